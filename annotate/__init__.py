@@ -1,0 +1,1 @@
+"""The site: all that a person or a client touches."""

@@ -1,0 +1,1 @@
+"""Invitation links, and who may open what."""

@@ -1,0 +1,143 @@
+"""The Django admin: studies and units can be edited; answers and judgments can be looked at."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.contrib.auth.admin import UserAdmin
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.text import Truncator
+
+from annotate.accounts.models import Link, User
+from evaluation.models import Answer, Preference, Rating, Revision, Study, Unit, guard
+from evaluation.text import clean_text
+
+admin.site.site_header = admin.site.site_title = "Nunchi admin"
+admin.site.register(User, UserAdmin)
+
+
+class ExactText(forms.CharField):
+    """A browser rewrites line ends, which must not count as an edit of a rated unit."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(strip=False, **options)
+
+    def to_python(self, value: Any) -> str:
+        return clean_text((super().to_python(value) or "").replace("\r\n", "\n").replace("\0", ""))
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return self.to_python(initial) != self.to_python(data)
+
+
+class GuardedForm(forms.ModelForm):
+    def clean(self) -> dict[str, Any]:
+        for name, field in self.fields.items():
+            if isinstance(field, ExactText) and name not in self.changed_data:
+                self.cleaned_data[name] = getattr(self.instance, name)
+        return self.cleaned_data
+
+    def _post_clean(self) -> None:
+        super()._post_clean()  # type: ignore[misc]
+        if not self.errors:
+            try:
+                guard.check_change(self.instance)
+            except ValidationError as error:
+                self.add_error(None, error)
+
+
+class StudyPartAdmin(admin.ModelAdmin):
+    """After any change, assessors' work is planned again."""
+
+    form = GuardedForm
+    formfield_overrides = {
+        models.TextField: {
+            "form_class": ExactText,
+            "widget": forms.Textarea({"rows": 4, "cols": 90}),
+        },
+        models.JSONField: {"widget": forms.Textarea({"rows": 2, "cols": 90})},
+    }
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        Study.objects.after_outside_change()
+
+    def delete_model(self, request: HttpRequest, obj: Any) -> None:
+        super().delete_model(request, obj)
+        Study.objects.after_outside_change()
+
+    def delete_queryset(self, request: HttpRequest, queryset: models.QuerySet) -> None:
+        super().delete_queryset(request, queryset)
+        Study.objects.after_outside_change()
+
+
+@admin.register(Study)
+class StudyAdmin(StudyPartAdmin):
+    list_display = ["slug", "title", "language"]
+
+    def view_on_site(self, study: Study) -> str:
+        return reverse("study", args=[study.slug])
+
+
+@admin.register(Unit)
+class UnitAdmin(StudyPartAdmin):
+    list_display = ["key", "study", "category", "role", "text"]
+    list_filter = ["study", "role", "category"]
+    list_select_related = ["study"]
+    ordering = ["id"]
+    search_fields = ["key", "context", "statement", "question"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Unit | None = None) -> list[str]:
+        return ["study"] if obj else []
+
+    def text(self, unit: Unit) -> str:
+        return Truncator(unit.statement or unit.question or unit.context).chars(80)
+
+
+class Unchangeable(admin.ModelAdmin):
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+class Evidence(Unchangeable):
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+@admin.register(Answer)
+class AnswerAdmin(Unchangeable, StudyPartAdmin):
+    """An answer that nobody has judged can be deleted, to have it generated again."""
+
+    list_display = ["unit", "system", "setup", "trial", "finish_reason"]
+    list_filter = ["unit__study", "finish_reason"]
+    search_fields = ["text", "unit__key", "system__name"]
+
+
+@admin.register(Rating)
+class RatingAdmin(Evidence):
+    list_display = ["answer", "assessor", "criterion", "value", "origin", "given_at"]
+    list_filter = ["assessor__study"]
+
+
+@admin.register(Preference)
+class PreferenceAdmin(Evidence):
+    list_display = ["answer_a", "answer_b", "assessor", "winner", "origin", "given_at"]
+    list_filter = ["assessor__study"]
+
+
+@admin.register(Revision)
+class RevisionAdmin(Evidence):
+    list_display = ["replaced_at", "rating", "preference", "before"]
+
+
+@admin.register(Link)
+class LinkAdmin(Unchangeable):
+    """Deleting a link shuts out whoever has it, at once. Their work stays."""
+
+    list_display = ["created_at", "assessor", "lead"]
+    exclude = ["digest"]

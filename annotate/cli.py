@@ -1,0 +1,63 @@
+"""The `nunchi` command: Django's own, with a prepared database and no tracebacks."""
+
+import os
+import sys
+from importlib.metadata import version
+
+import django
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line
+from django.db import DatabaseError
+
+from annotate.database import prepare_database
+from evaluation.errors import InputError
+
+_USAGE = """\
+Nunchi: blind human evaluation of LLMs' answers.
+
+usage: nunchi COMMAND [--help]
+
+  demo                    Serve a sample study
+  configure STUDY FILE    Apply a study file
+  load STUDY TABLE FILE   Load units, answers, ratings or preferences
+  generate STUDY          Fill in missing answers from LLM endpoints
+  invite STUDY NAME...    Print a private link for each assessor or lead
+  serve                   Serve the pages
+  report STUDY            Show the results
+  export STUDY TABLE      Write a table as CSV or JSON
+
+Django's commands work too, such as loaddata and createsuperuser. `nunchi help` lists them."""
+
+_NEED_TABLES = {
+    *("demo", "serve", "configure", "load", "generate", "invite", "report", "export"),
+    *("loaddata", "dumpdata", "createsuperuser", "changepassword", "runserver", "shell"),
+}
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "annotate.settings")
+    arguments = sys.argv[1:]
+    if arguments in ([], ["--help"], ["-h"]):
+        print(_USAGE)
+        return
+    if arguments in (["--version"], ["version"]):
+        print(version("nunchi"))
+        return
+    try:
+        if arguments[0] in _NEED_TABLES and not {"--help", "-h"} & set(arguments):
+            django.setup()
+            prepare_database()
+        execute_from_command_line(sys.argv)
+        sys.stdout.flush()
+    except (InputError, ImproperlyConfigured) as error:
+        sys.exit(f"Error: {error}")
+    except DatabaseError as error:
+        if "--traceback" in arguments:
+            raise
+        sys.exit(f"Error from the database: {error}")
+    except BrokenPipeError:
+        # The reader has seen enough, as with `| head`. Python would complain again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,35 @@
+"""The buttons of a decision, and the key that presses each."""
+
+from dataclasses import dataclass
+
+from evaluation.judging.blinding import OUTCOMES, Scale
+
+_OUTCOME_LABELS = ("Left is better", "Right is better", "Tie", "Both are bad")
+_MOST_BUTTONS = 10
+
+
+@dataclass(frozen=True)
+class Button:
+    value: str
+    key: str
+    label: str
+
+
+def buttons(scale: Scale | None) -> list[Button]:
+    """A pair's buttons, or a scale's. A scale with more points than keys has none, and is typed."""
+    if scale is None:
+        outcomes = enumerate(zip(OUTCOMES, _OUTCOME_LABELS, strict=True), start=1)
+        return [Button(value, str(key), label) for key, (value, label) in outcomes]
+    if len(scale.points) > _MOST_BUTTONS:
+        return []
+    if all(0 <= point <= 9 for point, _ in scale.points):
+        return [Button(str(point), str(point), label) for point, label in scale.points]
+    # Keys count the points from the left, and a point that isn't its key is spelt out.
+    return [
+        Button(str(point), str(place % 10), label if point == place < 10 else _both(point, label))
+        for place, (point, label) in enumerate(scale.points, start=1)
+    ]
+
+
+def _both(point: int, label: str) -> str:
+    return f"{point}: {label}".removesuffix(": ").replace("-", "−", point < 0)

@@ -1,0 +1,81 @@
+"""What Nunchi's commands share. Results go to standard output, and all else to standard error."""
+
+import argparse
+import io
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from evaluation.errors import InputError
+from evaluation.models import Study
+from evaluation.text import printable, quoted
+
+
+class NunchiCommand(BaseCommand):
+    requires_system_checks: list[str] = []
+    suppressed_base_arguments = {
+        *("--version", "--verbosity", "--settings", "--pythonpath", "--traceback"),
+        *("--no-color", "--force-color"),
+    }
+
+    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
+        return super().create_parser(prog_name, subcommand, allow_abbrev=False, **kwargs)
+
+    def execute(self, *args: Any, **options: Any) -> None:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8", newline="")
+        try:
+            super().execute(*args, **options)
+        except InputError as error:
+            raise CommandError(error) from error
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        """As Django's, but an error doesn't start with the name of a Python class."""
+        self._called_from_command_line = True
+        options = vars(self.create_parser(argv[0], argv[1]).parse_args(argv[2:]))
+        try:
+            self.execute(**options)
+        except CommandError as error:
+            if options["traceback"]:
+                raise
+            self.stderr.write(f"Error: {error}")
+            sys.exit(error.returncode)
+
+    def say(self, *lines: str) -> None:
+        for line in lines:
+            self.stderr.write(line, style_func=str)
+
+
+def find_study(slug: str) -> Study:
+    studies = {study.slug: study for study in Study.objects.order_by("slug")}
+    if slug not in studies:
+        known = f"There are: {', '.join(studies)}" if studies else "`configure` or `load` makes one"
+        raise InputError(f"There is no study {quoted(slug)}. {known}.")
+    return studies[slug]
+
+
+def read_file(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"Can't read {printable(str(path))}: {error.strerror}.") from None
+
+
+def write_output(path: Path, pieces: Iterable[bytes]) -> None:
+    try:
+        with path.open("wb") as file:
+            file.writelines(pieces)
+    except OSError as error:
+        raise InputError(f"Can't write {printable(str(path))}: {error.strerror}.") from None
+
+
+def number_from(low: int, high: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not (text.isdecimal() and low <= int(text) <= high):
+            raise argparse.ArgumentTypeError(f"must be a whole number from {low} to {high:,}")
+        return int(text)
+
+    return parse

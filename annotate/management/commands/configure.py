@@ -1,0 +1,19 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from annotate.management.base import NunchiCommand, read_file
+from evaluation.loading.configure import configure
+
+
+class Command(NunchiCommand):
+    help = "Apply a study file. What the file leaves out stays as it is."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("study", help="the study's short name; a new one is created")
+        parser.add_argument("file", type=Path, help="a TOML file")
+
+    def handle(self, *, study: str, file: Path, **_: Any) -> None:
+        summary = configure(slug=study, data=read_file(file), file_name=str(file))
+        self.say(*summary.lines() or ["The study already says all this."])

@@ -1,0 +1,50 @@
+import argparse
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from annotate.management.base import NunchiCommand, read_file
+from evaluation.loading.load import LOADERS, load_table
+
+
+def _column(text: str) -> tuple[str, str]:
+    name, equals, header = text.partition("=")
+    if not (name and equals and header):
+        raise argparse.ArgumentTypeError("must be NAME=HEADER, as in question=Prompt")
+    return name, header
+
+
+class Command(NunchiCommand):
+    help = "Load a table from CSV, JSON or JSON Lines: all of it, or nothing."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("study", help="the study's short name; a new one is created")
+        parser.add_argument("table", choices=list(LOADERS))
+        parser.add_argument("file", type=Path)
+        parser.add_argument(
+            "--column",
+            type=_column,
+            action="append",
+            default=[],
+            metavar="NAME=HEADER",
+            help="read the file's HEADER as the column NAME, or leave it out with ignore=HEADER",
+        )
+        parser.add_argument("--encoding", help="if the file is not UTF-8; for example cp949")
+        parser.add_argument(
+            "--key-base", type=int, choices=[0, 1], help="the number of a list's first option"
+        )
+        parser.add_argument("--dry-run", action="store_true", help="check it, and store nothing")
+
+    def handle(self, *, study: str, table: str, file: Path, dry_run: bool, **options: Any) -> None:
+        summary = load_table(
+            slug=study,
+            table=table,
+            data=read_file(file),
+            file_name=str(file),
+            columns=options["column"],
+            encoding=options["encoding"],
+            key_base=options["key_base"],
+            dry_run=dry_run,
+        )
+        self.say(*summary.lines(), *["This was a dry run: nothing was stored."] * dry_run)

@@ -1,0 +1,26 @@
+from collections.abc import Sequence
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.management.base import CommandError
+from django.core.management.commands import loaddata
+from django.core.serializers.base import DeserializationError
+from django.db import IntegrityError
+
+from evaluation.models import Study
+
+
+class Command(loaddata.Command):
+    """Django's own, with messages in place of tracebacks, and studies left ready to use."""
+
+    def handle(self, *labels: str, **options: Any) -> None:
+        try:
+            super().handle(*labels, **options)
+        except ValidationError as error:
+            raise CommandError(f"{' '.join(error.messages)}\nNothing was changed.") from error
+        except (DeserializationError, IntegrityError) as error:
+            raise CommandError(f"{error}\nNothing was changed.") from error
+
+    def loaddata(self, fixture_labels: Sequence[str]) -> None:
+        super().loaddata(fixture_labels)
+        Study.objects.after_outside_change()

@@ -1,0 +1,92 @@
+import shutil
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandParser
+from django.template.loader import render_to_string
+from rich import box
+from rich.cells import cell_len, set_cell_size
+from rich.console import Console
+from rich.table import Table
+
+from annotate.management.base import NunchiCommand, find_study, write_output
+from evaluation.reports.grids import Cell, Grid
+from evaluation.reports.report import BoxRow, Report, build_report
+
+
+class Command(NunchiCommand):
+    help = "Show the results in the terminal, or write them as one self-contained page."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("study")
+        parser.add_argument("--output", type=Path, metavar="FILE.html")
+
+    def handle(self, *, study: str, output: Path | None, **_: Any) -> None:
+        report = build_report(find_study(study))
+        if output is None:
+            self.stdout.write(_as_text(report))
+            return
+        sheets = (settings.ASSETS / "static" / name for name in ("base.css", "report.css"))
+        context = {"report": report, "css": "".join(path.read_text("utf-8") for path in sheets)}
+        write_output(output, [render_to_string("workbench/report_file.html", context).encode()])
+        self.say(f"Wrote {output}")
+
+
+def _as_text(report: Report) -> str:
+    # Wide enough that no figure is ever cut short. A terminal wraps what doesn't fit.
+    console = Console(width=10_000, markup=False, highlight=False, emoji=False, color_system=None)
+    width = min(shutil.get_terminal_size().columns, 100)
+
+    def paragraph(text: str) -> None:
+        if text:
+            console.print(text, end="\n\n", width=width)
+
+    with console.capture() as captured:
+        paragraph(report.title)
+        paragraph("This is a sample: its systems and judgments are made up." * report.sample)
+        paragraph("No results yet: nothing has been rated or compared." * (not report.sections))
+        for section in report.sections:
+            paragraph(f"== {section.title}: {section.basis}")
+            for part in section.parts:
+                paragraph(part.finding)
+                paragraph(part.caution)
+                for grid in part.grids:
+                    console.print(grid.caption, _table(grid), sep="\n")
+                    paragraph("\n".join(f"[{n}] {note}" for n, note in enumerate(grid.notes, 1)))
+                for row in part.boxes:
+                    console.print(_box_line(row, max(cell_len(r.system) for r in part.boxes)))
+                paragraph(
+                    "Unit scores from 0 to 100: ─ whiskers, █ quartiles, ┃ median"
+                    * bool(part.boxes)
+                )
+        paragraph(report.left_out)
+    return "\n".join(line.rstrip() for line in captured.get().rstrip().split("\n"))
+
+
+def _table(grid: Grid) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
+    for place, header in enumerate(grid.headers):
+        table.add_column(header, justify="right" if place else "left")
+    for row in grid.rows:
+        table.add_row(*map(_cell, row))
+    return table
+
+
+def _cell(cell: Cell) -> str:
+    text = f"{cell.text} [{cell.note}]" if cell.note else cell.text
+    return f"{text}\n{cell.interval}" if cell.interval else text
+
+
+def _box_line(row: BoxRow, name_width: int) -> str:
+    """A box plot in 51 characters, one for every two points."""
+    line = [" "] * 51
+    for start, end, mark in (
+        *((value, value, "·") for value in row.box.outliers),
+        (row.box.low, row.box.high, "─"),
+        (row.box.q1, row.box.q3, "█"),
+        (row.box.median, row.box.median, "┃"),
+    ):
+        for place in range(round(start / 2), round(end / 2) + 1):
+            line[place] = mark
+    return f"{set_cell_size(row.system, name_width)}    0 {''.join(line)} 100"

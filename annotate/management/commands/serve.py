@@ -1,0 +1,23 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandParser
+
+from annotate.management.base import NunchiCommand, number_from
+from annotate.server import DEFAULT_PORT, Server, site_address
+
+
+class Command(NunchiCommand):
+    help = "Serve the pages with gunicorn."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="by default, this machine only")
+        parser.add_argument("--port", type=number_from(0, 65535), default=DEFAULT_PORT)
+        parser.add_argument("--workers", type=number_from(1, 256), default=2)
+
+    def handle(self, *, host: str, port: int, workers: int, **_: Any) -> None:
+        server = Server(host=host, port=port)
+        if not server.is_local and not settings.NUNCHI_URL:
+            self.say("Set NUNCHI_URL to the address that others will use, so that links hold it.")
+        self.say(f"Serving at {site_address()}/ until you press Ctrl-C.")
+        server.run(workers=workers)

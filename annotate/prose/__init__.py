@@ -1,0 +1,1 @@
+"""Users' and models' text as safe HTML."""

@@ -1,0 +1,49 @@
+"""Markdown that can't run a script or call another host, and that hides nothing that was written.
+
+HTML, links and images stay visible as the text that they were: an assessor has to judge them.
+"""
+
+import re
+
+import nh3
+from markdown_it import MarkdownIt
+
+from annotate.prose import maths
+from annotate.prose.emphasis import allow_cjk_emphasis
+
+_TAGS = {
+    *("p", "br", "hr", "strong", "em", "s", "code", "pre", "blockquote", "ul", "ol", "li", "a"),
+    *("h1", "h2", "h3", "h4", "h5", "h6", "table", "thead", "tbody", "tr", "th", "td"),
+}
+_CLEANER = nh3.Cleaner(
+    tags=_TAGS | maths.TAGS,
+    attributes={"ol": {"start"}, "a": {"href"}} | dict.fromkeys(maths.TAGS, maths.ATTRIBUTES),
+    set_tag_attribute_values={"a": {"target": "_blank"}},
+    url_schemes={"http", "https", "mailto"},
+)
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
+
+
+def _markdown() -> MarkdownIt:
+    # Past its nesting limit the parser drops text, so the limit is far above any real list.
+    parser = MarkdownIt("commonmark", {"html": False, "breaks": True, "maxNesting": 100})
+    parser.enable(["table", "strikethrough"]).disable(["image", "reference"])
+    return parser.use(maths.plugin).use(allow_cjk_emphasis)
+
+
+_WITH_LINKS = _markdown()
+_WITHOUT_LINKS = _markdown().disable(["link", "autolink"])
+_VERBATIM = MarkdownIt("zero").enable(["fence", "backticks"]).use(maths.plugin)
+
+
+def render_markdown(text: str, *, links: bool = False) -> str:
+    return _render(_WITH_LINKS if links else _WITHOUT_LINKS, text)
+
+
+def render_verbatim(text: str) -> str:
+    """Render only code and maths. In a linguist's example an asterisk is not emphasis."""
+    return _render(_VERBATIM, text)
+
+
+def _render(parser: MarkdownIt, text: str) -> str:
+    return _CLEANER.clean(parser.render(_CONTROL.sub(" ", text)))

@@ -1,0 +1,1 @@
+"""The study itself. Knows no request and no page."""

@@ -1,0 +1,1 @@
+"""Prompts, the LLM client, and runs that fill in missing answers."""

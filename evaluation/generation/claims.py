@@ -1,0 +1,55 @@
+"""A run's short claims on missing answers, so that two runs never pay for the same one."""
+
+import secrets
+from dataclasses import asdict
+from datetime import datetime, timedelta
+from enum import Enum, auto
+
+from django.utils import timezone
+
+from evaluation.generation.missing import Request
+from evaluation.generation.replies import Reply
+from evaluation.models import Answer, Call
+
+#: A live run renews its claims long before this. A dead run's lapse after it.
+LEASE = timedelta(seconds=6)
+
+
+class Outcome(Enum):
+    CLAIMED = auto()
+    HELD_BY_ANOTHER = auto()
+    ANSWERED = auto()
+
+
+class Claims:
+    """Every method must be called under the study's lock."""
+
+    def __init__(self) -> None:
+        self._run = secrets.token_hex(16)
+
+    def take(self, request: Request) -> Outcome:
+        if Answer.objects.filter(**request.slot).exists():
+            return Outcome.ANSWERED
+        call = Call.objects.filter(**request.slot).first() or Call(**request.slot)
+        if call.run and call.expires_at > timezone.now():
+            return Outcome.HELD_BY_ANOTHER
+        call.run, call.expires_at = self._run, _deadline()
+        call.save()
+        return Outcome.CLAIMED
+
+    def renew(self) -> None:
+        Call.objects.filter(run=self._run).update(expires_at=_deadline())
+
+    def store(self, request: Request, reply: Reply, *, seconds: float) -> bool:
+        """Store the answer, unless one was loaded in the meantime."""
+        Call.objects.filter(**request.slot).delete()
+        sent = {"messages": request.messages, "parameters": request.parameters}
+        fields = asdict(reply) | sent | {"seconds": round(seconds, 3)}
+        return Answer.objects.get_or_create(**request.slot, defaults=fields)[1]
+
+    def fail(self, request: Request, cause: str) -> None:
+        Call.objects.filter(**request.slot, run=self._run).update(run="", error=cause)
+
+
+def _deadline() -> datetime:
+    return timezone.now() + LEASE

@@ -1,0 +1,106 @@
+"""One system's connection to its endpoint."""
+
+import os
+import random
+import re
+import threading
+import time
+from dataclasses import replace
+from typing import Any
+
+import openai
+
+from evaluation.generation.replies import CallError, Remedy, Reply, read_error, read_reply
+from evaluation.models import Endpoint
+from evaluation.text import printable
+
+ATTEMPTS = 6
+FIRST_WAIT = 0.5
+LONGEST_WAIT = 120
+TIMEOUT = 600
+
+# Left alone, the package sends these to whatever address it is given.
+_AMBIENT_HEADERS = ("OpenAI-Organization", "OpenAI-Project")
+_SHORTEST_KEY = 8
+
+
+class Client:
+    """Safe to share between threads. Nothing that it returns or raises holds the key."""
+
+    def __init__(self, endpoint: Endpoint) -> None:
+        self._key = _read_key(endpoint.key_env)
+        ambient = os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n")
+        unsent = [*_AMBIENT_HEADERS, *(line.partition(":")[0].strip() for line in ambient)]
+        self._headers: dict[str, Any] = {name: openai.omit for name in unsent if name}
+        self._headers["Authorization"] = f"Bearer {self._key}" if self._key else openai.omit
+        self._address = endpoint.base_url
+        self._openai = openai.OpenAI(
+            base_url=endpoint.base_url,
+            api_key=self._key or "none",
+            max_retries=0,
+            timeout=openai.Timeout(TIMEOUT, connect=10),
+            http_client=openai.DefaultHttpxClient(follow_redirects=False),
+        )
+        # The package imports this on first use, which shouldn't happen in many threads at once.
+        self._create = self._openai.chat.completions.with_raw_response.create
+        #: Set to end every retry. A request that is on its way is still awaited.
+        self.stopped = threading.Event()
+
+    def close(self) -> None:
+        self._openai.close()
+
+    def ask(self, *, messages: Any, parameters: dict[str, Any]) -> tuple[Reply, float]:
+        """Return the reply and its seconds, or raise CallError once retrying is of no use."""
+        attempt = 0
+        while True:
+            started = time.monotonic()
+            try:
+                reply = self._ask_once(messages, parameters)
+                return replace(reply, text=self._hide_key(reply.text)), time.monotonic() - started
+            except CallError as error:
+                attempt += 1
+                backoff = FIRST_WAIT * 2 ** (attempt - 1) * random.uniform(1, 1.5)
+                if error.remedy is Remedy.STOP_SYSTEM:
+                    self.stopped.set()
+                if (
+                    error.remedy is not Remedy.RETRY
+                    or attempt == ATTEMPTS
+                    or self.stopped.wait(min(max(backoff, error.wait), LONGEST_WAIT))
+                ):
+                    # Providers also quote a key with its middle starred out.
+                    cause = re.sub(r"[\w-]*\*{3,}[\w-]*", "[key]", self._hide_key(str(error)))
+                    error.args = (printable(" ".join(cause.split())[:400]),)
+                    raise error from None
+
+    def _ask_once(self, messages: Any, parameters: dict[str, Any]) -> Reply:
+        try:
+            response = self._create(
+                model=parameters["model"],
+                messages=messages,
+                extra_body=parameters,
+                extra_headers=self._headers,
+            )
+        except openai.APIStatusError as error:
+            wait = error.response.headers.get("Retry-After", "")
+            seconds = float(wait) if re.fullmatch(r"[0-9]+(\.[0-9]+)?", wait) else 0
+            raise read_error(error.status_code, error.response.text, wait=seconds) from None
+        except openai.APIError as error:
+            cause = f"no reply from {self._address} ({error.__cause__ or error})"
+            raise CallError(cause, Remedy.RETRY, outage=True) from None
+        return read_reply(response.text)
+
+    def _hide_key(self, text: str) -> str:
+        # Local servers are given placeholders such as "x", which must not be cut out of answers.
+        return text.replace(self._key, "[key]") if len(self._key) >= _SHORTEST_KEY else text
+
+
+def _read_key(variable: str) -> str:
+    key = os.environ.get(variable, "").strip() if variable else ""
+    if variable and not key:
+        raise CallError(f"the variable {variable} is not set, or is empty", Remedy.STOP_SYSTEM)
+    if not re.fullmatch(r"[!-~]*", key):
+        raise CallError(
+            f"the variable {variable} holds a space or a character that no key has",
+            Remedy.STOP_SYSTEM,
+        )
+    return key

@@ -1,0 +1,1 @@
+"""Planning work, assigning it, blinding it and recording judgments."""

@@ -1,0 +1,102 @@
+"""Giving a task its items: shuffled once, on the server, and stored."""
+
+import random
+from collections import defaultdict
+
+from django.db.models import QuerySet
+
+from evaluation.judging.verdicts import Verdicts, read_verdicts
+from evaluation.models import Answer, Item, Kind, Pair, Preference, Rating, Setup, Task, Unit
+from evaluation.models.work import Side
+
+# Not seeded by the study: nobody should be able to work the order out.
+_chance = random.SystemRandom()
+
+
+def rated_answers() -> QuerySet[Answer]:
+    """The answers that assessors are asked to rate."""
+    return Answer.objects.filter(unit__role=Unit.Role.TEST, setup__format=Setup.Format.OPEN)
+
+
+def deal(task: Task, *, reopening: bool = False) -> Verdicts:
+    """Add an item for all that the task's assessor has yet to judge, and update its state.
+
+    The caller holds the study's lock, and saves the task.
+    """
+    items = list(task.items.prefetch_related("answers"))
+    start = items[-1].position + 1 if items else 1
+    (_deal_answers if task.kind == Kind.RATE else _deal_pairs)(task, items, start)
+    verdicts = read_verdicts(task)
+    unjudged = verdicts.unjudged()
+    if unjudged:
+        first = unjudged[0].position
+        task.shown_from = first if reopening else min(first, task.shown_from)
+    task.finished = not unjudged
+    return verdicts
+
+
+def _deal_answers(task: Task, items: list[Item], start: int) -> None:
+    unit = task.job.unit_id
+    criteria = task.job.study.criteria.count()
+    ratings: dict[int, list[Rating]] = defaultdict(list)
+    for rating in Rating.objects.filter(assessor=task.assessor_id, answer__unit=unit):
+        ratings[rating.answer_id].append(rating)
+
+    dealt: set[int] = set()
+    showings: dict[str, tuple[Item, int]] = {}
+    for item in items:
+        if shown := list(item.answers.all()):
+            dealt.update(answer.pk for answer in shown)
+            showings[shown[0].text.strip()] = (item, shown[0].pk)
+        else:
+            item.delete()
+
+    groups: dict[str | int, list[Answer]] = defaultdict(list)
+    for answer in rated_answers().filter(unit=unit).exclude(id__in=dealt):
+        text = answer.text.strip()
+        if ratings[answer.pk]:
+            # Rated in a file. If a criterion is missing, it is shown on its own.
+            if len(ratings[answer.pk]) < criteria:
+                groups[answer.pk].append(answer)
+        elif text in showings:
+            item, twin = showings[text]
+            item.answers.add(answer)
+            _copy_ratings(ratings[twin], answer)
+        else:
+            groups[text].append(answer)
+
+    order = _chance.sample(list(groups.values()), len(groups))
+    new = Item.objects.bulk_create(Item(task=task, position=start + n) for n in range(len(order)))
+    Item.answers.through.objects.bulk_create(
+        Item.answers.through(item_id=item.pk, answer_id=answer.pk)
+        for item, group in zip(new, order, strict=True)
+        for answer in group
+    )
+
+
+def _copy_ratings(ratings: list[Rating], answer: Answer) -> None:
+    kept = (
+        "assessor_id",
+        "criterion_id",
+        "item",
+        "position",
+        "origin",
+        "given_at",
+        *Rating.VERDICT,
+    )
+    Rating.objects.bulk_create(
+        Rating(answer=answer, **{name: getattr(rating, name) for name in kept})
+        for rating in ratings
+    )
+
+
+def _deal_pairs(task: Task, items: list[Item], start: int) -> None:
+    unit = task.job.unit_id
+    preferences = Preference.objects.filter(assessor=task.assessor_id, answer_a__unit=unit)
+    judged = set(preferences.values_list("answer_a", "answer_b"))
+    undealt = Pair.objects.filter(unit=unit).exclude(id__in=[item.pair_id for item in items])
+    pairs = [pair for pair in undealt if (pair.answer_a_id, pair.answer_b_id) not in judged]
+    Item.objects.bulk_create(
+        Item(task=task, position=start + n, pair=pair, left=_chance.choice(Side.values))
+        for n, pair in enumerate(_chance.sample(pairs, len(pairs)))
+    )

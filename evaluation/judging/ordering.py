@@ -1,0 +1,7 @@
+import hashlib
+
+
+def draw(seed: int, *names: object) -> int:
+    """A random number that depends only on the seed and the names, and not on the load order."""
+    digest = hashlib.blake2b(repr((seed, *names)).encode(), digest_size=7).digest()
+    return int.from_bytes(digest)

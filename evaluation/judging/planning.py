@@ -1,0 +1,188 @@
+"""Turning a study's design and data into jobs with seats.
+
+Whatever changes a study only marks its plan stale. The plan is made again here, before the next
+task is handed out, so handing out itself is a lookup in an index.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Count, Exists, F, OuterRef, QuerySet
+from django.utils import timezone
+
+from evaluation.judging.dealing import deal, rated_answers
+from evaluation.judging.ordering import draw
+from evaluation.judging.pairing import plan_pairs
+from evaluation.models import Item, Job, Kind, Pair, Pairwise, Preference, Rating, Study, Task
+
+
+@dataclass(frozen=True)
+class _Work:
+    """One kind of work. Keys are unit ids, or (unit id, assessor id)."""
+
+    kind: Kind
+    seats: Mapping[int, int]
+    #: How many answers or pairs a unit has, and how many judgments each of them takes.
+    things: Mapping[int, int]
+    judgments_each: int
+    judged: Mapping[tuple[int, int], int]
+    #: How many of the things each task has been dealt, by task id.
+    dealt: Mapping[int, int]
+
+
+def refresh_plan(study: Study) -> None:
+    """Must be called under the study's lock."""
+    if not study.plan_is_stale:
+        return
+    for work in (_rating_work(study), _comparing_work(study)):
+        jobs = _plan_jobs(study, work)
+        _reconcile_tasks(study, work, jobs)
+    study.plan_is_stale = False
+    study.save(update_fields=["plan_is_stale"])
+
+
+def _counts(rows: QuerySet, by: str) -> dict[int, int]:
+    return dict(rows.order_by().values_list(by).annotate(count=Count("id")))
+
+
+def _counts_by_assessor(rows: QuerySet, unit: str) -> dict[tuple[int, int], int]:
+    counted = rows.order_by().values_list(unit, "assessor").annotate(count=Count("id"))
+    return {(unit_id, assessor): count for unit_id, assessor, count in counted}
+
+
+def _rating_work(study: Study) -> _Work:
+    answers = rated_answers().filter(unit__study=study)
+    things = _counts(answers, "unit")
+    ratings = Rating.objects.filter(answer__in=answers)
+    judged = _counts_by_assessor(ratings, "answer__unit")
+    shown = Item.answers.through.objects.filter(item__task__job__study=study)
+    seats = _rating_seats(study, judged)
+    return _Work(
+        Kind.RATE,
+        seats={unit: seats[unit] for unit in things},
+        things=things,
+        judgments_each=study.criteria.count(),
+        judged=judged,
+        dealt=_counts(shown, "item__task"),
+    )
+
+
+def _rating_seats(study: Study, judged: Mapping[tuple[int, int], int]) -> dict[int, int]:
+    """Give the overlap's share of the units full seats, spread evenly over the categories."""
+    assessors = defaultdict(set)
+    held = Task.objects.filter(job__study=study, kind=Kind.RATE, seated=True)
+    for unit, assessor in (*judged, *held.values_list("job__unit", "assessor")):
+        assessors[unit].add(assessor)
+
+    categories = defaultdict(list)
+    for unit, key, category in study.units.filter(role="test").values_list("id", "key", "category"):
+        categories[category].append(
+            (len(assessors[unit]) < 2, draw(study.seed, "overlap", key), unit)
+        )
+    # Units that several assessors already share stay in the overlap when more units are loaded.
+    order = sorted(
+        (unshared, (place + 0.5) / len(units), luck, unit)
+        for units in categories.values()
+        for place, (unshared, luck, unit) in enumerate(sorted(units))
+    )
+    shared = math.floor(study.overlap * len(order) + 0.5)
+    most = study.assessors_per_unit
+    return {
+        unit: most if place < shared else min(most, 1) for place, (*_, unit) in enumerate(order)
+    }
+
+
+def _comparing_work(study: Study) -> _Work:
+    pairwise = Pairwise.objects.filter(study=study).first()
+    seats = pairwise.assessors_per_pair if pairwise else 0
+    if pairwise and seats:
+        plan_pairs(study, pairwise)
+    things = _counts(Pair.objects.filter(unit__study=study), "unit")
+    planned = Pair.objects.filter(answer_a=OuterRef("answer_a"), answer_b=OuterRef("answer_b"))
+    preferences = Preference.objects.filter(Exists(planned), assessor__study=study)
+    return _Work(
+        Kind.COMPARE,
+        seats=dict.fromkeys(things, seats),
+        things=things,
+        judgments_each=1,
+        judged=_counts_by_assessor(preferences, "answer_a__unit"),
+        dealt=_counts(Item.objects.filter(task__job__study=study, task__kind=Kind.COMPARE), "task"),
+    )
+
+
+def _plan_jobs(study: Study, work: _Work) -> dict[int, Job]:
+    jobs = {job.unit_id: job for job in study.jobs.filter(kind=work.kind)}
+    new, changed = [], []
+    for unit, key in study.units.values_list("id", "key"):
+        seats, rank = work.seats.get(unit, 0), draw(study.seed, work.kind.value, key)
+        if job := jobs.get(unit):
+            if (job.seats, job.rank) != (seats, rank):
+                job.seats, job.rank = seats, rank
+                changed.append(job)
+        elif seats:
+            jobs[unit] = Job(study=study, unit_id=unit, kind=work.kind, seats=seats, rank=rank)
+            new.append(jobs[unit])
+    Job.objects.bulk_create(new, batch_size=1000)
+    Job.objects.bulk_update(changed, ["seats", "rank"], batch_size=200)
+    return jobs
+
+
+def _reconcile_tasks(study: Study, work: _Work, jobs: dict[int, Job]) -> None:
+    """Make tasks agree with the judgments: loaded ones take seats, and new answers reopen tasks."""
+    stored = Task.objects.filter(job__study=study, kind=work.kind).annotate(unit=F("job__unit"))
+    tasks: dict[tuple[int, int], Task] = {(t.unit, t.assessor_id): t for t in stored.order_by("id")}
+    for unit, assessor in sorted(work.judged.keys() - tasks.keys()):
+        if unit in jobs:
+            tasks[unit, assessor] = Task(job=jobs[unit], assessor_id=assessor, kind=work.kind)
+
+    now = timezone.now()
+    by_unit: dict[int, list[Task]] = defaultdict(list)
+    before = {task.pk: _state(task) for task in tasks.values() if task.pk}
+    for (unit, assessor), task in tasks.items():
+        by_unit[unit].append(task)
+        things, judged = work.things.get(unit, 0), work.judged.get((unit, assessor), 0)
+        was_finished = task.finished
+        task.started = judged > 0
+        task.finished = task.started and judged >= things * work.judgments_each
+        if task.finished:
+            task.expires_at = None
+        elif task.pk not in work.dealt:
+            # Judgments from a file: their assessor may never come, so anyone may take over.
+            task.expires_at = task.expires_at or now
+        elif was_finished or work.dealt[task.pk] < things:
+            deal(task, reopening=was_finished)
+
+    for unit, job in jobs.items():
+        if (taken := _seat(by_unit[unit], job.seats, now)) != job.taken:
+            job.taken = taken
+            job.save(update_fields=["taken"])
+
+    changed = [task for task in tasks.values() if task.pk and _state(task) != before[task.pk]]
+    Task.objects.bulk_update(changed, _STATE, batch_size=200)
+    Task.objects.bulk_create([task for task in tasks.values() if not task.pk], batch_size=1000)
+
+
+def _seat(tasks: list[Task], seats: int, now: datetime) -> int:
+    """Seat the tasks that have judgments but no seat, and return how many seats are taken."""
+    taken = sum(task.seated for task in tasks)
+    idle = [
+        t for t in tasks if t.seated and t.expires_at and (t.expires_at <= now or not t.started)
+    ]
+    for task in sorted(tasks, key=lambda task: not task.finished):
+        if task.seated or not task.started:
+            continue
+        if taken < seats:
+            task.seated, taken = True, taken + 1
+        elif task.finished and idle:
+            task.seated, idle.pop().seated = True, False
+    return taken
+
+
+_STATE = ("seated", "started", "finished", "expires_at", "shown_from")
+
+
+def _state(task: Task) -> tuple[object, ...]:
+    return tuple(getattr(task, name) for name in _STATE)

@@ -1,0 +1,1 @@
+"""Files and study files in, rows of a study out."""

@@ -1,0 +1,33 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from evaluation.errors import InputError
+from evaluation.loading.summary import Summary
+from evaluation.models import Study
+from evaluation.text import printable, quoted
+
+
+@contextmanager
+def changing(slug: str, summary: Summary, *, file_name: str) -> Iterator[Study]:
+    """Change a study from a file, all or nothing. A new study is created."""
+    try:
+        Study._meta.get_field("slug").clean(slug, None)
+    except ValidationError:
+        raise InputError(
+            f"{quoted(slug)} can't name a study. Use up to 100 letters, digits, - and _"
+        ) from None
+    try:
+        with transaction.atomic():
+            study, created = Study.objects.get_or_create(slug=slug)
+            if created:
+                summary.created["study"] = [slug]
+            with study.locked():
+                study.settle_defaults()
+                yield study
+                study.settle_defaults()
+                study.invalidate_plan()
+    except InputError as error:
+        raise InputError(f"{printable(file_name)}: {error}\nNothing was changed.") from None

@@ -1,0 +1,99 @@
+"""Django's JSON fixtures, made safe to load into a study that already exists.
+
+Django resets every field that a fixture leaves out, so `{"slug": "x"}` would wipe a study's design.
+Here what a fixture leaves out stays as it is, and what it says is validated.
+"""
+
+import json
+from collections.abc import Iterator
+from typing import IO, Any
+
+from django.core.exceptions import FieldDoesNotExist, ValidationError
+from django.core.serializers import python
+from django.core.serializers.base import DeserializationError, DeserializedObject
+from django.core.serializers.json import Serializer
+from django.db.models import Model
+
+from evaluation.errors import InputError
+from evaluation.loading.source import check_json
+from evaluation.models import Study, Unit, guard
+from evaluation.tables.reading import decode
+from evaluation.text import clean_name, clean_text, quoted
+
+__all__ = ["Deserializer", "Serializer"]
+
+
+def Deserializer(source: IO[Any] | bytes | str, **options: Any) -> Iterator[DeserializedObject]:
+    data = source if isinstance(source, bytes | str) else source.read()
+    try:
+        entries = json.loads(data if isinstance(data, str) else decode(data, hint="Save as UTF-8"))
+    except (ValueError, InputError) as error:
+        raise DeserializationError(f"not valid JSON: {error}") from None
+    if not isinstance(entries, list):
+        raise DeserializationError("a fixture is a list of objects")
+    options["handle_forward_references"] = False
+    seen: dict[tuple[str, ...], int] = {}
+    for number, entry in enumerate(entries, start=1):
+        try:
+            for loaded in _read(entry, options):
+                row = loaded.object
+                if isinstance(row, Unit) and seen.setdefault(row.natural_key(), number) != number:
+                    earlier = seen[row.natural_key()]
+                    raise ValidationError({"key": f"is also the key of entry {earlier}"})
+                yield loaded
+        except ValidationError as error:
+            field, messages = next(iter(error.message_dict.items()))
+            at = "" if field == "__all__" else f", field {quoted(field)}"
+            raise DeserializationError(f"entry {number}{at}: {messages[0]}") from None
+        except (DeserializationError, FieldDoesNotExist, ValueError) as error:
+            raise DeserializationError(f"entry {number}: {error}") from None
+
+
+def _read(entry: Any, options: dict[str, Any]) -> Iterator[DeserializedObject]:
+    if not (
+        isinstance(entry, dict)
+        and isinstance(entry.get("model"), str)
+        and isinstance(entry.get("fields"), dict)
+    ):
+        raise ValueError('expected an object with "model" and "fields"')
+    fields = entry["fields"]
+    for name, value in fields.items():
+        try:
+            check_json(value)
+            if entry["model"].lower() == "evaluation.unit" and isinstance(value, str):
+                fields[name] = (clean_name if name in ("key", "category") else clean_text)(value)
+        except ValueError as error:
+            raise ValidationError({name: str(error)}) from None
+    if entry["model"].lower() == "evaluation.unit":
+        _check_study(fields.get("study"))
+
+    for loaded in python.Deserializer([entry], **options):
+        row = loaded.object
+        _keep_what_is_left_out(row, given=fields)
+        if isinstance(row, Study | Unit):
+            for field in row._meta.concrete_fields:
+                if not field.null and not field.primary_key and getattr(row, field.attname) is None:
+                    raise ValidationError({field.name: "can't be null"})
+            row.full_clean()
+        guard.check_change(row)
+        yield loaded
+
+
+def _check_study(study: object) -> None:
+    if isinstance(study, int):
+        return
+    if not isinstance(study, list) or len(study) != 1:
+        raise ValidationError({"study": 'must be a list that holds the slug, as in ["pragmatics"]'})
+    if not Study.objects.filter(slug=str(study[0])).exists():
+        raise ValidationError(
+            {"study": f"there is no study {quoted(str(study[0]))}. Put an entry for it first"}
+        )
+
+
+def _keep_what_is_left_out(row: Model, *, given: dict[str, Any]) -> None:
+    stored = type(row)._default_manager.filter(pk=row.pk).first() if row.pk else None
+    if stored is not None:
+        row._state.adding = False
+        for field in row._meta.concrete_fields:
+            if field.name not in given:
+                setattr(row, field.attname, getattr(stored, field.attname))

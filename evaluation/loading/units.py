@@ -1,0 +1,84 @@
+import hashlib
+import json
+from typing import Any
+
+from evaluation.errors import InputError
+from evaluation.loading.columns import OPTION, UNITS, listed, plain
+from evaluation.loading.options import OptionReader
+from evaluation.loading.source import Row, Source
+from evaluation.loading.summary import Summary
+from evaluation.models import Study, Unit
+from evaluation.text import clean_name, quoted
+
+_TEXTS = ("context", "statement", "question", "reference", "choice_question", "rationale")
+_NAMES = ("category", "expected", "group")
+_IDENTITY = ("context", "statement", "question", "choice_question", "options")
+
+
+class UnitReader:
+    """Reads a unit from a row of units, or from beside an answer."""
+
+    def __init__(self, source: Source, *, id_column: str) -> None:
+        self._source, self._id_column = source, id_column
+        self._options = OptionReader(source)
+
+    def read(self, row: Row) -> tuple[str, dict[str, Any]]:
+        """The unit's key, and those of its fields that the file has a column for."""
+        has = self._source.has
+        fields: dict[str, Any] = {name: row.text(name) for name in _TEXTS if has(name)}
+        fields |= {name: row.name(name) for name in _NAMES if has(name)}
+        if has("role"):
+            fields["role"] = row.word("role", Unit.Role.values) or Unit.Role.TEST
+        self._options.read(row, fields)
+        if has(self._id_column):
+            return row.name(self._id_column, required=True), fields
+        content = json.dumps([fields.get(name) or "" for name in _IDENTITY])
+        return hashlib.sha256(content.encode()).hexdigest()[:12], fields
+
+
+def read_tags(row: Row, headers: list[str]) -> dict[str, str]:
+    return {_tag_name(header): row.under(header).text(header) for header in headers}
+
+
+def _tag_name(header: str) -> str:
+    try:
+        name = clean_name(" ".join(header.split()))
+    except ValueError as error:
+        raise InputError(f"a header {error}") from None
+    # Exported under a column's own name, a tag would be read back as that column.
+    return f"{name} (tag)" if plain(name) in UNITS or OPTION.fullmatch(plain(name)) else name
+
+
+def load_units(study: Study, source: Source, summary: Summary) -> None:
+    if not source.has("choice_question"):
+        source.require("question")
+    reader = UnitReader(source, id_column="id")
+    stored = {unit.key: unit for unit in study.units.all()}
+    tally = summary.tally("units")
+    new: list[Unit] = []
+
+    def read(row: Row) -> None:
+        key, fields = reader.read(row)
+        if earlier := source.earlier_place(key, row):
+            if source.has("id"):
+                raise row.error("id", f"{quoted(key)} is also the id of {earlier}")
+            raise row.error(None, f"is the same unit as {earlier}. Remove one, or add ids")
+        unit = stored.get(key) or Unit(study=study, key=key)
+        tags = unit.tags | read_tags(row, source.others)
+        fields["tags"] = {name: value for name, value in tags.items() if value}
+        changes = {name: value for name, value in fields.items() if getattr(unit, name) != value}
+        for name, value in changes.items():
+            setattr(unit, name, value)
+        unit.clean()
+        if unit.pk is None:
+            new.append(unit)
+        elif changes:
+            unit.save()
+            tally.changed += 1
+        else:
+            tally.unchanged += 1
+
+    source.each(read)
+    tally.added = len(Unit.objects.bulk_create(new, batch_size=1000))
+    if source.others:
+        summary.notes.append(f"Kept as tags: {listed(source.others)}")

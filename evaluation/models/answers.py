@@ -1,0 +1,68 @@
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from evaluation.models.design import Setup, System
+from evaluation.models.units import Unit
+
+MOST_TRIALS = 10_000
+
+#: How an answer came about. One that was made elsewhere may have none of it.
+PROVENANCE = (
+    "returned_model",
+    "finish_reason",
+    "prompt_tokens",
+    "completion_tokens",
+    "seconds",
+    "created_at",
+    "messages",
+    "parameters",
+)
+
+
+class Slot(models.Model):
+    """The place of one answer: a unit, a system, a setup and a trial."""
+
+    unit = models.ForeignKey(Unit, models.CASCADE, related_name="%(class)ss", db_index=False)
+    system = models.ForeignKey(System, models.CASCADE, related_name="%(class)ss")
+    setup = models.ForeignKey(Setup, models.CASCADE, related_name="%(class)ss")
+    trial = models.PositiveSmallIntegerField(default=1)
+
+    class Meta:
+        abstract = True
+        constraints = [
+            models.UniqueConstraint(
+                fields=["unit", "system", "setup", "trial"], name="one_%(class)s_for_a_slot"
+            ),
+            models.CheckConstraint(condition=Q(trial__gte=1), name="%(class)s_trials_start_at_1"),
+        ]
+
+    @property
+    def slot(self) -> tuple[int, int, int, int]:
+        return (self.unit_id, self.system_id, self.setup_id, self.trial)
+
+
+class Answer(Slot):
+    text = models.TextField(blank=True)
+    messages = models.JSONField(null=True, blank=True)
+    parameters = models.JSONField(null=True, blank=True)
+    returned_model = models.TextField(blank=True)
+    finish_reason = models.TextField(blank=True)
+    prompt_tokens = models.PositiveIntegerField(null=True, blank=True)
+    completion_tokens = models.PositiveIntegerField(null=True, blank=True)
+    seconds = models.FloatField(null=True, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.system} on unit {self.unit}, {self.setup}, trial {self.trial}"
+
+
+class Call(Slot):
+    """A run's claim on a missing answer, or the reason why the last try failed.
+
+    Failures live here and never in Answer, so no query can show one to an assessor.
+    """
+
+    run = models.CharField(max_length=32, db_index=True)
+    expires_at = models.DateTimeField()
+    error = models.TextField(blank=True)

@@ -1,0 +1,181 @@
+"""A study and all that its study file says."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import ClassVar
+
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models, transaction
+from django.db.models import F, Q
+
+from evaluation.text import NAME_LENGTH
+
+MOST_SCALE_STEPS = 100
+
+
+class StudyManager(models.Manager["Study"]):
+    def get_by_natural_key(self, slug: str) -> "Study":
+        return self.get(slug=slug)
+
+    def after_outside_change(self) -> None:
+        """Catch up after the admin or a fixture, which may have touched any study."""
+        for study in self.all():
+            study.settle_defaults()
+            study.invalidate_plan()
+
+
+class Study(models.Model):
+    slug = models.SlugField(max_length=100, unique=True, allow_unicode=True)
+    title = models.CharField(max_length=NAME_LENGTH, blank=True, help_text="Assessors see this.")
+    language = models.CharField(max_length=35, blank=True, help_text="Of the units, such as ko.")
+    seed = models.PositiveBigIntegerField(default=1)
+    guidelines = models.TextField(blank=True, help_text="Markdown that assessors can always open.")
+    assessors_per_unit = models.PositiveSmallIntegerField(default=3)
+    overlap = models.FloatField(
+        default=1.0,
+        validators=[MinValueValidator(0), MaxValueValidator(1)],
+        help_text="The share of units that get that many assessors. The rest get one.",
+    )
+    show_reference = models.BooleanField(default=False)
+    claim_minutes = models.PositiveSmallIntegerField(
+        default=60,
+        validators=[MinValueValidator(1)],
+        help_text="How long an idle assessor keeps a unit from the others.",
+    )
+    sample = models.BooleanField(default=False, help_text="Pages say that the data is made up.")
+    plan_is_stale = models.BooleanField(default=True, editable=False)
+
+    objects = StudyManager()
+
+    class Meta:
+        verbose_name_plural = "studies"
+        constraints = [
+            models.CheckConstraint(condition=Q(overlap__range=(0, 1)), name="overlap_is_a_share"),
+        ]
+
+    def __str__(self) -> str:
+        return self.slug
+
+    def natural_key(self) -> tuple[str]:
+        return (self.slug,)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Open a transaction that no other writer to this study overlaps, and reread the study.
+
+        SQLite has no row locks, but there every transaction begins by taking the write lock.
+        """
+        with transaction.atomic():
+            self.refresh_from_db(from_queryset=Study.objects.select_for_update(no_key=True))
+            yield
+
+    def invalidate_plan(self) -> None:
+        """Have assessors' work planned again before the next task is handed out."""
+        self.plan_is_stale = True
+        Study.objects.filter(pk=self.pk).update(plan_is_stale=True)
+
+    def settle_defaults(self) -> None:
+        """Give a bare study its criterion and setup, and drop them, if unused, once it has more."""
+        self.drop_unused_defaults(
+            criterion=self.criteria.filter(is_default=False).exists(),
+            setup=self.setups.filter(is_default=False).exists(),
+        )
+        if not self.criteria.exists():
+            self.criteria.create(name="quality", is_default=True)
+        if not self.setups.exists():
+            self.setups.create(name="open", is_default=True)
+
+    def drop_unused_defaults(self, *, criterion: bool, setup: bool) -> None:
+        if criterion:
+            self.criteria.filter(is_default=True, ratings=None).delete()
+        if setup:
+            self.setups.filter(is_default=True, answers=None, pairwise=None).delete()
+
+
+class Named(models.Model):
+    """Something that a study knows by its name."""
+
+    name = models.CharField(max_length=NAME_LENGTH)
+
+    class Meta:
+        abstract = True
+        ordering = ["id"]
+        constraints: ClassVar[list[models.BaseConstraint]] = [
+            models.UniqueConstraint(fields=["study", "name"], name="one_%(class)s_for_a_name"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Criterion(Named):
+    study = models.ForeignKey(Study, models.CASCADE, related_name="criteria")
+    min = models.SmallIntegerField(default=1)
+    max = models.SmallIntegerField(default=5)
+    labels = models.JSONField(default=dict, blank=True)
+    description = models.TextField(blank=True)
+    is_default = models.BooleanField(default=False, editable=False)
+
+    class Meta(Named.Meta):
+        verbose_name_plural = "criteria"
+        constraints = [
+            *Named.Meta.constraints,
+            models.CheckConstraint(
+                condition=Q(max__gt=F("min"), max__lte=F("min") + MOST_SCALE_STEPS),
+                name="scale_rises",
+            ),
+        ]
+
+    @property
+    def points(self) -> range:
+        return range(self.min, self.max + 1)
+
+
+class Endpoint(models.Model):
+    """An address and the name of the variable that holds its key. Never the key itself."""
+
+    base_url = models.CharField(max_length=500)
+    key_env = models.CharField(max_length=NAME_LENGTH, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["base_url", "key_env"], name="one_endpoint"),
+        ]
+
+
+class System(Named):
+    study = models.ForeignKey(Study, models.CASCADE, related_name="systems")
+    model = models.CharField(max_length=NAME_LENGTH, blank=True)
+    endpoint = models.ForeignKey(Endpoint, models.PROTECT, null=True, blank=True)
+    parameters = models.JSONField(default=dict, blank=True)
+    omit = models.JSONField(default=list, blank=True)
+
+    @property
+    def model_id(self) -> str:
+        return self.model or self.name
+
+
+class Setup(Named):
+    class Format(models.TextChoices):
+        OPEN = "open"
+        CHOICE = "choice"
+        AGREE = "agree"
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="setups")
+    format = models.CharField(max_length=10, choices=Format, default=Format.OPEN)
+    trials = models.PositiveSmallIntegerField(default=1)
+    temperature = models.FloatField(null=True, blank=True)
+    max_tokens = models.PositiveIntegerField(null=True, blank=True)
+    instructions = models.JSONField(default=list, blank=True)
+    is_default = models.BooleanField(default=False, editable=False)
+
+
+class Pairwise(models.Model):
+    """How answers are compared. A study without this row asks for no comparisons."""
+
+    study = models.OneToOneField(Study, models.CASCADE)
+    assessors_per_pair = models.PositiveSmallIntegerField(default=3)
+    pairs_per_unit = models.PositiveSmallIntegerField(null=True, blank=True)
+    setup = models.ForeignKey(Setup, models.RESTRICT, null=True, blank=True)
+    systems = models.ManyToManyField(System, blank=True)
+    question = models.TextField(blank=True)

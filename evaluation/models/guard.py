@@ -1,0 +1,111 @@
+"""Keeps what was judged from changing under its judgments.
+
+The admin and `loaddata` save rows without passing through the loaders, so this hangs on `pre_save`.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.db.models import Q
+from django.db.models.signals import pre_save
+from django.dispatch import receiver
+
+from evaluation.models.answers import Answer
+from evaluation.models.design import Criterion, Setup
+from evaluation.models.judgments import Preference, Rating
+from evaluation.models.units import Unit
+from evaluation.models.work import Item
+
+
+def _unit_is_judged(unit: Unit) -> bool:
+    return (
+        Rating.objects.filter(answer__unit=unit).exists()
+        or Preference.objects.filter(answer_a__unit=unit).exists()
+    )
+
+
+def _answer_is_judged(answer: Answer) -> bool:
+    return (
+        answer.ratings.exists()
+        or Preference.objects.filter(Q(answer_a=answer) | Q(answer_b=answer)).exists()
+    )
+
+
+def _items_of_answer(answer: Answer) -> Q:
+    return Q(answers=answer) | Q(pair__answer_a=answer) | Q(pair__answer_b=answer)
+
+
+@dataclass(frozen=True)
+class _Rule:
+    fields: tuple[str, ...]
+    applies: Callable[[Any], bool]
+    reason: str
+    #: Fields that may still be filled in while they are empty.
+    fillable: tuple[str, ...] = ()
+    #: The items in which the row may be on an assessor's screen.
+    items: Callable[[Any], Q] | None = None
+
+
+_RULES: dict[type[models.Model], _Rule] = {
+    Unit: _Rule(
+        ("study", "key", "role", "context", "statement", "question", "reference"),
+        _unit_is_judged,
+        "the unit has been judged. Give the new version an id of its own",
+        fillable=("choice_question", "options", "correct"),
+        items=lambda unit: Q(task__job__unit=unit),
+    ),
+    Answer: _Rule(
+        ("unit", "system", "setup", "trial", "text"),
+        _answer_is_judged,
+        "the answer has been judged. Load the new text as another trial or system",
+        items=_items_of_answer,
+    ),
+    Criterion: _Rule(
+        ("study", "name", "min", "max"),
+        lambda criterion: criterion.ratings.exists(),
+        "the criterion has ratings. Add a criterion with another name",
+    ),
+    Setup: _Rule(
+        ("study", "format"),
+        lambda setup: setup.answers.exists(),
+        "the setup has answers. Add a setup with another name",
+    ),
+}
+
+
+def _guarded_changes(row: models.Model) -> list[str]:
+    rule = _RULES.get(type(row))
+    stored = type(row)._default_manager.filter(pk=row.pk).first() if rule and row.pk else None
+    if rule is None or stored is None:
+        return []
+    fields = [*rule.fields, *(name for name in rule.fillable if getattr(stored, name))]
+    changed = [f for f in fields if row.serializable_value(f) != stored.serializable_value(f)]
+    if changed and rule.applies(stored):
+        raise ValidationError(dict.fromkeys(changed, f"can't change, because {rule.reason}"))
+    return changed
+
+
+def check_change(row: models.Model) -> None:
+    """Raise ValidationError if saving the row would change what somebody judged."""
+    _guarded_changes(row)
+
+
+@receiver(pre_save)
+def _guard(instance: models.Model, raw: bool, **_: object) -> None:
+    if raw and isinstance(instance, Rating | Preference):
+        _refuse_overwriting(instance)
+    elif _guarded_changes(instance) and (items := _RULES[type(instance)].items):
+        # A page may be open on the old text. Its tokens must not rate the new one.
+        Item.objects.filter(items(instance)).delete()
+
+
+def _refuse_overwriting(judgment: Rating | Preference) -> None:
+    stored = type(judgment).objects.filter(pk=judgment.pk).first()
+    fields = [f.name for f in judgment._meta.concrete_fields if f.name != "given_at"]
+    if stored and any(
+        judgment.serializable_value(f) != stored.serializable_value(f) for f in fields
+    ):
+        raise ValidationError("a fixture can't overwrite a judgment")

@@ -1,0 +1,75 @@
+from django.core.exceptions import ValidationError
+from django.db import models
+
+from evaluation.models.design import Study
+from evaluation.text import NAME_LENGTH
+
+
+class UnitManager(models.Manager["Unit"]):
+    def get_by_natural_key(self, slug: str, key: str) -> "Unit":
+        return self.get(study__slug=slug, key=key)
+
+
+class Unit(models.Model):
+    class Role(models.TextChoices):
+        TEST = "test"
+        PRACTICE = "practice"
+        CHECK = "check"
+        EXAMPLE = "example"
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="units")
+    key = models.CharField(max_length=NAME_LENGTH, help_text="The unit's id in files.")
+    category = models.CharField(max_length=NAME_LENGTH, blank=True)
+    context = models.TextField(blank=True)
+    statement = models.TextField(blank=True)
+    question = models.TextField(blank=True)
+    reference = models.TextField(blank=True, help_text="A model answer. It enters no prompt.")
+    choice_question = models.TextField(blank=True)
+    options = models.JSONField(default=list, blank=True, help_text='A list, as in ["Yes", "No"].')
+    option_types = models.JSONField(default=list, blank=True, help_text="One for each option.")
+    correct = models.PositiveSmallIntegerField(null=True, blank=True, help_text="Counted from 1.")
+    rationale = models.TextField(blank=True)
+    role = models.CharField(
+        max_length=10, choices=Role, default=Role.TEST, help_text="Only test units count."
+    )
+    expected = models.CharField(max_length=NAME_LENGTH, blank=True)
+    group = models.CharField(max_length=NAME_LENGTH, blank=True)
+    tags = models.JSONField(default=dict, blank=True, help_text='As in {"source": "interview"}.')
+
+    objects = UnitManager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "key"], name="one_unit_for_a_key")]
+
+    def __str__(self) -> str:
+        return self.key
+
+    def natural_key(self) -> tuple[str, str]:
+        return (self.study.slug, self.key)
+
+    natural_key.dependencies = ["evaluation.study"]  # type: ignore[attr-defined]
+
+    def clean(self) -> None:
+        # An emptied JSON field reaches here from the admin as None.
+        self.options, self.option_types = self.options or [], self.option_types or []
+        self.tags = self.tags or {}
+        texts = (self.question, self.choice_question, self.context, self.statement)
+        if not any(text.strip() for text in texts):
+            raise ValidationError({"question": "is empty, and so are the context and statement"})
+        for field in ("options", "option_types"):
+            values = getattr(self, field)
+            if not isinstance(values, list) or not all(isinstance(v, str) and v for v in values):
+                raise ValidationError({field: "must be a list of texts, none of them empty"})
+        if not isinstance(self.tags, dict) or not all(
+            isinstance(value, str) for value in self.tags.values()
+        ):
+            raise ValidationError({"tags": "must give a text for each name"})
+        count = len(self.options)
+        if self.option_types and len(self.option_types) != count:
+            raise ValidationError(
+                {"option_types": f"has {len(self.option_types)} types for {count} options"}
+            )
+        if self.correct is not None and not 1 <= self.correct <= count:
+            raise ValidationError(
+                {"correct": f"names option {self.correct}, but the unit has {count} options"}
+            )

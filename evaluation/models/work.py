@@ -1,0 +1,131 @@
+"""Who is asked to judge what. Rating and comparing share these tables."""
+
+import secrets
+from typing import ClassVar
+
+from django.db import models
+from django.db.models import F, Q
+
+from evaluation.models.answers import Answer
+from evaluation.models.design import Named, Study
+from evaluation.models.units import Unit
+
+
+def new_token() -> str:
+    """A name for the browser to use. An id would reveal the order in which rows were loaded."""
+    return secrets.token_hex(12)
+
+
+class Kind(models.TextChoices):
+    RATE = "rate"
+    COMPARE = "compare"
+
+
+class Side(models.TextChoices):
+    A = "a"
+    B = "b"
+
+
+class Assessor(Named):
+    study = models.ForeignKey(Study, models.CASCADE, related_name="assessors")
+    token = models.CharField(max_length=24, default=new_token, unique=True, editable=False)
+
+
+class AnswerPair(models.Model):
+    """Two answers, the lower id first, so that a pair has one form."""
+
+    answer_a = models.ForeignKey(Answer, models.CASCADE, related_name="+")
+    answer_b = models.ForeignKey(Answer, models.CASCADE, related_name="+")
+
+    class Meta:
+        abstract = True
+        constraints: ClassVar[list[models.BaseConstraint]] = [
+            models.CheckConstraint(
+                condition=Q(answer_a__lt=F("answer_b")), name="%(class)s_is_in_id_order"
+            ),
+        ]
+
+
+class Pair(AnswerPair):
+    """Two answers that every assessor of the unit compares."""
+
+    unit = models.ForeignKey(Unit, models.CASCADE, related_name="pairs")
+
+    class Meta(AnswerPair.Meta):
+        constraints = [
+            *AnswerPair.Meta.constraints,
+            models.UniqueConstraint(fields=["answer_a", "answer_b"], name="one_pair"),
+        ]
+
+
+class Job(models.Model):
+    """A unit to be rated, or compared, with a number of seats for assessors."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="jobs")
+    unit = models.ForeignKey(Unit, models.CASCADE, related_name="jobs", db_index=False)
+    kind = models.CharField(max_length=10, choices=Kind)
+    rank = models.BigIntegerField()
+    seats = models.PositiveSmallIntegerField()
+    taken = models.PositiveSmallIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["unit", "kind"], name="one_job")]
+        indexes = [
+            models.Index(
+                fields=["study", "kind", "rank"],
+                condition=Q(taken__lt=F("seats")),
+                name="open_jobs",
+            ),
+        ]
+
+
+class Task(models.Model):
+    """One assessor's claim on a job.
+
+    A task that lost its seat still takes judgments, which then count as a surplus.
+    """
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="tasks", db_index=False)
+    assessor = models.ForeignKey(Assessor, models.CASCADE, related_name="tasks", db_index=False)
+    kind = models.CharField(max_length=10, choices=Kind)
+    token = models.CharField(max_length=24, default=new_token, unique=True)
+    seated = models.BooleanField(default=False)
+    started = models.BooleanField(default=False)
+    finished = models.BooleanField(default=False)
+    # Null once the task has been finished: what is added later waits for this assessor.
+    expires_at = models.DateTimeField(null=True)
+    # Items before this position were done before the task was reopened.
+    shown_from = models.PositiveIntegerField(default=1)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["job", "assessor"], name="one_task")]
+        indexes = [
+            models.Index(fields=["assessor", "kind", "id"], name="tasks_in_order"),
+            models.Index(
+                fields=["assessor", "kind"], condition=Q(finished=False), name="to_resume"
+            ),
+            models.Index(
+                fields=["expires_at"], condition=Q(finished=False, seated=True), name="to_take_over"
+            ),
+        ]
+
+
+class Item(models.Model):
+    """One thing shown in a task: identical answers shown once, or a pair with its sides."""
+
+    task = models.ForeignKey(Task, models.CASCADE, related_name="items", db_index=False)
+    position = models.PositiveIntegerField()
+    token = models.CharField(max_length=24, default=new_token)
+    answers = models.ManyToManyField(Answer, related_name="items")
+    pair = models.ForeignKey(Pair, models.CASCADE, null=True, related_name="items")
+    left = models.CharField(max_length=1, choices=Side, blank=True)
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [
+            models.UniqueConstraint(fields=["task", "position"], name="one_item_for_a_position"),
+            models.CheckConstraint(
+                condition=Q(pair=None, left="") | Q(pair__isnull=False, left__in=Side.values),
+                name="only_pairs_have_sides",
+            ),
+        ]

@@ -1,0 +1,1 @@
+"""One query of observations, and the tables made from it."""

@@ -1,0 +1,1 @@
+"""Arrays in, estimates out. docs/methods.md defines each figure."""

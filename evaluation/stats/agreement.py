@@ -1,0 +1,114 @@
+"""Agreement between assessors: Krippendorff's alpha, and the share of judgments that match.
+
+Krippendorff (2011), "Computing Krippendorff's Alpha-Reliability".
+"""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import krippendorff
+import numpy as np
+from scipy.sparse import csr_array
+
+from evaluation.stats.bootstrap import resampled_totals, with_interval
+from evaluation.stats.estimate import Estimate, Floats, Integers
+
+Level = Literal["ordinal", "interval", "nominal"]
+
+_LEVELS: dict[str, Level] = {
+    "alpha_ordinal": "ordinal",
+    "alpha_interval": "interval",
+    "alpha_nominal": "nominal",
+}
+_TOLERANCES = {"exact": 0, "within_one": 1}
+_PACKAGE_CELLS = 5_000_000
+
+FOR_RATINGS = (*_LEVELS, *_TOLERANCES)
+FOR_PREFERENCES = ("alpha_nominal", "exact")
+
+
+def agreement(
+    *, counts: Integers, units: Integers, statistics: Sequence[str], seed: int
+) -> dict[str, Estimate]:
+    """Estimate each statistic.
+
+    `counts[i, v]` is how many assessors gave item i the scale's v-th value, and is at least two
+    over each item. `units[i]` is the item's unit, which is what resampling draws.
+    """
+    if not len(counts):
+        return dict.fromkeys(statistics, Estimate(note="No item has two assessors' judgments."))
+    size = counts.shape[1]
+    by_unit = _pairs_by_unit(counts, np.unique(units, return_inverse=True)[1])
+    observed = np.asarray(by_unit.sum(axis=0)).reshape(1, 2, size, size)
+    resamples: dict[str, list[Floats]] = {name: [] for name in statistics}
+    for totals in resampled_totals(by_unit, seed=seed):
+        for name in statistics:
+            resamples[name].append(_statistic(name, totals.reshape(-1, 2, size, size)))
+
+    estimates = {}
+    for name in statistics:
+        value = float(_statistic(name, observed)[0])
+        if np.isnan(value):
+            estimates[name] = Estimate(note="Every judgment is the same, so alpha is undefined.")
+            continue
+        if name in _LEVELS:
+            value = _alpha(counts, _LEVELS[name], fallback=value)
+        estimates[name] = with_interval(
+            value, np.concatenate(resamples[name]), units=by_unit.shape[0]
+        )
+    return estimates
+
+
+def _alpha(counts: Integers, level: Level, *, fallback: float) -> float:
+    """Ask the krippendorff package, unless its items × values² arrays would fill the memory."""
+    items, size = counts.shape
+    if items * size**2 > _PACKAGE_CELLS:
+        return fallback
+    return float(
+        krippendorff.alpha(
+            value_counts=counts, value_domain=np.arange(size), level_of_measurement=level
+        )
+    )
+
+
+def _pairs_by_unit(counts: Integers, units: Integers) -> csr_array:
+    """For each unit, two flattened value × value matrices of the pairs within its items.
+
+    The first is Krippendorff's coincidences, in which a pair of an item with m judgments weighs
+    1 / (m - 1). In the second every pair weighs 1.
+    """
+    size = counts.shape[1]
+    weights = 1 / (counts.sum(axis=1) - 1)
+    rows, columns, cells = [], [], []
+    for first in range(size):
+        items = np.flatnonzero(counts[:, first])
+        pairs = counts[items] * counts[items, first][:, None]
+        pairs[:, first] -= counts[items, first]
+        at, second = np.nonzero(pairs)
+        for matrix, weight in enumerate((weights[items[at]], 1.0)):
+            rows.append(units[items[at]])
+            columns.append((matrix * size + first) * size + second)
+            cells.append(pairs[at, second] * weight)
+    return csr_array(
+        (np.concatenate(cells), (np.concatenate(rows), np.concatenate(columns))),
+        shape=(int(units.max()) + 1, 2 * size**2),
+    )
+
+
+def _statistic(name: str, totals: Floats) -> Floats:
+    """The statistic for each of a stack of totals from `_pairs_by_unit`; NaN where undefined."""
+    coincidences, pairs = totals[:, 0], totals[:, 1]
+    values = np.arange(totals.shape[-1])
+    gaps = np.abs(values[:, None] - values)
+    if name in _TOLERANCES:
+        return np.asarray((pairs * (gaps <= _TOLERANCES[name])).sum((1, 2)) / pairs.sum((1, 2)))
+
+    margins = coincidences.sum(axis=2)
+    if _LEVELS[name] == "ordinal":
+        midranks = margins.cumsum(axis=1) - margins / 2
+        distances = (midranks[:, :, None] - midranks[:, None, :]) ** 2
+    else:
+        distances = gaps**2 if _LEVELS[name] == "interval" else gaps > 0
+    by_chance = (margins[:, :, None] * margins[:, None, :] * distances).sum((1, 2))
+    seen = (coincidences * distances).sum((1, 2)) * (margins.sum(axis=1) - 1)
+    return np.asarray(1 - seen / np.where(by_chance > 0, by_chance, np.nan))

@@ -1,0 +1,35 @@
+"""The percentile bootstrap over whole units, shared by every figure that resamples."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from evaluation.stats.estimate import ROUNDING, Estimate, Floats
+
+RESAMPLES = 1000
+_CELLS_AT_ONCE = 2_000_000
+
+
+def resampled_totals(by_unit: csr_array, *, seed: int) -> Iterator[Floats]:
+    """Draw the rows with replacement, and yield each resample's column totals, in batches."""
+    units, columns = by_unit.shape
+    generator = np.random.default_rng(seed)
+    batch = max(1, _CELLS_AT_ONCE // max(units, columns))
+    for start in range(0, RESAMPLES, batch):
+        draws = [
+            np.bincount(generator.integers(units, size=units), minlength=units)
+            for _ in range(min(batch, RESAMPLES - start))
+        ]
+        yield np.asarray(np.array(draws, dtype=float) @ by_unit)
+
+
+def with_interval(value: float, resamples: Floats, *, units: int) -> Estimate:
+    """Attach the interval. Resamples in which the figure is undefined are NaN, and left out."""
+    if units < 2:
+        return Estimate(value, note="No interval: it rests on one unit.")
+    defined = resamples[~np.isnan(resamples)]
+    low, high = np.percentile(defined, [2.5, 97.5]).tolist()
+    if high - low < ROUNDING:
+        return Estimate(value, note="No interval: resampling the units doesn't change it.")
+    return Estimate(value, low, high)

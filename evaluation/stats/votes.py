@@ -1,0 +1,127 @@
+"""Win rates and Bradley-Terry strengths from pairwise votes.
+
+Bradley and Terry (1952). The estimate exists only if every system can be reached from every other
+along wins (Ford 1957).
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
+from scipy.special import expit, log_expit
+
+from evaluation.stats.bootstrap import resampled_totals, with_interval
+from evaluation.stats.estimate import Estimate, Floats, Integers
+
+
+@dataclass(frozen=True)
+class Votes:
+    """Parallel arrays. Units and systems are numbered from 0, and `share` is 1, 0.5 or 0 for a."""
+
+    unit: Integers
+    a: Integers
+    b: Integers
+    share: Floats
+
+    def where(self, chosen: NDArray[np.bool_]) -> "Votes":
+        return Votes(self.unit[chosen], self.a[chosen], self.b[chosen], self.share[chosen])
+
+
+@dataclass(frozen=True)
+class Group:
+    """Systems that met, directly or through others, and so can be ranked against each other."""
+
+    strengths: dict[int, Estimate]
+    #: Whether a tie was added to each pair, because the plain estimate doesn't exist.
+    padded: bool
+
+
+def win_rate(votes: Votes, *, seed: int) -> Estimate:
+    """Side a's share of votes that are all between the same two systems."""
+    units = np.unique(votes.unit, return_inverse=True)[1]
+    by_unit = np.column_stack([np.bincount(units, votes.share), np.bincount(units)])
+    totals = np.concatenate(list(resampled_totals(csr_array(by_unit), seed=seed)))
+    return with_interval(float(votes.share.mean()), totals[:, 0] / totals[:, 1], units=len(by_unit))
+
+
+def rank(votes: Votes, *, seed: int) -> list[Group]:
+    size = int(max(votes.a.max(), votes.b.max())) + 1
+    met = csr_array((np.ones(len(votes.a)), (votes.a, votes.b)), shape=(size, size))
+    labels = connected_components(met, directed=False)[1]
+    return [
+        _rank_group(votes.where(labels[votes.a] == label), seed=seed)
+        for label in np.unique(labels[votes.a])
+    ]
+
+
+def _rank_group(votes: Votes, *, seed: int) -> Group:
+    systems = np.union1d(votes.a, votes.b)
+    size = len(systems)
+    a, b = np.searchsorted(systems, votes.a), np.searchsorted(systems, votes.b)
+    units = np.unique(votes.unit, return_inverse=True)[1]
+    by_unit = csr_array(
+        (
+            np.concatenate([votes.share, 1 - votes.share]),
+            (np.concatenate([units, units]), np.concatenate([a * size + b, b * size + a])),
+        ),
+        shape=(int(units.max()) + 1, size**2),
+    )
+    wins: Floats = np.asarray(by_unit.sum(axis=0)).reshape(1, size, size)
+    one_tie_each = 0.5 * (wins[0] + wins[0].T > 0)
+    padded = not _has_estimate(wins)[0]
+
+    def strengths(stack: Floats) -> Floats:
+        return _fit(stack + one_tie_each * ~_has_estimate(stack)[:, None, None])
+
+    point = strengths(wins)[0]
+    resamples = np.concatenate(
+        [strengths(t.reshape(-1, size, size)) for t in resampled_totals(by_unit, seed=seed)]
+    )
+    estimates = {
+        int(system): with_interval(
+            float(point[place]),
+            resamples[:, place],
+            units=len(np.unique(units[(a == place) | (b == place)])),
+        )
+        for place, system in enumerate(systems)
+    }
+    return Group(estimates, padded)
+
+
+def _has_estimate(wins: Floats) -> NDArray[np.bool_]:
+    size = wins.shape[-1]
+    reaches = ((wins > 0) | np.eye(size, dtype=bool)).astype(float)
+    for _ in range(size.bit_length()):
+        reaches = np.minimum(reaches @ reaches, 1)
+    return np.asarray(reaches.all(axis=(1, 2)))
+
+
+def _fit(wins: Floats) -> Floats:
+    """Maximise the likelihood of each matrix in a stack by Newton's method, centred on 0."""
+    size = wins.shape[-1]
+    games = wins + wins.transpose(0, 2, 1)
+    strengths = np.zeros(wins.shape[:2])
+
+    def differences(values: Floats) -> Floats:
+        return values[:, :, None] - values[:, None, :]
+
+    def likelihood(values: Floats) -> Floats:
+        return np.asarray((wins * log_expit(differences(values))).sum(axis=(1, 2)))
+
+    for _ in range(200):
+        chance = expit(differences(strengths))
+        gradient = (wins - games * chance).sum(axis=2)
+        curvature = games * chance * (1 - chance)
+        # Only differences are determined. The added constant keeps each step's sum at 0.
+        information = np.eye(size) * curvature.sum(axis=2)[:, :, None] - curvature + 1
+        step = np.linalg.solve(information, gradient[:, :, None])[:, :, 0]
+        if np.abs(step).max() < 1e-9:
+            return np.asarray(strengths + step)
+        # Lopsided votes can make a full step overshoot.
+        floor = likelihood(strengths) * (1 + 1e-12)
+        while (overshot := likelihood(strengths + step) < floor).any():
+            step[overshot] /= 2
+        strengths += step
+    raise ArithmeticError("Bradley-Terry strengths did not converge")

@@ -1,0 +1,1 @@
+"""Bytes to rows and back, in every file format."""

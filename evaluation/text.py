@@ -1,0 +1,59 @@
+"""What text may be stored, and how it is quoted in messages."""
+
+import re
+import unicodedata
+
+# PostgreSQL refuses NUL, and a lone surrogate can't be written as UTF-8.
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_DECOMPOSED_HANGUL = re.compile("[\uac00-\ud7a3]?[\u1100-\u11ff]+")
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+
+NAME_LENGTH = 200
+
+
+def check_storable(text: str) -> None:
+    if found := _UNSTORABLE.search(text):
+        kind = "a NUL character" if found[0] == "\x00" else "half of a surrogate pair"
+        raise ValueError(
+            f"holds {kind} (U+{ord(found[0]):04X}) at character {found.start() + 1}, "
+            "which can't be stored"
+        )
+
+
+def clean_text(text: str) -> str:
+    """Compose Hangul, which macOS may split into jamo, and leave the rest as written.
+
+    Full NFC would also rewrite the compatibility ideographs that Korean uses for Hanja.
+    """
+    check_storable(text)
+    return _DECOMPOSED_HANGUL.sub(lambda run: unicodedata.normalize("NFC", run[0]), text)
+
+
+def repair_text(text: str) -> str:
+    """Make text storable when its source can't be asked to mend it, as with a model's reply."""
+    return clean_text(_UNSTORABLE.sub("\ufffd", text))
+
+
+def clean_name(text: str) -> str:
+    """Normalise something that rows are matched by, such as a unit's id or a system's name."""
+    check_storable(text)
+    name = unicodedata.normalize("NFC", text).strip()
+    if _CONTROL.search(name):
+        raise ValueError(f"{quoted(name)} holds a line break, a tab or another control character")
+    if len(name) > NAME_LENGTH:
+        raise ValueError(f"{quoted(name)} is longer than {NAME_LENGTH} characters")
+    return name
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, which a terminal would obey."""
+    escaped = _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
+    return escaped.encode(errors="backslashreplace").decode()
+
+
+def quoted(text: str, limit: int = 60) -> str:
+    return f'"{printable(text if len(text) <= limit else text[:limit] + "…")}"'
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
