@@ -47,7 +47,7 @@ function draw() {
   for (const step of steps) {
     const { name = "" } = step.fieldset.dataset;
     step.fieldset.classList.toggle("here", step === current);
-    step.mark.hidden = !name && !step.given;
+    step.mark.hidden = !step.given && !(name && step.item === current.item);
     drawMark(step.mark, {
       text: `${name} ${step.given}`.trim(),
       label: `${name} ${step.given || "undecided"}`.trim(),
@@ -143,7 +143,7 @@ function actionFor(event) {
     return input && (() => decide(input));
   }
   if (typing && event.key === "Enter") return () => decide(event.target);
-  const scrollsUnit = event.target.matches(".unit");
+  const scrollsUnit = Boolean(event.target.closest(".unit")) && event.target.scrollHeight > event.target.clientHeight;
   if ((event.key === "ArrowUp" && !scrollsUnit) || (event.key === "ArrowLeft" && !typing)) return back;
   if ((event.key === "ArrowDown" && !scrollsUnit) || (event.key === "ArrowRight" && !typing)) return forward;
   return null;

@@ -19,16 +19,24 @@ from evaluation.models import Assessor, Kind, Task
 @require_safe
 @never_cache
 def resume(request: HttpRequest, desk: str, kind: str | None = None) -> HttpResponse:
-    """Go to the next task: of the kind asked for, or of the kind last worked on, while it lasts."""
+    """Go to the next task of the kind asked for, or else of any, first of the kind last worked on.
+
+    One kind never runs into the other unannounced, because the same keys mean other things there.
+    """
     assessor = assessor_or_404(request, desk)
     if kind not in (None, *Kind.values):
         raise Http404
-    first = kind or assessor.tasks.order_by("-id").values_list("kind", flat=True).first()
-    for candidate in sorted(Kind.values, key=lambda other: other != first):
+    last = assessor.tasks.order_by("-id").values_list("kind", flat=True).first()
+    for candidate in [kind] if kind else sorted(Kind.values, key=lambda other: other != last):
         if found := next_task(assessor, candidate):
             return redirect("task", desk=desk, token=found.token)
-    context = {"previous": previous_task(assessor), "others_hold_work": others_hold_work(assessor)}
-    return render(request, "desk/end.html", _frame(assessor) | context)
+    context = _frame(assessor)
+    context |= {
+        "previous": previous_task(assessor),
+        "others_hold_work": others_hold_work(assessor),
+        "other_kind": next((work.kind for work in context["progress"] if work.left), None),
+    }
+    return render(request, "desk/end.html", context)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

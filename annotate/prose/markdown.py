@@ -6,6 +6,7 @@ HTML, links and images stay visible as the text that they were: an assessor has 
 import re
 
 import nh3
+from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
 from annotate.prose import maths
@@ -24,26 +25,31 @@ _CLEANER = nh3.Cleaner(
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
 
 
-def _markdown() -> MarkdownIt:
+def _markdown(*, breaks: bool) -> MarkdownIt:
     # Past its nesting limit the parser drops text, so the limit is far above any real list.
-    parser = MarkdownIt("commonmark", {"html": False, "breaks": True, "maxNesting": 100})
+    parser = MarkdownIt("commonmark", {"html": False, "breaks": breaks, "maxNesting": 100})
     parser.enable(["table", "strikethrough"]).disable(["image", "reference"])
     return parser.use(maths.plugin).use(allow_cjk_emphasis)
 
 
-_WITH_LINKS = _markdown()
-_WITHOUT_LINKS = _markdown().disable(["link", "autolink"])
+_ANSWERS = _markdown(breaks=True).disable(["link", "autolink"])
+_GUIDELINES = _markdown(breaks=False)
 _VERBATIM = MarkdownIt("zero").enable(["fence", "backticks"]).use(maths.plugin)
 
 
-def render_markdown(text: str, *, links: bool = False) -> str:
-    return _render(_WITH_LINKS if links else _WITHOUT_LINKS, text)
+def render_answer(text: str) -> SafeString:
+    return _render(_ANSWERS, text)
 
 
-def render_verbatim(text: str) -> str:
+def render_guidelines(text: str) -> SafeString:
+    """The lead's own text, in which links work."""
+    return _render(_GUIDELINES, text)
+
+
+def render_verbatim(text: str) -> SafeString:
     """Render only code and maths. In a linguist's example an asterisk is not emphasis."""
     return _render(_VERBATIM, text)
 
 
-def _render(parser: MarkdownIt, text: str) -> str:
-    return _CLEANER.clean(parser.render(_CONTROL.sub(" ", text)))
+def _render(parser: MarkdownIt, text: str) -> SafeString:
+    return SafeString(_CLEANER.clean(parser.render(_CONTROL.sub(" ", text))))

@@ -64,7 +64,9 @@ class BlindTask:
 
 
 def field_name(item: Item, criterion: Criterion | None) -> str:
-    return f"j-{item.token}-{criterion.pk}" if criterion else f"j-{item.token}"
+    # With the scale in the name, a page from before the scale changed can't rate on the new one.
+    scale = f"-{criterion.pk}-{criterion.min}-{criterion.max}" if criterion else ""
+    return f"j-{item.token}{scale}"
 
 
 def winner_for(outcome: str, *, left: str) -> str:

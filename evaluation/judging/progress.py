@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Count, Exists, F, OuterRef, Q, Sum
-from django.db.models.functions import Least
+from django.db.models import Count, Exists, F, OuterRef, Q
 
 from evaluation.judging.assigning import HELD, lapsed_tasks, unclaimed_jobs
 from evaluation.judging.planning import refresh_plan
@@ -63,9 +62,10 @@ def study_progress(study: Study) -> list[Progress]:
     for kind in Kind.values:
         jobs = study.jobs.filter(kind=kind)
         finished = Count("tasks", filter=Q(tasks__finished=True))
-        counts = jobs.annotate(done=Least(finished, "seats")).aggregate(Sum("done"), Sum("seats"))
-        if seats := counts["seats__sum"]:
-            progress.append(Progress(kind, counts["done__sum"], seats - counts["done__sum"]))
+        counts = list(jobs.annotate(done=finished).values_list("done", "seats"))
+        if seats := sum(seats for _, seats in counts):
+            done = sum(map(min, counts))
+            progress.append(Progress(kind, done, seats - done))
     return progress
 
 

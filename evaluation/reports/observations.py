@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from django.db.models import QuerySet
 
+from evaluation import text
 from evaluation.models import Answer, Criterion, Preference, Rating, Study, Unit
 
 NO_CATEGORY = "(none)"
@@ -27,8 +28,8 @@ class Observations:
     criteria: list[Criterion]
     #: Empty if no unit has one.
     categories: list[str]
-    #: How many judgments don't count, by the reason.
-    left_out: dict[str, int]
+    #: The judgments that don't count, as in "2 ratings of a practice unit".
+    left_out: list[str]
     seed: int
 
     def rated(self) -> Iterator[tuple[str, Criterion, pd.DataFrame]]:
@@ -78,12 +79,13 @@ def observe(study: Study) -> Observations:
     answers["category"] = answers["category"].replace("", NO_CATEGORY)
 
     on_test_units = ratings["answer"].isin(answers.index)
-    counted_votes = votes[votes["a"].isin(answers.index)]
+    kept_votes = votes[votes["a"].isin(answers.index)]
     counted = ratings[on_test_units & ratings["value"].notna()]
+    elsewhere = "of a practice, check or example unit"
     left_out = {
-        "ratings of practice, check or example units": int((~on_test_units).sum()),
-        "preferences on practice, check or example units": len(votes) - len(counted_votes),
-        '"cannot judge"': int(on_test_units.sum()) - len(counted),
+        (f"rating {elsewhere}", f"ratings {elsewhere}"): int((~on_test_units).sum()),
+        (f"preference {elsewhere}", f"preferences {elsewhere}"): len(votes) - len(kept_votes),
+        ('"cannot judge"', '"cannot judge"'): int(on_test_units.sum()) - len(counted),
     }
     counted = counted.astype({"answer": int, "value": int}).join(answers, on="answer")
     counted["item"] = _items(counted)
@@ -93,12 +95,12 @@ def observe(study: Study) -> Observations:
     )
     return Observations(
         ratings=counted,
-        votes=_by_system_name(counted_votes, answers),
+        votes=_by_system_name(kept_votes, answers),
         answers=answers,
         setups=list(study.setups.values_list("name", flat=True)),
         criteria=list(study.criteria.all()),
         categories=list(dict.fromkeys(name or NO_CATEGORY for name in named)) if any(named) else [],
-        left_out={reason: count for reason, count in left_out.items() if count},
+        left_out=[text.counted(count, *nouns) for nouns, count in left_out.items() if count],
         seed=study.seed,
     )
 

@@ -71,7 +71,7 @@ def build_report(study: Study) -> Report:
         _preference_section(results, title("Preferences", setup), setup, votes)
         for setup, votes in observations.compared()
     ]
-    left_out = "; ".join(f"{count:,} {reason}" for reason, count in observations.left_out.items())
+    left_out = "; ".join(observations.left_out)
     return Report(
         title=study.title or study.slug,
         sample=study.sample,

@@ -37,7 +37,9 @@ def agreement(
     """
     if not len(counts):
         return dict.fromkeys(statistics, Estimate(note="No item has two assessors' judgments."))
-    size = counts.shape[1]
+    # In a fixed order, so that sums round the same way however the items arrived.
+    order = np.lexsort((*counts.T, units))
+    counts, units, size = counts[order], units[order], counts.shape[1]
     by_unit = _pairs_by_unit(counts, np.unique(units, return_inverse=True)[1])
     observed = np.asarray(by_unit.sum(axis=0)).reshape(1, 2, size, size)
     resamples: dict[str, list[Floats]] = {name: [] for name in statistics}

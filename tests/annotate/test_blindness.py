@@ -1,0 +1,158 @@
+"""Nothing that an assessor can reach says where an answer came from, or what others said."""
+
+import re
+
+import pytest
+from bs4 import BeautifulSoup
+from django.test import Client
+from django.urls import get_resolver
+
+from annotate.desk import views
+from evaluation.models import Answer, Rating, Task
+from evaluation.reports.export import TABLES
+from tests.support.desk import Visitor
+from tests.support.studies import design, export, load, make_study
+
+pytestmark = pytest.mark.django_db
+
+MARK = "zq9mark"
+
+
+@pytest.fixture
+def marked():
+    systems = "".join(
+        f'[systems.{MARK}-{s}]\nmodel = "{MARK}-m"\nbase_url = "http://{MARK}.example/v1"\n'
+        f'key_env = "{MARK.upper()}"\n'
+        for s in "ab"
+    )
+    design(f'[pairwise]\n[setups.{MARK}]\ninstructions = ["{MARK}"]\n{systems}', MARK)
+    hidden = ("category", "reference", "choice_question", "rationale", "expected", "group", "tag")
+    unit = dict.fromkeys((*hidden, "option_1", "option_types"), MARK)
+    load("units", [{"id": f"{MARK}{n}", "question": f"q{n}", **unit} for n in (1, 2)], MARK)
+    provenance = {"returned_model": MARK, "finish_reason": MARK, "messages": [MARK]}
+    answers = [{"unit": f"{MARK}{n}", "system": f"{MARK}-{s}"} for n in (1, 2) for s in "ab"]
+    load("answers", [a | provenance | {"text": f"text {n}"} for n, a in enumerate(answers)], MARK)
+    other = {"assessor": f"{MARK}-other", "value": 2, "comment": MARK, "item": MARK}
+    load("ratings", [answer | other for answer in answers], MARK)
+
+
+class Witness(Client):
+    """Keeps every response, redirects included."""
+
+    def __init__(self):
+        super().__init__(raise_request_exception=False)
+        self.seen = []
+
+    def request(self, **request):
+        response = super().request(**request)
+        self.seen.append(response)
+        return response
+
+    def leaks(self):
+        return [r.request["PATH_INFO"] for r in self.seen if MARK in whole(r).lower()]
+
+
+def whole(response):
+    return f"{dict(response.headers)} {response.cookies} {response.getvalue().decode()}"
+
+
+def crawl(client, start):
+    pending, done = [start], set()
+    while pending:
+        done.add(path := pending.pop())
+        response = client.get(path)
+        targets = [response.get("Location", "")]
+        if response["Content-Type"].startswith("text/html"):
+            for tag in BeautifulSoup(response.content, "html.parser").find_all():
+                targets += [tag.get(name, "") for name in ("href", "src", "action")]
+        paths = {target.partition("#")[0] for target in targets if target.startswith("/")}
+        pending += paths - done - set(pending)
+
+
+def test_the_walk_would_notice_a_leak(marked):
+    witness = Witness()
+    crawl(witness, Visitor("lead", slug=MARK, role="lead", client=witness).link)
+    assert f"/studies/{MARK}/tables/answers.json" in witness.leaks()
+
+
+def test_no_marker_reaches_an_assessor(marked, monkeypatch):
+    witness = Witness()
+    kim = Visitor("kim", slug=MARK, client=witness)
+    desk = kim.path.partition("tasks/")[0]
+    for value in ("4", "left"):
+        for _ in range(2):
+            crawl(witness, kim.resume().path)
+            for entries in ({kim.fields[0]: "99"}, {kim.fields[0]: "\0"}, {"j-x": value}, {}):
+                kim.save(entries)
+                witness.post(kim.path, entries)
+            witness.put(kim.path)
+            witness.get(kim.path, headers={"Host": "elsewhere.example"})
+            witness.handler.enforce_csrf_checks = True
+            witness.post(kim.path, {})
+            witness.handler.enforce_csrf_checks = False
+            with monkeypatch.context() as patch:
+                patch.setattr(views, "buttons", lambda scale: Answer.objects.get(text=MARK))
+                witness.get(kim.path)
+            kim.finish_unit(lambda *texts, value=value: value)
+
+    lead_paths = [f"/studies/{MARK}/", *(f"/studies/{MARK}/tables/{t}.csv" for t in TABLES)]
+    for path in ("/", kim.link, "/admin/", "/link/x/", f"{desk}x/", f"{desk}tasks/x/", *lead_paths):
+        crawl(witness, path)
+
+    assert witness.leaks() == []
+    assert len(export("ratings", MARK, assessor="kim")) == 4
+    assert len(export("preferences", MARK)) == 2
+    assert {response.status_code for response in witness.seen} == {
+        200,
+        302,
+        400,
+        403,
+        404,
+        405,
+        409,
+        500,
+    }
+    # A new route must be added to this walk.
+    walked = {
+        r.wsgi_request.resolver_match.route for r in witness.seen if r.wsgi_request.resolver_match
+    }
+    assert walked >= {str(pattern.pattern) for pattern in get_resolver().url_patterns}
+
+
+def test_two_assessors_get_no_token_in_common():
+    make_study("[pairwise]", units=1)
+    tokens = [set(re.findall(r"[0-9a-f]{24}", Visitor(name).html)) for name in ("kim", "lee")]
+    assert len(tokens[0]) == 4
+    assert tokens[0].isdisjoint(tokens[1])
+
+
+def test_an_assessor_cannot_see_or_touch_anothers_work():
+    make_study(units=1)
+    kim, lee = Visitor("kim"), Visitor("lee")
+    kim.save(dict.fromkeys(kim.fields, 5))
+    assert [list(fields.values()) for _, fields in lee.resume().items] == [[None], [None]]
+
+    borrowed = lee.path.replace(*(Task.objects.get(assessor__name=n).token for n in ("lee", "kim")))
+    for path in (kim.path, borrowed):
+        assert lee.client.get(path).status_code == 404
+        assert lee.client.post(path, {kim.fields[0]: 1}).status_code == 404
+    assert lee.save({kim.fields[0]: 1}).status_code == 409
+    assert list(Rating.objects.values_list("value", flat=True)) == [5, 5]
+
+
+def test_only_a_studys_own_lead_and_admins_see_its_results(admin_client):
+    make_study()
+    make_study(slug="other")
+    kim = Visitor("kim")
+    cast = {
+        "lead": (Visitor("kim", role="lead").client, 200),
+        "admin": (admin_client, 200),
+        "assessor": (kim.client, 404),
+        "another study's lead": (Visitor("kim", slug="other", role="lead").client, 404),
+        "another study's assessor": (Visitor("kim", slug="other").client, 404),
+        "stranger": (Client(), 404),
+    }
+    for who, (client, status) in cast.items():
+        for path in ("/studies/s/", "/studies/s/tables/scores.json"):
+            assert client.get(path).status_code == status, who
+        assert client.get(kim.path).status_code == (200 if who == "assessor" else 404), who

@@ -1,0 +1,73 @@
+import os
+import subprocess
+import sys
+from urllib.parse import urlsplit
+
+import pytest
+from django.db import connection
+from hypothesis import HealthCheck, settings
+
+from tests.support.endpoint import Endpoint
+from tests.support.studies import ROOT
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=40,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def endpoint():
+    with Endpoint() as running:
+        yield running
+
+
+class Commands:
+    """Runs `nunchi` as a user would, in a process of its own."""
+
+    def __init__(self, env):
+        self.env = env
+        self.started = []
+
+    def start(self, *arguments, **env):
+        process = subprocess.Popen(
+            [sys.executable, ROOT / "manage.py", *map(str, arguments)],
+            env=self.env | env,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+        )
+        self.started.append(process)
+        return process
+
+    def __call__(self, *arguments, status=0, **env):
+        process = self.start(*arguments, **env)
+        out, err = process.communicate(timeout=120)
+        assert (process.returncode, "Traceback" in err) == (status, False), err
+        return subprocess.CompletedProcess(arguments, status, out, err)
+
+    def serve(self, port=0):
+        process = self.start("serve", "--port", port)
+        assert "Serving at" in process.stderr.readline()
+        return process
+
+
+@pytest.fixture
+def nunchi(transactional_db):
+    """Commands on the test's own database."""
+    env = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
+    if connection.vendor == "postgresql":
+        url = urlsplit(env["DATABASE_URL"])
+        env["DATABASE_URL"] = url._replace(path=f"/{connection.settings_dict['NAME']}").geturl()
+    commands = Commands(env)
+    yield commands
+    for process in commands.started:
+        if process.poll() is None:
+            process.terminate()
+        if not process.stderr.closed:
+            assert "Traceback" not in process.communicate(timeout=30)[1]

@@ -1,0 +1,61 @@
+import krippendorff
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from evaluation.stats import agreement as module
+from evaluation.stats.agreement import FOR_RATINGS, agreement
+from evaluation.stats.bootstrap import RESAMPLES
+
+
+def counts_of(items, size=5):
+    return np.array([np.bincount(item, minlength=size) for item in items]).reshape(-1, size)
+
+
+def estimate(items, units=None, size=5):
+    units = np.arange(len(items)) if units is None else np.array(units)
+    return agreement(counts=counts_of(items, size), units=units, statistics=FOR_RATINGS, seed=1)
+
+
+def test_raw_agreement_counts_pairs_of_ratings():
+    found = estimate([[0, 0, 1], [2, 4]])
+    assert (found["exact"].value, found["within_one"].value) == (1 / 4, 3 / 4)
+
+
+def test_alpha_is_not_clamped():
+    assert estimate([[0, 4], [4, 0], [0, 4]])["alpha_nominal"].value == pytest.approx(-2 / 3)
+
+
+@pytest.mark.parametrize(("items", "reason"), [([], "two assessors"), ([[3, 3]] * 4, "the same")])
+def test_undefined_alpha_says_why(items, reason):
+    alpha = estimate(items)["alpha_ordinal"]
+    assert alpha.value is None
+    assert reason in alpha.note
+
+
+@given(st.lists(st.lists(st.integers(0, 4), min_size=2, max_size=5), min_size=1, max_size=12))
+def test_the_sum_used_for_large_studies_equals_the_package(items):
+    items = [*items, [0, 3]]
+    from_package = estimate(items)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(module, "_PACKAGE_CELLS", 0)
+        summed = estimate(items)
+    for name in FOR_RATINGS:
+        assert summed[name].value == pytest.approx(from_package[name].value, abs=1e-12)
+
+
+def test_interval_equals_resampling_whole_units_through_the_package():
+    generator = np.random.default_rng(0)
+    truth = generator.integers(5, size=(30, 1))
+    items = np.clip(truth + generator.integers(-1, 2, size=(30, 3)), 0, 4)
+    counts, draws = counts_of(items).reshape(10, 3, 5), np.random.default_rng(1)
+    alphas = [
+        krippendorff.alpha(
+            value_counts=counts[draws.integers(10, size=10)].reshape(-1, 5),
+            level_of_measurement="ordinal",
+        )
+        for _ in range(RESAMPLES)
+    ]
+    alpha = estimate(items, units=np.repeat(np.arange(10), 3))["alpha_ordinal"]
+    assert [alpha.low, alpha.high] == pytest.approx(np.percentile(alphas, [2.5, 97.5]))

@@ -1,0 +1,58 @@
+import math
+
+import choix
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from evaluation.stats.votes import Votes, rank, win_rate
+
+
+def votes(rows, units=None):
+    a, b, share = map(np.array, zip(*rows, strict=True))
+    return Votes(np.arange(len(a)) if units is None else np.array(units), a, b, share.astype(float))
+
+
+def strengths(group):
+    return [group.strengths[system].value for system in sorted(group.strengths)]
+
+
+@given(st.lists(st.tuples(st.permutations(range(4)), st.sampled_from([0, 0.5, 1])), max_size=40))
+def test_strengths_equal_an_independent_fit(games):
+    rows = [(order[0], order[1], share) for order, share in games]
+    rows += [(0, 1, 0.5), (1, 2, 0.5), (2, 3, 0.5)]
+    halves = [
+        pair
+        for a, b, share in rows
+        for pair in [(a, b)] * int(2 * share) + [(b, a)] * int(2 - 2 * share)
+    ]
+    [group] = rank(votes(rows), seed=1)
+    assert not group.padded
+    assert strengths(group) == pytest.approx(choix.ilsr_pairwise(4, halves, max_iter=999), abs=1e-6)
+
+
+@pytest.mark.parametrize("wins", [1, 3, 5000])
+def test_an_unbeaten_system_gets_one_tie(wins):
+    [group] = rank(votes([(0, 1, 1)] * wins), seed=1)
+    half = math.log((wins + 0.5) / 0.5) / 2
+    assert group.padded
+    assert strengths(group) == pytest.approx([half, -half])
+
+
+def test_groups_that_never_met_are_ranked_apart():
+    groups = rank(votes([(0, 1, 1), (0, 1, 0), (2, 3, 1)]), seed=1)
+    assert [(sorted(g.strengths), g.padded) for g in groups] == [([0, 1], False), ([2, 3], True)]
+
+
+def test_votes_on_one_unit_do_not_narrow_the_interval():
+    rows = [(0, 1, share) for share in (1, 1, 0, 0.5, 1, 0, 1, 1)]
+    once = win_rate(votes(rows), seed=1)
+    assert once.low < once.value == 5.5 / 8 < once.high
+    assert win_rate(votes(rows * 5, units=list(range(8)) * 5), seed=1) == once
+
+
+def test_an_interval_of_no_width_is_withheld():
+    rate = win_rate(votes([(0, 1, 1)] * 3), seed=1)
+    assert (rate.value, rate.low, rate.high) == (1, None, None)
+    assert rate.note.startswith("No interval")

@@ -1,0 +1,44 @@
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+
+@pytest.fixture(scope="session")
+def browser():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        # Playwright keeps an event loop in this thread, which Django mistakes for async code.
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        path = next(
+            filter(None, map(shutil.which, (*names, playwright.chromium.executable_path))), None
+        )
+        if path is None:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
+        chromium = playwright.chromium.launch(executable_path=path)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def server(nunchi):
+    return nunchi.serve()
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Open a link in a browser of its own. A script error fails the test."""
+    contexts, errors = [], []
+
+    def open_link(link, **options):
+        contexts.append(browser.new_context(viewport={"width": 1366, "height": 768}, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: errors.append(error))
+        page.goto(link)
+        return page
+
+    yield open_link
+    for context in contexts:
+        context.close()
+    assert errors == []

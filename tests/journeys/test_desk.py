@@ -1,0 +1,169 @@
+"""The assessor's desk, in Chromium against gunicorn."""
+
+import random
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect
+
+from evaluation.models import Rating
+from tests.support.desk import link_for
+from tests.support.studies import design, export, load, make_study
+
+CURRENT = "[aria-current=true]"
+
+
+def current_texts(page):
+    page.wait_for_selector(CURRENT)
+    return page.locator(f"{CURRENT} .prose").all_inner_texts()
+
+
+def press_and_leave(page, key):
+    with page.expect_navigation():
+        page.keyboard.press(key)
+
+
+def values():
+    return {(row["unit"], row["system"]): row["value"] for row in export("ratings")}
+
+
+def place(text):
+    return tuple(text.split()[1:])
+
+
+def saved(page):
+    expect(page.locator("#saving")).to_have_text("Saved", timeout=30_000)
+
+
+def test_two_assessors_rate_and_compare_and_the_export_is_what_they_entered(visit):
+    make_study("[pairwise]", units=2)
+    keys = {"kim": {"a": "5", "b": "2"}, "lee": {"a": "Numpad4", "b": "1"}}
+    for name, key in keys.items():
+        page = visit(link_for(name))
+        for _ in range(2):
+            page.keyboard.down(
+                "Shift"
+            )  # As on AZERTY. It also turns the numpad's arrows to digits.
+            page.keyboard.press(key[current_texts(page)[0][-1]].replace("5", "Digit5"))
+            press_and_leave(page, key[current_texts(page)[0][-1]])
+            page.keyboard.up("Shift")
+        expect(page.get_by_role("link", name="Continue")).to_be_focused()
+        press_and_leave(page, "Enter")
+        press_and_leave(page, "1" if current_texts(page)[0].endswith("a") else "2")
+        current_texts(page)
+        press_and_leave(page, "3" if name == "kim" else "4")
+        expect(page.locator("h1")).to_have_text("You are finished. Thank you!")
+
+    assert {row["system"]: row["score"] for row in export("scores")} == {"a": 87.5, "b": 12.5}
+    assert sorted(row["winner"] for row in export("preferences")) == ["a", "a", "both_bad", "tie"]
+    lead = visit(link_for("lead", role="lead"))
+    expect(lead.get_by_text("a has the highest score, 87.50")).to_be_visible()
+    with lead.expect_download() as download:
+        lead.get_by_label("scores as CSV", exact=True).click()
+    assert "a,overall,,87.5," in download.value.path().read_text("utf-8")
+
+
+def test_each_rating_is_saved_at_once_and_arrows_go_back_even_into_the_last_unit(visit):
+    make_study(systems="abc")
+    page = visit(link_for("kim"))
+    first = place(current_texts(page)[0])
+    page.keyboard.press("5")
+    saved(page)
+    assert values() == {first: 5}
+
+    page.reload()
+    second = place(current_texts(page)[0])
+    page.keyboard.press("ArrowLeft")
+    assert place(current_texts(page)[0]) == first
+    page.keyboard.press("2")
+    page.keyboard.press("3")
+    third = place(current_texts(page)[0])
+    press_and_leave(page, "4")
+
+    next_unit = current_texts(page)
+    press_and_leave(page, "ArrowUp")
+    assert place(current_texts(page)[0]) == third
+    press_and_leave(page, "1")
+    assert current_texts(page) == next_unit
+    assert values() == {first: 2, second: 3, third: 1}
+
+
+def test_stray_keys_rate_nothing(visit):
+    make_study('guidelines = "Be **fair**."', systems="abcd")
+    page = visit(link_for("kim"))
+    current_texts(page)
+    for key in ("9", "Control+1", "g", "1"):
+        page.keyboard.press(key)
+    expect(page.get_by_text("Be fair.")).to_be_visible()
+    page.keyboard.press("Escape")
+    for _ in range(3):
+        page.keyboard.down("3")
+    saved(page)
+    assert list(values().values()) == [3]
+
+
+def test_several_criteria_by_key_click_and_typing(visit):
+    make_study(
+        "[criteria.tact]\n[criteria.wit]\nmin = -1\nmax = 1\n[criteria.fit]\nmax = 100", systems="a"
+    )
+    page = visit(link_for("kim"))
+    current_texts(page)
+    page.locator("fieldset.here input[value='4']").dblclick()
+    page.keyboard.press("1")
+    page.keyboard.type("85")
+    press_and_leave(page, "Enter")
+    assert {row["criterion"]: row["value"] for row in export("ratings")} == {
+        "tact": 4,
+        "wit": -1,
+        "fit": 85,
+    }
+
+
+def test_it_works_as_a_plain_form(visit):
+    make_study(units=1)
+    page = visit(link_for("kim"), java_script_enabled=False)
+    for text, value in (("answer 1 a", "5"), ("answer 1 b", "2")):
+        page.locator(".item", has_text=text).locator(f"input[value='{value}']").check()
+    page.get_by_role("button", name="Save and continue").click()
+    expect(page.locator("h1")).to_contain_text("You are finished")
+    assert values() == {("1", "a"): 5, ("1", "b"): 2}
+
+
+def test_a_rating_that_cannot_be_saved_says_so_and_is_sent_later(visit, server, nunchi):
+    make_study(systems="abc")
+    page = visit(link_for("kim"))
+    current_texts(page)
+    server.terminate()
+    server.wait()
+    page.keyboard.press("4")
+    page.keyboard.press("2")
+    expect(page.locator("#saving")).to_have_text("Not saved")
+    nunchi.serve(urlsplit(page.url).port)
+    saved(page)
+    assert list(Rating.objects.order_by("position").values_list("value", flat=True)) == [4, 2]
+
+
+def test_a_long_unit_stays_in_view_and_a_cold_load_is_light(visit):
+    chance = random.Random(1)
+
+    def korean(words):
+        syllables = [chr(0xAC00 + chance.randrange(11172)) for _ in range(words * 3)]
+        return " ".join("".join(syllables[n : n + 3]) for n in range(0, len(syllables), 3))
+
+    design("show_reference = true")
+    unit = {"context": korean(600), "statement": "Said", "question": "Meant?", "reference": "This"}
+    load("answers", [unit | {"system": n, "text": korean(170)} for n in range(15)])
+    page = visit(link_for("kim"))
+    for _ in range(7):
+        current_texts(page)
+        page.keyboard.press("3")
+    saved(page)
+    for text in ("Said", "Meant?", "This"):
+        expect(page.locator(".unit").get_by_text(text)).to_be_in_viewport(ratio=1)
+    expect(page.locator(f"{CURRENT} h2")).to_be_in_viewport(ratio=1)
+    expect(page.locator("fieldset.here")).to_be_in_viewport(ratio=1)
+
+    loads = page.evaluate(
+        "performance.getEntries().filter(e => e.transferSize).map(e => [e.name, e.transferSize])"
+    )
+    assert {urlsplit(name).netloc for name, _ in loads} == {urlsplit(page.url).netloc}
+    assert 30_000 < sum(size for _, size in loads) <= 80_000
