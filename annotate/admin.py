@@ -3,7 +3,7 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.auth.admin import UserAdmin
 from django.core.exceptions import ValidationError
 from django.db import models
@@ -91,6 +91,13 @@ class UnitAdmin(StudyPartAdmin):
 
     def get_readonly_fields(self, request: HttpRequest, obj: Unit | None = None) -> list[str]:
         return ["study"] if obj else []
+
+    def save_model(self, request: HttpRequest, obj: Unit, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        if set(form.changed_data) & set(Unit.PROMPT) and obj.answers.exists():
+            messages.warning(
+                request, "The unit keeps the answers to its old wording. Delete them for new ones."
+            )
 
     def text(self, unit: Unit) -> str:
         return Truncator(unit.statement or unit.question or unit.context).chars(80)

@@ -20,6 +20,7 @@ usage: nunchi COMMAND [--help]
   demo                    Serve a sample study
   configure STUDY FILE    Apply a study file
   load STUDY TABLE FILE   Load units, answers, ratings or preferences
+  remove STUDY KIND NAME  Take back a unit, system, setup or criterion
   generate STUDY          Fill in missing answers from LLM endpoints
   invite STUDY NAME...    Print a private link for each assessor or lead
   serve                   Serve the pages
@@ -29,7 +30,7 @@ usage: nunchi COMMAND [--help]
 Django's commands work too, such as loaddata and createsuperuser. `nunchi help` lists them."""
 
 _NEED_TABLES = {
-    *("demo", "serve", "configure", "load", "generate", "invite", "report", "export"),
+    *("demo", "serve", "configure", "load", "remove", "generate", "invite", "report", "export"),
     *("loaddata", "dumpdata", "createsuperuser", "changepassword", "runserver", "shell"),
 }
 

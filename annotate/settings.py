@@ -1,5 +1,6 @@
 """Nunchi's settings all follow from NUNCHI_HOME, NUNCHI_URL and DATABASE_URL."""
 
+import hashlib
 from pathlib import Path
 
 from annotate import environment
@@ -69,7 +70,8 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
-SESSION_COOKIE_NAME = "nunchi_session"
+# Browsers share cookies between ports, so two installations on one host need two names.
+SESSION_COOKIE_NAME = f"nunchi_{hashlib.sha256(SECRET_KEY.encode()).hexdigest()[:8]}"
 SESSION_COOKIE_AGE = 90 * 24 * 60 * 60
 CSRF_COOKIE_NAME = "nunchi_csrf"
 # The plain form has a field for each answer and criterion.

@@ -75,14 +75,23 @@ function draw() {
   document.documentElement.style.setProperty("--bar", `${current.fieldset.offsetHeight}px`);
 }
 
-function reveal(item) {
+/** The current item's top and bottom, and those of the part of the window that shows items. */
+function geometry() {
   const unit = document.querySelector(".unit").getBoundingClientRect();
-  const pinned = form.querySelector(".pinned");
-  const { top, bottom, left } = item.getBoundingClientRect();
+  const { top, bottom, left } = current.item.getBoundingClientRect();
   // On a narrow screen the unit is above the answers, not beside them.
-  const ceiling = (unit.right > left ? unit.bottom + 8 : pinned.getBoundingClientRect().bottom) + 3;
-  const floor = current.fieldset.getBoundingClientRect().top;
-  if (top < ceiling - 4 || bottom > floor) scrollBy(0, top - ceiling);
+  const ceiling = unit.right > left ? unit.bottom + 8 : form.querySelector(".pinned").getBoundingClientRect().bottom;
+  return { top, bottom, ceiling, floor: current.fieldset.getBoundingClientRect().top };
+}
+
+function reveal() {
+  const { top, bottom, ceiling, floor } = geometry();
+  if (top < ceiling - 1 || bottom > floor) scrollBy(0, top - ceiling - 3);
+}
+
+function isInView() {
+  const { top, bottom, ceiling, floor } = geometry();
+  return Math.min(bottom, floor) - Math.max(top, ceiling) >= Math.min(60, floor - ceiling - 10);
 }
 
 function goTo(step) {
@@ -93,12 +102,13 @@ function goTo(step) {
   const typed = step.fieldset.querySelector("[type=number]");
   (typed ?? step.item).focus({ preventScroll: true });
   typed?.select();
-  if (!sameItem) reveal(step.item);
+  if (!sameItem) reveal();
 }
 
 async function leave(link) {
   // Keys are ignored from here on: one meant for the next unit must not change this one.
   leaving = true;
+  document.activeElement.blur();
   await outbox.flushed();
   if (rejected) leaving = false;
   else location.assign(link.href);
@@ -116,14 +126,27 @@ function forward() {
   else leave(byId("next"));
 }
 
-function decide(input) {
-  if (!input.value || !input.reportValidity()) return;
+function store(input) {
+  const step = steps.find((other) => other.fieldset.contains(input));
   if (input.type === "radio") input.checked = true;
   else input.value = input.valueAsNumber;
-  current.given = markOf(input);
+  step.given = markOf(input);
   outbox.add(input.name, input.value);
   draw();
+}
+
+/** Returns whether the decision was taken. */
+function decide(input) {
+  if (!isInView()) {
+    // The assessor has scrolled on, and may mean the answer that they are looking at.
+    reveal();
+    current.item.animate({ backgroundColor: ["var(--warning)", "var(--card)"] }, 900);
+    return false;
+  }
+  if (!input.value || !input.reportValidity()) return false;
+  store(input);
   forward();
+  return true;
 }
 
 // By the key's place, so that the numpad, AZERTY and a Korean input method all work.
@@ -161,12 +184,19 @@ form.addEventListener("click", (event) => {
   const item = event.target.closest(".item");
   if (event.target.type === "radio") {
     // The second click of a double click would land on the next answer's button.
-    if (leaving || event.detail > 1 && event.timeStamp - clickedAt < 250) event.preventDefault();
-    else decide(event.target);
-    clickedAt = event.timeStamp;
+    if (leaving || event.detail > 1 || !decide(event.target)) event.preventDefault();
+  } else if (event.target.closest(".typed button")) {
+    if (!leaving) decide(current.fieldset.querySelector("input"));
   } else if (item && item !== current.item && !event.target.closest("fieldset") && getSelection().isCollapsed) {
     goTo(steps.find((step) => step.item === item));
   }
+});
+// A number that is left in its box is saved or taken out, so the box never misleads.
+form.addEventListener("focusout", ({ target }) => {
+  const step = target.type === "number" && steps.find((other) => other.fieldset.contains(target));
+  if (!step || target.value === step.given) return;
+  if (target.value && target.checkValidity()) store(target);
+  else target.value = step.given;
 });
 form.addEventListener("submit", (event) => event.preventDefault());
 byId("back").addEventListener("click", back);
@@ -178,7 +208,6 @@ byId("guide").addEventListener("toggle", (event) => {
 addEventListener("resize", draw);
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 
-let clickedAt = 0;
 const itemMarks = items.map((item) => addMark(byId("marks"), steps.find((step) => step.item === item)));
 for (const step of steps) step.mark = addMark(step.item.querySelector("header"), step);
 history.scrollRestoration = "manual";

@@ -29,7 +29,7 @@ def test_the_first_study_runs_as_written(nunchi, endpoint, tmp_path, monkeypatch
 
 def test_every_key_of_the_study_file_is_documented():
     keys = {key for section in (StudyFile, *_SECTIONS.values()) for key in section.model_fields}
-    assert {key for key in keys if f"`{key}`" not in page("study-file.md")} == set(_SECTIONS)
+    assert {key for key in keys if not re.search(rf"`\[?{key}\b", page("study-file.md"))} == set()
 
 
 def test_result_columns_are_as_documented(db):

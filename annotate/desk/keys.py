@@ -13,6 +13,8 @@ class Button:
     value: str
     key: str
     label: str
+    #: The point, where it isn't the key itself.
+    point: str = ""
 
 
 def buttons(scale: Scale | None) -> list[Button]:
@@ -24,12 +26,8 @@ def buttons(scale: Scale | None) -> list[Button]:
         return []
     if all(0 <= point <= 9 for point, _ in scale.points):
         return [Button(str(point), str(point), label) for point, label in scale.points]
-    # Keys count the points from the left, and a point that isn't its key is spelt out.
+    # Keys count the points from the left.
     return [
-        Button(str(point), str(place % 10), label if point == place < 10 else _both(point, label))
+        Button(str(point), str(place % 10), label, "" if point == place < 10 else str(point))
         for place, (point, label) in enumerate(scale.points, start=1)
     ]
-
-
-def _both(point: int, label: str) -> str:
-    return f"{point}: {label}".removesuffix(": ").replace("-", "−", point < 0)

@@ -64,10 +64,11 @@ def _show(
     request: HttpRequest, task: Task, *, problem: str = "", incomplete: bool = False
 ) -> HttpResponse:
     assessor = task.assessor
-    if not open_task(task) or not (view := blind_task(task)).items:
+    if not open_task(task) or not (view := blind_task(task, whole="all" in request.GET)).items:
         return redirect("desk", desk=assessor.token, kind=task.kind)
     context = {
         "task": view,
+        "noun": "Answer" if task.kind == Kind.RATE else "Pair",
         "items": [(item, [(f, buttons(f.scale)) for f in item.fields]) for item in view.items],
         "previous": previous_task(assessor, before=task),
         "problem": problem,

@@ -14,7 +14,22 @@ from evaluation.models import Study
 from evaluation.text import printable, quoted
 
 
-class NunchiCommand(BaseCommand):
+class PlainErrors(BaseCommand):
+    """An error doesn't start with the name of a Python class."""
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        self._called_from_command_line = True
+        options = vars(self.create_parser(argv[0], argv[1]).parse_args(argv[2:]))
+        try:
+            self.execute(*options.pop("args", ()), **options)
+        except CommandError as error:
+            if options["traceback"]:
+                raise
+            self.stderr.write(f"Error: {error}")
+            sys.exit(error.returncode)
+
+
+class NunchiCommand(PlainErrors):
     requires_system_checks: list[str] = []
     suppressed_base_arguments = {
         *("--version", "--verbosity", "--settings", "--pythonpath", "--traceback"),
@@ -31,18 +46,6 @@ class NunchiCommand(BaseCommand):
             super().execute(*args, **options)
         except InputError as error:
             raise CommandError(error) from error
-
-    def run_from_argv(self, argv: list[str]) -> None:
-        """As Django's, but an error doesn't start with the name of a Python class."""
-        self._called_from_command_line = True
-        options = vars(self.create_parser(argv[0], argv[1]).parse_args(argv[2:]))
-        try:
-            self.execute(**options)
-        except CommandError as error:
-            if options["traceback"]:
-                raise
-            self.stderr.write(f"Error: {error}")
-            sys.exit(error.returncode)
 
     def say(self, *lines: str) -> None:
         for line in lines:

@@ -56,7 +56,10 @@ class Client:
             started = time.monotonic()
             try:
                 reply = self._ask_once(messages, parameters)
-                return replace(reply, text=self._hide_key(reply.text)), time.monotonic() - started
+                reply = replace(
+                    reply, text=self._hide_key(reply.text), thinking=self._hide_key(reply.thinking)
+                )
+                return reply, time.monotonic() - started
             except CallError as error:
                 attempt += 1
                 backoff = FIRST_WAIT * 2 ** (attempt - 1) * random.uniform(1, 1.5)

@@ -6,12 +6,9 @@ from evaluation.models import Setup, System, Unit
 
 
 def messages_for(*, unit: Unit, setup: Setup, trial: int) -> list[dict[str, str]]:
-    """The instruction and the unit's texts, with no words of Nunchi's, so any language works.
-
-    Only the fields named here can enter a prompt. The reference is not one of them.
-    """
+    """The instruction and the unit's texts, with no words of Nunchi's, so any language works."""
     wordings = setup.instructions or [""]
-    parts = [wordings[(trial - 1) % len(wordings)], unit.context, unit.statement, unit.question]
+    parts = [wordings[(trial - 1) % len(wordings)], *(getattr(unit, f) for f in Unit.PROMPT)]
     return [{"role": "user", "content": "\n\n".join(p.strip() for p in parts if p.strip())}]
 
 

@@ -27,6 +27,7 @@ class CallError(Exception):
 @dataclass(frozen=True)
 class Reply:
     text: str
+    thinking: str
     returned_model: str
     finish_reason: str
     prompt_tokens: int | None
@@ -40,6 +41,7 @@ _NO_QUOTA = re.compile(
 _BAD_KEY = re.compile(
     r"API_KEY_INVALID|(invalid|incorrect|valid)[_ ]api[_ ]key|key not valid", re.I
 )
+_THINKING = re.compile(r"\s*<think>(.*?)(?:</think>\s*|$)", re.DOTALL)
 _BAD_PARAMETER = re.compile(r"unsupported[_ ](parameter|value)", re.IGNORECASE)
 
 
@@ -59,6 +61,10 @@ def read_reply(body: str) -> Reply:
     if isinstance(content, list) and content:
         content = "".join(_text(_get(p, "text")) for p in content if _get(p, "type") == "text")
     content = content or _get(choice, "message", "refusal") or content
+    thinking = _get(choice, "message", "reasoning") or _get(choice, "message", "reasoning_content")
+    # Shown to assessors, this would tell them which system is the reasoning model.
+    if thought := _THINKING.match(_text(content)):
+        thinking, content = thought[1].strip(), _text(content)[thought.end() :]
     if finish_reason == "error":
         raise CallError("the provider broke off its reply", Remedy.RETRY)
     if not _text(content).strip():
@@ -74,6 +80,7 @@ def read_reply(body: str) -> Reply:
             raise CallError("the reply holds no answer", Remedy.RETRY)
     return Reply(
         text=_text(content),
+        thinking=_text(thinking),
         returned_model=_text(_get(reply, "model")),
         finish_reason=finish_reason,
         prompt_tokens=_count(_get(reply, "usage", "prompt_tokens")),

@@ -86,10 +86,10 @@ def blind_desk(assessor: Assessor) -> BlindDesk:
     )
 
 
-def blind_task(task: Task) -> BlindTask:
+def blind_task(task: Task, *, whole: bool) -> BlindTask:
     study, unit = task.assessor.study, task.job.unit
     verdicts = read_verdicts(task)
-    shown = [item for item in verdicts.items if item.position >= task.shown_from]
+    shown = [item for item in verdicts.items if whole or item.position >= task.shown_from]
     pairwise = Pairwise.objects.get(study=study) if task.kind == Kind.COMPARE else None
     as_choice = bool(pairwise and pairwise.setup and pairwise.setup.format == Setup.Format.CHOICE)
     return BlindTask(

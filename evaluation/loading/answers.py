@@ -4,6 +4,7 @@ from typing import Any
 from evaluation.loading.columns import SYSTEM, UNIT_CONTENT, UNIT_ID, Columns, listed
 from evaluation.loading.names import Roster
 from evaluation.loading.source import Row, Source
+from evaluation.loading.storing import assign, update
 from evaluation.loading.summary import Summary
 from evaluation.loading.units import UnitReader, read_tags
 from evaluation.models import Answer, Setup, Study, Unit
@@ -63,20 +64,14 @@ def load_answers(study: Study, source: Source, summary: Summary) -> None:
                 "Give each its own trial: 1, 2, 3",
             )
         fields = _fields(row, source)
-        answer = stored.get(answer.slot, answer)
-        if answer.pk and fields["text"] != answer.text:
-            # The stored provenance is that of the old text.
-            fields = {name: getattr(Answer(), name) for name in PROVENANCE} | fields
-        changes = {name: value for name, value in fields.items() if getattr(answer, name) != value}
-        for field, value in changes.items():
-            setattr(answer, field, value)
-        if answer.pk is None:
+        if answer.slot not in stored:
+            assign(answer, fields)
             new.append(answer)
-        elif changes:
-            answer.save()
-            tally.changed += 1
-        else:
-            tally.unchanged += 1
+            return
+        if fields["text"] != stored[answer.slot].text:
+            # The stored provenance is that of the old text.
+            fields = {name: getattr(answer, name) for name in PROVENANCE} | fields
+        update(stored[answer.slot], fields, tally=tally)
 
     source.each(read)
     tally.added = len(Answer.objects.bulk_create(new, batch_size=1000))

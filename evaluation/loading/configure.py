@@ -9,6 +9,7 @@ from evaluation.errors import InputError
 from evaluation.loading.changing import changing
 from evaluation.loading.columns import listed
 from evaluation.loading.source import whole_number
+from evaluation.loading.storing import assign
 from evaluation.loading.study_file import (
     CriterionSection,
     PairwiseSection,
@@ -52,9 +53,7 @@ def _find(rows: Manager[N], name: str, summary: Summary) -> N:
 
 def _apply(row: Model, fields: dict[str, Any], path: str, summary: Summary) -> set[str]:
     """Save the fields, and return the names of those that changed."""
-    changed = {name for name, value in fields.items() if getattr(row, name) != value}
-    for name in changed:
-        setattr(row, name, fields[name])
+    changed = assign(row, fields)
     try:
         row.save()
     except ValidationError as error:
@@ -67,7 +66,7 @@ def _apply(row: Model, fields: dict[str, Any], path: str, summary: Summary) -> s
 
 def _criterion(criterion: Criterion, section: CriterionSection, summary: Summary) -> None:
     path = f"criteria.{criterion.name}."
-    fields = section.given() | {"is_default": False}
+    fields: dict[str, Any] = {**section.given(), "is_default": False}
     low, high = fields.get("min", criterion.min), fields.get("max", criterion.max)
     if not low < high <= low + MOST_SCALE_STEPS:
         raise InputError(
@@ -78,7 +77,13 @@ def _criterion(criterion: Criterion, section: CriterionSection, summary: Summary
         if whole_number(point) not in range(low, high + 1):
             raise InputError(f"{path}labels: {quoted(point)} is not on the scale {low} to {high}")
     fields["labels"] = {str(whole_number(point)): label for point, label in labels.items()}
+    relabelled = any(fields["labels"].get(p) != label for p, label in criterion.labels.items())
     _apply(criterion, fields, path, summary)
+    if relabelled and (count := criterion.ratings.count()):
+        summary.notes.append(
+            f"Warning: {counted(count, 'rating was', 'ratings were')} given under the old "
+            f"{path}labels. If a point now means something else, add a criterion instead."
+        )
 
 
 def _system(system: System, section: SystemSection, summary: Summary) -> None:

@@ -16,7 +16,7 @@ from django.db.models import Model
 
 from evaluation.errors import InputError
 from evaluation.loading.source import check_json
-from evaluation.models import Study, Unit, guard
+from evaluation.models import Criterion, Study, Unit, guard
 from evaluation.tables.reading import decode
 from evaluation.text import clean_name, clean_text, quoted
 
@@ -70,7 +70,8 @@ def _read(entry: Any, options: dict[str, Any]) -> Iterator[DeserializedObject]:
     for loaded in python.Deserializer([entry], **options):
         row = loaded.object
         _keep_what_is_left_out(row, given=fields)
-        if isinstance(row, Study | Unit):
+        guard.check_identity(row)
+        if isinstance(row, Study | Unit | Criterion):
             for field in row._meta.concrete_fields:
                 if not field.null and not field.primary_key and getattr(row, field.attname) is None:
                     raise ValidationError({field.name: "can't be null"})

@@ -5,7 +5,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from django.db.models import Manager
 
-from evaluation.loading.columns import listed
+from evaluation.loading.columns import listed, plain
 from evaluation.loading.source import Row
 from evaluation.loading.summary import Summary
 from evaluation.models import Answer, Setup, Study
@@ -22,9 +22,14 @@ class Roster(Generic[N]):
     def __init__(self, rows: Manager[N], kind: str, summary: Summary) -> None:
         self._rows, self._kind, self._summary = rows, kind, summary
         self.known = {row.name: row for row in rows.all()}
+        self._spellings = {plain(name): name for name in self.known}
 
     def get(self, name: str) -> N:
         if name not in self.known:
+            if (alike := self._spellings.setdefault(plain(name), name)) != name:
+                self._summary.notes.append(
+                    f"Warning: {quoted(name)} and {quoted(alike)} are kept as two {self._kind}."
+                )
             self.known[name] = self._rows.create(name=name)
             self._summary.created.setdefault(self._kind, []).append(name)
         return self.known[name]

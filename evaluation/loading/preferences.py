@@ -1,9 +1,9 @@
 from typing import Any
 
 from evaluation.loading.columns import ASSESSOR, COMMENT, UNIT_ID, Columns
-from evaluation.loading.judgments import correct_judgment
 from evaluation.loading.names import AnswerIndex, Roster
 from evaluation.loading.source import Row, Source
+from evaluation.loading.storing import correct_judgment
 from evaluation.loading.summary import Summary
 from evaluation.models import Preference, Study
 from evaluation.models.work import Side
@@ -33,6 +33,7 @@ def load_preferences(study: Study, source: Source, summary: Summary) -> None:
     }
     tally = summary.tally("preferences")
     new: list[Preference] = []
+    like_names: list[str] = []
 
     def read(row: Row) -> None:
         a = answers.find(row, system_column="system_a", trial_column="trial_a")
@@ -44,6 +45,9 @@ def load_preferences(study: Study, source: Source, summary: Summary) -> None:
         fields: dict[str, Any] = {"winner": row.word("winner", Preference.Winner.values)}
         if not fields["winner"]:
             raise row.error("winner", "is empty")
+        other = Preference.mirrored(fields["winner"])
+        if other in Side.values and row.name("winner") == row.name(f"system_{other}"):
+            like_names.append(row.place)
         if source.has("left"):
             fields["left"] = row.word("left", Side.values)
         if a.id > b.id:
@@ -64,3 +68,8 @@ def load_preferences(study: Study, source: Source, summary: Summary) -> None:
 
     source.each(read)
     tally.added = len(Preference.objects.bulk_create(new, batch_size=2000))
+    if like_names:
+        summary.notes.append(
+            f"Warning: the winner in {like_names[0]} is also the other system's name. "
+            "A winner a was read as the one under system_a, and b as the one under system_b."
+        )

@@ -10,9 +10,9 @@ from evaluation.loading.columns import (
     listed,
     plain,
 )
-from evaluation.loading.judgments import correct_judgment
 from evaluation.loading.names import AnswerIndex, Roster
 from evaluation.loading.source import Row, Source
+from evaluation.loading.storing import correct_judgment
 from evaluation.loading.summary import Summary
 from evaluation.models import Criterion, Rating, Study
 from evaluation.text import clean_name, quoted

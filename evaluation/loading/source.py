@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -19,7 +20,7 @@ _PROBLEMS_SHOWN = 20
 
 
 def whole_number(text: str) -> int | None:
-    found = _WHOLE_NUMBER.fullmatch(text.strip().replace("−", "-"))
+    found = _WHOLE_NUMBER.fullmatch(unicodedata.normalize("NFKC", text).strip().replace("−", "-"))
     return int(found[1]) if found else None
 
 

@@ -6,6 +6,7 @@ from evaluation.errors import InputError
 from evaluation.loading.columns import OPTION, UNITS, listed, plain
 from evaluation.loading.options import OptionReader
 from evaluation.loading.source import Row, Source
+from evaluation.loading.storing import update
 from evaluation.loading.summary import Summary
 from evaluation.models import Study, Unit
 from evaluation.text import clean_name, quoted
@@ -56,6 +57,7 @@ def load_units(study: Study, source: Source, summary: Summary) -> None:
     stored = {unit.key: unit for unit in study.units.all()}
     tally = summary.tally("units")
     new: list[Unit] = []
+    reworded: list[Unit] = []
 
     def read(row: Row) -> None:
         key, fields = reader.read(row)
@@ -63,22 +65,21 @@ def load_units(study: Study, source: Source, summary: Summary) -> None:
             if source.has("id"):
                 raise row.error("id", f"{quoted(key)} is also the id of {earlier}")
             raise row.error(None, f"is the same unit as {earlier}. Remove one, or add ids")
-        unit = stored.get(key) or Unit(study=study, key=key)
-        tags = unit.tags | read_tags(row, source.others)
+        tags = (stored[key].tags if key in stored else {}) | read_tags(row, source.others)
         fields["tags"] = {name: value for name, value in tags.items() if value}
-        changes = {name: value for name, value in fields.items() if getattr(unit, name) != value}
-        for name, value in changes.items():
-            setattr(unit, name, value)
-        unit.clean()
-        if unit.pk is None:
-            new.append(unit)
-        elif changes:
-            unit.save()
-            tally.changed += 1
+        if key in stored:
+            if update(stored[key], fields, tally=tally) & set(Unit.PROMPT):
+                reworded.append(stored[key])
         else:
-            tally.unchanged += 1
+            new.append(Unit(study=study, key=key, **fields))
+            new[-1].clean()
 
     source.each(read)
     tally.added = len(Unit.objects.bulk_create(new, batch_size=1000))
+    if answered := [unit.key for unit in reworded if unit.answers.exists()]:
+        summary.notes.append(
+            f"Warning: these units keep the answers to their old wording: {listed(answered)}. "
+            f"For new answers, `nunchi remove {study.slug} unit ID` and load the file again."
+        )
     if source.others:
         summary.notes.append(f"Kept as tags: {listed(source.others)}")

@@ -15,6 +15,7 @@ PROVENANCE = (
     "completion_tokens",
     "seconds",
     "created_at",
+    "thinking",
     "messages",
     "parameters",
 )
@@ -44,6 +45,7 @@ class Slot(models.Model):
 
 class Answer(Slot):
     text = models.TextField(blank=True)
+    thinking = models.TextField(blank=True)
     messages = models.JSONField(null=True, blank=True)
     parameters = models.JSONField(null=True, blank=True)
     returned_model = models.TextField(blank=True)

@@ -123,6 +123,7 @@ class Criterion(Named):
             models.CheckConstraint(
                 condition=Q(max__gt=F("min"), max__lte=F("min") + MOST_SCALE_STEPS),
                 name="scale_rises",
+                violation_error_message=f"max must be above min, by at most {MOST_SCALE_STEPS}",
             ),
         ]
 

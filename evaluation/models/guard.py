@@ -3,7 +3,7 @@
 The admin and `loaddata` save rows without passing through the loaders, so this hangs on `pre_save`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,10 +14,11 @@ from django.db.models.signals import pre_save
 from django.dispatch import receiver
 
 from evaluation.models.answers import Answer
-from evaluation.models.design import Criterion, Setup
+from evaluation.models.design import Criterion, Setup, Study, System
 from evaluation.models.judgments import Preference, Rating
 from evaluation.models.units import Unit
-from evaluation.models.work import Item
+from evaluation.models.work import Assessor, Item
+from evaluation.text import quoted
 
 
 def _unit_is_judged(unit: Unit) -> bool:
@@ -76,13 +77,27 @@ _RULES: dict[type[models.Model], _Rule] = {
 }
 
 
+_IDENTITIES: dict[type[models.Model], tuple[str, ...]] = {
+    Study: ("slug",),
+    Unit: ("study", "key"),
+    Answer: ("unit", "system", "setup", "trial"),
+    Rating: ("answer", "assessor", "criterion", *Rating.VERDICT),
+    Preference: ("answer_a", "answer_b", "assessor", *Preference.VERDICT),
+    **dict.fromkeys((System, Setup, Criterion, Assessor), ("study", "name")),
+}
+
+
+def _differing(row: models.Model, stored: models.Model, fields: Sequence[str]) -> list[str]:
+    return [f for f in fields if row.serializable_value(f) != stored.serializable_value(f)]
+
+
 def _guarded_changes(row: models.Model) -> list[str]:
     rule = _RULES.get(type(row))
     stored = type(row)._default_manager.filter(pk=row.pk).first() if rule and row.pk else None
     if rule is None or stored is None:
         return []
     fields = [*rule.fields, *(name for name in rule.fillable if getattr(stored, name))]
-    changed = [f for f in fields if row.serializable_value(f) != stored.serializable_value(f)]
+    changed = _differing(row, stored, fields)
     if changed and rule.applies(stored):
         raise ValidationError(dict.fromkeys(changed, f"can't change, because {rule.reason}"))
     return changed
@@ -93,19 +108,19 @@ def check_change(row: models.Model) -> None:
     _guarded_changes(row)
 
 
+def check_identity(row: models.Model) -> None:
+    """Raise ValidationError if a fixture's pk lands on a row that stands for something else."""
+    fields = _IDENTITIES.get(type(row))
+    stored = type(row)._default_manager.filter(pk=row.pk).first() if fields and row.pk else None
+    if fields and stored and _differing(row, stored, fields):
+        cause = f"can't overwrite the {row._meta.verbose_name} {quoted(str(stored))}"
+        raise ValidationError({"pk": f"{row.pk} {cause}. Leave the pk out"})
+
+
 @receiver(pre_save)
 def _guard(instance: models.Model, raw: bool, **_: object) -> None:
-    if raw and isinstance(instance, Rating | Preference):
-        _refuse_overwriting(instance)
-    elif _guarded_changes(instance) and (items := _RULES[type(instance)].items):
+    if raw:
+        check_identity(instance)
+    if _guarded_changes(instance) and (items := _RULES[type(instance)].items):
         # A page may be open on the old text. Its tokens must not rate the new one.
         Item.objects.filter(items(instance)).delete()
-
-
-def _refuse_overwriting(judgment: Rating | Preference) -> None:
-    stored = type(judgment).objects.filter(pk=judgment.pk).first()
-    fields = [f.name for f in judgment._meta.concrete_fields if f.name != "given_at"]
-    if stored and any(
-        judgment.serializable_value(f) != stored.serializable_value(f) for f in fields
-    ):
-        raise ValidationError("a fixture can't overwrite a judgment")

@@ -17,6 +17,9 @@ class Unit(models.Model):
         CHECK = "check"
         EXAMPLE = "example"
 
+    #: The texts that a system is given, in order. The reference is not one of them.
+    PROMPT = ("context", "statement", "question")
+
     study = models.ForeignKey(Study, models.CASCADE, related_name="units")
     key = models.CharField(max_length=NAME_LENGTH, help_text="The unit's id in files.")
     category = models.CharField(max_length=NAME_LENGTH, blank=True)

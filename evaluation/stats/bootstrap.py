@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 from evaluation.stats.estimate import ROUNDING, Estimate, Floats
 
 RESAMPLES = 1000
+_ENOUGH_UNITS = 10
 _CELLS_AT_ONCE = 2_000_000
 
 
@@ -32,4 +33,5 @@ def with_interval(value: float, resamples: Floats, *, units: int) -> Estimate:
     low, high = np.percentile(defined, [2.5, 97.5]).tolist()
     if high - low < ROUNDING:
         return Estimate(value, note="No interval: resampling the units doesn't change it.")
-    return Estimate(value, low, high)
+    few = f"From fewer than {_ENOUGH_UNITS} units, so the interval is probably too narrow."
+    return Estimate(value, low, high, few if units < _ENOUGH_UNITS else "")

@@ -19,12 +19,15 @@ _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 def read_delimited(text: str) -> Sheet:
     text = _unify_line_ends(text)
+    spaced = False
     if declared := _SEPARATOR_LINE.match(text):
         text, separator = text[declared.end() :], declared[1]
     else:
         first_line = _QUOTED.sub("", text[:10_000]).lstrip("\n").partition("\n")[0]
         separator = max(",;\t", key=first_line.count)
-    records = _records(text, separator)
+        # As in "id, question". Only the header can tell a habit from text that starts with a space.
+        spaced = first_line.count(f"{separator} ") == first_line.count(separator) > 0
+    records = _records(text, separator, spaced=spaced)
     header_number, headers = next(records, (0, []))
     if not headers:
         raise InputError("the file has no header row")
@@ -63,11 +66,13 @@ def _unify_line_ends(text: str) -> str:
     return text.replace(first[0], "\n") if first else text
 
 
-def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+def _records(text: str, separator: str, *, spaced: bool) -> Iterator[tuple[int, list[str]]]:
     csv.field_size_limit(2**31 - 1)
     number = 0
     try:
-        reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True)
+        reader = csv.reader(
+            io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=spaced, strict=True
+        )
         for number, cells in enumerate(reader, start=1):
             if any(cell.strip() for cell in cells):
                 yield number, [_unescape(cell) for cell in cells]

@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from evaluation.errors import InputError
 from evaluation.tables.delimited import read_delimited
-from evaluation.tables.records import read_json, read_json_lines
+from evaluation.tables.records import read_json
 from evaluation.tables.table import Sheet
 from evaluation.text import quoted
 
@@ -14,8 +14,8 @@ _READERS = {
     ".tsv": read_delimited,
     ".txt": read_delimited,
     ".json": read_json,
-    ".jsonl": read_json_lines,
-    ".ndjson": read_json_lines,
+    ".jsonl": read_json,
+    ".ndjson": read_json,
 }
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",

@@ -1,6 +1,7 @@
 """JSON and JSON Lines."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 
 from evaluation.errors import InputError
@@ -30,7 +31,7 @@ _DECODER = json.JSONDecoder(
 )
 
 
-def parse_json(text: str, *, line: int | None = None) -> object:
+def _parse(text: str, *, line: int | None = None) -> object:
     """Parse a whole file, or the line with the given number."""
     place = f"line {line}: " if line else ""
     try:
@@ -47,19 +48,16 @@ def parse_json(text: str, *, line: int | None = None) -> object:
 
 
 def read_json(text: str) -> Sheet:
-    lines = [line.strip() for line in text.strip().split("\n", 2)[:2]]
-    if all(line.startswith("{") and line.endswith("}") for line in lines):
-        return read_json_lines(text)
-    records = parse_json(text)
+    """Read a list of objects, or an object on each line. Files are often named for the other."""
+    # Not splitlines(), which also breaks at U+2028 inside a string.
+    lines = [(n, line) for n, line in enumerate(re.split("\r\n?|\n", text), 1) if line.strip()]
+    first = lines[0][1].strip()
+    if first.startswith("{") and len(first) > 1:
+        return _sheet(((n, _parse(line, line=n)) for n, line in lines), "line")
+    records = _parse(text)
     if not isinstance(records, list):
         raise InputError('a JSON table is a list of objects, as in [{"question": "..."}]')
     return _sheet(enumerate(records, start=1), "row")
-
-
-def read_json_lines(text: str) -> Sheet:
-    # Not splitlines(), which also breaks at U+2028 inside a string.
-    lines = enumerate(text.split("\n"), start=1)
-    return _sheet(((n, parse_json(line, line=n)) for n, line in lines if line.strip()), "line")
 
 
 def _sheet(records: Iterable[tuple[int, object]], noun: str) -> Sheet:

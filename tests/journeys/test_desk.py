@@ -118,6 +118,31 @@ def test_several_criteria_by_key_click_and_typing(visit):
     }
 
 
+def test_a_typed_number_is_saved_when_its_box_is_left(visit):
+    make_study("[criteria.fit]\nmax = 100", systems="abc")
+    page = visit(link_for("kim"))
+    first = place(current_texts(page)[0])
+    for key in ("7", "Enter", "ArrowUp", "2", "ArrowDown"):
+        page.keyboard.press(key)
+    second = place(current_texts(page)[0])
+    page.keyboard.type("60")
+    page.get_by_role("button", name="Save Enter").click()
+    saved(page)
+    assert values() == {first: 2, second: 60}
+
+
+def test_a_key_does_not_rate_an_answer_that_is_out_of_sight(visit):
+    load("answers", [{"question": "q", "system": s, "text": f"{s}\n" * 60} for s in "abc"])
+    page = visit(link_for("kim"))
+    current_texts(page)
+    page.evaluate("scrollBy(0, 3000)")
+    page.keyboard.press("5")
+    expect(page.locator(f"{CURRENT} h2")).to_be_in_viewport()
+    page.keyboard.press("2")
+    saved(page)
+    assert list(values().values()) == [2]
+
+
 def test_it_works_as_a_plain_form(visit):
     make_study(units=1)
     page = visit(link_for("kim"), java_script_enabled=False)

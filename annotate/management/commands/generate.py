@@ -56,7 +56,10 @@ class Command(NunchiCommand):
             stops = [
                 f"{name} was stopped: {t.stopped}" for name, t in run.tallies.items() if t.stopped
             ]
-            advice = f"{counted(left, 'answer is', 'answers are')} still missing. Run this again."
+            advice = (
+                f"{counted(left, 'answer is', 'answers are')} still missing. "
+                "Once the cause is mended, the same command goes on from here."
+            )
             raise CommandError("\n".join([*stops, advice]))
 
     def _preview(self, requests: list[Request]) -> None:

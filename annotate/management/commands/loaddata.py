@@ -7,10 +7,11 @@ from django.core.management.commands import loaddata
 from django.core.serializers.base import DeserializationError
 from django.db import IntegrityError
 
+from annotate.management.base import PlainErrors
 from evaluation.models import Study
 
 
-class Command(loaddata.Command):
+class Command(PlainErrors, loaddata.Command):
     """Django's own, with messages in place of tracebacks, and studies left ready to use."""
 
     def handle(self, *labels: str, **options: Any) -> None:

@@ -140,6 +140,7 @@ def test_an_endpoint_that_is_down_is_given_up_on(endpoint):
         error(500, "x"),
         error(400, "too long"),
         completion("", "length"),
+        completion("<think>hm", "length"),
         completion(None, "content_filter"),
     ],
 )
@@ -159,6 +160,7 @@ def test_a_failed_call_is_never_shown_and_is_tried_again_later(endpoint, bad):
         (completion("cut", "length"), "cut", 1),
         (completion(None, refusal="I won't"), "I won't", 0),
         (completion(""), "", 0),
+        (completion("<think>\nhm\n</think>\n\nso"), "so", 0),
         (completion("a\x00b\ud83d") | {"usage": None}, "a\ufffdb\ufffd", 0),
         (completion([{"type": "thinking", "text": "hm"}, {"type": "text", "text": "so"}]), "so", 0),
     ],

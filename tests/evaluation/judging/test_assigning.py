@@ -113,6 +113,7 @@ def test_a_later_answer_goes_alone_to_the_units_own_assessors():
     let_claims_lapse()
     assert Visitor("stranger").items == []
     assert kim.resume().texts == ["answer 1 c"]
+    assert len(kim.get(f"{kim.path}?all").texts) == 3
     assert len(kim.finish_all().items) == 0
     assert Rating.objects.count() == 3
 

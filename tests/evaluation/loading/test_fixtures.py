@@ -3,7 +3,7 @@ import json
 import pytest
 from django.core.management import CommandError, call_command
 
-from evaluation.models import Rating, Study, Unit
+from evaluation.models import Rating, Study, System, Unit
 from tests.support.desk import Visitor
 from tests.support.studies import export, load, make_study
 
@@ -62,6 +62,17 @@ def test_a_fixture_cannot_change_what_was_judged(loaddata):
         with pytest.raises(CommandError, match=r"can't (change|overwrite)"):
             loaddata(entry)
     assert export("scores", system="a")[0]["score"] == 50
+
+
+@pytest.mark.parametrize(
+    ("model", "fields"),
+    [(Study, {"slug": "mine"}), (Unit, {"study": ["s"], "key": "x"}), (System, {"name": "new"})],
+)
+def test_a_pk_cannot_take_over_another_row(loaddata, model, fields):
+    make_study()
+    entry = {"model": model._meta.label_lower, "pk": model.objects.first().pk, "fields": fields}
+    with pytest.raises(CommandError, match=r'entry 1, field "pk": \d+ can.t overwrite'):
+        loaddata(entry)
 
 
 @pytest.mark.parametrize(

@@ -21,6 +21,7 @@ def cells(data, name="t.csv", **options):
         '\nid;text;\n;;\n007;"눈치\nNA";\n'.encode(),
         'sep=|\nid|text\n007|"눈치\nNA"\n'.encode(),
         'id\ttext\r\n007\t"눈치\nNA"\r\n'.encode("utf-16"),
+        'id, text\n007, "눈치\nNA"\n'.encode(),
         ',id,text\n0,007,"눈치\nNA"\n'.encode(),
     ],
 )

@@ -1,0 +1,46 @@
+"""Taking back a part of a study that was added by mistake."""
+
+from django.db.models import Q
+
+from evaluation.errors import InputError
+from evaluation.models import Answer, Preference, Rating, Revision, Setup, Study, System
+from evaluation.text import counted, quoted
+
+KINDS = ("unit", "system", "setup", "criterion")
+
+
+def remove(study: Study, *, kind: str, name: str, with_judgments: bool) -> str:
+    """Delete it with its answers, and say what went. What was judged in the browser never goes."""
+    with study.locked():
+        row = {
+            "unit": study.units.filter(key=name),
+            "system": study.systems.filter(name=name),
+            "setup": study.setups.filter(name=name),
+            "criterion": study.criteria.filter(name=name),
+        }[kind].first()
+        what = f"{kind} {quoted(name)}"
+        if row is None:
+            raise InputError(f"The study has no {what}.")
+        if isinstance(row, System | Setup) and row.pairwise_set.exists():
+            raise InputError(f"The {what} is named under [pairwise]. Change that first.")
+
+        if kind == "criterion":
+            answers, ratings = Answer.objects.none(), Rating.objects.filter(criterion=row.pk)
+        else:
+            answers = Answer.objects.filter(**{kind: row})
+            ratings = Rating.objects.filter(answer__in=answers)
+        preferences = Preference.objects.filter(Q(answer_a__in=answers) | Q(answer_b__in=answers))
+        if any(rows.filter(origin=Rating.Origin.DESK).exists() for rows in (ratings, preferences)):
+            raise InputError(f"Assessors have judged the {what} in the browser, so it stays.")
+        loaded = ratings.count() + preferences.count()
+        judgments = counted(loaded, "loaded judgment")
+        if loaded and not with_judgments:
+            raise InputError(f"The {what} has {judgments}. To remove all, add --with-judgments.")
+
+        removed = f"Removed the {what}, with {counted(answers.count(), 'answer')} and {judgments}."
+        Revision.objects.filter(Q(rating__in=ratings) | Q(preference__in=preferences)).delete()
+        for rows in (ratings, preferences, row):
+            rows.delete()
+        study.settle_defaults()
+        study.invalidate_plan()
+    return removed

@@ -1,0 +1,49 @@
+"""How a file's row meets the one that is already stored."""
+
+from collections.abc import Mapping
+
+from django.db.models import Model
+
+from evaluation.loading.source import Row
+from evaluation.loading.summary import Tally
+from evaluation.models.judgments import Judgment
+
+
+def _changes(stored: Model, fields: Mapping[str, object]) -> dict[str, object]:
+    return {name: value for name, value in fields.items() if getattr(stored, name) != value}
+
+
+def assign(target: Model, fields: Mapping[str, object]) -> set[str]:
+    """Set the fields, without saving, and return the names of those that changed."""
+    changes = _changes(target, fields)
+    for name, value in changes.items():
+        setattr(target, name, value)
+    return set(changes)
+
+
+def update(stored: Model, fields: Mapping[str, object], *, tally: Tally) -> set[str]:
+    if changed := assign(stored, fields):
+        stored.clean()
+        stored.save()
+        tally.changed += 1
+    else:
+        tally.unchanged += 1
+    return changed
+
+
+def correct_judgment(
+    stored: Judgment, fields: dict[str, object], *, row: Row, column: str, tally: Tally
+) -> None:
+    """A file may correct what a file said, with the old value kept. It can't overrule a person."""
+    changes = _changes(stored, fields)
+    if not changes:
+        tally.unchanged += 1
+    elif stored.origin == Judgment.Origin.DESK:
+        name = next(iter(changes))
+        raise row.error(
+            column if name == stored.VERDICT[0] else name,
+            "differs from what this assessor entered in the browser, which only they can change",
+        )
+    else:
+        stored.revise(origin=Judgment.Origin.FILE, **changes)
+        tally.changed += 1
