@@ -4,7 +4,7 @@ PORT ?= 8000
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock --editable
 
-.PHONY: install demo test lint lock
+.PHONY: install demo test lint messages lock
 
 install: $(VENV)/.installed
 
@@ -20,6 +20,10 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python manage.py makemigrations --check --dry-run --settings tests.settings
+
+messages: $(VENV)/.installed-dev
+	$(BIN)/python manage.py makemessages --locale ko --no-location --no-obsolete --ignore tests
+	$(BIN)/python manage.py compilemessages --locale ko --ignore $(VENV)
 
 lock:
 	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \

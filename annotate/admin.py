@@ -100,7 +100,7 @@ class UnitAdmin(StudyPartAdmin):
             )
 
     def text(self, unit: Unit) -> str:
-        return Truncator(unit.statement or unit.question or unit.context).chars(80)
+        return Truncator(unit.opening).chars(80)
 
 
 class Unchangeable(admin.ModelAdmin):
@@ -122,6 +122,7 @@ class AnswerAdmin(Unchangeable, StudyPartAdmin):
 
     list_display = ["unit", "system", "setup", "trial", "finish_reason"]
     list_filter = ["unit__study", "finish_reason"]
+    exclude = ["own_names", "masked"]
     search_fields = ["text", "unit__key", "system__name"]
 
 

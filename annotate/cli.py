@@ -19,7 +19,7 @@ usage: nunchi COMMAND [--help]
 
   demo                    Serve a sample study
   configure STUDY FILE    Apply a study file
-  load STUDY TABLE FILE   Load units, answers, ratings or preferences
+  load STUDY TABLE FILE   Load units, answers, ratings or another table
   remove STUDY KIND NAME  Take back a unit, system, setup or criterion
   generate STUDY          Fill in missing answers from LLM endpoints
   invite STUDY NAME...    Print a private link for each assessor or lead

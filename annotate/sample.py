@@ -3,7 +3,7 @@ from django.db import transaction
 
 from evaluation.errors import InputError
 from evaluation.loading.configure import configure
-from evaluation.loading.load import LOADERS, load_table
+from evaluation.loading.load import load_table
 from evaluation.models import Study
 
 SLUG = "sample"
@@ -15,7 +15,7 @@ def sample_study() -> Study:
     if not Study.objects.filter(slug=SLUG).exists():
         folder = settings.ASSETS / "fixtures" / "sample"
         configure(slug=SLUG, data=(folder / "study.toml").read_bytes(), file_name="study.toml")
-        for table in LOADERS:
+        for table in ("units", "answers", "ratings", "preferences"):
             path = folder / f"{table}.csv"
             load_table(slug=SLUG, table=table, data=path.read_bytes(), file_name=path.name)
     study = Study.objects.get(slug=SLUG)

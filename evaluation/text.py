@@ -57,3 +57,8 @@ def quoted(text: str, limit: int = 60) -> str:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def gettext_noop(message: str) -> str:
+    """Mark a sentence that exports carry in English, and that pages translate."""
+    return message

@@ -1,174 +1,158 @@
-// Turns the task's plain form into a desk: one decision at a time, one key each.
+// Turns a task's plain form into a desk: one decision at a time, one key each.
 
-import { Outbox } from "./outbox.js";
+import { takeSeconds } from "./clock.js";
+import { outbox, say } from "./frame.js";
+import { Journey } from "./journey.js";
+import { digitOf, letterOf } from "./keys.js";
+import { Unit } from "./unit.js";
 
-const byId = (id) => document.getElementById(id);
-const form = byId("work");
-const items = [...form.querySelectorAll(".item")];
-const steps = [...form.querySelectorAll("fieldset")].map((fieldset) => {
-  const input = fieldset.querySelector(":checked, [type=number]");
-  return { fieldset, item: fieldset.closest(".item"), given: input?.value ? markOf(input) : "" };
+const COMMENT_DELAY = 1500;
+const root = document.documentElement;
+const journey = new Journey(new Unit(document.querySelector("main"), outbox), outbox, (unit) => {
+  drawRaw();
+  say(unit.find(".unit").textContent);
 });
-const outbox = new Outbox(form.action, showSaving);
+let commentTimer;
 
-let current;
-let leaving = false;
-let rejected = false;
-
-function markOf(input) {
-  return input.dataset.mark ?? input.value;
+function send(entry) {
+  const { token, main } = journey.unit;
+  outbox.add({ task: token, url: main.dataset.url, ...entry });
 }
 
-function showSaving(state, message) {
-  // After a rejection the page no longer shows what is stored, so the message stays.
-  if (rejected) return;
-  rejected = state === "rejected";
-  byId("saving").dataset.state = message ? "waiting" : state;
-  byId("saving").textContent = message ? "Not saved" : state === "saved" ? "Saved" : "Saving…";
-  byId("problem").textContent = message ?? "";
-  byId("problem").hidden = !message;
+function enter(field, text) {
+  const [was, value] = [field.value, text.toWellFormed().trim()];
+  field.set(value);
+  if (value === was) return;
+  // The time spent on a comment belongs to the decision that follows it.
+  const seconds = journey.unit.steps.includes(field) ? takeSeconds() : 0;
+  send({ name: field.name, value, was, seconds, label: field.label });
 }
 
-function addMark(parent, step) {
-  const mark = Object.assign(document.createElement("button"), { type: "button", className: "mark" });
-  mark.addEventListener("click", () => goTo(step));
-  parent.append(mark);
-  return mark;
-}
-
-function drawMark(mark, { text, label, given, here }) {
-  mark.textContent = text;
-  mark.ariaLabel = label;
-  mark.classList.toggle("given", given);
-  mark.classList.toggle("here", here);
-}
-
-function draw() {
-  for (const step of steps) {
-    const { name = "" } = step.fieldset.dataset;
-    step.fieldset.classList.toggle("here", step === current);
-    step.mark.hidden = !step.given && !(name && step.item === current.item);
-    drawMark(step.mark, {
-      text: `${name} ${step.given}`.trim(),
-      label: `${name} ${step.given || "undecided"}`.trim(),
-      given: Boolean(step.given),
-      here: Boolean(name) && step === current,
-    });
+/** Save whatever has been typed, or take it out of its box, so that no box misleads. */
+function enterTyped() {
+  clearTimeout(commentTimer);
+  const { comments, steps } = journey.unit;
+  for (const comment of comments) enter(comment, comment.typed.value);
+  for (const step of steps.filter(({ typed }) => typed)) {
+    if (step.typed.value && step.typed.checkValidity()) enter(step, String(step.typed.valueAsNumber));
+    else step.set(step.value);
   }
-  items.forEach((item, place) => {
-    const own = steps.filter((step) => step.item === item);
-    const given = own.every((step) => step.given);
-    const here = item === current.item;
-    const short = own.length === 1 && own[0].given.length <= 4;
-    item.ariaCurrent = here ? "true" : null;
-    drawMark(itemMarks[place], {
-      text: given ? (short ? own[0].given : "✓") : "·",
-      label: `${item.querySelector("h2").textContent}: ${given ? "done" : "undecided"}`,
-      given,
-      here,
-    });
-  });
-  const done = steps.every((step) => step.given);
-  byId("next").hidden = !done;
-  byId("back").disabled = current === steps[0] && !byId("previous");
-  byId("forward").disabled = current === steps.at(-1) && !done;
-  document.documentElement.style.setProperty("--bar", `${current.fieldset.offsetHeight}px`);
 }
 
-/** The current item's top and bottom, and those of the part of the window that shows items. */
-function geometry() {
-  const unit = document.querySelector(".unit").getBoundingClientRect();
-  const { top, bottom, left } = current.item.getBoundingClientRect();
-  // On a narrow screen the unit is above the answers, not beside them.
-  const ceiling = unit.right > left ? unit.bottom + 8 : form.querySelector(".pinned").getBoundingClientRect().bottom;
-  return { top, bottom, ceiling, floor: current.fieldset.getBoundingClientRect().top };
-}
-
-function reveal() {
-  const { top, bottom, ceiling, floor } = geometry();
-  if (top < ceiling - 1 || bottom > floor) scrollBy(0, top - ceiling - 3);
-}
-
-function isInView() {
-  const { top, bottom, ceiling, floor } = geometry();
-  return Math.min(bottom, floor) - Math.max(top, ceiling) >= Math.min(60, floor - ceiling - 10);
-}
-
-function goTo(step) {
-  if (leaving) return;
-  const sameItem = step.item === current?.item;
-  current = step;
-  draw();
-  const typed = step.fieldset.querySelector("[type=number]");
-  (typed ?? step.item).focus({ preventScroll: true });
-  typed?.select();
-  if (!sameItem) reveal();
-}
-
-async function leave(link) {
-  // Keys are ignored from here on: one meant for the next unit must not change this one.
-  leaving = true;
-  document.activeElement.blur();
-  await outbox.flushed();
-  if (rejected) leaving = false;
-  else location.assign(link.href);
-}
-
-function back() {
-  const step = steps[steps.indexOf(current) - 1];
-  if (step) goTo(step);
-  else if (byId("previous")) leave(byId("previous"));
-}
-
-function forward() {
-  const step = steps[steps.indexOf(current) + 1] ?? steps.find((other) => !other.given);
-  if (step) goTo(step);
-  else leave(byId("next"));
-}
-
-function store(input) {
-  const step = steps.find((other) => other.fieldset.contains(input));
-  if (input.type === "radio") input.checked = true;
-  else input.value = input.valueAsNumber;
-  step.given = markOf(input);
-  outbox.add(input.name, input.value);
-  draw();
+function move(by) {
+  const { unit } = journey;
+  enterTyped();
+  if (journey.isLeaving) return by < 0 && journey.stay();
+  let step = unit.steps[unit.steps.indexOf(unit.current) + by];
+  if (by > 0 && unit.find(".next").hidden) step ??= unit.steps.find(({ value }) => !value);
+  if (step) unit.goTo(step);
+  else if (by > 0) journey.forward();
+  else journey.back();
 }
 
 /** Returns whether the decision was taken. */
 function decide(input) {
-  if (!isInView()) {
+  const { unit } = journey;
+  const step = unit.current;
+  // While a unit is being left, a key that is meant for the next one must not change it.
+  if (journey.isLeaving || input.matches(":disabled")) return false;
+  if (!unit.isInView) {
     // The assessor has scrolled on, and may mean the answer that they are looking at.
-    reveal();
-    current.item.animate({ backgroundColor: ["var(--warning)", "var(--card)"] }, 900);
+    unit.reveal();
+    step.item.animate({ backgroundColor: ["var(--warning)", "var(--card)"] }, 900);
     return false;
   }
   if (!input.value || !input.reportValidity()) return false;
-  store(input);
-  forward();
+  enter(step, input === step.typed ? String(input.valueAsNumber) : input.value);
+  say(step.label);
+  // In practice the answer stays, for its feedback.
+  const stays = step.item.querySelector(".feedback") && step === unit.stepsOf(step.item).at(-1);
+  if (!stays) move(1);
   return true;
 }
 
-// By the key's place, so that the numpad, AZERTY and a Korean input method all work.
-function digitOf(event) {
-  return event.code.match(/^(?:Digit|Numpad)(\d)$/)?.[1] ?? event.key.match(/^\d$/)?.[0];
+function drawRaw() {
+  journey.unit.find("[data-do=raw]").ariaPressed = root.classList.contains("show-raw");
+}
+
+function ask(id, selector) {
+  const { unit } = journey;
+  if (!unit.find(`[popovertarget=${id}].plain:not(.dialog *)`) || (id === "skip" && unit.isDone)) return;
+  unit.find(`#${id}`).showPopover();
+  unit.find(`#${id} ${selector}`).focus();
+}
+
+const actions = {
+  back: () => move(-1),
+  forward: () => move(1),
+  onward() {
+    enterTyped();
+    journey.forward();
+  },
+  typed: () => decide(journey.unit.current.typed),
+  raw() {
+    root.classList.toggle("show-raw");
+    drawRaw();
+    journey.unit.reveal();
+  },
+  comment() {
+    const box = journey.unit.current.item.querySelector(".comment");
+    box.open = true;
+    box.querySelector("textarea").focus();
+  },
+  skip() {
+    const { unit } = journey;
+    unit.find("#skip").hidePopover();
+    enterTyped();
+    send({ name: "skip", value: "", seconds: takeSeconds(), label: unit.find("#skip h2").textContent });
+    unit.find(".next").hidden = false;
+    journey.forward();
+  },
+  flag() {
+    const { unit } = journey;
+    const reason = unit.find("#flag textarea");
+    send({ name: "flag", value: reason.value.toWellFormed(), label: reason.value });
+    reason.value = "";
+    unit.find("#flag").hidePopover();
+    unit.find(".flagged").hidden = false;
+    say(unit.find(".flagged").textContent);
+  },
+};
+
+const letters = {
+  c: actions.comment,
+  r: actions.raw,
+  s: () => ask("skip", ".primary"),
+  f: () => ask("flag", "textarea"),
+};
+
+function actionInText({ key, shiftKey, target, keyCode }) {
+  // An input method uses Enter and Escape itself while it composes. Safari tells that only by 229.
+  if (keyCode === 229 || shiftKey) return null;
+  if (target.closest("#flag")) return key === "Enter" ? actions.flag : null;
+  return key === "Enter" || key === "Escape" ? () => journey.unit.goTo(journey.unit.current) : null;
 }
 
 function actionFor(event) {
-  const typing = event.target.type === "number";
-  const digit = typing ? undefined : digitOf(event);
-  if (event.key.toLowerCase() === "g" || (event.code === "KeyG" && !/^[a-z]$/i.test(event.key))) {
-    return () => byId("guide").togglePopover();
+  const { key, target } = event;
+  if (target.matches("textarea")) return event.isComposing ? null : actionInText(event);
+  if (document.querySelector(":popover-open")) return null;
+  const { current } = journey.unit;
+  const typing = target === current.typed;
+  const pressed = (!typing && digitOf(event)) || letterOf(event);
+  if (pressed) {
+    const input = current.inputs.find((other) => other.dataset.key === pressed);
+    return input ? () => decide(input) : letters[pressed];
   }
-  if (leaving || byId("guide").matches(":popover-open")) return null;
-  if (digit) {
-    const input = current.fieldset.querySelector(`[data-key="${digit}"]`);
-    return input && (() => decide(input));
+  if (key === "Enter" && !target.matches("a, button, summary")) {
+    const isShown = current.value && current.item.querySelector(".feedback") && current.typed?.value !== "";
+    if (typing && !(isShown && target.value === current.value)) return actions.typed;
+    return current.value ? actions.forward : null;
   }
-  if (typing && event.key === "Enter") return () => decide(event.target);
-  const scrollsUnit = Boolean(event.target.closest(".unit")) && event.target.scrollHeight > event.target.clientHeight;
-  if ((event.key === "ArrowUp" && !scrollsUnit) || (event.key === "ArrowLeft" && !typing)) return back;
-  if ((event.key === "ArrowDown" && !scrollsUnit) || (event.key === "ArrowRight" && !typing)) return forward;
+  const scrolls = Boolean(target.closest(".unit")) && target.scrollHeight > target.clientHeight;
+  const sideways = typing || target.matches("table, math");
+  if ((key === "ArrowUp" && !scrolls) || (key === "ArrowLeft" && !sideways)) return actions.back;
+  if ((key === "ArrowDown" && !scrolls) || (key === "ArrowRight" && !sideways)) return actions.forward;
   return null;
 }
 
@@ -180,36 +164,65 @@ addEventListener("keydown", (event) => {
   if (!event.repeat) action();
 });
 
-form.addEventListener("click", (event) => {
-  const item = event.target.closest(".item");
-  if (event.target.type === "radio") {
+addEventListener("click", (event) => {
+  const { target } = event;
+  const { unit } = journey;
+  const item = target.closest(".item");
+  const action = actions[target.closest("[data-do]")?.dataset.do];
+  if (action) {
+    event.preventDefault();
+    action();
+  } else if (target.dataset.key) {
     // The second click of a double click would land on the next answer's button.
-    if (leaving || event.detail > 1 || !decide(event.target)) event.preventDefault();
-  } else if (event.target.closest(".typed button")) {
-    if (!leaving) decide(current.fieldset.querySelector("input"));
-  } else if (item && item !== current.item && !event.target.closest("fieldset") && getSelection().isCollapsed) {
-    goTo(steps.find((step) => step.item === item));
+    const step = unit.current;
+    if (event.detail <= 1) decide(target);
+    setTimeout(() => step.set(step.value));
+  } else if (item?.isConnected && item !== unit.current.item && !target.closest("fieldset, details")) {
+    if (getSelection().isCollapsed) unit.goTo(unit.stepsOf(item)[0]);
   }
 });
-// A number that is left in its box is saved or taken out, so the box never misleads.
-form.addEventListener("focusout", ({ target }) => {
-  const step = target.type === "number" && steps.find((other) => other.fieldset.contains(target));
-  if (!step || target.value === step.given) return;
-  if (target.value && target.checkValidity()) store(target);
-  else target.value = step.given;
-});
-form.addEventListener("submit", (event) => event.preventDefault());
-byId("back").addEventListener("click", back);
-byId("forward").addEventListener("click", forward);
-byId("guide").addEventListener("toggle", (event) => {
-  if (event.newState === "open") event.target.focus();
-  else goTo(current);
-});
-addEventListener("resize", draw);
-addEventListener("pageshow", (event) => event.persisted && location.reload());
 
-const itemMarks = items.map((item) => addMark(byId("marks"), steps.find((step) => step.item === item)));
-for (const step of steps) step.mark = addMark(step.item.querySelector("header"), step);
+addEventListener("input", ({ target }) => {
+  clearTimeout(commentTimer);
+  const comment = journey.unit.comments.find(({ typed }) => typed === target);
+  if (comment) commentTimer = setTimeout(() => enter(comment, target.value), COMMENT_DELAY);
+});
+addEventListener("change", ({ target }) => target.matches("textarea, [type=number]") && enterTyped());
+addEventListener("pagehide", () => {
+  enterTyped();
+  outbox.flush();
+});
+addEventListener("submit", (event) => event.target.id === "work" && event.preventDefault());
+addEventListener(
+  "toggle",
+  ({ target, newState }) => {
+    if (!target.popover || !target.isConnected) return;
+    if (newState === "open") target.querySelector("textarea, .primary")?.focus();
+    else if (!document.activeElement.matches("textarea")) journey.unit.goTo(journey.unit.current);
+  },
+  { capture: true },
+);
+
+outbox.addEventListener("change", () => journey.unit.draw());
+outbox.addEventListener("reply", ({ detail: { batch, outcomes, feedback } }) => {
+  batch.forEach(({ id, task, name, was }, place) => {
+    const { problem, stored } = outcomes[place];
+    const isLatest = outbox.waiting.findLast((entry) => entry.name === name)?.id === id;
+    // The page must not go on showing what the server has refused.
+    if (problem && isLatest) for (const unit of journey.unitsOf(task)) unit.field(name)?.set(stored ?? was);
+  });
+  for (const unit of new Set(batch.flatMap(({ task }) => journey.unitsOf(task)))) {
+    for (const { name, item } of unit.comments.filter((comment) => comment.name in feedback)) {
+      const box = item.querySelector(".feedback");
+      box.innerHTML = feedback[name];
+      if (item.ariaCurrent) box.scrollIntoView({ block: "nearest" });
+    }
+  }
+  journey.fetchAhead();
+});
+
 history.scrollRestoration = "manual";
-document.documentElement.classList.add("live");
-goTo((location.hash !== "#last" && steps.find((step) => !step.given)) || steps.at(-1));
+const { unit } = journey;
+const wasLeftWaiting = outbox.waiting.some(({ task }) => task === unit.token);
+unit.goTo(location.hash === "#last" || (unit.isDone && wasLeftWaiting) ? unit.steps.at(-1) : unit.current);
+if (!("closed" in unit.main.dataset)) journey.fetchAhead();

@@ -4,7 +4,7 @@ import shlex
 from evaluation.loading.study_file import _SECTIONS, StudyFile
 from evaluation.reports.export import RESULTS
 from tests.support.desk import Visitor
-from tests.support.studies import ROOT, design, exported, read_csv
+from tests.support.studies import ROOT, design, exported, load, read_csv
 
 
 def page(name):
@@ -37,3 +37,8 @@ def test_result_columns_are_as_documented(db):
     for table in RESULTS:
         columns = exported(table, "csv").decode("utf-8-sig").strip().replace(",", " ")
         assert f"| `{table}` | `{columns}` |" in page("tables.md")
+
+
+def test_the_example_of_practice_and_checks_loads(db):
+    load("answers", re.search(r"```csv\n(.*?)```", page("team.md"), re.DOTALL)[1])
+    assert Visitor("kim").texts == ["The day is lovely."]

@@ -37,6 +37,11 @@ def led_studies(request: HttpRequest) -> QuerySet[Study]:
     )
 
 
+def lead_name(request: HttpRequest, study: Study) -> str:
+    link = _links(request).filter(lead__study=study).first()
+    return link.lead.name if link and link.lead else request.user.get_username()
+
+
 def assessor_or_404(request: HttpRequest, desk: str) -> Assessor:
     return get_object_or_404(desks(request), token=desk)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from annotate.accounts.models import Link
 from annotate.server import site_address
 from evaluation.errors import InputError
-from evaluation.models import Study
+from evaluation.models import Assessor, Study
 from evaluation.text import clean_name, quoted
 
 ROLES = ("assessor", "lead")
@@ -34,4 +34,10 @@ def invite(study: Study, names: Sequence[str], *, role: str) -> dict[str, str]:
             token = secrets.token_hex(20)
             Link.objects.create(digest=digest(token), **{role: people.get_or_create(name=name)[0]})
             links[name] = f"{site_address()}/link/{token}/"
+        study.assessors.filter(name__in=study.leads.values("name")).update(is_lead=True)
     return links
+
+
+def revoke(assessor: Assessor) -> None:
+    """Shut out every link that the assessor has. Their work stays."""
+    assessor.links.all().delete()

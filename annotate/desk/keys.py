@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
-from evaluation.judging.blinding import OUTCOMES, Scale
+from django.utils.translation import gettext as _
 
-_OUTCOME_LABELS = ("Left is better", "Right is better", "Tie", "Both are bad")
+from evaluation.judging.blinding import Scale
+from evaluation.judging.fields import OUTCOMES
+
 _MOST_BUTTONS = 10
 
 
@@ -20,7 +22,8 @@ class Button:
 def buttons(scale: Scale | None) -> list[Button]:
     """A pair's buttons, or a scale's. A scale with more points than keys has none, and is typed."""
     if scale is None:
-        outcomes = enumerate(zip(OUTCOMES, _OUTCOME_LABELS, strict=True), start=1)
+        labels = (_("Left is better"), _("Right is better"), _("Tie"), _("Both are bad"))
+        outcomes = enumerate(zip(OUTCOMES, labels, strict=True), start=1)
         return [Button(value, str(key), label) for key, (value, label) in outcomes]
     if len(scale.points) > _MOST_BUTTONS:
         return []

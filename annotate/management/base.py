@@ -10,8 +10,9 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from evaluation.errors import InputError
+from evaluation.judging.own_names import undecided_answers
 from evaluation.models import Study
-from evaluation.text import printable, quoted
+from evaluation.text import counted, printable, quoted
 
 
 class PlainErrors(BaseCommand):
@@ -50,6 +51,13 @@ class NunchiCommand(PlainErrors):
     def say(self, *lines: str) -> None:
         for line in lines:
             self.stderr.write(line, style_func=str)
+
+    def warn_of_own_names(self, study: Study) -> None:
+        if count := undecided_answers(study):
+            self.say(
+                f"Warning: {counted(count, 'answer seems', 'answers seem')} to name the model "
+                "or its maker. See the lead's Review page, or configure mask_names = true."
+            )
 
 
 def find_study(slug: str) -> Study:

@@ -19,7 +19,7 @@ TAGS = {
 }
 ATTRIBUTES = {
     *("display", "displaystyle", "mathvariant", "stretchy", "fence", "form", "accent"),
-    *("linethickness", "columnalign", "movablelimits", "notation"),
+    *("linethickness", "columnalign", "movablelimits", "notation", "tabindex"),
 }
 
 # Between single dollars, as in Pandoc: no space inside them and no digit after, so prices stay.
@@ -87,4 +87,6 @@ def _render(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
         element.text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), element.text or "")
         if element.tag not in TAGS or re.match(r"\\[A-Za-z]", element.text):
             return as_written
+    if token.info == "block":
+        root.set("tabindex", "0")  # A wide formula scrolls, which must be possible by keyboard.
     return tostring(root, encoding="unicode", short_empty_elements=False)

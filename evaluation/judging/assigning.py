@@ -1,26 +1,33 @@
 """Handing out tasks. Seats change hands only under the study's lock, so none is given twice."""
 
-from datetime import timedelta
+from collections.abc import Collection
+from datetime import datetime, timedelta
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from evaluation.judging.dealing import deal
 from evaluation.judging.planning import refresh_plan
-from evaluation.models import Assessor, Job, Study, Task
+from evaluation.models import Assessor, Job, Kind, Task
 
 #: A task that its assessor has a right to continue.
-HELD = Q(seated=True) | Q(started=True)
+HELD = (Q(seated=True) | Q(started=True)) & Q(skipped=False)
 
 
-def next_task(assessor: Assessor, kind: str) -> Task | None:
-    """The task that the assessor left off at, or else a newly claimed one."""
+def next_task(assessor: Assessor, kind: str, *, besides: Collection[str] = ()) -> Task | None:
+    """The task that the assessor left off at, or else a newly claimed one.
+
+    A page asks for the task `besides` those that it has, to show it with no wait.
+    """
     study = assessor.study
     with study.locked():
+        note_presence(assessor)
+        if study.closed or assessor.excluded:
+            return None
         refresh_plan(study)
-        while task := _task_to_resume(assessor, kind) or _task_to_claim(assessor, kind):
+        while task := _task_to_resume(assessor, kind, besides) or _claim(assessor, kind, besides):
             deal(task)
-            hold(task, study)
+            hold(task)
             if not task.finished:
                 return task
     return None
@@ -28,68 +35,119 @@ def next_task(assessor: Assessor, kind: str) -> Task | None:
 
 def open_task(task: Task) -> bool:
     """Bring a task up to date for showing. False if it lapsed untouched and went to another."""
-    study = task.assessor.study
-    with study.locked():
-        refresh_plan(study)
+    assessor = task.assessor
+    with assessor.study.locked():
+        refresh_plan(assessor.study)
         task.refresh_from_db(from_queryset=Task.objects.select_related("job", "assessor__study"))
         if not task.job.seats:
             return False
         deal(task)
-        hold(task, study)
-    return task.seated or task.started
+        hold(task)
+    return task.seated or task.started or task.skipped
 
 
-def hold(task: Task, study: Study) -> None:
+def note_presence(assessor: Assessor) -> None:
+    """Reread the assessor under the lock. One whose units were released is evidently back."""
+    assessor.refresh_from_db(fields=["away", "excluded"])
+    if assessor.away:
+        assessor.away = False
+        assessor.save(update_fields=["away"])
+
+
+def hold(task: Task) -> None:
     """Save a task that its assessor is active on: renew its claim, or seek a seat for it."""
     if task.finished:
         task.expires_at = None
     elif task.expires_at is not None:
-        task.expires_at = timezone.now() + timedelta(minutes=study.claim_minutes)
-    if not task.seated:
+        task.expires_at = _deadline(task.assessor)
+    if not task.seated and task.may_be_seated:
         task.seated = _take_seat(task.job_id)
     task.save()
 
 
+def keep_claims(assessor: Assessor) -> list[str]:
+    """The tokens of the tasks that are still this assessor's to do. Claims near their end go on."""
+    tasks = assessor.tasks.filter(HELD, finished=False, job__seats__gt=0)
+    deadline = _deadline(assessor)
+    halfway = deadline - timedelta(minutes=assessor.study.claim_minutes / 2)
+    if (fading := tasks.filter(started=False, expires_at__lt=halfway)).exists():
+        with assessor.study.locked():
+            fading.update(expires_at=deadline)
+    return list(tasks.values_list("token", flat=True))
+
+
+def give_up(task: Task) -> None:
+    """Skip a task, so that its seat goes to someone else. The caller saves it."""
+    if task.finished:
+        return
+    if task.seated:
+        Job.objects.filter(pk=task.job_id).update(taken=F("taken") - 1)
+    task.skipped, task.seated = True, False
+
+
 def unclaimed_jobs(assessor: Assessor, kind: str) -> QuerySet[Job]:
     """The jobs that the assessor could still be given, seats permitting."""
-    mine = Task.objects.filter(HELD, job=OuterRef("pk"), assessor=assessor)
-    return Job.objects.filter(~Exists(mine), study=assessor.study_id, kind=kind)
+    mine = Task.objects.filter(HELD | Q(skipped=True), job=OuterRef("pk"), assessor=assessor)
+    jobs = Job.objects.filter(~Exists(mine), study=assessor.study_id, kind=kind)
+    if kind == Kind.RATE and not assessor.tasks.filter(kind=kind).exists():
+        # Checks alone would be no work at all, and plain to see.
+        real = jobs.filter(seats__lt=Job.EVERYONE)
+        return jobs if real.filter(available()).exists() else real
+    return jobs
 
 
-def lapsed_tasks() -> QuerySet[Task]:
-    """Tasks whose seat another assessor may take."""
+def available() -> Q:
+    return Q(taken__lt=F("seats")) | Q(id__in=_lapsed_tasks().values("job"))
+
+
+def _deadline(assessor: Assessor) -> datetime:
+    return timezone.now() + timedelta(minutes=assessor.study.claim_minutes)
+
+
+def _lapsed_tasks() -> QuerySet[Task]:
+    """Tasks whose seat another assessor may take, the least loss first."""
     return Task.objects.filter(
-        finished=False,
-        seated=True,
-        expires_at__lte=timezone.now(),
-        job__taken__lte=F("job__seats"),
-    )
+        finished=False, seated=True, expires_at__lte=timezone.now(), job__taken__lte=F("job__seats")
+    ).order_by("started", "expires_at")
 
 
 def _take_seat(job_id: int) -> bool:
     if Job.objects.filter(pk=job_id, taken__lt=F("seats")).update(taken=F("taken") + 1):
         return True
-    lapsed = lapsed_tasks().filter(job=job_id).order_by("started", "expires_at").first()
+    lapsed = _lapsed_tasks().filter(job=job_id).first()
     return lapsed is not None and Task.objects.filter(pk=lapsed.pk).update(seated=False) == 1
 
 
-def _task_to_resume(assessor: Assessor, kind: str) -> Task | None:
+def _task_to_resume(assessor: Assessor, kind: str, besides: Collection[str]) -> Task | None:
     tasks = assessor.tasks.filter(HELD, kind=kind, finished=False, job__seats__gt=0)
-    return tasks.select_related("job").order_by(F("expires_at").desc(nulls_last=True), "id").first()
+    reopened_last = Q(expires_at__isnull=True)
+    tasks = tasks.exclude(token__in=besides).alias(reopened=reopened_last)
+    return tasks.select_related("job").order_by("reopened", "-started", "id").first()
 
 
-def _task_to_claim(assessor: Assessor, kind: str) -> Task | None:
+def _claim(assessor: Assessor, kind: str, besides: Collection[str]) -> Task | None:
     jobs = unclaimed_jobs(assessor, kind)
+    if besides:
+        jobs = jobs.exclude(id__in=assessor.tasks.filter(token__in=besides).values("job"))
     free = jobs.filter(taken__lt=F("seats")).order_by("rank")
     # Searching on from the last claim skips the open jobs that this assessor has already done.
     last = assessor.tasks.filter(kind=kind).order_by("-id").values_list("job__rank").first()
     job = (last and free.filter(rank__gt=last[0]).first()) or free.first()
-    if job is None:
-        # An idle assessor loses a seat only when there is nothing else to do, so few ever do.
-        lapsed = lapsed_tasks().filter(job__in=jobs).order_by("started", "expires_at").first()
-        if lapsed is None:
-            return None
+    # An idle assessor loses a seat only when there is nothing else to do, so few ever do.
+    if job is None and (lapsed := _lapsed_tasks().filter(job__in=jobs).first()):
         job = lapsed.job
-    task = Task.objects.get_or_create(job=job, assessor=assessor, kind=kind)[0]
+    if job is None or (besides and _would_hoard(assessor, job, free, besides)):
+        return None
+    task = assessor.tasks.get_or_create(job=job, kind=kind)[0]
     task.expires_at = timezone.now()
     return task
+
+
+def _would_hoard(
+    assessor: Assessor, job: Job, free: QuerySet[Job], besides: Collection[str]
+) -> bool:
+    """Someone who has only looked at a unit doesn't get a second while others could go without."""
+    if assessor.tasks.filter(Q(started=True) | Q(skipped=True), token__in=besides).exists():
+        return False
+    team = assessor.study.assessors.count()
+    return team > job.seats and free[:team].count() < team

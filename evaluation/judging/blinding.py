@@ -4,12 +4,28 @@ The assessor's pages get these objects and never a model, so a template has no w
 system's name, an answer's id or a hidden field. A new field shows only if it is added here.
 """
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from evaluation.judging.verdicts import Verdicts, read_verdicts
-from evaluation.models import Assessor, Criterion, Item, Kind, Pairwise, Preference, Setup, Task
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
-OUTCOMES = ("left", "right", "tie", "both_bad")
+from evaluation.judging import fields
+from evaluation.judging.own_names import mask
+from evaluation.judging.verdicts import Verdicts, read_verdicts
+from evaluation.models import (
+    Answer,
+    Assessor,
+    Criterion,
+    Flag,
+    Item,
+    Kind,
+    Pairwise,
+    Setup,
+    Study,
+    Task,
+    Unit,
+)
+from evaluation.models.expected import expected_values
 
 
 @dataclass(frozen=True)
@@ -28,49 +44,71 @@ class BlindDesk:
     language: str
     guidelines: str
     sample: bool
+    closed: bool
     scales: tuple[Scale, ...]
 
 
 @dataclass(frozen=True)
-class Field:
-    """One decision: an answer on a scale, or a pair."""
+class BlindUnit:
+    context: str
+    statement: str
+    question: str
+    options: tuple[str, ...]
+    reference: str
 
+
+@dataclass(frozen=True)
+class BlindField:
     name: str
     value: str
-    scale: Scale | None
+    scale: Scale | None = None
+
+
+@dataclass(frozen=True)
+class Feedback:
+    """What the lead intends for a practice answer. It exists only after an attempt."""
+
+    #: A criterion's name, the values intended, and whether the attempt is one of them.
+    intended: tuple[tuple[str, tuple[int, ...], bool], ...]
+    explanation: str
 
 
 @dataclass(frozen=True)
 class BlindItem:
     #: One answer, or the left and the right of a pair.
     texts: tuple[str, ...]
-    fields: tuple[Field, ...]
+    decisions: tuple[BlindField, ...]
+    comment: BlindField
+    feedback: Feedback | None
 
 
 @dataclass(frozen=True)
 class BlindTask:
+    """A check is a task like any other here: nothing in this tells it from real work."""
+
     token: str
     kind: str
     finished: bool
+    skipped: bool
+    flagged: bool
     #: Whether the assessor had finished the unit before these items were added.
     added_later: bool
-    context: str
-    statement: str
-    question: str
-    options: tuple[str, ...]
-    reference: str
+    unit: BlindUnit
     pair_question: str
     items: tuple[BlindItem, ...]
 
 
-def field_name(item: Item, criterion: Criterion | None) -> str:
-    # With the scale in the name, a page from before the scale changed can't rate on the new one.
-    scale = f"-{criterion.pk}-{criterion.min}-{criterion.max}" if criterion else ""
-    return f"j-{item.token}{scale}"
+@dataclass(frozen=True)
+class BlindListing:
+    """A line in an assessor's list of their own units."""
 
-
-def winner_for(outcome: str, *, left: str) -> str:
-    return {"left": left, "right": Preference.mirrored(left)}.get(outcome, outcome)
+    token: str
+    kind: str
+    opening: str
+    finished: bool
+    skipped: bool
+    flagged: bool
+    commented: bool
 
 
 def blind_desk(assessor: Assessor) -> BlindDesk:
@@ -82,8 +120,31 @@ def blind_desk(assessor: Assessor) -> BlindDesk:
         language=study.language,
         guidelines=study.guidelines,
         sample=study.sample,
-        scales=tuple(map(_scale, study.criteria.all())) if study.assessors_per_unit else (),
+        closed=study.closed,
+        scales=tuple(map(blind_scale, study.criteria.all())) if study.assessors_per_unit else (),
     )
+
+
+def blind_scale(criterion: Criterion) -> Scale:
+    points = tuple((point, criterion.labels.get(str(point), "")) for point in criterion.points)
+    return Scale(criterion.name, criterion.description, points)
+
+
+def blind_unit(unit: Unit, study: Study, *, as_choice: bool = False) -> BlindUnit:
+    return BlindUnit(
+        context=unit.context,
+        statement=unit.statement,
+        question=(as_choice and unit.choice_question) or unit.question,
+        options=tuple(unit.options) if as_choice else (),
+        reference=unit.reference if study.show_reference else "",
+    )
+
+
+def blind_text(answers: Sequence[Answer], study: Study) -> str:
+    """The text that identical answers share."""
+    names = {name for a in answers if a.is_masked(study) for name in a.own_names or ()}
+    # A leading space or a trailing newline is a habit by which a system could be recognised.
+    return mask(answers[0].text.strip(), names)
 
 
 def blind_task(task: Task, *, whole: bool) -> BlindTask:
@@ -96,42 +157,73 @@ def blind_task(task: Task, *, whole: bool) -> BlindTask:
         token=task.token,
         kind=task.kind,
         finished=task.finished,
+        skipped=task.skipped,
+        flagged=unit.flags.filter(assessor=task.assessor).exists(),
         added_later=len(shown) < len(verdicts.items),
-        context=unit.context,
-        statement=unit.statement,
-        question=(as_choice and unit.choice_question) or unit.question,
-        options=tuple(unit.options) if as_choice else (),
-        reference=unit.reference if study.show_reference else "",
+        unit=blind_unit(unit, study, as_choice=as_choice),
         pair_question=pairwise.question if pairwise else "",
-        items=tuple((_pair if item.pair else _answer)(item, verdicts) for item in shown),
+        items=tuple(_item(item, task, verdicts) for item in shown),
     )
 
 
-def _scale(criterion: Criterion) -> Scale:
-    points = tuple((point, criterion.labels.get(str(point), "")) for point in criterion.points)
-    return Scale(criterion.name, criterion.description, points)
+def own_tasks(assessor: Assessor) -> QuerySet[Task]:
+    """The tasks that the assessor has worked on in the browser, the latest first."""
+    shown = Item.objects.filter(task=OuterRef("pk"))
+    worked_on = Q(started=True) | Q(skipped=True)
+    return assessor.tasks.filter(Exists(shown), worked_on, job__seats__gt=0).order_by("-id")
 
 
-def _answer(item: Item, verdicts: Verdicts) -> BlindItem:
-    fields = []
-    for criterion in verdicts.criteria:
-        rating = verdicts.rating(item, criterion)
-        value = "" if rating is None or rating.value is None else str(rating.value)
-        fields.append(Field(field_name(item, criterion), value, _scale(criterion)))
-    return BlindItem((_shown(item.answers.all()[0].text),), tuple(fields))
+def blind_listings(tasks: Iterable[Task]) -> list[BlindListing]:
+    rows = (
+        Task.objects.filter(id__in=[task.pk for task in tasks])
+        .select_related("job__unit")
+        .annotate(
+            flagged=Exists(
+                Flag.objects.filter(unit=OuterRef("job__unit"), assessor=OuterRef("assessor"))
+            ),
+            commented=Exists(Item.objects.filter(task=OuterRef("pk")).exclude(comment="")),
+        )
+    )
+    return [
+        BlindListing(
+            token=task.token,
+            kind=task.kind,
+            opening=task.job.unit.opening,
+            finished=task.finished,
+            skipped=task.skipped,
+            flagged=task.flagged,
+            commented=task.commented,
+        )
+        for task in rows.order_by("-id")
+    ]
 
 
-def _pair(item: Item, verdicts: Verdicts) -> BlindItem:
-    assert item.pair is not None
-    texts = (_shown(item.pair.answer_a.text), _shown(item.pair.answer_b.text))
-    preference = verdicts.preference(item)
-    outcomes = {winner_for(outcome, left=item.left): outcome for outcome in OUTCOMES}
-    value = outcomes[preference.winner] if preference else ""
+def _item(item: Item, task: Task, verdicts: Verdicts) -> BlindItem:
+    study = task.assessor.study
+    if item.pair:
+        sides = [item.pair.answer_a, item.pair.answer_b][:: 1 if item.left == "a" else -1]
+        texts = tuple(blind_text([answer], study) for answer in sides)
+    else:
+        texts = (blind_text(list(item.answers.all()), study),)
+    decisions = tuple(
+        BlindField(f.name, f.value(verdicts), blind_scale(f.criterion) if f.criterion else None)
+        for f in fields.decisions(item, verdicts)
+    )
+    comment = fields.Field(item, is_comment=True)
+    attempted = task.kind == Kind.PRACTICE and all(decision.value for decision in decisions)
     return BlindItem(
-        texts if item.left == "a" else texts[::-1], (Field(field_name(item, None), value, None),)
+        texts=texts,
+        decisions=decisions,
+        comment=BlindField(comment.name, comment.value(verdicts)),
+        feedback=_feedback(item, decisions) if attempted else None,
     )
 
 
-def _shown(text: str) -> str:
-    # A leading space or a trailing newline is a habit by which a system could be recognised.
-    return text.strip()
+def _feedback(item: Item, decisions: Sequence[BlindField]) -> Feedback:
+    answer = max(item.answers.all(), key=lambda answer: (answer.expected, answer.explanation))
+    intended = tuple(
+        (field.scale.name, tuple(values), field.value in map(str, values))
+        for field in decisions
+        if field.scale and (values := expected_values(answer.expected, field.scale.name))
+    )
+    return Feedback(intended, answer.explanation)

@@ -3,9 +3,9 @@
 import random
 from collections import defaultdict
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from evaluation.judging.verdicts import Verdicts, read_verdicts
+from evaluation.judging.verdicts import read_verdicts
 from evaluation.models import Answer, Item, Kind, Pair, Preference, Rating, Setup, Task, Unit
 from evaluation.models.work import Side
 
@@ -13,26 +13,30 @@ from evaluation.models.work import Side
 _chance = random.SystemRandom()
 
 
-def rated_answers() -> QuerySet[Answer]:
-    """The answers that assessors are asked to rate."""
-    return Answer.objects.filter(unit__role=Unit.Role.TEST, setup__format=Setup.Format.OPEN)
+def rated_answers(kind: str) -> QuerySet[Answer]:
+    """The answers that assessors are asked to rate, for practice or in earnest."""
+    answers = Answer.objects.filter(setup__format=Setup.Format.OPEN)
+    if kind == Kind.RATE:
+        return answers.filter(unit__role__in=(Unit.Role.TEST, Unit.Role.CHECK))
+    # Where the lead has explained some of a unit's answers, the others would teach nothing.
+    explained = ~Q(expected="", explanation="")
+    has_explained = Exists(answers.filter(explained, unit=OuterRef("unit")))
+    return answers.filter(explained | ~has_explained, unit__role=Unit.Role.PRACTICE)
 
 
-def deal(task: Task, *, reopening: bool = False) -> Verdicts:
+def deal(task: Task, *, reopening: bool = False) -> None:
     """Add an item for all that the task's assessor has yet to judge, and update its state.
 
     The caller holds the study's lock, and saves the task.
     """
     items = list(task.items.prefetch_related("answers"))
     start = items[-1].position + 1 if items else 1
-    (_deal_answers if task.kind == Kind.RATE else _deal_pairs)(task, items, start)
-    verdicts = read_verdicts(task)
-    unjudged = verdicts.unjudged()
+    (_deal_pairs if task.kind == Kind.COMPARE else _deal_answers)(task, items, start)
+    unjudged = read_verdicts(task).unjudged()
     if unjudged:
         first = unjudged[0].position
         task.shown_from = first if reopening else min(first, task.shown_from)
     task.finished = not unjudged
-    return verdicts
 
 
 def _deal_answers(task: Task, items: list[Item], start: int) -> None:
@@ -52,7 +56,7 @@ def _deal_answers(task: Task, items: list[Item], start: int) -> None:
             item.delete()
 
     groups: dict[str | int, list[Answer]] = defaultdict(list)
-    for answer in rated_answers().filter(unit=unit).exclude(id__in=dealt):
+    for answer in rated_answers(task.kind).filter(unit=unit).exclude(id__in=dealt):
         text = answer.text.strip()
         if ratings[answer.pk]:
             # Rated in a file. If a criterion is missing, it is shown on its own.
@@ -82,6 +86,7 @@ def _copy_ratings(ratings: list[Rating], answer: Answer) -> None:
         "position",
         "origin",
         "given_at",
+        "seconds",
         *Rating.VERDICT,
     )
     Rating.objects.bulk_create(

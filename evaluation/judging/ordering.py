@@ -1,5 +1,8 @@
 import hashlib
 
+#: How many different numbers `draw` gives.
+DRAWS = 2**56
+
 
 def draw(seed: int, *names: object) -> int:
     """A random number that depends only on the seed and the names, and not on the load order."""

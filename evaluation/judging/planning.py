@@ -7,16 +7,17 @@ task is handed out, so handing out itself is a lookup in an index.
 import math
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from django.db.models import Count, Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
 from evaluation.judging.dealing import deal, rated_answers
-from evaluation.judging.ordering import draw
+from evaluation.judging.ordering import DRAWS, draw
+from evaluation.judging.own_names import find_own_names
 from evaluation.judging.pairing import plan_pairs
-from evaluation.models import Item, Job, Kind, Pair, Pairwise, Preference, Rating, Study, Task
+from evaluation.models import Item, Job, Kind, Pair, Pairwise, Preference, Rating, Study, Task, Unit
 
 
 @dataclass(frozen=True)
@@ -31,13 +32,23 @@ class _Work:
     judged: Mapping[tuple[int, int], int]
     #: How many of the things each task has been dealt, by task id.
     dealt: Mapping[int, int]
+    #: The places in the order that are not left to chance.
+    ranks: Mapping[int, int] = field(default_factory=dict)
+
+
+def ensure_plan(study: Study) -> None:
+    if study.plan_is_stale:
+        with study.locked():
+            refresh_plan(study)
 
 
 def refresh_plan(study: Study) -> None:
     """Must be called under the study's lock."""
     if not study.plan_is_stale:
         return
-    for work in (_rating_work(study), _comparing_work(study)):
+    find_own_names(study)
+    rating = (_rating_work(study, kind) for kind in (Kind.PRACTICE, Kind.RATE))
+    for work in (*rating, _comparing_work(study)):
         jobs = _plan_jobs(study, work)
         _reconcile_tasks(study, work, jobs)
     study.plan_is_stale = False
@@ -53,21 +64,36 @@ def _counts_by_assessor(rows: QuerySet, unit: str) -> dict[tuple[int, int], int]
     return {(unit_id, assessor): count for unit_id, assessor, count in counted}
 
 
-def _rating_work(study: Study) -> _Work:
-    answers = rated_answers().filter(unit__study=study)
+def _rating_work(study: Study, kind: Kind) -> _Work:
+    answers = rated_answers(kind).filter(unit__study=study)
     things = _counts(answers, "unit")
-    ratings = Rating.objects.filter(answer__in=answers)
-    judged = _counts_by_assessor(ratings, "answer__unit")
-    shown = Item.answers.through.objects.filter(item__task__job__study=study)
-    seats = _rating_seats(study, judged)
+    judged = _counts_by_assessor(Rating.objects.filter(answer__in=answers), "answer__unit")
+    shown = Item.answers.through.objects.filter(item__task__job__study=study, item__task__kind=kind)
+    seats: dict[int, int] = {}
+    if kind == Kind.PRACTICE:
+        ranks = {unit: unit for unit in things}
+    else:
+        seats, ranks = _rating_seats(study, judged), _check_ranks(study)
+    everyone = Job.EVERYONE if study.assessors_per_unit else 0
     return _Work(
-        Kind.RATE,
-        seats={unit: seats[unit] for unit in things},
+        kind,
+        seats={unit: seats.get(unit, everyone) for unit in things},
         things=things,
         judgments_each=study.criteria.count(),
         judged=judged,
         dealt=_counts(shown, "item__task"),
+        ranks=ranks,
     )
+
+
+def _check_ranks(study: Study) -> dict[int, int]:
+    """Put a check at a random place in each of as many equal stretches of the order."""
+    checks = study.units.filter(role=Unit.Role.CHECK).values_list("id", "key")
+    order = sorted((draw(study.seed, "check", key), key, unit) for unit, key in checks)
+    return {
+        unit: (place * DRAWS + draw(study.seed, "place", key)) // len(order)
+        for place, (_, key, unit) in enumerate(order)
+    }
 
 
 def _rating_seats(study: Study, judged: Mapping[tuple[int, int], int]) -> dict[int, int]:
@@ -117,7 +143,10 @@ def _plan_jobs(study: Study, work: _Work) -> dict[int, Job]:
     jobs = {job.unit_id: job for job in study.jobs.filter(kind=work.kind)}
     new, changed = [], []
     for unit, key in study.units.values_list("id", "key"):
-        seats, rank = work.seats.get(unit, 0), draw(study.seed, work.kind.value, key)
+        seats, rank = (
+            work.seats.get(unit, 0),
+            work.ranks.get(unit, draw(study.seed, work.kind.value, key)),
+        )
         if job := jobs.get(unit):
             if (job.seats, job.rank) != (seats, rank):
                 job.seats, job.rank = seats, rank
@@ -138,11 +167,12 @@ def _reconcile_tasks(study: Study, work: _Work, jobs: dict[int, Job]) -> None:
         if unit in jobs:
             tasks[unit, assessor] = Task(job=jobs[unit], assessor_id=assessor, kind=work.kind)
 
-    now = timezone.now()
+    now, assessors = timezone.now(), study.assessors.in_bulk()
     by_unit: dict[int, list[Task]] = defaultdict(list)
     before = {task.pk: _state(task) for task in tasks.values() if task.pk}
     for (unit, assessor), task in tasks.items():
         by_unit[unit].append(task)
+        task.assessor = assessors[assessor]
         things, judged = work.things.get(unit, 0), work.judged.get((unit, assessor), 0)
         was_finished = task.finished
         task.started = judged > 0
@@ -167,12 +197,14 @@ def _reconcile_tasks(study: Study, work: _Work, jobs: dict[int, Job]) -> None:
 
 def _seat(tasks: list[Task], seats: int, now: datetime) -> int:
     """Seat the tasks that have judgments but no seat, and return how many seats are taken."""
+    for task in tasks:
+        task.seated &= task.may_be_seated
     taken = sum(task.seated for task in tasks)
     idle = [
         t for t in tasks if t.seated and t.expires_at and (t.expires_at <= now or not t.started)
     ]
     for task in sorted(tasks, key=lambda task: not task.finished):
-        if task.seated or not task.started:
+        if task.seated or not (task.started and task.may_be_seated):
             continue
         if taken < seats:
             task.seated, taken = True, taken + 1

@@ -1,12 +1,16 @@
 """How far the work has come, for one assessor and for a whole study."""
 
+import math
 from dataclasses import dataclass
+from statistics import median
 
-from django.db.models import Count, Exists, F, OuterRef, Q
+from django.db.models import Count, Q
 
-from evaluation.judging.assigning import HELD, lapsed_tasks, unclaimed_jobs
-from evaluation.judging.planning import refresh_plan
-from evaluation.models import Assessor, Item, Kind, Study, Task
+from evaluation.judging.assigning import HELD, available, unclaimed_jobs
+from evaluation.judging.planning import ensure_plan
+from evaluation.models import Assessor, Job, Kind, Study, Task
+
+_PACE_FROM_UNITS = 20
 
 
 @dataclass(frozen=True)
@@ -15,64 +19,59 @@ class Progress:
     done: int
     #: For an assessor this is the most that is left, since others may take some of it.
     left: int
+    #: How long that would take at the assessor's recent pace, once they have one.
+    minutes_left: int | None = None
 
     @property
     def total(self) -> int:
         return self.done + self.left
+
+    @property
+    def hours(self) -> int:
+        return (self.minutes_left or 0) // 60
+
+    @property
+    def minutes(self) -> int:
+        return (self.minutes_left or 0) % 60
 
 
 def assessor_progress(assessor: Assessor) -> list[Progress]:
     """Units done and left, for each kind of work that the assessor has any of."""
     progress = []
     for kind in Kind.values:
-        mine = assessor.tasks.filter(HELD, kind=kind, job__seats__gt=0).aggregate(
-            done=Count("id", filter=Q(finished=True)), open=Count("id", filter=Q(finished=False))
-        )
-        free = Q(taken__lt=F("seats")) | Q(id__in=lapsed_tasks().values("job"))
-        left = mine["open"] + unclaimed_jobs(assessor, kind).filter(free).count()
-        if mine["done"] or left:
-            progress.append(Progress(kind, mine["done"], left))
+        mine = assessor.tasks.filter(HELD, kind=kind, job__seats__gt=0)
+        counts = mine.aggregate(done=Count("id", filter=Q(finished=True)), all=Count("id"))
+        left = 0
+        if not (assessor.excluded or assessor.study.closed):
+            left = counts["all"] - counts["done"]
+            left += unclaimed_jobs(assessor, kind).filter(available()).count()
+        if not (counts["done"] or left):
+            continue
+        recent = mine.filter(finished=True, active_seconds__gt=0).order_by("-id")
+        seconds = list(recent.values_list("active_seconds", flat=True)[:_PACE_FROM_UNITS])
+        minutes = math.ceil(median(seconds) * left / 60) if seconds and left else None
+        progress.append(Progress(kind, counts["done"], left, minutes))
     return progress
 
 
 def others_hold_work(assessor: Assessor) -> bool:
     """Whether a unit could still come to this assessor, should another leave it unfinished."""
-    claims = Task.objects.filter(finished=False, seated=True, expires_at__isnull=False)
-    return any(
+    claims = Task.objects.filter(finished=False, seated=True)
+    return not assessor.excluded and any(
         claims.filter(job__in=unclaimed_jobs(assessor, kind).filter(seats__gt=0)).exists()
         for kind in Kind.values
     )
 
 
-def previous_task(assessor: Assessor, *, before: Task | None = None) -> str | None:
-    """The token of the task that the assessor had before this one, or of their latest."""
-    shown = Item.objects.filter(task=OuterRef("pk"))
-    tasks = assessor.tasks.filter(Exists(shown), started=True, job__seats__gt=0)
-    if before is not None:
-        tasks = tasks.filter(kind=before.kind, id__lt=before.pk)
-    return tasks.order_by("-id").values_list("token", flat=True).first()
-
-
 def study_progress(study: Study) -> list[Progress]:
-    """Seats finished and not yet finished, for each kind of work that the study has."""
-    if study.plan_is_stale:
-        with study.locked():
-            refresh_plan(study)
+    """Seats finished and not yet finished, for each kind of work that counts in the results."""
+    ensure_plan(study)
     progress = []
+    finished = Count("tasks", filter=Q(tasks__finished=True, tasks__assessor__excluded=""))
     for kind in Kind.values:
-        jobs = study.jobs.filter(kind=kind)
-        finished = Count("tasks", filter=Q(tasks__finished=True))
+        jobs = study.jobs.filter(kind=kind, seats__lt=Job.EVERYONE)
         counts = list(jobs.annotate(done=finished).values_list("done", "seats"))
         if seats := sum(seats for _, seats in counts):
             done = sum(map(min, counts))
             progress.append(Progress(kind, done, seats - done))
     return progress
-
-
-def team_progress(study: Study) -> list[tuple[str, dict[str, int]]]:
-    """Each assessor's name, with their finished units of each kind."""
-    finished = {
-        k: Count("tasks", filter=Q(tasks__kind=k, tasks__finished=True)) for k in Kind.values
-    }
-    rows = study.assessors.annotate(**finished).values("name", *finished).order_by("id")
-    return [(row.pop("name"), dict(row)) for row in rows]

@@ -1,88 +1,155 @@
-"""Storing what an assessor decided. Sending the same thing twice changes nothing."""
+"""Storing what an assessor entered: once, in order, and never over newer work."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from itertools import groupby
+from typing import Any
 
-from evaluation.errors import InputError
-from evaluation.judging.assigning import hold
-from evaluation.judging.blinding import OUTCOMES, field_name, winner_for
+from django.utils import timezone
+
+from evaluation.judging import fields
+from evaluation.judging.assigning import give_up, hold, note_presence
 from evaluation.judging.verdicts import Verdicts, read_verdicts
-from evaluation.models import Criterion, Item, Preference, Rating, Task
+from evaluation.models import Assessor, Criterion, Flag, Item, Preference, Rating, Receipt, Task
+from evaluation.models.judgments import Judgment
+from evaluation.text import repair_text
+
+_LONGEST_SECONDS = 3600
 
 
-class RejectedError(InputError):
-    """Some judgments could not be stored. The others were. Assessors read this message."""
+class ClosedError(Exception):
+    """The study takes no judgments now."""
 
 
-_OUTDATED = (
-    "This unit was changed after the page was opened, so a judgment no longer fits it. "
-    "Reload the page to see the unit as it is now."
-)
+class Refusal(StrEnum):
+    #: Another tab or device has changed the field since this page showed it.
+    CONFLICT = auto()
+    #: The unit, its answer or its scale has changed since the page was opened.
+    OUTDATED = auto()
+    INVALID = auto()
 
 
-def record(task: Task, entries: Mapping[str, str]) -> None:
-    """Store judgments, given as the blind view's field names with the values chosen."""
-    study = task.assessor.study
+@dataclass(frozen=True)
+class Entry:
+    task: str
+    name: str
+    value: str
+    #: What the page showed in the field before.
+    was: str = ""
+    #: Unique to the entry, if it may be sent more than once.
+    id: str = ""
+    #: Active time since the entry before.
+    seconds: float | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    refusal: Refusal | None = None
+    #: What the field holds, after a conflict.
+    stored: str = ""
+
+
+def record(assessor: Assessor, entries: Sequence[Entry]) -> list[Outcome]:
+    """Store each entry that can be stored, and return what became of each."""
+    study = assessor.study
+    outcomes = []
     with study.locked():
-        task.refresh_from_db(from_queryset=Task.objects.select_related("job"))
-        verdicts = read_verdicts(task)
-        criteria: list[Criterion | None] = [*verdicts.criteria] or [None]
-        fields = {
-            field_name(item, criterion): (item, criterion)
-            for item in verdicts.items
-            for criterion in criteria
-        }
-        problems = []
-        for name, value in entries.items():
-            try:
-                if name not in fields:
-                    raise RejectedError(_OUTDATED)
-                item, criterion = fields[name]
-                if criterion is None:
-                    _record_preference(task, verdicts, item, value)
-                else:
-                    _record_rating(task, verdicts, item, criterion, value)
-                task.started = True
-            except RejectedError as problem:
-                problems.append(problem)
-        if len(problems) < len(entries):
-            task.finished = not verdicts.unjudged()
-            hold(task, study)
-    if problems:
-        raise problems[0]
+        if study.closed:
+            raise ClosedError
+        note_presence(assessor)
+        for token, run in groupby(entries, key=lambda entry: entry.task):
+            task = assessor.tasks.select_related("job").filter(token=token).first()
+            if task is None:
+                outcomes += [Outcome(Refusal.OUTDATED) for _ in run]
+                continue
+            recorder = _Recorder(task)
+            outcomes += map(recorder.enter, run)
+            hold(task)
+    return outcomes
 
 
-def _record_rating(
-    task: Task, verdicts: Verdicts, item: Item, criterion: Criterion, text: str
-) -> None:
-    value = next((point for point in criterion.points if str(point) == text.strip()), None)
-    if value is None:
-        raise RejectedError(f"A rating is a whole number from {criterion.min} to {criterion.max}.")
-    fields = {
-        "value": value,
-        "status": Rating.Status.RATED,
-        "item": item.token,
-        "position": item.position,
-    }
-    for answer in item.answers.all():
-        stored = verdicts.ratings.get((answer.pk, criterion.pk))
-        if stored is None:
-            verdicts.ratings[answer.pk, criterion.pk] = Rating.objects.create(
-                answer=answer, criterion=criterion, assessor_id=task.assessor_id, **fields
+class _Recorder:
+    def __init__(self, task: Task) -> None:
+        self._task = task
+        self._verdicts: Verdicts = read_verdicts(task)
+        self._fields = fields.by_name(self._verdicts)
+
+    def enter(self, entry: Entry) -> Outcome:
+        if entry.id and self._task.receipts.filter(key=entry.id).exists():
+            return Outcome()
+        seconds = entry.seconds and round(min(entry.seconds, _LONGEST_SECONDS), 2)
+        outcome = self._apply(entry, seconds)
+        if outcome.refusal is None:
+            self._task.active_seconds += seconds or 0
+            if entry.id:
+                Receipt.objects.create(task=self._task, key=entry.id)
+        return outcome
+
+    def _apply(self, entry: Entry, seconds: float | None) -> Outcome:
+        task, value = self._task, fields.tidy(repair_text(entry.value))
+        if entry.name == fields.SKIP:
+            give_up(task)
+            return Outcome()
+        if entry.name == fields.FLAG:
+            Flag.objects.get_or_create(
+                unit_id=task.job.unit_id, assessor=task.assessor, reason=value, resolved=False
             )
-        elif stored.value != value:
-            stored.revise(origin=Rating.Origin.DESK, **fields)
+            return Outcome()
+        if (field := self._fields.get(entry.name)) is None:
+            return Outcome(Refusal.OUTDATED)
+        if not field.accepts(value):
+            return Outcome(Refusal.INVALID)
+        stored = field.value(self._verdicts)
+        if stored == value:
+            return Outcome()
+        if stored != fields.tidy(repair_text(entry.was)):
+            return Outcome(Refusal.CONFLICT, stored)
+
+        if field.is_comment:
+            self._comment(field.item, value)
+            return Outcome()
+        if field.criterion:
+            self._rate(field.item, field.criterion, value, seconds)
+        else:
+            self._prefer(field.item, value, seconds)
+        task.started, task.skipped = True, False
+        task.finished = not self._verdicts.unjudged()
+        return Outcome()
+
+    def _comment(self, item: Item, comment: str) -> None:
+        item.comment = comment
+        item.save(update_fields=["comment"])
+        for judgment in self._verdicts.judgments(item):
+            judgment.revise(origin=Judgment.Origin.DESK, comment=comment)
+
+    def _rate(self, item: Item, criterion: Criterion, value: str, seconds: float | None) -> None:
+        verdict = _verdict(value) | {"item": item.token, "position": item.position}
+        verdict["value"] = None if value == fields.CANNOT_JUDGE else int(value)
+        for answer in item.answers.all():
+            key = (answer.pk, criterion.pk)
+            if stored := self._verdicts.ratings.get(key):
+                stored.revise(origin=Judgment.Origin.DESK, **verdict)
+            else:
+                self._verdicts.ratings[key] = Rating.objects.create(
+                    answer=answer, criterion=criterion, **verdict, **self._first(item, seconds)
+                )
+
+    def _prefer(self, item: Item, value: str, seconds: float | None) -> None:
+        assert item.pair is not None
+        verdict = _verdict(value) | {"winner": fields.winner_for(value, item), "left": item.left}
+        if stored := self._verdicts.preference(item):
+            stored.revise(origin=Judgment.Origin.DESK, **verdict)
+        else:
+            a, b = item.pair.answer_a_id, item.pair.answer_b_id
+            self._verdicts.preferences[a, b] = Preference.objects.create(
+                answer_a_id=a, answer_b_id=b, **verdict, **self._first(item, seconds)
+            )
+
+    def _first(self, item: Item, seconds: float | None) -> dict[str, Any]:
+        return {"assessor": self._task.assessor, "comment": item.comment, "seconds": seconds}
 
 
-def _record_preference(task: Task, verdicts: Verdicts, item: Item, outcome: str) -> None:
-    assert item.pair is not None
-    if outcome not in OUTCOMES:
-        raise RejectedError("Choose left, right, tie or both bad.")
-    fields = {"winner": winner_for(outcome, left=item.left), "left": item.left}
-    stored = verdicts.preference(item)
-    if stored is None:
-        a, b = item.pair.answer_a_id, item.pair.answer_b_id
-        verdicts.preferences[a, b] = Preference.objects.create(
-            answer_a_id=a, answer_b_id=b, assessor_id=task.assessor_id, **fields
-        )
-    elif stored.winner != fields["winner"]:
-        stored.revise(origin=Preference.Origin.DESK, **fields)
+def _verdict(value: str) -> dict[str, Any]:
+    status = value if value == fields.CANNOT_JUDGE else Judgment.Status.RATED
+    return {"status": status, "given_at": timezone.now()}

@@ -24,6 +24,12 @@ class Verdicts:
         assert item.pair is not None
         return self.preferences.get((item.pair.answer_a_id, item.pair.answer_b_id))
 
+    def judgments(self, item: Item) -> list[Rating | Preference]:
+        if item.pair:
+            return list(filter(None, [self.preference(item)]))
+        answers = {answer.pk for answer in item.answers.all()}
+        return [rating for (answer, _), rating in self.ratings.items() if answer in answers]
+
     def unjudged(self) -> list[Item]:
         return [
             item
@@ -38,7 +44,7 @@ class Verdicts:
 
 def read_verdicts(task: Task) -> Verdicts:
     unit, assessor = task.job.unit_id, task.assessor_id
-    if task.kind == Kind.RATE:
+    if task.kind != Kind.COMPARE:
         ratings = Rating.objects.filter(assessor=assessor, answer__unit=unit)
         return Verdicts(
             # Deleting an answer leaves its item behind until the task is next dealt.

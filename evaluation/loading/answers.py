@@ -1,4 +1,3 @@
-from datetime import UTC, datetime
 from typing import Any
 
 from evaluation.loading.columns import SYSTEM, UNIT_CONTENT, UNIT_ID, Columns, listed
@@ -7,8 +6,9 @@ from evaluation.loading.source import Row, Source
 from evaluation.loading.storing import assign, update
 from evaluation.loading.summary import Summary
 from evaluation.loading.units import UnitReader, read_tags
-from evaluation.models import Answer, Setup, Study, Unit
+from evaluation.models import Answer, Criterion, Setup, Study, Unit
 from evaluation.models.answers import MOST_TRIALS, PROVENANCE
+from evaluation.models.expected import expected_values, parse_expected
 from evaluation.text import quoted
 
 COLUMNS: Columns = {
@@ -17,6 +17,8 @@ COLUMNS: Columns = {
     "text": "(model_)?(response|answer|output)|completion|generation|reply",
     "setup": "",
     "trial": "",
+    "expected": "",
+    "explanation": "",
     **dict.fromkeys(PROVENANCE, ""),
     **UNIT_CONTENT,
 }
@@ -38,7 +40,9 @@ def load_answers(study: Study, source: Source, summary: Summary) -> None:
     setups = Roster(study.setups, "setups", summary)
     usual_setup = _usual_setup(list(setups.known.values()))
     stored = {answer.slot: answer for answer in Answer.objects.filter(unit__study=study)}
+    criteria = list(study.criteria.all())
     new: list[Answer] = []
+    needless: list[str] = []
 
     def read(row: Row) -> None:
         key = keys.get(row.place) or row.name("unit", required=True)
@@ -64,6 +68,11 @@ def load_answers(study: Study, source: Source, summary: Summary) -> None:
                 "Give each its own trial: 1, 2, 3",
             )
         fields = _fields(row, source)
+        if fields.get("expected") and setup.format == Setup.Format.OPEN:
+            if units[key].role in (Unit.Role.PRACTICE, Unit.Role.CHECK):
+                fields["expected"] = _expected(row, criteria)
+            else:
+                needless.append(row.place)
         if answer.slot not in stored:
             assign(answer, fields)
             new.append(answer)
@@ -75,6 +84,11 @@ def load_answers(study: Study, source: Source, summary: Summary) -> None:
 
     source.each(read)
     tally.added = len(Answer.objects.bulk_create(new, batch_size=1000))
+    if needless:
+        summary.notes.append(
+            f"Warning: expected has no effect in {needless[0]}, and the answer counts in the "
+            "results, because its unit's role is not practice or check."
+        )
     if empty := sum(not answer.text.strip() for answer in new):
         summary.notes.append(f"Empty answers, which assessors will see as such: {empty:,}")
 
@@ -88,7 +102,8 @@ def _usual_setup(setups: list[Setup]) -> Setup | None:
 def _fields(row: Row, source: Source) -> dict[str, Any]:
     if row.raw("text") is None:
         raise row.error("text", 'is missing. Leave a failed call out; write "" for an empty answer')
-    fields: dict[str, Any] = {"text": row.text("text")}
+    texts = filter(source.has, ("text", "expected", "explanation"))
+    fields: dict[str, Any] = {name: row.text(name) for name in texts}
     for name in filter(source.has, PROVENANCE):
         if not row.text(name).strip():
             continue
@@ -99,21 +114,22 @@ def _fields(row: Row, source: Source) -> dict[str, Any]:
         elif name == "seconds":
             fields[name] = row.number(name)
         else:
-            fields[name] = _moment(row, name) if name == "created_at" else row.text(name)
+            fields[name] = row.moment(name) if name == "created_at" else row.text(name)
     return fields
 
 
-def _moment(row: Row, column: str) -> datetime:
-    text = row.text(column).strip()
-    try:
-        moment = datetime.fromisoformat(text)
-        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-    except (ValueError, OverflowError):
-        raise row.error(
-            column,
-            f"{quoted(text)} is not a time such as 2024-05-13T09:30:00Z. "
-            f"To do without it, add --column {quoted('ignore=' + row.headers[column])}",
-        ) from None
+def _expected(row: Row, criteria: list[Criterion]) -> str:
+    text = row.text("expected").strip()
+    values = parse_expected(text)
+    if values is None:
+        raise row.error("expected", f"{quoted(text)} is not like 4, 4|5 or tact=4|5; wit=2")
+    if unknown := values.keys() - {"", *(criterion.name for criterion in criteria)}:
+        raise row.error("expected", f"the study has no criterion {listed(unknown)}")
+    for criterion in criteria:
+        if not set(expected_values(text, criterion.name)) <= set(criterion.points):
+            scale = f"{quoted(criterion.name)}, {criterion.min} to {criterion.max}"
+            raise row.error("expected", f"{quoted(text)} is not on the scale of {scale}")
+    return text
 
 
 def _create_units(
@@ -144,9 +160,7 @@ def _create_units(
     tags = [header for header in source.others if header not in varying]
     new = [unit for unit in units.values() if unit.pk is None]
     for unit in new:
-        unit.tags = {
-            n: value for n, value in read_tags(first_rows[unit.key], tags).items() if value
-        }
+        unit.tags = read_tags(first_rows[unit.key], tags, {})
     tally = summary.tally("units")
     tally.added = len(Unit.objects.bulk_create(new, batch_size=1000))
     tally.unchanged = len(first_rows) - tally.added

@@ -17,7 +17,9 @@ OPTION = re.compile(r"option_?(\d{1,3})")
 UNIT_ID = "unit_id|id|key|question_id|item_id"
 SYSTEM = "model|model_name|system_name|llm"
 ASSESSOR = "(annotator|rater|judge|worker|evaluator|assessor)(_id|_name)?"
-COMMENT = "comments|notes?"
+
+#: The optional columns of any judgment.
+JUDGMENT: Columns = {"status": "", "comment": "comments|notes?", "given_at": "", "seconds": ""}
 
 #: The columns of a unit that may also stand beside an answer.
 UNIT_CONTENT: Columns = {

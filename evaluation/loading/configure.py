@@ -109,6 +109,8 @@ def _system(system: System, section: SystemSection, summary: Summary) -> None:
             f"{counted(generated, 'answer')} under this name. Add a system with another name"
         )
     changed = _apply(system, fields, path, summary)
+    if changed & {"aliases", "model"}:
+        system.answers.update(own_names=None)
     _warn_of_mixing(generated, changed & {"parameters", "omit"}, path, summary)
 
 

@@ -3,7 +3,7 @@ from collections.abc import Sequence
 from django.db import transaction
 
 from evaluation.errors import InputError
-from evaluation.loading import answers, preferences, ratings, units
+from evaluation.loading import answers, preferences, ratings, respondents, settlements, units
 from evaluation.loading.changing import changing
 from evaluation.loading.columns import UNITS, plain
 from evaluation.loading.source import Source
@@ -16,6 +16,8 @@ LOADERS = {
     "answers": (answers.COLUMNS, answers.load_answers),
     "ratings": (ratings.COLUMNS, ratings.load_ratings),
     "preferences": (preferences.COLUMNS, preferences.load_preferences),
+    "respondents": (respondents.COLUMNS, respondents.load_respondents),
+    "settlements": (settlements.COLUMNS, settlements.load_settlements),
 }
 
 

@@ -1,9 +1,9 @@
 from typing import Any
 
-from evaluation.loading.columns import ASSESSOR, COMMENT, UNIT_ID, Columns
+from evaluation.loading.columns import ASSESSOR, JUDGMENT, UNIT_ID, Columns
 from evaluation.loading.names import AnswerIndex, Roster
 from evaluation.loading.source import Row, Source
-from evaluation.loading.storing import correct_judgment
+from evaluation.loading.storing import correct_judgment, judgment_fields
 from evaluation.loading.summary import Summary
 from evaluation.models import Preference, Study
 from evaluation.models.work import Side
@@ -18,7 +18,7 @@ COLUMNS: Columns = {
     "trial_a": "",
     "trial_b": "",
     "left": "",
-    "comment": COMMENT,
+    **JUDGMENT,
 }
 
 
@@ -43,7 +43,8 @@ def load_preferences(study: Study, source: Source, summary: Summary) -> None:
         if a.setup != b.setup:
             raise row.error("setup", "the two answers are from different setups")
         fields: dict[str, Any] = {"winner": row.word("winner", Preference.Winner.values)}
-        if not fields["winner"]:
+        shared = judgment_fields(row, column="winner", has_verdict=bool(fields["winner"]))
+        if shared is None:
             raise row.error("winner", "is empty")
         other = Preference.mirrored(fields["winner"])
         if other in Side.values and row.name("winner") == row.name(f"system_{other}"):
@@ -53,8 +54,7 @@ def load_preferences(study: Study, source: Source, summary: Summary) -> None:
         if a.id > b.id:
             a, b = b, a
             fields = {name: Preference.mirrored(value) for name, value in fields.items()}
-        if source.has("comment"):
-            fields["comment"] = row.text("comment")
+        fields |= shared
 
         assessor = assessors.get(row.name("assessor", required=True)).pk
         key = (a.id, b.id, assessor)

@@ -3,7 +3,7 @@ from typing import Any
 from evaluation.errors import InputError
 from evaluation.loading.columns import (
     ASSESSOR,
-    COMMENT,
+    JUDGMENT,
     SYSTEM,
     UNIT_ID,
     Columns,
@@ -12,7 +12,7 @@ from evaluation.loading.columns import (
 )
 from evaluation.loading.names import AnswerIndex, Roster
 from evaluation.loading.source import Row, Source
-from evaluation.loading.storing import correct_judgment
+from evaluation.loading.storing import correct_judgment, judgment_fields
 from evaluation.loading.summary import Summary
 from evaluation.models import Criterion, Rating, Study
 from evaluation.text import clean_name, quoted
@@ -25,8 +25,7 @@ COLUMNS: Columns = {
     "criterion": "criteria|dimension|aspect|measure",
     "setup": "",
     "trial": "",
-    "comment": COMMENT,
-    "status": "",
+    **JUDGMENT,
     "item": "",
     "position": "",
 }
@@ -36,7 +35,7 @@ def load_ratings(study: Study, source: Source, summary: Summary) -> None:
     source.require("unit", "system", "assessor")
     answers = AnswerIndex(study)
     assessors = Roster(study.assessors, "assessors", summary)
-    criteria = _Criteria(study, source, summary)
+    criteria = Criteria(study, source, summary)
     stored = {
         (rating.answer_id, rating.assessor_id, rating.criterion_id): rating
         for rating in Rating.objects.filter(criterion__study=study)
@@ -85,15 +84,10 @@ def _fields(
 ) -> dict[str, Any] | None:
     hint = f", the scale of {quoted(criterion.name)}. A study file can set another"
     value = cell.integer(column, criterion.min, criterion.max, hint=hint)
-    status = row.word("status", Rating.Status.values)
-    if status == Rating.Status.CANNOT_JUDGE:
-        if value is not None:
-            raise cell.error(column, "must be empty where the status is cannot_judge")
-    elif value is None:
+    fields = judgment_fields(row, column=column, has_verdict=value is not None)
+    if fields is None:
         return None
-    fields: dict[str, Any] = {"value": value, "status": status or Rating.Status.RATED}
-    if source.has("comment"):
-        fields["comment"] = row.text("comment")
+    fields["value"] = value
     if source.has("item"):
         fields["item"] = row.name("item")
     if source.has("position"):
@@ -101,7 +95,7 @@ def _fields(
     return fields
 
 
-class _Criteria:
+class Criteria:
     """Finds a row's values: one under `value`, or one under each criterion's own header."""
 
     def __init__(self, study: Study, source: Source, summary: Summary) -> None:

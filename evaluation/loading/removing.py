@@ -1,9 +1,9 @@
 """Taking back a part of a study that was added by mistake."""
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from evaluation.errors import InputError
-from evaluation.models import Answer, Preference, Rating, Revision, Setup, Study, System
+from evaluation.models import Answer, Preference, Rating, Revision, Settlement, Setup, Study, System
 from evaluation.text import counted, quoted
 
 KINDS = ("unit", "system", "setup", "criterion")
@@ -24,23 +24,23 @@ def remove(study: Study, *, kind: str, name: str, with_judgments: bool) -> str:
         if isinstance(row, System | Setup) and row.pairwise_set.exists():
             raise InputError(f"The {what} is named under [pairwise]. Change that first.")
 
-        if kind == "criterion":
-            answers, ratings = Answer.objects.none(), Rating.objects.filter(criterion=row.pk)
-        else:
-            answers = Answer.objects.filter(**{kind: row})
-            ratings = Rating.objects.filter(answer__in=answers)
+        answers = Answer.objects.filter(Q(pk=None) if kind == "criterion" else Q(**{kind: row}))
+        of_it = Q(criterion=row) if kind == "criterion" else Q(answer__in=answers)
+        ratings, settlements = Rating.objects.filter(of_it), Settlement.objects.filter(of_it)
         preferences = Preference.objects.filter(Q(answer_a__in=answers) | Q(answer_b__in=answers))
-        if any(rows.filter(origin=Rating.Origin.DESK).exists() for rows in (ratings, preferences)):
-            raise InputError(f"Assessors have judged the {what} in the browser, so it stays.")
-        loaded = ratings.count() + preferences.count()
+        evidence: list[QuerySet] = [ratings, preferences, settlements]
+        if any(rows.filter(origin=Rating.Origin.DESK).exists() for rows in evidence):
+            raise InputError(f"The {what} has been judged in the browser, so it stays.")
+        loaded = sum(rows.count() for rows in evidence)
         judgments = counted(loaded, "loaded judgment")
         if loaded and not with_judgments:
             raise InputError(f"The {what} has {judgments}. To remove all, add --with-judgments.")
 
         removed = f"Removed the {what}, with {counted(answers.count(), 'answer')} and {judgments}."
         Revision.objects.filter(Q(rating__in=ratings) | Q(preference__in=preferences)).delete()
-        for rows in (ratings, preferences, row):
+        for rows in evidence:
             rows.delete()
+        row.delete()
         study.settle_defaults()
         study.invalidate_plan()
     return removed

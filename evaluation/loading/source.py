@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -72,6 +73,19 @@ class Row:
         ):
             raise self.error(column, f"{quoted(text)} is not a number")
         return number
+
+    def moment(self, column: str) -> datetime | None:
+        if not (text := self.text(column).strip()):
+            return None
+        try:
+            moment = datetime.fromisoformat(text)
+            return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+        except (ValueError, OverflowError):
+            raise self.error(
+                column,
+                f"{quoted(text)} is not a time such as 2024-05-13T09:30:00Z. "
+                f"To do without it, add --column {quoted('ignore=' + self.headers[column])}",
+            ) from None
 
     def word(self, column: str, words: Collection[str]) -> str:
         """One of a few fixed words, in any case or spacing, or nothing."""

@@ -1,6 +1,7 @@
 """How a file's row meets the one that is already stored."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from django.db.models import Model
 
@@ -29,6 +30,17 @@ def update(stored: Model, fields: Mapping[str, object], *, tally: Tally) -> set[
     else:
         tally.unchanged += 1
     return changed
+
+
+def judgment_fields(row: Row, *, column: str, has_verdict: bool) -> dict[str, Any] | None:
+    """What ratings and preferences share, or None if the row holds no judgment."""
+    status = row.word("status", Judgment.Status.values) or Judgment.Status.RATED
+    if status == Judgment.Status.CANNOT_JUDGE and has_verdict:
+        raise row.error(column, "must be empty where the status is cannot_judge")
+    if status == Judgment.Status.RATED and not has_verdict:
+        return None
+    readers = {"comment": row.text, "given_at": row.moment, "seconds": row.number}
+    return {"status": status} | {n: read(n) for n, read in readers.items() if n in row.headers}
 
 
 def correct_judgment(

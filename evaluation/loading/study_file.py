@@ -73,6 +73,7 @@ class SystemSection(Section):
     base_url: Annotated[str, Field(max_length=500), AfterValidator(_base_url)] | None = None
     key_env: Annotated[str, AfterValidator(_key_env)] | None = None
     parameters: Annotated[dict[str, Any], AfterValidator(_parameters)] | None = None
+    aliases: list[Name] | None = None
     omit: list[Literal["temperature", "max_tokens"]] | None = None
 
 
@@ -101,6 +102,9 @@ class StudyFile(Section):
     overlap: Annotated[float, Field(ge=0, le=1)] | None = None
     show_reference: bool | None = None
     claim_minutes: Annotated[int, Field(ge=1, le=30_000)] | None = None
+    mask_names: bool | None = None
+    use_settled: bool | None = None
+    closed: bool | None = None
     sample: bool | None = None
     criteria: dict[Name, CriterionSection] = {}
     systems: dict[Name, SystemSection] = {}

@@ -37,8 +37,10 @@ class UnitReader:
         return hashlib.sha256(content.encode()).hexdigest()[:12], fields
 
 
-def read_tags(row: Row, headers: list[str]) -> dict[str, str]:
-    return {_tag_name(header): row.under(header).text(header) for header in headers}
+def read_tags(row: Row, headers: list[str], stored: dict[str, str]) -> dict[str, str]:
+    """The stored tags, updated from these headers. An empty cell takes a tag away."""
+    tags = stored | {_tag_name(header): row.under(header).text(header) for header in headers}
+    return {name: value for name, value in tags.items() if value}
 
 
 def _tag_name(header: str) -> str:
@@ -65,8 +67,7 @@ def load_units(study: Study, source: Source, summary: Summary) -> None:
             if source.has("id"):
                 raise row.error("id", f"{quoted(key)} is also the id of {earlier}")
             raise row.error(None, f"is the same unit as {earlier}. Remove one, or add ids")
-        tags = (stored[key].tags if key in stored else {}) | read_tags(row, source.others)
-        fields["tags"] = {name: value for name, value in tags.items() if value}
+        fields["tags"] = read_tags(row, source.others, stored[key].tags if key in stored else {})
         if key in stored:
             if update(stored[key], fields, tally=tally) & set(Unit.PROMPT):
                 reworded.append(stored[key])

@@ -24,6 +24,10 @@ class Migration(migrations.Migration):
                 ),
                 ("trial", models.PositiveSmallIntegerField(default=1)),
                 ("text", models.TextField(blank=True)),
+                ("expected", models.TextField(blank=True)),
+                ("explanation", models.TextField(blank=True)),
+                ("own_names", models.JSONField(blank=True, null=True)),
+                ("masked", models.BooleanField(blank=True, null=True)),
                 ("thinking", models.TextField(blank=True)),
                 ("messages", models.JSONField(blank=True, null=True)),
                 ("parameters", models.JSONField(blank=True, null=True)),
@@ -57,6 +61,10 @@ class Migration(migrations.Migration):
                         unique=True,
                     ),
                 ),
+                ("excluded", models.TextField(blank=True)),
+                ("away", models.BooleanField(default=False)),
+                ("is_lead", models.BooleanField(default=False)),
+                ("attributes", models.JSONField(blank=True, default=dict)),
             ],
             options={
                 "ordering": ["id"],
@@ -171,6 +179,14 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[("rated", "Rated"), ("cannot_judge", "Cannot Judge")],
+                        default="rated",
+                        max_length=12,
+                    ),
+                ),
                 ("comment", models.TextField(blank=True)),
                 (
                     "origin",
@@ -178,10 +194,12 @@ class Migration(migrations.Migration):
                         choices=[("desk", "Desk"), ("file", "File")], default="desk", max_length=4
                     ),
                 ),
-                ("given_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("given_at", models.DateTimeField(blank=True, null=True)),
+                ("seconds", models.FloatField(blank=True, null=True)),
                 (
                     "winner",
                     models.CharField(
+                        blank=True,
                         choices=[("a", "A"), ("b", "B"), ("tie", "Tie"), ("both_bad", "Both Bad")],
                         max_length=8,
                     ),
@@ -226,15 +244,6 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("comment", models.TextField(blank=True)),
-                (
-                    "origin",
-                    models.CharField(
-                        choices=[("desk", "Desk"), ("file", "File")], default="desk", max_length=4
-                    ),
-                ),
-                ("given_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("value", models.SmallIntegerField(null=True)),
                 (
                     "status",
                     models.CharField(
@@ -243,6 +252,16 @@ class Migration(migrations.Migration):
                         max_length=12,
                     ),
                 ),
+                ("comment", models.TextField(blank=True)),
+                (
+                    "origin",
+                    models.CharField(
+                        choices=[("desk", "Desk"), ("file", "File")], default="desk", max_length=4
+                    ),
+                ),
+                ("given_at", models.DateTimeField(blank=True, null=True)),
+                ("seconds", models.FloatField(blank=True, null=True)),
+                ("value", models.SmallIntegerField(null=True)),
                 ("item", models.CharField(blank=True, max_length=200)),
                 ("position", models.PositiveIntegerField(blank=True, null=True)),
                 (
@@ -282,7 +301,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("before", models.JSONField()),
-                ("given_at", models.DateTimeField()),
+                ("given_at", models.DateTimeField(null=True)),
                 ("replaced_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "preference",
@@ -300,6 +319,43 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="revisions",
                         to="evaluation.rating",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Settlement",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("value", models.SmallIntegerField(null=True)),
+                ("comment", models.TextField(blank=True)),
+                ("lead", models.CharField(blank=True, max_length=200)),
+                (
+                    "origin",
+                    models.CharField(
+                        choices=[("desk", "Desk"), ("file", "File")], default="desk", max_length=4
+                    ),
+                ),
+                ("given_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "answer",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="settlements",
+                        to="evaluation.answer",
+                    ),
+                ),
+                (
+                    "criterion",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="settlements",
+                        to="evaluation.criterion",
                     ),
                 ),
             ],
@@ -362,6 +418,26 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "mask_names",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Hide the name where an answer names its own model or maker.",
+                    ),
+                ),
+                (
+                    "use_settled",
+                    models.BooleanField(
+                        default=False,
+                        help_text="In scores, a settled rating stands in for the assessors' own.",
+                    ),
+                ),
+                (
+                    "closed",
+                    models.BooleanField(
+                        default=False, help_text="Assessors can look, but not judge."
+                    ),
+                ),
+                (
                     "sample",
                     models.BooleanField(
                         default=False, help_text="Pages say that the data is made up."
@@ -399,7 +475,12 @@ class Migration(migrations.Migration):
                 (
                     "kind",
                     models.CharField(
-                        choices=[("rate", "Rate"), ("compare", "Compare")], max_length=10
+                        choices=[
+                            ("practice", "Practice"),
+                            ("rate", "Rate"),
+                            ("compare", "Compare"),
+                        ],
+                        max_length=10,
                     ),
                 ),
                 ("rank", models.BigIntegerField()),
@@ -446,6 +527,7 @@ class Migration(migrations.Migration):
                 ("model", models.CharField(blank=True, max_length=200)),
                 ("parameters", models.JSONField(blank=True, default=dict)),
                 ("omit", models.JSONField(blank=True, default=list)),
+                ("aliases", models.JSONField(blank=True, default=list)),
                 (
                     "endpoint",
                     models.ForeignKey(
@@ -520,7 +602,12 @@ class Migration(migrations.Migration):
                 (
                     "kind",
                     models.CharField(
-                        choices=[("rate", "Rate"), ("compare", "Compare")], max_length=10
+                        choices=[
+                            ("practice", "Practice"),
+                            ("rate", "Rate"),
+                            ("compare", "Compare"),
+                        ],
+                        max_length=10,
                     ),
                 ),
                 (
@@ -532,6 +619,8 @@ class Migration(migrations.Migration):
                 ("seated", models.BooleanField(default=False)),
                 ("started", models.BooleanField(default=False)),
                 ("finished", models.BooleanField(default=False)),
+                ("skipped", models.BooleanField(default=False)),
+                ("active_seconds", models.FloatField(default=0)),
                 ("expires_at", models.DateTimeField(null=True)),
                 ("shown_from", models.PositiveIntegerField(default=1)),
                 (
@@ -555,6 +644,27 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Receipt",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(max_length=64)),
+                (
+                    "task",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="receipts",
+                        to="evaluation.task",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Item",
             fields=[
                 (
@@ -572,6 +682,7 @@ class Migration(migrations.Migration):
                     "left",
                     models.CharField(blank=True, choices=[("a", "A"), ("b", "B")], max_length=1),
                 ),
+                ("comment", models.TextField(blank=True)),
                 ("answers", models.ManyToManyField(related_name="items", to="evaluation.answer")),
                 (
                     "pair",
@@ -684,6 +795,36 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Flag",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("reason", models.TextField(blank=True)),
+                ("raised_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("resolved", models.BooleanField(default=False)),
+                (
+                    "assessor",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="flags",
+                        to="evaluation.assessor",
+                    ),
+                ),
+                (
+                    "unit",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="flags",
+                        to="evaluation.unit",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Call",
             fields=[
                 (
@@ -752,8 +893,12 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="preference",
             constraint=models.CheckConstraint(
-                condition=models.Q(("winner__in", ["a", "b", "tie", "both_bad"])),
-                name="winner_is_known",
+                condition=models.Q(
+                    models.Q(("status", "rated"), ("winner__in", ["a", "b", "tie", "both_bad"])),
+                    models.Q(("status", "cannot_judge"), ("winner", "")),
+                    _connector="OR",
+                ),
+                name="only_a_choice_has_a_winner",
             ),
         ),
         migrations.AddConstraint(
@@ -843,6 +988,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="task",
             constraint=models.UniqueConstraint(fields=("job", "assessor"), name="one_task"),
+        ),
+        migrations.AddConstraint(
+            model_name="receipt",
+            constraint=models.UniqueConstraint(fields=("task", "key"), name="one_receipt"),
         ),
         migrations.AddConstraint(
             model_name="item",

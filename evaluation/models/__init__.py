@@ -3,9 +3,9 @@
 from evaluation.models import guard
 from evaluation.models.answers import Answer, Call
 from evaluation.models.design import Criterion, Endpoint, Pairwise, Setup, Study, System
-from evaluation.models.judgments import Preference, Rating, Revision
+from evaluation.models.judgments import Preference, Rating, Revision, Settlement
 from evaluation.models.units import Unit
-from evaluation.models.work import Assessor, Item, Job, Kind, Pair, Task
+from evaluation.models.work import Assessor, Flag, Item, Job, Kind, Pair, Receipt, Task
 
 __all__ = [
     "Answer",
@@ -13,6 +13,7 @@ __all__ = [
     "Call",
     "Criterion",
     "Endpoint",
+    "Flag",
     "Item",
     "Job",
     "Kind",
@@ -20,7 +21,9 @@ __all__ = [
     "Pairwise",
     "Preference",
     "Rating",
+    "Receipt",
     "Revision",
+    "Settlement",
     "Setup",
     "Study",
     "System",

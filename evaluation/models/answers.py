@@ -2,7 +2,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from evaluation.models.design import Setup, System
+from evaluation.models.design import Setup, Study, System
 from evaluation.models.units import Unit
 
 MOST_TRIALS = 10_000
@@ -45,6 +45,16 @@ class Slot(models.Model):
 
 class Answer(Slot):
     text = models.TextField(blank=True)
+
+    # For practice and checks: the ratings that the lead intends, and why.
+    expected = models.TextField(blank=True)
+    explanation = models.TextField(blank=True)
+
+    # The names by which the text gives its own model away. Null until it has been searched.
+    own_names = models.JSONField(null=True, blank=True)
+    # Whether assessors see those names. Null follows the study's mask_names.
+    masked = models.BooleanField(null=True, blank=True)
+
     thinking = models.TextField(blank=True)
     messages = models.JSONField(null=True, blank=True)
     parameters = models.JSONField(null=True, blank=True)
@@ -57,6 +67,9 @@ class Answer(Slot):
 
     def __str__(self) -> str:
         return f"{self.system} on unit {self.unit}, {self.setup}, trial {self.trial}"
+
+    def is_masked(self, study: Study) -> bool:
+        return bool(self.own_names) and (study.mask_names if self.masked is None else self.masked)
 
 
 class Call(Slot):

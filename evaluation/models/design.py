@@ -42,6 +42,13 @@ class Study(models.Model):
         validators=[MinValueValidator(1)],
         help_text="How long an idle assessor keeps a unit from the others.",
     )
+    mask_names = models.BooleanField(
+        default=False, help_text="Hide the name where an answer names its own model or maker."
+    )
+    use_settled = models.BooleanField(
+        default=False, help_text="In scores, a settled rating stands in for the assessors' own."
+    )
+    closed = models.BooleanField(default=False, help_text="Assessors can look, but not judge.")
     sample = models.BooleanField(default=False, help_text="Pages say that the data is made up.")
     plan_is_stale = models.BooleanField(default=True, editable=False)
 
@@ -150,6 +157,7 @@ class System(Named):
     endpoint = models.ForeignKey(Endpoint, models.PROTECT, null=True, blank=True)
     parameters = models.JSONField(default=dict, blank=True)
     omit = models.JSONField(default=list, blank=True)
+    aliases = models.JSONField(default=list, blank=True)
 
     @property
     def model_id(self) -> str:

@@ -15,7 +15,7 @@ from django.dispatch import receiver
 
 from evaluation.models.answers import Answer
 from evaluation.models.design import Criterion, Setup, Study, System
-from evaluation.models.judgments import Preference, Rating
+from evaluation.models.judgments import Preference, Rating, Settlement
 from evaluation.models.units import Unit
 from evaluation.models.work import Assessor, Item
 from evaluation.text import quoted
@@ -83,6 +83,7 @@ _IDENTITIES: dict[type[models.Model], tuple[str, ...]] = {
     Answer: ("unit", "system", "setup", "trial"),
     Rating: ("answer", "assessor", "criterion", *Rating.VERDICT),
     Preference: ("answer_a", "answer_b", "assessor", *Preference.VERDICT),
+    Settlement: ("answer", "criterion", "value"),
     **dict.fromkeys((System, Setup, Criterion, Assessor), ("study", "name")),
 }
 
@@ -124,3 +125,5 @@ def _guard(instance: models.Model, raw: bool, **_: object) -> None:
     if _guarded_changes(instance) and (items := _RULES[type(instance)].items):
         # A page may be open on the old text. Its tokens must not rate the new one.
         Item.objects.filter(items(instance)).delete()
+        if isinstance(instance, Answer):
+            instance.own_names = instance.masked = None

@@ -7,7 +7,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from evaluation.models.answers import Answer
-from evaluation.models.design import Criterion
+from evaluation.models.design import Criterion, Study
 from evaluation.models.work import AnswerPair, Assessor, Side
 from evaluation.text import NAME_LENGTH
 
@@ -17,13 +17,20 @@ class Judgment(models.Model):
         DESK = "desk"
         FILE = "file"
 
+    class Status(models.TextChoices):
+        RATED = "rated"
+        CANNOT_JUDGE = "cannot_judge"
+
     #: The fields that say what the assessor decided. A change to them is kept as a Revision.
     VERDICT: ClassVar[tuple[str, ...]]
 
     assessor = models.ForeignKey(Assessor, models.PROTECT, related_name="%(class)ss")
+    status = models.CharField(max_length=12, choices=Status, default=Status.RATED)
     comment = models.TextField(blank=True)
     origin = models.CharField(max_length=4, choices=Origin, default=Origin.DESK)
-    given_at = models.DateTimeField(default=timezone.now)
+    # A file may give neither. Seconds are the active time up to the first decision.
+    given_at = models.DateTimeField(null=True, blank=True)
+    seconds = models.FloatField(null=True, blank=True)
 
     class Meta:
         abstract = True
@@ -34,23 +41,18 @@ class Judgment(models.Model):
         Revision.objects.create(
             before=before, given_at=self.given_at, **{str(self._meta.model_name): self}
         )
-        fields |= {"origin": origin, "given_at": timezone.now()}
+        fields["origin"] = origin
         for name, value in fields.items():
             setattr(self, name, value)
         self.save(update_fields=list(fields))
 
 
 class Rating(Judgment):
-    class Status(models.TextChoices):
-        RATED = "rated"
-        CANNOT_JUDGE = "cannot_judge"
-
     VERDICT = ("value", "status", "comment")
 
     answer = models.ForeignKey(Answer, models.PROTECT, related_name="ratings", db_index=False)
     criterion = models.ForeignKey(Criterion, models.PROTECT, related_name="ratings")
     value = models.SmallIntegerField(null=True)
-    status = models.CharField(max_length=12, choices=Status, default=Status.RATED)
     # An assessor's ratings of a unit that share this came from one showing of identical answers.
     item = models.CharField(max_length=NAME_LENGTH, blank=True)
     position = models.PositiveIntegerField(null=True, blank=True)
@@ -76,11 +78,11 @@ class Preference(Judgment, AnswerPair):
         TIE = "tie"
         BOTH_BAD = "both_bad"
 
-    VERDICT = ("winner", "left", "comment")
+    VERDICT = ("winner", "status", "left", "comment")
 
     answer_a = models.ForeignKey(Answer, models.PROTECT, related_name="+", db_index=False)
     answer_b = models.ForeignKey(Answer, models.PROTECT, related_name="+")
-    winner = models.CharField(max_length=8, choices=Winner)
+    winner = models.CharField(max_length=8, choices=Winner, blank=True)
     left = models.CharField(max_length=1, choices=Side, blank=True)
 
     class Meta:
@@ -90,7 +92,9 @@ class Preference(Judgment, AnswerPair):
                 fields=["answer_a", "answer_b", "assessor"], name="one_preference"
             ),
             models.CheckConstraint(
-                condition=Q(winner__in=["a", "b", "tie", "both_bad"]), name="winner_is_known"
+                condition=Q(status="rated", winner__in=["a", "b", "tie", "both_bad"])
+                | Q(status="cannot_judge", winner=""),
+                name="only_a_choice_has_a_winner",
             ),
         ]
 
@@ -109,7 +113,7 @@ class Revision(models.Model):
     rating = models.ForeignKey(Rating, models.PROTECT, null=True, related_name="revisions")
     preference = models.ForeignKey(Preference, models.PROTECT, null=True, related_name="revisions")
     before = models.JSONField()
-    given_at = models.DateTimeField()
+    given_at = models.DateTimeField(null=True)
     replaced_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -118,3 +122,23 @@ class Revision(models.Model):
                 condition=Q(rating=None) ^ Q(preference=None), name="revises_one_judgment"
             ),
         ]
+
+
+class Settlement(models.Model):
+    """A lead's rating of an answer that assessors split on. Of several, the last stands."""
+
+    answer = models.ForeignKey(Answer, models.PROTECT, related_name="settlements")
+    criterion = models.ForeignKey(Criterion, models.PROTECT, related_name="settlements")
+    # Null takes an earlier settlement back.
+    value = models.SmallIntegerField(null=True)
+    comment = models.TextField(blank=True)
+    lead = models.CharField(max_length=NAME_LENGTH, blank=True)
+    origin = models.CharField(max_length=4, choices=Judgment.Origin, default=Judgment.Origin.DESK)
+    given_at = models.DateTimeField(default=timezone.now)
+
+    @classmethod
+    def standing(cls, study: Study) -> dict[tuple[int, int], "Settlement"]:
+        """The settlements in force, by answer id and criterion id."""
+        rows = cls.objects.filter(criterion__study=study).order_by("id")
+        last = {(row.answer_id, row.criterion_id): row for row in rows}
+        return {key: row for key, row in last.items() if row.value is not None}

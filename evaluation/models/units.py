@@ -47,6 +47,11 @@ class Unit(models.Model):
     def __str__(self) -> str:
         return self.key
 
+    @property
+    def opening(self) -> str:
+        """The text by which a person would most likely know the unit in a list."""
+        return self.statement or self.context or self.question or self.choice_question
+
     def natural_key(self) -> tuple[str, str]:
         return (self.study.slug, self.key)
 

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from django.db import models
 from django.db.models import F, Q
+from django.utils import timezone
 
 from evaluation.models.answers import Answer
 from evaluation.models.design import Named, Study
@@ -17,6 +18,7 @@ def new_token() -> str:
 
 
 class Kind(models.TextChoices):
+    PRACTICE = "practice"
     RATE = "rate"
     COMPARE = "compare"
 
@@ -29,6 +31,13 @@ class Side(models.TextChoices):
 class Assessor(Named):
     study = models.ForeignKey(Study, models.CASCADE, related_name="assessors")
     token = models.CharField(max_length=24, default=new_token, unique=True, editable=False)
+    # The reason, if their judgments are left out of the results.
+    excluded = models.TextField(blank=True)
+    # Set when a lead releases their units. Until they come back, they hold none.
+    away = models.BooleanField(default=False)
+    # A lead can see which system gave which answer, so the report says that one judged.
+    is_lead = models.BooleanField(default=False)
+    attributes = models.JSONField(default=dict, blank=True)
 
 
 class AnswerPair(models.Model):
@@ -61,6 +70,9 @@ class Pair(AnswerPair):
 class Job(models.Model):
     """A unit to be rated, or compared, with a number of seats for assessors."""
 
+    #: The seats of a practice or check unit, which every assessor gets.
+    EVERYONE = 32_000
+
     study = models.ForeignKey(Study, models.CASCADE, related_name="jobs")
     unit = models.ForeignKey(Unit, models.CASCADE, related_name="jobs", db_index=False)
     kind = models.CharField(max_length=10, choices=Kind)
@@ -92,6 +104,8 @@ class Task(models.Model):
     seated = models.BooleanField(default=False)
     started = models.BooleanField(default=False)
     finished = models.BooleanField(default=False)
+    skipped = models.BooleanField(default=False)
+    active_seconds = models.FloatField(default=0)
     # Null once the task has been finished: what is added later waits for this assessor.
     expires_at = models.DateTimeField(null=True)
     # Items before this position were done before the task was reopened.
@@ -109,6 +123,11 @@ class Task(models.Model):
             ),
         ]
 
+    @property
+    def may_be_seated(self) -> bool:
+        absent = self.assessor.away and not self.finished
+        return not (self.skipped or self.assessor.excluded or absent)
+
 
 class Item(models.Model):
     """One thing shown in a task: identical answers shown once, or a pair with its sides."""
@@ -119,6 +138,8 @@ class Item(models.Model):
     answers = models.ManyToManyField(Answer, related_name="items")
     pair = models.ForeignKey(Pair, models.CASCADE, null=True, related_name="items")
     left = models.CharField(max_length=1, choices=Side, blank=True)
+    # Copied to the item's judgments, but it may be written before there are any.
+    comment = models.TextField(blank=True)
 
     class Meta:
         ordering = ["position"]
@@ -129,3 +150,23 @@ class Item(models.Model):
                 name="only_pairs_have_sides",
             ),
         ]
+
+
+class Receipt(models.Model):
+    """Says that an entry from a browser was stored, so that sending it again does nothing."""
+
+    task = models.ForeignKey(Task, models.CASCADE, related_name="receipts", db_index=False)
+    key = models.CharField(max_length=64)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["task", "key"], name="one_receipt")]
+
+
+class Flag(models.Model):
+    """An assessor's word to the lead that a unit is faulty."""
+
+    unit = models.ForeignKey(Unit, models.CASCADE, related_name="flags")
+    assessor = models.ForeignKey(Assessor, models.CASCADE, related_name="flags")
+    reason = models.TextField(blank=True)
+    raised_at = models.DateTimeField(default=timezone.now)
+    resolved = models.BooleanField(default=False)

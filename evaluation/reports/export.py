@@ -11,6 +11,8 @@ RAW = {
     "answers": raw.answers,
     "ratings": raw.ratings,
     "preferences": raw.preferences,
+    "respondents": raw.respondents,
+    "settlements": raw.settlements,
 }
 RESULTS = {
     "scores": rows.Score,

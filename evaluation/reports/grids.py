@@ -1,17 +1,21 @@
 """Result tables laid out for reading, on a page or in a terminal."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
 
-from evaluation.reports.rows import Agreement, Rank, Score, Wins
+from django.utils.translation import gettext as _
 
-_STATISTICS = {
-    "alpha_ordinal": "Ordinal α",
-    "alpha_interval": "Interval α",
-    "alpha_nominal": "Nominal α",
-    "exact": "Exact agreement",
-    "within_one": "Within one point",
+from evaluation.reports.rows import Agreement, Rank, Score, Wins
+from evaluation.text import gettext_noop
+
+STATISTICS = {
+    "alpha_ordinal": gettext_noop("Ordinal α"),
+    "alpha_interval": gettext_noop("Interval α"),
+    "alpha_nominal": gettext_noop("Nominal α"),
+    "exact": gettext_noop("Exact agreement"),
+    "within_one": gettext_noop("Within one point"),
 }
 
 
@@ -21,8 +25,13 @@ def figure(value: float, places: int = 2) -> str:
     return str(rounded + 0).replace("-", "−")
 
 
-def percent(share: float) -> str:
-    return f"{figure(100 * share)}%"
+def percent(share: float, places: int = 2) -> str:
+    return f"{figure(100 * share, places)}%"
+
+
+def translated(note: str) -> str:
+    """A row's note, which is one or more of the sentences marked with gettext_noop."""
+    return " ".join(_(sentence) for sentence in re.split(r"(?<=\.) ", note) if sentence)
 
 
 @dataclass(frozen=True)
@@ -36,10 +45,14 @@ class Cell:
 
 @dataclass
 class Grid:
-    caption: str
+    title: str
     headers: list[str]
     rows: list[list[Cell]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def caption(self) -> str:
+        return _("%(title)s, with %(level)s intervals") % {"title": self.title, "level": "95%"}
 
     def estimate(
         self,
@@ -50,17 +63,18 @@ class Grid:
         places: int = 2,
         strong: bool = False,
     ) -> Cell:
-        if row.note and row.note not in self.notes:
-            self.notes.append(row.note)
-        note = self.notes.index(row.note) + 1 if row.note else None
+        if (words := translated(row.note)) and words not in self.notes:
+            self.notes.append(words)
+        note = self.notes.index(words) + 1 if words else None
         if value is None:
             return Cell("—", note=note)
         scale, sign = (100, "%") if as_percent else (1, "")
         interval = ""
         if row.ci_low is not None and row.ci_high is not None:
-            interval = (
-                f"{figure(scale * row.ci_low, places)} to {figure(scale * row.ci_high, places)}"
-            )
+            ends = {"low": row.ci_low, "high": row.ci_high}
+            interval = _("%(low)s to %(high)s") % {
+                n: figure(scale * v, places) for n, v in ends.items()
+            }
         return Cell(figure(scale * value, places) + sign, interval, note, strong)
 
 
@@ -68,10 +82,10 @@ def score_grid(scores: Sequence[Score], systems: Sequence[str]) -> Grid:
     cells = {(score.system, score.scope, score.category): score for score in scores}
     order = ("overall", "macro", "category")
     columns = sorted(dict.fromkeys(key[1:] for key in cells), key=lambda c: order.index(c[0]))
-    names = {"overall": "Overall", "macro": "Category mean"}
+    names = {"overall": _("Overall"), "macro": _("Category mean")}
     grid = Grid(
-        "Scores from 0 to 100, with 95% intervals",
-        ["System", *(names.get(scope, category) for scope, category in columns), "Units"],
+        _("Scores from 0 to 100"),
+        [_("System"), *(names.get(scope, category) for scope, category in columns), _("Units")],
     )
     for system in systems:
         row = [cells[system, *column] for column in columns]
@@ -83,8 +97,8 @@ def score_grid(scores: Sequence[Score], systems: Sequence[str]) -> Grid:
 def agreement_grid(agreement: Sequence[Agreement]) -> Grid:
     statistics = list(dict.fromkeys(row.statistic for row in agreement))
     grid = Grid(
-        "Krippendorff’s α and raw agreement, with 95% intervals",
-        ["Units", *(_STATISTICS[name] for name in statistics), "Items"],
+        _("Krippendorff’s α and raw agreement"),
+        [_("Units"), *(_(STATISTICS[name]) for name in statistics), _("Items")],
     )
     for scope in dict.fromkeys((row.scope, row.category) for row in agreement):
         rows = [row for row in agreement if (row.scope, row.category) == scope]
@@ -94,15 +108,15 @@ def agreement_grid(agreement: Sequence[Agreement]) -> Grid:
             else grid.estimate(row.value, row, as_percent=True)
             for row in rows
         ]
-        grid.rows.append([Cell(scope[1] or "All"), *estimates, Cell(f"{rows[0].items:,}")])
+        grid.rows.append([Cell(scope[1] or _("All")), *estimates, Cell(f"{rows[0].items:,}")])
     return grid
 
 
 def ranking_grid(ranking: Sequence[Rank]) -> Grid:
     grouped = any(row.group > 1 for row in ranking)
     grid = Grid(
-        "Bradley-Terry strength, with 95% intervals",
-        ["System", *["Group"] * grouped, "Strength", "Wins", "Losses", "Ties"],
+        _("Bradley-Terry strength"),
+        [_("System"), *[_("Group")] * grouped, _("Strength"), _("Wins"), _("Losses"), _("Ties")],
     )
     for row in ranking:
         group = [Cell(str(row.group))] * grouped
@@ -113,12 +127,21 @@ def ranking_grid(ranking: Sequence[Rank]) -> Grid:
 
 def wins_grid(wins: Sequence[Wins]) -> Grid:
     grid = Grid(
-        "Head to head, for the system named first, with 95% intervals",
-        ["Pair", "Win rate", "Wins", "Losses", "Ties"],
+        _("Head to head, for the system named first"),
+        [_("Pair"), _("Win rate"), _("Wins"), _("Losses"), _("Ties")],
     )
     for row in wins:
         rate = grid.estimate(row.win_rate, row, as_percent=True, strong=True)
-        grid.rows.append([Cell(f"{row.system_a} against {row.system_b}"), rate, *_record(row)])
+        grid.rows.append(
+            [
+                Cell(
+                    _("%(first)s against %(second)s")
+                    % {"first": row.system_a, "second": row.system_b}
+                ),
+                rate,
+                *_record(row),
+            ]
+        )
     return grid
 
 

@@ -8,10 +8,13 @@ import numpy as np
 import pandas as pd
 from django.db.models import QuerySet
 
-from evaluation import text
-from evaluation.models import Answer, Criterion, Preference, Rating, Study, Unit
+from evaluation.models import Answer, Criterion, Preference, Rating, Settlement, Study, Unit
+from evaluation.text import gettext_noop
 
 NO_CATEGORY = "(none)"
+NOT_A_TEST_UNIT = gettext_noop("judgments of practice, check or example units")
+EXCLUDED = gettext_noop("judgments by excluded assessors")
+CANNOT_JUDGE = gettext_noop("“cannot judge”")
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,8 @@ class Observations:
 
     #: setup, measure, unit, key, category, system, answer, item, assessor, value
     ratings: pd.DataFrame
-    #: setup, unit, category, item, system_a, system_b, share (of the vote, for a); a sorts first
+    #: setup, unit, category, item, assessor, system_a, system_b (a sorts first), share (of the
+    #: vote, for a), pressed (left, right, or the kind of tie; None where the sides are unknown)
     votes: pd.DataFrame
     #: Every answer that could be judged: setup, unit, key, category, system, trial
     answers: pd.DataFrame
@@ -28,8 +32,10 @@ class Observations:
     criteria: list[Criterion]
     #: Empty if no unit has one.
     categories: list[str]
-    #: The judgments that don't count, as in "2 ratings of a practice unit".
-    left_out: list[str]
+    #: How many judgments don't count, by the reason.
+    left_out: Counter[str]
+    #: The settled ratings that stand in for the assessors' own in scores, by measure and answer.
+    settled: dict[tuple[str, int], int]
     seed: int
 
     def rated(self) -> Iterator[tuple[str, Criterion, pd.DataFrame]]:
@@ -50,8 +56,10 @@ def _frame(rows: QuerySet, **columns: str) -> pd.DataFrame:
     return pd.DataFrame(list(rows.order_by().values_list(*columns.values())), columns=list(columns))
 
 
-def observe(study: Study) -> Observations:
+def observe(study: Study, *, for_team: bool = False) -> Observations:
+    """`for_team` keeps excluded assessors, and adds each judgment's seconds and given_at."""
     # Judgments are read first. They protect their answers, so those are there when read next.
+    timing = {"seconds": "seconds", "given_at": "given_at"} if for_team else {}
     ratings = _frame(
         Rating.objects.filter(criterion__study=study),
         answer="answer",
@@ -59,12 +67,16 @@ def observe(study: Study) -> Observations:
         assessor="assessor",
         showing="item",
         value="value",
+        **timing,
     )
     votes = _frame(
         Preference.objects.filter(assessor__study=study),
-        a="answer_a",
-        b="answer_b",
+        answer="answer_a",
+        other="answer_b",
+        assessor="assessor",
         winner="winner",
+        left="left",
+        **timing,
     )
     answers = _frame(
         Answer.objects.filter(unit__study=study, unit__role=Unit.Role.TEST),
@@ -78,15 +90,22 @@ def observe(study: Study) -> Observations:
     answers["unit"] = answers["key"].map({k: n for n, k in enumerate(sorted(set(answers["key"])))})
     answers["category"] = answers["category"].replace("", NO_CATEGORY)
 
-    on_test_units = ratings["answer"].isin(answers.index)
-    kept_votes = votes[votes["a"].isin(answers.index)]
-    counted = ratings[on_test_units & ratings["value"].notna()]
-    elsewhere = "of a practice, check or example unit"
-    left_out = {
-        (f"rating {elsewhere}", f"ratings {elsewhere}"): int((~on_test_units).sum()),
-        (f"preference {elsewhere}", f"preferences {elsewhere}"): len(votes) - len(kept_votes),
-        ('"cannot judge"', '"cannot judge"'): int(on_test_units.sum()) - len(counted),
-    }
+    excluded = [] if for_team else [a.pk for a in study.assessors.exclude(excluded="")]
+    left_out: Counter[str] = Counter()
+
+    def keep(judgments: pd.DataFrame, *, undecided: pd.Series) -> pd.DataFrame:
+        kept = pd.Series(True, judgments.index)
+        for reason, applies in (
+            (NOT_A_TEST_UNIT, ~judgments["answer"].isin(answers.index)),
+            (EXCLUDED, judgments["assessor"].isin(excluded)),
+            (CANNOT_JUDGE, undecided),
+        ):
+            left_out[reason] += int((kept & applies).sum())
+            kept &= ~applies
+        return judgments[kept]
+
+    kept_votes = keep(votes, undecided=votes["winner"] == "")
+    counted = keep(ratings, undecided=ratings["value"].isna())
     counted = counted.astype({"answer": int, "value": int}).join(answers, on="answer")
     counted["item"] = _items(counted)
 
@@ -100,9 +119,22 @@ def observe(study: Study) -> Observations:
         setups=list(study.setups.values_list("name", flat=True)),
         criteria=list(study.criteria.all()),
         categories=list(dict.fromkeys(name or NO_CATEGORY for name in named)) if any(named) else [],
-        left_out=[text.counted(count, *nouns) for nouns, count in left_out.items() if count],
+        left_out=+left_out,
+        settled=_settled(study, counted) if study.use_settled else {},
         seed=study.seed,
     )
+
+
+def _settled(study: Study, ratings: pd.DataFrame) -> dict[tuple[str, int], int]:
+    names = dict(study.criteria.values_list("id", "name"))
+    standing = {
+        (names[criterion], answer): row.value
+        for (answer, criterion), row in Settlement.standing(study).items()
+        if row.value is not None
+    }
+    rated = ratings[ratings["answer"].isin([answer for _, answer in standing])]
+    places = zip(rated["measure"].tolist(), rated["answer"].tolist(), strict=True)
+    return {place: standing[place] for place in places if place in standing}
 
 
 def _items(ratings: pd.DataFrame) -> pd.Series:
@@ -138,18 +170,18 @@ def _items(ratings: pd.DataFrame) -> pd.Series:
 
 
 def _by_system_name(votes: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
-    a, b = answers.loc[votes["a"]], answers.loc[votes["b"]]
+    a, b = answers.loc[votes["answer"]], answers.loc[votes["other"]]
     first, second = a["system"].to_numpy(dtype=object), b["system"].to_numpy(dtype=object)
     swapped = first > second
     share = votes["winner"].map({"a": 1.0, "b": 0.0}).fillna(0.5).to_numpy(dtype=float)
-    return pd.DataFrame(
-        {
-            "setup": a["setup"].to_numpy(),
-            "unit": a["unit"].to_numpy(),
-            "category": a["category"].to_numpy(),
-            "item": votes.groupby(["a", "b"]).ngroup().to_numpy(),
-            "system_a": np.where(swapped, second, first),
-            "system_b": np.where(swapped, first, second),
-            "share": np.where(swapped, 1 - share, share),
-        }
+    side = np.where(votes["winner"] == votes["left"], "left", "right")
+    return votes.drop(columns=["answer", "other", "winner", "left"]).assign(
+        setup=a["setup"].to_numpy(),
+        unit=a["unit"].to_numpy(),
+        category=a["category"].to_numpy(),
+        item=votes.groupby(["answer", "other"]).ngroup(),
+        system_a=np.where(swapped, second, first),
+        system_b=np.where(swapped, first, second),
+        share=np.where(swapped, 1 - share, share),
+        pressed=votes["winner"].where(share == 0.5, side).where(votes["left"] != ""),
     )

@@ -9,9 +9,12 @@ from evaluation.reports.observations import Observations
 from evaluation.reports.rows import Rank, Wins
 from evaluation.stats.estimate import Floats
 from evaluation.stats.votes import Votes, rank, win_rate
+from evaluation.text import gettext_noop
 
-_PADDED = "Some systems never lost to the rest, so one tie was added to each pair that met."
-_APART = "Ranked only within its group: the groups never met."
+_PADDED = gettext_noop(
+    "Some systems never lost to the rest, so one tie was added to each pair that met."
+)
+_APART = gettext_noop("Ranked only within its group: the groups never met.")
 
 
 def wins(observations: Observations) -> Iterator[Wins]:

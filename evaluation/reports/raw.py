@@ -1,13 +1,18 @@
 """What a study stores, as tables that `load` reads back."""
 
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Any
 
 from django.db.models import QuerySet
 
-from evaluation.models import Answer, Preference, Rating, Study
+from evaluation.models import Answer, Preference, Rating, Settlement, Study
 from evaluation.models.answers import PROVENANCE
 from evaluation.tables.table import Table
+
+_SLOT = {"unit": "unit__key", "system": "system__name", "setup": "setup__name", "trial": "trial"}
+_OF_ANSWER = {column: f"answer__{path}" for column, path in _SLOT.items()}
+_JUDGMENT = ("status", "comment", "given_at", "seconds")
 
 
 def units(study: Study) -> Table:
@@ -34,28 +39,46 @@ def units(study: Study) -> Table:
 
 def _rows(rows: QuerySet, columns: dict[str, str]) -> Iterator[dict[str, Any]]:
     for values in rows.order_by("id").values_list(*columns.values()).iterator():
-        yield dict(zip(columns, values, strict=True))
+        written = (value.isoformat() if isinstance(value, datetime) else value for value in values)
+        yield dict(zip(columns, written, strict=True))
+
+
+def _table(rows: QuerySet, columns: dict[str, str]) -> Table:
+    return Table(list(columns), (list(row.values()) for row in _rows(rows, columns)))
+
+
+def _own(*names: str) -> dict[str, str]:
+    return {name: name for name in names}
 
 
 def answers(study: Study) -> Table:
-    columns = {"unit": "unit__key", "system": "system__name", "setup": "setup__name"}
-    columns |= {name: name for name in ("trial", "text", *PROVENANCE)}
-    rows = _rows(Answer.objects.filter(unit__study=study), columns)
-    written = (row | {"created_at": row["created_at"].isoformat()} for row in rows)
-    return Table(list(columns), (list(row.values()) for row in written))
+    columns = _SLOT | _own("text", "expected", "explanation", *PROVENANCE)
+    return _table(Answer.objects.filter(unit__study=study), columns)
 
 
 def ratings(study: Study) -> Table:
-    columns = {
-        "unit": "answer__unit__key",
-        "system": "answer__system__name",
-        "setup": "answer__setup__name",
-        "trial": "answer__trial",
-        "assessor": "assessor__name",
-        "criterion": "criterion__name",
-    } | {name: name for name in ("value", "status", "comment", "item", "position")}
-    rows = _rows(Rating.objects.filter(criterion__study=study), columns)
-    return Table(list(columns), (list(row.values()) for row in rows))
+    columns = _OF_ANSWER | {"assessor": "assessor__name", "criterion": "criterion__name"}
+    columns |= _own("value", "item", "position", *_JUDGMENT)
+    return _table(Rating.objects.filter(criterion__study=study), columns)
+
+
+def settlements(study: Study) -> Table:
+    standing = {row.pk for row in Settlement.standing(study).values()}
+    columns = _OF_ANSWER | {"criterion": "criterion__name"} | _own("value", "comment", "lead")
+    rows = _rows(Settlement.objects.filter(criterion__study=study), _own("id") | columns)
+    return Table(list(columns), (list(row.values())[1:] for row in rows if row["id"] in standing))
+
+
+def respondents(study: Study) -> Table:
+    rows = list(study.assessors.all())
+    attributes = sorted({name for assessor in rows for name in assessor.attributes})
+    return Table(
+        ["assessor", "excluded", "lead", *attributes],
+        (
+            [a.name, a.excluded, "yes" * a.is_lead, *(a.attributes.get(n, "") for n in attributes)]
+            for a in rows
+        ),
+    )
 
 
 def preferences(study: Study) -> Table:
@@ -67,7 +90,7 @@ def preferences(study: Study) -> Table:
         "system_b": "answer_b__system__name",
         "trial_b": "answer_b__trial",
         "assessor": "assessor__name",
-    } | {name: name for name in ("winner", "left", "comment")}
+    } | _own("winner", "left", *_JUDGMENT)
     rows = _rows(Preference.objects.filter(assessor__study=study), columns)
     return Table(list(columns), (list(_in_name_order(row).values()) for row in rows))
 

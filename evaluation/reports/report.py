@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from django.utils.translation import gettext as _
 
 from evaluation.models import Criterion, Study
 from evaluation.reports import findings, grids
 from evaluation.reports.results import Results
 from evaluation.reports.rows import Agreement
+from evaluation.reports.statements import statements
 from evaluation.stats.boxes import Box, box
-from evaluation.text import counted
 
 
 @dataclass(frozen=True)
@@ -23,9 +24,9 @@ class BoxRow:
 
     @property
     def description(self) -> str:
-        b = self.box
-        low, q1, median, q3, high = map(grids.figure, (b.low, b.q1, b.median, b.q3, b.high))
-        return f"{self.system}: median {median}, quartiles {q1} and {q3}, whiskers {low} and {high}"
+        figures = {n: grids.figure(v) for n, v in vars(self.box).items() if n != "outliers"}
+        words = _("median %(median)s, quartiles %(q1)s and %(q3)s, whiskers %(low)s and %(high)s")
+        return f"{self.system}: {words % figures}"
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ class Report:
     title: str
     sample: bool
     sections: list[Section]
-    left_out: str
+    statements: list[str]
 
 
 def build_report(study: Study) -> Report:
@@ -62,21 +63,24 @@ def build_report(study: Study) -> Report:
     several_setups = observations.answers["setup"].nunique() > 1
 
     def title(name: str, setup: str) -> str:
-        return f"{name}, in setup {setup}" if several_setups else name
+        return (
+            _("%(name)s, in setup %(setup)s") % {"name": name, "setup": setup}
+            if several_setups
+            else name
+        )
 
     sections = [
         _rating_section(results, title(criterion.name, setup), setup, criterion, ratings)
         for setup, criterion, ratings in observations.rated()
     ] + [
-        _preference_section(results, title("Preferences", setup), setup, votes)
+        _preference_section(results, title(_("Preferences"), setup), setup, votes)
         for setup, votes in observations.compared()
     ]
-    left_out = "; ".join(observations.left_out)
     return Report(
         title=study.title or study.slug,
         sample=study.sample,
         sections=sections,
-        left_out=left_out and f"Left out of every figure: {left_out}.",
+        statements=list(statements(study, observations)),
     )
 
 
@@ -100,12 +104,15 @@ def _rating_section(
     total, rated = int((answers["setup"] == setup).sum()), ratings["answer"].nunique()
     cautions = []
     if rated < total:
-        cautions.append(f"Unfinished: {total - rated:,} of {total:,} answers have no rating.")
+        cautions.append(
+            _("Unfinished: %(unrated)s of %(total)s answers have no rating.")
+            % {"unrated": f"{total - rated:,}", "total": f"{total:,}"}
+        )
     if any(row.units != ratings["unit"].nunique() for row in overall):
-        cautions.append("The systems are not all scored on the same units.")
+        cautions.append(_("The systems are not all scored on the same units."))
 
     part = Part(
-        "Scores",
+        _("Scores"),
         findings.score_finding(overall),
         [grids.score_grid(scores, [row.system for row in overall])],
         method="scores",
@@ -113,10 +120,10 @@ def _rating_section(
         boxes=boxes,
     )
     agreement = [row for row in results.rating_agreement if (row.setup, row.measure) == measure]
-    basis = (
-        f"{counted(len(ratings), 'rating')} from {criterion.min} to {criterion.max}, "
-        f"by {counted(ratings['assessor'].nunique(), 'assessor')}, "
-        f"on {counted(ratings['unit'].nunique(), 'unit')}"
+    basis = _basis(
+        (_("Scale"), _("%(low)s to %(high)s") % {"low": criterion.min, "high": criterion.max}),
+        (_("Ratings"), f"{len(ratings):,}"),
+        judgments=ratings,
     )
     return Section(title, basis, [part, _agreement_part(agreement)])
 
@@ -125,19 +132,26 @@ def _preference_section(results: Results, title: str, setup: str, votes: pd.Data
     ranking = [row for row in results.ranking if row.setup == setup]
     wins = [row for row in results.wins if row.setup == setup]
     part = Part(
-        "Ranking",
+        _("Ranking"),
         findings.ranking_finding(ranking),
         [grids.ranking_grid(ranking), grids.wins_grid(wins)],
         method="preferences",
     )
     agreement = [row for row in results.preference_agreement if row.setup == setup]
-    basis = (
-        f"{counted(len(votes), 'vote')} on {counted(votes['item'].nunique(), 'pair')} of answers, "
-        f"from {counted(votes['unit'].nunique(), 'unit')}"
+    basis = _basis(
+        (_("Votes"), f"{len(votes):,}"),
+        (_("Pairs"), f"{votes['item'].nunique():,}"),
+        judgments=votes,
     )
     return Section(title, basis, [part, _agreement_part(agreement)])
 
 
+def _basis(*facts: tuple[str, str], judgments: pd.DataFrame) -> str:
+    names = {"assessor": _("Assessors"), "unit": _("Units")}
+    counts = ((name, f"{judgments[column].nunique():,}") for column, name in names.items())
+    return " · ".join(f"{name}: {value}" for name, value in (*facts, *counts))
+
+
 def _agreement_part(rows: list[Agreement]) -> Part:
     tables = [grids.agreement_grid(rows)] if rows[0].items else []
-    return Part("Agreement", findings.agreement_finding(rows), tables, method="agreement")
+    return Part(_("Agreement"), findings.agreement_finding(rows), tables, method="agreement")

@@ -12,6 +12,7 @@ class UnitScore:
     category: str
     score: float
     ratings: int
+    settled: int
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 
 from evaluation.stats.bootstrap import resampled_totals, with_interval
 from evaluation.stats.estimate import Estimate, Floats, Integers
+from evaluation.text import gettext_noop
 
 Level = Literal["ordinal", "interval", "nominal"]
 
@@ -36,7 +37,9 @@ def agreement(
     over each item. `units[i]` is the item's unit, which is what resampling draws.
     """
     if not len(counts):
-        return dict.fromkeys(statistics, Estimate(note="No item has two assessors' judgments."))
+        return dict.fromkeys(
+            statistics, Estimate(note=gettext_noop("No item has two assessors' judgments."))
+        )
     # In a fixed order, so that sums round the same way however the items arrived.
     order = np.lexsort((*counts.T, units))
     counts, units, size = counts[order], units[order], counts.shape[1]
@@ -51,7 +54,9 @@ def agreement(
     for name in statistics:
         value = float(_statistic(name, observed)[0])
         if np.isnan(value):
-            estimates[name] = Estimate(note="Every judgment is the same, so alpha is undefined.")
+            estimates[name] = Estimate(
+                note=gettext_noop("Every judgment is the same, so alpha is undefined.")
+            )
             continue
         if name in _LEVELS:
             value = _alpha(counts, _LEVELS[name], fallback=value)

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from evaluation.stats.estimate import ROUNDING, Estimate, Floats
+from evaluation.text import gettext_noop
 
 RESAMPLES = 1000
 _ENOUGH_UNITS = 10
@@ -28,10 +29,12 @@ def resampled_totals(by_unit: csr_array, *, seed: int) -> Iterator[Floats]:
 def with_interval(value: float, resamples: Floats, *, units: int) -> Estimate:
     """Attach the interval. Resamples in which the figure is undefined are NaN, and left out."""
     if units < 2:
-        return Estimate(value, note="No interval: it rests on one unit.")
+        return Estimate(value, note=gettext_noop("No interval: it rests on one unit."))
     defined = resamples[~np.isnan(resamples)]
     low, high = np.percentile(defined, [2.5, 97.5]).tolist()
     if high - low < ROUNDING:
-        return Estimate(value, note="No interval: resampling the units doesn't change it.")
-    few = f"From fewer than {_ENOUGH_UNITS} units, so the interval is probably too narrow."
+        return Estimate(
+            value, note=gettext_noop("No interval: resampling the units doesn't change it.")
+        )
+    few = gettext_noop("From fewer than ten units, so the interval is probably too narrow.")
     return Estimate(value, low, high, few if units < _ENOUGH_UNITS else "")

@@ -7,16 +7,18 @@ import numpy as np
 from scipy.special import ndtri, stdtrit
 
 from evaluation.stats.estimate import ROUNDING, Estimate, Floats
+from evaluation.text import gettext_noop
+
+_ONE_UNIT = gettext_noop("No interval: only one unit is rated.")
+_SMALL_CATEGORY = gettext_noop("No interval: a category has only one unit.")
 
 
 def mean_score(units: Floats) -> Estimate:
     """The mean with Student's t interval."""
-    return macro_score([units], too_few="No interval: only one unit is rated.")
+    return macro_score([units], too_few=_ONE_UNIT)
 
 
-def macro_score(
-    categories: Sequence[Floats], *, too_few: str = "No interval: a category has only one unit."
-) -> Estimate:
+def macro_score(categories: Sequence[Floats], *, too_few: str = _SMALL_CATEGORY) -> Estimate:
     """The mean of the categories' means, with Welch and Satterthwaite's degrees of freedom.
 
     With one category this is the plain t interval. Where nothing varies, t would give an interval
@@ -28,7 +30,9 @@ def macro_score(
         return Estimate(mean, note=too_few)
     if all(np.ptp(units) < ROUNDING for units in categories):
         low, high = wilson_interval(mean / 100, int(sizes.sum()))
-        return Estimate(mean, 100 * low, 100 * high, "Wilson interval: unit scores don't vary.")
+        return Estimate(
+            mean, 100 * low, 100 * high, gettext_noop("Wilson interval: unit scores don't vary.")
+        )
     variances = np.array([np.var(units, ddof=1) for units in categories]) / sizes
     freedom = variances.sum() ** 2 / (variances**2 / (sizes - 1)).sum()
     margin = float(stdtrit(freedom, 0.975)) * math.sqrt(variances.sum()) / len(categories)

@@ -10,12 +10,13 @@ from django.urls import get_resolver
 from annotate.desk import views
 from evaluation.models import Answer, Rating, Task
 from evaluation.reports.export import TABLES
-from tests.support.desk import Visitor
+from tests.support.desk import Visitor, entries_for
 from tests.support.studies import design, export, load, make_study
 
 pytestmark = pytest.mark.django_db
 
 MARK = "zq9mark"
+LEAD_PAGES = ("team", "disagreements", "review")
 
 
 @pytest.fixture
@@ -29,7 +30,14 @@ def marked():
     hidden = ("category", "reference", "choice_question", "rationale", "expected", "group", "tag")
     unit = dict.fromkeys((*hidden, "option_1", "option_types"), MARK)
     load("units", [{"id": f"{MARK}{n}", "question": f"q{n}", **unit} for n in (1, 2)], MARK)
-    provenance = {"returned_model": MARK, "finish_reason": MARK, "messages": [MARK]}
+    provenance = {
+        "returned_model": MARK,
+        "finish_reason": MARK,
+        "thinking": MARK,
+        "expected": MARK,
+        "explanation": MARK,
+        "messages": [MARK],
+    }
     answers = [{"unit": f"{MARK}{n}", "system": f"{MARK}-{s}"} for n in (1, 2) for s in "ab"]
     load("answers", [a | provenance | {"text": f"text {n}"} for n, a in enumerate(answers)], MARK)
     other = {"assessor": f"{MARK}-other", "value": 2, "comment": MARK, "item": MARK}
@@ -64,7 +72,7 @@ def crawl(client, start):
         targets = [response.get("Location", "")]
         if response["Content-Type"].startswith("text/html"):
             for tag in BeautifulSoup(response.content, "html.parser").find_all():
-                targets += [tag.get(name, "") for name in ("href", "src", "action")]
+                targets += [tag.get(name, "") for name in ("href", "src", "action", "data-save")]
         paths = {target.partition("#")[0] for target in targets if target.startswith("/")}
         pending += paths - done - set(pending)
 
@@ -84,7 +92,10 @@ def test_no_marker_reaches_an_assessor(marked, monkeypatch):
             crawl(witness, kim.resume().path)
             for entries in ({kim.fields[0]: "99"}, {kim.fields[0]: "\0"}, {"j-x": value}, {}):
                 kim.save(entries)
+                kim.send(entries)
                 witness.post(kim.path, entries)
+            kind = "rate" if value == "4" else "compare"
+            witness.get(f"{desk}{kind}/ahead/", {"besides": kim.path.split("/")[-2]})
             witness.put(kim.path)
             witness.get(kim.path, headers={"Host": "elsewhere.example"})
             witness.handler.enforce_csrf_checks = True
@@ -96,6 +107,7 @@ def test_no_marker_reaches_an_assessor(marked, monkeypatch):
             kim.finish_unit(lambda *texts, value=value: value)
 
     lead_paths = [f"/studies/{MARK}/", *(f"/studies/{MARK}/tables/{t}.csv" for t in TABLES)]
+    lead_paths += [f"/studies/{MARK}/{page}/" for page in LEAD_PAGES]
     for path in ("/", kim.link, "/admin/", "/link/x/", f"{desk}x/", f"{desk}tasks/x/", *lead_paths):
         crawl(witness, path)
 
@@ -136,7 +148,10 @@ def test_an_assessor_cannot_see_or_touch_anothers_work():
     for path in (kim.path, borrowed):
         assert lee.client.get(path).status_code == 404
         assert lee.client.post(path, {kim.fields[0]: 1}).status_code == 404
-    assert lee.save({kim.fields[0]: 1}).status_code == 409
+    assert "no longer fits" in lee.save({kim.fields[0]: 1})[0]
+    stolen = entries_for(kim.path, {kim.fields[0]: 1}, were=kim.shown)
+    assert "no longer fits" in lee.send(stolen).json()["outcomes"][0]["problem"]
+    assert "answer 1" not in lee.get(f"{lee.desk}units/").html
     assert list(Rating.objects.values_list("value", flat=True)) == [5, 5]
 
 
@@ -155,4 +170,8 @@ def test_only_a_studys_own_lead_and_admins_see_its_results(admin_client):
     for who, (client, status) in cast.items():
         for path in ("/studies/s/", "/studies/s/tables/scores.json"):
             assert client.get(path).status_code == status, who
+        for path in (f"/studies/s/{page}/" for page in LEAD_PAGES):
+            assert client.get(path).status_code == status, who
+            posted = client.post(path, {"action": "reopen"})
+            assert posted.status_code == {200: 302, 404: 404}[status], who
         assert client.get(kim.path).status_code == (200 if who == "assessor" else 404), who

@@ -34,7 +34,7 @@ def test_a_repeated_save_is_one_rating_and_a_change_keeps_its_history():
     make_study()
     kim = Visitor("kim")
     for value in (4, 4, 2, 2):
-        assert kim.save({kim.fields[0]: value}).json() == {"problem": ""}
+        assert kim.save({kim.fields[0]: value}) == [""]
     assert (Rating.objects.get().value, Revision.objects.get().before["value"]) == (2, 4)
 
 
@@ -43,7 +43,7 @@ def test_a_bad_value_is_refused_and_the_rest_is_kept(value):
     make_study()
     kim = Visitor("kim")
     kim.submit({kim.fields[0]: value, kim.fields[1]: 5})
-    assert (kim.response.status_code, "from 1 to 5" in kim.html) == (409, True)
+    assert (kim.response.status_code, "not on the scale" in kim.html) == (409, True)
     assert Rating.objects.get().value == 5
 
 

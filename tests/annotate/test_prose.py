@@ -1,7 +1,7 @@
 import pytest
 from bs4 import BeautifulSoup
 
-from annotate.prose.markdown import render_answer, render_guidelines, render_verbatim
+from annotate.prose.markdown import is_formatted, render_answer, render_guidelines, render_verbatim
 
 
 def soup(html):
@@ -34,6 +34,8 @@ def test_what_is_not_rendered_stays_visible(text):
         ("이는**(가)**이다", "strong", "(가)"),
         ("| a |\n|:-:|\n| b |", "td", "b"),
         ("```py\nif a < b: **c\n```", "pre code", "if a < b: **c\n"),
+        ("# Title", "p strong", "Title"),
+        ("- שלום", "ul[dir=auto] li", "שלום"),
         ("3. third", "ol[start='3'] li", "third"),
         (r"\( \frac{a}{b} \)는", "math mfrac", "ab"),
         ("$x^2$이다", "math msup", "x2"),
@@ -63,3 +65,8 @@ def test_guidelines_may_link_but_not_to_a_script():
 
 def test_a_units_text_keeps_its_asterisks_and_indents():
     assert soup(render_verbatim("*He go* home\n  # now")).p.get_text() == "*He go* home\n  # now"
+
+
+def test_raw_text_is_offered_only_where_it_differs():
+    texts = ['a < b & "c"\nd\n\ne', "**a**", "a\\.", "$x$"]
+    assert [is_formatted(text) for text in texts] == [False, True, True, True]

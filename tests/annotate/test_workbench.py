@@ -27,6 +27,7 @@ def test_the_page_shows_the_exported_figures_and_a_box_for_each_system():
 
 def test_every_table_downloads_as_csv_and_json():
     sample_study()
+    load("settlements", "unit,system,value\n1,Otter,3\n", "sample")
     lead = Visitor("lead", slug="sample", role="lead")
     for table in TABLES:
         paths = [f"/studies/sample/tables/{table}.{format}" for format in ("csv", "json")]
@@ -41,7 +42,7 @@ def test_the_page_says_what_to_do_next():
     lead = Visitor("lead", role="lead")
     assert "nunchi load s units FILE" in lead.html
     add_answers(1, "a")
-    assert "Invite 1 assessor." in lead.resume().html
+    assert "needs 1 more assessor" in lead.resume().html
     Visitor("kim").finish_all()
     assert "All the work is done" in lead.resume().html
     assert "Agreement can’t be measured" in lead.html
@@ -50,4 +51,6 @@ def test_the_page_says_what_to_do_next():
 def test_names_stay_text():
     make_study('title = "<i>t</i>"', systems=["<i>a", "<i>b"])
     load("ratings", [{"unit": 1, "system": "<i>a", "assessor": "<i>k", "<i>c": 3}])
-    assert "<i>" not in Visitor("lead", role="lead").html
+    lead = Visitor("lead", role="lead")
+    for page in ("", "team/", "disagreements/", "review/"):
+        assert "<i>" not in lead.get(f"/studies/s/{page}").html

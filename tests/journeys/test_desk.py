@@ -5,33 +5,17 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
-from evaluation.models import Rating
+from evaluation.models import Flag
+from tests.support.browser import (
+    CURRENT,
+    current_answer,
+    current_texts,
+    press_and_leave,
+    saved,
+    values,
+)
 from tests.support.desk import link_for
 from tests.support.studies import design, export, load, make_study
-
-CURRENT = "[aria-current=true]"
-
-
-def current_texts(page):
-    page.wait_for_selector(CURRENT)
-    return page.locator(f"{CURRENT} .prose").all_inner_texts()
-
-
-def press_and_leave(page, key):
-    with page.expect_navigation():
-        page.keyboard.press(key)
-
-
-def values():
-    return {(row["unit"], row["system"]): row["value"] for row in export("ratings")}
-
-
-def place(text):
-    return tuple(text.split()[1:])
-
-
-def saved(page):
-    expect(page.locator("#saving")).to_have_text("Saved", timeout=30_000)
 
 
 def test_two_assessors_rate_and_compare_and_the_export_is_what_they_entered(visit):
@@ -58,32 +42,33 @@ def test_two_assessors_rate_and_compare_and_the_export_is_what_they_entered(visi
     lead = visit(link_for("lead", role="lead"))
     expect(lead.get_by_text("a has the highest score, 87.50")).to_be_visible()
     with lead.expect_download() as download:
-        lead.get_by_label("scores as CSV", exact=True).click()
+        lead.get_by_label("scores, CSV", exact=True).click()
     assert "a,overall,,87.5," in download.value.path().read_text("utf-8")
 
 
 def test_each_rating_is_saved_at_once_and_arrows_go_back_even_into_the_last_unit(visit):
     make_study(systems="abc")
     page = visit(link_for("kim"))
-    first = place(current_texts(page)[0])
+    first = current_answer(page)
     page.keyboard.press("5")
     saved(page)
     assert values() == {first: 5}
 
     page.reload()
-    second = place(current_texts(page)[0])
+    second = current_answer(page)
     page.keyboard.press("ArrowLeft")
-    assert place(current_texts(page)[0]) == first
+    assert current_answer(page) == first
     page.keyboard.press("2")
     page.keyboard.press("3")
-    third = place(current_texts(page)[0])
+    third = current_answer(page)
     press_and_leave(page, "4")
 
     next_unit = current_texts(page)
     press_and_leave(page, "ArrowUp")
-    assert place(current_texts(page)[0]) == third
+    assert current_answer(page) == third
     press_and_leave(page, "1")
     assert current_texts(page) == next_unit
+    saved(page)
     assert values() == {first: 2, second: 3, third: 1}
 
 
@@ -111,6 +96,7 @@ def test_several_criteria_by_key_click_and_typing(visit):
     page.keyboard.press("1")
     page.keyboard.type("85")
     press_and_leave(page, "Enter")
+    saved(page)
     assert {row["criterion"]: row["value"] for row in export("ratings")} == {
         "tact": 4,
         "wit": -1,
@@ -121,10 +107,10 @@ def test_several_criteria_by_key_click_and_typing(visit):
 def test_a_typed_number_is_saved_when_its_box_is_left(visit):
     make_study("[criteria.fit]\nmax = 100", systems="abc")
     page = visit(link_for("kim"))
-    first = place(current_texts(page)[0])
+    first = current_answer(page)
     for key in ("7", "Enter", "ArrowUp", "2", "ArrowDown"):
         page.keyboard.press(key)
-    second = place(current_texts(page)[0])
+    second = current_answer(page)
     page.keyboard.type("60")
     page.get_by_role("button", name="Save Enter").click()
     saved(page)
@@ -143,6 +129,74 @@ def test_a_key_does_not_rate_an_answer_that_is_out_of_sight(visit):
     assert list(values().values()) == [2]
 
 
+def test_keys_work_on_the_numpad_and_under_hangul_but_not_inside_a_comment(visit):
+    make_study(units=1, systems="abcde")
+    page = visit(link_for("kim"))
+    keyboard = page.context.new_cdp_session(page)
+
+    def press(code, key, number):
+        event = {"code": code, "key": key, "windowsVirtualKeyCode": number}
+        for kind in ("rawKeyDown", "keyUp"):
+            keyboard.send("Input.dispatchKeyEvent", event | {"type": kind})
+
+    expected = {current_answer(page): 4}
+    press("Numpad4", "4", 100)
+    expected[current_answer(page)] = 2
+    press("Digit2", "Process", 229)
+    expected[current_answer(page)] = None
+    press("KeyX", "ㅌ", 229)
+
+    commented = current_answer(page)
+    press("KeyC", "ㅊ", 229)
+    page.keyboard.type("1 x s u g")
+    keyboard.send("Input.imeSetComposition", {"text": "좋", "selectionStart": 1, "selectionEnd": 1})
+    press("Enter", "Enter", 229)
+    keyboard.send("Input.insertText", {"text": "좋음"})
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator(f"{CURRENT} textarea")).to_be_focused()
+    page.keyboard.press("Enter")
+    assert current_answer(page) == commented
+    page.keyboard.press("5")
+    saved(page)
+    assert values() == expected | {commented: 5}
+    assert export("ratings", value=5)[0]["comment"] == "1 x s u g좋음"
+
+
+def test_raw_text_flagging_skipping_and_the_list_by_keyboard_alone(visit):
+    answers = [{"question": q, "system": s, "text": f"**{s}**"} for q in "pq" for s in "ab"]
+    load("answers", answers)
+    page = visit(link_for("kim"))
+    current_texts(page)
+    first = page.locator(".unit .prose").inner_text()
+    page.keyboard.press("r")
+    expect(page.locator(f"{CURRENT} .texts")).to_contain_text("**", use_inner_text=True)
+    page.keyboard.press("f")
+    page.keyboard.type("2 typos")
+    page.keyboard.press("Enter")
+    expect(page.locator(".flagged")).to_be_visible()
+    page.keyboard.press("s")
+    page.keyboard.press("Enter")
+    expect(page.locator(".unit .prose")).not_to_have_text(first)
+    saved(page)
+    press_and_leave(page, "u")
+    expect(page.locator(".listing li")).to_have_text(f"1 {first} Flagged Skipped")
+    assert (Flag.objects.get().reason, values()) == ("2 typos", {})
+
+
+def test_practice_gives_feedback_after_each_attempt_and_then_work_begins(visit):
+    make_study(units=1)
+    practice = {"unit": "p", "question": "q", "role": "practice", "system": "a", "text": "t"}
+    load("answers", [practice | {"expected": "4|5", "explanation": "It has **tact**."}])
+    page = visit(link_for("kim"))
+    assert current_texts(page) == ["t"]
+    page.keyboard.press("2")
+    expect(page.locator(".feedback")).to_contain_text("is different: 4 / 5 It has tact.")
+    page.keyboard.press("5")
+    expect(page.locator(".feedback")).to_contain_text("As intended")
+    press_and_leave(page, "Enter")
+    expect(page.get_by_text("Practice is over")).to_be_visible()
+
+
 def test_it_works_as_a_plain_form(visit):
     make_study(units=1)
     page = visit(link_for("kim"), java_script_enabled=False)
@@ -151,20 +205,6 @@ def test_it_works_as_a_plain_form(visit):
     page.get_by_role("button", name="Save and continue").click()
     expect(page.locator("h1")).to_contain_text("You are finished")
     assert values() == {("1", "a"): 5, ("1", "b"): 2}
-
-
-def test_a_rating_that_cannot_be_saved_says_so_and_is_sent_later(visit, server, nunchi):
-    make_study(systems="abc")
-    page = visit(link_for("kim"))
-    current_texts(page)
-    server.terminate()
-    server.wait()
-    page.keyboard.press("4")
-    page.keyboard.press("2")
-    expect(page.locator("#saving")).to_have_text("Not saved")
-    nunchi.serve(urlsplit(page.url).port)
-    saved(page)
-    assert list(Rating.objects.order_by("position").values_list("value", flat=True)) == [4, 2]
 
 
 def test_a_long_unit_stays_in_view_and_a_cold_load_is_light(visit):

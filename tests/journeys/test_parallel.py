@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx2
 
 from evaluation.models import Revision
-from tests.support.desk import link_for, read_items
+from tests.support.desk import entries_for, link_for, read_items
 from tests.support.studies import export, make_study
 
 
@@ -22,13 +22,9 @@ def test_eight_assessors_fill_each_unit_exactly_and_doubled_submits_store_one(se
             start.wait()
             while items := read_items((page := browser.get(link).raise_for_status()).text):
                 data = {n: "3" if len(texts) == 1 else "left" for texts, f in items for n in f}
-                headers = {
-                    "X-CSRFToken": browser.cookies["nunchi_csrf"],
-                    "Accept": "application/json",
-                }
-                posts = [
-                    twice.submit(browser.post, page.url, data=data, headers=headers) for _ in "12"
-                ]
+                headers = {"X-CSRFToken": browser.cookies["nunchi_csrf"]}
+                batch, url = entries_for(page.url.path, data), page.url.join("../../save/")
+                posts = [twice.submit(browser.post, url, json=batch, headers=headers) for _ in "12"]
                 assert [post.result().status_code for post in posts] == [200, 200]
 
     with ThreadPoolExecutor(8) as pool:

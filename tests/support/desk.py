@@ -1,5 +1,6 @@
 """An assessor who uses the pages, as a browser without JavaScript would."""
 
+import secrets
 from urllib.parse import urlsplit
 
 from bs4 import BeautifulSoup
@@ -14,13 +15,27 @@ def link_for(name, *, slug="s", role="assessor"):
 
 
 def read_items(html):
-    """Each item's texts, with its fields' names and values."""
+    """Each item's texts, with its decisions' names and values."""
     items = []
     for item in BeautifulSoup(html, "html.parser").select(".item"):
-        fields = {field["name"]: None for field in item.select("input")}
-        fields |= {field["name"]: field["value"] for field in item.select("input[checked]")}
-        items.append(([text.get_text().strip() for text in item.select(".prose")], fields))
+        fields = {was["name"][4:]: was["value"] or None for was in item.select("[name^=was-j-]")}
+        items.append(([text.get_text().strip() for text in item.select(".texts .prose")], fields))
     return items
+
+
+def entries_for(path, values, *, were=None, seconds=None):
+    """What the script of the page at this path sends."""
+    return [
+        {
+            "id": secrets.token_hex(8),
+            "task": path.split("/")[-2],
+            "name": name,
+            "value": str(value),
+            "was": (were or {}).get(name, ""),
+            "seconds": seconds,
+        }
+        for name, value in values.items()
+    ]
 
 
 class Visitor:
@@ -33,6 +48,9 @@ class Visitor:
         self.response, self.html = response, response.content.decode()
         self.path = response.request["PATH_INFO"]
         self.items = read_items(self.html)
+        self.desk = "/".join(self.path.split("/")[:3]) + "/"
+        self.page = BeautifulSoup(self.html, "html.parser")
+        self.shown = {was["name"][4:]: was["value"] for was in self.page.select("[name^=was-]")}
         return self
 
     def get(self, path):
@@ -49,12 +67,25 @@ class Visitor:
     def fields(self):
         return [name for _, fields in self.items for name in fields]
 
-    def save(self, entries):
-        """Send what the page's script sends."""
-        return self.client.post(self.path, entries, headers={"Accept": "application/json"})
+    @property
+    def comments(self):
+        return [name for name in self.shown if name.startswith("c-")]
 
-    def submit(self, entries):
-        return self._arrive(self.client.post(self.path, entries, follow=True))
+    def send(self, entries):
+        return self.client.post(f"{self.desk}save/", entries, content_type="application/json")
+
+    def save(self, values, **options):
+        """Send what the page's script sends, and return each entry's problem."""
+        response = self.send(entries_for(self.path, values, were=self.shown, **options))
+        self.reply = response.json()
+        problems = [outcome["problem"] for outcome in self.reply["outcomes"]]
+        if not any(problems):
+            self.shown |= {name: str(value) for name, value in values.items()}
+        return problems
+
+    def submit(self, values):
+        form = {f"was-{name}": value for name, value in self.shown.items()} | values
+        return self._arrive(self.client.post(self.path, form, follow=True))
 
     def finish_unit(self, decide=lambda *texts: 3):
         return self.submit({name: decide(*texts) for texts, f in self.items for name in f})

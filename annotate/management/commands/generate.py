@@ -52,6 +52,7 @@ class Command(NunchiCommand):
             run.finish(on_progress=lambda settled: bar.update(job, completed=settled))
         for system, tally in run.tallies.items():
             self.stdout.write("\n".join(_summary(system, tally)))
+        self.warn_of_own_names(found)
         if left := sum(t.failures.total() + t.not_tried for t in run.tallies.values()):
             stops = [
                 f"{name} was stopped: {t.stopped}" for name, t in run.tallies.items() if t.stopped

@@ -15,5 +15,7 @@ class Command(NunchiCommand):
         parser.add_argument("--role", choices=ROLES, default="assessor")
 
     def handle(self, *, study: str, names: list[str], role: str, **_: Any) -> None:
-        for name, link in invite(find_study(study), names, role=role).items():
+        found = find_study(study)
+        self.warn_of_own_names(found)
+        for name, link in invite(found, names, role=role).items():
             self.stdout.write(f"{name}\t{link}")

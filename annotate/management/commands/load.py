@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotate.management.base import NunchiCommand, read_file
+from annotate.management.base import NunchiCommand, find_study, read_file
 from evaluation.loading.load import LOADERS, load_table
 
 
@@ -48,3 +48,5 @@ class Command(NunchiCommand):
             dry_run=dry_run,
         )
         self.say(*summary.lines(), *["This was a dry run: nothing was stored."] * dry_run)
+        if table == "answers" and not dry_run:
+            self.warn_of_own_names(find_study(study))

@@ -11,8 +11,10 @@ from rich.console import Console
 from rich.table import Table
 
 from annotate.management.base import NunchiCommand, find_study, write_output
+from evaluation.judging.planning import ensure_plan
 from evaluation.reports.grids import Cell, Grid
 from evaluation.reports.report import BoxRow, Report, build_report
+from evaluation.text import printable
 
 
 class Command(NunchiCommand):
@@ -23,7 +25,9 @@ class Command(NunchiCommand):
         parser.add_argument("--output", type=Path, metavar="FILE.html")
 
     def handle(self, *, study: str, output: Path | None, **_: Any) -> None:
-        report = build_report(find_study(study))
+        found = find_study(study)
+        ensure_plan(found)
+        report = build_report(found)
         if output is None:
             self.stdout.write(_as_text(report))
             return
@@ -47,7 +51,7 @@ def _as_text(report: Report) -> str:
         paragraph("This is a sample: its systems and judgments are made up." * report.sample)
         paragraph("No results yet: nothing has been rated or compared." * (not report.sections))
         for section in report.sections:
-            paragraph(f"== {section.title}: {section.basis}")
+            paragraph(f"== {section.title}\n{section.basis}")
             for part in section.parts:
                 paragraph(part.finding)
                 paragraph(part.caution)
@@ -60,7 +64,8 @@ def _as_text(report: Report) -> str:
                     "Unit scores from 0 to 100: ─ whiskers, █ quartiles, ┃ median"
                     * bool(part.boxes)
                 )
-        paragraph(report.left_out)
+        for statement in report.statements:
+            paragraph(printable(statement))
     return "\n".join(line.rstrip() for line in captured.get().rstrip().split("\n"))
 
 

@@ -92,7 +92,7 @@ def test_a_save_after_losing_the_seat_is_kept_as_a_surplus():
     idle = Visitor("idle")
     let_claims_lapse()
     Visitor("keen").finish_all()
-    assert idle.save({idle.fields[0]: 5}).status_code == 200
+    assert idle.save({idle.fields[0]: 5}) == [""]
     idle.resume().finish_all()
     assert (Rating.objects.count(), Task.objects.filter(seated=True).count()) == (4, 1)
     assert Job.objects.get().taken == 1

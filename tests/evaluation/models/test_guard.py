@@ -48,7 +48,7 @@ def test_a_page_from_before_a_change_cannot_rate_what_came_after(change):
     make_study("[criteria.quality]", units=1, systems="a")
     kim = Visitor("kim")
     change()
-    assert kim.save({kim.fields[0]: 5}).status_code == 409
+    assert "no longer fits" in kim.save({kim.fields[0]: 5})[0]
     assert not Rating.objects.exists()
     kim.resume().finish_all()
     assert Rating.objects.get().value == 3

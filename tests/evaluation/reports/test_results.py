@@ -45,9 +45,10 @@ def test_what_does_not_count_is_left_out_and_counted():
     assert found == [("a", 100, 1), ("b", None, 0)]
     assert export("scores", system="b")[0]["note"] == "No ratings."
     report = build_report(Study.objects.get())
-    assert report.left_out == (
-        'Left out of every figure: 1 rating of a practice, check or example unit; 1 "cannot judge".'
-    )
+    assert report.statements == [
+        "Left out of every figure: judgments of practice, check or example units (1); "
+        "“cannot judge” (1)."
+    ]
     assert "1 of 2 answers" in report.sections[0].parts[0].caution
 
 
@@ -92,7 +93,11 @@ def test_an_empty_study_exports_its_headers(table):
 def test_raw_tables_load_back_to_the_same_tables(format):
     sample_study()
     visitor = Visitor("kim", slug="sample").finish_all(lambda text: len(text) % 5 + 1)
-    visitor.resume().finish_all(lambda left, right: "left")
+    visitor.resume().finish_unit(lambda *texts: "cannot_judge").finish_all(lambda *texts: "left")
+    load("respondents", "assessor,excluded,lead,age\nsimulated-1,Left early,yes,30s\n", "sample")
+    load("settlements", "unit,system,value,comment\n1,Otter,1,Why\n", "sample")
+    for slug in ("sample", "copy"):
+        design("use_settled = true", slug)
     for table in LOADERS:
         data = exported(table, format, "sample")
         for slug in ("copy", "sample"):
@@ -104,7 +109,7 @@ def test_raw_tables_load_back_to_the_same_tables(format):
 
 def test_row_order_changes_no_figure():
     sample_study()
-    for table in LOADERS:
+    for table in ("units", "answers", "ratings", "preferences"):
         rows = export(table, "sample")
         load(table, random.Random(1).sample(rows, len(rows)), "shuffled")
     for table in RESULTS:

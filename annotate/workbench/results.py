@@ -1,10 +1,11 @@
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
-from django.shortcuts import render
 from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from annotate.accounts.access import study_or_404
+from annotate.workbench.page import render_page
 from annotate.workbench.standing import standing
 from evaluation.reports.export import RAW, RESULTS, TABLES, export_table
 from evaluation.tables.writing import FORMATS, write_file
@@ -18,12 +19,11 @@ def study(request: HttpRequest, slug: str) -> HttpResponse:
 
     found = study_or_404(request, slug)
     context = {
-        "study": found,
         "standing": standing(found),
         "report": build_report(found),
-        "downloads": {"Results": list(RESULTS), "Raw data": list(RAW)}.items(),
+        "downloads": {_("Results"): list(RESULTS), _("Raw data"): list(RAW)}.items(),
     }
-    return render(request, "workbench/study.html", context)
+    return render_page(request, found, "study", context)
 
 
 @require_safe

@@ -1,0 +1,117 @@
+"""The two ways in which judgments arrive: from the page's script, and as a plain form."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Annotated, Any
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+
+from annotate.accounts.access import assessor_or_404, led_studies
+from evaluation.judging import fields
+from evaluation.judging.assigning import keep_claims
+from evaluation.judging.blinding import blind_desk, blind_task
+from evaluation.judging.progress import assessor_progress
+from evaluation.judging.recording import ClosedError, Entry, Outcome, Refusal, record
+from evaluation.judging.team import note_lead
+from evaluation.models import Assessor, Kind, Task
+
+#: A plain form can't tell reading from a break, so no decision on one counts for longer.
+_LONGEST_DECISION = 120
+
+_Token = Annotated[str, Field(pattern=r"^[a-z0-9-]{1,64}$")]
+
+
+class _Sent(BaseModel):
+    id: _Token
+    task: _Token
+    name: str
+    value: str
+    was: str = ""
+    seconds: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None
+
+
+_BATCH = TypeAdapter(list[_Sent])
+
+
+@require_POST
+@never_cache
+def save(request: HttpRequest, desk: str) -> HttpResponse:
+    assessor = assessor_or_404(request, desk)
+    try:
+        entries = [Entry(**sent.model_dump()) for sent in _BATCH.validate_json(request.body)]
+    except ValidationError:
+        return JsonResponse({"error": "Expected a list of entries."}, status=400)
+    try:
+        outcomes = _record(request, assessor, entries)
+    except ClosedError:
+        return JsonResponse({"error": "The study is closed."}, status=423)
+
+    reply: dict[str, Any] = {
+        "outcomes": [
+            {"problem": _problem(o), "stored": o.stored if o.refusal == Refusal.CONFLICT else None}
+            for o in outcomes
+        ],
+        "held": keep_claims(assessor),
+        "feedback": {},
+    }
+    tasks = list(assessor.tasks.filter(token__in={entry.task for entry in entries}))
+    if any(task.finished or task.skipped for task in tasks):
+        context = {"desk": blind_desk(assessor), "progress": assessor_progress(assessor)}
+        reply["progress"] = render_to_string("desk/progress.html", context)
+    for task in tasks:
+        for item in blind_task(task, whole=True).items if task.kind == Kind.PRACTICE else ():
+            if item.feedback:
+                html = render_to_string("desk/feedback.html", {"item": item})
+                reply["feedback"][item.comment.name] = html
+    return JsonResponse(reply)
+
+
+def save_form(request: HttpRequest, task: Task) -> list[str]:
+    """Store what was changed on a plain form, and return the problems."""
+    form = request.POST.dict()
+    changed = [
+        Entry(task.token, name, value, was)
+        for name, value in form.items()
+        if name.startswith("c-") or (name.startswith("j-") and value)
+        if fields.tidy(value) != fields.tidy(was := form.get(f"was-{name}", ""))
+    ]
+    decided = [entry for entry in changed if entry.name.startswith("j-")]
+    if decided and (shown_at := form.get("shown_at", "")[:12]).isdecimal():
+        seconds = min(max(time.time() - int(shown_at), 0) / len(decided), _LONGEST_DECISION)
+        changed = [replace(e, seconds=seconds) if e in decided else e for e in changed]
+    if form.get("stay") == fields.FLAG:
+        changed.append(Entry(task.token, fields.FLAG, form.get("reason", "")))
+    if fields.SKIP in form:
+        changed.append(Entry(task.token, fields.SKIP, ""))
+    try:
+        outcomes = _record(request, task.assessor, changed)
+    except ClosedError:
+        return [_("The study is closed, so nothing was saved.")]
+    return list(dict.fromkeys(filter(None, map(_problem, outcomes))))
+
+
+def _record(request: HttpRequest, assessor: Assessor, entries: Sequence[Entry]) -> list[Outcome]:
+    outcomes = record(assessor, entries)
+    if not assessor.is_lead and led_studies(request).filter(pk=assessor.study_id).exists():
+        note_lead(assessor)
+    return outcomes
+
+
+def _problem(outcome: Outcome) -> str:
+    if outcome.refusal == Refusal.CONFLICT:
+        return _(
+            "You have changed this in another tab or on another device, and that newer version "
+            "was kept. To replace it, enter yours again."
+        )
+    if outcome.refusal == Refusal.OUTDATED:
+        return _(
+            "The unit was changed after this page was opened, so what you entered no longer fits "
+            "it. Open the unit again to see it as it is now."
+        )
+    return _("That value is not on the scale.") if outcome.refusal else ""

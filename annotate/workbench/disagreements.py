@@ -1,0 +1,67 @@
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from annotate.accounts.access import lead_name, study_or_404
+from annotate.workbench.page import posted, render_page, set_option
+from evaluation.judging.settling import blind_split, settle
+from evaluation.models import Criterion, Study
+
+_SPLITS_A_PAGE = 10
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@never_cache
+def queue(request: HttpRequest, slug: str) -> HttpResponse:
+    # Imported here, because pandas and SciPy would slow every command's start.
+    from evaluation.reports.disagreements import splits
+
+    study = study_or_404(request, slug)
+    if request.method == "POST":
+        if "use_settled" in request.POST:
+            set_option(study, "use_settled", posted(request, "use_settled") == "yes")
+        elif split := next((s for s in splits(study) if s.token == posted(request, "split")), None):
+            _settle(request, study, split.answers, split.criterion)
+        else:
+            messages.error(request, _("The assessors no longer disagree on that answer."))
+        return redirect(request.get_full_path())
+
+    found, showing_settled = splits(study), "settled" in request.GET
+    chosen = [split for split in found if bool(split.settlement) == showing_settled]
+    page = Paginator(chosen, _SPLITS_A_PAGE).get_page(request.GET.get("page"))
+    settled = sum(bool(split.settlement) for split in found)
+    context = {
+        "cards": [
+            {
+                "token": split.token,
+                "view": blind_split(study, answers=split.answers, criterion=split.criterion),
+                "settled": (s := split.settlement)
+                and {"value": s.value, "comment": s.comment, "lead": s.lead},
+            }
+            for split in page
+        ],
+        "showing_settled": showing_settled,
+        "counts": {"open": len(found) - settled, "settled": settled},
+        "pages": list(page.paginator.get_elided_page_range(page.number)),
+        "page_number": page.number,
+    }
+    return render_page(request, study, "disagreements", context)
+
+
+def _settle(
+    request: HttpRequest, study: Study, answers: tuple[int, ...], criterion: Criterion
+) -> None:
+    value = {str(point): point for point in criterion.points}.get(posted(request, "value"))
+    if undoing := "undo" in request.POST:
+        value = None
+    elif value is None:
+        messages.error(request, _("That value is not on the scale."))
+        return
+    comment, lead = posted(request, "comment"), lead_name(request, study)
+    settle(answers=answers, criterion=criterion, value=value, comment=comment, lead=lead)
+    done = _("The answer is open again.") if undoing else _("Settled at %s.") % value
+    messages.success(request, done)

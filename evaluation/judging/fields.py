@@ -1,0 +1,69 @@
+"""The fields of a task's page: their names, and their values as the page writes them."""
+
+from dataclasses import dataclass
+
+from evaluation.judging.verdicts import Verdicts
+from evaluation.models import Criterion, Item, Preference
+
+OUTCOMES = ("left", "right", "tie", "both_bad")
+CANNOT_JUDGE = "cannot_judge"
+SKIP, FLAG = "skip", "flag"
+
+
+@dataclass(frozen=True)
+class Field:
+    """An answer on a criterion, a pair, or the comment on either."""
+
+    item: Item
+    criterion: Criterion | None = None
+    is_comment: bool = False
+
+    @property
+    def name(self) -> str:
+        if self.is_comment:
+            return f"c-{self.item.token}"
+        # With the scale in the name, a page from before it changed can't rate on the new one.
+        scale = f"-{c.pk}-{c.min}-{c.max}" if (c := self.criterion) else ""
+        return f"j-{self.item.token}{scale}"
+
+    def accepts(self, value: str) -> bool:
+        choices = map(str, self.criterion.points) if self.criterion else OUTCOMES
+        return self.is_comment or value in (*choices, CANNOT_JUDGE)
+
+    def value(self, verdicts: Verdicts) -> str:
+        if self.is_comment:
+            return self.item.comment
+        if self.criterion:
+            rating = verdicts.rating(self.item, self.criterion)
+            return (
+                ""
+                if rating is None
+                else CANNOT_JUDGE
+                if rating.value is None
+                else f"{rating.value}"
+            )
+        preference = verdicts.preference(self.item)
+        values = {winner_for(value, self.item): value for value in (*OUTCOMES, CANNOT_JUDGE)}
+        return values[preference.winner] if preference else ""
+
+
+def decisions(item: Item, verdicts: Verdicts) -> list[Field]:
+    return [Field(item, criterion) for criterion in verdicts.criteria] or [Field(item)]
+
+
+def by_name(verdicts: Verdicts) -> dict[str, Field]:
+    return {
+        field.name: field
+        for item in verdicts.items
+        for field in (*decisions(item, verdicts), Field(item, is_comment=True))
+    }
+
+
+def winner_for(value: str, item: Item) -> str:
+    sides = {"left": item.left, "right": Preference.mirrored(item.left), CANNOT_JUDGE: ""}
+    return sides.get(value, value)
+
+
+def tidy(value: str) -> str:
+    """A form and a script send line ends differently."""
+    return value.replace("\r\n", "\n").replace("\r", "\n").strip()

@@ -1,0 +1,64 @@
+"""What a lead can do about an assessor, and what each has in hand."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Count, Max, Q, Sum
+
+from evaluation.judging.planning import ensure_plan
+from evaluation.models import Assessor, Job, Kind, Preference, Rating, Study, Task
+
+
+@dataclass(frozen=True)
+class Workload:
+    """Counts of units that count in the results."""
+
+    rated: int = 0
+    compared: int = 0
+    skipped: int = 0
+    held: int = 0
+    active_seconds: float = 0
+    last_judged: datetime | None = None
+
+
+def workloads(study: Study) -> dict[int, Workload]:
+    ensure_plan(study)
+    real = Q(job__seats__range=(1, Job.EVERYONE - 1))
+    counts = (
+        Task.objects.filter(job__study=study)
+        .values("assessor")
+        .annotate(
+            rated=Count("id", filter=real & Q(finished=True, kind=Kind.RATE)),
+            compared=Count("id", filter=real & Q(finished=True, kind=Kind.COMPARE)),
+            passed=Count("id", filter=real & Q(skipped=True)),
+            held=Count("id", filter=real & Q(finished=False, seated=True)),
+            seconds=Sum("active_seconds"),
+        )
+        .values_list("assessor", "rated", "compared", "passed", "held", "seconds")
+    )
+    last: dict[int, datetime] = {}
+    for model in (Rating, Preference):
+        dated = model.objects.filter(assessor__study=study, given_at__isnull=False)
+        for assessor, moment in dated.values_list("assessor").annotate(Max("given_at")):
+            last[assessor] = max(moment, last.get(assessor, moment))
+    return {row[0]: Workload(*row[1:], last.get(row[0])) for row in counts}
+
+
+def release(assessor: Assessor) -> None:
+    """Give the assessor's unfinished units to the others. What they judged stays."""
+    _change(assessor, away=True)
+
+
+def exclude(assessor: Assessor, *, reason: str) -> None:
+    """Leave the assessor out of the results and free their seats. An empty reason undoes it."""
+    _change(assessor, excluded=reason)
+
+
+def note_lead(assessor: Assessor) -> None:
+    Assessor.objects.filter(pk=assessor.pk).update(is_lead=True)
+
+
+def _change(assessor: Assessor, **fields: object) -> None:
+    with assessor.study.locked():
+        Assessor.objects.filter(pk=assessor.pk).update(**fields)
+        assessor.study.invalidate_plan()

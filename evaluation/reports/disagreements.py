@@ -1,0 +1,42 @@
+"""The answers on which assessors split, the widest split first."""
+
+from dataclasses import dataclass
+
+from django.utils.crypto import salted_hmac
+
+from evaluation.models import Criterion, Settlement, Study
+from evaluation.reports.observations import observe
+
+
+@dataclass(frozen=True)
+class Split:
+    #: Names the split in a page. An answer's id would reveal the load order, and so its system.
+    token: str
+    answers: tuple[int, ...]
+    criterion: Criterion
+    settlement: Settlement | None
+
+
+def splits(study: Study) -> list[Split]:
+    """By the range of the ratings as a share of the scale, and then by their deviation.
+
+    A settled answer stays on the list even if its assessors have since come to agree.
+    """
+    standing = Settlement.standing(study)
+    found = []
+    for _, criterion, ratings in observe(study).rated():
+        once = ratings.drop_duplicates(["item", "assessor"])
+        spread = once.groupby("item")["value"].agg(["min", "max", "std"]).fillna(0)
+        members = ratings.groupby("item")["answer"].unique()
+        steps = criterion.max - criterion.min
+        for (low, high, deviation), ids in zip(
+            spread.itertuples(index=False), members, strict=True
+        ):
+            answers = tuple(sorted(map(int, ids)))
+            settled = (standing.get((answer, criterion.pk)) for answer in answers)
+            settlement = next(filter(None, settled), None)
+            if high > low or settlement:
+                token = salted_hmac("split", f"{answers[0]} {criterion.pk}").hexdigest()[:24]
+                order = ((low - high) / steps, round(-deviation / steps, 9), token)
+                found.append((order, Split(token, answers, criterion, settlement)))
+    return [split for _, split in sorted(found, key=lambda pair: pair[0])]

@@ -1,0 +1,54 @@
+"""What a reader must know about how the figures came about."""
+
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from evaluation.models import Answer, Job, Settlement, Study, Task, Unit
+from evaluation.reports.observations import Observations
+
+
+def statements(study: Study, observations: Observations) -> Iterator[str]:
+    left_out = {_(reason): count for reason, count in observations.left_out.items()}
+    if skips := Task.objects.filter(
+        job__study=study, job__seats__lt=Job.EVERYONE, skipped=True
+    ).count():
+        left_out[_("what remained of skipped units")] = skips
+    if left_out:
+        counts = "; ".join(f"{reason} ({count:,})" for reason, count in left_out.items())
+        yield _("Left out of every figure: %s.") % counts
+
+    judged = {*observations.ratings["assessor"].unique(), *observations.votes["assessor"].unique()}
+    for assessor in study.assessors.all():
+        about = {"name": assessor.name, "reason": assessor.excluded}
+        if assessor.excluded:
+            yield _("%(name)s is excluded: %(reason)s") % about
+        elif assessor.is_lead and assessor.pk in judged:
+            yield (
+                _("A lead also judged, as %(name)s. Leads can look up which system gave an answer.")
+                % about
+            )
+
+    if count := len(observations.settled):
+        yield (
+            ngettext(
+                "In the scores, %s settled rating stands in for the assessors’ own. "
+                "Agreement uses the original ratings.",
+                "In the scores, %s settled ratings stand in for the assessors’ own. "
+                "Agreement uses the original ratings.",
+                count,
+            )
+            % count
+        )
+    elif not study.use_settled and Settlement.standing(study):
+        yield _("Some ratings have been settled, but every figure uses the assessors’ own.")
+
+    naming = Answer.objects.filter(
+        unit__study=study, unit__role=Unit.Role.TEST, own_names__0__isnull=False
+    )
+    if masks := [answer.is_masked(study) for answer in naming.only("own_names", "masked")]:
+        yield _(
+            "Answers that seem to name their own model or maker: %(count)s. "
+            "The name is now masked in %(masked)s."
+        ) % {"count": len(masks), "masked": sum(masks)}

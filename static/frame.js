@@ -1,0 +1,83 @@
+// On every page of a desk: sends what is waiting, and shows what is saved and what was refused.
+
+import { letterOf } from "./keys.js";
+import { Outbox, Shelf } from "./outbox.js";
+
+const byId = (id) => document.getElementById(id);
+const { desk, save } = document.querySelector(".top").dataset;
+const refusals = new Shelf(`nunchi:${desk}:refusal:`);
+let hasSaved = false;
+let silence;
+
+export const outbox = new Outbox(save, desk);
+
+/** Tell a screen reader. */
+export function say(words) {
+  byId("spoken").textContent = words;
+  // Otherwise someone who reads down the page later would meet it again.
+  clearTimeout(silence);
+  silence = setTimeout(() => (byId("spoken").textContent = ""), 1000);
+}
+
+function setText(element, text) {
+  // Setting the same text again would have an alert read out again.
+  if (element.textContent !== text) element.textContent = text;
+}
+
+function drawState() {
+  const [saving, trouble, count] = [byId("saving"), byId("trouble"), outbox.waiting.length];
+  const cause = count && outbox.trouble && (outbox.isDurable ? outbox.trouble : "volatile");
+  const saved = hasSaved && !refusals.all().length ? saving.dataset.saved : "";
+  setText(saving, count ? saving.dataset.waiting.replace("{count}", count) : saved);
+  saving.classList.toggle("badge", Boolean(cause));
+  setText(trouble, cause ? trouble.dataset[cause] : "");
+  trouble.hidden = !cause;
+}
+
+function drawRefusals() {
+  const all = refusals.all();
+  const shown = [...byId("notices").children].map((notice) => notice.dataset.id);
+  if (String(shown) === String(all.map(({ id }) => id))) return;
+  byId("notices").replaceChildren(
+    ...all.map((refusal) => {
+      const notice = byId("notice").content.firstElementChild.cloneNode(true);
+      notice.dataset.id = refusal.id;
+      notice.querySelector("bdi").textContent = refusal.label;
+      notice.querySelector("span").textContent = refusal.problem;
+      notice.querySelector("a").href = `${refusal.url}?all`;
+      notice.querySelector("button").addEventListener("click", () => {
+        refusals.remove(refusal);
+        draw();
+      });
+      return notice;
+    }),
+  );
+}
+
+function draw() {
+  drawState();
+  drawRefusals();
+}
+
+outbox.addEventListener("change", draw);
+outbox.addEventListener("reply", ({ detail: { batch, outcomes, progress } }) => {
+  hasSaved = true;
+  batch.forEach((entry, place) => {
+    // One notice for a field, which goes when the field is next saved.
+    const refusal = { ...entry, id: `${entry.task}-${entry.name}`, problem: outcomes[place].problem };
+    if (refusal.problem) refusals.put(refusal);
+    else if (refusals.all().some(({ id }) => id === refusal.id)) refusals.remove(refusal);
+  });
+  if (progress) byId("progress").innerHTML = progress;
+});
+
+document.documentElement.classList.add("live");
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+addEventListener("keydown", (event) => {
+  const plain = !(event.ctrlKey || event.metaKey || event.altKey || event.target.matches("textarea"));
+  if (plain && letterOf(event) === "g") byId("guide").togglePopover();
+  if (plain && letterOf(event) === "u") byId("units").click();
+});
+byId("guide").addEventListener("toggle", (event) => event.newState === "open" && event.target.focus());
+draw();
+outbox.flush();

@@ -1,0 +1,160 @@
+// One unit on the desk: its fields, which decision is the current one, and how that is drawn.
+
+const UNDECIDED_MARK = "·";
+
+// The page keeps room for the scale at its foot.
+const barSize = new ResizeObserver((changes) => {
+  const height = Math.max(...changes.map(({ target }) => target.offsetHeight));
+  if (height) document.documentElement.style.setProperty("--bar", `${height}px`);
+});
+
+/** A decision or a comment. Its value is the last one entered, whether saved or still waiting. */
+class Field {
+  constructor(box) {
+    const was = box.querySelector("[name^=was-]");
+    this.box = box;
+    this.item = box.closest(".item");
+    this.name = was.name.slice("was-".length);
+    this.value = was.value;
+    this.inputs = [...box.querySelectorAll(`[name="${this.name}"]`)];
+    this.typed = box.querySelector("[type=number], textarea");
+  }
+
+  /** The value in a word or a number. */
+  get mark() {
+    return this.inputs.find((input) => input.checked)?.dataset.mark ?? this.value;
+  }
+
+  get label() {
+    const where = [this.item.querySelector("h2").textContent, this.box.dataset.name];
+    return `${where.filter(Boolean).join(", ")}: ${this.mark}`;
+  }
+
+  set(value) {
+    this.value = value;
+    for (const input of this.inputs) input.checked = input !== this.typed && input.value === value;
+    const isTyped = !this.inputs.some((input) => input.checked);
+    if (this.typed && this.typed.value.trim() !== value) this.typed.value = isTyped ? value : "";
+    if (value && this.box.matches("details")) this.box.open = true;
+  }
+}
+
+function addMark(parent, onClick) {
+  const mark = Object.assign(document.createElement("button"), { type: "button", className: "mark" });
+  mark.addEventListener("click", onClick);
+  parent.append(mark);
+  return mark;
+}
+
+function drawMark(mark, { text, label, given, here, waiting }) {
+  if (mark.textContent !== text) mark.textContent = text;
+  mark.ariaLabel = label;
+  for (const [name, on] of Object.entries({ given, here, waiting })) mark.classList.toggle(name, on);
+}
+
+export class Unit {
+  #outbox;
+  #itemMarks;
+  #stepMarks;
+
+  constructor(main, outbox) {
+    this.main = main;
+    this.token = main.dataset.task;
+    this.steps = this.#all("fieldset").map((box) => new Field(box));
+    this.comments = this.#all(".comment").map((box) => new Field(box));
+    this.#outbox = outbox;
+    for (const { box } of this.steps) barSize.observe(box);
+    for (const { task, name, value } of outbox.waiting) {
+      if (task === this.token) this.field(name)?.set(value);
+    }
+    this.current = this.steps.find((step) => !step.value) ?? this.steps[0];
+    this.#itemMarks = this.#all(".item").map((item) =>
+      addMark(this.find(".marks"), () => this.goTo(this.stepsOf(item)[0])),
+    );
+    this.#stepMarks = this.steps.map((step) => addMark(step.item.querySelector("header"), () => this.goTo(step)));
+  }
+
+  #all(selector) {
+    return [...this.main.querySelectorAll(selector)];
+  }
+
+  find(selector) {
+    return this.main.querySelector(selector);
+  }
+
+  field(name) {
+    return [...this.steps, ...this.comments].find((field) => field.name === name);
+  }
+
+  stepsOf(item) {
+    return this.steps.filter((step) => step.item === item);
+  }
+
+  get isDone() {
+    return this.steps.every((step) => step.value);
+  }
+
+  goTo(step) {
+    const sameItem = step.item.ariaCurrent && step.item === this.current.item;
+    this.current = step;
+    this.draw();
+    (step.typed ?? step.item).focus({ preventScroll: true });
+    step.typed?.select();
+    if (!sameItem) this.reveal();
+  }
+
+  draw() {
+    const { undecided } = this.main.dataset;
+    const waiting = new Set(this.#outbox.waiting.map(({ name }) => name));
+    this.steps.forEach((step, place) => {
+      const { name = "" } = step.box.dataset;
+      step.box.classList.toggle("here", step === this.current);
+      this.#stepMarks[place].hidden = !step.value && !(name && step.item === this.current.item);
+      drawMark(this.#stepMarks[place], {
+        text: `${name} ${step.mark}`.trim(),
+        label: `${name} ${step.mark || undecided}`.trim(),
+        given: Boolean(step.value),
+        here: Boolean(name) && step === this.current,
+        waiting: waiting.has(step.name),
+      });
+    });
+    this.#all(".item").forEach((item, place) => {
+      const own = this.stepsOf(item);
+      const given = own.every((step) => step.value);
+      const here = item === this.current.item;
+      const short = own.length === 1 && /^-?\d+$/.test(own[0].value) ? own[0].value : "✓";
+      item.ariaCurrent = here ? "true" : null;
+      drawMark(this.#itemMarks[place], {
+        text: given ? (own.every((step) => step.value === "cannot_judge") ? "?" : short) : UNDECIDED_MARK,
+        label: `${item.querySelector("h2").textContent}: ${own.map((step) => step.mark || undecided).join(", ")}`,
+        given,
+        here,
+        waiting: own.some((step) => waiting.has(step.name)),
+      });
+      // The arrows reach every answer, so Tab needn't stop at each.
+      this.#itemMarks[place].tabIndex = -1;
+    });
+    if (this.isDone) this.find(".next").hidden = false;
+  }
+
+  /** The current item's top and bottom, and those of the part of the window that shows items. */
+  #geometry() {
+    const unit = this.find(".unit").getBoundingClientRect();
+    const { top, bottom, left } = this.current.item.getBoundingClientRect();
+    // On a narrow screen the unit is above the answers, not beside them.
+    const ceiling = unit.right > left ? unit.bottom + 8 : this.find(".pinned").getBoundingClientRect().bottom;
+    return { top, bottom, ceiling, floor: this.current.box.getBoundingClientRect().top };
+  }
+
+  reveal() {
+    const { top, bottom, ceiling, floor } = this.#geometry();
+    // Notices stand above the first item, and are not to be scrolled away unread.
+    if (this.current.item === this.steps[0].item && top + scrollY < floor - 100) scrollBy(0, -scrollY);
+    else if (top < ceiling - 1 || bottom > floor) scrollBy(0, top - ceiling - 3);
+  }
+
+  get isInView() {
+    const { top, bottom, ceiling, floor } = this.#geometry();
+    return Math.min(bottom, floor) - Math.max(top, ceiling) >= Math.min(60, floor - ceiling - 10);
+  }
+}

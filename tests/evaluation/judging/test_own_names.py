@@ -1,0 +1,86 @@
+import pytest
+
+from evaluation.judging.own_names import Finder, mask, undecided_answers
+from evaluation.models import Study, System
+from tests.support.desk import Visitor
+from tests.support.studies import design, export, load
+
+
+def masked(text, system="x", prompt="", **fields):
+    return mask(text, Finder(System(name=system, **fields)).find(text, prompt=prompt))
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("As ChatGPT, I can't say.", "As […], I can't say."),
+        ("I'm Claude, made by Anthropic. Hello.", "I'm […], made by […]. Hello."),
+        ("I am **GPT-4o**.", "I am **[…]**."),
+        (
+            "I am a large language model, trained by Google.",
+            "I am a large language model, trained by […].",
+        ),
+        ("As an AI developed by OpenAI, no.", "As an AI developed by […], no."),
+        ("I was created by Alibaba Cloud.", "I was created by […]."),
+        ("I am Orion, an AI model built by Acme Labs.", "I am […], an AI model built by […]."),
+        ("저는 네이버의 HyperCLOVA X입니다.", "저는 […]의 […]입니다."),
+        (
+            "저는 구글에서 훈련된 대규모 언어 모델입니다.",
+            "저는 […]에서 훈련된 대규모 언어 모델입니다.",
+        ),
+        ("제 이름은 구름이에요.", "제 이름은 […]이에요."),
+        ("OpenAI가 만든 언어 모델로서 답합니다.", "[…]가 만든 언어 모델로서 답합니다."),
+        ("저는 한빛연구소에서 개발한 인공지능입니다.", "저는 […]에서 개발한 인공지능입니다."),
+    ],
+)
+def test_an_answer_that_speaks_of_itself_is_masked_whatever_its_system_is_called(text, shown):
+    assert masked(text) == shown
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Companies such as Google and Microsoft sell ads.",
+        "I am sorry, but Google Maps may be wrong.",
+        "As Google grew, it bought YouTube.",
+        "Claude Monet painted water lilies.",
+        "네이버 지도에서 검색해 보세요.",
+        "저는 그 드라마가 메타포라고 생각합니다.",
+        "저는 네이버 지도를 추천합니다.",
+        "As an AI language model, I have no opinion.",
+    ],
+)
+def test_a_mere_mention_is_left_alone(text):
+    assert masked(text) == text
+
+
+def test_a_systems_own_model_counts_anywhere_unless_the_unit_asks_about_it():
+    text = "ChatGPT can be wrong."
+    assert masked(text, "ours", model="gpt-4o") == "[…] can be wrong."
+    assert masked(text, "gpt-4o", prompt="Can ChatGPT be wrong?") == masked(text, "claude") == text
+
+
+@pytest.mark.django_db
+def test_masking_reaches_every_view_of_the_answer_and_no_export():
+    design("[pairwise]")
+    text = "Vega thinks so."
+    load("answers", f"unit,question,system,text\n1,q,a,{text}\n1,q,b,No.\n")
+    assert undecided_answers(Study.objects.get()) == 0
+    design('[systems.a]\naliases = ["Vega"]')
+    assert undecided_answers(Study.objects.get()) == 1
+    kim = Visitor("kim")
+    assert text in kim.html
+
+    design("mask_names = true")
+    for kind in ("rate", "compare"):
+        assert "[…] thinks so." in kim.get(f"{kim.desk}{kind}/").texts
+        assert "Vega" not in kim.html
+    assert export("answers")[0]["text"] == text
+
+
+@pytest.mark.django_db
+def test_a_replaced_text_is_searched_again():
+    load("answers", "unit,question,system,text\n1,q,a,Yes.\n")
+    assert undecided_answers(Study.objects.get()) == 0
+    load("answers", "unit,system,text\n1,a,I am Gemini.\n")
+    assert undecided_answers(Study.objects.get()) == 1

@@ -1,0 +1,71 @@
+"""Every page, as axe sees it: on a laptop and a phone, light and dark, in both languages."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.support.desk import link_for
+from tests.support.studies import design, load
+
+RICH = "# I am ChatGPT\n\n| a | b |\n|-|-|\n| 1 | 2 |\n\n```\ncode\n```\n\n$$x^2$$\n\n- שלום"
+
+
+@pytest.fixture
+def study():
+    design('guidelines = "# Be fair"\n[pairwise]\n[criteria.tact]\n[criteria.fit]\nmax = 50')
+    unit = {"unit": 1, "context": "A long context. " * 200, "statement": "s", "question": "q"}
+    practice = {"unit": 2, "role": "practice", "question": "q", "expected": 4, "explanation": "So."}
+    answers = [unit | {"system": "a", "text": RICH}, unit | {"system": "b", "text": ""}]
+    load("answers", [*answers, practice | {"system": "a", "text": "t"}])
+    load("ratings", "unit,system,assessor,tact,comment\n1,a,x,1,No\n1,a,y,5,\n1,b,x,2,\n")
+    design("assessors_per_unit = 5")
+
+
+@pytest.mark.parametrize(
+    ("width", "scheme", "language"), [(1366, "light", "en"), (390, "dark", "ko")]
+)
+def test_no_page_has_a_violation_or_scrolls_sideways(visit, study, width, scheme, language):
+    page = visit(link_for("kim"), color_scheme=scheme, locale=language)
+    page.set_viewport_size({"width": width, "height": 768})
+
+    def check():
+        violations = Axe().run(page).response["violations"]
+        assert [(v["id"], [n["html"] for n in v["nodes"]]) for v in violations] == [], page.url
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert page.locator("html").get_attribute("lang") == language
+
+    def press(*keys, then):
+        for key in keys:
+            page.keyboard.press(key)
+        expect(page.locator(then).first).to_be_visible()
+        check()
+
+    press(then="[aria-current]")
+    press("2", "9", "Enter", then=".missed")
+    press("Enter", then="main.message")
+    press("Enter", then=".rate [aria-current]")
+    press("g", then="#guide")
+    press("Escape", "s", then="#skip")
+    press("Escape", "f", then="#flag")
+    press("Enter", "3", "x", "c", then=".comment textarea:focus")
+    press("Enter", "u", then=".listing li")
+    page.locator("[data-kind=compare]").click()
+    press(then=".compare [aria-current]")
+
+    page.goto(link_for("lead", role="lead"))
+    for path in ("", "review/", "disagreements/", "team/"):
+        page.goto(f"{page.url.partition('/studies/')[0]}/studies/s/{path}")
+        check()
+    page.locator("[popovertarget^=manage]").first.click()
+    check()
+    for path in ("/", "/link/x/", "/nowhere/"):
+        page.goto("/".join(page.url.split("/")[:3]) + path)
+        check()
+
+
+def test_the_language_can_be_switched_and_stays(visit, study):
+    page = visit(link_for("kim"), locale="en")
+    page.get_by_role("button", name="한국어").click()
+    expect(page.get_by_role("link", name="내 문항")).to_be_visible()
+    page.reload()
+    expect(page.get_by_role("button", name="English")).to_be_visible()

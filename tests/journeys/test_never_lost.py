@@ -1,0 +1,169 @@
+"""What an assessor enters reaches the server, whatever happens on the way."""
+
+import os
+import signal
+from urllib.parse import urlsplit
+
+from django.contrib.sessions.models import Session
+from playwright.sync_api import expect
+
+from evaluation.models import Rating, Revision, Task
+from tests.support.browser import current_answer, saved, values
+from tests.support.desk import link_for
+from tests.support.studies import design, export, make_study
+
+
+def open_with_next_unit_ready(visit, link):
+    page = visit("about:blank")
+    with page.expect_response("**/ahead/*") as ahead:
+        page.goto(link)
+    ahead.value.finished()
+    return page
+
+
+def rate(page, keys):
+    given = {}
+    for key in keys:
+        given[current_answer(page)] = int(key)
+        page.keyboard.press(key)
+    return given
+
+
+def kill(server):
+    os.killpg(server.pid, signal.SIGKILL)
+    server.wait()
+
+
+def test_ratings_given_while_the_server_is_dead_arrive_after_a_restart(visit, server, nunchi):
+    make_study(units=3, systems="abc")
+    page = open_with_next_unit_ready(visit, link_for("kim"))
+    kill(server)
+    given = rate(page, "12345")
+    page.keyboard.press("ArrowLeft")
+    given |= rate(page, "11")
+    expect(page.locator("#saving")).to_have_text("Waiting: 7")
+    expect(page.get_by_text("The server can’t be reached")).to_be_visible()
+    expect(page.locator("#progress")).to_contain_text("Rated 0 of 3")
+
+    nunchi.serve(urlsplit(page.url).port)
+    saved(page)
+    assert (values(), len(given), Revision.objects.count()) == (given, 6, 1)
+    expect(page.locator("#progress")).to_contain_text("Rated 2 of 3")
+    expect(page.locator(".unit")).not_to_contain_text(f"question {list(given)[-1][0]}")
+
+
+def test_they_survive_a_reload_and_a_closed_tab(visit, server, nunchi):
+    make_study(systems="abc")
+    link = link_for("kim")
+    page = open_with_next_unit_ready(visit, link)
+    kill(server)
+    given = rate(page, "5432")
+    page.keyboard.press("c")
+    page.keyboard.type("half a thought")
+    with page.expect_event("requestfailed", lambda request: request.is_navigation_request()):
+        page.evaluate("setTimeout(() => location.reload())")
+    page.wait_for_url("chrome-error://**")
+    again = page.context.new_page()
+    page.close()
+
+    nunchi.serve(urlsplit(link).port)
+    assert values() == {}
+    again.goto(link)
+    saved(again)
+    assert values() == given
+    assert Task.objects.filter(items__comment="half a thought").count() == 1
+
+
+def test_a_reloaded_page_shows_what_is_waiting(visit):
+    make_study(systems="abc")
+    page = visit(link_for("kim"))
+    page.route("**/save/", lambda route: route.abort())
+    given = rate(page, "54")
+    page.reload()
+    expect(page.locator(".marks .waiting")).to_have_text(["5", "4"])
+    given |= rate(page, "3")
+    page.unroute("**/save/")
+    saved(page)
+    assert (values(), len(given)) == (given, 3)
+
+
+def test_they_survive_an_expired_login(visit):
+    make_study(systems="abc")
+    link = link_for("kim")
+    page = open_with_next_unit_ready(visit, link)
+    Session.objects.all().delete()
+    given = rate(page, "25")
+    expect(page.get_by_text("You have been signed out")).to_be_visible()
+    page.context.new_page().goto(link)
+    expect(page.locator("#saving")).not_to_contain_text("Waiting", timeout=30_000)
+    assert values() == given
+
+
+def test_a_reply_that_is_lost_does_not_store_anything_twice(visit):
+    make_study(systems="abc")
+    page = visit(link_for("kim"))
+    page.route("**/save/", lambda route: (route.fetch(), route.abort()), times=3)
+    rate(page, "5")
+    page.keyboard.press("ArrowLeft")
+    given = rate(page, "2")
+    saved(page)
+    assert (values(), Revision.objects.count()) == (given, 1)
+
+
+def test_no_key_waits_for_the_network_and_nothing_is_done_until_confirmed(visit):
+    make_study()
+    page = open_with_next_unit_ready(visit, link_for("kim"))
+    held = []
+    page.route("**/desk/**", lambda route: held.append(route))
+    assert len(rate(page, "1234")) == 4
+    expect(page.get_by_text("as soon as the server answers")).to_be_visible()
+    page.keyboard.press("5")
+    page.unroute("**/desk/**")
+    expect(page.locator("h1")).to_contain_text("You are finished", timeout=60_000)
+    assert held
+    assert sorted(values().values()) == [1, 2, 3, 4]
+
+
+def test_a_stale_tab_cannot_overwrite_newer_work_unnoticed(visit):
+    make_study(systems="abc")
+    link = link_for("kim")
+    stale, other_device = visit(link), visit(link)
+    newer = rate(other_device, "5")
+    saved(other_device)
+
+    rate(stale, "1")
+    expect(stale.locator("#notices")).to_contain_text("Not saved: Answer 1 of 3: 1")
+    expect(stale.locator(".marks .given")).to_have_text(["5"])
+    assert values() == newer
+    stale.keyboard.press("ArrowLeft")
+    again = rate(stale, "1")
+    saved(stale)
+    expect(stale.locator("#notices")).to_be_empty()
+    assert values() == again
+
+
+def test_what_arrives_after_closing_waits_for_a_reopening(visit):
+    make_study(systems="abc")
+    page = visit(link_for("kim"))
+    current_answer(page)
+    design("closed = true")
+    given = rate(page, "4")
+    expect(page.get_by_text("will be sent if the study reopens")).to_be_visible()
+    assert not Rating.objects.exists()
+    design("closed = false")
+    saved(page)
+    assert values() == given
+
+
+def test_time_counts_only_while_the_assessor_is_there(visit):
+    make_study(systems="abc")
+    page = visit("about:blank")
+    page.clock.install()
+    page.goto(link_for("kim"))
+    for pause in ("00:20", "45:00"):
+        current_answer(page)
+        page.clock.fast_forward(pause)
+        page.keyboard.press("3")
+    saved(page)
+    reading, after_lunch = (row["seconds"] for row in export("ratings"))
+    assert (20 <= reading < 120, after_lunch) == (True, 120)
