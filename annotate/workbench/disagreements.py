@@ -8,6 +8,7 @@ from django.views.decorators.http import require_http_methods
 
 from annotate.accounts.access import lead_name, study_or_404
 from annotate.workbench.page import posted, render_page, set_option
+from evaluation.judging.planning import ensure_plan
 from evaluation.judging.settling import blind_split, settle
 from evaluation.models import Criterion, Study
 
@@ -30,6 +31,7 @@ def queue(request: HttpRequest, slug: str) -> HttpResponse:
             messages.error(request, _("The assessors no longer disagree on that answer."))
         return redirect(request.get_full_path())
 
+    ensure_plan(study)  # Which also searches new answers for names to mask.
     found, showing_settled = splits(study), "settled" in request.GET
     chosen = [split for split in found if bool(split.settlement) == showing_settled]
     page = Paginator(chosen, _SPLITS_A_PAGE).get_page(request.GET.get("page"))

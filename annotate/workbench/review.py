@@ -38,7 +38,10 @@ def review(request: HttpRequest, slug: str) -> HttpResponse:
     page = Paginator(ordered, _ANSWERS_A_PAGE).get_page(request.GET.get("page"))
     context = {
         "flags": flags.select_related("unit", "assessor").order_by("resolved", "-id"),
-        "answers": [(answer, answer.is_masked(study), _excerpts(answer)) for answer in page],
+        "answers": [
+            (answer, answer.is_masked(by_default=study.mask_names), _excerpts(answer))
+            for answer in page
+        ],
         "pages": list(page.paginator.get_elided_page_range(page.number)),
         "page_number": page.number,
     }

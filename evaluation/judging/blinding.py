@@ -140,9 +140,11 @@ def blind_unit(unit: Unit, study: Study, *, as_choice: bool = False) -> BlindUni
     )
 
 
-def blind_text(answers: Sequence[Answer], study: Study) -> str:
+def blind_text(answers: Sequence[Answer], *, mask_names: bool) -> str:
     """The text that identical answers share."""
-    names = {name for a in answers if a.is_masked(study) for name in a.own_names or ()}
+    names = {
+        name for a in answers if a.is_masked(by_default=mask_names) for name in a.own_names or ()
+    }
     # A leading space or a trailing newline is a habit by which a system could be recognised.
     return mask(answers[0].text.strip(), names)
 
@@ -199,12 +201,12 @@ def blind_listings(tasks: Iterable[Task]) -> list[BlindListing]:
 
 
 def _item(item: Item, task: Task, verdicts: Verdicts) -> BlindItem:
-    study = task.assessor.study
+    mask_names = task.assessor.study.mask_names
     if item.pair:
         sides = [item.pair.answer_a, item.pair.answer_b][:: 1 if item.left == "a" else -1]
-        texts = tuple(blind_text([answer], study) for answer in sides)
+        texts = tuple(blind_text([answer], mask_names=mask_names) for answer in sides)
     else:
-        texts = (blind_text(list(item.answers.all()), study),)
+        texts = (blind_text(list(item.answers.all()), mask_names=mask_names),)
     decisions = tuple(
         BlindField(f.name, f.value(verdicts), blind_scale(f.criterion) if f.criterion else None)
         for f in fields.decisions(item, verdicts)

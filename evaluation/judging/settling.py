@@ -23,7 +23,7 @@ def blind_split(study: Study, *, answers: Sequence[int], criterion: Criterion) -
     given = set(ratings.values_list("assessor__name", "value", "comment"))
     return BlindSplit(
         unit=blind_unit(rows[0].unit, study),
-        text=blind_text(rows, study),
+        text=blind_text(rows, mask_names=True),
         scale=blind_scale(criterion),
         ratings=tuple(sorted(given, key=lambda r: (r[1] is None, r[1] or 0, r[0]))),
     )

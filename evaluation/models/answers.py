@@ -2,7 +2,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from evaluation.models.design import Setup, Study, System
+from evaluation.models.design import Setup, System
 from evaluation.models.units import Unit
 
 MOST_TRIALS = 10_000
@@ -68,8 +68,8 @@ class Answer(Slot):
     def __str__(self) -> str:
         return f"{self.system} on unit {self.unit}, {self.setup}, trial {self.trial}"
 
-    def is_masked(self, study: Study) -> bool:
-        return bool(self.own_names) and (study.mask_names if self.masked is None else self.masked)
+    def is_masked(self, *, by_default: bool) -> bool:
+        return bool(self.own_names) and (by_default if self.masked is None else self.masked)
 
 
 class Call(Slot):

@@ -126,15 +126,15 @@ def observe(study: Study, *, for_team: bool = False) -> Observations:
 
 
 def _settled(study: Study, ratings: pd.DataFrame) -> dict[tuple[str, int], int]:
+    """A settlement holds for all of an item's identical answers, also one that came later."""
     names = dict(study.criteria.values_list("id", "name"))
-    standing = {
-        (names[criterion], answer): row.value
-        for (answer, criterion), row in Settlement.standing(study).items()
-        if row.value is not None
-    }
-    rated = ratings[ratings["answer"].isin([answer for _, answer in standing])]
-    places = zip(rated["measure"].tolist(), rated["answer"].tolist(), strict=True)
-    return {place: standing[place] for place in places if place in standing}
+    standing = {(names[c], a): row.value for (a, c), row in Settlement.standing(study).items()}
+    items = ratings.loc[ratings["answer"].isin([answer for _, answer in standing]), "item"]
+    members = ratings.loc[ratings["item"].isin(items), ["measure", "item", "answer"]]
+    rows = members.drop_duplicates().to_numpy().tolist()
+    by_item = {(m, item): standing[m, a] for m, item, a in rows if (m, a) in standing}
+    settled = {(m, a): standing.get((m, a), by_item.get((m, item))) for m, item, a in rows}
+    return {place: value for place, value in settled.items() if value is not None}
 
 
 def _items(ratings: pd.DataFrame) -> pd.Series:

@@ -47,7 +47,10 @@ def statements(study: Study, observations: Observations) -> Iterator[str]:
     naming = Answer.objects.filter(
         unit__study=study, unit__role=Unit.Role.TEST, own_names__0__isnull=False
     )
-    if masks := [answer.is_masked(study) for answer in naming.only("own_names", "masked")]:
+    if masks := [
+        answer.is_masked(by_default=study.mask_names)
+        for answer in naming.only("own_names", "masked")
+    ]:
         yield _(
             "Answers that seem to name their own model or maker: %(count)s. "
             "The name is now masked in %(masked)s."

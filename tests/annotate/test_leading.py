@@ -99,6 +99,7 @@ def split_study():
 
 
 def test_the_queue_is_blind_and_widest_first_with_the_comments(split_study):
+    design("mask_names = false")
     lead = lead_at("disagreements/")
     cards = lead.page.select(".split")
     assert [card.select_one(".answer").get_text().strip() for card in cards] == [
@@ -126,6 +127,13 @@ def test_a_settled_rating_stands_in_scores_only_as_a_stated_option(split_study):
 
     lead.submit({"split": token, "value": 5, "undo": ""})
     assert (scores(), export("settlements"), Settlement.objects.count()) == (before, [], 4)
+
+
+def test_a_settlement_holds_for_an_identical_answer_that_comes_later(split_study):
+    load("settlements", [{"unit": export("units")[0]["id"], "system": "secret-c", "value": 1}])
+    load("answers", [{"question": "q", "system": "late", "text": "Close"}])
+    lead_at("disagreements/").submit({"use_settled": "yes"})
+    assert scores()["late"] == scores()["secret-c"] == 0
 
 
 def test_a_flag_reaches_the_lead():
