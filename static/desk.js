@@ -14,8 +14,7 @@ const journey = new Journey(new Unit(document.querySelector("main"), outbox), ou
 });
 let commentTimer;
 
-function send(entry) {
-  const { token, main } = journey.unit;
+function send(entry, { token, main } = journey.unit) {
   outbox.add({ task: token, url: main.dataset.url, ...entry });
 }
 
@@ -39,14 +38,14 @@ function enterTyped() {
   }
 }
 
-function move(by) {
+function move(by, onward = () => journey.forward()) {
   const { unit } = journey;
   enterTyped();
   if (journey.isLeaving) return by < 0 && journey.stay();
   let step = unit.steps[unit.steps.indexOf(unit.current) + by];
   if (by > 0 && unit.find(".next").hidden) step ??= unit.steps.find(({ value }) => !value);
   if (step) unit.goTo(step);
-  else if (by > 0) journey.forward();
+  else if (by > 0) onward();
   else journey.back();
 }
 
@@ -84,7 +83,7 @@ function ask(id, selector) {
 
 const actions = {
   back: () => move(-1),
-  forward: () => move(1),
+  forward: () => move(1, () => journey.retrace()),
   onward() {
     enterTyped();
     journey.forward();
@@ -204,12 +203,22 @@ addEventListener(
 );
 
 outbox.addEventListener("change", () => journey.unit.draw());
-outbox.addEventListener("reply", ({ detail: { batch, outcomes, feedback } }) => {
+outbox.addEventListener("reply", ({ detail: { batch, outcomes, feedback, ended } }) => {
   batch.forEach(({ id, task, name, was }, place) => {
     const { problem, stored } = outcomes[place];
     const isLatest = outbox.waiting.findLast((entry) => entry.name === name)?.id === id;
-    // The page must not go on showing what the server has refused.
-    if (problem && isLatest) for (const unit of journey.unitsOf(task)) unit.field(name)?.set(stored ?? was);
+    if (!problem || !isLatest) return;
+    for (const unit of journey.unitsOf(task)) {
+      const field = unit.field(name);
+      if (stored && unit.comments.includes(field)) {
+        // Two comments needn't compete, so both are kept.
+        field.set(`${stored}\n${field.typed.value.toWellFormed()}`.trimEnd());
+        send({ name, value: field.value, was: stored, label: field.label }, unit);
+      } else {
+        // The page must not go on showing what the server has refused.
+        field?.set(stored ?? was);
+      }
+    }
   });
   for (const unit of new Set(batch.flatMap(({ task }) => journey.unitsOf(task)))) {
     for (const { name, item } of unit.comments.filter((comment) => comment.name in feedback)) {
@@ -218,7 +227,8 @@ outbox.addEventListener("reply", ({ detail: { batch, outcomes, feedback } }) => 
       if (item.ariaCurrent) box.scrollIntoView({ block: "nearest" });
     }
   }
-  journey.fetchAhead();
+  if (ended) journey.leaveBy(journey.unit.find(".next"));
+  else journey.fetchAhead();
 });
 
 history.scrollRestoration = "manual";

@@ -20,9 +20,10 @@ export class Journey {
     this.#outbox = outbox;
     this.#onShow = onShow;
     this.#units = [first];
-    outbox.addEventListener("reply", ({ detail: { held } }) => {
-      // It may have been done on another device, or have gone to someone else overnight.
-      if (!held.includes(this.#ahead?.token)) this.#ahead = null;
+    outbox.addEventListener("reply", ({ detail: { held, edition } }) => {
+      // It may have been done on another device, have gone to someone else, or have been changed.
+      const ahead = this.#ahead;
+      if (!held.includes(ahead?.token) || Number(ahead.main.dataset.edition) < edition) this.#ahead = null;
     });
   }
 
@@ -81,13 +82,22 @@ export class Journey {
     afterPaint(() => this.fetchAhead());
   }
 
-  async back() {
-    if (this.#place) return this.#show(this.#place - 1, (unit) => unit.steps.at(-1));
-    const previous = this.unit.find(".previous");
-    if (!previous) return;
+  back() {
+    if (this.#place) this.#show(this.#place - 1, (unit) => unit.steps.at(-1));
+    else this.leaveBy(this.unit.find(".previous"));
+  }
+
+  /** Retrace a step back, where that was to a page of its own. */
+  retrace() {
+    const later = this.#place + 1 === this.#units.length && this.unit.find(".later");
+    return later ? this.leaveBy(later) : this.forward();
+  }
+
+  async leaveBy(link) {
+    if (!link) return;
     const wish = this.#wait();
     await this.#outbox.flush();
-    if (this.#wish === wish) location.assign(previous.href);
+    if (this.#wish === wish) location.assign(link.href);
   }
 
   stay() {

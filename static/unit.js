@@ -27,7 +27,7 @@ class Field {
 
   get label() {
     const where = [this.item.querySelector("h2").textContent, this.box.dataset.name];
-    return `${where.filter(Boolean).join(", ")}: ${this.mark}`;
+    return `${where.filter(Boolean).join(", ")} → ${this.mark}`;
   }
 
   set(value) {

@@ -58,6 +58,8 @@ def save(request: HttpRequest, desk: str) -> HttpResponse:
             for o in outcomes
         ],
         "held": keep_claims(assessor),
+        "edition": assessor.study.edition,
+        "ended": bool(assessor.excluded),
         "feedback": {},
     }
     tasks = list(assessor.tasks.filter(token__in={entry.task for entry in entries}))

@@ -96,11 +96,13 @@ def units(request: HttpRequest, desk: str) -> HttpResponse:
 
 def _work(task: Task, *, whole: bool = False) -> dict[str, Any]:
     view = blind_task(task, whole=whole)
-    earlier = own_tasks(task.assessor).filter(kind=task.kind, id__lt=task.pk)
+    tokens = own_tasks(task.assessor).filter(kind=task.kind).values_list("token", flat=True)
+    later = tokens.filter(id__gt=task.pk, finished=True).last() if task.finished else None
     return {
         "task": view,
         "items": [(item, [(f, buttons(f.scale)) for f in item.decisions]) for item in view.items],
-        "previous": earlier.values_list("token", flat=True).first(),
+        "previous": tokens.filter(id__lt=task.pk).first(),
+        "later": later,
         "shown_at": int(time.time()),
     }
 

@@ -36,3 +36,4 @@ def set_option(study: Study, name: str, value: bool) -> None:
     with study.locked():
         setattr(study, name, value)
         study.save(update_fields=[name])
+        study.invalidate_plan()

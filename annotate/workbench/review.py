@@ -29,6 +29,7 @@ def review(request: HttpRequest, slug: str) -> HttpResponse:
             flags.filter(pk=posted_id(request, "flag")).update(resolved=yes)
         elif "answer" in request.POST:
             answers.filter(pk=posted_id(request, "answer")).update(masked=yes)
+            study.invalidate_plan()
         elif "all" in request.POST:
             set_option(study, "mask_names", yes)
         return redirect(request.get_full_path())

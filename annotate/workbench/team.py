@@ -22,15 +22,14 @@ def team(request: HttpRequest, slug: str) -> HttpResponse:
     from evaluation.reports.conduct import team_conduct
 
     study = study_or_404(request, slug)
-    links: dict[str, str] = {}
     if request.method == "POST":
         try:
-            links = _act(request, study, posted(request, "action"))
+            for name, link in _act(request, study, posted(request, "action")).items():
+                # By way of a cookie: the database holds no link, and a reload must not renew again.
+                messages.info(request, name, extra_tags=link)
         except InputError as error:
             messages.error(request, str(error))
-        # A new link is stored nowhere, so it has to be shown in this very response.
-        if not links:
-            return redirect("team", slug=slug)
+        return redirect("team", slug=slug)
 
     loads, conduct = workloads(study), team_conduct(study)
     rows = [
@@ -39,7 +38,7 @@ def team(request: HttpRequest, slug: str) -> HttpResponse:
     ]
     doubted = [a for a in study.assessors.filter(excluded="") if conduct[a.pk].warnings]
     context = {"rows": rows, "doubted": [(a.name, conduct[a.pk].warnings) for a in doubted]}
-    return render_page(request, study, "team", context | {"links": links.items()})
+    return render_page(request, study, "team", context)
 
 
 def _act(request: HttpRequest, study: Study, action: str) -> dict[str, str]:

@@ -45,6 +45,7 @@ class BlindDesk:
     guidelines: str
     sample: bool
     closed: bool
+    edition: int
     scales: tuple[Scale, ...]
 
 
@@ -121,6 +122,7 @@ def blind_desk(assessor: Assessor) -> BlindDesk:
         guidelines=study.guidelines,
         sample=study.sample,
         closed=study.closed,
+        edition=study.edition,
         scales=tuple(map(blind_scale, study.criteria.all())) if study.assessors_per_unit else (),
     )
 

@@ -11,7 +11,7 @@ from evaluation.models import Answer, Study, System, Unit
 MASK = "[…]"
 
 # Each family's models, which give an answer of that family away wherever they stand, and its makers
-# and everyday words, which count only where the answer speaks of itself.
+# and other names, which count only where the answer speaks of itself.
 _FAMILIES = (
     ("ChatGPT|챗GPT|챗 GPT|챗지피티|GPT|OpenAI|오픈AI|오픈에이아이", "Open AI|오픈 AI"),
     ("Claude|클로드|Anthropic|앤트로픽|앤스로픽", ""),
@@ -36,33 +36,36 @@ _FAMILIES = (
     ("SmolLM", "Hugging Face"),
     ("Moonshot AI|ChatGLM|Zhipu AI", "Kimi|GLM|Ernie|Baidu"),
 )
+# Everyday words: in Latin letters a name only with its capital, and in Hangul only for its family.
+_EVERYDAY = {"Bard", "Meta", "Solar", "Phi", "Kimi", "Ernie", "라마", "메타", "솔라", "구름"}
 _VERSION = (
-    r"(?:[- ]?\d+(?:\.\d+)*[a-z]?"
-    r"|[- ](?:X|Sonnet|Opus|Haiku|Pro|Flash|Turbo|mini|Instruct)(?![a-z]))*"
+    r"(?:[- ]?(?:\d+(?:\.\d+)*[a-z]?|X(?![a-z])|엑스)"
+    r"|[- ](?:Sonnet|Opus|Haiku|Pro|Flash|Turbo|mini|Instruct)(?![a-z]))*"
 )
-# A Korean name may be followed only by a particle, or 메타 would be found in 메타포.
-_EDGES = (
-    r"(?<![a-z0-9가-힣])(?:{})(?![a-z])(?:(?![가-힣])|(?=[은는이가을를의에와과로입라예도으사]))"
-)
+# An everyday Korean word may be followed only by a particle, or 메타 would be found in 메타포.
+_BEFORE_PARTICLE = "(?:(?![가-힣])|(?=[은는이가을를의에와과로입라랍랑야예도으사]))"
 
 _AI = r"(?:\bAI|model|assistant|chatbot|\bLLM)"
 _MADE = "(?:made|created|developed|trained|built|designed)"
 _KOREAN_AI = "(?:AI|인공지능|모델|어시스턴트|챗봇|비서)"
-_KOREAN_I = r"(?<![가-힣])(?:저는|나는|전|저를|저희는|제가|(?:제|저의|내)\s이름은)\s"
+_KOREAN_I = r"(?<![가-힣])(?:저는|나는|난|나|전|저를|저희는|제가|(?:제|저의|내)\s이름은)\s"
 # Matched against a sentence in which each name has been replaced by a NUL.
 _SPEAKS_OF_ITSELF = re.compile(
     rf"""
     \b(?:I\ am|I['’]m|my\ name\ is|call\ me)\ (?:called\ |named\ |based\ on\ |an?\ )?\W{{0,3}}\0
     | \bas\ \W{{0,3}}\0(?:['’]s\ [\w ]{{1,30}})?\W{{0,3}}(?:,\ (?:I|an?|my)\b|\ I\b|\.\.\.|…)
     | ^\W*as\ \0\W{{0,3}}(?:,|$)
-    | \b(?:I\ am|I['’]m|as)\ (?:an?|the|just\ an?)\ (?:.{{0,40}}{_AI}.{{0,60}}\0
-        |\0.{{0,30}}{_AI})
+    | \b(?:I\ am|I['’]m)\ (?:an?|the|just\ an?)\ (?:.{{0,40}}{_AI}.{{0,60}}\0|\0.{{0,30}}{_AI})
+    | \bas\ an?\ (?:[^,]{{0,40}}{_AI}[^,]{{0,60}}\0|\0[^,]{{0,30}}{_AI})
+    | \0\ here\b | ^this\ is\ \0, | \0['’]s\ .{{0,20}}(?:polic|guideline).{{0,40}}\bme\b
     | \bI(?:\ was|\ am|['’]m|\ have\ been)\ {_MADE}.{{0,40}}\0
     | \bmy\ (?:creator|maker|developer).{{0,20}}\0 | \0\ (?:has\ )?{_MADE}\ me\b
-    | {_KOREAN_I}(?:.{{0,60}}\0.{{0,60}}{_KOREAN_AI}|.{{0,60}}{_KOREAN_AI}.{{0,30}}\0|\W*\0의)
+    | {_KOREAN_I}(?:.{{0,60}}\0.{{0,60}}{_KOREAN_AI}|.{{0,60}}{_KOREAN_AI}.{{0,30}}\0|\W*\0의\W*$)
     | {_KOREAN_I}.{{0,60}}\0.{{0,12}}?
-        (?:입니다|이?라고\ (?:합|해|불)|이에요|예요|이?야\b|만들|개발|훈련)
+        (?:입니다|랍니다|이?라고\ (?:합|해|불)|이에요|예요|이?야\b|만들|개발|훈련)
     | \0(?:으로서|로서) | \0.{{0,40}}{_KOREAN_AI}(?:으로서|로서|인\ 저)
+    # Korean usually drops the "I".
+    | ^\W*\0(?:에서|이|가|의)\s.{{0,40}}{_KOREAN_AI}(?:입니다|이?라|이에요|예요|인\ \0입니다)
     | (?:我是|私は).{{0,30}}\0""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -78,8 +81,13 @@ _SENTENCE = re.compile(r"(?<=[.!?。])\s+|\n")
 
 @lru_cache(maxsize=256)
 def _pattern(names: tuple[str, ...]) -> re.Pattern[str]:
-    longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-    return re.compile(_EDGES.format(f"(?:{longest_first}){_VERSION}"), re.IGNORECASE)
+    def spelling(name: str) -> str:
+        if name not in _EVERYDAY:
+            return re.escape(name)
+        return f"(?-i:{name}|{name.upper()})" if name.isascii() else name + _BEFORE_PARTICLE
+
+    spellings = "|".join(map(spelling, sorted(names, key=len, reverse=True)))
+    return re.compile(f"(?<![a-z0-9가-힣])(?:{spellings}){_VERSION}(?![a-z])", re.IGNORECASE)
 
 
 def _split(lists: Iterable[str]) -> tuple[str, ...]:
@@ -94,7 +102,9 @@ class Finder:
         own = [f for f in _FAMILIES if any(name.casefold() in ids for name in _split(f))]
         self._telling = (*_split(models for models, _ in own), *system.aliases)
         given = tuple(name for name in (system.name, system.model) if len(name) > 2)
-        known = (*_split(names for family in _FAMILIES for names in family), *given, *self._telling)
+        anyones = _split(names for family in _FAMILIES for names in family)
+        known = [name for name in anyones if name.isascii() or name not in _EVERYDAY]
+        known += (*_split(others for _, others in own), *given, *self._telling)
         self._known = {name: name.casefold() for name in known}
 
     def find(self, text: str, *, prompt: str) -> list[str]:

@@ -74,6 +74,8 @@ class _Recorder:
         self._task = task
         self._verdicts: Verdicts = read_verdicts(task)
         self._fields = fields.by_name(self._verdicts)
+        #: Fields that another page has set meanwhile, if only to the value that this one gave.
+        self._contested: set[str] = set()
 
     def enter(self, entry: Entry) -> Outcome:
         if entry.id and self._task.receipts.filter(key=entry.id).exists():
@@ -82,7 +84,7 @@ class _Recorder:
         outcome = self._apply(entry, seconds)
         if outcome.refusal is None:
             self._task.active_seconds += seconds or 0
-            if entry.id:
+            if entry.id and entry.name not in self._contested:
                 Receipt.objects.create(task=self._task, key=entry.id)
         return outcome
 
@@ -101,9 +103,11 @@ class _Recorder:
         if not field.accepts(value):
             return Outcome(Refusal.INVALID)
         stored = field.value(self._verdicts)
+        if stored != fields.tidy(repair_text(entry.was)):
+            self._contested.add(entry.name)
         if stored == value:
             return Outcome()
-        if stored != fields.tidy(repair_text(entry.was)):
+        if entry.name in self._contested:
             return Outcome(Refusal.CONFLICT, stored)
 
         if field.is_comment:

@@ -443,6 +443,7 @@ class Migration(migrations.Migration):
                         default=False, help_text="Pages say that the data is made up."
                     ),
                 ),
+                ("edition", models.PositiveBigIntegerField(default=0, editable=False)),
                 ("plan_is_stale", models.BooleanField(default=True, editable=False)),
             ],
             options={

@@ -50,6 +50,8 @@ class Study(models.Model):
     )
     closed = models.BooleanField(default=False, help_text="Assessors can look, but not judge.")
     sample = models.BooleanField(default=False, help_text="Pages say that the data is made up.")
+    # Rises with every change, so that a page can tell that a unit it keeps ready is out of date.
+    edition = models.PositiveBigIntegerField(default=0, editable=False)
     plan_is_stale = models.BooleanField(default=True, editable=False)
 
     objects = StudyManager()
@@ -79,7 +81,7 @@ class Study(models.Model):
     def invalidate_plan(self) -> None:
         """Have assessors' work planned again before the next task is handed out."""
         self.plan_is_stale = True
-        Study.objects.filter(pk=self.pk).update(plan_is_stale=True)
+        Study.objects.filter(pk=self.pk).update(plan_is_stale=True, edition=F("edition") + 1)
 
     def settle_defaults(self) -> None:
         """Give a bare study its criterion and setup, and drop them, if unused, once it has more."""

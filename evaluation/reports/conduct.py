@@ -1,13 +1,14 @@
 """How each assessor judges, beside the others: pace, severity, agreement, checks and warnings."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
+from django.db.models import Count
 from django.utils.translation import gettext as _
 
-from evaluation.models import Kind, Rating, Study, Unit
+from evaluation.models import Kind, Preference, Rating, Study, Unit
 from evaluation.models.expected import expected_values
 from evaluation.reports.grids import figure, percent
 from evaluation.reports.observations import observe
@@ -26,6 +27,7 @@ class Conduct:
     kappa: dict[str, float] = field(default_factory=dict)
     #: Points on 0-100 above the others' mean for the same answers.
     severity: float | None = None
+    cannot_judge: int = 0
     checks_passed: int = 0
     checks: int = 0
     warnings: list[str] = field(default_factory=list)
@@ -37,6 +39,7 @@ def team_conduct(study: Study) -> dict[int, Conduct]:
     names = dict(study.assessors.values_list("id", "name"))
     excluded = set(study.assessors.exclude(excluded="").values_list("id", flat=True))
     _add_checks(study, team)
+    _add_cannot_judge(study, team)
     for kind, judgments in _judgments(study).items():
         if len(judgments):
             _Comparison(kind, judgments, team, excluded).run(names)
@@ -64,13 +67,26 @@ def _add_checks(study: Study, team: dict[int, Conduct]) -> None:
     ratings = Rating.objects.filter(criterion__study=study, answer__unit__role=Unit.Role.CHECK)
     columns = ("assessor", "value", "answer__expected", "criterion__name")
     for assessor, value, expected, criterion in ratings.values_list(*columns):
-        if value is not None and (values := expected_values(expected, criterion)):
+        if values := expected_values(expected, criterion):
             team[assessor].checks += 1
             team[assessor].checks_passed += value in values
     for conduct in team.values():
         if rules.fails_checks(conduct.checks_passed, count=conduct.checks):
             counts = {"passed": conduct.checks_passed, "count": conduct.checks}
             conduct.warnings.append(_("Passed only %(passed)s of %(count)s checks.") % counts)
+
+
+def _add_cannot_judge(study: Study, team: dict[int, Conduct]) -> None:
+    totals: Counter[int] = Counter()
+    for model in (Rating, Preference):
+        judgments = model.objects.filter(assessor__study=study).values_list("assessor", "status")
+        for assessor, status, count in judgments.annotate(Count("id")):
+            totals[assessor] += count
+            team[assessor].cannot_judge += count * (status == Rating.Status.CANNOT_JUDGE)
+    for assessor, count in totals.items():
+        if rules.seldom_judges(cannot := team[assessor].cannot_judge, count=count):
+            warning = _("Chose “cannot judge” %(cannot)s times out of %(count)s.")
+            team[assessor].warnings.append(warning % {"cannot": cannot, "count": count})
 
 
 def _groups(frame: pd.DataFrame, by: str | list[str]) -> dict[Any, pd.DataFrame]:
@@ -163,6 +179,7 @@ class _Comparison:
                 len(same),
                 count=len(rows),
                 chance=chance / len(rows),
+                fallback=0.75 if self._kind == Kind.RATE else 0.85,
                 other_pairs=[share for couple, share in usual.items() if couple != (first, second)],
             ):
                 continue

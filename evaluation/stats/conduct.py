@@ -26,23 +26,29 @@ def gives_one_value(share: float, *, count: int, others_share: float | None) -> 
     return share == 1 or (share >= 0.9 and share - others_share >= 0.25)
 
 
+def seldom_judges(cannot: int, *, count: int) -> bool:
+    return count >= ENOUGH_JUDGMENTS and cannot >= count / 2
+
+
 def fails_checks(passed: int, *, count: int) -> bool:
     return count >= ENOUGH_CHECKS and passed <= count / 2
 
 
 def is_implausibly_identical(
-    matches: int, *, count: int, chance: float, other_pairs: Sequence[float]
+    matches: int, *, count: int, chance: float, other_pairs: Sequence[float], fallback: float
 ) -> bool:
     """Whether two assessors differ far more rarely than the team's other pairs do.
 
-    With no other pair to go by, it takes honest experts to match at most 85% of the time.
+    With no other pair to go by, it takes honest assessors to match at the `fallback` rate.
     """
-    usual = max(chance, 0.7, median(other_pairs or [0.85]))
+    usual = max(chance, 0.7, median(other_pairs or [fallback]))
     differences = count - matches
+    # With nothing to go by, a near match may only mean an easy task, and takes more evidence.
+    level = 1e-3 if other_pairs or not differences else 1e-5
     return (
         count >= ENOUGH_SHARED
         and differences <= count * (1 - usual) / 3
-        and bool(bdtr(differences, count, 1 - usual) < 0.001)
+        and bool(bdtr(differences, count, 1 - usual) < level)
     )
 
 

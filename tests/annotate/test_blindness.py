@@ -116,6 +116,7 @@ def test_no_marker_reaches_an_assessor(marked, monkeypatch):
     assert len(export("preferences", MARK)) == 2
     assert {response.status_code for response in witness.seen} == {
         200,
+        204,
         302,
         400,
         403,

@@ -2,7 +2,10 @@ import os
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
+
+# These tests judge what happens, never how soon, so a busy machine must not fail them.
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="session")

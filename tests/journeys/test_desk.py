@@ -14,7 +14,7 @@ from tests.support.browser import (
     saved,
     values,
 )
-from tests.support.desk import link_for
+from tests.support.desk import Visitor, link_for
 from tests.support.studies import design, export, load, make_study
 
 
@@ -70,6 +70,18 @@ def test_each_rating_is_saved_at_once_and_arrows_go_back_even_into_the_last_unit
     assert current_texts(page) == next_unit
     saved(page)
     assert values() == {first: 2, second: 3, third: 1}
+
+
+def test_the_forward_arrow_retraces_the_way_back_after_a_reload(visit):
+    make_study(units=3, systems="a")
+    kim = Visitor("kim")
+    order = [*kim.texts, *kim.finish_unit().texts, *kim.finish_unit().texts]
+    page, seen = visit(link_for("kim")), []
+    for key in ("ArrowLeft", "ArrowLeft", "ArrowRight", "ArrowRight"):
+        current_texts(page)
+        press_and_leave(page, key)
+        seen += current_texts(page)
+    assert seen == [order[1], order[0], order[1], order[2]]
 
 
 def test_stray_keys_rate_nothing(visit):
@@ -190,7 +202,7 @@ def test_practice_gives_feedback_after_each_attempt_and_then_work_begins(visit):
     page = visit(link_for("kim"))
     assert current_texts(page) == ["t"]
     page.keyboard.press("2")
-    expect(page.locator(".feedback")).to_contain_text("is different: 4 / 5 It has tact.")
+    expect(page.locator(".feedback")).to_contain_text("is different: 4 or 5 It has tact.")
     page.keyboard.press("5")
     expect(page.locator(".feedback")).to_contain_text("As intended")
     press_and_leave(page, "Enter")

@@ -7,10 +7,10 @@ from urllib.parse import urlsplit
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
-from evaluation.models import Rating, Revision, Task
+from evaluation.models import Item, Rating, Revision, Task
 from tests.support.browser import current_answer, saved, values
 from tests.support.desk import link_for
-from tests.support.studies import design, export, make_study
+from tests.support.studies import design, export, load, make_study
 
 
 def open_with_next_unit_ready(visit, link):
@@ -95,7 +95,7 @@ def test_they_survive_an_expired_login(visit):
     given = rate(page, "25")
     expect(page.get_by_text("You have been signed out")).to_be_visible()
     page.context.new_page().goto(link)
-    expect(page.locator("#saving")).not_to_contain_text("Waiting", timeout=30_000)
+    expect(page.locator("#saving")).not_to_contain_text("Waiting")
     assert values() == given
 
 
@@ -132,7 +132,7 @@ def test_a_stale_tab_cannot_overwrite_newer_work_unnoticed(visit):
     saved(other_device)
 
     rate(stale, "1")
-    expect(stale.locator("#notices")).to_contain_text("Not saved: Answer 1 of 3: 1")
+    expect(stale.locator("#notices")).to_contain_text("Not saved: Answer 1 of 3 → 1")
     expect(stale.locator(".marks .given")).to_have_text(["5"])
     assert values() == newer
     stale.keyboard.press("ArrowLeft")
@@ -167,3 +167,33 @@ def test_time_counts_only_while_the_assessor_is_there(visit):
     saved(page)
     reading, after_lunch = (row["seconds"] for row in export("ratings"))
     assert (20 <= reading < 120, after_lunch) == (True, 120)
+
+
+def test_two_tabs_comments_are_both_kept(visit):
+    make_study(systems="abc")
+    link = link_for("kim")
+    stale, newer = visit(link), visit(link)
+    for page, words in ((newer, "newer"), (stale, "stale")):
+        current_answer(page)
+        page.keyboard.press("c")
+        page.keyboard.type(words)
+        page.keyboard.press("Enter")
+        saved(page)
+    assert Item.objects.exclude(comment="").get().comment == "newer\nstale"
+
+
+def test_a_unit_that_is_kept_ready_follows_the_leads_changes(visit):
+    load(
+        "answers",
+        [{"question": q, "system": s, "text": f"I am Claude. {s}"} for q in "pq" for s in "ab"],
+    )
+    page = open_with_next_unit_ready(visit, link_for("kim"))
+    design("mask_names = true")
+    page.keyboard.press("3")
+    saved(page)
+    page.keyboard.press("3")
+    expect(page.locator(".item").first).to_contain_text("I am […].")
+
+    load("respondents", "assessor,excluded\nkim,Left\n")
+    page.keyboard.press("3")
+    expect(page.locator("h1")).to_have_text("There is no more work for you")

@@ -27,4 +27,4 @@ def values():
 
 
 def saved(page):
-    expect(page.locator("#saving")).to_have_text("Saved", timeout=30_000)
+    expect(page.locator("#saving")).to_have_text("Saved")

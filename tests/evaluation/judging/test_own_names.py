@@ -28,7 +28,16 @@ def masked(text, system="x", prompt="", **fields):
             "저는 구글에서 훈련된 대규모 언어 모델입니다.",
             "저는 […]에서 훈련된 대규모 언어 모델입니다.",
         ),
-        ("제 이름은 구름이에요.", "제 이름은 […]이에요."),
+        ("저는 네이버의 하이퍼클로바X입니다.", "저는 […]의 […]입니다."),
+        ("저는 네이버의...", "저는 […]의..."),
+        ("저는 ChatGPT랍니다.", "저는 […]랍니다."),
+        ("나 챗GPT야!", "나 […]야!"),
+        ("구글에서 훈련된 대규모 언어 모델입니다.", "[…]에서 훈련된 대규모 언어 모델입니다."),
+        ("OpenAI에서 개발한 언어 모델인 ChatGPT입니다.", "[…]에서 개발한 언어 모델인 […]입니다."),
+        ("Hi, ChatGPT here!", "Hi, […] here!"),
+        ("This is Claude, made by Anthropic.", "This is […], made by […]."),
+        ("OpenAI's content policy doesn't allow me.", "[…]'s content policy doesn't allow me."),
+        ("I am Solar.", "I am […]."),
         ("OpenAI가 만든 언어 모델로서 답합니다.", "[…]가 만든 언어 모델로서 답합니다."),
         ("저는 한빛연구소에서 개발한 인공지능입니다.", "저는 […]에서 개발한 인공지능입니다."),
     ],
@@ -43,6 +52,11 @@ def test_an_answer_that_speaks_of_itself_is_masked_whatever_its_system_is_called
         "Companies such as Google and Microsoft sell ads.",
         "I am sorry, but Google Maps may be wrong.",
         "As Google grew, it bought YouTube.",
+        "As the model predicts, phi is 1.618.",
+        "I am a solar engineer who uses a model.",
+        "저는 하늘에 뜬 구름입니다.",
+        "저는 이 모델이 메타 분석에 맞다고 봅니다.",
+        "저는 구글의 지도를 추천합니다.",
         "Claude Monet painted water lilies.",
         "네이버 지도에서 검색해 보세요.",
         "저는 그 드라마가 메타포라고 생각합니다.",
@@ -55,6 +69,8 @@ def test_a_mere_mention_is_left_alone(text):
 
 
 def test_a_systems_own_model_counts_anywhere_unless_the_unit_asks_about_it():
+    assert masked("클로바X랑 하이퍼클로바엑스예요", "HCX-003") == "[…]랑 […]예요"
+    assert masked("제 이름은 구름이에요.", "KULLM3") == "제 이름은 […]이에요."
     text = "ChatGPT can be wrong."
     assert masked(text, "ours", model="gpt-4o") == "[…] can be wrong."
     assert masked(text, "gpt-4o", prompt="Can ChatGPT be wrong?") == masked(text, "claude") == text

@@ -40,7 +40,7 @@ def test_the_intended_rating_is_withheld_until_every_criterion_is_attempted():
     kim.save({kim.fields[0]: 2})
     assert "BECAUSE" not in str(kim.reply) + kim.resume().html
     feedback = kim.submit({kim.fields[1]: 1}).page.select_one(".feedback").get_text(" ", strip=True)
-    assert re.search(r"Tact .*As intended: 2 Wit .*is different: 4 / 5 BECAUSE", feedback)
+    assert re.search(r"Tact .*As intended: 2 Wit .*is different: 4 or 5 BECAUSE", feedback)
 
 
 def test_checks_are_spread_through_everyones_work_and_never_enter_the_results():

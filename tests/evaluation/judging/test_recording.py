@@ -20,6 +20,19 @@ def test_an_old_entry_that_comes_again_changes_nothing():
     assert (Rating.objects.get().value, Task.objects.get().active_seconds) == (2, 5)
 
 
+def test_an_offline_correction_does_not_replace_a_newer_rating_that_equals_its_first_try():
+    make_study()
+    offline, online = Visitor("kim"), Visitor("kim")
+    field = offline.fields[0]
+    waiting = [
+        entries_for(offline.path, {field: v}, were={field: was})[0]
+        for was, v in (("", 2), ("2", 4))
+    ]
+    online.save({field: 2})
+    for _ in range(2):
+        assert [o["stored"] for o in offline.send(waiting).json()["outcomes"]] == [None, "2"]
+
+
 def test_a_stale_plain_form_neither_undoes_nor_overwrites_newer_work():
     make_study()
     newer = Visitor("kim")

@@ -46,6 +46,23 @@ def test_an_honest_team_is_not_flagged_however_easy_or_hard_the_task(team, noise
     assert warnings(dict.fromkeys(team, "honest"), noise=noise) == {}
 
 
+def test_never_judging_is_flagged():
+    study = make_study(units=15)
+    row = {"system": "a", "assessor": "k", "value": "", "status": "cannot_judge"}
+    load("ratings", [row | {"unit": n} for n in range(1, 16)])
+    assert conduct_of(study)["k"].warnings == ["Chose “cannot judge” 15 times out of 15."]
+
+
+def test_a_near_copy_is_found_with_no_honest_pair_to_go_by():
+    study = make_study(units=40, systems="abc")
+    styles = {"h": "honest", "careless": "random", "copier": "h"}
+    rows = list(simulated_ratings(styles, units=40, systems="abc"))
+    for row in rows[2::45]:
+        row["value"] = row["value"] % 5 + 1
+    load("ratings", rows)
+    assert "112 of 120" in conduct_of(study)["copier"].warnings[0]
+
+
 def test_severity_and_pace():
     study = make_study()
     rows = "1,a,k,2,4\n1,a,l,3,\n1,a,m,5,\n1,b,k,4,10\n1,b,l,4,\n2,a,k,1,30\n"
