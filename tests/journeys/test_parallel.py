@@ -18,6 +18,8 @@ def test_eight_assessors_fill_each_unit_exactly_and_doubled_submits_store_one(se
 
     def work(link):
         options = {"follow_redirects": True, "timeout": 60, "trust_env": False}
+        # gunicorn may close an idle connection just as it is reused. Browsers retry; httpx doesn't.
+        options["limits"] = httpx2.Limits(max_keepalive_connections=0)
         with httpx2.Client(**options) as browser, ThreadPoolExecutor(2) as twice:
             start.wait()
             while items := read_items((page := browser.get(link).raise_for_status()).text):
