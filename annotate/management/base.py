@@ -46,7 +46,8 @@ class NunchiCommand(PlainErrors):
         try:
             super().execute(*args, **options)
         except InputError as error:
-            raise CommandError(error) from error
+            advice = f"\nTry: {error.flag}" if error.flag else ""
+            raise CommandError(f"{error}{advice}") from error
 
     def say(self, *lines: str) -> None:
         for line in lines:
