@@ -2,6 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
+
+from evaluation.wording import gettext as _
 
 # PostgreSQL refuses NUL, and a lone surrogate can't be written as UTF-8.
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
@@ -13,11 +16,15 @@ NAME_LENGTH = 200
 
 def check_storable(text: str) -> None:
     if found := _UNSTORABLE.search(text):
-        kind = "a NUL character" if found[0] == "\x00" else "half of a surrogate pair"
-        raise ValueError(
-            f"holds {kind} (U+{ord(found[0]):04X}) at character {found.start() + 1}, "
-            "which can't be stored"
+        message = (
+            _("holds a NUL character (%(code)s) at character %(at)s, which can't be stored")
+            if found[0] == "\x00"
+            else _(
+                "holds half of a surrogate pair (%(code)s) at character %(at)s, "
+                "which can't be stored"
+            )
         )
+        raise ValueError(message % {"code": f"U+{ord(found[0]):04X}", "at": found.start() + 1})
 
 
 def clean_text(text: str) -> str:
@@ -39,9 +46,15 @@ def clean_name(text: str) -> str:
     check_storable(text)
     name = unicodedata.normalize("NFC", text).strip()
     if _CONTROL.search(name):
-        raise ValueError(f"{quoted(name)} holds a line break, a tab or another control character")
+        raise ValueError(
+            _("%(name)s holds a line break, a tab or another control character")
+            % {"name": quoted(name)}
+        )
     if len(name) > NAME_LENGTH:
-        raise ValueError(f"{quoted(name)} is longer than {NAME_LENGTH} characters")
+        raise ValueError(
+            _("%(name)s is longer than %(most)s characters")
+            % {"name": quoted(name), "most": NAME_LENGTH}
+        )
     return name
 
 
@@ -53,6 +66,13 @@ def printable(text: str) -> str:
 
 def quoted(text: str, limit: int = 60) -> str:
     return f'"{printable(text if len(text) <= limit else text[:limit] + "…")}"'
+
+
+def listed(names: Collection[str], most: int = 20) -> str:
+    shown = ", ".join(quoted(name) for name in list(names)[:most])
+    if len(names) <= most:
+        return shown
+    return _("%(names)s and %(count)s more") % {"names": shown, "count": len(names) - most}
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
