@@ -3,6 +3,7 @@ from contextlib import contextmanager
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
 from evaluation.loading.summary import Summary
@@ -17,7 +18,8 @@ def changing(slug: str, summary: Summary, *, file_name: str) -> Iterator[Study]:
         Study._meta.get_field("slug").clean(slug, None)
     except ValidationError:
         raise InputError(
-            f"{quoted(slug)} can't name a study. Use up to 100 letters, digits, - and _"
+            _("%(slug)s can't name a study. Use up to 100 letters, digits, - and _")
+            % {"slug": quoted(slug)}
         ) from None
     try:
         with transaction.atomic():
@@ -30,4 +32,5 @@ def changing(slug: str, summary: Summary, *, file_name: str) -> Iterator[Study]:
                 study.settle_defaults()
                 study.invalidate_plan()
     except InputError as error:
-        raise InputError(f"{printable(file_name)}: {error}\nNothing was changed.") from None
+        message = f"{printable(file_name)}: {error}\n" + _("Nothing was changed.")
+        raise InputError(message, flag=error.flag, problems=error.problems) from None

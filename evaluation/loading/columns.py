@@ -2,49 +2,32 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
-from evaluation.text import quoted
+from evaluation.loading.headers import OPTION, Columns
+from evaluation.text import listed as listed
+from evaluation.text import printable, quoted
 
-#: Each column's name, with a pattern for the other headers that mean it.
-Columns = Mapping[str, str]
-
-IGNORE = "ignore"
-OPTION = re.compile(r"option_?(\d{1,3})")
-
-UNIT_ID = "unit_id|id|key|question_id|item_id"
-SYSTEM = "model|model_name|system_name|llm"
-ASSESSOR = "(annotator|rater|judge|worker|evaluator|assessor)(_id|_name)?"
-
-#: The optional columns of any judgment.
-JUDGMENT: Columns = {"status": "", "comment": "comments|notes?", "given_at": "", "seconds": ""}
-
-#: The columns of a unit that may also stand beside an answer.
-UNIT_CONTENT: Columns = {
-    "category": "type_of_.+",
-    "context": "passage|background|input",
-    "statement": "utterance",
-    "question": "prompt|instruction|query|oeq|open_question",
-    "reference": "(reference|gold|ideal|oeq)_answer|gold|ideal",
-    "choice_question": "mcq",
-    "options": "choices",
-    "correct": "mcq_answer|correct_(answer|option)|answer_key",
-    "option_types": "mcq_details",
-    "rationale": "",
-    "role": "",
-    "group": "",
-}
-UNITS: Columns = {"id": f"unit|{UNIT_ID}", **UNIT_CONTENT, "expected": ""}
+#: What a header can be told to be, other than a column. Several headers may be the same.
+IGNORE, OTHER, TAG, SYSTEM_ANSWERS = "ignore", "other", "tag", "system_answers"
 
 
 @dataclass
 class Match:
     #: The header of each column that the file has.
-    headers: dict[str, str]
-    #: Headers that mean no column.
-    others: list[str]
+    headers: dict[str, str] = field(default_factory=dict)
+    #: Headers that mean no column, and aren't ignored.
+    others: list[str] = field(default_factory=list)
+    #: What the user said of headers that are no column.
+    told: dict[str, str] = field(default_factory=dict)
+    errors: list[InputError] = field(default_factory=list)
+
+    def has(self, *columns: str) -> bool:
+        return any(column in self.headers for column in columns)
 
 
 def plain(header: str) -> str:
@@ -52,65 +35,124 @@ def plain(header: str) -> str:
     return re.sub(r"[\W_]+", "_", unicodedata.normalize("NFKC", header).casefold()).strip("_")
 
 
+def squeezed(header: str) -> str:
+    return plain(header).replace("_", "")
+
+
+def option_number(header: str) -> int | None:
+    found = re.fullmatch(OPTION, squeezed(header))
+    return int(found[1]) if found else None
+
+
+def means(header: str, name: str, columns: Columns) -> bool:
+    key = squeezed(header)
+    return bool(key) and (key == name.replace("_", "") or bool(re.fullmatch(columns[name], key)))
+
+
+def is_column(header: str, columns: Columns) -> bool:
+    is_option = "options" in columns and option_number(header) is not None
+    return is_option or any(means(header, name, columns) for name in columns)
+
+
+def column_flag(name: str, header: str) -> str:
+    return f"--column {quoted(f'{name}={header}', limit=300)}"
+
+
 def match_columns(
     headers: Sequence[str],
     columns: Columns,
     *,
     chosen: Sequence[tuple[str, str]] = (),
+    uses: Collection[str] = (),
     reserved: Collection[str] = (),
 ) -> Match:
     """Match by the user's choice first, then by name, then by synonym.
 
-    A header in `reserved` means something in this study already, and is not taken as a synonym.
+    `uses` are what else the user may call a header. A header in `reserved` means something in this
+    study already, and is not taken as a synonym.
     """
-    has_options = "options" in columns
-    matched: dict[str, str] = {}
-    free = list(headers)
+    matcher = _Matcher(headers, columns)
     for name, wanted in chosen:
-        if name not in (*columns, IGNORE) and not (has_options and OPTION.fullmatch(name)):
-            raise InputError(
-                f"--column: this table has no column {quoted(name)}. It has {', '.join(columns)}"
-            )
-        if name in matched:
-            raise InputError(f"--column: {name} is given twice")
-        header = _header_called(wanted, headers)
-        if name != IGNORE:
-            matched[name] = header
-        if header in free:
-            free.remove(header)
+        try:
+            matcher.choose(name, _header_called(wanted, headers), uses=(IGNORE, OTHER, *uses))
+        except InputError as error:
+            matcher.match.errors.append(error)
+    matcher.by_name()
+    matcher.by_synonym(reserved)
+    match = matcher.match
+    match.others = [h for h in headers if h in matcher.free or match.told.get(h, IGNORE) != IGNORE]
+    return match
 
-    def take(name: str, candidates: list[str]) -> None:
-        if name in matched or not candidates:
+
+class _Matcher:
+    def __init__(self, headers: Sequence[str], columns: Columns) -> None:
+        self.match, self._columns = Match(), columns
+        self.free = {header: squeezed(header) for header in headers}
+
+    def choose(self, name: str, header: str, *, uses: Collection[str]) -> None:
+        number = option_number(name) if "options" in self._columns else None
+        name = name if number is None else f"option_{number}"
+        if name in uses:
+            self.match.told[header] = name
+        elif name not in self._columns and number is None:
+            raise InputError(
+                _("this table has no column %(name)s. It has %(names)s")
+                % {"name": quoted(name), "names": ", ".join(self._columns)}
+            )
+        elif self.match.headers.setdefault(name, header) != header:
+            raise InputError(
+                _("both %(first)s and %(second)s are chosen as %(name)s. Choose one")
+                % {
+                    "first": quoted(self.match.headers[name]),
+                    "second": quoted(header),
+                    "name": name,
+                }
+            )
+        self.free.pop(header, None)
+
+    def by_name(self) -> None:
+        for name in self._columns:
+            alike = [header for header, key in self.free.items() if key == name.replace("_", "")]
+            self._take(name, [name] if name in alike else alike)
+        if "options" in self._columns:
+            numbers = {header: option_number(header) for header in self.free}
+            for number in sorted({n for n in numbers.values() if n is not None}):
+                self._take(f"option_{number}", [h for h in numbers if numbers[h] == number])
+
+    def by_synonym(self, reserved: Collection[str]) -> None:
+        found = {
+            name: [
+                h for h in self.free if plain(h) not in reserved and means(h, name, self._columns)
+            ]
+            for name in self._columns
+        }
+        if "id" in found and not found["question"] and (found["id"][1:] or self.match.has("id")):
+            # 문항 is a unit's id, unless another column is: then it is the unit's text.
+            found["question"] = [header for header in found["id"] if self.free[header] == "문항"]
+            self._take("question", found["question"])
+        for name, candidates in found.items():
+            self._take(name, [header for header in candidates if header in self.free])
+
+    def _take(self, name: str, candidates: list[str]) -> None:
+        if self.match.has(name) or not candidates:
             return
         if len(candidates) > 1:
-            raise InputError(
-                f"the columns {' and '.join(map(quoted, candidates))} could each be {name}. "
-                f"Choose one, as in --column {quoted(f'{name}={candidates[0]}')}"
-            )
-        matched[name] = candidates[0]
-        free.remove(candidates[0])
-
-    for name in columns:
-        exact = [header for header in free if header == name]
-        take(name, exact or [header for header in free if plain(header) == name])
-    for header in list(free) if has_options else []:
-        if OPTION.fullmatch(plain(header)):
-            take(plain(header), [header])
-    for name, synonyms in columns.items():
-        unreserved = (header for header in free if synonyms and plain(header) not in reserved)
-        take(name, [header for header in unreserved if re.fullmatch(synonyms, plain(header))])
-    return Match(matched, free)
+            message = _("the columns %(headers)s could each be %(name)s. Choose one")
+            values = {"headers": listed(candidates), "name": name}
+            error = InputError(message % values, flag=column_flag(name, candidates[0]))
+            self.match.errors.append(error)
+        else:
+            self.match.headers[name] = candidates[0]
+        for header in candidates:
+            del self.free[header]
 
 
 def _header_called(wanted: str, headers: Sequence[str]) -> str:
-    alike = [wanted] if wanted in headers else [h for h in headers if plain(h) == plain(wanted)]
+    alike = [h for h in headers if wanted in (h, printable(h))]
+    alike = alike or [header for header in headers if squeezed(header) == squeezed(wanted)]
     if len(alike) != 1:
         raise InputError(
-            f"--column: the file has no column {quoted(wanted)}. It has {listed(headers)}"
+            _("the file has no column %(name)s. It has %(names)s")
+            % {"name": quoted(wanted), "names": listed(headers)}
         )
     return alike[0]
-
-
-def listed(names: Collection[str], most: int = 20) -> str:
-    more = f" and {len(names) - most} more" if len(names) > most else ""
-    return ", ".join(quoted(name) for name in list(names)[:most]) + more

@@ -1,24 +1,21 @@
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
-from evaluation.loading import answers, preferences, ratings, respondents, settlements, units
 from evaluation.loading.changing import changing
-from evaluation.loading.columns import UNITS, plain
-from evaluation.loading.source import Source
+from evaluation.loading.columns import is_column, match_columns, plain, squeezed
+from evaluation.loading.loaders import LOADERS
+from evaluation.loading.source import Source, Use
 from evaluation.loading.summary import Summary
+from evaluation.models import Study
 from evaluation.tables.reading import read_sheet
-from evaluation.text import quoted
+from evaluation.tables.table import Sheet
+from evaluation.text import listed, quoted
 
-LOADERS = {
-    "units": (UNITS, units.load_units),
-    "answers": (answers.COLUMNS, answers.load_answers),
-    "ratings": (ratings.COLUMNS, ratings.load_ratings),
-    "preferences": (preferences.COLUMNS, preferences.load_preferences),
-    "respondents": (respondents.COLUMNS, respondents.load_respondents),
-    "settlements": (settlements.COLUMNS, settlements.load_settlements),
-}
+__all__ = ["LOADERS", "Load", "load_table"]
 
 
 def load_table(
@@ -30,27 +27,85 @@ def load_table(
     columns: Sequence[tuple[str, str]] = (),
     encoding: str | None = None,
     key_base: int | None = None,
+    sheet: str | None = None,
     dry_run: bool = False,
 ) -> Summary:
     """Load a file whole, or raise InputError and change nothing."""
-    table_columns, load = LOADERS[table]
-    summary = Summary()
-    with transaction.atomic():
-        with changing(slug, summary, file_name=file_name) as study:
-            sheet = read_sheet(data, name=file_name, encoding=encoding)
-            if not sheet.rows:
-                raise InputError("the file has no rows of data")
-            criteria = study.criteria.all() if table == "ratings" else []
-            source = Source(
-                sheet,
-                table_columns,
-                chosen=columns,
-                reserved={plain(criterion.name) for criterion in criteria},
-                key_base=key_base,
-            )
-            renamed = [f"{quoted(h)} as {n}" for n, h in source.headers.items() if plain(h) != n]
-            if renamed:
-                summary.notes.append(f"Read {', '.join(renamed)}")
-            load(study, source, summary)
-        transaction.set_rollback(dry_run)
-    return summary
+    load = Load(table, data, file_name, columns, encoding, key_base, sheet)
+    return load.run(slug, dry_run=dry_run)
+
+
+@dataclass
+class Load:
+    """One try at loading a file. It keeps what it learnt of the file, even if it fails."""
+
+    table: str
+    data: bytes
+    file_name: str
+    columns: Sequence[tuple[str, str]]
+    encoding: str | None
+    key_base: int | None
+    sheet_name: str | None
+    sheet: Sheet = field(default_factory=Sheet, init=False)
+    source: Source | None = field(default=None, init=False)
+
+    def run(self, slug: str, *, dry_run: bool) -> Summary:
+        summary = Summary()
+        with transaction.atomic():
+            with changing(slug, summary, file_name=self.file_name) as study:
+                self.source = source = self._read(study)
+                try:
+                    self._store(study, source, summary)
+                except InputError as error:
+                    source.report(error)
+                source.check()
+            transaction.set_rollback(dry_run)
+        summary.notes[:0] = [*self.sheet.notes, *_column_notes(source)]
+        return summary
+
+    def _read(self, study: Study) -> Source:
+        loader = LOADERS[self.table]
+        chosen = {squeezed(header) for _name, header in self.columns} - {""}
+        read_sheet(
+            self.sheet,
+            self.data,
+            name=self.file_name,
+            knows=lambda cell: squeezed(cell) in chosen or is_column(cell, loader.columns),
+            encoding=self.encoding,
+            sheet_name=self.sheet_name,
+            usual_names=(self.table, *loader.sheet_names),
+        )
+        match = match_columns(
+            self.sheet.headers,
+            loader.columns,
+            chosen=self.columns,
+            uses=loader.uses,
+            reserved=loader.reserved(study),
+        )
+        return Source(self.sheet, match, key_base=self.key_base)
+
+    def _store(self, study: Study, source: Source, summary: Summary) -> None:
+        if not source.rows and not self.sheet.faults:
+            raise InputError(_("the file has no rows of data"))
+        if source.rows and not source.match.errors:
+            source.require(*LOADERS[self.table].required(source.match))
+            LOADERS[self.table].load(study, source, summary)
+
+
+def _column_notes(source: Source) -> list[str]:
+    renamed = [
+        _("%(header)s as %(name)s") % {"header": quoted(header), "name": name}
+        for name, header in source.headers.items()
+        if plain(header) != name
+    ]
+    notes = [_("Read %(columns)s") % {"columns": ", ".join(renamed)}] if renamed else []
+    for use, note in {
+        Use.SYSTEM: _("Read as a system's answers each: %(headers)s"),
+        Use.CRITERION: _("Read as a criterion's ratings each: %(headers)s"),
+        Use.TAG: _("Kept as tags: %(headers)s"),
+        Use.ATTRIBUTE: _("Kept as attributes: %(headers)s"),
+        Use.IGNORED: _("Ignored columns: %(headers)s"),
+    }.items():
+        if headers := [header for header in source.uses if source.uses[header] is use]:
+            notes.append(note % {"headers": listed(headers)})
+    return notes

@@ -4,14 +4,17 @@ from collections import defaultdict
 from typing import Generic, NamedTuple, TypeVar
 
 from django.db.models import Manager
+from django.utils.translation import gettext as _
 
-from evaluation.loading.columns import listed, plain
-from evaluation.loading.source import Row
+from evaluation.loading.cells import Checks, Row
+from evaluation.loading.columns import plain
+from evaluation.loading.keys import Keys
+from evaluation.loading.source import Source
 from evaluation.loading.summary import Summary
 from evaluation.models import Answer, Setup, Study
 from evaluation.models.answers import MOST_TRIALS
 from evaluation.models.design import Named
-from evaluation.text import quoted
+from evaluation.text import listed, quoted
 
 N = TypeVar("N", bound=Named)
 
@@ -27,15 +30,24 @@ class Roster(Generic[N]):
     def get(self, name: str) -> N:
         if name not in self.known:
             if (alike := self._spellings.setdefault(plain(name), name)) != name:
-                self._summary.notes.append(
-                    f"Warning: {quoted(name)} and {quoted(alike)} are kept as two {self._kind}."
-                )
+                names = {"name": quoted(name), "other": quoted(alike)}
+                self._summary.notes.append(_kept_apart(self._kind) % names)
             self.known[name] = self._rows.create(name=name)
             self._summary.created.setdefault(self._kind, []).append(name)
         return self.known[name]
 
 
+def _kept_apart(kind: str) -> str:
+    return {
+        "systems": _("Warning: %(name)s and %(other)s are kept as two systems."),
+        "setups": _("Warning: %(name)s and %(other)s are kept as two setups."),
+        "criteria": _("Warning: %(name)s and %(other)s are kept as two criteria."),
+        "assessors": _("Warning: %(name)s and %(other)s are kept as two assessors."),
+    }[kind]
+
+
 class Found(NamedTuple):
+    unit: str
     id: int
     setup: str
     format: str
@@ -45,46 +57,69 @@ class Found(NamedTuple):
 class AnswerIndex:
     """Finds the answer that a judgment is about. It never guesses between two."""
 
-    def __init__(self, study: Study) -> None:
+    def __init__(self, study: Study, source: Source) -> None:
         self._units = set(study.units.values_list("key", flat=True))
+        self._keys = Keys(source, "unit", self._units)
         self._systems = list(study.systems.values_list("name", flat=True))
         self._answers: dict[tuple[str, str], list[Found]] = defaultdict(list)
         for unit, system, *rest in Answer.objects.filter(unit__study=study).values_list(
             "unit__key", "system__name", "id", "setup__name", "setup__format", "trial"
         ):
-            self._answers[unit, system].append(Found._make(rest))
+            self._answers[unit, system].append(Found._make([unit, *rest]))
 
     def find(
         self, row: Row, *, system_column: str = "system", trial_column: str = "trial"
     ) -> Found:
-        unit = row.name("unit", required=True)
-        system = row.name(system_column, required=True)
-        if unit not in self._units:
-            raise row.error(
-                "unit", f"the study has no unit {quoted(unit)}. Load units and answers first"
-            )
-        if system not in self._systems:
-            known = f"It has {listed(self._systems)}" if self._systems else "Load answers first"
-            raise row.error(system_column, f"the study has no system {quoted(system)}. {known}")
-
+        with Checks() as check:
+            unit, system = check(self._unit, row), check(self._system, row, system_column)
         found = self._answers[unit, system]
         if not found:
-            raise row.error(system_column, f"{quoted(system)} has no answer to unit {quoted(unit)}")
-        if setup := row.name("setup"):
-            found = [answer for answer in found if answer.setup == setup]
-        else:
-            found = [answer for answer in found if answer.format == Setup.Format.OPEN] or found
-        column = "setup"
-        if len({answer.setup for answer in found}) == 1:
-            column = trial_column
-            if trial := row.integer(trial_column, 1, MOST_TRIALS):
-                found = [answer for answer in found if answer.trial == trial]
+            cause = _("%(system)s has no answer to unit %(unit)s")
+            raise row.error(system_column, cause % {"system": quoted(system), "unit": quoted(unit)})
+        found, column = _narrow(found, row, trial_column)
         if len(found) == 1:
             return found[0]
-        answers = f"{quoted(system)} has {len(found) or 'no'} answers to unit {quoted(unit)}"
-        raise row.error(
-            column,
-            f"{answers}, so this column must say which is meant"
-            if found
-            else f"{answers} in {column.partition('_')[0]} {quoted(row.text(column))}",
+        values = {"system": quoted(system), "unit": quoted(unit), "count": len(found)}
+        cause = _not_one(column, several=bool(found))
+        raise row.error(column, cause % {**values, "text": quoted(row.text(column))})
+
+    def _unit(self, row: Row) -> str:
+        if (unit := self._keys.find(row)) not in self._units:
+            cause = _("the study has no unit %(unit)s. Load units and answers first")
+            raise row.error("unit", cause % {"unit": quoted(unit)})
+        return unit
+
+    def _system(self, row: Row, column: str) -> str:
+        if (system := row.name(column, required=True)) not in self._systems:
+            cause = (
+                _("the study has no system %(system)s. It has %(names)s")
+                if self._systems
+                else _("the study has no system %(system)s. Load answers first")
+            )
+            values = {"system": quoted(system), "names": listed(self._systems)}
+            raise row.error(column, cause % values)
+        return system
+
+
+def _narrow(found: list[Found], row: Row, trial_column: str) -> tuple[list[Found], str]:
+    """The answers that fit the row's setup and trial, and the column that decided last."""
+    if setup := row.name("setup"):
+        found = [answer for answer in found if answer.setup == setup]
+    else:
+        found = [answer for answer in found if answer.format == Setup.Format.OPEN] or found
+    if len({answer.setup for answer in found}) != 1:
+        return found, "setup"
+    if trial := row.integer(trial_column, 1, MOST_TRIALS):
+        found = [answer for answer in found if answer.trial == trial]
+    return found, trial_column
+
+
+def _not_one(column: str, *, several: bool) -> str:
+    if several:
+        return _(
+            "%(system)s has %(count)s answers to unit %(unit)s, "
+            "so this column must say which is meant"
         )
+    if column == "setup":
+        return _("%(system)s has no answers to unit %(unit)s in setup %(text)s")
+    return _("%(system)s has no answers to unit %(unit)s in trial %(text)s")

@@ -4,10 +4,15 @@ import re
 from string import ascii_uppercase
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from evaluation.errors import InputError
-from evaluation.loading.columns import OPTION
-from evaluation.loading.source import Row, Source, whole_number
-from evaluation.text import quoted
+from evaluation.loading.cells import Row, whole_number
+from evaluation.loading.columns import option_number
+from evaluation.loading.source import Source
+from evaluation.text import printable, quoted
+
+KEY_BASE_FLAG = "--key-base 0 or --key-base 1"
 
 _NUMBERS = [str(number) for number in range(1, 21)]
 _MARKERS = [
@@ -47,12 +52,15 @@ def _run(text: str, markers: list[str], before: str) -> list[re.Match[str]]:
 class OptionReader:
     def __init__(self, source: Source) -> None:
         self._source = source
-        numbered = {int(n[1]): name for name in source.headers if (n := OPTION.fullmatch(name))}
+        numbered = {n: name for name in source.headers if (n := option_number(name)) is not None}
         self._columns = [numbered[number] for number in sorted(numbered)]
         self._first_number = min(numbered, default=1)
         self._list_base = source.key_base
         if numbered and max(numbered) - self._first_number >= len(numbered):
-            raise InputError(f"the option columns skip a number: {', '.join(self._columns)}")
+            raise InputError(
+                _("the option columns skip a number: %(names)s")
+                % {"names": ", ".join(self._columns)}
+            )
         if source.has("options") and source.has("correct") and source.key_base is None:
             self._list_base = self._find_list_base()
 
@@ -79,24 +87,30 @@ class OptionReader:
         while options and not options[-1]:
             options.pop()
         if "" in options:
-            raise row.error(self._columns[options.index("")], "is empty, but a later option is not")
+            raise row.error(
+                self._columns[options.index("")], _("is empty, but a later option is not")
+            )
         return options
 
     def _find_list_base(self) -> int:
         """Whether keys into a list of options count from 0 or from 1."""
-        keys = [
-            (key, len(options))
-            for row in self._source.rows
-            if (key := whole_number(row.text("correct"))) is not None
-            and (options := _listed(row, "options"))
-        ]
-        if not keys or any(key == 0 for key, _ in keys):
+        keys: list[tuple[int, int]] = []
+
+        def read(row: Row) -> None:
+            key = whole_number(row.text("correct"))
+            if key is not None and (options := _listed(row, "options")):
+                keys.append((key, len(options)))
+
+        self._source.scan(read)
+        if not keys or any(key == 0 for key, _count in keys):
             return 0
         if any(key == count for key, count in keys):
             return 1
-        raise InputError(
-            f"column {quoted(self._source.headers['correct'])}: the keys could count from 0 or "
-            "from 1. Say which, with --key-base 0 or --key-base 1"
+        raise InputError.at(
+            "",
+            printable(self._source.headers["correct"]),
+            _("the keys could count from 0 or from 1. Say which"),
+            flag=KEY_BASE_FLAG,
         )
 
 
@@ -111,7 +125,10 @@ def _correct(row: Row, key: str, options: list[str], base: int) -> int:
     if not options:
         raise row.error(
             "correct",
-            "names an option, but the unit has none. Put them in option_1, option_2 and so on",
+            _(
+                "names an option, but the unit has none. Put them in option_1, option_2 and so on, "
+                "or match this column to reference if it is a model answer"
+            ),
         )
     label = key.strip("()")
     if (number := whole_number(label)) is not None:
@@ -123,7 +140,7 @@ def _correct(row: Row, key: str, options: list[str], base: int) -> int:
     if not 0 <= index < len(options):
         raise row.error(
             "correct",
-            f"{quoted(key)} is none of the options, which run from {base} "
-            f"to {base + len(options) - 1}",
+            _("%(text)s is none of the options, which run from %(low)s to %(high)s")
+            % {"text": quoted(key), "low": base, "high": base + len(options) - 1},
         )
     return index + 1

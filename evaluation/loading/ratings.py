@@ -1,143 +1,111 @@
 from typing import Any
 
-from evaluation.errors import InputError
-from evaluation.loading.columns import (
-    ASSESSOR,
-    JUDGMENT,
-    SYSTEM,
-    UNIT_ID,
-    Columns,
-    listed,
-    plain,
-)
-from evaluation.loading.names import AnswerIndex, Roster
-from evaluation.loading.source import Row, Source
+from django.utils.translation import gettext as _
+
+from evaluation.loading.cells import Checks, Row
+from evaluation.loading.columns import IGNORE, Match, column_flag, plain
+from evaluation.loading.criteria import Criteria
+from evaluation.loading.keys import Keys
+from evaluation.loading.names import AnswerIndex, Found, Roster
+from evaluation.loading.source import Source
 from evaluation.loading.storing import correct_judgment, judgment_fields
 from evaluation.loading.summary import Summary
 from evaluation.models import Criterion, Rating, Study
-from evaluation.text import clean_name, quoted
+from evaluation.text import listed
 
-COLUMNS: Columns = {
-    "unit": UNIT_ID,
-    "system": SYSTEM,
-    "assessor": ASSESSOR,
-    "value": "score|rating|grade",
-    "criterion": "criteria|dimension|aspect|measure",
-    "setup": "",
-    "trial": "",
-    **JUDGMENT,
-    "item": "",
-    "position": "",
-}
+
+def required(match: Match) -> list[str]:
+    is_wide = match.others and not match.has("value", "criterion")
+    return ["unit", "system", "assessor", *([] if is_wide else ["value"])]
+
+
+def reserved(study: Study) -> set[str]:
+    return {plain(criterion.name) for criterion in study.criteria.all()}
 
 
 def load_ratings(study: Study, source: Source, summary: Summary) -> None:
-    source.require("unit", "system", "assessor")
-    answers = AnswerIndex(study)
-    assessors = Roster(study.assessors, "assessors", summary)
-    criteria = Criteria(study, source, summary)
-    stored = {
-        (rating.answer_id, rating.assessor_id, rating.criterion_id): rating
-        for rating in Rating.objects.filter(criterion__study=study)
-    }
-    tally = summary.tally("ratings")
-    new: list[Rating] = []
-    showings: dict[tuple[object, ...], tuple[object, str]] = {}
-    blanks: list[str] = []
+    reader = _RatingReader(study, source, summary)
+    source.each(reader.read)
+    reader.finish()
 
-    def read(row: Row) -> None:
-        answer = answers.find(row).id
-        assessor = assessors.get(row.name("assessor", required=True)).pk
-        for criterion, cell, column in criteria.cells(row):
-            fields = _fields(row, source, criterion, cell, column)
+
+class _RatingReader:
+    def __init__(self, study: Study, source: Source, summary: Summary) -> None:
+        self._source, self._summary = source, summary
+        self._answers = AnswerIndex(study, source)
+        self._assessors = Roster(study.assessors, "assessors", summary)
+        self._names = Keys(source, "assessor", self._assessors.known)
+        self._criteria = Criteria(study, source, summary)
+        self._stored = {
+            (rating.answer_id, rating.assessor_id, rating.criterion_id): rating
+            for rating in Rating.objects.filter(criterion__study=study)
+        }
+        self._tally = summary.tally("ratings")
+        self._new: list[Rating] = []
+        self._showings: dict[tuple[object, ...], tuple[object, Row]] = {}
+        self._blanks: list[Row] = []
+
+    def read(self, row: Row) -> None:
+        with Checks() as check:
+            answer, name = check(self._answers.find, row), check(self._names.read, row)
+            cells = check(self._criteria.cells, row) or []
+            values = [check(_fields, row, criterion, cell) for criterion, cell in cells]
+        assessor = self._assessors.get(name).pk
+        for (criterion, cell), fields in zip(cells, values, strict=True):
             if fields is None:
-                blanks.append(row.place)
+                self._blanks.append(row)
                 continue
-            key = (answer, assessor, criterion.pk)
-            if earlier := source.earlier_place(key, row):
-                raise row.error("assessor", f"rated this answer in {earlier} too")
-            if item := fields.get("item"):
-                showing = (row.name("unit"), assessor, criterion.pk, item)
-                value, place = showings.setdefault(showing, (fields["value"], row.place))
-                if value != fields["value"]:
-                    raise row.error(
-                        "item",
-                        f"says that this and {place} are one showing of identical answers, but "
-                        "their values differ. If it means something else, add --column ignore=item",
-                    )
-            if key in stored:
-                correct_judgment(stored[key], fields, row=row, column=column, tally=tally)
-            else:
-                ids = {"answer_id": answer, "assessor_id": assessor, "criterion_id": criterion.pk}
-                new.append(Rating(**ids, origin=Rating.Origin.FILE, **fields))
+            key = (answer.id, assessor, criterion.pk)
+            if earlier := self._source.earlier_place(key, row):
+                cause = _("rated this answer in %(place)s too")
+                raise row.error("assessor", cause % {"place": earlier})
+            self._check_showing(row, answer, key, fields)
+            self._store(key, fields, row=row, verdict=cell.headers["value"])
 
-    source.each(read)
-    tally.added = len(Rating.objects.bulk_create(new, batch_size=2000))
-    if blanks:
-        summary.notes.append(
-            f"Empty values, taken as not yet rated: {len(blanks):,}, the first in {blanks[0]}"
-        )
+    def finish(self) -> None:
+        self._tally.added = len(Rating.objects.bulk_create(self._new, batch_size=2000))
+        if created := self._summary.created.get("criteria"):
+            note = _("These criteria were given the scale 1 to 5: %(names)s")
+            self._summary.notes.append(note % {"names": listed(created)})
+        if self._blanks:
+            self._summary.notes.append(
+                _("Empty values, taken as not yet rated: %(count)s, the first in %(place)s")
+                % {"count": f"{len(self._blanks):,}", "place": self._blanks[0].place}
+            )
+
+    def _check_showing(
+        self, row: Row, answer: Found, key: tuple[int, int, int], fields: dict[str, Any]
+    ) -> None:
+        if not (item := fields.get("item")):
+            return
+        showing = (answer.unit, *key[1:], item)
+        value, first = self._showings.setdefault(showing, (fields["value"], row))
+        if value != fields["value"]:
+            cause = _(
+                "says that this and %(place)s are one showing of identical answers, but "
+                "their values differ. If it means something else, ignore the column"
+            )
+            flag = column_flag(IGNORE, row.headers["item"])
+            raise row.error("item", cause % {"place": first.place}, flag=flag)
+
+    def _store(
+        self, key: tuple[int, int, int], fields: dict[str, Any], *, row: Row, verdict: str
+    ) -> None:
+        if stored := self._stored.get(key):
+            correct_judgment(stored, fields, row=row, column=verdict, tally=self._tally)
+        else:
+            ids = {"answer_id": key[0], "assessor_id": key[1], "criterion_id": key[2]}
+            self._new.append(Rating(**ids, origin=Rating.Origin.FILE, **fields))
 
 
-def _fields(
-    row: Row, source: Source, criterion: Criterion, cell: Row, column: str
-) -> dict[str, Any] | None:
-    hint = f", the scale of {quoted(criterion.name)}. A study file can set another"
-    value = cell.integer(column, criterion.min, criterion.max, hint=hint)
-    fields = judgment_fields(row, column=column, has_verdict=value is not None)
+def _fields(row: Row, criterion: Criterion, cell: Row) -> dict[str, Any] | None:
+    value = cell.integer("value", criterion.min, criterion.max, scale=criterion.name)
+    fields = judgment_fields(row, column=cell.headers["value"], has_verdict=value is not None)
     if fields is None:
         return None
     fields["value"] = value
-    if source.has("item"):
+    if "item" in row.headers:
         fields["item"] = row.name("item")
-    if source.has("position"):
+    if "position" in row.headers:
         fields["position"] = row.integer("position", 0, 2**31 - 1)
     return fields
-
-
-class Criteria:
-    """Finds a row's values: one under `value`, or one under each criterion's own header."""
-
-    def __init__(self, study: Study, source: Source, summary: Summary) -> None:
-        self._roster = Roster(study.criteria, "criteria (1-5)", summary)
-        self._before = list(self._roster.known.values())
-        self._wide: dict[str, Criterion] = {}
-        if source.has("value"):
-            known = {plain(criterion.name) for criterion in self._before}
-            if clash := [header for header in source.others if plain(header) in known]:
-                raise InputError(
-                    f"both {quoted(source.headers['value'])} and {listed(clash)} could hold the "
-                    f"ratings. Leave one out, as in --column {quoted('ignore=' + clash[0])}"
-                )
-            summary.note_ignored(source.others)
-        elif source.has("criterion") or not source.others:
-            source.require("value")
-        else:
-            for header in source.others:
-                if any(row.cells.get(header, "").strip() for row in source.rows):
-                    self._wide[header] = self._called(_criterion_name(header))
-            if not self._wide:
-                raise InputError(f"there are no ratings under {listed(source.others)}")
-
-    def cells(self, row: Row) -> list[tuple[Criterion, Row, str]]:
-        if self._wide:
-            return [(criterion, row.under(h), h) for h, criterion in self._wide.items()]
-        if name := row.name("criterion"):
-            return [(self._called(name), row, "value")]
-        if len(self._before) > 1:
-            names = [criterion.name for criterion in self._before]
-            raise row.error("criterion", f"must say which criterion is meant: {listed(names)}")
-        return [(self._before[0], row, "value")]
-
-    def _called(self, name: str) -> Criterion:
-        if name not in self._roster.known:
-            alike = (known for known in self._roster.known if known.casefold() == name.casefold())
-            name = next(alike, name)
-        return self._roster.get(name)
-
-
-def _criterion_name(header: str) -> str:
-    try:
-        return clean_name(header)
-    except ValueError as error:
-        raise InputError(f"a header {error}") from None

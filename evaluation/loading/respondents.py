@@ -1,32 +1,38 @@
 from typing import Any
 
-from evaluation.loading.columns import ASSESSOR, Columns, listed, plain
-from evaluation.loading.source import Row, Source
+from django.utils.translation import gettext as _
+
+from evaluation.loading.cells import Row, fixed_word
+from evaluation.loading.headers import RESPONDENTS
+from evaluation.loading.keys import Keys
+from evaluation.loading.source import Source, Use
 from evaluation.loading.storing import update
 from evaluation.loading.summary import Summary
-from evaluation.loading.units import read_tags
+from evaluation.loading.tags import Tags
 from evaluation.models import Study
 from evaluation.text import quoted
-
-COLUMNS: Columns = {"assessor": f"{ASSESSOR}|respondent|name", "excluded": "", "lead": ""}
 
 _NO = ("no", "false", "0")
 
 
 def load_respondents(study: Study, source: Source, summary: Summary) -> None:
-    source.require("assessor")
+    source.use(source.others, Use.ATTRIBUTE)
     stored = {assessor.name: assessor for assessor in study.assessors.all()}
+    names, tags = Keys(source, "assessor", stored), Tags(source.others, RESPONDENTS)
     tally = summary.tally("respondents")
 
     def read(row: Row) -> None:
-        name = row.name("assessor", required=True)
+        name = names.read(row)
         if earlier := source.earlier_place(name, row):
-            raise row.error("assessor", f"{quoted(name)} is in {earlier} too")
+            raise row.error(
+                "assessor",
+                _("%(name)s is in %(place)s too") % {"name": quoted(name), "place": earlier},
+            )
         attributes = stored[name].attributes if name in stored else {}
-        fields: dict[str, Any] = {"attributes": read_tags(row, source.others, attributes)}
+        fields: dict[str, Any] = {"attributes": tags.read(row, attributes)}
         if source.has("excluded"):
             reason = row.text("excluded").strip()
-            fields["excluded"] = "" if plain(reason) in _NO else reason
+            fields["excluded"] = "" if fixed_word(reason) in _NO else reason
         if source.has("lead"):
             fields["is_lead"] = row.word("lead", ("yes", "true", "1", *_NO)) not in ("", *_NO)
         if name in stored:
@@ -37,5 +43,3 @@ def load_respondents(study: Study, source: Source, summary: Summary) -> None:
             tally.added += 1
 
     source.each(read)
-    if source.others:
-        summary.notes.append(f"Kept as attributes: {listed(source.others)}")

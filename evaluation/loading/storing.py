@@ -4,10 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.db.models import Model
+from django.utils.translation import gettext as _
 
-from evaluation.loading.source import Row
+from evaluation.loading.cells import Row
 from evaluation.loading.summary import Tally
 from evaluation.models.judgments import Judgment
+
+_STATUSES = Judgment.Status.values
 
 
 def _changes(stored: Model, fields: Mapping[str, object]) -> dict[str, object]:
@@ -34,9 +37,9 @@ def update(stored: Model, fields: Mapping[str, object], *, tally: Tally) -> set[
 
 def judgment_fields(row: Row, *, column: str, has_verdict: bool) -> dict[str, Any] | None:
     """What ratings and preferences share, or None if the row holds no judgment."""
-    status = row.word("status", Judgment.Status.values) or Judgment.Status.RATED
+    status = row.word("status", _STATUSES) or Judgment.Status.RATED
     if status == Judgment.Status.CANNOT_JUDGE and has_verdict:
-        raise row.error(column, "must be empty where the status is cannot_judge")
+        raise row.error(column, _("must be empty where the status is cannot_judge"))
     if status == Judgment.Status.RATED and not has_verdict:
         return None
     readers = {"comment": row.text, "given_at": row.moment, "seconds": row.number}
@@ -54,7 +57,7 @@ def correct_judgment(
         name = next(iter(changes))
         raise row.error(
             column if name == stored.VERDICT[0] else name,
-            "differs from what this assessor entered in the browser, which only they can change",
+            _("differs from what this assessor entered in the browser, which only they can change"),
         )
     else:
         stored.revise(origin=Judgment.Origin.FILE, **changes)

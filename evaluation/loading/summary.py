@@ -1,6 +1,8 @@
 from dataclasses import dataclass, field
 
-from evaluation.loading.columns import listed
+from django.utils.translation import gettext as _
+
+from evaluation.text import listed
 
 
 @dataclass
@@ -12,7 +14,7 @@ class Tally:
 
 @dataclass
 class Summary:
-    """What a load did, or would do."""
+    """What a load did, or would do. Its keys are English in every language."""
 
     tallies: dict[str, Tally] = field(default_factory=dict)
     #: The names of new systems, assessors and so on, by what they are.
@@ -22,17 +24,34 @@ class Summary:
     def tally(self, table: str) -> Tally:
         return self.tallies.setdefault(table, Tally())
 
-    def note_ignored(self, headers: list[str]) -> None:
-        if headers:
-            self.notes.append(f"Ignored columns: {listed(headers)}")
-
     def lines(self) -> list[str]:
         return [
-            *(
-                f"{table.capitalize()}: {t.added:,} added, {t.changed:,} changed, "
-                f"{t.unchanged:,} unchanged"
-                for table, t in self.tallies.items()
-            ),
-            *(f"New {kind}: {listed(names)}" for kind, names in self.created.items()),
+            *(_tally_line(table, tally) for table, tally in self.tallies.items()),
+            *(_created_line(kind, names) for kind, names in self.created.items()),
             *self.notes,
         ]
+
+
+def _tally_line(table: str, tally: Tally) -> str:
+    tables = {
+        "units": _("Units"),
+        "answers": _("Answers"),
+        "ratings": _("Ratings"),
+        "preferences": _("Preferences"),
+        "respondents": _("Respondents"),
+        "settlements": _("Settlements"),
+    }
+    counts = {name: f"{count:,}" for name, count in vars(tally).items()}
+    line = _("%(table)s: %(added)s added, %(changed)s changed, %(unchanged)s unchanged")
+    return line % {"table": tables.get(table, table.capitalize()), **counts}
+
+
+def _created_line(kind: str, names: list[str]) -> str:
+    lines = {
+        "study": _("New study: %(names)s"),
+        "systems": _("New systems: %(names)s"),
+        "setups": _("New setups: %(names)s"),
+        "criteria": _("New criteria: %(names)s"),
+        "assessors": _("New assessors: %(names)s"),
+    }
+    return lines.get(kind, f"New {kind}: %(names)s") % {"names": listed(names)}

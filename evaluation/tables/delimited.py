@@ -2,62 +2,37 @@
 
 import csv
 import io
-import json
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
 
-from evaluation.errors import InputError
-from evaluation.tables.table import Sheet, Table
-from evaluation.text import quoted
+from evaluation.tables import limits
+from evaluation.tables.grid import TOP_ROWS, Record, filled, known_headers, read_grid
+from evaluation.tables.table import Fault, Knows, Sheet, Table, flat
+from evaluation.wording import gettext as _
 
-_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\r?\n', re.IGNORECASE)
-_QUOTED = re.compile(r'"[^"]*"')
+# A spreadsheet that didn't understand the line pads it like any other row.
+_SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t ]*\r?\n', re.IGNORECASE)
 # A spreadsheet runs such a cell as a formula unless an apostrophe leads it. Text that already has
 # apostrophes there gets one more, so that reading takes exactly one away.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
-def read_delimited(text: str) -> Sheet:
+def read_delimited(sheet: Sheet, text: str, knows: Knows) -> None:
+    sheet.format = "csv"
+    csv.field_size_limit(limits.CELL_CHARACTERS)
     text = _unify_line_ends(text)
-    spaced = False
+    separators = ",;\t"
     if declared := _SEPARATOR_LINE.match(text):
-        text, separator = text[declared.end() :], declared[1]
-    else:
-        first_line = _QUOTED.sub("", text[:10_000]).lstrip("\n").partition("\n")[0]
-        separator = max(",;\t", key=first_line.count)
-        # As in "id, question". Only the header can tell a habit from text that starts with a space.
-        spaced = first_line.count(f"{separator} ") == first_line.count(separator) > 0
-    records = _records(text, separator, spaced=spaced)
-    header_number, headers = next(records, (0, []))
-    if not headers:
-        raise InputError("the file has no header row")
-    headers = [header.strip() for header in headers]
-    named = [header for header in headers if header]
-    for header in named:
-        if named.count(header) > 1:
-            raise InputError(f"row {header_number}: two columns are called {quoted(header)}")
-    sheet = Sheet(named, [])
-    for number, cells in records:
-        sheet.rows.append((number, _cells_by_header(number, headers, cells)))
-    return sheet
-
-
-def _cells_by_header(number: int, headers: list[str], cells: list[str]) -> dict[str, str]:
-    if any(headers[len(cells) :]):
-        missing = next(header for header in headers[len(cells) :] if header)
-        raise InputError(
-            f"row {number}, column {quoted(missing)}: the row ends before this column. "
-            "Is the file cut short, or is a line break outside quotes?"
-        )
-    for place, cell in enumerate(cells):
-        # pandas and R write row numbers first, under no header.
-        numbers_rows = place == 0 and cell.isdecimal()
-        if cell.strip() and not numbers_rows and (place >= len(headers) or not headers[place]):
-            raise InputError(
-                f"row {number}, column {place + 1}: {quoted(cell)} stands under no header. "
-                "The first row must name every column, and text with a separator needs quotes"
-            )
-    return {header: cell for header, cell in zip(headers, cells, strict=False) if header}
+        text, separators = text[declared.end() :], declared[1]
+    headers = {each: _likely_header(text, each, knows) for each in separators}
+    sheet.separator = max(headers, key=lambda each: (headers[each][0], len(headers[each][1])))
+    _check_row_count(text, sheet.separator)
+    # As in "id, question". Only the header can tell a habit from text that starts with a space.
+    later = headers[sheet.separator][1][1:]
+    spaced = bool(later) and all(cell.startswith(" ") for cell in later)
+    read_grid(sheet, _records(sheet, text, spaced=spaced), knows)
 
 
 def _unify_line_ends(text: str) -> str:
@@ -66,44 +41,68 @@ def _unify_line_ends(text: str) -> str:
     return text.replace(first[0], "\n") if first else text
 
 
-def _records(text: str, separator: str, *, spaced: bool) -> Iterator[tuple[int, list[str]]]:
-    csv.field_size_limit(2**31 - 1)
+def _lenient_rows(text: str, separator: str) -> Iterator[list[str]]:
+    # What is broken is reported when the file is read in earnest.
+    with suppress(csv.Error):
+        yield from csv.reader(io.StringIO(text, newline=""), delimiter=separator)
+
+
+def _likely_header(text: str, separator: str, knows: Knows) -> tuple[int, list[str]]:
+    """The most headers that a row has under this separator, and that row's cells."""
+    top = list(
+        islice(filter(None, map(filled, _lenient_rows(text[:200_000], separator))), TOP_ROWS)
+    )
+    scored = [(known_headers(cells, knows), cells) for cells in top]
+    best = max(scored, key=lambda row: row[0], default=(0, []))
+    return best if best[0] else (0, next((cells for cells in top if len(cells) > 1), []))
+
+
+def _check_row_count(text: str, separator: str) -> None:
+    """Count before any row is kept, which is many times faster."""
+    if text.count("\n") + text.count("\r") >= limits.ROWS:
+        rows = islice(_lenient_rows(text, separator), limits.ROWS + 2)
+        limits.check_rows(sum(1 for _row in rows) - 1)
+
+
+def _records(sheet: Sheet, text: str, *, spaced: bool) -> Iterator[Record]:
+    lines = io.StringIO(text, newline="")
+    reader = csv.reader(lines, delimiter=sheet.separator, skipinitialspace=spaced, strict=True)
     number = 0
     try:
-        reader = csv.reader(
-            io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=spaced, strict=True
-        )
         for number, cells in enumerate(reader, start=1):
-            if any(cell.strip() for cell in cells):
+            if any(map(str.strip, cells)):
                 yield number, [_unescape(cell) for cell in cells]
     except csv.Error as error:
-        cause = (
-            "a quote is opened and never closed"
-            if "end of data" in str(error)
-            else 'a quote is left open, or text follows a closing quote. Write "" for a " in text'
-        )
-        raise InputError(f"row {number + 1}: {cause}") from None
+        sheet.faults.append(Fault(number + 1, "", _cause(error)))
+
+
+def _cause(error: csv.Error) -> str:
+    if "field limit" in str(error):
+        return _("%(cause)s. Is a quote left open?") % {"cause": limits.cell_too_long()}
+    if "end of data" in str(error):
+        return _("a quote is opened and never closed")
+    return _('a quote is left open, or text follows a closing quote. Write "" for a " in text')
 
 
 def _unescape(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-def write_csv(table: Table) -> Iterator[str]:
-    yield _line(table.columns)
+def write_delimited(table: Table, separator: str) -> Iterator[str]:
+    yield _line(table.columns, separator)
     for row in table.rows:
-        yield _line(row)
+        yield _line(row, separator)
 
 
-def _line(cells: Sequence[object]) -> str:
+def _line(cells: Sequence[object], separator: str) -> str:
     # The writer quotes only the line ends that it uses itself, so it is given both. The file gets
     # plain line feeds, under which reading leaves a cell's own line ends alone.
     line = io.StringIO()
-    csv.writer(line, lineterminator="\r\n").writerow([_cell(cell) for cell in cells])
+    writer = csv.writer(line, delimiter=separator, lineterminator="\r\n")
+    writer.writerow([_cell(cell) for cell in cells])
     return line.getvalue().removesuffix("\r\n") + "\n"
 
 
 def _cell(value: object) -> object:
-    if isinstance(value, list | dict):
-        return json.dumps(value, ensure_ascii=False) if value else ""
+    value = flat(value)
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value

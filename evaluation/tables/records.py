@@ -2,11 +2,17 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterator
 
 from evaluation.errors import InputError
-from evaluation.tables.table import Sheet, Table
+from evaluation.tables import limits
+from evaluation.tables.table import Fault, Knows, Sheet, Table, line_place
 from evaluation.text import quoted
+from evaluation.wording import gettext as _
+
+_OBJECT_ON_A_LINE = re.compile(r"\s*\{[ \t]*\S")
+_WRAPPER = re.compile(r'\s*\{\s*"(\w+)"\s*:\s*\[\s*\{')
 
 
 class _Number(float):
@@ -19,62 +25,108 @@ class _Number(float):
 def _unique_keys(pairs: list[tuple[str, object]]) -> dict[str, object]:
     record = dict(pairs)
     if len(record) < len(pairs):
-        keys = [key for key, _ in pairs]
-        repeated = next(key for key in keys if keys.count(key) > 1)
-        raise ValueError(f"an object has the key {quoted(repeated)} twice")
+        [(repeated, _count)] = Counter(key for key, _value in pairs).most_common(1)
+        raise ValueError(_("an object has the key %(key)s twice") % {"key": quoted(repeated)})
     return record
 
 
 # pandas writes NaN for an empty cell.
 _DECODER = json.JSONDecoder(
-    parse_float=_Number, parse_constant=lambda _: None, object_pairs_hook=_unique_keys
+    parse_float=_Number, parse_constant=lambda _name: None, object_pairs_hook=_unique_keys
 )
 
 
-def _parse(text: str, *, line: int | None = None) -> object:
-    """Parse a whole file, or the line with the given number."""
-    place = f"line {line}: " if line else ""
-    try:
-        return _DECODER.decode(text)
-    except json.JSONDecodeError as error:
-        raise InputError(
-            f"line {line or error.lineno}, character {error.colno}: "
-            f"not valid JSON ({error.msg.removesuffix(' at')})"
-        ) from None
-    except RecursionError:
-        raise InputError(f"{place}the JSON is nested too deeply") from None
-    except ValueError as error:
-        raise InputError(f"{place}{error}") from None
-
-
-def read_json(text: str) -> Sheet:
+def read_json(sheet: Sheet, text: str, knows: Knows) -> None:
     """Read a list of objects, or an object on each line. Files are often named for the other."""
-    # Not splitlines(), which also breaks at U+2028 inside a string.
-    lines = [(n, line) for n, line in enumerate(re.split("\r\n?|\n", text), 1) if line.strip()]
-    first = lines[0][1].strip()
-    if first.startswith("{") and len(first) > 1:
-        return _sheet(((n, _parse(line, line=n)) for n, line in lines), "line")
-    records = _parse(text)
-    if not isinstance(records, list):
-        raise InputError('a JSON table is a list of objects, as in [{"question": "..."}]')
-    return _sheet(enumerate(records, start=1), "row")
-
-
-def _sheet(records: Iterable[tuple[int, object]], noun: str) -> Sheet:
     headers: dict[str, None] = {}
-    rows = []
-    for number, record in records:
-        if not isinstance(record, dict):
-            raise InputError(f'{noun} {number}: expected an object, as in {{"question": "..."}}')
-        headers.update(dict.fromkeys(record))
-        rows.append((number, {key: _text(v) for key, v in record.items() if v is not None}))
-    return Sheet(list(headers), rows, noun)
+    try:
+        if _OBJECT_ON_A_LINE.match(text) and not _is_wrapper(text, knows):
+            sheet.format = "jsonl"
+            _read_lines(sheet, text, headers)
+        else:
+            sheet.format = "json"
+            _read_list(sheet, text, headers)
+    finally:
+        sheet.headers = list(headers)[: limits.COLUMNS]
+
+
+def _is_wrapper(text: str, knows: Knows) -> bool:
+    """Whether the file is one object around the list, as in {"data": [...]}."""
+    if not (found := _WRAPPER.match(text)) or knows(found[1]):
+        return False
+    try:
+        return _unwrapped(_DECODER.decode(text)) is not None
+    except (ValueError, RecursionError):
+        return False
+
+
+def _unwrapped(value: object) -> list[object] | None:
+    if isinstance(value, dict) and len(value) == 1:
+        [value] = value.values()
+    return value if isinstance(value, list) else None
+
+
+def _read_lines(sheet: Sheet, text: str, headers: dict[str, None]) -> None:
+    limits.check_rows(max(text.count("\n"), text.count("\r")))
+    # Not splitlines(), which also breaks at U+2028 inside a string.
+    for number, line in enumerate(re.split("\r\n?|\n", text), start=1):
+        if not line.strip():
+            continue
+        try:
+            record = _DECODER.decode(line)
+        except (ValueError, RecursionError) as error:
+            sheet.faults.append(Fault(number, "", _cause(error)))
+        else:
+            _add(sheet, number, record, headers)
+
+
+def _read_list(sheet: Sheet, text: str, headers: dict[str, None]) -> None:
+    try:
+        records = _unwrapped(_DECODER.decode(text))
+    except (ValueError, RecursionError) as error:
+        place = line_place(error.lineno) if isinstance(error, json.JSONDecodeError) else ""
+        raise InputError.at(place, "", _cause(error)) from None
+    if records is None:
+        raise InputError(_('a JSON table is a list of objects, as in [{"question": "..."}]'))
+    limits.check_rows(len(records))
+    for number, record in enumerate(records, start=1):
+        _add(sheet, number, record, headers)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        values = {"at": error.colno, "reason": error.msg.removesuffix(" at")}
+        return _("not valid JSON at character %(at)s (%(reason)s)") % values
+    return limits.nested_too_deeply() if isinstance(error, RecursionError) else str(error)
+
+
+def _add(sheet: Sheet, number: int, record: object, headers: dict[str, None]) -> None:
+    if not isinstance(record, dict):
+        sheet.faults.append(Fault(number, "", _('expected an object, as in {"question": "..."}')))
+        return
+    cells = {}
+    for key, value in record.items():
+        headers[key] = None
+        try:
+            if value is not None:
+                cells[key] = _text(value)
+        except ValueError as error:
+            sheet.faults.append(Fault(number, key, str(error)))
+            cells[key] = "…"
+    limits.check_columns(len(headers))
+    if any(map(str.strip, cells.values())):
+        sheet.rows.append((number, cells))
 
 
 def _text(value: object) -> str:
     if isinstance(value, _Number):
         return value.written
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    if not isinstance(value, str):
+        limits.check_nesting(value)
+        value = json.dumps(value, ensure_ascii=False)
+    if len(value) > limits.CELL_CHARACTERS:
+        raise ValueError(limits.cell_too_long())
+    return value
 
 
 def _objects(table: Table) -> Iterator[str]:

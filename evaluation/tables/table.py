@@ -1,16 +1,45 @@
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+import json
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from evaluation.wording import gettext as _
+
+#: Tells whether a cell is one of the headers that the wanted table may have.
+Knows = Callable[[str], bool]
+
+
+class Fault(NamedTuple):
+    """A row that can't be read, or one cell of it."""
+
+    number: int
+    header: str
+    cause: str
 
 
 @dataclass
 class Sheet:
-    """A file as it was read. Every cell is text, because 007, NA and true are real values."""
+    """A file as it was read. Every cell is text, because 007, NA and true are real values.
 
-    headers: list[str]
-    #: Each row with its number: as a spreadsheet counts for CSV, else its line or place in a list.
-    rows: list[tuple[int, dict[str, str]]]
-    #: What such a number counts, for messages.
-    row_noun: str = "row"
+    Readers fill it in as they go, so it holds what they had learnt even if they gave up.
+    """
+
+    format: str = ""
+    encoding: str = ""
+    separator: str = ""
+    #: The sheet of a workbook that was read, and all that could be.
+    name: str = ""
+    names: list[str] = field(default_factory=list)
+    header_row: int | None = None
+    headers: list[str] = field(default_factory=list)
+    #: Each row with its number: as a spreadsheet counts, else its line or its place in a list.
+    rows: list[tuple[int, dict[str, str]]] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+    #: What was guessed or left out, for the user to check.
+    notes: list[str] = field(default_factory=list)
+
+    def place(self, number: int) -> str:
+        return line_place(number) if self.format == "jsonl" else row_place(number)
 
 
 @dataclass
@@ -19,3 +48,18 @@ class Table:
 
     columns: Sequence[str]
     rows: Iterable[Sequence[object]]
+
+
+def flat(cell: object) -> object:
+    """A cell for a format that has no lists or objects."""
+    if isinstance(cell, list | dict):
+        return json.dumps(cell, ensure_ascii=False) if cell else ""
+    return cell
+
+
+def row_place(number: int) -> str:
+    return _("row %(number)s") % {"number": number}
+
+
+def line_place(number: int) -> str:
+    return _("line %(number)s") % {"number": number}

@@ -1,4 +1,5 @@
 import argparse
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -6,6 +7,7 @@ from django.core.management.base import CommandParser
 
 from annotate.management.base import NunchiCommand, find_study, read_file
 from evaluation.loading.load import LOADERS, load_table
+from evaluation.tables.limits import check_file_size
 
 
 def _column(text: str) -> tuple[str, str]:
@@ -15,8 +17,15 @@ def _column(text: str) -> tuple[str, str]:
     return name, header
 
 
+def _read(file: Path) -> bytes:
+    # If the file can't be examined, reading it says why.
+    with suppress(OSError):
+        check_file_size(file.stat().st_size)
+    return read_file(file)
+
+
 class Command(NunchiCommand):
-    help = "Load a table from CSV, JSON or JSON Lines: all of it, or nothing."
+    help = "Load a table from CSV, TSV, XLSX, JSON or JSON Lines: all of it, or nothing."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("study", help="the study's short name; a new one is created")
@@ -30,7 +39,8 @@ class Command(NunchiCommand):
             metavar="NAME=HEADER",
             help="read the file's HEADER as the column NAME, or leave it out with ignore=HEADER",
         )
-        parser.add_argument("--encoding", help="if the file is not UTF-8; for example cp949")
+        parser.add_argument("--encoding", help="if it can't be told from the file; for example gbk")
+        parser.add_argument("--sheet", help="the workbook's sheet, if several could be meant")
         parser.add_argument(
             "--key-base", type=int, choices=[0, 1], help="the number of a list's first option"
         )
@@ -40,11 +50,12 @@ class Command(NunchiCommand):
         summary = load_table(
             slug=study,
             table=table,
-            data=read_file(file),
+            data=_read(file),
             file_name=str(file),
             columns=options["column"],
             encoding=options["encoding"],
             key_base=options["key_base"],
+            sheet=options["sheet"],
             dry_run=dry_run,
         )
         self.say(*summary.lines(), *["This was a dry run: nothing was stored."] * dry_run)

@@ -18,7 +18,8 @@ def test_a_column_for_each_criterion_creates_them_and_drops_the_default():
     found = [(row["system"], row["criterion"], row["value"]) for row in export("ratings")]
     assert found == [("a", "tact", 4), ("b", "tact", 2), ("b", "wit", 5)]
     assert [criterion.name for criterion in study.criteria.all()] == ["tact", "wit"]
-    assert 'New criteria (1-5): "tact", "wit"' in summary.lines()
+    assert summary.created["criteria"] == ["tact", "wit"]
+    assert 'These criteria were given the scale 1 to 5: "tact", "wit"' in summary.lines()
 
 
 def test_a_file_may_correct_a_file_and_the_old_value_is_kept():

@@ -26,8 +26,9 @@ def test_synonyms_are_recognised_and_other_columns_become_tags():
 
 def test_an_ambiguous_header_asks_for_a_choice():
     content = "prompt,instruction\na,b\n"
-    with pytest.raises(InputError, match='--column "question=prompt"'):
+    with pytest.raises(InputError, match="could each be question") as caught:
         load("units", content)
+    assert caught.value.flag == '--column "question=prompt"'
     load("units", content, columns=[("question", "instruction")])
     assert Unit.objects.values_list("question", "tags").get() == ("b", {"prompt": "a"})
 
@@ -62,7 +63,7 @@ def test_a_dry_run_stores_nothing():
         ("question,option_1,option_2,correct\nq,a,b,3\n", 'column "correct": "3" is none of'),
         ("question,option_1,option_2,option_3\nq,a,,c\n", 'column "option_2": is empty'),
         ("question,option_1,option_2,option_types\nq,a,b,x\n", "1 types for 2 options"),
-        ("question,options,correct\nq,a|b|c,1\n", "--key-base"),
+        ("question,options,correct\nq,a|b|c,1\n", "from 0 or from 1"),
         ([{"question": "a"}, {"question": "b\x00"}], 'row 2, column "question": holds a NUL'),
         ([{"question": "a", "note": "\ud83d"}], 'row 1, column "note": holds half of a surrogate'),
         ([{"id": "x" * 201, "question": "a"}], "longer than 200"),
@@ -76,7 +77,7 @@ def test_a_bad_file_names_the_place_and_changes_nothing(content, message):
 
 def test_every_bad_row_is_reported_and_good_rows_are_not_applied():
     load("units", "id,question\n1,a\n")
-    with pytest.raises(InputError, match=r"(?s)2 rows can't be loaded.*row 3.*row 4"):
+    with pytest.raises(InputError, match=r"(?s)2 problems.*row 3.*row 4"):
         load("units", "id,question\n1,changed\n2,\n3,\n")
     assert Unit.objects.get().question == "a"
 

@@ -1,0 +1,180 @@
+"""Reading one row's cells. Every complaint about a cell names its place."""
+
+import json
+import math
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Mapping
+from datetime import UTC, datetime
+from typing import Any, NamedTuple, ParamSpec, TypeVar, cast
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from evaluation.errors import InputError
+from evaluation.loading.columns import IGNORE, column_flag, plain, squeezed
+from evaluation.loading.headers import WORDS
+from evaluation.tables import limits
+from evaluation.tables.table import Sheet
+from evaluation.text import check_storable, clean_name, clean_text, printable, quoted
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_WHOLE_NUMBER = re.compile(r"([+-]?[0-9]{1,18})(?:[.,]0{1,2})?")
+_NUMBER = re.compile(r"\d+([.,]\d*)?([eE][+-]?\d+)?")
+# 1,234 is about one in some countries, and over a thousand in others.
+_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
+
+
+def whole_number(text: str) -> int | None:
+    found = _WHOLE_NUMBER.fullmatch(unicodedata.normalize("NFKC", text).strip().replace("−", "-"))
+    return int(found[1]) if found else None
+
+
+def fixed_word(text: str) -> str:
+    """A word such as both_bad, however it is spaced, in English or Korean."""
+    number = whole_number(text)
+    return WORDS.get(squeezed(text), plain(text)) if number is None else str(number)
+
+
+class Row(NamedTuple):
+    sheet: Sheet
+    at: int
+    cells: Mapping[str, str]
+    headers: Mapping[str, str]
+
+    @property
+    def place(self) -> str:
+        return self.sheet.place(self.at)
+
+    def error(self, column: str | None, cause: str, *, flag: str = "") -> InputError:
+        header = printable(self.headers.get(column, column)) if column else ""
+        return InputError.at(self.place, header, cause, flag=flag)
+
+    def invalid(self, error: ValidationError) -> InputError:
+        causes = error.message_dict.items()
+        return InputError.joining([self.error(column, cause[0]) for column, cause in causes])
+
+    def under(self, header: str, column: str = "") -> "Row":
+        """This row, for reading a header that is no column of the table."""
+        return Row(self.sheet, self.at, self.cells, {column or header: header})
+
+    def raw(self, column: str) -> str | None:
+        return self.cells.get(self.headers[column]) if column in self.headers else None
+
+    def text(self, column: str) -> str:
+        return self._cleaned(column, clean_text)
+
+    def name(self, column: str, *, required: bool = False) -> str:
+        name = self._cleaned(column, clean_name)
+        if required and not name:
+            raise self.error(column, _("is empty"))
+        return name
+
+    def integer(self, column: str, low: int, high: int, *, scale: str = "") -> int | None:
+        """A whole number in a range, which may be the scale of the criterion named."""
+        if not (text := self.text(column).strip()):
+            return None
+        number = whole_number(text)
+        if number is not None and low <= number <= high:
+            return number
+        cause = (
+            _(
+                "%(text)s is not a whole number from %(low)s to %(high)s, the scale of "
+                "%(criterion)s. The study's settings can give it another"
+            )
+            if scale
+            else _("%(text)s is not a whole number from %(low)s to %(high)s")
+        )
+        values = {"text": quoted(text), "low": low, "high": high, "criterion": quoted(scale)}
+        raise self.error(column, cause % values)
+
+    def number(self, column: str) -> float | None:
+        if not (text := self.text(column).strip()):
+            return None
+        if _THOUSANDS.fullmatch(text) and self.sheet.separator != ";":
+            cause = _("the comma in %(text)s could mark decimals or thousands. Write it without")
+            raise self.error(column, cause % {"text": quoted(text)})
+        if not _NUMBER.fullmatch(text) or math.isinf(number := float(text.replace(",", "."))):
+            raise self.error(column, _("%(text)s is not a number") % {"text": quoted(text)})
+        return number
+
+    def moment(self, column: str) -> datetime | None:
+        if not (text := self.text(column).strip()):
+            return None
+        try:
+            moment = datetime.fromisoformat(text)
+            return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+        except (ValueError, OverflowError):
+            raise self.error(
+                column,
+                _("%(text)s is not a time such as 2024-05-13T09:30:00Z. The column can be ignored")
+                % {"text": quoted(text)},
+                flag=column_flag(IGNORE, self.headers[column]),
+            ) from None
+
+    def word(self, column: str, words: Collection[str]) -> str:
+        """One of a few fixed words, in any case or spacing, or nothing."""
+        text = self.text(column).strip()
+        if not text or text in words:
+            return text
+        if (word := fixed_word(text)) not in words:
+            cause = _("%(text)s is not one of %(words)s")
+            raise self.error(column, cause % {"text": quoted(text), "words": ", ".join(words)})
+        return word
+
+    def json(self, column: str) -> Any:
+        if not (text := self.text(column).strip()):
+            return None
+        try:
+            value = json.loads(text)
+            limits.check_nesting(value)
+            check_json(value)
+        except RecursionError:
+            raise self.error(column, limits.nested_too_deeply()) from None
+        except ValueError as error:
+            cause = _("is not JSON that can be stored (%(reason)s)") % {"reason": error}
+            raise self.error(column, cause) from None
+        return value
+
+    def _cleaned(self, column: str, clean: Callable[[str], str]) -> str:
+        if not (text := self.raw(column)):
+            return ""
+        try:
+            return clean(text)
+        except ValueError as error:
+            raise self.error(column, str(error)) from None
+
+
+class Checks:
+    """Reads the parts of a row that don't depend on each other, so one problem hides no other."""
+
+    def __init__(self) -> None:
+        self._errors: list[InputError] = []
+
+    def __call__(self, read: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        try:
+            return read(*args, **kwargs)
+        except InputError as error:
+            self._errors.append(error)
+            # Never used, since leaving the block raises.
+            return cast(T, None)
+
+    def __enter__(self) -> "Checks":
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if self._errors and error is None:
+            raise InputError.joining(self._errors)
+
+
+def check_json(value: object) -> None:
+    """Raise ValueError for a value that one of the databases would refuse."""
+    if isinstance(value, str):
+        check_storable(value)
+    elif isinstance(value, dict | list):
+        for part in [*value, *value.values()] if isinstance(value, dict) else value:
+            check_json(part)
+    elif not isinstance(value, int | float | None) or not -math.inf < (value or 0) < math.inf:
+        raise ValueError(_("holds %(value)s, which JSON has no form for") % {"value": value})

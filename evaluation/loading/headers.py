@@ -1,0 +1,107 @@
+"""The headers that people give to each column, in English and in Korean.
+
+A pattern is matched against a header in lower case, without its spaces and punctuation.
+"""
+
+from collections.abc import Mapping
+
+from evaluation.models.answers import PROVENANCE
+
+#: Each column's name, with a pattern for the other headers that mean it.
+Columns = Mapping[str, str]
+
+_UNIT = (
+    "unit|unitid|id|key|questionid|itemid|문항|(문항|문제|질문)?(번호|아이디)|(문항|문제|질문)id"
+)
+_SYSTEM = "model|modelname|systemname|llm|(모델|시스템)(명|이름)?"
+_ASSESSOR = (
+    "(annotator|rater|judge|worker|evaluator|assessor)(id|name)?"
+    "|(평가자|평정자|채점자|주석자)(명|이름|id|번호)?"
+)
+_SETUP = "설정"
+_TRIAL = "회차|시행"
+_COMMENT = "comments|notes?|의견|메모|비고|코멘트"
+_EXPECTED = "기대(값|평점|점수)"
+_JUDGMENT = {"status": "상태", "comment": _COMMENT, "given_at": "평가시각", "seconds": "소요시간"}
+
+#: The columns of a unit that may also stand beside an answer.
+UNIT_CONTENT: Columns = {
+    "category": "typeof.+|범주|분류|유형|카테고리",
+    "context": "passage|background|input|맥락|문맥|상황|지문",
+    "statement": "utterance|발화문?",
+    "question": "prompt|instruction|query|oeq|openquestion|(주관식|개방형)?(질문|문제)|프롬프트",
+    "reference": "(reference|gold|ideal|oeq)answer|gold|ideal|(모범|참고|참조)(답안|답변)",
+    "choice_question": "mcq|(객관식|선다형)(질문|문제)?",
+    "options": "choices|선택지",
+    "correct": "mcqanswer|correct(answer|option)|answerkey|정답(번호)?",
+    "option_types": "mcqdetails|(보기|선택지)유형",
+    "rationale": "풀이|해설",
+    "role": "역할",
+    "group": "그룹",
+}
+OPTION = r"(?:option|보기|선택지)(\d{1,3})"
+
+UNITS: Columns = {"id": _UNIT, **UNIT_CONTENT, "expected": _EXPECTED}
+ANSWERS: Columns = {
+    "unit": _UNIT,
+    "system": _SYSTEM,
+    "text": "(model)?(response|answer|output)|completion|generation|reply|(모델)?(답변|응답|출력)",
+    "setup": _SETUP,
+    "trial": _TRIAL,
+    "expected": _EXPECTED,
+    "explanation": "설명",
+    "prompt_to_copy": "",
+    **dict.fromkeys(PROVENANCE, ""),
+    **UNIT_CONTENT,
+}
+RATINGS: Columns = {
+    "unit": _UNIT,
+    "system": _SYSTEM,
+    "assessor": _ASSESSOR,
+    "value": "score|rating|grade|(평가)?점수|평점|값",
+    "criterion": "criteria|dimension|aspect|measure|(평가)?기준|평가항목",
+    "setup": _SETUP,
+    "trial": _TRIAL,
+    **_JUDGMENT,
+    "item": "",
+    "position": "",
+}
+PREFERENCES: Columns = {
+    "unit": _UNIT,
+    "system_a": "(model|모델|시스템)a",
+    "system_b": "(model|모델|시스템)b",
+    "assessor": _ASSESSOR,
+    "winner": "preference|preferred|choice|vote|승자|선호|선택",
+    "setup": _SETUP,
+    "trial_a": f"({_TRIAL})a",
+    "trial_b": f"({_TRIAL})b",
+    "left": "왼쪽",
+    **_JUDGMENT,
+}
+RESPONDENTS: Columns = {
+    "assessor": f"{_ASSESSOR}|respondent|name|응답자|이름|성명",
+    "excluded": "제외(사유|여부)?",
+    "lead": "책임자",
+}
+SETTLEMENTS: Columns = {
+    **{n: RATINGS[n] for n in ("unit", "system", "criterion", "setup", "trial", "comment")},
+    "value": f"{RATINGS['value']}|확정(평점|점수)",
+    "lead": "책임자",
+}
+
+#: The fixed words that cells may hold, in Korean.
+WORDS = {
+    "본문항": "test",
+    "연습": "practice",
+    "점검": "check",
+    "예시": "example",
+    "평가함": "rated",
+    "판단불가": "cannot_judge",
+    "무승부": "tie",
+    "비슷함": "tie",
+    "둘다나쁨": "both_bad",
+    "예": "yes",
+    "네": "yes",
+    "아니요": "no",
+    "아니오": "no",
+}

@@ -1,0 +1,37 @@
+"""Ids that one file writes as 1, and another as 1.0."""
+
+import re
+from collections.abc import Collection
+
+from evaluation.loading.cells import Row
+from evaluation.loading.source import Source
+
+_WHOLE = re.compile(r"(0|[1-9][0-9]*)(?:[.,]00?)?")
+
+
+def _bare(key: str) -> str:
+    found = _WHOLE.fullmatch(key)
+    return found[1] if found else key
+
+
+class Keys:
+    """Reads a column of ids as the study spells them. 007 is never 7."""
+
+    def __init__(self, source: Source, column: str, known: Collection[str]) -> None:
+        self._column, self._known = column, set(known)
+        self._spellings = {_bare(key): key for key in sorted(known, key=len, reverse=True)}
+        # Beside 1.1 or 1a, the id 1.0 is a name and no number.
+        cells = source.filled(source.headers[column]) if source.has(column) else []
+        self._are_numbers = all(map(_WHOLE.fullmatch, cells))
+
+    def read(self, row: Row) -> str:
+        """The id of a row that may be new."""
+        key = row.name(self._column, required=True)
+        if key in self._known or not self._are_numbers:
+            return key
+        return self._spellings.get(_bare(key), _bare(key))
+
+    def find(self, row: Row) -> str:
+        """The id of a row that should be there already."""
+        key = row.name(self._column, required=True)
+        return key if key in self._known else self._spellings.get(_bare(key), key)

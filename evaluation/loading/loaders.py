@@ -1,0 +1,66 @@
+"""The tables that load, and what each needs."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from evaluation.loading import (
+    answers,
+    headers,
+    preferences,
+    ratings,
+    respondents,
+    settlements,
+    units,
+)
+from evaluation.loading.columns import SYSTEM_ANSWERS, TAG, Match
+from evaluation.loading.source import Source
+from evaluation.loading.summary import Summary
+from evaluation.models import Study
+
+
+@dataclass(frozen=True)
+class Loader:
+    columns: headers.Columns
+    load: Callable[[Study, Source, Summary], None]
+    #: The columns that a file must have, given those that it has.
+    required: Callable[[Match], Sequence[str]]
+    #: What a workbook's sheet for this table may be called, besides the table's own name.
+    sheet_names: tuple[str, ...]
+    #: Plain headers that name something of the study's own, and so are no synonyms.
+    reserved: Callable[[Study], set[str]] = lambda study: set()
+    #: What else the user may say that a header is.
+    uses: tuple[str, ...] = ()
+
+
+LOADERS = {
+    "units": Loader(headers.UNITS, units.load_units, units.required, ("문항",)),
+    "answers": Loader(
+        headers.ANSWERS,
+        answers.load_answers,
+        answers.required,
+        ("답변", "응답"),
+        answers.reserved,
+        uses=(SYSTEM_ANSWERS, TAG),
+    ),
+    "ratings": Loader(
+        headers.RATINGS, ratings.load_ratings, ratings.required, ("평점", "점수"), ratings.reserved
+    ),
+    "preferences": Loader(
+        headers.PREFERENCES,
+        preferences.load_preferences,
+        lambda match: ("unit", "system_a", "system_b", "assessor", "winner"),
+        ("선호", "비교"),
+    ),
+    "respondents": Loader(
+        headers.RESPONDENTS,
+        respondents.load_respondents,
+        lambda match: ("assessor",),
+        ("응답자", "평가자"),
+    ),
+    "settlements": Loader(
+        headers.SETTLEMENTS,
+        settlements.load_settlements,
+        lambda match: ("unit", "system", "value"),
+        ("확정",),
+    ),
+}

@@ -1,0 +1,119 @@
+"""What loading a file would do, and how the file was understood."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from django.utils.translation import gettext as _
+
+from evaluation.errors import InputError, Problem
+from evaluation.loading.columns import OTHER, Match, option_number
+from evaluation.loading.load import Load
+from evaluation.loading.loaders import LOADERS, Loader
+from evaluation.loading.options import KEY_BASE_FLAG
+from evaluation.loading.source import Use
+from evaluation.loading.summary import Summary
+from evaluation.tables.table import Sheet
+from evaluation.text import printable, repair_text
+
+_SAMPLES, _SAMPLE_LENGTH, _USUAL_OPTIONS = 3, 120, 5
+
+
+@dataclass(frozen=True)
+class Column:
+    header: str
+    #: The column that it was matched to, or what else the caller called it, or nothing.
+    name: str
+    #: What becomes of it, if it is not read as a column.
+    role: str
+    samples: list[str]
+
+
+@dataclass(frozen=True)
+class Preview:
+    format: str
+    encoding: str
+    separator: str
+    sheet: str
+    sheets: list[str]
+    header_row: int | None
+    row_count: int
+    columns: list[Column]
+    #: The names that a header can be given, besides "ignore" and "other".
+    choices: list[str]
+    required: list[str]
+    #: None if there are problems.
+    summary: Summary | None
+    problems: list[Problem]
+    asks_key_base: bool
+
+
+def preview_table(
+    *,
+    slug: str,
+    table: str,
+    data: bytes,
+    file_name: str,
+    columns: Sequence[tuple[str, str]] = (),
+    encoding: str | None = None,
+    key_base: int | None = None,
+    sheet: str | None = None,
+) -> Preview:
+    """Try the load, store nothing, and tell as much as could be learnt of even a bad file."""
+    load = Load(table, data, file_name, columns, encoding, key_base, sheet)
+    summary, problems, flag = None, [], ""
+    try:
+        summary = load.run(slug, dry_run=True)
+    except InputError as error:
+        problems, flag = error.problems, error.flag
+    read = load.sheet
+    match, uses = (load.source.match, load.source.uses) if load.source else (Match(), {})
+    return Preview(
+        format=read.format,
+        encoding=read.encoding,
+        separator=read.separator,
+        sheet=read.name,
+        sheets=read.names,
+        header_row=read.header_row,
+        row_count=len(read.rows),
+        columns=[_column(header, read, match, uses.get(header)) for header in read.headers],
+        choices=_choices(LOADERS[table], match),
+        required=list(LOADERS[table].required(match)),
+        summary=summary,
+        problems=problems,
+        asks_key_base=flag == KEY_BASE_FLAG,
+    )
+
+
+def _column(header: str, sheet: Sheet, match: Match, use: Use | None) -> Column:
+    told = match.told.get(header, "")
+    name = next((name for name in match.headers if match.headers[name] == header), told)
+    roles = {
+        Use.TAG: _("kept as a tag"),
+        Use.ATTRIBUTE: _("kept as an attribute"),
+        Use.SYSTEM: _("a system's answers"),
+        Use.CRITERION: _("a criterion"),
+        Use.IGNORED: _("ignored"),
+    }
+    cells = (cells.get(header, "").strip() for _number, cells in sheet.rows)
+    return Column(
+        header=printable(header),
+        name="" if name == OTHER else name,
+        role=roles[use] if use else "",
+        samples=[_sample(cell) for cell in islice(filter(None, cells), _SAMPLES)],
+    )
+
+
+def _sample(cell: str) -> str:
+    shown = " ".join(repair_text(cell[:_SAMPLE_LENGTH]).split())
+    return printable(shown) + "…" * (len(cell) > _SAMPLE_LENGTH)
+
+
+def _choices(loader: Loader, match: Match) -> list[str]:
+    names = list(loader.columns)
+    if "options" in names:
+        numbers = {n for name in match.headers if (n := option_number(name)) is not None}
+        most = max(_USUAL_OPTIONS, min(len(numbers) + len(match.others), 26))
+        at = names.index("options")
+        names[at:at] = [f"option_{n}" for n in sorted(numbers | set(range(1, most + 1)))]
+    return [*names, *loader.uses]

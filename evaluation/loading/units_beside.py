@@ -1,0 +1,61 @@
+"""Units whose columns stand beside their answers, in one file."""
+
+from django.utils.translation import gettext as _
+
+from evaluation.loading.cells import Row
+from evaluation.loading.source import Source, Use
+from evaluation.loading.summary import Summary
+from evaluation.loading.tags import Tags
+from evaluation.loading.units import UnitReader
+from evaluation.models import Study, Unit
+from evaluation.text import quoted
+
+
+def create_units(
+    study: Study, source: Source, units: dict[str, Unit], others: list[str], summary: Summary
+) -> dict[int, str]:
+    """Add the new units to `units`, with tags from `others`. Return each row's unit key."""
+    reader = UnitReader(source, id_column="unit", known=units)
+    keys: dict[int, str] = {}
+    first_rows: dict[str, Row] = {}
+    varying: set[str] = set()
+
+    def read(row: Row) -> None:
+        key, fields = reader.read(row)
+        if key not in units:
+            unit = Unit(study=study, key=key, **fields)
+            unit.clean()
+            units[key] = unit
+        keys[row.at] = key
+        first = first_rows.setdefault(key, row)
+        varying.update(h for h in others if row.cells.get(h) != first.cells.get(h))
+        _check_same(row, fields, units[key], first)
+
+    source.scan(read)
+    # A column that differs between a unit's answers is about the answers, and can't be a tag.
+    constant = [header for header in others if header not in varying]
+    new = {first_rows[key].at: unit for key, unit in units.items() if unit.pk is None}
+    source.use(others, Use.IGNORED)
+    source.use(constant if new else [], Use.TAG)
+    tags = Tags(constant)
+
+    def tag(row: Row) -> None:
+        if row.at in new:
+            new[row.at].tags = tags.read(row, {})
+
+    source.scan(tag)
+    tally = summary.tally("units")
+    tally.added = len(Unit.objects.bulk_create(new.values(), batch_size=1000))
+    tally.unchanged = len(first_rows) - tally.added
+    return keys
+
+
+def _check_same(row: Row, fields: dict[str, object], unit: Unit, first: Row) -> None:
+    for name, value in fields.items():
+        if value and value != getattr(unit, name):
+            cause = (
+                _("differs from what the study has for unit %(unit)s")
+                if unit.pk
+                else _("differs from what %(place)s has for unit %(unit)s")
+            )
+            raise row.error(name, cause % {"place": first.place, "unit": quoted(unit.key)})

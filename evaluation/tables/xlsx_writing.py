@@ -1,0 +1,104 @@
+"""A table as an XLSX workbook, in which text stays text."""
+
+import io
+import re
+import unicodedata
+from collections.abc import Sequence
+from tempfile import TemporaryDirectory
+from xml.sax.saxutils import escape
+
+from xlsxwriter import Workbook
+from xlsxwriter.worksheet import Worksheet
+
+from evaluation.errors import InputError
+from evaluation.tables.table import Table, flat, row_place
+from evaluation.wording import gettext as _
+
+MOST_ROWS, MOST_COLUMNS, MOST_CHARACTERS = 1_048_576, 16_384, 32_767
+_MEASURED_ROWS, _NARROWEST, _WIDEST = 200, 8, 60
+
+# XlsxWriter passes text that looks like <r>...</r> through as XML, and misses some that looks like
+# the escape _x000D_.
+_MISWRITTEN = re.compile(r"\A<r>|_x[0-9A-Fa-f]{4}")
+_TO_ESCAPE = re.compile("[_\x00-\x08\x0b-\x1f]")
+_NOT_XML = re.compile("[\ufffe\uffff]")
+
+
+class _Exact(float):
+    """XlsxWriter formats a number to 16 digits, and some need 17."""
+
+    def __format__(self, spec: str) -> str:
+        return repr(float(self))
+
+
+def write_workbook(table: Table) -> bytes:
+    if len(table.columns) > MOST_COLUMNS:
+        raise InputError(_("The table has more columns than Excel can hold. Export it as CSV."))
+    file = io.BytesIO()
+    with (
+        TemporaryDirectory() as scratch,
+        Workbook(file, {"constant_memory": True, "tmpdir": scratch}) as book,
+    ):
+        _Writer(book, table.columns).write(table)
+    return file.getvalue()
+
+
+class _Writer:
+    def __init__(self, book: Workbook, columns: Sequence[str]) -> None:
+        self._sheet: Worksheet = book.add_worksheet()
+        # The length is checked here, before any escapes are added to it.
+        self._sheet.xls_strmax = 100 * MOST_CHARACTERS
+        self._bold = book.add_format({"bold": True, "num_format": "@"})
+        # In a cell that is formatted as text, 007 and =1 stay as they are typed.
+        self._text = book.add_format({"num_format": "@"})
+        self._columns = columns
+        self._widths = [_NARROWEST] * len(columns)
+        self._numeric: set[int] = set()
+
+    def write(self, table: Table) -> None:
+        self._write_row(0, table.columns, self._bold)
+        for row, cells in enumerate(table.rows, start=1):
+            if row >= MOST_ROWS:
+                raise InputError(
+                    _("The table has more rows than Excel can hold. Export it as CSV.")
+                )
+            self._write_row(row, cells, self._text)
+        self._sheet.freeze_panes(1, 0)
+        for at, width in enumerate(self._widths):
+            self._sheet.set_column(at, at, width, None if at in self._numeric else self._text)
+
+    def _write_row(self, row: int, cells: Sequence[object], style: object) -> None:
+        for at, cell in enumerate(map(flat, cells)):
+            if isinstance(cell, bool):
+                self._sheet.write_boolean(row, at, cell)
+            elif isinstance(cell, int | float):
+                self._numeric.add(at)
+                self._sheet.write_number(row, at, _Exact(cell) if cell % 1 else cell)
+            elif cell is not None and (text := str(cell)):
+                self._check(text, row, at)
+                self._sheet.write_string(row, at, _protected(text), style)
+                if row < _MEASURED_ROWS:
+                    self._widths[at] = max(self._widths[at], _width(text))
+
+    def _check(self, text: str, row: int, at: int) -> None:
+        # Excel counts an emoji as two.
+        if len(text.encode("utf-16-le")) > 2 * MOST_CHARACTERS:
+            cause = _("is longer than the 32,767 characters that Excel can hold. Export it as CSV.")
+        elif _NOT_XML.search(text):
+            cause = _("holds U+FFFE or U+FFFF, which a workbook can't. Export it as CSV.")
+        else:
+            return
+        raise InputError.at(row_place(row + 1), self._columns[at], cause)
+
+
+def _protected(text: str) -> str:
+    """Where XlsxWriter would change the text, hand it finished XML that it leaves alone."""
+    if not _MISWRITTEN.search(text):
+        return text
+    escaped = _TO_ESCAPE.sub(lambda found: f"&#95;x{ord(found[0]):04X}_", escape(text))
+    return f'<r><t xml:space="preserve">{escaped}</t></r>'
+
+
+def _width(text: str) -> int:
+    wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in text[:_WIDEST])
+    return min(_WIDEST, len(text) + wide + 2)
