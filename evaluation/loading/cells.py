@@ -91,7 +91,7 @@ class Row(NamedTuple):
         raise self.error(column, cause % values)
 
     def number(self, column: str) -> float | None:
-        if not (text := self.text(column).strip()):
+        if not (text := unicodedata.normalize("NFKC", self.text(column)).strip()):
             return None
         if _THOUSANDS.fullmatch(text) and self.sheet.separator != ";":
             cause = _("the comma in %(text)s could mark decimals or thousands. Write it without")

@@ -45,13 +45,17 @@ def option_number(header: str) -> int | None:
 
 
 def means(header: str, name: str, columns: Columns) -> bool:
-    key = squeezed(header)
+    return _means(squeezed(header), name, columns)
+
+
+def _means(key: str, name: str, columns: Columns) -> bool:
     return bool(key) and (key == name.replace("_", "") or bool(re.fullmatch(columns[name], key)))
 
 
 def is_column(header: str, columns: Columns) -> bool:
     is_option = "options" in columns and option_number(header) is not None
-    return is_option or any(means(header, name, columns) for name in columns)
+    key = squeezed(header)
+    return is_option or any(_means(key, name, columns) for name in columns)
 
 
 def column_flag(name: str, header: str) -> str:

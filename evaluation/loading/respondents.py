@@ -10,9 +10,9 @@ from evaluation.loading.storing import update
 from evaluation.loading.summary import Summary
 from evaluation.loading.tags import Tags
 from evaluation.models import Study
-from evaluation.text import quoted
+from evaluation.text import listed, quoted
 
-_NO = ("no", "false", "0")
+_NO = ("no", "n", "false", "0")
 
 
 def load_respondents(study: Study, source: Source, summary: Summary) -> None:
@@ -20,6 +20,7 @@ def load_respondents(study: Study, source: Source, summary: Summary) -> None:
     stored = {assessor.name: assessor for assessor in study.assessors.all()}
     names, tags = Keys(source, "assessor", stored), Tags(source.others, RESPONDENTS)
     tally = summary.tally("respondents")
+    excluded: list[str] = []
 
     def read(row: Row) -> None:
         name = names.read(row)
@@ -33,8 +34,9 @@ def load_respondents(study: Study, source: Source, summary: Summary) -> None:
         if source.has("excluded"):
             reason = row.text("excluded").strip()
             fields["excluded"] = "" if fixed_word(reason) in _NO else reason
+            excluded.extend([name] if fields["excluded"] else [])
         if source.has("lead"):
-            fields["is_lead"] = row.word("lead", ("yes", "true", "1", *_NO)) not in ("", *_NO)
+            fields["is_lead"] = row.word("lead", ("yes", "y", "true", "1", *_NO)) not in ("", *_NO)
         if name in stored:
             update(stored[name], fields, tally=tally)
         else:
@@ -43,3 +45,6 @@ def load_respondents(study: Study, source: Source, summary: Summary) -> None:
             tally.added += 1
 
     source.each(read)
+    if excluded:
+        note = _("Left out of the results, because a reason is given: %(names)s")
+        summary.notes.append(note % {"names": listed(excluded)})

@@ -37,8 +37,9 @@ def read_delimited(sheet: Sheet, text: str, knows: Knows) -> None:
 
 def _unify_line_ends(text: str) -> str:
     """Read a file from Windows or an old Mac like any other, inside its cells too."""
-    first = re.search("\r\n|\r|\n", text)
-    return text.replace(first[0], "\n") if first else text
+    # Python on Windows doubles the carriage return that ends a row.
+    first = re.search("\r?(\r\n)|\r|\n", text)
+    return text.replace(first[1] or first[0], "\n") if first else text
 
 
 def _lenient_rows(text: str, separator: str) -> Iterator[list[str]]:

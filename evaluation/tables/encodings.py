@@ -37,8 +37,12 @@ def decode_table(data: bytes, encoding: str | None) -> tuple[str, str, bool]:
         return text, "utf-8", False
     if is_damaged_utf8(data):
         return _strictly(data, "utf-8", hint=damaged), "utf-8", False
+    # A line may be valid UTF-8 by chance, or because it was pasted in from another file.
+    lines = (line for line in data.splitlines() if not line.isascii())
+    suspects = b"\n".join(line for line in lines if _attempt(line, "utf-8"))
     for name, is_plausible in _LEGACY.items():
-        if (text := _attempt(data, name)) is not None and is_plausible(text):
+        text = _attempt(data, name)
+        if text and is_plausible(text) and is_plausible(suspects.decode(name)):
             return text, name, True
     hint = _(
         "Nor does the file read as Korean (CP949) or Western (Windows-1252) text. "

@@ -57,7 +57,7 @@ def _find_header(top: list[Record], knows: Knows) -> int:
     """The row that names the most columns, if all that is above it could only be a title."""
     scores = [known_headers(cells, knows) for _number, cells in top]
     widths = [len(filled(cells)) for _number, cells in top]
-    best = scores.index(max(scores))
+    best = max(range(len(top)), key=lambda at: (scores[at], widths[at] > 1))
     if not scores[best]:
         return next((at for at, width in enumerate(widths) if width > 1), 0)
     widest_title = max(1, widths[best] // 2, min(2, widths[best] - 1))

@@ -5,7 +5,6 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from tempfile import TemporaryDirectory
-from xml.sax.saxutils import escape
 
 from xlsxwriter import Workbook
 from xlsxwriter.worksheet import Worksheet
@@ -17,10 +16,7 @@ from evaluation.wording import gettext as _
 MOST_ROWS, MOST_COLUMNS, MOST_CHARACTERS = 1_048_576, 16_384, 32_767
 _MEASURED_ROWS, _NARROWEST, _WIDEST = 200, 8, 60
 
-# XlsxWriter passes text that looks like <r>...</r> through as XML, and misses some that looks like
-# the escape _x000D_.
-_MISWRITTEN = re.compile(r"\A<r>|_x[0-9A-Fa-f]{4}")
-_TO_ESCAPE = re.compile("[_\x00-\x08\x0b-\x1f]")
+_TO_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4})|[\x00-\x08\x0b-\x1f]")
 _NOT_XML = re.compile("[\ufffe\uffff]")
 
 
@@ -29,6 +25,13 @@ class _Exact(float):
 
     def __format__(self, spec: str) -> str:
         return repr(float(self))
+
+
+class _ExactSheet(Worksheet):  # type: ignore[misc]
+    @staticmethod
+    def _escape_control_characters(text: str) -> str:
+        """XlsxWriter's own misses text in which two escapes would overlap, as in _x0041_x0041_."""
+        return _TO_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
 
 
 def write_workbook(table: Table) -> bytes:
@@ -45,9 +48,7 @@ def write_workbook(table: Table) -> bytes:
 
 class _Writer:
     def __init__(self, book: Workbook, columns: Sequence[str]) -> None:
-        self._sheet: Worksheet = book.add_worksheet()
-        # The length is checked here, before any escapes are added to it.
-        self._sheet.xls_strmax = 100 * MOST_CHARACTERS
+        self._sheet = book.add_worksheet(worksheet_class=_ExactSheet)
         self._bold = book.add_format({"bold": True, "num_format": "@"})
         # In a cell that is formatted as text, 007 and =1 stay as they are typed.
         self._text = book.add_format({"num_format": "@"})
@@ -76,7 +77,7 @@ class _Writer:
                 self._sheet.write_number(row, at, _Exact(cell) if cell % 1 else cell)
             elif cell is not None and (text := str(cell)):
                 self._check(text, row, at)
-                self._sheet.write_string(row, at, _protected(text), style)
+                self._sheet.write_string(row, at, text, style)
                 if row < _MEASURED_ROWS:
                     self._widths[at] = max(self._widths[at], _width(text))
 
@@ -89,14 +90,6 @@ class _Writer:
         else:
             return
         raise InputError.at(row_place(row + 1), self._columns[at], cause)
-
-
-def _protected(text: str) -> str:
-    """Where XlsxWriter would change the text, hand it finished XML that it leaves alone."""
-    if not _MISWRITTEN.search(text):
-        return text
-    escaped = _TO_ESCAPE.sub(lambda found: f"&#95;x{ord(found[0]):04X}_", escape(text))
-    return f'<r><t xml:space="preserve">{escaped}</t></r>'
 
 
 def _width(text: str) -> int:
