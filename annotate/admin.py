@@ -12,24 +12,11 @@ from django.urls import reverse
 from django.utils.text import Truncator
 
 from annotate.accounts.models import Link, User
-from evaluation.models import Answer, Preference, Rating, Revision, Study, Unit, guard
-from evaluation.text import clean_text
+from annotate.forms import ExactText
+from evaluation.models import Activity, Answer, Preference, Rating, Revision, Study, Unit, guard
 
 admin.site.site_header = admin.site.site_title = "Nunchi admin"
 admin.site.register(User, UserAdmin)
-
-
-class ExactText(forms.CharField):
-    """A browser rewrites line ends, which must not count as an edit of a rated unit."""
-
-    def __init__(self, **options: Any) -> None:
-        super().__init__(strip=False, **options)
-
-    def to_python(self, value: Any) -> str:
-        return clean_text((super().to_python(value) or "").replace("\r\n", "\n").replace("\0", ""))
-
-    def has_changed(self, initial: Any, data: Any) -> bool:
-        return self.to_python(initial) != self.to_python(data)
 
 
 class GuardedForm(forms.ModelForm):
@@ -48,6 +35,22 @@ class GuardedForm(forms.ModelForm):
                 self.add_error(None, error)
 
 
+def _edited(form: forms.ModelForm) -> list[str]:
+    return [name for name in form.changed_data if name != "study"]
+
+
+def _log(
+    request: HttpRequest, row: Study | Unit | Answer, action: Activity.Action, **details: Any
+) -> None:
+    by = request.user.get_username()
+    if isinstance(row, Study):
+        Activity.log(row, Activity.Action.DESIGN, by=by, **details)
+    elif isinstance(row, Unit):
+        Activity.log(row.study, action, row.key, by=by, kind="unit", **details)
+    else:
+        Activity.log(row.unit.study, action, row.label, by=by, kind="answer", **details)
+
+
 class StudyPartAdmin(admin.ModelAdmin):
     """After any change, assessors' work is planned again."""
 
@@ -62,13 +65,18 @@ class StudyPartAdmin(admin.ModelAdmin):
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)
+        if changes := [(n, form.initial.get(n), getattr(obj, n)) for n in _edited(form)]:
+            _log(request, obj, Activity.Action.EDIT, changes=changes)
         Study.objects.after_outside_change()
 
     def delete_model(self, request: HttpRequest, obj: Any) -> None:
+        _log(request, obj, Activity.Action.REMOVE)
         super().delete_model(request, obj)
         Study.objects.after_outside_change()
 
     def delete_queryset(self, request: HttpRequest, queryset: models.QuerySet) -> None:
+        for row in queryset:
+            _log(request, row, Activity.Action.REMOVE)
         super().delete_queryset(request, queryset)
         Study.objects.after_outside_change()
 
@@ -76,6 +84,10 @@ class StudyPartAdmin(admin.ModelAdmin):
 @admin.register(Study)
 class StudyAdmin(StudyPartAdmin):
     list_display = ["slug", "title", "language"]
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        """A study is deleted from its own page, which asks for its name."""
+        return False
 
     def view_on_site(self, study: Study) -> str:
         return reverse("study", args=[study.slug])
@@ -141,6 +153,12 @@ class PreferenceAdmin(Evidence):
 @admin.register(Revision)
 class RevisionAdmin(Evidence):
     list_display = ["replaced_at", "rating", "preference", "before"]
+
+
+@admin.register(Activity)
+class ActivityAdmin(Evidence):
+    list_display = ["at", "study", "by", "action", "subject"]
+    list_filter = ["action", "study"]
 
 
 @admin.register(Link)

@@ -23,14 +23,16 @@ usage: nunchi COMMAND [--help]
   remove STUDY KIND NAME  Take back a unit, system, setup or criterion
   generate STUDY          Fill in missing answers from LLM endpoints
   invite STUDY NAME...    Print a private link for each assessor or lead
-  serve                   Serve the pages
+  serve                   Serve the pages and the API
+  worker                  Carry out background runs; `serve` starts one
   report STUDY            Show the results
-  export STUDY TABLE      Write a table as CSV or JSON
+  export STUDY TABLE      Write a table as CSV, XLSX or JSON
 
 Django's commands work too, such as loaddata and createsuperuser. `nunchi help` lists them."""
 
 _NEED_TABLES = {
     *("demo", "serve", "configure", "load", "remove", "generate", "invite", "report", "export"),
+    "worker",
     *("loaddata", "dumpdata", "createsuperuser", "changepassword", "runserver", "shell"),
 }
 

@@ -1,12 +1,14 @@
 """Serving with gunicorn, and the address at which links find the server."""
 
 import ipaddress
+import os
 import socket
 from typing import Any
 
 from django.conf import settings
 from django.db import connections
 
+from annotate.worker import end, start_command
 from evaluation.errors import InputError
 
 DEFAULT_PORT = 8000
@@ -44,7 +46,9 @@ class Server:
         # Imported here, because gunicorn can't be imported on Windows, where other commands work.
         from gunicorn.app.base import BaseApplication
 
+        worker = start_command("worker", f"--parent={os.getpid()}")
         options = {
+            "on_exit": lambda _: end([worker]),
             "bind": f"fd://{self._socket.detach()}",
             "workers": workers,
             # Threads, or a browser's idle spare connection would hold up a whole worker.

@@ -1,26 +1,51 @@
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any
+
 from django.contrib import admin
-from django.urls import path
+from django.contrib.auth.views import LogoutView
+from django.urls import URLPattern, include, path
 from django.views.i18n import set_language
 
+from annotate.accounts import account, people
 from annotate.accounts import views as accounts
 from annotate.desk import saving
 from annotate.desk import views as desk
-from annotate.workbench import disagreements, results, review, team
+from annotate.workbench import endpoints, rehearsing, studies
+
+
+def _desk(views: ModuleType, save: Callable[..., Any]) -> tuple[list[URLPattern], str]:
+    """A lead's preview has the desk's routes under another address, so it shares the templates."""
+    routes = [
+        path("", views.resume, name="resume"),
+        path("save/", save, name="save"),
+        path("units/", views.units, name="units"),
+        path("tasks/<slug:token>/", views.task, name="task"),
+        path("<slug:kind>/", views.resume, name="resume"),
+        path("<slug:kind>/ahead/", views.ahead, name="ahead"),
+    ]
+    return routes, "desk"
+
 
 urlpatterns = [
     path("", accounts.home, name="home"),
     path("link/<str:token>/", accounts.open_link, name="link"),
+    path("welcome/<str:secret>/", accounts.welcome, name="welcome"),
+    path("sign-in/", accounts.sign_in, name="sign_in"),
+    path("sign-out/", LogoutView.as_view(), name="sign_out"),
+    path("account/", account.account, name="account"),
+    path("people/", people.people, name="people"),
     path("language/", set_language, name="language"),
-    path("desk/<slug:desk>/", desk.resume, name="desk"),
-    path("desk/<slug:desk>/save/", saving.save, name="save"),
-    path("desk/<slug:desk>/units/", desk.units, name="units"),
-    path("desk/<slug:desk>/tasks/<slug:token>/", desk.task, name="task"),
-    path("desk/<slug:desk>/<slug:kind>/", desk.resume, name="desk"),
-    path("desk/<slug:desk>/<slug:kind>/ahead/", desk.ahead, name="ahead"),
-    path("studies/<str:slug>/", results.study, name="study"),
-    path("studies/<str:slug>/tables/<slug:table>.<slug:format>", results.download, name="table"),
-    path("studies/<str:slug>/team/", team.team, name="team"),
-    path("studies/<str:slug>/disagreements/", disagreements.queue, name="disagreements"),
-    path("studies/<str:slug>/review/", review.review, name="review"),
+    path("endpoints/", endpoints.endpoints, name="endpoints"),
+    path("endpoints/<int:pk>/", endpoints.endpoint, name="endpoint"),
+    path("new-study/", studies.new, name="new_study"),
+    path("desk/<slug:desk>/", include(_desk(desk, saving.save), namespace="desk")),
+    path(
+        "studies/<str:desk>/preview/",
+        include(_desk(rehearsing, rehearsing.save), namespace="preview"),
+    ),
+    path("studies/<str:slug>/", include("annotate.workbench.urls")),
+    path("api/v1/", include("annotate.api.urls")),
     path("admin/", admin.site.urls),
 ]
+handler500 = "annotate.api.errors.server_error"

@@ -1,7 +1,7 @@
 import re
 import shlex
 
-from evaluation.loading.study_file import _SECTIONS, StudyFile
+from evaluation.loading.study_file import SECTIONS, StudyFile
 from evaluation.reports.export import RESULTS
 from tests.support.desk import Visitor
 from tests.support.studies import ROOT, design, exported, load, read_csv
@@ -28,7 +28,7 @@ def test_the_first_study_runs_as_written(nunchi, endpoint, tmp_path, monkeypatch
 
 
 def test_every_key_of_the_study_file_is_documented():
-    keys = {key for section in (StudyFile, *_SECTIONS.values()) for key in section.model_fields}
+    keys = {key for section in (StudyFile, *SECTIONS.values()) for key in section.model_fields}
     assert {key for key in keys if not re.search(rf"`\[?{key}\b", page("study-file.md"))} == set()
 
 

@@ -4,11 +4,12 @@ A browser's session remembers each link that was opened in it, and each desk has
 So one browser can hold a lead's link and several assessors' without mixing up their work.
 """
 
-from django.db.models import Q, QuerySet
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
-from annotate.accounts.models import Link
+from annotate.accounts.models import Lead, Link, User
 from evaluation.models import Assessor, Study
 
 
@@ -30,16 +31,38 @@ def desks(request: HttpRequest) -> QuerySet[Assessor]:
     )
 
 
+def studies_of(user: User | AnonymousUser) -> QuerySet[Study]:
+    """The studies that an account may open, by page or by token."""
+    if user.is_superuser:
+        return Study.objects.all()
+    return Study.objects.filter(id__in=Lead.objects.filter(user__in=[user.pk]).values("study"))
+
+
+def linked_leads(request: HttpRequest) -> QuerySet[Lead]:
+    return Lead.objects.filter(id__in=_links(request).values("lead"))
+
+
 def led_studies(request: HttpRequest) -> QuerySet[Study]:
-    is_admin = getattr(request.user, "is_superuser", False)
-    return Study.objects.filter(
-        Q() if is_admin else Q(id__in=_links(request).values("lead__study"))
-    )
+    by_link = Study.objects.filter(id__in=linked_leads(request).values("study"))
+    return studies_of(request.user) | by_link
 
 
 def lead_name(request: HttpRequest, study: Study) -> str:
-    link = _links(request).filter(lead__study=study).first()
-    return link.lead.name if link and link.lead else request.user.get_username()
+    """Who is acting, for the log."""
+    lead = None if request.user.is_authenticated else linked_leads(request).filter(study=study)
+    return lead[0].name if lead else request.user.get_username()
+
+
+def user_or_404(request: HttpRequest) -> User:
+    if not isinstance(request.user, User):
+        raise Http404
+    return request.user
+
+
+def admin_or_404(request: HttpRequest) -> User:
+    if not (user := user_or_404(request)).is_superuser:
+        raise Http404
+    return user
 
 
 def assessor_or_404(request: HttpRequest, desk: str) -> Assessor:

@@ -1,43 +1,70 @@
-import hashlib
-import secrets
+"""Private links into one study, for assessors and for leads who have no account."""
+
 from collections.abc import Sequence
 
-from annotate.accounts.models import Link
+from django.utils.translation import gettext as _
+
+from annotate.accounts.credentials import digest, new_secret
+from annotate.accounts.models import Lead, Link, User
 from annotate.server import site_address
 from evaluation.errors import InputError
-from evaluation.models import Assessor, Study
+from evaluation.models import Activity, Assessor, Study
+from evaluation.models.activity import BY_COMMAND
 from evaluation.text import clean_name, quoted
 
 ROLES = ("assessor", "lead")
 
 
-def digest(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()
-
-
-def invite(study: Study, names: Sequence[str], *, role: str) -> dict[str, str]:
+def invite(
+    study: Study, names: Sequence[str], *, role: str, by: str = BY_COMMAND
+) -> dict[str, str]:
     """Return a new link for each name. A known name keeps its work and its earlier links."""
     try:
         cleaned = [clean_name(name) for name in names]
     except ValueError as error:
-        raise InputError(f"The name {error}.") from None
+        raise InputError(_("The name %s.") % error) from None
     for name in cleaned:
         if not name:
-            raise InputError("A name is empty.")
+            raise InputError(_("A name is empty."))
         if cleaned.count(name) > 1:
-            raise InputError(f"{quoted(name)} is named twice. Two people need two names.")
+            raise InputError(_("%s is named twice. Two people need two names.") % quoted(name))
 
     links = {}
     with study.locked():
         for name in cleaned:
             people = study.leads if role == "lead" else study.assessors
-            token = secrets.token_hex(20)
+            token = new_secret()
             Link.objects.create(digest=digest(token), **{role: people.get_or_create(name=name)[0]})
             links[name] = f"{site_address()}/link/{token}/"
-        study.assessors.filter(name__in=study.leads.values("name")).update(is_lead=True)
+        _note_leads_who_assess(study)
+        Activity.log(study, Activity.Action.INVITE, ", ".join(cleaned), by=by, role=role)
     return links
 
 
-def revoke(assessor: Assessor) -> None:
+def revoke(assessor: Assessor, *, by: str = BY_COMMAND) -> None:
     """Shut out every link that the assessor has. Their work stays."""
-    assessor.links.all().delete()
+    with assessor.study.locked():
+        assessor.links.all().delete()
+        Activity.log(assessor.study, Activity.Action.REVOKE, assessor.name, by=by)
+
+
+def add_lead(study: Study, user: User, *, by: str) -> None:
+    with study.locked():
+        if study.leads.filter(user=user).exists():
+            return
+        study.leads.update_or_create(name=user.username, defaults={"user": user})
+        _note_leads_who_assess(study)
+        if by != user.username:
+            Activity.log(study, Activity.Action.INVITE, user.username, by=by, role="lead")
+
+
+def remove_lead(lead: Lead, *, by: str) -> None:
+    with lead.study.locked():
+        if not lead.study.leads.exclude(pk=lead.pk).exists():
+            raise InputError(_("A study keeps at least one lead."))
+        Activity.log(lead.study, Activity.Action.REVOKE, lead.name, by=by)
+        lead.delete()
+
+
+def _note_leads_who_assess(study: Study) -> None:
+    study.assessors.filter(name__in=study.leads.values("name")).update(is_lead=True)

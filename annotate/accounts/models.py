@@ -5,14 +5,18 @@ from django.utils import timezone
 
 from evaluation.models import Assessor, Study
 from evaluation.models.design import Named
+from evaluation.text import NAME_LENGTH
 
 
 class User(AbstractUser):
-    """Someone who signs in with a password. Assessors never do."""
+    """A lead or an admin, who signs in with a password. Assessors never do."""
 
 
 class Lead(Named):
+    """Someone's place at the head of one study. Without an account, they come in by a link."""
+
     study = models.ForeignKey(Study, models.CASCADE, related_name="leads")
+    user = models.ForeignKey(User, models.CASCADE, null=True, related_name="leads")
 
 
 class Link(models.Model):
@@ -32,3 +36,28 @@ class Link(models.Model):
 
     def __str__(self) -> str:
         return f"link of {self.assessor or self.lead}"
+
+
+class Invitation(models.Model):
+    """A link that sets an account's password, once. One with no account makes the first admin."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    user = models.ForeignKey(User, models.CASCADE, null=True, related_name="invitations")
+    expires_at = models.DateTimeField()
+
+
+class Token(models.Model):
+    """Lets a script act as its user. Only its hash is stored."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=NAME_LENGTH)
+    created_at = models.DateTimeField(default=timezone.now)
+    used_at = models.DateTimeField(null=True)
+
+
+class SignInAttempt(models.Model):
+    """A try that has not succeeded. The name is hashed, since it may be a mistyped password."""
+
+    digest = models.CharField(max_length=64, db_index=True)
+    at = models.DateTimeField(default=timezone.now, db_index=True)

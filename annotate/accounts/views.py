@@ -1,30 +1,53 @@
+"""The ways in: a private link, a password, and the link that sets one."""
+
+from django.contrib import auth
+from django.contrib.auth.views import LoginView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 
-from annotate.accounts import access
-from annotate.accounts.invitations import digest
+from annotate.accounts import access, passwords
+from annotate.accounts.credentials import digest
+from annotate.accounts.forms import SignInForm, WelcomeForm
 from annotate.accounts.models import Link
+from annotate.pages import form_page, page, refusals_shown, submitted
 from evaluation.judging.blinding import blind_desk
+from evaluation.loading.studies import count_judgments
+
+sign_in = LoginView.as_view(template_name="accounts/sign_in.html", form_class=SignInForm)
 
 
-@require_safe
-@never_cache
+@page
 def home(request: HttpRequest) -> HttpResponse:
     desks = [blind_desk(assessor) for assessor in access.desks(request)]
-    studies = access.led_studies(request).order_by("slug")
-    return render(request, "accounts/home.html", {"desks": desks, "studies": studies})
+    studies = access.led_studies(request).order_by("-id")
+    if request.user.is_authenticated:
+        return render(request, "workbench/studies.html", {"desks": desks, "studies": studies})
+    context = {"desks": desks, "studies": studies, "has_admin": passwords.has_admin()}
+    return render(request, "accounts/home.html", context)
 
 
-@require_safe
-@never_cache
+@page
 def open_link(request: HttpRequest, token: str) -> HttpResponse:
     link = Link.objects.filter(digest=digest(token)).first()
     if link is None:
         return render(request, "accounts/unknown_link.html", status=404)
     access.remember(request, link)
     if link.lead:
-        return redirect("study", slug=link.lead.study.slug)
+        study = link.lead.study
+        return redirect("results" if count_judgments(study) else "study", slug=study.slug)
     assert link.assessor is not None
-    return redirect("desk", desk=link.assessor.token)
+    return redirect("desk:resume", desk=link.assessor.token)
+
+
+@form_page
+def welcome(request: HttpRequest, secret: str) -> HttpResponse:
+    if (invitation := passwords.find_invitation(secret)) is None:
+        return render(request, "accounts/spent_link.html", status=404)
+    form = WelcomeForm(submitted(request), user=invitation.user)
+    if form.is_valid():
+        with refusals_shown(form):
+            name, password = form.cleaned_data["username"], form.cleaned_data["password"]
+            auth.login(request, passwords.accept(invitation, username=name, password=password))
+            return redirect("home")
+    context = {"form": form, "is_first": invitation.user is None}
+    return render(request, "accounts/welcome.html", context)

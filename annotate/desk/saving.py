@@ -39,14 +39,23 @@ class _Sent(BaseModel):
 _BATCH = TypeAdapter(list[_Sent])
 
 
+def read_entries(request: HttpRequest) -> list[Entry] | None:
+    try:
+        return [Entry(**sent.model_dump()) for sent in _BATCH.validate_json(request.body)]
+    except ValidationError:
+        return None
+
+
+def malformed() -> HttpResponse:
+    return JsonResponse({"error": "Expected a list of entries."}, status=400)
+
+
 @require_POST
 @never_cache
 def save(request: HttpRequest, desk: str) -> HttpResponse:
     assessor = assessor_or_404(request, desk)
-    try:
-        entries = [Entry(**sent.model_dump()) for sent in _BATCH.validate_json(request.body)]
-    except ValidationError:
-        return JsonResponse({"error": "Expected a list of entries."}, status=400)
+    if (entries := read_entries(request)) is None:
+        return malformed()
     try:
         outcomes = _record(request, assessor, entries)
     except ClosedError:

@@ -4,15 +4,13 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_safe
 
 from annotate.accounts.access import assessor_or_404
 from annotate.desk import saving
-from annotate.desk.keys import buttons
+from annotate.desk.keys import keyed_items
+from annotate.pages import form_page, page, paginate
 from evaluation.judging.assigning import next_task, open_task
 from evaluation.judging.blinding import blind_desk, blind_listings, blind_task, own_tasks
 from evaluation.judging.progress import assessor_progress, others_hold_work
@@ -21,8 +19,7 @@ from evaluation.models import Assessor, Kind, Task
 _UNITS_A_PAGE = 100
 
 
-@require_safe
-@never_cache
+@page
 def resume(request: HttpRequest, desk: str, kind: str | None = None) -> HttpResponse:
     """Go to the next task of the kind asked for, or else of any, first of the kind last worked on.
 
@@ -36,7 +33,7 @@ def resume(request: HttpRequest, desk: str, kind: str | None = None) -> HttpResp
     kinds = [kind] if kind else sorted(Kind.values, key=lambda other: other != last)
     for candidate in dict.fromkeys([Kind.PRACTICE.value, *kinds]):
         if found := next_task(assessor, candidate):
-            return redirect("task", desk=desk, token=found.token)
+            return redirect("desk:task", desk=desk, token=found.token)
     context = _frame(assessor)
     context |= {
         "ended": kind,
@@ -48,8 +45,7 @@ def resume(request: HttpRequest, desk: str, kind: str | None = None) -> HttpResp
     return render(request, "desk/end.html", context)
 
 
-@require_safe
-@never_cache
+@page
 def ahead(request: HttpRequest, desk: str, kind: str) -> HttpResponse:
     """The task after those that a page has, for its script to keep ready."""
     assessor = assessor_or_404(request, desk)
@@ -59,8 +55,7 @@ def ahead(request: HttpRequest, desk: str, kind: str) -> HttpResponse:
     return render(request, "desk/work.html", {"desk": blind_desk(assessor)} | _work(found))
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-@never_cache
+@form_page
 def task(request: HttpRequest, desk: str, token: str) -> HttpResponse:
     assessor = assessor_or_404(request, desk)
     found = get_object_or_404(assessor.tasks, token=token)
@@ -71,26 +66,21 @@ def task(request: HttpRequest, desk: str, token: str) -> HttpResponse:
         # After practice the page comes back, with its feedback.
         done = found.finished and found.kind != Kind.PRACTICE and "stay" not in request.POST
         if not problems and (done or "skip" in request.POST):
-            return redirect("desk", desk=desk, kind=found.kind)
+            return redirect("desk:resume", desk=desk, kind=found.kind)
 
     context = _work(found, whole="all" in request.GET) if open_task(found) else {}
     if not context.get("items"):
-        return redirect("desk", desk=desk, kind=found.kind)
+        return redirect("desk:resume", desk=desk, kind=found.kind)
     context |= _frame(assessor) | {"problems": problems, "posted": posted}
     return render(request, "desk/task.html", context, status=409 if problems else 200)
 
 
-@require_safe
-@never_cache
+@page
 def units(request: HttpRequest, desk: str) -> HttpResponse:
     assessor = assessor_or_404(request, desk)
-    page = Paginator(own_tasks(assessor), _UNITS_A_PAGE).get_page(request.GET.get("page"))
-    first = page.paginator.count - page.start_index() + 1
-    context = {
-        "listings": list(zip(range(first, 0, -1), blind_listings(page), strict=False)),
-        "pages": page.paginator.page_range,
-        "page_number": page.number,
-    }
+    tasks, context = paginate(request, own_tasks(assessor), _UNITS_A_PAGE)
+    first = tasks.paginator.count - tasks.start_index() + 1
+    context["listings"] = list(zip(range(first, 0, -1), blind_listings(tasks), strict=False))
     return render(request, "desk/units.html", _frame(assessor) | context)
 
 
@@ -100,7 +90,7 @@ def _work(task: Task, *, whole: bool = False) -> dict[str, Any]:
     later = tokens.filter(id__gt=task.pk, finished=True).last() if task.finished else None
     return {
         "task": view,
-        "items": [(item, [(f, buttons(f.scale)) for f in item.decisions]) for item in view.items],
+        "items": keyed_items(view),
         "previous": tokens.filter(id__lt=task.pk).first(),
         "later": later,
         "shown_at": int(time.time()),

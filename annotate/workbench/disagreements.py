@@ -1,13 +1,11 @@
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
 
 from annotate.accounts.access import lead_name, study_or_404
-from annotate.workbench.page import posted, render_page, set_option
+from annotate.pages import form_page, paginate, posted
+from annotate.workbench.page import render_page, set_design
 from evaluation.judging.planning import ensure_plan
 from evaluation.judging.settling import blind_split, settle
 from evaluation.models import Criterion, Study
@@ -15,8 +13,7 @@ from evaluation.models import Criterion, Study
 _SPLITS_A_PAGE = 10
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-@never_cache
+@form_page
 def queue(request: HttpRequest, slug: str) -> HttpResponse:
     # Imported here, because pandas and SciPy would slow every command's start.
     from evaluation.reports.disagreements import splits
@@ -24,7 +21,7 @@ def queue(request: HttpRequest, slug: str) -> HttpResponse:
     study = study_or_404(request, slug)
     if request.method == "POST":
         if "use_settled" in request.POST:
-            set_option(study, "use_settled", posted(request, "use_settled") == "yes")
+            set_design(request, study, use_settled=posted(request, "use_settled") == "yes")
         elif split := next((s for s in splits(study) if s.token == posted(request, "split")), None):
             _settle(request, study, split.answers, split.criterion)
         else:
@@ -34,7 +31,7 @@ def queue(request: HttpRequest, slug: str) -> HttpResponse:
     ensure_plan(study)  # Which also searches new answers for names to mask.
     found, showing_settled = splits(study), "settled" in request.GET
     chosen = [split for split in found if bool(split.settlement) == showing_settled]
-    page = Paginator(chosen, _SPLITS_A_PAGE).get_page(request.GET.get("page"))
+    page, pages = paginate(request, chosen, _SPLITS_A_PAGE)
     settled = sum(bool(split.settlement) for split in found)
     context = {
         "cards": [
@@ -48,8 +45,7 @@ def queue(request: HttpRequest, slug: str) -> HttpResponse:
         ],
         "showing_settled": showing_settled,
         "counts": {"open": len(found) - settled, "settled": settled},
-        "pages": list(page.paginator.get_elided_page_range(page.number)),
-        "page_number": page.number,
+        **pages,
     }
     return render_page(request, study, "disagreements", context)
 

@@ -1,39 +1,33 @@
-"""What every page of a lead's shares."""
+"""What every page of a study's shares."""
 
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from annotate.accounts.access import lead_name
 from evaluation.judging.own_names import undecided_answers
+from evaluation.loading.configure import change_design
+from evaluation.loading.summary import Summary
 from evaluation.models import Flag, Study
-from evaluation.text import repair_text
 
 
 def render_page(
-    request: HttpRequest, study: Study, name: str, context: dict[str, Any]
+    request: HttpRequest, study: Study, name: str, context: dict[str, Any], *, tab: str = ""
 ) -> HttpResponse:
     shared = {
         "study": study,
-        "page": name,
+        "tab": tab or name,
         "open_flags": Flag.objects.filter(unit__study=study, resolved=False).count(),
         "unmasked": undecided_answers(study),
     }
     return render(request, f"workbench/{name}.html", shared | context)
 
 
-def posted(request: HttpRequest, name: str) -> str:
-    return repair_text(request.POST.get(name, "")).replace("\r\n", "\n").strip()
+def set_design(request: HttpRequest, study: Study, **values: object) -> Summary:
+    return change_design(study, values, by=lead_name(request, study))
 
 
-def posted_id(request: HttpRequest, name: str) -> int:
-    """An id from a form. Anything else becomes one that no row has."""
-    text = posted(request, name)
-    return int(text) if text.isdecimal() and len(text) < 19 else 0
-
-
-def set_option(study: Study, name: str, value: bool) -> None:
-    with study.locked():
-        setattr(study, name, value)
-        study.save(update_fields=[name])
-        study.invalidate_plan()
+def report(request: HttpRequest, lines: list[str]) -> None:
+    messages.success(request, "\n".join(lines))

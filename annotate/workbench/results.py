@@ -1,40 +1,42 @@
-from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
-from django.utils.http import content_disposition_header
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 
-from annotate.accounts.access import study_or_404
+from annotate.accounts.access import lead_name, study_or_404
+from annotate.downloads import attachment
+from annotate.exports import TABLES, export_file
+from annotate.pages import page
 from annotate.workbench.page import render_page
-from annotate.workbench.standing import standing
-from evaluation.reports.export import RAW, RESULTS, TABLES, export_table
-from evaluation.tables.writing import FORMATS, write_file
+from evaluation.errors import InputError
+from evaluation.judging.progress import study_progress
+from evaluation.reports.export import RAW, RESULTS
+from evaluation.tables.writing import FORMATS
 
 
-@require_safe
-@never_cache
-def study(request: HttpRequest, slug: str) -> HttpResponse:
+@page
+def results(request: HttpRequest, slug: str) -> HttpResponse:
     # Imported here, because pandas and SciPy would slow every command's start.
     from evaluation.reports.report import build_report
 
-    found = study_or_404(request, slug)
+    study = study_or_404(request, slug)
     context = {
-        "standing": standing(found),
-        "report": build_report(found),
+        "is_unfinished": not study.closed and any(work.left for work in study_progress(study)),
+        "report": build_report(study),
         "downloads": {_("Results"): list(RESULTS), _("Raw data"): list(RAW)}.items(),
     }
-    return render_page(request, found, "study", context)
+    return render_page(request, study, "results", context)
 
 
-@require_safe
-@never_cache
-def download(request: HttpRequest, slug: str, table: str, format: str) -> StreamingHttpResponse:
-    found = study_or_404(request, slug)
+@page
+def download(request: HttpRequest, slug: str, table: str, format: str) -> HttpResponseBase:
+    study = study_or_404(request, slug)
     if table not in TABLES or format not in FORMATS:
         raise Http404
-    disposition = content_disposition_header(True, f"{slug}-{table}.{format}")
-    return StreamingHttpResponse(
-        write_file(export_table(found, table), format),
-        content_type=FORMATS[format].media_type,
-        headers={"Content-Disposition": str(disposition)},
-    )
+    systems, by = request.GET.getlist("system"), lead_name(request, study)
+    try:
+        pieces = export_file(study, table, format, systems=systems, by=by)
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect("results", slug=slug)
+    return attachment(pieces, f"{slug}-{table}", format)

@@ -2,14 +2,12 @@
 
 import re
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
 
 from annotate.accounts.access import study_or_404
-from annotate.workbench.page import posted, posted_id, render_page, set_option
+from annotate.pages import form_page, paginate, posted, posted_id
+from annotate.workbench.page import render_page, set_design
 from evaluation.judging.own_names import naming_answers
 from evaluation.models import Answer, Flag
 
@@ -18,8 +16,7 @@ _AROUND = 70
 _PLACES_SHOWN = 3
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-@never_cache
+@form_page
 def review(request: HttpRequest, slug: str) -> HttpResponse:
     study = study_or_404(request, slug)
     flags, answers = Flag.objects.filter(unit__study=study), naming_answers(study)
@@ -31,20 +28,19 @@ def review(request: HttpRequest, slug: str) -> HttpResponse:
             answers.filter(pk=posted_id(request, "answer")).update(masked=yes)
             study.invalidate_plan()
         elif "all" in request.POST:
-            set_option(study, "mask_names", yes)
+            set_design(request, study, mask_names=yes)
         return redirect(request.get_full_path())
 
     # Ordered by unit, and with no system named: a lead may go on to settle these answers blind.
     ordered = answers.select_related("unit").order_by("unit", "text")
-    page = Paginator(ordered, _ANSWERS_A_PAGE).get_page(request.GET.get("page"))
+    page, pages = paginate(request, ordered, _ANSWERS_A_PAGE)
     context = {
         "flags": flags.select_related("unit", "assessor").order_by("resolved", "-id"),
         "answers": [
             (answer, answer.is_masked(by_default=study.mask_names), _excerpts(answer))
             for answer in page
         ],
-        "pages": list(page.paginator.get_elided_page_range(page.number)),
-        "page_number": page.number,
+        **pages,
     }
     return render_page(request, study, "review", context)
 

@@ -1,60 +1,145 @@
 """Where a study stands, and what its lead should do next."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from django.db.models import Max
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from evaluation.generation.coverage import Coverage, coverage
 from evaluation.judging.progress import Progress, study_progress
-from evaluation.models import Answer, Call, Job, Study
+from evaluation.loading.studies import count_judgments
+from evaluation.models import Job, Study
+
+_PASTES_OFFERED = 3
+
+
+@dataclass
+class Step:
+    title: str
+    state: str
+    #: What to do about it. A step that is done has no advice.
+    advice: str = ""
+    #: Labels and addresses, the likeliest first.
+    actions: list[tuple[str, str]] = field(default_factory=list)
+    progress: list[Progress] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Standing:
-    counts: list[tuple[str, int]]
-    progress: list[Progress]
+    steps: list[Step]
+    next: Step
     advice: str
-    command: str
 
 
 def standing(study: Study) -> Standing:
-    progress = study_progress(study)
-    units, answers = study.units.count(), Answer.objects.filter(unit__study=study).count()
-    failed = Call.objects.filter(unit__study=study).exclude(error="").exists()
+    systems, progress = coverage(study), study_progress(study)
+    judgments = count_judgments(study)
+    steps = [
+        _units(study),
+        _systems(study, systems),
+        _answers(study, systems),
+        _assessors(study, progress),
+        _results(study, progress, judgments),
+    ]
+    # Once people are judging, a gap in the answers is no longer what the lead must see to first.
+    in_play = steps[4:] if study.closed else steps[3:] if judgments else steps
+    step = next((step for step in in_play if step.advice), steps[-1])
+    advice = step.advice or _("All the work is done. The tables are ready to download.")
+    if study.closed:
+        advice = _("The study is closed. The tables are ready to download.")
+    elif study.paused:
+        advice = _("The study is paused. Assessors get no further units until you resume it.")
+    return Standing(steps, step, advice)
+
+
+def _to(name: str, study: Study, *more: object, **query: str) -> str:
+    return reverse(name, args=[study.slug, *more], query=query)
+
+
+def _units(study: Study) -> Step:
+    upload = (_("Upload units"), _to("upload", study, table="units"))
+    if not (count := study.units.count()):
+        advice = _("Start by uploading the units: a spreadsheet with a row for each question.")
+        actions = [upload, (_("Write a unit"), _to("unit", study))]
+        return Step(_("Units"), _("None yet"), advice, actions)
+    state = ngettext("%s unit", "%s units", count) % f"{count:,}"
+    return Step(_("Units"), state, actions=[(_("Browse"), _to("units", study)), upload])
+
+
+def _systems(study: Study, systems: list[Coverage]) -> Step:
+    actions = [(_("Add a system"), _to("part", study, "systems"))]
+    if systems:
+        return Step(_("Systems"), ", ".join(row.system.name for row in systems), actions=actions)
+    advice = _("Next, add the systems to compare, or upload answers that you already have.")
+    actions.append((_("Upload answers"), _to("upload", study, table="answers")))
+    return Step(_("Systems"), _("None yet"), advice, actions)
+
+
+def _answers(study: Study, systems: list[Coverage]) -> Step:
+    have, missing = sum(row.answers for row in systems), sum(row.missing for row in systems)
+    state = ngettext("%s answer", "%s answers", have) % f"{have:,}" if have else _("None yet")
+    if missing:
+        state += " · " + _("%s missing") % f"{missing:,}"
+    step = Step(_("Answers"), state)
+    pasted = [row.system for row in systems if row.missing and not row.system.endpoint]
+    last = study.runs.order_by("id").last()
+    if last and last.is_active:
+        step.advice = _("Answers are being generated. You can leave this page meanwhile.")
+        step.actions.append((_("Watch the run"), _to("run", study, last.pk)))
+    elif any(row.missing and row.system.endpoint for row in systems):
+        step.advice = _("Next, generate the systems’ answers.")
+        step.actions.append((_("Generate answers"), _to("generate", study)))
+        if last and last.left:
+            step.advice = _("The last run left answers missing. See why, and resume it.")
+            step.actions.insert(0, (_("See the last run"), _to("run", study, last.pk)))
+    elif pasted or not have:
+        step.advice = _("Next, paste or upload the answers of the systems that have no API.")
+    for system in pasted[:_PASTES_OFFERED]:
+        step.actions.append((_("Paste for %s") % system.name, _to("paste", study, system.pk)))
+    if have:
+        step.actions.append((_("Browse"), _to("answers", study)))
+    step.actions.append((_("Upload answers"), _to("upload", study, table="answers")))
+    return step
+
+
+def _assessors(study: Study, progress: list[Progress]) -> Step:
     seats = study.jobs.filter(seats__lt=Job.EVERYONE).aggregate(most=Max("seats"))["most"] or 0
     team = study.assessors.filter(excluded="")
-    lacking = seats - team.count()
-    left = sum(kind.left for kind in progress)
-
-    command = ""
-    if not units:
-        advice, command = _("Start by loading the units."), "load {} units FILE"
-    elif not answers and study.systems.exclude(endpoint=None).exists():
-        advice, command = _("Next, generate the systems’ answers."), "generate {}"
-    elif not answers:
-        advice, command = _("Next, load the systems’ answers."), "load {} answers FILE"
-    elif study.closed:
-        advice = _("The study is closed. The tables are ready to download.")
-    elif failed:
-        advice, command = _("Some calls for answers failed. Try them again:"), "generate {}"
-    elif left and lacking > 0:
-        advice = (
-            ngettext(
-                "The study needs %s more assessor. Invite them on the Team page.",
-                "The study needs %s more assessors. Invite them on the Team page.",
-                lacking,
-            )
-            % lacking
-        )
+    size, left = team.count(), sum(work.left for work in progress)
+    state = ngettext("%s assessor", "%s assessors", size) % f"{size:,}" if size else _("None yet")
+    step = Step(_("Assessors"), state, progress=progress)
+    label = _("Invite assessors")
+    if not progress:
+        step.advice = _("The study asks assessors for no ratings or comparisons.")
+    elif left and seats > size:
+        step.advice = ngettext(
+            "The study needs %s more assessor. Invite them on the Team page.",
+            "The study needs %s more assessors. Invite them on the Team page.",
+            seats - size,
+        ) % (seats - size)
     elif left and not team.filter(links__isnull=False).exists():
-        advice = _("Work is left, and no assessor has a link. Make one on the Team page.")
-    elif left:
-        advice = _("Assessors have work left, so the figures below will still change.")
-    elif progress:
-        advice = _("All the work is done. The tables are ready to download.")
+        step.advice = _("Work is left, and no assessor has a link. Make one on the Team page.")
     else:
-        advice = _("The study asks assessors for no ratings or comparisons.")
+        step.advice = _("The assessors are at work.") if left else ""
+        label = _("See the team")
+    step.actions = [
+        (label, _to("team", study)),
+        (_("Set the scale and guidelines"), _to("design", study)),
+        (_("Preview the assessor’s page"), _to("preview:resume", study)),
+    ]
+    return step
 
-    counts = [(_("Units"), units), (_("Systems"), study.systems.count()), (_("Answers"), answers)]
-    return Standing(counts, progress, advice, command and f"nunchi {command.format(study.slug)}")
+
+def _results(study: Study, progress: list[Progress], judgments: int) -> Step:
+    if not judgments:
+        return Step(_("Results"), _("None yet"), _("Results appear with the first rating."))
+    state = ngettext("%s judgment", "%s judgments", judgments) % f"{judgments:,}"
+    unfinished = not study.closed and any(work.left for work in progress)
+    advice = _("The figures will still change.") if unfinished else ""
+    actions = [
+        (_("See the results"), _to("results", study)),
+        (_("Download the scores"), _to("table", study, "scores", "xlsx")),
+    ]
+    return Step(_("Results"), state, advice, actions)

@@ -4,76 +4,115 @@ from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
 
-from annotate.accounts.access import study_or_404
-from annotate.accounts.invitations import invite, revoke
-from annotate.workbench.page import posted, posted_id, render_page, set_option
+from annotate.accounts.access import lead_name, led_studies, study_or_404
+from annotate.accounts.invitations import add_lead, invite, remove_lead, revoke
+from annotate.accounts.models import User
+from annotate.pages import (
+    as_id,
+    asked,
+    form_page,
+    page,
+    posted,
+    posted_id,
+    refusals_shown,
+    show_link,
+)
+from annotate.readiness import check_readiness
+from annotate.workbench.page import render_page
 from evaluation.errors import InputError
 from evaluation.judging.team import Workload, exclude, release, workloads
-from evaluation.models import Study
+from evaluation.models import Assessor, Study
+from evaluation.text import quoted
+
+_LARGEST_TEAM = 10_000
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-@never_cache
+@form_page
 def team(request: HttpRequest, slug: str) -> HttpResponse:
     # Imported here, because pandas and SciPy would slow every command's start.
     from evaluation.reports.conduct import team_conduct
 
     study = study_or_404(request, slug)
     if request.method == "POST":
-        try:
-            for name, link in _act(request, study, posted(request, "action")).items():
-                # By way of a cookie: the database holds no link, and a reload must not renew again.
-                messages.info(request, name, extra_tags=link)
-        except InputError as error:
-            messages.error(request, str(error))
-        return redirect("team", slug=slug)
+        with refusals_shown(request):
+            _act(request, study, posted(request, "action"))
+            # A lead may have taken themselves off the study.
+            return (
+                redirect("team", slug=slug) if study in led_studies(request) else redirect("home")
+            )
 
     loads, conduct = workloads(study), team_conduct(study)
-    rows = [
-        {"assessor": a, "load": loads.get(a.pk, Workload()), "conduct": conduct[a.pk]}
-        for a in study.assessors.annotate(link_count=Count("links")).order_by("id")
-    ]
-    doubted = [a for a in study.assessors.filter(excluded="") if conduct[a.pk].warnings]
-    context = {"rows": rows, "doubted": [(a.name, conduct[a.pk].warnings) for a in doubted]}
+    assessors = list(study.assessors.annotate(link_count=Count("links")).order_by("id"))
+    doubted = [a for a in assessors if conduct[a.pk].warnings and not a.excluded]
+    is_first = not any(assessor.link_count for assessor in assessors)
+    context = {
+        "rows": [
+            {"assessor": a, "load": loads.get(a.pk, Workload()), "conduct": conduct[a.pk]}
+            for a in assessors
+        ],
+        "doubted": [(a.name, conduct[a.pk].warnings) for a in doubted],
+        "readiness": check_readiness(study) if is_first else None,
+        "leads": study.leads.all(),
+        "names": posted(request, "name"),
+    }
     return render_page(request, study, "team", context)
 
 
-def _act(request: HttpRequest, study: Study, action: str) -> dict[str, str]:
-    """Do what a button says, and return any new links by name."""
-    if action in ("close", "reopen"):
-        set_option(study, "closed", action == "close")
-        return {}
-    if action == "invite":
-        name = posted(request, "name")
-        if study.assessors.filter(name=name).exists():
-            raise InputError(
-                _("%s is on the team already. Renew their link, or choose another name.") % name
-            )
-        return invite(study, [name], role="assessor")
+@page
+def check(request: HttpRequest, slug: str) -> HttpResponse:
+    study = study_or_404(request, slug)
+    readiness = check_readiness(study, team=min(as_id(asked(request, "team")), _LARGEST_TEAM))
+    return render_page(request, study, "check", {"readiness": readiness}, tab="team")
 
-    assessor = get_object_or_404(study.assessors, pk=posted_id(request, "assessor"))
+
+def _act(request: HttpRequest, study: Study, action: str) -> None:
+    by = lead_name(request, study)
+    if action == "invite":
+        _invite(request, study, by)
+    elif action == "add_lead":
+        name = posted(request, "username")
+        if not (user := User.objects.filter(username__iexact=name, is_active=True).first()):
+            raise InputError(_("Nobody signs in as %s. An admin can invite them.") % quoted(name))
+        add_lead(study, user, by=by)
+    elif action == "remove_lead":
+        remove_lead(get_object_or_404(study.leads, pk=posted_id(request, "lead")), by=by)
+    else:
+        assessor = get_object_or_404(study.assessors, pk=posted_id(request, "assessor"))
+        _manage(request, assessor, action, by)
+
+
+def _invite(request: HttpRequest, study: Study, by: str) -> None:
+    names = [name.strip() for name in posted(request, "name").split("\n") if name.strip()]
+    if known := study.assessors.filter(name__in=names).first():
+        raise InputError(
+            _("%s is on the team already. Renew their link, or choose another name.") % known.name
+        )
+    for name, link in invite(study, names or [""], role="assessor", by=by).items():
+        show_link(request, name, link)
+
+
+def _manage(request: HttpRequest, assessor: Assessor, action: str, by: str) -> None:
     if action == "renew":
         with transaction.atomic():
-            revoke(assessor)
-            return invite(study, [assessor.name], role="assessor")
+            revoke(assessor, by=by)
+            links = invite(assessor.study, [assessor.name], role="assessor", by=by)
+        show_link(request, assessor.name, links[assessor.name])
+        return
     if action == "revoke":
-        revoke(assessor)
+        revoke(assessor, by=by)
         done = _("The links of %s no longer work. Their work is kept.")
     elif action == "release":
-        release(assessor)
+        release(assessor, by=by)
         done = _("The unfinished units of %s now go to the others.")
     elif action == "exclude":
         if not (reason := posted(request, "reason")):
             raise InputError(_("Give a reason for the exclusion. The report states it."))
-        exclude(assessor, reason=reason)
+        exclude(assessor, reason=reason, by=by)
         done = _("%s is left out of the results, and their units go to the others.")
     elif action == "include":
-        exclude(assessor, reason="")
+        exclude(assessor, reason="", by=by)
         done = _("%s counts in the results again.")
     else:
         raise Http404
     messages.success(request, done % assessor.name)
-    return {}

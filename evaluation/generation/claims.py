@@ -13,6 +13,8 @@ from evaluation.models import Answer, Call
 
 #: A live run renews its claims long before this. A dead run's lapse after it.
 LEASE = timedelta(seconds=6)
+#: A long load holds the lock, so that a live run can't renew. It gets this long to catch up.
+GRACE = timedelta(seconds=2)
 
 
 class Outcome(Enum):
@@ -26,16 +28,24 @@ class Claims:
 
     def __init__(self) -> None:
         self._run = secrets.token_hex(16)
+        #: When each lapsed claim was first seen, by its run and deadline.
+        self._lapsed: dict[tuple[str, datetime], datetime] = {}
 
     def take(self, request: Request) -> Outcome:
         if Answer.objects.filter(**request.slot).exists():
             return Outcome.ANSWERED
         call = Call.objects.filter(**request.slot).first() or Call(**request.slot)
-        if call.run and call.expires_at > timezone.now():
+        if call.run and not self._is_dead(call):
             return Outcome.HELD_BY_ANOTHER
         call.run, call.expires_at = self._run, _deadline()
         call.save()
         return Outcome.CLAIMED
+
+    def _is_dead(self, call: Call) -> bool:
+        now = timezone.now()
+        if call.expires_at > now:
+            return False
+        return now - self._lapsed.setdefault((call.run, call.expires_at), now) >= GRACE
 
     def renew(self) -> None:
         Call.objects.filter(run=self._run).update(expires_at=_deadline())

@@ -5,6 +5,7 @@ import random
 import re
 import threading
 import time
+from contextlib import closing
 from dataclasses import replace
 from typing import Any
 
@@ -18,6 +19,7 @@ ATTEMPTS = 6
 FIRST_WAIT = 0.5
 LONGEST_WAIT = 120
 TIMEOUT = 600
+SHORT_TIMEOUT = 45
 
 # Left alone, the package sends these to whatever address it is given.
 _AMBIENT_HEADERS = ("OpenAI-Organization", "OpenAI-Project")
@@ -27,7 +29,9 @@ _SHORTEST_KEY = 8
 class Client:
     """Safe to share between threads. Nothing that it returns or raises holds the key."""
 
-    def __init__(self, endpoint: Endpoint) -> None:
+    def __init__(self, endpoint: Endpoint, *, patient: bool = True) -> None:
+        """One that isn't patient tries once, for as long as somebody would wait at a page."""
+        self._attempts = ATTEMPTS if patient else 1
         self._key = _read_key(endpoint.key_env)
         ambient = os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n")
         unsent = [*_AMBIENT_HEADERS, *(line.partition(":")[0].strip() for line in ambient)]
@@ -38,7 +42,7 @@ class Client:
             base_url=endpoint.base_url,
             api_key=self._key or "none",
             max_retries=0,
-            timeout=openai.Timeout(TIMEOUT, connect=10),
+            timeout=openai.Timeout(TIMEOUT if patient else SHORT_TIMEOUT, connect=10),
             http_client=openai.DefaultHttpxClient(follow_redirects=False),
         )
         # The package imports this on first use, which shouldn't happen in many threads at once.
@@ -67,7 +71,7 @@ class Client:
                     self.stopped.set()
                 if (
                     error.remedy is not Remedy.RETRY
-                    or attempt == ATTEMPTS
+                    or attempt == self._attempts
                     or self.stopped.wait(min(max(backoff, error.wait), LONGEST_WAIT))
                 ):
                     # Providers also quote a key with its middle starred out.
@@ -95,6 +99,13 @@ class Client:
     def _hide_key(self, text: str) -> str:
         # Local servers are given placeholders such as "x", which must not be cut out of answers.
         return text.replace(self._key, "[key]") if len(self._key) >= _SHORTEST_KEY else text
+
+
+def try_endpoint(endpoint: Endpoint, model: str) -> tuple[Reply, float]:
+    """Make one small call, and return the reply and its seconds. Raises CallError."""
+    with closing(Client(endpoint, patient=False)) as client:
+        messages = [{"role": "user", "content": "Reply with one word: OK"}]
+        return client.ask(messages=messages, parameters={"model": model})
 
 
 def _read_key(variable: str) -> str:

@@ -22,7 +22,7 @@ def next_task(assessor: Assessor, kind: str, *, besides: Collection[str] = ()) -
     study = assessor.study
     with study.locked():
         note_presence(assessor)
-        if study.closed or assessor.excluded:
+        if study.closed or study.paused or assessor.excluded:
             return None
         refresh_plan(study)
         while task := _task_to_resume(assessor, kind, besides) or _claim(assessor, kind, besides):

@@ -44,6 +44,7 @@ class BlindDesk:
     language: str
     guidelines: str
     sample: bool
+    paused: bool
     closed: bool
     edition: int
     scales: tuple[Scale, ...]
@@ -121,6 +122,7 @@ def blind_desk(assessor: Assessor) -> BlindDesk:
         language=study.language,
         guidelines=study.guidelines,
         sample=study.sample,
+        paused=study.paused,
         closed=study.closed,
         edition=study.edition,
         scales=tuple(map(blind_scale, study.criteria.all())) if study.assessors_per_unit else (),
@@ -132,7 +134,8 @@ def blind_scale(criterion: Criterion) -> Scale:
     return Scale(criterion.name, criterion.description, points)
 
 
-def blind_unit(unit: Unit, study: Study, *, as_choice: bool = False) -> BlindUnit:
+def blind_unit(unit: Unit, study: Study, pairwise: Pairwise | None = None) -> BlindUnit:
+    as_choice = bool(pairwise and pairwise.setup and pairwise.setup.format == Setup.Format.CHOICE)
     return BlindUnit(
         context=unit.context,
         statement=unit.statement,
@@ -156,7 +159,6 @@ def blind_task(task: Task, *, whole: bool) -> BlindTask:
     verdicts = read_verdicts(task)
     shown = [item for item in verdicts.items if whole or item.position >= task.shown_from]
     pairwise = Pairwise.objects.get(study=study) if task.kind == Kind.COMPARE else None
-    as_choice = bool(pairwise and pairwise.setup and pairwise.setup.format == Setup.Format.CHOICE)
     return BlindTask(
         token=task.token,
         kind=task.kind,
@@ -164,7 +166,7 @@ def blind_task(task: Task, *, whole: bool) -> BlindTask:
         skipped=task.skipped,
         flagged=unit.flags.filter(assessor=task.assessor).exists(),
         added_later=len(shown) < len(verdicts.items),
-        unit=blind_unit(unit, study, as_choice=as_choice),
+        unit=blind_unit(unit, study, pairwise),
         pair_question=pairwise.question if pairwise else "",
         items=tuple(_item(item, task, verdicts) for item in shown),
     )
@@ -219,12 +221,12 @@ def _item(item: Item, task: Task, verdicts: Verdicts) -> BlindItem:
         texts=texts,
         decisions=decisions,
         comment=BlindField(comment.name, comment.value(verdicts)),
-        feedback=_feedback(item, decisions) if attempted else None,
+        feedback=feedback_on(item.answers.all(), decisions) if attempted else None,
     )
 
 
-def _feedback(item: Item, decisions: Sequence[BlindField]) -> Feedback:
-    answer = max(item.answers.all(), key=lambda answer: (answer.expected, answer.explanation))
+def feedback_on(answers: Iterable[Answer], decisions: Sequence[BlindField]) -> Feedback:
+    answer = max(answers, key=lambda answer: (answer.expected, answer.explanation))
     intended = tuple(
         (field.scale.name, tuple(values), field.value in map(str, values))
         for field in decisions

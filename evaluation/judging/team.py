@@ -6,7 +6,8 @@ from datetime import datetime
 from django.db.models import Count, Max, Q, Sum
 
 from evaluation.judging.planning import ensure_plan
-from evaluation.models import Assessor, Job, Kind, Preference, Rating, Study, Task
+from evaluation.models import Activity, Assessor, Job, Kind, Preference, Rating, Study, Task
+from evaluation.models.activity import BY_COMMAND
 
 
 @dataclass(frozen=True)
@@ -44,14 +45,19 @@ def workloads(study: Study) -> dict[int, Workload]:
     return {row[0]: Workload(*row[1:], last.get(row[0])) for row in counts}
 
 
-def release(assessor: Assessor) -> None:
+def release(assessor: Assessor, *, by: str = BY_COMMAND) -> None:
     """Give the assessor's unfinished units to the others. What they judged stays."""
-    _change(assessor, away=True)
+    with assessor.study.locked():
+        _change(assessor, away=True)
+        Activity.log(assessor.study, Activity.Action.RELEASE, assessor.name, by=by)
 
 
-def exclude(assessor: Assessor, *, reason: str) -> None:
+def exclude(assessor: Assessor, *, reason: str, by: str = BY_COMMAND) -> None:
     """Leave the assessor out of the results and free their seats. An empty reason undoes it."""
-    _change(assessor, excluded=reason)
+    action = Activity.Action.EXCLUDE if reason else Activity.Action.INCLUDE
+    with assessor.study.locked():
+        _change(assessor, excluded=reason)
+        Activity.log(assessor.study, action, assessor.name, by=by, reason=reason)
 
 
 def note_lead(assessor: Assessor) -> None:
@@ -59,6 +65,5 @@ def note_lead(assessor: Assessor) -> None:
 
 
 def _change(assessor: Assessor, **fields: object) -> None:
-    with assessor.study.locked():
-        Assessor.objects.filter(pk=assessor.pk).update(**fields)
-        assessor.study.invalidate_plan()
+    Assessor.objects.filter(pk=assessor.pk).update(**fields)
+    assessor.study.invalidate_plan()

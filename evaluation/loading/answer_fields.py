@@ -7,8 +7,7 @@ from django.utils.translation import gettext as _
 from evaluation.loading.cells import Row, whole_number
 from evaluation.models import Criterion
 from evaluation.models.answers import PROVENANCE
-from evaluation.models.expected import expected_values, parse_expected
-from evaluation.text import listed, quoted
+from evaluation.models.expected import check_expected
 
 
 def answer_fields(row: Row) -> dict[str, Any]:
@@ -40,20 +39,8 @@ def expected_ratings(row: Row, criteria: list[Criterion]) -> str:
     text = row.text("expected").strip()
     if (number := whole_number(text)) is not None:
         text = str(number)
-    values = parse_expected(text)
-    if values is None:
-        cause = _("%(text)s is not like 4, 4|5 or tact=4|5; wit=2")
-        raise row.error("expected", cause % {"text": quoted(text)})
-    if unknown := values.keys() - {"", *(criterion.name for criterion in criteria)}:
-        cause = _("the study has no criterion %(names)s")
-        raise row.error("expected", cause % {"names": listed(unknown)})
-    for criterion in criteria:
-        if not set(expected_values(text, criterion.name)) <= set(criterion.points):
-            cause = _("%(text)s is not on the scale of %(criterion)s, %(low)s to %(high)s")
-            scale = {
-                "criterion": quoted(criterion.name),
-                "low": criterion.min,
-                "high": criterion.max,
-            }
-            raise row.error("expected", cause % {"text": quoted(text), **scale})
+    try:
+        check_expected(text, criteria)
+    except ValueError as error:
+        raise row.error("expected", str(error)) from None
     return text

@@ -1,5 +1,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
+from hashlib import sha256
+from pathlib import PurePath
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -7,20 +9,22 @@ from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
 from evaluation.loading.summary import Summary
-from evaluation.models import Study
-from evaluation.text import printable, quoted
+from evaluation.models import Activity, Study
+from evaluation.text import printable, quoted, repair_text
+
+
+def check_slug(slug: str) -> None:
+    try:
+        Study._meta.get_field("slug").clean(slug, None)
+    except ValidationError:
+        cause = _("%(slug)s can't name a study. Use up to 100 letters, digits, - and _")
+        raise InputError(cause % {"slug": quoted(slug)}) from None
 
 
 @contextmanager
 def changing(slug: str, summary: Summary, *, file_name: str) -> Iterator[Study]:
     """Change a study from a file, all or nothing. A new study is created."""
-    try:
-        Study._meta.get_field("slug").clean(slug, None)
-    except ValidationError:
-        raise InputError(
-            _("%(slug)s can't name a study. Use up to 100 letters, digits, - and _")
-            % {"slug": quoted(slug)}
-        ) from None
+    check_slug(slug)
     try:
         with transaction.atomic():
             study, created = Study.objects.get_or_create(slug=slug)
@@ -34,3 +38,10 @@ def changing(slug: str, summary: Summary, *, file_name: str) -> Iterator[Study]:
     except InputError as error:
         message = f"{printable(file_name)}: {error}\n" + _("Nothing was changed.")
         raise InputError(message, flag=error.flag, problems=error.problems) from None
+
+
+def log_file(
+    study: Study, action: Activity.Action, path: str, data: bytes, *, by: str, **details: object
+) -> None:
+    name = repair_text(PurePath(path).name)
+    Activity.log(study, action, name, by=by, sha256=sha256(data).hexdigest(), **details)

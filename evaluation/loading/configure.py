@@ -1,47 +1,80 @@
-"""Applying a study file."""
+"""Applying a study file, or a form or request that says the same."""
 
 from typing import Any, TypeVar
 
 from django.core.exceptions import ValidationError
 from django.db.models import Manager, Model
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from evaluation.errors import InputError
-from evaluation.loading.changing import changing
-from evaluation.loading.columns import listed
+from evaluation.loading.changing import changing, log_file
+from evaluation.loading.describe import design_of, differences
 from evaluation.loading.source import whole_number
 from evaluation.loading.storing import assign
 from evaluation.loading.study_file import (
+    SECTIONS,
     CriterionSection,
     PairwiseSection,
     SetupSection,
+    StudyFile,
     SystemSection,
+    read_design,
     read_study_file,
 )
 from evaluation.loading.summary import Summary
-from evaluation.models import Criterion, Endpoint, Pairwise, Setup, Study, System
+from evaluation.models import Activity, Call, Criterion, Endpoint, Pairwise, Setup, Study, System
+from evaluation.models.activity import BY_COMMAND
 from evaluation.models.design import MOST_SCALE_STEPS, Named
-from evaluation.text import counted, quoted
+from evaluation.text import listed, quoted
 
 N = TypeVar("N", bound=Named)
 
 
-def configure(*, slug: str, data: bytes, file_name: str) -> Summary:
+def configure(
+    *, slug: str, data: bytes, file_name: str, by: str = BY_COMMAND, as_admin: bool = True
+) -> Summary:
     """Apply the file whole, or raise InputError and change nothing. What it leaves out stays."""
     summary = Summary()
     with changing(slug, summary, file_name=file_name) as study:
-        file = read_study_file(data)
-        _apply(study, file.given("criteria", "systems", "setups", "pairwise"), "", summary)
-        # Defaults go first, so that the study keeps the file's order even if the file names one.
-        study.drop_unused_defaults(criterion=bool(file.criteria), setup=bool(file.setups))
-        for name, criterion in file.criteria.items():
-            _criterion(_find(study.criteria, name, summary), criterion, summary)
-        for name, system in file.systems.items():
-            _system(_find(study.systems, name, summary), system, summary)
-        for name, setup in file.setups.items():
-            _setup(_find(study.setups, name, summary), setup, summary)
-        if file.pairwise is not None:
-            _pairwise(study, file.pairwise, summary)
+        if changes := _design(study, read_study_file(data), summary, as_admin=as_admin):
+            log_file(study, Activity.Action.DESIGN, file_name, data, by=by, changes=changes)
     return summary
+
+
+def change_design(study: Study, values: object, *, by: str, as_admin: bool = False) -> Summary:
+    """Apply values that are shaped like a study file. Only an admin may name a new endpoint."""
+    summary = Summary()
+    file = read_design(values)
+    with study.locked():
+        if changes := _design(study, file, summary, as_admin=as_admin):
+            Activity.log(study, Activity.Action.DESIGN, by=by, changes=changes)
+        study.invalidate_plan()
+    return summary
+
+
+def _design(study: Study, file: StudyFile, summary: Summary, *, as_admin: bool) -> list[object]:
+    before = design_of(study)
+    _apply(study, file.given(*SECTIONS), "", summary)
+    # Defaults go first, so that the study keeps the file's order even if the file names one.
+    study.drop_unused_defaults(criterion=bool(file.criteria), setup=bool(file.setups))
+    for name, criterion in file.criteria.items():
+        _criterion(_find(study.criteria, name, summary), criterion, summary)
+    for name, system in file.systems.items():
+        _system(_find(study.systems, name, summary), system, summary, as_admin=as_admin)
+    for name, setup in file.setups.items():
+        _setup(_find(study.setups, name, summary), setup, summary)
+    if file.pairwise is not None:
+        _pairwise(study, file.pairwise, summary)
+    study.settle_defaults()
+
+    after = design_of(study)
+    for kind in ("systems", "setups"):
+        if any(after[kind].get(name) != section for name, section in before[kind].items()):
+            Call.refuse_while_live(study)
+    # A system with no endpoint has no key that is set, and would leave no trace otherwise.
+    added = [(f"systems.{n}", None, n) for n in after["systems"] if n not in before["systems"]]
+    return [*added, *differences(before, after)]
 
 
 def _find(rows: Manager[N], name: str, summary: Summary) -> N:
@@ -60,8 +93,12 @@ def _apply(row: Model, fields: dict[str, Any], path: str, summary: Summary) -> s
         name, messages = next(iter(error.message_dict.items()))
         raise InputError(f"{path}{name}: {messages[0]}") from None
     if shown := sorted(changed - {"is_default"}):
-        summary.notes.append(f"Set {path.removesuffix('.') or 'study'}: {', '.join(shown)}")
+        summary.notes.append(_set(path.removesuffix(".") or "study", shown))
     return changed
+
+
+def _set(section: str, keys: list[str]) -> str:
+    return _("Set %(section)s: %(keys)s") % {"section": section, "keys": ", ".join(keys)}
 
 
 def _criterion(criterion: Criterion, section: CriterionSection, summary: Summary) -> None:
@@ -69,49 +106,71 @@ def _criterion(criterion: Criterion, section: CriterionSection, summary: Summary
     fields: dict[str, Any] = {**section.given(), "is_default": False}
     low, high = fields.get("min", criterion.min), fields.get("max", criterion.max)
     if not low < high <= low + MOST_SCALE_STEPS:
-        raise InputError(
-            f"{path}max: must be above min ({low}) by 1 to {MOST_SCALE_STEPS}, and is {high}"
-        )
+        cause = _("must be above min (%(low)s) by 1 to %(most)s, and is %(high)s")
+        cause %= {"low": low, "most": MOST_SCALE_STEPS, "high": high}
+        raise InputError(f"{path}max: {cause}")
     labels = fields.get("labels", criterion.labels)
     for point in labels:
         if whole_number(point) not in range(low, high + 1):
-            raise InputError(f"{path}labels: {quoted(point)} is not on the scale {low} to {high}")
+            cause = _("%(point)s is not on the scale %(low)s to %(high)s")
+            cause %= {"point": quoted(point), "low": low, "high": high}
+            raise InputError(f"{path}labels: {cause}")
     fields["labels"] = {str(whole_number(point)): label for point, label in labels.items()}
     relabelled = any(fields["labels"].get(p) != label for p, label in criterion.labels.items())
     _apply(criterion, fields, path, summary)
     if relabelled and (count := criterion.ratings.count()):
-        summary.notes.append(
-            f"Warning: {counted(count, 'rating was', 'ratings were')} given under the old "
-            f"{path}labels. If a point now means something else, add a criterion instead."
+        warning = ngettext(
+            "Warning: %(count)s rating was given under the old %(keys)s. "
+            "If a point now means something else, add a criterion instead.",
+            "Warning: %(count)s ratings were given under the old %(keys)s. "
+            "If a point now means something else, add a criterion instead.",
+            count,
         )
+        summary.warnings.append(warning % {"count": f"{count:,}", "keys": f"{path}labels"})
 
 
-def _system(system: System, section: SystemSection, summary: Summary) -> None:
+def _system(system: System, section: SystemSection, summary: Summary, *, as_admin: bool) -> None:
     path = f"systems.{system.name}."
-    fields = section.given("base_url", "key_env")
+    fields = section.given()
     stored = system.endpoint or Endpoint()
-    base_url = stored.base_url if section.base_url is None else section.base_url
-    key_env = section.key_env
-    if key_env is None:
-        # A key doesn't follow a system to a new address unless the file says so.
-        key_env = stored.key_env if base_url == stored.base_url else ""
-    if base_url:
-        fields["endpoint"] = Endpoint.objects.get_or_create(base_url=base_url, key_env=key_env)[0]
-    elif key_env:
-        raise InputError(f"{path}base_url: is needed where there is a key_env")
-    else:
-        fields["endpoint"] = None
+    base_url = fields.pop("base_url", stored.base_url)
+    # A key doesn't follow a system to a new address unless the file says so.
+    key_env = fields.pop("key_env", stored.key_env if base_url == stored.base_url else "")
+    fields["endpoint"] = _endpoint(base_url, key_env, path, as_admin=as_admin)
 
-    generated = system.answers.filter(parameters__model=system.model_id).count()
+    generated = generated_answers(system)
     if generated and (fields.get("model", system.model) or system.name) != system.model_id:
-        raise InputError(
-            f"{path}model: can't change, because {quoted(system.model_id)} has given "
-            f"{counted(generated, 'answer')} under this name. Add a system with another name"
+        cause = ngettext(
+            "can't change, because %(model)s has given %(count)s answer under this name. "
+            "Add a system with another name",
+            "can't change, because %(model)s has given %(count)s answers under this name. "
+            "Add a system with another name",
+            generated,
         )
+        cause %= {"model": quoted(system.model_id), "count": f"{generated:,}"}
+        raise InputError(f"{path}model: {cause}")
     changed = _apply(system, fields, path, summary)
     if changed & {"aliases", "model"}:
         system.answers.update(own_names=None)
     _warn_of_mixing(generated, changed & {"parameters", "omit"}, path, summary)
+
+
+def generated_answers(system: System) -> int:
+    return system.answers.filter(parameters__model=system.model_id).count()
+
+
+def _endpoint(base_url: str, key_env: str, path: str, *, as_admin: bool) -> Endpoint | None:
+    if not base_url:
+        if key_env:
+            raise InputError(f"{path}base_url: " + _("is needed where there is a key_env"))
+        return None
+    # Whoever may pair an address with a variable can have any secret of the server's sent to them.
+    if as_admin:
+        return Endpoint.objects.get_or_create(base_url=base_url, key_env=key_env)[0]
+    if endpoint := Endpoint.objects.filter(base_url=base_url, key_env=key_env).first():
+        return endpoint
+    cause = _("no endpoint has this address and key_env. Ask an admin to register it")
+    raise InputError(f"{path}base_url: {cause}")
 
 
 def _setup(setup: Setup, section: SetupSection, summary: Summary) -> None:
@@ -123,35 +182,42 @@ def _setup(setup: Setup, section: SetupSection, summary: Summary) -> None:
 
 def _warn_of_mixing(answers: int, changed: set[str], path: str, summary: Summary) -> None:
     if answers and changed:
-        summary.notes.append(
-            f"Warning: {counted(answers, 'answer')} came from the old "
-            f"{', '.join(path + name for name in sorted(changed))}, and will be scored with new "
-            "ones. To keep them apart, add a setup."
+        warning = ngettext(
+            "Warning: %(count)s answer came from the old %(keys)s, and will be scored with new "
+            "ones. To keep them apart, add a setup.",
+            "Warning: %(count)s answers came from the old %(keys)s, and will be scored with new "
+            "ones. To keep them apart, add a setup.",
+            answers,
         )
+        keys = ", ".join(path + name for name in sorted(changed))
+        summary.warnings.append(warning % {"count": f"{answers:,}", "keys": keys})
 
 
 def _pairwise(study: Study, section: PairwiseSection, summary: Summary) -> None:
     pairwise, created = Pairwise.objects.get_or_create(study=study)
     if created:
-        summary.notes.append("Turned pairwise comparison on")
+        summary.notes.append(_("Turned pairwise comparison on"))
     fields = section.given("systems")
     if section.setup is not None:
         fields["setup"] = _named(study.setups, section.setup, "pairwise.setup")
     _apply(pairwise, fields, "pairwise.", summary)
-    if section.systems is not None:
+    if "systems" in section.model_fields_set:
         systems = {_named(study.systems, name, "pairwise.systems") for name in section.systems}
         if len(systems) == 1:
-            raise InputError("pairwise.systems: needs two systems or more, or [] for all")
+            raise InputError("pairwise.systems: " + _("needs two systems or more, or [] for all"))
         if systems != set(pairwise.systems.all()):
             pairwise.systems.set(systems)
-            summary.notes.append("Set pairwise: systems")
+            summary.notes.append(_set("pairwise", ["systems"]))
 
 
 def _named(rows: Manager[N], name: str, path: str) -> N:
     known = {row.name: row for row in rows.all()}
     if name not in known:
-        raise InputError(
-            f"{path}: the study has no {rows.model._meta.verbose_name} {quoted(name)}. "
-            f"It has {listed(known) or 'none'}"
+        cause = (
+            _("the study has no setup %(name)s. It has %(known)s")
+            if rows.model is Setup
+            else _("the study has no system %(name)s. It has %(known)s")
         )
+        cause %= {"name": quoted(name), "known": listed(known) or _("none")}
+        raise InputError(f"{path}: {cause}")
     return known[name]

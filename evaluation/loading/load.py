@@ -1,16 +1,17 @@
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
-from evaluation.loading.changing import changing
+from evaluation.loading.changing import changing, log_file
 from evaluation.loading.columns import is_column, match_columns, plain, squeezed
 from evaluation.loading.loaders import LOADERS
 from evaluation.loading.source import Source, Use
 from evaluation.loading.summary import Summary
-from evaluation.models import Study
+from evaluation.models import Activity, Study
+from evaluation.models.activity import BY_COMMAND
 from evaluation.tables.reading import read_sheet
 from evaluation.tables.table import Sheet
 from evaluation.text import listed, quoted
@@ -29,10 +30,24 @@ def load_table(
     key_base: int | None = None,
     sheet: str | None = None,
     dry_run: bool = False,
+    by: str = BY_COMMAND,
 ) -> Summary:
     """Load a file whole, or raise InputError and change nothing."""
     load = Load(table, data, file_name, columns, encoding, key_base, sheet)
-    return load.run(slug, dry_run=dry_run)
+    with transaction.atomic():
+        summary = load.run(slug, dry_run=dry_run)
+        if not dry_run:
+            tallies = {name: asdict(tally) for name, tally in summary.tallies.items()}
+            log_file(
+                Study.objects.get(slug=slug),
+                Activity.Action.LOAD,
+                file_name,
+                data,
+                by=by,
+                table=table,
+                tallies=tallies,
+            )
+    return summary
 
 
 @dataclass

@@ -1,15 +1,35 @@
 """Taking back a part of a study that was added by mistake."""
 
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
-from evaluation.models import Answer, Preference, Rating, Revision, Settlement, Setup, Study, System
-from evaluation.text import counted, quoted
+from evaluation.models import (
+    Activity,
+    Answer,
+    Call,
+    Preference,
+    Rating,
+    Revision,
+    Settlement,
+    Setup,
+    Study,
+    System,
+)
+from evaluation.models.activity import BY_COMMAND
+from evaluation.text import gettext_noop, quoted
 
-KINDS = ("unit", "system", "setup", "criterion")
+KINDS = {
+    "unit": gettext_noop("unit %s"),
+    "system": gettext_noop("system %s"),
+    "setup": gettext_noop("setup %s"),
+    "criterion": gettext_noop("criterion %s"),
+}
 
 
-def remove(study: Study, *, kind: str, name: str, with_judgments: bool) -> str:
+def remove(
+    study: Study, *, kind: str, name: str, with_judgments: bool, by: str = BY_COMMAND
+) -> str:
     """Delete it with its answers, and say what went. What was judged in the browser never goes."""
     with study.locked():
         row = {
@@ -18,29 +38,43 @@ def remove(study: Study, *, kind: str, name: str, with_judgments: bool) -> str:
             "setup": study.setups.filter(name=name),
             "criterion": study.criteria.filter(name=name),
         }[kind].first()
-        what = f"{kind} {quoted(name)}"
+        what = _(KINDS[kind]) % quoted(name)
         if row is None:
-            raise InputError(f"The study has no {what}.")
+            raise InputError(_("The study has no %s.") % what)
         if isinstance(row, System | Setup) and row.pairwise_set.exists():
-            raise InputError(f"The {what} is named under [pairwise]. Change that first.")
+            raise InputError(_("The %s is named under [pairwise]. Change that first.") % what)
+        Call.refuse_while_live(study)
 
         answers = Answer.objects.filter(Q(pk=None) if kind == "criterion" else Q(**{kind: row}))
-        of_it = Q(criterion=row) if kind == "criterion" else Q(answer__in=answers)
-        ratings, settlements = Rating.objects.filter(of_it), Settlement.objects.filter(of_it)
-        preferences = Preference.objects.filter(Q(answer_a__in=answers) | Q(answer_b__in=answers))
-        evidence: list[QuerySet] = [ratings, preferences, settlements]
+        evidence = _evidence(answers, Q(criterion=row) if kind == "criterion" else None)
         if any(rows.filter(origin=Rating.Origin.DESK).exists() for rows in evidence):
-            raise InputError(f"The {what} has been judged in the browser, so it stays.")
-        loaded = sum(rows.count() for rows in evidence)
-        judgments = counted(loaded, "loaded judgment")
-        if loaded and not with_judgments:
-            raise InputError(f"The {what} has {judgments}. To remove all, add --with-judgments.")
+            raise InputError(_("The %s has been judged in the browser, so it stays.") % what)
+        counts = {"answers": answers.count(), "judgments": sum(rows.count() for rows in evidence)}
+        words = {"what": what} | {noun: f"{count:,}" for noun, count in counts.items()}
+        if counts["judgments"] and not with_judgments:
+            refusal = _(
+                "The %(what)s has judgments from files (%(judgments)s), which would go too."
+            )
+            raise InputError(refusal % words, flag="--with-judgments")
 
-        removed = f"Removed the {what}, with {counted(answers.count(), 'answer')} and {judgments}."
-        Revision.objects.filter(Q(rating__in=ratings) | Q(preference__in=preferences)).delete()
-        for rows in evidence:
-            rows.delete()
+        delete_evidence(*evidence)
         row.delete()
         study.settle_defaults()
         study.invalidate_plan()
-    return removed
+        Activity.log(study, Activity.Action.REMOVE, name, by=by, kind=kind, **counts)
+    return _("Removed the %(what)s. Answers: %(answers)s. Loaded judgments: %(judgments)s.") % words
+
+
+def _evidence(answers: QuerySet[Answer], of_criterion: Q | None) -> list[QuerySet]:
+    of_it = of_criterion or Q(answer__in=answers)
+    return [
+        Rating.objects.filter(of_it),
+        Preference.objects.filter(Q(answer_a__in=answers) | Q(answer_b__in=answers)),
+        Settlement.objects.filter(of_it),
+    ]
+
+
+def delete_evidence(ratings: QuerySet, preferences: QuerySet, settlements: QuerySet) -> None:
+    Revision.objects.filter(Q(rating__in=ratings) | Q(preference__in=preferences)).delete()
+    for rows in (ratings, preferences, settlements):
+        rows.delete()

@@ -20,16 +20,17 @@ class Summary:
     #: The names of new systems, assessors and so on, by what they are.
     created: dict[str, list[str]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
     def tally(self, table: str) -> Tally:
         return self.tallies.setdefault(table, Tally())
 
     def lines(self) -> list[str]:
-        return [
-            *(_tally_line(table, tally) for table, tally in self.tallies.items()),
-            *(_created_line(kind, names) for kind, names in self.created.items()),
-            *self.notes,
-        ]
+        tallies = [_tally_line(table, tally) for table, tally in self.tallies.items()]
+        return tallies + self.remarks() + self.warnings
+
+    def remarks(self) -> list[str]:
+        return [_created_line(kind, names) for kind, names in self.created.items()] + self.notes
 
 
 def _tally_line(table: str, tally: Tally) -> str:

@@ -131,10 +131,12 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("name", models.CharField(blank=True, max_length=200)),
                 ("base_url", models.CharField(max_length=500)),
                 ("key_env", models.CharField(blank=True, max_length=200)),
             ],
             options={
+                "ordering": ["id"],
                 "constraints": [
                     models.UniqueConstraint(fields=("base_url", "key_env"), name="one_endpoint")
                 ],
@@ -432,6 +434,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "paused",
+                    models.BooleanField(default=False, help_text="Assessors get no further units."),
+                ),
+                (
                     "closed",
                     models.BooleanField(
                         default=False, help_text="Assessors can look, but not judge."
@@ -497,6 +503,51 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="GenerationRun",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("systems", models.JSONField(default=list)),
+                ("setups", models.JSONField(default=list)),
+                ("concurrency", models.PositiveSmallIntegerField()),
+                ("total", models.PositiveIntegerField()),
+                ("by", models.CharField(max_length=200)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "last_state",
+                    models.CharField(
+                        choices=[
+                            ("queued", "Queued"),
+                            ("running", "Running"),
+                            ("stopping", "Stopping"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                            ("stopped", "Stopped"),
+                            ("interrupted", "Interrupted"),
+                        ],
+                        default="queued",
+                        max_length=12,
+                    ),
+                ),
+                ("heard_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("settled", models.PositiveIntegerField(default=0)),
+                ("tallies", models.JSONField(default=list)),
+                ("error", models.TextField(blank=True)),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="runs",
+                        to="evaluation.study",
+                    ),
+                ),
+            ],
+        ),
         migrations.AddField(
             model_name="criterion",
             name="study",
@@ -514,6 +565,56 @@ class Migration(migrations.Migration):
                 related_name="assessors",
                 to="evaluation.study",
             ),
+        ),
+        migrations.CreateModel(
+            name="Activity",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("by", models.CharField(max_length=200)),
+                (
+                    "action",
+                    models.CharField(
+                        choices=[
+                            ("create", "Create"),
+                            ("copy", "Copy"),
+                            ("delete", "Delete"),
+                            ("design", "Design"),
+                            ("load", "Load"),
+                            ("edit", "Edit"),
+                            ("paste", "Paste"),
+                            ("remove", "Remove"),
+                            ("generate", "Generate"),
+                            ("invite", "Invite"),
+                            ("revoke", "Revoke"),
+                            ("release", "Release"),
+                            ("exclude", "Exclude"),
+                            ("include", "Include"),
+                            ("export", "Export"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("subject", models.TextField(blank=True)),
+                ("details", models.JSONField(blank=True, default=dict)),
+                (
+                    "study",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="activities",
+                        to="evaluation.study",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "activities",
+            },
         ),
         migrations.CreateModel(
             name="System",
@@ -877,6 +978,35 @@ class Migration(migrations.Migration):
                 related_name="%(class)ss",
                 to="evaluation.unit",
             ),
+        ),
+        migrations.CreateModel(
+            name="Upload",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "token",
+                    models.CharField(
+                        default=evaluation.models.work.new_token, max_length=24, unique=True
+                    ),
+                ),
+                ("table", models.CharField(max_length=30)),
+                ("name", models.TextField()),
+                ("compressed", models.BinaryField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="uploads",
+                        to="evaluation.study",
+                    ),
+                ),
+            ],
         ),
         migrations.AddConstraint(
             model_name="preference",

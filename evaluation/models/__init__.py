@@ -1,19 +1,24 @@
 """Fields and constraints, a file a topic."""
 
 from evaluation.models import guard
+from evaluation.models.activity import Activity
 from evaluation.models.answers import Answer, Call
 from evaluation.models.design import Criterion, Endpoint, Pairwise, Setup, Study, System
 from evaluation.models.judgments import Preference, Rating, Revision, Settlement
+from evaluation.models.runs import GenerationRun
 from evaluation.models.units import Unit
+from evaluation.models.uploads import Upload
 from evaluation.models.work import Assessor, Flag, Item, Job, Kind, Pair, Receipt, Task
 
 __all__ = [
+    "Activity",
     "Answer",
     "Assessor",
     "Call",
     "Criterion",
     "Endpoint",
     "Flag",
+    "GenerationRun",
     "Item",
     "Job",
     "Kind",
@@ -29,5 +34,6 @@ __all__ = [
     "System",
     "Task",
     "Unit",
+    "Upload",
     "guard",
 ]

@@ -1,8 +1,10 @@
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
-from evaluation.models.design import Setup, System
+from evaluation.errors import InputError
+from evaluation.models.design import Setup, Study, System
 from evaluation.models.units import Unit
 
 MOST_TRIALS = 10_000
@@ -41,6 +43,10 @@ class Slot(models.Model):
     @property
     def slot(self) -> tuple[int, int, int, int]:
         return (self.unit_id, self.system_id, self.setup_id, self.trial)
+
+    @property
+    def label(self) -> str:
+        return f"{self.unit} · {self.system} · {self.setup} · {self.trial}"
 
 
 class Answer(Slot):
@@ -81,3 +87,10 @@ class Call(Slot):
     run = models.CharField(max_length=32, db_index=True)
     expires_at = models.DateTimeField()
     error = models.TextField(blank=True)
+
+    @classmethod
+    def refuse_while_live(cls, study: Study) -> None:
+        """A run reads the units and the design once, so they must not change under it."""
+        calls = cls.objects.filter(system__study=study, expires_at__gt=timezone.now())
+        if calls.exclude(run="").exists():
+            raise InputError(_("Answers are being generated. Stop the run first, or let it end."))

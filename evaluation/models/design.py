@@ -48,6 +48,7 @@ class Study(models.Model):
     use_settled = models.BooleanField(
         default=False, help_text="In scores, a settled rating stands in for the assessors' own."
     )
+    paused = models.BooleanField(default=False, help_text="Assessors get no further units.")
     closed = models.BooleanField(default=False, help_text="Assessors can look, but not judge.")
     sample = models.BooleanField(default=False, help_text="Pages say that the data is made up.")
     # Rises with every change, so that a page can tell that a unit it keeps ready is out of date.
@@ -144,13 +145,18 @@ class Criterion(Named):
 class Endpoint(models.Model):
     """An address and the name of the variable that holds its key. Never the key itself."""
 
+    name = models.CharField(max_length=NAME_LENGTH, blank=True)
     base_url = models.CharField(max_length=500)
     key_env = models.CharField(max_length=NAME_LENGTH, blank=True)
 
     class Meta:
+        ordering = ["id"]
         constraints = [
             models.UniqueConstraint(fields=["base_url", "key_env"], name="one_endpoint"),
         ]
+
+    def __str__(self) -> str:
+        return self.name or self.base_url
 
 
 class System(Named):

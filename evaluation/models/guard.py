@@ -12,13 +12,14 @@ from django.db import models
 from django.db.models import Q
 from django.db.models.signals import pre_save
 from django.dispatch import receiver
+from django.utils.translation import gettext
 
 from evaluation.models.answers import Answer
 from evaluation.models.design import Criterion, Setup, Study, System
 from evaluation.models.judgments import Preference, Rating, Settlement
 from evaluation.models.units import Unit
 from evaluation.models.work import Assessor, Item
-from evaluation.text import quoted
+from evaluation.text import gettext_noop, quoted
 
 
 def _unit_is_judged(unit: Unit) -> bool:
@@ -49,30 +50,40 @@ class _Rule:
     #: The items in which the row may be on an assessor's screen.
     items: Callable[[Any], Q] | None = None
 
+    def fields_of(self, stored: models.Model) -> list[str]:
+        return [*self.fields, *(name for name in self.fillable if getattr(stored, name))]
+
 
 _RULES: dict[type[models.Model], _Rule] = {
     Unit: _Rule(
         ("study", "key", "role", "context", "statement", "question", "reference"),
         _unit_is_judged,
-        "the unit has been judged. Give the new version an id of its own",
+        gettext_noop(
+            "can't change, because the unit has been judged. Give the new version an id of its own"
+        ),
         fillable=("choice_question", "options", "correct"),
         items=lambda unit: Q(task__job__unit=unit),
     ),
     Answer: _Rule(
         ("unit", "system", "setup", "trial", "text"),
         _answer_is_judged,
-        "the answer has been judged. Load the new text as another trial or system",
+        gettext_noop(
+            "can't change, because the answer has been judged. "
+            "Load the new text as another trial or system"
+        ),
         items=_items_of_answer,
     ),
     Criterion: _Rule(
         ("study", "name", "min", "max"),
         lambda criterion: criterion.ratings.exists(),
-        "the criterion has ratings. Add a criterion with another name",
+        gettext_noop(
+            "can't change, because the criterion has ratings. Add a criterion with another name"
+        ),
     ),
     Setup: _Rule(
         ("study", "format"),
         lambda setup: setup.answers.exists(),
-        "the setup has answers. Add a setup with another name",
+        gettext_noop("can't change, because the setup has answers. Add a setup with another name"),
     ),
 }
 
@@ -97,11 +108,16 @@ def _guarded_changes(row: models.Model) -> list[str]:
     stored = type(row)._default_manager.filter(pk=row.pk).first() if rule and row.pk else None
     if rule is None or stored is None:
         return []
-    fields = [*rule.fields, *(name for name in rule.fillable if getattr(stored, name))]
-    changed = _differing(row, stored, fields)
+    changed = _differing(row, stored, rule.fields_of(stored))
     if changed and rule.applies(stored):
-        raise ValidationError(dict.fromkeys(changed, f"can't change, because {rule.reason}"))
+        raise ValidationError(dict.fromkeys(changed, gettext(rule.reason)))
     return changed
+
+
+def fixed_fields(stored: models.Model) -> list[str]:
+    """The fields of a stored row that can no longer change."""
+    rule = _RULES[type(stored)]
+    return rule.fields_of(stored) if stored.pk and rule.applies(stored) else []
 
 
 def check_change(row: models.Model) -> None:

@@ -1,5 +1,6 @@
 from django.core.exceptions import ValidationError
 from django.db import models
+from django.utils.translation import gettext as _
 
 from evaluation.models.design import Study
 from evaluation.text import NAME_LENGTH
@@ -63,21 +64,20 @@ class Unit(models.Model):
         self.tags = self.tags or {}
         texts = (self.question, self.choice_question, self.context, self.statement)
         if not any(text.strip() for text in texts):
-            raise ValidationError({"question": "is empty, and so are the context and statement"})
+            raise ValidationError({"question": _("is empty, and so are the context and statement")})
         for field in ("options", "option_types"):
             values = getattr(self, field)
             if not isinstance(values, list) or not all(isinstance(v, str) and v for v in values):
-                raise ValidationError({field: "must be a list of texts, none of them empty"})
+                raise ValidationError({field: _("must be a list of texts, none of them empty")})
         if not isinstance(self.tags, dict) or not all(
             isinstance(value, str) for value in self.tags.values()
         ):
-            raise ValidationError({"tags": "must give a text for each name"})
+            raise ValidationError({"tags": _("must give a text for each name")})
         count = len(self.options)
         if self.option_types and len(self.option_types) != count:
-            raise ValidationError(
-                {"option_types": f"has {len(self.option_types)} types for {count} options"}
-            )
+            cause = _("has %(types)s types for %(count)s options")
+            types = len(self.option_types)
+            raise ValidationError({"option_types": cause % {"types": types, "count": count}})
         if self.correct is not None and not 1 <= self.correct <= count:
-            raise ValidationError(
-                {"correct": f"names option {self.correct}, but the unit has {count} options"}
-            )
+            cause = _("names option %(key)s, but the unit has %(count)s options")
+            raise ValidationError({"correct": cause % {"key": self.correct, "count": count}})

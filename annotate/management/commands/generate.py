@@ -10,8 +10,10 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from annotate.management.base import NunchiCommand, find_study, number_from
+from evaluation.generation.background import DEFAULT_CONCURRENCY, MOST_CONCURRENCY, log_generation
 from evaluation.generation.missing import Request, find_missing
 from evaluation.generation.run import Run, Tally
+from evaluation.models.activity import BY_COMMAND
 from evaluation.text import counted, printable
 
 _CAUSES_SHOWN = 3
@@ -25,7 +27,10 @@ class Command(NunchiCommand):
         parser.add_argument("--system", action="append", default=[], help="only this; repeatable")
         parser.add_argument("--setup", action="append", default=[], help="only this; repeatable")
         parser.add_argument(
-            "--concurrency", type=number_from(1, 256), default=8, help="calls at once; 8 by default"
+            "--concurrency",
+            type=number_from(1, MOST_CONCURRENCY),
+            default=DEFAULT_CONCURRENCY,
+            help="calls at once; %(default)s by default",
         )
         parser.add_argument("--limit", type=number_from(0, 10**9), help="at most this many answers")
         parser.add_argument(
@@ -45,6 +50,7 @@ class Command(NunchiCommand):
             self.say("There is nothing to generate.")
             return
 
+        log_generation(found, missing.requests, by=BY_COMMAND)
         run = Run(found, missing.requests, concurrency=concurrency)
         columns = (*Progress.get_default_columns(), MofNCompleteColumn())
         with Progress(*columns, console=Console(stderr=True)) as bar, _stop_on_interrupt(run, bar):

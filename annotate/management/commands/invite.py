@@ -4,6 +4,7 @@ from django.core.management.base import CommandParser
 
 from annotate.accounts.invitations import ROLES, invite
 from annotate.management.base import NunchiCommand, find_study
+from annotate.readiness import check_readiness
 
 
 class Command(NunchiCommand):
@@ -17,5 +18,7 @@ class Command(NunchiCommand):
     def handle(self, *, study: str, names: list[str], role: str, **_: Any) -> None:
         found = find_study(study)
         self.warn_of_own_names(found)
+        if role == "assessor" and not found.assessors.filter(links__isnull=False).exists():
+            self.say(*(f"Warning: {c.message}" for c in check_readiness(found).concerns))
         for name, link in invite(found, names, role=role).items():
             self.stdout.write(f"{name}\t{link}")

@@ -12,7 +12,7 @@ class Command(NunchiCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("study")
-        parser.add_argument("kind", choices=KINDS)
+        parser.add_argument("kind", choices=list(KINDS))
         parser.add_argument("name", type=repair_text, help="its name, or a unit's id")
         parser.add_argument(
             "--with-judgments", action="store_true", help="remove judgments from files with it"

@@ -2,16 +2,16 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.core.management.base import CommandParser
-from django.template.loader import render_to_string
 from rich import box
 from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.table import Table
 
+from annotate.exports import export_report
 from annotate.management.base import NunchiCommand, find_study, write_output
 from evaluation.judging.planning import ensure_plan
+from evaluation.models.activity import BY_COMMAND
 from evaluation.reports.grids import Cell, Grid
 from evaluation.reports.report import BoxRow, Report, build_report
 from evaluation.text import printable
@@ -26,14 +26,11 @@ class Command(NunchiCommand):
 
     def handle(self, *, study: str, output: Path | None, **_: Any) -> None:
         found = find_study(study)
-        ensure_plan(found)
-        report = build_report(found)
         if output is None:
-            self.stdout.write(_as_text(report))
+            ensure_plan(found)
+            self.stdout.write(_as_text(build_report(found)))
             return
-        sheets = (settings.ASSETS / "static" / name for name in ("base.css", "report.css"))
-        context = {"report": report, "css": "".join(path.read_text("utf-8") for path in sheets)}
-        write_output(output, [render_to_string("workbench/report_file.html", context).encode()])
+        write_output(output, [export_report(found, by=BY_COMMAND)])
         self.say(f"Wrote {output}")
 
 

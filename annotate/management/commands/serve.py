@@ -1,14 +1,16 @@
+import sys
 from typing import Any
 
 from django.conf import settings
 from django.core.management.base import CommandParser
 
+from annotate.accounts.passwords import has_admin, password_link
 from annotate.management.base import NunchiCommand, number_from
 from annotate.server import DEFAULT_PORT, Server, site_address
 
 
 class Command(NunchiCommand):
-    help = "Serve the pages with gunicorn."
+    help = "Serve the pages and the API with gunicorn, and start a worker for background runs."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="by default, this machine only")
@@ -20,4 +22,8 @@ class Command(NunchiCommand):
         if not server.is_local and not settings.NUNCHI_URL:
             self.say("Set NUNCHI_URL to the address that others will use, so that links hold it.")
         self.say(f"Serving at {site_address()}/ until you press Ctrl-C.")
+        if not has_admin():
+            self.say("There is no admin yet. This link makes the first, and works once:")
+            self.stdout.write(password_link(None))
+            sys.stdout.flush()
         server.run(workers=workers)

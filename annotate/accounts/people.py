@@ -1,0 +1,58 @@
+"""The admin's list of accounts."""
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+
+from annotate.accounts.access import admin_or_404
+from annotate.accounts.forms import PersonForm
+from annotate.accounts.invitations import add_lead
+from annotate.accounts.models import User
+from annotate.accounts.passwords import VALID_DAYS, password_link
+from annotate.pages import form_page, posted, posted_id, show_link
+
+
+@form_page
+def people(request: HttpRequest) -> HttpResponse:
+    admin, action = admin_or_404(request), posted(request, "action")
+    form = PersonForm(request.POST if action == "invite" else None)
+    if form.is_valid():
+        _invite(request, form, admin)
+    elif request.method == "POST" and not form.is_bound:
+        # Not oneself, so that there is always an admin left.
+        others = User.objects.exclude(pk=admin.pk)
+        _act(request, get_object_or_404(others, pk=posted_id(request, "user")), action)
+    else:
+        users = User.objects.order_by("-is_active", "username").prefetch_related("leads__study")
+        context = {"form": form, "people": users, "valid_days": VALID_DAYS}
+        return render(request, "accounts/people.html", context)
+    return redirect("people")
+
+
+@transaction.atomic
+def _invite(request: HttpRequest, form: PersonForm, admin: User) -> None:
+    is_admin = form.cleaned_data["is_admin"]
+    user = User.objects.create_user(
+        form.cleaned_data["username"], is_superuser=is_admin, is_staff=is_admin
+    )
+    if study := form.cleaned_data["study"]:
+        add_lead(study, user, by=admin.username)
+    show_link(request, user.username, password_link(user))
+
+
+def _act(request: HttpRequest, user: User, action: str) -> None:
+    if action == "link":
+        show_link(request, user.username, password_link(user))
+        return
+    if action not in ("deactivate", "activate"):
+        raise Http404
+    user.is_active = action == "activate"
+    user.save(update_fields=["is_active"])
+    done = (
+        _("%s can sign in again.")
+        if user.is_active
+        else _("%s can no longer sign in or use a token. Their studies stay.")
+    )
+    messages.success(request, done % user.username)

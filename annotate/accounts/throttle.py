@@ -1,0 +1,67 @@
+"""Slowing the guessing of passwords.
+
+Tries are counted by name and not by address, because a classroom or a proxy shares one address.
+"""
+
+import math
+from datetime import timedelta
+from typing import Any
+
+from django.contrib.auth.backends import ModelBackend
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+from django.utils.translation import ngettext
+
+from annotate.accounts.models import SignInAttempt, User
+
+TRIES = 5
+WINDOW = timedelta(minutes=10)
+
+
+class ThrottledBackend(ModelBackend):
+    """Every form that takes a password passes through here, the admin's too."""
+
+    def authenticate(
+        self,
+        request: HttpRequest | None,
+        username: str | None = None,
+        password: str | None = None,
+        **other: Any,
+    ) -> User | None:
+        if username is None or password is None:
+            return None
+        _count(username)
+        known = User.objects.filter(username__iexact=username).values_list("username", flat=True)
+        spelled = next(iter(known)) if len(known) == 1 else username
+        if user := super().authenticate(request, spelled, password):
+            forgive(username)
+        return user
+
+
+def _digest(username: str) -> str:
+    return salted_hmac("sign-in", username.upper().casefold(), algorithm="sha256").hexdigest()
+
+
+def _count(username: str) -> None:
+    now = timezone.now()
+    SignInAttempt.objects.filter(at__lte=now - WINDOW).delete()
+    # Stored before it is counted, so that tries which arrive together see each other.
+    attempt = SignInAttempt.objects.create(digest=_digest(username), at=now)
+    attempts = list(SignInAttempt.objects.filter(digest=attempt.digest).order_by("at"))
+    if len(attempts) > TRIES:
+        attempt.delete()
+        minutes = math.ceil((attempts[0].at + WINDOW - now).total_seconds() / 60)
+        message = ngettext(
+            "There have been too many tries with this name. Wait %s minute, or ask an admin for "
+            "a new link.",
+            "There have been too many tries with this name. Wait %s minutes, or ask an admin for "
+            "a new link.",
+            minutes,
+        )
+        raise ValidationError(message % minutes, code="throttled")
+
+
+def forgive(username: str) -> None:
+    SignInAttempt.objects.filter(digest=_digest(username)).delete()

@@ -1,0 +1,50 @@
+"""What the API's views share."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from django.utils.cache import add_never_cache_headers
+from rest_framework.generics import GenericAPIView
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import Serializer
+
+from annotate.accounts.access import studies_of
+from evaluation.models import Study
+from evaluation.text import repair_text
+
+
+class _AlwaysJson(DefaultContentNegotiation):
+    """A client that asks for text/csv gets its file, and any error as JSON."""
+
+    def select_renderer(self, request: Request, renderers: Iterable[Any], *_: Any) -> Any:
+        renderer = next(iter(renderers))
+        return renderer, renderer.media_type
+
+
+class View(GenericAPIView):
+    content_negotiation_class = _AlwaysJson
+
+    @property
+    def by(self) -> str:
+        return self.request.user.get_username()
+
+    def study(self) -> Study:
+        return get_object_or_404(
+            studies_of(self.request.user), slug=repair_text(self.kwargs["slug"])
+        )
+
+    def read(self, serializer: type[Serializer], data: Any = None) -> dict[str, Any]:
+        """Validate the request's body, or else `data`."""
+        reader = serializer(data=self.request.data if data is None else data)
+        reader.is_valid(raise_exception=True)
+        return dict(reader.validated_data)
+
+    def page(self, rows: Any, serializer: type[Serializer]) -> Response:
+        return self.get_paginated_response(serializer(self.paginate_queryset(rows), many=True).data)
+
+    def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
+        add_never_cache_headers(response)
+        return super().finalize_response(request, response, *args, **kwargs)

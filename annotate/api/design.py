@@ -1,0 +1,73 @@
+from typing import IO, Any
+
+from django.http import HttpResponseBase
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework.parsers import BaseParser, JSONParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotate.api import shapes
+from annotate.api.base import View
+from annotate.downloads import attachment
+from evaluation.loading.configure import change_design, configure
+from evaluation.loading.describe import design_of, write_study_file
+from evaluation.loading.removing import remove
+from evaluation.loading.study_file import StudyFile
+from evaluation.loading.summary import Summary
+
+_TOML = "application/toml"
+
+
+class _TomlParser(BaseParser):
+    media_type = _TOML
+
+    def parse(self, stream: IO[Any], *_: Any, **__: Any) -> Any:
+        return stream.read()
+
+
+@extend_schema(tags=["design"])
+class Design(View):
+    parser_classes = [JSONParser, _TomlParser]
+
+    @extend_schema(summary="Read all that the study file says", responses=StudyFile)
+    def get(self, request: Request, **_: Any) -> Response:
+        return Response(design_of(self.study()))
+
+    @extend_schema(
+        summary="Change the design, or pause or close the study",
+        description="What is left out stays as it is. Only an admin may name a new endpoint.",
+        request={"application/json": StudyFile, _TOML: OpenApiTypes.STR},
+        responses=shapes.SummaryOut,
+    )
+    def patch(self, request: Request, **_: Any) -> Response:
+        study, as_admin = self.study(), request.user.is_superuser
+        sent: object = request.data
+        if isinstance(sent, bytes):
+            summary = configure(
+                slug=study.slug, data=sent, file_name="study.toml", by=self.by, as_admin=as_admin
+            )
+        else:
+            summary = change_design(study, sent, by=self.by, as_admin=as_admin)
+        return Response(shapes.SummaryOut(summary).data)
+
+
+@extend_schema(tags=["design"])
+class DesignFile(View):
+    @extend_schema(summary="Download the study file", responses={(200, _TOML): OpenApiTypes.STR})
+    def get(self, request: Request, **_: Any) -> HttpResponseBase:
+        study = self.study()
+        return attachment([write_study_file(study)], study.slug, "toml")
+
+
+@extend_schema(tags=["design"])
+class Removals(View):
+    @extend_schema(
+        summary="Remove a unit, system, setup or criterion",
+        description="Its answers go with it. A judgment from the browser prevents it.",
+        request=shapes.RemovalIn,
+        responses=shapes.SummaryOut,
+    )
+    def post(self, request: Request, **_: Any) -> Response:
+        said = remove(self.study(), **self.read(shapes.RemovalIn), by=self.by)
+        return Response(shapes.SummaryOut(Summary(notes=[said])).data)

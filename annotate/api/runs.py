@@ -1,0 +1,79 @@
+from collections import Counter
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotate.api import shapes
+from annotate.api.base import View
+from evaluation.generation.background import resume_run, start_run, stop_run
+from evaluation.generation.missing import find_missing
+from evaluation.models import GenerationRun
+
+
+@extend_schema(tags=["generation"])
+class Plan(View):
+    @extend_schema(
+        summary="Count the calls that a run would make, and see the first",
+        parameters=[shapes.PlanIn],
+        responses=shapes.PlanOut,
+    )
+    def get(self, request: Request, **_: Any) -> Response:
+        missing = find_missing(self.study(), **self.read(shapes.PlanIn, request.query_params))
+        plan = {
+            "calls": len(missing.requests),
+            "by_system": Counter(call.system.name for call in missing.requests),
+            "first": next(iter(missing.requests), None),
+            "notes": missing.notes,
+        }
+        return Response(shapes.PlanOut(plan).data)
+
+
+@extend_schema(tags=["generation"])
+class Runs(View):
+    @extend_schema(summary="List the runs, the latest first", responses=shapes.RunOut(many=True))
+    def get(self, request: Request, **_: Any) -> Response:
+        return self.page(self.study().runs.order_by("-id"), shapes.RunOut)
+
+    @extend_schema(
+        summary="Start filling in the missing answers",
+        description="If the same run is under way already, that one is returned.",
+        request=shapes.RunIn,
+        responses={202: shapes.RunOut},
+    )
+    def post(self, request: Request, **_: Any) -> Response:
+        run = start_run(self.study(), **self.read(shapes.RunIn), by=self.by)
+        return Response(shapes.RunOut(run).data, status=202)
+
+
+class _OfRun(View):
+    def run(self) -> GenerationRun:
+        return get_object_or_404(self.study().runs, pk=self.kwargs["id"])
+
+
+@extend_schema(tags=["generation"])
+class OneRun(_OfRun):
+    @extend_schema(summary="See a run's progress and failures", responses=shapes.RunOut)
+    def get(self, request: Request, **_: Any) -> Response:
+        return Response(shapes.RunOut(self.run()).data)
+
+
+@extend_schema(tags=["generation"])
+class Stop(_OfRun):
+    @extend_schema(summary="Stop a run", request=None, responses=shapes.RunOut)
+    def post(self, request: Request, **_: Any) -> Response:
+        stop_run(run := self.run())
+        return Response(shapes.RunOut(run).data)
+
+
+@extend_schema(tags=["generation"])
+class Resume(_OfRun):
+    @extend_schema(
+        summary="Start a new run for what this one left undone",
+        request=None,
+        responses={202: shapes.RunOut},
+    )
+    def post(self, request: Request, **_: Any) -> Response:
+        return Response(shapes.RunOut(resume_run(self.run(), by=self.by)).data, status=202)

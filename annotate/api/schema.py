@@ -1,0 +1,27 @@
+"""What the OpenAPI schema can't learn from the views."""
+
+from typing import Any
+
+_TEXT = {"type": "string"}
+
+
+def _object(**properties: object) -> dict[str, Any]:
+    return {"type": "object", "properties": properties, "required": list(properties)}
+
+
+_PROBLEM = _object(place=_TEXT, column=_TEXT, cause=_TEXT)
+_ERROR = _object(
+    error=_object(code=_TEXT, message=_TEXT, problems={"type": "array", "items": _PROBLEM})
+)
+
+
+def add_errors(result: dict[str, Any], **_: Any) -> dict[str, Any]:
+    result["components"]["schemas"]["Error"] = _ERROR
+    content = {"application/json": {"schema": {"$ref": "#/components/schemas/Error"}}}
+    for operations in result["paths"].values():
+        for operation in operations.values():
+            operation["responses"]["4XX"] = {
+                "description": "Nothing was changed.",
+                "content": content,
+            }
+    return result

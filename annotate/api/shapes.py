@@ -1,0 +1,203 @@
+"""What requests say, and what responses hold."""
+
+from typing import Any
+
+from rest_framework import serializers as s
+
+from annotate.accounts.invitations import ROLES
+from evaluation.generation.background import DEFAULT_CONCURRENCY, MOST_CONCURRENCY
+from evaluation.loading.removing import KINDS
+from evaluation.models import GenerationRun
+from evaluation.text import NAME_LENGTH
+
+
+class _In(s.Serializer):
+    """A misspelt key is an error. Were dry_run ignored, the request would do the real thing."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, dict) and (unknown := sorted(data.keys() - self.fields.keys())):
+            known = ", ".join(self.fields)
+            raise s.ValidationError(dict.fromkeys(unknown, f"Unknown key. There are: {known}."))
+        return super().to_internal_value(data)
+
+
+def _names(help_text: str) -> s.ListField:
+    return s.ListField(child=s.CharField(), default=list, help_text=help_text)
+
+
+class StudyIn(_In):
+    slug = s.CharField(max_length=100, help_text="Letters, digits, - and _.")
+    title = s.CharField(max_length=NAME_LENGTH, allow_blank=True, default="")
+
+
+class CopyIn(StudyIn):
+    units = s.BooleanField(default=True)
+    answers = s.BooleanField(default=False)
+
+
+class StudyOut(s.Serializer):
+    slug = s.CharField()
+    title = s.CharField()
+    paused = s.BooleanField()
+    closed = s.BooleanField()
+
+
+class ProgressOut(s.Serializer):
+    kind = s.CharField(help_text="rate or compare.")
+    done = s.IntegerField()
+    left = s.IntegerField()
+
+
+class SystemOut(s.Serializer):
+    name = s.CharField(source="system.name")
+    answers = s.IntegerField()
+    missing = s.IntegerField()
+    empty = s.IntegerField()
+    truncated = s.IntegerField()
+
+
+class StudyDetailOut(StudyOut):
+    units = s.IntegerField()
+    systems = SystemOut(many=True)
+    assessors = s.IntegerField()
+    progress = ProgressOut(many=True)
+
+
+class EndpointOut(s.Serializer):
+    name = s.CharField()
+    base_url = s.CharField()
+    key_env = s.CharField()
+
+
+class RemovalIn(_In):
+    kind = s.ChoiceField(list(KINDS))
+    name = s.CharField(help_text="Its name, or a unit's id.")
+    with_judgments = s.BooleanField(default=False, help_text="Also those that came from files.")
+
+
+class TallyOut(s.Serializer):
+    added = s.IntegerField()
+    changed = s.IntegerField()
+    unchanged = s.IntegerField()
+
+
+class SummaryOut(s.Serializer):
+    tallies = s.DictField(child=TallyOut(), help_text="By table.")
+    created = s.DictField(child=s.ListField(child=s.CharField()), help_text="New names, by kind.")
+    lines = s.ListField(child=s.CharField(), help_text="All of it in words, with any warnings.")
+
+
+class LoadIn(_In):
+    file = s.FileField(allow_empty_file=True)
+    column = s.ListField(
+        child=s.RegexField(r"(?s)^[^=]+=.", error_messages={"invalid": "Must be NAME=HEADER."}),
+        default=list,
+        help_text="NAME=HEADER, as with the load command. Repeatable.",
+    )
+    encoding = s.CharField(default=None)
+    sheet = s.CharField(default=None, trim_whitespace=False)
+    key_base = s.IntegerField(min_value=0, max_value=1, default=None)
+    dry_run = s.BooleanField(default=False)
+
+
+class TableOut(s.Serializer):
+    name = s.CharField()
+    loads = s.BooleanField(help_text="Whether a file can be loaded into it.")
+
+
+class RowsOut(s.Serializer):
+    count = s.IntegerField()
+    next = s.URLField(allow_null=True)
+    previous = s.URLField(allow_null=True)
+    columns = s.ListField(child=s.CharField())
+    results = s.ListField(child=s.DictField())
+
+
+class PlanIn(_In):
+    systems = _names("All by default.")
+    setups = _names("All by default.")
+    limit = s.IntegerField(min_value=0, max_value=10**9, default=None, allow_null=True)
+
+
+class RunIn(PlanIn):
+    concurrency = s.IntegerField(
+        min_value=1, max_value=MOST_CONCURRENCY, default=DEFAULT_CONCURRENCY
+    )
+
+
+class CallOut(s.Serializer):
+    unit = s.CharField()
+    system = s.CharField()
+    setup = s.CharField()
+    trial = s.IntegerField()
+    messages = s.ListField(child=s.DictField())
+    parameters = s.DictField()
+
+
+class PlanOut(s.Serializer):
+    calls = s.IntegerField()
+    by_system = s.DictField(child=s.IntegerField())
+    first = CallOut(allow_null=True)
+    notes = s.ListField(child=s.CharField())
+
+
+class FailureOut(s.Serializer):
+    cause = s.CharField()
+    count = s.IntegerField()
+
+
+class RunTallyOut(s.Serializer):
+    system = s.CharField()
+    answers = s.IntegerField()
+    elsewhere = s.IntegerField(help_text="Answers that another run or a load stored first.")
+    failed = s.IntegerField()
+    not_tried = s.IntegerField()
+    truncated = s.IntegerField()
+    empty = s.IntegerField()
+    prompt_tokens = s.IntegerField()
+    completion_tokens = s.IntegerField()
+    stopped = s.CharField(help_text="Why no more calls were made for this system, if so.")
+    failures = FailureOut(many=True)
+
+
+class RunOut(s.Serializer):
+    id = s.IntegerField()
+    state = s.ChoiceField(GenerationRun.State.values)
+    is_active = s.BooleanField()
+    systems = s.ListField(child=s.CharField())
+    setups = s.ListField(child=s.CharField())
+    total = s.IntegerField()
+    answers = s.IntegerField()
+    tallies = RunTallyOut(many=True)
+    error = s.CharField()
+    by = s.CharField()
+    created_at = s.DateTimeField()
+
+
+class InvitationsIn(_In):
+    names = s.ListField(child=s.CharField(), min_length=1, max_length=10_000)
+    role = s.ChoiceField(ROLES, default="assessor")
+
+
+class InvitationsOut(s.Serializer):
+    links = s.DictField(child=s.URLField(), help_text="By name. They are given only now.")
+
+
+class ConcernOut(s.Serializer):
+    kind = s.CharField(help_text="no_answers, missing, empty, truncated, twins or unpaired.")
+    system = s.CharField()
+    count = s.IntegerField()
+    message = s.CharField()
+
+
+class ShareOut(s.Serializer):
+    kind = s.CharField(help_text="practice, rate or compare.")
+    units = s.IntegerField()
+    decisions = s.IntegerField()
+    minutes = s.IntegerField()
+
+
+class CheckOut(s.Serializer):
+    concerns = ConcernOut(many=True)
+    team = s.IntegerField(source="work.team")
+    shares = ShareOut(source="work.shares", many=True, help_text="The work for each assessor.")

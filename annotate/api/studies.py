@@ -1,0 +1,100 @@
+from typing import Any
+
+from django.db import transaction
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotate.accounts.access import studies_of, user_or_404
+from annotate.accounts.invitations import add_lead, invite
+from annotate.api import shapes
+from annotate.api.base import View
+from annotate.readiness import check_readiness
+from evaluation.generation.coverage import coverage
+from evaluation.judging.progress import study_progress
+from evaluation.loading.studies import copy_study, create_study, delete_study
+from evaluation.models import Endpoint
+
+
+@extend_schema(tags=["studies"])
+class Studies(View):
+    @extend_schema(summary="List your studies", responses=shapes.StudyOut(many=True))
+    def get(self, request: Request) -> Response:
+        return self.page(studies_of(request.user).order_by("id"), shapes.StudyOut)
+
+    @extend_schema(
+        summary="Create a study", request=shapes.StudyIn, responses={201: shapes.StudyOut}
+    )
+    @transaction.atomic
+    def post(self, request: Request) -> Response:
+        study = create_study(**self.read(shapes.StudyIn), by=self.by)
+        add_lead(study, user_or_404(request), by=self.by)
+        return Response(shapes.StudyOut(study).data, status=201)
+
+
+@extend_schema(tags=["studies"])
+class OneStudy(View):
+    @extend_schema(summary="See where a study stands", responses=shapes.StudyDetailOut)
+    def get(self, request: Request, **_: Any) -> Response:
+        study = self.study()
+        state = dict(shapes.StudyOut(study).data) | {
+            "units": study.units.count(),
+            "systems": coverage(study),
+            "assessors": study.assessors.filter(excluded="").count(),
+            "progress": study_progress(study),
+        }
+        return Response(shapes.StudyDetailOut(state).data)
+
+    @extend_schema(
+        summary="Delete a study for good",
+        description="One that holds judgments must be closed first.",
+        parameters=[OpenApiParameter("confirm", required=True, description="The slug again.")],
+        responses={204: None},
+    )
+    def delete(self, request: Request, **_: Any) -> Response:
+        confirmation = request.query_params.get("confirm", "")
+        delete_study(self.study(), confirmation=confirmation, by=self.by)
+        return Response(status=204)
+
+
+@extend_schema(tags=["studies"])
+class Copy(View):
+    @extend_schema(
+        summary="Copy a study, without its people and judgments",
+        request=shapes.CopyIn,
+        responses={201: shapes.StudyOut},
+    )
+    @transaction.atomic
+    def post(self, request: Request, **_: Any) -> Response:
+        copy = copy_study(self.study(), **self.read(shapes.CopyIn), by=self.by)
+        add_lead(copy, user_or_404(request), by=self.by)
+        return Response(shapes.StudyOut(copy).data, status=201)
+
+
+@extend_schema(tags=["people"])
+class Check(View):
+    @extend_schema(summary="Check the answers and the workload", responses=shapes.CheckOut)
+    def get(self, request: Request, **_: Any) -> Response:
+        return Response(shapes.CheckOut(check_readiness(self.study())).data)
+
+
+@extend_schema(tags=["people"])
+class Invitations(View):
+    @extend_schema(
+        summary="Make a private link for each name",
+        description="A name that is known keeps its work and its earlier links.",
+        request=shapes.InvitationsIn,
+        responses={201: shapes.InvitationsOut},
+    )
+    def post(self, request: Request, **_: Any) -> Response:
+        links = invite(self.study(), **self.read(shapes.InvitationsIn), by=self.by)
+        return Response({"links": links}, status=201)
+
+
+@extend_schema(tags=["design"])
+class Endpoints(View):
+    @extend_schema(
+        summary="List the endpoints that a design may name", responses=shapes.EndpointOut(many=True)
+    )
+    def get(self, request: Request) -> Response:
+        return self.page(Endpoint.objects.all(), shapes.EndpointOut)

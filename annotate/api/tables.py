@@ -1,0 +1,113 @@
+from typing import Any
+
+from django.http import Http404, HttpResponseBase
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.exceptions import MethodNotAllowed
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotate.api import shapes
+from annotate.api.base import View
+from annotate.api.pagination import Pages
+from annotate.downloads import attachment
+from annotate.exports import TABLES, export_file, export_report, log_export, read_table
+from evaluation.loading.load import LOADERS, load_table
+from evaluation.tables.writing import FORMATS
+
+_TABLE = OpenApiParameter("table", location="path", enum=list(TABLES))
+_SYSTEM = OpenApiParameter("system", many=True, description="Narrows the table `prompts`.")
+
+
+def _known(table: str) -> str:
+    if table not in TABLES:
+        raise Http404
+    return table
+
+
+@extend_schema(tags=["tables"])
+class Tables(View):
+    @extend_schema(summary="List the tables", responses=shapes.TableOut(many=True))
+    def get(self, request: Request, **_: Any) -> Response:
+        self.study()
+        return self.page([{"name": n, "loads": n in LOADERS} for n in TABLES], shapes.TableOut)
+
+
+@extend_schema(tags=["tables"])
+class Rows(View):
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(
+        operation_id="studies_tables_rows",
+        summary="Read a page of a table's rows",
+        description="Each page reads the table anew, so download a large one as a file.",
+        parameters=[
+            _TABLE,
+            _SYSTEM,
+            *(OpenApiParameter(name, int) for name in ("limit", "offset")),
+        ],
+        responses=shapes.RowsOut,
+    )
+    def get(self, request: Request, table: str, **_: Any) -> Response:
+        study, pages = self.study(), Pages()
+        found = read_table(study, _known(table), systems=request.query_params.getlist("system"))
+        rows = [dict(zip(found.columns, r, strict=True)) for r in pages.cut(found.rows, request)]
+        if not pages.offset:
+            log_export(study, table, "json", by=self.by)
+        response = pages.get_paginated_response(rows)
+        response.data["columns"] = found.columns
+        return response
+
+    @extend_schema(
+        summary="Load a file: all of it, or nothing",
+        parameters=[OpenApiParameter("table", location="path", enum=list(LOADERS))],
+        request=shapes.LoadIn,
+        responses=shapes.SummaryOut,
+    )
+    def post(self, request: Request, table: str, **_: Any) -> Response:
+        study = self.study()
+        if _known(table) not in LOADERS:
+            raise MethodNotAllowed("POST", f"Only these tables load: {', '.join(LOADERS)}.")
+        options = self.read(shapes.LoadIn)
+        file, chosen = options.pop("file"), options.pop("column")
+        summary = load_table(
+            slug=study.slug,
+            table=table,
+            data=file.read(),
+            file_name=file.name,
+            columns=[choice.partition("=")[::2] for choice in chosen],
+            by=self.by,
+            **options,
+        )
+        return Response(shapes.SummaryOut(summary).data)
+
+
+@extend_schema(tags=["tables"])
+class File(View):
+    @extend_schema(
+        operation_id="studies_tables_download",
+        summary="Download a whole table",
+        parameters=[
+            _TABLE,
+            _SYSTEM,
+            OpenApiParameter("ending", location="path", enum=list(FORMATS)),
+        ],
+        responses={(200, "*/*"): OpenApiTypes.BINARY},
+    )
+    def get(self, request: Request, table: str, ending: str, **_: Any) -> HttpResponseBase:
+        study, systems = self.study(), request.query_params.getlist("system")
+        if ending not in FORMATS:
+            raise Http404
+        pieces = export_file(study, _known(table), ending, systems=systems, by=self.by)
+        return attachment(pieces, f"{study.slug}-{table}", ending)
+
+
+@extend_schema(tags=["tables"])
+class Report(View):
+    @extend_schema(
+        summary="Download the report as one page", responses={(200, "text/html"): OpenApiTypes.STR}
+    )
+    def get(self, request: Request, **_: Any) -> HttpResponseBase:
+        study = self.study()
+        return attachment([export_report(study, by=self.by)], f"{study.slug}-report", "html")

@@ -1,0 +1,81 @@
+"""The advisory check before assessors are invited. It warns, and forbids nothing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from django.db.models import Exists, OuterRef, Q
+from django.utils.translation import gettext as _
+
+from evaluation.generation.coverage import coverage
+from evaluation.judging.forecast import Forecast, forecast
+from evaluation.models import Answer, Pair, Pairwise, Setup, Study, Unit
+from evaluation.reports.twins import twins
+from evaluation.text import quoted
+
+
+@dataclass(frozen=True)
+class Concern:
+    #: no_answers, missing, empty, truncated, twins or unpaired.
+    kind: str
+    system: str
+    count: int
+    message: str
+
+
+@dataclass(frozen=True)
+class Readiness:
+    concerns: list[Concern]
+    work: Forecast
+
+
+def check_readiness(study: Study, *, team: int = 0) -> Readiness:
+    """`team` is the number of assessors to share the work among, if not those invited so far."""
+    work = forecast(study, team=team)
+    return Readiness([*_gaps(study), *_twins(study), *_unpaired(study)], work)
+
+
+def _gaps(study: Study) -> Iterator[Concern]:
+    systems = coverage(study)
+    if not any(row.answers for row in systems):
+        message = _("The study has no answers yet, so assessors would find nothing to do.")
+        yield Concern("no_answers", "", 0, message)
+    messages = {
+        "missing": _(
+            "Missing answers of %(system)s: %(count)s. An answer that comes later is rated on "
+            "its own, without the others beside it."
+        ),
+        "empty": _("Empty answers of %(system)s: %(count)s. Assessors will rate them as empty."),
+        "truncated": _("Truncated answers of %(system)s: %(count)s. The token limit cut them off."),
+    }
+    for kind, message in messages.items():
+        for row in systems:
+            if count := getattr(row, kind):
+                words = {"system": quoted(row.system.name), "count": f"{count:,}"}
+                yield Concern(kind, row.system.name, count, message % words)
+
+
+def _twins(study: Study) -> Iterator[Concern]:
+    for pair in twins(study):
+        message = _(
+            "%(a)s and %(b)s give the same answer in %(same)s of %(shared)s cases. "
+            "Was one file loaded for both?"
+        )
+        names = {"a": quoted(pair.system_a), "b": quoted(pair.system_b)}
+        message %= names | {"same": f"{pair.same:,}", "shared": f"{pair.shared:,}"}
+        yield Concern("twins", pair.system_b, pair.same, message)
+
+
+def _unpaired(study: Study) -> Iterator[Concern]:
+    """A system that joins late finds a unit's pairs taken by those already shown."""
+    pairwise = Pairwise.objects.filter(study=study, assessors_per_pair__gt=0).first()
+    if not (pairwise and pairwise.pairs_per_unit):
+        return
+    setup = pairwise.setup or study.setups.filter(format=Setup.Format.OPEN).first()
+    answers = Answer.objects.filter(system=OuterRef("pk"), setup=setup, unit__role=Unit.Role.TEST)
+    pairs = Pair.objects.filter(
+        Q(answer_a__system=OuterRef("pk")) | Q(answer_b__system=OuterRef("pk"))
+    )
+    systems = pairwise.systems.all() or study.systems.all()
+    for system in systems.filter(Exists(answers), ~Exists(pairs)):
+        message = _("%s is in no pair, so it won't be compared. Raise the pairs for each unit.")
+        yield Concern("unpaired", system.name, 0, message % quoted(system.name))

@@ -1,0 +1,76 @@
+"""The study's log, in sentences."""
+
+import json
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from annotate.accounts.access import study_or_404
+from annotate.pages import asked, page, paginate
+from annotate.workbench.page import render_page
+from annotate.workbench.tables import TABLE_NAMES
+from evaluation.models import Activity
+from evaluation.models.activity import BY_COMMAND
+
+_LINES_A_PAGE = 50
+Action = Activity.Action
+_WORDS = {
+    Action.CREATE: gettext_lazy("Created the study"),
+    Action.COPY: gettext_lazy("Copied from"),
+    Action.DESIGN: gettext_lazy("Changed the design"),
+    Action.LOAD: gettext_lazy("Loaded"),
+    Action.EDIT: gettext_lazy("Edited"),
+    Action.PASTE: gettext_lazy("Pasted answers"),
+    Action.REMOVE: gettext_lazy("Removed"),
+    Action.GENERATE: gettext_lazy("Started generating"),
+    Action.INVITE: gettext_lazy("Invited"),
+    Action.REVOKE: gettext_lazy("Revoked access"),
+    Action.RELEASE: gettext_lazy("Released units"),
+    Action.EXCLUDE: gettext_lazy("Excluded"),
+    Action.INCLUDE: gettext_lazy("Included again"),
+    Action.EXPORT: gettext_lazy("Exported"),
+}
+_KINDS = {
+    "unit": gettext_lazy("Unit"),
+    "answer": gettext_lazy("Answer"),
+    "system": gettext_lazy("System"),
+    "setup": gettext_lazy("Setup"),
+    "criterion": gettext_lazy("Criterion"),
+    "lead": gettext_lazy("Lead"),
+    "assessor": gettext_lazy("Assessor"),
+}
+
+
+@page
+def activity(request: HttpRequest, slug: str) -> HttpResponse:
+    study = study_or_404(request, slug)
+    rows = study.activities.order_by("-id")
+    if action := asked(request, "action"):
+        rows = rows.filter(action=action)
+    found, context = paginate(request, rows, _LINES_A_PAGE)
+    context |= {"lines": [_line(row) for row in found], "actions": _WORDS.items()}
+    return render_page(request, study, "activity", context)
+
+
+def _line(row: Activity) -> dict[str, Any]:
+    details = row.details
+    return {
+        "at": row.at,
+        "by": _("command line") if row.by == BY_COMMAND else row.by,
+        "action": _WORDS[Action(row.action)],
+        "kind": _KINDS.get(details.get("kind") or details.get("role")),
+        "subject": row.subject,
+        "details": details,
+        "tallies": [(TABLE_NAMES[name], t) for name, t in details.get("tallies", {}).items()],
+        "changes": [
+            (key, _shown(old), _shown(new)) for key, old, new in details.get("changes", ())
+        ],
+    }
+
+
+def _shown(value: object) -> str:
+    if value in (None, "", [], {}):
+        return ""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,118 @@
+"""Browsing and editing answers."""
+
+import json
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.db.models import Exists, OuterRef, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext_lazy as _
+
+from annotate.accounts.access import lead_name, study_or_404
+from annotate.forms import ExactText, Form, Line, checked_by
+from annotate.pages import asked, form_page, page, paginate, refusals_shown, submitted
+from annotate.workbench.page import render_page
+from annotate.workbench.units import categories
+from evaluation.generation.coverage import EMPTY, TRUNCATED
+from evaluation.loading.editing import delete_answer, edit_answer
+from evaluation.models import Answer, Preference, Rating, Unit, guard
+from evaluation.models.expected import check_expected
+
+_ANSWERS_A_PAGE = 50
+_FILTERS = {
+    "system": "system__name",
+    "setup": "setup__name",
+    "category": "unit__category",
+    "unit": "unit__key",
+}
+_JUDGED = Q(
+    Exists(Rating.objects.filter(answer=OuterRef("pk")))
+    | Exists(Preference.objects.filter(answer_a=OuterRef("pk")))
+    | Exists(Preference.objects.filter(answer_b=OuterRef("pk")))
+)
+_STATES = {
+    "empty": (_("Empty"), EMPTY),
+    "truncated": (_("Truncated"), TRUNCATED),
+    "judged": (_("Judged"), _JUDGED),
+    "unjudged": (_("Not yet judged"), ~_JUDGED),
+}
+
+
+class AnswerForm(Form):
+    text = ExactText(label=_("Answer"), rows=12)
+    expected = Line(
+        label=_("Intended rating"),
+        required=False,
+        help_text=_("As in 4, or 4|5, or tact=4|5; wit=2."),
+    )
+    explanation = ExactText(label=_("Explanation"), help_text=_("Shown after a practice attempt."))
+
+    def __init__(self, data: Any, *, answer: Answer) -> None:
+        super().__init__(data, initial={name: getattr(answer, name) for name in self.base_fields})
+        self.fields["text"].disabled = "text" in guard.fixed_fields(answer)
+        criteria = list(answer.unit.study.criteria.all())
+        check = checked_by(lambda text: check_expected(text, criteria))
+        self.fields["expected"].validators.append(check)
+        if answer.unit.role not in (Unit.Role.PRACTICE, Unit.Role.CHECK):
+            del self.fields["expected"], self.fields["explanation"]
+
+    @property
+    def is_fixed(self) -> bool:
+        return all(field.disabled for field in self.fields.values())
+
+
+@page
+def answers(request: HttpRequest, slug: str) -> HttpResponse:
+    study = study_or_404(request, slug)
+    everything = Answer.objects.filter(unit__study=study)
+    rows = everything.filter(
+        **{path: asked(request, name) for name, path in _FILTERS.items() if asked(request, name)}
+    )
+    if text := asked(request, "q"):
+        rows = rows.filter(Q(text__icontains=text) | Q(unit__key=text))
+    if state := _STATES.get(asked(request, "state")):
+        rows = rows.filter(state[1])
+    rows = rows.order_by("unit", "system", "setup", "trial")
+    found, context = paginate(request, rows.values_list("id", flat=True), _ANSWERS_A_PAGE)
+    shown = rows.filter(id__in=list(found)).select_related("unit", "system", "setup")
+    context |= {
+        "rows": shown.annotate(judged=_JUDGED),
+        "has_any": everything.exists(),
+        "systems": [(system.name, system.name) for system in study.systems.all()],
+        "setups": [(setup.name, setup.name) for setup in study.setups.all()],
+        "categories": categories(study),
+        "states": [(name, label) for name, (label, _condition) in _STATES.items()],
+    }
+    return render_page(request, study, "answers", context)
+
+
+@form_page
+def answer(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    study = study_or_404(request, slug)
+    row = get_object_or_404(Answer.objects.filter(unit__study=study), pk=pk)
+    by = lead_name(request, study)
+    if "remove" in request.POST:
+        with refusals_shown(request):
+            delete_answer(study, row, by=by)
+            messages.success(request, _("The answer is deleted, and counts as missing again."))
+        return redirect("answers", slug=slug)
+
+    form = AnswerForm(submitted(request), answer=row)
+    if form.is_valid():
+        try:
+            edit_answer(study, row, form.changes(), by=by)
+        except ValidationError as error:
+            form.refuse(error)
+        else:
+            messages.success(request, _("Saved"))
+            return redirect(request.path)
+    context = {"form": form, "row": row, "provenance": _provenance(row)}
+    return render_page(request, study, "answer", context, tab="answers")
+
+
+def _provenance(answer: Answer) -> list[tuple[Any, str]]:
+    sent = ((_("Messages sent"), answer.messages), (_("Parameters"), answer.parameters))
+    texts = [(name, json.dumps(v, ensure_ascii=False, indent=1)) for name, v in sent if v]
+    return texts + [(_("Thinking"), answer.thinking)] * bool(answer.thinking)

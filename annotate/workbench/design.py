@@ -1,0 +1,127 @@
+"""The pages on which a lead sets what the study file says."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from annotate.accounts.access import lead_name, study_or_404
+from annotate.downloads import attachment
+from annotate.pages import form_page, page, refusals_shown, submitted
+from annotate.workbench import design_forms as forms
+from annotate.workbench.page import render_page, report, set_design
+from evaluation.generation.coverage import coverage
+from evaluation.loading.configure import configure
+from evaluation.loading.describe import design_of, write_study_file
+from evaluation.loading.removing import remove
+from evaluation.loading.summary import Summary
+from evaluation.models import Endpoint, Study
+
+
+@dataclass(frozen=True)
+class _Part:
+    kind: str
+    form: type[forms.PartForm]
+    #: The page that lists them.
+    tab: str
+    heading: Any
+
+
+_PARTS = {
+    "criteria": _Part("criterion", forms.CriterionForm, "design", gettext_lazy("Add a criterion")),
+    "setups": _Part("setup", forms.SetupForm, "design", gettext_lazy("Add a setup")),
+    "systems": _Part("system", forms.SystemForm, "systems", gettext_lazy("Add a system")),
+}
+
+
+@form_page
+def design(request: HttpRequest, slug: str) -> HttpResponse:
+    study = study_or_404(request, slug)
+    values, file = design_of(study), request.FILES.get("file")
+    form = forms.GeneralForm(request.POST if "save" in request.POST else None, design=values)
+    if file:
+        with refusals_shown(request):
+            summary = configure(
+                slug=slug,
+                data=file.read(),
+                file_name=file.name or "",
+                by=lead_name(request, study),
+                as_admin=request.user.is_superuser,
+            )
+            report(request, summary.lines() or [_("The study already says all this.")])
+        return redirect("design", slug=slug)
+    if form.is_valid():
+        with refusals_shown(form):
+            return _saved(request, study, set_design(request, study, **form.section()), "design")
+    context = {"form": form, "pairwise": values["pairwise"]}
+    return render_page(request, study, "design", context)
+
+
+@form_page
+def pairwise(request: HttpRequest, slug: str) -> HttpResponse:
+    study = study_or_404(request, slug)
+    form = forms.PairwiseForm(submitted(request), design=design_of(study))
+    if form.is_valid():
+        with refusals_shown(form):
+            summary = set_design(request, study, pairwise=form.section())
+            return _saved(request, study, summary, "design")
+    context = {"form": form, "heading": _("Comparing in pairs")}
+    return render_page(request, study, "part", context, tab="design")
+
+
+@form_page
+def part(request: HttpRequest, slug: str, section: str, pk: int | None = None) -> HttpResponse:
+    study = study_or_404(request, slug)
+    if (kind := _PARTS.get(section)) is None:
+        raise Http404
+    rows = getattr(study, section)
+    row = rows.model() if pk is None else get_object_or_404(rows, pk=pk)
+    if "remove" in request.POST:
+        with refusals_shown(request):
+            by, wholly = lead_name(request, study), "with_judgments" in request.POST
+            report(
+                request,
+                [remove(study, kind=kind.kind, name=row.name, with_judgments=wholly, by=by)],
+            )
+            return redirect(kind.tab, slug=slug)
+        return redirect(request.path)
+
+    # The criterion or setup that a study starts with may be taken over by name.
+    taken = [other.name for other in rows.all() if not getattr(other, "is_default", False)]
+    form = kind.form(submitted(request), row=row, taken=taken)
+    if form.is_valid():
+        with refusals_shown(form):
+            values = {section: {form.cleaned_data["name"]: form.section()}}
+            return _saved(request, study, set_design(request, study, **values), kind.tab)
+    context = {
+        "form": form,
+        "heading": row.name or kind.heading,
+        "row": row,
+        "answers": row.answers.count() if row.pk and section != "criteria" else 0,
+        "lacks_endpoints": section == "systems" and not Endpoint.objects.exists(),
+    }
+    return render_page(request, study, "part", context, tab=kind.tab)
+
+
+def _saved(request: HttpRequest, study: Study, summary: Summary, tab: str) -> HttpResponse:
+    report(request, [_("Saved"), *summary.warnings])
+    return redirect(tab, slug=study.slug)
+
+
+@page
+def systems(request: HttpRequest, slug: str) -> HttpResponse:
+    study = study_or_404(request, slug)
+    rows = coverage(study)
+    context = {
+        "rows": rows,
+        "can_generate": any(row.missing and row.system.endpoint for row in rows),
+    }
+    return render_page(request, study, "systems", context)
+
+
+@page
+def study_file(request: HttpRequest, slug: str) -> HttpResponseBase:
+    return attachment([write_study_file(study_or_404(request, slug))], slug, "toml")

@@ -1,0 +1,105 @@
+"""A study as a whole: its home, and creating, copying, pausing, closing and deleting it."""
+
+from django import forms
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from annotate.accounts.access import lead_name, study_or_404, user_or_404
+from annotate.accounts.invitations import add_lead
+from annotate.forms import Form, Line
+from annotate.pages import form_page, posted, refusals_shown, submitted
+from annotate.workbench.page import render_page, set_design
+from annotate.workbench.standing import standing
+from evaluation.loading.studies import (
+    copy_study,
+    count_judgments,
+    create_study,
+    delete_study,
+    free_slug,
+)
+
+_STATES = {
+    "pause": {"paused": True},
+    "resume": {"paused": False},
+    "close": {"closed": True, "paused": False},
+    "reopen": {"closed": False},
+}
+
+
+class StudyForm(Form):
+    title = Line(
+        label=gettext_lazy("Title"),
+        help_text=gettext_lazy("Assessors see this, so name no system in it."),
+    )
+
+
+class CopyForm(StudyForm):
+    take = forms.ChoiceField(
+        label=gettext_lazy("What to copy"),
+        widget=forms.RadioSelect,
+        initial="units",
+        choices=[
+            ("design", gettext_lazy("The design")),
+            ("units", gettext_lazy("The design and the units")),
+            ("answers", gettext_lazy("The design, the units and the answers")),
+        ],
+    )
+
+
+@form_page
+def home(request: HttpRequest, slug: str) -> HttpResponse:
+    study = study_or_404(request, slug)
+    if request.method == "POST":
+        set_design(request, study, **_STATES.get(posted(request, "action"), {}))
+        return redirect("study", slug=slug)
+    return render_page(request, study, "home", {"standing": standing(study)})
+
+
+@form_page
+def new(request: HttpRequest) -> HttpResponse:
+    user, form = user_or_404(request), StudyForm(submitted(request))
+    if form.is_valid():
+        with refusals_shown(form), transaction.atomic():
+            title = form.cleaned_data["title"]
+            study = create_study(free_slug(title), title=title, by=user.username)
+            add_lead(study, user, by=user.username)
+            return redirect("study", slug=study.slug)
+    return render(request, "workbench/new.html", {"form": form})
+
+
+@form_page
+def copy(request: HttpRequest, slug: str) -> HttpResponse:
+    study, user = study_or_404(request, slug), user_or_404(request)
+    form = CopyForm(submitted(request), initial={"title": _("%s (copy)") % (study.title or slug)})
+    if form.is_valid():
+        title, take = form.cleaned_data["title"], form.cleaned_data["take"]
+        with refusals_shown(form), transaction.atomic():
+            made = copy_study(
+                study,
+                free_slug(title),
+                title=title,
+                units=take != "design",
+                answers=take == "answers",
+                by=user.username,
+            )
+            add_lead(made, user, by=user.username)
+            messages.success(request, _("This is the copy."))
+            return redirect("study", slug=made.slug)
+    return render_page(request, study, "copy", {"form": form}, tab="home")
+
+
+@form_page
+def delete(request: HttpRequest, slug: str) -> HttpResponse:
+    study = study_or_404(request, slug)
+    if request.method == "POST":
+        with refusals_shown(request):
+            confirmation = posted(request, "confirmation")
+            delete_study(study, confirmation=confirmation, by=lead_name(request, study))
+            messages.success(request, _("The study %s is deleted.") % slug)
+            return redirect("home")
+    context = {"units": study.units.count(), "judgments": count_judgments(study)}
+    return render_page(request, study, "delete", context, tab="home")

@@ -1,0 +1,149 @@
+"""Uploading a table: first a preview, which stores nothing, and then the load."""
+
+import json
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+
+from annotate.accounts.access import lead_name, study_or_404
+from annotate.downloads import attachment
+from annotate.pages import asked, form_page, page, posted, refusals_shown
+from annotate.workbench.page import render_page, report
+from annotate.workbench.tables import TABLE_HINTS, TABLE_NAMES
+from evaluation.errors import InputError
+from evaluation.loading.load import LOADERS, load_table
+from evaluation.loading.preview import Preview, preview_table
+from evaluation.loading.templates import template
+from evaluation.loading.uploads import keep_upload, uploaded_data
+from evaluation.models import Study, Upload
+from evaluation.tables.limits import FILE_BYTES
+from evaluation.tables.table import Table
+from evaluation.tables.writing import FORMATS, write_file
+from evaluation.text import printable
+
+_PROBLEMS_SHOWN = 500
+_ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "cp949": "CP949 (한국어)",
+    "cp1252": "Windows-1252",
+    "cp932": "Shift JIS (日本語)",
+    "gb18030": "GB 18030 (简体中文)",
+    "big5": "Big5 (繁體中文)",
+    "cp1250": "Windows-1250",
+    "cp1251": "Windows-1251",
+}
+
+
+@dataclass(frozen=True)
+class _Reading:
+    """What the lead has said about how to read the file."""
+
+    encoding: str | None = None
+    sheet: str | None = None
+    key_base: int | None = None
+    columns: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def source(self) -> str:
+        return json.dumps([self.encoding, self.sheet])
+
+    @property
+    def signature(self) -> str:
+        return json.dumps(asdict(self))
+
+
+def _reading(request: HttpRequest) -> _Reading:
+    reading = _Reading(
+        encoding=posted(request, "encoding") or None,
+        sheet=request.POST.get("sheet") or None,
+        key_base={"0": 0, "1": 1}.get(posted(request, "key_base")),
+    )
+    if reading.source != posted(request, "source"):
+        # Another sheet or encoding has other headers.
+        return reading
+    chosen = zip(request.POST.getlist("column"), request.POST.getlist("header"), strict=False)
+    try:
+        # Headers travel as JSON, since a form would rewrite a line end in one.
+        columns = tuple((name, str(json.loads(header))) for name, header in chosen if name)
+    except (ValueError, RecursionError):
+        columns = ()
+    return replace(reading, columns=columns)
+
+
+@form_page
+def upload(request: HttpRequest, slug: str) -> HttpResponse:
+    study = study_or_404(request, slug)
+    table, file = posted(request, "table") or asked(request, "table"), request.FILES.get("file")
+    if request.method == "POST":
+        with refusals_shown(request):
+            if file is None or table not in LOADERS:
+                raise InputError(_("Choose a file, and say what it holds."))
+            kept = keep_upload(study, table=table, name=file.name or "", data=file.read())
+            return redirect("upload", slug=slug, token=kept.token)
+    context = {
+        "tables": [(name, TABLE_NAMES[name], TABLE_HINTS[name]) for name in LOADERS],
+        "chosen": table if table in LOADERS else "units",
+        "most_bytes": FILE_BYTES,
+    }
+    return render_page(request, study, "upload", context, tab=table or "units")
+
+
+@form_page
+def preview(request: HttpRequest, slug: str, token: str) -> HttpResponseBase:
+    study = study_or_404(request, slug)
+    if (kept := study.uploads.filter(token=token).first()) is None:
+        messages.warning(request, _("That upload has been loaded already, or has expired."))
+        return redirect("study", slug=slug)
+    reading, action = _reading(request), posted(request, "action")
+    file = {"slug": slug, "table": kept.table, "file_name": kept.name, "data": uploaded_data(kept)}
+    options: dict[str, Any] = file | asdict(reading)
+    # Only what the lead has seen a preview of is loaded.
+    if action == "load" and reading.signature == posted(request, "previewed"):
+        with refusals_shown(request):
+            report(request, load_table(**options, by=lead_name(request, study)).lines())
+            kept.delete()
+            return redirect("study", slug=slug)
+
+    found = preview_table(**options)
+    if action == "problems":
+        rows = ([p.place, p.column, p.cause] for p in found.problems)
+        table = Table(["place", "column", "cause"], rows)
+        return attachment(write_file(table, "csv"), "problems", "csv")
+    return _show(request, study, kept, reading, found)
+
+
+def _show(
+    request: HttpRequest, study: Study, kept: Upload, reading: _Reading, found: Preview
+) -> HttpResponse:
+    chosen = {header: name for name, header in reading.columns}
+    separators = {",": _("comma"), ";": _("semicolon"), "\t": _("tab")}
+    tallies = found.summary.tallies if found.summary else {}
+    context = {
+        "upload": kept,
+        "table_name": TABLE_NAMES[kept.table],
+        "reading": reading,
+        "preview": found,
+        "encodings": _ENCODINGS.items(),
+        "separator": separators.get(found.separator, found.separator),
+        "columns": [
+            (c, printable(c.header), json.dumps(c.header), chosen.get(c.header, ""))
+            for c in found.columns
+        ],
+        "tallies": [(TABLE_NAMES[name], tally) for name, tally in tallies.items()],
+        "problems": found.problems[:_PROBLEMS_SHOWN],
+        "more_problems": max(len(found.problems) - _PROBLEMS_SHOWN, 0),
+    }
+    return render_page(request, study, "preview", context, tab=kept.table)
+
+
+@page
+def download_template(request: HttpRequest, slug: str, table: str, format: str) -> HttpResponseBase:
+    study = study_or_404(request, slug)
+    if table not in LOADERS or format not in FORMATS:
+        raise Http404
+    return attachment(write_file(template(table, study), format), f"{table}-template", format)

@@ -1,0 +1,54 @@
+"""Answers from a system with no API: a person carries the prompts there and the answers back."""
+
+from collections.abc import Sequence
+
+from django.utils.translation import gettext as _
+
+from evaluation.errors import InputError
+from evaluation.generation.missing import Request, chosen, unanswered
+from evaluation.models import Activity, Answer, Call, Study
+from evaluation.tables.table import Table
+
+
+def prompt_sheet(study: Study, systems: Sequence[str] = ()) -> Table:
+    """The missing answers of these systems, or of all with no endpoint, to fill in and load."""
+    found = [s for s in chosen(study.systems.all(), systems) if systems or not s.endpoint_id]
+    requests = sorted(unanswered(study, found, study.setups.all()), key=lambda r: r.system.pk)
+    return Table(
+        ["unit", "system", "setup", "trial", "prompt_to_copy", "text"],
+        ([r.unit.key, r.system.name, r.setup.name, r.trial, r.prompt, ""] for r in requests),
+    )
+
+
+def doubt(request: Request, text: str) -> str:
+    """Why the text looks like a slip of the clipboard, if it does."""
+    if not text.strip():
+        return _("The answer is empty.")
+    if text.split() == request.prompt.split():
+        return _("This is the prompt, not an answer to it.")
+    last = request.system.answers.order_by("-id").first()
+    if last and last.unit_id != request.unit.pk and last.text.split() == text.split():
+        return _("This is the same as the answer before, to another unit.")
+    return ""
+
+
+def paste(study: Study, request: Request, text: str, *, by: str) -> None:
+    with study.locked():
+        fields = {"text": text, "messages": request.messages}
+        answer, created = Answer.objects.get_or_create(**request.slot, defaults=fields)
+        if answer.text != text:
+            raise InputError(_("Another answer to this prompt has been stored in the meantime."))
+        if created:
+            Call.objects.filter(**request.slot).delete()
+            _log(study, request.system.name, by=by)
+            study.invalidate_plan()
+
+
+def _log(study: Study, system: str, *, by: str) -> None:
+    """One line for a sitting, rather than one for each answer."""
+    last = study.activities.order_by("-id").first()
+    if last and (last.action, last.subject, last.by) == (Activity.Action.PASTE, system, by):
+        last.details["answers"] += 1
+        last.save(update_fields=["details"])
+    else:
+        Activity.log(study, Activity.Action.PASTE, system, by=by, answers=1)

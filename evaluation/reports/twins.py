@@ -1,0 +1,41 @@
+"""Systems that give the same answers throughout, which usually means one file loaded twice."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from itertools import combinations
+
+from evaluation.models import Answer, Setup, Study, Unit
+
+#: The share of their common answers from which two systems are named.
+ALIKE = 0.9
+
+
+@dataclass(frozen=True)
+class Twins:
+    system_a: str
+    system_b: str
+    same: int
+    #: The units, setups and trials that both have answered.
+    shared: int
+
+
+def twins(study: Study) -> list[Twins]:
+    answers = Answer.objects.filter(
+        unit__study=study, unit__role=Unit.Role.TEST, setup__format=Setup.Format.OPEN
+    )
+    places: dict[tuple[int, int, int], dict[str, int]] = defaultdict(dict)
+    rows = answers.values_list("unit", "setup", "trial", "system__name", "text")
+    for unit, setup, trial, system, text in rows.iterator():
+        places[unit, setup, trial][system] = hash(tuple(text.split()))
+
+    shared: Counter[tuple[str, str]] = Counter()
+    same: Counter[tuple[str, str]] = Counter()
+    for texts in places.values():
+        for a, b in combinations(sorted(texts), 2):
+            shared[a, b] += 1
+            same[a, b] += texts[a] == texts[b]
+    return [
+        Twins(*pair, same[pair], count)
+        for pair, count in sorted(shared.items())
+        if same[pair] >= ALIKE * count
+    ]

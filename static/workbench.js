@@ -1,0 +1,88 @@
+// Small comforts on the lead's pages. Each of them also works without this.
+
+const POLL = 1000;
+
+function parse(html) {
+  return new DOMParser().parseFromString(html, "text/html");
+}
+
+function prepare(root) {
+  for (const button of root.querySelectorAll("[data-copy]")) button.hidden = false;
+  for (const button of root.querySelectorAll("[data-unscripted]")) button.hidden = true;
+  const format = new Intl.DateTimeFormat(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
+  for (const time of root.querySelectorAll("time")) time.textContent = format.format(new Date(time.dateTime));
+}
+
+async function copy(button) {
+  const source = document.getElementById(button.dataset.copy);
+  try {
+    await navigator.clipboard.writeText(source.value);
+  } catch {
+    // Browsers offer the clipboard only over HTTPS and on loopback.
+    source.select();
+    if (!document.execCommand("copy")) return;
+  }
+  button.dataset.label ??= button.textContent;
+  button.textContent = button.dataset.copied;
+  setTimeout(() => (button.textContent = button.dataset.label), 2000);
+  document.getElementById(button.dataset.then)?.focus();
+}
+
+let latestRefresh;
+
+/** Send a form, and put the part of the reply that it is about in place of the old. */
+async function refresh(form) {
+  const region = document.getElementById(form.dataset.refreshes);
+  const [body, turn] = [new URLSearchParams(new FormData(form)), (latestRefresh = {})];
+  // Until then, its button would act on choices that the page no longer shows.
+  region.ariaBusy = "true";
+  for (const button of region.querySelectorAll("button")) button.disabled = true;
+  let fresh;
+  try {
+    const reply = await (form.method === "post" ? fetch("", { method: "POST", body }) : fetch(`?${body}`));
+    fresh = parse(await reply.text()).getElementById(region.id);
+  } catch {
+    // Sent as a page below, where the browser says what went wrong.
+  }
+  if (turn !== latestRefresh) return;
+  if (!fresh) return form.submit();
+  const focused = document.activeElement.id;
+  prepare(fresh);
+  region.replaceWith(fresh);
+  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+}
+
+async function follow(run) {
+  while (run.dataset.live) {
+    await new Promise((resume) => setTimeout(resume, POLL));
+    const fresh = await fetch(run.dataset.live).then(
+      async (reply) => parse(await reply.text()).getElementById(run.id),
+      () => null,
+    );
+    if (!fresh) continue;
+    const [controls, newControls] = [run, fresh].map((root) => root.querySelector("#controls"));
+    run.querySelector("#figures").replaceWith(fresh.querySelector("#figures"));
+    // Left alone otherwise, so that the focus stays and a screen reader isn't told again.
+    if (controls.dataset.state !== newControls.dataset.state) {
+      run.querySelector("#state").textContent = fresh.querySelector("#state").textContent;
+      controls.replaceWith(newControls);
+    }
+    run.dataset.live = fresh.dataset.live ?? "";
+  }
+}
+
+addEventListener("click", ({ target }) => target.dataset.copy && copy(target));
+addEventListener("change", ({ target }) => {
+  if (target.form?.dataset.refreshes) refresh(target.form);
+  if (target.dataset.most) {
+    target.setCustomValidity(target.files[0]?.size > Number(target.dataset.most) ? target.dataset.tooLarge : "");
+    target.reportValidity();
+  }
+});
+addEventListener("keydown", ({ target, key, ctrlKey, metaKey }) => {
+  if (key === "Enter" && (ctrlKey || metaKey) && target.matches("[data-sends]")) target.form.requestSubmit();
+});
+
+prepare(document);
+document.querySelector("[data-first]")?.focus();
+document.querySelectorAll("[data-live]").forEach(follow);
