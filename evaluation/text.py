@@ -9,6 +9,7 @@ from evaluation.wording import gettext as _
 # PostgreSQL refuses NUL, and a lone surrogate can't be written as UTF-8.
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _DECOMPOSED_HANGUL = re.compile("[\uac00-\ud7a3]?[\u1100-\u11ff]+")
+_JAMO_OR_UNSTORABLE = re.compile("[\x00\u1100-\u11ff\ud800-\udfff]")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 NAME_LENGTH = 200
@@ -32,6 +33,8 @@ def clean_text(text: str) -> str:
 
     Full NFC would also rewrite the compatibility ideographs that Korean uses for Hanja.
     """
+    if not _JAMO_OR_UNSTORABLE.search(text):
+        return text
     check_storable(text)
     return _DECOMPOSED_HANGUL.sub(lambda run: unicodedata.normalize("NFC", run[0]), text)
 
@@ -43,8 +46,10 @@ def repair_text(text: str) -> str:
 
 def clean_name(text: str) -> str:
     """Normalise something that rows are matched by, such as a unit's id or a system's name."""
-    check_storable(text)
     name = unicodedata.normalize("NFC", text).strip()
+    if name.isprintable() and len(name) <= NAME_LENGTH:
+        return name
+    check_storable(text)
     if _CONTROL.search(name):
         raise ValueError(
             _("%(name)s holds a line break, a tab or another control character")

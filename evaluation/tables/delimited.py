@@ -68,11 +68,11 @@ def _check_row_count(text: str, separator: str) -> None:
 def _records(sheet: Sheet, text: str, *, spaced: bool) -> Iterator[Record]:
     lines = io.StringIO(text, newline="")
     reader = csv.reader(lines, delimiter=sheet.separator, skipinitialspace=spaced, strict=True)
-    number = 0
+    number, has_escapes = 0, "'" in text
     try:
         for number, cells in enumerate(reader, start=1):
             if any(map(str.strip, cells)):
-                yield number, [_unescape(cell) for cell in cells]
+                yield number, [_unescape(cell) for cell in cells] if has_escapes else cells
     except csv.Error as error:
         sheet.faults.append(Fault(number + 1, "", _cause(error)))
 
