@@ -12,7 +12,7 @@ demo: $(VENV)/.installed
 	env -u DATABASE_URL -u NUNCHI_URL $(BIN)/nunchi demo --port $(PORT)
 
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

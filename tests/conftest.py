@@ -8,7 +8,8 @@ from django.db import connection
 from hypothesis import HealthCheck, settings
 
 from tests.support.endpoint import Endpoint
-from tests.support.studies import ROOT
+from tests.support.studies import ROOT, design, load
+from tests.support.workbench import Browser, make_user
 
 settings.register_profile(
     "seeded",
@@ -21,10 +22,30 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings_xdist_suffix(worker_id):
+    """Each process of a parallel run has its own NUNCHI_HOME, but they share one PostgreSQL."""
+    if connection.vendor == "postgresql":
+        connection.settings_dict["TEST"]["NAME"] = f"test_nunchi_{worker_id}"
+
+
 @pytest.fixture
 def endpoint():
     with Endpoint() as running:
         yield running
+
+
+@pytest.fixture
+def lead(db):
+    """A browser in which the lead of the bare study `s` is signed in."""
+    design("")
+    return Browser(make_user("mina", "s"))
+
+
+@pytest.fixture
+def twenty_calls(endpoint):
+    design(f'[systems.a]\nbase_url = "{endpoint.url}"')
+    load("units", [{"question": f"q{n}"} for n in range(20)])
 
 
 class Commands:

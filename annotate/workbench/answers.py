@@ -1,6 +1,7 @@
 """Browsing and editing answers."""
 
 import json
+from collections.abc import Iterable
 from typing import Any
 
 from django.contrib import messages
@@ -9,15 +10,16 @@ from django.db.models import Exists, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
 
 from annotate.accounts.access import lead_name, study_or_404
 from annotate.forms import ExactText, Form, Line, checked_by
-from annotate.pages import asked, form_page, page, paginate, refusals_shown, submitted
+from annotate.pages import asked, form_page, paginate, refusals_shown, submitted
 from annotate.workbench.page import render_page
 from annotate.workbench.units import categories
 from evaluation.generation.coverage import EMPTY, TRUNCATED
-from evaluation.loading.editing import delete_answer, edit_answer
-from evaluation.models import Answer, Preference, Rating, Unit, guard
+from evaluation.loading.editing import delete_answers, edit_answer
+from evaluation.models import Answer, Preference, Rating, Study, Unit, guard
 from evaluation.models.expected import check_expected
 
 _ANSWERS_A_PAGE = 50
@@ -63,7 +65,7 @@ class AnswerForm(Form):
         return all(field.disabled for field in self.fields.values())
 
 
-@page
+@form_page
 def answers(request: HttpRequest, slug: str) -> HttpResponse:
     study = study_or_404(request, slug)
     everything = Answer.objects.filter(unit__study=study)
@@ -74,11 +76,18 @@ def answers(request: HttpRequest, slug: str) -> HttpResponse:
         rows = rows.filter(Q(text__icontains=text) | Q(unit__key=text))
     if state := _STATES.get(asked(request, "state")):
         rows = rows.filter(state[1])
+    # These are the ones to ask for again, with a higher token limit, say.
+    faulty = rows.filter(~_JUDGED) if asked(request, "state") in ("empty", "truncated") else None
+    if request.method == "POST":
+        if faulty is not None:
+            _remove(request, study, faulty)
+        return redirect("systems", slug=slug)
     rows = rows.order_by("unit", "system", "setup", "trial")
     found, context = paginate(request, rows.values_list("id", flat=True), _ANSWERS_A_PAGE)
     shown = rows.filter(id__in=list(found)).select_related("unit", "system", "setup")
     context |= {
         "rows": shown.annotate(judged=_JUDGED),
+        "faulty": faulty is not None and faulty.count(),
         "has_any": everything.exists(),
         "systems": [(system.name, system.name) for system in study.systems.all()],
         "setups": [(setup.name, setup.name) for setup in study.setups.all()],
@@ -92,24 +101,37 @@ def answers(request: HttpRequest, slug: str) -> HttpResponse:
 def answer(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     study = study_or_404(request, slug)
     row = get_object_or_404(Answer.objects.filter(unit__study=study), pk=pk)
-    by = lead_name(request, study)
     if "remove" in request.POST:
-        with refusals_shown(request):
-            delete_answer(study, row, by=by)
-            messages.success(request, _("The answer is deleted, and counts as missing again."))
+        _remove(request, study, [row])
         return redirect("answers", slug=slug)
 
     form = AnswerForm(submitted(request), answer=row)
     if form.is_valid():
         try:
-            edit_answer(study, row, form.changes(), by=by)
+            edit_answer(study, row, form.changes(), by=lead_name(request, study))
         except ValidationError as error:
             form.refuse(error)
         else:
             messages.success(request, _("Saved"))
             return redirect(request.path)
-    context = {"form": form, "row": row, "provenance": _provenance(row)}
+    context = {
+        "form": form,
+        "row": row,
+        "unit": {name: getattr(row.unit, name) for name in (*Unit.PROMPT, "reference")},
+        "provenance": _provenance(row),
+    }
     return render_page(request, study, "answer", context, tab="answers")
+
+
+def _remove(request: HttpRequest, study: Study, rows: Iterable[Answer]) -> None:
+    with refusals_shown(request):
+        count = delete_answers(study, rows, by=lead_name(request, study))
+        done = ngettext(
+            "%s answer is removed, and counts as missing again.",
+            "%s answers are removed, and count as missing again.",
+            count,
+        )
+        messages.success(request, done % f"{count:,}")
 
 
 def _provenance(answer: Answer) -> list[tuple[Any, str]]:

@@ -20,3 +20,36 @@ TABLE_HINTS = {
     "respondents": _("Assessors’ attributes, and who is excluded."),
     "settlements": _("A lead’s ratings of answers that assessors split on."),
 }
+_COLUMNS = {
+    "id": _("Id"),
+    "unit": _("Unit"),
+    "category": _("Category"),
+    "context": _("Context"),
+    "statement": _("Statement"),
+    "question": _("Question"),
+    "reference": _("Reference answer"),
+    "choice_question": _("Multiple-choice question"),
+    "options": _("Options"),
+    "correct": _("Correct option"),
+    "option_types": _("Types of the options"),
+    "rationale": _("Worked reasoning"),
+    "role": _("Role"),
+    "system": _("System"),
+    "text": _("Answer"),
+    "setup": _("Setup"),
+    "trial": _("Trial"),
+    "explanation": _("Explanation"),
+    "assessor": _("Assessor"),
+    "criterion": _("Criterion"),
+    "value": _("Rating given"),
+    "comment": _("Comment"),
+    "winner": _("Winner"),
+    "system_answers": _("One system’s answers"),
+    "tag": _("Tag"),
+}
+
+
+def column_label(name: str) -> str:
+    """A column in the reader's words, with its own name if that differs."""
+    words = str(_COLUMNS.get(name, name))
+    return words if words.lower() == name else f"{words} ({name})"

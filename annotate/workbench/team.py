@@ -22,6 +22,7 @@ from annotate.readiness import check_readiness
 from annotate.workbench.page import render_page
 from evaluation.errors import InputError
 from evaluation.judging.team import Workload, exclude, release, workloads
+from evaluation.loading.respondents import is_reason
 from evaluation.models import Assessor, Study
 from evaluation.text import quoted
 
@@ -106,7 +107,7 @@ def _manage(request: HttpRequest, assessor: Assessor, action: str, by: str) -> N
         release(assessor, by=by)
         done = _("The unfinished units of %s now go to the others.")
     elif action == "exclude":
-        if not (reason := posted(request, "reason")):
+        if not is_reason(reason := posted(request, "reason")):
             raise InputError(_("Give a reason for the exclusion. The report states it."))
         exclude(assessor, reason=reason, by=by)
         done = _("%s is left out of the results, and their units go to the others.")

@@ -13,7 +13,7 @@ from annotate.accounts.access import lead_name, study_or_404
 from annotate.downloads import attachment
 from annotate.pages import asked, form_page, page, posted, refusals_shown
 from annotate.workbench.page import render_page, report
-from annotate.workbench.tables import TABLE_HINTS, TABLE_NAMES
+from annotate.workbench.tables import TABLE_HINTS, TABLE_NAMES, column_label
 from evaluation.errors import InputError
 from evaluation.loading.load import LOADERS, load_table
 from evaluation.loading.preview import Preview, preview_table
@@ -23,7 +23,6 @@ from evaluation.models import Study, Upload
 from evaluation.tables.limits import FILE_BYTES
 from evaluation.tables.table import Table
 from evaluation.tables.writing import FORMATS, write_file
-from evaluation.text import printable
 
 _PROBLEMS_SHOWN = 500
 _ENCODINGS = {
@@ -67,12 +66,7 @@ def _reading(request: HttpRequest) -> _Reading:
         # Another sheet or encoding has other headers.
         return reading
     chosen = zip(request.POST.getlist("column"), request.POST.getlist("header"), strict=False)
-    try:
-        # Headers travel as JSON, since a form would rewrite a line end in one.
-        columns = tuple((name, str(json.loads(header))) for name, header in chosen if name)
-    except (ValueError, RecursionError):
-        columns = ()
-    return replace(reading, columns=columns)
+    return replace(reading, columns=tuple((name, header) for name, header in chosen if name))
 
 
 @form_page
@@ -130,10 +124,8 @@ def _show(
         "preview": found,
         "encodings": _ENCODINGS.items(),
         "separator": separators.get(found.separator, found.separator),
-        "columns": [
-            (c, printable(c.header), json.dumps(c.header), chosen.get(c.header, ""))
-            for c in found.columns
-        ],
+        "columns": [(c, column_label(c.name), chosen.get(c.header, "")) for c in found.columns],
+        "choices": [(name, column_label(name)) for name in found.choices],
         "tallies": [(TABLE_NAMES[name], tally) for name, tally in tallies.items()],
         "problems": found.problems[:_PROBLEMS_SHOWN],
         "more_problems": max(len(found.problems) - _PROBLEMS_SHOWN, 0),

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 from django_tasks import task
 
@@ -51,7 +51,7 @@ def start_run(
             raise InputError(_("There is nothing to generate."))
         run = study.runs.create(**order, total=len(requests), concurrency=concurrency, by=by)
         log_generation(study, requests, by=by)
-        carry_out.enqueue(run.pk)
+        carry_out.enqueue(run.pk, translation.get_language())
     return run
 
 
@@ -76,7 +76,13 @@ def resume_run(run: GenerationRun, *, by: str) -> GenerationRun:
 
 
 @task()
-def carry_out(run_id: int) -> None:
+def carry_out(run_id: int, language: str | None) -> None:
+    """The causes of failures are worded in the language of whoever started the run."""
+    with translation.override(language):
+        _carry_out(run_id)
+
+
+def _carry_out(run_id: int) -> None:
     # Imported here, because the openai package would slow every command's start.
     from evaluation.generation.run import Run
 

@@ -10,6 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 import openai
+from django.utils.translation import gettext as _
 
 from evaluation.generation.replies import CallError, Remedy, Reply, read_error, read_reply
 from evaluation.models import Endpoint
@@ -92,7 +93,8 @@ class Client:
             seconds = float(wait) if re.fullmatch(r"[0-9]+(\.[0-9]+)?", wait) else 0
             raise read_error(error.status_code, error.response.text, wait=seconds) from None
         except openai.APIError as error:
-            cause = f"no reply from {self._address} ({error.__cause__ or error})"
+            cause = _("no reply from %(address)s (%(cause)s)")
+            cause %= {"address": self._address, "cause": error.__cause__ or error}
             raise CallError(cause, Remedy.RETRY, outage=True) from None
         return read_reply(response.text)
 
@@ -111,10 +113,10 @@ def try_endpoint(endpoint: Endpoint, model: str) -> tuple[Reply, float]:
 def _read_key(variable: str) -> str:
     key = os.environ.get(variable, "").strip() if variable else ""
     if variable and not key:
-        raise CallError(f"the variable {variable} is not set, or is empty", Remedy.STOP_SYSTEM)
+        raise CallError(_("the variable %s is not set, or is empty") % variable, Remedy.STOP_SYSTEM)
     if not re.fullmatch(r"[!-~]*", key):
         raise CallError(
-            f"the variable {variable} holds a space or a character that no key has",
+            _("the variable %s holds a space or a character that no key has") % variable,
             Remedy.STOP_SYSTEM,
         )
     return key

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from evaluation.text import repair_text
 
 
@@ -49,7 +51,7 @@ def read_reply(body: str) -> Reply:
     try:
         reply = json.loads(body)
     except (ValueError, RecursionError):
-        raise CallError(f"the reply is not JSON: {body}", Remedy.RETRY, outage=True) from None
+        raise CallError(_("the reply is not JSON: %s") % body, Remedy.RETRY, outage=True) from None
     if _get(reply, "error"):
         # Gateways pass a provider's error on under status 200.
         code = _get(reply, "error", "code")
@@ -66,18 +68,18 @@ def read_reply(body: str) -> Reply:
     if thought := _THINKING.match(_text(content)):
         thinking, content = thought[1].strip(), _text(content)[thought.end() :]
     if finish_reason == "error":
-        raise CallError("the provider broke off its reply", Remedy.RETRY)
+        raise CallError(_("the provider broke off its reply"), Remedy.RETRY)
     if not _text(content).strip():
         if finish_reason == "length":
             raise CallError(
-                "the token limit ran out before the answer began. Raise it: thinking counts too",
+                _("the token limit ran out before the answer began. Raise it: thinking counts too"),
                 Remedy.GIVE_UP,
             )
         if finish_reason == "content_filter":
-            raise CallError("the provider's content filter withheld the answer", Remedy.GIVE_UP)
+            raise CallError(_("the provider's content filter withheld the answer"), Remedy.GIVE_UP)
         # An empty text with a regular end is what the model said. Asking again would flatter it.
         if not isinstance(content, str) or finish_reason != "stop":
-            raise CallError("the reply holds no answer", Remedy.RETRY)
+            raise CallError(_("the reply holds no answer"), Remedy.RETRY)
     return Reply(
         text=_text(content),
         thinking=_text(thinking),
@@ -91,14 +93,14 @@ def read_reply(body: str) -> Reply:
 def read_error(status: int, body: str, *, wait: float = 0) -> CallError:
     said = f"HTTP {status}: {_message(body)}".removesuffix(": ")
     if status == 402 or _NO_QUOTA.search(body):
-        return CallError(f"the quota is used up ({said})", Remedy.STOP_SYSTEM)
+        return CallError(_("the quota is used up (%s)") % said, Remedy.STOP_SYSTEM)
     if status in (401, 403) or _BAD_KEY.search(body):
-        return CallError(f"the key was refused ({said})", Remedy.STOP_SYSTEM)
+        return CallError(_("the key was refused (%s)") % said, Remedy.STOP_SYSTEM)
     if status in (404, 405) or 300 <= status < 400:
-        return CallError(f"check model and base_url ({said})", Remedy.STOP_SYSTEM)
+        return CallError(_("check model and base_url (%s)") % said, Remedy.STOP_SYSTEM)
     if _BAD_PARAMETER.search(body):
         return CallError(
-            f"the model rejects a parameter; list it under the system's omit ({said})",
+            _("the model rejects a parameter; list it under the system's omit (%s)") % said,
             Remedy.STOP_SYSTEM,
         )
     if status in (408, 409, 429) or status >= 500:

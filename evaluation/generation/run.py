@@ -7,6 +7,9 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from django.utils import translation
+from django.utils.translation import gettext as _
+
 from evaluation.generation.claims import Claims, Outcome
 from evaluation.generation.client import Client
 from evaluation.generation.missing import Request
@@ -50,6 +53,7 @@ class Run:
         self._in_flight = 0
         self._results: queue.SimpleQueue[_Result] = queue.SimpleQueue()
         self._claims = Claims()
+        self._language = translation.get_language()
         self._clients: dict[str, Client] = {}
         for system in dict.fromkeys(request.system for request in requests):
             self._connect(system)
@@ -112,7 +116,8 @@ class Run:
     def _call(self, request: Request) -> None:
         client = self._clients[request.system.name]
         try:
-            answer = client.ask(messages=request.messages, parameters=request.parameters)
+            with translation.override(self._language):
+                answer = client.ask(messages=request.messages, parameters=request.parameters)
         except Exception as error:
             self._results.put((request, error))
         else:
@@ -157,5 +162,6 @@ class Run:
         if error.remedy is Remedy.STOP_SYSTEM:
             tally.stopped = str(error)
         elif tally.outage_streak >= OUTAGE_CALLS:
-            tally.stopped = f"{OUTAGE_CALLS} calls in a row failed: {error}"
+            stopped = _("%(count)s calls in a row failed: %(cause)s")
+            tally.stopped = stopped % {"count": OUTAGE_CALLS, "cause": error}
             self._clients[request.system.name].stopped.set()

@@ -115,7 +115,7 @@ class _AnswerReader:
                 "Warning: expected has no effect in %(place)s, and the answer counts in the "
                 "results, because its unit's role is not practice or check."
             )
-            notes.append(note % {"place": self._needless[0].place})
+            self._summary.warnings.append(note % {"place": self._needless[0].place})
         if empty := sum(not answer.text.strip() for answer in self._new):
             note = _("Empty answers, which assessors will see as such: %(count)s")
             notes.append(note % {"count": f"{empty:,}"})

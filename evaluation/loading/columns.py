@@ -9,8 +9,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
 from evaluation.loading.headers import OPTION, Columns
-from evaluation.text import listed as listed
-from evaluation.text import printable, quoted
+from evaluation.text import listed, printable, quoted
 
 #: What a header can be told to be, other than a column. Several headers may be the same.
 IGNORE, OTHER, TAG, SYSTEM_ANSWERS = "ignore", "other", "tag", "system_answers"

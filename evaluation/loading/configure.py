@@ -1,5 +1,6 @@
 """Applying a study file, or a form or request that says the same."""
 
+from collections.abc import Iterable
 from typing import Any, TypeVar
 
 from django.core.exceptions import ValidationError
@@ -57,7 +58,10 @@ def _design(study: Study, file: StudyFile, summary: Summary, *, as_admin: bool) 
     before = design_of(study)
     _apply(study, file.given(*SECTIONS), "", summary)
     # Defaults go first, so that the study keeps the file's order even if the file names one.
-    study.drop_unused_defaults(criterion=bool(file.criteria), setup=bool(file.setups))
+    study.drop_unused_defaults(
+        criterion=_starts_with_another(file.criteria, before["criteria"]),
+        setup=_starts_with_another(file.setups, before["setups"]),
+    )
     for name, criterion in file.criteria.items():
         _criterion(_find(study.criteria, name, summary), criterion, summary)
     for name, system in file.systems.items():
@@ -75,6 +79,10 @@ def _design(study: Study, file: StudyFile, summary: Summary, *, as_admin: bool) 
     # A system with no endpoint has no key that is set, and would leave no trace otherwise.
     added = [(f"systems.{n}", None, n) for n in after["systems"] if n not in before["systems"]]
     return [*added, *differences(before, after)]
+
+
+def _starts_with_another(given: Iterable[str], stored: Iterable[str]) -> bool:
+    return bool(given) and next(iter(given)) != next(iter(stored), None)
 
 
 def _find(rows: Manager[N], name: str, summary: Summary) -> N:

@@ -1,6 +1,6 @@
 """Changing one unit or answer by hand. The log keeps what it said before."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -40,17 +40,19 @@ def edit_answer(study: Study, answer: Answer, fields: Mapping[str, Any], *, by: 
         _log(study, answer.label, changes, by=by, kind="answer")
 
 
-def delete_answer(study: Study, answer: Answer, *, by: str) -> None:
-    """Make room for the answer to be generated, pasted or loaded again."""
+def delete_answers(study: Study, answers: Iterable[Answer], *, by: str) -> int:
+    """Make room for them to be generated, pasted or loaded again, and return how many went."""
     with study.locked():
-        if guard.fixed_fields(answer):
+        rows = list(answers)
+        if any(guard.fixed_fields(answer) for answer in rows):
             raise InputError(_("The answer has been judged, so it stays."))
-        changes = [("text", answer.text, None)]
-        Activity.log(
-            study, Activity.Action.REMOVE, answer.label, by=by, kind="answer", changes=changes
-        )
-        answer.delete()
+        if rows:
+            changes = [(answer.label, answer.text, None) for answer in rows]
+            Activity.log(study, Activity.Action.REMOVE, by=by, kind="answer", changes=changes)
+        for answer in rows:
+            answer.delete()
         study.invalidate_plan()
+    return len(rows)
 
 
 def _assign(row: Unit | Answer, fields: Mapping[str, Any]) -> dict[str, tuple[object, object]]:

@@ -14,7 +14,7 @@ from evaluation.models import Activity, Study
 from evaluation.models.activity import BY_COMMAND
 from evaluation.tables.reading import read_sheet
 from evaluation.tables.table import Sheet
-from evaluation.text import listed, quoted
+from evaluation.text import listed, quoted, repair_text
 
 __all__ = ["LOADERS", "Load", "load_table"]
 
@@ -46,6 +46,7 @@ def load_table(
                 by=by,
                 table=table,
                 tallies=tallies,
+                notes=[repair_text(note) for note in summary.notes],
             )
     return summary
 
@@ -76,6 +77,7 @@ class Load:
                 source.check()
             transaction.set_rollback(dry_run)
         summary.notes[:0] = [*self.sheet.notes, *_column_notes(source)]
+        summary.warnings[:0] = self.sheet.warnings
         return summary
 
     def _read(self, study: Study) -> Source:
@@ -101,7 +103,12 @@ class Load:
 
     def _store(self, study: Study, source: Source, summary: Summary) -> None:
         if not source.rows and not self.sheet.faults:
-            raise InputError(_("the file has no rows of data"))
+            if self.table in ("units", "answers"):
+                raise InputError(_("the file has no rows of data"))
+            # A study without such judgments exports this, and it must load back.
+            if self.sheet.headers:
+                source.require(*LOADERS[self.table].required(source.match))
+            summary.warnings.append(_("Warning: the file has no rows, so nothing was loaded."))
         if source.rows and not source.match.errors:
             source.require(*LOADERS[self.table].required(source.match))
             LOADERS[self.table].load(study, source, summary)

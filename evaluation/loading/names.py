@@ -31,7 +31,7 @@ class Roster(Generic[N]):
         if name not in self.known:
             if (alike := self._spellings.setdefault(plain(name), name)) != name:
                 names = {"name": quoted(name), "other": quoted(alike)}
-                self._summary.notes.append(_kept_apart(self._kind) % names)
+                self._summary.warnings.append(_kept_apart(self._kind) % names)
             self.known[name] = self._rows.create(name=name)
             self._summary.created.setdefault(self._kind, []).append(name)
         return self.known[name]

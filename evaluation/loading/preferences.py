@@ -53,7 +53,7 @@ def load_preferences(study: Study, source: Source, summary: Summary) -> None:
     source.each(read)
     tally.added = len(Preference.objects.bulk_create(new, batch_size=2000))
     if like_names:
-        summary.notes.append(
+        summary.warnings.append(
             _(
                 "Warning: the winner in %(place)s is also the other system's name. "
                 "A winner a was read as the one under system_a, and b as the one under system_b."

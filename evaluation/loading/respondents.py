@@ -15,6 +15,11 @@ from evaluation.text import listed, quoted
 _NO = ("no", "n", "false", "0")
 
 
+def is_reason(text: str) -> bool:
+    """In a file, the column `excluded` may also say no."""
+    return bool(text) and fixed_word(text) not in _NO
+
+
 def load_respondents(study: Study, source: Source, summary: Summary) -> None:
     source.use(source.others, Use.ATTRIBUTE)
     stored = {assessor.name: assessor for assessor in study.assessors.all()}
@@ -33,7 +38,7 @@ def load_respondents(study: Study, source: Source, summary: Summary) -> None:
         fields: dict[str, Any] = {"attributes": tags.read(row, attributes)}
         if source.has("excluded"):
             reason = row.text("excluded").strip()
-            fields["excluded"] = "" if fixed_word(reason) in _NO else reason
+            fields["excluded"] = reason if is_reason(reason) else ""
             excluded.extend([name] if fields["excluded"] else [])
         if source.has("lead"):
             fields["is_lead"] = row.word("lead", ("yes", "y", "true", "1", *_NO)) not in ("", *_NO)

@@ -78,7 +78,7 @@ def load_units(study: Study, source: Source, summary: Summary) -> None:
     source.each(read)
     tally.added = len(Unit.objects.bulk_create(new, batch_size=1000))
     if answered := [unit.key for unit in reworded if unit.answers.exists()]:
-        summary.notes.append(
+        summary.warnings.append(
             _(
                 "Warning: these units keep the answers to their old wording: %(units)s. "
                 "For new answers, remove the units and load the file again."

@@ -37,6 +37,7 @@ class Sheet:
     faults: list[Fault] = field(default_factory=list)
     #: What was guessed or left out, for the user to check.
     notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
     def place(self, number: int) -> str:
         return line_place(number) if self.format == "jsonl" else row_place(number)

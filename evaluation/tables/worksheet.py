@@ -49,7 +49,7 @@ class Worksheet:
             if row + 1 >= top:
                 sheet.faults += [Fault(row + 1, headers.get(c, ""), causes[c]) for c in causes]
         if dated := [h for at, h in headers.items() if h and self._dated.get(at, -1) >= top]:
-            sheet.notes.append(
+            sheet.warnings.append(
                 _(
                     "Warning: %(headers)s holds dates or times, which were read like 2024-03-01. "
                     "Check that the spreadsheet didn't make them out of text such as 3-1."
@@ -57,7 +57,7 @@ class Worksheet:
                 % {"headers": listed(dated)}
             )
         if self._survey.hides_rows:
-            sheet.notes.append(_("Warning: the sheet has hidden rows, and they were read too."))
+            sheet.warnings.append(_("Warning: the sheet has hidden rows, and they were read too."))
 
     def records(self) -> Iterator[Record]:
         for row, values in enumerate(self._values):

@@ -5,7 +5,6 @@ import signal
 import socket
 import subprocess
 import sys
-import threading
 import zipfile
 from collections import Counter
 
@@ -14,8 +13,8 @@ import pytest
 
 from annotate.sample import sample_study
 from evaluation.models import Answer
-from tests.support.endpoint import completion
-from tests.support.studies import ROOT, design, export, load, read_csv
+from tests.support.endpoint import completion, hold_calls_after
+from tests.support.studies import ROOT, design, export, read_csv
 
 
 def test_results_go_to_standard_output_and_messages_to_standard_error(nunchi, tmp_path):
@@ -99,27 +98,6 @@ def test_the_demo_runs_from_a_wheel_outside_the_checkout(nunchi, tmp_path):
                     assert browser.get(desk.url.join("/static/desk.js")).status_code == 200
             finally:
                 demo.terminate()
-
-
-@pytest.fixture
-def twenty_calls(endpoint):
-    design(f'[systems.a]\nbase_url = "{endpoint.url}"')
-    load("units", [{"question": f"q{n}"} for n in range(20)])
-
-
-def hold_calls_after(endpoint, answered, in_flight):
-    """Let some calls through, and return events for the rest being held and being let go."""
-    held, release = threading.Event(), threading.Event()
-
-    def reply(request):
-        if request.number == answered + in_flight:
-            held.set()
-        if request.number > answered:
-            release.wait(60)
-        return completion("fine")
-
-    endpoint.reply = reply
-    return held, release
 
 
 def test_a_dry_run_shows_a_prompt_and_calls_nothing(nunchi, endpoint, twenty_calls):

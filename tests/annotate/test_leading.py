@@ -62,12 +62,13 @@ def test_exclusion_needs_a_reason_frees_the_seats_and_can_be_undone():
     make_study("assessors_per_unit = 2\n[pairwise]", units=1)
     Visitor("kim").finish_all(lambda text: 5)
     lee = Visitor("lee").finish_all(lambda text: 1).resume().finish_all(lambda *texts: "tie")
-    assert "Give a reason" in act("exclude", "lee", reason=" ").html
+    for reason in (" ", "No"):
+        assert "Give a reason" in act("exclude", "lee", reason=reason).html
     assert scores() == {"a": 50, "b": 50}
 
     act("exclude", "lee", reason="Misread the scale")
     assert (scores(), export("wins"), Rating.objects.count()) == ({"a": 100, "b": 100}, [], 4)
-    assert "lee is excluded: Misread the scale" in lead_at("").html
+    assert "lee is excluded: Misread the scale" in lead_at("results/").html
     assert "no more work for you" in lee.resume().html
     assert len(Visitor("park").texts) == 2
     act("include", "lee")
@@ -76,9 +77,9 @@ def test_exclusion_needs_a_reason_frees_the_seats_and_can_be_undone():
 
 def test_a_lead_closes_and_reopens_the_study():
     make_study()
-    lead_at("team/").submit({"action": "close"})
+    lead_at("").submit({"action": "close"})
     assert Visitor("kim").items == []
-    lead_at("team/").submit({"action": "reopen"})
+    lead_at("").submit({"action": "reopen"})
     assert Visitor("kim").items
 
 
@@ -122,7 +123,7 @@ def test_a_settled_rating_stands_in_scores_only_as_a_stated_option(split_study):
     assert scores() == before | {"secret-a": 100, "secret-b": 100}
     assert export("agreement") == agreement
     assert "Settled ratings stand in" in export("scores")[0]["note"]
-    assert "2 settled ratings stand in" in lead_at("").html
+    assert "2 settled ratings stand in" in lead_at("results/").html
     assert {(row["lead"], row["comment"]) for row in export("settlements")} == {("lead", "Right")}
 
     lead.submit({"split": token, "value": 5, "undo": ""})
@@ -150,7 +151,7 @@ def test_a_flag_reaches_the_lead():
 
 def test_names_are_flagged_before_rating_and_masked_for_all_or_one_by_one():
     load("answers", "question,system,text\nq,a,I am Claude.\nq,b,I am Gemini.\n")
-    assert "2 answers seem to name their own model" in lead_at("").html
+    assert "2 answers seem to name their own model" in lead_at("results/").html
     lead = lead_at("review/").submit({"all": "", "value": "yes"})
     assert Visitor("kim").texts == ["I am […]."] * 2
     lead.submit({"answer": lead.page.select_one("[name=answer]")["value"], "value": "no"})

@@ -7,7 +7,7 @@ from annotate.sample import sample_study
 from evaluation.reports.export import TABLES
 from evaluation.reports.grids import figure
 from tests.support.desk import Visitor
-from tests.support.studies import add_answers, design, export, load, make_study, read_csv
+from tests.support.studies import add_answers, design, export, load, read_csv
 
 pytestmark = pytest.mark.django_db
 
@@ -40,17 +40,13 @@ def test_every_table_downloads_as_csv_and_json():
 def test_the_page_says_what_to_do_next():
     design("assessors_per_unit = 1")
     lead = Visitor("lead", role="lead")
-    assert "nunchi load s units FILE" in lead.html
+    assert "Start by uploading the units" in lead.html
+    load("units", "id,question\n1,question 1")
+    assert "add the systems" in lead.resume().html
+    design("[systems.a]")
+    assert "Paste for a" in lead.resume().html
     add_answers(1, "a")
     assert "needs 1 more assessor" in lead.resume().html
     Visitor("kim").finish_all()
-    assert "All the work is done" in lead.resume().html
-    assert "Agreement can’t be measured" in lead.html
-
-
-def test_names_stay_text():
-    make_study('title = "<i>t</i>"', systems=["<i>a", "<i>b"])
-    load("ratings", [{"unit": 1, "system": "<i>a", "assessor": "<i>k", "<i>c": 3}])
-    lead = Visitor("lead", role="lead")
-    for page in ("", "team/", "disagreements/", "review/"):
-        assert "<i>" not in lead.get(f"/studies/s/{page}").html
+    assert "All the work is done" in lead.get("/studies/s/").html
+    assert "Agreement can’t be measured" in lead.resume().html

@@ -4,9 +4,14 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from annotate.accounts.passwords import password_link
+from evaluation.loading.uploads import keep_upload
+from evaluation.models import Study
 from tests.support.desk import link_for
 from tests.support.studies import design, load
+from tests.support.workbench import PASSWORD, address, make_user, routes
 
+TALLY = {"system": "c", "answers": 1, "elsewhere": 0, "failures": [{"cause": "No", "count": 1}]}
 RICH = "# I am ChatGPT\n\n| a | b |\n|-|-|\n| 1 | 2 |\n\n```\ncode\n```\n\n$$x^2$$\n\n- שלום"
 
 
@@ -52,15 +57,30 @@ def test_no_page_has_a_violation_or_scrolls_sideways(visit, study, width, scheme
     page.locator("[data-kind=compare]").click()
     press(then=".compare [aria-current]")
 
-    page.goto(link_for("lead", role="lead"))
-    for path in ("", "review/", "disagreements/", "team/"):
-        page.goto(f"{page.url.partition('/studies/')[0]}/studies/s/{path}")
+    site = "/".join(page.url.split("/")[:3])
+    for path in ("/", "/link/x/", "/welcome/x/", "/sign-in/", "/nowhere/"):
+        page.goto(site + path)
         check()
+
+    design('[systems.c]\nbase_url = "http://127.0.0.1:9/v1"')
+    found = Study.objects.get()
+    found.runs.create(total=2, concurrency=1, last_state="failed", tallies=[TALLY])
+    keep_upload(found, table="units", name="units.csv", data=b"id,question,note\n1,q,a\n1,q,b")
+    page.goto(password_link(make_user("mina", admin=True)))
+    check()
+    for field in page.locator("[type=password]").all():
+        field.fill(PASSWORD)
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+    check()
+    pages = ("account/", "people/", "endpoints/", "new-study/", "studies/<str:slug>/")
+    for route in routes():
+        if route.startswith(pages) and route.endswith("/"):
+            assert page.goto(site + address(route, found)).status == 200, route
+            check()
+    page.goto(f"{site}/studies/s/team/")
     page.locator("[popovertarget^=manage]").first.click()
     check()
-    for path in ("/", "/link/x/", "/nowhere/"):
-        page.goto("/".join(page.url.split("/")[:3]) + path)
-        check()
 
 
 def test_the_language_can_be_switched_and_stays(visit, study):

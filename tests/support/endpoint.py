@@ -15,6 +15,21 @@ def completion(content, finish_reason="stop", **message):
     }
 
 
+def hold_calls_after(endpoint, answered, in_flight):
+    """Let some calls through, and return events for the rest being held and being let go."""
+    held, release = threading.Event(), threading.Event()
+
+    def reply(request):
+        if request.number == answered + in_flight:
+            held.set()
+        if request.number > answered:
+            release.wait(60)
+        return completion("fine")
+
+    endpoint.reply = reply
+    return held, release
+
+
 @dataclass
 class Request:
     number: int

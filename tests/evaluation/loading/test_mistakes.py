@@ -36,7 +36,7 @@ def test_rewording_a_rated_scale_gets_a_warning():
 def test_a_stray_criterion_goes_with_its_loaded_ratings_only_on_request():
     study = make_study()
     load("ratings", "unit,system,assessor,tact,round\n1,a,k,4,1\n")
-    with pytest.raises(InputError, match="has 1 loaded judgment"):
+    with pytest.raises(InputError, match="has judgments from files \\(1\\)"):
         remove(study, kind="criterion", name="round", with_judgments=False)
     remove(study, kind="criterion", name="round", with_judgments=True)
     assert [row["criterion"] for row in export("ratings")] == ["tact"]

@@ -51,7 +51,9 @@ def test_a_cell_is_read_as_it_was_typed(value, format, text):
 
 def test_dates_and_hidden_rows_get_a_warning():
     rows = [HEADER, [date(2024, 3, 1), "x"]]
-    notes = read(workbook(rows, edit=lambda s: setattr(s.row_dimensions[2], "hidden", True))).notes
+    notes = read(
+        workbook(rows, edit=lambda s: setattr(s.row_dimensions[2], "hidden", True))
+    ).warnings
     assert ('"id" holds dates' in notes[0], "hidden rows" in notes[1]) == (True, True)
 
 
