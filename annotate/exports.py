@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from django.conf import settings
 from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
 
+from evaluation.errors import InputError
 from evaluation.generation.pasting import prompt_sheet
 from evaluation.judging.planning import ensure_plan
 from evaluation.models import Activity, Study
@@ -20,6 +22,8 @@ def read_table(study: Study, name: str, *, systems: Sequence[str] = ()) -> Table
     """`systems` narrows the prompt sheet."""
     if name == PROMPTS:
         return prompt_sheet(study, systems)
+    if systems:
+        raise InputError(_("Only the table prompts can be narrowed to some systems."))
     if name == ACTIVITY:
         rows = study.activities.order_by("id").iterator()
         return Table(

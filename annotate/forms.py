@@ -5,11 +5,28 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
 
 from evaluation.text import NAME_LENGTH, clean_name, repair_text
 
 
-class Form(forms.Form):
+class EditForm(forms.Form):
+    """Gives only what was changed on its own page, so that an old tab undoes nobody's work."""
+
+    def __getitem__(self, name: str) -> forms.BoundField:
+        self.fields[name].show_hidden_initial = True
+        return super().__getitem__(name)
+
+    def clean(self) -> dict[str, Any] | None:
+        for field in self:
+            # It was open when the page was made, and has been fixed since.
+            sent, shown = self.data.get(field.html_name), self.data.get(field.html_initial_name)
+            if field.field.disabled and sent not in (None, shown):
+                self.add_error(
+                    field.name, _("This can no longer be changed, so nothing was saved.")
+                )
+        return None
+
     def changes(self) -> dict[str, Any]:
         return {name: self.cleaned_data[name] for name in self.changed_data}
 

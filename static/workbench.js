@@ -59,6 +59,7 @@ async function follow(run) {
       async (reply) => parse(await reply.text()).getElementById(run.id),
       () => null,
     );
+    run.querySelector("#unreachable").hidden = Boolean(fresh);
     if (!fresh) continue;
     const [controls, newControls] = [run, fresh].map((root) => root.querySelector("#controls"));
     run.querySelector("#figures").replaceWith(fresh.querySelector("#figures"));

@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
 from annotate.accounts.models import User
-from annotate.forms import Form, Line
+from annotate.forms import Line
 from evaluation.models import Study
 
 _PASSWORD_HELP = _("At least 8 characters, and not a common password.")
@@ -31,7 +31,7 @@ class PasswordChangeForm(auth.PasswordChangeForm):
         self.fields["new_password2"].help_text = ""
 
 
-class _NewName(Form):
+class _NewName(forms.Form):
     username = auth.UsernameField(
         label=_("User name"),
         max_length=150,
@@ -84,5 +84,5 @@ class PersonForm(_NewName):
     )
 
 
-class TokenForm(Form):
+class TokenForm(forms.Form):
     name = Line(label=_("What it is for"))

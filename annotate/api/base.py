@@ -5,6 +5,7 @@ from typing import Any
 
 from django.shortcuts import get_object_or_404
 from django.utils.cache import add_never_cache_headers
+from rest_framework.exceptions import ValidationError
 from rest_framework.generics import GenericAPIView
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.request import Request
@@ -26,6 +27,15 @@ class _AlwaysJson(DefaultContentNegotiation):
 
 class View(GenericAPIView):
     content_negotiation_class = _AlwaysJson
+
+    #: The keys that its address may have after the question mark, by method.
+    query: dict[str, tuple[str, ...]] = {"GET": ("limit", "offset")}
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        known = self.query.get(str(request.method).replace("HEAD", "GET"), ())
+        if unknown := [key for key in request.query_params if key not in known]:
+            raise ValidationError(dict.fromkeys(unknown, "Unknown key in the address."))
 
     @property
     def by(self) -> str:

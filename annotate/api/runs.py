@@ -15,6 +15,8 @@ from evaluation.models import GenerationRun
 
 @extend_schema(tags=["generation"])
 class Plan(View):
+    query = {"GET": ("systems", "setups", "limit")}
+
     @extend_schema(
         summary="Count the calls that a run would make, and see the first",
         parameters=[shapes.PlanIn],

@@ -96,6 +96,7 @@ class LoadIn(_In):
     )
     encoding = s.CharField(default=None)
     sheet = s.CharField(default=None, trim_whitespace=False)
+    whose = s.CharField(default=None, help_text="The system or assessor of every row.")
     key_base = s.IntegerField(min_value=0, max_value=1, default=None)
     dry_run = s.BooleanField(default=False)
 

@@ -34,6 +34,8 @@ class Studies(View):
 
 @extend_schema(tags=["studies"])
 class OneStudy(View):
+    query = {"DELETE": ("confirm",)}
+
     @extend_schema(summary="See where a study stands", responses=shapes.StudyDetailOut)
     def get(self, request: Request, **_: Any) -> Response:
         study = self.study()

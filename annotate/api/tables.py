@@ -37,6 +37,7 @@ class Tables(View):
 @extend_schema(tags=["tables"])
 class Rows(View):
     parser_classes = [MultiPartParser]
+    query = {"GET": ("system", "limit", "offset")}
 
     @extend_schema(
         operation_id="studies_tables_rows",
@@ -85,6 +86,8 @@ class Rows(View):
 
 @extend_schema(tags=["tables"])
 class File(View):
+    query = {"GET": ("system",)}
+
     @extend_schema(
         operation_id="studies_tables_download",
         summary="Download a whole table",

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
 from annotate.accounts.access import lead_name, study_or_404
-from annotate.forms import ExactText, Form, Line, checked_by
+from annotate.forms import EditForm, ExactText, Line, checked_by
 from annotate.pages import asked, form_page, paginate, refusals_shown, submitted
 from annotate.workbench.page import render_page
 from annotate.workbench.units import categories
@@ -42,7 +42,7 @@ _STATES = {
 }
 
 
-class AnswerForm(Form):
+class AnswerForm(EditForm):
     text = ExactText(label=_("Answer"), rows=12)
     expected = Line(
         label=_("Intended rating"),

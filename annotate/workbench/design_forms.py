@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 from django.utils.translation import gettext_lazy as _
 
-from annotate.forms import ExactText, Form, Line, Lines, checked_by
+from annotate.forms import EditForm, ExactText, Line, Lines, checked_by
 from evaluation.loading.configure import generated_answers
 from evaluation.loading.source import whole_number
 from evaluation.loading.study_file import LANGUAGE_TAG, check_parameters
@@ -30,7 +30,7 @@ def _yes(label: Any, help_text: Any = "") -> forms.BooleanField:
     return forms.BooleanField(label=label, help_text=help_text, required=False)
 
 
-class SectionForm(Form):
+class SectionForm(EditForm):
     #: The fields that are folded away at first.
     advanced: tuple[str, ...] = ()
 
@@ -77,9 +77,6 @@ class GeneralForm(SectionForm):
 
     def __init__(self, data: Any, *, design: dict[str, Any]) -> None:
         super().__init__(data, initial=design)
-        # A page that has been open for long must not undo what was changed elsewhere meanwhile.
-        for field in self.fields.values():
-            field.show_hidden_initial = True
 
 
 class PairwiseForm(SectionForm):
@@ -176,6 +173,7 @@ class CriterionForm(PartForm):
         return {point: label for point, label in labels.items() if label}
 
     def clean(self) -> None:
+        super().clean()
         low, high = self.cleaned_data.get("min"), self.cleaned_data.get("max")
         if low is None or high is None:
             return
@@ -277,6 +275,6 @@ class SetupForm(PartForm):
         changes = super().section()
         section = {name: value for name, value in changes.items() if name not in self._wordings}
         if len(section) < len(changes):
-            wordings = (self.cleaned_data[name] for name in self._wordings)
+            wordings = (changes.get(name, self.fields[name].initial) for name in self._wordings)
             section["instructions"] = [wording for wording in wordings if wording.strip()]
         return section

@@ -4,6 +4,7 @@ import os
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from django import forms
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.db.models import Count
@@ -13,7 +14,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotate.accounts.access import admin_or_404
-from annotate.forms import Form, Line, checked_by
+from annotate.forms import Line, checked_by
 from annotate.pages import asked, form_page, posted, submitted
 from evaluation.generation.replies import CallError
 from evaluation.loading.storing import assign
@@ -50,7 +51,7 @@ PRESETS = (
 )
 
 
-class EndpointForm(Form):
+class EndpointForm(forms.Form):
     name = Line(label=gettext_lazy("Name"), help_text=gettext_lazy("Leads choose it by this."))
     base_url = Line(
         label=gettext_lazy("Address"),

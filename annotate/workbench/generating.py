@@ -9,7 +9,6 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 
 from annotate.accounts.access import lead_name, study_or_404
-from annotate.forms import Form
 from annotate.pages import form_page, posted, posted_id, refusals_shown
 from annotate.workbench.page import render_page
 from evaluation.generation import background
@@ -19,7 +18,7 @@ from evaluation.models import Setup, Study
 _RUNS_LISTED = 10
 
 
-class RunForm(Form):
+class RunForm(forms.Form):
     systems = forms.MultipleChoiceField(label=_("Systems"), widget=forms.CheckboxSelectMultiple)
     setups = forms.MultipleChoiceField(label=_("Setups"), widget=forms.CheckboxSelectMultiple)
     limit = forms.IntegerField(

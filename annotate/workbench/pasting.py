@@ -1,70 +1,75 @@
-"""Stepping through the prompts of a system that has no API."""
+"""Stepping through the prompts of a system that has no API.
+
+Each prompt has an address of its own. A browser refills the box on going back, so a page that
+showed whichever prompt is next would put an old answer under a new prompt.
+"""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
-from django.utils.translation import gettext as _
 
 from annotate.accounts.access import lead_name, study_or_404
 from annotate.accounts.credentials import digest
 from annotate.forms import ExactText
-from annotate.pages import asked, form_page, posted
+from annotate.pages import as_id, asked, form_page
 from annotate.workbench.page import render_page
 from evaluation.errors import InputError
 from evaluation.generation import pasting
 from evaluation.generation.missing import Request, unanswered
-from evaluation.models import Study, System
+from evaluation.models import Answer, System
 
 
 def _name(wanted: Request) -> str:
-    """It covers the prompt, so a page from before an edit can't store under the new wording."""
-    return digest(f"{wanted.unit.pk} {wanted.setup.pk} {wanted.trial} {wanted.prompt}")[:20]
+    """It covers the wording, so a page from before an edit can't store under the new one."""
+    return f"{wanted.unit.pk}-{wanted.setup.pk}-{wanted.trial}-{digest(wanted.prompt)[:12]}"
+
+
+def _answer_to(name: str, system: System) -> Answer | None:
+    unit, setup, trial, *_ = map(as_id, [*name.split("-"), "", ""])
+    return system.answers.filter(unit=unit, setup=setup, trial=trial).first()
+
+
+def _address(system: System, wanted: Request | None) -> str:
+    query = {"prompt": _name(wanted)} if wanted else {}
+    return reverse("paste", args=[system.study.slug, system.pk], query=query)
 
 
 @form_page
 def paste(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     study = study_or_404(request, slug)
-    system = get_object_or_404(study.systems, pk=pk)
+    system, name = get_object_or_404(study.systems, pk=pk), asked(request, "prompt")
     waiting = unanswered(study, [system], study.setups.all())
-    name = posted(request, "prompt") or asked(request, "prompt")
-    place = next((n for n, wanted in enumerate(waiting) if _name(wanted) == name), None)
+    if waiting and not name:
+        return redirect(_address(system, waiting[0]))
+    place = next((n for n, other in enumerate(waiting) if _name(other) == name), None)
+    wanted = None if place is None else waiting[place]
     following = waiting[((place or 0) + 1) % len(waiting)] if len(waiting) > 1 else None
-    onward = reverse(
-        "paste", args=[slug, pk], query={"prompt": _name(following)} if following else {}
-    )
-    context: dict[str, object] = {}
+    text, doubt = ExactText().to_python(request.POST.get("text")), ""
 
-    if request.method == "POST":
-        text = ExactText().to_python(request.POST.get("text"))
-        if place is None:
-            return _too_late(request, study, system, text)
-        doubt = "" if "anyway" in request.POST else pasting.doubt(waiting[place], text)
-        if not doubt:
-            try:
-                pasting.paste(study, waiting[place], text, by=lead_name(request, study))
-            except InputError:
-                return _too_late(request, study, system, text)
-            return redirect(onward)
-        context = {"text": text, "doubt": doubt}
+    if request.method == "POST" and wanted:
+        doubt = "" if "anyway" in request.POST else pasting.doubt(wanted, text)
+        try:
+            if not doubt:
+                pasting.paste(study, wanted, text, by=lead_name(request, study))
+                return redirect(_address(system, following))
+        except InputError:
+            wanted = None
+    stored = _answer_to(name, system)
+    if request.method == "POST" and stored and stored.text == text:
+        # The same form again, as after a double click.
+        return redirect(_address(system, None))
 
     have = system.answers.count()
-    context |= {
+    context = {
         "system": system,
-        "wanted": (wanted := waiting[place or 0] if waiting else None),
-        "name": wanted and _name(wanted),
-        "onward": following and onward,
+        "wanted": wanted,
+        "is_past": bool(name) and not wanted,
+        "stored": stored,
+        "text": text,
+        "doubt": doubt,
+        "onward": following and _address(system, following),
         "have": have,
         "total": have + len(waiting),
         "last": system.answers.order_by("id").last(),
     }
-    return render_page(request, study, "paste", context, tab="answers")
-
-
-def _too_late(request: HttpRequest, study: Study, system: System, text: str) -> HttpResponse:
-    last = system.answers.order_by("id").last()
-    if last and last.text == text:
-        # The same form again, as after a double click.
-        return redirect("paste", slug=study.slug, pk=system.pk)
-    cause = _("That prompt has been changed or answered since the page was opened.")
-    context = {"system": system, "unsaved": text, "cause": cause}
     return render_page(request, study, "paste", context, tab="answers")

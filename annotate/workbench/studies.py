@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy
 
 from annotate.accounts.access import lead_name, study_or_404, user_or_404
 from annotate.accounts.invitations import add_lead
-from annotate.forms import Form, Line
+from annotate.forms import Line
 from annotate.pages import form_page, posted, refusals_shown, submitted
 from annotate.workbench.page import render_page, set_design
 from annotate.workbench.standing import standing
@@ -30,7 +30,7 @@ _STATES = {
 }
 
 
-class StudyForm(Form):
+class StudyForm(forms.Form):
     title = Line(
         label=gettext_lazy("Title"),
         help_text=gettext_lazy("Assessors see this, so name no system in it."),

@@ -14,7 +14,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from annotate.accounts.access import lead_name, study_or_404
-from annotate.forms import ExactText, Form, Line, Lines
+from annotate.forms import EditForm, ExactText, Line, Lines
 from annotate.pages import asked, form_page, page, paginate, refusals_shown, submitted
 from annotate.workbench.page import render_page, report
 from evaluation.loading.editing import save_unit
@@ -31,7 +31,7 @@ _SEARCHED = ("key", "category", *Unit.PROMPT, "reference", "choice_question")
 _UNITS_A_PAGE = 50
 
 
-class UnitForm(Form):
+class UnitForm(EditForm):
     key = Line(label=_("Id"), help_text=_("Files name the unit by this."))
     category = Line(label=_("Category"), required=False, help_text=_("Results are split by it."))
     context = ExactText(label=_("Context"), rows=4)
@@ -66,7 +66,7 @@ class UnitForm(Form):
         changes = self.changes()
         edited = {self._tags[f]: changes.pop(f) for f in self._tags if f in changes}
         tags = {name: value for name, value in (self._stored_tags | edited).items() if value}
-        return changes | {"key": self.cleaned_data["key"], "tags": tags}
+        return changes | ({"tags": tags} if edited else {})
 
 
 @page
@@ -114,7 +114,9 @@ def unit(request: HttpRequest, slug: str, pk: int | None = None) -> HttpResponse
     if form.is_valid():
         with refusals_shown(form):
             try:
-                changed = save_unit(study, row, form.unit_fields(), by=by)
+                # A new unit gets the id that its page offered, even if that is taken by now.
+                offered = {} if pk else {"key": form.cleaned_data["key"]}
+                changed = save_unit(study, row, form.unit_fields() | offered, by=by)
             except ValidationError as error:
                 form.refuse(error)
             else:

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from django.contrib import messages
+from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
@@ -17,6 +18,7 @@ from annotate.workbench.tables import TABLE_HINTS, TABLE_NAMES, column_label
 from evaluation.errors import InputError
 from evaluation.loading.load import LOADERS, load_table
 from evaluation.loading.preview import Preview, preview_table
+from evaluation.loading.summary import CHANGES_KEPT, Summary
 from evaluation.loading.templates import template
 from evaluation.loading.uploads import keep_upload, uploaded_data
 from evaluation.models import Study, Upload
@@ -45,6 +47,7 @@ class _Reading:
     encoding: str | None = None
     sheet: str | None = None
     key_base: int | None = None
+    whose: str | None = None
     columns: tuple[tuple[str, str], ...] = ()
 
     @property
@@ -60,6 +63,7 @@ def _reading(request: HttpRequest) -> _Reading:
     reading = _Reading(
         encoding=posted(request, "encoding") or None,
         sheet=request.POST.get("sheet") or None,
+        whose=posted(request, "whose") or None,
         key_base={"0": 0, "1": 1}.get(posted(request, "key_base")),
     )
     if reading.source != posted(request, "source"):
@@ -98,8 +102,11 @@ def preview(request: HttpRequest, slug: str, token: str) -> HttpResponseBase:
     options: dict[str, Any] = file | asdict(reading)
     # Only what the lead has seen a preview of is loaded.
     if action == "load" and reading.signature == posted(request, "previewed"):
-        with refusals_shown(request):
-            report(request, load_table(**options, by=lead_name(request, study)).lines())
+        with refusals_shown(request), transaction.atomic():
+            summary = load_table(**options, by=lead_name(request, study))
+            if _outcome(summary) != posted(request, "outcome"):
+                raise InputError(_("The study has changed since the preview. Here is a new one."))
+            report(request, summary.lines())
             kept.delete()
             return redirect("study", slug=slug)
 
@@ -111,12 +118,17 @@ def preview(request: HttpRequest, slug: str, token: str) -> HttpResponseBase:
     return _show(request, study, kept, reading, found)
 
 
+def _outcome(summary: Summary) -> str:
+    return json.dumps([(t.added, t.changed, t.unchanged) for t in summary.tallies.values()])
+
+
 def _show(
     request: HttpRequest, study: Study, kept: Upload, reading: _Reading, found: Preview
 ) -> HttpResponse:
     chosen = {header: name for name, header in reading.columns}
     separators = {",": _("comma"), ";": _("semicolon"), "\t": _("tab")}
     tallies = found.summary.tallies if found.summary else {}
+    owner = LOADERS[kept.table].owner
     context = {
         "upload": kept,
         "table_name": TABLE_NAMES[kept.table],
@@ -127,6 +139,10 @@ def _show(
         "columns": [(c, column_label(c.name), chosen.get(c.header, "")) for c in found.columns],
         "choices": [(name, column_label(name)) for name in found.choices],
         "tallies": [(TABLE_NAMES[name], tally) for name, tally in tallies.items()],
+        "outcome": found.summary and _outcome(found.summary),
+        "changes": [change for tally in tallies.values() for change in tally.changes],
+        "most_changes": CHANGES_KEPT,
+        "owner": owner if reading.whose or owner not in (c.name for c in found.columns) else "",
         "problems": found.problems[:_PROBLEMS_SHOWN],
         "more_problems": max(len(found.problems) - _PROBLEMS_SHOWN, 0),
     }

@@ -5,9 +5,10 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from evaluation.loading.cells import Row, whole_number
-from evaluation.models import Criterion
+from evaluation.models import Criterion, Setup, Unit
 from evaluation.models.answers import PROVENANCE
 from evaluation.models.expected import check_expected
+from evaluation.text import quoted
 
 
 def answer_fields(row: Row) -> dict[str, Any]:
@@ -23,6 +24,27 @@ def answer_fields(row: Row) -> dict[str, Any]:
     if (prompt := row.text("prompt_to_copy")).strip():
         fields.setdefault("messages", [{"role": "user", "content": prompt}])
     return fields
+
+
+def check_prompt(row: Row, unit: Unit, setup: Setup) -> None:
+    """A row of a prompt sheet must answer what its unit asks now."""
+    if not (prompt := _spaced(row.text("prompt_to_copy"))):
+        return
+    texts = [getattr(unit, field) for field in Unit.PROMPT]
+    if prompt not in [
+        _spaced(" ".join([wording, *texts])) for wording in setup.instructions or [""]
+    ]:
+        cause = _(
+            "is not the prompt of unit %(unit)s as it is now. If the answer holds all the same, "
+            "empty this cell"
+        )
+        raise row.error("prompt_to_copy", cause % {"unit": quoted(unit.key)})
+    if _spaced(row.text("text")) == prompt:
+        raise row.error("text", _("is the prompt, not an answer to it"))
+
+
+def _spaced(text: str) -> str:
+    return " ".join(text.split())
 
 
 def _provenance(row: Row, name: str) -> object:

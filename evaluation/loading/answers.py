@@ -1,7 +1,7 @@
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from evaluation.loading.answer_fields import answer_fields, expected_ratings
+from evaluation.loading.answer_fields import answer_fields, check_prompt, expected_ratings
 from evaluation.loading.cells import Checks, Row
 from evaluation.loading.columns import Match, means, option_number, plain
 from evaluation.loading.headers import ANSWERS, UNIT_CONTENT
@@ -76,7 +76,7 @@ class _AnswerReader:
         self._tally = summary.tally("answers")
         self._new: list[Answer] = []
         self._needless: list[Row] = []
-        self._unfilled = 0
+        self._unfilled = self._emptied = 0
 
     def read(self, row: Row) -> None:
         if self._is_prompt_sheet and not row.text("text").strip():
@@ -89,6 +89,8 @@ class _AnswerReader:
                 (system, cell, check(answer_fields, cell)) for system, cell in self._cells(row)
             ]
             own = "" if self._wide else check(row.name, "system", required=True)
+        if self._is_prompt_sheet:
+            check_prompt(row, unit, setup)
         with Checks() as check:
             for system, cell, fields in cells:
                 system_id = self._systems.get(system or own).pk
@@ -116,6 +118,9 @@ class _AnswerReader:
                 "results, because its unit's role is not practice or check."
             )
             self._summary.warnings.append(note % {"place": self._needless[0].place})
+        if self._emptied:
+            note = _("Warning: stored answers that an empty cell replaces: %(count)s")
+            self._summary.warnings.append(note % {"count": f"{self._emptied:,}"})
         if empty := sum(not answer.text.strip() for answer in self._new):
             note = _("Empty answers, which assessors will see as such: %(count)s")
             notes.append(note % {"count": f"{empty:,}"})
@@ -165,10 +170,11 @@ class _AnswerReader:
             self._new.append(answer)
             return
         if fields["text"] != stored.text:
+            self._emptied += not str(fields["text"]).strip()
             # The stored provenance is that of the old text.
             fields = {name: getattr(answer, name) for name in PROVENANCE} | fields
         try:
-            update(stored, fields, tally=self._tally)
+            update(stored, fields, row=row, tally=self._tally)
         except ValidationError as error:
             raise row.invalid(error) from None
 

@@ -1,16 +1,21 @@
 """Which criterion each of a row's values is on."""
 
+import re
+
 from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
 from evaluation.loading.cells import Row
-from evaluation.loading.columns import IGNORE, column_flag, plain
+from evaluation.loading.columns import IGNORE, column_flag, plain, squeezed
 from evaluation.loading.names import Roster
 from evaluation.loading.source import Source, Use
 from evaluation.loading.summary import Summary
 from evaluation.loading.tags import header_name
 from evaluation.models import Criterion, Study
 from evaluation.text import listed, quoted
+
+# What people add to a sheet of ratings, and whose values may happen to fit a scale.
+_NO_RATING = re.compile("mean|average|avg|total|sum|no|index|row|평균|합계|총점|순번|연번")
 
 
 class Criteria:
@@ -24,7 +29,15 @@ class Criteria:
         if source.has("value"):
             self._check_no_clash(source)
             return
-        self._wide = {h: self._called(header_name(h)) for h in source.others if source.filled(h)}
+        known = {_loosely(criterion.name) for criterion in self._before}
+        self._wide = {
+            header: self._called(header_name(header))
+            for header in source.others
+            if source.filled(header)
+            if _loosely(header) in known
+            or header in source.match.told
+            or not _NO_RATING.fullmatch(squeezed(header))
+        }
         source.use(self._wide, Use.CRITERION)
         if not self._wide:
             message = _("there are no ratings under %(headers)s")

@@ -6,8 +6,9 @@ from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
 from evaluation.loading.changing import changing, log_file
-from evaluation.loading.columns import is_column, match_columns, plain, squeezed
+from evaluation.loading.columns import is_column, match_columns, means, plain, squeezed
 from evaluation.loading.loaders import LOADERS
+from evaluation.loading.lookalikes import lookalikes
 from evaluation.loading.source import Source, Use
 from evaluation.loading.summary import Summary
 from evaluation.models import Activity, Study
@@ -29,11 +30,12 @@ def load_table(
     encoding: str | None = None,
     key_base: int | None = None,
     sheet: str | None = None,
+    whose: str | None = None,
     dry_run: bool = False,
     by: str = BY_COMMAND,
 ) -> Summary:
     """Load a file whole, or raise InputError and change nothing."""
-    load = Load(table, data, file_name, columns, encoding, key_base, sheet)
+    load = Load(table, data, file_name, columns, encoding, key_base, sheet, whose)
     with transaction.atomic():
         summary = load.run(slug, dry_run=dry_run)
         if not dry_run:
@@ -46,7 +48,7 @@ def load_table(
                 by=by,
                 table=table,
                 tallies=tallies,
-                notes=[repair_text(note) for note in summary.notes],
+                notes=[repair_text(note) for note in summary.notes + summary.warnings],
             )
     return summary
 
@@ -62,6 +64,8 @@ class Load:
     encoding: str | None
     key_base: int | None
     sheet_name: str | None
+    #: The system of all the answers, or the assessor of all the judgments, if no column says.
+    whose: str | None
     sheet: Sheet = field(default_factory=Sheet, init=False)
     source: Source | None = field(default=None, init=False)
 
@@ -92,6 +96,8 @@ class Load:
             sheet_name=self.sheet_name,
             usual_names=(self.table, *loader.sheet_names),
         )
+        if self.whose:
+            self._add_owner(self.whose)
         match = match_columns(
             self.sheet.headers,
             loader.columns,
@@ -100,6 +106,16 @@ class Load:
             reserved=loader.reserved(study),
         )
         return Source(self.sheet, match, key_base=self.key_base)
+
+    def _add_owner(self, name: str) -> None:
+        loader = LOADERS[self.table]
+        if not loader.owner or any(
+            means(h, loader.owner, loader.columns) for h in self.sheet.headers
+        ):
+            raise InputError(_("the file itself says whose each row is, so no name can be given"))
+        self.sheet.headers.append(loader.owner)
+        for _number, cells in self.sheet.rows:
+            cells[loader.owner] = name
 
     def _store(self, study: Study, source: Source, summary: Summary) -> None:
         if not source.rows and not self.sheet.faults:
@@ -112,6 +128,8 @@ class Load:
         if source.rows and not source.match.errors:
             source.require(*LOADERS[self.table].required(source.match))
             LOADERS[self.table].load(study, source, summary)
+        if "units" in summary.tallies:
+            summary.warnings += lookalikes(study, added=summary.tallies["units"].added)
 
 
 def _column_notes(source: Source) -> list[str]:

@@ -30,6 +30,8 @@ class Loader:
     reserved: Callable[[Study], set[str]] = lambda study: set()
     #: What else the user may say that a header is.
     uses: tuple[str, ...] = ()
+    #: The column that may be left out of a file that is all one system's, or one assessor's.
+    owner: str = ""
 
 
 LOADERS = {
@@ -41,15 +43,22 @@ LOADERS = {
         ("답변", "응답"),
         answers.reserved,
         uses=(SYSTEM_ANSWERS, TAG),
+        owner="system",
     ),
     "ratings": Loader(
-        headers.RATINGS, ratings.load_ratings, ratings.required, ("평점", "점수"), ratings.reserved
+        headers.RATINGS,
+        ratings.load_ratings,
+        ratings.required,
+        ("평점", "점수"),
+        ratings.reserved,
+        owner="assessor",
     ),
     "preferences": Loader(
         headers.PREFERENCES,
         preferences.load_preferences,
         lambda match: ("unit", "system_a", "system_b", "assessor", "winner"),
         ("선호", "비교"),
+        owner="assessor",
     ),
     "respondents": Loader(
         headers.RESPONDENTS,

@@ -7,7 +7,7 @@ from django.db.models import Manager
 from django.utils.translation import gettext as _
 
 from evaluation.loading.cells import Checks, Row
-from evaluation.loading.columns import plain
+from evaluation.loading.columns import squeezed
 from evaluation.loading.keys import Keys
 from evaluation.loading.source import Source
 from evaluation.loading.summary import Summary
@@ -25,11 +25,11 @@ class Roster(Generic[N]):
     def __init__(self, rows: Manager[N], kind: str, summary: Summary) -> None:
         self._rows, self._kind, self._summary = rows, kind, summary
         self.known = {row.name: row for row in rows.all()}
-        self._spellings = {plain(name): name for name in self.known}
+        self._spellings = {squeezed(name): name for name in self.known}
 
     def get(self, name: str) -> N:
         if name not in self.known:
-            if (alike := self._spellings.setdefault(plain(name), name)) != name:
+            if (alike := self._spellings.setdefault(squeezed(name), name)) != name:
                 names = {"name": quoted(name), "other": quoted(alike)}
                 self._summary.warnings.append(_kept_apart(self._kind) % names)
             self.known[name] = self._rows.create(name=name)

@@ -58,9 +58,10 @@ def preview_table(
     encoding: str | None = None,
     key_base: int | None = None,
     sheet: str | None = None,
+    whose: str | None = None,
 ) -> Preview:
     """Try the load, store nothing, and tell as much as could be learnt of even a bad file."""
-    load = Load(table, data, file_name, columns, encoding, key_base, sheet)
+    load = Load(table, data, file_name, columns, encoding, key_base, sheet, whose)
     summary, problems, flag = None, [], ""
     try:
         summary = load.run(slug, dry_run=True)

@@ -13,11 +13,13 @@ from evaluation.models import Study
 from evaluation.text import listed, quoted
 
 _NO = ("no", "n", "false", "0")
+# In Korea, X is the mark for no. A dash leaves nothing of itself as a word.
+_NO_REASON = (*_NO, "x", "n_a", "na", "none", "")
 
 
 def is_reason(text: str) -> bool:
     """In a file, the column `excluded` may also say no."""
-    return bool(text) and fixed_word(text) not in _NO
+    return fixed_word(text) not in _NO_REASON
 
 
 def load_respondents(study: Study, source: Source, summary: Summary) -> None:
@@ -43,7 +45,7 @@ def load_respondents(study: Study, source: Source, summary: Summary) -> None:
         if source.has("lead"):
             fields["is_lead"] = row.word("lead", ("yes", "y", "true", "1", *_NO)) not in ("", *_NO)
         if name in stored:
-            update(stored[name], fields, tally=tally)
+            update(stored[name], fields, row=row, tally=tally)
         else:
             study.assessors.create(name=name, **fields)
             summary.created.setdefault("assessors", []).append(name)
@@ -52,4 +54,4 @@ def load_respondents(study: Study, source: Source, summary: Summary) -> None:
     source.each(read)
     if excluded:
         note = _("Left out of the results, because a reason is given: %(names)s")
-        summary.notes.append(note % {"names": listed(excluded)})
+        summary.warnings.append(note % {"names": listed(excluded)})

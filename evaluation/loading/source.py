@@ -57,7 +57,8 @@ class Source:
                     "If one of those is meant, say which"
                 )
                 % {"names": ", ".join(missing), "headers": listed(self._sheet.headers)},
-                flag=f"--column {missing[0]}=HEADER",
+                flag=f"--column {missing[0]}=HEADER"
+                + ", or --whose NAME" * (missing[0] in ("system", "assessor")),
             )
 
     def report(self, error: InputError, number: int = 0) -> None:

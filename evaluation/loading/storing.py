@@ -25,14 +25,15 @@ def assign(target: Model, fields: Mapping[str, object]) -> set[str]:
     return set(changes)
 
 
-def update(stored: Model, fields: Mapping[str, object], *, tally: Tally) -> set[str]:
-    if changed := assign(stored, fields):
+def update(stored: Model, fields: Mapping[str, object], *, row: Row, tally: Tally) -> set[str]:
+    if changes := _changes(stored, fields):
+        tally.count_change(row.place, stored, changes)
+        assign(stored, changes)
         stored.clean()
         stored.save()
-        tally.changed += 1
     else:
         tally.unchanged += 1
-    return changed
+    return set(changes)
 
 
 def judgment_fields(row: Row, *, column: str, has_verdict: bool) -> dict[str, Any] | None:
@@ -60,5 +61,5 @@ def correct_judgment(
             _("differs from what this assessor entered in the browser, which only they can change"),
         )
     else:
+        tally.count_change(row.place, stored, changes)
         stored.revise(origin=Judgment.Origin.FILE, **changes)
-        tally.changed += 1

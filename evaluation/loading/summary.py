@@ -1,8 +1,12 @@
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
-from evaluation.text import listed
+from evaluation.text import listed, repair_text
+
+CHANGES_KEPT = 50
 
 
 @dataclass
@@ -10,6 +14,19 @@ class Tally:
     added: int = 0
     changed: int = 0
     unchanged: int = 0
+    #: The first few changes: a place in the file, a column, and its old and new value.
+    changes: list[tuple[str, str, str, str]] = field(default_factory=list, compare=False)
+
+    def count_change(self, place: str, stored: object, values: Mapping[str, object]) -> None:
+        self.changed += 1
+        for name, value in values.items():
+            # An answer's time is reset with its text, and would only be noise here.
+            if len(self.changes) < CHANGES_KEPT and name != "created_at":
+                self.changes.append((place, name, _brief(getattr(stored, name)), _brief(value)))
+
+
+def _brief(value: object) -> str:
+    return "" if value is None else Truncator(repair_text(str(value))).chars(200)
 
 
 @dataclass
@@ -42,7 +59,7 @@ def _tally_line(table: str, tally: Tally) -> str:
         "respondents": _("Respondents"),
         "settlements": _("Settlements"),
     }
-    counts = {name: f"{count:,}" for name, count in vars(tally).items()}
+    counts = {name: f"{getattr(tally, name):,}" for name in ("added", "changed", "unchanged")}
     line = _("%(table)s: %(added)s added, %(changed)s changed, %(unchanged)s unchanged")
     return line % {"table": tables.get(table, table.capitalize()), **counts}
 

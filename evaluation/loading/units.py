@@ -13,7 +13,7 @@ from evaluation.loading.source import Source, Use
 from evaluation.loading.storing import update
 from evaluation.loading.summary import Summary
 from evaluation.loading.tags import Tags
-from evaluation.models import Study, Unit
+from evaluation.models import Call, Study, Unit
 from evaluation.text import listed, quoted
 
 _TEXTS = ("context", "statement", "question", "reference", "choice_question", "rationale")
@@ -69,7 +69,7 @@ def load_units(study: Study, source: Source, summary: Summary) -> None:
         _check_once(source, row, key)
         fields["tags"] = tags.read(row, stored[key].tags if key in stored else {})
         if key in stored:
-            if update(stored[key], fields, tally=tally) & set(Unit.PROMPT):
+            if update(stored[key], fields, row=row, tally=tally) & set(Unit.PROMPT):
                 reworded.append(stored[key])
         else:
             new.append(Unit(study=study, key=key, **fields))
@@ -77,11 +77,13 @@ def load_units(study: Study, source: Source, summary: Summary) -> None:
 
     source.each(read)
     tally.added = len(Unit.objects.bulk_create(new, batch_size=1000))
+    if reworded:
+        Call.refuse_while_live(study)
     if answered := [unit.key for unit in reworded if unit.answers.exists()]:
         summary.warnings.append(
             _(
                 "Warning: these units keep the answers to their old wording: %(units)s. "
-                "For new answers, remove the units and load the file again."
+                "For new answers, remove the old ones."
             )
             % {"units": listed(answered)}
         )

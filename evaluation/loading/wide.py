@@ -15,10 +15,16 @@ _ABOUT_THE_UNIT = re.compile(
     "(sub)?(source|topic|domain|subject|type|category|task|tag|label|note|comment|remark|memo)s?"
     r"|difficulty|level|language|lang|split|author|date|url|title|length|index|no|unnamed\d+"
     "|출처|주제|분야|영역|과목|난이도|언어|작성자|날짜|제목|비고|메모|의견|태그|순번|연번|격률"
+    "|.*(의견|메모|비고|코멘트|담당자?|검토자?|comments?|notes?|remarks?|reviewer)"
 )
 _MODEL = re.compile(
     "gpt|claude|gemini|gemma|llama|mi[sx]tral|qwen|deepseek|clova|solar|exaone|model|system"
     "|모델|시스템|클로바"
+)
+_SAYS_ANSWER = re.compile(
+    r"(?P<name>.+?)(?:의?[ _]*\(?(?:답변|응답|출력)\)?"
+    r"|(?:'s)?[ _]+\(?(?:answer|response|output)s?\)?)",
+    re.IGNORECASE,
 )
 _NUMBER = re.compile(r"[\d\s.,:/%+-]+")
 _LABEL_LENGTH = 30
@@ -35,24 +41,38 @@ def find_systems(study: Study, source: Source) -> dict[str, str]:
     sure: list[str] = []
     unsure: list[str] = []
     for header in source.others:
-        told, key = source.match.told.get(header), _loosely(header_name(header))
+        told, key = source.match.told.get(header), _loosely(_system_name(header, known))
         if told == TAG or not source.filled(header):
             continue
         if told == SYSTEM_ANSWERS or key in known:
             sure.append(header)
         elif key not in tags and not _ABOUT_THE_UNIT.fullmatch(squeezed(header)):
-            (sure if _MODEL.search(key) else unsure).append(header)
+            (sure if _MODEL.search(key) or _SAYS_ANSWER.fullmatch(header) else unsure).append(
+                header
+            )
     if not sure and not unsure:
         source.require("system", "text")
     # A lone column could be the text of a file that lacks its system column.
     alone = len(sure) + len(unsure) == 1
-    if doubtful := [header for header in unsure if alone or _holds_labels(source.filled(header))]:
+    if doubtful := [header for header in unsure if alone or _is_doubtful(source, header)]:
         raise InputError.joining([_doubt(header) for header in doubtful])
     return _named([h for h in source.others if h in sure or h in unsure], known, study)
 
 
 def _loosely(name: str) -> str:
     return "".join(name.casefold().split())
+
+
+def _system_name(header: str, known: dict[str, str]) -> str:
+    """Without a closing "answer", which would keep the name from being masked."""
+    name = header_name(header)
+    said = None if _loosely(name) in known else _SAYS_ANSWER.fullmatch(name)
+    return said["name"].strip() if said else name
+
+
+def _is_doubtful(source: Source, header: str) -> bool:
+    cells = source.filled(header)
+    return 2 * len(cells) < len(source.rows) or _holds_labels(cells)
 
 
 def _holds_labels(cells: list[str]) -> bool:
@@ -74,7 +94,7 @@ def _named(headers: list[str], known: dict[str, str], study: Study) -> dict[str,
     exact = set(study.systems.values_list("name", flat=True))
     systems: dict[str, str] = {}
     for header in headers:
-        name = header_name(header)
+        name = _system_name(header, known)
         name = name if name in exact else known.get(_loosely(name), name)
         if name in systems.values():
             raise InputError(_("two columns are called %(header)s") % {"header": quoted(name)})

@@ -126,7 +126,9 @@ def test_a_rated_scale_keeps_its_ends_and_warns_of_new_labels(lead):
     design('[criteria.tact]\nlabels = { 1 = "Rude" }')
     add_answers(1, "a")
     Visitor("kim").finish_all()
-    at_design(lead).follow("tact").press("Save", max=7, labels="1 = Kind")
+    at_design(lead).follow("tact").press("Save", max=7)
+    assert "no longer be changed" in lead.text
+    lead.press("Save", labels="1 = Kind")
     assert current()["criteria"]["tact"]["max"] == 5
     assert "given under the old" in lead.text
     assert "so it stays" in lead.follow("tact").press("Remove").text

@@ -1,5 +1,6 @@
 """Browsing and editing units and answers, and pasting answers in."""
 
+import copy
 import csv
 import io
 
@@ -7,9 +8,10 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from evaluation.models import Activity, Answer, Unit
+from evaluation.errors import InputError
+from evaluation.models import Activity, Answer, Setup, System, Unit
 from tests.support.desk import Visitor
-from tests.support.studies import add_answers, design, export, load, read_csv
+from tests.support.studies import add_answers, design, export, load, make_study, read_csv
 from tests.support.workbench import upload
 
 pytestmark = pytest.mark.django_db
@@ -52,8 +54,8 @@ def test_a_unit_is_written_and_edited_until_it_is_rated(lead):
     load("answers", "unit,system,text\n1,a,t")
     assert "keeps the answers to its old wording" in lead.press("Save", question="How?").text
     Visitor("kim").finish_all()
-    assert "has been judged" in lead.press("Save", question="From an old page").text
-    lead.get(lead.path).press("Save", question="Forced", category="irony")
+    assert "no longer be changed" in lead.press("Save", question="From an old page").text
+    lead.get(lead.path).press("Save", category="irony")
     assert list(Unit.objects.values_list("question", "category")) == [("How?", "irony")]
     assert "Another unit has this id" in lead.follow("Write another").press("Save", key="1").text
 
@@ -77,7 +79,7 @@ def test_an_edited_answer_loses_its_provenance_and_the_log_keeps_its_text(lead):
     assert "no longer fits" in kim.save({kim.fields[0]: 5})[0]
 
     kim.resume().finish_all()
-    assert "has been judged" in lead.press("Save", text="From an old page").text
+    assert "no longer be changed" in lead.press("Save", text="From an old page").text
     assert "so it stays" in lead.press("Remove").text
     assert Answer.objects.get().text == "New"
 
@@ -121,7 +123,7 @@ def test_a_slip_of_the_clipboard_is_questioned(pasting, text, doubt):
 
 def test_a_paste_for_a_changed_prompt_is_given_back_and_not_stored(pasting):
     load("units", "id,question\n1,reworded")
-    assert pasting.press("Save", text="A long answer").all("#text") == ["A long answer"]
+    assert pasting.press("Save", text="A long answer").all("#unsaved") == ["A long answer"]
     assert pasted() == {}
 
 
@@ -136,3 +138,39 @@ def test_a_prompt_sheet_is_filled_in_and_uploaded(pasting):
     pasting.get("/studies/s/upload/", table="answers")
     pasting.press("Show", file=upload("sheet.csv", file.getvalue())).press("Load")
     assert pasted() == {"1": "Pasted", "3": "From the sheet"}
+
+
+def test_going_back_shows_the_answered_prompt_and_not_the_next(pasting):
+    first = pasting.path
+    pasting.press("Save", text="하나").get(first.partition("?")[0], prompt=first.partition("=")[2])
+    assert (pasting.all(".prompt"), pasting.all("#text")) == (["하나"], [])
+    pasting.client.post(first, {"text": "하나, corrected"})
+    assert pasted() == {"1": "하나"}
+
+
+def test_a_sheet_from_before_a_rewording_is_refused_by_row(pasting):
+    sheet = [
+        row | {"text": "t"} for row in read_csv(pasting.follow("CSV").content.decode("utf-8-sig"))
+    ]
+    sheet[2]["text"] = sheet[2]["prompt_to_copy"]
+    load("units", "id,question\n2,tw")
+    with pytest.raises(InputError) as refusal:
+        load("answers", sheet)
+    places = [(problem.place, problem.column) for problem in refusal.value.problems]
+    assert places == [("row 2", "prompt_to_copy"), ("row 3", "text")]
+
+
+def test_an_old_tab_undoes_nothing(lead):
+    make_study('[setups.open]\ninstructions = ["One"]')
+    setup, system = (model.objects.first().pk for model in (Setup, System))
+    for path, meanwhile, own in (
+        (f"units/{Unit.objects.first().pk}/", {"question": "New"}, {"category": "irony"}),
+        (f"design/setups/{setup}/", {"trials": 3, "instruction_2": "Two"}, {"instruction_1": "1"}),
+        (f"design/systems/{system}/", {"aliases": "Nuri"}, {"model": "m"}),
+    ):
+        old = copy.copy(lead.get(f"/studies/s/{path}"))
+        lead.press("Save", **meanwhile)
+        old.press("Save", **own)
+    assert Unit.objects.values_list("question", "category").first() == ("New", "irony")
+    assert Setup.objects.values_list("trials", "instructions").first() == (3, ["1", "Two"])
+    assert System.objects.values_list("aliases", "model").first() == (["Nuri"], "m")

@@ -13,7 +13,7 @@ from evaluation.errors import InputError
 from evaluation.generation.background import start_run
 from evaluation.generation.claims import Claims, Outcome
 from evaluation.generation.missing import find_missing
-from evaluation.models import Answer, Call, GenerationRun, Study
+from evaluation.models import Answer, Call, GenerationRun, Study, Unit
 from evaluation.models.runs import LONGEST_SILENCE
 from tests.support.endpoint import completion, hold_calls_after
 from tests.support.studies import design, load
@@ -47,6 +47,8 @@ def test_a_run_stops_resumes_and_says_why_calls_failed(worker, lead, endpoint, t
     until(lambda: "8 of 20 answers" in lead.get(lead.path).text)
     with pytest.raises(InputError, match="Stop the run first"):
         design("[setups.open]\ntemperature = 1")
+    with pytest.raises(InputError, match="Stop the run first"):
+        load("units", [{"id": Unit.objects.last().key, "question": "Reworded"}])
     lead.press("Stop")
     # The worker looks at the row when it reports.
     for _ in range(2):

@@ -89,3 +89,22 @@ def test_problems_are_in_the_leads_language(lead, request):
     lead.get("/studies/s/upload/")
     lead.press("미리 보기", file=upload("a.csv", "id,question\n1,q\n1,q"))
     assert lead.all(".problems strong") == ["3행 · id"]
+
+
+def test_a_load_that_would_differ_from_its_preview_is_previewed_again(lead):
+    preview(lead, "id,question\n1,Mine")
+    load("units", "id,question\n1,Theirs")
+    assert "has changed since the preview" in lead.press("Load").text
+    assert (lead.all(".change"), Unit.objects.get().question) == (
+        ["Row 2 question Theirs → Mine"],
+        "Theirs",
+    )
+    lead.press("Load")
+    assert Unit.objects.get().question == "Mine"
+
+
+def test_a_file_of_one_systems_answers_is_given_its_name(lead):
+    load("units", "id,question\n1,q")
+    assert "no column for system" in preview(lead, "번호,답변\n1,네", table="answers").text
+    lead.press("Update", whose="누리봇").press("Load")
+    assert [(row["system"], row["text"]) for row in export("answers")] == [("누리봇", "네")]

@@ -31,8 +31,6 @@ class Command(NunchiCommand):
             raise InputError(f"Can't write .{ending}. Name the file .xlsx or .csv.")
         format = options["format"] or (ending if ending in FORMATS else "csv")
         found, systems = find_study(study), options["system"]
-        if systems and table != "prompts":
-            raise InputError("--system narrows only the table prompts.")
         if output:
             write_output(output, export_file(found, table, format, systems=systems, by=BY_COMMAND))
             self.say(f"Wrote {output}")

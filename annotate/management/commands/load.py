@@ -42,6 +42,9 @@ class Command(NunchiCommand):
         parser.add_argument("--encoding", help="if it can't be told from the file; for example gbk")
         parser.add_argument("--sheet", help="the workbook's sheet, if several could be meant")
         parser.add_argument(
+            "--whose", metavar="NAME", help="the system or assessor of every row, if no column says"
+        )
+        parser.add_argument(
             "--key-base", type=int, choices=[0, 1], help="the number of a list's first option"
         )
         parser.add_argument("--dry-run", action="store_true", help="check it, and store nothing")
@@ -56,6 +59,7 @@ class Command(NunchiCommand):
             encoding=options["encoding"],
             key_base=options["key_base"],
             sheet=options["sheet"],
+            whose=options["whose"],
             dry_run=dry_run,
         )
         self.say(*summary.lines(), *["This was a dry run: nothing was stored."] * dry_run)

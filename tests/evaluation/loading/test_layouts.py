@@ -99,13 +99,46 @@ def test_a_file_that_lacks_a_column_is_not_taken_for_wide(content, message):
 def test_a_prompt_sheet_stores_only_what_is_filled_in():
     make_study(units=1)
     header = "unit,system,setup,trial,prompt_to_copy,text\n"
-    summary = load("answers", header + "1,a,open,1,Why?,\n1,c,open,1,Why?,So\n1,d,open,1,Why?, \n")
+    summary = load(
+        "answers", header + "1,a,open,1,Why?,\n1,c,open,1,question 1,So\n1,d,open,1,Why?, \n"
+    )
     assert [text for *_, text in answers()] == ["answer 1 a", "answer 1 b", "So"]
-    assert Answer.objects.get(text="So").messages == [{"role": "user", "content": "Why?"}]
+    assert Answer.objects.get(text="So").messages == [{"role": "user", "content": "question 1"}]
     assert summary.notes == ["Rows that are not filled in yet, and were skipped: 2"]
 
 
 def test_only_a_reason_excludes_a_respondent():
     summary = load("respondents", "name,excluded\na,N\nb,0.0\nc,아니요\nd,\ne,late\n")
     assert [row["excluded"] for row in export("respondents")] == ["", "", "", "", "late"]
-    assert summary.notes[-1].endswith('a reason is given: "e"')
+    assert summary.warnings[-1].endswith('a reason is given: "e"')
+
+
+def test_a_wide_header_names_its_system_without_the_word_answer():
+    design("[systems.gpt-4o]")
+    load(
+        "answers",
+        "id,question,누리봇 답변,GPT-4o response,Ari의 응답,검토 의견,담당자\n1,q,a,b,c,d,e",
+    )
+    assert [row["system"] for row in export("answers")] == ["누리봇", "gpt-4o", "Ari"]
+
+
+def test_a_mostly_empty_column_is_not_taken_for_a_system():
+    with pytest.raises(InputError, match=r'"why not".*could be a system'):
+        load("answers", "id,question,gpt,why not\n1,q,a,It is rude\n2,r,b,\n3,s,c,")
+
+
+def test_sums_and_marks_for_no_change_no_result():
+    load("answers", "unit,question,system,text\n1,q,a,t")
+    load("ratings", "순번,unit,system,assessor,tact,wit,평균\n1,1,a,kim,2,4,3")
+    load("respondents", "assessor,제외\nkim,X\nlee,-\npark,N/A\ncho,O")
+    assert [row["measure"] for row in export("scores")] == ["tact", "wit"]
+    assert [row["assessor"] for row in export("respondents") if row["excluded"]] == ["cho"]
+
+
+def test_a_load_warns_of_what_it_has_probably_doubled_or_wiped():
+    load("answers", "unit,category,question,system,text\n007,Irony,q,a,t")
+    assert load("units", "id,category,question\n7,irony,q").warnings == [
+        'Warning: these new units have the same text as one with another id: "7 = 007"',
+        'Warning: "irony" and "Irony" are kept as two categories.',
+    ]
+    assert "an empty cell replaces: 1" in load("answers", "unit,system,text\n007,a,").warnings[0]
