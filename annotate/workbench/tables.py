@@ -9,6 +9,7 @@ TABLE_NAMES = {
     "preferences": _("Preferences"),
     "respondents": _("Assessors"),
     "settlements": _("Settled ratings"),
+    "error_tags": _("Error tags"),
 }
 TABLE_HINTS = {
     "units": _("A row for each question. Only the question is required."),
@@ -19,6 +20,7 @@ TABLE_HINTS = {
     "preferences": _("Choices between two answers that were made elsewhere."),
     "respondents": _("Assessors’ attributes, and who is excluded."),
     "settlements": _("A lead’s ratings of answers that assessors split on."),
+    "error_tags": _("The types of error that a lead sees in answers."),
 }
 _COLUMNS = {
     "id": _("Id"),
@@ -43,6 +45,7 @@ _COLUMNS = {
     "criterion": _("Criterion"),
     "value": _("Rating given"),
     "comment": _("Comment"),
+    "error_type": _("Error type"),
     "winner": _("Winner"),
     "system_answers": _("One system’s answers"),
     "tag": _("Tag"),

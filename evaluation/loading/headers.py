@@ -88,6 +88,10 @@ SETTLEMENTS: Columns = {
     "value": f"{RATINGS['value']}|확정(평점|점수)",
     "lead": "책임자",
 }
+ERROR_TAGS: Columns = {
+    **{name: RATINGS[name] for name in ("unit", "system", "setup", "trial")},
+    "error_type": "error|tag|오류(유형)?",
+}
 
 #: The fixed words that cells may hold, in Korean.
 WORDS = {

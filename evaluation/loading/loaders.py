@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from evaluation.loading import (
     answers,
+    error_tags,
     headers,
     preferences,
     ratings,
@@ -62,5 +63,11 @@ LOADERS = {
         settlements.load_settlements,
         lambda match: ("unit", "system", "value"),
         ("확정",),
+    ),
+    "error_tags": Loader(
+        headers.ERROR_TAGS,
+        error_tags.load_error_tags,
+        lambda match: ("unit", "system", "error_type"),
+        ("오류",),
     ),
 }

@@ -41,6 +41,7 @@ def _tally_line(table: str, tally: Tally) -> str:
         "preferences": _("Preferences"),
         "respondents": _("Respondents"),
         "settlements": _("Settlements"),
+        "error_tags": _("Error tags"),
     }
     counts = {name: f"{count:,}" for name, count in vars(tally).items()}
     line = _("%(table)s: %(added)s added, %(changed)s changed, %(unchanged)s unchanged")

@@ -106,6 +106,13 @@ def _settlements(study: Study) -> Table:
     )
 
 
+def _error_tags(study: Study) -> Table:
+    return Table(
+        ["unit", "system", "setup", "trial", "error_type"],
+        [[*slot, "example-error"] for slot in _slots(_open_answers(study), study)],
+    )
+
+
 _TEMPLATES: dict[str, Callable[[Study], Table]] = {
     "units": _units,
     "answers": _answers,
@@ -113,4 +120,5 @@ _TEMPLATES: dict[str, Callable[[Study], Table]] = {
     "preferences": _preferences,
     "respondents": _respondents,
     "settlements": _settlements,
+    "error_tags": _error_tags,
 }

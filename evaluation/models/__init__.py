@@ -4,6 +4,7 @@ from evaluation.models import guard
 from evaluation.models.activity import Activity
 from evaluation.models.answers import Answer, Call
 from evaluation.models.design import Criterion, Endpoint, Pairwise, Setup, Study, System
+from evaluation.models.error_tags import ErrorTag
 from evaluation.models.judgments import Preference, Rating, Revision, Settlement
 from evaluation.models.runs import GenerationRun
 from evaluation.models.units import Unit
@@ -17,6 +18,7 @@ __all__ = [
     "Call",
     "Criterion",
     "Endpoint",
+    "ErrorTag",
     "Flag",
     "GenerationRun",
     "Item",

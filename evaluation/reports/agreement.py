@@ -1,58 +1,79 @@
 """Agreement between assessors, overall and by category."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from evaluation.reports.observations import Observations
 from evaluation.reports.rows import Agreement
-from evaluation.stats.agreement import FOR_PREFERENCES, FOR_RATINGS, agreement
+from evaluation.stats.agreement import FOR_PREFERENCES, FOR_RATINGS, NONE_SHARED, agreement
+from evaluation.stats.estimate import Estimate
+from evaluation.stats.icc import ICC, intraclass
+from evaluation.text import gettext_noop
 
 PREFERENCE = "preference"
+#: A vote's value for agreement, by twice its share for the system whose name sorts first.
+VOTE_VALUES = ("b", "tie", "a")
+_INCOMPLETE = gettext_noop("An intraclass correlation needs every assessor on every item.")
 
 
-def rating_agreement(observations: Observations) -> Iterator[Agreement]:
+@dataclass(frozen=True)
+class Judged:
+    """One judgment for each item and assessor. Its `point` is its place among `values`."""
+
+    setup: str
+    measure: str
+    judgments: pd.DataFrame
+    values: tuple[int | str, ...]
+    is_scale: bool
+
+
+def rated_items(observations: Observations) -> Iterator[Judged]:
     for setup, criterion, ratings in observations.rated():
         once = ratings.drop_duplicates(["item", "assessor"])
         judgments = once.assign(point=once["value"] - criterion.min)
-        size = len(criterion.points)
-        yield from _rows(observations, setup, criterion.name, judgments, size, FOR_RATINGS)
+        yield Judged(setup, criterion.name, judgments, tuple(criterion.points), is_scale=True)
 
 
-def preference_agreement(observations: Observations) -> Iterator[Agreement]:
+def compared_items(observations: Observations) -> Iterator[Judged]:
     for setup, votes in observations.compared():
         judgments = votes.assign(point=(2 * votes["share"]).astype(int))
-        yield from _rows(observations, setup, PREFERENCE, judgments, 3, FOR_PREFERENCES)
+        yield Judged(setup, PREFERENCE, judgments, VOTE_VALUES, is_scale=False)
 
 
-def _rows(
-    observations: Observations,
-    setup: str,
-    measure: str,
-    judgments: pd.DataFrame,
-    size: int,
-    statistics: Sequence[str],
-) -> Iterator[Agreement]:
-    _, first, items = np.unique(judgments["item"], return_index=True, return_inverse=True)
-    counts = np.zeros((len(first), size), dtype=np.int64)
-    np.add.at(counts, (items, judgments["point"].to_numpy()), 1)
-    units = judgments["unit"].to_numpy(dtype=np.int64)[first]
-    categories = judgments["category"].to_numpy()[first]
-
-    shared = counts.sum(axis=1) > 1
+def agreement_rows(observations: Observations, judged: Judged) -> Iterator[Agreement]:
+    judgments = judged.judgments
+    shared = judgments[judgments.duplicated("item", keep=False)]
+    present = set(judgments["category"])
     scopes = [("overall", "", shared)] + [
-        ("category", name, shared & (categories == name))
+        ("category", name, shared[shared["category"] == name])
         for name in observations.categories
-        if name in categories
+        if name in present
     ]
     for scope, category, chosen in scopes:
-        estimates = agreement(
-            counts=counts[chosen],
-            units=units[chosen],
-            statistics=statistics,
-            seed=observations.seed,
+        for statistic, e in _estimates(chosen, judged, observations.seed).items():
+            figures = (e.value, e.low, e.high, chosen["item"].nunique(), e.note)
+            yield Agreement(judged.setup, judged.measure, scope, category, statistic, *figures)
+
+
+def _estimates(judgments: pd.DataFrame, judged: Judged, seed: int) -> dict[str, Estimate]:
+    _, first, items = np.unique(judgments["item"], return_index=True, return_inverse=True)
+    points = judgments["point"].to_numpy(dtype=np.int64)
+    counts = np.zeros((len(first), len(judged.values)), dtype=np.int64)
+    np.add.at(counts, (items, points), 1)
+    units = judgments["unit"].to_numpy(dtype=np.int64)[first]
+    statistics = FOR_RATINGS if judged.is_scale else FOR_PREFERENCES
+    estimates = agreement(counts=counts, units=units, statistics=statistics, seed=seed)
+    if not judged.is_scale:
+        return estimates
+
+    team, assessors = np.unique(judgments["assessor"], return_inverse=True)
+    if not len(first) or len(judgments) < len(first) * len(team):
+        return estimates | dict.fromkeys(
+            ICC, Estimate(note=_INCOMPLETE if len(first) else NONE_SHARED)
         )
-        for statistic, e in estimates.items():
-            figures = (e.value, e.low, e.high, int(chosen.sum()))
-            yield Agreement(setup, measure, scope, category, statistic, *figures, e.note)
+    table = np.zeros((len(first), len(team)))
+    table[items, assessors] = points
+    return estimates | intraclass(table, units, seed=seed)

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.models import Kind, Preference, Rating, Study, Unit
 from evaluation.models.expected import expected_values
-from evaluation.reports.grids import figure, percent
+from evaluation.reports.formatting import figure, percent
 from evaluation.reports.observations import observe
 from evaluation.stats import conduct as rules
 from evaluation.stats.kappa import chance_of_match, plain_kappa, quadratic_kappa

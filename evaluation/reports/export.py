@@ -13,22 +13,33 @@ RAW = {
     "preferences": raw.preferences,
     "respondents": raw.respondents,
     "settlements": raw.settlements,
+    "error_tags": raw.error_tags,
 }
 RESULTS = {
     "scores": rows.Score,
     "unit_scores": rows.UnitScore,
+    "comparisons": rows.Comparison,
+    "rank_groups": rows.RankGroup,
+    "sensitivity": rows.Sensitivity,
+    "gaps": rows.Gap,
     "agreement": rows.Agreement,
+    "assessor_pairs": rows.AssessorPair,
+    "confusions": rows.Confusion,
     "wins": rows.Wins,
     "ranking": rows.Rank,
+    "unit_shares": rows.UnitShare,
+    "biases": rows.Bias,
+    "crosschecks": rows.Crosscheck,
+    "error_counts": rows.ErrorCount,
 }
 TABLES = (*RESULTS, *RAW)
 
 
-def export_table(study: Study, name: str) -> Table:
+def export_table(study: Study, name: str, *, split: str = "") -> Table:
     if name in RAW:
         return RAW[name](study)
     # Imported here, because pandas and SciPy would slow every command's start.
     from evaluation.reports.results import Results
 
     columns = [field.name for field in fields(RESULTS[name])]
-    return Table(columns, map(astuple, getattr(Results(study), name)))
+    return Table(columns, map(astuple, getattr(Results(study, split=split), name)))

@@ -7,9 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
+from evaluation.errors import InputError
 from evaluation.models import Answer, Criterion, Preference, Rating, Settlement, Study, Unit
-from evaluation.text import gettext_noop
+from evaluation.text import gettext_noop, listed, quoted
 
 NO_CATEGORY = "(none)"
 NOT_A_TEST_UNIT = gettext_noop("judgments of practice, check or example units")
@@ -23,19 +25,24 @@ class Observations:
 
     #: setup, measure, unit, key, category, system, answer, item, assessor, value
     ratings: pd.DataFrame
-    #: setup, unit, category, item, assessor, system_a, system_b (a sorts first), share (of the
-    #: vote, for a), pressed (left, right, or the kind of tie; None where the sides are unknown)
+    #: setup, unit, key, category, item, assessor, system_a, system_b (a sorts first), answer_a,
+    #: answer_b, share (of the vote, for a), pressed (left, right, or the kind of tie; None where
+    #: the sides are unknown)
     votes: pd.DataFrame
     #: Every answer that could be judged: setup, unit, key, category, system, trial
     answers: pd.DataFrame
     setups: list[str]
     criteria: list[Criterion]
+    #: The keys of all test units, answered or not.
+    units: set[str]
     #: Empty if no unit has one.
     categories: list[str]
     #: How many judgments don't count, by the reason.
     left_out: Counter[str]
     #: The settled ratings that stand in for the assessors' own in scores, by measure and answer.
     settled: dict[tuple[str, int], int]
+    #: The name of each assessor, by id.
+    assessors: dict[int, str]
     seed: int
 
     def rated(self) -> Iterator[tuple[str, Criterion, pd.DataFrame]]:
@@ -56,8 +63,29 @@ def _frame(rows: QuerySet, **columns: str) -> pd.DataFrame:
     return pd.DataFrame(list(rows.order_by().values_list(*columns.values())), columns=list(columns))
 
 
-def observe(study: Study, *, for_team: bool = False) -> Observations:
-    """`for_team` keeps excluded assessors, and adds each judgment's seconds and given_at."""
+def tag_names(study: Study) -> list[str]:
+    """The tags that results can be split by."""
+    tags = study.units.filter(role=Unit.Role.TEST).values_list("tags", flat=True)
+    return sorted({name for found in tags for name in found})
+
+
+def _categories(study: Study, tag: str) -> dict[str, str]:
+    """Each test unit's category, or else its value of the tag, in the order of the units."""
+    if tag and tag not in (names := tag_names(study)):
+        refusal = _("No unit has the tag %(tag)s. The tags are: %(names)s")
+        raise InputError(refusal % {"tag": quoted(tag), "names": listed(names) or _("none")})
+    units = study.units.filter(role=Unit.Role.TEST).order_by("id")
+    return {
+        key: (tags.get(tag, "").strip() if tag else category) or NO_CATEGORY
+        for key, category, tags in units.values_list("key", "category", "tags")
+    }
+
+
+def observe(study: Study, *, for_team: bool = False, split: str = "") -> Observations:
+    """`for_team` keeps excluded assessors, and adds each judgment's seconds and given_at.
+
+    `split` names a tag whose values take the place of the categories.
+    """
     # Judgments are read first. They protect their answers, so those are there when read next.
     timing = {"seconds": "seconds", "given_at": "given_at"} if for_team else {}
     ratings = _frame(
@@ -83,12 +111,12 @@ def observe(study: Study, *, for_team: bool = False) -> Observations:
         answer="id",
         setup="setup__name",
         key="unit__key",
-        category="unit__category",
         system="system__name",
         trial="trial",
     ).set_index("answer")
     answers["unit"] = answers["key"].map({k: n for n, k in enumerate(sorted(set(answers["key"])))})
-    answers["category"] = answers["category"].replace("", NO_CATEGORY)
+    categories = _categories(study, split)
+    answers["category"] = answers["key"].map(categories).fillna(NO_CATEGORY)
 
     excluded = [] if for_team else [a.pk for a in study.assessors.exclude(excluded="")]
     left_out: Counter[str] = Counter()
@@ -109,18 +137,18 @@ def observe(study: Study, *, for_team: bool = False) -> Observations:
     counted = counted.astype({"answer": int, "value": int}).join(answers, on="answer")
     counted["item"] = _items(counted)
 
-    named = (
-        study.units.filter(role=Unit.Role.TEST).order_by("id").values_list("category", flat=True)
-    )
+    named = list(dict.fromkeys(categories.values()))
     return Observations(
         ratings=counted,
         votes=_by_system_name(kept_votes, answers),
         answers=answers,
         setups=list(study.setups.values_list("name", flat=True)),
         criteria=list(study.criteria.all()),
-        categories=list(dict.fromkeys(name or NO_CATEGORY for name in named)) if any(named) else [],
+        units=set(categories),
+        categories=[] if named == [NO_CATEGORY] else named,
         left_out=+left_out,
         settled=_settled(study, counted) if study.use_settled else {},
+        assessors=dict(study.assessors.values_list("id", "name")),
         seed=study.seed,
     )
 
@@ -129,7 +157,7 @@ def _settled(study: Study, ratings: pd.DataFrame) -> dict[tuple[str, int], int]:
     """A settlement holds for all of an item's identical answers, also one that came later."""
     names = dict(study.criteria.values_list("id", "name"))
     standing = {(names[c], a): row.value for (a, c), row in Settlement.standing(study).items()}
-    items = ratings.loc[ratings["answer"].isin([answer for _, answer in standing]), "item"]
+    items = ratings.loc[ratings["answer"].isin([answer for _measure, answer in standing]), "item"]
     members = ratings.loc[ratings["item"].isin(items), ["measure", "item", "answer"]]
     rows = members.drop_duplicates().to_numpy().tolist()
     by_item = {(m, item): standing[m, a] for m, item, a in rows if (m, a) in standing}
@@ -152,7 +180,7 @@ def _items(ratings: pd.DataFrame) -> pd.Series:
     )[[*keys, "answer"]].itertuples(index=False):
         units[setup, measure, unit].setdefault(answer, {})[assessor] = showing or answer
 
-    for (_, measure, _), showings_by_answer in units.items():
+    for (_setup, measure, _unit), showings_by_answer in units.items():
         items: dict[int, dict[int, object]] = {}
         for answer, showings in showings_by_answer.items():
             for first, known in items.items():
@@ -178,7 +206,10 @@ def _by_system_name(votes: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
     return votes.drop(columns=["answer", "other", "winner", "left"]).assign(
         setup=a["setup"].to_numpy(),
         unit=a["unit"].to_numpy(),
+        key=a["key"].to_numpy(),
         category=a["category"].to_numpy(),
+        answer_a=np.where(swapped, votes["other"], votes["answer"]),
+        answer_b=np.where(swapped, votes["answer"], votes["other"]),
         item=votes.groupby(["answer", "other"]).ngroup(),
         system_a=np.where(swapped, second, first),
         system_b=np.where(swapped, first, second),

@@ -1,15 +1,22 @@
-"""Wins, losses and ties, and the ranking that they give."""
+"""Wins, losses and ties, each unit's share of them, and the ranking that they give."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from evaluation.reports.agreement import PREFERENCE
+from evaluation.reports.differences import BETTER, unresampled
 from evaluation.reports.observations import Observations
-from evaluation.reports.rows import Rank, Wins
+from evaluation.reports.rows import Rank, RankGroup, Sensitivity, UnitShare, Wins
 from evaluation.stats.estimate import Floats
-from evaluation.stats.votes import Votes, rank, win_rate
+from evaluation.stats.ranks import standings, survival
+from evaluation.stats.votes import Group, Votes, rank, vote_share
 from evaluation.text import gettext_noop
+
+#: Each assessor who is left out costs a whole bootstrap, and in a crowd none has much weight.
+MOST_LEFT_OUT = 12
 
 _PADDED = gettext_noop(
     "Some systems never lost to the rest, so one tie was added to each pair that met."
@@ -17,39 +24,116 @@ _PADDED = gettext_noop(
 _APART = gettext_noop("Ranked only within its group: the groups never met.")
 
 
-def wins(observations: Observations) -> Iterator[Wins]:
-    for setup, frame in observations.compared():
-        systems, votes = _numbered(frame)
-        for a, b in sorted(set(zip(votes.a.tolist(), votes.b.tolist(), strict=True))):
-            between = votes.where((votes.a == a) & (votes.b == b))
-            rate = win_rate(between, seed=observations.seed)
-            figures = (*_record(between.share), rate.value, rate.low, rate.high)
-            yield Wins(setup, systems[a], systems[b], *figures, rate.note)
+class Preferences:
+    """The votes of one setup."""
+
+    def __init__(self, observations: Observations, setup: str, frame: pd.DataFrame) -> None:
+        self._observations, self._setup, self._frame = observations, setup, frame
+        self._systems = sorted({*frame["system_a"], *frame["system_b"]})
+        numbers = {system: number for number, system in enumerate(self._systems)}
+        self._votes = Votes(
+            unit=frame["unit"].to_numpy(dtype=np.int64),
+            a=frame["system_a"].map(numbers).to_numpy(dtype=np.int64),
+            b=frame["system_b"].map(numbers).to_numpy(dtype=np.int64),
+            share=frame["share"].to_numpy(dtype=np.float64),
+        )
+
+    @cached_property
+    def _groups(self) -> list[Group]:
+        return rank(self._votes, seed=self._observations.seed)
+
+    @cached_property
+    def _sides(self) -> pd.DataFrame:
+        """Each vote twice, once as each of its systems sees it."""
+        frame = self._frame
+        return pd.concat(
+            [
+                frame.assign(system=frame["system_a"]),
+                frame.assign(system=frame["system_b"], share=1 - frame["share"]),
+            ]
+        )
+
+    def wins(self) -> Iterator[Wins]:
+        for (a, b), votes in self._frame.groupby(["system_a", "system_b"]):
+            shares = votes["share"].to_numpy()
+            rate = vote_share(shares, votes["unit"].to_numpy(), seed=self._observations.seed)
+            by_unit = votes.groupby("unit")["share"].mean().to_numpy()
+            units = (len(by_unit), int((by_unit > 0.5).sum()), int((by_unit < 0.5).sum()))
+            figures = (*_record(shares), rate.value, rate.low, rate.high, *units)
+            yield Wins(self._setup, str(a), str(b), *figures, rate.note)
+
+    def unit_shares(self) -> Iterator[UnitShare]:
+        shares = self._sides.groupby(["system", "key", "category"])["share"].agg(["mean", "size"])
+        for system, key, category, share, votes in shares.reset_index().itertuples(index=False):
+            category = category if self._observations.categories else ""
+            yield UnitShare(self._setup, system, key, category, share, votes)
+
+    def ranking(self) -> Iterator[Rank]:
+        for number, group in enumerate(self._groups, start=1):
+            notes = [_PADDED] * group.padded + [_APART] * (len(self._groups) > 1)
+            for place in _best_first(group):
+                system, e = list(group.strengths.items())[place]
+                votes = self._sides[self._sides["system"] == self._systems[system]]
+                by_unit = votes.groupby("unit")["share"].mean()
+                record = (
+                    *_record(votes["share"].to_numpy()),
+                    len(by_unit),
+                    int((by_unit > 0.5).sum()),
+                )
+                note = " ".join([*notes, e.note]).strip()
+                yield Rank(
+                    self._setup,
+                    self._systems[system],
+                    e.value,
+                    e.low,
+                    e.high,
+                    number,
+                    *record,
+                    note,
+                )
+
+    def rank_groups(self) -> Iterator[RankGroup]:
+        for group in self._groups:
+            order, systems = _best_first(group), list(group.strengths)
+            whole, places = survival(_strengths(group), group.resamples)
+            note = _APART * (len(self._groups) > 1)
+            for place, standing in zip(order, standings(order, *group.verdicts()), strict=True):
+                ranks = (standing.best, standing.worst, " ".join(standing.letters))
+                name = self._systems[systems[place]]
+                row = RankGroup(
+                    self._setup, PREFERENCE, name, *ranks, float(places[place]), whole, note
+                )
+                yield row if group.units > 1 else unresampled(row)
+
+    def sensitivity(self) -> Iterator[Sensitivity]:
+        """The ranking's conclusions again, without each of those who gave the most votes."""
+        names = self._frame["assessor"].map(self._observations.assessors)
+        counts = names.value_counts().sort_index().sort_values(ascending=False, kind="stable")
+        before = _verdicts(self._groups)
+        for name in sorted(counts.index[:MOST_LEFT_OUT]) if len(counts) > 1 else ():
+            others = self._votes.where((names != name).to_numpy())
+            after = _verdicts(rank(others, seed=self._observations.seed))
+            for (a, b), verdict in sorted(before.items()):
+                if (without := after.get((a, b), 0)) != verdict:
+                    change = (self._systems[a], self._systems[b], BETTER[verdict], BETTER[without])
+                    yield Sensitivity(self._setup, PREFERENCE, name, *change)
 
 
-def ranking(observations: Observations) -> Iterator[Rank]:
-    for setup, frame in observations.compared():
-        systems, votes = _numbered(frame)
-        groups = rank(votes, seed=observations.seed)
-        for number, group in enumerate(groups, start=1):
-            notes = [_PADDED] * group.padded + [_APART] * (len(groups) > 1)
-            for system, e in sorted(
-                group.strengths.items(), key=lambda pair: -(pair[1].value or 0)
-            ):
-                shares = [votes.share[votes.a == system], 1 - votes.share[votes.b == system]]
-                figures = (e.value, e.low, e.high, number, *_record(np.concatenate(shares)))
-                yield Rank(setup, systems[system], *figures, " ".join([*notes, e.note]).strip())
+def _strengths(group: Group) -> Floats:
+    return np.array([estimate.value for estimate in group.strengths.values()])
 
 
-def _numbered(frame: pd.DataFrame) -> tuple[list[str], Votes]:
-    systems = sorted({*frame["system_a"], *frame["system_b"]})
-    numbers = {system: number for number, system in enumerate(systems)}
-    return systems, Votes(
-        unit=frame["unit"].to_numpy(dtype=np.int64),
-        a=frame["system_a"].map(numbers).to_numpy(dtype=np.int64),
-        b=frame["system_b"].map(numbers).to_numpy(dtype=np.int64),
-        share=frame["share"].to_numpy(dtype=np.float64),
-    )
+def _best_first(group: Group) -> list[int]:
+    return list(map(int, np.argsort(-_strengths(group).round(9), kind="stable")))
+
+
+def _verdicts(groups: list[Group]) -> dict[tuple[int, int], int]:
+    return {
+        (systems[a], systems[b]): int(verdict)
+        for group in groups
+        if (systems := list(group.strengths))
+        for a, b, verdict in zip(*group.verdicts(), strict=True)
+    }
 
 
 def _record(shares: Floats) -> tuple[int, int, int]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from evaluation.models import Answer, Preference, Rating, Settlement, Study
+from evaluation.models import Answer, ErrorTag, Preference, Rating, Settlement, Study
 from evaluation.models.answers import PROVENANCE
 from evaluation.tables.table import Table
 
@@ -67,6 +67,11 @@ def settlements(study: Study) -> Table:
     columns = _OF_ANSWER | {"criterion": "criterion__name"} | _own("value", "comment", "lead")
     rows = _rows(Settlement.objects.filter(criterion__study=study), _own("id") | columns)
     return Table(list(columns), (list(row.values())[1:] for row in rows if row["id"] in standing))
+
+
+def error_tags(study: Study) -> Table:
+    rows = ErrorTag.objects.filter(answer__unit__study=study)
+    return _table(rows, _OF_ANSWER | {"error_type": "name"})
 
 
 def respondents(study: Study) -> Table:

@@ -1,41 +1,99 @@
 from functools import cached_property
 
 from evaluation.models import Study
-from evaluation.reports import agreement, preferences, scores
+from evaluation.reports import agreement, biases, rows, scores
+from evaluation.reports.assessor_pairs import Meeting, meetings
+from evaluation.reports.differences import Differences
+from evaluation.reports.error_counts import error_counts
+from evaluation.reports.gaps import gaps
 from evaluation.reports.observations import observe
-from evaluation.reports.rows import Agreement, Rank, Score, UnitScore, Wins
+from evaluation.reports.preferences import Preferences
 
 
 class Results:
     """A study's result tables, each computed when first asked for, from one reading of its data."""
 
-    def __init__(self, study: Study) -> None:
-        self.observations = observe(study)
+    def __init__(self, study: Study, *, split: str = "") -> None:
+        self.study, self.split = study, split
+        self.observations = observe(study, split=split)
 
     @cached_property
-    def unit_scores(self) -> list[UnitScore]:
+    def _differences(self) -> list[Differences]:
+        return [Differences(self.observations, *rated) for rated in self.observations.rated()]
+
+    @cached_property
+    def _preferences(self) -> list[Preferences]:
+        return [Preferences(self.observations, *votes) for votes in self.observations.compared()]
+
+    @cached_property
+    def _judged(self) -> list[agreement.Judged]:
+        observations = self.observations
+        return [*agreement.rated_items(observations), *agreement.compared_items(observations)]
+
+    @cached_property
+    def unit_scores(self) -> list[rows.UnitScore]:
         return list(scores.unit_scores(self.observations))
 
     @cached_property
-    def scores(self) -> list[Score]:
+    def scores(self) -> list[rows.Score]:
         return list(scores.scores(self.observations, self.unit_scores))
 
     @cached_property
-    def rating_agreement(self) -> list[Agreement]:
-        return list(agreement.rating_agreement(self.observations))
+    def comparisons(self) -> list[rows.Comparison]:
+        return [row for found in self._differences for row in found.comparisons()]
 
     @cached_property
-    def preference_agreement(self) -> list[Agreement]:
-        return list(agreement.preference_agreement(self.observations))
+    def rank_groups(self) -> list[rows.RankGroup]:
+        return [row for found in self._contests for row in found.rank_groups()]
+
+    @cached_property
+    def sensitivity(self) -> list[rows.Sensitivity]:
+        return [row for found in self._contests for row in found.sensitivity()]
 
     @property
-    def agreement(self) -> list[Agreement]:
-        return self.rating_agreement + self.preference_agreement
+    def _contests(self) -> list[Differences | Preferences]:
+        return [*self._differences, *self._preferences]
 
     @cached_property
-    def wins(self) -> list[Wins]:
-        return list(preferences.wins(self.observations))
+    def gaps(self) -> list[rows.Gap]:
+        return list(gaps(self.study, self.observations))
 
     @cached_property
-    def ranking(self) -> list[Rank]:
-        return list(preferences.ranking(self.observations))
+    def agreement(self) -> list[rows.Agreement]:
+        return [r for j in self._judged for r in agreement.agreement_rows(self.observations, j)]
+
+    @cached_property
+    def meetings(self) -> list[Meeting]:
+        return [found for judged in self._judged for found in meetings(self.observations, judged)]
+
+    @property
+    def assessor_pairs(self) -> list[rows.AssessorPair]:
+        return [meeting.row for meeting in self.meetings]
+
+    @property
+    def confusions(self) -> list[rows.Confusion]:
+        return [cell for meeting in self.meetings for cell in meeting.cells()]
+
+    @cached_property
+    def wins(self) -> list[rows.Wins]:
+        return [row for found in self._preferences for row in found.wins()]
+
+    @cached_property
+    def ranking(self) -> list[rows.Rank]:
+        return [row for found in self._preferences for row in found.ranking()]
+
+    @cached_property
+    def unit_shares(self) -> list[rows.UnitShare]:
+        return [row for found in self._preferences for row in found.unit_shares()]
+
+    @cached_property
+    def biases(self) -> list[rows.Bias]:
+        return list(biases.biases(self.study, self.observations))
+
+    @cached_property
+    def crosschecks(self) -> list[rows.Crosscheck]:
+        return list(biases.crosschecks(self.observations))
+
+    @cached_property
+    def error_counts(self) -> list[rows.ErrorCount]:
+        return list(error_counts(self.study, self.observations))

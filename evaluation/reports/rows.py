@@ -30,6 +30,61 @@ class Score:
 
 
 @dataclass(frozen=True)
+class Comparison:
+    setup: str
+    measure: str
+    system_a: str
+    system_b: str
+    difference: float | None
+    ci_low: float | None
+    ci_high: float | None
+    p: float | None
+    p_holm: float | None
+    units: int
+    note: str
+
+
+@dataclass(frozen=True)
+class RankGroup:
+    setup: str
+    measure: str
+    system: str
+    rank_best: int
+    rank_worst: int
+    groups: str
+    place_survives: float | None
+    order_survives: float | None
+    note: str
+
+
+@dataclass(frozen=True)
+class Sensitivity:
+    """A conclusion that changes when one assessor is left out."""
+
+    setup: str
+    measure: str
+    without: str
+    system_a: str
+    system_b: str
+    #: a, b or neither.
+    better: str
+    better_without: str
+
+
+@dataclass(frozen=True)
+class Gap:
+    setup: str
+    measure: str
+    system: str
+    unit: str
+    trial: int | None
+    #: no_answer, no_rating or few_ratings.
+    gap: str
+    ratings: int
+    wanted: int
+
+
+@dataclass(frozen=True)
 class Agreement:
     setup: str
     measure: str
@@ -44,6 +99,29 @@ class Agreement:
 
 
 @dataclass(frozen=True)
+class AssessorPair:
+    setup: str
+    measure: str
+    assessor_a: str
+    assessor_b: str
+    kappa: float | None
+    exact: float
+    items: int
+    note: str
+
+
+@dataclass(frozen=True)
+class Confusion:
+    setup: str
+    measure: str
+    assessor_a: str
+    assessor_b: str
+    value_a: int | str
+    value_b: int | str
+    items: int
+
+
+@dataclass(frozen=True)
 class Wins:
     setup: str
     system_a: str
@@ -54,6 +132,10 @@ class Wins:
     win_rate: float | None
     ci_low: float | None
     ci_high: float | None
+    units: int
+    #: The units on which that system has more than half of the pair's votes.
+    units_a: int
+    units_b: int
     note: str
 
 
@@ -68,4 +150,55 @@ class Rank:
     wins: int
     losses: int
     ties: int
+    units: int
+    units_preferred: int
     note: str
+
+
+@dataclass(frozen=True)
+class UnitShare:
+    setup: str
+    system: str
+    unit: str
+    category: str
+    share: float
+    votes: int
+
+
+@dataclass(frozen=True)
+class Bias:
+    setup: str
+    #: left or longer.
+    bias: str
+    share: float | None
+    ci_low: float | None
+    ci_high: float | None
+    votes: int
+    note: str
+
+
+@dataclass(frozen=True)
+class Crosscheck:
+    """A pair of answers that was both compared and rated."""
+
+    setup: str
+    measure: str
+    unit: str
+    system_a: str
+    trial_a: int
+    system_b: str
+    trial_b: int
+    vote_share_a: float
+    score_a: float
+    score_b: float
+    #: agree, disagree, or level if the votes or the scores are.
+    verdict: str
+
+
+@dataclass(frozen=True)
+class ErrorCount:
+    setup: str
+    system: str
+    error_type: str
+    tagged: int
+    answers: int

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
+from evaluation.models import Criterion
 from evaluation.reports.observations import Observations
 from evaluation.reports.rows import Score, UnitScore
 from evaluation.stats.estimate import Estimate, Floats
@@ -17,16 +19,24 @@ _PARTIAL = gettext_noop("Only over the categories that have ratings.")
 _SETTLED = gettext_noop("Settled ratings stand in for some of the assessors’ own.")
 
 
+def answer_scores(
+    observations: Observations, criterion: Criterion, ratings: pd.DataFrame
+) -> pd.DataFrame:
+    """By answer: its place, its `score`, its count of `ratings`, and whether it is `settled`."""
+    answers = ratings.groupby("answer")["value"].agg(score="mean", ratings="size")
+    settled = {a: v for (name, a), v in observations.settled.items() if name == criterion.name}
+    standing = pd.Series(answers.index.map(settled), answers.index, dtype=float)
+    answers = answers.assign(score=standing.fillna(answers["score"]), settled=standing.notna())
+    answers["score"] = 100 * (answers["score"] - criterion.min) / (criterion.max - criterion.min)
+    placed: pd.DataFrame = answers.join(observations.answers)
+    return placed.sort_values(["system", "unit", "trial"])
+
+
 def unit_scores(observations: Observations) -> Iterator[UnitScore]:
     for setup, criterion, ratings in observations.rated():
-        unit = ["system", "unit", "key", "category"]
-        answers = ratings.groupby([*unit, "trial", "answer"])["value"].agg(["mean", "size"])
-        settled = {a: v for (name, a), v in observations.settled.items() if name == criterion.name}
-        answers["settled"] = answers.index.get_level_values("answer").map(settled).astype(float)
-        answers["mean"] = answers["settled"].fillna(answers["mean"])
-        totals = {"mean": "mean", "size": "sum", "settled": "count"}
-        units = answers.groupby(unit).agg(totals).reset_index()
-        units["mean"] = 100 * (units["mean"] - criterion.min) / (criterion.max - criterion.min)
+        answers = answer_scores(observations, criterion, ratings)
+        totals = {"score": "mean", "ratings": "sum", "settled": "sum"}
+        units = answers.groupby(["system", "unit", "key", "category"]).agg(totals).reset_index()
         for system, _, key, category, *figures in units.itertuples(index=False):
             category = category if observations.categories else ""
             yield UnitScore(setup, criterion.name, system, key, category, *figures)

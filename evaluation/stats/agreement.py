@@ -1,4 +1,4 @@
-"""Agreement between assessors: Krippendorff's alpha, and the share of judgments that match.
+"""Agreement between assessors: Krippendorff's alpha, Fleiss' kappa, and raw agreement.
 
 Krippendorff (2011), "Computing Krippendorff's Alpha-Reliability".
 """
@@ -22,10 +22,15 @@ _LEVELS: dict[str, Level] = {
     "alpha_nominal": "nominal",
 }
 _TOLERANCES = {"exact": 0, "within_one": 1}
+_FLEISS = "fleiss_kappa"
 _PACKAGE_CELLS = 5_000_000
 
-FOR_RATINGS = (*_LEVELS, *_TOLERANCES)
-FOR_PREFERENCES = ("alpha_nominal", "exact")
+NONE_SHARED = gettext_noop("No item has two assessors' judgments.")
+ALL_THE_SAME = gettext_noop("Every judgment is the same, so agreement beyond chance is undefined.")
+_UNEVEN = gettext_noop("Fleiss’ κ needs the same number of judgments on every item.")
+
+FOR_RATINGS = (*_LEVELS, *_TOLERANCES, _FLEISS)
+FOR_PREFERENCES = ("alpha_nominal", "exact", _FLEISS)
 
 
 def agreement(
@@ -37,9 +42,7 @@ def agreement(
     over each item. `units[i]` is the item's unit, which is what resampling draws.
     """
     if not len(counts):
-        return dict.fromkeys(
-            statistics, Estimate(note=gettext_noop("No item has two assessors' judgments."))
-        )
+        return dict.fromkeys(statistics, Estimate(note=NONE_SHARED))
     # In a fixed order, so that sums round the same way however the items arrived.
     order = np.lexsort((*counts.T, units))
     counts, units, size = counts[order], units[order], counts.shape[1]
@@ -53,10 +56,11 @@ def agreement(
     estimates = {}
     for name in statistics:
         value = float(_statistic(name, observed)[0])
+        if name == _FLEISS and np.ptp(counts.sum(axis=1)):
+            estimates[name] = Estimate(note=_UNEVEN)
+            continue
         if np.isnan(value):
-            estimates[name] = Estimate(
-                note=gettext_noop("Every judgment is the same, so alpha is undefined.")
-            )
+            estimates[name] = Estimate(note=ALL_THE_SAME)
             continue
         if name in _LEVELS:
             value = _alpha(counts, _LEVELS[name], fallback=value)
@@ -111,11 +115,14 @@ def _statistic(name: str, totals: Floats) -> Floats:
         return np.asarray((pairs * (gaps <= _TOLERANCES[name])).sum((1, 2)) / pairs.sum((1, 2)))
 
     margins = coincidences.sum(axis=2)
-    if _LEVELS[name] == "ordinal":
+    level = _LEVELS.get(name, "nominal")
+    if level == "ordinal":
         midranks = margins.cumsum(axis=1) - margins / 2
         distances = (midranks[:, :, None] - midranks[:, None, :]) ** 2
     else:
-        distances = gaps**2 if _LEVELS[name] == "interval" else gaps > 0
+        distances = gaps**2 if level == "interval" else gaps > 0
     by_chance = (margins[:, :, None] * margins[:, None, :] * distances).sum((1, 2))
-    seen = (coincidences * distances).sum((1, 2)) * (margins.sum(axis=1) - 1)
+    # Fleiss (1971) draws a pair by chance with replacement, and Krippendorff without.
+    draws = margins.sum(axis=1) - (name != _FLEISS)
+    seen = (coincidences * distances).sum((1, 2)) * draws
     return np.asarray(1 - seen / np.where(by_chance > 0, by_chance, np.nan))

@@ -18,3 +18,7 @@ class Estimate:
     low: float | None = None
     high: float | None = None
     note: str = ""
+
+
+def defined(value: float) -> float | None:
+    return None if np.isnan(value) else float(value)

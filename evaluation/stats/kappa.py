@@ -1,21 +1,30 @@
-"""Cohen's kappa between two parallel arrays of judgments. None where it is undefined."""
+"""Cohen's kappa between two parallel arrays of judgments. None where it is undefined.
+
+`counts` says how often each entry occurs, if not once.
+"""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from evaluation.stats.estimate import ROUNDING, Floats
 
 
-def quadratic_kappa(a: Floats, b: Floats) -> float | None:
+def _mean(values: ArrayLike, counts: Floats | None) -> float:
+    return float(np.average(np.asarray(values, dtype=float), weights=counts))
+
+
+def quadratic_kappa(a: Floats, b: Floats, counts: Floats | None = None) -> float | None:
     """Cohen (1968), with the squared difference as the weight, written in moments."""
-    by_chance = float(a.var() + b.var() + (a.mean() - b.mean()) ** 2)
-    return 1 - float(((a - b) ** 2).mean()) / by_chance if by_chance > ROUNDING else None
+    mean_a, mean_b = _mean(a, counts), _mean(b, counts)
+    by_chance = _mean((a - mean_a) ** 2 + (b - mean_b) ** 2, counts) + (mean_a - mean_b) ** 2
+    return 1 - _mean((a - b) ** 2, counts) / by_chance if by_chance > ROUNDING else None
 
 
-def chance_of_match(a: Floats, b: Floats) -> float:
-    return float(sum((a == value).mean() * (b == value).mean() for value in np.unique(a)))
+def chance_of_match(a: Floats, b: Floats, counts: Floats | None = None) -> float:
+    return sum(_mean(a == value, counts) * _mean(b == value, counts) for value in np.unique(a))
 
 
-def plain_kappa(a: Floats, b: Floats) -> float | None:
+def plain_kappa(a: Floats, b: Floats, counts: Floats | None = None) -> float | None:
     """Cohen (1960)."""
-    chance = chance_of_match(a, b)
-    return (float((a == b).mean()) - chance) / (1 - chance) if 1 - chance > ROUNDING else None
+    chance = chance_of_match(a, b, counts)
+    return (_mean(a == b, counts) - chance) / (1 - chance) if 1 - chance > ROUNDING else None

@@ -10,10 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
-from scipy.special import expit, log_expit
+from scipy.special import expit, log_expit, stdtr
 
 from evaluation.stats.bootstrap import resampled_totals, with_interval
-from evaluation.stats.estimate import Estimate, Floats, Integers
+from evaluation.stats.comparisons import verdicts
+from evaluation.stats.estimate import ROUNDING, Estimate, Floats, Integers
 
 
 @dataclass(frozen=True)
@@ -36,14 +37,37 @@ class Group:
     strengths: dict[int, Estimate]
     #: Whether a tie was added to each pair, because the plain estimate doesn't exist.
     padded: bool
+    #: Resamples × systems, in the order of `strengths`.
+    resamples: Floats
+    units: int
+
+    def verdicts(self) -> tuple[Integers, Integers, Integers]:
+        """For each pair of places a < b: 1 if a is stronger, -1 if b is, 0 if that can't be told.
+
+        A difference is set against its deviation over the resamples, as a t with Holm's correction.
+        """
+        a, b = np.triu_indices(len(self.strengths), k=1)
+        values = np.array([estimate.value for estimate in self.strengths.values()])
+        difference, freedom = values[a] - values[b], self.units - 1
+        spread = (self.resamples[:, a] - self.resamples[:, b]).std(axis=0)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            error = spread * np.sqrt(np.divide(self.units, freedom))
+            by_t = 2 * stdtr(freedom, -np.abs(difference / error))
+        # Where every unit voted alike, the sign test stands in, as it does for scores.
+        by_sign = np.where(np.abs(difference) < ROUNDING, 1, 0.5**freedom)
+        return (
+            a,
+            b,
+            verdicts(difference, np.where(spread < ROUNDING, by_sign, np.fmax(by_t, by_sign))),
+        )
 
 
-def win_rate(votes: Votes, *, seed: int) -> Estimate:
-    """Side a's share of votes that are all between the same two systems."""
-    units = np.unique(votes.unit, return_inverse=True)[1]
-    by_unit = np.column_stack([np.bincount(units, votes.share), np.bincount(units)])
+def vote_share(shares: Floats, units: Integers, *, seed: int) -> Estimate:
+    """The mean of the votes' shares, such as a win rate. `units` holds each vote's unit."""
+    numbers = np.unique(units, return_inverse=True)[1]
+    by_unit = np.column_stack([np.bincount(numbers, shares), np.bincount(numbers)])
     totals = np.concatenate(list(resampled_totals(csr_array(by_unit), seed=seed)))
-    return with_interval(float(votes.share.mean()), totals[:, 0] / totals[:, 1], units=len(by_unit))
+    return with_interval(float(shares.mean()), totals[:, 0] / totals[:, 1], units=len(by_unit))
 
 
 def rank(votes: Votes, *, seed: int) -> list[Group]:
@@ -87,7 +111,7 @@ def _rank_group(votes: Votes, *, seed: int) -> Group:
         )
         for place, system in enumerate(systems)
     }
-    return Group(estimates, padded)
+    return Group(estimates, padded, resamples, by_unit.shape[0])
 
 
 def _has_estimate(wins: Floats) -> NDArray[np.bool_]:

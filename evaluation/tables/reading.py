@@ -43,6 +43,9 @@ def read_sheet(
         read_workbook(sheet, data, knows, wanted=sheet_name, usual_names=usual_names)
         return
     text, sheet.encoding, guessed = decode_table(data, encoding)
+    if not text and PurePath(name).suffix.lower() == ".jsonl":
+        # That is how JSON Lines writes a table with no rows.
+        return
     if not text or text.isspace():
         raise InputError(_("the file is empty"))
     if guessed:

@@ -5,7 +5,7 @@ from bs4 import BeautifulSoup
 
 from annotate.sample import sample_study
 from evaluation.reports.export import TABLES
-from evaluation.reports.grids import figure
+from evaluation.reports.formatting import figure
 from tests.support.desk import Visitor
 from tests.support.studies import add_answers, design, export, load, read_csv
 

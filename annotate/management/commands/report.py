@@ -12,8 +12,8 @@ from annotate.exports import export_report
 from annotate.management.base import NunchiCommand, find_study, write_output
 from evaluation.judging.planning import ensure_plan
 from evaluation.models.activity import BY_COMMAND
-from evaluation.reports.grids import Cell, Grid
-from evaluation.reports.report import BoxRow, Report, build_report
+from evaluation.reports.layout import BoxPlot, BoxRow, Cell, Grid, Report
+from evaluation.reports.report import build_report
 from evaluation.text import printable
 
 
@@ -51,18 +51,18 @@ def _as_text(report: Report) -> str:
             paragraph(f"== {section.title}\n{section.basis}")
             for part in section.parts:
                 paragraph(part.finding)
-                paragraph(part.caution)
+                for text in (*part.cautions, *part.remarks):
+                    paragraph(text)
                 for grid in part.grids:
                     console.print(grid.caption, _table(grid), sep="\n")
                     paragraph("\n".join(f"[{n}] {note}" for n, note in enumerate(grid.notes, 1)))
-                for row in part.boxes:
-                    console.print(_box_line(row, max(cell_len(r.system) for r in part.boxes)))
-                paragraph(
-                    "Unit scores from 0 to 100: ─ whiskers, █ quartiles, ┃ median"
-                    * bool(part.boxes)
-                )
+                for plot in (plot for plot in part.plots if isinstance(plot, BoxPlot)):
+                    for row in plot.rows:
+                        console.print(_box_line(row, max(cell_len(r.system) for r in plot.rows)))
+                    paragraph("Unit scores from 0 to 100: ─ whiskers, █ quartiles, ┃ median")
         for statement in report.statements:
             paragraph(printable(statement))
+        paragraph(report.methods and f"== Methods\n{report.methods}")
     return "\n".join(line.rstrip() for line in captured.get().rstrip().split("\n"))
 
 

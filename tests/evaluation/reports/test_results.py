@@ -3,10 +3,11 @@ import random
 import pytest
 
 from annotate.sample import sample_study
+from evaluation.loading.describe import write_study_file
 from evaluation.loading.load import LOADERS, load_table
 from evaluation.models import Study
 from evaluation.reports.export import RESULTS, TABLES
-from evaluation.reports.grids import figure
+from evaluation.reports.formatting import figure
 from evaluation.reports.report import build_report
 from evaluation.tables.writing import FORMATS
 from tests.support.desk import Visitor
@@ -49,7 +50,7 @@ def test_what_does_not_count_is_left_out_and_counted():
         "Left out of every figure: judgments of practice, check or example units (1); "
         "“cannot judge” (1)."
     ]
-    assert "1 of 2 answers" in report.sections[0].parts[0].caution
+    assert "Unfinished: answers with no rating: b (1)." in report.sections[0].parts[0].cautions
 
 
 def test_answers_shown_once_are_one_item_but_loaded_ones_merge_only_by_item():
@@ -83,6 +84,15 @@ def test_both_bad_is_a_tie_and_an_unbeaten_system_is_explained():
     assert all("one tie was added" in row["note"] for row in export("ranking"))
 
 
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_table_with_no_judgments_loads_back(format):
+    make_study()
+    for table in LOADERS.keys() - {"units", "answers"}:
+        data = exported(table, format)
+        summary = load_table(slug="s", table=table, data=data, file_name=f"t.{format}")
+        assert summary.warnings == ["Warning: the file has no rows, so nothing was loaded."]
+
+
 @pytest.mark.parametrize("table", TABLES)
 def test_an_empty_study_exports_its_headers(table):
     design("")
@@ -96,8 +106,9 @@ def test_raw_tables_load_back_to_the_same_tables(format):
     visitor.resume().finish_unit(lambda *texts: "cannot_judge").finish_all(lambda *texts: "left")
     load("respondents", "assessor,excluded,lead,age\nsimulated-1,Left early,yes,30s\n", "sample")
     load("settlements", "unit,system,value,comment\n1,Otter,1,Why\n", "sample")
+    load("error_tags", "unit,system,error_type\n1,Otter,literal\n", "sample")
     for slug in ("sample", "copy"):
-        design("use_settled = true", slug)
+        design("use_settled = true\nassessors_per_unit = 4", slug)
     for table in LOADERS:
         data = exported(table, format, "sample")
         for slug in ("copy", "sample"):
@@ -108,7 +119,7 @@ def test_raw_tables_load_back_to_the_same_tables(format):
 
 
 def test_row_order_changes_no_figure():
-    sample_study()
+    design(write_study_file(sample_study()).decode(), "shuffled")
     for table in ("units", "answers", "ratings", "preferences"):
         rows = export(table, "sample")
         load(table, random.Random(1).sample(rows, len(rows)), "shuffled")

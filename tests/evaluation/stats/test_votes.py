@@ -6,7 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evaluation.stats.votes import Votes, rank, win_rate
+from evaluation.stats.votes import Votes, rank, vote_share
+
+
+def win_rate(given, *, seed):
+    return vote_share(given.share, given.unit, seed=seed)
 
 
 def votes(rows, units=None):

@@ -1,0 +1,112 @@
+"""Whether the differences between systems' scores are real, and what they hang on."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from evaluation.models import Criterion
+from evaluation.reports.observations import Observations
+from evaluation.reports.rows import Comparison, RankGroup, Sensitivity
+from evaluation.reports.scores import answer_scores
+from evaluation.stats.comparisons import Comparisons, compare
+from evaluation.stats.estimate import Floats, defined
+from evaluation.stats.ranks import resampled_means, standings, survival
+from evaluation.text import gettext_noop
+
+BETTER = {1: "a", -1: "b", 0: "neither"}
+_ONE_UNIT = gettext_noop("One unit can’t be resampled.")
+_APART = gettext_noop("No unit is rated for both systems.")
+_CONSTANT = gettext_noop("Sign test, with no interval: the differences don’t vary.")
+
+
+def unresampled(row: RankGroup) -> RankGroup:
+    note = f"{row.note} {_ONE_UNIT}".strip()
+    return replace(row, place_survives=None, order_survives=None, note=note)
+
+
+class Differences:
+    """One measure in one setup. The systems are in the order of their names."""
+
+    def __init__(
+        self, observations: Observations, setup: str, criterion: Criterion, ratings: pd.DataFrame
+    ) -> None:
+        self._observations, self._criterion, self._ratings = observations, criterion, ratings
+        self._measure = (setup, criterion.name)
+        self._answers = answer_scores(observations, criterion, ratings)
+        answered = observations.answers[observations.answers["setup"] == setup]
+        self.systems = sorted(set(answered["system"]))
+        units = np.unique(self._answers["unit"], return_inverse=True)[1]
+        places = self._answers["system"].map({name: n for n, name in enumerate(self.systems)})
+        self._cells = units * len(self.systems) + places.to_numpy(dtype=np.int64)
+        self._shape = (int(units.max()) + 1, len(self.systems))
+        #: Units × systems, with NaN where a system has no score.
+        self.scores = self._by_unit(self._answers["score"].to_numpy())
+
+    def _by_unit(self, scores: Floats) -> Floats:
+        rated, size = ~np.isnan(scores), self._shape[0] * self._shape[1]
+        sums = np.bincount(self._cells[rated], scores[rated], minlength=size)
+        trials = np.bincount(self._cells[rated], minlength=size)
+        return np.asarray(sums / np.where(trials, trials, np.nan)).reshape(self._shape)
+
+    @cached_property
+    def _found(self) -> Comparisons:
+        return compare(self.scores)
+
+    def comparisons(self) -> Iterator[Comparison]:
+        found = self._found
+        columns = (found.difference, found.margin, found.p, found.p_holm, found.units)
+        for a, b, mean, margin, p, p_holm, units in zip(found.a, found.b, *columns, strict=True):
+            ends = (defined(mean - margin), defined(mean + margin))
+            figures = (defined(mean), *ends, defined(p), defined(p_holm))
+            note = _APART if not units else _CONSTANT if np.isnan(margin) else ""
+            setup, measure = self._measure
+            yield Comparison(
+                setup, measure, self.systems[a], self.systems[b], *figures, int(units), note
+            )
+
+    def rank_groups(self) -> Iterator[RankGroup]:
+        rated = np.flatnonzero(~np.isnan(self.scores).all(axis=0))
+        means = np.nanmean(self.scores[:, rated], axis=0)
+        by_score = np.argsort(-means.round(9), kind="stable")
+        found = standings(
+            rated[by_score].tolist(), self._found.a, self._found.b, self._found.verdicts
+        )
+        resamples = resampled_means(self.scores[:, rated], seed=self._observations.seed)
+        whole, places = survival(means, resamples)
+        for place, standing in zip(by_score, found, strict=True):
+            row = RankGroup(
+                *self._measure,
+                self.systems[rated[place]],
+                standing.best,
+                standing.worst,
+                " ".join(standing.letters),
+                float(places[place]),
+                whole,
+                "",
+            )
+            yield row if len(self.scores) > 1 else unresampled(row)
+
+    def sensitivity(self) -> Iterator[Sensitivity]:
+        """Every comparison again, once without each assessor. A settled rating stays as it is."""
+        scale, before = self._criterion, self._found.verdicts
+        ratings = self._ratings.assign(
+            place=self._answers.index.get_indexer(pd.Index(self._ratings["answer"]))
+        )
+        sums = np.bincount(ratings["place"], ratings["value"] - scale.min)
+        counts, settled = self._answers["ratings"].to_numpy(), self._answers["settled"].to_numpy()
+        names = ratings["assessor"].map(self._observations.assessors)
+        for name, theirs in ratings.groupby(names) if names.nunique() > 1 else ():
+            own = theirs[~settled[theirs["place"]]]
+            at = own["place"].to_numpy()
+            others = np.where(counts[at] > 1, counts[at] - 1, np.nan)
+            rest = sums[at] - (own["value"].to_numpy() - scale.min)
+            scores = self._answers["score"].to_numpy(copy=True)
+            scores[at] = 100 * rest / others / (scale.max - scale.min)
+            after = compare(self._by_unit(scores)).verdicts
+            for pair in np.flatnonzero(after != before):
+                a, b = self.systems[self._found.a[pair]], self.systems[self._found.b[pair]]
+                change = (BETTER[before[pair]], BETTER[after[pair]])
+                yield Sensitivity(*self._measure, str(name), a, b, *change)

@@ -1,0 +1,19 @@
+"""How often each system's answers were tagged with each type of error."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from evaluation.models import ErrorTag, Study, Unit
+from evaluation.reports.observations import Observations
+from evaluation.reports.rows import ErrorCount
+
+
+def error_counts(study: Study, observations: Observations) -> Iterator[ErrorCount]:
+    tags = ErrorTag.objects.filter(answer__unit__study=study, answer__unit__role=Unit.Role.TEST)
+    tagged = Counter(tags.values_list("answer__setup__name", "answer__system__name", "name"))
+    answers = observations.answers
+    for setup in observations.setups:
+        names = sorted({name for of_setup, _, name in tagged if of_setup == setup})
+        for system, count in answers[answers["setup"] == setup].groupby("system").size().items():
+            for name in names:
+                yield ErrorCount(setup, str(system), name, tagged[setup, str(system), name], count)

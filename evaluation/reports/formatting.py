@@ -1,0 +1,50 @@
+"""Figures as a reader sees them."""
+
+import re
+from collections.abc import Sequence
+from decimal import ROUND_HALF_UP, Decimal
+
+from django.utils.translation import gettext as _
+
+_NAMES_LISTED = 6
+
+
+def figure(value: float, places: int = 2) -> str:
+    """Round half up, as a spreadsheet does, after dropping the noise of floating point."""
+    rounded = Decimal(f"{value:.10f}").quantize(Decimal(10) ** -places, ROUND_HALF_UP)
+    return str(rounded + 0).replace("-", "−")
+
+
+def percent(share: float, places: int = 2) -> str:
+    return f"{figure(100 * share, places)}%"
+
+
+def share_of_resamples(share: float) -> str:
+    """In whole percent, but never rounded to all or to none."""
+    if 0 < share < 0.005 or 0.995 <= share < 1:
+        return percent(share, 1)
+    return percent(share, 0)
+
+
+def p_value(p: float) -> str:
+    return "< 0.001" if p < 0.001 else figure(p, 3)
+
+
+def span(low: str, high: str) -> str:
+    return _("%(low)s to %(high)s") % {"low": low, "high": high}
+
+
+def some(names: Sequence[str]) -> str:
+    """The names, or the first few of them and a count of the rest."""
+    if len(names) <= _NAMES_LISTED:
+        return ", ".join(names)
+    first = ", ".join(names[: _NAMES_LISTED - 1])
+    return _("%(names)s and %(count)s more") % {
+        "names": first,
+        "count": len(names) - _NAMES_LISTED + 1,
+    }
+
+
+def translated(note: str) -> str:
+    """A row's note, which is one or more of the sentences marked with gettext_noop."""
+    return " ".join(_(sentence) for sentence in re.split(r"(?<=\.) ", note) if sentence)

@@ -1,0 +1,184 @@
+"""A methods paragraph for a paper. It says what the data shows was done, not what was planned."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from importlib.metadata import version
+
+import pandas as pd
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from evaluation.models import Answer, Criterion, Preference, Rating, Unit
+from evaluation.reports.agreement import PREFERENCE
+from evaluation.reports.formatting import figure, span
+from evaluation.reports.observations import CANNOT_JUDGE
+from evaluation.reports.results import Results
+from evaluation.stats.bootstrap import RESAMPLES
+
+
+def methods_paragraph(results: Results) -> str:
+    observations = results.observations
+    rated, compared = list(observations.rated()), list(observations.compared())
+    if not rated and not compared:
+        return ""
+    sentences: list[str] = []
+    for setup in observations.setups:
+        ratings = [(criterion, frame) for name, criterion, frame in rated if name == setup]
+        votes = dict(compared).get(setup)
+        if ratings or votes is not None:
+            sentences += _answers(results, setup)
+        sentences += _rating(results, setup, ratings) if ratings else []
+        sentences += _comparing(results, setup, votes) if votes is not None else []
+    sentences += _analysis(results, rated=bool(rated), compared=bool(compared))
+    return " ".join(sentences)
+
+
+def _range(counts: pd.Series) -> str:
+    low, high = int(counts.min()), int(counts.max())
+    return str(low) if low == high else span(str(low), str(high))
+
+
+def _answers(results: Results, setup: str) -> Iterator[str]:
+    everything = results.observations.answers
+    answers = everything[everything["setup"] == setup]
+    systems, units = sorted(set(answers["system"])), answers["unit"].nunique()
+    if everything["setup"].nunique() > 1:
+        yield _("Setup “%s”:") % setup
+    yield ngettext(
+        "We evaluated %(count)s system (%(names)s) on %(units)s.",
+        "We evaluated %(count)s systems (%(names)s) on %(units)s.",
+        len(systems),
+    ) % {
+        "count": len(systems),
+        "names": ", ".join(systems),
+        "units": ngettext("%s unit", "%s units", units) % f"{units:,}",
+    }
+    if (trials := answers.groupby(["system", "unit"]).size()).max() > 1:
+        yield _("Each system gave %s answers to a unit.") % _range(trials)
+
+    stored = Answer.objects.filter(
+        unit__study=results.study, unit__role=Unit.Role.TEST, setup__name=setup
+    )
+    sent: dict[str, set[str]] = {}
+    for system, parameters in stored.values_list("system__name", "parameters").iterator():
+        given = parameters if isinstance(parameters, dict) else {}
+        settings = ", ".join(f"{k} = {v}" for k, v in sorted(given.items()) if k != "model")
+        if settings:
+            sent.setdefault(settings, set()).add(system)
+    for settings, names in sorted(sent.items()):
+        sentence = _("Answers of %(systems)s were generated with %(settings)s.")
+        yield sentence % {"systems": ", ".join(sorted(names)), "settings": settings}
+
+
+def _origin(judgments: QuerySet, *, blind: str) -> str:
+    """Nunchi can vouch for the blinding of only what was judged on its own pages."""
+    counted = judgments.filter(assessor__excluded="")
+    origins = Counter(counted.values_list("origin", flat=True).iterator())
+    if not origins[Rating.Origin.FILE]:
+        return blind
+    if not origins[Rating.Origin.DESK]:
+        return _("These judgments were loaded from files: say here how they were collected.")
+    mixed = _("This does not hold for the %s judgments that were loaded from files.")
+    return " ".join([blind, mixed % f"{origins[Rating.Origin.FILE]:,}"])
+
+
+def _rating(
+    results: Results, setup: str, rated: Sequence[tuple[Criterion, pd.DataFrame]]
+) -> Iterator[str]:
+    ratings = pd.concat([frame for _criterion, frame in rated])
+    assessors = ratings["assessor"].nunique()
+    scales = [f"{c.name} ({span(str(c.min), str(c.max))})" for c, _frame in rated]
+    yield ngettext(
+        "%(count)s assessor rated %(answers)s answers on %(scales)s, giving %(ratings)s ratings, "
+        "%(each)s for each answer and criterion.",
+        "%(count)s assessors rated %(answers)s answers on %(scales)s, giving %(ratings)s ratings, "
+        "%(each)s for each answer and criterion.",
+        assessors,
+    ) % {
+        "count": assessors,
+        "answers": f"{ratings['answer'].nunique():,}",
+        "scales": ", ".join(scales),
+        "ratings": f"{len(ratings):,}",
+        "each": _range(ratings.groupby(["measure", "answer"]).size()),
+    }
+    yield _origin(
+        Rating.objects.filter(
+            criterion__study=results.study,
+            answer__setup__name=setup,
+            answer__unit__role=Unit.Role.TEST,
+        ),
+        blind=_(
+            "Each assessor saw a unit’s answers in a random order of their own, without the "
+            "systems’ names, and identical answers once."
+        ),
+    )
+    if alphas := [
+        f"{a} ({c.name})" for c, _frame in rated if (a := _alpha(results, setup, c.name))
+    ]:
+        yield _("Krippendorff’s ordinal α was %s.") % "; ".join(alphas)
+
+
+def _alpha(results: Results, setup: str, measure: str) -> str:
+    row = next(row for row in results.agreement if (row.setup, row.measure) == (setup, measure))
+    if row.value is None or row.ci_low is None or row.ci_high is None:
+        return "" if row.value is None else figure(row.value, 3)
+    return f"{figure(row.value, 3)} [{figure(row.ci_low, 3)}, {figure(row.ci_high, 3)}]"
+
+
+def _comparing(results: Results, setup: str, votes: pd.DataFrame) -> Iterator[str]:
+    assessors = votes["assessor"].nunique()
+    yield ngettext(
+        "%(count)s assessor compared %(pairs)s pairs of answers, giving %(votes)s votes.",
+        "%(count)s assessors compared %(pairs)s pairs of answers, giving %(votes)s votes.",
+        assessors,
+    ) % {"count": assessors, "pairs": f"{votes['item'].nunique():,}", "votes": f"{len(votes):,}"}
+    yield _origin(
+        Preference.objects.filter(
+            assessor__study=results.study,
+            answer_a__setup__name=setup,
+            answer_a__unit__role=Unit.Role.TEST,
+        ),
+        blind=_("Pairs were shown without the systems’ names, and with their sides at random."),
+    )
+    if alpha := _alpha(results, setup, PREFERENCE):
+        yield _("Krippendorff’s nominal α for the votes was %s.") % alpha
+
+
+def _analysis(results: Results, *, rated: bool, compared: bool) -> Iterator[str]:
+    study, observations = results.study, results.observations
+    if excluded := study.assessors.exclude(excluded="").count():
+        yield (
+            ngettext(
+                "%s further assessor was excluded.", "%s further assessors were excluded.", excluded
+            )
+            % excluded
+        )
+    if undecided := observations.left_out[CANNOT_JUDGE]:
+        yield _("Judgments of “cannot judge” (%s) were left out.") % f"{undecided:,}"
+    judged = {*observations.ratings["assessor"].unique(), *observations.votes["assessor"].unique()}
+    if judged & set(study.assessors.filter(is_lead=True).values_list("id", flat=True)):
+        yield _("A lead of the study, who could look up the systems, was among the assessors.")
+    if observations.settled:
+        settled = _("In the scores, ratings that a lead settled (%s) replace the assessors’ own.")
+        yield settled % len(observations.settled)
+    if rated:
+        yield _(
+            "Ratings were scaled linearly to 0-100 and averaged by answer, then by unit, then over "
+            "the units, with Student’s t intervals over the units."
+        )
+    if any(row.units for row in results.comparisons):
+        yield _(
+            "Systems were compared by paired t tests on the units’ scores, with Holm’s correction "
+            "over all pairs of a criterion, at a level of 0.05."
+        )
+    if compared:
+        yield _(
+            "Systems were ranked by Bradley-Terry strength, with a tie or “both are bad” as half a "
+            "win for each side."
+        )
+    yield _(
+        "Intervals are at the level of 0.95. Those for agreement and for preferences are "
+        "percentile bootstraps of %(resamples)s resamples of whole units "
+        "(Nunchi %(version)s, seed %(seed)s)."
+    ) % {"resamples": f"{RESAMPLES:,}", "version": version("nunchi"), "seed": study.seed}

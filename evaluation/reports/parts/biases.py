@@ -1,0 +1,83 @@
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from django.utils.translation import gettext as _
+
+from evaluation.reports.formatting import figure, percent, translated
+from evaluation.reports.layout import Cell, Fold, Grid, Part, count
+from evaluation.reports.parts.measure import Measure
+from evaluation.reports.parts.ranks import against, note_rest
+from evaluation.reports.rows import Bias, Crosscheck
+
+_DISAGREEMENTS_SHOWN = 25
+
+
+def biases_part(measure: Measure) -> Part:
+    left, longer = measure.own(measure.results.biases)
+    grid = Grid("biases", _("Votes that had a winner"), [_("Winner"), _("Share"), _("Votes")])
+    for name, row in ((_("The left answer"), left), (_("The longer answer"), longer)):
+        share = grid.estimate(row.share, row, as_percent=True, strong=True)
+        grid.rows.append([Cell(name), share, count(row.votes)])
+    side = _reading(
+        left,
+        _("The left answer won %s of the time."),
+        _("That is further from half than chance explains, so the side may have swayed votes."),
+    )
+    length = _reading(
+        longer,
+        _("The longer answer won %s of the time."),
+        _("Length may have swayed votes, or may go with quality here."),
+    )
+    part = Part(_("What else decided the votes?"), f"{side} {length}", "biases", grids=[grid])
+
+    by_criterion = defaultdict(list)
+    for check in measure.results.crosschecks:
+        if check.setup == measure.setup:
+            by_criterion[check.measure].append(check)
+    for criterion, checks in by_criterion.items():
+        verdicts = Counter(check.verdict for check in checks)
+        remark = _(
+            "Votes and ratings on %(criterion)s point opposite ways for %(count)s of the "
+            "%(total)s pairs of answers on which both have a winner."
+        )
+        total = verdicts["agree"] + verdicts["disagree"]
+        words = {
+            "criterion": criterion,
+            "count": f"{verdicts['disagree']:,}",
+            "total": f"{total:,}",
+        }
+        part.remarks += [remark % words] * bool(total)
+        part.folds += [_disagreements(measure, criterion, checks)] * bool(verdicts["disagree"])
+    return part
+
+
+def _reading(row: Bias, plain: str, if_uneven: str) -> str:
+    if row.share is None:
+        return translated(row.note)
+    uneven = row.ci_low is not None and not row.ci_low <= 0.5 <= (row.ci_high or 0)
+    return f"{plain % percent(row.share, 0)} {if_uneven * uneven}".strip()
+
+
+def _disagreements(measure: Measure, criterion: str, checks: Sequence[Crosscheck]) -> Fold:
+    found = [check for check in checks if check.verdict == "disagree"]
+    found.sort(key=lambda c: -abs((c.vote_share_a - 0.5) * (c.score_a - c.score_b)))
+    title = _("Where votes and ratings on %s disagree") % criterion
+    headers = [
+        _("Pair"),
+        _("Unit"),
+        _("Votes for the first"),
+        _("Its score"),
+        _("The other’s score"),
+    ]
+    grid = Grid("crosschecks", title, headers)
+    for check in found[:_DISAGREEMENTS_SHOWN]:
+        grid.rows.append(
+            [
+                Cell(against(check.system_a, check.system_b)),
+                Cell(check.unit, evidence={"unit": check.unit}),
+                Cell(percent(check.vote_share_a, 0), check.vote_share_a),
+                *(Cell(figure(score), score) for score in (check.score_a, check.score_b)),
+            ]
+        )
+    note_rest(grid, len(found))
+    return Fold(title, [grid])

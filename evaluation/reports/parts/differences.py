@@ -1,0 +1,65 @@
+from django.utils.translation import gettext as _
+
+from evaluation.reports.formatting import p_value
+from evaluation.reports.layout import Cell, Fold, Grid, IntervalPlot, IntervalRow, Part, count
+from evaluation.reports.parts import ranks
+from evaluation.reports.parts.measure import Measure
+from evaluation.reports.parts.scores import overall_scores
+from evaluation.stats.comparisons import SIGNIFICANCE
+
+
+def differences_part(measure: Measure) -> Part:
+    heading, groups = _("Is the difference real?"), measure.own(measure.results.rank_groups)
+    if len(groups) < 2:
+        finding = _("Only one system has ratings, so there is nothing to compare it with.")
+        return Part(heading, finding, "differences")
+
+    overall = {row.system: row for row in overall_scores(measure)}
+    scores = {row.system: overall[row.system].score or 0 for row in groups}
+    grid = Grid(
+        "rank_groups",
+        _("Rank groups"),
+        [_("System"), _("Rank"), _("Groups"), _("Score"), _("Keeps its place")],
+    )
+    points = []
+    for row in groups:
+        score = overall[row.system]
+        cell = grid.estimate(score.score, score, evidence=measure.evidence(system=row.system))
+        standing = [ranks.rank_cell(row), Cell(row.groups, strong=True)]
+        grid.rows.append([Cell(row.system), *standing, cell, ranks.survival_cell(grid, row)])
+        points.append(
+            IntervalRow(row.system, scores[row.system], score.ci_low, score.ci_high, row.groups)
+        )
+    grid.mark_best([3])
+    title = _("Scores with their intervals. Systems that share a letter can’t be told apart.")
+    return Part(
+        heading,
+        ranks.pairs_finding(groups),
+        "differences",
+        remarks=[*ranks.survival_remarks(groups, scores), ranks.sensitivity_remark(measure)],
+        plots=[IntervalPlot(title, _("Score"), tuple(points))],
+        folds=[
+            Fold(_("The rank groups, and every paired comparison"), [grid, _comparisons(measure)]),
+            *ranks.sensitivity_folds(measure),
+        ],
+    )
+
+
+def _comparisons(measure: Measure) -> Grid:
+    grid = Grid(
+        "comparisons",
+        _("Paired differences, for the system named first"),
+        [_("Pair"), _("Difference"), "p", _("p, by Holm"), _("Units")],
+    )
+    for row in measure.own(measure.results.comparisons):
+        is_real = row.p_holm is not None and row.p_holm < SIGNIFICANCE
+        evidence = measure.evidence(system=row.system_a, versus=row.system_b)
+        grid.rows.append(
+            [
+                Cell(ranks.against(row.system_a, row.system_b)),
+                grid.estimate(row.difference, row, strong=is_real, evidence=evidence),
+                *(Cell("—" if p is None else p_value(p), p) for p in (row.p, row.p_holm)),
+                count(row.units),
+            ]
+        )
+    return grid

@@ -1,0 +1,169 @@
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from django.utils.translation import gettext as _
+
+from evaluation.reports import layout
+from evaluation.reports.formatting import percent, some
+from evaluation.reports.layout import Cell, Fold, Grid, Part, count
+from evaluation.reports.parts import ranks
+from evaluation.reports.parts.measure import Measure
+from evaluation.reports.preferences import MOST_LEFT_OUT
+from evaluation.reports.rows import Rank, RankGroup, Wins
+
+
+def ranking_part(measure: Measure) -> Part:
+    ranking, groups = measure.own(measure.results.ranking), measure.own(measure.results.rank_groups)
+    strengths = {row.system: row.strength or 0 for row in ranking}
+    part = Part(_("Ranking"), "", "preferences", cautions=list(_cautions(measure)))
+    part.grids = [_ranking_grid(measure, ranking, groups)]
+    part.folds = ranks.sensitivity_folds(measure)
+    if (apart := max(row.group for row in ranking)) > 1:
+        finding = _("The systems fall into %s groups that never met, so there is no one ranking.")
+        part.finding = finding % apart
+        return part
+
+    part.finding = ranks.leader_finding(
+        measure,
+        strengths,
+        alone=_("%(first)s is the strongest, at %(value)s."),
+        shared=_("The greatest strength, %(value)s, is shared by %(systems)s."),
+    )
+    part.remarks = [
+        *[ranks.pairs_finding(groups)] * (len(groups) > 2),
+        *ranks.survival_remarks(groups, strengths),
+        ranks.sensitivity_remark(measure, most=MOST_LEFT_OUT),
+    ]
+    points = tuple(
+        layout.IntervalRow(row.system, strengths[row.system], row.ci_low, row.ci_high, group.groups)
+        for row, group in zip(ranking, groups, strict=True)
+    )
+    title = _("Strengths with their intervals. Systems that share a letter can’t be told apart.")
+    part.plots = [layout.IntervalPlot(title, _("Strength"), points)]
+    return part
+
+
+def _cautions(measure: Measure) -> Iterator[str]:
+    votes, study = measure.judgments, measure.results.study
+    if pairwise := getattr(study, "pairwise", None):
+        counts = votes["item"].value_counts()
+        if short := int((counts < pairwise.assessors_per_pair).sum()):
+            yield _(
+                "Unfinished: %(count)s of %(total)s pairs have fewer than %(wanted)s votes."
+            ) % {
+                "count": f"{short:,}",
+                "total": f"{len(counts):,}",
+                "wanted": pairwise.assessors_per_pair,
+            }
+    if unvoted := len(measure.results.observations.units) - votes["unit"].nunique():
+        yield _("Unfinished: units with no vote: %s.") % f"{unvoted:,}"
+    met = set(zip(votes["system_a"], votes["system_b"], strict=True))
+    systems = sorted({system for pair in met for system in pair})
+    if strangers := [f"{a} · {b}" for a, b in combinations(systems, 2) if (a, b) not in met]:
+        yield _("Unbalanced: these systems never met: %s.") % some(strangers)
+
+
+def _ranking_grid(measure: Measure, ranking: Sequence[Rank], groups: Sequence[RankGroup]) -> Grid:
+    apart = any(row.group > 1 for row in ranking)
+    headers = [_("System"), *[_("Group")] * apart, _("Rank"), _("Strength"), _("Keeps its place")]
+    grid = Grid(
+        "ranking", _("Bradley-Terry strength"), [*headers, _("Wins"), _("Losses"), _("Ties")]
+    )
+    for row, group in zip(ranking, groups, strict=True):
+        evidence = measure.evidence(system=row.system)
+        grid.rows.append(
+            [
+                Cell(row.system),
+                *[count(row.group)] * apart,
+                ranks.rank_cell(group),
+                grid.estimate(row.strength, row, strong=True, evidence=evidence),
+                ranks.survival_cell(grid, group),
+                *_record(row, evidence),
+            ]
+        )
+    grid.mark_best([] if apart else [2])
+    return grid
+
+
+def _record(row: Wins | Rank, evidence: dict[str, object]) -> list[Cell]:
+    outcomes = {"win": row.wins, "loss": row.losses, "tie": row.ties}
+    return [count(number, **evidence, outcome=outcome) for outcome, number in outcomes.items()]
+
+
+def head_to_head_part(measure: Measure) -> Part:
+    ranking, wins = measure.own(measure.results.ranking), measure.own(measure.results.wins)
+    systems = tuple(row.system for row in ranking)
+    rates = {(w.system_a, w.system_b): w.win_rate or 0 for w in wins}
+    rates |= {(b, a): 1 - rate for (a, b), rate in rates.items()}
+    title = _("How often the row’s system won against the column’s, with a tie as half")
+    matrix = tuple(tuple(rates.get((a, b)) for b in systems) for a in systems)
+
+    shares = defaultdict(list)
+    for share in measure.own(measure.results.unit_shares):
+        shares[share.system].append(share.share)
+    rows = tuple(
+        layout.ShareRow(
+            row.system,
+            tuple(sorted(shares[row.system], reverse=True)),
+            _("preferred on %(count)s of %(total)s units") % _units(row),
+        )
+        for row in ranking
+    )
+    finding = _("%(system)s is preferred on %(count)s of %(total)s units.")
+    most = max(ranking, key=lambda row: row.units_preferred / row.units)
+    return Part(
+        _("Head to head"),
+        finding % {"system": most.system, **_units(most)},
+        "head_to_head",
+        grids=[_matrix_grid(measure, title, systems, matrix)],
+        plots=[
+            layout.MatrixPlot(title, systems, matrix),
+            layout.SharePlot(_("Each system’s share of the votes on each unit, sorted"), rows),
+        ],
+        folds=[Fold(_("Wins, losses and ties for each pair"), [_wins_grid(measure, wins)])],
+    )
+
+
+def _units(row: Rank) -> dict[str, str]:
+    return {"count": f"{row.units_preferred:,}", "total": f"{row.units:,}"}
+
+
+def _matrix_grid(
+    measure: Measure, title: str, systems: Sequence[str], matrix: Sequence[Sequence[float | None]]
+) -> Grid:
+    # Long names would make the table too wide to read across, so the columns are numbered.
+    numbered = sum(map(len, systems)) > 80
+    names = [f"({n}) {s}" if numbered else s for n, s in enumerate(systems, start=1)]
+    headers = [name.partition(" ")[0] for name in names] if numbered else names
+    grid = Grid("wins", title, [_("System"), *headers])
+    for name, a, rates in zip(names, systems, matrix, strict=True):
+        cells = [
+            Cell("" if a == b else "—")
+            if rate is None
+            else Cell(
+                percent(rate, 0 if numbered else 2),
+                rate,
+                shade=2 * rate - 1,
+                evidence=measure.evidence(system=a, versus=b),
+            )
+            for b, rate in zip(systems, rates, strict=True)
+        ]
+        grid.rows.append([Cell(name), *cells])
+    return grid
+
+
+def _wins_grid(measure: Measure, wins: Sequence[Wins]) -> Grid:
+    headers = [_("Pair"), _("Win rate"), _("Wins"), _("Losses"), _("Ties"), _("Units preferred")]
+    grid = Grid("wins", _("Head to head, for the system named first"), headers)
+    for row in wins:
+        evidence = measure.evidence(system=row.system_a, versus=row.system_b)
+        grid.rows.append(
+            [
+                Cell(ranks.against(row.system_a, row.system_b)),
+                grid.estimate(row.win_rate, row, as_percent=True, strong=True, evidence=evidence),
+                *_record(row, evidence),
+                Cell(f"{row.units_a:,} / {row.units:,}"),
+            ]
+        )
+    return grid

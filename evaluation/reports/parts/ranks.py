@@ -1,0 +1,129 @@
+"""Rank groups and how firm they are, for scores and for preferences alike."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
+
+from django.utils.translation import gettext as _
+
+from evaluation.reports.formatting import figure, share_of_resamples, some
+from evaluation.reports.layout import Cell, Fold, Grid
+from evaluation.reports.parts.measure import Measure
+from evaluation.reports.rows import RankGroup, Sensitivity
+from evaluation.stats.estimate import ROUNDING
+
+_CHANGES_SHOWN = 100
+
+
+def rank_cell(row: RankGroup | None) -> Cell:
+    if row is None:
+        return Cell("—")
+    return Cell("–".join(map(str, dict.fromkeys((row.rank_best, row.rank_worst)))))
+
+
+def _alike(a: RankGroup, b: RankGroup) -> bool:
+    return not set(a.groups.split()).isdisjoint(b.groups.split())
+
+
+def leader_finding(
+    measure: Measure, values: Mapping[str, float], *, alone: str, shared: str
+) -> str:
+    """From the systems' figures, the best first."""
+    ranks = {row.system: row for row in measure.own(measure.results.rank_groups)}
+    first, value = next(iter(values.items()))
+    level = [system for system, other in values.items() if value - other < ROUNDING]
+    if len(level) > 1:
+        return shared % {"value": figure(value), "systems": some(level)}
+    finding = alone % {"first": first, "value": figure(value)}
+    if peers := [s for s in values if s != first and _alike(ranks[first], ranks[s])]:
+        return f"{finding} " + _("It can’t be told apart from %s.") % some(peers)
+    if ranks[first].rank_best > 1:
+        return f"{finding} " + _("But on the units that they share, another system beats it.")
+    return f"{finding} " + _("It is ahead of every other system, beyond chance.")
+
+
+def pairs_finding(ranks: Sequence[RankGroup]) -> str:
+    pairs = list(combinations(ranks, 2))
+    differing = sum(not _alike(a, b) for a, b in pairs)
+    if not differing:
+        return _("No two systems can be told apart, so their order may be chance.")
+    if differing == len(pairs):
+        return _("Every system can be told apart from every other.")
+    return _(
+        "%(count)s of the %(total)s pairs of systems can be told apart. "
+        "Systems that share a letter can’t, and their order may be chance."
+    ) % {"count": differing, "total": len(pairs)}
+
+
+def survival_remarks(ranks: Sequence[RankGroup], values: Mapping[str, float]) -> Iterator[str]:
+    top = ranks[0]
+    if top.order_survives is None or top.place_survives is None:
+        yield _("With one unit there is nothing to resample, so the order may be chance.")
+    elif max(values.values()) - min(values.values()) > ROUNDING:
+        yield _(
+            "When the units are resampled, the whole order holds %(whole)s of the time, "
+            "and %(system)s keeps its place %(top)s of the time."
+        ) % {
+            "whole": share_of_resamples(top.order_survives),
+            "system": top.system,
+            "top": share_of_resamples(top.place_survives),
+        }
+
+
+def survival_cell(grid: Grid, row: RankGroup) -> Cell:
+    if row.place_survives is None:
+        return Cell("—", note=grid.noted(row.note))
+    return Cell(share_of_resamples(row.place_survives), row.place_survives)
+
+
+def sensitivity_remark(measure: Measure, *, most: int | None = None) -> str:
+    """`most` is how many assessors were tried, at most."""
+    assessors = measure.judgments["assessor"].nunique()
+    changes = measure.own(measure.results.sensitivity)
+    if assessors == 1:
+        return _("There is one assessor, so every conclusion is theirs alone.")
+    tried = (
+        _("Only the %s with the most votes were tried.") % most if most and assessors > most else ""
+    )
+    if not changes:
+        return " ".join([_("Leaving out any one assessor changes no conclusion."), tried]).strip()
+    counts = Counter(change.without for change in changes).most_common()
+    remark = _("Leaving out one assessor changes the conclusion for this many pairs: %s.") % some(
+        [f"{name} ({number})" for name, number in counts]
+    )
+    reversals = sum({change.better, change.better_without} == {"a", "b"} for change in changes)
+    outcome = _("Reversed: %s.") % reversals if reversals else _("None is reversed.")
+    return f"{remark} {outcome} {tried}".strip()
+
+
+def sensitivity_folds(measure: Measure) -> list[Fold]:
+    if not (changes := measure.own(measure.results.sensitivity)):
+        return []
+    title = _("Conclusions that hang on one assessor")
+    headers = [_("Pair"), _("Left out"), _("Better, with everyone"), _("Better, without them")]
+    grid = Grid("sensitivity", title, headers)
+    for change in changes[:_CHANGES_SHOWN]:
+        pair = Cell(
+            against(change.system_a, change.system_b),
+            evidence=measure.evidence(system=change.system_a, versus=change.system_b),
+        )
+        better = (Cell(_better(change, side)) for side in (change.better, change.better_without))
+        grid.rows.append([pair, Cell(change.without), *better])
+    note_rest(grid, len(changes))
+    return [Fold(title, [grid])]
+
+
+def _better(change: Sensitivity, side: str) -> str:
+    return {"a": change.system_a, "b": change.system_b}.get(side) or _("can’t tell")
+
+
+def against(first: str, second: str) -> str:
+    return _("%(first)s against %(second)s") % {"first": first, "second": second}
+
+
+def note_rest(grid: Grid, total: int) -> None:
+    if total > len(grid.rows):
+        note = _("These are %(shown)s of %(total)s rows. The table %(table)s has them all.")
+        grid.notes.append(
+            note % {"shown": len(grid.rows), "total": f"{total:,}", "table": grid.table}
+        )

@@ -1,0 +1,106 @@
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from django.utils.translation import gettext as _
+
+from evaluation.reports import gaps
+from evaluation.reports.formatting import figure, some
+from evaluation.reports.layout import BoxPlot, BoxRow, Cell, Grid, Part, count
+from evaluation.reports.parts.measure import Measure
+from evaluation.reports.parts.ranks import leader_finding, rank_cell
+from evaluation.reports.rows import Score
+from evaluation.stats.boxes import box
+
+
+def overall_scores(measure: Measure) -> list[Score]:
+    """The best first."""
+    rows = (row for row in measure.own(measure.results.scores) if row.scope == "overall")
+    return sorted(rows, key=lambda row: 1 if row.score is None else -round(row.score, 9))
+
+
+def scores_part(measure: Measure) -> Part:
+    overall = overall_scores(measure)
+    rated = {row.system: row.score for row in overall if row.score is not None}
+    units = defaultdict(list)
+    for row in measure.own(measure.results.unit_scores):
+        units[row.system].append(row.score)
+    boxes = tuple(BoxRow(name, box(np.array(units[name])), mean) for name, mean in rated.items())
+    title = _("Box plots of the units’ scores. The line is the median, and the dot is the mean.")
+    return Part(
+        _("Scores"),
+        _finding(measure, rated),
+        "scores",
+        cautions=list(_cautions(measure, overall)),
+        grids=[_grid(measure, [row.system for row in overall])],
+        plots=[BoxPlot(title, boxes)],
+    )
+
+
+def _finding(measure: Measure, rated: dict[str, float]) -> str:
+    if len(rated) == 1:
+        [(system, score)] = rated.items()
+        return _("%(system)s scores %(score)s of 100.") % {"system": system, "score": figure(score)}
+    return leader_finding(
+        measure,
+        rated,
+        alone=_("%(first)s has the highest score, %(value)s."),
+        shared=_("The highest score, %(value)s, is shared by %(systems)s."),
+    )
+
+
+def _grid(measure: Measure, systems: Sequence[str]) -> Grid:
+    cells = {(s.system, s.scope, s.category): s for s in measure.own(measure.results.scores)}
+    order = ("overall", "macro", "category")
+    columns = sorted(dict.fromkeys(key[1:] for key in cells), key=lambda c: order.index(c[0]))
+    names = {"overall": _("Overall"), "macro": _("Category mean")}
+    ranks = {row.system: row for row in measure.own(measure.results.rank_groups)}
+    ranked = len(ranks) > 1
+    grid = Grid(
+        "scores",
+        _("Scores from 0 to 100"),
+        [
+            _("System"),
+            *[_("Rank")] * ranked,
+            *(names.get(scope, category) for scope, category in columns),
+            _("Units"),
+        ],
+    )
+    for system in systems:
+        row = [cells[system, *column] for column in columns]
+        estimates = [
+            grid.estimate(
+                s.score,
+                s,
+                strong=s.scope == "overall",
+                evidence=measure.evidence(system=system, category=s.category),
+            )
+            for s in row
+        ]
+        rank = [rank_cell(ranks.get(system))] * ranked
+        grid.rows.append([Cell(system), *rank, *estimates, count(row[0].units)])
+    grid.mark_best(range(1 + ranked, len(grid.headers) - 1))
+    return grid
+
+
+def _cautions(measure: Measure, overall: Sequence[Score]) -> Iterator[str]:
+    found = measure.own(measure.results.gaps)
+    messages = {
+        gaps.NO_RATING: _("Unfinished: answers with no rating: %(systems)s."),
+        gaps.FEW_RATINGS: _("Unfinished: answers with fewer than %(wanted)s ratings: %(systems)s."),
+        gaps.NO_ANSWER: _("Unfinished: units with no answer: %(systems)s."),
+    }
+    for kind, message in messages.items():
+        if counts := Counter(gap.system for gap in found if gap.gap == kind):
+            systems = some([f"{system} ({number:,})" for system, number in counts.most_common()])
+            yield message % {"systems": systems, "wanted": found[0].wanted}
+    if any(row.units != measure.judgments["unit"].nunique() for row in overall):
+        yield _(
+            "Unbalanced: the systems are not all scored on the same units. "
+            "Each comparison uses only the units that both of its systems have."
+        )
+    if uneven := gaps.units_with_other_assessors(measure.judgments):
+        yield _(
+            "Unbalanced: on %(count)s of %(total)s units, the systems were not all rated by the "
+            "same assessors, so a strict or lenient assessor doesn’t cancel out."
+        ) % {"count": f"{uneven:,}", "total": f"{measure.judgments['unit'].nunique():,}"}

@@ -1,0 +1,24 @@
+"""How every two assessors' judgments of the same items fall."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from evaluation.stats.estimate import Integers
+
+
+def confusions(
+    items: Integers, assessors: Integers, points: Integers, *, size: int
+) -> Iterator[tuple[int, int, Integers]]:
+    """For assessors a < b who share an item: the counts of a's point (rows) by b's (columns)."""
+    chosen = csr_array((np.ones(len(items), dtype=np.int64), (items, assessors * size + points)))
+    together = (chosen.T @ chosen).tocoo()
+    (a, row), (b, column) = np.divmod(together.row, size), np.divmod(together.col, size)
+    kept = np.flatnonzero(a < b)
+    kept = kept[np.lexsort((b[kept], a[kept]))]
+    starts = np.flatnonzero(np.diff(a[kept]) | np.diff(b[kept])) + 1
+    for cells in np.split(kept, starts) if len(kept) else ():
+        matrix = np.zeros((size, size), dtype=np.int64)
+        matrix[row[cells], column[cells]] = together.data[cells]
+        yield int(a[cells[0]]), int(b[cells[0]]), matrix
