@@ -16,10 +16,11 @@ function prepare(root) {
 async function copy(button) {
   const source = document.getElementById(button.dataset.copy);
   try {
-    await navigator.clipboard.writeText(source.value);
+    await navigator.clipboard.writeText(source.value ?? source.textContent);
   } catch {
     // Browsers offer the clipboard only over HTTPS and on loopback.
-    source.select();
+    if (source.select) source.select();
+    else getSelection().selectAllChildren(source);
     if (!document.execCommand("copy")) return;
   }
   button.dataset.label ??= button.textContent;

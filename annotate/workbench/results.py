@@ -1,12 +1,14 @@
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 
 from annotate.accounts.access import lead_name, study_or_404
 from annotate.downloads import attachment
 from annotate.exports import TABLES, export_file
-from annotate.pages import page
+from annotate.pages import asked, page
 from annotate.workbench.page import render_page
 from evaluation.errors import InputError
 from evaluation.judging.progress import study_progress
@@ -17,12 +19,19 @@ from evaluation.tables.writing import FORMATS
 @page
 def results(request: HttpRequest, slug: str) -> HttpResponse:
     # Imported here, because pandas and SciPy would slow every command's start.
+    from evaluation.reports.observations import tag_names
     from evaluation.reports.report import build_report
 
     study = study_or_404(request, slug)
+    tags = tag_names(study)
+    split = asked(request, "by") if asked(request, "by") in tags else ""
     context = {
         "is_unfinished": not study.closed and any(work.left for work in study_progress(study)),
-        "report": build_report(study),
+        "report": build_report(study, split=split),
+        "tags": tags,
+        "by": f"?{urlencode({'by': split})}" if split else "",
+        "evidence_at": reverse("evidence", args=[slug]),
+        "plot_formats": ("svg", "png", "pdf"),
         "downloads": {_("Results"): list(RESULTS), _("Raw data"): list(RAW)}.items(),
     }
     return render_page(request, study, "results", context)

@@ -13,7 +13,6 @@ from evaluation.stats.estimate import Estimate
 from evaluation.stats.icc import ICC, intraclass
 from evaluation.text import gettext_noop
 
-PREFERENCE = "preference"
 #: A vote's value for agreement, by twice its share for the system whose name sorts first.
 VOTE_VALUES = ("b", "tie", "a")
 _INCOMPLETE = gettext_noop("An intraclass correlation needs every assessor on every item.")
@@ -40,7 +39,7 @@ def rated_items(observations: Observations) -> Iterator[Judged]:
 def compared_items(observations: Observations) -> Iterator[Judged]:
     for setup, votes in observations.compared():
         judgments = votes.assign(point=(2 * votes["share"]).astype(int))
-        yield Judged(setup, PREFERENCE, judgments, VOTE_VALUES, is_scale=False)
+        yield Judged(setup, observations.vote_measure, judgments, VOTE_VALUES, is_scale=False)
 
 
 def agreement_rows(observations: Observations, judged: Judged) -> Iterator[Agreement]:

@@ -1,7 +1,10 @@
 """A report as plain values, which a page, a terminal, LaTeX or a plot then draws."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import groupby
 from typing import ClassVar, Protocol
 from urllib.parse import urlencode
 
@@ -143,6 +146,11 @@ class IntervalRow:
     #: Its rank groups, as letters with spaces between.
     groups: str
 
+    @property
+    def description(self) -> str:
+        ends = [figure(end) for end in (self.low, self.high) if end is not None]
+        return f"{self.system}: {figure(self.value)}" + (f" ({span(*ends)})" if ends else "")
+
 
 @dataclass(frozen=True)
 class IntervalPlot(Plot):
@@ -150,6 +158,32 @@ class IntervalPlot(Plot):
 
     axis: str
     rows: tuple[IntervalRow, ...]
+
+    @cached_property
+    def _ticks(self) -> list[float]:
+        """Round values that span every row."""
+        ends = [v for row in self.rows for v in (row.low, row.value, row.high) if v is not None]
+        reach = max(max(ends) - min(ends), 0.5)
+        step = next(step for step in (0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 1000) if reach <= 6 * step)
+        first, last = math.floor(min(ends) / step), math.ceil(max(ends) / step)
+        if first == last:
+            first, last = (first - 1, last) if first > 0 else (first, last + 1)
+        return [n * step for n in range(first, last + 1)]
+
+    def _across(self, value: float | None) -> str:
+        low, high = self._ticks[0], self._ticks[-1]
+        return "" if value is None else f"{100 * (value - low) / (high - low):.2f}%"
+
+    @property
+    def ticks(self) -> list[tuple[str, str]]:
+        """Each tick's place across the plot, and its label."""
+        return [(self._across(tick), figure(tick, 1).removesuffix(".0")) for tick in self._ticks]
+
+    @property
+    def placed(self) -> list[tuple[IntervalRow, str, str, str]]:
+        return [
+            (r, self._across(r.low), self._across(r.value), self._across(r.high)) for r in self.rows
+        ]
 
 
 @dataclass(frozen=True)
@@ -159,6 +193,15 @@ class ShareRow:
     shares: tuple[float, ...]
     #: As in "preferred on 12 of 20 units".
     summary: str
+
+    @property
+    def outline(self) -> str:
+        """An SVG path around the steps between the shares and one half, in a square of side 1."""
+        steps, passed = ["M0 .5"], 0
+        for share, same in groupby(self.shares):
+            passed += len(list(same))
+            steps.append(f"V{1 - share:.3f}H{passed / len(self.shares):.4f}")
+        return "".join([*steps, "V.5Z"])
 
 
 @dataclass(frozen=True)
@@ -194,6 +237,8 @@ class Part:
     #: Which of the methods explains it.
     method: str
     cautions: list[str] = field(default_factory=list)
+    #: Whether the table `gaps` spells the cautions out.
+    lists_gaps: bool = False
     remarks: list[str] = field(default_factory=list)
     grids: list[Grid] = field(default_factory=list)
     plots: list[Plot] = field(default_factory=list)

@@ -10,7 +10,6 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from evaluation.models import Answer, Criterion, Preference, Rating, Unit
-from evaluation.reports.agreement import PREFERENCE
 from evaluation.reports.formatting import figure, span
 from evaluation.reports.observations import CANNOT_JUDGE
 from evaluation.reports.results import Results
@@ -141,7 +140,7 @@ def _comparing(results: Results, setup: str, votes: pd.DataFrame) -> Iterator[st
         ),
         blind=_("Pairs were shown without the systems’ names, and with their sides at random."),
     )
-    if alpha := _alpha(results, setup, PREFERENCE):
+    if alpha := _alpha(results, setup, results.observations.vote_measure):
         yield _("Krippendorff’s nominal α for the votes was %s.") % alpha
 
 

@@ -45,6 +45,12 @@ class Observations:
     assessors: dict[int, str]
     seed: int
 
+    @property
+    def vote_measure(self) -> str:
+        """What the tables call the votes. A criterion may have taken the usual name."""
+        taken = any(criterion.name == "preference" for criterion in self.criteria)
+        return "preference (votes)" if taken else "preference"
+
     def rated(self) -> Iterator[tuple[str, Criterion, pd.DataFrame]]:
         """The ratings of each setup on each criterion. They are never pooled."""
         groups = dict(list(self.ratings.groupby(["setup", "measure"])))

@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from evaluation.reports.agreement import PREFERENCE
 from evaluation.reports.differences import BETTER, unresampled
 from evaluation.reports.observations import Observations
 from evaluation.reports.rows import Rank, RankGroup, Sensitivity, UnitShare, Wins
@@ -101,7 +100,13 @@ class Preferences:
                 ranks = (standing.best, standing.worst, " ".join(standing.letters))
                 name = self._systems[systems[place]]
                 row = RankGroup(
-                    self._setup, PREFERENCE, name, *ranks, float(places[place]), whole, note
+                    self._setup,
+                    self._observations.vote_measure,
+                    name,
+                    *ranks,
+                    float(places[place]),
+                    whole,
+                    note,
                 )
                 yield row if group.units > 1 else unresampled(row)
 
@@ -116,7 +121,7 @@ class Preferences:
             for (a, b), verdict in sorted(before.items()):
                 if (without := after.get((a, b), 0)) != verdict:
                     change = (self._systems[a], self._systems[b], BETTER[verdict], BETTER[without])
-                    yield Sensitivity(self._setup, PREFERENCE, name, *change)
+                    yield Sensitivity(self._setup, self._observations.vote_measure, name, *change)
 
 
 def _strengths(group: Group) -> Floats:

@@ -7,7 +7,6 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from evaluation.models import Study
-from evaluation.reports.agreement import PREFERENCE
 from evaluation.reports.formatting import span
 from evaluation.reports.layout import Part, Report, Section
 from evaluation.reports.methods import methods_paragraph
@@ -58,7 +57,7 @@ def _drafts(results: Results) -> Iterator[_Draft]:
         parts = [part(measure) for part in (scores_part, differences_part, agreement_part)]
         yield setup, criterion.name, criterion.name, basis, parts
     for setup, votes in results.observations.compared():
-        measure = Measure(results, setup, PREFERENCE, votes)
+        measure = Measure(results, setup, results.observations.vote_measure, votes)
         pairs = (_("Pairs"), f"{votes['item'].nunique():,}")
         basis = _basis(measure, (_("Votes"), f"{len(votes):,}"), pairs)
         parts = [p(measure) for p in (ranking_part, head_to_head_part, biases_part, agreement_part)]

@@ -32,6 +32,7 @@ def scores_part(measure: Measure) -> Part:
         _finding(measure, rated),
         "scores",
         cautions=list(_cautions(measure, overall)),
+        lists_gaps=bool(measure.own(measure.results.gaps)),
         grids=[_grid(measure, [row.system for row in overall])],
         plots=[BoxPlot(title, boxes)],
     )

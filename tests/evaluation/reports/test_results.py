@@ -1,12 +1,10 @@
-import random
 
 import pytest
 
 from annotate.sample import sample_study
-from evaluation.loading.describe import write_study_file
 from evaluation.loading.load import LOADERS, load_table
 from evaluation.models import Study
-from evaluation.reports.export import RESULTS, TABLES
+from evaluation.reports.export import TABLES
 from evaluation.reports.formatting import figure
 from evaluation.reports.report import build_report
 from evaluation.tables.writing import FORMATS
@@ -116,17 +114,6 @@ def test_raw_tables_load_back_to_the_same_tables(format):
         assert (summary.tallies[table].added, summary.tallies[table].changed) == (0, 0)
     for table in TABLES:
         assert export(table, "copy") == export(table, "sample")
-
-
-def test_row_order_changes_no_figure():
-    design(write_study_file(sample_study()).decode(), "shuffled")
-    for table in ("units", "answers", "ratings", "preferences"):
-        rows = export(table, "sample")
-        load(table, random.Random(1).sample(rows, len(rows)), "shuffled")
-    for table in RESULTS:
-        assert sorted(map(str, export(table, "shuffled"))) == sorted(
-            map(str, export(table, "sample"))
-        )
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,150 @@
+"""From a figure to the answers behind it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+from django.utils.translation import gettext as _
+
+from evaluation.models import Criterion, ErrorTag, Study
+from evaluation.reports.agreement import VOTE_VALUES
+from evaluation.reports.formatting import figure, percent
+from evaluation.reports.observations import Observations
+from evaluation.reports.scores import answer_scores
+
+WORST, BEST, DIVISIVE = "worst", "best", "divisive"
+_OUTCOMES = {"win": 1, "loss": 0, "tie": 0.5}
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """What a cell of the report stands for. An empty field narrows nothing."""
+
+    setup: str
+    measure: str = ""
+    system: str = ""
+    versus: str = ""
+    category: str = ""
+    #: The items that all of these assessors judged, and if given, what each of them said.
+    assessors: Sequence[str] = ()
+    gave: Sequence[str] = ()
+    #: win, loss or tie, for `system`.
+    outcome: str = ""
+    error: str = ""
+    order: str = WORST
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An answer, or those that stand against each other, with the figure that they contribute."""
+
+    answers: tuple[int, ...]
+    figure: str
+
+
+def find_evidence(study: Study, observations: Observations, wanted: Wanted) -> list[Entry]:
+    if wanted.error:
+        return _tagged(study, observations, wanted)
+    for setup, criterion, ratings in observations.rated():
+        if (setup, criterion.name) == (wanted.setup, wanted.measure):
+            ratings = _narrowed(
+                observations, ratings.assign(said=ratings["value"].astype(str)), wanted
+            )
+            return (_differences if wanted.versus else _rated)(
+                observations, criterion, ratings, wanted
+            )
+    for setup, votes in observations.compared():
+        if (setup, observations.vote_measure) == (wanted.setup, wanted.measure):
+            said = [VOTE_VALUES[int(2 * share)] for share in votes["share"]]
+            return _voted(_narrowed(observations, votes.assign(said=said), wanted), wanted)
+    return []
+
+
+def _narrowed(observations: Observations, judgments: pd.DataFrame, wanted: Wanted) -> pd.DataFrame:
+    if wanted.category:
+        judgments = judgments[judgments["category"] == wanted.category]
+    for place, name in enumerate(wanted.assessors):
+        theirs = judgments[judgments["assessor"].map(observations.assessors) == name]
+        if place < len(wanted.gave):
+            theirs = theirs[theirs["said"] == wanted.gave[place]]
+        judgments = judgments[judgments["item"].isin(theirs["item"])]
+    return judgments
+
+
+def _ordered(rows: pd.DataFrame, order: str, *ties: str) -> pd.DataFrame:
+    """By the columns `value` and `spread`. What only one assessor judged has no spread."""
+    first = {WORST: rows["value"], BEST: -rows["value"], DIVISIVE: -rows["spread"]}[order]
+    return rows.assign(first=first.round(9)).sort_values(["first", *ties])
+
+
+def _spread(observations: Observations, ratings: pd.DataFrame, wanted: Wanted) -> pd.Series:
+    names = ratings["assessor"].map(observations.assessors)
+    counted = ratings[names.isin(wanted.assessors)] if wanted.assessors else ratings
+    return counted.groupby("answer")["value"].std()
+
+
+def _rated(
+    observations: Observations, criterion: Criterion, ratings: pd.DataFrame, wanted: Wanted
+) -> list[Entry]:
+    answers = answer_scores(observations, criterion, ratings)
+    if wanted.system:
+        answers = answers[answers["system"] == wanted.system]
+    spread = _spread(observations, ratings, wanted).reindex(answers.index)
+    rows = answers.assign(value=answers["score"], spread=spread)
+    rows, words = _ordered(rows, wanted.order, "unit", "system", "trial"), _("Score %s")
+    return [
+        Entry((int(pk),), words % figure(v))
+        for pk, v in zip(rows.index, rows["value"], strict=True)
+    ]
+
+
+def _differences(
+    observations: Observations, criterion: Criterion, ratings: pd.DataFrame, wanted: Wanted
+) -> list[Entry]:
+    answers = answer_scores(observations, criterion, ratings).reset_index()
+    answers["spread"] = answers["answer"].map(_spread(observations, ratings, wanted))
+    own, other = (
+        answers[answers["system"] == system]
+        .groupby("unit")
+        .agg(score=("score", "mean"), spread=("spread", "mean"), ids=("answer", tuple))
+        for system in (wanted.system, wanted.versus)
+    )
+    units = own.join(other, how="inner", rsuffix="_other").reset_index()
+    units["value"] = units["score"] - units["score_other"]
+    units["spread"] = units[["spread", "spread_other"]].mean(axis=1)
+    rows = _ordered(units, wanted.order, "unit")[["ids", "ids_other", "value"]]
+    words = _("Difference %s")
+    return [Entry((*a, *b), words % figure(v)) for a, b, v in rows.itertuples(index=False)]
+
+
+def _voted(votes: pd.DataFrame, wanted: Wanted) -> list[Entry]:
+    for system in filter(None, (wanted.system, wanted.versus)):
+        votes = votes[(votes["system_a"] == system) | (votes["system_b"] == system)]
+    # The system that was asked about comes first.
+    turned = votes["system_b"] == wanted.system
+    votes = votes.assign(
+        own=votes["answer_a"].mask(turned, votes["answer_b"]),
+        other=votes["answer_b"].mask(turned, votes["answer_a"]),
+        share=votes["share"].mask(turned, 1 - votes["share"]),
+    )
+    if wanted.outcome:
+        having = votes.loc[votes["share"] == _OUTCOMES.get(wanted.outcome), "item"]
+        votes = votes[votes["item"].isin(having)]
+    pairs = votes.groupby(["unit", "own", "other"])["share"].agg(value="mean", spread="std")
+    rows = _ordered(pairs.reset_index(), wanted.order, "unit", "own", "other")
+    words = _("%s of the votes for the first")
+    return [
+        Entry((own, other), words % percent(share, 0))
+        for own, other, share in rows[["own", "other", "value"]].itertuples(index=False)
+    ]
+
+
+def _tagged(study: Study, observations: Observations, wanted: Wanted) -> list[Entry]:
+    tags = ErrorTag.objects.filter(answer__unit__study=study, name=wanted.error)
+    answers = observations.answers
+    rows = answers[
+        answers.index.isin(list(tags.values_list("answer", flat=True)))
+        & (answers["setup"] == wanted.setup)
+        & (answers["system"] == (wanted.system or answers["system"]))
+    ]
+    return [Entry((int(pk),), "") for pk in rows.sort_values(["unit", "system", "trial"]).index]
