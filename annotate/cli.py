@@ -19,14 +19,14 @@ usage: nunchi COMMAND [--help]
 
   demo                    Serve a sample study
   configure STUDY FILE    Apply a study file
-  load STUDY TABLE FILE   Load units, answers, ratings or another table
+  load STUDY TABLE FILE   Load units, answers, ratings, another table or a bundle
   remove STUDY KIND NAME  Take back a unit, system, setup or criterion
   generate STUDY          Fill in missing answers from LLM endpoints
   invite STUDY NAME...    Print a private link for each assessor or lead
   serve                   Serve the pages and the API
   worker                  Carry out background runs; `serve` starts one
-  report STUDY            Show the results
-  export STUDY TABLE      Write a table as CSV, XLSX or JSON
+  report STUDY            Show the results, or write the report, its plots or the bundle
+  export STUDY TABLE      Write a table as CSV, XLSX, JSON, LaTeX or Markdown
 
 Django's commands work too, such as loaddata and createsuperuser. `nunchi help` lists them."""
 

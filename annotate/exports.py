@@ -1,23 +1,55 @@
-"""Tables on their way out, by page, API or command. Each export leaves a line in the log."""
+"""What leaves a study, by page, API or command. Each export leaves a line in the log.
 
-from collections.abc import Iterator, Sequence
+Reports are imported inside functions, because pandas, SciPy and matplotlib would slow every
+command's start.
+"""
+
+import tomllib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from django.conf import settings
 from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
 
+from evaluation.errors import InputError
 from evaluation.generation.pasting import prompt_sheet
 from evaluation.judging.planning import ensure_plan
+from evaluation.loading.describe import write_study_file
 from evaluation.models import Activity, Study
+from evaluation.models.activity import BY_COMMAND
 from evaluation.reports import export
+from evaluation.tables.display import Display, plain_display
+from evaluation.tables.latex import latex_document, latex_tables
+from evaluation.tables.markdown import markdown_document, markdown_tables
 from evaluation.tables.table import Table
-from evaluation.tables.writing import write_file
+from evaluation.tables.writing import FORMATS, write_file
+
+if TYPE_CHECKING:
+    from evaluation.reports.layout import Report
 
 PROMPTS, ACTIVITY = "prompts", "activity"
 TABLES = (*export.TABLES, PROMPTS, ACTIVITY)
 
+_TABLE_WRITERS = {"tex": latex_tables, "md": markdown_tables}
+_DOCUMENT_WRITERS = {"tex": latex_document, "md": markdown_document}
+TABLE_FORMATS = (*FORMATS, *_TABLE_WRITERS)
+REPORT_FORMATS = ("html", *_DOCUMENT_WRITERS, "xlsx", "zip")
 
-def read_table(study: Study, name: str, *, systems: Sequence[str] = ()) -> Table:
-    """`systems` narrows the prompt sheet."""
+
+@dataclass(frozen=True)
+class Export:
+    #: What the file is called, without the study's name or an ending.
+    name: str
+    data: bytes
+    warnings: Sequence[str] = ()
+
+
+def read_table(study: Study, name: str, *, systems: Sequence[str] = (), split: str = "") -> Table:
+    """`systems` narrows the prompt sheet, and `split` names a tag to split results by."""
+    if name not in export.RESULTS:
+        _refuse_split(split)
     if name == PROMPTS:
         return prompt_sheet(study, systems)
     if name == ACTIVITY:
@@ -26,28 +58,114 @@ def read_table(study: Study, name: str, *, systems: Sequence[str] = ()) -> Table
             ["at", "by", "action", "subject", "details"],
             ([row.at.isoformat(), row.by, row.action, row.subject, row.details] for row in rows),
         )
-    return export.export_table(study, name)
+    return export.export_table(study, name, split=split)
 
 
-def log_export(study: Study, name: str, format: str, *, by: str) -> None:
-    Activity.log(study, Activity.Action.EXPORT, f"{name}.{format}", by=by)
+def _refuse_split(split: str) -> None:
+    if split:
+        raise InputError(_("Only results can be split by a tag, and not raw tables or the bundle."))
 
 
-def export_file(
-    study: Study, name: str, format: str, *, systems: Sequence[str] = (), by: str
-) -> Iterator[bytes]:
-    pieces = write_file(read_table(study, name, systems=systems), format)
-    log_export(study, name, format, by=by)
+def log_export(study: Study, name: str, format: str, *, split: str = "", by: str) -> None:
+    details = {"split": split} if split else {}
+    Activity.log(study, Activity.Action.EXPORT, f"{name}.{format}", by=by, **details)
+
+
+def export_text(
+    study: Study, name: str, format: str, *, systems: Sequence[str] = (), split: str = "", by: str
+) -> Iterator[str]:
+    """A table in a format that is text, without the byte-order mark that a file may need."""
+    if format in FORMATS:
+        pieces = FORMATS[format].write(read_table(study, name, systems=systems, split=split))
+    else:
+        displays = _paper_tables(study, name, split) or [
+            plain_display(read_table(study, name, systems=systems, split=split), name)
+        ]
+        pieces = iter(list(_TABLE_WRITERS[format](displays)))
+    log_export(study, name, format, split=split, by=by)
     return pieces
 
 
-def export_report(study: Study, *, by: str) -> bytes:
-    """The report as one self-contained page."""
-    # Imported here, because pandas and SciPy would slow every command's start.
+def _paper_tables(study: Study, name: str, split: str) -> list[Display]:
+    from evaluation.reports.documents import table_displays
+
+    return table_displays(read_report(study, split), name) if name in export.RESULTS else []
+
+
+def export_file(
+    study: Study, name: str, format: str, *, systems: Sequence[str] = (), split: str = "", by: str
+) -> Iterable[bytes]:
+    if format not in FORMATS:
+        return map(
+            str.encode, export_text(study, name, format, systems=systems, split=split, by=by)
+        )
+    pieces = write_file(read_table(study, name, systems=systems, split=split), format)
+    log_export(study, name, format, split=split, by=by)
+    return pieces
+
+
+def read_report(study: Study, split: str) -> "Report":
     from evaluation.reports.report import build_report
 
     ensure_plan(study)
+    return build_report(study, split=split)
+
+
+def export_report(study: Study, format: str, *, split: str = "", by: str) -> Export:
+    """The whole report, or as `xlsx` the workbook, or as `zip` the release bundle."""
+    if format == "zip":
+        _refuse_split(split)
+        made = Export("bundle", *_bundle(study))
+    elif format == "xlsx":
+        made = Export("report", _workbook(study, split))
+    else:
+        made = Export("report", _document(read_report(study, split), format).encode())
+    log_export(study, made.name, format, split=split, by=by)
+    return made
+
+
+def _document(report: "Report", format: str) -> str:
+    from evaluation.reports.documents import report_blocks
+
+    if format in _DOCUMENT_WRITERS:
+        return "".join(_DOCUMENT_WRITERS[format](report.title, list(report_blocks(report))))
     sheets = (settings.ASSETS / "static" / name for name in ("base.css", "report.css"))
-    context = {"report": build_report(study), "css": "".join(s.read_text("utf-8") for s in sheets)}
-    log_export(study, "report", "html", by=by)
-    return render_to_string("workbench/report_file.html", context).encode()
+    context = {"report": report, "css": "".join(s.read_text("utf-8") for s in sheets)}
+    return render_to_string("workbench/report_file.html", context)
+
+
+def _workbook(study: Study, split: str) -> bytes:
+    from evaluation.reports.results import Results
+    from evaluation.reports.workbook import results_workbook
+
+    ensure_plan(study)
+    return results_workbook(Results(study, split=split))
+
+
+def _bundle(study: Study) -> tuple[bytes, list[str]]:
+    from evaluation.reports.bundle import release_bundle
+
+    # The log also knows the admins who stepped in, and the leads who have left.
+    acted = study.activities.exclude(by=BY_COMMAND).values_list("by", flat=True)
+    revoked = study.activities.filter(action=Activity.Action.REVOKE).values_list(
+        "subject", flat=True
+    )
+    leads = {*study.leads.values_list("name", flat=True), *acted, *revoked}
+    return release_bundle(
+        study, design=tomllib.loads(write_study_file(study).decode()), leads=leads
+    )
+
+
+def export_plots(
+    study: Study, format: str, *, only: str | None = None, split: str = "", by: str
+) -> list[Export]:
+    """Every plot, or the one of that name if there is one."""
+    from evaluation.reports.plots.drawing import draw_plot
+
+    report, drawn = read_report(study, split), []
+    for name, section, plot in report.plots():
+        if only in (None, name):
+            heading = " · ".join([section.title, *[_("This is a sample.")] * report.sample])
+            drawn.append(Export(name, *draw_plot(plot, format, heading=heading)))
+            log_export(study, name, format, split=split, by=by)
+    return drawn

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.shortcuts import get_object_or_404
 from django.utils.cache import add_never_cache_headers
+from drf_spectacular.utils import OpenApiParameter
 from rest_framework.generics import GenericAPIView
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.request import Request
@@ -14,6 +15,8 @@ from rest_framework.serializers import Serializer
 from annotate.accounts.access import studies_of
 from evaluation.models import Study
 from evaluation.text import repair_text
+
+SPLIT = OpenApiParameter("by", description="A tag to split results by, in place of categories.")
 
 
 class _AlwaysJson(DefaultContentNegotiation):
@@ -30,6 +33,10 @@ class View(GenericAPIView):
     @property
     def by(self) -> str:
         return self.request.user.get_username()
+
+    @property
+    def split(self) -> str:
+        return repair_text(self.request.query_params.get("by", "")).strip()
 
     def study(self) -> Study:
         return get_object_or_404(

@@ -87,6 +87,17 @@ class SummaryOut(s.Serializer):
     lines = s.ListField(child=s.CharField(), help_text="All of it in words, with any warnings.")
 
 
+class PlotOut(s.Serializer):
+    name = s.CharField()
+    section = s.CharField()
+    title = s.CharField()
+
+
+class BundleIn(_In):
+    file = s.FileField(allow_empty_file=True)
+    dry_run = s.BooleanField(default=False)
+
+
 class LoadIn(_In):
     file = s.FileField(allow_empty_file=True)
     column = s.ListField(

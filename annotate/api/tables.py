@@ -9,12 +9,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotate.api import shapes
-from annotate.api.base import View
+from annotate.api.base import SPLIT, View
 from annotate.api.pagination import Pages
 from annotate.downloads import attachment
-from annotate.exports import TABLES, export_file, export_report, log_export, read_table
+from annotate.exports import TABLE_FORMATS, TABLES, export_file, log_export, read_table
 from evaluation.loading.load import LOADERS, load_table
-from evaluation.tables.writing import FORMATS
 
 _TABLE = OpenApiParameter("table", location="path", enum=list(TABLES))
 _SYSTEM = OpenApiParameter("system", many=True, description="Narrows the table `prompts`.")
@@ -45,16 +44,18 @@ class Rows(View):
         parameters=[
             _TABLE,
             _SYSTEM,
+            SPLIT,
             *(OpenApiParameter(name, int) for name in ("limit", "offset")),
         ],
         responses=shapes.RowsOut,
     )
     def get(self, request: Request, table: str, **_: Any) -> Response:
         study, pages = self.study(), Pages()
-        found = read_table(study, _known(table), systems=request.query_params.getlist("system"))
+        systems = request.query_params.getlist("system")
+        found = read_table(study, _known(table), systems=systems, split=self.split)
         rows = [dict(zip(found.columns, r, strict=True)) for r in pages.cut(found.rows, request)]
         if not pages.offset:
-            log_export(study, table, "json", by=self.by)
+            log_export(study, table, "json", split=self.split, by=self.by)
         response = pages.get_paginated_response(rows)
         response.data["columns"] = found.columns
         return response
@@ -91,23 +92,16 @@ class File(View):
         parameters=[
             _TABLE,
             _SYSTEM,
-            OpenApiParameter("ending", location="path", enum=list(FORMATS)),
+            SPLIT,
+            OpenApiParameter("ending", location="path", enum=TABLE_FORMATS),
         ],
         responses={(200, "*/*"): OpenApiTypes.BINARY},
     )
     def get(self, request: Request, table: str, ending: str, **_: Any) -> HttpResponseBase:
         study, systems = self.study(), request.query_params.getlist("system")
-        if ending not in FORMATS:
+        if ending not in TABLE_FORMATS:
             raise Http404
-        pieces = export_file(study, _known(table), ending, systems=systems, by=self.by)
+        pieces = export_file(
+            study, _known(table), ending, systems=systems, split=self.split, by=self.by
+        )
         return attachment(pieces, f"{study.slug}-{table}", ending)
-
-
-@extend_schema(tags=["tables"])
-class Report(View):
-    @extend_schema(
-        summary="Download the report as one page", responses={(200, "text/html"): OpenApiTypes.STR}
-    )
-    def get(self, request: Request, **_: Any) -> HttpResponseBase:
-        study = self.study()
-        return attachment([export_report(study, by=self.by)], f"{study.slug}-report", "html")

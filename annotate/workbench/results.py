@@ -1,17 +1,11 @@
-from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import redirect
+from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
-from annotate.accounts.access import lead_name, study_or_404
-from annotate.downloads import attachment
-from annotate.exports import TABLES, export_file
+from annotate.accounts.access import study_or_404
 from annotate.pages import page
 from annotate.workbench.page import render_page
-from evaluation.errors import InputError
 from evaluation.judging.progress import study_progress
 from evaluation.reports.export import RAW, RESULTS
-from evaluation.tables.writing import FORMATS
 
 
 @page
@@ -26,17 +20,3 @@ def results(request: HttpRequest, slug: str) -> HttpResponse:
         "downloads": {_("Results"): list(RESULTS), _("Raw data"): list(RAW)}.items(),
     }
     return render_page(request, study, "results", context)
-
-
-@page
-def download(request: HttpRequest, slug: str, table: str, format: str) -> HttpResponseBase:
-    study = study_or_404(request, slug)
-    if table not in TABLES or format not in FORMATS:
-        raise Http404
-    systems, by = request.GET.getlist("system"), lead_name(request, study)
-    try:
-        pieces = export_file(study, table, format, systems=systems, by=by)
-    except InputError as error:
-        messages.error(request, str(error))
-        return redirect("results", slug=slug)
-    return attachment(pieces, f"{slug}-{table}", format)

@@ -10,10 +10,12 @@ from django.utils.translation import gettext_lazy
 
 from annotate.accounts.access import lead_name, study_or_404, user_or_404
 from annotate.accounts.invitations import add_lead
+from annotate.accounts.models import User
 from annotate.forms import Form, Line
 from annotate.pages import form_page, posted, refusals_shown, submitted
 from annotate.workbench.page import render_page, set_design
 from annotate.workbench.standing import standing
+from evaluation.loading.bundles import Bundle, load_bundle, open_bundle
 from evaluation.loading.studies import (
     copy_study,
     count_judgments,
@@ -21,6 +23,7 @@ from evaluation.loading.studies import (
     delete_study,
     free_slug,
 )
+from evaluation.models import Study
 
 _STATES = {
     "pause": {"paused": True},
@@ -34,6 +37,14 @@ class StudyForm(Form):
     title = Line(
         label=gettext_lazy("Title"),
         help_text=gettext_lazy("Assessors see this, so name no system in it."),
+    )
+
+
+class BundleForm(Form):
+    bundle = forms.FileField(
+        label=gettext_lazy("Or start from a release bundle"),
+        help_text=gettext_lazy("A ZIP file from Nunchi, with a study’s design, data and results."),
+        widget=forms.FileInput({"accept": ".zip"}),
     )
 
 
@@ -61,14 +72,31 @@ def home(request: HttpRequest, slug: str) -> HttpResponse:
 
 @form_page
 def new(request: HttpRequest) -> HttpResponse:
-    user, form = user_or_404(request), StudyForm(submitted(request))
+    user, has_bundle = user_or_404(request), posted(request, "action") == "bundle"
+    form = StudyForm(None if has_bundle else submitted(request))
+    bundle_form = BundleForm(request.POST, request.FILES) if has_bundle else BundleForm()
     if form.is_valid():
         with refusals_shown(form), transaction.atomic():
-            title = form.cleaned_data["title"]
-            study = create_study(free_slug(title), title=title, by=user.username)
-            add_lead(study, user, by=user.username)
-            return redirect("study", slug=study.slug)
-    return render(request, "workbench/new.html", {"form": form})
+            return redirect("study", slug=_create(form.cleaned_data["title"], user).slug)
+    if bundle_form.is_valid():
+        with refusals_shown(bundle_form):
+            file = bundle_form.cleaned_data["bundle"]
+            return _from_bundle(request, open_bundle(file.read(), file.name), user)
+    return render(request, "workbench/new.html", {"form": form, "bundle_form": bundle_form})
+
+
+def _create(title: str, user: User) -> Study:
+    study = create_study(free_slug(title), title=title, by=user.username)
+    add_lead(study, user, by=user.username)
+    return study
+
+
+@transaction.atomic
+def _from_bundle(request: HttpRequest, bundle: Bundle, user: User) -> HttpResponse:
+    slug = _create(bundle.title, user).slug
+    summary = load_bundle(bundle, slug=slug, by=user.username)
+    messages.success(request, "\n".join([_("The bundle is loaded."), *summary.lines()]))
+    return redirect("study", slug=slug)
 
 
 @form_page

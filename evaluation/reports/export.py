@@ -1,10 +1,14 @@
 """Every table that can be exported, by name."""
 
 from dataclasses import astuple, fields
+from typing import TYPE_CHECKING
 
 from evaluation.models import Study
 from evaluation.reports import raw, rows
 from evaluation.tables.table import Table
+
+if TYPE_CHECKING:
+    from evaluation.reports.results import Results
 
 RAW = {
     "units": raw.units,
@@ -41,5 +45,9 @@ def export_table(study: Study, name: str, *, split: str = "") -> Table:
     # Imported here, because pandas and SciPy would slow every command's start.
     from evaluation.reports.results import Results
 
+    return result_table(Results(study, split=split), name)
+
+
+def result_table(results: "Results", name: str) -> Table:
     columns = [field.name for field in fields(RESULTS[name])]
-    return Table(columns, map(astuple, getattr(Results(study, split=split), name)))
+    return Table(columns, map(astuple, getattr(results, name)))

@@ -1,20 +1,25 @@
-"""A table as an XLSX workbook, in which text stays text."""
+"""Tables as an XLSX workbook, in which text stays text."""
 
 import io
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from tempfile import TemporaryDirectory
+from textwrap import wrap
 
 from xlsxwriter import Workbook
 from xlsxwriter.worksheet import Worksheet
 
 from evaluation.errors import InputError
+from evaluation.tables.display import one_line
 from evaluation.tables.table import Table, flat, row_place
 from evaluation.wording import gettext as _
 
 MOST_ROWS, MOST_COLUMNS, MOST_CHARACTERS = 1_048_576, 16_384, 32_767
 _MEASURED_ROWS, _NARROWEST, _WIDEST = 200, 8, 60
+# A row can be only so high, and would hide the rest of a longer one.
+_PARAGRAPH = 2500
 
 _TO_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4})|[\x00-\x08\x0b-\x1f]")
 _NOT_XML = re.compile("[\ufffe\uffff]")
@@ -35,20 +40,49 @@ class _ExactSheet(Worksheet):  # type: ignore[misc]
 
 
 def write_workbook(table: Table) -> bytes:
-    if len(table.columns) > MOST_COLUMNS:
-        raise InputError(_("The table has more columns than Excel can hold. Export it as CSV."))
-    file = io.BytesIO()
-    with (
-        TemporaryDirectory() as scratch,
-        Workbook(file, {"constant_memory": True, "tmpdir": scratch}) as book,
-    ):
+    with _book(file := io.BytesIO()) as book:
         _Writer(book, table.columns).write(table)
     return file.getvalue()
 
 
+def write_sheets(about: Sequence[str], tables: Mapping[str, Table]) -> bytes:
+    """A first sheet with a title and paragraphs, and then a sheet for each table."""
+    with _book(file := io.BytesIO()) as book:
+        _write_about(book, about)
+        for name, table in tables.items():
+            try:
+                _Writer(book, table.columns, name).write(table)
+            except InputError as error:
+                raise InputError(f"{name}: {error}") from None
+    return file.getvalue()
+
+
+@contextmanager
+def _book(file: io.BytesIO) -> Iterator[Workbook]:
+    with (
+        TemporaryDirectory() as scratch,
+        Workbook(file, {"constant_memory": True, "tmpdir": scratch}) as book,
+    ):
+        yield book
+
+
+def _write_about(book: Workbook, paragraphs: Sequence[str]) -> None:
+    sheet = book.add_worksheet("about", worksheet_class=_ExactSheet)
+    sheet.set_column(0, 0, 2 * _WIDEST)
+    plain = book.add_format({"text_wrap": True, "valign": "top"})
+    title = book.add_format({"text_wrap": True, "bold": True, "font_size": 14})
+    pieces = (
+        p for text in paragraphs for p in wrap(one_line(text), _PARAGRAPH, break_on_hyphens=False)
+    )
+    for row, piece in enumerate(pieces):
+        sheet.write_string(row, 0, piece, plain if row else title)
+
+
 class _Writer:
-    def __init__(self, book: Workbook, columns: Sequence[str]) -> None:
-        self._sheet = book.add_worksheet(worksheet_class=_ExactSheet)
+    def __init__(self, book: Workbook, columns: Sequence[str], name: str | None = None) -> None:
+        if len(columns) > MOST_COLUMNS:
+            raise InputError(_("The table has more columns than Excel can hold. Export it as CSV."))
+        self._sheet = book.add_worksheet(name, worksheet_class=_ExactSheet)
         self._bold = book.add_format({"bold": True, "num_format": "@"})
         # In a cell that is formatted as text, 007 and =1 stay as they are typed.
         self._text = book.add_format({"num_format": "@"})

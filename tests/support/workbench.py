@@ -11,6 +11,7 @@ from annotate.accounts.invitations import add_lead
 from annotate.accounts.models import User
 from annotate.accounts.tokens import issue_token
 from evaluation.models import Study
+from evaluation.reports.report import build_report
 
 PASSWORD = "a quiet otter 42"
 
@@ -59,6 +60,11 @@ def address(route, study):
         "kind": "rate",
         "token": upload.token if upload and "upload" in route else f"rate-{study.units.first().pk}",
     }
+    if "/report." in route:
+        values |= dict.fromkeys(("format", "ending"), "md")
+    if "/plots/" in route:
+        values |= dict.fromkeys(("format", "ending"), "svg")
+        values["name"] = next((name for name, *_ in build_report(study).plots()), "none")
     if route.startswith("endpoints/") and row.endpoint:
         values["pk"] = row.endpoint.pk
     return "/" + re.sub(r"<\w+:(\w+)>", lambda found: str(values.get(found[1], "x")), route)

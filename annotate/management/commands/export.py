@@ -1,48 +1,71 @@
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotate.exports import TABLES, export_file, log_export, read_table
+from annotate.exports import TABLE_FORMATS, TABLES, export_file, export_report, export_text
 from annotate.management.base import NunchiCommand, find_study, write_output
 from evaluation.errors import InputError
+from evaluation.loading.bundles import BUNDLE
 from evaluation.models.activity import BY_COMMAND
-from evaluation.tables.writing import FORMATS
+
+_SYNONYMS = {"latex": "tex", "markdown": "md"}
+_BINARY = {"xlsx": "A workbook", "zip": "A bundle"}
 
 
 class Command(NunchiCommand):
-    help = "Write a raw table, a table of results, a prompt sheet or the log."
+    help = "Write a raw table, a table of results, a prompt sheet, the log or the release bundle."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("study")
-        parser.add_argument("table", choices=TABLES)
+        parser.add_argument("table", choices=[*TABLES, BUNDLE])
         parser.add_argument(
-            "--format", choices=list(FORMATS), help="by default the output's ending, or else csv"
+            "--format",
+            choices=[*TABLE_FORMATS, *_SYNONYMS, "zip"],
+            help="by default the output's ending, or else csv",
         )
         parser.add_argument("--output", type=Path, metavar="FILE")
         parser.add_argument(
             "--system", action="append", default=[], help="narrows the table prompts; repeatable"
         )
+        parser.add_argument("--by", default="", metavar="TAG", help="split results by this tag")
 
     def handle(self, *, study: str, table: str, output: Path | None, **options: Any) -> None:
-        ending = output.suffix.lower().removeprefix(".") if output else ""
-        if not options["format"] and ending in ("xls", "ods"):
-            raise InputError(f"Can't write .{ending}. Name the file .xlsx or .csv.")
-        format = options["format"] or (ending if ending in FORMATS else "csv")
-        found, systems = find_study(study), options["system"]
+        format = _format(table, options["format"], output)
+        found, systems, split = find_study(study), options["system"], options["by"]
         if systems and table != "prompts":
             raise InputError("--system narrows only the table prompts.")
-        if output:
-            write_output(output, export_file(found, table, format, systems=systems, by=BY_COMMAND))
-            self.say(f"Wrote {output}")
-        elif not FORMATS[format].binary:
-            rows = read_table(found, table, systems=systems)
-            log_export(found, table, format, by=BY_COMMAND)
-            for piece in FORMATS[format].write(rows):
-                self.stdout.write(piece, ending="")
-        elif sys.stdout.isatty():
-            raise InputError("A workbook can't be shown in a terminal.", flag="--output FILE.xlsx")
+        if not output and format in _BINARY and sys.stdout.isatty():
+            refusal = f"{_BINARY[format]} can't be shown in a terminal."
+            raise InputError(refusal, flag=f"--output FILE.{format}")
+        narrowed = {"systems": systems, "split": split, "by": BY_COMMAND}
+        if table == BUNDLE:
+            made = export_report(found, format, split=split, by=BY_COMMAND)
+            self._write([made.data], output)
+            self.say(*made.warnings)
+        elif output or format in _BINARY:
+            self._write(export_file(found, table, format, **narrowed), output)
         else:
-            pieces = export_file(found, table, format, systems=systems, by=BY_COMMAND)
+            for piece in export_text(found, table, format, **narrowed):
+                self.stdout.write(piece, ending="")
+
+    def _write(self, pieces: Iterable[bytes], output: Path | None) -> None:
+        if output:
+            write_output(output, pieces)
+            self.say(f"Wrote {output}")
+        else:
             sys.stdout.buffer.writelines(pieces)
+
+
+def _format(table: str, chosen: str | None, output: Path | None) -> str:
+    ending = output.suffix.lower().removeprefix(".") if output else ""
+    if not chosen and ending in ("xls", "ods"):
+        raise InputError(f"Can't write .{ending}. Name the file .xlsx or .csv.")
+    format = _SYNONYMS.get(chosen or ending, chosen or ending)
+    if format not in (*TABLE_FORMATS, "zip"):
+        return "zip" if table == BUNDLE else "csv"
+    if (format == "zip") != (table == BUNDLE):
+        raise InputError("The bundle is always a ZIP file, and a table never is.")
+    return format

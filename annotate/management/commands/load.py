@@ -6,6 +6,8 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotate.management.base import NunchiCommand, find_study, read_file
+from evaluation.errors import InputError
+from evaluation.loading.bundles import BUNDLE, load_bundle, open_bundle
 from evaluation.loading.load import LOADERS, load_table
 from evaluation.tables.limits import check_file_size
 
@@ -25,11 +27,11 @@ def _read(file: Path) -> bytes:
 
 
 class Command(NunchiCommand):
-    help = "Load a table from CSV, TSV, XLSX, JSON or JSON Lines: all of it, or nothing."
+    help = "Load a bundle, or a table from CSV, TSV, XLSX, JSON or JSON Lines: all or nothing."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("study", help="the study's short name; a new one is created")
-        parser.add_argument("table", choices=list(LOADERS))
+        parser.add_argument("table", choices=[*LOADERS, BUNDLE])
         parser.add_argument("file", type=Path)
         parser.add_argument(
             "--column",
@@ -47,17 +49,21 @@ class Command(NunchiCommand):
         parser.add_argument("--dry-run", action="store_true", help="check it, and store nothing")
 
     def handle(self, *, study: str, table: str, file: Path, dry_run: bool, **options: Any) -> None:
-        summary = load_table(
-            slug=study,
-            table=table,
-            data=_read(file),
-            file_name=str(file),
-            columns=options["column"],
-            encoding=options["encoding"],
-            key_base=options["key_base"],
-            sheet=options["sheet"],
-            dry_run=dry_run,
-        )
+        reading = {name: options[name] for name in ("encoding", "key_base", "sheet")}
+        if table != BUNDLE:
+            summary = load_table(
+                slug=study,
+                table=table,
+                data=_read(file),
+                file_name=str(file),
+                columns=options["column"],
+                dry_run=dry_run,
+                **reading,
+            )
+        elif options["column"] or any(value is not None for value in reading.values()):
+            raise InputError("A bundle is read as it is. Its only option is --dry-run.")
+        else:
+            summary = load_bundle(open_bundle(_read(file), str(file)), slug=study, dry_run=dry_run)
         self.say(*summary.lines(), *["This was a dry run: nothing was stored."] * dry_run)
         if table == "answers" and not dry_run:
             self.warn_of_own_names(find_study(study))

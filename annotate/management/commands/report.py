@@ -8,30 +8,64 @@ from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.table import Table
 
-from annotate.exports import export_report
+from annotate.exports import REPORT_FORMATS, Export, export_plots, export_report, read_report
 from annotate.management.base import NunchiCommand, find_study, write_output
-from evaluation.judging.planning import ensure_plan
+from evaluation.errors import InputError
+from evaluation.models import Study
 from evaluation.models.activity import BY_COMMAND
 from evaluation.reports.layout import BoxPlot, BoxRow, Cell, Grid, Report
-from evaluation.reports.report import build_report
+from evaluation.reports.plots import PLOT_FORMATS
 from evaluation.text import printable
 
 
 class Command(NunchiCommand):
-    help = "Show the results in the terminal, or write them as one self-contained page."
+    help = "Show the results in the terminal, or write the report, the bundle or the plots."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("study")
-        parser.add_argument("--output", type=Path, metavar="FILE.html")
+        parser.add_argument(
+            "--output",
+            type=Path,
+            metavar="FILE",
+            help="the report as .html, .tex or .md, the workbook as .xlsx, or the bundle as .zip",
+        )
+        parser.add_argument("--plots", type=Path, metavar="DIR", help="write every plot here")
+        parser.add_argument("--plot-format", choices=list(PLOT_FORMATS), help="svg by default")
+        parser.add_argument("--by", default="", metavar="TAG", help="split results by this tag")
 
-    def handle(self, *, study: str, output: Path | None, **_: Any) -> None:
-        found = find_study(study)
-        if output is None:
-            ensure_plan(found)
-            self.stdout.write(_as_text(build_report(found)))
-            return
-        write_output(output, [export_report(found, by=BY_COMMAND)])
-        self.say(f"Wrote {output}")
+    def handle(self, *, output: Path | None, plots: Path | None, by: str, **options: Any) -> None:
+        study = find_study(options["study"])
+        if options["plot_format"] and not plots:
+            raise InputError("--plot-format needs a folder for the plots.", flag="--plots DIR")
+        if output:
+            self._write(output, export_report(study, _format(output), split=by, by=BY_COMMAND))
+        if plots:
+            self._write_plots(study, plots, options["plot_format"] or "svg", split=by)
+        if not output and not plots:
+            self.stdout.write(_as_text(read_report(study, by)))
+
+    def _write(self, path: Path, made: Export) -> None:
+        write_output(path, [made.data])
+        self.say(f"Wrote {path}", *made.warnings)
+
+    def _write_plots(self, study: Study, folder: Path, format: str, *, split: str) -> None:
+        if not (drawn := export_plots(study, format, split=split, by=BY_COMMAND)):
+            raise InputError("There are no plots yet: nothing has been rated or compared.")
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"Can't make {printable(str(folder))}: {error.strerror}.") from None
+        for made in drawn:
+            self._write(folder / f"{made.name}.{format}", made)
+
+
+def _format(output: Path) -> str:
+    ending = output.suffix.lower().removeprefix(".")
+    format = {"": "html", "htm": "html", "markdown": "md"}.get(ending, ending)
+    if format not in REPORT_FORMATS:
+        endings = ", ".join(f".{known}" for known in REPORT_FORMATS)
+        raise InputError(f"Can't write .{printable(ending)}. The report's endings are {endings}.")
+    return format
 
 
 def _as_text(report: Report) -> str:

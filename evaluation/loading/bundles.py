@@ -1,0 +1,115 @@
+"""Loading a release bundle as a study of its own."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from hashlib import sha256
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from evaluation.errors import InputError
+from evaluation.loading.changing import changing, log_file
+from evaluation.loading.configure import configure
+from evaluation.loading.load import LOADERS, Load
+from evaluation.loading.study_file import read_study_file
+from evaluation.loading.summary import Summary
+from evaluation.models import Activity, Study
+from evaluation.models.activity import BY_COMMAND
+from evaluation.tables.bundle import STUDY_FILE, raw_path, read_bundle
+from evaluation.text import printable, quoted
+
+BUNDLE = "bundle"
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """One whose checksums hold."""
+
+    file_name: str
+    data: bytes
+    title: str
+    study_file: bytes
+    #: In the order in which they load.
+    tables: dict[str, bytes]
+
+    @property
+    def content(self) -> str:
+        """The same for every bundle of the same data, whatever its README's language."""
+        parts = (self.study_file, *self.tables.values())
+        return sha256(b"".join(sha256(part).digest() for part in parts)).hexdigest()
+
+
+@contextmanager
+def _naming(file_name: str, *, then: str = "") -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        message = f"{printable(file_name)}: {error}\n{then}".rstrip()
+        raise InputError(message, problems=error.problems) from None
+
+
+def open_bundle(data: bytes, file_name: str) -> Bundle:
+    with _naming(file_name, then=_("Nothing was changed.")):
+        files = read_bundle(data)
+        with _naming(STUDY_FILE):
+            design = read_study_file(files[STUDY_FILE])
+            # A stranger's file must not decide where this server sends its keys.
+            if any(system.base_url or system.key_env for system in design.systems.values()):
+                raise InputError(_("names an endpoint, which a bundle may not"))
+        # Respondents go first, so that the assessors keep their order.
+        order = sorted(LOADERS, key=lambda table: table != "respondents")
+        paths = {raw_path(table): table for table in order}
+        for name in files:
+            if name.startswith("raw/") and name not in paths:
+                raise InputError.at(quoted(name), "", _("is a table that this Nunchi can't load"))
+    tables = {table: files[path] for path, table in paths.items() if path in files}
+    return Bundle(file_name, data, design.title, files[STUDY_FILE], tables)
+
+
+def load_bundle(
+    bundle: Bundle, *, slug: str, dry_run: bool = False, by: str = BY_COMMAND
+) -> Summary:
+    """Load it whole into a study that has no units, or raise InputError and change nothing."""
+    summary = Summary()
+    with transaction.atomic():
+        with changing(slug, summary, file_name=bundle.file_name) as study:
+            is_loaded = _is_loaded(study, bundle)
+        if is_loaded:
+            summary.notes.append(_("This bundle is loaded already, so nothing was changed."))
+        else:
+            with _naming(bundle.file_name):
+                _store(study, bundle, summary, by=by)
+        transaction.set_rollback(dry_run or is_loaded)
+    return summary
+
+
+def _is_loaded(study: Study, bundle: Bundle) -> bool:
+    if not study.units.exists():
+        return False
+    if study.activities.filter(action=Activity.Action.LOAD, details__content=bundle.content):
+        return True
+    # In the study that it came from, every judgment would count twice, once under a pseudonym.
+    raise InputError(_("the study has units already. Load a bundle into a new study"))
+
+
+def _store(study: Study, bundle: Bundle, summary: Summary, *, by: str) -> None:
+    configure(slug=study.slug, data=bundle.study_file, file_name=STUDY_FILE, by=by, as_admin=False)
+    for table, data in bundle.tables.items():
+        has_rows = b"\n" in data.strip()
+        if has_rows:
+            load = Load(table, data, raw_path(table), (), "utf-8", None, None)
+            loaded = load.run(study.slug, dry_run=False)
+            summary.tallies |= loaded.tallies
+            summary.warnings += loaded.warnings
+    log_file(
+        study,
+        Activity.Action.LOAD,
+        bundle.file_name,
+        bundle.data,
+        by=by,
+        table=BUNDLE,
+        content=bundle.content,
+        tallies={name: asdict(tally) for name, tally in summary.tallies.items()},
+        notes=[],
+    )

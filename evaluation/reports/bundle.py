@@ -1,0 +1,87 @@
+"""The release bundle: all that it takes to check a study's results, and nobody's name."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from importlib.metadata import version
+from typing import Any
+
+import tomli_w
+from django.utils.translation import gettext as _
+
+from evaluation.models import Study
+from evaluation.reports.export import RAW, RESULTS, result_table
+from evaluation.reports.masking import MASK
+from evaluation.reports.pseudonyms import Pseudonyms
+from evaluation.reports.results import Results
+from evaluation.tables.bundle import STUDY_FILE, raw_path, write_bundle
+from evaluation.tables.display import Block, Display, Entry, Heading
+from evaluation.tables.markdown import markdown_document
+from evaluation.tables.table import Table
+from evaluation.tables.writing import write_file
+
+
+def release_bundle(
+    study: Study, *, design: dict[str, Any], leads: Collection[str]
+) -> tuple[bytes, list[str]]:
+    """The file, and warnings for the lead alone. `design` is what the study file says."""
+    # Under the lock, so that a rating can't arrive between the raw tables and the results.
+    with study.locked():
+        pseudonyms = Pseudonyms(study, leads)
+        design = pseudonyms.design(design)
+        raw = {raw_path(name): pseudonyms.table(name) for name in RAW}
+        results = Results(study)
+    results.observations = replace(results.observations, assessors=pseudonyms.by_id)
+    tables = raw | {f"results/{name}.csv": result_table(results, name) for name in RESULTS}
+    readme = markdown_document(design.get("title") or "Nunchi", _readme(sample=study.sample))
+    files = {
+        "README.md": "".join(readme).encode(),
+        STUDY_FILE: tomli_w.dumps(design).encode(),
+        **{path: _csv(table) for path, table in tables.items()},
+    }
+    warning = _(
+        "Warning: someone's name seems to be in the bundle's %s. What was tested is never "
+        "rewritten, so read it before you publish."
+    )
+    data = write_bundle(files, nunchi=version("nunchi"))
+    return data, [warning % place for place in pseudonyms.left_in]
+
+
+def _csv(table: Table) -> bytes:
+    return b"".join(write_file(table, "csv"))
+
+
+def _readme(*, sample: bool) -> list[Block]:
+    contents = {
+        STUDY_FILE: _("The design, without endpoints or the names of keys"),
+        "raw/": _("The units, the answers and every judgment, as CSV in UTF-8"),
+        "results/": _("Every result table, in full precision"),
+        "bundle.json": _("The version of this format, and of the Nunchi that wrote it"),
+        "SHA256SUMS": _("The checksum of every other file"),
+    }
+    rows = [[Entry(name), Entry(words)] for name, words in contents.items()]
+    return [
+        *[_("This is a sample: its systems and judgments are made up.")] * sample,
+        Display(_("What this bundle holds"), [_("File"), _("Content")], rows, [False, False]),
+        Heading(_("Checking the results"), 1),
+        _("To check the files, run: %s") % "sha256sum -c SHA256SUMS",
+        _("To compute the results again, load the ZIP file under New study, or run: %s")
+        % "nunchi load STUDY bundle FILE.zip",
+        Heading(_("What was replaced"), 1),
+        _(
+            "Assessors and leads have pseudonyms, numbered in an order that tells nothing about "
+            "them. The assessors’ attributes and the times of their judgments are left out. An "
+            "assessor who was also a lead is still marked as one."
+        ),
+        _(
+            "Their names, and parts of them, are replaced by %s in comments, reasons for "
+            "exclusion, explanations, tags and the study file’s own words."
+        )
+        % MASK,
+        Heading(_("What to read before publishing"), 1),
+        _(
+            "Nunchi knows only the names that people were invited under. A nickname or a personal "
+            "detail may remain in a comment, a reason for exclusion, a tag or the guidelines. "
+            "Units, answers, prompts and the names of systems, setups, criteria and error types "
+            "are as they were."
+        ),
+    ]

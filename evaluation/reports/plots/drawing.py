@@ -1,0 +1,72 @@
+"""A plot to bytes, the same every time."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from string import printable
+from threading import Lock
+from typing import Any
+
+import matplotlib
+import matplotlib.style
+from django.utils.translation import gettext as _
+from matplotlib.figure import Figure
+
+from evaluation.reports.layout import Plot
+from evaluation.reports.plots import kinds
+from evaluation.reports.plots.fonts import alias, choose_fonts
+from evaluation.reports.plots.labels import label
+from evaluation.tables.display import one_line, spelled
+
+# matplotlib's settings and its list of fonts belong to the whole process.
+_LOCK = Lock()
+_STYLE = {
+    "font.size": 9,
+    "text.parse_math": False,
+    "axes.formatter.useoffset": False,
+    "savefig.dpi": 300,
+    # Outlines look the same on a machine without the fonts.
+    "svg.fonttype": "path",
+    "svg.hashsalt": "nunchi",
+    # Publishers refuse the default, Type 3.
+    "pdf.fonttype": 42,
+}
+_UNDATED: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+_TITLE_WIDTH = 92
+
+
+def draw_plot(plot: Plot, format: str, *, heading: str) -> tuple[bytes, list[str]]:
+    """The file, and a warning if no font had some of its characters."""
+    text = one_line(" ".join([heading, plot.title, *kinds.words(plot)]))
+    file = io.BytesIO()
+    with _styled(text) as missing:
+        wrap = partial(label, missing=missing)
+        figure = Figure(layout="constrained")
+        kinds.draw(figure, plot, wrap)
+        _entitle(figure, f"{wrap(heading, _TITLE_WIDTH)}\n{wrap(plot.title, _TITLE_WIDTH)}")
+        metadata = {"Title": one_line(f"{heading}: {plot.title}"), **_UNDATED.get(format, {})}
+        figure.savefig(file, format=format, metadata=metadata)
+    return file.getvalue(), [_warning(missing)] if missing else []
+
+
+@contextmanager
+def _styled(text: str) -> Iterator[set[str]]:
+    """Our settings in place of any matplotlibrc's. Yields the characters that can't be drawn."""
+    with _LOCK:
+        fonts, missing = choose_fonts(printable.strip() + text)
+        families = {"font.family": [alias(font) for font in fonts]}
+        with matplotlib.style.context(["default", _STYLE, families]):
+            yield missing
+
+
+def _entitle(figure: Figure, title: str) -> None:
+    figure.set_figheight(figure.get_figheight() + kinds.LINE * (title.count("\n") + 1.5))
+    figure.suptitle(title, x=0.01, ha="left", fontsize=9)
+
+
+def _warning(missing: set[str]) -> str:
+    return _(
+        "Warning: no font on this machine has %s, so the plot spells out the code. "
+        "Install a font that has it."
+    ) % " ".join(map(spelled, sorted(missing)))

@@ -1,0 +1,156 @@
+"""How each kind of plot looks. Position and print carry the meaning, and colour never alone."""
+
+from collections.abc import Callable, Sequence
+from math import ceil
+
+import numpy as np
+from django.utils.translation import gettext as _
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+from matplotlib.ticker import PercentFormatter
+
+from evaluation.reports.formatting import percent
+from evaluation.reports.layout import BoxPlot, IntervalPlot, MatrixPlot, Plot, SharePlot
+
+#: Wraps a text to a width in letters.
+Label = Callable[[str, float], str]
+
+_BLUE, _TINT, _INK, _RULE = "#0072b2", "#cfe5f3", "#1a1a1a", "#dddddd"
+# In inches. A figure is as wide as a paper's text.
+WIDTH, LINE = 6.3, 0.16
+_NAME_WIDTH, _PANELS_ACROSS = 30, 3
+
+
+def words(plot: Plot) -> list[str]:
+    """Every text that the plot draws, apart from its title and its figures."""
+    match plot:
+        case BoxPlot():
+            return [_score_axis(), *(row.system for row in plot.rows)]
+        case IntervalPlot():
+            return [_interval_axis(plot), *(row.system + row.groups for row in plot.rows)]
+        case SharePlot():
+            return [*_share_axes(), *(row.system + row.summary for row in plot.rows)]
+        case MatrixPlot():
+            return list(plot.systems)
+    raise TypeError(plot.kind)
+
+
+def draw(figure: Figure, plot: Plot, label: Label) -> None:
+    match plot:
+        case BoxPlot():
+            _boxes(figure, plot, label)
+        case IntervalPlot():
+            _intervals(figure, plot, label)
+        case SharePlot():
+            _shares(figure, plot, label)
+        case MatrixPlot():
+            _matrix(figure, plot, label)
+
+
+def _score_axis() -> str:
+    return _("Scores from 0 to 100")
+
+
+def _interval_axis(plot: IntervalPlot) -> str:
+    return _("%(title)s, with %(level)s intervals") % {"title": plot.axis, "level": "95%"}
+
+
+def _share_axes() -> tuple[str, str]:
+    return _("Units"), _("Share of the votes")
+
+
+def _lines(texts: Sequence[str]) -> int:
+    return max((text.count("\n") + 1 for text in texts), default=1)
+
+
+def _rows(figure: Figure, systems: Sequence[str], label: Label) -> Axes:
+    """Axes with a row for each system, the first on top."""
+    names = [label(system, _NAME_WIDTH) for system in systems]
+    figure.set_size_inches(WIDTH, 0.6 + len(names) * (0.13 + LINE * _lines(names)))
+    axes = figure.add_subplot()
+    axes.set_yticks(range(len(names)), names)
+    axes.set_ylim(len(names) - 0.4, -0.6)
+    axes.tick_params(axis="y", length=0)
+    axes.spines[["top", "right", "left"]].set_visible(False)
+    axes.grid(axis="x", color=_RULE, linewidth=0.6)
+    axes.set_axisbelow(True)
+    return axes
+
+
+def _boxes(figure: Figure, plot: BoxPlot, label: Label) -> None:
+    axes = _rows(figure, [row.system for row in plot.rows], label)
+    for y, row in enumerate(plot.rows):
+        box = row.box
+        axes.plot([box.low, box.high], [y, y], "|-", color=_BLUE, linewidth=1, zorder=1)
+        corner = (box.q1, y - 0.3)
+        axes.add_patch(Rectangle(corner, box.spread, 0.6, fc=_TINT, ec=_BLUE, zorder=2))
+        axes.vlines(box.median, y - 0.3, y + 0.3, color=_INK, linewidth=2, zorder=3)
+        axes.plot(box.outliers, [y] * len(box.outliers), "o", ms=3.5, mfc="white", mec=_BLUE)
+        axes.plot(row.mean, y, "o", ms=5.5, mfc=_INK, mec="white", mew=0.7, zorder=4)
+    axes.set(xlim=(-2, 102), xticks=plot.TICKS, xlabel=label(_score_axis(), 60))
+
+
+def _intervals(figure: Figure, plot: IntervalPlot, label: Label) -> None:
+    axes = _rows(figure, [row.system for row in plot.rows], label)
+    for y, row in enumerate(plot.rows):
+        if row.low is not None and row.high is not None:
+            axes.plot([row.low, row.high], [y, y], "|-", color=_BLUE, linewidth=1.5, mew=1.2)
+        axes.plot(row.value, y, "o", ms=5.5, color=_INK)
+    axes.set_xlabel(label(_interval_axis(plot), 60))
+    letters = axes.secondary_yaxis("right")
+    letters.set_ticks(range(len(plot.rows)), [label(row.groups, 24) for row in plot.rows])
+    letters.tick_params(length=0)
+    letters.spines["right"].set_visible(False)
+
+
+def _shares(figure: Figure, plot: SharePlot, label: Label) -> None:
+    across = 2 if len(plot.rows) in (2, 4) else min(_PANELS_ACROSS, len(plot.rows))
+    down, width = ceil(len(plot.rows) / across), 84 / across
+    titles = [f"{label(row.system, width)}\n{label(row.summary, 1.1 * width)}" for row in plot.rows]
+    figure.set_size_inches(WIDTH, 0.3 + down * (1.05 + LINE * _lines(titles)))
+    for place, (row, title) in enumerate(zip(plot.rows, titles, strict=True)):
+        axes = figure.add_subplot(down, across, place + 1)
+        # One step for each run of equal shares keeps a file of 100,000 units small.
+        starts = np.flatnonzero(np.diff(row.shares, prepend=np.inf))
+        heights, edges = np.array(row.shares)[starts], [*starts, len(row.shares)]
+        axes.stairs(heights, edges, fill=True, color=_TINT)
+        axes.stairs(heights, edges, baseline=None, color=_BLUE, linewidth=1.3, clip_on=False)
+        axes.axhline(0.5, color=_INK, linewidth=0.6, linestyle=(0, (4, 3)))
+        axes.set(xlim=(0, edges[-1]), xticks=[0, edges[-1]], ylim=(0, 1), yticks=[0, 0.5, 1])
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.tick_params(labelleft=place % across == 0, labelsize=8)
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.set_title(title, loc="left", fontsize=8)
+    along, up = _share_axes()
+    figure.supxlabel(label(along, 60), fontsize=9)
+    figure.supylabel(label(up, 60), fontsize=9)
+
+
+def _matrix(figure: Figure, plot: MatrixPlot, label: Label) -> None:
+    count = len(plot.systems)
+    names = [label(f"{system} ({n})", _NAME_WIDTH) for n, system in enumerate(plot.systems, 1)]
+    heads = [label(system, 44 / count) for system in plot.systems]
+    if _lines(heads) > 1 + (count < 5):
+        heads = [f"({n})" for n in range(1, count + 1)]
+    else:
+        names = [label(system, _NAME_WIDTH) for system in plot.systems]
+    height = 0.2 + LINE * _lines(heads) + count * (0.18 + LINE * _lines(names))
+    figure.set_size_inches(max(WIDTH, 2.2 + 0.33 * count), height)
+    axes = figure.add_subplot(xlim=(-0.5, count - 0.5), ylim=(count - 0.5, -0.5), frame_on=False)
+    axes.set_xticks(range(count), heads)
+    axes.set_yticks(range(count), names)
+    axes.tick_params(length=0, labeltop=True, labelbottom=False)
+    for y, rates in enumerate(plot.rates):
+        for x, rate in enumerate(rates):
+            if x != y:
+                _matrix_cell(axes, x, y, rate, size=9 if count < 9 else 7)
+
+
+def _matrix_cell(axes: Axes, x: int, y: int, rate: float | None, *, size: int) -> None:
+    # One hue from light to dark keeps its order in grey and for every kind of colour blindness.
+    fill = "white" if rate is None else colormaps["Blues"](0.05 + 0.9 * rate)
+    axes.add_patch(Rectangle((x - 0.5, y - 0.5), 1, 1, fc=fill, ec="white", linewidth=1))
+    text, ink = ("—", _INK) if rate is None else (percent(rate, 0), "white" if rate > 0.68 else "k")
+    axes.text(x, y, text, color=ink, ha="center", va="center", fontsize=size, in_layout=False)

@@ -1,0 +1,132 @@
+"""A study's raw tables and design, with nothing that tells who judged or led it."""
+
+from collections.abc import Collection, Iterator, Sequence
+from hashlib import sha256
+from itertools import count
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from evaluation.models import Settlement, Study
+from evaluation.reports.export import RAW
+from evaluation.reports.masking import Names
+from evaluation.tables.table import Table, row_place
+from evaluation.text import NAME_LENGTH, quoted
+
+Row = dict[str, Any]
+
+#: What people wrote about the work, as against what was tested.
+_REMARKS = ("comment", "excluded", "explanation", "parameters", "returned_model")
+_DESIGN_REMARKS = (
+    *("title", "guidelines", "description", "labels", "question"),
+    *("model", "aliases", "parameters"),
+)
+_WITHHELD = ("base_url", "key_env", "paused", "closed")
+_NAMED_SECTIONS = ("criteria", "systems", "setups")
+#: What a judgment is of, and then whose it is. Stored order would show who started first.
+_ORDER = (
+    *("unit", "setup", "system", "trial", "system_a", "trial_a", "system_b", "trial_b"),
+    *("criterion", "error_type", "assessor"),
+)
+
+
+class Pseudonyms:
+    def __init__(self, study: Study, leads: Collection[str]) -> None:
+        self._study = study
+        # A token is random and secret, so the order can't be worked out, and yet it lasts.
+        people = sorted(study.assessors.all(), key=lambda a: sha256(a.token.encode()).digest())
+        settlers = set(
+            Settlement.objects.filter(criterion__study=study).values_list("lead", flat=True)
+        )
+        real = {*(person.name for person in people), *settlers, *leads}
+        aliases = _numbered("assessor", len(people), real)
+        self.by_id = {person.pk: alias for person, alias in zip(people, aliases, strict=True)}
+        self._by_name = {person.name: self.by_id[person.pk] for person in people}
+        self._lead_aliases = _numbered("lead", len(settlers), real)
+        self._names = Names(real)
+        #: Where a name stands in the material, which can't change without changing the study.
+        self.left_in: list[str] = []
+
+    def design(self, values: Row) -> Row:
+        design = self._section(values)
+        if "pairwise" in design:
+            design["pairwise"] = self._section(design["pairwise"])
+        for kind in design.keys() & _NAMED_SECTIONS:
+            design[kind] = {name: self._section(part) for name, part in design[kind].items()}
+        for kind in _NAMED_SECTIONS:
+            for name, part in design.get(kind, {}).items():
+                if self._names.occur_in([name, part.get("instructions")]):
+                    self.left_in.append(f"study.toml, {kind}.{name}")
+        return design
+
+    def _section(self, values: Row) -> Row:
+        section = {
+            key: self._names.mask(value) if key in _DESIGN_REMARKS else value
+            for key, value in values.items()
+            if key not in _WITHHELD
+        }
+        return section | {k: section[k][:NAME_LENGTH] for k in ("title", "model") if k in section}
+
+    def table(self, name: str) -> Table:
+        stored = RAW[name](self._study)
+        rows = [dict(zip(stored.columns, row, strict=True)) for row in stored.rows]
+        columns = {column: column for column in stored.columns}
+        if name == "units":
+            columns |= self._mask_tags(rows)
+        else:
+            self._replace(name, rows)
+        if name == "respondents":
+            # Among a few people, an age or a post tells as much as a name.
+            columns = {column: column for column in ("assessor", "excluded", "lead")}
+        if name in ("units", "answers", "error_tags"):
+            self.left_in += self._places(name, rows, columns)
+        return Table(list(columns.values()), [[row[c] for c in columns] for row in rows])
+
+    def _mask_tags(self, rows: Sequence[Row]) -> dict[str, str]:
+        """Returns what each tag is now called."""
+        tags = {tag for found in self._study.units.values_list("tags", flat=True) for tag in found}
+        for tag in tags:
+            forms = self._names.mask_apart(row[tag] for row in rows)
+            for row in rows:
+                row[tag] = forms[row[tag]]
+        return self._names.mask_apart(sorted(tags))
+
+    def _replace(self, table: str, rows: list[Row]) -> None:
+        for row in rows:
+            row |= {column: self._names.mask(row[column]) for column in row.keys() & _REMARKS}
+            if "assessor" in row:
+                row["assessor"] = self._by_name[row["assessor"]]
+            if "given_at" in row:
+                row["given_at"] = None
+        if table != "answers":
+            rows.sort(key=lambda row: [row.get(column, "") for column in _ORDER])
+        if table == "ratings":
+            _renumber_items(rows)
+        if table == "settlements":
+            leads = dict.fromkeys(row["lead"] for row in rows if row["lead"])
+            aliases = dict(zip(leads, self._lead_aliases, strict=False))
+            for row in rows:
+                row["lead"] = aliases.get(row["lead"], "")
+
+    def _places(self, table: str, rows: Sequence[Row], columns: dict[str, str]) -> Iterator[str]:
+        for column, header in columns.items():
+            numbers = (n for n, row in enumerate(rows, 2) if self._names.occur_in(row[column]))
+            if column not in _ORDER[:-2] and (first := next(numbers, None)):
+                where = _("column %(header)s") % {"header": quoted(header)}
+                yield f"{table}.csv, {where}, {row_place(first)}"
+
+
+def _numbered(role: str, people: int, real: Collection[str]) -> list[str]:
+    """Pseudonyms that sort by their numbers, none of which is somebody's own name."""
+    stems = (f"{role}-{'x' * marks}" for marks in count())
+    tries = ([f"{s}{n + 1:0{len(str(people))}}" for n in range(people)] for s in stems)
+    return next(names for names in tries if set(names).isdisjoint(real))
+
+
+def _renumber_items(ratings: Sequence[Row]) -> None:
+    """A file may have named a showing after its assessor. Only which rows share one matters."""
+    numbers: dict[tuple[str, str, str], str] = {}
+    for row in ratings:
+        if row["item"]:
+            showing = (row["unit"], row["assessor"], row["item"])
+            row["item"] = numbers.setdefault(showing, str(len(numbers) + 1))
