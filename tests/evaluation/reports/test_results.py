@@ -1,4 +1,3 @@
-
 import pytest
 
 from annotate.sample import sample_study
