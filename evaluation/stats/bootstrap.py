@@ -1,9 +1,11 @@
 """The percentile bootstrap over whole units, shared by every figure that resamples."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
 from scipy.sparse import csr_array
+from scipy.special import ndtr, stdtrit
 
 from evaluation.stats.estimate import ROUNDING, Estimate, Floats
 from evaluation.text import gettext_noop
@@ -19,11 +21,10 @@ def resampled_totals(by_unit: csr_array, *, seed: int) -> Iterator[Floats]:
     generator = np.random.default_rng(seed)
     batch = max(1, _CELLS_AT_ONCE // max(units, columns))
     for start in range(0, RESAMPLES, batch):
-        draws = [
-            np.bincount(generator.integers(units, size=units), minlength=units)
-            for _ in range(min(batch, RESAMPLES - start))
-        ]
-        yield np.asarray(np.array(draws, dtype=float) @ by_unit)
+        size = min(batch, RESAMPLES - start)
+        cells = generator.integers(units, size=(size, units)) + units * np.arange(size)[:, None]
+        draws = np.bincount(cells.ravel(), minlength=size * units).reshape(size, units)
+        yield np.asarray(draws.astype(float) @ by_unit)
 
 
 def with_interval(value: float, resamples: Floats, *, units: int) -> Estimate:
@@ -31,10 +32,21 @@ def with_interval(value: float, resamples: Floats, *, units: int) -> Estimate:
     if units < 2:
         return Estimate(value, note=gettext_noop("No interval: it rests on one unit."))
     defined = resamples[~np.isnan(resamples)]
-    low, high = np.percentile(defined, [2.5, 97.5]).tolist()
+    tail = _expanded_tail(units)
+    # Weibull's positions leave that share beyond each end on average. NumPy's default leaves more.
+    low, high = np.quantile(defined, [tail, 1 - tail], method="weibull").tolist()
     if high - low < ROUNDING:
         return Estimate(
             value, note=gettext_noop("No interval: resampling the units doesn't change it.")
         )
     few = gettext_noop("From fewer than ten units, so the interval is probably too narrow.")
     return Estimate(value, low, high, few if units < _ENOUGH_UNITS else "")
+
+
+def _expanded_tail(units: int) -> float:
+    """The share to cut from each end: 2.5% with many units, and 1.9% with thirty.
+
+    Plain percentiles act like z with a variance divided by n. These act like Student's t with
+    n - 1: the expanded percentile interval (Hesterberg 2015).
+    """
+    return float(ndtr(stdtrit(units - 1, 0.025) * math.sqrt(units / (units - 1))))

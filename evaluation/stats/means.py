@@ -11,6 +11,9 @@ from evaluation.text import gettext_noop
 
 _ONE_UNIT = gettext_noop("No interval: only one unit is rated.")
 _SMALL_CATEGORY = gettext_noop("No interval: a category has only one unit.")
+NEAR_AN_END = gettext_noop(
+    "Near an end of the scale for this many units, so the interval may be too narrow."
+)
 
 
 def mean_score(units: Floats) -> Estimate:
@@ -36,7 +39,17 @@ def macro_score(categories: Sequence[Floats], *, too_few: str = _SMALL_CATEGORY)
     variances = np.array([np.var(units, ddof=1) for units in categories]) / sizes
     freedom = variances.sum() ** 2 / (variances**2 / (sizes - 1)).sum()
     margin = float(stdtrit(freedom, 0.975)) * math.sqrt(variances.sum()) / len(categories)
-    return Estimate(mean, max(0.0, mean - margin), min(100.0, mean + margin))
+    note = NEAR_AN_END if _is_near_an_end(mean, int(sizes.sum())) else ""
+    return Estimate(mean, max(0.0, mean - margin), min(100.0, mean + margin), note)
+
+
+def _is_near_an_end(mean: float, units: int) -> bool:
+    """Whether the variance may hang on a few failures, or successes, that a sample can miss.
+
+    It is the rule for a proportion, which wants ten of each. docs/accuracy.md has the coverage.
+    """
+    distance = min(mean, 100 - mean)
+    return distance < 25 and units * distance / 100 < 10
 
 
 def wilson_interval(share: float, size: float) -> tuple[float, float]:

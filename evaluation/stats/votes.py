@@ -40,18 +40,22 @@ class Group:
     #: Resamples × systems, in the order of `strengths`.
     resamples: Floats
     units: int
+    #: The units on which each system was judged, in the same order.
+    units_each: Integers
 
     def verdicts(self) -> tuple[Integers, Integers, Integers]:
         """For each pair of places a < b: 1 if a is stronger, -1 if b is, 0 if that can't be told.
 
         A difference is set against its deviation over the resamples, as a t with Holm's correction.
+        It is known no better than the system with fewer units, which sets the degrees of freedom.
         """
         a, b = np.triu_indices(len(self.strengths), k=1)
         values = np.array([estimate.value for estimate in self.strengths.values()])
-        difference, freedom = values[a] - values[b], self.units - 1
+        units = np.minimum(self.units_each[a], self.units_each[b])
+        difference, freedom = values[a] - values[b], units - 1
         spread = (self.resamples[:, a] - self.resamples[:, b]).std(axis=0)
         with np.errstate(divide="ignore", invalid="ignore"):
-            error = spread * np.sqrt(np.divide(self.units, freedom))
+            error = spread * np.sqrt(units / freedom)
             by_t = 2 * stdtr(freedom, -np.abs(difference / error))
         # Where every unit voted alike, the sign test stands in, as it does for scores.
         by_sign = np.where(np.abs(difference) < ROUNDING, 1, 0.5**freedom)
@@ -103,15 +107,12 @@ def _rank_group(votes: Votes, *, seed: int) -> Group:
     resamples = np.concatenate(
         [strengths(t.reshape(-1, size, size)) for t in resampled_totals(by_unit, seed=seed)]
     )
+    each = [len(np.unique(units[(a == place) | (b == place)])) for place in range(size)]
     estimates = {
-        int(system): with_interval(
-            float(point[place]),
-            resamples[:, place],
-            units=len(np.unique(units[(a == place) | (b == place)])),
-        )
+        int(system): with_interval(float(point[place]), resamples[:, place], units=each[place])
         for place, system in enumerate(systems)
     }
-    return Group(estimates, padded, resamples, by_unit.shape[0])
+    return Group(estimates, padded, resamples, by_unit.shape[0], np.array(each))
 
 
 def _has_estimate(wins: Floats) -> NDArray[np.bool_]:

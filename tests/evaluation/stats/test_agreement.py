@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import stats
 
 from evaluation.stats import agreement as module
 from evaluation.stats.agreement import FOR_RATINGS, agreement
@@ -58,4 +59,6 @@ def test_interval_equals_resampling_whole_units_through_the_package():
         for _ in range(RESAMPLES)
     ]
     alpha = estimate(items, units=np.repeat(np.arange(10), 3))["alpha_ordinal"]
-    assert [alpha.low, alpha.high] == pytest.approx(np.percentile(alphas, [2.5, 97.5]))
+    tail = stats.norm.cdf(stats.t.ppf(0.025, 9) * np.sqrt(10 / 9))
+    expected = np.quantile(alphas, [tail, 1 - tail], method="weibull")
+    assert [alpha.low, alpha.high] == pytest.approx(expected)

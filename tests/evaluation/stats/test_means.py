@@ -43,3 +43,11 @@ def test_macro_interval_is_welchs():
 
 def test_box_has_tukeys_whiskers():
     assert box(np.array([0.0, 50, 55, 60, 65, 70, 75])) == Box(50, 52.5, 60, 67.5, 75, (0,))
+
+
+@pytest.mark.parametrize(
+    ("score", "units", "noted"),
+    [(85, 30, True), (15, 30, True), (95, 120, True), (85, 120, False), (50, 10, False)],
+)
+def test_an_interval_near_an_end_of_the_scale_says_that_it_may_be_narrow(score, units, noted):
+    assert ("too narrow" in mean_score(score + np.resize([-5.0, 5], units)).note) == noted

@@ -60,3 +60,9 @@ def test_an_interval_of_no_width_is_withheld():
     rate = win_rate(votes([(0, 1, 1)] * 3), seed=1)
     assert (rate.value, rate.low, rate.high) == (1, None, None)
     assert rate.note.startswith("No interval")
+
+
+def test_three_units_cannot_set_a_system_apart_however_many_the_others_have():
+    rows = [(0, 1, unit % 2) for unit in range(100)] + [(0, 2, 1), (1, 2, 1)] * 9
+    [group] = rank(votes(rows, units=[*range(100), *np.arange(3).repeat(6)]), seed=1)
+    assert group.verdicts()[2].tolist() == [0, 0, 0]
