@@ -31,6 +31,7 @@ RESULTS = {
     "biases": rows.Bias,
     "crosschecks": rows.Crosscheck,
     "error_counts": rows.ErrorCount,
+    "power": rows.Power,
 }
 TABLES = (*RESULTS, *RAW)
 

@@ -7,6 +7,7 @@ from evaluation.reports.differences import Differences
 from evaluation.reports.error_counts import error_counts
 from evaluation.reports.gaps import gaps
 from evaluation.reports.observations import observe
+from evaluation.reports.power import power_rows
 from evaluation.reports.preferences import Preferences
 
 
@@ -97,3 +98,7 @@ class Results:
     @cached_property
     def error_counts(self) -> list[rows.ErrorCount]:
         return list(error_counts(self.study, self.observations))
+
+    @cached_property
+    def power(self) -> list[rows.Power]:
+        return list(power_rows(self.study, self.observations))

@@ -202,3 +202,22 @@ class ErrorCount:
     error_type: str
     tagged: int
     answers: int
+
+
+@dataclass(frozen=True)
+class Power:
+    """Variances are of a unit's difference between two systems. Differences are at 80% power."""
+
+    setup: str
+    measure: str
+    units: int
+    pairs: int
+    variance: float | None
+    unit_variance: float | None
+    assessor_variance: float | None
+    detectable: float | None
+    detectable_holm: float | None
+    final_units: int
+    final_detectable: float | None
+    final_detectable_holm: float | None
+    note: str
