@@ -1,0 +1,258 @@
+"""Whether intervals, verdicts and the planner keep their promises, on simulated studies.
+
+Run from the checkout: .venv/bin/python benchmarks/coverage.py
+Prints Markdown tables, and exits with 1 on a miss that the report doesn't state as a limit.
+"""
+
+import argparse
+import math
+import sys
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+
+import krippendorff
+import numpy as np
+import simulated
+from numpy.random import Generator, default_rng
+from simulated import GRADED, POLARISED, VERY_MANY, Population, unit_scores
+
+from evaluation.stats.agreement import agreement
+from evaluation.stats.comparisons import compare
+from evaluation.stats.designs import Design
+from evaluation.stats.estimate import Estimate, Floats
+from evaluation.stats.means import NEAR_AN_END, mean_score
+from evaluation.stats.power import detectable, power
+from evaluation.stats.variance import Variance, assessor_variance, split, spread
+from evaluation.stats.votes import rank, vote_share
+
+UNITS = (30, 120)
+CASES = list(product((GRADED, POLARISED), (50, 85)))
+LEAST_COVERAGE, MOST_WIDTH, MOST_FALSE, MOST_POWER_GAP = 0.92, 1.2, 0.06, 0.05
+#: Figures that need no resampling are cheap, and get this many times the studies.
+CHEAP = 5
+OK, LIMIT, MISS = "ok", "stated limit", "MISS"
+
+HEADERS = {
+    "Intervals": ("Figure", "Case", "Units", "Truth", "Coverage, %", "Width"),
+    "Equal systems called different": ("Test", "Case", "Units", "Systems", "Studies, %"),
+    "Power": (
+        "Case",
+        "Units",
+        "Systems",
+        "Design",
+        "Difference",
+        "Typical pair, %",
+        "That pair, %",
+        "Simulated, %",
+    ),
+}
+INTERVALS, FALSE_CALLS, POWER = HEADERS
+
+
+@dataclass(frozen=True)
+class Row:
+    table: str
+    cells: tuple[object, ...]
+    verdict: str
+
+
+@dataclass(frozen=True)
+class Run:
+    seed: int
+    studies: int
+
+    def chance(self, *case: object) -> Generator:
+        """A stream of its own for each case, so that adding one changes no other."""
+        return default_rng([self.seed, zlib.crc32(repr(case).encode())])
+
+
+def rate(events: Sequence[bool]) -> str:
+    """In percent, with its Monte Carlo standard error."""
+    share = float(np.mean(events))
+    return f"{100 * share:.1f} ± {100 * math.sqrt(share * (1 - share) / len(events)):.1f}"
+
+
+def interval_row(labels: tuple[object, ...], truth: float, found: Sequence[Estimate]) -> Row:
+    """A withheld interval counts as a miss. Width is against the estimates' own middle 95%."""
+    covers = [e.low is not None and e.low <= truth <= e.high for e in found]
+    called_for = np.ptp(np.percentile([e.value for e in found], [2.5, 97.5]))
+    width = np.mean([e.high - e.low for e in found if e.low is not None]) / called_for
+    warned = [covered or NEAR_AN_END in e.note for covered, e in zip(covers, found, strict=True)]
+    if width > MOST_WIDTH:
+        verdict = MISS
+    elif np.mean(covers) >= LEAST_COVERAGE:
+        verdict = OK
+    else:
+        verdict = LIMIT if np.mean(warned) >= 0.95 else MISS
+    return Row(
+        INTERVALS, (*labels, f"{round(truth, 2) + 0:.2f}", rate(covers), f"{width:.2f}"), verdict
+    )
+
+
+def false_call_row(labels: tuple[object, ...], called: Sequence[bool]) -> Row:
+    return Row(FALSE_CALLS, (*labels, rate(called)), OK if np.mean(called) <= MOST_FALSE else MISS)
+
+
+def difference(scores: Floats) -> Estimate:
+    found = compare(scores)
+    value, margin = float(found.difference[0]), float(found.margin[0])
+    return (
+        Estimate(value) if math.isnan(margin) else Estimate(value, value - margin, value + margin)
+    )
+
+
+def scores(run: Run) -> Iterator[Row]:
+    """A system at the case's score, and its difference from one that is five points worse."""
+    for population, score in (*CASES, (POLARISED, 95)):
+        case, chance = f"{population.name}, {score}", run.chance("scores", population, score)
+        levels = [population.level(score), population.level(score - 5)]
+        truth = unit_scores(population.ratings(chance, levels, VERY_MANY)).mean(axis=0)
+        for units in UNITS:
+            studies = [
+                unit_scores(population.ratings(chance, levels, units))
+                for _ in range(CHEAP * run.studies)
+            ]
+            means = [mean_score(study[:, 0]) for study in studies]
+            yield interval_row(("Score", case, units), truth[0], means)
+            differences = [difference(study) for study in studies]
+            yield interval_row(("Difference", case, units), truth[0] - truth[1], differences)
+
+
+def equal_scores(run: Run) -> Iterator[Row]:
+    for (population, score), units, systems in product(CASES, UNITS, (2, 6)):
+        chance = run.chance("equal", population, score, units, systems)
+        levels = [population.level(score)] * systems
+        called = [
+            compare(unit_scores(population.ratings(chance, levels, units))).verdicts.any()
+            for _ in range(CHEAP * run.studies)
+        ]
+        yield false_call_row(("Scores", f"{population.name}, {score}", units, systems), called)
+
+
+def alphas(run: Run) -> Iterator[Row]:
+    name = "alpha_ordinal"
+    for population, score in CASES:
+        chance, levels = run.chance("alpha", population, score), [population.level(score)] * 2
+        counts, _ = simulated.value_counts(population.ratings(chance, levels, VERY_MANY))
+        truth = krippendorff.alpha(value_counts=counts, level_of_measurement="ordinal")
+        for units in UNITS:
+            found = []
+            for seed in range(run.studies):
+                counts, at = simulated.value_counts(population.ratings(chance, levels, units))
+                found.append(agreement(counts=counts, units=at, statistics=[name], seed=seed)[name])
+            yield interval_row(("Ordinal α", f"{population.name}, {score}", units), truth, found)
+
+
+def preferences(run: Run) -> Iterator[Row]:
+    """The first system wins 50% or 85% of its votes against each of the others."""
+    for systems, win_rate in product((2, 5), (50, 85)):
+        chance, case = run.chance("votes", systems, win_rate), f"{systems} systems, {win_rate}"
+        lead = simulated.lead_for(win_rate / 100) if win_rate != 50 else 0
+        levels = [lead] + [0] * (systems - 1)
+        everything = simulated.votes(chance, levels, VERY_MANY)
+        # As one unit, since the truth needs no resampling.
+        [truth] = rank(replace(everything, unit=0 * everything.unit), seed=0)
+        for units in UNITS:
+            studies = [simulated.votes(chance, levels, units) for _ in range(run.studies)]
+            groups = [rank(votes, seed=seed)[0] for seed, votes in enumerate(studies)]
+            strengths = [group.strengths[0] for group in groups]
+            yield interval_row(("Strength", case, units), truth.strengths[0].value, strengths)
+            if systems == 2:
+                rates = [vote_share(v.share, v.unit, seed=seed) for seed, v in enumerate(studies)]
+                yield interval_row(("Win rate", case, units), everything.share.mean(), rates)
+            if not lead:
+                called = [group.verdicts()[2].any() for group in groups]
+                yield false_call_row(("Strengths", "votes", units, systems), called)
+
+
+def rare_system(run: Run) -> Iterator[Row]:
+    """Three equal systems, of which one was judged on only a few of the 120 units."""
+    for few in (3, 10):
+        chance, called = run.chance("rare", few), []
+        for seed in range(run.studies):
+            votes = simulated.votes(chance, [0] * 3, 120)
+            [group] = rank(votes.where((votes.b < 2) | (votes.unit < few)), seed=seed)
+            called.append(group.verdicts()[2].any())
+        yield false_call_row(("Strengths", f"votes, one system on {few} units", 120, 3), called)
+
+
+def measured(ratings: Floats) -> Variance:
+    """What the planner learns from a study with three assessors on every unit."""
+    by_assessor = simulated.points(ratings).mean(axis=2).transpose(0, 2, 1)
+    units = np.arange(len(ratings)).repeat(simulated.ASSESSORS)
+    within = assessor_variance(by_assessor.reshape(len(units), -1), units)
+    return split(spread(unit_scores(ratings)).pooled, within, dilution=1 / simulated.ASSESSORS)
+
+
+def planned_power(pilots: Sequence[Floats], truth: float, design: Design, pairs: int) -> float:
+    """The median of what the planner would say after each pilot."""
+    variances = [measured(pilot).at(design.dilution()) for pilot in pilots]
+    return power(truth, variance=float(np.median(variances)), units=design.units, pairs=pairs)
+
+
+def power_row(run: Run, population: Population, score: int, design: Design, systems: int) -> Row:
+    """One system is worse than the rest, by about what the design should detect.
+
+    The planner learns from pilots of 30 units: from all of their pairs, or from the pair at issue.
+    """
+    chance, pairs = run.chance("power", population, score, design, systems), math.comb(systems, 2)
+    levels = [population.level(score)] * systems
+    variance = measured(population.ratings(chance, levels[:2], 10_000)).at(design.dilution())
+    gap = detectable(variance=variance, units=design.units, pairs=pairs)
+    levels[0] = population.level(score - round(gap, 1))
+    truth = np.ptp(unit_scores(population.ratings(chance, levels[:2], VERY_MANY)).mean(axis=0))
+    pilots = [population.ratings(chance, levels, 30) for _ in range(run.studies // 2)]
+    typical = planned_power(pilots, truth, design, pairs)
+    own = planned_power([pilot[:, :2] for pilot in pilots], truth, design, pairs)
+    studies = (population.ratings(chance, levels, design.units) for _ in range(2 * run.studies))
+    found = [compare(unit_scores(study, design)).verdicts[0] == -1 for study in studies]
+    labels = (f"{population.name}, {score}", design.units, systems, f"3 on {design.overlap:.0%}")
+    figures = (f"{truth:.1f}", f"{100 * typical:.1f}", f"{100 * own:.1f}", rate(found))
+    return Row(POWER, (*labels, *figures), power_verdict(typical, own, np.mean(found)))
+
+
+def power_verdict(typical: float, own: float, found: float) -> str:
+    """The page says that pairs differ in variance, and lets the lead choose one."""
+    if abs(own - found) > MOST_POWER_GAP:
+        return MISS
+    return OK if abs(typical - found) <= MOST_POWER_GAP else LIMIT
+
+
+def powers(run: Run) -> Iterator[Row]:
+    for (population, score), units, systems, overlap in product(CASES, UNITS, (2, 5), (1, 0.2)):
+        yield power_row(run, population, score, Design(3, overlap, units), systems)
+
+
+PARTS = {
+    part.__name__: part for part in (scores, equal_scores, alphas, preferences, rare_system, powers)
+}
+
+
+def print_tables(rows: Sequence[Row]) -> None:
+    for table, headers in HEADERS.items():
+        if chosen := sorted((r for r in rows if r.table == table), key=lambda r: r.cells[0]):
+            print(f"## {table}\n\n| {' | '.join(headers)} | Verdict |")
+            print("|---" * (len(headers) + 1) + "|")
+            for row in chosen:
+                print(f"| {' | '.join(map(str, row.cells))} | {row.verdict} |")
+            print()
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--studies", type=int, default=2000, help="for each resampled figure")
+    parser.add_argument("--only", choices=PARTS, action="append")
+    options = parser.parse_args()
+    rows: list[Row] = []
+    for name in options.only or PARTS:
+        print(f"Simulating {name}", file=sys.stderr)
+        rows += PARTS[name](Run(options.seed, options.studies))
+    print_tables(rows)
+    return int(any(row.verdict == MISS for row in rows))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,95 @@
+"""Simulated ratings from 1 to 5, and simulated votes, for coverage.py.
+
+Behind both is a normal quality: the unit's, the system's on that unit, and the trial's. So a unit's
+trials are correlated, and so are its systems. An assessor adds harshness and noise, and rounds.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.random import Generator, default_rng
+from scipy.optimize import brentq
+
+from evaluation.stats.designs import Design
+from evaluation.stats.estimate import Floats, Integers
+from evaluation.stats.votes import Votes
+
+TRIALS = 3
+HARSHNESS = np.array([-0.25, 0, 0.25])
+ASSESSORS = len(HARSHNESS)
+VERY_MANY = 200_000
+
+
+@dataclass(frozen=True)
+class Population:
+    """Standard deviations, in steps of the scale."""
+
+    name: str
+    unit: float
+    system_on_unit: float
+    trial: float
+    noise: float
+
+    def ratings(self, chance: Generator, levels: Sequence[float], units: int) -> Floats:
+        """Units × systems × trials × assessors."""
+        shape = (units, len(levels), TRIALS, ASSESSORS)
+        seen = np.reshape(levels, (-1, 1, 1)) + HARSHNESS
+        for axes, size in enumerate((self.unit, self.system_on_unit, self.trial, self.noise), 1):
+            seen = seen + chance.normal(0, size, shape[:axes] + (1,) * (4 - axes))
+        return np.clip(seen.round(), 1, 5)
+
+    @cache  # noqa: B019 (there are only two populations)
+    def level(self, score: float) -> float:
+        """The quality at which a system's true score is about this."""
+
+        def excess(level: float) -> float:
+            return unit_scores(self.ratings(default_rng(0), [level], 50_000)).mean() - score
+
+        return brentq(excess, -5, 15, xtol=1e-3)
+
+
+GRADED = Population("graded", unit=0.5, system_on_unit=0.6, trial=0.4, noise=0.6)
+#: A system mostly gets a unit or misses it, so near the ceiling a few failures carry the variance.
+POLARISED = Population("polarised", unit=1.5, system_on_unit=2.0, trial=0.6, noise=0.7)
+
+
+def points(ratings: Floats) -> Floats:
+    return 25 * (ratings - 1)
+
+
+def unit_scores(ratings: Floats, design: Design | None = None) -> Floats:
+    """Units × systems. Outside the design's overlap, the assessors take the units in turn."""
+    by_assessor = points(ratings).mean(axis=2)
+    scores = by_assessor.mean(axis=2)
+    if design:
+        alone = np.arange(design.shared, design.units)
+        scores[alone] = by_assessor[alone, :, alone % ASSESSORS]
+    return scores
+
+
+def value_counts(ratings: Floats) -> tuple[Integers, Integers]:
+    """How many assessors gave each answer each value, and each answer's unit."""
+    counts = (ratings.reshape(-1, ASSESSORS, 1) == np.arange(1, 6)).sum(axis=1)
+    return counts, np.arange(len(counts)) // (len(counts) // len(ratings))
+
+
+def votes(chance: Generator, levels: Sequence[float], units: int) -> Votes:
+    """Three assessors vote on up to four of a unit's pairs, and call a close one a tie."""
+    first, second = np.triu_indices(len(levels), k=1)
+    pairs = chance.random((units, len(first))).argsort(axis=1)[:, :4]
+    unit = np.arange(units).repeat(pairs.shape[1] * ASSESSORS)
+    a, b = first[pairs].repeat(ASSESSORS), second[pairs].repeat(ASSESSORS)
+    quality = chance.normal(levels, 0.7, (units, len(levels)))
+    lead = quality[unit, a] - quality[unit, b] + chance.normal(0, 0.7, len(unit))
+    return Votes(unit, a, b, np.where(np.abs(lead) < 0.25, 0.5, lead > 0))
+
+
+def lead_for(win_rate: float) -> float:
+    """How much better a system must be to win about this share of its votes against another."""
+
+    def excess(lead: float) -> float:
+        return votes(default_rng(0), [lead, 0], 50_000).share.mean() - win_rate
+
+    return brentq(excess, -5, 5, xtol=1e-3)
