@@ -98,7 +98,7 @@ def _store(study: Study, bundle: Bundle, summary: Summary, *, by: str) -> None:
     for table, data in bundle.tables.items():
         has_rows = b"\n" in data.strip()
         if has_rows:
-            load = Load(table, data, raw_path(table), (), "utf-8", None, None)
+            load = Load(table, data, raw_path(table), (), "utf-8", None, None, None)
             loaded = load.run(study.slug, dry_run=False)
             summary.tallies |= loaded.tallies
             summary.warnings += loaded.warnings

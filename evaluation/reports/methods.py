@@ -178,6 +178,6 @@ def _analysis(results: Results, *, rated: bool, compared: bool) -> Iterator[str]
         )
     yield _(
         "Intervals are at the level of 0.95. Those for agreement and for preferences are "
-        "percentile bootstraps of %(resamples)s resamples of whole units "
+        "expanded percentile bootstraps of %(resamples)s resamples of whole units "
         "(Nunchi %(version)s, seed %(seed)s)."
     ) % {"resamples": f"{RESAMPLES:,}", "version": version("nunchi"), "seed": study.seed}

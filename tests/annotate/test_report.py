@@ -151,7 +151,7 @@ def test_a_cells_answers_come_worst_or_best_first_with_their_comments(lead):
 def test_answers_are_tagged_with_error_types_and_counted_by_system(lead):
     make_study()
     path = f"{RESULTS}units/{Answer.objects.first().unit_id}/"
-    a, b = Answer.objects.values_list("id", flat=True)[:2]
+    a, b = Answer.objects.order_by("id").values_list("id", flat=True)[:2]
     for answer, fields in ((a, {"new": "Literal"}), (b, {"new": "literal"}), (b, {"new": "Rude"})):
         lead.client.post(path, {"answer": answer, **fields})
     assert lead.get(RESULTS).all(".error_counts tbody tr") == ["a102", "b112"]
