@@ -60,7 +60,7 @@ def test_a_conclusion_that_hangs_on_one_assessor_is_named(lead):
         "a",
         "neither",
     )
-    assert "this many pairs: park (1). None is reversed." in lead.get(RESULTS).text
+    assert "without them: park (1). None is reversed." in lead.get(RESULTS).text
 
 
 def test_leaving_one_out_equals_excluding_them():

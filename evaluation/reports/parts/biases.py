@@ -16,7 +16,9 @@ def biases_part(measure: Measure) -> Part:
     left, longer = measure.own(measure.results.biases)
     grid = Grid("biases", _("Votes that had a winner"), [_("Winner"), _("Share"), _("Votes")])
     for name, row in ((_("The left answer"), left), (_("The longer answer"), longer)):
-        share = grid.estimate(row.share, row, as_percent=True, strong=True)
+        share = grid.estimate(
+            row.share, row, as_percent=True, strong=True, evidence=measure.evidence()
+        )
         grid.rows.append([Cell(name), share, count(row.votes)])
     side = _reading(
         left,

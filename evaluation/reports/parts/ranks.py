@@ -88,7 +88,7 @@ def sensitivity_remark(measure: Measure, *, most: int | None = None) -> str:
     if not changes:
         return " ".join([_("Leaving out any one assessor changes no conclusion."), tried]).strip()
     counts = Counter(change.without for change in changes).most_common()
-    remark = _("Leaving out one assessor changes the conclusion for this many pairs: %s.") % some(
+    remark = _("Some conclusions hang on one assessor. Pairs that change without them: %s.") % some(
         [f"{name} ({number})" for name, number in counts]
     )
     reversals = sum({change.better, change.better_without} == {"a", "b"} for change in changes)
