@@ -27,9 +27,10 @@ def release_bundle(
     # Under the lock, so that a rating can't arrive between the raw tables and the results.
     with study.locked():
         pseudonyms = Pseudonyms(study, leads)
-        design = pseudonyms.design(design)
-        raw = {raw_path(name): pseudonyms.table(name) for name in RAW}
+        stored = {name: _in_memory(read(study)) for name, read in RAW.items()}
         results = Results(study)
+    design = pseudonyms.design(design)
+    raw = {raw_path(name): pseudonyms.table(name, table) for name, table in stored.items()}
     results.observations = replace(results.observations, assessors=pseudonyms.by_id)
     tables = raw | {f"results/{name}.csv": result_table(results, name) for name in RESULTS}
     readme = markdown_document(design.get("title") or "Nunchi", _readme(sample=study.sample))
@@ -44,6 +45,10 @@ def release_bundle(
     )
     data = write_bundle(files, nunchi=version("nunchi"))
     return data, [warning % place for place in pseudonyms.left_in]
+
+
+def _in_memory(table: Table) -> Table:
+    return Table(table.columns, list(table.rows))
 
 
 def _csv(table: Table) -> bytes:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
-from evaluation.reports.layout import Cell, Grid, Part, Report, Section
+from evaluation.reports.layout import Cell, Grid, Report, Section
 from evaluation.tables.display import Block, Display, Entry, Heading
 
 
@@ -37,10 +37,10 @@ def report_blocks(report: Report) -> Iterator[Block]:
 
 def table_displays(report: Report, table: str) -> list[Display]:
     """The report's grids of one result table, each able to stand alone."""
-    parts: list[tuple[Section, Part]] = [(s, part) for s in report.sections for part in s.parts]
     return [
         _display(section, grid, [*part.cautions, *provisos(report)])
-        for section, part in parts
+        for section in report.sections
+        for part in section.parts
         for grid in part.all_grids
         if grid.table == table
     ]

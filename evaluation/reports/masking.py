@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -70,13 +71,22 @@ def _parts(name: str) -> Iterator[str]:
 
 
 def _pattern(names: set[str]) -> re.Pattern[str]:
-    forms = (_form(name) for name in sorted(names, key=lambda name: (-len(name), name)))
-    return re.compile("|".join(forms) or "(?!)", re.IGNORECASE)
-
-
-def _form(name: str) -> str:
-    form = r"[\s._-]*".join(map(re.escape, name.split()))
     # Korean particles follow a name with no space, so only Latin letters can hide one.
-    if len(name) < _DISTINCTIVE and re.search(f"[{_LATIN}]", name):
-        return f"(?<![{_LATIN}]){form}(?![{_LATIN}])"
-    return form
+    short = {n for n in names if len(n) < _DISTINCTIVE and re.search(f"[{_LATIN}]", n)}
+    anywhere, alone = (_any_of(list(map(_steps, group))) for group in (names - short, short))
+    return re.compile(f"{anywhere}|(?<![{_LATIN}]){alone}(?![{_LATIN}])", re.IGNORECASE)
+
+
+def _steps(name: str) -> list[str]:
+    letters = (c.lower() if len(c.lower()) == 1 else c for c in " ".join(name.split()))
+    return [r"[\s._-]*" if letter == " " else re.escape(letter) for letter in letters]
+
+
+def _any_of(names: list[list[str]]) -> str:
+    """As a tree of shared beginnings, so that a crowd's names are found as fast as a team's."""
+    rests = defaultdict(list)
+    for steps in filter(None, names):
+        rests[steps[0]].append(steps[1:])
+    # The empty branch comes last, so the longest name wins.
+    branches = [step + _any_of(rests[step]) for step in sorted(rests)] + [""] * ([] in names)
+    return branches[0] if len(branches) == 1 else f"(?:{'|'.join(branches) or '(?!)'})"

@@ -8,7 +8,6 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from evaluation.models import Settlement, Study
-from evaluation.reports.export import RAW
 from evaluation.reports.masking import Names
 from evaluation.tables.table import Table, row_place
 from evaluation.text import NAME_LENGTH, quoted
@@ -16,23 +15,18 @@ from evaluation.text import NAME_LENGTH, quoted
 Row = dict[str, Any]
 
 #: What people wrote about the work, as against what was tested.
-_REMARKS = ("comment", "excluded", "explanation", "parameters", "returned_model")
-_DESIGN_REMARKS = (
-    *("title", "guidelines", "description", "labels", "question"),
-    *("model", "aliases", "parameters"),
-)
+_REMARKS = ("comment", "excluded", "explanation", "parameters")
+_DESIGN_REMARKS = ("title", "guidelines", "description", "labels", "question", "parameters")
 _WITHHELD = ("base_url", "key_env", "paused", "closed")
 _NAMED_SECTIONS = ("criteria", "systems", "setups")
+_REFERENCES = ("unit", "setup", "system", "trial", "system_a", "trial_a", "system_b", "trial_b")
 #: What a judgment is of, and then whose it is. Stored order would show who started first.
-_ORDER = (
-    *("unit", "setup", "system", "trial", "system_a", "trial_a", "system_b", "trial_b"),
-    *("criterion", "error_type", "assessor"),
-)
+_ORDER = (*_REFERENCES, "criterion", "error_type", "assessor")
 
 
 class Pseudonyms:
     def __init__(self, study: Study, leads: Collection[str]) -> None:
-        self._study = study
+        self._tags = {tag for tags in study.units.values_list("tags", flat=True) for tag in tags}
         # A token is random and secret, so the order can't be worked out, and yet it lasts.
         people = sorted(study.assessors.all(), key=lambda a: sha256(a.token.encode()).digest())
         settlers = set(
@@ -55,7 +49,9 @@ class Pseudonyms:
             design[kind] = {name: self._section(part) for name, part in design[kind].items()}
         for kind in _NAMED_SECTIONS:
             for name, part in design.get(kind, {}).items():
-                if self._names.occur_in([name, part.get("instructions")]):
+                if self._names.occur_in(
+                    [name, *map(part.get, ("instructions", "model", "aliases"))]
+                ):
                     self.left_in.append(f"study.toml, {kind}.{name}")
         return design
 
@@ -65,10 +61,11 @@ class Pseudonyms:
             for key, value in values.items()
             if key not in _WITHHELD
         }
-        return section | {k: section[k][:NAME_LENGTH] for k in ("title", "model") if k in section}
+        if "title" in section:
+            section["title"] = section["title"][:NAME_LENGTH]
+        return section
 
-    def table(self, name: str) -> Table:
-        stored = RAW[name](self._study)
+    def table(self, name: str, stored: Table) -> Table:
         rows = [dict(zip(stored.columns, row, strict=True)) for row in stored.rows]
         columns = {column: column for column in stored.columns}
         if name == "units":
@@ -84,12 +81,11 @@ class Pseudonyms:
 
     def _mask_tags(self, rows: Sequence[Row]) -> dict[str, str]:
         """Returns what each tag is now called."""
-        tags = {tag for found in self._study.units.values_list("tags", flat=True) for tag in found}
-        for tag in tags:
+        for tag in self._tags:
             forms = self._names.mask_apart(row[tag] for row in rows)
             for row in rows:
                 row[tag] = forms[row[tag]]
-        return self._names.mask_apart(sorted(tags))
+        return self._names.mask_apart(sorted(self._tags))
 
     def _replace(self, table: str, rows: list[Row]) -> None:
         for row in rows:
@@ -111,7 +107,7 @@ class Pseudonyms:
     def _places(self, table: str, rows: Sequence[Row], columns: dict[str, str]) -> Iterator[str]:
         for column, header in columns.items():
             numbers = (n for n, row in enumerate(rows, 2) if self._names.occur_in(row[column]))
-            if column not in _ORDER[:-2] and (first := next(numbers, None)):
+            if column not in _REFERENCES and (first := next(numbers, None)):
                 where = _("column %(header)s") % {"header": quoted(header)}
                 yield f"{table}.csv, {where}, {row_place(first)}"
 

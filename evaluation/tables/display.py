@@ -15,7 +15,7 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\u
 class Entry:
     text: str
     bold: bool = False
-    #: As in "[0.1, 0.4]".
+    #: As in "[0.1, 0.4]", and never a user's text.
     interval: str = ""
     #: The number of the table's note that applies.
     note: int | None = None

@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from evaluation.tables.display import Block, Display, Heading, spelled
-from evaluation.tables.latex_tabular import PAGE_LINES, Tabular, packed, tabulars
-from evaluation.tables.latex_text import escape
+from evaluation.tables.display import Block, Display, Heading
+from evaluation.tables.latex_tabular import Page, Tabular, packed, tabulars
+from evaluation.tables.latex_text import escape, is_korean
 from evaluation.wording import gettext as _
 
-# In ems of small type: a column of a two-column paper, a plain article, and our own document.
-_COLUMN, _ARTICLE, _DOCUMENT = 23, 37, 52
+_ARTICLE, _DOCUMENT = Page(ems=37, lines=40), Page(ems=51, lines=52)
+_PAPER_COLUMN_EMS = 23
 _LONGEST_WORD = 15
 # LaTeX stops when too many tables wait for a place.
 _MOST_WAITING = 15
+_BEYOND_ASCII = re.compile("[^\x00-\x7f]")
 _HANGUL = re.compile("[\u3131-\u318e\uac00-\ud7a3]")
 
 _NEEDS = r"""% Needs \usepackage{booktabs}.
@@ -30,6 +31,8 @@ _PREAMBLE = r"""% Compiles with pdflatex, xelatex or lualatex.
   \usepackage[T1]{fontenc}
   \IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
 \fi
+\DeclareRobustCommand{\letter}[2]{%
+  \ifPDFTeX\ifcsname u8:\detokenize{#2}\endcsname#2\else[U+#1]\fi\else#2\fi}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{0.6em}
 \setlength{\emergencystretch}{3em}
@@ -57,24 +60,15 @@ def latex_document(title: str, blocks: Sequence[Block]) -> Iterator[str]:
             _floats(block, _DOCUMENT, fixed=True) if isinstance(block, Display) else [_prose(block)]
         )
     )
-    yield _PREAMBLE
-    yield from _scripts(body)
+    has_hangul = bool(_HANGUL.search(body))
+    body = _BEYOND_ASCII.sub(lambda found: _letter(found[0], kotex=has_hangul), body)
+    yield _PREAMBLE + "\\usepackage{kotex}\n" * has_hangul
     yield f"\\begin{{document}}\n{body}\n\\end{{document}}\n"
 
 
-def _scripts(body: str) -> Iterator[str]:
-    """What the text needs beyond ASCII. pdflatex would stop at a character that it doesn't know."""
-    letters = sorted({letter for letter in body if not letter.isascii()})
-    is_korean = bool(_HANGUL.search(body))
-    for letter in letters:
-        if not (is_korean and letter >= "\u3000" and letter.encode("cp949", "ignore")):
-            yield (
-                f"\\ifPDFTeX\\ifcsname u8:\\detokenize{{{letter}}}\\endcsname\\else"
-                f"\\DeclareUnicodeCharacter{{{ord(letter):04X}}}{{{escape(spelled(letter))}}}"
-                "\\fi\\fi\n"
-            )
-    if is_korean:
-        yield "\\usepackage{kotex}\n"
+def _letter(letter: str, *, kotex: bool) -> str:
+    """pdflatex would stop at a character that it doesn't know, and ko.TeX would drop it."""
+    return letter if kotex and is_korean(letter) else f"\\letter{{{ord(letter):04X}}}{{{letter}}}"
 
 
 def _words(text: str) -> str:
@@ -87,10 +81,10 @@ def _prose(block: Heading | str) -> str:
     return f"{_words(block)}\n"
 
 
-def _floats(display: Display, room: float, *, fixed: bool = False) -> Iterator[str]:
-    pieces = list(tabulars(display, room=room))
-    pages = packed(pieces, [piece.lines for piece in pieces], PAGE_LINES)
-    is_wide = not fixed and max(piece.ems for piece in pieces) > _COLUMN
+def _floats(display: Display, room: Page, *, fixed: bool = False) -> Iterator[str]:
+    pieces = list(tabulars(display, room))
+    pages = packed(pieces, [piece.lines for piece in pieces], room.lines)
+    is_wide = not fixed and max(piece.ems for piece in pieces) > _PAPER_COLUMN_EMS
     kind, place = "table*" if is_wide else "table", "H" if fixed else "tp"
     for number, page in enumerate(pages, start=1):
         caption = display.caption

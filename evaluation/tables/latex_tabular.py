@@ -4,7 +4,7 @@ It is cut into pieces, because scaling it or running it over pages would need mo
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil
 from typing import TypeVar
 
@@ -13,11 +13,17 @@ from evaluation.tables.latex_text import ems, escape
 
 T = TypeVar("T")
 
-#: The lines of small type that fit on a page beside a caption and notes.
-PAGE_LINES = 38
 # In ems. Text that is wider wraps.
 _GAP, _NARROW_HEADER, _WIDEST_HEADER, _WIDEST_TEXT = 1.0, 4.5, 9.0, 16.0
 _BOLD, _SCRIPT = 1.15, 0.88
+
+
+@dataclass(frozen=True)
+class Page:
+    """The room for a table in small type, beside its caption and notes."""
+
+    ems: float
+    lines: int
 
 
 @dataclass(frozen=True)
@@ -32,17 +38,27 @@ class _Column:
     at: int
     header: str
     ems: float
+    #: Its width if no cell wrapped.
+    unwrapped: float
     figures: bool
 
 
-def tabulars(display: Display, *, room: float) -> Iterator[Tabular]:
-    """Intervals go beside their figures if the table then fits in `room` ems, and else below."""
+def tabulars(display: Display, page: Page) -> Iterator[Tabular]:
+    """Intervals go beside their figures if the table then fits the page, and else below."""
     columns = _columns(display, stacked=False)
-    if stacked := _width(columns) > room:
+    if stacked := _width(columns) > page.ems:
         columns = _columns(display, stacked=True)
     first, *others = columns
-    for panel in packed(others, [c.ems + _GAP for c in others], room - first.ems):
-        yield from _pages(display, [first, *panel], stacked=stacked)
+    for panel in packed(others, [c.ems + _GAP for c in others], page.ems - first.ems):
+        widened = _widened([first, *panel], page.ems)
+        yield from _pages(display, widened, page.lines, stacked=stacked)
+
+
+def _widened(columns: Sequence[_Column], room: float) -> list[_Column]:
+    """The columns that wrap share what room is left."""
+    wrapping = sum(c.unwrapped > c.ems for c in columns)
+    share = max(0, room - _width(columns)) / max(1, wrapping)
+    return [replace(c, ems=max(c.ems, min(c.unwrapped, c.ems + share))) for c in columns]
 
 
 def packed(things: Sequence[T], sizes: Sequence[float], room: float) -> list[list[T]]:
@@ -69,23 +85,24 @@ def _columns(display: Display, *, stacked: bool) -> list[_Column]:
         word = max(map(ems, header.split(" ")))
         needed = max(word, min(ems(header), _NARROW_HEADER), ems(header) / 3, 1)
         width = max(min(cells, _WIDEST_TEXT), min(needed, _WIDEST_HEADER))
-        columns.append(_Column(at, header, width, display.figures[at]))
+        columns.append(_Column(at, header, width, cells, display.figures[at]))
     return columns
 
 
 def _entry_ems(entry: Entry, *, stacked: bool) -> float:
     text = max(map(ems, lines_of(entry.text))) * (_BOLD if entry.bold else 1)
-    text += 0.5 * bool(entry.note)
     interval = _SCRIPT * ems(entry.interval)
     return max(text, interval) if stacked or not interval else text + 0.4 + interval
 
 
-def _pages(display: Display, columns: Sequence[_Column], *, stacked: bool) -> Iterator[Tabular]:
+def _pages(
+    display: Display, columns: Sequence[_Column], most: int, *, stacked: bool
+) -> Iterator[Tabular]:
     head = _line([_text(c.header, c, anchor="b") for c in columns])
     head_lines = 2 + max(_height(c.header, c) for c in columns)
     shape = "".join("r" if c.figures else "l" for c in columns)
     rows = [_row(row, columns, stacked=stacked) for row in display.rows]
-    for page in packed(rows, [lines for _, lines in rows], PAGE_LINES - head_lines):
+    for page in packed(rows, [lines for _, lines in rows], most - head_lines):
         body = "".join(source for source, _ in page)
         yield Tabular(
             f"\\begin{{tabular}}{{@{{}}{shape}@{{}}}}\n\\toprule\n{head}\\midrule\n"
@@ -96,29 +113,34 @@ def _pages(display: Display, columns: Sequence[_Column], *, stacked: bool) -> It
 
 
 def _row(row: Sequence[Entry], columns: Sequence[_Column], *, stacked: bool) -> tuple[str, float]:
-    cells = [_cell(row[c.at], c) for c in columns]
-    intervals = [_interval(row[c.at]) for c in columns]
-    lines = max(_height(row[c.at].text, c) for c in columns)
-    if stacked and any(intervals):
-        return _line(cells, "[-2pt]") + _line(intervals, "[1pt]"), lines + 1
-    return _line([f"{a} {b}".strip() for a, b in zip(cells, intervals, strict=True)]), lines
+    cells = [_cell(row[c.at], c, stacked=stacked) for c in columns]
+    lines = max(
+        _height(row[c.at].text, c) + (stacked and bool(row[c.at].interval)) for c in columns
+    )
+    return (
+        (_line(cells), 1) if lines == 1 else (_line(cells) + "\\addlinespace[2pt]\n", lines + 0.2)
+    )
 
 
-def _line(cells: Sequence[str], space: str = "") -> str:
+def _line(cells: Sequence[str]) -> str:
     # A rule would take a parenthesis after it for its own argument.
     start = "{}" * cells[0].startswith("(")
-    return f"{start}{' & '.join(cells)} \\\\{space}\n"
+    return f"{start}{' & '.join(cells)} \\\\\n"
 
 
-def _interval(entry: Entry) -> str:
-    return entry.interval and f"{{\\scriptsize {escape(entry.interval)}}}"
-
-
-def _cell(entry: Entry, column: _Column) -> str:
+def _cell(entry: Entry, column: _Column, *, stacked: bool) -> str:
     text = _text(entry.text, column, anchor="t")
     if entry.bold:
         text = f"\\textbf{{{text}}}".replace(r"\ensuremath{-}", r"{\boldmath\ensuremath{-}}")
-    return f"{text}\\textsuperscript{{{entry.note}}}" if entry.note else text
+    mark = f"\\rlap{{\\textsuperscript{{{entry.note}}}}}" if entry.note else ""
+    if not entry.interval:
+        return text + mark
+    interval = f"{{\\scriptsize {escape(entry.interval)}}}"
+    if stacked:
+        return (
+            f"\\begin{{tabular}}[t]{{@{{}}r@{{}}}}{text}{mark}\\\\[-2pt]{interval}\\end{{tabular}}"
+        )
+    return f"{text} {interval}{mark}"
 
 
 def _height(text: str, column: _Column) -> int:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from evaluation.tables.display import one_line
+from evaluation.tables.display import one_line, spelled
 
 _SIGNS = {
     **{sign: f"\\{sign}" for sign in "#$%&_{}"},
@@ -32,6 +32,7 @@ _SIGNS = {
 }
 _TABLE = str.maketrans(_SIGNS)
 _LIGATURE = re.compile(r"([-',])(?=\1)")
+_LAST_LATIN = "\u017f"
 _NARROW, _BROAD = frozenset(" .,:;'’!|()[]fijlrtI-"), frozenset("mwMW%@—")
 
 
@@ -57,7 +58,14 @@ def ems(text: str) -> float:
     return sum(map(_letter_ems, text))
 
 
+def is_korean(letter: str) -> bool:
+    """Whether ko.TeX has it under pdflatex: Hangul, and the Hanja that Korean uses."""
+    return letter >= "\u3000" and bool(letter.encode("cp949", "ignore"))
+
+
 def _letter_ems(letter: str) -> float:
+    if letter > _LAST_LATIN and letter not in _SIGNS and not is_korean(letter):
+        return ems(spelled(letter))
     if letter in _BROAD or unicodedata.east_asian_width(letter) in "WF":
         return 1.0
     return 0.34 if letter in _NARROW else 0.77 if letter.isupper() or letter in "−&#<>+=" else 0.52

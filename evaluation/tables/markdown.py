@@ -31,7 +31,7 @@ def _cell(entry: Entry) -> str:
     if entry.bold:
         text = f"**{text}**"
     if entry.interval:
-        text += f" {_escape(entry.interval)}"
+        text += f" {entry.interval}"
     return f"{text}<sup>{entry.note}</sup>" if entry.note else text
 
 

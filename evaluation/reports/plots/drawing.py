@@ -12,6 +12,7 @@ import matplotlib
 import matplotlib.style
 from django.utils.translation import gettext as _
 from matplotlib.figure import Figure
+from matplotlib.patheffects import Normal
 
 from evaluation.reports.layout import Plot
 from evaluation.reports.plots import kinds
@@ -40,7 +41,7 @@ def draw_plot(plot: Plot, format: str, *, heading: str) -> tuple[bytes, list[str
     """The file, and a warning if no font had some of its characters."""
     text = one_line(" ".join([heading, plot.title, *kinds.words(plot)]))
     file = io.BytesIO()
-    with _styled(text) as missing:
+    with _styled(text, format) as missing:
         wrap = partial(label, missing=missing)
         figure = Figure(layout="constrained")
         kinds.draw(figure, plot, wrap)
@@ -51,12 +52,16 @@ def draw_plot(plot: Plot, format: str, *, heading: str) -> tuple[bytes, list[str
 
 
 @contextmanager
-def _styled(text: str) -> Iterator[set[str]]:
+def _styled(text: str, format: str) -> Iterator[set[str]]:
     """Our settings in place of any matplotlibrc's. Yields the characters that can't be drawn."""
     with _LOCK:
         fonts, missing = choose_fonts(printable.strip() + text)
-        families = {"font.family": [alias(font) for font in fonts]}
-        with matplotlib.style.context(["default", _STYLE, families]):
+        style: dict[str, Any] = _STYLE | {"font.family": [alias(font) for font in fonts]}
+        # matplotlib embeds any font in a PDF as if it were TrueType, which strict readers refuse.
+        # A path effect makes it draw outlines instead.
+        if format == "pdf" and not all(font.path.lower().endswith(".ttf") for font in fonts):
+            style["path.effects"] = [Normal()]
+        with matplotlib.style.context(["default", style]):
             yield missing
 
 

@@ -19,7 +19,7 @@ Label = Callable[[str, float], str]
 
 _BLUE, _TINT, _INK, _RULE = "#0072b2", "#cfe5f3", "#1a1a1a", "#dddddd"
 # In inches. A figure is as wide as a paper's text.
-WIDTH, LINE = 6.3, 0.16
+_WIDTH, LINE = 6.3, 0.16
 _NAME_WIDTH, _PANELS_ACROSS = 30, 3
 
 
@@ -68,7 +68,7 @@ def _lines(texts: Sequence[str]) -> int:
 def _rows(figure: Figure, systems: Sequence[str], label: Label) -> Axes:
     """Axes with a row for each system, the first on top."""
     names = [label(system, _NAME_WIDTH) for system in systems]
-    figure.set_size_inches(WIDTH, 0.6 + len(names) * (0.13 + LINE * _lines(names)))
+    figure.set_size_inches(_WIDTH, 0.6 + len(names) * (0.13 + LINE * _lines(names)))
     axes = figure.add_subplot()
     axes.set_yticks(range(len(names)), names)
     axes.set_ylim(len(names) - 0.4, -0.6)
@@ -109,7 +109,7 @@ def _shares(figure: Figure, plot: SharePlot, label: Label) -> None:
     across = 2 if len(plot.rows) in (2, 4) else min(_PANELS_ACROSS, len(plot.rows))
     down, width = ceil(len(plot.rows) / across), 84 / across
     titles = [f"{label(row.system, width)}\n{label(row.summary, 1.1 * width)}" for row in plot.rows]
-    figure.set_size_inches(WIDTH, 0.3 + down * (1.05 + LINE * _lines(titles)))
+    figure.set_size_inches(_WIDTH, 0.3 + down * (1.05 + LINE * _lines(titles)))
     for place, (row, title) in enumerate(zip(plot.rows, titles, strict=True)):
         axes = figure.add_subplot(down, across, place + 1)
         # One step for each run of equal shares keeps a file of 100,000 units small.
@@ -137,7 +137,7 @@ def _matrix(figure: Figure, plot: MatrixPlot, label: Label) -> None:
     else:
         names = [label(system, _NAME_WIDTH) for system in plot.systems]
     height = 0.2 + LINE * _lines(heads) + count * (0.18 + LINE * _lines(names))
-    figure.set_size_inches(max(WIDTH, 2.2 + 0.33 * count), height)
+    figure.set_size_inches(max(_WIDTH, 2.2 + 0.33 * count), height)
     axes = figure.add_subplot(xlim=(-0.5, count - 0.5), ylim=(count - 0.5, -0.5), frame_on=False)
     axes.set_xticks(range(count), heads)
     axes.set_yticks(range(count), names)
@@ -152,5 +152,5 @@ def _matrix_cell(axes: Axes, x: int, y: int, rate: float | None, *, size: int) -
     # One hue from light to dark keeps its order in grey and for every kind of colour blindness.
     fill = "white" if rate is None else colormaps["Blues"](0.05 + 0.9 * rate)
     axes.add_patch(Rectangle((x - 0.5, y - 0.5), 1, 1, fc=fill, ec="white", linewidth=1))
-    text, ink = ("—", _INK) if rate is None else (percent(rate, 0), "white" if rate > 0.68 else "k")
+    text, ink = ("—", _INK) if rate is None else (percent(rate, 0), "white" if rate > 0.72 else "k")
     axes.text(x, y, text, color=ink, ha="center", va="center", fontsize=size, in_layout=False)
