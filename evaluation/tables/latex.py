@@ -18,12 +18,12 @@ _HANGUL = re.compile("[\u3131-\u318e\uac00-\ud7a3]")
 
 _NEEDS = r"""% Needs \usepackage{booktabs}.
 % Korean text also needs \usepackage{kotex} (ko.TeX; Debian's texlive-lang-korean).
-% Other scripts need XeLaTeX or LuaLaTeX, with a font that has them.
+% Other scripts need XeLaTeX, with a font that has them.
 """
-_PREAMBLE = r"""% Compiles with pdflatex, xelatex or lualatex.
+_PREAMBLE = r"""% Compiles with pdflatex or xelatex.
 % Korean text needs the package kotex (ko.TeX; Debian's texlive-lang-korean).
-% pdflatex prints a character that it lacks as [U+...]. To see it, use xelatex or lualatex,
-% and choose a font that has it with fontspec.
+% A character that the font lacks is printed as [U+...]. To see it, use xelatex, and choose a
+% font that has it with fontspec.
 \documentclass[a4paper]{article}
 \usepackage[margin=2cm]{geometry}
 \usepackage{booktabs,float,iftex}
@@ -32,7 +32,8 @@ _PREAMBLE = r"""% Compiles with pdflatex, xelatex or lualatex.
   \IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
 \fi
 \DeclareRobustCommand{\letter}[2]{%
-  \ifPDFTeX\ifcsname u8:\detokenize{#2}\endcsname#2\else[U+#1]\fi\else#2\fi}
+  \ifPDFTeX\ifcsname u8:\detokenize{#2}\endcsname#2\else[U+#1]\fi
+  \else\iffontchar\font"#1 #2\else[U+#1]\fi\fi}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{0.6em}
 \setlength{\emergencystretch}{3em}
