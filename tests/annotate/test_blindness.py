@@ -70,7 +70,7 @@ def crawl(client, start):
         response = client.get(path)
         targets = [response.get("Location", "")]
         if response["Content-Type"].startswith("text/html"):
-            for tag in BeautifulSoup(response.content, "html.parser").find_all():
+            for tag in BeautifulSoup(response.getvalue(), "html.parser").find_all():
                 targets += [tag.get(name, "") for name in ("href", "src", "action", "data-save")]
         paths = {target.partition("#")[0] for target in targets if target.startswith("/")}
         paths = {path for path in paths if "swagger-ui" not in path}
