@@ -113,9 +113,14 @@ class Preferences:
     def sensitivity(self) -> Iterator[Sensitivity]:
         """The ranking's conclusions again, without each of those who gave the most votes."""
         names = self._frame["assessor"].map(self._observations.assessors)
-        counts = names.value_counts().sort_index().sort_values(ascending=False, kind="stable")
+        cast = {
+            str(name): sorted(votes[["unit", "system_a", "system_b", "share"]].to_numpy().tolist())
+            for name, votes in self._frame.groupby(names)
+        }
+        # Equal counts go by the votes themselves, so that pseudonyms change nothing.
+        tried = sorted(cast, key=lambda name: (-len(cast[name]), cast[name]))[:MOST_LEFT_OUT]
         before = _verdicts(self._groups)
-        for name in sorted(counts.index[:MOST_LEFT_OUT]) if len(counts) > 1 else ():
+        for name in sorted(tried) if len(cast) > 1 else ():
             others = self._votes.where((names != name).to_numpy())
             after = _verdicts(rank(others, seed=self._observations.seed))
             for (a, b), verdict in sorted(before.items()):
