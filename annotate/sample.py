@@ -15,8 +15,8 @@ def sample_study() -> Study:
     if not Study.objects.filter(slug=SLUG).exists():
         folder = settings.ASSETS / "fixtures" / "sample"
         configure(slug=SLUG, data=(folder / "study.toml").read_bytes(), file_name="study.toml")
-        for table in ("units", "answers", "ratings", "preferences"):
-            path = folder / f"{table}.csv"
+        for name in ("units", "answers", "ratings", "preferences", "choices"):
+            table, path = "answers" if name == "choices" else name, folder / f"{name}.csv"
             load_table(slug=SLUG, table=table, data=path.read_bytes(), file_name=path.name)
     study = Study.objects.get(slug=SLUG)
     if not study.sample:

@@ -82,7 +82,7 @@ def _measures(study: Study) -> dict[str, tuple[str, Criterion]]:
         for setup in study.setups.all()
         for criterion in criteria
         if (setup.pk, criterion.pk) in rated
-        or (study.assessors_per_unit and setup.format == Setup.Format.OPEN)
+        or (study.assessors_per_unit and setup.format == Setup.Format.OPEN and setup.rated)
     ]
     wanted.sort(key=lambda measure: (measure[0].pk, measure[1].pk) not in rated)
     return {f"{setup.pk}-{criterion.pk}": (setup.name, criterion) for setup, criterion in wanted}

@@ -12,10 +12,12 @@ from django.utils.translation import gettext as _
 from django_tasks import task
 
 from evaluation.errors import InputError
+from evaluation.generation.deciding import find_reader, undecided
 from evaluation.generation.missing import Request, find_missing
 from evaluation.models import Activity, GenerationRun, Study
 
 if TYPE_CHECKING:
+    from evaluation.generation.model_reading import ReadingRun
     from evaluation.generation.run import Run
 
 DEFAULT_CONCURRENCY = 8
@@ -42,15 +44,30 @@ def start_run(
 ) -> GenerationRun:
     """Queue a run. If the same one is under way already, as after a double click, return that."""
     requests = find_missing(study, systems=systems, setups=setups, limit=limit).requests
-    order = {"systems": list(systems), "setups": list(setups)}
+    order = {"systems": list(systems), "setups": list(setups), "reads": False}
     with study.locked():
         for run in study.runs.filter(last_state__in=(State.QUEUED, State.RUNNING)):
-            if run.is_active and {"systems": run.systems, "setups": run.setups} == order:
+            if run.is_active and {name: getattr(run, name) for name in order} == order:
                 return run
         if not requests:
             raise InputError(_("There is nothing to generate."))
         run = study.runs.create(**order, total=len(requests), concurrency=concurrency, by=by)
         log_generation(study, requests, by=by)
+        carry_out.enqueue(run.pk, translation.get_language())
+    return run
+
+
+def start_reading(study: Study, *, by: str) -> GenerationRun:
+    """Queue a run in which the study's reader reads the undecided replies."""
+    with study.locked():
+        if active := [run for run in study.runs.filter(reads=True) if run.is_active]:
+            return active[0]
+        if not (reader := find_reader(study)):
+            raise InputError(_("The study has no model to read replies with. Name one first."))
+        if not (total := undecided(study).count()):
+            raise InputError(_("No reply is undecided."))
+        run = study.runs.create(reads=True, total=total, concurrency=DEFAULT_CONCURRENCY, by=by)
+        Activity.log(study, Activity.Action.READ, reader.model, by=by, calls=total)
         carry_out.enqueue(run.pk, translation.get_language())
     return run
 
@@ -65,6 +82,8 @@ def stop_run(run: GenerationRun) -> None:
 
 def resume_run(run: GenerationRun, *, by: str) -> GenerationRun:
     """Queue what the run left undone, as a new run."""
+    if run.reads:
+        return start_reading(run.study, by=by)
     return start_run(
         run.study,
         systems=run.systems,
@@ -82,23 +101,30 @@ def carry_out(run_id: int, language: str | None) -> None:
         _carry_out(run_id)
 
 
-def _carry_out(run_id: int) -> None:
+def _prepare(order: GenerationRun) -> tuple["Run | ReadingRun", int]:
     # Imported here, because the openai package would slow every command's start.
+    from evaluation.generation.model_reading import ReadingRun
     from evaluation.generation.run import Run
 
+    study = order.study
+    if not order.reads:
+        missing = find_missing(study, systems=order.systems, setups=order.setups, limit=order.total)
+        return Run(study, missing.requests, concurrency=order.concurrency), len(missing.requests)
+    if not (reader := find_reader(study)):
+        raise InputError(_("The study has no model to read replies with. Name one first."))
+    answers = list(undecided(study)[: order.total])
+    return ReadingRun(reader, answers, concurrency=order.concurrency), len(answers)
+
+
+def _carry_out(run_id: int) -> None:
     stored = GenerationRun.objects.filter(pk=run_id)
     queued = stored.filter(last_state=State.QUEUED)
     if not queued.update(last_state=State.RUNNING, heard_at=timezone.now()):
         return
-    order = stored.get()
     try:
-        requests = find_missing(
-            order.study, systems=order.systems, setups=order.setups, limit=order.total
-        ).requests
-        stored.update(total=len(requests))
-        stored.update(
-            last_state=_watch(Run(order.study, requests, concurrency=order.concurrency), run_id)
-        )
+        run, total = _prepare(stored.get())
+        stored.update(total=total)
+        stored.update(last_state=_watch(run, run_id))
     except InputError as error:
         stored.update(last_state=State.FAILED, error=str(error))
     except Exception as error:
@@ -107,7 +133,7 @@ def _carry_out(run_id: int) -> None:
         raise
 
 
-def _watch(run: "Run", run_id: int) -> State:
+def _watch(run: "Run | ReadingRun", run_id: int) -> State:
     """Finish the run, keeping its row up to date, and return how it ended."""
     stored = GenerationRun.objects.filter(pk=run_id)
     reported_at = 0.0
@@ -133,7 +159,7 @@ def _watch(run: "Run", run_id: int) -> State:
     return State.INTERRUPTED if shut_down.is_set() else State.FAILED
 
 
-def _tallies(run: "Run") -> list[dict[str, object]]:
+def _tallies(run: "Run | ReadingRun") -> list[dict[str, object]]:
     return [
         {
             "system": system,
@@ -156,7 +182,7 @@ def _tallies(run: "Run") -> list[dict[str, object]]:
 
 
 @contextmanager
-def _stop_at_shutdown(run: "Run") -> Iterator[threading.Event]:
+def _stop_at_shutdown(run: "Run | ReadingRun") -> Iterator[threading.Event]:
     """Left alone, a worker that is told to shut down would go on to the run's end."""
     shut_down = threading.Event()
 

@@ -53,8 +53,10 @@ class Claims:
     def store(self, request: Request, reply: Reply, *, seconds: float) -> bool:
         """Store the answer, unless one was loaded in the meantime."""
         Call.objects.filter(**request.slot).delete()
-        sent = {"messages": request.messages, "parameters": request.parameters}
-        fields = asdict(reply) | sent | {"seconds": round(seconds, 3)}
+        fields = asdict(reply) | request.answer_fields(
+            reply.text, finish_reason=reply.finish_reason
+        )
+        fields |= {"parameters": request.parameters, "seconds": round(seconds, 3)}
         return Answer.objects.get_or_create(**request.slot, defaults=fields)[1]
 
     def fail(self, request: Request, cause: str) -> None:

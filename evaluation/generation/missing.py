@@ -1,6 +1,6 @@
 """Which answers a study still lacks."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
@@ -10,8 +10,9 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from evaluation.asking.choices import read_by_rules
+from evaluation.asking.prompts import Asker, Prompt, parameters_for
 from evaluation.errors import InputError
-from evaluation.generation.prompts import messages_for, parameters_for
 from evaluation.models import Answer, Call, Setup, Study, System, Unit
 from evaluation.models.design import Named
 from evaluation.text import quoted
@@ -27,19 +28,34 @@ class Request:
     system: System
     setup: Setup
     trial: int
+    asker: Asker
 
     @property
     def slot(self) -> dict[str, Any]:
         return {"unit": self.unit, "system": self.system, "setup": self.setup, "trial": self.trial}
 
     @property
+    def asked(self) -> Prompt:
+        return self.asker.ask(self.unit, self.setup, self.trial)
+
+    @property
     def messages(self) -> list[dict[str, str]]:
-        return messages_for(unit=self.unit, setup=self.setup, trial=self.trial)
+        return self.asked.messages
 
     @property
     def prompt(self) -> str:
-        """The messages as one text, for a chat window."""
-        return "\n\n".join(message["content"] for message in self.messages)
+        return self.asked.text
+
+    def answer_fields(self, text: str, *, finish_reason: str = "") -> dict[str, Any]:
+        """What is stored with a reply to this: the prompt, and for a choice what it chose."""
+        asked = self.asked
+        fields: dict[str, Any] = {"text": text, "messages": asked.messages}
+        if self.setup.is_choice:
+            order = asked.option_order
+            fields |= read_by_rules(
+                self.unit, text, option_order=order, finish_reason=finish_reason
+            )
+        return fields
 
     @property
     def parameters(self) -> dict[str, Any]:
@@ -53,26 +69,39 @@ class Missing:
     notes: list[str]
 
 
-def askable_units(study: Study) -> QuerySet[Unit]:
+def askable_units(study: Study, format: str) -> QuerySet[Unit]:
+    units = study.units.order_by("id")
+    if format == Setup.Format.CHOICE:
+        # Nobody rates a choice, so practice and checks have no use for one.
+        return units.filter(role=Unit.Role.TEST, options__1__isnull=False)
+    if format != Setup.Format.OPEN:
+        return units.none()
     has_prompt = reduce(or_, (Q(**{f"{field}__regex": r"\S"}) for field in Unit.PROMPT))
-    return study.units.exclude(role=Unit.Role.EXAMPLE).filter(has_prompt).order_by("id")
+    return units.exclude(role=Unit.Role.EXAMPLE).filter(has_prompt)
+
+
+def asks(system: System, setup: Setup, role: str) -> bool:
+    """Practice and checks are only for rating, and nobody should have to paste answers to them."""
+    return role == Unit.Role.TEST or bool(system.endpoint_id and setup.rated)
 
 
 def unanswered(study: Study, systems: Sequence[System], setups: Iterable[Setup]) -> list[Request]:
-    """The open answers that these systems lack, a unit at a time so that units are whole early.
-
-    Nobody should have to paste answers to practice and checks, which bring their own.
-    """
+    """The answers that these systems lack, a unit at a time so that units are whole early."""
     answered = set(Answer.objects.filter(system__in=systems).values_list(*_SLOT))
-    open_setups = [setup for setup in setups if setup.format == Setup.Format.OPEN]
+    asker = Asker(study)
+    ready = [setup for setup in setups if not asker.lack(setup)]
+    askable = {
+        format: set(askable_units(study, format).values_list("id", flat=True))
+        for format in {setup.format for setup in ready}
+    }
     return [
-        Request(unit, system, setup, trial)
-        for unit in askable_units(study)
-        for setup in open_setups
+        Request(unit, system, setup, trial, asker)
+        for unit in study.units.order_by("id")
+        for setup in ready
+        if unit.pk in askable[setup.format]
         for trial in range(1, setup.trials + 1)
         for system in systems
-        if system.endpoint_id or unit.role == Unit.Role.TEST
-        if (unit.pk, system.pk, setup.pk, trial) not in answered
+        if asks(system, setup, unit.role) and (unit.pk, system.pk, setup.pk, trial) not in answered
     ]
 
 
@@ -84,27 +113,14 @@ def find_missing(
     limit: int | None = None,
 ) -> Missing:
     """List the calls to make. Those that failed before come last, so they can't use up a limit."""
-    units = study.units.exclude(role=Unit.Role.EXAMPLE).count()
     chosen_systems = chosen(study.systems.select_related("endpoint"), systems)
     chosen_setups = chosen(study.setups.all(), setups)
-    if not units:
+    if not study.units.exclude(role=Unit.Role.EXAMPLE).exists():
         raise InputError(_("The study has no units. Load some first."))
     if not chosen_systems:
         raise InputError(_("The study has no systems. Add one to its design first."))
 
-    notes: list[str] = []
-    for setup in chosen_setups:
-        if setup.format != Setup.Format.OPEN:
-            note = _("%s is not an open setup, so its answers have to be loaded from a file.")
-            _cannot(note % quoted(setup.name), notes, asked=bool(setups))
-    if mute := units - askable_units(study).count():
-        note = ngettext(
-            "Left out %s unit with no open question.",
-            "Left out %s units with no open question.",
-            mute,
-        )
-        notes.append(note % f"{mute:,}")
-
+    notes = list(_left_out(study, chosen_setups, asked=bool(setups)))
     requests = unanswered(study, chosen_systems, chosen_setups)
     for system in chosen_systems:
         if not system.endpoint and (count := sum(r.system is system for r in requests)):
@@ -120,6 +136,30 @@ def find_missing(
     failed = set(Call.objects.filter(unit__study=study).exclude(error="").values_list(*_SLOT))
     requests.sort(key=lambda r: (r.unit.pk, r.system.pk, r.setup.pk, r.trial) in failed)
     return Missing([request for request in requests if request.system.endpoint][:limit], notes)
+
+
+def _left_out(study: Study, setups: Sequence[Setup], *, asked: bool) -> Iterator[str]:
+    asker, tests = Asker(study), study.units.filter(role=Unit.Role.TEST)
+    for setup in setups:
+        if lack := asker.lack(setup):
+            raise InputError(lack, flag="--setup NAME, for the other setups")
+        if setup.format == Setup.Format.AGREE:
+            notes: list[str] = []
+            note = _("%s is an agree setup, so its answers have to be loaded from a file.")
+            _cannot(note % quoted(setup.name), notes, asked=asked)
+            yield from notes
+        if count := asker.unexplained(setup):
+            note = _(
+                "%(setup)s asks for reasoning, but examples with no rationale have none: %(count)s."
+            )
+            yield note % {"setup": quoted(setup.name), "count": count}
+    for format, note in {
+        Setup.Format.OPEN: _("Units with no open question, which open setups leave out: %s."),
+        Setup.Format.CHOICE: _("Units with no options, which choice setups leave out: %s."),
+    }.items():
+        mute = tests.exclude(id__in=askable_units(study, format)).count()
+        if mute and any(setup.format == format for setup in setups):
+            yield note % f"{mute:,}"
 
 
 def _cannot(note: str, notes: list[str], *, asked: bool) -> None:

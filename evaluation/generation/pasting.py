@@ -9,14 +9,21 @@ from evaluation.generation.missing import Request, chosen, unanswered
 from evaluation.models import Activity, Answer, Call, Study
 from evaluation.tables.table import Table
 
+#: "The answer is (2)." is often the same twice in a row.
+_SHORT_CHOICE = 40
+
 
 def prompt_sheet(study: Study, systems: Sequence[str] = ()) -> Table:
     """The missing answers of these systems, or of all with no endpoint, to fill in and load."""
     found = [s for s in chosen(study.systems.all(), systems) if systems or not s.endpoint_id]
     requests = sorted(unanswered(study, found, study.setups.all()), key=lambda r: r.system.pk)
+    prompts = ((request, request.asked) for request in requests)
     return Table(
-        ["unit", "system", "setup", "trial", "prompt_to_copy", "text"],
-        ([r.unit.key, r.system.name, r.setup.name, r.trial, r.prompt, ""] for r in requests),
+        ["unit", "system", "setup", "trial", "option_order", "prompt_to_copy", "text"],
+        (
+            [r.unit.key, r.system.name, r.setup.name, r.trial, asked.option_order, asked.text, ""]
+            for r, asked in prompts
+        ),
     )
 
 
@@ -27,6 +34,8 @@ def doubt(request: Request, text: str) -> str:
     if text.split() == request.prompt.split():
         return _("This is the prompt, not an answer to it.")
     last = request.system.answers.order_by("-id").first()
+    if request.setup.is_choice and len(text) < _SHORT_CHOICE:
+        return ""
     if last and last.unit_id != request.unit.pk and last.text.split() == text.split():
         return _("This is the same as the answer before, to another unit.")
     return ""
@@ -34,7 +43,7 @@ def doubt(request: Request, text: str) -> str:
 
 def paste(study: Study, request: Request, text: str, *, by: str) -> None:
     with study.locked():
-        fields = {"text": text, "messages": request.messages}
+        fields = request.answer_fields(text)
         answer, created = Answer.objects.get_or_create(**request.slot, defaults=fields)
         if answer.text != text:
             raise InputError(_("Another answer to this prompt has been stored in the meantime."))

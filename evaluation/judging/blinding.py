@@ -154,6 +154,14 @@ def blind_text(answers: Sequence[Answer], *, mask_names: bool) -> str:
     return mask(answers[0].text.strip(), names)
 
 
+def blind_side(answer: Answer, *, mask_names: bool) -> str:
+    """One of a pair. A choice names a place in an order of its own, so its option is spelled out."""
+    text = blind_text([answer], mask_names=mask_names)
+    if not answer.outcome.isdecimal():
+        return text
+    return f"→ {answer.unit.options[int(answer.outcome) - 1]}\n\n{text}"
+
+
 def blind_task(task: Task, *, whole: bool) -> BlindTask:
     study, unit = task.assessor.study, task.job.unit
     verdicts = read_verdicts(task)
@@ -208,7 +216,7 @@ def _item(item: Item, task: Task, verdicts: Verdicts) -> BlindItem:
     mask_names = task.assessor.study.mask_names
     if item.pair:
         sides = [item.pair.answer_a, item.pair.answer_b][:: 1 if item.left == "a" else -1]
-        texts = tuple(blind_text([answer], mask_names=mask_names) for answer in sides)
+        texts = tuple(blind_side(answer, mask_names=mask_names) for answer in sides)
     else:
         texts = (blind_text(list(item.answers.all()), mask_names=mask_names),)
     decisions = tuple(

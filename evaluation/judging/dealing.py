@@ -15,7 +15,7 @@ _chance = random.SystemRandom()
 
 def rated_answers(kind: str) -> QuerySet[Answer]:
     """The answers that assessors are asked to rate, for practice or in earnest."""
-    answers = Answer.objects.filter(setup__format=Setup.Format.OPEN)
+    answers = Answer.objects.filter(setup__format=Setup.Format.OPEN, setup__rated=True)
     if kind == Kind.RATE:
         return answers.filter(unit__role__in=(Unit.Role.TEST, Unit.Role.CHECK))
     # Where the lead has explained some of a unit's answers, the others would teach nothing.

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import combinations, product
 from typing import NamedTuple
 
-from evaluation.judging.ordering import draw
+from evaluation.chance import draw
 from evaluation.models import Answer, Pair, Pairwise, Preference, Setup, Study, Unit
 
 _Ids = tuple[int, int]

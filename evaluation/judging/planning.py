@@ -13,8 +13,8 @@ from datetime import datetime
 from django.db.models import Count, Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
+from evaluation.chance import DRAWS, draw
 from evaluation.judging.dealing import deal, rated_answers
-from evaluation.judging.ordering import DRAWS, draw
 from evaluation.judging.own_names import find_own_names
 from evaluation.judging.pairing import plan_pairs
 from evaluation.models import Item, Job, Kind, Pair, Pairwise, Preference, Rating, Study, Task, Unit

@@ -4,8 +4,9 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from evaluation.asking.prompts import Prompt
 from evaluation.loading.cells import Row, whole_number
-from evaluation.models import Criterion, Setup, Unit
+from evaluation.models import Criterion, Unit
 from evaluation.models.answers import PROVENANCE
 from evaluation.models.expected import check_expected
 from evaluation.text import quoted
@@ -26,14 +27,11 @@ def answer_fields(row: Row) -> dict[str, Any]:
     return fields
 
 
-def check_prompt(row: Row, unit: Unit, setup: Setup) -> None:
+def check_prompt(row: Row, unit: Unit, asked: Prompt) -> None:
     """A row of a prompt sheet must answer what its unit asks now."""
     if not (prompt := _spaced(row.text("prompt_to_copy"))):
         return
-    texts = [getattr(unit, field) for field in Unit.PROMPT]
-    if prompt not in [
-        _spaced(" ".join([wording, *texts])) for wording in setup.instructions or [""]
-    ]:
+    if prompt != _spaced(asked.text):
         cause = _(
             "is not the prompt of unit %(unit)s as it is now. If the answer holds all the same, "
             "empty this cell"

@@ -1,8 +1,12 @@
+from functools import cached_property
+
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from evaluation.asking.prompts import Asker
 from evaluation.loading.answer_fields import answer_fields, check_prompt, expected_ratings
 from evaluation.loading.cells import Checks, Row
+from evaluation.loading.choice_fields import choice_fields, option_order, says_choice
 from evaluation.loading.columns import Match, means, option_number, plain
 from evaluation.loading.headers import ANSWERS, UNIT_CONTENT
 from evaluation.loading.keys import Keys
@@ -34,7 +38,7 @@ def load_answers(study: Study, source: Source, summary: Summary) -> None:
     source.use(systems, Use.SYSTEM)
     if systems:
         # One cell can't describe several systems' answers.
-        _ignore(source, [*PROVENANCE, "expected", "explanation"])
+        _ignore(source, [*PROVENANCE, "expected", "explanation", "outcome", "method"])
     others = [header for header in source.others if header not in systems]
     units = {unit.key: unit for unit in study.units.all()}
     keys = {}
@@ -64,12 +68,17 @@ class _AnswerReader:
         keys: dict[int, str],
         wide: dict[str, str],
     ) -> None:
-        self._source, self._summary = source, summary
+        self._study, self._source, self._summary = study, source, summary
         self._units, self._row_keys, self._wide = units, keys, wide
         self._keys = Keys(source, "unit", units)
         self._systems = Roster(study.systems, "systems", summary)
         self._setups = Roster(study.setups, "setups", summary)
-        self._usual_setup = _usual_setup(list(self._setups.known.values()))
+        setups = list(self._setups.known.values())
+        self._may_choose = source.has("option_order", "method")
+        #: For a row that names none: by whether it is a choice.
+        self._usual_setups = [
+            _usual_setup(setups, f) for f in (Setup.Format.OPEN, Setup.Format.CHOICE)
+        ]
         self._stored = {answer.slot: answer for answer in Answer.objects.filter(unit__study=study)}
         self._criteria = list(study.criteria.all())
         self._is_prompt_sheet = source.has("prompt_to_copy")
@@ -77,6 +86,10 @@ class _AnswerReader:
         self._new: list[Answer] = []
         self._needless: list[Row] = []
         self._unfilled = self._emptied = 0
+
+    @cached_property
+    def _asker(self) -> Asker:
+        return Asker(self._study)
 
     def read(self, row: Row) -> None:
         if self._is_prompt_sheet and not row.text("text").strip():
@@ -90,7 +103,8 @@ class _AnswerReader:
             ]
             own = "" if self._wide else check(row.name, "system", required=True)
         if self._is_prompt_sheet:
-            check_prompt(row, unit, setup)
+            order = option_order(row, unit) if setup.is_choice else ""
+            check_prompt(row, unit, self._asker.ask(unit, setup, trial, option_order=order))
         with Checks() as check:
             for system, cell, fields in cells:
                 system_id = self._systems.get(system or own).pk
@@ -100,6 +114,8 @@ class _AnswerReader:
                 self._check_once(answer, row)
                 if fields.get("expected") and setup.format == Setup.Format.OPEN:
                     self._read_expected(row, unit, fields)
+                if setup.is_choice:
+                    fields |= choice_fields(cell, unit, fields, self._stored.get(answer.slot))
                 check(self._store, answer, fields, cell)
 
     def finish(self) -> None:
@@ -144,10 +160,18 @@ class _AnswerReader:
         return self._units[key]
 
     def _setup(self, row: Row) -> Setup:
-        setup = self._setups.get(name) if (name := row.name("setup")) else self._usual_setup
+        name, is_choice = row.name("setup"), self._may_choose and says_choice(row)
+        is_new = name not in self._setups.known
+        setup = self._setups.get(name) if name else self._usual_setups[is_choice]
         if setup is None:
             cause = _("must say which setup is meant: %(names)s")
             raise row.error("setup", cause % {"names": listed(self._setups.known)})
+        if is_choice and name and is_new:
+            setup.format = Setup.Format.CHOICE
+            setup.save()
+        if is_choice and not setup.is_choice:
+            cause = _("%(name)s is not a choice setup, but this row has an order or a reading")
+            raise row.error("setup", cause % {"name": quoted(setup.name)})
         return setup
 
     def _check_once(self, answer: Answer, row: Row) -> None:
@@ -179,7 +203,6 @@ class _AnswerReader:
             raise row.invalid(error) from None
 
 
-def _usual_setup(setups: list[Setup]) -> Setup | None:
-    open_setups = [setup for setup in setups if setup.format == Setup.Format.OPEN]
-    candidates = open_setups or setups
+def _usual_setup(setups: list[Setup], format: str) -> Setup | None:
+    candidates = [setup for setup in setups if setup.format == format] or setups
     return candidates[0] if len(candidates) == 1 else None

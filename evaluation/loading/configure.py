@@ -8,6 +8,7 @@ from django.db.models import Manager, Model
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from evaluation.asking.prompts import check_setup
 from evaluation.errors import InputError
 from evaluation.loading.changing import changing, log_file
 from evaluation.loading.describe import design_of, differences
@@ -17,6 +18,7 @@ from evaluation.loading.study_file import (
     SECTIONS,
     CriterionSection,
     PairwiseSection,
+    ReaderSection,
     SetupSection,
     StudyFile,
     SystemSection,
@@ -24,7 +26,17 @@ from evaluation.loading.study_file import (
     read_study_file,
 )
 from evaluation.loading.summary import Summary
-from evaluation.models import Activity, Call, Criterion, Endpoint, Pairwise, Setup, Study, System
+from evaluation.models import (
+    Activity,
+    Call,
+    Criterion,
+    Endpoint,
+    Pairwise,
+    Reader,
+    Setup,
+    Study,
+    System,
+)
 from evaluation.models.activity import BY_COMMAND
 from evaluation.models.design import MOST_SCALE_STEPS, Named
 from evaluation.text import listed, quoted
@@ -70,6 +82,14 @@ def _design(study: Study, file: StudyFile, summary: Summary, *, as_admin: bool) 
         _setup(_find(study.setups, name, summary), setup, summary)
     if file.pairwise is not None:
         _pairwise(study, file.pairwise, summary)
+    if file.reader is not None:
+        reader = Reader.objects.get_or_create(study=study)[0]
+        _apply(
+            reader,
+            _connected(reader, file.reader, "reader.", as_admin=as_admin),
+            "reader.",
+            summary,
+        )
     study.settle_defaults()
 
     after = design_of(study)
@@ -139,13 +159,7 @@ def _criterion(criterion: Criterion, section: CriterionSection, summary: Summary
 
 def _system(system: System, section: SystemSection, summary: Summary, *, as_admin: bool) -> None:
     path = f"systems.{system.name}."
-    fields = section.given()
-    stored = system.endpoint or Endpoint()
-    base_url = fields.pop("base_url", stored.base_url)
-    # A key doesn't follow a system to a new address unless the file says so.
-    key_env = fields.pop("key_env", stored.key_env if base_url == stored.base_url else "")
-    fields["endpoint"] = _endpoint(base_url, key_env, path, as_admin=as_admin)
-
+    fields = _connected(system, section, path, as_admin=as_admin)
     generated = generated_answers(system)
     if generated and (fields.get("model", system.model) or system.name) != system.model_id:
         cause = ngettext(
@@ -167,6 +181,17 @@ def generated_answers(system: System) -> int:
     return system.answers.filter(parameters__model=system.model_id).count()
 
 
+def _connected(
+    row: System | Reader, section: ReaderSection, path: str, *, as_admin: bool
+) -> dict[str, Any]:
+    """The section's fields, with an endpoint in place of its address and variable."""
+    fields, stored = section.given(), row.endpoint or Endpoint()
+    base_url = fields.pop("base_url", stored.base_url)
+    # A key doesn't follow a system to a new address unless the file says so.
+    key_env = fields.pop("key_env", stored.key_env if base_url == stored.base_url else "")
+    return fields | {"endpoint": _endpoint(base_url, key_env, path, as_admin=as_admin)}
+
+
 def _endpoint(base_url: str, key_env: str, path: str, *, as_admin: bool) -> Endpoint | None:
     if not base_url:
         if key_env:
@@ -184,8 +209,14 @@ def _endpoint(base_url: str, key_env: str, path: str, *, as_admin: bool) -> Endp
 def _setup(setup: Setup, section: SetupSection, summary: Summary) -> None:
     path = f"setups.{setup.name}."
     changed = _apply(setup, section.given() | {"is_default": False}, path, summary)
+    try:
+        check_setup(setup)
+    except ValueError as error:
+        raise InputError(f"{path}template: {error}") from None
     generated = setup.answers.filter(messages__isnull=False).count()
-    _warn_of_mixing(generated, changed - {"trials", "is_default"}, path, summary)
+    _warn_of_mixing(
+        generated, changed - {"trials", "is_default", "rated", "pass_mark"}, path, summary
+    )
 
 
 def _warn_of_mixing(answers: int, changed: set[str], path: str, summary: Summary) -> None:

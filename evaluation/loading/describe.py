@@ -7,7 +7,7 @@ import tomli_w
 from django.db.models import Model
 
 from evaluation.loading.study_file import SECTIONS, StudyFile
-from evaluation.models import Endpoint, Pairwise, Study, System
+from evaluation.models import Endpoint, Pairwise, Reader, Study, System
 
 #: Written only where they hold, so that applying an old file never reopens a study.
 STATES = ("paused", "closed", "sample")
@@ -17,13 +17,17 @@ def design_of(study: Study) -> dict[str, Any]:
     """Every key of the study file. One that is unset is None."""
     design = {key: getattr(study, key) for key in StudyFile.model_fields if key not in SECTIONS}
     design["criteria"] = {c.name: _section("criteria", c) for c in study.criteria.all()}
-    design["systems"] = {s.name: _system(s) for s in study.systems.select_related("endpoint")}
+    design["systems"] = {
+        s.name: _with_endpoint("systems", s) for s in study.systems.select_related("endpoint")
+    }
     design["setups"] = {s.name: _section("setups", s) for s in study.setups.all()}
     design["pairwise"] = None
     if pairwise := Pairwise.objects.filter(study=study).first():
         names = [system.name for system in pairwise.systems.all()]
         setup = pairwise.setup and pairwise.setup.name
         design["pairwise"] = _section("pairwise", pairwise, setup=setup, systems=names)
+    reader = Reader.objects.filter(study=study).first()
+    design["reader"] = reader and _with_endpoint("reader", reader)
     return design
 
 
@@ -32,16 +36,17 @@ def _section(name: str, row: Model, **known: object) -> dict[str, Any]:
     return {key: known[key] if key in known else getattr(row, key) for key in keys}
 
 
-def _system(system: System) -> dict[str, Any]:
-    endpoint = system.endpoint or Endpoint()
-    return _section("systems", system, base_url=endpoint.base_url, key_env=endpoint.key_env)
+def _with_endpoint(name: str, row: System | Reader) -> dict[str, Any]:
+    endpoint = row.endpoint or Endpoint()
+    return _section(name, row, base_url=endpoint.base_url, key_env=endpoint.key_env)
 
 
 def write_study_file(study: Study) -> bytes:
     design = {k: v for k, v in design_of(study).items() if v or k not in STATES}
     for name in ("criteria", "systems", "setups"):
         design[name] = {key: _filled(section) for key, section in design[name].items()}
-    design["pairwise"] = design["pairwise"] and _filled(design["pairwise"])
+    for name in ("pairwise", "reader"):
+        design[name] = design[name] and _filled(design[name])
     # A multi-line string is easier to edit, but would lose a carriage return.
     plain = "\\r" not in repr(design)
     return tomli_w.dumps(_filled(design), multiline_strings=plain).encode()

@@ -6,6 +6,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from evaluation.asking.choices import read_by_rules
 from evaluation.errors import InputError
 from evaluation.loading.storing import assign
 from evaluation.models import Activity, Answer, Call, Study, Unit, guard
@@ -36,6 +37,11 @@ def edit_answer(study: Study, answer: Answer, fields: Mapping[str, Any], *, by: 
             # A text that a person has changed is no longer what the provider returned.
             blank = Answer()
             assign(answer, {name: getattr(blank, name) for name in PROVENANCE})
+            if answer.outcome:
+                assign(
+                    answer,
+                    read_by_rules(answer.unit, answer.text, option_order=answer.option_order),
+                )
         answer.save()
         _log(study, answer.label, changes, by=by, kind="answer")
 

@@ -17,6 +17,7 @@ from evaluation.models.answers import MOST_TRIALS
 from evaluation.tables.reading import decode
 from evaluation.text import clean_name, clean_text, printable
 
+MOST_SHOTS = 100
 LANGUAGE_TAG = r"^([a-zA-Z]{2,3}(-\w{2,8}){0,3})?$"
 
 
@@ -83,10 +84,13 @@ class CriterionSection(Section):
     description: Text = ""
 
 
-class SystemSection(Section):
+class ReaderSection(Section):
     model: Line = ""
     base_url: Annotated[str, Field(max_length=500), AfterValidator(check_base_url)] = ""
     key_env: Annotated[str, AfterValidator(check_key_env)] = ""
+
+
+class SystemSection(ReaderSection):
     aliases: list[Name] = []
     omit: list[Literal["temperature", "max_tokens"]] = []
     parameters: Annotated[dict[str, Any], AfterValidator(check_parameters)] = {}
@@ -98,6 +102,13 @@ class SetupSection(Section):
     temperature: Annotated[float, Field(ge=0, le=2)] | None = None
     max_tokens: Annotated[int, Field(ge=1, le=10**7)] | None = None
     instructions: list[Text] = []
+    system_prompt: Text = ""
+    template: Text = ""
+    shots: Annotated[int, Field(ge=0, le=MOST_SHOTS)] = 0
+    reasoning: bool = False
+    rated: bool = True
+    shuffle: bool = True
+    pass_mark: Annotated[float, Field(ge=0, le=1)] | None = None
 
 
 class PairwiseSection(Section):
@@ -126,6 +137,7 @@ class StudyFile(Section):
     systems: dict[Name, SystemSection] = {}
     setups: dict[Name, SetupSection] = {}
     pairwise: PairwiseSection | None = None
+    reader: ReaderSection | None = None
 
 
 SECTIONS: dict[str, type[Section]] = {
@@ -133,6 +145,7 @@ SECTIONS: dict[str, type[Section]] = {
     "systems": SystemSection,
     "setups": SetupSection,
     "pairwise": PairwiseSection,
+    "reader": ReaderSection,
 }
 
 

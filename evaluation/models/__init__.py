@@ -3,7 +3,7 @@
 from evaluation.models import guard
 from evaluation.models.activity import Activity
 from evaluation.models.answers import Answer, Call
-from evaluation.models.design import Criterion, Endpoint, Pairwise, Setup, Study, System
+from evaluation.models.design import Criterion, Endpoint, Pairwise, Reader, Setup, Study, System
 from evaluation.models.error_tags import ErrorTag
 from evaluation.models.judgments import Preference, Rating, Revision, Settlement
 from evaluation.models.runs import GenerationRun
@@ -28,6 +28,7 @@ __all__ = [
     "Pairwise",
     "Preference",
     "Rating",
+    "Reader",
     "Receipt",
     "Revision",
     "Settlement",

@@ -19,6 +19,7 @@ class Activity(models.Model):
         LOAD = "load"
         EDIT = "edit"
         PASTE = "paste"
+        READ = "read"
         REMOVE = "remove"
         GENERATE = "generate"
         INVITE = "invite"

@@ -8,6 +8,7 @@ from evaluation.models.design import Setup, Study, System
 from evaluation.models.units import Unit
 
 MOST_TRIALS = 10_000
+REFRAINED, INVALID = "refrained", "invalid"
 
 #: How an answer came about. One that was made elsewhere may have none of it.
 PROVENANCE = (
@@ -50,7 +51,22 @@ class Slot(models.Model):
 
 
 class Answer(Slot):
+    class Method(models.TextChoices):
+        RULES = "rules"
+        MODEL = "model"
+        PERSON = "person"
+        #: A file gave the outcome, and didn't say who read it.
+        FILE = "file"
+
     text = models.TextField(blank=True)
+
+    # For a choice: the unit's own option numbers in the order shown, as 3|1|2, if that differed.
+    option_order = models.TextField(blank=True)
+    # The option's number in the unit's own order, never the place where it was shown.
+    outcome = models.CharField(max_length=10, blank=True)
+    method = models.CharField(max_length=6, choices=Method, blank=True)
+    # The rules couldn't tell. It counts as invalid until a model or a person reads it.
+    undecided = models.BooleanField(default=False)
 
     # For practice and checks: the ratings that the lead intends, and why.
     expected = models.TextField(blank=True)

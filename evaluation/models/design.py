@@ -184,7 +184,28 @@ class Setup(Named):
     temperature = models.FloatField(null=True, blank=True)
     max_tokens = models.PositiveIntegerField(null=True, blank=True)
     instructions = models.JSONField(default=list, blank=True)
+    system_prompt = models.TextField(blank=True)
+    template = models.TextField(blank=True)
+    shots = models.PositiveSmallIntegerField(default=0)
+    reasoning = models.BooleanField(default=False)
+    # For an open setup.
+    rated = models.BooleanField(default=True)
+    # For a choice setup.
+    shuffle = models.BooleanField(default=True)
+    pass_mark = models.FloatField(null=True, blank=True)
     is_default = models.BooleanField(default=False, editable=False)
+
+    @property
+    def is_choice(self) -> bool:
+        return self.format == self.Format.CHOICE
+
+
+class Reader(models.Model):
+    """The model that reads the choices which the rules can't."""
+
+    study = models.OneToOneField(Study, models.CASCADE)
+    model = models.CharField(max_length=NAME_LENGTH, blank=True)
+    endpoint = models.ForeignKey(Endpoint, models.PROTECT, null=True, blank=True)
 
 
 class Pairwise(models.Model):

@@ -103,11 +103,22 @@ def _differing(row: models.Model, stored: models.Model, fields: Sequence[str]) -
     return [f for f in fields if row.serializable_value(f) != stored.serializable_value(f)]
 
 
+def _chosen_from(stored: models.Model) -> list[str]:
+    """A choice is stored as an option's number, which must go on meaning the same."""
+    chosen = isinstance(stored, Unit) and stored.answers.exclude(outcome="").exists()
+    return ["options"] * chosen
+
+
 def _guarded_changes(row: models.Model) -> list[str]:
     rule = _RULES.get(type(row))
     stored = type(row)._default_manager.filter(pk=row.pk).first() if rule and row.pk else None
     if rule is None or stored is None:
         return []
+    if _differing(row, stored, _chosen_from(stored)):
+        cause = gettext(
+            "can't change, because systems have chosen among them. Remove those answers"
+        )
+        raise ValidationError({"options": cause})
     changed = _differing(row, stored, rule.fields_of(stored))
     if changed and rule.applies(stored):
         raise ValidationError(dict.fromkeys(changed, gettext(rule.reason)))
@@ -117,7 +128,9 @@ def _guarded_changes(row: models.Model) -> list[str]:
 def fixed_fields(stored: models.Model) -> list[str]:
     """The fields of a stored row that can no longer change."""
     rule = _RULES[type(stored)]
-    return rule.fields_of(stored) if stored.pk and rule.applies(stored) else []
+    if not stored.pk:
+        return []
+    return [*(rule.fields_of(stored) if rule.applies(stored) else ()), *_chosen_from(stored)]
 
 
 def check_change(row: models.Model) -> None:

@@ -10,7 +10,6 @@ import pandas as pd
 from evaluation.models import Criterion
 from evaluation.reports.observations import Observations
 from evaluation.reports.rows import Comparison, RankGroup, Sensitivity
-from evaluation.reports.scores import answer_scores
 from evaluation.stats.comparisons import Comparisons, compare
 from evaluation.stats.estimate import Floats, defined
 from evaluation.stats.ranks import resampled_means, standings, survival
@@ -27,15 +26,25 @@ def unresampled(row: RankGroup) -> RankGroup:
     return replace(row, place_survives=None, order_survives=None, note=note)
 
 
+_Figures = tuple[float | None, float | None, float | None, float | None, float | None]
+
+
+def paired(found: Comparisons) -> Iterator[tuple[int, int, _Figures, int, str]]:
+    """Each pair with its difference, the ends of its interval, p and Holm's p; its units; a note."""
+    columns = (found.difference, found.margin, found.p, found.p_holm, found.units)
+    for a, b, mean, margin, p, p_holm, units in zip(found.a, found.b, *columns, strict=True):
+        ends = (defined(mean - margin), defined(mean + margin))
+        note = _APART if not units else _CONSTANT if np.isnan(margin) else ""
+        yield int(a), int(b), (defined(mean), *ends, defined(p), defined(p_holm)), int(units), note
+
+
 class Differences:
     """One measure in one setup. The systems are in the order of their names."""
 
     def __init__(
-        self, observations: Observations, setup: str, criterion: Criterion, ratings: pd.DataFrame
+        self, observations: Observations, setup: str, measure: str, answers: pd.DataFrame
     ) -> None:
-        self._observations, self._criterion, self._ratings = observations, criterion, ratings
-        self._measure = (setup, criterion.name)
-        self._answers = answer_scores(observations, criterion, ratings)
+        self._observations, self._measure, self._answers = observations, (setup, measure), answers
         answered = observations.answers[observations.answers["setup"] == setup]
         self.systems = sorted(set(answered["system"]))
         units = np.unique(self._answers["unit"], return_inverse=True)[1]
@@ -56,15 +65,10 @@ class Differences:
         return compare(self.scores)
 
     def comparisons(self) -> Iterator[Comparison]:
-        found = self._found
-        columns = (found.difference, found.margin, found.p, found.p_holm, found.units)
-        for a, b, mean, margin, p, p_holm, units in zip(found.a, found.b, *columns, strict=True):
-            ends = (defined(mean - margin), defined(mean + margin))
-            figures = (defined(mean), *ends, defined(p), defined(p_holm))
-            note = _APART if not units else _CONSTANT if np.isnan(margin) else ""
+        for a, b, figures, units, note in paired(self._found):
             setup, measure = self._measure
             yield Comparison(
-                setup, measure, self.systems[a], self.systems[b], *figures, int(units), note
+                setup, measure, self.systems[a], self.systems[b], *figures, units, note
             )
 
     def rank_groups(self) -> Iterator[RankGroup]:
@@ -91,10 +95,13 @@ class Differences:
 
     def sensitivity(self) -> Iterator[Sensitivity]:
         """Every comparison again, once without each assessor. A settled rating stays as it is."""
-        scale, before = self._criterion, self._found.verdicts
-        ratings = self._ratings.assign(
-            place=self._answers.index.get_indexer(pd.Index(self._ratings["answer"]))
-        )
+        for setup, criterion, ratings in self._observations.rated():
+            if (setup, criterion.name) == self._measure:
+                yield from self._without_each(criterion, ratings)
+
+    def _without_each(self, scale: Criterion, ratings: pd.DataFrame) -> Iterator[Sensitivity]:
+        before = self._found.verdicts
+        ratings = ratings.assign(place=self._answers.index.get_indexer(pd.Index(ratings["answer"])))
         sums = np.bincount(ratings["place"], ratings["value"] - scale.min)
         counts, settled = self._answers["ratings"].to_numpy(), self._answers["settled"].to_numpy()
         names = ratings["assessor"].map(self._observations.assessors)

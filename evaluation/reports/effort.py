@@ -21,7 +21,10 @@ def ratings_per_seat(study: Study, *, systems: int) -> float:
     `systems` counts only while no unit has answers from two.
     """
     answers = Answer.objects.filter(
-        unit__study=study, unit__role=Unit.Role.TEST, setup__format=Setup.Format.OPEN
+        unit__study=study,
+        unit__role=Unit.Role.TEST,
+        setup__format=Setup.Format.OPEN,
+        setup__rated=True,
     )
     texts: dict[int, set[int]] = {}
     authors: dict[int, set[int]] = {}
@@ -30,7 +33,9 @@ def ratings_per_seat(study: Study, *, systems: int) -> float:
         authors.setdefault(unit, set()).add(system)
     if shown := [len(texts[unit]) for unit in texts if len(authors[unit]) > 1]:
         return study.criteria.count() * sum(shown) / len(shown)
-    trials = study.setups.filter(format=Setup.Format.OPEN).aggregate(all=Sum("trials"))["all"]
+    trials = study.setups.filter(format=Setup.Format.OPEN, rated=True).aggregate(all=Sum("trials"))[
+        "all"
+    ]
     return study.criteria.count() * systems * int(trials or 1)
 
 

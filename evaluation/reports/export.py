@@ -34,6 +34,12 @@ RESULTS = {
     "unit_shares": rows.UnitShare,
     "biases": rows.Bias,
     "crosschecks": rows.Crosscheck,
+    "choices": rows.Choice,
+    "accuracy": rows.Accuracy,
+    "option_kinds": rows.OptionKind,
+    "places": rows.Place,
+    "setup_differences": rows.SetupDifference,
+    "formats": rows.FormatRank,
     "error_counts": rows.ErrorCount,
     "power": rows.Power,
 }

@@ -1,11 +1,12 @@
 """What is missing from the ratings, or makes them uneven between systems."""
 
 from collections.abc import Iterator
+from itertools import product
 
 import pandas as pd
 
-from evaluation.models import Study
-from evaluation.reports.observations import Observations
+from evaluation.models import Study, Unit
+from evaluation.reports.observations import ACCURACY, Observations
 from evaluation.reports.rows import Gap
 
 NO_ANSWER, NO_RATING, FEW_RATINGS = "no_answer", "no_rating", "few_ratings"
@@ -28,6 +29,17 @@ def gaps(study: Study, observations: Observations) -> Iterator[Gap]:
             found += [(system, key, None, NO_ANSWER, 0) for key in observations.units - set(keys)]
         for row in sorted(found, key=lambda row: (*row[:2], row[2] or 0)):
             yield Gap(setup, criterion.name, *row, wanted)
+    yield from _missing_choices(study, observations)
+
+
+def _missing_choices(study: Study, observations: Observations) -> Iterator[Gap]:
+    keyed = study.units.filter(role=Unit.Role.TEST, correct__isnull=False)
+    for setup, choices in observations.chosen():
+        trials = range(1, study.setups.get(name=setup).trials + 1)
+        wanted = set(product(keyed.values_list("key", flat=True), trials))
+        for system, own in choices.groupby("system"):
+            for key, trial in sorted(wanted - set(zip(own["key"], own["trial"], strict=True))):
+                yield Gap(setup, ACCURACY, str(system), key, trial, NO_ANSWER, 0, 0)
 
 
 def units_with_other_assessors(ratings: pd.DataFrame) -> int:

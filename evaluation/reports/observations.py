@@ -11,8 +11,10 @@ from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
 from evaluation.models import Answer, Criterion, Preference, Rating, Settlement, Study, Unit
+from evaluation.reports.choice_frame import read_choices
 from evaluation.text import gettext_noop, listed, quoted
 
+ACCURACY = "accuracy"
 NO_CATEGORY = "(none)"
 NOT_A_TEST_UNIT = gettext_noop("judgments of practice, check or example units")
 EXCLUDED = gettext_noop("judgments by excluded assessors")
@@ -31,6 +33,8 @@ class Observations:
     votes: pd.DataFrame
     #: Every answer that could be judged: setup, unit, key, category, system, trial
     answers: pd.DataFrame
+    #: Those of them that are choices, with the columns that `read_choices` adds.
+    choices: pd.DataFrame
     setups: list[str]
     criteria: list[Criterion]
     #: The keys of all test units, answered or not.
@@ -58,6 +62,13 @@ class Observations:
             for criterion in self.criteria:
                 if (setup, criterion.name) in groups:
                     yield setup, criterion, groups[setup, criterion.name]
+
+    def chosen(self) -> Iterator[tuple[str, pd.DataFrame]]:
+        """The choices of each setup that can be scored, because their unit has a correct option."""
+        keyed = self.choices[self.choices["score"].notna()]
+        for setup in self.setups:
+            if len(choices := keyed[keyed["setup"] == setup]):
+                yield setup, choices
 
     def compared(self) -> Iterator[tuple[str, pd.DataFrame]]:
         for setup in self.setups:
@@ -148,6 +159,7 @@ def observe(study: Study, *, for_team: bool = False, split: str = "") -> Observa
         ratings=counted,
         votes=_by_system_name(kept_votes, answers),
         answers=answers,
+        choices=read_choices(study, answers),
         setups=list(study.setups.values_list("name", flat=True)),
         criteria=list(study.criteria.all()),
         units=set(categories),

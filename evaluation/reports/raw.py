@@ -52,7 +52,9 @@ def _own(*names: str) -> dict[str, str]:
 
 
 def answers(study: Study) -> Table:
-    columns = _SLOT | _own("text", "expected", "explanation", *PROVENANCE)
+    columns = _SLOT | _own(
+        "text", "option_order", "outcome", "method", "expected", "explanation", *PROVENANCE
+    )
     return _table(Answer.objects.filter(unit__study=study), columns)
 
 

@@ -1,7 +1,7 @@
 from functools import cached_property
 
 from evaluation.models import Study
-from evaluation.reports import agreement, biases, rows, scores
+from evaluation.reports import across_setups, agreement, biases, choices, rows, scores
 from evaluation.reports.assessor_pairs import Meeting, meetings
 from evaluation.reports.differences import Differences
 from evaluation.reports.error_counts import error_counts
@@ -20,7 +20,9 @@ class Results:
 
     @cached_property
     def _differences(self) -> list[Differences]:
-        return [Differences(self.observations, *rated) for rated in self.observations.rated()]
+        return [
+            Differences(self.observations, *found) for found in scores.scored(self.observations)
+        ]
 
     @cached_property
     def _preferences(self) -> list[Preferences]:
@@ -102,3 +104,27 @@ class Results:
     @cached_property
     def power(self) -> list[rows.Power]:
         return list(power_rows(self.study, self.observations))
+
+    @cached_property
+    def choices(self) -> list[rows.Choice]:
+        return list(choices.choices(self.observations))
+
+    @cached_property
+    def accuracy(self) -> list[rows.Accuracy]:
+        return list(choices.accuracies(self.study, self.observations))
+
+    @cached_property
+    def option_kinds(self) -> list[rows.OptionKind]:
+        return list(choices.option_kinds(self.observations))
+
+    @cached_property
+    def places(self) -> list[rows.Place]:
+        return list(choices.places(self.observations))
+
+    @cached_property
+    def setup_differences(self) -> list[rows.SetupDifference]:
+        return list(across_setups.setup_differences(self.observations, self.unit_scores))
+
+    @cached_property
+    def formats(self) -> list[rows.FormatRank]:
+        return list(across_setups.format_ranks(self.observations, self.scores))

@@ -1,15 +1,16 @@
 """Scores on 0-100: the mean of an answer's ratings, then of a unit's trials, then of the units."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from evaluation.models import Criterion
-from evaluation.reports.observations import Observations
+from evaluation.reports.observations import ACCURACY, Observations
 from evaluation.reports.rows import Score, UnitScore
+from evaluation.stats.accuracy import accuracy
 from evaluation.stats.estimate import Estimate, Floats
 from evaluation.stats.means import macro_score, mean_score
 from evaluation.text import gettext_noop
@@ -32,14 +33,21 @@ def answer_scores(
     return placed.sort_values(["system", "unit", "trial"])
 
 
-def unit_scores(observations: Observations) -> Iterator[UnitScore]:
+def scored(observations: Observations) -> Iterator[tuple[str, str, pd.DataFrame]]:
+    """Each setup and measure that has scores, with its answers as `answer_scores` gives them."""
     for setup, criterion, ratings in observations.rated():
-        answers = answer_scores(observations, criterion, ratings)
+        yield setup, criterion.name, answer_scores(observations, criterion, ratings)
+    for setup, choices in observations.chosen():
+        yield setup, ACCURACY, choices.assign(ratings=1, settled=False)
+
+
+def unit_scores(observations: Observations) -> Iterator[UnitScore]:
+    for setup, measure, answers in scored(observations):
         totals = {"score": "mean", "ratings": "sum", "settled": "sum"}
         units = answers.groupby(["system", "unit", "key", "category"]).agg(totals).reset_index()
         for system, _, key, category, *figures in units.itertuples(index=False):
             category = category if observations.categories else ""
-            yield UnitScore(setup, criterion.name, system, key, category, *figures)
+            yield UnitScore(setup, measure, system, key, category, *figures)
 
 
 def scores(observations: Observations, units: list[UnitScore]) -> Iterator[Score]:
@@ -47,26 +55,41 @@ def scores(observations: Observations, units: list[UnitScore]) -> Iterator[Score
     for unit in units:
         tables.setdefault((unit.setup, unit.measure), defaultdict(list))[unit.system].append(unit)
     answers = observations.answers
+    accuracies = {(setup, ACCURACY) for setup, _ in observations.chosen()}
     for (setup, measure), by_system in tables.items():
         answered = answers[answers["setup"] == setup]
         categories = [name for name in observations.categories if name in set(answered["category"])]
+        mean = _accuracy if (setup, measure) in accuracies else _mean
         for system in sorted(set(answered["system"])):
-            for scope, category, estimate, rated in _estimates(by_system[system], categories):
+            for scope, category, estimate, rated in _estimates(by_system[system], categories, mean):
                 figures = (estimate.value, estimate.low, estimate.high, len(rated))
                 note = f"{estimate.note} {_SETTLED * any(unit.settled for unit in rated)}".strip()
                 yield Score(setup, measure, system, scope, category, *figures, note)
 
 
+_Mean = Callable[[list[list[UnitScore]]], Estimate]
+
+
+def _mean(groups: list[list[UnitScore]]) -> Estimate:
+    values = [_values(group) for group in groups]
+    return mean_score(values[0]) if len(values) == 1 else macro_score(values)
+
+
+def _accuracy(groups: list[list[UnitScore]]) -> Estimate:
+    answers = sum(unit.ratings for group in groups for unit in group)
+    return accuracy([_values(group) for group in groups], answers=answers)
+
+
 def _estimates(
-    units: list[UnitScore], categories: list[str]
+    units: list[UnitScore], categories: list[str], mean: _Mean
 ) -> Iterator[tuple[str, str, Estimate, list[UnitScore]]]:
     groups = {name: [unit for unit in units if unit.category == name] for name in categories}
     for category, group in groups.items():
-        yield "category", category, mean_score(_values(group)) if group else _UNRATED, group
-    yield "overall", "", mean_score(_values(units)) if units else _UNRATED, units
+        yield "category", category, mean([group]) if group else _UNRATED, group
+    yield "overall", "", mean([units]) if units else _UNRATED, units
     if categories:
-        rated = [_values(groups[name]) for name in sorted(groups) if groups[name]]
-        macro = macro_score(rated) if rated else _UNRATED
+        rated = [groups[name] for name in sorted(groups) if groups[name]]
+        macro = mean(rated) if rated else _UNRATED
         if 0 < len(rated) < len(groups):
             macro = replace(macro, note=f"{_PARTIAL} {macro.note}".strip())
         yield "macro", "", macro, units

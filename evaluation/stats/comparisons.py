@@ -31,12 +31,13 @@ class Comparisons:
         return verdicts(self.difference, self.p)
 
 
-def compare(scores: Floats) -> Comparisons:
+def compare(scores: Floats, pairs: tuple[Integers, Integers] | None = None) -> Comparisons:
     """The paired t test between the columns of units × systems, over the units that both have.
 
     Where the differences don't vary, t is undefined: the exact sign test stands in, with no margin.
+    `pairs` are the columns a and b, if not every two.
     """
-    a, b = np.triu_indices(scores.shape[1], k=1)
+    a, b = pairs or np.triu_indices(scores.shape[1], k=1)
     differences = scores[:, a] - scores[:, b]
     shared = ~np.isnan(differences)
     units = shared.sum(axis=0)

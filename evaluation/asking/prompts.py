@@ -1,0 +1,147 @@
+"""What is sent to a system for one answer."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from evaluation.asking import templates
+from evaluation.asking.examples import choose_examples, usable
+from evaluation.asking.phrases import Phrases, phrases_for
+from evaluation.asking.shuffling import Order, Shuffler, arrange, parsed, written
+from evaluation.chance import draw
+from evaluation.models import Answer, Setup, Study, System, Unit
+from evaluation.text import quoted
+
+
+@dataclass(frozen=True)
+class Prompt:
+    messages: list[dict[str, str]]
+    #: As an answer stores it. Empty for an open question.
+    option_order: str
+
+    @property
+    def text(self) -> str:
+        """The messages as one text, for a chat window."""
+        return "\n\n".join(message["content"] for message in self.messages)
+
+
+class Asker:
+    """Reads the study once. After that it needs no database, so threads can share it."""
+
+    def __init__(self, study: Study) -> None:
+        self._seed, self._language = study.seed, study.language
+        units = study.units.order_by("id")
+        self._examples = list(units.filter(role=Unit.Role.EXAMPLE))
+        shown = Answer.objects.filter(unit__study=study).exclude(option_order="")
+        self._shuffler = Shuffler(
+            list(units.filter(role=Unit.Role.TEST, correct__isnull=False)),
+            shown.order_by("id").values_list("unit", "setup", "trial", "option_order").iterator(),
+            study.seed,
+        )
+
+    def lack(self, setup: Setup) -> str:
+        """Why the setup can't be asked, if it can't."""
+        if (have := len(usable(self._examples, setup))) >= setup.shots:
+            return ""
+        message = (
+            _(
+                "%(setup)s needs %(shots)s examples, and the study has %(have)s. Add units with "
+                "the role example, options and a correct one."
+            )
+            if setup.is_choice
+            else _(
+                "%(setup)s needs %(shots)s examples, and the study has %(have)s. Add units with "
+                "the role example and a reference answer."
+            )
+        )
+        return message % {"setup": quoted(setup.name), "shots": setup.shots, "have": have}
+
+    def unexplained(self, setup: Setup) -> int:
+        """The examples that a setup with reasoning could show without any."""
+        examples = usable(self._examples, setup) if setup.reasoning and setup.shots else []
+        return sum(not example.rationale.strip() for example in examples)
+
+    def ask(self, unit: Unit, setup: Setup, trial: int, *, option_order: str = "") -> Prompt:
+        """`option_order` is for a prompt that has been shown already."""
+        order: Order = ()
+        if setup.is_choice and setup.shuffle and not option_order:
+            order = self._shuffler.order(unit, setup=setup.pk, trial=trial, trials=setup.trials)
+        elif setup.is_choice:
+            order = parsed(option_order, unit)
+        values = _unit_values(unit, order)
+        phrases = phrases_for(self._language, " ".join(values.values()))
+        wordings = setup.instructions or [phrases.choose * setup.is_choice]
+        values |= {
+            "instruction": wordings[(trial - 1) % len(wordings)].strip(),
+            "examples": self._worked(unit, setup, trial, phrases),
+            "reasoning": phrases.think * setup.reasoning,
+        }
+        user = templates.fill(setup.template or templates.DEFAULT, values)
+        roles = {"system": setup.system_prompt.strip(), "user": user}
+        messages = [{"role": role, "content": text} for role, text in roles.items() if text]
+        return Prompt(messages, written(order))
+
+    def _worked(self, unit: Unit, setup: Setup, trial: int, phrases: Phrases) -> str:
+        # An example is laid out like the unit that follows it.
+        layout = (setup.template or templates.DEFAULT).rpartition("{examples}")[2]
+        luck, worked = (unit.key, trial), []
+        examples = (
+            choose_examples(self._examples, unit, setup, seed=self._seed) if setup.shots else []
+        )
+        for turn, example in enumerate(examples, start=draw(self._seed, "examples", *luck)):
+            order: Order = ()
+            answer = example.reference.strip()
+            if setup.is_choice and example.correct:
+                order = parsed("", example)
+                if setup.shuffle:
+                    order = arrange(
+                        example, key_place=turn, luck=(*luck, example.key), seed=self._seed
+                    )
+                answer = f"({order.index(example.correct) + 1})"
+            asked = templates.fill(layout, _unit_values(example, order))
+            worked.append(
+                _with_answer(asked, example.rationale.strip() * setup.reasoning, answer, phrases)
+            )
+        return "\n\n".join(worked)
+
+
+def shown_question(unit: Unit) -> str:
+    return (unit.choice_question or unit.question).strip()
+
+
+def _unit_values(unit: Unit, order: Order) -> dict[str, str]:
+    """The reference is not among them."""
+    lines = (f"({place}) {unit.options[n - 1].strip()}" for place, n in enumerate(order, start=1))
+    return {
+        "context": unit.context.strip(),
+        "statement": unit.statement.strip(),
+        "question": shown_question(unit) if order else unit.question.strip(),
+        "options": "\n".join(lines),
+    }
+
+
+def _with_answer(asked: str, rationale: str, answer: str, phrases: Phrases) -> str:
+    # A template that ends like "A:" has its own word for the answer.
+    if asked.endswith(":") and not rationale:
+        return f"{asked} {answer}"
+    return "\n".join(filter(None, (f"{asked}\n", rationale, f"{phrases.answer} {answer}")))
+
+
+def parameters_for(*, system: System, setup: Setup) -> dict[str, Any]:
+    """Only what the lead set: providers differ on what else they accept."""
+    shared = {"temperature": setup.temperature, "max_tokens": setup.max_tokens}
+    sent = {name: v for name, v in shared.items() if v is not None and name not in system.omit}
+    return {"model": system.model_id, **sent, **system.parameters}
+
+
+def check_setup(setup: Setup) -> None:
+    """Raise ValueError if its template would drop a part of it."""
+    parts = {
+        "question": True,
+        "options": setup.is_choice,
+        "instruction": bool(setup.instructions),
+        "examples": bool(setup.shots),
+        "reasoning": setup.reasoning,
+    }
+    templates.check_template(setup.template, needed=[name for name in parts if parts[name]])

@@ -1,0 +1,66 @@
+"""Reading choices again: by the rules, and by a person."""
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from evaluation.asking.choices import read_by_rules
+from evaluation.errors import InputError
+from evaluation.models import Activity, Answer, Reader, Study
+from evaluation.models.answers import INVALID, REFRAINED
+
+_READING = ["outcome", "method", "undecided"]
+
+
+def choices(study: Study) -> QuerySet[Answer]:
+    return Answer.objects.filter(unit__study=study).exclude(outcome="")
+
+
+def undecided(study: Study) -> QuerySet[Answer]:
+    return choices(study).filter(undecided=True).select_related("unit").order_by("id")
+
+
+def find_reader(study: Study) -> Reader | None:
+    return Reader.objects.filter(study=study, endpoint__isnull=False).exclude(model="").first()
+
+
+def _by_rules(answer: Answer) -> bool:
+    """Read it, without saving, and return whether that changed it."""
+    fields = read_by_rules(
+        answer.unit,
+        answer.text,
+        option_order=answer.option_order,
+        finish_reason=answer.finish_reason,
+    )
+    changed = any(getattr(answer, name) != fields[name] for name in _READING)
+    for name in _READING:
+        setattr(answer, name, fields[name])
+    return changed
+
+
+def read_again(study: Study, *, undo_model: bool, by: str) -> int:
+    """Apply today's rules, and return how many readings changed. What a person or a file said stays."""
+    methods = [Answer.Method.RULES, *[Answer.Method.MODEL] * undo_model]
+    with study.locked():
+        answers = choices(study).filter(method__in=methods).select_related("unit")
+        changed = [answer for answer in answers.iterator() if _by_rules(answer)]
+        Answer.objects.bulk_update(changed, _READING, batch_size=200)
+        if changed:
+            Activity.log(study, Activity.Action.READ, by=by, answers=len(changed))
+    return len(changed)
+
+
+def decide(study: Study, answer: Answer, outcome: str, *, by: str) -> None:
+    """Record a person's reading. An empty one hands the reply back to the rules."""
+    numbers = map(str, range(1, len(answer.unit.options) + 1))
+    if outcome not in ("", REFRAINED, INVALID, *numbers):
+        raise InputError(_("That is none of the unit’s options."))
+    with study.locked():
+        answer.refresh_from_db()
+        before = answer.outcome
+        if outcome:
+            answer.outcome, answer.method, answer.undecided = outcome, Answer.Method.PERSON, False
+        else:
+            _by_rules(answer)
+        answer.save(update_fields=_READING)
+        changes = [("outcome", before, answer.outcome)]
+        Activity.log(study, Activity.Action.READ, answer.label, by=by, changes=changes)

@@ -1,0 +1,65 @@
+"""What a row says of a choice: the order that was shown, and how the reply was read."""
+
+import re
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from evaluation.asking.choices import read_by_rules
+from evaluation.asking.shuffling import written
+from evaluation.loading.cells import Row
+from evaluation.models import Answer, Unit
+from evaluation.models.answers import INVALID, REFRAINED
+from evaluation.text import quoted
+
+_DECIDED = (Answer.Method.PERSON, Answer.Method.FILE)
+
+
+def says_choice(row: Row) -> bool:
+    return bool(
+        row.text("option_order").strip() or row.text("method").strip() in Answer.Method.values
+    )
+
+
+def option_order(row: Row, unit: Unit) -> str:
+    if not (text := row.text("option_order").strip()):
+        return ""
+    numbers = tuple(map(int, re.findall(r"\d{1,4}", text)))
+    if sorted(numbers) != list(range(1, len(unit.options) + 1)) or re.search(
+        r"[^\d\s|,;\[\]()>-]", text
+    ):
+        cause = _(
+            "%(text)s must list each of the unit's options, 1 to %(count)s, once, as in 2|1|3"
+        )
+        raise row.error("option_order", cause % {"text": quoted(text), "count": len(unit.options)})
+    return written(numbers)
+
+
+def choice_fields(
+    row: Row, unit: Unit, fields: dict[str, Any], stored: Answer | None
+) -> dict[str, Any]:
+    """The file's reading if it has one, or else the stored one of the same reply, or the rules'."""
+    if len(unit.options) < 2:
+        cause = _("unit %(unit)s has no options, so it can't have an answer in a choice setup")
+        raise row.error("unit", cause % {"unit": quoted(unit.key)})
+    text = fields["text"]
+    order = (
+        stored.option_order
+        if stored and "option_order" not in row.headers
+        else option_order(row, unit)
+    )
+    same = stored if stored and (stored.text, stored.option_order) == (text, order) else None
+    numbers = [str(number) for number in range(1, len(unit.options) + 1)]
+    outcome = row.word("outcome", [*numbers, REFRAINED, INVALID])
+    if same and outcome in ("", same.outcome):
+        return {}
+    by_rules = read_by_rules(
+        unit, text, option_order=order, finish_reason=fields.get("finish_reason", "")
+    )
+    if not outcome:
+        return by_rules
+    method = row.word("method", Answer.Method.values) or Answer.Method.FILE
+    if same and same.method == Answer.Method.PERSON and method not in _DECIDED:
+        return {}
+    undecided = method == Answer.Method.RULES and outcome == INVALID and by_rules["undecided"]
+    return {"option_order": order, "outcome": outcome, "method": method, "undecided": undecided}

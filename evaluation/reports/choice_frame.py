@@ -1,0 +1,44 @@
+"""What each choice chose, for `observe`."""
+
+import pandas as pd
+
+from evaluation.asking.shuffling import parsed
+from evaluation.models import Answer, Study, Unit
+from evaluation.text import gettext_noop
+
+CORRECT, WRONG = gettext_noop("correct"), gettext_noop("wrong")
+_COLUMNS = ("outcome", "method", "undecided", "score", "kind", "options", "place", "key_place")
+
+
+def read_choices(study: Study, answers: pd.DataFrame) -> pd.DataFrame:
+    """The answers that are choices. Places are as shown, from 1, or 0 where there is none.
+
+    `score` is 100 or 0, or NaN if the unit has no correct option. `kind` is the option's type, or
+    else correct or wrong, or else refrained or invalid.
+    """
+    stored = Answer.objects.filter(unit__study=study, unit__role=Unit.Role.TEST).exclude(outcome="")
+    rows = list(stored.values_list("id", "unit", "option_order", "outcome", "method", "undecided"))
+    units = (
+        {u.pk: u for u in study.units.only("options", "option_types", "correct")} if rows else {}
+    )
+    found = {
+        pk: (outcome, method, undecided, *_figures(units[unit], order, outcome))
+        for pk, unit, order, outcome, method, undecided in rows
+        if unit in units
+    }
+    frame = pd.DataFrame.from_dict(found, orient="index", columns=list(_COLUMNS))
+    chosen: pd.DataFrame = answers.join(frame.astype({"score": float}), how="inner")
+    return chosen.rename_axis("answer").sort_values(["setup", "system", "unit", "trial"])
+
+
+def _figures(
+    unit: Unit, option_order: str, outcome: str
+) -> tuple[float | None, str, int, int, int]:
+    order = parsed(option_order, unit)
+    number = int(outcome) if outcome.isdecimal() else None
+    score = None if unit.correct is None else 100.0 * (number == unit.correct)
+    kind = outcome
+    if number:
+        kind = unit.option_types[number - 1] if unit.option_types else CORRECT if score else WRONG
+    place, key_place = (order.index(n) + 1 if n else 0 for n in (number, unit.correct))
+    return score, kind, len(order), place, key_place
