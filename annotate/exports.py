@@ -167,7 +167,9 @@ def export_plots(
     report, drawn = read_report(study, split), []
     for name, section, plot in report.plots():
         if only in (None, name):
-            heading = " · ".join([section.title, *[_("This is a sample.")] * report.sample])
+            provisos = [_("This is a sample.")] * report.sample
+            provisos += [_("Unfinished or unbalanced: see the report.")] * bool(section.cautions)
+            heading = " · ".join([section.title, *provisos])
             drawn.append(Export(name, *draw_plot(plot, format, heading=heading)))
             log_export(study, name, format, split=split, by=by)
     return drawn

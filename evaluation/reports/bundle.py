@@ -44,7 +44,12 @@ def release_bundle(
         "rewritten, so read it before you publish."
     )
     data = write_bundle(files, nunchi=version("nunchi"))
-    return data, [warning % place for place in pseudonyms.left_in]
+    replaced = _(
+        "Warning: what looked like someone's name was replaced in the bundle's %s. "
+        "Check that it was no ordinary word."
+    )
+    warnings = [warning % place for place in pseudonyms.left_in]
+    return data, warnings + [replaced % place for place in dict.fromkeys(pseudonyms.replaced)]
 
 
 def _in_memory(table: Table) -> Table:

@@ -1,30 +1,25 @@
 """Whether the differences between systems' scores are real, and what they hang on."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy.sparse.csgraph import connected_components
 
 from evaluation.models import Criterion
 from evaluation.reports.observations import Observations
+from evaluation.reports.rank_groups import Field, rank_rows
 from evaluation.reports.rows import Comparison, RankGroup, Sensitivity
 from evaluation.reports.scores import answer_scores
 from evaluation.stats.comparisons import Comparisons, compare
-from evaluation.stats.estimate import Floats, defined
-from evaluation.stats.ranks import resampled_means, standings, survival
+from evaluation.stats.estimate import Floats, Integers, defined
+from evaluation.stats.ranks import resampled_means
 from evaluation.text import gettext_noop
 
 BETTER = {1: "a", -1: "b", 0: "neither"}
-_ONE_UNIT = gettext_noop("One unit can’t be resampled.")
 _APART = gettext_noop("No unit is rated for both systems.")
 _CONSTANT = gettext_noop("Sign test, with no interval: the differences don’t vary.")
-
-
-def unresampled(row: RankGroup) -> RankGroup:
-    note = f"{row.note} {_ONE_UNIT}".strip()
-    return replace(row, place_survives=None, order_survives=None, note=note)
 
 
 class Differences:
@@ -68,26 +63,27 @@ class Differences:
             )
 
     def rank_groups(self) -> Iterator[RankGroup]:
-        rated = np.flatnonzero(~np.isnan(self.scores).all(axis=0))
-        means = np.nanmean(self.scores[:, rated], axis=0)
-        by_score = np.argsort(-means.round(9), kind="stable")
-        found = standings(
-            rated[by_score].tolist(), self._found.a, self._found.b, self._found.verdicts
+        rated = (~np.isnan(self.scores)).astype(float)
+        met = rated.T @ rated
+        labels = connected_components(met, directed=False)[1]
+        groups = (
+            np.flatnonzero(labels == label) for label in np.unique(labels[met.diagonal() > 0])
         )
-        resamples = resampled_means(self.scores[:, rated], seed=self._observations.seed)
-        whole, places = survival(means, resamples)
-        for place, standing in zip(by_score, found, strict=True):
-            row = RankGroup(
-                *self._measure,
-                self.systems[rated[place]],
-                standing.best,
-                standing.worst,
-                " ".join(standing.letters),
-                float(places[place]),
-                whole,
-                "",
-            )
-            yield row if len(self.scores) > 1 else unresampled(row)
+        return rank_rows(*self._measure, [self._field(members) for members in groups])
+
+    def _field(self, members: Integers) -> Field:
+        found, scores = self._found, self.scores[:, members]
+        scores = scores[~np.isnan(scores).all(axis=1)]
+        within = np.isin(found.a, members) & np.isin(found.b, members)
+        return Field(
+            [self.systems[member] for member in members],
+            np.nanmean(scores, axis=0),
+            resampled_means(scores, seed=self._observations.seed),
+            len(scores),
+            np.searchsorted(members, found.a[within]),
+            np.searchsorted(members, found.b[within]),
+            found.verdicts[within],
+        )
 
     def sensitivity(self) -> Iterator[Sensitivity]:
         """Every comparison again, once without each assessor. A settled rating stays as it is."""

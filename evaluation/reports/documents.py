@@ -38,7 +38,7 @@ def report_blocks(report: Report) -> Iterator[Block]:
 def table_displays(report: Report, table: str) -> list[Display]:
     """The report's grids of one result table, each able to stand alone."""
     return [
-        _display(section, grid, [*part.cautions, *provisos(report)])
+        _display(section, grid, [*section.cautions, *provisos(report)])
         for section in report.sections
         for part in section.parts
         for grid in part.all_grids

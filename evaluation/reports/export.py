@@ -31,6 +31,7 @@ RESULTS = {
     "confusions": rows.Confusion,
     "wins": rows.Wins,
     "ranking": rows.Rank,
+    "category_wins": rows.CategoryWins,
     "unit_shares": rows.UnitShare,
     "biases": rows.Bias,
     "crosschecks": rows.Crosscheck,

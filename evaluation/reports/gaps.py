@@ -7,6 +7,7 @@ import pandas as pd
 from evaluation.models import Study
 from evaluation.reports.observations import Observations
 from evaluation.reports.rows import Gap
+from evaluation.stats.estimate import ROUNDING
 
 NO_ANSWER, NO_RATING, FEW_RATINGS = "no_answer", "no_rating", "few_ratings"
 
@@ -31,7 +32,11 @@ def gaps(study: Study, observations: Observations) -> Iterator[Gap]:
 
 
 def units_with_other_assessors(ratings: pd.DataFrame) -> int:
-    """The units on which the systems weren't all rated by the same people."""
-    seen = ratings.drop_duplicates(["unit", "system", "assessor"]).groupby("unit")
-    counts = seen.agg(rows=("system", "size"), s=("system", "nunique"), a=("assessor", "nunique"))
-    return int((counts["rows"] < counts["s"] * counts["a"]).sum())
+    """The units on which the assessors don't weigh the same in every system's score."""
+    each = 1 / ratings.groupby("answer")["value"].transform("size")
+    trials = ratings.groupby(["unit", "system"])["answer"].transform("nunique")
+    weights = (each / trials).groupby([ratings[c] for c in ("unit", "assessor", "system")]).sum()
+    spread = weights.groupby(["unit", "assessor"]).agg(["min", "max", "size"]).reset_index()
+    systems = spread["unit"].map(ratings.groupby("unit")["system"].nunique())
+    uneven = (spread["size"] < systems) | (spread["max"] - spread["min"] > ROUNDING)
+    return int(spread.loc[uneven, "unit"].nunique())

@@ -259,6 +259,10 @@ class Section:
     basis: str
     parts: list[Part]
 
+    @property
+    def cautions(self) -> list[str]:
+        return [caution for part in self.parts for caution in part.cautions]
+
 
 @dataclass(frozen=True)
 class Report:

@@ -19,6 +19,7 @@ _DISTINCTIVE = 6
 class Names:
     def __init__(self, names: Iterable[str]) -> None:
         whole = {name for name in names if _could_be_a_name(name)}
+        whole |= set(map(_unaccented, whole))
         self._whole = _pattern(whole)
         self._any_part = _pattern(whole | {part for name in whole for part in _parts(name)})
 
@@ -56,6 +57,11 @@ class Names:
 
 def _composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
+
+
+def _unaccented(name: str) -> str:
+    """As a colleague with another keyboard would type it."""
+    return _composed(re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name)))
 
 
 def _could_be_a_name(text: str) -> bool:

@@ -12,8 +12,10 @@ from django.utils.translation import ngettext
 from evaluation.models import Answer, Criterion, Preference, Rating, Unit
 from evaluation.reports.formatting import figure, span
 from evaluation.reports.observations import CANNOT_JUDGE
+from evaluation.reports.preferences import PADDED
 from evaluation.reports.results import Results
 from evaluation.stats.bootstrap import RESAMPLES
+from evaluation.stats.means import WILSON
 
 
 def methods_paragraph(results: Results) -> str:
@@ -53,8 +55,10 @@ def _answers(results: Results, setup: str) -> Iterator[str]:
         "names": ", ".join(systems),
         "units": ngettext("%s unit", "%s units", units) % f"{units:,}",
     }
+    if (answered := answers.groupby("system")["unit"].nunique()).min() < units:
+        yield _("A system answered %s of them.") % _range(answered)
     if (trials := answers.groupby(["system", "unit"]).size()).max() > 1:
-        yield _("Each system gave %s answers to a unit.") % _range(trials)
+        yield _("For each unit that it answered, a system gave %s answers.") % _range(trials)
 
     stored = Answer.objects.filter(
         unit__study=results.study, unit__role=Unit.Role.TEST, setup__name=setup
@@ -101,6 +105,10 @@ def _rating(
         "ratings": f"{len(ratings):,}",
         "each": _range(ratings.groupby(["measure", "answer"]).size()),
     }
+    if (units := ratings.groupby(["measure", "system"])["unit"].nunique()).min() < units.max():
+        yield _(
+            "A system was rated on %s units, and each two were compared on those they share."
+        ) % _range(units)
     yield _origin(
         Rating.objects.filter(
             criterion__study=results.study,
@@ -166,16 +174,26 @@ def _analysis(results: Results, *, rated: bool, compared: bool) -> Iterator[str]
             "Ratings were scaled linearly to 0-100 and averaged by answer, then by unit, then over "
             "the units, with Student’s t intervals over the units."
         )
+    if any(WILSON in row.note for row in results.scores):
+        yield _("Where the units’ scores did not vary, Wilson’s interval was used instead.")
     if any(row.units for row in results.comparisons):
         yield _(
             "Systems were compared by paired t tests on the units’ scores, with Holm’s correction "
             "over all pairs of a criterion, at a level of 0.05."
         )
+    if any(row.units and row.ci_low is None for row in results.comparisons):
+        yield _("Where the differences did not vary, the exact sign test was used instead.")
     if compared:
         yield _(
             "Systems were ranked by Bradley-Terry strength, with a tie or “both are bad” as half a "
             "win for each side."
         )
+        yield _(
+            "Differences in strength were tested against their bootstrap deviation, with Holm’s "
+            "correction."
+        )
+    if any(PADDED in row.note for row in results.ranking):
+        yield _("Some systems never lost to the rest, so one tie was added to each pair that met.")
     yield _(
         "Intervals are at the level of 0.95. Those for agreement and for preferences are "
         "expanded percentile bootstraps of %(resamples)s resamples of whole units "

@@ -2,25 +2,26 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 import pandas as pd
 
-from evaluation.reports.differences import BETTER, unresampled
+from evaluation.reports.differences import BETTER
 from evaluation.reports.observations import Observations
-from evaluation.reports.rows import Rank, RankGroup, Sensitivity, UnitShare, Wins
-from evaluation.stats.estimate import Floats
-from evaluation.stats.ranks import standings, survival
+from evaluation.reports.rank_groups import APART, Field, rank_rows
+from evaluation.reports.rows import CategoryWins, Rank, RankGroup, Sensitivity, UnitShare, Wins
+from evaluation.stats.estimate import Estimate, Floats
 from evaluation.stats.votes import Group, Votes, rank, vote_share
 from evaluation.text import gettext_noop
 
 #: Each assessor who is left out costs a whole bootstrap, and in a crowd none has much weight.
 MOST_LEFT_OUT = 12
 
-_PADDED = gettext_noop(
+PADDED = gettext_noop(
     "Some systems never lost to the rest, so one tie was added to each pair that met."
 )
-_APART = gettext_noop("Ranked only within its group: the groups never met.")
+_ARBITRARY = gettext_noop("The size of the gap comes from that tie, so there is no interval.")
 
 
 class Preferences:
@@ -69,9 +70,10 @@ class Preferences:
 
     def ranking(self) -> Iterator[Rank]:
         for number, group in enumerate(self._groups, start=1):
-            notes = [_PADDED] * group.padded + [_APART] * (len(self._groups) > 1)
+            notes = [PADDED] * group.padded + [APART] * (len(self._groups) > 1)
             for place in _best_first(group):
                 system, e = list(group.strengths.items())[place]
+                e = Estimate(e.value, note=_ARBITRARY) if group.padded else e
                 votes = self._sides[self._sides["system"] == self._systems[system]]
                 by_unit = votes.groupby("unit")["share"].mean()
                 record = (
@@ -92,23 +94,26 @@ class Preferences:
                 )
 
     def rank_groups(self) -> Iterator[RankGroup]:
-        for group in self._groups:
-            order, systems = _best_first(group), list(group.strengths)
-            whole, places = survival(_strengths(group), group.resamples)
-            note = _APART * (len(self._groups) > 1)
-            for place, standing in zip(order, standings(order, *group.verdicts()), strict=True):
-                ranks = (standing.best, standing.worst, " ".join(standing.letters))
-                name = self._systems[systems[place]]
-                row = RankGroup(
-                    self._setup,
-                    self._observations.vote_measure,
-                    name,
-                    *ranks,
-                    float(places[place]),
-                    whole,
-                    note,
-                )
-                yield row if group.units > 1 else unresampled(row)
+        fields = [
+            Field(
+                [self._systems[system] for system in group.strengths],
+                _strengths(group),
+                group.resamples,
+                group.units,
+                *group.verdicts(),
+            )
+            for group in self._groups
+        ]
+        return rank_rows(self._setup, self._observations.vote_measure, fields)
+
+    def category_wins(self) -> Iterator[CategoryWins]:
+        groups = dict(list(self._sides.groupby(["system", "category"])))
+        for system, category in product(self._systems, self._observations.categories):
+            if (votes := groups.get((system, category))) is not None:
+                shares, units = votes["share"].to_numpy(), votes["unit"].to_numpy()
+                e = vote_share(shares, units, seed=self._observations.seed)
+                figures = (e.value, e.low, e.high, len(votes))
+                yield CategoryWins(self._setup, system, category, *figures, e.note)
 
     def sensitivity(self) -> Iterator[Sensitivity]:
         """The ranking's conclusions again, without each of those who gave the most votes."""

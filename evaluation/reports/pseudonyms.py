@@ -17,6 +17,7 @@ Row = dict[str, Any]
 #: What people wrote about the work, as against what was tested.
 _REMARKS = ("comment", "excluded", "explanation", "parameters")
 _DESIGN_REMARKS = ("title", "guidelines", "description", "labels", "question", "parameters")
+_LABELS = ("id", "category", "group", "error_type")
 _WITHHELD = ("base_url", "key_env", "paused", "closed")
 _NAMED_SECTIONS = ("criteria", "systems", "setups")
 _REFERENCES = ("unit", "setup", "system", "trial", "system_a", "trial_a", "system_b", "trial_b")
@@ -40,6 +41,8 @@ class Pseudonyms:
         self._names = Names(real)
         #: Where a name stands in the material, which can't change without changing the study.
         self.left_in: list[str] = []
+        #: Where something was replaced that may have been an ordinary word, as with Will or Good.
+        self.replaced: list[str] = []
 
     def design(self, values: Row) -> Row:
         design = self._section(values)
@@ -61,6 +64,7 @@ class Pseudonyms:
             for key, value in values.items()
             if key not in _WITHHELD
         }
+        self.replaced += [f"study.toml, {key}" for key in section if section[key] != values[key]]
         if "title" in section:
             section["title"] = section["title"][:NAME_LENGTH]
         return section
@@ -83,6 +87,8 @@ class Pseudonyms:
         """Returns what each tag is now called."""
         for tag in self._tags:
             forms = self._names.mask_apart(row[tag] for row in rows)
+            if any(value != form for value, form in forms.items()):
+                self.replaced.append(f"units.csv, {quoted(self._names.mask(tag))}")
             for row in rows:
                 row[tag] = forms[row[tag]]
         return self._names.mask_apart(sorted(self._tags))
@@ -104,9 +110,15 @@ class Pseudonyms:
             for row in rows:
                 row["lead"] = aliases.get(row["lead"], "")
 
+    def _tells(self, column: str, value: object) -> bool:
+        """In a label, even a part of a name is likely to be one. In a story it is anybody's."""
+        return (
+            self._names.mask(value) != value if column in _LABELS else self._names.occur_in(value)
+        )
+
     def _places(self, table: str, rows: Sequence[Row], columns: dict[str, str]) -> Iterator[str]:
         for column, header in columns.items():
-            numbers = (n for n, row in enumerate(rows, 2) if self._names.occur_in(row[column]))
+            numbers = (n for n, row in enumerate(rows, 2) if self._tells(column, row[column]))
             if column not in _REFERENCES and (first := next(numbers, None)):
                 where = _("column %(header)s") % {"header": quoted(header)}
                 yield f"{table}.csv, {where}, {row_place(first)}"

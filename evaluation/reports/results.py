@@ -84,6 +84,10 @@ class Results:
         return [row for found in self._preferences for row in found.ranking()]
 
     @cached_property
+    def category_wins(self) -> list[rows.CategoryWins]:
+        return [row for found in self._preferences for row in found.category_wins()]
+
+    @cached_property
     def unit_shares(self) -> list[rows.UnitShare]:
         return [row for found in self._preferences for row in found.unit_shares()]
 

@@ -156,6 +156,18 @@ class Rank:
 
 
 @dataclass(frozen=True)
+class CategoryWins:
+    setup: str
+    system: str
+    category: str
+    win_rate: float | None
+    ci_low: float | None
+    ci_high: float | None
+    votes: int
+    note: str
+
+
+@dataclass(frozen=True)
 class UnitShare:
     setup: str
     system: str

@@ -11,6 +11,7 @@ from evaluation.text import gettext_noop
 
 _ONE_UNIT = gettext_noop("No interval: only one unit is rated.")
 _SMALL_CATEGORY = gettext_noop("No interval: a category has only one unit.")
+WILSON = gettext_noop("Wilson interval: unit scores don't vary.")
 NEAR_AN_END = gettext_noop(
     "Near an end of the scale for this many units, so the interval may be too narrow."
 )
@@ -33,9 +34,7 @@ def macro_score(categories: Sequence[Floats], *, too_few: str = _SMALL_CATEGORY)
         return Estimate(mean, note=too_few)
     if all(np.ptp(units) < ROUNDING for units in categories):
         low, high = wilson_interval(mean / 100, int(sizes.sum()))
-        return Estimate(
-            mean, 100 * low, 100 * high, gettext_noop("Wilson interval: unit scores don't vary.")
-        )
+        return Estimate(mean, 100 * low, 100 * high, WILSON)
     variances = np.array([np.var(units, ddof=1) for units in categories]) / sizes
     freedom = variances.sum() ** 2 / (variances**2 / (sizes - 1)).sum()
     margin = float(stdtrit(freedom, 0.975)) * math.sqrt(variances.sum()) / len(categories)

@@ -20,7 +20,9 @@ class Standing:
     letters: tuple[str, ...]
 
 
-def standings(order: Sequence[int], a: Integers, b: Integers, verdicts: Integers) -> list[Standing]:
+def standings(
+    order: Sequence[int], a: Integers, b: Integers, verdicts: Integers, *, first_letter: int = 0
+) -> list[Standing]:
     """One for each system of `order`, which lists them best first."""
     places = {system: place for place, system in enumerate(order)}
     beats = {
@@ -33,7 +35,9 @@ def standings(order: Sequence[int], a: Integers, b: Integers, verdicts: Integers
         Standing(
             best=1 + sum(loser == place for _, loser in beats),
             worst=len(order) - sum(winner == place for winner, _ in beats),
-            letters=tuple(_letter(n) for n, group in enumerate(groups) if place in group),
+            letters=tuple(
+                _letter(n) for n, group in enumerate(groups, first_letter) if place in group
+            ),
         )
         for place in range(len(order))
     ]
@@ -67,9 +71,11 @@ def survival(observed: Floats, resamples: Floats) -> tuple[float, Floats]:
     """The share of resamples that keep the whole order, and that keep each system's place.
 
     A system keeps its place if it stays above all that it was above, and below all that were above
-    it. Systems that were level may part either way.
+    it. One that was level with another has no place to keep: NaN, and so is the whole order.
     """
     above = observed[:, None] - observed > ROUNDING
     upset = above & ~(resamples[:, :, None] - resamples[:, None, :] > ROUNDING)
     kept = np.asarray(~(upset.any(axis=2) | upset.any(axis=1)))
-    return float(kept.all(axis=1).mean()), np.asarray(kept.mean(axis=0))
+    level = (~above & ~above.T).sum(axis=1) > 1
+    whole = np.nan if level.any() else float(kept.all(axis=1).mean())
+    return whole, np.where(level, np.nan, kept.mean(axis=0))

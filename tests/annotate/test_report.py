@@ -115,7 +115,7 @@ def test_votes_are_checked_for_side_length_and_against_the_ratings(lead):
     ]
     assert [row["verdict"] for row in export("crosschecks")] == ["agree", "disagree", "level"]
     assert [row["share"] for row in export("unit_shares", system="b")] == [0, 1, 0.75]
-    assert "b is preferred on 2 of 3 units." in lead.get(RESULTS).text
+    assert "Against a, b is preferred on 2 of 3 units, and loses on 1." in lead.get(RESULTS).text
     assert "opposite ways for 1 of the 2 pairs" in lead.text
 
 
@@ -199,7 +199,7 @@ VARIED = {"kim": lambda u, s: 1 + u % 5, "lee": lambda u, s: 1 + (u + ord(s)) % 
             ["There is one assessor", "No item has two assessors"],
         ),
         (8, "a", lambda: rate(VARIED), ["Only one system has ratings"]),
-        (1, "ab", lambda: rate(VARIED, units=1), ["only one unit is rated", "nothing to resample"]),
+        (1, "ab", lambda: rate(VARIED, units=1), ["only one unit is rated", "can’t be resampled"]),
         (
             8,
             "ab",
@@ -229,3 +229,87 @@ def test_a_criterion_called_preference_is_kept_apart_from_the_votes(lead):
     vote("1,a,b,k,a,")
     assert {row["measure"] for row in export("agreement")} == {"preference", "preference (votes)"}
     assert lead.get(RESULTS).status == 200
+
+
+def rate_some(**by_system):
+    """Each system's ratings by unit, from two assessors who agree."""
+    rows = (
+        {"unit": unit, "system": system, "assessor": name, "value": value}
+        for system, values in by_system.items()
+        for unit, value in values.items()
+        for name in ("kim", "lee")
+    )
+    load("ratings", rows)
+
+
+def test_ranks_follow_the_shared_units_where_the_means_mislead(lead):
+    make_study(units=20)
+    rate_some(a={u: 5 if u < 9 else 1 for u in range(1, 21)}, b={u: 3 + u % 2 for u in range(1, 9)})
+    rows = [
+        (r["system"], r["rank_best"], r["groups"], r["order_survives"])
+        for r in export("rank_groups")
+    ]
+    assert rows == [("a", 1, "a", None), ("b", 2, "b", None)]
+    assert "Go by the ranks" in lead.get(RESULTS).text
+    assert lead.all(".intervals") == []
+    assert b"Unbalanced" in lead.get("/studies/s/tables/comparisons.md").content
+
+
+def test_rated_groups_that_share_no_unit_are_ranked_apart(lead):
+    make_study(units=16, systems="abcd")
+    early, late = range(1, 9), range(9, 17)
+    high, low = ({u: base + u % 2 for u in (*early, *late)} for base in (4, 1))
+    rate_some(
+        **{
+            s: {u: v[u] for u in units}
+            for s, v, units in zip("abcd", (high, low) * 2, (early, early, late, late), strict=True)
+        }
+    )
+    assert [(r["rank_best"], r["groups"]) for r in export("rank_groups")] == list(
+        zip((1, 2, 1, 2), "abcd", strict=True)
+    )
+    assert "there is no one ranking" in lead.get(RESULTS).text
+    assert "Not compared, because they share no unit: a · c" in lead.text
+
+
+def test_level_systems_have_no_order_and_an_unbeaten_one_no_interval():
+    make_study(units=12, systems="abc")
+    vote(
+        *(
+            f"{u},{pair},k,{won},"
+            for u in range(1, 13)
+            for pair, won in (("a,b", "a"), ("a,c", "a"), ("b,c", "tie"))
+        )
+    )
+    assert [(r["place_survives"], r["order_survives"]) for r in export("rank_groups")] == [
+        (1, None),
+        (None, None),
+        (None, None),
+    ]
+    assert {row["ci_high"] for row in export("ranking")} == {None}
+
+
+def test_a_clear_win_against_the_ranking_is_called_out(lead):
+    make_study(units=30, systems="abc")
+    vote(
+        *(f"{u},a,b,k,b," for u in range(1, 8)),
+        *(f"{u},{rest}," for u in range(1, 31) for rest in ("a,c,k,a", "b,c,k,tie")),
+    )
+    assert export("ranking")[0]["system"] == "a"
+    cautions = lead.get(RESULTS).all(".cautions p")
+    assert "met on 30 units and others on 7" in cautions[0]
+    assert cautions[1].endswith("b against a (7–0).")
+
+
+def test_assessors_who_split_the_trials_unevenly_are_noticed(lead):
+    load(
+        "answers",
+        [
+            {"unit": 1, "question": "q", "system": s, "trial": t, "text": "t"}
+            for s in "ab"
+            for t in (1, 2)
+        ],
+    )
+    rows = "a,1,k\na,1,l\na,2,k\nb,1,k\nb,2,l".replace("\n", ",1,3\n") + ",1,3"
+    load("ratings", f"system,trial,assessor,unit,value\n{rows}")
+    assert "on 1 of 1 units" in lead.get(RESULTS).text

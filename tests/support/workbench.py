@@ -65,8 +65,8 @@ def address(route, study):
     if "/plots/" in route:
         values |= dict.fromkeys(("format", "ending"), "svg")
         values["name"] = next((name for name, *_ in build_report(study).plots()), "none")
-    if route.startswith("endpoints/") and row.endpoint:
-        values["pk"] = row.endpoint.pk
+    if route.startswith("endpoints/") and (system := study.systems.exclude(endpoint=None).first()):
+        values["pk"] = system.endpoint_id
     return "/" + re.sub(r"<\w+:(\w+)>", lambda found: str(values.get(found[1], "x")), route)
 
 

@@ -17,6 +17,9 @@ from evaluation.reports.layout import BoxPlot, BoxRow, Cell, Grid, Report
 from evaluation.reports.plots import PLOT_FORMATS
 from evaluation.text import printable
 
+#: Of the tables that a page folds away, those that a terminal shows.
+_UNFOLDED = ("rank_groups", "wins")
+
 
 class Command(NunchiCommand):
     help = "Show the results in the terminal, or write the report, the bundle or the plots."
@@ -87,7 +90,9 @@ def _as_text(report: Report) -> str:
                 paragraph(part.finding)
                 for text in (*part.cautions, *part.remarks):
                     paragraph(text)
-                for grid in part.grids:
+                for grid in part.grids + [
+                    g for g in part.all_grids if g.table in _UNFOLDED and g not in part.grids
+                ]:
                     console.print(grid.caption, _table(grid), sep="\n")
                     paragraph("\n".join(f"[{n}] {note}" for n, note in enumerate(grid.notes, 1)))
                 for plot in (plot for plot in part.plots if isinstance(plot, BoxPlot)):

@@ -59,6 +59,7 @@ def _finding(rows: Sequence[Agreement]) -> str:
         reading % {"alpha": _(STATISTICS[alpha.statistic]), "value": figure(alpha.value, 3)},
         _("Two assessors agree exactly %s of the time.") % percent(exact),
     ]
+    sentences += [translated(alpha.note)] * bool(alpha.note)
     if alpha.ci_low is not None and alpha.ci_high is not None:
         low, high = alpha.ci_low, alpha.ci_high
         if any(low < threshold <= high for threshold in (_TENTATIVE, _RELIABLE)):
@@ -123,7 +124,10 @@ def _matrix(measure: Measure, meeting: Meeting) -> Grid | None:
     words = {"a": _("first"), "b": _("second"), "tie": _("tie")}
     labels = [words.get(str(meeting.values[p]), str(meeting.values[p])) for p in places]
     title = _("%(a)s in the rows, and %(b)s in the columns")
-    grid = Grid("confusions", title % {"a": row.assessor_a, "b": row.assessor_b}, ["", *labels])
+    title %= {"a": row.assessor_a, "b": row.assessor_b}
+    if "tie" in meeting.values:
+        title += ". " + _("First and second are a pair’s systems in the order of their names")
+    grid = Grid("confusions", title, ["", *labels])
     for label, a in zip(labels, places, strict=True):
         cells = [
             Cell(

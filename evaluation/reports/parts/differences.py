@@ -1,10 +1,13 @@
+from collections.abc import Iterator
+
 from django.utils.translation import gettext as _
 
-from evaluation.reports.formatting import p_value
+from evaluation.reports.formatting import p_value, some
 from evaluation.reports.layout import Cell, Fold, Grid, IntervalPlot, IntervalRow, Part, count
 from evaluation.reports.parts import ranks
 from evaluation.reports.parts.measure import Measure
 from evaluation.reports.parts.scores import overall_scores
+from evaluation.reports.rank_groups import APART, CONFLICT
 from evaluation.stats.comparisons import SIGNIFICANCE
 
 
@@ -30,19 +33,32 @@ def differences_part(measure: Measure) -> Part:
         points.append(
             IntervalRow(row.system, scores[row.system], score.ci_low, score.ci_high, row.groups)
         )
-    grid.mark_best([3])
     title = _("Scores with their intervals. Systems that share a letter can’t be told apart.")
+    is_plain = not any(APART in row.note or CONFLICT in row.note for row in groups)
     return Part(
         heading,
         ranks.pairs_finding(groups),
         "differences",
-        remarks=[*ranks.survival_remarks(groups, scores), ranks.sensitivity_remark(measure)],
-        plots=[IntervalPlot(title, _("Score"), tuple(points))],
+        cautions=list(_cautions(measure)),
+        remarks=[*ranks.survival_remarks(groups), ranks.sensitivity_remark(measure)],
+        # Means over different units would show what the letters deny.
+        plots=[IntervalPlot(title, _("Score"), tuple(points))] * is_plain,
         folds=[
             Fold(_("The rank groups, and every paired comparison"), [grid, _comparisons(measure)]),
             *ranks.sensitivity_folds(measure),
         ],
     )
+
+
+def _cautions(measure: Measure) -> Iterator[str]:
+    rated = {row.system for row in measure.own(measure.results.rank_groups)}
+    untested = [
+        f"{row.system_a} · {row.system_b}"
+        for row in measure.own(measure.results.comparisons)
+        if not row.units and {row.system_a, row.system_b} <= rated
+    ]
+    if untested:
+        yield _("Not compared, because they share no unit: %s.") % some(untested)
 
 
 def _comparisons(measure: Measure) -> Grid:

@@ -1,8 +1,9 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, groupby, islice
 
 from django.utils.translation import gettext as _
+from scipy.stats import binomtest
 
 from evaluation.reports import layout
 from evaluation.reports.formatting import percent, some
@@ -11,12 +12,14 @@ from evaluation.reports.parts import ranks
 from evaluation.reports.parts.measure import Measure
 from evaluation.reports.preferences import MOST_LEFT_OUT
 from evaluation.reports.rows import Rank, RankGroup, Wins
+from evaluation.stats.comparisons import SIGNIFICANCE
 
 
 def ranking_part(measure: Measure) -> Part:
     ranking, groups = measure.own(measure.results.ranking), measure.own(measure.results.rank_groups)
     strengths = {row.system: row.strength or 0 for row in ranking}
-    part = Part(_("Ranking"), "", "preferences", cautions=list(_cautions(measure)))
+    cautions = [*_cautions(measure), *_upsets(measure, strengths)]
+    part = Part(_("Ranking"), "", "preferences", cautions=cautions)
     part.grids = [_ranking_grid(measure, ranking, groups)]
     part.folds = ranks.sensitivity_folds(measure)
     if (apart := max(row.group for row in ranking)) > 1:
@@ -32,7 +35,7 @@ def ranking_part(measure: Measure) -> Part:
     )
     part.remarks = [
         *[ranks.pairs_finding(groups)] * (len(groups) > 2),
-        *ranks.survival_remarks(groups, strengths),
+        *ranks.survival_remarks(groups),
         ranks.sensitivity_remark(measure, most=MOST_LEFT_OUT),
     ]
     points = tuple(
@@ -62,6 +65,26 @@ def _cautions(measure: Measure) -> Iterator[str]:
     systems = sorted({system for pair in met for system in pair})
     if strangers := [f"{a} · {b}" for a, b in combinations(systems, 2) if (a, b) not in met]:
         yield _("Unbalanced: these systems never met: %s.") % some(strangers)
+    units = [row.units for row in measure.own(measure.results.wins)]
+    # Drawing a few pairs for each unit leaves small differences.
+    if max(units) > 1.25 * min(units) + 2:
+        yield _(
+            "Unbalanced: some pairs of systems met on %(most)s units and others on %(least)s, so "
+            "the first weigh more in the strengths."
+        ) % {"most": f"{max(units):,}", "least": f"{min(units):,}"}
+
+
+def _upsets(measure: Measure, strengths: dict[str, float]) -> Iterator[str]:
+    """Clear results between two systems that one scale of strength can't express."""
+    upsets = []
+    for row in measure.own(measure.results.wins):
+        winner, loser = (row.system_a, row.system_b)[:: 1 if row.wins > row.losses else -1]
+        is_clear = binomtest(row.units_a, row.units_a + row.units_b or 1).pvalue < SIGNIFICANCE
+        if is_clear and strengths[winner] <= strengths[loser]:
+            record = f"{max(row.wins, row.losses):,}–{min(row.wins, row.losses):,}"
+            upsets.append(f"{ranks.against(winner, loser)} ({record})")
+    if upsets:
+        yield _("Clear wins that go against the order of the strengths: %s.") % some(upsets)
 
 
 def _ranking_grid(measure: Measure, ranking: Sequence[Rank], groups: Sequence[RankGroup]) -> Grid:
@@ -70,7 +93,9 @@ def _ranking_grid(measure: Measure, ranking: Sequence[Rank], groups: Sequence[Ra
     grid = Grid(
         "ranking", _("Bradley-Terry strength"), [*headers, _("Wins"), _("Losses"), _("Ties")]
     )
-    for row, group in zip(ranking, groups, strict=True):
+    by_system = {group.system: group for group in groups}
+    for row in ranking:
+        group = by_system[row.system]
         evidence = measure.evidence(system=row.system)
         grid.rows.append(
             [
@@ -110,19 +135,55 @@ def head_to_head_part(measure: Measure) -> Part:
         )
         for row in ranking
     )
-    finding = _("%(system)s is preferred on %(count)s of %(total)s units.")
-    most = max(ranking, key=lambda row: row.units_preferred / row.units)
     return Part(
         _("Head to head"),
-        finding % {"system": most.system, **_units(most)},
+        _head_to_head_finding(ranking, wins),
         "head_to_head",
-        grids=[_matrix_grid(measure, title, systems, matrix)],
+        grids=[_matrix_grid(measure, title, systems, matrix), *_by_category(measure, systems)],
         plots=[
             layout.MatrixPlot(title, systems, matrix),
             layout.SharePlot(_("Each system’s share of the votes on each unit, sorted"), rows),
         ],
         folds=[Fold(_("Wins, losses and ties for each pair"), [_wins_grid(measure, wins)])],
     )
+
+
+def _head_to_head_finding(ranking: Sequence[Rank], wins: Sequence[Wins]) -> str:
+    """About the two strongest of each group, if they met."""
+    found = []
+    for _group, rows in groupby(ranking, key=lambda row: row.group):
+        first, second = (row.system for row in islice(rows, 2))
+        for row in wins:
+            if {row.system_a, row.system_b} == {first, second}:
+                own, other = (row.units_a, row.units_b)[:: 1 if row.system_a == first else -1]
+                sentence = _(
+                    "Against %(second)s, %(first)s is preferred on %(count)s of %(total)s units, "
+                    "and loses on %(lost)s."
+                )
+                counts = {"count": f"{own:,}", "total": f"{row.units:,}", "lost": f"{other:,}"}
+                found.append(sentence % ({"first": first, "second": second} | counts))
+    return " ".join(found) or _("The two strongest systems never met.")
+
+
+def _by_category(measure: Measure, systems: Sequence[str]) -> list[Grid]:
+    cells = {(row.system, row.category): row for row in measure.own(measure.results.category_wins)}
+    present = {category for _system, category in cells}
+    categories = [name for name in measure.results.observations.categories if name in present]
+    grid = Grid("category_wins", _("Win rates against all others"), [_("System"), *categories])
+    for system in systems:
+        rates = [
+            grid.estimate(
+                row.win_rate,
+                row,
+                as_percent=True,
+                evidence=measure.evidence(system=system, category=category),
+            )
+            if (row := cells.get((system, category)))
+            else Cell("—")
+            for category in categories
+        ]
+        grid.rows.append([Cell(system), *rates])
+    return [grid] * bool(categories)
 
 
 def _units(row: Rank) -> dict[str, str]:

@@ -6,9 +6,10 @@ from itertools import combinations
 
 from django.utils.translation import gettext as _
 
-from evaluation.reports.formatting import figure, share_of_resamples, some
+from evaluation.reports.formatting import figure, share_of_resamples, some, translated
 from evaluation.reports.layout import Cell, Fold, Grid
 from evaluation.reports.parts.measure import Measure
+from evaluation.reports.rank_groups import APART, CONFLICT
 from evaluation.reports.rows import RankGroup, Sensitivity
 from evaluation.stats.estimate import ROUNDING
 
@@ -25,11 +26,22 @@ def _alike(a: RankGroup, b: RankGroup) -> bool:
     return not set(a.groups.split()).isdisjoint(b.groups.split())
 
 
+def is_apart(ranks: Sequence[RankGroup]) -> bool:
+    return any(APART in row.note for row in ranks)
+
+
 def leader_finding(
     measure: Measure, values: Mapping[str, float], *, alone: str, shared: str
 ) -> str:
     """From the systems' figures, the best first."""
     ranks = {row.system: row for row in measure.own(measure.results.rank_groups)}
+    if is_apart(list(ranks.values())):
+        return _("The systems fall into groups that share no unit, so there is no one ranking.")
+    if any(CONFLICT in row.note for row in ranks.values()):
+        return _(
+            "The overall figures contradict the comparisons on shared units, because the systems "
+            "were judged on different units. Go by the ranks."
+        )
     first, value = next(iter(values.items()))
     level = [system for system, other in values.items() if value - other < ROUNDING]
     if len(level) > 1:
@@ -37,14 +49,13 @@ def leader_finding(
     finding = alone % {"first": first, "value": figure(value)}
     if peers := [s for s in values if s != first and _alike(ranks[first], ranks[s])]:
         return f"{finding} " + _("It can’t be told apart from %s.") % some(peers)
-    if ranks[first].rank_best > 1:
-        return f"{finding} " + _("But on the units that they share, another system beats it.")
     return f"{finding} " + _("It is ahead of every other system, beyond chance.")
 
 
 def pairs_finding(ranks: Sequence[RankGroup]) -> str:
     pairs = list(combinations(ranks, 2))
-    differing = sum(not _alike(a, b) for a, b in pairs)
+    # Each such pair has one system that is beaten, whichever group it is in.
+    differing = sum(row.rank_best - 1 for row in ranks)
     if not differing:
         return _("No two systems can be told apart, so their order may be chance.")
     if differing == len(pairs):
@@ -55,19 +66,20 @@ def pairs_finding(ranks: Sequence[RankGroup]) -> str:
     ) % {"count": differing, "total": len(pairs)}
 
 
-def survival_remarks(ranks: Sequence[RankGroup], values: Mapping[str, float]) -> Iterator[str]:
+def survival_remarks(ranks: Sequence[RankGroup]) -> Iterator[str]:
     top = ranks[0]
-    if top.order_survives is None or top.place_survives is None:
-        yield _("With one unit there is nothing to resample, so the order may be chance.")
-    elif max(values.values()) - min(values.values()) > ROUNDING:
-        yield _(
-            "When the units are resampled, the whole order holds %(whole)s of the time, "
-            "and %(system)s keeps its place %(top)s of the time."
-        ) % {
-            "whole": share_of_resamples(top.order_survives),
-            "system": top.system,
-            "top": share_of_resamples(top.place_survives),
-        }
+    if is_apart(ranks):
+        return
+    found = []
+    if top.order_survives is not None:
+        whole = _("When the units are resampled, the whole order holds %s of the time.")
+        found.append(whole % share_of_resamples(top.order_survives))
+    if top.place_survives is not None and len(ranks) > 2:
+        first = _("%(system)s stays first in %(share)s of the resamples.")
+        found.append(
+            first % {"system": top.system, "share": share_of_resamples(top.place_survives)}
+        )
+    yield " ".join([*found, translated(top.note)]).strip()
 
 
 def survival_cell(grid: Grid, row: RankGroup) -> Cell:
@@ -82,11 +94,12 @@ def sensitivity_remark(measure: Measure, *, most: int | None = None) -> str:
     changes = measure.own(measure.results.sensitivity)
     if assessors == 1:
         return _("There is one assessor, so every conclusion is theirs alone.")
-    tried = (
-        _("Only the %s with the most votes were tried.") % most if most and assessors > most else ""
-    )
+    is_cut = bool(most and assessors > most)
+    if not changes and is_cut:
+        return _("Leaving out any one of the %s with the most votes changes no conclusion.") % most
     if not changes:
-        return " ".join([_("Leaving out any one assessor changes no conclusion."), tried]).strip()
+        return _("Leaving out any one assessor changes no conclusion.")
+    tried = _("Only the %s with the most votes were tried.") % most if is_cut else ""
     counts = Counter(change.without for change in changes).most_common()
     remark = _("Some conclusions hang on one assessor. Pairs that change without them: %s.") % some(
         [f"{name} ({number})" for name, number in counts]

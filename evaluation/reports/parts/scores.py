@@ -9,6 +9,7 @@ from evaluation.reports.formatting import figure, some
 from evaluation.reports.layout import BoxPlot, BoxRow, Cell, Grid, Part, count
 from evaluation.reports.parts.measure import Measure
 from evaluation.reports.parts.ranks import leader_finding, rank_cell
+from evaluation.reports.rank_groups import APART, CONFLICT
 from evaluation.reports.rows import Score
 from evaluation.stats.boxes import box
 
@@ -80,7 +81,8 @@ def _grid(measure: Measure, systems: Sequence[str]) -> Grid:
         ]
         rank = [rank_cell(ranks.get(system))] * ranked
         grid.rows.append([Cell(system), *rank, *estimates, count(row[0].units)])
-    grid.mark_best(range(1 + ranked, len(grid.headers) - 1))
+    if not any(APART in row.note or CONFLICT in row.note for row in ranks.values()):
+        grid.mark_best(range(1 + ranked, len(grid.headers) - 1))
     return grid
 
 

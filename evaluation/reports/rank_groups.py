@@ -1,0 +1,59 @@
+"""Rows of rank groups, for scores and for preferences alike."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from evaluation.reports.rows import RankGroup
+from evaluation.stats.estimate import ROUNDING, Floats, Integers, defined
+from evaluation.stats.ranks import standings, survival
+from evaluation.text import gettext_noop
+
+APART = gettext_noop("Ranked only within its group: the groups never met.")
+CONFLICT = gettext_noop(
+    "The means are over different units and contradict the paired comparisons, "
+    "which the ranks follow."
+)
+ONE_UNIT = gettext_noop("One unit can’t be resampled.")
+LEVEL = gettext_noop("Some systems are level, so there is no one order to survive.")
+FEW_UNITS = gettext_noop("From fewer than ten units, so resampling flatters the order.")
+_ENOUGH_UNITS = 10
+
+
+@dataclass(frozen=True)
+class Field:
+    """Systems that can be ranked against each other. `a` and `b` are places among them."""
+
+    systems: Sequence[str]
+    values: Floats
+    #: Resamples × systems.
+    resamples: Floats
+    units: int
+    a: Integers
+    b: Integers
+    verdicts: Integers
+
+
+def rank_rows(setup: str, measure: str, fields: Sequence[Field]) -> Iterator[RankGroup]:
+    letters = 0
+    for field in fields:
+        order = np.argsort(-field.values.round(9), kind="stable").tolist()
+        gaps = field.values[field.a] - field.values[field.b]
+        if conflict := bool(((field.verdicts != 0) & (field.verdicts * gaps < ROUNDING)).any()):
+            first = dict(
+                zip(order, standings(order, field.a, field.b, field.verdicts), strict=True)
+            )
+            order.sort(key=lambda place: first[place].best + first[place].worst)
+        found = standings(order, field.a, field.b, field.verdicts, first_letter=letters)
+        letters += len({letter for standing in found for letter in standing.letters})
+
+        whole, places = survival(field.values, field.resamples)
+        note = LEVEL if np.isnan(whole) else FEW_UNITS * (field.units < _ENOUGH_UNITS)
+        if conflict or field.units < 2:
+            whole, places, note = np.nan, places * np.nan, CONFLICT if conflict else ONE_UNIT
+        note = f"{APART * (len(fields) > 1)} {note}".strip()
+        for place, standing in zip(order, found, strict=True):
+            ranks = (standing.best, standing.worst, " ".join(standing.letters))
+            kept = (defined(places[place]), defined(whole))
+            yield RankGroup(setup, measure, field.systems[place], *ranks, *kept, note)
