@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
-from evaluation.loading.headers import OPTION, Columns
+from evaluation.loading.headers import LETTERED_OPTION, OPTION, Columns
 from evaluation.text import listed, printable, quoted
 
 #: What a header can be told to be, other than a column. Several headers may be the same.
@@ -23,6 +23,8 @@ class Match:
     others: list[str] = field(default_factory=list)
     #: What the user said of headers that are no column.
     told: dict[str, str] = field(default_factory=dict)
+    #: The columns whose header the user chose.
+    chosen: set[str] = field(default_factory=set)
     errors: list[InputError] = field(default_factory=list)
 
     def has(self, *columns: str) -> bool:
@@ -41,6 +43,18 @@ def squeezed(header: str) -> str:
 def option_number(header: str) -> int | None:
     found = re.fullmatch(OPTION, squeezed(header))
     return int(found[1]) if found else None
+
+
+def option_letter(header: str) -> int | None:
+    """The place, from 1, that a header such as B or option_b would give an option."""
+    found = re.fullmatch(LETTERED_OPTION, squeezed(header))
+    return ord(found[1]) - ord("a") + 1 if found else None
+
+
+def is_export(match: Match) -> bool:
+    """Whether these are the columns of exported units, whose other columns are all tags."""
+    names = ("id", "reference", "choice_question", "correct", "option_types", "expected", "group")
+    return all(match.headers.get(name) == name for name in names)
 
 
 def means(header: str, name: str, columns: Columns) -> bool:
@@ -111,6 +125,7 @@ class _Matcher:
                     "name": name,
                 }
             )
+        self.match.chosen.add(name)
         self.free.pop(header, None)
 
     def by_name(self) -> None:
@@ -133,6 +148,9 @@ class _Matcher:
             # 문항 is a unit's id, unless another column is: then it is the unit's text.
             found["question"] = [header for header in found["id"] if self.free[header] == "문항"]
             self._take("question", found["question"])
+        if "id" in found and not found["question"] and "endings" in self.free.values():
+            # Options that end a text have that text for their question.
+            found["question"] = [header for header, key in self.free.items() if key == "ctx"]
         for name, candidates in found.items():
             self._take(name, [header for header in candidates if header in self.free])
 

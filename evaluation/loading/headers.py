@@ -27,7 +27,7 @@ _JUDGMENT = {"status": "상태", "comment": _COMMENT, "given_at": "평가시각"
 #: The columns of a unit that may also stand beside an answer.
 UNIT_CONTENT: Columns = {
     "category": "typeof.+|범주|분류|유형|카테고리",
-    "context": "passage|background|input|맥락|문맥|상황|지문",
+    "context": "passage|paragraph|background|input|맥락|문맥|상황|지문",
     "statement": "utterance|발화문?",
     "question": "prompt|instruction|query|oeq|openquestion|(주관식|개방형)?(질문|문제)|프롬프트",
     "reference": "(reference|gold|ideal|oeq)answer|gold|ideal|(모범|참고|참조)(답안|답변)",
@@ -40,6 +40,14 @@ UNIT_CONTENT: Columns = {
     "group": "그룹",
 }
 OPTION = r"(?:option|보기|선택지)(\d{1,3})"
+
+# These mean options or a key only in some files, which `choice_columns` tells apart.
+_OPTION_WORD = "option|opt|op|o|choice|answer|ans|ending|sol|보기|선택지|선지|답|"
+LETTERED_OPTION = f"(?:{_OPTION_WORD})([a-z])"
+NUMBERED_OPTION = rf"({_OPTION_WORD})(\d{{1,2}})번?"
+OPTION_LIST = "endings|candidates|answer(choices|options)|보기|선지"
+KEY_OR_REFERENCE = "answer|gold|correctanswer|정답|답"
+KEY_OR_TAG = "(gold)?label|target|ans|answer(index|idx)"
 
 UNITS: Columns = {"id": _UNIT, **UNIT_CONTENT, "expected": _EXPECTED}
 ANSWERS: Columns = {

@@ -1,146 +1,131 @@
 """A unit's options, their types and its key, from the ways in which files give them."""
 
-import re
-from string import ascii_uppercase
-from typing import Any
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar
 
 from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
-from evaluation.loading.cells import Row, whole_number
-from evaluation.loading.columns import option_number
+from evaluation.loading.answer_keys import KEY_BASE_FLAG, KeyReader
+from evaluation.loading.cells import Row
+from evaluation.loading.columns import is_export, option_letter, option_number
+from evaluation.loading.inline_options import Options, split_options, without_markers
+from evaluation.loading.option_lists import listed_options
 from evaluation.loading.source import Source
-from evaluation.text import printable, quoted
+from evaluation.text import printable
 
-KEY_BASE_FLAG = "--key-base 0 or --key-base 1"
+__all__ = ["KEY_BASE_FLAG", "OptionFinder", "OptionReader", "holder", "skipped_columns"]
 
-_NUMBERS = [str(number) for number in range(1, 21)]
-_MARKERS = [
-    [form.format(label) for label in labels]
-    for labels in (_NUMBERS, ascii_uppercase)
-    for form in ("({})", "{})", "{}.")
-] + [list("①②③④⑤⑥⑦⑧⑨⑩")]
+T = TypeVar("T")
 
 
-def split_options(text: str) -> tuple[str, list[str]]:
-    """Split "Why? (1) Because (2) No reason" into the question and its options."""
-    for before in (r"^[ \t]*", r"(?<!\S)"):
-        runs = [run for markers in _MARKERS if len(run := _run(text, markers, before)) > 1]
-        if runs:
-            run = max(runs, key=lambda found: found[0].start())
-            ends = [marker.start() for marker in run[1:]] + [len(text)]
-            options = [text[m.end() : end].strip() for m, end in zip(run, ends, strict=True)]
-            return text[: run[0].start()].strip(), options
-    return text, []
+def holder(row: Row) -> str:
+    """The column of the question that the options belong to."""
+    return "choice_question" if (row.raw("choice_question") or "").strip() else "question"
 
 
-def _run(text: str, markers: list[str], before: str) -> list[re.Match[str]]:
-    """The markers in order, from the last place where the first of them stands."""
+def skipped_columns(headers: list[str]) -> InputError:
+    cause = _("the option columns skip a number: %(names)s")
+    return InputError(cause % {"names": printable(", ".join(headers))})
 
-    def pattern(marker: str) -> re.Pattern[str]:
-        after = r"(?=\s)" if marker.endswith(".") else ""
-        return re.compile(before + re.escape(marker) + after, re.MULTILINE)
 
-    run = list(pattern(markers[0]).finditer(text))[-1:]
-    for marker in markers[1:]:
-        if not run or not (found := pattern(marker).search(text, run[-1].end())):
-            break
-        run.append(found)
-    return run
+class OptionFinder:
+    """Finds a row's options: in their columns, in a list, or else in the question."""
+
+    def __init__(self, source: Source) -> None:
+        numbered = {n: name for name in source.headers if (n := option_number(name)) is not None}
+        self.columns = [numbered[number] for number in sorted(numbered)]
+        self.headers = [source.headers[name] for name in self.columns]
+        if numbered and max(numbered) - min(numbered) >= len(numbered):
+            raise skipped_columns(self.headers)
+        lettered = all(option_letter(header) is not None for header in self.headers)
+        self._first = None if lettered else min(numbered)
+        self._verbatim = is_export(source.match)
+
+    def find(self, row: Row, *, keyed: bool) -> tuple[str, Options]:
+        """The question without its options, and those. An open question keeps a list it has."""
+        column = holder(row)
+        question, options = row.text(column), self._from_columns(row)
+        if not options.texts:
+            options = _parsed(row, "options", listed_options)
+        if options.texts and self._verbatim:
+            return question, options
+        if options.texts:
+            options = without_markers(options)
+            return _without_repeat(question, options), options
+        if keyed or column == "choice_question":
+            return _parsed(row, column, split_options)
+        return question, options
+
+    def _from_columns(self, row: Row) -> Options:
+        texts = [row.text(column).strip() for column in self.columns]
+        while texts and not texts[-1]:
+            texts.pop()
+        if "" in texts:
+            raise row.error(self.columns[texts.index("")], _("is empty, but a later option is not"))
+        return Options(texts, self._first)
 
 
 class OptionReader:
     def __init__(self, source: Source) -> None:
-        self._source = source
-        numbered = {n: name for name in source.headers if (n := option_number(name)) is not None}
-        self._columns = [numbered[number] for number in sorted(numbered)]
-        self._first_number = min(numbered, default=1)
-        self._list_base = source.key_base
-        if numbered and max(numbered) - self._first_number >= len(numbered):
-            raise InputError(
-                _("the option columns skip a number: %(names)s")
-                % {"names": ", ".join(self._columns)}
-            )
-        if source.has("options") and source.has("correct") and source.key_base is None:
-            self._list_base = self._find_list_base()
+        self._source, self._finder = source, OptionFinder(source)
+        self._found: dict[int, tuple[str, Options]] = {}
+        keys = []
+        for row in source.rows if source.has("correct") else []:
+            # A row's problem is reported when the row is read.
+            with suppress(InputError):
+                if key := row.text("correct").strip():
+                    self._found[row.at] = self._finder.find(row, keyed=True)
+                    keys.append((key, self._found[row.at][1]))
+        own_layout = source.headers.get("correct") == "correct" and any(
+            option_number(header) is not None for header in self._finder.headers
+        )
+        self._keys = KeyReader(
+            [(key, options) for key, options in keys if options.texts],
+            base=source.key_base,
+            own_layout=own_layout,
+        )
 
     def read(self, row: Row, fields: dict[str, Any]) -> None:
         """Add to a unit's fields, and take options out of the question that held them."""
-        base = self._first_number
-        options = self._from_columns(row)
-        if not options and (options := _listed(row, "options")):
-            base = self._list_base or 0
         key = row.text("correct").strip()
-        holder = "choice_question" if fields.get("choice_question") or not key else "question"
-        if not options and fields.get(holder):
-            fields[holder], options = split_options(fields[holder])
-            base = 1
-        if options or self._columns or self._source.has("options"):
-            fields["options"] = options
+        question, options = self._found.get(row.at) or self._finder.find(row, keyed=bool(key))
+        if options.texts and holder(row) in fields:
+            fields[holder(row)] = question
+        if options.texts or self._finder.columns or self._source.has("options"):
+            fields["options"] = options.texts
         if self._source.has("option_types"):
-            fields["option_types"] = _listed(row, "option_types")
+            fields["option_types"] = _parsed(row, "option_types", listed_options).texts
         if self._source.has("correct"):
-            fields["correct"] = _correct(row, key, options, base) if key else None
+            fields["correct"] = self._correct(row, key, options) if key else None
 
-    def _from_columns(self, row: Row) -> list[str]:
-        options = [row.text(column).strip() for column in self._columns]
-        while options and not options[-1]:
-            options.pop()
-        if "" in options:
+    def _correct(self, row: Row, key: str, options: Options) -> int:
+        if not options.texts:
             raise row.error(
-                self._columns[options.index("")], _("is empty, but a later option is not")
+                "correct",
+                _(
+                    "names an option, but the unit has none. Put them in option_1, option_2 and so "
+                    "on, or match this column to reference if it is a model answer"
+                ),
             )
-        return options
-
-    def _find_list_base(self) -> int:
-        """Whether keys into a list of options count from 0 or from 1."""
-        keys: list[tuple[int, int]] = []
-
-        def read(row: Row) -> None:
-            key = whole_number(row.text("correct"))
-            if key is not None and (options := _listed(row, "options")):
-                keys.append((key, len(options)))
-
-        self._source.scan(read)
-        if not keys or any(key == 0 for key, _count in keys):
-            return 0
-        if any(key == count for key, count in keys):
-            return 1
-        raise InputError.at(
-            "",
-            printable(self._source.headers["correct"]),
-            _("the keys could count from 0 or from 1. Say which"),
-            flag=KEY_BASE_FLAG,
-        )
+        if len(options.texts) == 1 and (row.raw("options") or "").strip():
+            cause = _("holds only one option. Separate them with |, or write a JSON list")
+            raise row.error("options", cause)
+        return self._keys.read(row, key, options)
 
 
-def _listed(row: Row, column: str) -> list[str]:
-    text = row.text(column).strip()
-    if text.startswith("["):
-        return [str(value).strip() for value in row.json(column)]
-    return split_options(text)[1] or [part.strip() for part in text.split("|") if text]
+def _parsed(row: Row, column: str, parse: Callable[[str], T]) -> T:
+    try:
+        return parse(row.text(column))
+    except ValueError as error:
+        raise row.error(column, str(error)) from None
 
 
-def _correct(row: Row, key: str, options: list[str], base: int) -> int:
-    if not options:
-        raise row.error(
-            "correct",
-            _(
-                "names an option, but the unit has none. Put them in option_1, option_2 and so on, "
-                "or match this column to reference if it is a model answer"
-            ),
-        )
-    label = key.strip("()")
-    if (number := whole_number(label)) is not None:
-        index = number - base
-    elif options.count(key) == 1:
-        index = options.index(key)
-    else:
-        index = ascii_uppercase.find(label.upper()) if len(label) == 1 else -1
-    if not 0 <= index < len(options):
-        raise row.error(
-            "correct",
-            _("%(text)s is none of the options, which run from %(low)s to %(high)s")
-            % {"text": quoted(key), "low": base, "high": base + len(options) - 1},
-        )
-    return index + 1
+def _without_repeat(question: str, options: Options) -> str:
+    """A question that lists its options again would contradict them once they are shuffled."""
+    with suppress(ValueError):
+        before, repeated = split_options(question)
+        if before and repeated.texts == options.texts:
+            return before
+    return question

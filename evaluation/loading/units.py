@@ -6,7 +6,9 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from evaluation.loading.cells import Checks, Row
+from evaluation.loading.choice_columns import match_choice_columns
 from evaluation.loading.columns import Match
+from evaluation.loading.key_balance import lopsided_keys
 from evaluation.loading.keys import Keys
 from evaluation.loading.options import OptionReader
 from evaluation.loading.source import Source, Use
@@ -57,12 +59,13 @@ def _hash(fields: dict[str, Any]) -> str:
 
 
 def load_units(study: Study, source: Source, summary: Summary) -> None:
-    source.use(source.others, Use.TAG)
+    source.use(match_choice_columns(source, source.others, summary), Use.TAG)
     stored = {unit.key: unit for unit in study.units.all()}
     reader, tags = UnitReader(source, id_column="id", known=stored), Tags(source.others)
     tally = summary.tally("units")
     new: list[Unit] = []
     reworded: list[Unit] = []
+    loaded: list[Unit] = []
 
     def read(row: Row) -> None:
         key, fields = reader.read(row)
@@ -74,9 +77,11 @@ def load_units(study: Study, source: Source, summary: Summary) -> None:
         else:
             new.append(Unit(study=study, key=key, **fields))
             new[-1].clean()
+        loaded.append(stored.get(key) or new[-1])
 
     source.each(read)
     tally.added = len(Unit.objects.bulk_create(new, batch_size=1000))
+    summary.warnings += lopsided_keys(loaded)
     if reworded:
         Call.refuse_while_live(study)
     if answered := [unit.key for unit in reworded if unit.answers.exists()]:

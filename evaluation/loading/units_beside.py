@@ -3,6 +3,8 @@
 from django.utils.translation import gettext as _
 
 from evaluation.loading.cells import Row
+from evaluation.loading.choice_columns import match_choice_columns
+from evaluation.loading.key_balance import lopsided_keys
 from evaluation.loading.source import Source, Use
 from evaluation.loading.summary import Summary
 from evaluation.loading.tags import Tags
@@ -15,6 +17,7 @@ def create_units(
     study: Study, source: Source, units: dict[str, Unit], others: list[str], summary: Summary
 ) -> dict[int, str]:
     """Add the new units to `units`, with tags from `others`. Return each row's unit key."""
+    others = match_choice_columns(source, others, summary, beside_answers=True)
     reader = UnitReader(source, id_column="unit", known=units)
     keys: dict[int, str] = {}
     first_rows: dict[str, Row] = {}
@@ -47,6 +50,7 @@ def create_units(
     tally = summary.tally("units")
     tally.added = len(Unit.objects.bulk_create(new.values(), batch_size=1000))
     tally.unchanged = len(first_rows) - tally.added
+    summary.warnings += lopsided_keys(new.values())
     return keys
 
 

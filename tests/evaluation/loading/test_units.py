@@ -3,7 +3,7 @@ import unicodedata
 import pytest
 
 from evaluation.errors import InputError
-from evaluation.loading.options import split_options
+from evaluation.loading.inline_options import Options, split_options
 from evaluation.loading.summary import Tally
 from evaluation.models import Study, Unit
 from tests.support.studies import PUBLIC_DATA, load, needs_public_data
@@ -108,7 +108,7 @@ def test_a_list_inside_an_open_question_stays_there():
 
 def test_options_on_their_own_lines_may_mention_each_other():
     text = "As in (1) above?\n\n(1) yes \n(2) not (3) but (1)\n(3) no\n"
-    assert split_options(text) == ("As in (1) above?", ["yes", "not (3) but (1)", "no"])
+    assert split_options(text) == ("As in (1) above?", Options(["yes", "not (3) but (1)", "no"], 1))
 
 
 @needs_public_data
