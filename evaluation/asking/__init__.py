@@ -1,0 +1,1 @@
+"""How a unit is put to a system, and how a choice is read from the reply."""

@@ -1,0 +1,6 @@
+"""Which option a reply to a multiple-choice question settles on. The rules never guess."""
+
+from evaluation.asking.reading.outcome import Reading
+from evaluation.asking.reading.reader import read_choice
+
+__all__ = ["Reading", "read_choice"]

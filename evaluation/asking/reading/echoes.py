@@ -1,0 +1,72 @@
+"""Set aside what only repeats the prompt, and any further question that a model invents."""
+
+import re
+from collections.abc import Sequence
+
+from evaluation.asking.reading.cleaning import plain_option
+
+# A shorter line of the question could stand in a real answer by chance.
+SHORTEST_ECHO = 10
+
+LISTED = re.compile(r"\(?(\d{1,2}|[A-Za-z])(?:[.)]|번[.:]?) ?(.+)")
+HEADING = r"(?:question|q|problem|context|statement|user|human|질문|문제|문항|상황|맥락|문맥|발화)"
+NEW_QUESTION = re.compile(rf"^\[?(?:next |다음 )?{HEADING} ?\d{{0,3}} ?[:.\]]", re.I | re.M)
+BARE_HEADING = re.compile(rf"^(?:{HEADING}|options|choices|보기|선택지) ?:? ?$", re.I | re.M)
+QUESTION_END = re.compile(r"(?:\?|고르\w{1,3}\.?|_{2,}\.?|^(?:options|choices|보기|선택지):)$", re.I)
+ANSWER_LINE = re.compile(r"(?:answer|정답|답) ?:", re.I)
+NOTHING_SAID = re.compile(r"\W*+(?:(?:answer|정답|답)\W*+)?", re.I)
+
+
+def without_echo(text: str, *, question: str, options: Sequence[str]) -> str:
+    for line in dict.fromkeys(question.splitlines()):
+        echoes_option = any(plain_option(line) in option for option in options)
+        if len(line) >= SHORTEST_ECHO and not echoes_option and not LISTED.fullmatch(line):
+            text = text.replace(line, "")
+    text = "\n".join(_without_listing([line for line in text.split("\n") if line], options))
+    if len(options) > 1:
+        text = text.replace(" ".join(f"({n}) {o}" for n, o in enumerate(options, 1)), "")
+    return BARE_HEADING.sub("", text).strip()
+
+
+def says_nothing(text: str) -> bool:
+    return NOTHING_SAID.fullmatch(text) is not None
+
+
+def _without_listing(lines: list[str], options: Sequence[str]) -> list[str]:
+    wanted = [option.casefold() for option in options]
+    texts = [_listed_text(line) for line in lines]
+    kept, at = [], 0
+    while at < len(lines):
+        if len(wanted) > 1 and texts[at : at + len(wanted)] == wanted:
+            at += len(wanted)
+        else:
+            kept.append(lines[at])
+            at += 1
+    return kept
+
+
+def _listed_text(line: str) -> str:
+    listed = LISTED.fullmatch(line)
+    return (listed[2] if listed else line).rstrip(".! ").strip('"').rstrip(".!").casefold()
+
+
+def foreign_listing(text: str, options: Sequence[str]) -> int | None:
+    """Where the first question with options other than ours begins."""
+    lines = text.split("\n")
+    start, headed = 0, False
+    for at, line in enumerate(lines[:-2]):
+        headed = headed or NEW_QUESTION.match(line) is not None
+        first, second = lines[at + 1 : at + 3]
+        if first.startswith(("(1)", "A.", "(A)")) and second.startswith(("(2)", "B.", "(B)")):
+            ours = all(o.casefold() in s.casefold() for o, s in zip(options, (first, second), strict=False))
+            if not ours and (headed or QUESTION_END.search(line) or _ends_as_example(lines, at)):
+                return start
+        start += len(line) + 1
+    return None
+
+
+def _ends_as_example(lines: list[str], at: int) -> bool:
+    """Whether the list after this line stands between two answer lines, as an example's does."""
+    following = (line for line in lines[at + 1 : at + 30] if not LISTED.fullmatch(line))
+    answered = at > 0 and ANSWER_LINE.match(lines[0]) or at > 0 and len(lines[0]) <= len("(10)")
+    return bool(answered and ANSWER_LINE.match(next(following, "")))

@@ -1,0 +1,211 @@
+"""Find where a reply names an option, and put a mark in each such place."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from evaluation.asking.reading.cleaning import MARK
+
+ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
+CARDINALS = "one two three four five six seven eight nine ten"
+KOREAN_ORDINALS = "첫 두 세 네 다섯 여섯 일곱 여덟 아홉 열 열한 열두"
+WORDS = {
+    word: place
+    for words in (ORDINALS, CARDINALS, KOREAN_ORDINALS, "첫 둘 셋 넷")
+    for place, word in enumerate(words.split(), 1)
+}
+ORDINAL = ORDINALS.replace(" ", "|") + r"|last|\d{1,2}(?:st|nd|rd|th)"
+CARDINAL = CARDINALS.replace(" ", "|")
+KOREAN_ORDINAL = KOREAN_ORDINALS.replace(" ", "|") + r"|둘|셋|넷|\d{1,2}"
+NOUN = r"(?:(?:answer )?(?:option|choice)s?|statement|number|보기|선택지|옵션)"
+KOREAN_NOUN = r"(?: ?(?:보기|선택지|항목|옵션)(?! 어렵))?"
+NOT_A_COUNT = r"(?! ?(?:더(?!\w)|째|씩|이나 더|정도|반복|문제|문항|읽))"
+NUMBER_END = r"(?![\da-z%^]|[.,:/]\d)"
+LABEL = "|".join(
+    [
+        rf"(?:{NOUN} ?)?[(\[] ?(?P<bracketed>\d{{1,3}}|[a-z]) ?[)\]](?: ?번)?{KOREAN_NOUN}",
+        rf"(?<![\w.])(?:{NOUN} ?)?(?P<counted>\d{{1,3}}) ?번(?!호){NOT_A_COUNT}{KOREAN_NOUN}",
+        rf"(?<!\w)(?:{NOUN} ?#?|#|no\. ?(?=\d{{1,2}}(?!\d)))(?P<named>\d{{1,3}}){NUMBER_END}",
+        rf"\b{NOUN} (?P<spelled>{CARDINAL}|(?-i:[A-Z]))\b",
+        rf"\b(?:the )?(?P<ordinal>{ORDINAL}) (?:option|choice|one|answer(?! is))\b",
+        rf"\bthe (?P<nth>{ORDINAL})(?=[.,]|$)",
+        rf"(?<!\w)(?P<korean>{KOREAN_ORDINAL}) ?번?째(?!,|로){KOREAN_NOUN}(?: 것)?",
+        r"(?<!\w)(?P<last>마지막) (?:보기|선택지)",
+    ]
+)
+NUMBER = rf"(?<![\w.^/])(?<!\d,)(?P<number>-?\d{{1,9}}){NUMBER_END}"
+# "A" and "I" before a word are words; a small letter is a label only when it stands alone.
+LETTER = (
+    r"(?<![\w'.])(?P<letter>(?-i:[B-HJ-Z](?![a-zA-Z\d'-])|[AI](?= ?(?:[.,:)\n]|$)|[가-힣]"
+    r"| (?:or|and|is|because)\b)|^[a-z](?=[.)]?$)|(?<=: )[a-z](?=[.)]?$)))"
+)
+QUANTITY = re.compile(r"\D{0,2}?(\d{1,9})(?:\.0+)? ?[^\d\s.,]{0,12}")
+LETTERED = re.compile(r"(?:^| )\(?([A-Z])[.):] ?", re.M)
+STEP = re.compile(r"^(?:step )?(\d{1,2})(?:[.)]|단계[.:]?) ", re.I | re.M)
+BESIDE = re.compile(r"[.):,]? ?[-:(=]? ?[\"']?|,? (?:which is|i\.e\.,?|즉,?) [\"']?|인 [\"']?")
+LABEL_AFTER = re.compile(r"\.?[\"']? ?\(?|, (?:which is|i\.e\.,?|즉,?) ")
+ALTERNATIVE = re.compile(
+    r"[\"')]?(?:,? ?(?:[,/&~]|and/or|and|n?or|as well as|또는|혹은|아니면|및|그리고)"
+    r"|이?나|이거나|[과와]|이?랑|하고)"
+    r",? ?(?:(?:maybe|possibly|perhaps|also) )?[\"']?| ?\(or (?:maybe |possibly )?| |",
+    re.I,
+)
+CONTINUES_AS_SUBJECT = re.compile(r" (?:is|was|would|does)\b|[은는] ", re.I)
+
+
+@dataclass(frozen=True)
+class Mention:
+    start: int
+    end: int
+    # None where it could be several options. A label may be one that was not offered.
+    place: int | None
+    kind: Literal["label", "number", "letter", "text", "both", "several"]
+    # Every option that it may mean.
+    places: frozenset[int] = frozenset()
+
+
+def mark_mentions(text: str, *, options: Sequence[str], question: str) -> tuple[str, list[Mention]]:
+    """The text with one mark for each mention, and the mentions in order."""
+    found = _without_steps(text, list(_find(text, options)))
+    lettered = _shows_letters(question, options)
+    mentions = [_doubted(m, text, options, lettered) for m in _paired(text, found, options)]
+    mentions = _grouped(text, mentions)
+    starts = [*(mention.start for mention in mentions), len(text)]
+    ends = [0, *(mention.end for mention in mentions)]
+    return MARK.join(text[end:start] for end, start in zip(ends, starts, strict=True)), mentions
+
+
+def _text_pattern(option: str) -> str:
+    spaces = " ?" if re.search("[가-힣]", option) else " "
+    body = spaces.join(re.escape(word) for word in option.split())
+    if len(option) == 1 and option.isalpha():
+        body = f"(?-i:{body})"
+    not_label = r"(?! ?번)" if option[-1].isdigit() else ""
+    return rf"(?<!\w)(?<!\d[.,/])(?<!^-){body}(?![a-z\d^]|'[a-z]|[.,/]\d){not_label}"
+
+
+def _find(text: str, options: Sequence[str]) -> Iterator[Mention]:
+    # Longest first, so that "green tea" is not taken for "tea".
+    order = sorted(enumerate(options, 1), key=lambda pair: -len(pair[1]))
+    texts = [f"(?P<text{place}>{_text_pattern(option)})" for place, option in order if option]
+    folded = [option.casefold() for option in options]
+    for found in re.finditer("|".join([*texts, LABEL, NUMBER, LETTER]), text, re.I | re.M):
+        group = found.lastgroup or ""
+        name = found[group].casefold()
+        if group.startswith("text"):
+            place = int(group.removeprefix("text"))
+            twin = folded.count(folded[place - 1]) > 1
+            yield Mention(*found.span(), None if twin else place, "text")
+        elif len(name) == 1 and "a" <= name <= "z":
+            yield Mention(*found.span(), ord(name) - ord("a") + 1, "letter")
+        else:
+            kind: Literal["number", "label"] = "number" if group == "number" else "label"
+            yield Mention(*found.span(), _place(name, len(options)), kind)
+
+
+def _place(name: str, count: int) -> int | None:
+    if digits := re.match(r"-?\d+", name):
+        return int(digits[0])
+    return count if name in ("last", "마지막") else WORDS.get(name)
+
+
+def _without_steps(text: str, mentions: list[Mention]) -> list[Mention]:
+    """Drop the numbers of a numbered argument, unless an option's text follows them."""
+    steps = list(STEP.finditer(text))
+    if len(steps) < 2 or not any(step[1] == "1" for step in steps):
+        return mentions
+    texts = {mention.start: mention.place for mention in mentions if mention.kind == "text"}
+    numbers = {step.start(1) for step in steps if texts.get(step.end()) != int(step[1])}
+    return [mention for mention in mentions if mention.start not in numbers]
+
+
+def _paired(text: str, mentions: list[Mention], options: Sequence[str]) -> list[Mention]:
+    """Join a label to the option text beside it."""
+    joined: list[Mention] = []
+    for mention in mentions:
+        pair = _pair(text, joined[-1], mention, options) if joined else None
+        if pair:
+            joined[-1] = pair
+        else:
+            joined.append(mention)
+    return joined
+
+
+def _pair(text: str, first: Mention, second: Mention, options: Sequence[str]) -> Mention | None:
+    gap, labels = text[first.end : second.start], ("label", "number", "letter")
+    name = text[first.start : first.end]
+    if first.kind == second.kind == "text" and re.fullmatch(r"\d{1,2}", name) and gap in (". ", ") "):
+        first = replace(first, kind="number", place=int(name))
+    if first.kind in labels and second.kind == "text" and BESIDE.fullmatch(gap):
+        agree = first.place == second.place or _is_text_of(first.place, text[second.start : second.end], options)
+        # "Not (1). She stays." and "1, 2" are two mentions each, not a label with its text.
+        if not agree and (gap.startswith(",") or (gap.startswith(".") and first.start > 0 and first.kind == "label")):
+            return None
+    elif first.kind == "text" and second.kind in ("label", "letter") and LABEL_AFTER.fullmatch(gap):
+        agree = first.place == second.place
+        if not agree and gap.startswith("."):
+            return None
+    else:
+        return None
+    end = second.end + ("(" in gap and text.startswith(")", second.end))
+    return Mention(first.start, end, first.place if agree else None, "both")
+
+
+def _is_text_of(place: int | None, text: str, options: Sequence[str]) -> bool:
+    return place is not None and 1 <= place <= len(options) and options[place - 1] == text
+
+
+def _shows_letters(question: str, options: Sequence[str]) -> bool:
+    shown = {found[1]: found.end() for found in LETTERED.finditer(question)}
+    return all(
+        chr(code) in shown and question.startswith(option, shown[chr(code)])
+        for code, option in enumerate(options, ord("A"))
+    )
+
+
+def _doubted(mention: Mention, text: str, options: Sequence[str], lettered: bool) -> Mention:
+    """Take the place from a mention that could mean something else as well."""
+    name, place = text[mention.start : mention.end], mention.place
+    offered = range(1, len(options) + 1)
+    places = {place} if place is not None else set()
+    if mention.kind == "letter" and not lettered and place in offered:
+        place = None
+    elif mention.kind in ("number", "text") and re.fullmatch(r"\d{1,9}", name):
+        meant = {int(name)} & set(offered) | {
+            at
+            for at, option in enumerate(options, 1)
+            if (quantity := QUANTITY.fullmatch(option)) and quantity[1] == name
+        }
+        places = meant or places
+        place = min(places) if len(places) == 1 else None
+    return replace(mention, place=place, places=frozenset(places))
+
+
+def _grouped(text: str, mentions: list[Mention]) -> list[Mention]:
+    """Make one mention of "(1) or (2)", so that nothing said of both is read of one."""
+    grouped: list[Mention] = []
+    for mention in mentions:
+        if grouped and _listed_together(text, grouped[-1], mention):
+            last = grouped[-1]
+            same = last.place == mention.place
+            grouped[-1] = Mention(
+                last.start,
+                mention.end,
+                last.place if same else None,
+                last.kind if same else "several",
+                # A longer list says no more, and copying it each time would be quadratic.
+                last.places | mention.places if len(last.places) < 30 else last.places,
+            )
+        else:
+            grouped.append(mention)
+    return grouped
+
+
+def _listed_together(text: str, first: Mention, second: Mention) -> bool:
+    gap = text[first.end : second.start]
+    if gap in ("\n", ".\n"):
+        return text[second.end : second.end + 2] in ("", ".") and first.place != second.place
+    if gap == ", and " and first.kind != "several" and CONTINUES_AS_SUBJECT.match(text, second.end):
+        return False
+    return ALTERNATIVE.fullmatch(gap) is not None

@@ -1,0 +1,90 @@
+"""Read a reply from start to end."""
+
+from collections.abc import Sequence
+
+from evaluation.asking.reading import phrases
+from evaluation.asking.reading.cleaning import plain, plain_option, without_thoughts
+from evaluation.asking.reading.echoes import (
+    NEW_QUESTION,
+    foreign_listing,
+    says_nothing,
+    without_echo,
+)
+from evaluation.asking.reading.mentions import Mention, mark_mentions
+from evaluation.asking.reading.outcome import INVALID, REFRAINED, UNDECIDED, Reading
+from evaluation.asking.reading.settling import settle
+from evaluation.asking.reading.stances import Claim, Stance, find_claims, tidy
+
+
+def read_choice(
+    reply: str, *, options: Sequence[str], question: str = "", truncated: bool = False
+) -> Reading:
+    """Read which of `options`, in the order shown, the reply settles on.
+
+    `question` is the unit's text as shown. `truncated` says that the token limit cut the reply off.
+    """
+    options, question = [plain_option(option) for option in options], plain(question)
+    spoken = without_thoughts(reply)
+    text = without_echo(plain(spoken), question=question, options=options)
+    if says_nothing(text) and text not in filter(None, options):
+        return UNDECIDED if spoken != reply and not truncated else INVALID
+    own = _before_further_question(text, options)
+    return _read(own, options, question, truncated and own == text)
+
+
+def _before_further_question(text: str, options: Sequence[str]) -> str:
+    listing = foreign_listing(text, options)
+    heading = NEW_QUESTION.search(text)
+    if listing is not None:
+        return text[: min(listing, heading.start()) if heading else listing].strip()
+    return text
+
+
+def _read(text: str, options: Sequence[str], question: str, truncated: bool) -> Reading:
+    marked, mentions = mark_mentions(text, options=options, question=question)
+    marked = tidy(marked)
+    negative = phrases.ASKS_FOR_THE_FALSE.search(question) is not None
+    claims = list(find_claims(marked, mentions, negative=negative))
+    chosen = settle(marked, claims, truncated=truncated, negative=negative)
+    if chosen is None or chosen.mention.place is None:
+        return _without_choice(text, claims, options, truncated)
+    if truncated and _may_go_on(chosen.mention, text, options):
+        return UNDECIDED
+    if not 1 <= chosen.mention.place <= len(options):
+        # A number that is no label may be a value that an option spells another way.
+        a_value = chosen.mention.kind == "number" and any(c.isdigit() for c in "".join(options))
+        return UNDECIDED if a_value else INVALID
+    if chosen.stance is not Stance.ANSWER and phrases.REFUSAL.search(marked, chosen.at):
+        return UNDECIDED
+    return Reading(chosen.mention.place)
+
+
+def _may_go_on(mention: Mention, text: str, options: Sequence[str]) -> bool:
+    """Whether the cut may have fallen inside the mention, or before a second option."""
+    name, rest = text[mention.start : mention.end].casefold(), text[mention.end :]
+    if rest:
+        return phrases.HANGING.fullmatch(rest) is not None
+    digits = name.rsplit(maxsplit=1)[-1]
+    if digits.isdecimal() and int(digits[:9]) * 10 <= len(options):
+        return True
+    return mention.kind == "text" and any(
+        option.casefold().startswith(name) and len(option) > len(name) for option in options
+    )
+
+
+def _without_choice(text: str, claims: list[Claim], options: Sequence[str], truncated: bool) -> Reading:
+    """A refusal counts only where the reply does not go on to lean towards an option."""
+    refusals = list(phrases.REFUSAL.finditer(text))
+    leans = any(claim.stance in (Stance.ANSWER, Stance.CHOSEN, Stance.IMPLIED) for claim in claims)
+    if not refusals or leans:
+        return UNDECIDED
+    last = refusals[-1]
+    rest = text[last.start() :]
+    named_later = any(c.mention.start > last.end() and c.mention.kind in ("label", "both", "text") for c in claims)
+    if named_later or (truncated and phrases.GOES_ON.search(rest)):
+        return UNDECIDED
+    # "I can't answer from this" may be the option "Cannot be determined" in other words.
+    could_be_option = any(phrases.REFUSAL.search(option) for option in options) or (
+        phrases.NOT_KNOWING.search(text) and any(phrases.NOT_KNOWING.search(o) for o in options)
+    )
+    return UNDECIDED if could_be_option else REFRAINED

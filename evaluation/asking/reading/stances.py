@@ -1,0 +1,121 @@
+"""What a reply says of each option that it mentions."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from evaluation.asking.reading import phrases
+from evaluation.asking.reading.cleaning import MARK
+from evaluation.asking.reading.mentions import Mention
+
+# How far the rules look to each side of a mention, which keeps reading linear.
+REACH = 140
+
+SENTENCE_END = re.compile(r"(?<!e\.g)[.!](?= |$)|\n|(?<=\?) |; ")
+QUOTES = re.compile(rf"[\"\[{{]|(?<!\w)'|'(?![a-z])|[\]}}]|(?<={MARK})\.(?=[\"'][가-힣 ])")
+OPEN_LINE = re.compile(r"(:|\bis|\banswer|정답은?|답은)\n+(?=\"?§)", re.I)
+ONLY_PUNCTUATION = re.compile(r"[^\w?§✗✘❌]*")
+CLAUSE_START = re.compile(r"\b(?:but|however|so|therefore)\b|하지만|그러나|따라서|지만|으나", re.I)
+
+
+class Stance(Enum):
+    ANSWER = auto()  # "The answer is (2)."
+    CHOSEN = auto()  # "(2) fits best."
+    IMPLIED = auto()  # "She means that <text>."
+    ALONE = auto()  # "(2)" as a sentence.
+    HEADS = auto()  # "(2)", then words that are not about it.
+    RIVAL = auto()  # "(2) is possible too."
+    DENIED = auto()
+    NONE = auto()
+
+
+@dataclass(frozen=True)
+class Claim:
+    mention: Mention
+    stance: Stance
+    # Where its mark is, and the words on each side within the sentence.
+    at: int
+    before: str
+    after: str
+
+
+def tidy(marked: str) -> str:
+    """Drop quotation marks, and join "Answer:" to a mention on the next line."""
+    marked = QUOTES.sub("", marked)
+    return OPEN_LINE.sub(lambda found: _joined(found, marked), marked)
+
+
+def _joined(found: re.Match[str], marked: str) -> str:
+    line_end = marked.find("\n", found.end(), found.end() + REACH)
+    starts_list = line_end >= 0 and marked.startswith(MARK, line_end + 1)
+    return found[0] if starts_list else f"{found[1]} "
+
+
+def find_claims(marked: str, mentions: list[Mention], *, negative: bool) -> Iterator[Claim]:
+    """`negative` says that the question asks for the option that is false."""
+    for mention, mark in zip(mentions, re.finditer(MARK, marked), strict=True):
+        at = mark.start()
+        before = SENTENCE_END.split(marked[max(0, at - REACH) : at] + MARK)[-1][:-1].lstrip()
+        following = marked[at + 1 : at + 1 + REACH]
+        after = SENTENCE_END.split(following, maxsplit=1)[0].rstrip()
+        stance = _stance(mention, before, after, negative)
+        if stance in (Stance.ALONE, Stance.HEADS, Stance.NONE) and not negative:
+            stance = _pointed_back_at(mention, before, following) or stance
+        yield Claim(mention, stance, at, before, after)
+
+
+def _stance(mention: Mention, before: str, after: str, negative: bool) -> Stance:
+    faulted = negative and _faulted(before, after)
+    if not faulted and (phrases.DENIED_BEFORE.search(before) or phrases.DENIED_AFTER.match(after)):
+        return Stance.DENIED
+    if phrases.RIVAL_AFTER.match(after) or phrases.RIVAL_BEFORE.search(before):
+        return Stance.RIVAL
+    clause = CLAUSE_START.split(before)[-1]
+    if phrases.UNMEANT_BEFORE.search(clause) or phrases.UNMEANT_AFTER.match(after):
+        return Stance.NONE
+    closes = _closes(mention, after)
+    if (closes and phrases.ANSWER_BEFORE.search(before)) or phrases.ANSWER_AFTER.match(after):
+        return Stance.ANSWER
+    if faulted:
+        return Stance.CHOSEN
+    if (closes and phrases.PRAISE_BEFORE.search(before)) or _praised(mention, before, after):
+        return Stance.NONE if negative and "답" not in before else Stance.CHOSEN
+    return _unframed(mention, before, after)
+
+
+def _faulted(before: str, after: str) -> bool:
+    return bool(phrases.FAULT_BEFORE.search(before) or phrases.FAULT_AFTER.match(after))
+
+
+def _praised(mention: Mention, before: str, after: str) -> bool:
+    # In "step 2 is right" or "black tea is best", the mention is only the end of the subject.
+    exposed = mention.kind in ("number", "text") and not phrases.SUBJECT_START.search(before)
+    return not exposed and phrases.PRAISE_AFTER.match(after) is not None
+
+
+def _closes(mention: Mention, after: str) -> bool:
+    if phrases.CLOSES.match(after):
+        return True
+    is_label = mention.kind in ("label", "both")
+    return is_label and after.startswith(" ") and not phrases.SUBJECT_AFTER.match(after)
+
+
+def _unframed(mention: Mention, before: str, after: str) -> Stance:
+    opens = ONLY_PUNCTUATION.fullmatch(before) is not None
+    if opens and (ONLY_PUNCTUATION.fullmatch(after) or phrases.KO_CONCLUSION_AFTER.match(after)):
+        return Stance.ALONE
+    if phrases.CLOSES.match(after):
+        korean = phrases.KO_CONCLUSION_AFTER.match(after) or not after
+        if phrases.CONCLUSION_BEFORE.search(before) or (korean and phrases.KO_CONCLUSION_BEFORE.search(before)):
+            return Stance.IMPLIED if mention.kind == "text" else Stance.CHOSEN
+        if phrases.MEANING_BEFORE.search(before) and korean:
+            return Stance.IMPLIED
+    return Stance.HEADS if opens and _closes(mention, after) else Stance.NONE
+
+
+def _pointed_back_at(mention: Mention, before: str, following: str) -> Stance | None:
+    """A line that opens with a label and goes on "This is the answer"."""
+    opens = mention.kind in ("label", "both") and not before
+    own_words = following.split(MARK)[0]
+    return Stance.CHOSEN if opens and phrases.THIS_IS_IT.search(own_words) else None
