@@ -10,9 +10,16 @@ SHORTEST_ECHO = 10
 
 LISTED = re.compile(r"\(?(\d{1,2}|[A-Za-z])(?:[.)]|번[.:]?) ?(.+)")
 HEADING = r"(?:question|q|problem|context|statement|user|human|질문|문제|문항|상황|맥락|문맥|발화)"
-NEW_QUESTION = re.compile(rf"^\[?(?:next |다음 )?{HEADING} ?\d{{0,3}} ?[:.\]]", re.I | re.M)
+NEW_QUESTION = re.compile(
+    r"^\[?(?:next |다음 )?(?:question|q|problem|user|human|질문|문제|문항) ?\d{0,3} ?[:.\]]",
+    re.I | re.M,
+)
+FIRST_TWO = re.compile(r"(?:\([1A]\)|A\.).*\n(?:\([2B]\)|B\.)")
+OPENS_WITH_ANSWER = re.compile(r"(?:answer|정답|답) ?:|\(?\d", re.I)
 BARE_HEADING = re.compile(rf"^(?:{HEADING}|options|choices|보기|선택지) ?:? ?$", re.I | re.M)
-QUESTION_END = re.compile(r"(?:\?|고르\w{1,3}\.?|_{2,}\.?|^(?:options|choices|보기|선택지):)$", re.I)
+QUESTION_END = re.compile(
+    r"(?:\?|고르\w{1,3}\.?|_{2,}\.?|^(?:options|choices|보기|선택지):)$", re.I
+)
 ANSWER_LINE = re.compile(r"(?:answer|정답|답) ?:", re.I)
 NOTHING_SAID = re.compile(r"\W*+(?:(?:answer|정답|답)\W*+)?", re.I)
 
@@ -50,23 +57,33 @@ def _listed_text(line: str) -> str:
     return (listed[2] if listed else line).rstrip(".! ").strip('"').rstrip(".!").casefold()
 
 
-def foreign_listing(text: str, options: Sequence[str]) -> int | None:
-    """Where the first question with options other than ours begins."""
-    lines = text.split("\n")
-    start, headed = 0, False
-    for at, line in enumerate(lines[:-2]):
-        headed = headed or NEW_QUESTION.match(line) is not None
-        first, second = lines[at + 1 : at + 3]
-        if first.startswith(("(1)", "A.", "(A)")) and second.startswith(("(2)", "B.", "(B)")):
-            ours = all(o.casefold() in s.casefold() for o, s in zip(options, (first, second), strict=False))
-            if not ours and (headed or QUESTION_END.search(line) or _ends_as_example(lines, at)):
-                return start
+def further_question(text: str, options: Sequence[str]) -> int | None:
+    """Where a question that is not ours begins. Ours was taken out as an echo."""
+    heading = NEW_QUESTION.search(text, 1)
+    starts = [heading.start() if heading else None, _foreign_listing(text, options)]
+    return min((start for start in starts if start is not None), default=None)
+
+
+def _foreign_listing(text: str, options: Sequence[str]) -> int | None:
+    lines, start = text.split("\n"), 0
+    for at, line in enumerate(lines):
+        if _lists_others(lines[at + 1 : at + 3], options) and (
+            QUESTION_END.search(line) or _stands_as_example(lines, at)
+        ):
+            return start
         start += len(line) + 1
     return None
 
 
-def _ends_as_example(lines: list[str], at: int) -> bool:
-    """Whether the list after this line stands between two answer lines, as an example's does."""
+def _lists_others(lines: list[str], options: Sequence[str]) -> bool:
+    if len(lines) < 2 or not FIRST_TWO.match("\n".join(lines)):
+        return False
+    pairs = zip(options, lines, strict=False)
+    return not all(option.casefold() in line.casefold() for option, line in pairs)
+
+
+def _stands_as_example(lines: list[str], at: int) -> bool:
+    """Whether the list after this line stands between two answers, as an example's does."""
     following = (line for line in lines[at + 1 : at + 30] if not LISTED.fullmatch(line))
-    answered = at > 0 and ANSWER_LINE.match(lines[0]) or at > 0 and len(lines[0]) <= len("(10)")
+    answered = at > 0 and OPENS_WITH_ANSWER.match(lines[0])
     return bool(answered and ANSWER_LINE.match(next(following, "")))

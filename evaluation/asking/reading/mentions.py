@@ -42,16 +42,20 @@ LETTER = (
 )
 QUANTITY = re.compile(r"\D{0,2}?(\d{1,9})(?:\.0+)? ?[^\d\s.,]{0,12}")
 LETTERED = re.compile(r"(?:^| )\(?([A-Z])[.):] ?", re.M)
-STEP = re.compile(r"^(?:step )?(\d{1,2})(?:[.)]|단계[.:]?) ", re.I | re.M)
+STEP = re.compile(r"(?:^|(?<=: )(?=1)|(?<=, ))(?:step )?(\d{1,2})(?:[.)]|단계[.:]?) ", re.I | re.M)
 BESIDE = re.compile(r"[.):,]? ?[-:(=]? ?[\"']?|,? (?:which is|i\.e\.,?|즉,?) [\"']?|인 [\"']?")
 LABEL_AFTER = re.compile(r"\.?[\"']? ?\(?|, (?:which is|i\.e\.,?|즉,?) ")
 ALTERNATIVE = re.compile(
-    r"[\"')]?(?:,? ?(?:[,/&~]|and/or|and|n?or|as well as|또는|혹은|아니면|및|그리고)"
+    r"[\"')]?(?:,? ?(?:[,/&~]|-(?! )|and/or|and|n?or|as well as|또는|혹은|아니면|및|그리고)"
     r"|이?나|이거나|[과와]|이?랑|하고)"
     r",? ?(?:(?:maybe|possibly|perhaps|also) )?[\"']?| ?\(or (?:maybe |possibly )?| |",
     re.I,
 )
 CONTINUES_AS_SUBJECT = re.compile(r" (?:is|was|would|does)\b|[은는] ", re.I)
+
+
+# "both" is a label with an option's text beside it, and "several" is a list of mentions.
+Kind = Literal["label", "number", "letter", "text", "both", "several"]
 
 
 @dataclass(frozen=True)
@@ -60,7 +64,7 @@ class Mention:
     end: int
     # None where it could be several options. A label may be one that was not offered.
     place: int | None
-    kind: Literal["label", "number", "letter", "text", "both", "several"]
+    kind: Kind
     # Every option that it may mean.
     places: frozenset[int] = frozenset()
 
@@ -100,7 +104,7 @@ def _find(text: str, options: Sequence[str]) -> Iterator[Mention]:
         elif len(name) == 1 and "a" <= name <= "z":
             yield Mention(*found.span(), ord(name) - ord("a") + 1, "letter")
         else:
-            kind: Literal["number", "label"] = "number" if group == "number" else "label"
+            kind: Kind = "number" if group == "number" else "label"
             yield Mention(*found.span(), _place(name, len(options)), kind)
 
 
@@ -135,12 +139,21 @@ def _paired(text: str, mentions: list[Mention], options: Sequence[str]) -> list[
 def _pair(text: str, first: Mention, second: Mention, options: Sequence[str]) -> Mention | None:
     gap, labels = text[first.end : second.start], ("label", "number", "letter")
     name = text[first.start : first.end]
-    if first.kind == second.kind == "text" and re.fullmatch(r"\d{1,2}", name) and gap in (". ", ") "):
+    if (
+        first.kind == second.kind == "text"
+        and re.fullmatch(r"\d{1,2}", name)
+        and gap in (". ", ") ")
+    ):
         first = replace(first, kind="number", place=int(name))
     if first.kind in labels and second.kind == "text" and BESIDE.fullmatch(gap):
-        agree = first.place == second.place or _is_text_of(first.place, text[second.start : second.end], options)
+        agree = first.place == second.place or _is_text_of(
+            first.place, text[second.start : second.end], options
+        )
         # "Not (1). She stays." and "1, 2" are two mentions each, not a label with its text.
-        if not agree and (gap.startswith(",") or (gap.startswith(".") and first.start > 0 and first.kind == "label")):
+        if not agree and (
+            gap.startswith(",")
+            or (gap.startswith(".") and first.start > 0 and first.kind == "label")
+        ):
             return None
     elif first.kind == "text" and second.kind in ("label", "letter") and LABEL_AFTER.fullmatch(gap):
         agree = first.place == second.place

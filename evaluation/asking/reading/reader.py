@@ -4,16 +4,12 @@ from collections.abc import Sequence
 
 from evaluation.asking.reading import phrases
 from evaluation.asking.reading.cleaning import plain, plain_option, without_thoughts
-from evaluation.asking.reading.echoes import (
-    NEW_QUESTION,
-    foreign_listing,
-    says_nothing,
-    without_echo,
-)
+from evaluation.asking.reading.echoes import further_question, says_nothing, without_echo
 from evaluation.asking.reading.mentions import Mention, mark_mentions
 from evaluation.asking.reading.outcome import INVALID, REFRAINED, UNDECIDED, Reading
 from evaluation.asking.reading.settling import settle
 from evaluation.asking.reading.stances import Claim, Stance, find_claims, tidy
+from evaluation.asking.reading.stems import find_stem
 
 
 def read_choice(
@@ -28,24 +24,21 @@ def read_choice(
     text = without_echo(plain(spoken), question=question, options=options)
     if says_nothing(text) and text not in filter(None, options):
         return UNDECIDED if spoken != reply and not truncated else INVALID
-    own = _before_further_question(text, options)
-    return _read(own, options, question, truncated and own == text)
-
-
-def _before_further_question(text: str, options: Sequence[str]) -> str:
-    listing = foreign_listing(text, options)
-    heading = NEW_QUESTION.search(text)
-    if listing is not None:
-        return text[: min(listing, heading.start()) if heading else listing].strip()
-    return text
+    cut = further_question(text, options)
+    if cut is None:
+        return _read(text, options, question, truncated)
+    if phrases.RETRACTION.match(text[cut:]) or phrases.FINAL_ANSWER.search(text, cut):
+        # The model may be questioning itself, and not running on.
+        return UNDECIDED
+    return _read(text[:cut].strip(), options, question, truncated=False)
 
 
 def _read(text: str, options: Sequence[str], question: str, truncated: bool) -> Reading:
     marked, mentions = mark_mentions(text, options=options, question=question)
     marked = tidy(marked)
-    negative = phrases.ASKS_FOR_THE_FALSE.search(question) is not None
-    claims = list(find_claims(marked, mentions, negative=negative))
-    chosen = settle(marked, claims, truncated=truncated, negative=negative)
+    stem = find_stem(question)
+    claims = list(find_claims(marked, mentions, stem))
+    chosen = settle(marked, claims, stem, truncated=truncated)
     if chosen is None or chosen.mention.place is None:
         return _without_choice(text, claims, options, truncated)
     if truncated and _may_go_on(chosen.mention, text, options):
@@ -54,7 +47,8 @@ def _read(text: str, options: Sequence[str], question: str, truncated: bool) -> 
         # A number that is no label may be a value that an option spells another way.
         a_value = chosen.mention.kind == "number" and any(c.isdigit() for c in "".join(options))
         return UNDECIDED if a_value else INVALID
-    if chosen.stance is not Stance.ANSWER and phrases.REFUSAL.search(marked, chosen.at):
+    outright = chosen.stance is Stance.ANSWER or chosen.mention.kind == "both"
+    if not outright and phrases.REFUSAL.search(marked, chosen.at):
         return UNDECIDED
     return Reading(chosen.mention.place)
 
@@ -72,7 +66,9 @@ def _may_go_on(mention: Mention, text: str, options: Sequence[str]) -> bool:
     )
 
 
-def _without_choice(text: str, claims: list[Claim], options: Sequence[str], truncated: bool) -> Reading:
+def _without_choice(
+    text: str, claims: list[Claim], options: Sequence[str], truncated: bool
+) -> Reading:
     """A refusal counts only where the reply does not go on to lean towards an option."""
     refusals = list(phrases.REFUSAL.finditer(text))
     leans = any(claim.stance in (Stance.ANSWER, Stance.CHOSEN, Stance.IMPLIED) for claim in claims)
@@ -80,7 +76,9 @@ def _without_choice(text: str, claims: list[Claim], options: Sequence[str], trun
         return UNDECIDED
     last = refusals[-1]
     rest = text[last.start() :]
-    named_later = any(c.mention.start > last.end() and c.mention.kind in ("label", "both", "text") for c in claims)
+    named_later = any(
+        c.mention.start > last.end() and c.mention.kind in ("label", "both", "text") for c in claims
+    )
     if named_later or (truncated and phrases.GOES_ON.search(rest)):
         return UNDECIDED
     # "I can't answer from this" may be the option "Cannot be determined" in other words.

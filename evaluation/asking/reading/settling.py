@@ -3,7 +3,8 @@
 import re
 
 from evaluation.asking.reading import phrases
-from evaluation.asking.reading.stances import Claim, Stance
+from evaluation.asking.reading.stances import REACH, Claim, Stance
+from evaluation.asking.reading.stems import Stem
 
 VERDICTS = (Stance.ANSWER, Stance.CHOSEN)
 NAMED_BY_LABEL = ("label", "both", "several")
@@ -12,7 +13,7 @@ GIVES_REASON = re.compile(r",? ?[-:(]? ?(?:because|since|as)\b", re.I)
 TURNS_AWAY = re.compile(r"\b(?:but|however|literal\w*)\b|하지만|그러나|지만|표면|그대로", re.I)
 
 
-def settle(marked: str, claims: list[Claim], *, truncated: bool, negative: bool) -> Claim | None:
+def settle(marked: str, claims: list[Claim], stem: Stem, *, truncated: bool) -> Claim | None:
     opening = _opening(marked, claims, truncated)
     verdicts = [claim for claim in claims if claim.stance in VERDICTS]
     if truncated:
@@ -20,14 +21,15 @@ def settle(marked: str, claims: list[Claim], *, truncated: bool, negative: bool)
         stated = any(claim.stance is Stance.ANSWER for claim in verdicts)
         if not stated and not opening:
             return None
-    if opening and _is_an_answer(opening, claims, verdicts):
+    if opening and _is_an_answer(opening, verdicts):
         verdicts.insert(0, opening)
     if closing := None if truncated else _closing(marked, claims):
         verdicts.append(closing)
-    chosen = _last_word(marked, verdicts) if verdicts else _implied(claims, truncated)
-    if chosen is None or _unsettled(marked, chosen, claims, negative):
+    chosen = _last_word(marked, verdicts) if verdicts else _implied(claims, stem)
+    if chosen is None or _unsettled(marked, chosen, claims, stem.negative):
         return None
-    return chosen
+    # Cut off in the middle of "The answer is (1), but".
+    return None if truncated and phrases.GOES_ON.search(chosen.after) else chosen
 
 
 def _opening(marked: str, claims: list[Claim], truncated: bool) -> Claim | None:
@@ -40,38 +42,42 @@ def _opening(marked: str, claims: list[Claim], truncated: bool) -> Claim | None:
     if not WORD.search(rest) and len(claims) == 1:
         return first
     could_be_a_walk = first.mention.place == 1 and not GIVES_REASON.match(rest)
-    if could_be_a_walk and (truncated or (first.stance is Stance.HEADS and TURNS_AWAY.search(rest))):
+    if could_be_a_walk and (
+        truncated or (first.stance is Stance.HEADS and TURNS_AWAY.search(rest))
+    ):
+        return None
+    if could_be_a_walk and first.mention.kind == "number" and rest.startswith(". "):
+        # "1. Read the question" is a step.
         return None
     if first.mention.kind == "text" and first.stance is Stance.HEADS:
-        return first if _is_yes_or_no(first) and not truncated else None
+        return first if _is_set_apart(first) and not truncated else None
     return None if _has_fellows(first, claims) else first
 
 
-def _is_yes_or_no(claim: Claim) -> bool:
+def _is_set_apart(claim: Claim) -> bool:
+    """An option's text followed by a comma may be a premise, unless it is as short as "Yes"."""
     short = claim.mention.end - claim.mention.start <= len("yes")
-    return (short and claim.after.startswith(",")) or GIVES_REASON.match(claim.after) is not None
+    set_apart = claim.after.startswith(" - ") or GIVES_REASON.match(claim.after) is not None
+    polite = phrases.PLEASANTRY.match(claim.after) is not None
+    return set_apart or (short and claim.after.startswith(",") and not polite)
 
 
 def _has_fellows(claim: Claim, claims: list[Claim]) -> bool:
     """Whether other options are set out in the same way, so that this is one entry of a list."""
-    others = [
-        other
-        for other in claims
-        if other is not claim and not other.before and other.mention.kind != "text"
-    ]
-    if any(other.mention.place == claim.mention.place for other in others):
+    entries = [other for other in claims[1:] if not other.before]
+    if any(e.mention.place == claim.mention.place and e.mention.kind != "text" for e in entries):
         # An answer, then a walk through every option, names the chosen one twice.
         return claim.stance is not Stance.ALONE
-    listed = (Stance.ALONE,) if claim.mention.kind in ("label", "number") and claim.stance is Stance.ALONE else (Stance.ALONE, Stance.HEADS)
-    if claim.stance is Stance.ALONE and claim.mention.place != 1:
-        listed = (Stance.ALONE,)
+    could_open_a_list = claim.mention.kind == "both" and claim.mention.place == 1
+    strict = claim.stance is Stance.HEADS or could_open_a_list
+    listed = (Stance.ALONE, Stance.HEADS) if strict else (Stance.ALONE,)
     return any(
         other.stance in listed and not other.mention.places <= claim.mention.places
         for other in claims
     )
 
 
-def _is_an_answer(opening: Claim, claims: list[Claim], verdicts: list[Claim]) -> bool:
+def _is_an_answer(opening: Claim, verdicts: list[Claim]) -> bool:
     """An opening text may only restate the facts, so it yields to a stated verdict."""
     return not verdicts or (opening.mention.kind != "text" and opening.stance is Stance.ALONE)
 
@@ -83,19 +89,29 @@ def _closing(marked: str, claims: list[Claim]) -> Claim | None:
     last = claims[-1]
     if WORD.search(marked, last.at + 1 + len(last.after)) or not WORD.search(marked, 0, last.at):
         return None
-    rivals = [c for c in claims[:-1] if c.stance is Stance.ALONE and c.mention.place != last.mention.place]
+    rivals = [
+        c for c in claims[:-1] if c.stance is Stance.ALONE and c.mention.place != last.mention.place
+    ]
     if rivals and not phrases.CORRECTION.search(marked, rivals[-1].at):
         return None
     on_own_line = marked[last.at - 1] == "\n"
-    ends_a_list = len(claims) > 1 and last.mention.kind == "both" and claims[-2].mention.kind == "both" and claims[-2].mention.place == (last.mention.place or 0) - 1 and not claims[-2].before
-    return last if not ends_a_list and (on_own_line or last.mention.kind != "text") else None
+    if last.mention.kind == "text" and not on_own_line:
+        return None
+    return None if len(claims) > 1 and _follows_in_a_list(claims[-2], last) else last
+
+
+def _follows_in_a_list(previous: Claim, claim: Claim) -> bool:
+    alike = previous.mention.kind == claim.mention.kind == "both" and not previous.before
+    return alike and (previous.mention.place or 0) < (claim.mention.place or 0)
 
 
 def _last_word(marked: str, verdicts: list[Claim]) -> Claim | None:
     """Verdicts must agree, unless the reply corrects itself or calls the later one final."""
     standing: list[Claim] = []
     for claim in verdicts:
-        if standing and _overrules(marked[standing[-1].at : claim.at + 1 + len(claim.after)], claim):
+        if standing and _overrules(
+            marked[standing[-1].at : claim.at + 1 + len(claim.after)], claim
+        ):
             standing = []
         standing.append(claim)
     if standing[-1].stance is Stance.ANSWER:
@@ -119,27 +135,61 @@ def _overrules(since: str, claim: Claim) -> bool:
     return bool(phrases.CORRECTION.search(since) or phrases.FINAL.search(claim.before))
 
 
-def _implied(claims: list[Claim], truncated: bool) -> Claim | None:
+def _implied(claims: list[Claim], stem: Stem) -> Claim | None:
     """With no verdict, one option's text given as the meaning, and nothing named after it."""
     implied = [claim for claim in claims if claim.stance is Stance.IMPLIED]
-    if truncated or not implied or implied[-1] is not claims[-1]:
-        return None
-    return _agreed(implied)
+    if implied and implied[-1] is claims[-1]:
+        return _agreed(implied)
+    return claims[0] if len(claims) == 1 and _completes(claims[0], stem) else None
+
+
+def _completes(claim: Claim, stem: Stem) -> bool:
+    """As "The capital is <text>" answers "What is the capital?"."""
+    ends = not claim.after or phrases.KO_CONCLUSION_AFTER.fullmatch(claim.after) is not None
+    plainly = claim.stance is Stance.NONE and claim.mention.kind in ("text", "both")
+    return plainly and ends and bool(claim.before) and stem.is_restated_by(claim.before)
 
 
 def _unsettled(marked: str, chosen: Claim, claims: list[Claim], negative: bool) -> bool:
     """Whether the reply goes on to deny its verdict, to hedge it or to take it back."""
     later = [claim for claim in claims if claim.at > chosen.at]
-    for claim in later:
-        same = chosen.mention.place in claim.mention.places
-        if claim.stance is Stance.RIVAL and claim.mention.place != chosen.mention.place:
-            return True
-        if same and claim.stance is Stance.DENIED and not negative and claim.mention.kind in NAMED_BY_LABEL:
-            return True
-    others = (c.at for c in later if c.mention.place != chosen.mention.place)
-    own_words = marked[chosen.at : next(others, len(marked))]
+    others = [claim for claim in later if claim.mention.place != chosen.mention.place]
+    if any(_rivals(marked, other, chosen, negative) for other in others):
+        return True
+    if not negative and any(_denies(claim, chosen) for claim in later):
+        return True
+    own_words = marked[chosen.at : others[0].at if others else len(marked)]
     if not negative and phrases.DISOWNED.search(own_words):
         return True
-    if chosen.stance is not Stance.ANSWER and chosen.mention.kind == "text" and TURNS_AWAY.search(own_words):
+    return _was_a_premise(chosen, own_words) or bool(phrases.RETRACTION.search(marked, chosen.at))
+
+
+def _rivals(marked: str, other: Claim, chosen: Claim, negative: bool) -> bool:
+    if other.stance is Stance.RIVAL:
         return True
-    return phrases.RETRACTION.search(marked, chosen.at) is not None
+    if negative or _is_outright(chosen) or other.mention.kind == "number":
+        return False
+    # A verdict in passing stands only if what is named after it is named to be dismissed.
+    line = marked[other.at + 1 : other.at + REACH].split("\n")[0]
+    return not phrases.DISMISSIVE.search(other.before + line)
+
+
+def _is_outright(claim: Claim) -> bool:
+    alone = claim.stance is Stance.ALONE and claim.mention.kind != "text"
+    return claim.stance is Stance.ANSWER or (alone and claim.mention.kind != "both")
+
+
+def _denies(claim: Claim, chosen: Claim) -> bool:
+    same = chosen.mention.place in claim.mention.places
+    return same and claim.stance is Stance.DENIED and claim.mention.kind in NAMED_BY_LABEL
+
+
+def _was_a_premise(chosen: Claim, own_words: str) -> bool:
+    """Whether the reply grants an option as a fact, and argues on from there."""
+    if _is_outright(chosen):
+        return False
+    if phrases.ANSWER_IN_OTHER_WORDS.search(own_words, len(chosen.after) + 1):
+        return True
+    if chosen.mention.kind == "text":
+        return bool(TURNS_AWAY.search(own_words) or phrases.INFERS.search(own_words))
+    return chosen.stance is Stance.CHOSEN and phrases.OBJECTION.search(own_words) is not None

@@ -4,17 +4,21 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import lru_cache
 
 from evaluation.asking.reading import phrases
 from evaluation.asking.reading.cleaning import MARK
-from evaluation.asking.reading.mentions import Mention
+from evaluation.asking.reading.mentions import Kind, Mention
+from evaluation.asking.reading.stems import Stem
 
 # How far the rules look to each side of a mention, which keeps reading linear.
 REACH = 140
 
-SENTENCE_END = re.compile(r"(?<!e\.g)[.!](?= |$)|\n|(?<=\?) |; ")
-QUOTES = re.compile(rf"[\"\[{{]|(?<!\w)'|'(?![a-z])|[\]}}]|(?<={MARK})\.(?=[\"'][가-힣 ])")
-OPEN_LINE = re.compile(r"(:|\bis|\banswer|정답은?|답은)\n+(?=\"?§)", re.I)
+SENTENCE_END = re.compile(r"(?<!e\.g)[.!](?=\s|$)|\n|(?<=\?) |; ")
+QUOTES = re.compile(
+    rf"[\"\[{{]|(?<!\w)'|'(?![a-z])|[\]}}]|(?<={MARK})\.(?=[\"'][가-힣 ]| [-(→✓✔✅✗✘❌]|:)"
+)
+OPEN_LINE = re.compile(r"(:|\bis|^(?:final )?answer|^(?:최종 )?정답|답은)\n+(?=§)", re.I | re.M)
 ONLY_PUNCTUATION = re.compile(r"[^\w?§✗✘❌]*")
 CLAUSE_START = re.compile(r"\b(?:but|however|so|therefore)\b|하지만|그러나|따라서|지만|으나", re.I)
 
@@ -52,21 +56,22 @@ def _joined(found: re.Match[str], marked: str) -> str:
     return found[0] if starts_list else f"{found[1]} "
 
 
-def find_claims(marked: str, mentions: list[Mention], *, negative: bool) -> Iterator[Claim]:
-    """`negative` says that the question asks for the option that is false."""
+def find_claims(marked: str, mentions: list[Mention], stem: Stem) -> Iterator[Claim]:
     for mention, mark in zip(mentions, re.finditer(MARK, marked), strict=True):
         at = mark.start()
         before = SENTENCE_END.split(marked[max(0, at - REACH) : at] + MARK)[-1][:-1].lstrip()
         following = marked[at + 1 : at + 1 + REACH]
         after = SENTENCE_END.split(following, maxsplit=1)[0].rstrip()
-        stance = _stance(mention, before, after, negative)
-        if stance in (Stance.ALONE, Stance.HEADS, Stance.NONE) and not negative:
+        stance = _stance(mention.kind, before, after, stem)
+        if stance in (Stance.ALONE, Stance.HEADS, Stance.NONE) and not stem.negative:
             stance = _pointed_back_at(mention, before, following) or stance
         yield Claim(mention, stance, at, before, after)
 
 
-def _stance(mention: Mention, before: str, after: str, negative: bool) -> Stance:
-    faulted = negative and _faulted(before, after)
+# A model stuck in a loop repeats one sentence thousands of times.
+@lru_cache(maxsize=256)
+def _stance(kind: Kind, before: str, after: str, stem: Stem) -> Stance:
+    faulted = stem.wants_false and _faulted(before, after)
     if not faulted and (phrases.DENIED_BEFORE.search(before) or phrases.DENIED_AFTER.match(after)):
         return Stance.DENIED
     if phrases.RIVAL_AFTER.match(after) or phrases.RIVAL_BEFORE.search(before):
@@ -74,44 +79,50 @@ def _stance(mention: Mention, before: str, after: str, negative: bool) -> Stance
     clause = CLAUSE_START.split(before)[-1]
     if phrases.UNMEANT_BEFORE.search(clause) or phrases.UNMEANT_AFTER.match(after):
         return Stance.NONE
-    closes = _closes(mention, after)
+    closes = _closes(kind, after)
     if (closes and phrases.ANSWER_BEFORE.search(before)) or phrases.ANSWER_AFTER.match(after):
         return Stance.ANSWER
     if faulted:
         return Stance.CHOSEN
-    if (closes and phrases.PRAISE_BEFORE.search(before)) or _praised(mention, before, after):
-        return Stance.NONE if negative and "답" not in before else Stance.CHOSEN
-    return _unframed(mention, before, after)
+    if (closes and phrases.PRAISE_BEFORE.search(before)) or _praised(kind, before, after):
+        return Stance.NONE if stem.negative and "답" not in before else Stance.CHOSEN
+    return _unframed(kind, before, after)
 
 
 def _faulted(before: str, after: str) -> bool:
     return bool(phrases.FAULT_BEFORE.search(before) or phrases.FAULT_AFTER.match(after))
 
 
-def _praised(mention: Mention, before: str, after: str) -> bool:
+def _praised(kind: Kind, before: str, after: str) -> bool:
     # In "step 2 is right" or "black tea is best", the mention is only the end of the subject.
-    exposed = mention.kind in ("number", "text") and not phrases.SUBJECT_START.search(before)
+    exposed = kind in ("number", "text") and not phrases.SUBJECT_START.search(before)
     return not exposed and phrases.PRAISE_AFTER.match(after) is not None
 
 
-def _closes(mention: Mention, after: str) -> bool:
+def _closes(kind: Kind, after: str) -> bool:
     if phrases.CLOSES.match(after):
-        return True
-    is_label = mention.kind in ("label", "both")
+        # "tea with lemon" is not the option "tea".
+        return kind != "text" or not phrases.EXTENDS.match(after)
+    is_label = kind in ("label", "both")
     return is_label and after.startswith(" ") and not phrases.SUBJECT_AFTER.match(after)
 
 
-def _unframed(mention: Mention, before: str, after: str) -> Stance:
+def _unframed(kind: Kind, before: str, after: str) -> Stance:
     opens = ONLY_PUNCTUATION.fullmatch(before) is not None
     if opens and (ONLY_PUNCTUATION.fullmatch(after) or phrases.KO_CONCLUSION_AFTER.match(after)):
         return Stance.ALONE
     if phrases.CLOSES.match(after):
         korean = phrases.KO_CONCLUSION_AFTER.match(after) or not after
-        if phrases.CONCLUSION_BEFORE.search(before) or (korean and phrases.KO_CONCLUSION_BEFORE.search(before)):
-            return Stance.IMPLIED if mention.kind == "text" else Stance.CHOSEN
+        if phrases.CONCLUSION_BEFORE.search(before) or (
+            korean and phrases.KO_CONCLUSION_BEFORE.search(before)
+        ):
+            return Stance.IMPLIED if kind == "text" else Stance.CHOSEN
         if phrases.MEANING_BEFORE.search(before) and korean:
             return Stance.IMPLIED
-    return Stance.HEADS if opens and _closes(mention, after) else Stance.NONE
+    if kind in ("text", "both") and phrases.MEANING_AFTER.match(after):
+        return Stance.IMPLIED
+    heads = opens and _closes(kind, after) and not phrases.PREDICATE_AFTER.match(after)
+    return Stance.HEADS if heads else Stance.NONE
 
 
 def _pointed_back_at(mention: Mention, before: str, following: str) -> Stance | None:

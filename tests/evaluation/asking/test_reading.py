@@ -30,7 +30,7 @@ def test_a_reply_is_read_as_labelled(item, label, reply):
     name = label.rstrip("~?")
     expected = Reading(OUTCOMES.get(name) or int(name))
     if "?" in label:
-        assert reading in (expected, Reading("invalid", undecided=True))
+        assert reading in (expected, Reading("invalid", undecided=True)), reply
     else:
         assert reading.outcome == expected.outcome, f"{reply!r} {label} {reading}"
 
