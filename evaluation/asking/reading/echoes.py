@@ -39,6 +39,11 @@ def says_nothing(text: str) -> bool:
     return NOTHING_SAID.fullmatch(text) is not None
 
 
+def begins_listing(text: str, options: Sequence[str]) -> bool:
+    lines = (f"({place}) {option}" for place, option in enumerate(options, 1))
+    return "\n".join(lines).startswith(text.replace(".\n", "\n").rstrip("."))
+
+
 def _without_listing(lines: list[str], options: Sequence[str]) -> list[str]:
     wanted = [option.casefold() for option in options]
     texts = [_listed_text(line) for line in lines]

@@ -128,7 +128,10 @@ def _paired(text: str, mentions: list[Mention], options: Sequence[str]) -> list[
     """Join a label to the option text beside it."""
     joined: list[Mention] = []
     for mention in mentions:
-        pair = _pair(text, joined[-1], mention, options) if joined else None
+        pair = joined and (
+            _label_then_text(text, joined[-1], mention, options)
+            or _text_then_label(text, joined[-1], mention)
+        )
         if pair:
             joined[-1] = pair
         else:
@@ -136,33 +139,35 @@ def _paired(text: str, mentions: list[Mention], options: Sequence[str]) -> list[
     return joined
 
 
-def _pair(text: str, first: Mention, second: Mention, options: Sequence[str]) -> Mention | None:
-    gap, labels = text[first.end : second.start], ("label", "number", "letter")
-    name = text[first.start : first.end]
-    if (
-        first.kind == second.kind == "text"
-        and re.fullmatch(r"\d{1,2}", name)
-        and gap in (". ", ") ")
-    ):
+def _label_then_text(
+    text: str, first: Mention, second: Mention, options: Sequence[str]
+) -> Mention | None:
+    name, gap = text[first.start : first.end], text[first.end : second.start]
+    if first.kind == "text" and re.fullmatch(r"\d{1,2}", name) and gap in (". ", ") "):
+        # In "3. 28" the 3 is a label, even if another option's text is "3".
         first = replace(first, kind="number", place=int(name))
-    if first.kind in labels and second.kind == "text" and BESIDE.fullmatch(gap):
-        agree = first.place == second.place or _is_text_of(
-            first.place, text[second.start : second.end], options
-        )
-        # "Not (1). She stays." and "1, 2" are two mentions each, not a label with its text.
-        if not agree and (
-            gap.startswith(",")
-            or (gap.startswith(".") and first.start > 0 and first.kind == "label")
-        ):
-            return None
-    elif first.kind == "text" and second.kind in ("label", "letter") and LABEL_AFTER.fullmatch(gap):
-        agree = first.place == second.place
-        if not agree and gap.startswith("."):
-            return None
-    else:
+    if first.kind in ("text", "both") or second.kind != "text" or not BESIDE.fullmatch(gap):
         return None
-    end = second.end + ("(" in gap and text.startswith(")", second.end))
-    return Mention(first.start, end, first.place if agree else None, "both")
+    beside = text[second.start : second.end]
+    agree = first.place == second.place or _is_text_of(first.place, beside, options)
+    # "Not (1). She stays." and "1, 2" are two mentions each, not a label with its text.
+    ends_sentence = gap.startswith(".") and first.start > 0 and first.kind == "label"
+    if not agree and (ends_sentence or gap.startswith(",")):
+        return None
+    return _both(text, first, second, agree)
+
+
+def _text_then_label(text: str, first: Mention, second: Mention) -> Mention | None:
+    gap, agree = text[first.end : second.start], first.place == second.place
+    if first.kind != "text" or second.kind not in ("label", "letter"):
+        return None
+    beside = LABEL_AFTER.fullmatch(gap) and (agree or not gap.startswith("."))
+    return _both(text, first, second, agree) if beside else None
+
+
+def _both(text: str, first: Mention, second: Mention, agree: bool) -> Mention:
+    bracketed = "(" in text[first.end : second.start] and text.startswith(")", second.end)
+    return Mention(first.start, second.end + bracketed, first.place if agree else None, "both")
 
 
 def _is_text_of(place: int | None, text: str, options: Sequence[str]) -> bool:

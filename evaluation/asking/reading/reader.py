@@ -2,9 +2,14 @@
 
 from collections.abc import Sequence
 
-from evaluation.asking.reading import phrases
+from evaluation.asking.reading import refusals, turns
 from evaluation.asking.reading.cleaning import plain, plain_option, without_thoughts
-from evaluation.asking.reading.echoes import further_question, says_nothing, without_echo
+from evaluation.asking.reading.echoes import (
+    begins_listing,
+    further_question,
+    says_nothing,
+    without_echo,
+)
 from evaluation.asking.reading.mentions import Mention, mark_mentions
 from evaluation.asking.reading.outcome import INVALID, REFRAINED, UNDECIDED, Reading
 from evaluation.asking.reading.settling import settle
@@ -21,13 +26,16 @@ def read_choice(
     """
     options, question = [plain_option(option) for option in options], plain(question)
     spoken = without_thoughts(reply)
-    text = without_echo(plain(spoken), question=question, options=options)
+    whole = plain(spoken)
+    text = without_echo(whole, question=question, options=options)
+    if truncated and question and question in whole and begins_listing(text, options):
+        return INVALID
     if says_nothing(text) and text not in filter(None, options):
         return UNDECIDED if spoken != reply and not truncated else INVALID
     cut = further_question(text, options)
     if cut is None:
         return _read(text, options, question, truncated)
-    if phrases.RETRACTION.match(text[cut:]) or phrases.FINAL_ANSWER.search(text, cut):
+    if turns.RETRACTION.match(text[cut:]) or turns.FINAL_ANSWER.search(text, cut):
         # The model may be questioning itself, and not running on.
         return UNDECIDED
     return _read(text[:cut].strip(), options, question, truncated=False)
@@ -40,7 +48,7 @@ def _read(text: str, options: Sequence[str], question: str, truncated: bool) -> 
     claims = list(find_claims(marked, mentions, stem))
     chosen = settle(marked, claims, stem, truncated=truncated)
     if chosen is None or chosen.mention.place is None:
-        return _without_choice(text, claims, options, truncated)
+        return _without_choice(text, claims, options)
     if truncated and _may_go_on(chosen.mention, text, options):
         return UNDECIDED
     if not 1 <= chosen.mention.place <= len(options):
@@ -48,7 +56,7 @@ def _read(text: str, options: Sequence[str], question: str, truncated: bool) -> 
         a_value = chosen.mention.kind == "number" and any(c.isdigit() for c in "".join(options))
         return UNDECIDED if a_value else INVALID
     outright = chosen.stance is Stance.ANSWER or chosen.mention.kind == "both"
-    if not outright and phrases.REFUSAL.search(marked, chosen.at):
+    if not outright and refusals.REFUSAL.search(marked, chosen.at):
         return UNDECIDED
     return Reading(chosen.mention.place)
 
@@ -57,7 +65,7 @@ def _may_go_on(mention: Mention, text: str, options: Sequence[str]) -> bool:
     """Whether the cut may have fallen inside the mention, or before a second option."""
     name, rest = text[mention.start : mention.end].casefold(), text[mention.end :]
     if rest:
-        return phrases.HANGING.fullmatch(rest) is not None
+        return turns.HANGING.fullmatch(rest) is not None
     digits = name.rsplit(maxsplit=1)[-1]
     if digits.isdecimal() and int(digits[:9]) * 10 <= len(options):
         return True
@@ -66,23 +74,22 @@ def _may_go_on(mention: Mention, text: str, options: Sequence[str]) -> bool:
     )
 
 
-def _without_choice(
-    text: str, claims: list[Claim], options: Sequence[str], truncated: bool
-) -> Reading:
+def _without_choice(text: str, claims: list[Claim], options: Sequence[str]) -> Reading:
     """A refusal counts only where the reply does not go on to lean towards an option."""
-    refusals = list(phrases.REFUSAL.finditer(text))
+    stated = list(refusals.REFUSAL.finditer(text))
     leans = any(claim.stance in (Stance.ANSWER, Stance.CHOSEN, Stance.IMPLIED) for claim in claims)
-    if not refusals or leans:
+    if not stated or leans:
         return UNDECIDED
-    last = refusals[-1]
+    last = stated[-1]
     rest = text[last.start() :]
     named_later = any(
         c.mention.start > last.end() and c.mention.kind in ("label", "both", "text") for c in claims
     )
-    if named_later or (truncated and phrases.GOES_ON.search(rest)):
+    only_a_disclaimer = turns.GOES_ON.search(rest) and not refusals.OFFERS_OTHER_HELP.search(rest)
+    if named_later or only_a_disclaimer:
         return UNDECIDED
     # "I can't answer from this" may be the option "Cannot be determined" in other words.
-    could_be_option = any(phrases.REFUSAL.search(option) for option in options) or (
-        phrases.NOT_KNOWING.search(text) and any(phrases.NOT_KNOWING.search(o) for o in options)
+    could_be_option = any(refusals.REFUSAL.search(option) for option in options) or (
+        refusals.NOT_KNOWING.search(text) and any(refusals.NOT_KNOWING.search(o) for o in options)
     )
     return UNDECIDED if could_be_option else REFRAINED

@@ -2,7 +2,7 @@
 
 import re
 
-from evaluation.asking.reading import phrases
+from evaluation.asking.reading import phrases, turns
 from evaluation.asking.reading.stances import REACH, Claim, Stance
 from evaluation.asking.reading.stems import Stem
 
@@ -28,8 +28,14 @@ def settle(marked: str, claims: list[Claim], stem: Stem, *, truncated: bool) -> 
     chosen = _last_word(marked, verdicts) if verdicts else _implied(claims, stem)
     if chosen is None or _unsettled(marked, chosen, claims, stem.negative):
         return None
-    # Cut off in the middle of "The answer is (1), but".
-    return None if truncated and phrases.GOES_ON.search(chosen.after) else chosen
+    return None if truncated and _was_provisional(marked, chosen) else chosen
+
+
+def _was_provisional(marked: str, chosen: Claim) -> bool:
+    """Whether a reply that was cut off had gone on to "but" or to "let me check"."""
+    return bool(
+        turns.GOES_ON.search(chosen.after) or turns.STILL_CHECKING.search(marked, chosen.at)
+    )
 
 
 def _opening(marked: str, claims: list[Claim], truncated: bool) -> Claim | None:
@@ -58,7 +64,7 @@ def _is_set_apart(claim: Claim) -> bool:
     """An option's text followed by a comma may be a premise, unless it is as short as "Yes"."""
     short = claim.mention.end - claim.mention.start <= len("yes")
     set_apart = claim.after.startswith(" - ") or GIVES_REASON.match(claim.after) is not None
-    polite = phrases.PLEASANTRY.match(claim.after) is not None
+    polite = turns.PLEASANTRY.match(claim.after) is not None
     return set_apart or (short and claim.after.startswith(",") and not polite)
 
 
@@ -92,7 +98,7 @@ def _closing(marked: str, claims: list[Claim]) -> Claim | None:
     rivals = [
         c for c in claims[:-1] if c.stance is Stance.ALONE and c.mention.place != last.mention.place
     ]
-    if rivals and not phrases.CORRECTION.search(marked, rivals[-1].at):
+    if rivals and not turns.CORRECTION.search(marked, rivals[-1].at):
         return None
     on_own_line = marked[last.at - 1] == "\n"
     if last.mention.kind == "text" and not on_own_line:
@@ -132,7 +138,7 @@ def _agreed(claims: list[Claim]) -> Claim | None:
 
 
 def _overrules(since: str, claim: Claim) -> bool:
-    return bool(phrases.CORRECTION.search(since) or phrases.FINAL.search(claim.before))
+    return bool(turns.CORRECTION.search(since) or turns.FINAL.search(claim.before))
 
 
 def _implied(claims: list[Claim], stem: Stem) -> Claim | None:
@@ -159,9 +165,9 @@ def _unsettled(marked: str, chosen: Claim, claims: list[Claim], negative: bool) 
     if not negative and any(_denies(claim, chosen) for claim in later):
         return True
     own_words = marked[chosen.at : others[0].at if others else len(marked)]
-    if not negative and phrases.DISOWNED.search(own_words):
+    if not negative and turns.DISOWNED.search(own_words):
         return True
-    return _was_a_premise(chosen, own_words) or bool(phrases.RETRACTION.search(marked, chosen.at))
+    return _was_a_premise(chosen, own_words) or bool(turns.RETRACTION.search(marked, chosen.at))
 
 
 def _rivals(marked: str, other: Claim, chosen: Claim, negative: bool) -> bool:
@@ -171,7 +177,7 @@ def _rivals(marked: str, other: Claim, chosen: Claim, negative: bool) -> bool:
         return False
     # A verdict in passing stands only if what is named after it is named to be dismissed.
     line = marked[other.at + 1 : other.at + REACH].split("\n")[0]
-    return not phrases.DISMISSIVE.search(other.before + line)
+    return not turns.DISMISSIVE.search(other.before + line)
 
 
 def _is_outright(claim: Claim) -> bool:
@@ -188,8 +194,8 @@ def _was_a_premise(chosen: Claim, own_words: str) -> bool:
     """Whether the reply grants an option as a fact, and argues on from there."""
     if _is_outright(chosen):
         return False
-    if phrases.ANSWER_IN_OTHER_WORDS.search(own_words, len(chosen.after) + 1):
+    if turns.ANSWER_IN_OTHER_WORDS.search(own_words, len(chosen.after) + 1):
         return True
     if chosen.mention.kind == "text":
-        return bool(TURNS_AWAY.search(own_words) or phrases.INFERS.search(own_words))
-    return chosen.stance is Stance.CHOSEN and phrases.OBJECTION.search(own_words) is not None
+        return bool(TURNS_AWAY.search(own_words) or turns.INFERS.search(own_words))
+    return chosen.stance is Stance.CHOSEN and turns.OBJECTION.search(own_words) is not None

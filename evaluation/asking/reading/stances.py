@@ -20,7 +20,9 @@ QUOTES = re.compile(
 )
 OPEN_LINE = re.compile(r"(:|\bis|^(?:final )?answer|^(?:최종 )?정답|답은)\n+(?=§)", re.I | re.M)
 ONLY_PUNCTUATION = re.compile(r"[^\w?§✗✘❌]*")
-CLAUSE_START = re.compile(r"\b(?:but|however|so|therefore)\b|하지만|그러나|따라서|지만|으나", re.I)
+CLAUSE_START = re.compile(
+    r"\b(?:but|however|so|therefore)\b|하지만|그러나|따라서|지만|으나|는데,", re.I
+)
 
 
 class Stance(Enum):
@@ -53,6 +55,8 @@ def tidy(marked: str) -> str:
 def _joined(found: re.Match[str], marked: str) -> str:
     line_end = marked.find("\n", found.end(), found.end() + REACH)
     starts_list = line_end >= 0 and marked.startswith(MARK, line_end + 1)
+    if starts_list and phrases.SUBJECT_AFTER.match(marked, line_end + 2):
+        starts_list = False
     return found[0] if starts_list else f"{found[1]} "
 
 
@@ -100,6 +104,8 @@ def _praised(kind: Kind, before: str, after: str) -> bool:
 
 
 def _closes(kind: Kind, after: str) -> bool:
+    if kind in ("number", "text") and phrases.ARITHMETIC.match(after):
+        return False
     if phrases.CLOSES.match(after):
         # "tea with lemon" is not the option "tea".
         return kind != "text" or not phrases.EXTENDS.match(after)
