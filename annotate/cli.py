@@ -21,7 +21,9 @@ usage: nunchi COMMAND [--help]
   configure STUDY FILE    Apply a study file
   load STUDY TABLE FILE   Load units, answers, ratings, another table or a bundle
   remove STUDY KIND NAME  Take back a unit, system, setup or criterion
+  grid STUDY              Add setups with 0, 1 and 4 examples, with and without reasoning
   generate STUDY          Fill in missing answers from LLM endpoints
+  read STUDY              Read the choices again, and ask a model about the undecided ones
   invite STUDY NAME...    Print a private link for each assessor or lead
   serve                   Serve the pages and the API
   worker                  Carry out background runs; `serve` starts one
@@ -32,7 +34,7 @@ Django's commands work too, such as loaddata and createsuperuser. `nunchi help` 
 
 _NEED_TABLES = {
     *("demo", "serve", "configure", "load", "remove", "generate", "invite", "report", "export"),
-    "worker",
+    *("worker", "grid", "read"),
     *("loaddata", "dumpdata", "createsuperuser", "changepassword", "runserver", "shell"),
 }
 

@@ -12,6 +12,7 @@ from annotate.api.base import View
 from annotate.downloads import attachment
 from evaluation.loading.configure import change_design, configure
 from evaluation.loading.describe import design_of, write_study_file
+from evaluation.loading.grid import add_grid
 from evaluation.loading.removing import remove
 from evaluation.loading.study_file import StudyFile
 from evaluation.loading.summary import Summary
@@ -58,6 +59,18 @@ class DesignFile(View):
     def get(self, request: Request, **_: Any) -> HttpResponseBase:
         study = self.study()
         return attachment([write_study_file(study)], study.slug, "toml")
+
+
+@extend_schema(tags=["design"])
+class Grid(View):
+    @extend_schema(
+        summary="Add the setups with 0, 1 and 4 examples, with and without reasoning",
+        request=shapes.GridIn,
+        responses=shapes.SummaryOut,
+    )
+    def post(self, request: Request, **_: Any) -> Response:
+        summary = add_grid(self.study(), **self.read(shapes.GridIn), by=self.by)
+        return Response(shapes.SummaryOut(summary).data)
 
 
 @extend_schema(tags=["design"])

@@ -8,7 +8,8 @@ from rest_framework.response import Response
 
 from annotate.api import shapes
 from annotate.api.base import View
-from evaluation.generation.background import resume_run, start_run, stop_run
+from evaluation.generation.background import resume_run, start_reading, start_run, stop_run
+from evaluation.generation.deciding import read_again, undecided
 from evaluation.generation.missing import find_missing
 from evaluation.models import GenerationRun
 
@@ -48,6 +49,33 @@ class Runs(View):
     def post(self, request: Request, **_: Any) -> Response:
         run = start_run(self.study(), **self.read(shapes.RunIn), by=self.by)
         return Response(shapes.RunOut(run).data, status=202)
+
+
+@extend_schema(tags=["generation"])
+class ReadByRules(View):
+    @extend_schema(
+        summary="Read the choices again by the rules",
+        description="What a person or a file decided stays. To decide a reply, load it as an "
+        "answer with its `outcome`, and `person` as its `method`.",
+        request=shapes.ReadingIn,
+        responses=shapes.ReadingOut,
+    )
+    def post(self, request: Request, **_: Any) -> Response:
+        study = self.study()
+        changed = read_again(study, **self.read(shapes.ReadingIn), by=self.by)
+        counts = {"changed": changed, "undecided": undecided(study).count()}
+        return Response(shapes.ReadingOut(counts).data)
+
+
+@extend_schema(tags=["generation"])
+class ReadByModel(View):
+    @extend_schema(
+        summary="Start a run in which the study's reader reads the undecided replies",
+        request=None,
+        responses={202: shapes.RunOut},
+    )
+    def post(self, request: Request, **_: Any) -> Response:
+        return Response(shapes.RunOut(start_reading(self.study(), by=self.by)).data, status=202)
 
 
 class _OfRun(View):

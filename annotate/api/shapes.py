@@ -75,6 +75,19 @@ class RemovalIn(_In):
     with_judgments = s.BooleanField(default=False, help_text="Also those that came from files.")
 
 
+class GridIn(_In):
+    base = s.CharField(default="", allow_blank=True, help_text="The first choice setup by default.")
+
+
+class ReadingIn(_In):
+    undo_model = s.BooleanField(default=False, help_text="Also drop what a model read.")
+
+
+class ReadingOut(s.Serializer):
+    changed = s.IntegerField()
+    undecided = s.IntegerField()
+
+
 class TallyOut(s.Serializer):
     added = s.IntegerField()
     changed = s.IntegerField()
@@ -176,6 +189,7 @@ class RunOut(s.Serializer):
     id = s.IntegerField()
     state = s.ChoiceField(GenerationRun.State.values)
     is_active = s.BooleanField()
+    reads = s.BooleanField(help_text="Whether it reads undecided replies, and generates nothing.")
     systems = s.ListField(child=s.CharField())
     setups = s.ListField(child=s.CharField())
     total = s.IntegerField()

@@ -10,6 +10,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from evaluation.errors import InputError
+from evaluation.generation.deciding import undecided
 from evaluation.judging.own_names import undecided_answers
 from evaluation.models import Study
 from evaluation.text import counted, printable, quoted
@@ -58,6 +59,13 @@ class NunchiCommand(PlainErrors):
             self.say(
                 f"Warning: {counted(count, 'answer seems', 'answers seem')} to name the model "
                 "or its maker. See the lead's Review page, or configure mask_names = true."
+            )
+
+    def warn_of_undecided(self, study: Study) -> None:
+        if count := undecided(study).count():
+            self.say(
+                f"Undecided replies, which count as invalid until they are read: {count:,}. "
+                "`nunchi read` asks the study's [reader]. A lead can read them under Answers."
             )
 
 

@@ -23,6 +23,7 @@ _WORDS = {
     Action.LOAD: gettext_lazy("Loaded"),
     Action.EDIT: gettext_lazy("Edited"),
     Action.PASTE: gettext_lazy("Pasted answers"),
+    Action.READ: gettext_lazy("Read replies"),
     Action.REMOVE: gettext_lazy("Removed"),
     Action.GENERATE: gettext_lazy("Started generating"),
     Action.INVITE: gettext_lazy("Invited"),

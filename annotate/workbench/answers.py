@@ -17,6 +17,8 @@ from annotate.forms import EditForm, ExactText, Line, checked_by
 from annotate.pages import asked, form_page, paginate, refusals_shown, submitted
 from annotate.workbench.page import render_page
 from annotate.workbench.units import categories
+from evaluation.asking.choices import offered
+from evaluation.asking.prompts import shown_question
 from evaluation.generation.coverage import EMPTY, TRUNCATED
 from evaluation.loading.editing import delete_answers, edit_answer
 from evaluation.models import Answer, Preference, Rating, Study, Unit, guard
@@ -88,6 +90,7 @@ def answers(request: HttpRequest, slug: str) -> HttpResponse:
     context |= {
         "rows": shown.annotate(judged=_JUDGED),
         "faulty": faulty is not None and faulty.count(),
+        "has_choices": everything.exclude(outcome="").exists(),
         "has_any": everything.exists(),
         "systems": [(system.name, system.name) for system in study.systems.all()],
         "setups": [(setup.name, setup.name) for setup in study.setups.all()],
@@ -117,7 +120,9 @@ def answer(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     context = {
         "form": form,
         "row": row,
-        "unit": {name: getattr(row.unit, name) for name in (*Unit.PROMPT, "reference")},
+        "unit": {name: getattr(row.unit, name) for name in (*Unit.PROMPT, "reference")}
+        | ({"question": shown_question(row.unit), "reference": ""} if row.outcome else {}),
+        "options": offered(row) if row.outcome else [],
         "provenance": _provenance(row),
     }
     return render_page(request, study, "answer", context, tab="answers")

@@ -10,15 +10,18 @@ from django.utils.translation import gettext_lazy
 
 from annotate.accounts.access import lead_name, study_or_404
 from annotate.downloads import attachment
-from annotate.pages import form_page, page, refusals_shown, submitted
+from annotate.pages import form_page, page, posted, refusals_shown, submitted
 from annotate.workbench import design_forms as forms
 from annotate.workbench.page import render_page, report, set_design
+from annotate.workbench.setup_form import SetupForm
 from evaluation.generation.coverage import coverage
+from evaluation.generation.deciding import find_reader
 from evaluation.loading.configure import configure
 from evaluation.loading.describe import design_of, write_study_file
+from evaluation.loading.grid import add_grid
 from evaluation.loading.removing import remove
 from evaluation.loading.summary import Summary
-from evaluation.models import Endpoint, Study
+from evaluation.models import Endpoint, Setup, Study
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ class _Part:
 
 _PARTS = {
     "criteria": _Part("criterion", forms.CriterionForm, "design", gettext_lazy("Add a criterion")),
-    "setups": _Part("setup", forms.SetupForm, "design", gettext_lazy("Add a setup")),
+    "setups": _Part("setup", SetupForm, "design", gettext_lazy("Add a setup")),
     "systems": _Part("system", forms.SystemForm, "systems", gettext_lazy("Add a system")),
 }
 
@@ -53,10 +56,22 @@ def design(request: HttpRequest, slug: str) -> HttpResponse:
             )
             report(request, summary.lines() or [_("The study already says all this.")])
         return redirect("design", slug=slug)
+    if "grid" in request.POST:
+        with refusals_shown(request):
+            summary = add_grid(study, posted(request, "base"), by=lead_name(request, study))
+            added = ", ".join(summary.created.get("setups", ()))
+            done = _("Added these setups: %s") % added if added else _("The grid is there already.")
+            report(request, [done, *summary.warnings])
+        return redirect("design", slug=slug)
     if form.is_valid():
         with refusals_shown(form):
             return _saved(request, study, set_design(request, study, **form.section()), "design")
-    context = {"form": form, "pairwise": values["pairwise"]}
+    context = {
+        "form": form,
+        "pairwise": values["pairwise"],
+        "reader": find_reader(study),
+        "has_choices": study.setups.filter(format=Setup.Format.CHOICE).exists(),
+    }
     return render_page(request, study, "design", context)
 
 
@@ -69,6 +84,19 @@ def pairwise(request: HttpRequest, slug: str) -> HttpResponse:
             summary = set_design(request, study, pairwise=form.section())
             return _saved(request, study, summary, "design")
     context = {"form": form, "heading": _("Comparing in pairs")}
+    return render_page(request, study, "part", context, tab="design")
+
+
+@form_page
+def reader(request: HttpRequest, slug: str) -> HttpResponse:
+    study = study_or_404(request, slug)
+    form = forms.ReaderForm(submitted(request), study=study)
+    if form.is_valid():
+        with refusals_shown(form):
+            return _saved(
+                request, study, set_design(request, study, reader=form.section()), "choices"
+            )
+    context = {"form": form, "heading": _("A model that reads replies")}
     return render_page(request, study, "part", context, tab="design")
 
 
@@ -92,7 +120,7 @@ def part(request: HttpRequest, slug: str, section: str, pk: int | None = None) -
     # The criterion or setup that a study starts with may be taken over by name.
     taken = [other.name for other in rows.all() if not getattr(other, "is_default", False)]
     form = kind.form(submitted(request), row=row, taken=taken)
-    if form.is_valid():
+    if form.is_valid() and "save" in request.POST:
         with refusals_shown(form):
             values = {section: {form.cleaned_data["name"]: form.section()}}
             return _saved(request, study, set_design(request, study, **values), kind.tab)
@@ -103,6 +131,8 @@ def part(request: HttpRequest, slug: str, section: str, pk: int | None = None) -
         "answers": row.answers.count() if row.pk and section != "criteria" else 0,
         "lacks_endpoints": section == "systems" and not Endpoint.objects.exists(),
     }
+    if isinstance(form, SetupForm):
+        return render_page(request, study, "setup", context | form.preview(study), tab=kind.tab)
     return render_page(request, study, "part", context, tab=kind.tab)
 
 

@@ -13,20 +13,19 @@ from annotate.forms import EditForm, ExactText, Line, Lines, checked_by
 from evaluation.loading.configure import generated_answers
 from evaluation.loading.source import whole_number
 from evaluation.loading.study_file import LANGUAGE_TAG, check_parameters
-from evaluation.models import Criterion, Endpoint, Setup, System, guard
-from evaluation.models.answers import MOST_TRIALS
+from evaluation.models import Criterion, Endpoint, Reader, Study, System, guard
 from evaluation.models.design import MOST_SCALE_STEPS
 
 _MOST_LABELS_OFFERED = 11
 
 
-def _whole(label: Any, low: int, high: int, help_text: Any = "", **more: Any) -> forms.IntegerField:
+def whole(label: Any, low: int, high: int, help_text: Any = "", **more: Any) -> forms.IntegerField:
     return forms.IntegerField(
         label=label, min_value=low, max_value=high, help_text=help_text, **more
     )
 
 
-def _yes(label: Any, help_text: Any = "") -> forms.BooleanField:
+def yes(label: Any, help_text: Any = "") -> forms.BooleanField:
     return forms.BooleanField(label=label, help_text=help_text, required=False)
 
 
@@ -35,7 +34,11 @@ class SectionForm(EditForm):
     advanced: tuple[str, ...] = ()
 
     def section(self) -> dict[str, Any]:
-        return self.changes()
+        section = self.changes()
+        if "endpoint" in section:
+            endpoint = section.pop("endpoint") or Endpoint()
+            section |= {"base_url": endpoint.base_url, "key_env": endpoint.key_env}
+        return section
 
 
 class GeneralForm(SectionForm):
@@ -49,9 +52,9 @@ class GeneralForm(SectionForm):
         rows=6,
         help_text=_("Assessors can always open these. Markdown works."),
     )
-    assessors_per_unit = _whole(_("Assessors for each unit"), 0, 1000, _("0 turns rating off."))
-    show_reference = _yes(_("Show assessors the reference answer"))
-    mask_names = _yes(_("Mask the name where an answer names its own model"))
+    assessors_per_unit = whole(_("Assessors for each unit"), 0, 1000, _("0 turns rating off."))
+    show_reference = yes(_("Show assessors the reference answer"))
+    mask_names = yes(_("Mask the name where an answer names its own model"))
     overlap = forms.FloatField(
         label=_("Overlap"),
         min_value=0,
@@ -66,12 +69,12 @@ class GeneralForm(SectionForm):
         ],
         help_text=_("A tag such as ko or en. Browsers pick fonts by it."),
     )
-    claim_minutes = _whole(_("Minutes that an idle assessor keeps a unit"), 1, 30_000)
-    seed = _whole(
+    claim_minutes = whole(_("Minutes that an idle assessor keeps a unit"), 1, 30_000)
+    seed = whole(
         _("Seed"), 0, 2**63 - 1, _("Fixes the order of units, the pairs and all resampling.")
     )
-    use_settled = _yes(_("Let settled ratings stand in the scores"))
-    sample = _yes(_("Say on every page that the data is made up"))
+    use_settled = yes(_("Let settled ratings stand in the scores"))
+    sample = yes(_("Say on every page that the data is made up"))
 
     advanced = ("overlap", "language", "claim_minutes", "seed", "use_settled", "sample")
 
@@ -80,11 +83,11 @@ class GeneralForm(SectionForm):
 
 
 class PairwiseForm(SectionForm):
-    assessors_per_pair = _whole(_("Assessors for each pair"), 0, 1000, _("0 turns comparing off."))
+    assessors_per_pair = whole(_("Assessors for each pair"), 0, 1000, _("0 turns comparing off."))
     question = ExactText(
         label=_("Question"), rows=2, help_text=_("If empty: Which answer is better?")
     )
-    pairs_per_unit = _whole(
+    pairs_per_unit = whole(
         _("Pairs for each unit"),
         1,
         1000,
@@ -139,15 +142,15 @@ class PartForm(SectionForm):
         return name
 
     def section(self) -> dict[str, Any]:
-        return {name: value for name, value in self.changes().items() if name != "name"}
+        return {name: value for name, value in super().section().items() if name != "name"}
 
 
 class CriterionForm(PartForm):
     description = ExactText(
         label=_("What it asks"), rows=2, help_text=_("Assessors see this beside the scale.")
     )
-    min = _whole(_("Lowest point"), -1000, 1000)
-    max = _whole(_("Highest point"), -1000, 1000, _("The ends are fixed once there are ratings."))
+    min = whole(_("Lowest point"), -1000, 1000)
+    max = whole(_("Highest point"), -1000, 1000, _("The ends are fixed once there are ratings."))
     labels = Lines(
         label=_("Labels"),
         rows=6,
@@ -227,54 +230,23 @@ class SystemForm(PartForm):
         checked_by(check_parameters)(parameters)
         return parameters
 
-    def section(self) -> dict[str, Any]:
-        section = super().section()
-        if "endpoint" in section:
-            endpoint = section.pop("endpoint") or Endpoint()
-            section |= {"base_url": endpoint.base_url, "key_env": endpoint.key_env}
-        return section
 
-
-class SetupForm(PartForm):
-    trials = _whole(_("Trials"), 1, MOST_TRIALS, _("Answers for each unit and system."))
-    temperature = forms.FloatField(
-        label=_("Temperature"),
+class ReaderForm(SectionForm):
+    endpoint = forms.ModelChoiceField(
+        Endpoint.objects.all(),
+        label=_("Endpoint"),
         required=False,
-        min_value=0,
-        max_value=2,
-        help_text=_("If empty, the provider decides."),
+        empty_label=_("None: people read them"),
+        help_text=_("The replies that the rules can’t read are sent there, with their options."),
     )
-    max_tokens = _whole(
-        _("Token limit"), 1, 10**7, _("If empty, the provider decides."), required=False
-    )
-    format = forms.ChoiceField(
-        label=_("Format"),
-        choices=[
-            (Setup.Format.OPEN.value, _("Open answer")),
-            (Setup.Format.CHOICE.value, _("Multiple choice")),
-            (Setup.Format.AGREE.value, _("Agree or disagree")),
-        ],
-        help_text=_("Only open answers are generated and rated."),
-    )
+    model = Line(label=_("Model"), required=False, help_text=_("The provider’s id for it."))
 
-    advanced = ("format",)
+    def __init__(self, data: Any, *, study: Study) -> None:
+        reader = Reader.objects.filter(study=study).first() or Reader()
+        super().__init__(data, initial={"endpoint": reader.endpoint, "model": reader.model})
 
-    def __init__(self, data: Any, **options: Any) -> None:
-        super().__init__(data, **options)
-        wordings = [*self.row.instructions, ""]
-        self._wordings = [f"instruction_{n}" for n in range(1, len(wordings) + 1)]
-        for number, (name, wording) in enumerate(zip(self._wordings, wordings, strict=True), 1):
-            label = _("Instruction") if number == 1 else _("Instruction, wording %s") % number
-            self.fields[name] = ExactText(label=label, initial=wording)
-        self.fields[self._wordings[-1]].help_text = _(
-            "It opens the prompt. With several wordings, the trials take them in turn. "
-            "Each save offers a box for one more."
-        )
-
-    def section(self) -> dict[str, Any]:
-        changes = super().section()
-        section = {name: value for name, value in changes.items() if name not in self._wordings}
-        if len(section) < len(changes):
-            wordings = (changes.get(name, self.fields[name].initial) for name in self._wordings)
-            section["instructions"] = [wording for wording in wordings if wording.strip()]
-        return section
+    def clean_model(self) -> str:
+        model: str = self.cleaned_data["model"]
+        if self.cleaned_data.get("endpoint") and not model:
+            raise ValidationError(_("Name the model to ask."))
+        return model

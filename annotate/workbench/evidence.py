@@ -47,6 +47,7 @@ def _render(request: HttpRequest, study: Study, name: str, context: dict[str, An
 def evidence(request: HttpRequest, slug: str) -> HttpResponse:
     from evaluation.reports import cards
     from evaluation.reports import evidence as found
+    from evaluation.reports.choice_frame import kind_name
     from evaluation.reports.observations import observe
 
     study = study_or_404(request, slug)
@@ -63,7 +64,17 @@ def evidence(request: HttpRequest, slug: str) -> HttpResponse:
         found.BEST: _("Best first"),
         found.DIVISIVE: _("Most divisive first"),
     }
-    names = ("setup", "measure", "system", "versus", "category", "outcome", "error")
+    names = (
+        "setup",
+        "measure",
+        "system",
+        "versus",
+        "category",
+        "outcome",
+        "error",
+        "kind",
+        "place",
+    )
     wanted = found.Wanted(
         **{name: asked(request, name) for name in names},
         assessors=request.GET.getlist("assessor")[:2],
@@ -80,6 +91,7 @@ def evidence(request: HttpRequest, slug: str) -> HttpResponse:
     context |= {
         "wanted": wanted,
         "is_votes": is_votes,
+        "kind": kind_name(wanted.kind),
         "several_setups": len(observations.setups) > 1,
         "orders": {} if wanted.error else orders.items(),
         "entries": [
@@ -104,6 +116,8 @@ def units(request: HttpRequest, slug: str) -> HttpResponse:
     is_votes = measures[chosen][1] == observations.vote_measure
     orders = {ranking.HARDEST: _("Hardest first"), ranking.EASIEST: _("Easiest first")}
     orders = ({} if is_votes else orders) | {ranking.DIVISIVE: _("Most divisive first")}
+    if measures[chosen][0] in dict(observations.chosen()) and not is_votes:
+        del orders[ranking.DIVISIVE]
     order = asked(request, "order") if asked(request, "order") in orders else next(iter(orders))
     rows = ranking.rank_units(observations, *measures[chosen], order)
     shown, context = paginate(request, rows, _UNITS_A_PAGE)

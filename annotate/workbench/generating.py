@@ -35,7 +35,7 @@ class RunForm(forms.Form):
     def __init__(self, data: Any, *, study: Study) -> None:
         names = {
             "systems": [system.name for system in study.systems.exclude(endpoint=None)],
-            "setups": [setup.name for setup in study.setups.filter(format=Setup.Format.OPEN)],
+            "setups": [setup.name for setup in study.setups.exclude(format=Setup.Format.AGREE)],
         }
         super().__init__(data or names | {"concurrency": background.DEFAULT_CONCURRENCY})
         fields: dict[str, Any] = self.fields
@@ -48,7 +48,10 @@ class RunForm(forms.Form):
 def generate(request: HttpRequest, slug: str) -> HttpResponse:
     study = study_or_404(request, slug)
     form = RunForm(request.POST or request.GET, study=study)
-    context: dict[str, Any] = {"form": form, "runs": study.runs.order_by("-id")[:_RUNS_LISTED]}
+    context: dict[str, Any] = {
+        "form": form,
+        "runs": study.runs.filter(reads=False).order_by("-id")[:_RUNS_LISTED],
+    }
     if form.is_valid():
         with refusals_shown(form):
             order = dict(form.cleaned_data)

@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from annotate.accounts.access import study_or_404
 from annotate.pages import asked, page
 from annotate.workbench.page import render_page
+from evaluation.generation.deciding import undecided
 from evaluation.judging.progress import study_progress
 from evaluation.reports.export import RAW, RESULTS
 
@@ -22,6 +23,7 @@ def results(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "is_unfinished": not study.closed and any(work.left for work in study_progress(study)),
         "report": build_report(study, split=split),
+        "undecided": undecided(study).exists(),
         "tags": tags,
         "by": f"?{urlencode({'by': split})}" if split else "",
         "evidence_at": reverse("evidence", args=[slug]),

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from evaluation.generation.coverage import Coverage, coverage
+from evaluation.generation.deciding import choices, undecided
 from evaluation.judging.progress import Progress, study_progress
 from evaluation.loading.studies import count_judgments
 from evaluation.models import Job, Study
@@ -36,13 +37,16 @@ class Standing:
 def standing(study: Study) -> Standing:
     systems, progress = coverage(study), study_progress(study)
     judgments = count_judgments(study)
+    has_choices = choices(study).exists()
     steps = [
         _units(study),
         _systems(study, systems),
         _answers(study, systems),
         _assessors(study, progress),
-        _results(study, progress, judgments),
+        _results(study, progress, judgments, has_choices=has_choices),
     ]
+    if has_choices and not progress:
+        steps[3].advice = ""
     # Once people are judging, a gap in the answers is no longer what the lead must see to first.
     in_play = steps[4:] if study.closed else steps[3:] if judgments else steps
     step = next((step for step in in_play if step.advice), steps[-1])
@@ -84,7 +88,7 @@ def _answers(study: Study, systems: list[Coverage]) -> Step:
         state += " · " + _("%s missing") % f"{missing:,}"
     step = Step(_("Answers"), state)
     pasted = [row.system for row in systems if row.missing and not row.system.endpoint]
-    last = study.runs.order_by("id").last()
+    last = study.runs.filter(reads=False).order_by("id").last()
     if last and last.is_active:
         step.advice = _("Answers are being generated. You can leave this page meanwhile.")
         step.actions.append((_("Watch the run"), _to("run", study, last.pk)))
@@ -132,14 +136,18 @@ def _assessors(study: Study, progress: list[Progress]) -> Step:
     return step
 
 
-def _results(study: Study, progress: list[Progress], judgments: int) -> Step:
-    if not judgments:
+def _results(study: Study, progress: list[Progress], judgments: int, *, has_choices: bool) -> Step:
+    if not judgments and not has_choices:
         return Step(_("Results"), _("None yet"), _("Results appear with the first rating."))
     state = ngettext("%s judgment", "%s judgments", judgments) % f"{judgments:,}"
+    state = state if judgments else _("Multiple choice")
     unfinished = not study.closed and any(work.left for work in progress)
     advice = _("The figures will still change.") if unfinished else ""
     actions = [
         (_("See the results"), _to("results", study)),
         (_("Download the scores"), _to("table", study, "scores", "xlsx")),
     ]
+    if undecided(study).exists():
+        advice = _("Some replies to multiple-choice questions are still undecided.")
+        actions.insert(0, (_("Read them"), _to("choices", study)))
     return Step(_("Results"), state, advice, actions)

@@ -5,6 +5,7 @@ from django.urls import path
 from annotate.workbench import (
     activity,
     answers,
+    choices,
     design,
     disagreements,
     evidence,
@@ -27,6 +28,7 @@ urlpatterns = [
     path("design/", design.design, name="design"),
     path("design/study.toml", design.study_file, name="study_file"),
     path("design/pairwise/", design.pairwise, name="pairwise"),
+    path("design/reader/", design.reader, name="reader"),
     path("design/<slug:section>/new/", design.part, name="part"),
     path("design/<slug:section>/<int:pk>/", design.part, name="part"),
     path("upload/", uploading.upload, name="upload"),
@@ -39,6 +41,7 @@ urlpatterns = [
     path("systems/<int:pk>/paste/", pasting.paste, name="paste"),
     path("answers/", answers.answers, name="answers"),
     path("answers/<int:pk>/", answers.answer, name="answer"),
+    path("choices/", choices.review, name="choices"),
     path("generate/", generating.generate, name="generate"),
     path("runs/<int:pk>/", generating.run, name="run"),
     path("team/", team.team, name="team"),

@@ -1,12 +1,28 @@
 """From a reply to the option that it chose, in the unit's own numbering."""
 
-from typing import Any
-
-from evaluation.asking.reading import read_choice
+from typing import Any, NamedTuple
 
 from evaluation.asking.prompts import shown_question
+from evaluation.asking.reading import read_choice
 from evaluation.asking.shuffling import parsed
 from evaluation.models import Answer, Unit
+
+
+class Offered(NamedTuple):
+    #: As an answer stores it.
+    outcome: str
+    text: str
+    is_chosen: bool
+    is_correct: bool
+
+
+def offered(answer: Answer) -> list[Offered]:
+    """The options of a choice, in the order in which they were shown."""
+    unit = answer.unit
+    return [
+        Offered(str(n), unit.options[n - 1], str(n) == answer.outcome, n == unit.correct)
+        for n in parsed(answer.option_order, unit)
+    ]
 
 
 def shown_options(unit: Unit, option_order: str) -> list[str]:

@@ -12,13 +12,16 @@ Order = tuple[int, ...]
 
 _STAYS_LAST = re.compile(
     r"\b(none|all|neither|both) of (the )?(above|these|them|the options|the others)\b"
-    r"|(위|이상|보기)\S* ?(의 |중에? ?)?((보기|내용|것)\S* ?(중에? ?)?)?(모두|전부|어느 것도|(정)?답\S* 없|없[음다])"
-    r"|^\W*(정답|답|해당( ?사항)?)[이은]? ?없(음|다|습니다)\W*$|^\W*모두 ?(맞|옳|정답|아니|틀리|해당)\S*\W*$",
+    r"|(위|이상|보기)\S* ?(의 |중에? ?)?((보기|내용|것)\S* ?(중에? ?)?)?"
+    r"(모두|전부|어느 것도|(정)?답\S* 없|없[음다])"
+    r"|^\W*(정답|답|해당( ?사항)?)[이은]? ?없(음|다|습니다)\W*$"
+    r"|^\W*모두 ?(맞|옳|정답|아니|틀리|해당)\S*\W*$",
     re.IGNORECASE,
 )
 _LABEL = r"(?:\(?[A-E]\)?|[①-⑤]|\([1-5]\)|[1-5]번)"
 _NAMES_OTHERS = re.compile(
-    rf"(?:(?:[Bb]oth|[Nn]either|[Oo]nly) )?{_LABEL}(?:(?:, | and | n?or |[과와] ){_LABEL})+\W*(?:모두|only)?\W*"
+    rf"(?:(?:[Bb]oth|[Nn]either|[Oo]nly) )?{_LABEL}"
+    rf"(?:(?:, | and | n?or |[과와] ){_LABEL})+\W*(?:모두|only)?\W*"
 )
 
 

@@ -38,7 +38,7 @@ def _by_rules(answer: Answer) -> bool:
 
 
 def read_again(study: Study, *, undo_model: bool, by: str) -> int:
-    """Apply today's rules, and return how many readings changed. What a person or a file said stays."""
+    """Return how many readings the rules changed. What a person or a file said stays."""
     methods = [Answer.Method.RULES, *[Answer.Method.MODEL] * undo_model]
     with study.locked():
         answers = choices(study).filter(method__in=methods).select_related("unit")

@@ -35,7 +35,7 @@ _TICK = 0.5
 
 
 class ReadingRun:
-    """Has the interface of a `Run`. Threads only talk to the endpoint; the caller's thread stores."""
+    """Like a `Run`: threads only talk to the endpoint, and the caller's thread stores."""
 
     def __init__(self, reader: Reader, answers: Sequence[Answer], *, concurrency: int) -> None:
         assert reader.endpoint is not None

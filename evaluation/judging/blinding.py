@@ -155,7 +155,7 @@ def blind_text(answers: Sequence[Answer], *, mask_names: bool) -> str:
 
 
 def blind_side(answer: Answer, *, mask_names: bool) -> str:
-    """One of a pair. A choice names a place in an order of its own, so its option is spelled out."""
+    """One of a pair. A choice names a place in its own order, so its option is spelled out."""
     text = blind_text([answer], mask_names=mask_names)
     if not answer.outcome.isdecimal():
         return text

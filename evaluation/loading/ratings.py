@@ -10,7 +10,7 @@ from evaluation.loading.names import AnswerIndex, Found, Roster
 from evaluation.loading.source import Source
 from evaluation.loading.storing import correct_judgment, judgment_fields
 from evaluation.loading.summary import Summary
-from evaluation.models import Criterion, Rating, Study
+from evaluation.models import Answer, Criterion, Rating, Study
 from evaluation.text import listed
 
 
@@ -40,6 +40,8 @@ class _RatingReader:
             (rating.answer_id, rating.assessor_id, rating.criterion_id): rating
             for rating in Rating.objects.filter(criterion__study=study)
         }
+        choices = Answer.objects.filter(unit__study=study).exclude(outcome="")
+        self._choices = set(choices.values_list("id", flat=True))
         self._tally = summary.tally("ratings")
         self._new: list[Rating] = []
         self._showings: dict[tuple[object, ...], tuple[object, Row]] = {}
@@ -51,6 +53,9 @@ class _RatingReader:
             cells = check(self._criteria.cells, row) or []
             values = [check(_fields, row, criterion, cell) for criterion, cell in cells]
         assessor = self._assessors.get(name).pk
+        if answer.id in self._choices and any(c.name == "accuracy" for c, _cell in cells):
+            cause = _("is a choice, whose own measure is called accuracy. Rename the criterion")
+            raise row.error("system", cause)
         for (criterion, cell), fields in zip(cells, values, strict=True):
             if fields is None:
                 self._blanks.append(row)

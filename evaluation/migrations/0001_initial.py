@@ -24,6 +24,22 @@ class Migration(migrations.Migration):
                 ),
                 ("trial", models.PositiveSmallIntegerField(default=1)),
                 ("text", models.TextField(blank=True)),
+                ("option_order", models.TextField(blank=True)),
+                ("outcome", models.CharField(blank=True, max_length=10)),
+                (
+                    "method",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("rules", "Rules"),
+                            ("model", "Model"),
+                            ("person", "Person"),
+                            ("file", "File"),
+                        ],
+                        max_length=6,
+                    ),
+                ),
+                ("undecided", models.BooleanField(default=False)),
                 ("expected", models.TextField(blank=True)),
                 ("explanation", models.TextField(blank=True)),
                 ("own_names", models.JSONField(blank=True, null=True)),
@@ -115,6 +131,13 @@ class Migration(migrations.Migration):
                 ("temperature", models.FloatField(blank=True, null=True)),
                 ("max_tokens", models.PositiveIntegerField(blank=True, null=True)),
                 ("instructions", models.JSONField(blank=True, default=list)),
+                ("system_prompt", models.TextField(blank=True)),
+                ("template", models.TextField(blank=True)),
+                ("shots", models.PositiveSmallIntegerField(default=0)),
+                ("reasoning", models.BooleanField(default=False)),
+                ("rated", models.BooleanField(default=True)),
+                ("shuffle", models.BooleanField(default=True)),
+                ("pass_mark", models.FloatField(blank=True, null=True)),
                 ("is_default", models.BooleanField(default=False, editable=False)),
             ],
             options={
@@ -471,6 +494,33 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Reader",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("model", models.CharField(blank=True, max_length=200)),
+                (
+                    "endpoint",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        to="evaluation.endpoint",
+                    ),
+                ),
+                (
+                    "study",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, to="evaluation.study"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Job",
             fields=[
                 (
@@ -512,6 +562,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("reads", models.BooleanField(default=False)),
                 ("systems", models.JSONField(default=list)),
                 ("setups", models.JSONField(default=list)),
                 ("concurrency", models.PositiveSmallIntegerField()),
@@ -588,6 +639,7 @@ class Migration(migrations.Migration):
                             ("load", "Load"),
                             ("edit", "Edit"),
                             ("paste", "Paste"),
+                            ("read", "Read"),
                             ("remove", "Remove"),
                             ("generate", "Generate"),
                             ("invite", "Invite"),

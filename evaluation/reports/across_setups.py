@@ -1,4 +1,4 @@
-"""Setups set against each other: each against its base, and multiple choice against open answers."""
+"""Each setup against its base, and multiple choice against open answers."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

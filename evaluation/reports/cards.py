@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from evaluation.asking.choices import Offered, offered
 from evaluation.models import Answer, Preference, Rating
 from evaluation.reports.formatting import figure
 from evaluation.reports.observations import Observations
@@ -32,6 +33,10 @@ class Card:
     @property
     def tags(self) -> set[str]:
         return {tag.name for tag in self.answer.error_tags.all()}
+
+    @property
+    def options(self) -> list[Offered]:
+        return offered(self.answer)
 
     @property
     def mean(self) -> float:

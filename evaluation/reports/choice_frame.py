@@ -1,13 +1,25 @@
 """What each choice chose, for `observe`."""
 
 import pandas as pd
+from django.utils.translation import gettext as _
 
-from evaluation.asking.shuffling import parsed
+from evaluation.asking.shuffling import Order, parsed
 from evaluation.models import Answer, Study, Unit
-from evaluation.text import gettext_noop
+from evaluation.models.answers import INVALID, REFRAINED
 
-CORRECT, WRONG = gettext_noop("correct"), gettext_noop("wrong")
-_COLUMNS = ("outcome", "method", "undecided", "score", "kind", "options", "place", "key_place")
+CORRECT, WRONG = "correct", "wrong"
+_COLUMNS = ("outcome", "method", "undecided", "score", "kind", "order", "place", "key_place")
+
+
+def kind_name(kind: str) -> str:
+    """A unit's own type of option stays as it is written."""
+    names = {
+        CORRECT: _("correct"),
+        WRONG: _("wrong"),
+        REFRAINED: _("refrained"),
+        INVALID: _("invalid"),
+    }
+    return names.get(kind, kind)
 
 
 def read_choices(study: Study, answers: pd.DataFrame) -> pd.DataFrame:
@@ -33,7 +45,7 @@ def read_choices(study: Study, answers: pd.DataFrame) -> pd.DataFrame:
 
 def _figures(
     unit: Unit, option_order: str, outcome: str
-) -> tuple[float | None, str, int, int, int]:
+) -> tuple[float | None, str, Order, int, int]:
     order = parsed(option_order, unit)
     number = int(outcome) if outcome.isdecimal() else None
     score = None if unit.correct is None else 100.0 * (number == unit.correct)
@@ -41,4 +53,4 @@ def _figures(
     if number:
         kind = unit.option_types[number - 1] if unit.option_types else CORRECT if score else WRONG
     place, key_place = (order.index(n) + 1 if n else 0 for n in (number, unit.correct))
-    return score, kind, len(order), place, key_place
+    return score, kind, order, place, key_place

@@ -33,7 +33,7 @@ def accuracies(study: Study, observations: Observations) -> Iterator[Accuracy]:
     marks = dict(study.setups.values_list("name", "pass_mark"))
     for setup, frame in observations.chosen():
         mark = None if (share := marks[setup]) is None else round(100 * share, 9)
-        for system, own in frame.assign(chance=100 / frame["options"]).groupby("system"):
+        for system, own in frame.assign(chance=100 / frame["order"].map(len)).groupby("system"):
             scopes = [
                 ("category", name, own[own["category"] == name]) for name in observations.categories
             ]
@@ -79,7 +79,7 @@ def places(observations: Observations) -> Iterator[Place]:
     for setup, frame in observations.chosen():
         for system, own in frame.groupby("system"):
             chose = int((own["place"] > 0).sum())
-            for place in range(1, int(frame["options"].max()) + 1):
+            for place in range(1, int(frame["order"].map(len).max()) + 1):
                 count, key = int((own["place"] == place).sum()), (own["key_place"] == place).mean()
                 yield Place(
                     setup, str(system), place, count / chose if chose else None, float(key), count

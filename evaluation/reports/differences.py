@@ -17,7 +17,7 @@ from evaluation.stats.ranks import resampled_means
 from evaluation.text import gettext_noop
 
 BETTER = {1: "a", -1: "b", 0: "neither"}
-_APART = gettext_noop("No unit is rated for both systems.")
+_APART = gettext_noop("They share no unit with a score.")
 _CONSTANT = gettext_noop("Sign test, with no interval: the differences don’t vary.")
 
 
@@ -25,7 +25,7 @@ _Figures = tuple[float | None, float | None, float | None, float | None, float |
 
 
 def paired(found: Comparisons) -> Iterator[tuple[int, int, _Figures, int, str]]:
-    """Each pair with its difference, the ends of its interval, p and Holm's p; its units; a note."""
+    """Each pair; its difference, the interval's ends, p and Holm's p; its units; a note."""
     columns = (found.difference, found.margin, found.p, found.p_holm, found.units)
     for a, b, mean, margin, p, p_holm, units in zip(found.a, found.b, *columns, strict=True):
         ends = (defined(mean - margin), defined(mean + margin))

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import pandas as pd
 from django.utils.translation import gettext as _
 
-from evaluation.models import Criterion, ErrorTag, Study
+from evaluation.models import ErrorTag, Study
 from evaluation.reports.agreement import VOTE_VALUES
 from evaluation.reports.formatting import figure, percent
-from evaluation.reports.observations import Observations
+from evaluation.reports.observations import ACCURACY, Observations
 from evaluation.reports.scores import answer_scores
 
 WORST, BEST, DIVISIVE = "worst", "best", "divisive"
@@ -31,6 +31,9 @@ class Wanted:
     #: win, loss or tie, for `system`.
     outcome: str = ""
     error: str = ""
+    #: The kind of option that a choice chose, and its place in the prompt.
+    kind: str = ""
+    place: str = ""
     order: str = WORST
 
 
@@ -50,9 +53,12 @@ def find_evidence(study: Study, observations: Observations, wanted: Wanted) -> l
             ratings = _narrowed(
                 observations, ratings.assign(said=ratings["value"].astype(str)), wanted
             )
-            return (_differences if wanted.versus else _rated)(
-                observations, criterion, ratings, wanted
-            )
+            answers = answer_scores(observations, criterion, ratings)
+            answers["spread"] = _spread(observations, ratings, wanted)
+            return (_differences if wanted.versus else _scored)(answers, wanted)
+    for setup, choices in observations.chosen():
+        if (setup, ACCURACY) == (wanted.setup, wanted.measure):
+            return (_differences if wanted.versus else _scored)(_chosen(choices, wanted), wanted)
     for setup, votes in observations.compared():
         if (setup, observations.vote_measure) == (wanted.setup, wanted.measure):
             said = [VOTE_VALUES[int(2 * share)] for share in votes["share"]]
@@ -83,14 +89,19 @@ def _spread(observations: Observations, ratings: pd.DataFrame, wanted: Wanted) -
     return counted.groupby("answer")["value"].std()
 
 
-def _rated(
-    observations: Observations, criterion: Criterion, ratings: pd.DataFrame, wanted: Wanted
-) -> list[Entry]:
-    answers = answer_scores(observations, criterion, ratings)
+def _chosen(choices: pd.DataFrame, wanted: Wanted) -> pd.DataFrame:
+    """Their spread is between the replies to a unit."""
+    choices = choices.assign(spread=choices.groupby("unit")["score"].transform("std"))
+    for column in ("category", "kind", "place"):
+        if value := getattr(wanted, column):
+            choices = choices[choices[column].astype(str) == value]
+    return choices
+
+
+def _scored(answers: pd.DataFrame, wanted: Wanted) -> list[Entry]:
     if wanted.system:
         answers = answers[answers["system"] == wanted.system]
-    spread = _spread(observations, ratings, wanted).reindex(answers.index)
-    rows = answers.assign(value=answers["score"], spread=spread)
+    rows = answers.assign(value=answers["score"])
     rows, words = _ordered(rows, wanted.order, "unit", "system", "trial"), _("Score %s")
     return [
         Entry((int(pk),), words % figure(v))
@@ -98,18 +109,15 @@ def _rated(
     ]
 
 
-def _differences(
-    observations: Observations, criterion: Criterion, ratings: pd.DataFrame, wanted: Wanted
-) -> list[Entry]:
-    answers = answer_scores(observations, criterion, ratings).reset_index()
-    answers["spread"] = answers["answer"].map(_spread(observations, ratings, wanted))
+def _differences(answers: pd.DataFrame, wanted: Wanted) -> list[Entry]:
+    answers = answers.reset_index()
     own, other = (
         answers[answers["system"] == system]
         .groupby("unit")
         .agg(score=("score", "mean"), spread=("spread", "mean"), ids=("answer", tuple))
         for system in (wanted.system, wanted.versus)
     )
-    units = own.join(other, how="inner", rsuffix="_other").reset_index()
+    units = own.join(other.add_suffix("_other"), how="inner").reset_index()
     units["value"] = units["score"] - units["score_other"]
     units["spread"] = units[["spread", "spread_other"]].mean(axis=1)
     rows = _ordered(units, wanted.order, "unit")[["ids", "ids_other", "value"]]

@@ -11,9 +11,11 @@ from django.utils.translation import ngettext
 
 from evaluation.models import Answer, Criterion, Preference, Rating, Unit
 from evaluation.reports.formatting import figure, span
+from evaluation.reports.methods_of_asking import asking_sentences, choice_sentences
 from evaluation.reports.observations import CANNOT_JUDGE
 from evaluation.reports.preferences import PADDED
 from evaluation.reports.results import Results
+from evaluation.reports.rows import Comparison, SetupDifference
 from evaluation.stats.bootstrap import RESAMPLES
 from evaluation.stats.means import WILSON
 
@@ -21,14 +23,16 @@ from evaluation.stats.means import WILSON
 def methods_paragraph(results: Results) -> str:
     observations = results.observations
     rated, compared = list(observations.rated()), list(observations.compared())
-    if not rated and not compared:
+    chosen = dict(observations.chosen())
+    if not rated and not compared and not chosen:
         return ""
     sentences: list[str] = []
     for setup in observations.setups:
         ratings = [(criterion, frame) for name, criterion, frame in rated if name == setup]
         votes = dict(compared).get(setup)
-        if ratings or votes is not None:
-            sentences += _answers(results, setup)
+        if ratings or votes is not None or setup in chosen:
+            sentences += [*_answers(results, setup), *asking_sentences(results.study, setup)]
+        sentences += choice_sentences(chosen[setup]) if setup in chosen else []
         sentences += _rating(results, setup, ratings) if ratings else []
         sentences += _comparing(results, setup, votes) if votes is not None else []
     sentences += _analysis(results, rated=bool(rated), compared=bool(compared))
@@ -174,14 +178,25 @@ def _analysis(results: Results, *, rated: bool, compared: bool) -> Iterator[str]
             "Ratings were scaled linearly to 0-100 and averaged by answer, then by unit, then over "
             "the units, with Student’s t intervals over the units."
         )
+    if results.accuracy:
+        yield _(
+            "Accuracy counts refrained and invalid replies as wrong, and was averaged by unit, "
+            "with Wilson’s intervals at the effective sample size."
+        )
     if any(WILSON in row.note for row in results.scores):
         yield _("Where the units’ scores did not vary, Wilson’s interval was used instead.")
     if any(row.units for row in results.comparisons):
         yield _(
             "Systems were compared by paired t tests on the units’ scores, with Holm’s correction "
-            "over all pairs of a criterion, at a level of 0.05."
+            "over all pairs of a measure and setup, at a level of 0.05."
         )
-    if any(row.units and row.ci_low is None for row in results.comparisons):
+    if any(row.units for row in results.setup_differences):
+        yield _(
+            "Setups were compared with the first by paired t tests, with Holm’s correction over "
+            "all systems and setups of a measure."
+        )
+    tests: list[Comparison | SetupDifference] = [*results.comparisons, *results.setup_differences]
+    if any(row.units and row.ci_low is None for row in tests):
         yield _("Where the differences did not vary, the exact sign test was used instead.")
     if compared:
         yield _(
@@ -194,8 +209,13 @@ def _analysis(results: Results, *, rated: bool, compared: bool) -> Iterator[str]
         )
     if any(PADDED in row.note for row in results.ranking):
         yield _("Some systems never lost to the rest, so one tie was added to each pair that met.")
-    yield _(
-        "Intervals are at the level of 0.95. Those for agreement and for preferences are "
-        "expanded percentile bootstraps of %(resamples)s resamples of whole units "
-        "(Nunchi %(version)s, seed %(seed)s)."
-    ) % {"resamples": f"{RESAMPLES:,}", "version": version("nunchi"), "seed": study.seed}
+    if rated or compared:
+        yield (
+            _(
+                "Intervals for agreement and for preferences are expanded percentile bootstraps of "
+                "%s resamples of whole units."
+            )
+            % f"{RESAMPLES:,}"
+        )
+    closing = _("All intervals are at the level of 0.95 (Nunchi %(version)s, seed %(seed)s).")
+    yield closing % {"version": version("nunchi"), "seed": study.seed}

@@ -18,6 +18,7 @@ Row = dict[str, Any]
 _REMARKS = ("comment", "excluded", "explanation", "parameters")
 _DESIGN_REMARKS = ("title", "guidelines", "description", "labels", "question", "parameters")
 _LABELS = ("id", "category", "group", "error_type")
+_PROMPTED = ("instructions", "system_prompt", "template", "model", "aliases")
 _WITHHELD = ("base_url", "key_env", "paused", "closed")
 _NAMED_SECTIONS = ("criteria", "systems", "setups")
 _REFERENCES = ("unit", "setup", "system", "trial", "system_a", "trial_a", "system_b", "trial_b")
@@ -46,15 +47,13 @@ class Pseudonyms:
 
     def design(self, values: Row) -> Row:
         design = self._section(values)
-        if "pairwise" in design:
-            design["pairwise"] = self._section(design["pairwise"])
+        for kind in design.keys() & {"pairwise", "reader"}:
+            design[kind] = self._section(design[kind])
         for kind in design.keys() & _NAMED_SECTIONS:
             design[kind] = {name: self._section(part) for name, part in design[kind].items()}
         for kind in _NAMED_SECTIONS:
             for name, part in design.get(kind, {}).items():
-                if self._names.occur_in(
-                    [name, *map(part.get, ("instructions", "model", "aliases"))]
-                ):
+                if self._names.occur_in([name, *map(part.get, _PROMPTED)]):
                     self.left_in.append(f"study.toml, {kind}.{name}")
         return design
 

@@ -1,7 +1,7 @@
 """A study's report, ready to be shown."""
 
 from collections.abc import Iterator
-from itertools import count
+from itertools import count, groupby
 
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
@@ -10,17 +10,21 @@ from evaluation.models import Study
 from evaluation.reports.formatting import span
 from evaluation.reports.layout import Part, Report, Section
 from evaluation.reports.methods import methods_paragraph
+from evaluation.reports.observations import ACCURACY
+from evaluation.reports.parts.accuracy import accuracy_part
 from evaluation.reports.parts.agreement import agreement_part
 from evaluation.reports.parts.biases import biases_part
+from evaluation.reports.parts.chosen import chosen_part
 from evaluation.reports.parts.differences import differences_part
 from evaluation.reports.parts.errors import errors_part
 from evaluation.reports.parts.measure import Measure
 from evaluation.reports.parts.ranking import head_to_head_part, ranking_part
 from evaluation.reports.parts.scores import scores_part
+from evaluation.reports.parts.setups import formats_part, setups_part
 from evaluation.reports.results import Results
 from evaluation.reports.statements import statements
 
-#: The setup, a name, a title, the basis and the parts.
+#: The setup if it is about one, a name, a title, the basis and the parts.
 _Draft = tuple[str, str, str, str, list[Part]]
 
 
@@ -33,7 +37,7 @@ def lay_out(results: Results) -> Report:
     several_setups = observations.answers["setup"].nunique() > 1
     sections: dict[str, Section] = {}
     for setup, name, title, basis, parts in _drafts(results):
-        if several_setups:
+        if several_setups and setup:
             title = _("%(name)s, in setup %(setup)s") % {"name": title, "setup": setup}
         stem = slugify(f"{name} {setup * several_setups}", allow_unicode=True)[:60] or "results"
         names = (stem if n == 1 else f"{stem}-{n}" for n in count(1))
@@ -56,6 +60,9 @@ def _drafts(results: Results) -> Iterator[_Draft]:
         basis = _basis(measure, scale, (_("Ratings"), f"{len(ratings):,}"))
         parts = [part(measure) for part in (scores_part, differences_part, agreement_part)]
         yield setup, criterion.name, criterion.name, basis, parts
+    chosen = list(_choice_drafts(results))
+    # A grid's reader wants the setups side by side before each of them in full.
+    yield from (*chosen[:1], *_drafts_across_setups(results), *chosen[1:])
     for setup, votes in results.observations.compared():
         measure = Measure(results, setup, results.observations.vote_measure, votes)
         pairs = (_("Pairs"), f"{votes['item'].nunique():,}")
@@ -68,7 +75,29 @@ def _drafts(results: Results) -> Iterator[_Draft]:
         yield setup, "errors", _("Error types"), basis, [errors_part(rows)]
 
 
+def _choice_drafts(results: Results) -> Iterator[_Draft]:
+    for setup, choices in results.observations.chosen():
+        measure = Measure(results, setup, ACCURACY, choices)
+        parts = [part(measure) for part in (accuracy_part, differences_part, chosen_part)]
+        basis = _basis(measure, (_("Replies"), f"{len(choices):,}"))
+        yield setup, ACCURACY, _("Multiple choice"), basis, parts
+
+
+def _drafts_across_setups(results: Results) -> Iterator[_Draft]:
+    choice_setups = dict(results.observations.chosen())
+    for (measure, base), rows in groupby(results.setup_differences, lambda r: (r.measure, r.base)):
+        name = _("Multiple choice") if base in choice_setups else measure
+        title = _("%s, by setup") % name
+        basis = _("The base is the first setup: %s.") % base
+        yield "", f"{measure} setups", title, basis, [setups_part(results, list(rows))]
+    measures = groupby(results.formats, lambda row: row.measure)
+    if parts := [formats_part(results, list(rows)) for _measure, rows in measures]:
+        basis = _("The ranks are among the systems that have both.")
+        yield "", "formats", _("Multiple choice and open answers"), basis, parts
+
+
 def _basis(measure: Measure, *facts: tuple[str, str]) -> str:
-    names = {"assessor": _("Assessors"), "unit": _("Units")}
+    names = {"assessor": _("Assessors")} if measure.is_judged else {}
+    names["unit"] = _("Units")
     counts = ((name, f"{measure.judgments[c].nunique():,}") for c, name in names.items())
     return " · ".join(f"{name}: {value}" for name, value in (*facts, *counts))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from evaluation.reports.formatting import figure
-from evaluation.reports.observations import Observations
+from evaluation.reports.observations import ACCURACY, Observations
 from evaluation.reports.scores import answer_scores
 
 HARDEST, EASIEST, DIVISIVE = "hardest", "easiest", "divisive"
@@ -26,6 +26,7 @@ class UnitStanding:
 def measures(observations: Observations) -> list[tuple[str, str]]:
     """Each setup and measure that has judgments."""
     rated = [(setup, criterion.name) for setup, criterion, _ratings in observations.rated()]
+    rated += [(setup, ACCURACY) for setup, _choices in observations.chosen()]
     return rated + [(setup, observations.vote_measure) for setup, _votes in observations.compared()]
 
 
@@ -44,14 +45,18 @@ def rank_units(
 def _figures(observations: Observations, setup: str, measure: str) -> pd.DataFrame:
     for name, criterion, ratings in observations.rated():
         if (name, criterion.name) == (setup, measure):
-            answers = answer_scores(observations, criterion, ratings)
-            by_unit = answers.groupby(["key", "system"])["score"].mean().groupby("key")
             once = ratings.drop_duplicates(["item", "assessor"])
             split = _split(once, "value") / (criterion.max - criterion.min)
-            gap = by_unit.max() - by_unit.min()
-            return pd.DataFrame({"score": by_unit.mean(), "gap": gap, "split": split})
+            return _scores(answer_scores(observations, criterion, ratings)).assign(split=split)
+    if measure == ACCURACY:
+        return _scores(dict(observations.chosen())[setup]).assign(split=float("nan"))
     votes = dict(observations.compared())[setup]
     return _split(votes, "share").to_frame("split").assign(score=float("nan"), gap=float("nan"))
+
+
+def _scores(answers: pd.DataFrame) -> pd.DataFrame:
+    by_unit = answers.groupby(["key", "system"])["score"].mean().groupby("key")
+    return pd.DataFrame({"score": by_unit.mean(), "gap": by_unit.max() - by_unit.min()})
 
 
 def _split(judgments: pd.DataFrame, column: str) -> pd.Series:

@@ -104,7 +104,7 @@ def test_no_name_endpoint_attribute_or_time_is_in_it(study):
     text = " ".join(f"{name} {data.decode()}" for name, data in unpacked(made.data).items()).lower()
     assert [s for s in (*SECRETS, "127.0.0.1", "lab_key", "010-555", "2031-") if s in text] == []
     assert "ask [name], [name]가 or [name]@lab.example" in text
-    assert made.warnings == []
+    assert {"was replaced" in warning for warning in made.warnings} == {True}
 
 
 def test_it_loads_to_the_same_results_once(study):
@@ -143,7 +143,7 @@ def test_a_name_in_what_was_tested_stays_and_the_lead_is_told(study):
     load("units", [{"id": 7, "question": "Is Xiomara late?"}])
     made = export_report(study, "zip", by="ottoline")
     assert b"Is Xiomara late?" in unpacked(made.data)["raw/units.csv"]
-    [warning] = made.warnings
+    [warning] = [warning for warning in made.warnings if "was replaced" not in warning]
     assert 'units.csv, column "question", row 8' in warning
 
 

@@ -1,22 +1,16 @@
 import json
-import signal
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 
 from annotate.management.base import NunchiCommand, find_study, number_from
+from annotate.management.runs import stops, watch
 from evaluation.generation.background import DEFAULT_CONCURRENCY, MOST_CONCURRENCY, log_generation
 from evaluation.generation.missing import Request, find_missing
-from evaluation.generation.run import Run, Tally
+from evaluation.generation.run import Run
 from evaluation.models.activity import BY_COMMAND
 from evaluation.text import counted, printable
-
-_CAUSES_SHOWN = 3
 
 
 class Command(NunchiCommand):
@@ -52,22 +46,15 @@ class Command(NunchiCommand):
 
         log_generation(found, missing.requests, by=BY_COMMAND)
         run = Run(found, missing.requests, concurrency=concurrency)
-        columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-        with Progress(*columns, console=Console(stderr=True)) as bar, _stop_on_interrupt(run, bar):
-            job = bar.add_task("Generating", total=len(missing.requests))
-            run.finish(on_progress=lambda settled: bar.update(job, completed=settled))
-        for system, tally in run.tallies.items():
-            self.stdout.write("\n".join(_summary(system, tally)))
+        self.stdout.write(watch(run, "Generating", total=len(missing.requests)))
         self.warn_of_own_names(found)
+        self.warn_of_undecided(found)
         if left := sum(t.failures.total() + t.not_tried for t in run.tallies.values()):
-            stops = [
-                f"{name} was stopped: {t.stopped}" for name, t in run.tallies.items() if t.stopped
-            ]
             advice = (
                 f"{counted(left, 'answer is', 'answers are')} still missing. "
                 "Once the cause is mended, the same command goes on from here."
             )
-            raise CommandError("\n".join([*stops, advice]))
+            raise CommandError("\n".join([*stops(run), advice]))
 
     def _preview(self, requests: list[Request]) -> None:
         self.stdout.write(f"{counted(len(requests), 'call')} would be made.")
@@ -80,32 +67,3 @@ class Command(NunchiCommand):
             for message in request.messages:
                 lines = map(printable, message["content"].splitlines())
                 self.stdout.write("\n".join([f"\n[{message['role']}]", *lines]))
-
-
-@contextmanager
-def _stop_on_interrupt(run: Run, bar: Progress) -> Iterator[None]:
-    def stop(*_: object) -> None:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        bar.console.print("Waiting for the calls in flight. Press Ctrl-C again to abandon them.")
-        run.stop()
-
-    before = signal.signal(signal.SIGINT, stop)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, before)
-
-
-def _summary(system: str, tally: Tally) -> Iterator[str]:
-    parts = [counted(tally.answers, "answer"), f"{tally.failures.total():,} failed"]
-    parts.append(f"{tally.truncated:,} truncated")
-    others = {
-        "empty": tally.empty,
-        "not tried": tally.not_tried,
-        "stored elsewhere": tally.elsewhere,
-    }
-    parts += [f"{count:,} {what}" for what, count in others.items() if count]
-    tokens = f"{tally.prompt_tokens:,} prompt and {tally.completion_tokens:,} completion tokens"
-    yield f"{system}: {', '.join(parts)}; {tokens}"
-    for cause, count in tally.failures.most_common(_CAUSES_SHOWN):
-        yield f"  {count:,} × {cause}"

@@ -70,3 +70,4 @@ class Command(NunchiCommand):
         self.say(*summary.lines(), *["This was a dry run: nothing was stored."] * dry_run)
         if table == "answers" and not dry_run:
             self.warn_of_own_names(find_study(study))
+            self.warn_of_undecided(find_study(study))

@@ -2,11 +2,12 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
-from evaluation.reports.formatting import p_value, some
-from evaluation.reports.layout import Cell, Fold, Grid, IntervalPlot, IntervalRow, Part, count
+from evaluation.reports.formatting import some
+from evaluation.reports.layout import Cell, Fold, Grid, Part, count, p_cell
 from evaluation.reports.parts import ranks
 from evaluation.reports.parts.measure import Measure
 from evaluation.reports.parts.scores import overall_scores
+from evaluation.reports.plots.shapes import IntervalPlot, IntervalRow
 from evaluation.reports.rank_groups import APART, CONFLICT
 from evaluation.stats.comparisons import SIGNIFICANCE
 
@@ -14,7 +15,7 @@ from evaluation.stats.comparisons import SIGNIFICANCE
 def differences_part(measure: Measure) -> Part:
     heading, groups = _("Is the difference real?"), measure.own(measure.results.rank_groups)
     if len(groups) < 2:
-        finding = _("Only one system has ratings, so there is nothing to compare it with.")
+        finding = _("Only one system has a score, so there is nothing to compare it with.")
         return Part(heading, finding, "differences")
 
     overall = {row.system: row for row in overall_scores(measure)}
@@ -35,12 +36,15 @@ def differences_part(measure: Measure) -> Part:
         )
     title = _("Scores with their intervals. Systems that share a letter can’t be told apart.")
     is_plain = not any(APART in row.note or CONFLICT in row.note for row in groups)
+    remarks = list(ranks.survival_remarks(groups))
+    if measure.is_judged:
+        remarks.append(ranks.sensitivity_remark(measure))
     return Part(
         heading,
         ranks.pairs_finding(groups),
         "differences",
         cautions=list(_cautions(measure)),
-        remarks=[*ranks.survival_remarks(groups), ranks.sensitivity_remark(measure)],
+        remarks=remarks,
         # Means over different units would show what the letters deny.
         plots=[IntervalPlot(title, _("Score"), tuple(points))] * is_plain,
         folds=[
@@ -74,7 +78,7 @@ def _comparisons(measure: Measure) -> Grid:
             [
                 Cell(ranks.against(row.system_a, row.system_b)),
                 grid.estimate(row.difference, row, strong=is_real, evidence=evidence),
-                *(Cell("—" if p is None else p_value(p), p) for p in (row.p, row.p_holm)),
+                *map(p_cell, (row.p, row.p_holm)),
                 count(row.units),
             ]
         )

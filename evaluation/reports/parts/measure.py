@@ -11,13 +11,17 @@ Row = TypeVar("Row")
 
 @dataclass(frozen=True)
 class Measure:
-    """A criterion, or preference, in one setup."""
+    """A criterion, or preference, or accuracy, in one setup."""
 
     results: Results
     setup: str
     name: str
-    #: Its ratings or votes.
+    #: Its ratings, votes or choices.
     judgments: pd.DataFrame
+
+    @property
+    def is_judged(self) -> bool:
+        return "assessor" in self.judgments
 
     def own(self, rows: Iterable[Row]) -> list[Row]:
         return [

@@ -5,7 +5,7 @@ from itertools import combinations, groupby, islice
 from django.utils.translation import gettext as _
 from scipy.stats import binomtest
 
-from evaluation.reports import layout
+from evaluation.reports.plots import shapes
 from evaluation.reports.formatting import percent, some
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count
 from evaluation.reports.parts import ranks
@@ -39,11 +39,11 @@ def ranking_part(measure: Measure) -> Part:
         ranks.sensitivity_remark(measure, most=MOST_LEFT_OUT),
     ]
     points = tuple(
-        layout.IntervalRow(row.system, strengths[row.system], row.ci_low, row.ci_high, group.groups)
+        shapes.IntervalRow(row.system, strengths[row.system], row.ci_low, row.ci_high, group.groups)
         for row, group in zip(ranking, groups, strict=True)
     )
     title = _("Strengths with their intervals. Systems that share a letter can’t be told apart.")
-    part.plots = [layout.IntervalPlot(title, _("Strength"), points)]
+    part.plots = [shapes.IntervalPlot(title, _("Strength"), points)]
     return part
 
 
@@ -128,7 +128,7 @@ def head_to_head_part(measure: Measure) -> Part:
     for share in measure.own(measure.results.unit_shares):
         shares[share.system].append(share.share)
     rows = tuple(
-        layout.ShareRow(
+        shapes.ShareRow(
             row.system,
             tuple(sorted(shares[row.system], reverse=True)),
             _("preferred on %(count)s of %(total)s units") % _units(row),
@@ -141,8 +141,8 @@ def head_to_head_part(measure: Measure) -> Part:
         "head_to_head",
         grids=[_matrix_grid(measure, title, systems, matrix), *_by_category(measure, systems)],
         plots=[
-            layout.MatrixPlot(title, systems, matrix),
-            layout.SharePlot(_("Each system’s share of the votes on each unit, sorted"), rows),
+            shapes.MatrixPlot(title, systems, matrix),
+            shapes.SharePlot(_("Each system’s share of the votes on each unit, sorted"), rows),
         ],
         folds=[Fold(_("Wins, losses and ties for each pair"), [_wins_grid(measure, wins)])],
     )

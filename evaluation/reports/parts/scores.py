@@ -1,14 +1,15 @@
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 from django.utils.translation import gettext as _
 
 from evaluation.reports import gaps
 from evaluation.reports.formatting import figure, some
-from evaluation.reports.layout import BoxPlot, BoxRow, Cell, Grid, Part, count
+from evaluation.reports.layout import Cell, Grid, Part, count
 from evaluation.reports.parts.measure import Measure
 from evaluation.reports.parts.ranks import leader_finding, rank_cell
+from evaluation.reports.plots.shapes import BoxPlot, BoxRow
 from evaluation.reports.rank_groups import APART, CONFLICT
 from evaluation.reports.rows import Score
 from evaluation.stats.boxes import box
@@ -32,9 +33,9 @@ def scores_part(measure: Measure) -> Part:
         _("Scores"),
         _finding(measure, rated),
         "scores",
-        cautions=list(_cautions(measure, overall)),
+        cautions=list(score_cautions(measure)),
         lists_gaps=bool(measure.own(measure.results.gaps)),
-        grids=[_grid(measure, [row.system for row in overall])],
+        grids=[scores_grid(measure, _("Scores from 0 to 100"))],
         plots=[BoxPlot(title, boxes)],
     )
 
@@ -51,7 +52,7 @@ def _finding(measure: Measure, rated: dict[str, float]) -> str:
     )
 
 
-def _grid(measure: Measure, systems: Sequence[str]) -> Grid:
+def scores_grid(measure: Measure, title: str) -> Grid:
     cells = {(s.system, s.scope, s.category): s for s in measure.own(measure.results.scores)}
     order = ("overall", "macro", "category")
     columns = sorted(dict.fromkeys(key[1:] for key in cells), key=lambda c: order.index(c[0]))
@@ -60,7 +61,7 @@ def _grid(measure: Measure, systems: Sequence[str]) -> Grid:
     ranked = len(ranks) > 1
     grid = Grid(
         "scores",
-        _("Scores from 0 to 100"),
+        title,
         [
             _("System"),
             *[_("Rank")] * ranked,
@@ -68,7 +69,7 @@ def _grid(measure: Measure, systems: Sequence[str]) -> Grid:
             _("Units"),
         ],
     )
-    for system in systems:
+    for system in (row.system for row in overall_scores(measure)):
         row = [cells[system, *column] for column in columns]
         estimates = [
             grid.estimate(
@@ -86,12 +87,15 @@ def _grid(measure: Measure, systems: Sequence[str]) -> Grid:
     return grid
 
 
-def _cautions(measure: Measure, overall: Sequence[Score]) -> Iterator[str]:
+def score_cautions(measure: Measure) -> Iterator[str]:
+    overall = overall_scores(measure)
     found = measure.own(measure.results.gaps)
     messages = {
         gaps.NO_RATING: _("Unfinished: answers with no rating: %(systems)s."),
         gaps.FEW_RATINGS: _("Unfinished: answers with fewer than %(wanted)s ratings: %(systems)s."),
-        gaps.NO_ANSWER: _("Unfinished: units with no answer: %(systems)s."),
+        gaps.NO_ANSWER: _("Unfinished: units with no answer: %(systems)s.")
+        if measure.is_judged
+        else _("Unfinished: missing answers: %(systems)s."),
     }
     for kind, message in messages.items():
         if counts := Counter(gap.system for gap in found if gap.gap == kind):
@@ -102,7 +106,7 @@ def _cautions(measure: Measure, overall: Sequence[Score]) -> Iterator[str]:
             "Unbalanced: the systems are not all scored on the same units. "
             "Each comparison uses only the units that both of its systems have."
         )
-    if uneven := gaps.units_with_other_assessors(measure.judgments):
+    if measure.is_judged and (uneven := gaps.units_with_other_assessors(measure.judgments)):
         yield _(
             "Unbalanced: on %(count)s of %(total)s units, the systems were not all rated by the "
             "same assessors, so a strict or lenient assessor doesn’t cancel out."

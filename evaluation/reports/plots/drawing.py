@@ -14,10 +14,10 @@ from django.utils.translation import gettext as _
 from matplotlib.figure import Figure
 from matplotlib.patheffects import Normal
 
-from evaluation.reports.layout import Plot
 from evaluation.reports.plots import kinds
 from evaluation.reports.plots.fonts import alias, choose_fonts
 from evaluation.reports.plots.labels import label
+from evaluation.reports.plots.shapes import Plot
 from evaluation.tables.display import one_line, spelled
 
 # matplotlib's settings and its list of fonts belong to the whole process.

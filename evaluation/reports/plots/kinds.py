@@ -2,17 +2,25 @@
 
 from collections.abc import Callable, Sequence
 from math import ceil
+from typing import Any
 
 import numpy as np
 from django.utils.translation import gettext as _
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.patches import Rectangle
+from matplotlib.patches import Patch, Rectangle
 from matplotlib.ticker import PercentFormatter
 
 from evaluation.reports.formatting import percent
-from evaluation.reports.layout import BoxPlot, IntervalPlot, MatrixPlot, Plot, SharePlot
+from evaluation.reports.plots.shapes import (
+    BoxPlot,
+    IntervalPlot,
+    MatrixPlot,
+    Plot,
+    SharePlot,
+    StackPlot,
+)
 
 #: Wraps a text to a width in letters.
 Label = Callable[[str, float], str]
@@ -20,6 +28,17 @@ Label = Callable[[str, float], str]
 _BLUE, _TINT, _INK, _RULE = "#0072b2", "#cfe5f3", "#1a1a1a", "#dddddd"
 # In inches. A figure is as wide as a paper's text.
 _WIDTH, LINE = 6.3, 0.16
+# After Okabe and Ito, each with the ink that shows on it and a hatch for print in grey.
+_FILLS = (
+    ("#0072b2", "white", ""),
+    ("#e69f00", "k", ""),
+    ("#f0e442", "k", "..."),
+    ("#cc79a7", "k", "///"),
+    ("#56b4e9", "k", "\\\\\\"),
+    ("#009e73", "k", "xxx"),
+    ("#d9d9d9", "k", ""),
+    ("#4d4d4d", "white", ""),
+)
 _NAME_WIDTH, _PANELS_ACROSS = 30, 3
 
 
@@ -34,6 +53,8 @@ def words(plot: Plot) -> list[str]:
             return [*_share_axes(), *(row.system + row.summary for row in plot.rows)]
         case MatrixPlot():
             return list(plot.systems)
+        case StackPlot():
+            return [*(name for name, _fill in plot.kinds), *(row.system for row in plot.rows)]
     raise TypeError(plot.kind)
 
 
@@ -47,6 +68,8 @@ def draw(figure: Figure, plot: Plot, label: Label) -> None:
             _shares(figure, plot, label)
         case MatrixPlot():
             _matrix(figure, plot, label)
+        case StackPlot():
+            _stacks(figure, plot, label)
 
 
 def _score_axis() -> str:
@@ -126,6 +149,29 @@ def _shares(figure: Figure, plot: SharePlot, label: Label) -> None:
     along, up = _share_axes()
     figure.supxlabel(label(along, 60), fontsize=9)
     figure.supylabel(label(up, 60), fontsize=9)
+
+
+def _filled(fill: int) -> dict[str, Any]:
+    colour, _ink, hatch = _FILLS[fill]
+    return {"facecolor": colour, "hatch": hatch, "edgecolor": "white", "linewidth": 0.8}
+
+
+def _stacks(figure: Figure, plot: StackPlot, label: Label) -> None:
+    axes = _rows(figure, [row.system for row in plot.rows], label)
+    for y, (_row, _description, segments) in enumerate(plot.placed):
+        for part in segments:
+            colour, ink, _hatch = _FILLS[part.fill]
+            axes.add_patch(Rectangle((part.start, y - 0.38), part.size, 0.76, **_filled(part.fill)))
+            if part.label:
+                backing = {"facecolor": colour, "edgecolor": "none", "pad": 0.8}
+                axes.text(part.middle, y, part.label, c=ink, ha="center", va="center", bbox=backing)
+    axes.set_xlim(0, 100)
+    axes.xaxis.set_major_formatter(PercentFormatter(100))
+    names = [label(name, _NAME_WIDTH) for name, _fill in plot.kinds]
+    handles = [Patch(**_filled(fill)) for _name, fill in plot.kinds]
+    figure.legend(handles, names, loc="outside lower center", ncols=3, frameon=False, fontsize=8)
+    lines = ceil(len(names) / 3) * _lines(names)
+    figure.set_figheight(figure.get_figheight() + LINE * lines)
 
 
 def _matrix(figure: Figure, plot: MatrixPlot, label: Label) -> None:

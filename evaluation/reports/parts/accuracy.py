@@ -1,0 +1,121 @@
+"""Multiple choice: how often a system chose the correct option."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from django.utils.translation import gettext as _
+
+from evaluation.models.answers import INVALID, REFRAINED
+from evaluation.reports.formatting import figure, percent, some
+from evaluation.reports.layout import Cell, Fold, Grid, Part, count, number
+from evaluation.reports.parts.measure import Measure
+from evaluation.reports.parts.ranks import leader_finding
+from evaluation.reports.parts.scores import overall_scores, score_cautions, scores_grid
+from evaluation.reports.rows import Accuracy
+
+#: From this share of the showings on, one place holds the key too often.
+_LOPSIDED = 0.8
+
+
+def accuracy_part(measure: Measure) -> Part:
+    values = {row.system: row.score for row in overall_scores(measure) if row.score is not None}
+    order = list(values)
+    rows = sorted(measure.own(measure.results.accuracy), key=lambda row: order.index(row.system))
+    overall = [row for row in rows if row.scope == "overall"]
+    by_category = _details(
+        measure, [row for row in rows if row.scope != "overall"], _("The same for each category")
+    )
+    return Part(
+        _("Accuracy"),
+        _finding(measure, values),
+        "accuracy",
+        cautions=[*score_cautions(measure), *_cautions(measure, overall)],
+        lists_gaps=bool(measure.own(measure.results.gaps)),
+        remarks=list(_remarks(measure, overall)),
+        grids=[
+            scores_grid(measure, _("Accuracy in percent")),
+            _details(measure, overall, _("Accuracy in percent, and replies that chose no option")),
+        ],
+        folds=[Fold(by_category.title, [by_category])] * bool(by_category.rows),
+    )
+
+
+def _finding(measure: Measure, values: dict[str, float]) -> str:
+    if len(values) == 1:
+        [(system, value)] = values.items()
+        words = {"system": system, "value": figure(value)}
+        return _("%(system)s has an accuracy of %(value)s.") % words
+    return leader_finding(
+        measure,
+        values,
+        alone=_("%(first)s has the highest accuracy, %(value)s."),
+        shared=_("The highest accuracy, %(value)s, is shared by %(systems)s."),
+    )
+
+
+def _remarks(measure: Measure, overall: Sequence[Accuracy]) -> Iterator[str]:
+    chance = {row.system: row.chance for row in overall}
+    levels = dict.fromkeys(figure(level) for level in sorted(chance.values()))
+    remark = _("Guessing scores %s.") % " / ".join(levels)
+    if unproven := [
+        row.system
+        for row in overall_scores(measure)
+        if row.ci_low is not None and row.ci_low <= chance[row.system]
+    ]:
+        remark += " " + _("Not clearly above that: %s.") % some(unproven)
+    yield remark
+    if (mark := overall[0].pass_mark) is not None:
+        passing = some([row.system for row in overall if row.passes == "yes"]) or _("none")
+        yield _("The pass mark is %(mark)s. Systems that reach it: %(systems)s.") % {
+            "mark": figure(mark),
+            "systems": passing,
+        }
+
+
+def _cautions(measure: Measure, overall: Sequence[Accuracy]) -> Iterator[str]:
+    if unread := [f"{row.system} ({row.undecided:,})" for row in overall if row.undecided]:
+        yield _(
+            "Unfinished: replies that the rules couldn’t read count as invalid until a model or a "
+            "person reads them: %s."
+        ) % some(unread)
+    places = measure.judgments["key_place"].value_counts(normalize=True)
+    if measure.judgments["unit"].nunique() >= 5 and places.iloc[0] >= _LOPSIDED:
+        yield _(
+            "The correct option stood in place %(place)s in %(share)s of the prompts, so a liking "
+            "for that place looks like knowledge."
+        ) % {"place": places.index[0], "share": percent(places.iloc[0], 0)}
+    every = measure.results.observations.choices
+    if keyless := every.loc[
+        (every["setup"] == measure.setup) & every["score"].isna(), "unit"
+    ].nunique():
+        yield _("Units with no correct option are left out: %s.") % f"{keyless:,}"
+
+
+def _details(measure: Measure, rows: Sequence[Accuracy], title: str) -> Grid:
+    has_mark = any(row.pass_mark is not None for row in rows)
+    grid = Grid(
+        "accuracy",
+        title,
+        [
+            *(_("System"), _("Accuracy"), _("Among answered"), _("Deviation over trials")),
+            _("Chance"),
+            *[_("Passes")] * has_mark,
+            *(_("Refrained"), _("Invalid"), _("Replies")),
+        ],
+    )
+    for row in rows:
+        about = measure.evidence(system=row.system, category=row.category)
+        grid.rows.append(
+            [
+                Cell(" · ".join(filter(None, (row.system, row.category)))),
+                replace(number(row.accuracy, **about), strong=True),
+                number(row.among_answered),
+                replace(number(row.sd), note=grid.noted(row.note)),
+                number(row.chance),
+                *[Cell(_("yes") if row.passes == "yes" else _("no"))] * has_mark,
+                count(row.refrained, **about, kind=REFRAINED),
+                count(row.invalid, **about, kind=INVALID),
+                count(row.answers),
+            ]
+        )
+    return grid
