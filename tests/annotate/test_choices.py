@@ -34,7 +34,7 @@ def add_replies(*texts):
 
 @needs_public_data
 def test_the_pragmatics_units_run_through_the_grid(nunchi, endpoint):
-    load("units", PUBLIC_DATA / "korean-pragmatics" / "units.csv")
+    load("units", PUBLIC_DATA / "korean-pragmatics" / "korean_pragmatics_testset.csv")
     keys = {unit.options[0].strip(): unit.statement.strip() for unit in Unit.objects.all()}
     add_examples()
 
@@ -48,7 +48,9 @@ def test_the_pragmatics_units_run_through_the_grid(nunchi, endpoint):
     endpoint.reply = reply
     systems = (f'[systems.{name}]\nbase_url = "{endpoint.url}"\n' for name in ("one", "oracle"))
     design('language = "ko"\n' + "".join(systems) + CHOICE)
-    assert nunchi("grid", "s").stdout == "Added: c-1shot, c-4shot, c-cot, c-1shot-cot, c-4shot-cot\n"
+    assert (
+        nunchi("grid", "s").stdout == "Added: c-1shot, c-4shot, c-cot, c-1shot-cot, c-4shot-cot\n"
+    )
     assert "there already" in nunchi("grid", "s").stdout
     nunchi("generate", "s", "--concurrency", 16)
     rows = export("scores", scope="overall")
@@ -56,7 +58,7 @@ def test_the_pragmatics_units_run_through_the_grid(nunchi, endpoint):
         ("one", 25, 120),
         ("oracle", 100, 120),
     ] * 6
-    assert "Systems by setup" in nunchi("report", "s", "--output", "/dev/stdout").stdout
+    assert "told apart from the base, c," in nunchi("report", "s").stdout
 
 
 def test_the_reader_reads_only_what_is_undecided_and_a_person_stands(nunchi, endpoint, lead):
@@ -116,9 +118,9 @@ def test_a_setup_is_previewed_before_it_is_saved(lead):
     assert Study.objects.get().setups.get().name == "open"
     assert "needs {options}" in lead.press("Save", name="c", template="{question}").text
     lead.press("Save", template="")
-    assert list(Study.objects.get().setups.values_list("name", "format", "shuffle", "template")) == [
-        ("c", "choice", False, "")
-    ]
+    assert list(
+        Study.objects.get().setups.values_list("name", "format", "shuffle", "template")
+    ) == [("c", "choice", False, "")]
 
 
 def test_one_action_adds_the_grid(lead):

@@ -23,7 +23,12 @@ def add_choice_units(count, first=1):
 def add_examples():
     shared = {"role": "example", "correct": 1, "rationale": "Because it fits."}
     rows = (
-        {"id": f"{c}{n}", "category": c, "question": f"Example of {c}, {n}?", **_options(c + str(n))}
+        {
+            "id": f"{c}{n}",
+            "category": c,
+            "question": f"Example of {c}, {n}?",
+            **_options(c + str(n)),
+        }
         | shared
         for c in "wxyz"
         for n in range(2)

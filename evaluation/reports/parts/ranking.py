@@ -5,11 +5,11 @@ from itertools import combinations, groupby, islice
 from django.utils.translation import gettext as _
 from scipy.stats import binomtest
 
-from evaluation.reports.plots import shapes
 from evaluation.reports.formatting import percent, some
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count
 from evaluation.reports.parts import ranks
 from evaluation.reports.parts.measure import Measure
+from evaluation.reports.plots import shapes
 from evaluation.reports.preferences import MOST_LEFT_OUT
 from evaluation.reports.rows import Rank, RankGroup, Wins
 from evaluation.stats.comparisons import SIGNIFICANCE

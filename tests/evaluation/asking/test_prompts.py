@@ -33,7 +33,9 @@ def test_the_key_is_spread_as_evenly_as_the_counts_allow(count, size, trials, se
         assert max(counts) - min(counts) <= 1
 
 
-@pytest.mark.parametrize("last", ["None of the above", "all of these.", "위의 보기 모두 아님", "정답 없음"])
+@pytest.mark.parametrize(
+    "last", ["None of the above", "all of these.", "위의 보기 모두 아님", "정답 없음"]
+)
 def test_an_option_about_the_others_stays_last(last):
     unit = Unit(options=["a", "b", "c", last], correct=1)
     orders = {arrange(unit, key_place=n, luck=(n,), seed=1) for n in range(30)}

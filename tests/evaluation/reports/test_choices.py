@@ -32,7 +32,13 @@ def eight_units(db):
 def test_accuracy_and_what_stands_beside_it():
     answer("a", "11112r1i", "11213r4r")
     [row] = export("accuracy", scope="overall")
-    assert row == row | {"accuracy": 50, "chance": 25, "passes": "yes", "refrained": 3, "invalid": 1}
+    assert row == row | {
+        "accuracy": 50,
+        "chance": 25,
+        "passes": "yes",
+        "refrained": 3,
+        "invalid": 1,
+    }
     assert row["among_answered"] == pytest.approx(100 * 4 / 6)
     assert row["sd"] == pytest.approx(np.std([62.5, 37.5], ddof=1))
 
@@ -107,4 +113,4 @@ def test_the_public_replies_are_read_as_labelled():
     assert len(rows) == 55
     read = {(r["unit"], r["system"], str(r["trial"])): r for r in export("choices", "r")}
     found = [read[row["unit"], row["system"], row["trial"]] for row in rows]
-    assert [(str(r["outcome"]), r["method"]) for r in found] == [(r[LABEL], "rules") for r in rows]
+    assert [(str(r["outcome"]), r["method"]) for r in found] == [(r["expected"], "rules") for r in rows]
