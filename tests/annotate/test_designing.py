@@ -31,7 +31,11 @@ GENERAL = {
     "sample": True,
 }
 CRITERION = {"min": 0, "max": 3, "description": "Is it polite?"}
-SETUP = {"format": "choice", "trials": 3, "temperature": 0.0, "max_tokens": 512}
+SETUP = {
+    **{"format": "choice", "trials": 3, "temperature": 0.0, "max_tokens": 512, "shots": 1},
+    **{"reasoning": True, "rated": True, "shuffle": True, "pass_mark": 0.6},
+    **{"system_prompt": "Hi", "template": "{instruction}{examples}{question}{options}{reasoning}"},
+}
 PAIRWISE = {
     "assessors_per_pair": 2,
     "pairs_per_unit": 4,
@@ -69,6 +73,7 @@ def test_every_key_is_set_in_a_form_and_downloads_as_the_study_file(lead):
     )
     lead.follow("Add a system").press("Save", name="app")
     at_design(lead).follow("Turn on").press("Save", **PAIRWISE)
+    lead.get("/studies/s/design/reader/").press("Save", endpoint=endpoint.pk, model="r")
     lead.follow("Overview").press("Pause")
 
     file = at_design(lead).follow("Download the study file").content.decode()
@@ -79,12 +84,15 @@ def test_every_key_is_set_in_a_form_and_downloads_as_the_study_file(lead):
         "systems": {"gpt-4.1": system | {"parameters": {"top_p": 0.9}}, "app": {}},
         "setups": {"warm": SETUP | {"instructions": ["One", "Two\nlines"]}},
         "pairwise": PAIRWISE,
+        "reader": {"model": "r", **ADDRESS},
     }
     assert tomllib.loads(file) == expected
     # A key that is added to the study file needs a field, and a place in this test.
     assert {*expected, "closed"} == StudyFile.model_fields.keys()
     for name, section in SECTIONS.items():
-        given = expected[name] if name == "pairwise" else next(iter(expected[name].values()))
+        given = expected[name]
+        if name in ("criteria", "systems", "setups"):
+            given = next(iter(given.values()))
         assert given.keys() == section.model_fields.keys()
     design(file, "again")
     assert design_of(Study.objects.get(slug="again")) == current()

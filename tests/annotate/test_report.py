@@ -198,7 +198,7 @@ VARIED = {"kim": lambda u, s: 1 + u % 5, "lee": lambda u, s: 1 + (u + ord(s)) % 
             lambda: rate({"kim": VARIED["lee"]}),
             ["There is one assessor", "No item has two assessors"],
         ),
-        (8, "a", lambda: rate(VARIED), ["Only one system has ratings"]),
+        (8, "a", lambda: rate(VARIED), ["Only one system has a score"]),
         (1, "ab", lambda: rate(VARIED, units=1), ["only one unit is rated", "can’t be resampled"]),
         (
             8,

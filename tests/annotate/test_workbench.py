@@ -17,7 +17,7 @@ def test_the_page_shows_the_exported_figures_and_a_box_for_each_system():
     lead = Visitor("lead", slug="sample", role="lead")
     page = BeautifulSoup(lead.html, "html.parser")
     shown = {row.th.text: row.a.text for row in page.select_one(".grid tbody")("tr")}
-    overall = export("scores", "sample", scope="overall")
+    overall = export("scores", "sample", scope="overall", setup="open")
     assert shown == {row["system"]: figure(row["score"]) for row in overall}
     assert len(page.select(".boxes rect")) == 4
     assert "This is a sample" in lead.html

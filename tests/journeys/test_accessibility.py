@@ -1,3 +1,8 @@
+from itertools import product
+
+from tests.support.choices import add_choice_units
+from tests.support.studies import load
+
 """Every page, as axe sees it: on a laptop and a phone, light and dark, in both languages."""
 
 import pytest
@@ -8,7 +13,7 @@ from annotate.accounts.passwords import password_link
 from evaluation.loading.uploads import keep_upload
 from evaluation.models import Study
 from tests.support.desk import link_for
-from tests.support.studies import design, load
+from tests.support.studies import design
 from tests.support.workbench import PASSWORD, address, make_user, routes
 
 TALLY = {"system": "c", "answers": 1, "elsewhere": 0, "failures": [{"cause": "No", "count": 1}]}
@@ -63,6 +68,11 @@ def test_no_page_has_a_violation_or_scrolls_sideways(visit, study, width, scheme
         check()
 
     design('[systems.c]\nbase_url = "http://127.0.0.1:9/v1"')
+    design('[setups.open]\n[setups.mc]\nformat = "choice"\n[setups.cot]\nformat = "choice"')
+    add_choice_units(2, first=90)
+    replies = product((90, 91), "ab", ("mc", "cot"))
+    texts = {90: "2", 91: "Hard to say."}
+    load("answers", [{"unit": u, "system": s, "setup": m, "text": texts[u]} for u, s, m in replies])
     found = Study.objects.get()
     found.runs.create(total=2, concurrency=1, last_state="failed", tallies=[TALLY])
     keep_upload(found, table="units", name="units.csv", data=b"id,question,note\n1,q,a\n1,q,b")

@@ -48,6 +48,7 @@ def test_shared_units_stay_in_the_overlap_when_units_are_added():
 
 def test_only_open_answers_to_test_units_are_rated():
     design('[setups.open]\n[setups.mc]\nformat = "choice"')
+    load("units", "id,question,option_1,option_2\n1,q,yes,no")
     rows = "1,q,test,a,open,shown\n1,q,test,a,mc,2\n2,p,example,a,open,hidden\n"
     load("answers", "unit,question,role,system,setup,text\n" + rows)
     kim = Visitor("kim")

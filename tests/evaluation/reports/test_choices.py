@@ -113,4 +113,6 @@ def test_the_public_replies_are_read_as_labelled():
     assert len(rows) == 55
     read = {(r["unit"], r["system"], str(r["trial"])): r for r in export("choices", "r")}
     found = [read[row["unit"], row["system"], row["trial"]] for row in rows]
-    assert [(str(r["outcome"]), r["method"]) for r in found] == [(r["expected"], "rules") for r in rows]
+    assert [(str(r["outcome"]), r["method"]) for r in found] == [
+        (r["expected"], "rules") for r in rows
+    ]
