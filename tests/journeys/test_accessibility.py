@@ -1,9 +1,6 @@
-from itertools import product
-
-from tests.support.choices import add_choice_units
-from tests.support.studies import load
-
 """Every page, as axe sees it: on a laptop and a phone, light and dark, in both languages."""
+
+from itertools import product
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -12,8 +9,9 @@ from playwright.sync_api import expect
 from annotate.accounts.passwords import password_link
 from evaluation.loading.uploads import keep_upload
 from evaluation.models import Study
+from tests.support.choices import add_choice_units
 from tests.support.desk import link_for
-from tests.support.studies import design
+from tests.support.studies import design, load
 from tests.support.workbench import PASSWORD, address, make_user, routes
 
 TALLY = {"system": "c", "answers": 1, "elsewhere": 0, "failures": [{"cause": "No", "count": 1}]}
