@@ -55,7 +55,8 @@ def open_bundle(data: bytes, file_name: str) -> Bundle:
         with _naming(STUDY_FILE):
             design = read_study_file(files[STUDY_FILE])
             # A stranger's file must not decide where this server sends its keys.
-            if any(system.base_url or system.key_env for system in design.systems.values()):
+            callers = filter(None, (*design.systems.values(), design.reader))
+            if any(caller.base_url or caller.key_env for caller in callers):
                 raise InputError(_("names an endpoint, which a bundle may not"))
         # Respondents go first, so that the assessors keep their order.
         order = sorted(LOADERS, key=lambda table: table != "respondents")
