@@ -31,6 +31,7 @@ _WORDS = {
     Action.RELEASE: gettext_lazy("Released units"),
     Action.EXCLUDE: gettext_lazy("Excluded"),
     Action.INCLUDE: gettext_lazy("Included again"),
+    Action.WITHDRAW: gettext_lazy("Erased a participant who withdrew"),
     Action.EXPORT: gettext_lazy("Exported"),
 }
 _KINDS = {

@@ -11,11 +11,14 @@ from django.utils.translation import ngettext
 from evaluation.asking.prompts import check_setup
 from evaluation.errors import InputError
 from evaluation.loading.changing import changing, log_file
+from evaluation.loading.columns import is_column
 from evaluation.loading.describe import design_of, differences
+from evaluation.loading.headers import RESPONDENTS
 from evaluation.loading.source import whole_number
 from evaluation.loading.storing import assign
 from evaluation.loading.study_file import (
     SECTIONS,
+    BackgroundSection,
     CriterionSection,
     PairwiseSection,
     ReaderSection,
@@ -28,17 +31,22 @@ from evaluation.loading.study_file import (
 from evaluation.loading.summary import Summary
 from evaluation.models import (
     Activity,
+    Background,
     Call,
     Criterion,
+    Crowd,
     Endpoint,
     Pairwise,
     Reader,
     Setup,
     Study,
+    Survey,
     System,
 )
 from evaluation.models.activity import BY_COMMAND
 from evaluation.models.design import MOST_SCALE_STEPS, Named
+from evaluation.polling.openness import check_crowd
+from evaluation.polling.strata import split
 from evaluation.text import listed, quoted
 
 N = TypeVar("N", bound=Named)
@@ -90,6 +98,15 @@ def _design(study: Study, file: StudyFile, summary: Summary, *, as_admin: bool) 
             "reader.",
             summary,
         )
+    if file.survey is not None:
+        _apply(
+            Survey.objects.get_or_create(study=study)[0], file.survey.given(), "survey.", summary
+        )
+    for name, background in file.background.items():
+        _background(_find(study.background, name, summary), background, summary)
+    if file.crowd is not None:
+        _apply(Crowd.objects.get_or_create(study=study)[0], file.crowd.given(), "crowd.", summary)
+    check_crowd(study)
     study.settle_defaults()
 
     after = design_of(study)
@@ -230,6 +247,19 @@ def _warn_of_mixing(answers: int, changed: set[str], path: str, summary: Summary
         )
         keys = ", ".join(path + name for name in sorted(changed))
         summary.warnings.append(warning % {"count": f"{answers:,}", "keys": keys})
+
+
+def _background(row: Background, section: BackgroundSection, summary: Summary) -> None:
+    path = f"background.{row.name}."
+    if split(row.name) != [row.name] or is_column(row.name, RESPONDENTS):
+        raise InputError(f"background.{row.name}: " + _("can’t name an attribute. Choose another"))
+    _apply(row, section.given(), path, summary)
+    if len(row.levels) < 2:
+        raise InputError(f"{path}levels: " + _("needs two levels or more"))
+    if unknown := row.labels.keys() - set(row.levels):
+        raise InputError(
+            f"{path}labels: " + _("%s is none of the levels") % listed(sorted(unknown))
+        )
 
 
 def _pairwise(study: Study, section: PairwiseSection, summary: Summary) -> None:

@@ -6,8 +6,8 @@ from typing import Any
 import tomli_w
 from django.db.models import Model
 
-from evaluation.loading.study_file import SECTIONS, StudyFile
-from evaluation.models import Endpoint, Pairwise, Reader, Study, System
+from evaluation.loading.study_file import NAMED_SECTIONS, SECTIONS, StudyFile
+from evaluation.models import Crowd, Endpoint, Pairwise, Reader, Study, Survey, System
 
 #: Written only where they hold, so that applying an old file never reopens a study.
 STATES = ("paused", "closed", "sample")
@@ -28,6 +28,10 @@ def design_of(study: Study) -> dict[str, Any]:
         design["pairwise"] = _section("pairwise", pairwise, setup=setup, systems=names)
     reader = Reader.objects.filter(study=study).first()
     design["reader"] = reader and _with_endpoint("reader", reader)
+    for name, model in (("survey", Survey), ("crowd", Crowd)):
+        row = model.objects.filter(study=study).first()
+        design[name] = row and _section(name, row)
+    design["background"] = {b.name: _section("background", b) for b in study.background.all()}
     return design
 
 
@@ -43,9 +47,9 @@ def _with_endpoint(name: str, row: System | Reader) -> dict[str, Any]:
 
 def write_study_file(study: Study) -> bytes:
     design = {k: v for k, v in design_of(study).items() if v or k not in STATES}
-    for name in ("criteria", "systems", "setups"):
+    for name in NAMED_SECTIONS:
         design[name] = {key: _filled(section) for key, section in design[name].items()}
-    for name in ("pairwise", "reader"):
+    for name in SECTIONS.keys() - NAMED_SECTIONS:
         design[name] = design[name] and _filled(design[name])
     # A multi-line string is easier to edit, but would lose a carriage return.
     plain = "\\r" not in repr(design)

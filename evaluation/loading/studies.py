@@ -50,6 +50,7 @@ def copy_study(
         copy = _new(slug)
         Activity.log(copy, Activity.Action.COPY, study.slug, by=by)
         design = design_of(study) | {"title": title, "paused": False, "closed": False}
+        design["crowd"] = design["crowd"] and design["crowd"] | {"open": False}
         change_design(copy, design, by=by)
         for old, new in ((study.criteria, copy.criteria), (study.setups, copy.setups)):
             new.filter(name__in=old.filter(is_default=True).values("name")).update(is_default=True)

@@ -14,8 +14,9 @@ from pydantic_core import ErrorDetails
 from evaluation.errors import InputError
 from evaluation.loading.source import check_json
 from evaluation.models.answers import MOST_TRIALS
+from evaluation.polling.strata import crossed, is_no_answer, split
 from evaluation.tables.reading import decode
-from evaluation.text import clean_name, clean_text, printable
+from evaluation.text import clean_name, clean_text, printable, quoted
 
 MOST_SHOTS = 100
 LANGUAGE_TAG = r"^([a-zA-Z]{2,3}(-\w{2,8}){0,3})?$"
@@ -60,6 +61,31 @@ def check_parameters(parameters: dict[str, Any]) -> dict[str, Any]:
     return parameters
 
 
+def check_strata(text: str) -> str:
+    parts = split(text)
+    if not all(parts) or len(set(parts)) < len(parts):
+        raise ValueError(_("must name attributes, each once, as in age+gender"))
+    return crossed(parts)
+
+
+def check_levels(levels: list[str]) -> list[str]:
+    for level in levels:
+        if levels.count(level) > 1:
+            raise ValueError(_("has %s twice") % quoted(level))
+        if is_no_answer(level):
+            raise ValueError(_("needs no %s: every question offers that") % quoted(level))
+    return levels
+
+
+def check_address(url: str) -> str:
+    parts = urlsplit(url)
+    is_plain = url.isprintable() and " " not in url
+    if url and not (is_plain and parts.scheme in ("http", "https") and parts.hostname):
+        raise ValueError(_("must be an address that starts with https://"))
+    return url
+
+
+Address = Annotated[str, Field(max_length=1000), AfterValidator(check_address)]
 Name = Annotated[str, AfterValidator(_name)]
 Line = Annotated[str, AfterValidator(clean_name)]
 Text = Annotated[str, AfterValidator(clean_text)]
@@ -109,6 +135,7 @@ class SetupSection(Section):
     rated: bool = True
     shuffle: bool = True
     pass_mark: Annotated[float, Field(ge=0, le=1)] | None = None
+    country: Line = ""
 
 
 class PairwiseSection(Section):
@@ -117,6 +144,37 @@ class PairwiseSection(Section):
     setup: Name | None = None
     systems: list[Name] = []
     question: Text = ""
+
+
+class SurveySection(Section):
+    strata: Annotated[Line, AfterValidator(check_strata)] = ""
+    per_stratum: Annotated[int, Field(ge=1, le=10**6)] = 20
+    check_rate: Annotated[float, Field(ge=0, le=0.5)] = 0.15
+    ask_understanding: bool = True
+    failed_from: Annotated[int, Field(ge=1, le=1000)] = 1
+    inconsistent_from: Annotated[int, Field(ge=1, le=1000)] = 3
+    least_attention: Count = 1
+    least_paraphrases: Count = 3
+
+
+class CrowdSection(Section):
+    open: bool = False
+    task: Literal["survey", "compare"] = "survey"
+    per_person: Annotated[int, Field(ge=1, le=10_000)] = 50
+    consent: Text = ""
+    id_parameter: Name = "PROLIFIC_PID"
+    require_id: bool = False
+    completion_code: Line = ""
+    completion_url: Address = ""
+    full_url: Address = ""
+    joins_per_address: Annotated[int, Field(ge=1, le=10**6)] = 300
+    release_background: bool = False
+
+
+class BackgroundSection(Section):
+    question: Text = ""
+    levels: Annotated[list[Name], AfterValidator(check_levels)] = []
+    labels: dict[Name, Line] = {}
 
 
 class StudyFile(Section):
@@ -138,6 +196,9 @@ class StudyFile(Section):
     setups: dict[Name, SetupSection] = {}
     pairwise: PairwiseSection | None = None
     reader: ReaderSection | None = None
+    survey: SurveySection | None = None
+    crowd: CrowdSection | None = None
+    background: dict[Name, BackgroundSection] = {}
 
 
 SECTIONS: dict[str, type[Section]] = {
@@ -146,7 +207,12 @@ SECTIONS: dict[str, type[Section]] = {
     "setups": SetupSection,
     "pairwise": PairwiseSection,
     "reader": ReaderSection,
+    "survey": SurveySection,
+    "crowd": CrowdSection,
+    "background": BackgroundSection,
 }
+#: The sections that have a part for each name. The rest are there once, or not at all.
+NAMED_SECTIONS = ("criteria", "systems", "setups", "background")
 
 
 def read_study_file(data: bytes) -> StudyFile:

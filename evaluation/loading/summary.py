@@ -72,5 +72,6 @@ def _created_line(kind: str, names: list[str]) -> str:
         "setups": _("New setups: %(names)s"),
         "criteria": _("New criteria: %(names)s"),
         "assessors": _("New assessors: %(names)s"),
+        "backgrounds": _("New background questions: %(names)s"),
     }
     return lines.get(kind, f"New {kind}: %(names)s") % {"names": listed(names)}

@@ -138,6 +138,7 @@ class Migration(migrations.Migration):
                 ("rated", models.BooleanField(default=True)),
                 ("shuffle", models.BooleanField(default=True)),
                 ("pass_mark", models.FloatField(blank=True, null=True)),
+                ("country", models.CharField(blank=True, max_length=200)),
                 ("is_default", models.BooleanField(default=False, editable=False)),
             ],
             options={
@@ -164,6 +165,44 @@ class Migration(migrations.Migration):
                     models.UniqueConstraint(fields=("base_url", "key_env"), name="one_endpoint")
                 ],
             },
+        ),
+        migrations.CreateModel(
+            name="Opinion",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[("rated", "Rated"), ("cannot_judge", "Cannot Judge")],
+                        default="rated",
+                        max_length=12,
+                    ),
+                ),
+                ("comment", models.TextField(blank=True)),
+                (
+                    "origin",
+                    models.CharField(
+                        choices=[("desk", "Desk"), ("file", "File")], default="desk", max_length=4
+                    ),
+                ),
+                ("given_at", models.DateTimeField(blank=True, null=True)),
+                ("seconds", models.FloatField(blank=True, null=True)),
+                ("value", models.PositiveSmallIntegerField()),
+                ("understood", models.PositiveSmallIntegerField(blank=True, null=True)),
+                (
+                    "assessor",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="%(class)ss",
+                        to="evaluation.assessor",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Pair",
@@ -328,6 +367,15 @@ class Migration(migrations.Migration):
                 ("before", models.JSONField()),
                 ("given_at", models.DateTimeField(null=True)),
                 ("replaced_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "opinion",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="revisions",
+                        to="evaluation.opinion",
+                    ),
+                ),
                 (
                     "preference",
                     models.ForeignKey(
@@ -521,6 +569,31 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="PopulationShare",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("attribute", models.CharField(max_length=200)),
+                ("level", models.CharField(max_length=200)),
+                ("share", models.FloatField()),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="population",
+                        to="evaluation.study",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
             name="Job",
             fields=[
                 (
@@ -536,13 +609,15 @@ class Migration(migrations.Migration):
                             ("practice", "Practice"),
                             ("rate", "Rate"),
                             ("compare", "Compare"),
+                            ("survey", "Survey"),
                         ],
                         max_length=10,
                     ),
                 ),
                 ("rank", models.BigIntegerField()),
-                ("seats", models.PositiveSmallIntegerField()),
-                ("taken", models.PositiveSmallIntegerField(default=0)),
+                ("stratum", models.TextField(blank=True)),
+                ("seats", models.PositiveIntegerField()),
+                ("taken", models.PositiveIntegerField(default=0)),
                 (
                     "study",
                     models.ForeignKey(
@@ -599,6 +674,55 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="Crowd",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "token",
+                    models.CharField(
+                        default=evaluation.models.work.new_token,
+                        editable=False,
+                        max_length=24,
+                        unique=True,
+                    ),
+                ),
+                ("open", models.BooleanField(default=False)),
+                (
+                    "task",
+                    models.CharField(
+                        choices=[
+                            ("practice", "Practice"),
+                            ("rate", "Rate"),
+                            ("compare", "Compare"),
+                            ("survey", "Survey"),
+                        ],
+                        default="survey",
+                        max_length=10,
+                    ),
+                ),
+                ("per_person", models.PositiveIntegerField(default=50)),
+                ("consent", models.TextField(blank=True)),
+                ("id_parameter", models.CharField(default="PROLIFIC_PID", max_length=200)),
+                ("require_id", models.BooleanField(default=False)),
+                ("completion_code", models.CharField(blank=True, max_length=200)),
+                ("completion_url", models.CharField(blank=True, max_length=1000)),
+                ("full_url", models.CharField(blank=True, max_length=1000)),
+                ("joins_per_address", models.PositiveIntegerField(default=300)),
+                ("release_background", models.BooleanField(default=False)),
+                (
+                    "study",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, to="evaluation.study"
+                    ),
+                ),
+            ],
+        ),
         migrations.AddField(
             model_name="criterion",
             name="study",
@@ -607,6 +731,33 @@ class Migration(migrations.Migration):
                 related_name="criteria",
                 to="evaluation.study",
             ),
+        ),
+        migrations.CreateModel(
+            name="Background",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=200)),
+                ("question", models.TextField(blank=True)),
+                ("levels", models.JSONField(blank=True, default=list)),
+                ("labels", models.JSONField(blank=True, default=dict)),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="background",
+                        to="evaluation.study",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+                "abstract": False,
+            },
         ),
         migrations.AddField(
             model_name="assessor",
@@ -648,6 +799,7 @@ class Migration(migrations.Migration):
                             ("exclude", "Exclude"),
                             ("include", "Include"),
                             ("export", "Export"),
+                            ("withdraw", "Withdraw"),
                         ],
                         max_length=20,
                     ),
@@ -667,6 +819,31 @@ class Migration(migrations.Migration):
             options={
                 "verbose_name_plural": "activities",
             },
+        ),
+        migrations.CreateModel(
+            name="Survey",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("strata", models.CharField(blank=True, max_length=200)),
+                ("per_stratum", models.PositiveIntegerField(default=20)),
+                ("check_rate", models.FloatField(default=0.15)),
+                ("ask_understanding", models.BooleanField(default=True)),
+                ("failed_from", models.PositiveSmallIntegerField(default=1)),
+                ("inconsistent_from", models.PositiveSmallIntegerField(default=3)),
+                ("least_attention", models.PositiveSmallIntegerField(default=1)),
+                ("least_paraphrases", models.PositiveSmallIntegerField(default=3)),
+                (
+                    "study",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, to="evaluation.study"
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="System",
@@ -760,6 +937,7 @@ class Migration(migrations.Migration):
                             ("practice", "Practice"),
                             ("rate", "Rate"),
                             ("compare", "Compare"),
+                            ("survey", "Survey"),
                         ],
                         max_length=10,
                     ),
@@ -837,6 +1015,7 @@ class Migration(migrations.Migration):
                     models.CharField(blank=True, choices=[("a", "A"), ("b", "B")], max_length=1),
                 ),
                 ("comment", models.TextField(blank=True)),
+                ("understood", models.PositiveSmallIntegerField(null=True)),
                 ("answers", models.ManyToManyField(related_name="items", to="evaluation.answer")),
                 (
                     "pair",
@@ -939,6 +1118,16 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="opinion",
+            name="unit",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="opinions",
+                to="evaluation.unit",
+            ),
+        ),
+        migrations.AddField(
             model_name="job",
             name="unit",
             field=models.ForeignKey(
@@ -973,6 +1162,35 @@ class Migration(migrations.Migration):
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="flags",
+                        to="evaluation.unit",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Distribution",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "weighting",
+                    models.CharField(
+                        choices=[("none", "None"), ("strata", "Strata"), ("full", "Full")],
+                        default="none",
+                        max_length=6,
+                    ),
+                ),
+                ("shares", models.JSONField()),
+                (
+                    "unit",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="distributions",
                         to="evaluation.unit",
                     ),
                 ),
@@ -1086,6 +1304,60 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        migrations.CreateModel(
+            name="Participant",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("panel_id", models.CharField(blank=True, max_length=200)),
+                (
+                    "task",
+                    models.CharField(
+                        choices=[
+                            ("practice", "Practice"),
+                            ("rate", "Rate"),
+                            ("compare", "Compare"),
+                            ("survey", "Survey"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("consented_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("finished_at", models.DateTimeField(null=True)),
+                ("active_at", models.DateTimeField(null=True)),
+                ("released", models.BooleanField(default=False)),
+                (
+                    "assessor",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="participant",
+                        to="evaluation.assessor",
+                    ),
+                ),
+                (
+                    "crowd",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="participants",
+                        to="evaluation.crowd",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [models.Index(fields=["crowd", "active_at"], name="to_screen")],
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("panel_id", ""), _negated=True),
+                        fields=("crowd", "panel_id"),
+                        name="one_panel_id",
+                    )
+                ],
+            },
+        ),
         migrations.AddConstraint(
             model_name="preference",
             constraint=models.CheckConstraint(
@@ -1130,7 +1402,12 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="revision",
             constraint=models.CheckConstraint(
-                condition=models.Q(("rating", None), ("preference", None), _connector="XOR"),
+                condition=models.Q(
+                    models.Q(("opinion", None), ("preference", None), ("rating__isnull", False)),
+                    models.Q(("opinion", None), ("preference__isnull", False), ("rating", None)),
+                    models.Q(("opinion__isnull", False), ("preference", None), ("rating", None)),
+                    _connector="OR",
+                ),
                 name="revises_one_judgment",
             ),
         ),
@@ -1138,6 +1415,18 @@ class Migration(migrations.Migration):
             model_name="setup",
             constraint=models.UniqueConstraint(
                 fields=("study", "name"), name="one_setup_for_a_name"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="populationshare",
+            constraint=models.UniqueConstraint(
+                fields=("study", "attribute", "level"), name="one_share"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="populationshare",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("share__range", (0, 1))), name="share_is_a_share"
             ),
         ),
         migrations.AddConstraint(
@@ -1160,6 +1449,12 @@ class Migration(migrations.Migration):
                 ),
                 name="scale_rises",
                 violation_error_message="max must be above min, by at most 100",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="background",
+            constraint=models.UniqueConstraint(
+                fields=("study", "name"), name="one_background_for_a_name"
             ),
         ),
         migrations.AddConstraint(
@@ -1234,6 +1529,16 @@ class Migration(migrations.Migration):
             model_name="pair",
             constraint=models.UniqueConstraint(fields=("answer_a", "answer_b"), name="one_pair"),
         ),
+        migrations.AddConstraint(
+            model_name="opinion",
+            constraint=models.UniqueConstraint(fields=("unit", "assessor"), name="one_opinion"),
+        ),
+        migrations.AddConstraint(
+            model_name="opinion",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("value__range", (1, 5))), name="opinion_is_on_scale"
+            ),
+        ),
         migrations.AddIndex(
             model_name="job",
             index=models.Index(
@@ -1242,9 +1547,23 @@ class Migration(migrations.Migration):
                 name="open_jobs",
             ),
         ),
+        migrations.AddIndex(
+            model_name="job",
+            index=models.Index(
+                condition=models.Q(("taken__lt", models.F("seats"))),
+                fields=["study", "kind", "stratum", "taken", "rank"],
+                name="emptiest_jobs",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="job",
-            constraint=models.UniqueConstraint(fields=("unit", "kind"), name="one_job"),
+            constraint=models.UniqueConstraint(fields=("unit", "kind", "stratum"), name="one_job"),
+        ),
+        migrations.AddConstraint(
+            model_name="distribution",
+            constraint=models.UniqueConstraint(
+                fields=("unit", "weighting"), name="one_distribution"
+            ),
         ),
         migrations.AddConstraint(
             model_name="call",

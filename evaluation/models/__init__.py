@@ -3,10 +3,12 @@
 from evaluation.models import guard
 from evaluation.models.activity import Activity
 from evaluation.models.answers import Answer, Call
+from evaluation.models.crowd import Crowd, Participant
 from evaluation.models.design import Criterion, Endpoint, Pairwise, Reader, Setup, Study, System
 from evaluation.models.error_tags import ErrorTag
-from evaluation.models.judgments import Preference, Rating, Revision, Settlement
+from evaluation.models.judgments import Opinion, Preference, Rating, Revision, Settlement
 from evaluation.models.runs import GenerationRun
+from evaluation.models.survey import Background, Distribution, PopulationShare, Survey
 from evaluation.models.units import Unit
 from evaluation.models.uploads import Upload
 from evaluation.models.work import Assessor, Flag, Item, Job, Kind, Pair, Receipt, Task
@@ -15,8 +17,11 @@ __all__ = [
     "Activity",
     "Answer",
     "Assessor",
+    "Background",
     "Call",
     "Criterion",
+    "Crowd",
+    "Distribution",
     "Endpoint",
     "ErrorTag",
     "Flag",
@@ -24,8 +29,11 @@ __all__ = [
     "Item",
     "Job",
     "Kind",
+    "Opinion",
     "Pair",
     "Pairwise",
+    "Participant",
+    "PopulationShare",
     "Preference",
     "Rating",
     "Reader",
@@ -34,6 +42,7 @@ __all__ = [
     "Settlement",
     "Setup",
     "Study",
+    "Survey",
     "System",
     "Task",
     "Unit",

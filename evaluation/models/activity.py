@@ -28,6 +28,7 @@ class Activity(models.Model):
         EXCLUDE = "exclude"
         INCLUDE = "include"
         EXPORT = "export"
+        WITHDRAW = "withdraw"
 
     # Null for the one line that a deleted study leaves behind.
     study = models.ForeignKey(Study, models.CASCADE, null=True, related_name="activities")

@@ -193,6 +193,8 @@ class Setup(Named):
     # For a choice setup.
     shuffle = models.BooleanField(default=True)
     pass_mark = models.FloatField(null=True, blank=True)
+    # For an agree setup: ask how someone from this country would answer.
+    country = models.CharField(max_length=NAME_LENGTH, blank=True)
     is_default = models.BooleanField(default=False, editable=False)
 
     @property

@@ -16,7 +16,7 @@ from django.utils.translation import gettext
 
 from evaluation.models.answers import Answer
 from evaluation.models.design import Criterion, Setup, Study, System
-from evaluation.models.judgments import Preference, Rating, Settlement
+from evaluation.models.judgments import Opinion, Preference, Rating, Settlement
 from evaluation.models.units import Unit
 from evaluation.models.work import Assessor, Item
 from evaluation.text import gettext_noop, quoted
@@ -26,6 +26,7 @@ def _unit_is_judged(unit: Unit) -> bool:
     return (
         Rating.objects.filter(answer__unit=unit).exists()
         or Preference.objects.filter(answer_a__unit=unit).exists()
+        or unit.opinions.exists()
     )
 
 
@@ -94,6 +95,7 @@ _IDENTITIES: dict[type[models.Model], tuple[str, ...]] = {
     Answer: ("unit", "system", "setup", "trial"),
     Rating: ("answer", "assessor", "criterion", *Rating.VERDICT),
     Preference: ("answer_a", "answer_b", "assessor", *Preference.VERDICT),
+    Opinion: ("unit", "assessor", *Opinion.VERDICT),
     Settlement: ("answer", "criterion", "value"),
     **dict.fromkeys((System, Setup, Criterion, Assessor), ("study", "name")),
 }

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from evaluation.models.answers import Answer
 from evaluation.models.design import Criterion, Study
+from evaluation.models.units import Unit
 from evaluation.models.work import AnswerPair, Assessor, Side
 from evaluation.text import NAME_LENGTH
 
@@ -107,11 +108,31 @@ class Preference(Judgment, AnswerPair):
         return {"a": "b", "b": "a"}.get(value, value)
 
 
+class Opinion(Judgment):
+    VERDICT = ("value", "understood")
+    #: Not at all, partly, fully.
+    UNDERSTANDING = range(1, 4)
+
+    unit = models.ForeignKey(Unit, models.PROTECT, related_name="opinions", db_index=False)
+    value = models.PositiveSmallIntegerField()
+    understood = models.PositiveSmallIntegerField(null=True, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["unit", "assessor"], name="one_opinion"),
+            models.CheckConstraint(condition=Q(value__range=(1, 5)), name="opinion_is_on_scale"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.assessor}'s opinion on unit {self.unit}"
+
+
 class Revision(models.Model):
     """What a judgment said before it was changed."""
 
     rating = models.ForeignKey(Rating, models.PROTECT, null=True, related_name="revisions")
     preference = models.ForeignKey(Preference, models.PROTECT, null=True, related_name="revisions")
+    opinion = models.ForeignKey(Opinion, models.PROTECT, null=True, related_name="revisions")
     before = models.JSONField()
     given_at = models.DateTimeField(null=True)
     replaced_at = models.DateTimeField(default=timezone.now)
@@ -119,7 +140,10 @@ class Revision(models.Model):
     class Meta:
         constraints = [
             models.CheckConstraint(
-                condition=Q(rating=None) ^ Q(preference=None), name="revises_one_judgment"
+                condition=Q(rating__isnull=False, preference=None, opinion=None)
+                | Q(rating=None, preference__isnull=False, opinion=None)
+                | Q(rating=None, preference=None, opinion__isnull=False),
+                name="revises_one_judgment",
             ),
         ]
 

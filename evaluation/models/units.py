@@ -10,6 +10,14 @@ class UnitManager(models.Manager["Unit"]):
     def get_by_natural_key(self, slug: str, key: str) -> "Unit":
         return self.get(study__slug=slug, key=key)
 
+    def survey_questions(self) -> models.QuerySet["Unit"]:
+        """The test units that have no right answer."""
+        return self.filter(role=Unit.Role.TEST, correct=None)
+
+    def survey_checks(self) -> models.QuerySet["Unit"]:
+        """Attention checks, which have `expected`, and paraphrases, which have a `group`."""
+        return self.filter(role=Unit.Role.CHECK).exclude(expected="", group="")
+
 
 class Unit(models.Model):
     class Role(models.TextChoices):
@@ -53,6 +61,12 @@ class Unit(models.Model):
         """The text by which a person would most likely know the unit in a list."""
         return self.statement or self.context or self.question or self.choice_question
 
+    @property
+    def expected_points(self) -> set[int]:
+        """The opinions that pass this attention check."""
+        parts = [part.strip().removesuffix(".0") for part in self.expected.split("|")]
+        return set(map(int, parts)) if set(parts) <= set("12345") else set()
+
     def natural_key(self) -> tuple[str, str]:
         return (self.study.slug, self.key)
 
@@ -73,6 +87,8 @@ class Unit(models.Model):
             isinstance(value, str) for value in self.tags.values()
         ):
             raise ValidationError({"tags": _("must give a text for each name")})
+        if self.role == self.Role.CHECK and self.expected and not self.expected_points:
+            raise ValidationError({"expected": _("must be points from 1 to 5, as in 1 or 4|5")})
         count = len(self.options)
         if self.option_types and len(self.option_types) != count:
             cause = _("has %(types)s types for %(count)s options")

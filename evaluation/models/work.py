@@ -1,4 +1,4 @@
-"""Who is asked to judge what. Rating and comparing share these tables."""
+"""Who is asked to judge what. Rating, comparing and surveying share these tables."""
 
 import secrets
 from typing import ClassVar
@@ -21,6 +21,7 @@ class Kind(models.TextChoices):
     PRACTICE = "practice"
     RATE = "rate"
     COMPARE = "compare"
+    SURVEY = "survey"
 
 
 class Side(models.TextChoices):
@@ -68,25 +69,32 @@ class Pair(AnswerPair):
 
 
 class Job(models.Model):
-    """A unit to be rated, or compared, with a number of seats for assessors."""
+    """A unit to be judged in one way, with a number of seats for assessors."""
 
     #: The seats of a practice or check unit, which every assessor gets.
-    EVERYONE = 32_000
+    EVERYONE = 10**9
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="jobs")
     unit = models.ForeignKey(Unit, models.CASCADE, related_name="jobs", db_index=False)
     kind = models.CharField(max_length=10, choices=Kind)
     rank = models.BigIntegerField()
-    seats = models.PositiveSmallIntegerField()
-    taken = models.PositiveSmallIntegerField(default=0)
+    #: A survey question has a job for each stratum.
+    stratum = models.TextField(blank=True)
+    seats = models.PositiveIntegerField()
+    taken = models.PositiveIntegerField(default=0)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["unit", "kind"], name="one_job")]
+        constraints = [models.UniqueConstraint(fields=["unit", "kind", "stratum"], name="one_job")]
         indexes = [
             models.Index(
                 fields=["study", "kind", "rank"],
                 condition=Q(taken__lt=F("seats")),
                 name="open_jobs",
+            ),
+            models.Index(
+                fields=["study", "kind", "stratum", "taken", "rank"],
+                condition=Q(taken__lt=F("seats")),
+                name="emptiest_jobs",
             ),
         ]
 
@@ -130,7 +138,7 @@ class Task(models.Model):
 
 
 class Item(models.Model):
-    """One thing shown in a task: identical answers shown once, or a pair with its sides."""
+    """One thing shown in a task: identical answers, a pair with its sides, or a question."""
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="items", db_index=False)
     position = models.PositiveIntegerField()
@@ -140,6 +148,7 @@ class Item(models.Model):
     left = models.CharField(max_length=1, choices=Side, blank=True)
     # Copied to the item's judgments, but it may be written before there are any.
     comment = models.TextField(blank=True)
+    understood = models.PositiveSmallIntegerField(null=True)
 
     class Meta:
         ordering = ["position"]

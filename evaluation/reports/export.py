@@ -4,21 +4,13 @@ from dataclasses import astuple, fields
 from typing import TYPE_CHECKING
 
 from evaluation.models import Study
-from evaluation.reports import raw, rows
+from evaluation.reports import rows
+from evaluation.reports.raw import RAW
 from evaluation.tables.table import Table
 
 if TYPE_CHECKING:
     from evaluation.reports.results import Results
 
-RAW = {
-    "units": raw.units,
-    "answers": raw.answers,
-    "ratings": raw.ratings,
-    "preferences": raw.preferences,
-    "respondents": raw.respondents,
-    "settlements": raw.settlements,
-    "error_tags": raw.error_tags,
-}
 RESULTS = {
     "scores": rows.Score,
     "unit_scores": rows.UnitScore,
@@ -44,6 +36,7 @@ RESULTS = {
     "error_counts": rows.ErrorCount,
     "power": rows.Power,
 }
+__all__ = ["RAW", "RESULTS", "TABLES", "export_table", "result_table"]
 TABLES = (*RESULTS, *RAW)
 
 

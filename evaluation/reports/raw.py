@@ -109,3 +109,14 @@ def _in_name_order(row: dict[str, Any]) -> dict[str, Any]:
         for name in ("winner", "left"):
             row[name] = Preference.mirrored(row[name])
     return row
+
+
+RAW = {
+    "units": units,
+    "answers": answers,
+    "ratings": ratings,
+    "preferences": preferences,
+    "respondents": respondents,
+    "settlements": settlements,
+    "error_tags": error_tags,
+}

@@ -1,0 +1,1 @@
+"""What loading, judging and reporting a survey share: strata, and whose opinions count."""

@@ -1,0 +1,24 @@
+"""What a public link needs before it can be open."""
+
+from django.utils.translation import gettext as _
+
+from evaluation.errors import InputError
+from evaluation.models import Crowd, Kind, Pairwise, Study, Survey
+from evaluation.polling.strata import split
+from evaluation.text import listed
+
+
+def check_crowd(study: Study) -> None:
+    crowd = Crowd.objects.filter(study=study, open=True).first()
+    if crowd is None:
+        return
+    if crowd.task == Kind.COMPARE:
+        if not Pairwise.objects.filter(study=study, assessors_per_pair__gt=0).exists():
+            raise InputError(
+                "crowd.open: " + _("the crowd is to compare, so turn comparing on first")
+            )
+        return
+    asked = set(study.background.values_list("name", flat=True))
+    if unasked := [name for name in split(Survey.of(study).strata) if name not in asked]:
+        cause = _("the strata need a background question called %s")
+        raise InputError("crowd.open: " + cause % listed(unasked))

@@ -1,0 +1,32 @@
+"""Attributes and their levels, alone or crossed as in age+gender."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+NO_ANSWER = "prefer not to answer"
+_NO_ANSWER = re.compile(
+    r"(i)?prefer(red)?notto(answer|say)|noanswer|무응답|(응답|답변)(거부|안함|하지않음|하고싶지않음)|"
+)
+
+
+def split(text: str) -> list[str]:
+    return [part.strip() for part in text.split("+")] if text.strip() else []
+
+
+def crossed(parts: Iterable[str]) -> str:
+    return "+".join(parts)
+
+
+def is_no_answer(level: str) -> bool:
+    """An empty cell is none either."""
+    return bool(_NO_ANSWER.fullmatch(re.sub(r"[\s_.]", "", level.lower())))
+
+
+def level_of(attributes: Mapping[str, str], attribute: str) -> str:
+    """Someone who left out one part of a crossed attribute has no level of it."""
+    parts = [" ".join(attributes.get(name, "").split()) for name in split(attribute)]
+    return NO_ANSWER if any(map(is_no_answer, parts)) else crossed(parts)
+
+
+def same_attribute(a: str, b: str) -> bool:
+    return sorted(split(a)) == sorted(split(b))
