@@ -9,7 +9,7 @@ from django.views.i18n import set_language
 
 from annotate.accounts import account, people
 from annotate.accounts import views as accounts
-from annotate.desk import saving
+from annotate.desk import joining, saving
 from annotate.desk import views as desk
 from annotate.workbench import endpoints, rehearsing, studies
 
@@ -39,6 +39,8 @@ urlpatterns = [
     path("endpoints/", endpoints.endpoints, name="endpoints"),
     path("endpoints/<int:pk>/", endpoints.endpoint, name="endpoint"),
     path("new-study/", studies.new, name="new_study"),
+    path("join/<slug:token>/", joining.join, name="join"),
+    path("desk/<slug:desk>/withdraw/", joining.withdraw, name="withdraw"),
     path("desk/<slug:desk>/", include(_desk(desk, saving.save), namespace="desk")),
     path(
         "studies/<str:desk>/preview/",

@@ -96,6 +96,7 @@ const actions = {
   },
   comment() {
     const box = journey.unit.current.item.querySelector(".comment");
+    if (!box) return;
     box.open = true;
     box.querySelector("textarea").focus();
   },
@@ -148,6 +149,8 @@ function actionFor(event) {
     if (typing && !(isShown && target.value === current.value)) return actions.typed;
     return current.value ? actions.forward : null;
   }
+  // The arrows move within a group of radio buttons.
+  if (target.closest(".aside")) return null;
   const scrolls = Boolean(target.closest(".unit")) && target.scrollHeight > target.clientHeight;
   const sideways = typing || target.matches("table, math");
   if ((key === "ArrowUp" && !scrolls) || (key === "ArrowLeft" && !sideways)) return actions.back;
@@ -186,7 +189,11 @@ addEventListener("input", ({ target }) => {
   const comment = journey.unit.comments.find(({ typed }) => typed === target);
   if (comment) commentTimer = setTimeout(() => enter(comment, target.value), COMMENT_DELAY);
 });
-addEventListener("change", ({ target }) => target.matches("textarea, [type=number]") && enterTyped());
+addEventListener("change", ({ target }) => {
+  const aside = journey.unit.asides.find(({ inputs }) => inputs.includes(target));
+  if (aside) enter(aside, target.value);
+  if (target.matches("textarea, [type=number]")) enterTyped();
+});
 addEventListener("pagehide", () => {
   enterTyped();
   outbox.flush();

@@ -76,7 +76,7 @@ addEventListener("pageshow", (event) => event.persisted && location.reload());
 addEventListener("keydown", (event) => {
   const plain = !(event.ctrlKey || event.metaKey || event.altKey || event.target.matches("textarea"));
   if (plain && letterOf(event) === "g") byId("guide").togglePopover();
-  if (plain && letterOf(event) === "u") byId("units").click();
+  if (plain && letterOf(event) === "u") byId("units")?.click();
 });
 byId("guide").addEventListener("toggle", (event) => event.newState === "open" && event.target.focus());
 draw();

@@ -8,7 +8,7 @@ const barSize = new ResizeObserver((changes) => {
   if (height) document.documentElement.style.setProperty("--bar", `${height}px`);
 });
 
-/** A decision or a comment. Its value is the last one entered, whether saved or still waiting. */
+/** A decision, a comment or an aside. Its value is the last one entered, whether saved or still waiting. */
 class Field {
   constructor(box) {
     const was = box.querySelector("[name^=was-]");
@@ -62,6 +62,7 @@ export class Unit {
     this.token = main.dataset.task;
     this.steps = this.#all("fieldset").map((box) => new Field(box));
     this.comments = this.#all(".comment").map((box) => new Field(box));
+    this.asides = this.#all(".aside").map((box) => new Field(box));
     this.#outbox = outbox;
     for (const { box } of this.steps) barSize.observe(box);
     for (const { task, name, value } of outbox.waiting) {
@@ -83,7 +84,7 @@ export class Unit {
   }
 
   field(name) {
-    return [...this.steps, ...this.comments].find((field) => field.name === name);
+    return [...this.steps, ...this.comments, ...this.asides].find((field) => field.name === name);
   }
 
   stepsOf(item) {

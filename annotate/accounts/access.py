@@ -27,7 +27,7 @@ def _links(request: HttpRequest) -> QuerySet[Link]:
 
 def desks(request: HttpRequest) -> QuerySet[Assessor]:
     return Assessor.objects.filter(id__in=_links(request).values("assessor")).select_related(
-        "study"
+        "study", "participant__crowd"
     )
 
 

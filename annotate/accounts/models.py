@@ -56,8 +56,8 @@ class Token(models.Model):
     used_at = models.DateTimeField(null=True)
 
 
-class SignInAttempt(models.Model):
-    """A try that has not succeeded. The name is hashed, since it may be a mistyped password."""
+class Attempt(models.Model):
+    """A try at signing in or joining. Whose is hashed: a name may be a mistyped password."""
 
     digest = models.CharField(max_length=64, db_index=True)
     at = models.DateTimeField(default=timezone.now, db_index=True)

@@ -1,8 +1,10 @@
-"""Slowing the guessing of passwords.
+"""Slowing the guessing of passwords, and floods of participants.
 
-Tries are counted by name and not by address, because a classroom or a proxy shares one address.
+Passwords are counted by name and not by address, because a classroom or a proxy shares one address.
 """
 
+import contextlib
+import ipaddress
 import math
 from datetime import timedelta
 from typing import Any
@@ -14,7 +16,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import ngettext
 
-from annotate.accounts.models import SignInAttempt, User
+from annotate.accounts.models import Attempt, User
 
 TRIES = 5
 WINDOW = timedelta(minutes=10)
@@ -40,19 +42,36 @@ class ThrottledBackend(ModelBackend):
         return user
 
 
-def _digest(username: str) -> str:
-    return salted_hmac("sign-in", username.upper().casefold(), algorithm="sha256").hexdigest()
+def client_address(request: HttpRequest) -> str:
+    """Only a proxy on this machine or its network is believed about who is behind it."""
+    peer = str(request.META.get("REMOTE_ADDR", ""))
+    forwarded = request.headers.get("X-Forwarded-For", "").rpartition(",")[2].strip()
+    with contextlib.suppress(ValueError):
+        if forwarded and (not peer or ipaddress.ip_address(peer).is_private):
+            return forwarded
+    return peer
+
+
+def _digest(name: str) -> str:
+    return salted_hmac("sign-in", name.upper().casefold(), algorithm="sha256").hexdigest()
+
+
+def minutes_to_wait(name: str, *, most: int) -> int:
+    """Count a try under this name and return 0, unless it has had the most that it may."""
+    now = timezone.now()
+    Attempt.objects.filter(at__lte=now - WINDOW).delete()
+    # Stored before it is counted, so that tries which arrive together see each other.
+    attempt = Attempt.objects.create(digest=_digest(name), at=now)
+    attempts = Attempt.objects.filter(digest=attempt.digest).order_by("at")
+    if attempts.count() <= most:
+        return 0
+    minutes = math.ceil((attempts[0].at + WINDOW - now).total_seconds() / 60)
+    attempt.delete()
+    return max(minutes, 1)
 
 
 def _count(username: str) -> None:
-    now = timezone.now()
-    SignInAttempt.objects.filter(at__lte=now - WINDOW).delete()
-    # Stored before it is counted, so that tries which arrive together see each other.
-    attempt = SignInAttempt.objects.create(digest=_digest(username), at=now)
-    attempts = list(SignInAttempt.objects.filter(digest=attempt.digest).order_by("at"))
-    if len(attempts) > TRIES:
-        attempt.delete()
-        minutes = math.ceil((attempts[0].at + WINDOW - now).total_seconds() / 60)
+    if minutes := minutes_to_wait(f"user {username}", most=TRIES):
         message = ngettext(
             "There have been too many tries with this name. Wait %s minute, or ask an admin for "
             "a new link.",
@@ -64,4 +83,4 @@ def _count(username: str) -> None:
 
 
 def forgive(username: str) -> None:
-    SignInAttempt.objects.filter(digest=_digest(username)).delete()
+    Attempt.objects.filter(digest=_digest(f"user {username}")).delete()

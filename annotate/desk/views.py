@@ -8,13 +8,13 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from annotate.accounts.access import assessor_or_404
-from annotate.desk import saving
+from annotate.desk import joining, saving
 from annotate.desk.keys import keyed_items
 from annotate.pages import form_page, page, paginate
 from evaluation.judging.assigning import next_task, open_task
 from evaluation.judging.blinding import blind_desk, blind_listings, blind_task, own_tasks
 from evaluation.judging.progress import assessor_progress, others_hold_work
-from evaluation.models import Assessor, Kind, Task
+from evaluation.models import Assessor, Kind, Participant, Task
 
 _UNITS_A_PAGE = 100
 
@@ -29,6 +29,10 @@ def resume(request: HttpRequest, desk: str, kind: str | None = None) -> HttpResp
     assessor = assessor_or_404(request, desk)
     if kind not in (None, *Kind.values):
         raise Http404
+    if participant := Participant.of(assessor):
+        if found := next_task(assessor, participant.task):
+            return redirect("desk:task", desk=desk, token=found.token)
+        return joining.ending(request, participant)
     last = assessor.tasks.order_by("-id").values_list("kind", flat=True).first()
     kinds = [kind] if kind else sorted(Kind.values, key=lambda other: other != last)
     for candidate in dict.fromkeys([Kind.PRACTICE.value, *kinds]):

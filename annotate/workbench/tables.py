@@ -10,6 +10,9 @@ TABLE_NAMES = {
     "respondents": _("Assessors"),
     "settlements": _("Settled ratings"),
     "error_tags": _("Error tags"),
+    "opinions": _("Opinions"),
+    "population": _("Population"),
+    "distributions": _("Distributions"),
 }
 TABLE_HINTS = {
     "units": _("A row for each question. Only the question is required."),
@@ -18,9 +21,12 @@ TABLE_HINTS = {
     ),
     "ratings": _("Ratings that were given elsewhere."),
     "preferences": _("Choices between two answers that were made elsewhere."),
-    "respondents": _("Assessors’ attributes, and who is excluded."),
+    "respondents": _("The attributes of assessors or respondents, and who is excluded."),
     "settlements": _("A lead’s ratings of answers that assessors split on."),
     "error_tags": _("The types of error that a lead sees in answers."),
+    "opinions": _("Respondents’ agreement with survey questions, from 1 to 5."),
+    "population": _("The share of each level of an attribute, to weight a survey to."),
+    "distributions": _("Each question’s result in a survey that was run elsewhere."),
 }
 _COLUMNS = {
     "id": _("Id"),

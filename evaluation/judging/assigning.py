@@ -6,12 +6,21 @@ from datetime import datetime, timedelta
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from evaluation.judging import quotas
 from evaluation.judging.dealing import deal
 from evaluation.judging.planning import refresh_plan
-from evaluation.models import Assessor, Job, Kind, Task
+from evaluation.judging.rations import emptiest, ration
+from evaluation.models import Assessor, Job, Kind, Opinion, Participant, Task
 
 #: A task that its assessor has a right to continue.
 HELD = (Q(seated=True) | Q(started=True)) & Q(skipped=False)
+
+
+def kinds_for(assessor: Assessor) -> list[str]:
+    """The crowd does one kind of work, and only the crowd is surveyed."""
+    if participant := Participant.of(assessor):
+        return [participant.task]
+    return [kind for kind in Kind.values if kind != Kind.SURVEY]
 
 
 def next_task(assessor: Assessor, kind: str, *, besides: Collection[str] = ()) -> Task | None:
@@ -22,7 +31,7 @@ def next_task(assessor: Assessor, kind: str, *, besides: Collection[str] = ()) -
     study = assessor.study
     with study.locked():
         note_presence(assessor)
-        if study.closed or study.paused or assessor.excluded:
+        if study.closed or study.paused or assessor.excluded or kind not in kinds_for(assessor):
             return None
         refresh_plan(study)
         while task := _task_to_resume(assessor, kind, besides) or _claim(assessor, kind, besides):
@@ -52,6 +61,8 @@ def note_presence(assessor: Assessor) -> None:
     if assessor.away:
         assessor.away = False
         assessor.save(update_fields=["away"])
+    if participant := Participant.of(assessor):
+        quotas.note_activity(participant)
 
 
 def hold(task: Task) -> None:
@@ -89,6 +100,11 @@ def unclaimed_jobs(assessor: Assessor, kind: str) -> QuerySet[Job]:
     """The jobs that the assessor could still be given, seats permitting."""
     mine = Task.objects.filter(HELD | Q(skipped=True), job=OuterRef("pk"), assessor=assessor)
     jobs = Job.objects.filter(~Exists(mine), study=assessor.study_id, kind=kind)
+    if kind == Kind.SURVEY:
+        # Checks are not among them: a participant's ration says which are due.
+        given = Opinion.objects.filter(unit=OuterRef("unit"), assessor=assessor)
+        stratum = quotas.stratum_of(assessor.participant)
+        return jobs.filter(~Exists(given), stratum=stratum, seats__lt=Job.EVERYONE)
     if kind == Kind.RATE and not assessor.tasks.filter(kind=kind).exists():
         # Checks alone would be no work at all, and plain to see.
         real = jobs.filter(seats__lt=Job.EVERYONE)
@@ -129,6 +145,33 @@ def _claim(assessor: Assessor, kind: str, besides: Collection[str]) -> Task | No
     jobs = unclaimed_jobs(assessor, kind)
     if besides:
         jobs = jobs.exclude(id__in=assessor.tasks.filter(token__in=besides).values("job"))
+    participant = Participant.of(assessor)
+    job = _for_crowd(participant, jobs) if participant else _for_team(assessor, kind, jobs, besides)
+    if job is None:
+        return None
+    task = assessor.tasks.get_or_create(job=job, kind=kind)[0]
+    task.expires_at = timezone.now()
+    return task
+
+
+def _for_crowd(participant: Participant, jobs: QuerySet[Job]) -> Job | None:
+    study = participant.assessor.study
+    if participant.task == Kind.SURVEY:
+        quotas.open_stratum(study, quotas.stratum_of(participant))
+        quotas.settle_leavers(study)
+    if not (due := ration(participant, jobs.filter(available()))).left:
+        return None
+    if check := due.draw_check():
+        return study.jobs.get(unit=check, kind=Kind.SURVEY, stratum="")
+    if job := emptiest(jobs.filter(taken__lt=F("seats"))):
+        return job
+    lapsed = _lapsed_tasks().filter(job__in=jobs).first()
+    return lapsed.job if lapsed else None
+
+
+def _for_team(
+    assessor: Assessor, kind: str, jobs: QuerySet[Job], besides: Collection[str]
+) -> Job | None:
     free = jobs.filter(taken__lt=F("seats")).order_by("rank")
     # Searching on from the last claim skips the open jobs that this assessor has already done.
     last = assessor.tasks.filter(kind=kind).order_by("-id").values_list("job__rank").first()
@@ -136,11 +179,7 @@ def _claim(assessor: Assessor, kind: str, besides: Collection[str]) -> Task | No
     # An idle assessor loses a seat only when there is nothing else to do, so few ever do.
     if job is None and (lapsed := _lapsed_tasks().filter(job__in=jobs).first()):
         job = lapsed.job
-    if job is None or (besides and _would_hoard(assessor, job, free, besides)):
-        return None
-    task = assessor.tasks.get_or_create(job=job, kind=kind)[0]
-    task.expires_at = timezone.now()
-    return task
+    return None if job and besides and _would_hoard(assessor, job, free, besides) else job
 
 
 def _would_hoard(
@@ -149,5 +188,5 @@ def _would_hoard(
     """Someone who has only looked at a unit doesn't get a second while others could go without."""
     if assessor.tasks.filter(Q(started=True) | Q(skipped=True), token__in=besides).exists():
         return False
-    team = assessor.study.assessors.count()
+    team = assessor.study.assessors.team().count()
     return team > job.seats and free[:team].count() < team

@@ -20,12 +20,15 @@ from evaluation.models import (
     Item,
     Kind,
     Pairwise,
+    Participant,
     Setup,
     Study,
+    Survey,
     Task,
     Unit,
 )
 from evaluation.models.expected import expected_values
+from evaluation.models.survey import POINTS, point_names
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,8 @@ class BlindDesk:
     closed: bool
     edition: int
     scales: tuple[Scale, ...]
+    #: What a participant does. Empty for someone who was invited.
+    crowd_task: str
 
 
 @dataclass(frozen=True)
@@ -97,6 +102,7 @@ class BlindTask:
     added_later: bool
     unit: BlindUnit
     pair_question: str
+    asks_understanding: bool
     items: tuple[BlindItem, ...]
 
 
@@ -114,7 +120,8 @@ class BlindListing:
 
 
 def blind_desk(assessor: Assessor) -> BlindDesk:
-    study = assessor.study
+    study, participant = assessor.study, Participant.of(assessor)
+    rates = study.assessors_per_unit and not participant
     return BlindDesk(
         token=assessor.token,
         assessor=assessor.name,
@@ -125,7 +132,8 @@ def blind_desk(assessor: Assessor) -> BlindDesk:
         paused=study.paused,
         closed=study.closed,
         edition=study.edition,
-        scales=tuple(map(blind_scale, study.criteria.all())) if study.assessors_per_unit else (),
+        scales=tuple(map(blind_scale, study.criteria.all())) if rates else (),
+        crowd_task=participant.task if participant else "",
     )
 
 
@@ -134,14 +142,24 @@ def blind_scale(criterion: Criterion) -> Scale:
     return Scale(criterion.name, criterion.description, points)
 
 
-def blind_unit(unit: Unit, study: Study, pairwise: Pairwise | None = None) -> BlindUnit:
+def opinion_scale() -> Scale:
+    return Scale("", "", tuple(zip(POINTS, point_names(), strict=True)))
+
+
+def asks_understanding(study: Study, kind: str) -> bool:
+    return kind == Kind.SURVEY and Survey.of(study).ask_understanding
+
+
+def blind_unit(
+    unit: Unit, study: Study, pairwise: Pairwise | None = None, *, kind: str = Kind.RATE
+) -> BlindUnit:
     as_choice = bool(pairwise and pairwise.setup and pairwise.setup.format == Setup.Format.CHOICE)
     return BlindUnit(
         context=unit.context,
         statement=unit.statement,
         question=(as_choice and unit.choice_question) or unit.question,
         options=tuple(unit.options) if as_choice else (),
-        reference=unit.reference if study.show_reference else "",
+        reference=unit.reference if study.show_reference and kind != Kind.SURVEY else "",
     )
 
 
@@ -174,8 +192,9 @@ def blind_task(task: Task, *, whole: bool) -> BlindTask:
         skipped=task.skipped,
         flagged=unit.flags.filter(assessor=task.assessor).exists(),
         added_later=len(shown) < len(verdicts.items),
-        unit=blind_unit(unit, study, pairwise),
+        unit=blind_unit(unit, study, pairwise, kind=task.kind),
         pair_question=pairwise.question if pairwise else "",
+        asks_understanding=asks_understanding(study, task.kind),
         items=tuple(_item(item, task, verdicts) for item in shown),
     )
 
@@ -213,7 +232,11 @@ def blind_listings(tasks: Iterable[Task]) -> list[BlindListing]:
 
 
 def _item(item: Item, task: Task, verdicts: Verdicts) -> BlindItem:
-    mask_names = task.assessor.study.mask_names
+    mask_names, comment = task.assessor.study.mask_names, fields.remark(item, verdicts)
+    if verdicts.is_survey:
+        [field] = fields.decisions(item, verdicts)
+        opinion = BlindField(field.name, field.value(verdicts), opinion_scale())
+        return BlindItem((), (opinion,), BlindField(comment.name, comment.value(verdicts)), None)
     if item.pair:
         sides = [item.pair.answer_a, item.pair.answer_b][:: 1 if item.left == "a" else -1]
         texts = tuple(blind_side(answer, mask_names=mask_names) for answer in sides)
@@ -223,7 +246,6 @@ def _item(item: Item, task: Task, verdicts: Verdicts) -> BlindItem:
         BlindField(f.name, f.value(verdicts), blind_scale(f.criterion) if f.criterion else None)
         for f in fields.decisions(item, verdicts)
     )
-    comment = fields.Field(item, is_comment=True)
     attempted = task.kind == Kind.PRACTICE and all(decision.value for decision in decisions)
     return BlindItem(
         texts=texts,

@@ -31,7 +31,8 @@ def deal(task: Task, *, reopening: bool = False) -> None:
     """
     items = list(task.items.prefetch_related("answers"))
     start = items[-1].position + 1 if items else 1
-    (_deal_pairs if task.kind == Kind.COMPARE else _deal_answers)(task, items, start)
+    dealers = {Kind.COMPARE.value: _deal_pairs, Kind.SURVEY.value: _deal_question}
+    dealers.get(task.kind, _deal_answers)(task, items, start)
     unjudged = read_verdicts(task).unjudged()
     if unjudged:
         first = unjudged[0].position
@@ -93,6 +94,11 @@ def _copy_ratings(ratings: list[Rating], answer: Answer) -> None:
         Rating(answer=answer, **{name: getattr(rating, name) for name in kept})
         for rating in ratings
     )
+
+
+def _deal_question(task: Task, items: list[Item], start: int) -> None:
+    if not items:
+        task.items.create(position=start)
 
 
 def _deal_pairs(task: Task, items: list[Item], start: int) -> None:

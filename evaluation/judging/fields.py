@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from evaluation.judging.verdicts import Verdicts
-from evaluation.models import Criterion, Item, Preference
+from evaluation.models import Criterion, Item, Opinion, Preference
+from evaluation.models.survey import POINTS
 
 OUTCOMES = ("left", "right", "tie", "both_bad")
 CANNOT_JUDGE = "cannot_judge"
@@ -47,7 +48,31 @@ class Field:
         return values[preference.winner] if preference else ""
 
 
+class OpinionField(Field):
+    def accepts(self, value: str) -> bool:
+        return value in map(str, POINTS)
+
+    def value(self, verdicts: Verdicts) -> str:
+        return str(verdicts.opinion.value) if verdicts.opinion else ""
+
+
+class UnderstandingField(Field):
+    """Like a comment, it is optional, and may come before the decision."""
+
+    def accepts(self, value: str) -> bool:
+        return value in map(str, Opinion.UNDERSTANDING)
+
+    def value(self, verdicts: Verdicts) -> str:
+        return str(self.item.understood or "")
+
+
+def remark(item: Item, verdicts: Verdicts) -> Field:
+    return (UnderstandingField if verdicts.is_survey else Field)(item, is_comment=True)
+
+
 def decisions(item: Item, verdicts: Verdicts) -> list[Field]:
+    if verdicts.is_survey:
+        return [OpinionField(item)]
     return [Field(item, criterion) for criterion in verdicts.criteria] or [Field(item)]
 
 
@@ -55,7 +80,7 @@ def by_name(verdicts: Verdicts) -> dict[str, Field]:
     return {
         field.name: field
         for item in verdicts.items
-        for field in (*decisions(item, verdicts), Field(item, is_comment=True))
+        for field in (*decisions(item, verdicts), remark(item, verdicts))
     }
 
 

@@ -39,9 +39,9 @@ def forecast(study: Study, *, team: int = 0) -> Forecast:
     ensure_plan(study)
     jobs = list(study.jobs.filter(seats__gt=0).select_related("unit"))
     needed = max((job.seats for job in jobs if job.seats < Job.EVERYONE), default=0)
-    team = max(team or study.assessors.filter(excluded="").count(), needed, 1)
+    team = max(team or study.assessors.team().filter(excluded="").count(), needed, 1)
     shares = []
-    for kind in Kind.values:
+    for kind in (kind for kind in Kind.values if kind != Kind.SURVEY):
         decisions, words = _comparing(study) if kind == Kind.COMPARE else _rating(study, kind)
         parts = [(job.unit, min(job.seats / team, 1)) for job in jobs if job.kind == kind]
         if not parts:

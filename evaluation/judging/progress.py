@@ -6,9 +6,10 @@ from statistics import median
 
 from django.db.models import Count, Q
 
-from evaluation.judging.assigning import HELD, available, unclaimed_jobs
+from evaluation.judging.assigning import HELD, available, kinds_for, unclaimed_jobs
 from evaluation.judging.planning import ensure_plan
-from evaluation.models import Assessor, Job, Kind, Study, Task
+from evaluation.judging.rations import ration
+from evaluation.models import Assessor, Job, Kind, Participant, Study, Task
 
 _PACE_FROM_UNITS = 20
 
@@ -38,13 +39,15 @@ class Progress:
 def assessor_progress(assessor: Assessor) -> list[Progress]:
     """Units done and left, for each kind of work that the assessor has any of."""
     progress = []
-    for kind in Kind.values:
+    participant = Participant.of(assessor)
+    for kind in kinds_for(assessor):
         mine = assessor.tasks.filter(HELD, kind=kind, job__seats__gt=0)
         counts = mine.aggregate(done=Count("id", filter=Q(finished=True)), all=Count("id"))
         left = 0
         if not (assessor.excluded or assessor.study.closed):
             left = counts["all"] - counts["done"]
-            left += unclaimed_jobs(assessor, kind).filter(available()).count()
+            jobs = unclaimed_jobs(assessor, kind).filter(available())
+            left += ration(participant, jobs).left if participant else jobs.count()
         if not (counts["done"] or left):
             continue
         recent = mine.filter(finished=True, active_seconds__gt=0).order_by("-id")
@@ -59,7 +62,7 @@ def others_hold_work(assessor: Assessor) -> bool:
     claims = Task.objects.filter(finished=False, seated=True)
     return not assessor.excluded and any(
         claims.filter(job__in=unclaimed_jobs(assessor, kind).filter(seats__gt=0)).exists()
-        for kind in Kind.values
+        for kind in kinds_for(assessor)
     )
 
 
@@ -68,7 +71,8 @@ def study_progress(study: Study) -> list[Progress]:
     ensure_plan(study)
     progress = []
     finished = Count("tasks", filter=Q(tasks__finished=True, tasks__assessor__excluded=""))
-    for kind in Kind.values:
+    # A survey's progress is by stratum, and counts only those who pass the screening.
+    for kind in (kind for kind in Kind.values if kind != Kind.SURVEY):
         jobs = study.jobs.filter(kind=kind, seats__lt=Job.EVERYONE)
         counts = list(jobs.annotate(done=finished).values_list("done", "seats"))
         if seats := sum(seats for _, seats in counts):

@@ -11,7 +11,17 @@ from django.utils import timezone
 from evaluation.judging import fields
 from evaluation.judging.assigning import give_up, hold, note_presence
 from evaluation.judging.verdicts import Verdicts, read_verdicts
-from evaluation.models import Assessor, Criterion, Flag, Item, Preference, Rating, Receipt, Task
+from evaluation.models import (
+    Assessor,
+    Criterion,
+    Flag,
+    Item,
+    Opinion,
+    Preference,
+    Rating,
+    Receipt,
+    Task,
+)
 from evaluation.models.judgments import Judgment
 from evaluation.text import repair_text
 
@@ -111,9 +121,11 @@ class _Recorder:
             return Outcome(Refusal.CONFLICT, stored)
 
         if field.is_comment:
-            self._comment(field.item, value)
+            (self._understand if self._verdicts.is_survey else self._comment)(field.item, value)
             return Outcome()
-        if field.criterion:
+        if self._verdicts.is_survey:
+            self._opine(field.item, value, seconds)
+        elif field.criterion:
             self._rate(field.item, field.criterion, value, seconds)
         else:
             self._prefer(field.item, value, seconds)
@@ -126,6 +138,21 @@ class _Recorder:
         item.save(update_fields=["comment"])
         for judgment in self._verdicts.judgments(item):
             judgment.revise(origin=Judgment.Origin.DESK, comment=comment)
+
+    def _understand(self, item: Item, value: str) -> None:
+        item.understood = int(value)
+        item.save(update_fields=["understood"])
+        if opinion := self._verdicts.opinion:
+            opinion.revise(origin=Judgment.Origin.DESK, understood=item.understood)
+
+    def _opine(self, item: Item, value: str, seconds: float | None) -> None:
+        verdict = _verdict(value) | {"value": int(value), "understood": item.understood}
+        if stored := self._verdicts.opinion:
+            stored.revise(origin=Judgment.Origin.DESK, **verdict)
+        else:
+            self._verdicts.opinion = Opinion.objects.create(
+                unit_id=self._task.job.unit_id, **verdict, **self._first(item, seconds)
+            )
 
     def _rate(self, item: Item, criterion: Criterion, value: str, seconds: float | None) -> None:
         verdict = _verdict(value) | {"item": item.token, "position": item.position}

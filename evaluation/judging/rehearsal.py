@@ -10,12 +10,15 @@ from evaluation.judging import blinding
 from evaluation.judging.blinding import BlindField, BlindItem, BlindTask
 from evaluation.judging.dealing import rated_answers
 from evaluation.judging.planning import ensure_plan
-from evaluation.models import Answer, Kind, Pairwise, Study, Unit
+from evaluation.models import Answer, Kind, Pairwise, Study, Survey, Unit
 
 
 def rehearsed_units(study: Study, kind: str) -> QuerySet[Unit]:
     ensure_plan(study)
     units = study.units.order_by("id")
+    if kind == Kind.SURVEY:
+        is_survey = Survey.objects.filter(study=study).exists()
+        return study.units.survey_questions().order_by("id") if is_survey else units.none()
     if kind == Kind.COMPARE:
         return units.filter(jobs__kind=kind, jobs__seats__gt=0)
     if not study.assessors_per_unit:
@@ -26,7 +29,10 @@ def rehearsed_units(study: Study, kind: str) -> QuerySet[Unit]:
 
 def rehearse(unit: Unit, kind: str) -> BlindTask:
     pairwise = Pairwise.objects.get(study=unit.study) if kind == Kind.COMPARE else None
-    items = _pairs(unit) if pairwise else _answers(unit, kind)
+    if kind == Kind.SURVEY:
+        items = [_item(unit.pk, [], [BlindField(f"j-{unit.pk}", "", blinding.opinion_scale())])]
+    else:
+        items = _pairs(unit) if pairwise else _answers(unit, kind)
     random.shuffle(items)
     return BlindTask(
         token=f"{kind}-{unit.pk}",
@@ -35,7 +41,8 @@ def rehearse(unit: Unit, kind: str) -> BlindTask:
         skipped=False,
         flagged=False,
         added_later=False,
-        unit=blinding.blind_unit(unit, unit.study, pairwise),
+        unit=blinding.blind_unit(unit, unit.study, pairwise, kind=kind),
+        asks_understanding=blinding.asks_understanding(unit.study, kind),
         pair_question=pairwise.question if pairwise else "",
         items=tuple(items),
     )

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from evaluation.models import Criterion, Item, Kind, Preference, Rating, Task
+from evaluation.models import Criterion, Item, Kind, Opinion, Preference, Rating, Task
 
 
 @dataclass
@@ -14,6 +14,8 @@ class Verdicts:
     ratings: dict[tuple[int, int], Rating]
     #: By the two answers' ids.
     preferences: dict[tuple[int, int], Preference]
+    is_survey: bool = False
+    opinion: Opinion | None = None
 
     def rating(self, item: Item, criterion: Criterion) -> Rating | None:
         """The item's rating, if each of the answers that it stands for has one."""
@@ -31,6 +33,8 @@ class Verdicts:
         return [rating for (answer, _), rating in self.ratings.items() if answer in answers]
 
     def unjudged(self) -> list[Item]:
+        if self.is_survey:
+            return [] if self.opinion else self.items
         return [
             item
             for item in self.items
@@ -44,6 +48,9 @@ class Verdicts:
 
 def read_verdicts(task: Task) -> Verdicts:
     unit, assessor = task.job.unit_id, task.assessor_id
+    if task.kind == Kind.SURVEY:
+        opinion = Opinion.objects.filter(assessor=assessor, unit=unit).first()
+        return Verdicts(list(task.items.all()), [], {}, {}, is_survey=True, opinion=opinion)
     if task.kind != Kind.COMPARE:
         ratings = Rating.objects.filter(assessor=assessor, answer__unit=unit)
         return Verdicts(

@@ -147,6 +147,18 @@ class Row(NamedTuple):
             raise self.error(column, str(error)) from None
 
 
+def remembered(column: str, read: Callable[[Row], T]) -> Callable[[Row], T]:
+    """`read`, called once for each different cell of a column that repeats itself."""
+    seen: dict[str | None, T] = {}
+
+    def recall(row: Row) -> T:
+        if (cell := row.raw(column)) not in seen:
+            seen[cell] = read(row)
+        return seen[cell]
+
+    return recall
+
+
 class Checks:
     """Reads the parts of a row that don't depend on each other, so one problem hides no other."""
 

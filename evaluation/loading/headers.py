@@ -18,6 +18,7 @@ _ASSESSOR = (
     "(annotator|rater|judge|worker|evaluator|assessor)(id|name)?"
     "|(평가자|평정자|채점자|주석자)(명|이름|id|번호)?"
 )
+_RESPONDENT = f"{_ASSESSOR}|(respondent|participant)(id)?|prolificpid|(응답자|참여자)(id|번호)?"
 _SETUP = "설정"
 _TRIAL = "회차|시행"
 _COMMENT = "comments|notes?|의견|메모|비고|코멘트"
@@ -90,7 +91,7 @@ PREFERENCES: Columns = {
     **_JUDGMENT,
 }
 RESPONDENTS: Columns = {
-    "assessor": f"{_ASSESSOR}|respondent|name|응답자|이름|성명",
+    "assessor": f"{_RESPONDENT}|name|이름|성명",
     "excluded": "제외(사유|여부)?",
     "lead": "책임자",
 }
@@ -102,6 +103,24 @@ SETTLEMENTS: Columns = {
 ERROR_TAGS: Columns = {
     **{name: RATINGS[name] for name in ("unit", "system", "setup", "trial")},
     "error_type": "error|tag|오류(유형)?",
+}
+OPINIONS: Columns = {
+    "unit": f"{_UNIT}|question",
+    "assessor": _RESPONDENT,
+    "value": "opinion|response|answer|agreement|score|rating|응답|답변|동의(정도)?|점수|값",
+    "understood": "understanding|이해(도|정도)",
+    **{name: _JUDGMENT[name] for name in ("given_at", "seconds")},
+}
+POPULATION: Columns = {
+    "attribute": "variable|dimension|속성|변수|구분",
+    "level": "group|category|value|수준|집단|범주",
+    "share": "(population)?(proportion|percent(age)?|share)|(인구)?(비율|비중)|구성비",
+}
+_POINTS = ("stronglydisagree", "disagree", "neutral", "agree", "stronglyagree")
+DISTRIBUTIONS: Columns = {
+    "unit": f"{_UNIT}|question",
+    **{f"share_{n}": f"{words}|(p|비율)?{n}" for n, words in enumerate(_POINTS, start=1)},
+    "weighting": "가중(치|방식)?",
 }
 
 #: The fixed words that cells may hold, in Korean.

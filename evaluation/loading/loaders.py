@@ -5,8 +5,11 @@ from dataclasses import dataclass
 
 from evaluation.loading import (
     answers,
+    distributions,
     error_tags,
     headers,
+    opinions,
+    population,
     preferences,
     ratings,
     respondents,
@@ -78,5 +81,24 @@ LOADERS = {
         error_tags.load_error_tags,
         lambda match: ("unit", "system", "error_type"),
         ("오류",),
+    ),
+    "opinions": Loader(
+        headers.OPINIONS,
+        opinions.load_opinions,
+        lambda match: ("unit", "assessor", "value"),
+        ("의견", "설문"),
+        owner="assessor",
+    ),
+    "population": Loader(
+        headers.POPULATION,
+        population.load_population,
+        lambda match: tuple(headers.POPULATION),
+        ("모집단", "인구"),
+    ),
+    "distributions": Loader(
+        headers.DISTRIBUTIONS,
+        distributions.load_distributions,
+        lambda match: ("unit", *distributions.SHARES),
+        ("분포",),
     ),
 }

@@ -11,7 +11,7 @@ from evaluation.loading.columns import squeezed
 from evaluation.loading.keys import Keys
 from evaluation.loading.source import Source
 from evaluation.loading.summary import Summary
-from evaluation.models import Answer, Setup, Study
+from evaluation.models import Answer, Setup, Study, Unit
 from evaluation.models.answers import MOST_TRIALS
 from evaluation.models.design import Named
 from evaluation.text import listed, quoted
@@ -44,6 +44,18 @@ def _kept_apart(kind: str) -> str:
         "criteria": _("Warning: %(name)s and %(other)s are kept as two criteria."),
         "assessors": _("Warning: %(name)s and %(other)s are kept as two assessors."),
     }[kind]
+
+
+class UnitIndex:
+    def __init__(self, study: Study, source: Source) -> None:
+        self._by_key = {unit.key: unit for unit in study.units.all()}
+        self._keys = Keys(source, "unit", self._by_key)
+
+    def find(self, row: Row) -> Unit:
+        if (key := self._keys.find(row)) not in self._by_key:
+            cause = _("the study has no unit %(unit)s. Load the units first")
+            raise row.error("unit", cause % {"unit": quoted(key)})
+        return self._by_key[key]
 
 
 class Found(NamedTuple):

@@ -8,15 +8,17 @@ from evaluation.models import (
     Activity,
     Answer,
     Call,
+    Opinion,
     Preference,
     Rating,
-    Revision,
     Settlement,
     Setup,
     Study,
     System,
 )
 from evaluation.models.activity import BY_COMMAND
+from evaluation.models.judgments import delete_evidence
+from evaluation.polling.openness import check_crowd
 from evaluation.text import gettext_noop, quoted
 
 KINDS = {
@@ -24,6 +26,8 @@ KINDS = {
     "system": gettext_noop("system %s"),
     "setup": gettext_noop("setup %s"),
     "criterion": gettext_noop("criterion %s"),
+    "background": gettext_noop("background question %s"),
+    "population": gettext_noop("population attribute %s"),
 }
 
 
@@ -32,12 +36,15 @@ def remove(
 ) -> str:
     """Delete it with its answers, and say what went. What was judged in the browser never goes."""
     with study.locked():
-        row = {
+        rows = {
             "unit": study.units.filter(key=name),
             "system": study.systems.filter(name=name),
             "setup": study.setups.filter(name=name),
             "criterion": study.criteria.filter(name=name),
-        }[kind].first()
+            "background": study.background.filter(name=name),
+            "population": study.population.filter(attribute=name),
+        }[kind]
+        row = rows.first()
         what = _(KINDS[kind]) % quoted(name)
         if row is None:
             raise InputError(_("The study has no %s.") % what)
@@ -45,11 +52,13 @@ def remove(
             raise InputError(_("The %s is named under [pairwise]. Change that first.") % what)
         Call.refuse_while_live(study)
 
-        answers = Answer.objects.filter(Q(pk=None) if kind == "criterion" else Q(**{kind: row}))
+        has_answers = kind in ("unit", "system", "setup")
+        answers = Answer.objects.filter(Q(**{kind: row}) if has_answers else Q(pk=None))
         evidence = _evidence(answers, Q(criterion=row) if kind == "criterion" else None)
-        if any(rows.filter(origin=Rating.Origin.DESK).exists() for rows in evidence):
+        evidence.append(Opinion.objects.filter(Q(unit=row) if kind == "unit" else Q(pk=None)))
+        if any(found.filter(origin=Rating.Origin.DESK).exists() for found in evidence):
             raise InputError(_("The %s has been judged in the browser, so it stays.") % what)
-        counts = {"answers": answers.count(), "judgments": sum(rows.count() for rows in evidence)}
+        counts = {"answers": answers.count(), "judgments": sum(e.count() for e in evidence)}
         words = {"what": what} | {noun: f"{count:,}" for noun, count in counts.items()}
         if counts["judgments"] and not with_judgments:
             refusal = _(
@@ -58,7 +67,8 @@ def remove(
             raise InputError(refusal % words, flag="--with-judgments")
 
         delete_evidence(*evidence)
-        row.delete()
+        rows.delete()
+        check_crowd(study)
         study.settle_defaults()
         study.invalidate_plan()
         Activity.log(study, Activity.Action.REMOVE, name, by=by, kind=kind, **counts)
@@ -72,9 +82,3 @@ def _evidence(answers: QuerySet[Answer], of_criterion: Q | None) -> list[QuerySe
         Preference.objects.filter(Q(answer_a__in=answers) | Q(answer_b__in=answers)),
         Settlement.objects.filter(of_it),
     ]
-
-
-def delete_evidence(ratings: QuerySet, preferences: QuerySet, settlements: QuerySet) -> None:
-    Revision.objects.filter(Q(rating__in=ratings) | Q(preference__in=preferences)).delete()
-    for rows in (ratings, preferences, settlements):
-        rows.delete()

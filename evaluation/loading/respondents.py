@@ -5,11 +5,13 @@ from django.utils.translation import gettext as _
 from evaluation.loading.cells import Row, fixed_word
 from evaluation.loading.headers import RESPONDENTS
 from evaluation.loading.keys import Keys
+from evaluation.loading.population import check_levels
 from evaluation.loading.source import Source, Use
 from evaluation.loading.storing import update
 from evaluation.loading.summary import Summary
 from evaluation.loading.tags import Tags
-from evaluation.models import Study
+from evaluation.models import Assessor, Study
+from evaluation.polling.population import read_population
 from evaluation.text import listed, quoted
 
 _NO = ("no", "n", "false", "0")
@@ -28,6 +30,7 @@ def load_respondents(study: Study, source: Source, summary: Summary) -> None:
     names, tags = Keys(source, "assessor", stored), Tags(source.others, RESPONDENTS)
     tally = summary.tally("respondents")
     excluded: list[str] = []
+    population, new = read_population(study), []
 
     def read(row: Row) -> None:
         name = names.read(row)
@@ -44,14 +47,17 @@ def load_respondents(study: Study, source: Source, summary: Summary) -> None:
             excluded.extend([name] if fields["excluded"] else [])
         if source.has("lead"):
             fields["is_lead"] = row.word("lead", ("yes", "y", "true", "1", *_NO)) not in ("", *_NO)
+        if not fields.get("excluded", name in stored and stored[name].excluded):
+            check_levels(row, fields["attributes"], population)
         if name in stored:
             update(stored[name], fields, row=row, tally=tally)
         else:
-            study.assessors.create(name=name, **fields)
+            new.append(Assessor(study=study, name=name, **fields))
             summary.created.setdefault("assessors", []).append(name)
             tally.added += 1
 
     source.each(read)
+    Assessor.objects.bulk_create(new, batch_size=1000)
     if excluded:
         note = _("Left out of the results, because a reason is given: %(names)s")
         summary.warnings.append(note % {"names": listed(excluded)})

@@ -10,8 +10,8 @@ from evaluation.errors import InputError
 from evaluation.loading.changing import check_slug
 from evaluation.loading.configure import change_design
 from evaluation.loading.describe import design_of
-from evaluation.loading.removing import delete_evidence
-from evaluation.models import Activity, Answer, Call, Preference, Rating, Settlement, Study
+from evaluation.models import Activity, Answer, Call, Opinion, Preference, Rating, Settlement, Study
+from evaluation.models.judgments import delete_evidence
 from evaluation.text import quoted
 
 _BATCH = 1000
@@ -49,9 +49,12 @@ def copy_study(
     with study.locked():
         copy = _new(slug)
         Activity.log(copy, Activity.Action.COPY, study.slug, by=by)
-        design = design_of(study) | {"title": title, "paused": False, "closed": False}
+        design = design_of(study)
+        design |= {"title": title, "paused": False, "closed": False}
         design["crowd"] = design["crowd"] and design["crowd"] | {"open": False}
         change_design(copy, design, by=by)
+        for share in study.population.all():
+            copy.population.create(attribute=share.attribute, level=share.level, share=share.share)
         for old, new in ((study.criteria, copy.criteria), (study.setups, copy.setups)):
             new.filter(name__in=old.filter(is_default=True).values("name")).update(is_default=True)
         if units or answers:
@@ -79,7 +82,8 @@ def _copy_answers(study: Study, copy: Study) -> None:
 
 
 def count_judgments(study: Study) -> int:
-    return sum(m.objects.filter(assessor__study=study).count() for m in (Rating, Preference))
+    models = (Rating, Preference, Opinion)
+    return sum(model.objects.filter(assessor__study=study).count() for model in models)
 
 
 def delete_study(study: Study, *, confirmation: str, by: str) -> None:
@@ -95,5 +99,6 @@ def delete_study(study: Study, *, confirmation: str, by: str) -> None:
             Rating.objects.filter(criterion__study=study),
             Preference.objects.filter(assessor__study=study),
             Settlement.objects.filter(criterion__study=study),
+            Opinion.objects.filter(unit__study=study),
         )
         study.delete()

@@ -168,7 +168,6 @@ class CrowdSection(Section):
     completion_url: Address = ""
     full_url: Address = ""
     joins_per_address: Annotated[int, Field(ge=1, le=10**6)] = 300
-    release_background: bool = False
 
 
 class BackgroundSection(Section):
@@ -188,6 +187,7 @@ class StudyFile(Section):
     claim_minutes: Annotated[int, Field(ge=1, le=30_000)] = 60
     mask_names: bool = False
     use_settled: bool = False
+    release_background: bool = False
     paused: bool = False
     closed: bool = False
     sample: bool = False

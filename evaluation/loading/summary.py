@@ -59,6 +59,9 @@ def _tally_line(table: str, tally: Tally) -> str:
         "respondents": _("Respondents"),
         "settlements": _("Settlements"),
         "error_tags": _("Error tags"),
+        "opinions": _("Opinions"),
+        "population": _("Population"),
+        "distributions": _("Distributions"),
     }
     counts = {name: f"{getattr(tally, name):,}" for name in ("added", "changed", "unchanged")}
     line = _("%(table)s: %(added)s added, %(changed)s changed, %(unchanged)s unchanged")

@@ -6,7 +6,9 @@ from itertools import product
 from django.db.models import Exists, Max, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
-from evaluation.models import Answer, Setup, Study
+from evaluation.loading.distributions import SHARES
+from evaluation.models import Answer, Setup, Study, Survey
+from evaluation.polling.strata import crossed, split
 from evaluation.tables.table import Table
 
 # Example judgments go under a name of their own, so that one left in a file is easy to see.
@@ -113,6 +115,28 @@ def _error_tags(study: Study) -> Table:
     )
 
 
+def _question(study: Study) -> str:
+    return study.units.survey_questions().values_list("key", flat=True).first() or _UNITS[0]
+
+
+def _opinions(study: Study) -> Table:
+    return Table(["unit", "assessor", "value"], [[_question(study), _ASSESSOR, 4]])
+
+
+def _population(study: Study) -> Table:
+    """With the study's own levels if it asks for any, and even shares to overwrite."""
+    levels = dict(study.background.values_list("name", "levels")) or {"example": ["a", "b"]}
+    if (parts := split(Survey.of(study).strata)) and set(parts) <= levels.keys():
+        strata = list(map(crossed, product(*map(levels.pop, parts))))
+        levels = {crossed(parts): strata} | levels
+    rows = [[name, level, 1 / len(own)] for name, own in levels.items() for level in own]
+    return Table(["attribute", "level", "share"], rows)
+
+
+def _distributions(study: Study) -> Table:
+    return Table(["unit", *SHARES, "weighting"], [[_question(study), *[0.2] * 5, "none"]])
+
+
 _TEMPLATES: dict[str, Callable[[Study], Table]] = {
     "units": _units,
     "answers": _answers,
@@ -121,4 +145,7 @@ _TEMPLATES: dict[str, Callable[[Study], Table]] = {
     "respondents": _respondents,
     "settlements": _settlements,
     "error_tags": _error_tags,
+    "opinions": _opinions,
+    "population": _population,
+    "distributions": _distributions,
 }

@@ -505,6 +505,13 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "release_background",
+                    models.BooleanField(
+                        default=False,
+                        help_text="The release bundle holds the respondents' attributes.",
+                    ),
+                ),
+                (
                     "paused",
                     models.BooleanField(default=False, help_text="Assessors get no further units."),
                 ),
@@ -714,7 +721,6 @@ class Migration(migrations.Migration):
                 ("completion_url", models.CharField(blank=True, max_length=1000)),
                 ("full_url", models.CharField(blank=True, max_length=1000)),
                 ("joins_per_address", models.PositiveIntegerField(default=300)),
-                ("release_background", models.BooleanField(default=False)),
                 (
                     "study",
                     models.OneToOneField(

@@ -24,7 +24,6 @@ class Crowd(models.Model):
     completion_url = models.CharField(max_length=1000, blank=True)
     full_url = models.CharField(max_length=1000, blank=True)
     joins_per_address = models.PositiveIntegerField(default=300)
-    release_background = models.BooleanField(default=False)
 
 
 class Participant(models.Model):
@@ -48,3 +47,7 @@ class Participant(models.Model):
             ),
         ]
         indexes = [models.Index(fields=["crowd", "active_at"], name="to_screen")]
+
+    @staticmethod
+    def of(assessor: Assessor) -> "Participant | None":
+        return getattr(assessor, "participant", None)

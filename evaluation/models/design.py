@@ -48,6 +48,9 @@ class Study(models.Model):
     use_settled = models.BooleanField(
         default=False, help_text="In scores, a settled rating stands in for the assessors' own."
     )
+    release_background = models.BooleanField(
+        default=False, help_text="The release bundle holds the respondents' attributes."
+    )
     paused = models.BooleanField(default=False, help_text="Assessors get no further units.")
     closed = models.BooleanField(default=False, help_text="Assessors can look, but not judge.")
     sample = models.BooleanField(default=False, help_text="Pages say that the data is made up.")

@@ -166,3 +166,11 @@ class Settlement(models.Model):
         rows = cls.objects.filter(criterion__study=study).order_by("id")
         last = {(row.answer_id, row.criterion_id): row for row in rows}
         return {key: row for key, row in last.items() if row.value is not None}
+
+
+def delete_evidence(*judgments: models.QuerySet) -> None:
+    """Delete judgments or settlements for good, with their history."""
+    for rows in judgments:
+        if issubclass(rows.model, Judgment):
+            Revision.objects.filter(**{f"{rows.model._meta.model_name}__in": rows}).delete()
+        rows.delete()

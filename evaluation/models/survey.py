@@ -2,6 +2,7 @@
 
 from django.db import models
 from django.db.models import Q
+from django.utils.translation import gettext as _
 
 from evaluation.models.design import Named, Study
 from evaluation.models.units import Unit
@@ -9,6 +10,10 @@ from evaluation.text import NAME_LENGTH
 
 #: From strongly disagree to strongly agree.
 POINTS = range(1, 6)
+
+
+def point_names() -> list[str]:
+    return [_("Strongly disagree"), _("Disagree"), _("Neutral"), _("Agree"), _("Strongly agree")]
 
 
 class Weighting(models.TextChoices):

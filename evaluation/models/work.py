@@ -29,6 +29,12 @@ class Side(models.TextChoices):
     B = "b"
 
 
+class AssessorManager(models.Manager["Assessor"]):
+    def team(self) -> models.QuerySet["Assessor"]:
+        """All but the crowd and a survey's respondents."""
+        return self.filter(participant=None, opinions=None)
+
+
 class Assessor(Named):
     study = models.ForeignKey(Study, models.CASCADE, related_name="assessors")
     token = models.CharField(max_length=24, default=new_token, unique=True, editable=False)
@@ -39,6 +45,8 @@ class Assessor(Named):
     # A lead can see which system gave which answer, so the report says that one judged.
     is_lead = models.BooleanField(default=False)
     attributes = models.JSONField(default=dict, blank=True)
+
+    objects = AssessorManager()
 
 
 class AnswerPair(models.Model):

@@ -7,6 +7,7 @@ NO_ANSWER = "prefer not to answer"
 _NO_ANSWER = re.compile(
     r"(i)?prefer(red)?notto(answer|say)|noanswer|무응답|(응답|답변)(거부|안함|하지않음|하고싶지않음)|"
 )
+_SPACED = re.compile(r" ?\+ ?")
 
 
 def split(text: str) -> list[str]:
@@ -25,7 +26,12 @@ def is_no_answer(level: str) -> bool:
 def level_of(attributes: Mapping[str, str], attribute: str) -> str:
     """Someone who left out one part of a crossed attribute has no level of it."""
     parts = [" ".join(attributes.get(name, "").split()) for name in split(attribute)]
-    return NO_ANSWER if any(map(is_no_answer, parts)) else crossed(parts)
+    return NO_ANSWER if any(map(is_no_answer, parts)) else _SPACED.sub("+", crossed(parts))
+
+
+def spelled(level: str) -> str:
+    """A level in the one form in which it is compared."""
+    return NO_ANSWER if is_no_answer(level) else _SPACED.sub("+", " ".join(level.split()))
 
 
 def same_attribute(a: str, b: str) -> bool:

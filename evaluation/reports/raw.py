@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from evaluation.models import Answer, ErrorTag, Preference, Rating, Settlement, Study
+from evaluation.models import Answer, ErrorTag, Opinion, Preference, Rating, Settlement, Study
 from evaluation.models.answers import PROVENANCE
 from evaluation.tables.table import Table
 
@@ -88,6 +88,16 @@ def respondents(study: Study) -> Table:
     )
 
 
+def opinions(study: Study) -> Table:
+    columns = {"unit": "unit__key", "assessor": "assessor__name"}
+    columns |= _own("value", "understood", "given_at", "seconds")
+    return _table(Opinion.objects.filter(unit__study=study), columns)
+
+
+def population(study: Study) -> Table:
+    return _table(study.population.all(), _own("attribute", "level", "share"))
+
+
 def preferences(study: Study) -> Table:
     columns = {
         "unit": "answer_a__unit__key",
@@ -119,4 +129,6 @@ RAW = {
     "respondents": respondents,
     "settlements": settlements,
     "error_tags": error_tags,
+    "opinions": opinions,
+    "population": population,
 }

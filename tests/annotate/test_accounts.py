@@ -6,7 +6,7 @@ from django.db.models import F
 from django.test import Client
 
 from annotate.accounts import throttle
-from annotate.accounts.models import Invitation, SignInAttempt, User
+from annotate.accounts.models import Attempt, Invitation, User
 from annotate.accounts.passwords import password_link
 from evaluation.models import Study
 from tests.support.studies import design
@@ -76,9 +76,9 @@ def test_guessing_is_throttled_by_name_and_not_by_address():
     assert b"too many tries" in by_the_admin.content
     assert sign_in("jun").path == "/"
 
-    SignInAttempt.objects.update(at=F("at") - throttle.WINDOW)
+    Attempt.objects.update(at=F("at") - throttle.WINDOW)
     assert sign_in("mina").path == "/"
-    assert not SignInAttempt.objects.exists()
+    assert not Attempt.objects.exists()
 
 
 def test_an_unknown_name_is_throttled_like_a_known_one():

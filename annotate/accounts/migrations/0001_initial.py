@@ -16,7 +16,7 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="SignInAttempt",
+            name="Attempt",
             fields=[
                 (
                     "id",

@@ -1,0 +1,140 @@
+"""The public link: consent, background questions, the end and withdrawal."""
+
+import re
+import secrets
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from annotate.accounts import access
+from annotate.accounts.credentials import digest, new_secret
+from annotate.accounts.models import Link
+from annotate.accounts.throttle import client_address, minutes_to_wait
+from annotate.pages import asked, form_page, posted
+from evaluation.judging import crowds
+from evaluation.judging.blinding import blind_desk
+from evaluation.models import Crowd, Participant, Study
+from evaluation.polling.strata import NO_ANSWER
+
+# A panel that failed to fill in its placeholder would give everyone the same id.
+_PANEL_ID = re.compile(r"[\w.@=-]{1,100}")
+_NONCE = re.compile("[0-9a-f]{16}")
+
+
+class BackgroundForm(forms.Form):
+    def __init__(self, data: Any, *, study: Study) -> None:
+        super().__init__(data)
+        self._names = {}
+        for row in study.background.all():
+            self._names[f"q{row.pk}"] = row.name
+            levels = [(level, row.labels.get(level) or level) for level in row.levels]
+            self.fields[f"q{row.pk}"] = forms.ChoiceField(
+                label=row.question or row.name,
+                choices=[*levels, (NO_ANSWER, _("Prefer not to answer"))],
+                widget=forms.RadioSelect,
+            )
+
+    def attributes(self) -> dict[str, str]:
+        return {name: self.cleaned_data[field] for field, name in self._names.items()}
+
+
+@form_page
+def join(request: HttpRequest, token: str) -> HttpResponse:
+    crowd = get_object_or_404(Crowd.objects.select_related("study"), token=token)
+    language = crowd.study.language.partition("-")[0].lower()
+    if settings.LANGUAGE_COOKIE_NAME in request.COOKIES or language not in dict(settings.LANGUAGES):
+        return _join(request, crowd)
+    # The scale's words should be in the language of the questions.
+    translation.activate(language)
+    response = _join(request, crowd)
+    response.set_cookie(
+        settings.LANGUAGE_COOKIE_NAME, language, max_age=settings.LANGUAGE_COOKIE_AGE
+    )
+    return response
+
+
+def _page(
+    request: HttpRequest, crowd: Crowd, step: str, status: int = 200, **more: Any
+) -> HttpResponse:
+    """Only these of the study's fields reach a template."""
+    context = {"title": crowd.study.title, "sample": crowd.study.sample, "step": step}
+    return render(request, "desk/join.html", context | more, status=status)
+
+
+def _join(request: HttpRequest, crowd: Crowd) -> HttpResponse:
+    panel_id = asked(request, crowd.id_parameter)
+    if panel_id and not _PANEL_ID.fullmatch(panel_id):
+        return _page(request, crowd, "no_id", 400)
+    known = Participant.objects.filter(crowd=crowd)
+    mine = (
+        known.filter(panel_id=panel_id)
+        if panel_id
+        else known.filter(assessor__in=access.desks(request))
+    )
+    if participant := mine.last():
+        return _enter(request, participant)
+    if not crowds.is_open(crowd):
+        return _page(request, crowd, "closed")
+    if crowd.require_id and not panel_id:
+        return _page(request, crowd, "no_id", 400)
+    if posted(request, "consent") == "no":
+        return _page(request, crowd, "declined")
+    if posted(request, "consent") != "yes" or not _NONCE.fullmatch(
+        nonce := posted(request, "nonce")
+    ):
+        return _page(request, crowd, "consent", consent=crowd.consent, nonce=secrets.token_hex(8))
+
+    form = BackgroundForm(request.POST if "answered" in request.POST else None, study=crowd.study)
+    if form.fields and not form.is_valid():
+        return _page(request, crowd, "background", form=form, nonce=nonce)
+    who = f"join {crowd.pk} {client_address(request)}"
+    if minutes := minutes_to_wait(who, most=crowd.joins_per_address):
+        response = _page(request, crowd, "background", 429, form=form, nonce=nonce, minutes=minutes)
+        response["Retry-After"] = 60 * minutes
+        return response
+    attributes = form.attributes()
+    return _enter(
+        request, crowds.join(crowd, panel_id=panel_id, nonce=nonce, attributes=attributes)
+    )
+
+
+def _enter(request: HttpRequest, participant: Participant) -> HttpResponse:
+    assessor = participant.assessor
+    if not access.desks(request).filter(pk=assessor.pk).exists():
+        access.remember(
+            request, Link.objects.create(digest=digest(new_secret()), assessor=assessor)
+        )
+    if participant.task != participant.crowd.task:
+        crowds.come_back(participant)
+    return redirect("desk:resume", desk=assessor.token)
+
+
+def ending(request: HttpRequest, participant: Participant) -> HttpResponse:
+    crowd, ended = participant.crowd, crowds.end(participant)
+    if ended == crowds.Ending.JUST_FINISHED and crowd.completion_url:
+        return redirect(crowd.completion_url)
+    is_finished = ended in (crowds.Ending.JUST_FINISHED, crowds.Ending.FINISHED)
+    onward = crowd.full_url if ended == crowds.Ending.FULL else crowd.completion_url * is_finished
+    context = {
+        "desk": blind_desk(participant.assessor),
+        "ended": "finished" if is_finished else ended,
+        "code": crowd.completion_code * is_finished,
+        "onward": onward,
+    }
+    return render(request, "desk/thanks.html", context)
+
+
+@form_page
+def withdraw(request: HttpRequest, desk: str) -> HttpResponse:
+    assessor = access.assessor_or_404(request, desk)
+    if (participant := Participant.of(assessor)) is None:
+        raise Http404
+    if request.method != "POST":
+        return render(request, "desk/withdraw.html", {"desk": blind_desk(assessor)})
+    crowds.withdraw(participant)
+    return _page(request, participant.crowd, "withdrawn")
