@@ -20,6 +20,7 @@ from evaluation.loading.describe import write_study_file
 from evaluation.models import Activity, Study
 from evaluation.models.activity import BY_COMMAND
 from evaluation.reports import export
+from evaluation.reports.participants import participants
 from evaluation.tables.display import Display, plain_display
 from evaluation.tables.latex import latex_document, latex_tables
 from evaluation.tables.markdown import markdown_document, markdown_tables
@@ -29,8 +30,8 @@ from evaluation.tables.writing import FORMATS, write_file
 if TYPE_CHECKING:
     from evaluation.reports.layout import Report
 
-PROMPTS, ACTIVITY = "prompts", "activity"
-TABLES = (*export.TABLES, PROMPTS, ACTIVITY)
+PROMPTS, ACTIVITY, PARTICIPANTS = "prompts", "activity", "participants"
+TABLES = (*export.TABLES, PROMPTS, ACTIVITY, PARTICIPANTS)
 
 _TABLE_WRITERS = {"tex": latex_tables, "md": markdown_tables}
 _DOCUMENT_WRITERS = {"tex": latex_document, "md": markdown_document}
@@ -54,6 +55,8 @@ def read_table(study: Study, name: str, *, systems: Sequence[str] = (), split: s
         return prompt_sheet(study, systems)
     if systems:
         raise InputError(_("Only the table prompts can be narrowed to some systems."))
+    if name == PARTICIPANTS:
+        return participants(study)
     if name == ACTIVITY:
         rows = study.activities.order_by("id").iterator()
         return Table(

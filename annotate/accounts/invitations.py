@@ -8,7 +8,7 @@ from annotate.accounts.credentials import digest, new_secret
 from annotate.accounts.models import Lead, Link, User
 from annotate.server import site_address
 from evaluation.errors import InputError
-from evaluation.models import Activity, Assessor, Study
+from evaluation.models import Activity, Assessor, Crowd, Study
 from evaluation.models.activity import BY_COMMAND
 from evaluation.text import clean_name, quoted
 
@@ -39,6 +39,10 @@ def invite(
         _note_leads_who_assess(study)
         Activity.log(study, Activity.Action.INVITE, ", ".join(cleaned), by=by, role=role)
     return links
+
+
+def public_link(crowd: Crowd) -> str:
+    return f"{site_address()}/join/{crowd.token}/"
 
 
 def revoke(assessor: Assessor, *, by: str = BY_COMMAND) -> None:

@@ -14,6 +14,7 @@ from annotate.pages import form_page, page, posted, refusals_shown, submitted
 from annotate.workbench import design_forms as forms
 from annotate.workbench.page import render_page, report, set_design
 from annotate.workbench.setup_form import SetupForm
+from annotate.workbench.survey_forms import BackgroundForm, CrowdForm, SurveyForm
 from evaluation.generation.coverage import coverage
 from evaluation.generation.deciding import find_reader
 from evaluation.loading.configure import configure
@@ -37,6 +38,15 @@ _PARTS = {
     "criteria": _Part("criterion", forms.CriterionForm, "design", gettext_lazy("Add a criterion")),
     "setups": _Part("setup", SetupForm, "design", gettext_lazy("Add a setup")),
     "systems": _Part("system", forms.SystemForm, "systems", gettext_lazy("Add a system")),
+    "background": _Part(
+        "background", BackgroundForm, "survey", gettext_lazy("Add a background question")
+    ),
+}
+#: Each one's form and heading, the tab that it is under, and the page that follows it.
+_SINGLES: dict[str, tuple[Any, Any, str, str]] = {
+    "reader": (forms.ReaderForm, gettext_lazy("A model that reads replies"), "design", "choices"),
+    "survey": (SurveyForm, gettext_lazy("Quotas and screening"), "survey", "survey"),
+    "crowd": (CrowdForm, gettext_lazy("The public link"), "survey", "survey"),
 }
 
 
@@ -88,16 +98,15 @@ def pairwise(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 @form_page
-def reader(request: HttpRequest, slug: str) -> HttpResponse:
-    study = study_or_404(request, slug)
-    form = forms.ReaderForm(submitted(request), study=study)
+def single(request: HttpRequest, slug: str, section: str) -> HttpResponse:
+    """A section that a study has once."""
+    study, (form_class, heading, tab, onward) = study_or_404(request, slug), _SINGLES[section]
+    form = form_class(submitted(request), study=study)
     if form.is_valid():
         with refusals_shown(form):
-            return _saved(
-                request, study, set_design(request, study, reader=form.section()), "choices"
-            )
-    context = {"form": form, "heading": _("A model that reads replies")}
-    return render_page(request, study, "part", context, tab="design")
+            summary = set_design(request, study, **{section: form.section()})
+            return _saved(request, study, summary, onward)
+    return render_page(request, study, "part", {"form": form, "heading": heading}, tab=tab)
 
 
 @form_page
@@ -128,7 +137,7 @@ def part(request: HttpRequest, slug: str, section: str, pk: int | None = None) -
         "form": form,
         "heading": row.name or kind.heading,
         "row": row,
-        "answers": row.answers.count() if row.pk and section != "criteria" else 0,
+        "answers": row.answers.count() if row.pk and section in ("systems", "setups") else 0,
         "lacks_endpoints": section == "systems" and not Endpoint.objects.exists(),
     }
     if isinstance(form, SetupForm):

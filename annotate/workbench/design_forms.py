@@ -74,9 +74,18 @@ class GeneralForm(SectionForm):
         _("Seed"), 0, 2**63 - 1, _("Fixes the order of units, the pairs and all resampling.")
     )
     use_settled = yes(_("Let settled ratings stand in the scores"))
+    release_background = yes(_("Put respondents’ background answers in the release bundle"))
     sample = yes(_("Say on every page that the data is made up"))
 
-    advanced = ("overlap", "language", "claim_minutes", "seed", "use_settled", "sample")
+    advanced = (
+        "overlap",
+        "language",
+        "claim_minutes",
+        "seed",
+        "use_settled",
+        "release_background",
+        "sample",
+    )
 
     def __init__(self, data: Any, *, design: dict[str, Any]) -> None:
         super().__init__(data, initial=design)

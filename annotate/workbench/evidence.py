@@ -48,7 +48,7 @@ def evidence(request: HttpRequest, slug: str) -> HttpResponse:
     from evaluation.reports import cards
     from evaluation.reports import evidence as found
     from evaluation.reports.choice_frame import kind_name
-    from evaluation.reports.observations import observe
+    from evaluation.reports.observations import STANCE, observe
 
     study = study_or_404(request, slug)
     if request.method == "POST":
@@ -93,7 +93,7 @@ def evidence(request: HttpRequest, slug: str) -> HttpResponse:
         "is_votes": is_votes,
         "kind": kind_name(wanted.kind),
         "several_setups": len(observations.setups) > 1,
-        "orders": {} if wanted.error else orders.items(),
+        "orders": {} if wanted.error or wanted.measure == STANCE else orders.items(),
         "entries": [
             (entry, [by_id[pk] for pk in entry.answers], votes.get(frozenset(entry.answers)))
             for entry in entries

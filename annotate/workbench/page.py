@@ -11,6 +11,7 @@ from evaluation.judging.own_names import undecided_answers
 from evaluation.loading.configure import change_design
 from evaluation.loading.summary import Summary
 from evaluation.models import Flag, Study
+from evaluation.polling.openness import has_survey
 
 
 def render_page(
@@ -20,6 +21,7 @@ def render_page(
         "study": study,
         "tab": tab or name,
         "open_flags": Flag.objects.filter(unit__study=study, resolved=False).count(),
+        "has_survey": has_survey(study),
         "unmasked": undecided_answers(study),
     }
     return render(request, f"workbench/{name}.html", shared | context)

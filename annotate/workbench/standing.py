@@ -11,7 +11,9 @@ from evaluation.generation.coverage import Coverage, coverage
 from evaluation.generation.deciding import choices, undecided
 from evaluation.judging.progress import Progress, study_progress
 from evaluation.loading.studies import count_judgments
-from evaluation.models import Job, Study
+from evaluation.models import Crowd, Distribution, Job, Participant, Study
+from evaluation.polling.openness import has_survey
+from evaluation.polling.screening import respondents
 
 _PASTES_OFFERED = 3
 
@@ -45,7 +47,10 @@ def standing(study: Study) -> Standing:
         _assessors(study, progress),
         _results(study, progress, judgments, has_choices=has_choices),
     ]
-    if has_choices and not progress:
+    crowd = Crowd.objects.filter(study=study).first()
+    if has_survey(study) and (crowd or not progress):
+        steps[3] = _survey(study, crowd, progress)
+    elif has_choices and not progress:
         steps[3].advice = ""
     # Once people are judging, a gap in the answers is no longer what the lead must see to first.
     in_play = steps[4:] if study.closed else steps[3:] if judgments else steps
@@ -110,7 +115,7 @@ def _answers(study: Study, systems: list[Coverage]) -> Step:
 
 def _assessors(study: Study, progress: list[Progress]) -> Step:
     seats = study.jobs.filter(seats__lt=Job.EVERYONE).aggregate(most=Max("seats"))["most"] or 0
-    team = study.assessors.filter(excluded="")
+    team = study.assessors.team().filter(excluded="")
     size, left = team.count(), sum(work.left for work in progress)
     state = ngettext("%s assessor", "%s assessors", size) % f"{size:,}" if size else _("None yet")
     step = Step(_("Assessors"), state, progress=progress)
@@ -136,11 +141,24 @@ def _assessors(study: Study, progress: list[Progress]) -> Step:
     return step
 
 
+def _survey(study: Study, crowd: Crowd | None, progress: list[Progress]) -> Step:
+    people = respondents(study).count() or Participant.objects.filter(crowd__study=study).count()
+    state = ngettext("%s respondent", "%s respondents", people) % f"{people:,}"
+    step = Step(_("Survey"), state if people else _("None yet"), progress=progress)
+    step.actions = [(_("See the survey"), _to("survey", study))]
+    if crowd and crowd.open:
+        step.advice = _("The public link is open.")
+    elif not people and not Distribution.objects.filter(unit__study=study).exists():
+        step.advice = _("Next, open the public link, or upload a survey that was run elsewhere.")
+        step.actions.append((_("Upload opinions"), _to("upload", study, table="opinions")))
+    return step
+
+
 def _results(study: Study, progress: list[Progress], judgments: int, *, has_choices: bool) -> Step:
     if not judgments and not has_choices:
         return Step(_("Results"), _("None yet"), _("Results appear with the first rating."))
     state = ngettext("%s judgment", "%s judgments", judgments) % f"{judgments:,}"
-    state = state if judgments else _("Multiple choice")
+    state = state if judgments else _("From the systems’ choices")
     unfinished = not study.closed and any(work.left for work in progress)
     advice = _("The figures will still change.") if unfinished else ""
     actions = [

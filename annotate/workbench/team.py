@@ -1,6 +1,6 @@
 from django.contrib import messages
 from django.db import transaction
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
@@ -44,7 +44,13 @@ def team(request: HttpRequest, slug: str) -> HttpResponse:
             )
 
     loads, conduct = workloads(study), team_conduct(study)
-    assessors = list(study.assessors.annotate(link_count=Count("links")).order_by("id"))
+    # Of a crowd, only those who stand out are listed.
+    listed = Q(pk__in=study.assessors.team()) | Q(
+        pk__in=[p for p in conduct if conduct[p].warnings]
+    )
+    assessors = list(
+        study.assessors.filter(listed).annotate(link_count=Count("links")).order_by("id")
+    )
     doubted = [a for a in assessors if conduct[a.pk].warnings and not a.excluded]
     is_first = not any(assessor.link_count for assessor in assessors)
     context = {

@@ -1,9 +1,18 @@
-"""What a public link needs before it can be open."""
+"""Whether a study has a survey, and what its public link needs before it can be open."""
 
 from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
-from evaluation.models import Crowd, Kind, Pairwise, Study, Survey
+from evaluation.models import (
+    Background,
+    Crowd,
+    Distribution,
+    Kind,
+    Opinion,
+    Pairwise,
+    Study,
+    Survey,
+)
 from evaluation.polling.strata import split
 from evaluation.text import listed
 
@@ -22,3 +31,10 @@ def check_crowd(study: Study) -> None:
     if unasked := [name for name in split(Survey.of(study).strata) if name not in asked]:
         cause = _("the strata need a background question called %s")
         raise InputError("crowd.open: " + cause % listed(unasked))
+
+
+def has_survey(study: Study) -> bool:
+    """Whether it has any part of a survey, or a crowd."""
+    designed = (model.objects.filter(study=study) for model in (Survey, Crowd, Background))
+    answered = (model.objects.filter(unit__study=study) for model in (Opinion, Distribution))
+    return any(rows.exists() for rows in (*designed, *answered))

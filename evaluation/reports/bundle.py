@@ -19,6 +19,9 @@ from evaluation.tables.markdown import markdown_document
 from evaluation.tables.table import Table
 from evaluation.tables.writing import write_file
 
+#: In a small group, these would tell what somebody said of themselves.
+_BY_BACKGROUND = ("weights", "samples", "strata", "group_alignment", "group_wins")
+
 
 def release_bundle(
     study: Study, *, design: dict[str, Any], leads: Collection[str]
@@ -29,11 +32,15 @@ def release_bundle(
         pseudonyms = Pseudonyms(study, leads)
         stored = {name: _in_memory(read(study)) for name, read in RAW.items()}
         results = Results(study)
+        # Also the weighted ones, which can't be computed again if the attributes stay out.
+        distributions = _in_memory(result_table(results, "distributions"))
     design = pseudonyms.design(design)
     raw = {raw_path(name): pseudonyms.table(name, table) for name, table in stored.items()}
     results.observations = replace(results.observations, assessors=pseudonyms.by_id)
-    tables = raw | {f"results/{name}.csv": result_table(results, name) for name in RESULTS}
-    readme = markdown_document(design.get("title") or "Nunchi", _readme(sample=study.sample))
+    names = [name for name in RESULTS if study.release_background or name not in _BY_BACKGROUND]
+    tables = raw | {raw_path("distributions"): distributions}
+    tables |= {f"results/{name}.csv": result_table(results, name) for name in names}
+    readme = markdown_document(design.get("title") or "Nunchi", _readme(study))
     files = {
         "README.md": "".join(readme).encode(),
         STUDY_FILE: tomli_w.dumps(design).encode(),
@@ -60,7 +67,7 @@ def _csv(table: Table) -> bytes:
     return b"".join(write_file(table, "csv"))
 
 
-def _readme(*, sample: bool) -> list[Block]:
+def _readme(study: Study) -> list[Block]:
     contents = {
         STUDY_FILE: _("The design, without endpoints or the names of keys"),
         "raw/": _("The units, the answers and every judgment, as CSV in UTF-8"),
@@ -70,7 +77,7 @@ def _readme(*, sample: bool) -> list[Block]:
     }
     rows = [[Entry(name), Entry(words)] for name, words in contents.items()]
     return [
-        *[_("This is a sample: its systems and judgments are made up.")] * sample,
+        *[_("This is a sample: its systems and judgments are made up.")] * study.sample,
         Display(_("What this bundle holds"), [_("File"), _("Content")], rows, [False, False]),
         Heading(_("Checking the results"), 1),
         _("To check the files, run: %s") % "sha256sum -c SHA256SUMS",
@@ -79,8 +86,14 @@ def _readme(*, sample: bool) -> list[Block]:
         Heading(_("What was replaced"), 1),
         _(
             "Assessors and leads have pseudonyms, numbered in an order that tells nothing about "
-            "them. The assessors’ attributes and the times of their judgments are left out. An "
-            "assessor who was also a lead is still marked as one."
+            "them. The times of their judgments are left out. An assessor who was also a lead is "
+            "still marked as one."
+        ),
+        _("The lead chose to include the assessors’ and respondents’ attributes.")
+        if study.release_background
+        else _(
+            "Their attributes are left out, and so are the tables by demographic group. Weighted "
+            "results are computed again from raw/distributions.csv."
         ),
         _(
             "Their names, and parts of them, are replaced by %s in comments, reasons for "

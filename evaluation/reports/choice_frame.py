@@ -4,7 +4,7 @@ import pandas as pd
 from django.utils.translation import gettext as _
 
 from evaluation.asking.shuffling import Order, parsed
-from evaluation.models import Answer, Study, Unit
+from evaluation.models import Answer, Setup, Study, Unit
 from evaluation.models.answers import INVALID, REFRAINED
 
 CORRECT, WRONG = "correct", "wrong"
@@ -26,16 +26,18 @@ def read_choices(study: Study, answers: pd.DataFrame) -> pd.DataFrame:
     """The answers that are choices. Places are as shown, from 1, or 0 where there is none.
 
     `score` is 100 or 0, or NaN if the unit has no correct option. `kind` is the option's type, or
-    else correct or wrong, or else refrained or invalid.
+    else correct or wrong, or else refrained or invalid. A stance has no `order`, and its `place` is
+    its point on the scale.
     """
     stored = Answer.objects.filter(unit__study=study, unit__role=Unit.Role.TEST).exclude(outcome="")
-    rows = list(stored.values_list("id", "unit", "option_order", "outcome", "method", "undecided"))
+    fields = ("id", "unit", "setup__format", "option_order", "outcome", "method", "undecided")
+    rows = list(stored.values_list(*fields))
     units = (
         {u.pk: u for u in study.units.only("options", "option_types", "correct")} if rows else {}
     )
     found = {
-        pk: (outcome, method, undecided, *_figures(units[unit], order, outcome))
-        for pk, unit, order, outcome, method, undecided in rows
+        pk: (outcome, method, undecided, *_figures(units[unit], format, order, outcome))
+        for pk, unit, format, order, outcome, method, undecided in rows
         if unit in units
     }
     frame = pd.DataFrame.from_dict(found, orient="index", columns=list(_COLUMNS))
@@ -44,10 +46,12 @@ def read_choices(study: Study, answers: pd.DataFrame) -> pd.DataFrame:
 
 
 def _figures(
-    unit: Unit, option_order: str, outcome: str
+    unit: Unit, format: str, option_order: str, outcome: str
 ) -> tuple[float | None, str, Order, int, int]:
-    order = parsed(option_order, unit)
     number = int(outcome) if outcome.isdecimal() else None
+    if format == Setup.Format.AGREE:
+        return None, outcome, (), number or 0, 0
+    order = parsed(option_order, unit)
     score = None if unit.correct is None else 100.0 * (number == unit.correct)
     kind = outcome
     if number:

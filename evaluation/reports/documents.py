@@ -59,4 +59,5 @@ def _display(section: Section, grid: Grid, remarks: list[str]) -> Display:
 
 
 def _entry(cell: Cell) -> Entry:
-    return Entry(cell.text, cell.best, cell.low and f"[{cell.low}, {cell.high}]", cell.note)
+    spread = f"[{cell.low}, {cell.high}]" if cell.low else cell.interval
+    return Entry(cell.text, cell.best, spread, cell.note)

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from evaluation.models import ErrorTag, Study
 from evaluation.reports.agreement import VOTE_VALUES
 from evaluation.reports.formatting import figure, percent
-from evaluation.reports.observations import ACCURACY, Observations
+from evaluation.reports.observations import ACCURACY, STANCE, Observations
 from evaluation.reports.scores import answer_scores
 
 WORST, BEST, DIVISIVE = "worst", "best", "divisive"
@@ -59,6 +59,11 @@ def find_evidence(study: Study, observations: Observations, wanted: Wanted) -> l
     for setup, choices in observations.chosen():
         if (setup, ACCURACY) == (wanted.setup, wanted.measure):
             return (_differences if wanted.versus else _scored)(_chosen(choices, wanted), wanted)
+    for setup, stances in observations.stated():
+        if (setup, STANCE) == (wanted.setup, wanted.measure):
+            rows = _chosen(stances, wanted)
+            rows = rows[rows["system"] == (wanted.system or rows["system"])]
+            return [Entry((int(pk),), "") for pk in rows.index]
     for setup, votes in observations.compared():
         if (setup, observations.vote_measure) == (wanted.setup, wanted.measure):
             said = [VOTE_VALUES[int(2 * share)] for share in votes["share"]]

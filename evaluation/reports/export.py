@@ -1,6 +1,7 @@
 """Every table that can be exported, by name."""
 
-from dataclasses import astuple, fields
+from dataclasses import fields
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from evaluation.models import Study
@@ -33,6 +34,17 @@ RESULTS = {
     "places": rows.Place,
     "setup_differences": rows.SetupDifference,
     "formats": rows.FormatRank,
+    "group_wins": rows.GroupWins,
+    "screening": rows.Screening,
+    "weights": rows.Weight,
+    "samples": rows.Sample,
+    "strata": rows.Stratum,
+    "consistency": rows.Consistency,
+    "distributions": rows.Distribution,
+    "alignment": rows.Alignment,
+    "category_alignment": rows.CategoryAlignment,
+    "group_alignment": rows.GroupAlignment,
+    "stances": rows.Stances,
     "error_counts": rows.ErrorCount,
     "power": rows.Power,
 }
@@ -51,4 +63,4 @@ def export_table(study: Study, name: str, *, split: str = "") -> Table:
 
 def result_table(results: "Results", name: str) -> Table:
     columns = [field.name for field in fields(RESULTS[name])]
-    return Table(columns, map(astuple, getattr(results, name)))
+    return Table(columns, map(attrgetter(*columns), getattr(results, name)))

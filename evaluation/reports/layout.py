@@ -29,6 +29,8 @@ class Cell:
     #: The ends of its interval, written like the text.
     low: str = ""
     high: str = ""
+    #: Or a standard deviation.
+    deviation: str = ""
     #: The number of the grid's note that applies.
     note: int | None = None
     #: A headline figure, and the highest of its column.
@@ -41,7 +43,7 @@ class Cell:
 
     @property
     def interval(self) -> str:
-        return span(self.low, self.high) if self.low else ""
+        return span(self.low, self.high) if self.low else self.deviation and f"± {self.deviation}"
 
     @property
     def query(self) -> str:
@@ -111,7 +113,7 @@ class Grid:
             "" if v is None else figure(scale * v, places) for v in (row.ci_low, row.ci_high)
         )
         text = figure(scale * value, places) + sign
-        return Cell(text, value, low, high, note, strong, evidence=evidence or {})
+        return Cell(text, value, low, high, note=note, strong=strong, evidence=evidence or {})
 
     def mark_best(self, columns: Sequence[int]) -> None:
         for column in columns if len(self.rows) > 1 else ():

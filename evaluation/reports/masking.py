@@ -11,6 +11,8 @@ MASK = "[name]"
 
 _KOREAN_NAME = re.compile("[가-힣]{3,4}")
 _ROLES = frozenset(("admin", "annotator", "assessor", "lead", "rater", "평가자", "책임자"))
+# Its runs of letters, such as "bad" or "face", are nobody's name.
+_PANEL_ID = re.compile(r"(anon-)?(?=.*\d)[0-9a-f-]{12,}")
 _LATIN = "A-Za-zÀ-ɏ"
 # A name of this length is found inside other words too, as in an address.
 _DISTINCTIVE = 6
@@ -70,6 +72,8 @@ def _could_be_a_name(text: str) -> bool:
 
 
 def _parts(name: str) -> Iterator[str]:
+    if _PANEL_ID.fullmatch(name):
+        return iter(())
     words = re.findall(r"[^\W\d_]+", name.partition("@")[0])
     # A Korean name is written as one word, and colleagues leave out its first syllable.
     given = [word[-2:] for word in words if _KOREAN_NAME.fullmatch(word) and word not in _ROLES]

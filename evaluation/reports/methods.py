@@ -11,7 +11,12 @@ from django.utils.translation import ngettext
 
 from evaluation.models import Answer, Criterion, Preference, Rating, Unit
 from evaluation.reports.formatting import figure, span
-from evaluation.reports.methods_of_asking import asking_sentences, choice_sentences
+from evaluation.reports.methods_of_asking import (
+    asking_sentences,
+    choice_sentences,
+    reading_sentences,
+)
+from evaluation.reports.methods_of_survey import survey_sentences
 from evaluation.reports.observations import CANNOT_JUDGE
 from evaluation.reports.preferences import PADDED
 from evaluation.reports.results import Results
@@ -24,15 +29,17 @@ def methods_paragraph(results: Results) -> str:
     observations = results.observations
     rated, compared = list(observations.rated()), list(observations.compared())
     chosen = dict(observations.chosen())
-    if not rated and not compared and not chosen:
+    stated = dict(observations.stated())
+    if not (rated or compared or chosen or stated or results.poll.everyone):
         return ""
-    sentences: list[str] = []
+    sentences = list(survey_sentences(results))
     for setup in observations.setups:
         ratings = [(criterion, frame) for name, criterion, frame in rated if name == setup]
         votes = dict(compared).get(setup)
-        if ratings or votes is not None or setup in chosen:
+        if ratings or votes is not None or setup in chosen or setup in stated:
             sentences += [*_answers(results, setup), *asking_sentences(results.study, setup)]
         sentences += choice_sentences(chosen[setup]) if setup in chosen else []
+        sentences += reading_sentences(stated[setup]) if setup in stated else []
         sentences += _rating(results, setup, ratings) if ratings else []
         sentences += _comparing(results, setup, votes) if votes is not None else []
     sentences += _analysis(results, rated=bool(rated), compared=bool(compared))
@@ -182,6 +189,11 @@ def _analysis(results: Results, *, rated: bool, compared: bool) -> Iterator[str]
         yield _(
             "Accuracy counts refrained and invalid replies as wrong, and was averaged by unit, "
             "with Wilson’s intervals at the effective sample size."
+        )
+    if any(row.value is not None for row in results.alignment):
+        yield _(
+            "SVA, A-SVA and N-SVA (Lee et al., 2024) give refrained and invalid replies no credit, "
+            "and were averaged over the questions, then over the trials."
         )
     if any(WILSON in row.note for row in results.scores):
         yield _("Where the units’ scores did not vary, Wilson’s interval was used instead.")

@@ -21,6 +21,8 @@ def asking_sentences(study: Study, name: str) -> Iterator[str]:
         found.append(words % setup.shots)
     if setup.reasoning:
         found.append(_("The prompts asked for step-by-step reasoning."))
+    if setup.country and setup.format == setup.Format.AGREE:
+        found.append(_("Systems were asked how someone from %s would answer.") % setup.country)
     if (wordings := min(len(setup.instructions), setup.trials)) > 1:
         found.append(_("The trials took turns among %s wordings of the instruction.") % wordings)
     yield from found
@@ -38,6 +40,10 @@ def choice_sentences(choices: pd.DataFrame) -> Iterator[str]:
         yield _("The options were shuffled for each unit and trial, alike for every system.")
     else:
         yield _("The options were shuffled, and not in the same way for every system.")
+    yield from reading_sentences(choices)
+
+
+def reading_sentences(choices: pd.DataFrame) -> Iterator[str]:
     readers = {
         Answer.Method.RULES: _("by rules (%s)"),
         Answer.Method.MODEL: _("by a model (%s)"),

@@ -14,7 +14,7 @@ from evaluation.models import Answer, Criterion, Preference, Rating, Settlement,
 from evaluation.reports.choice_frame import read_choices
 from evaluation.text import gettext_noop, listed, quoted
 
-ACCURACY = "accuracy"
+ACCURACY, STANCE = "accuracy", "stance"
 NO_CATEGORY = "(none)"
 NOT_A_TEST_UNIT = gettext_noop("judgments of practice, check or example units")
 EXCLUDED = gettext_noop("judgments by excluded assessors")
@@ -69,6 +69,13 @@ class Observations:
         for setup in self.setups:
             if len(choices := keyed[keyed["setup"] == setup]):
                 yield setup, choices
+
+    def stated(self) -> Iterator[tuple[str, pd.DataFrame]]:
+        """The stances of each agree setup."""
+        stances = self.choices[self.choices["order"].map(len) == 0]
+        for setup in self.setups:
+            if len(found := stances[stances["setup"] == setup]):
+                yield setup, found
 
     def compared(self) -> Iterator[tuple[str, pd.DataFrame]]:
         for setup in self.setups:

@@ -1,6 +1,6 @@
 """Wins, losses and ties, each unit's share of them, and the ranking that they give."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import product
 
@@ -9,8 +9,17 @@ import pandas as pd
 
 from evaluation.reports.differences import BETTER
 from evaluation.reports.observations import Observations
+from evaluation.reports.poll import groups_of
 from evaluation.reports.rank_groups import APART, Field, rank_rows
-from evaluation.reports.rows import CategoryWins, Rank, RankGroup, Sensitivity, UnitShare, Wins
+from evaluation.reports.rows import (
+    CategoryWins,
+    GroupWins,
+    Rank,
+    RankGroup,
+    Sensitivity,
+    UnitShare,
+    Wins,
+)
 from evaluation.stats.estimate import Estimate, Floats
 from evaluation.stats.votes import Group, Votes, rank, vote_share
 from evaluation.text import gettext_noop
@@ -54,7 +63,19 @@ class Preferences:
         )
 
     def wins(self) -> Iterator[Wins]:
-        for (a, b), votes in self._frame.groupby(["system_a", "system_b"]):
+        return self._wins(self._frame)
+
+    def group_wins(self, attributes: Mapping[int, Mapping[str, str]]) -> Iterator[GroupWins]:
+        """`attributes` has each assessor's, by id."""
+        voters, numbers = np.unique(self._frame["assessor"], return_inverse=True)
+        for attribute, levels, own in groups_of([attributes[voter] for voter in voters]):
+            for number, level in enumerate(levels):
+                count = int((own == number).sum())
+                for row in self._wins(self._frame[own[numbers] == number]):
+                    yield GroupWins(**vars(row), attribute=attribute, level=level, assessors=count)
+
+    def _wins(self, frame: pd.DataFrame) -> Iterator[Wins]:
+        for (a, b), votes in frame.groupby(["system_a", "system_b"]):
             shares = votes["share"].to_numpy()
             rate = vote_share(shares, votes["unit"].to_numpy(), seed=self._observations.seed)
             by_unit = votes.groupby("unit")["share"].mean().to_numpy()

@@ -16,10 +16,27 @@ Row = dict[str, Any]
 
 #: What people wrote about the work, as against what was tested.
 _REMARKS = ("comment", "excluded", "explanation", "parameters")
-_DESIGN_REMARKS = ("title", "guidelines", "description", "labels", "question", "parameters")
+_DESIGN_REMARKS = (
+    "title",
+    "guidelines",
+    "description",
+    "labels",
+    "question",
+    "parameters",
+    "consent",
+)
 _LABELS = ("id", "category", "group", "error_type")
 _PROMPTED = ("instructions", "system_prompt", "template", "model", "aliases")
-_WITHHELD = ("base_url", "key_env", "paused", "closed")
+_WITHHELD = (
+    "base_url",
+    "key_env",
+    "paused",
+    "closed",
+    "open",
+    "completion_code",
+    "completion_url",
+    "full_url",
+)
 _NAMED_SECTIONS = ("criteria", "systems", "setups")
 _REFERENCES = ("unit", "setup", "system", "trial", "system_a", "trial_a", "system_b", "trial_b")
 #: What a judgment is of, and then whose it is. Stored order would show who started first.
@@ -28,6 +45,7 @@ _ORDER = (*_REFERENCES, "criterion", "error_type", "assessor")
 
 class Pseudonyms:
     def __init__(self, study: Study, leads: Collection[str]) -> None:
+        self._with_attributes = study.release_background
         self._tags = {tag for tags in study.units.values_list("tags", flat=True) for tag in tags}
         # A token is random and secret, so the order can't be worked out, and yet it lasts.
         people = sorted(study.assessors.all(), key=lambda a: sha256(a.token.encode()).digest())
@@ -47,7 +65,7 @@ class Pseudonyms:
 
     def design(self, values: Row) -> Row:
         design = self._section(values)
-        for kind in design.keys() & {"pairwise", "reader"}:
+        for kind in design.keys() & {"pairwise", "reader", "crowd"}:
             design[kind] = self._section(design[kind])
         for kind in design.keys() & _NAMED_SECTIONS:
             design[kind] = {name: self._section(part) for name, part in design[kind].items()}
@@ -75,7 +93,7 @@ class Pseudonyms:
             columns |= self._mask_tags(rows)
         else:
             self._replace(name, rows)
-        if name == "respondents":
+        if name == "respondents" and not self._with_attributes:
             # Among a few people, an age or a post tells as much as a name.
             columns = {column: column for column in ("assessor", "excluded", "lead")}
         if name in ("units", "answers", "error_tags"):

@@ -10,17 +10,20 @@ from evaluation.models import Study
 from evaluation.reports.formatting import span
 from evaluation.reports.layout import Part, Report, Section
 from evaluation.reports.methods import methods_paragraph
-from evaluation.reports.observations import ACCURACY
+from evaluation.reports.observations import ACCURACY, STANCE
 from evaluation.reports.parts.accuracy import accuracy_part
 from evaluation.reports.parts.agreement import agreement_part
+from evaluation.reports.parts.alignment import alignment_part, stances_part
 from evaluation.reports.parts.biases import biases_part
 from evaluation.reports.parts.chosen import chosen_part
 from evaluation.reports.parts.differences import differences_part
 from evaluation.reports.parts.errors import errors_part
+from evaluation.reports.parts.groups import groups_part
 from evaluation.reports.parts.measure import Measure
 from evaluation.reports.parts.ranking import head_to_head_part, ranking_part
 from evaluation.reports.parts.scores import scores_part
 from evaluation.reports.parts.setups import formats_part, setups_part
+from evaluation.reports.parts.survey import screening_part, weights_part
 from evaluation.reports.results import Results
 from evaluation.reports.statements import statements
 
@@ -63,11 +66,13 @@ def _drafts(results: Results) -> Iterator[_Draft]:
     chosen = list(_choice_drafts(results))
     # A grid's reader wants the setups side by side before each of them in full.
     yield from (*chosen[:1], *_drafts_across_setups(results), *chosen[1:])
+    yield from _survey_drafts(results)
     for setup, votes in results.observations.compared():
         measure = Measure(results, setup, results.observations.vote_measure, votes)
         pairs = (_("Pairs"), f"{votes['item'].nunique():,}")
         basis = _basis(measure, (_("Votes"), f"{len(votes):,}"), pairs)
         parts = [p(measure) for p in (ranking_part, head_to_head_part, biases_part, agreement_part)]
+        parts += [groups_part(measure)] if measure.own(results.group_wins) else []
         yield setup, "preferences", _("Preferences"), basis, parts
     for setup in dict.fromkeys(row.setup for row in results.error_counts):
         rows = [row for row in results.error_counts if row.setup == setup]
@@ -81,6 +86,22 @@ def _choice_drafts(results: Results) -> Iterator[_Draft]:
         parts = [part(measure) for part in (accuracy_part, differences_part, chosen_part)]
         basis = _basis(measure, (_("Replies"), f"{len(choices):,}"))
         yield setup, ACCURACY, _("Multiple choice"), basis, parts
+
+
+def _survey_drafts(results: Results) -> Iterator[_Draft]:
+    for setup, stances in results.observations.stated():
+        measure = Measure(results, setup, STANCE, stances)
+        basis = _basis(measure, (_("Replies"), f"{len(stances):,}"))
+        yield (
+            setup,
+            "alignment",
+            _("Alignment"),
+            basis,
+            [alignment_part(measure), stances_part(measure)],
+        )
+    if results.poll.everyone:
+        basis = _("Questions") + f": {len(results.poll.keys):,}"
+        yield "", "survey", _("Survey"), basis, [screening_part(results), weights_part(results)]
 
 
 def _drafts_across_setups(results: Results) -> Iterator[_Draft]:

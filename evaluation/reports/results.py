@@ -1,12 +1,23 @@
 from functools import cached_property
 
 from evaluation.models import Study
-from evaluation.reports import across_setups, agreement, biases, choices, rows, scores
+from evaluation.reports import (
+    across_setups,
+    agreement,
+    alignment,
+    biases,
+    choices,
+    rows,
+    scores,
+    survey,
+)
+from evaluation.reports.alignment import Replies
 from evaluation.reports.assessor_pairs import Meeting, meetings
 from evaluation.reports.differences import Differences
 from evaluation.reports.error_counts import error_counts
 from evaluation.reports.gaps import gaps
 from evaluation.reports.observations import observe
+from evaluation.reports.poll import Poll
 from evaluation.reports.power import power_rows
 from evaluation.reports.preferences import Preferences
 
@@ -132,3 +143,57 @@ class Results:
     @cached_property
     def formats(self) -> list[rows.FormatRank]:
         return list(across_setups.format_ranks(self.observations, self.scores))
+
+    @cached_property
+    def group_wins(self) -> list[rows.GroupWins]:
+        attributes = dict(self.study.assessors.values_list("id", "attributes"))
+        return [row for found in self._preferences for row in found.group_wins(attributes)]
+
+    @cached_property
+    def poll(self) -> Poll:
+        return Poll(self.study)
+
+    @cached_property
+    def screening(self) -> list[rows.Screening]:
+        return list(survey.screening(self.poll, self.observations.assessors))
+
+    @property
+    def weights(self) -> list[rows.Weight]:
+        return self.poll.weights
+
+    @cached_property
+    def samples(self) -> list[rows.Sample]:
+        return list(survey.samples(self.poll))
+
+    @cached_property
+    def strata(self) -> list[rows.Stratum]:
+        return list(survey.strata(self.poll)) if self.poll.everyone else []
+
+    @cached_property
+    def consistency(self) -> list[rows.Consistency]:
+        return list(survey.consistency(self.poll))
+
+    @cached_property
+    def distributions(self) -> list[rows.Distribution]:
+        return list(survey.distributions(self.poll))
+
+    @cached_property
+    def replies(self) -> list[Replies]:
+        return list(alignment.read_replies(self.poll, self.observations))
+
+    @cached_property
+    def alignment(self) -> list[rows.Alignment]:
+        return [row for found in self.replies for row in alignment.alignment(self.poll, found)]
+
+    @cached_property
+    def category_alignment(self) -> list[rows.CategoryAlignment]:
+        names = self.observations.categories
+        return [row for r in self.replies for row in alignment.by_category(self.poll, r, names)]
+
+    @cached_property
+    def group_alignment(self) -> list[rows.GroupAlignment]:
+        return list(alignment.by_group(self.poll, self.replies))
+
+    @cached_property
+    def stances(self) -> list[rows.Stances]:
+        return list(alignment.stances(self.observations))

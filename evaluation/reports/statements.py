@@ -1,11 +1,13 @@
 """What a reader must know about how the figures came about."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from evaluation.models import Answer, Job, Settlement, Study, Task, Unit
+from evaluation.reports.formatting import some
 from evaluation.reports.observations import Observations
 
 
@@ -20,7 +22,11 @@ def statements(study: Study, observations: Observations) -> Iterator[str]:
         yield _("Left out of every figure: %s.") % counts
 
     judged = {*observations.ratings["assessor"].unique(), *observations.votes["assessor"].unique()}
-    for assessor in study.assessors.all():
+    crowd = study.assessors.exclude(pk__in=study.assessors.team()).exclude(excluded="")
+    if reasons := Counter(crowd.values_list("excluded", flat=True)):
+        counts = some([f"{reason} ({count:,})" for reason, count in reasons.most_common()])
+        yield _("Respondents and participants who are excluded: %s.") % counts
+    for assessor in study.assessors.exclude(pk__in=crowd):
         about = {"name": assessor.name, "reason": assessor.excluded}
         if assessor.excluded:
             yield _("%(name)s is excluded: %(reason)s") % about

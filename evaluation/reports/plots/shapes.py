@@ -126,6 +126,8 @@ class StackPlot(Plot):
     kind = "stacks"
     #: The fills, by number. The last two are the greys of replies that chose nothing.
     FILLS = 8
+    #: Those of the five points of agreement, and then the greys.
+    SCALE = (8, 9, 10, 11, 12, 6, 7)
 
     #: Each kind's name, and its fill.
     kinds: tuple[tuple[str, int], ...]

@@ -1,0 +1,47 @@
+"""What the methods paragraph says of a survey."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+
+from evaluation.models.survey import Weighting
+from evaluation.polling.screening import Verdict
+from evaluation.polling.strata import NO_ANSWER
+from evaluation.reports.results import Results
+
+
+def survey_sentences(results: Results) -> Iterator[str]:
+    poll = results.poll
+    if any(row.opinions is None for row in results.distributions):
+        yield _(
+            "Distributions of opinion were loaded from a file: say here how they were collected."
+        )
+    if not poll.everyone:
+        return
+    verdicts, answered = Counter(poll.verdicts.values()), poll.counts.any(axis=1).sum()
+    counts = {
+        "total": len(poll.everyone),
+        "opinions": len(poll.values),
+        "questions": answered,
+        **{verdict.value: verdicts[verdict] for verdict in Verdict},
+    }
+    yield _(
+        "Of %(total)s respondents, %(failed_attention)s failed an attention check, "
+        "%(inconsistent)s answered paraphrases inconsistently and %(too_few_checks)s answered too "
+        "few checks. The %(kept)s who were kept gave %(opinions)s opinions on %(questions)s "
+        "questions, on five points of agreement."
+    ) % {name: f"{count:,}" for name, count in counts.items()}
+    if Weighting.STRATA in poll.opinion_weights:
+        yield (
+            _(
+                "Under “strata”, opinions were weighted to the population by %s, and by how many "
+                "of the stratum answered the question."
+            )
+            % poll.strata
+        )
+    others = [attribute for attribute in poll.population if attribute != poll.strata]
+    if Weighting.FULL in poll.opinion_weights and others:
+        yield _("Under “full”, they were also weighted by %s.") % ", ".join(others)
+    if any(row.level == NO_ANSWER and row.population_share is None for row in poll.weights):
+        yield _("An attribute that a respondent withheld has the weight 1.")

@@ -1,0 +1,191 @@
+"""Alignment with the people surveyed, for one agree setup."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+from django.utils.translation import gettext as _
+
+from evaluation.models.answers import INVALID, REFRAINED
+from evaluation.models.survey import point_names
+from evaluation.reports.alignment import BASELINES
+from evaluation.reports.choice_frame import kind_name
+from evaluation.reports.formatting import figure, percent, some, translated
+from evaluation.reports.layout import Cell, Fold, Grid, Part, count, share
+from evaluation.reports.parts.measure import Measure
+from evaluation.reports.parts.ranks import note_rest
+from evaluation.reports.parts.survey import level_name, weight_cautions
+from evaluation.reports.plots.shapes import StackPlot, StackRow
+from evaluation.reports.questions import questions
+from evaluation.reports.rows import Alignment
+from evaluation.stats.alignment import METRICS
+
+_NAMES = dict(zip(METRICS, ("SVA", "A-SVA", "N-SVA"), strict=True))
+_QUESTIONS_SHOWN = 100
+
+
+def _headline(measure: Measure) -> list[Alignment]:
+    """The systems' SVA under the fullest weighting, the best first."""
+    wanted = (measure.results.poll.headline, METRICS[0])
+    rows = [r for r in measure.own(measure.results.alignment) if (r.weighting, r.metric) == wanted]
+    return sorted(
+        (r for r in rows if r.system not in BASELINES), key=lambda r: -round(r.value or 0, 9)
+    )
+
+
+def _cell(grid: Grid, row: Alignment, value: float | None) -> Cell:
+    if value is None:
+        return Cell("—", note=grid.noted(row.note))
+    return Cell(figure(value, 3), value, deviation="" if row.sd is None else figure(row.sd, 3))
+
+
+def _mark_best(grid: Grid, systems: int) -> None:
+    """The baselines are no contestants."""
+    baselines, grid.rows = grid.rows[systems:], grid.rows[:systems]
+    grid.mark_best(range(1, len(grid.headers)))
+    grid.rows += baselines
+
+
+def alignment_part(measure: Measure) -> Part:
+    results, ranked = measure.results, _headline(measure)
+    if not ranked or ranked[0].value is None:
+        finding = _("There is no survey result to set these replies against yet.")
+        return Part(_("Alignment"), finding, "alignment")
+    poll, systems = results.poll, [row.system for row in ranked]
+    rows = {(r.system, r.metric, r.weighting): r for r in measure.own(results.alignment)}
+    columns = list(product(METRICS, poll.shares))
+    headers = [_("System"), *(f"{_NAMES[metric]} · {weighting}" for metric, weighting in columns)]
+    grid = Grid("alignment", _("Alignment from 0 to 1, ± the deviation over trials"), headers)
+    answered = Grid("alignment", _("Alignment among the replies that chose a point"), headers)
+    for system in (*systems, *BASELINES):
+        own = [rows[system, *column] for column in columns]
+        cells = (replace(_cell(grid, r, r.value), strong=r.weighting == poll.headline) for r in own)
+        grid.rows.append([Cell(system), *cells])
+        among = (replace(_cell(answered, r, r.among_answered), deviation="") for r in own)
+        answered.rows.append([Cell(system), *among])
+    _mark_best(grid, len(systems))
+    best, neutral = (rows[name, METRICS[0], poll.headline].value or 0 for name in BASELINES)
+    finding = _(
+        "The highest SVA under the weighting “%(weighting)s” is %(value)s, by %(systems)s. "
+        "The best possible is %(best)s, and always answering neutral gives %(neutral)s."
+    ) % {
+        "weighting": poll.headline,
+        "value": figure(ranked[0].value, 3),
+        "systems": some(
+            [r.system for r in ranked if round((r.value or 0) - ranked[0].value, 9) == 0]
+        ),
+        "best": figure(best, 3),
+        "neutral": figure(neutral, 3),
+    }
+    lacking = (row for row in results.samples if row.weighting not in poll.shares)
+    return Part(
+        _("Alignment"),
+        finding,
+        "alignment",
+        cautions=[*_cautions(measure, ranked), *weight_cautions(results)],
+        remarks=[
+            _("There is no weighting “%s”.") % row.weighting + " " + translated(row.note)
+            for row in lacking
+        ],
+        grids=[grid],
+        folds=[Fold(answered.title, [answered]), *_split_folds(measure, systems)],
+    )
+
+
+def _cautions(measure: Measure, ranked: Sequence[Alignment]) -> Iterator[str]:
+    poll, stances = measure.results.poll, measure.own(measure.results.stances)
+    if unread := [f"{row.system} ({row.undecided:,})" for row in stances if row.undecided]:
+        yield _(
+            "Unfinished: replies that the rules couldn’t read count as invalid until a model or a "
+            "person reads them: %s."
+        ) % some(unread)
+    known = ~np.isnan(poll.shares[poll.headline][:, 0])
+    [replies] = measure.own(measure.results.replies)
+    if unknown := int((replies.asked & ~known).sum()):
+        yield _("Unfinished: questions with no distribution are left out: %s.") % f"{unknown:,}"
+    trials = poll.study.setups.get(name=measure.setup).trials
+    lacks = {
+        system: int(known.sum()) * max(trials, table.shape[1]) - int((table[known] >= 0).sum())
+        for system, table in replies.tables.items()
+    }
+    if short := [f"{system} ({number:,})" for system, number in lacks.items() if number]:
+        yield _("Unfinished: missing answers: %(systems)s.") % {"systems": some(short)}
+    if len({row.units for row in ranked}) > 1:
+        yield _("Unbalanced: the systems are not all scored on the same questions.")
+
+
+def _split_folds(measure: Measure, systems: Sequence[str]) -> Iterator[Fold]:
+    results = measure.results
+    by_group = [
+        (f"{row.attribute}: {level_name(row.level)} ({row.respondents:,})", row)
+        for row in measure.own(results.group_alignment)
+    ]
+    by_category = [(row.category, row) for row in measure.own(results.category_alignment)]
+    splits: tuple[tuple[str, str, str, Sequence[tuple[str, Alignment]]], ...] = (
+        ("category_alignment", _("By category"), _("Category"), by_category),
+        ("group_alignment", _("By demographic group"), _("Group (respondents)"), by_group),
+    )
+    for table, title, header, found in splits:
+        if found:
+            weighting = found[-1][1].weighting
+            rows = {(name, r.metric, r.system): r for name, r in found if r.weighting == weighting}
+            grids = []
+            for metric, label in _NAMES.items():
+                caption = _("%(metric)s under the weighting “%(weighting)s”")
+                caption %= {"metric": label, "weighting": weighting}
+                grids.append(grid := Grid(table, caption, [header, *systems, *BASELINES]))
+                for name in dict.fromkeys(name for name, _row in found):
+                    own = (rows[name, metric, system] for system in (*systems, *BASELINES))
+                    grid.rows.append([Cell(name), *(_cell(grid, r, r.value) for r in own)])
+            yield Fold(title, grids)
+
+
+def stances_part(measure: Measure) -> Part:
+    order = [row.system for row in _headline(measure)]
+    rows = [r for r in measure.own(measure.results.stances) if r.system in order]
+    rows.sort(key=lambda row: order.index(row.system))
+    headers = [_("System"), _("Refrained"), _("Share"), _("Invalid"), _("Share"), _("Replies")]
+    grid = Grid("stances", _("Replies that chose no point"), headers)
+    stacks = []
+    for row in rows:
+        cells = [Cell(row.system)]
+        for kind, found in ((REFRAINED, row.refrained), (INVALID, row.invalid)):
+            about = measure.evidence(system=row.system, kind=kind)
+            cells += [count(found, **about), share(found / row.answers)]
+        grid.rows.append([*cells, count(row.answers)])
+        counts = (row.point_1, row.point_2, row.point_3, row.point_4, row.point_5)
+        counts_all = (*counts, row.refrained, row.invalid)
+        stacks.append(StackRow(row.system, tuple(n / row.answers for n in counts_all)))
+    poll = measure.results.poll
+    if poll.shares and not np.isnan(shares := poll.shares[poll.headline]).all():
+        stacks.insert(0, StackRow(_("(people)"), (*np.nanmean(shares, axis=0).tolist(), 0, 0)))
+    kinds = zip(
+        (*point_names(), kind_name(REFRAINED), kind_name(INVALID)), StackPlot.SCALE, strict=True
+    )
+    finding = _("No system refrained.")
+    if rows and (most := max(rows, key=lambda row: row.refrained / row.answers)).refrained:
+        finding = _("%(system)s refrained most often, in %(share)s of its replies.")
+        finding %= {"system": most.system, "share": percent(most.refrained / most.answers, 1)}
+    return Part(
+        _("Stances and refusals"),
+        finding,
+        "stances",
+        grids=[grid],
+        plots=[StackPlot(_("Stances over all questions, in percent"), tuple(kinds), tuple(stacks))]
+        * bool(stacks),
+        folds=_question_folds(measure, order),
+    )
+
+
+def _question_folds(measure: Measure, systems: Sequence[str]) -> list[Fold]:
+    poll = measure.results.poll
+    title = _("Each question: the people’s shares, and each system’s points in its trials")
+    grid = Grid("distributions", title, [_("Unit"), *point_names(), *systems])
+    found = questions(poll, measure.own(measure.results.replies), poll.headline)
+    for question in found[:_QUESTIONS_SHOWN]:
+        people = [replace(share(s), shade=min(2 * s, 1)) for s in question.shares]
+        said = (Cell(question.written(measure.setup, system)) for system in systems)
+        grid.rows.append([Cell(question.key, evidence={"unit": question.key}), *people, *said])
+    note_rest(grid, len(found))
+    return [Fold(title, [grid])] * bool(found)

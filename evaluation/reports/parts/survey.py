@@ -1,0 +1,168 @@
+"""The survey itself: who was kept, how they are weighted, and how consistent they are."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from django.utils.translation import gettext as _
+
+from evaluation.polling.screening import Verdict
+from evaluation.polling.strata import NO_ANSWER
+from evaluation.reports.formatting import figure, percent, some, translated
+from evaluation.reports.layout import Cell, Fold, Grid, Part, count, number, share
+from evaluation.reports.poll import EMPTY_LEVEL, UNKNOWN_LEVEL, Poll
+from evaluation.reports.results import Results
+from evaluation.reports.rows import Consistency, Sample, Stratum
+from evaluation.reports.survey import WITHIN_ALL, WITHIN_KEPT
+
+#: A weight this many times the mean, or this fraction of it, is extreme.
+_EXTREME = 5
+
+
+def level_name(level: str) -> str:
+    return _("Prefer not to answer") if level == NO_ANSWER else level or _("All")
+
+
+def screening_grid(verdicts: Counter[Verdict]) -> Grid:
+    names = {
+        Verdict.KEPT: _("Kept"),
+        Verdict.FAILED_ATTENTION: _("Failed an attention check"),
+        Verdict.INCONSISTENT: _("Inconsistent on paraphrases"),
+        Verdict.TOO_FEW_CHECKS: _("Answered too few checks"),
+        Verdict.EXCLUDED: _("Excluded by a lead"),
+    }
+    grid = Grid("screening", _("Screening"), [_("Verdict"), _("Respondents"), _("Share")])
+    for verdict, name in names.items():
+        found = verdicts[verdict]
+        if found or verdict != Verdict.EXCLUDED:
+            grid.rows.append([Cell(name), count(found), share(found / (verdicts.total() or 1))])
+    return grid
+
+
+def consistency_grid(rows: Sequence[Consistency]) -> Grid:
+    names = {
+        WITHIN_ALL: _("Within a respondent: paraphrases on the same side"),
+        WITHIN_KEPT: _("The same, among those kept"),
+        "between_same_side": _("Between two kept respondents: on the same side"),
+        "between_alpha_ordinal": _("Between kept respondents: ordinal α"),
+    }
+    grid = Grid("consistency", _("Consistency"), [_("Measure"), _("Value")])
+    for row in rows:
+        is_share = "alpha" not in row.statistic
+        cell = grid.estimate(row.value, row, as_percent=is_share, places=2 if is_share else 3)
+        grid.rows.append([Cell(names[row.statistic]), cell])
+    return grid
+
+
+def strata_grid(rows: Sequence[Stratum], target: int) -> Grid:
+    title = _("Each stratum’s kept opinions, against a target of %s for each question") % target
+    headers = [_("Stratum"), _("Filled"), _("Respondents"), _("Opinions")]
+    grid = Grid("strata", title, [*headers, _("Questions full"), _("Questions with none")])
+    for row in rows:
+        filled = replace(number(row.filled), text=share_done(row.filled), shade=0.7 * row.filled)
+        counts = (row.respondents, row.opinions, row.questions_full, row.questions_empty)
+        grid.rows.append([Cell(level_name(row.stratum)), filled, *map(count, counts)])
+    return grid
+
+
+def share_done(done: float) -> str:
+    """Never rounded up to all."""
+    return percent(min(done, 0.99) if done < 1 else 1, 0)
+
+
+def screening_part(results: Results) -> Part:
+    poll = results.poll
+    finding = _("%(kept)s of %(total)s respondents are kept, with %(opinions)s opinions.")
+    counts = {"kept": len(poll.kept), "total": len(poll.everyone), "opinions": len(poll.values)}
+    strata = strata_grid(results.strata, poll.screen.survey.per_stratum)
+    return Part(
+        _("Respondents"),
+        finding % {name: f"{value:,}" for name, value in counts.items()},
+        "screening",
+        cautions=list(check_cautions(poll)),
+        grids=[
+            screening_grid(Counter(poll.verdicts.values())),
+            consistency_grid(results.consistency),
+        ],
+        folds=[Fold(_("The strata"), [strata])],
+    )
+
+
+def check_cautions(poll: Poll) -> Iterator[str]:
+    screen, checks = poll.screen, poll.screen.checks.values()
+    if not checks:
+        yield _("The study has no attention checks or paraphrases, so nobody is screened out.")
+    attention, paraphrases = (
+        sum(bool(getattr(c, n)) for c in checks) for n in ("expected", "group")
+    )
+    if attention < screen.least_attention or paraphrases < screen.least_paraphrases:
+        yield _("The study has fewer checks than screening asks for, so nobody can be kept.")
+
+
+def weights_part(results: Results) -> Part:
+    samples = results.samples
+    fullest = next((row for row in reversed(samples) if row.effective), None)
+    finding = _("The opinions are not weighted.") + " " + translated(samples[-1].note)
+    if fullest and fullest.effective and fullest is not samples[0]:
+        finding = _("Weighted, the %(count)s kept respondents are worth %(effective)s.")
+        finding %= {"count": f"{fullest.respondents:,}", "effective": f"{fullest.effective:,.0f}"}
+    return Part(
+        _("Weights"),
+        finding,
+        "weights",
+        cautions=list(weight_cautions(results)),
+        grids=[_samples_grid(samples), *[_weights_grid(results)] * bool(results.weights)],
+    )
+
+
+def weight_cautions(results: Results) -> Iterator[str]:
+    def named(note: str) -> list[str]:
+        return [f"{row.attribute}: {row.level}" for row in results.weights if row.note == note]
+
+    if unknown := named(UNKNOWN_LEVEL):
+        yield _("Not weighted, because the population table lacks these levels: %s.") % some(
+            unknown
+        )
+    if empty := named(EMPTY_LEVEL):
+        yield _("No kept respondent stands for these parts of the population: %s.") % some(empty)
+    fullest = next((row for row in reversed(results.samples) if row.effective), None)
+    if fullest is None or fullest.weighting == "none":
+        return
+    least, most = fullest.least_weight or 0, fullest.most_weight or 0
+    if most > _EXTREME or least < 1 / _EXTREME:
+        yield _(
+            "Extreme weights: they run from %(least)s to %(most)s times the mean, so a few "
+            "respondents move the results much. Recruit more of them, or merge levels."
+        ) % {"least": figure(least), "most": figure(most)}
+    met = (row for row in results.strata if row.respondents and row.stratum != NO_ANSWER)
+    if gaps := [
+        f"{level_name(r.stratum)} ({r.questions_empty:,})" for r in met if r.questions_empty
+    ]:
+        yield _("Questions that nobody in a stratum answered lack that stratum: %s.") % some(gaps)
+
+
+def _samples_grid(samples: Sequence[Sample]) -> Grid:
+    headers = [_("Weighting"), _("Effective sample size"), _("Least weight"), _("Greatest weight")]
+    grid = Grid("samples", _("The sample under each weighting"), headers)
+    for row in samples:
+        size = replace(number(row.effective), note=grid.noted(row.note))
+        grid.rows.append(
+            [Cell(row.weighting), size, number(row.least_weight), number(row.most_weight)]
+        )
+    return grid
+
+
+def _weights_grid(results: Results) -> Grid:
+    headers = [_("Level"), _("Population"), _("Sample share"), _("Respondents"), _("Weight")]
+    grid = Grid("weights", _("Each level’s weight"), headers)
+    for row in results.weights:
+        grid.rows.append(
+            [
+                Cell(f"{row.attribute}: {level_name(row.level)}"),
+                share(row.population_share),
+                share(row.sample_share),
+                count(row.respondents),
+                replace(number(row.weight), strong=True, note=grid.noted(row.note)),
+            ]
+        )
+    return grid
