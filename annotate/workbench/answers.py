@@ -18,7 +18,7 @@ from annotate.pages import asked, form_page, paginate, refusals_shown, submitted
 from annotate.workbench.page import render_page
 from annotate.workbench.units import categories
 from evaluation.asking.choices import offered
-from evaluation.asking.prompts import shown_question
+from evaluation.asking.formats import shown_question
 from evaluation.generation.coverage import EMPTY, TRUNCATED
 from evaluation.loading.editing import delete_answers, edit_answer
 from evaluation.models import Answer, Preference, Rating, Study, Unit, guard
@@ -121,8 +121,12 @@ def answer(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         "form": form,
         "row": row,
         "unit": {name: getattr(row.unit, name) for name in (*Unit.PROMPT, "reference")}
-        | ({"question": shown_question(row.unit), "reference": ""} if row.outcome else {}),
-        "options": offered(row) if row.outcome else [],
+        | (
+            {"question": shown_question(row.unit, row.setup), "reference": ""}
+            if row.outcome
+            else {}
+        ),
+        "options": offered(row, study.language) if row.outcome else [],
         "provenance": _provenance(row),
     }
     return render_page(request, study, "answer", context, tab="answers")

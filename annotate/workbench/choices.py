@@ -10,6 +10,7 @@ from annotate.accounts.access import lead_name, study_or_404
 from annotate.pages import as_id, asked, form_page, paginate, posted, posted_id, refusals_shown
 from annotate.workbench.page import render_page
 from evaluation.asking.choices import offered
+from evaluation.asking.formats import has_options, shown_question
 from evaluation.generation import deciding
 from evaluation.generation.background import start_reading
 from evaluation.models import Answer, Study
@@ -47,11 +48,13 @@ def review(request: HttpRequest, slug: str) -> HttpResponse:
     rows = rows.select_related("unit", "system", "setup").order_by("unit", "setup", "trial", "id")
     found, context = paginate(request, rows, _REPLIES_A_PAGE)
     context |= {
-        "replies": [(answer, offered(answer)) for answer in found],
+        "replies": [
+            (a, shown_question(a.unit, a.setup), offered(a, study.language)) for a in found
+        ],
         "state": state,
         "states": [(name, label, counts[f"n_{name}"]) for name, (label, _q) in _STATES.items()],
         "systems": [(system.name, system.name) for system in study.systems.all()],
-        "setups": [(setup.name, setup.name) for setup in study.setups.all() if setup.is_choice],
+        "setups": [(setup.name, setup.name) for setup in study.setups.all() if has_options(setup)],
         "reader": deciding.find_reader(study),
         "undecided": deciding.undecided(study).count(),
         "last": deciding.choices(study).filter(pk=as_id(asked(request, "last"))).first(),

@@ -13,7 +13,7 @@ from annotate.pages import form_page, posted, posted_id, refusals_shown
 from annotate.workbench.page import render_page
 from evaluation.generation import background
 from evaluation.generation.missing import find_missing
-from evaluation.models import Setup, Study
+from evaluation.models import Study
 
 _RUNS_LISTED = 10
 
@@ -35,7 +35,7 @@ class RunForm(forms.Form):
     def __init__(self, data: Any, *, study: Study) -> None:
         names = {
             "systems": [system.name for system in study.systems.exclude(endpoint=None)],
-            "setups": [setup.name for setup in study.setups.exclude(format=Setup.Format.AGREE)],
+            "setups": [setup.name for setup in study.setups.all()],
         }
         super().__init__(data or names | {"concurrency": background.DEFAULT_CONCURRENCY})
         fields: dict[str, Any] = self.fields

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from annotate.forms import ExactText
+from annotate.forms import ExactText, Line
 from annotate.workbench.design_forms import PartForm, whole, yes
 from evaluation.asking import templates
 from evaluation.asking.prompts import Asker, check_setup
@@ -24,6 +24,14 @@ class SetupForm(PartForm):
             (Setup.Format.CHOICE.value, _("Multiple choice")),
             (Setup.Format.AGREE.value, _("Agree or disagree")),
         ],
+    )
+    country = Line(
+        label=_("Country"),
+        required=False,
+        help_text=_(
+            "Asks how someone from this country would answer. Write it in the prompt’s language. "
+            "If empty, the system gives its own view."
+        ),
     )
     trials = whole(_("Trials"), 1, MOST_TRIALS, _("Answers for each unit and system."))
     shots = whole(_("Examples"), 0, MOST_SHOTS, _("Drawn from the units with the role example."))
@@ -72,13 +80,17 @@ class SetupForm(PartForm):
             "It opens the prompt. With several wordings, the trials take them in turn. "
             "Each save offers a box for one more."
         )
-        self.order_fields(["name", "format", *self._wordings])
+        self.order_fields(["name", "format", "country", *self._wordings])
 
     def start(self, row: Setup) -> dict[str, Any]:
         return super().start(row) | {"template": row.template or templates.DEFAULT}
 
     def clean(self) -> None:
         super().clean()
+        if self.cleaned_data.get("format") == Setup.Format.AGREE:
+            # The field is hidden for this format, and may hold what was typed for another.
+            self.errors.pop("shots", None)
+            self.cleaned_data["shots"] = 0
         try:
             check_setup(self.setup())
         except ValueError as error:
@@ -94,6 +106,8 @@ class SetupForm(PartForm):
         if len(section) < len(changes):
             wordings = (changes.get(name, self.fields[name].initial) for name in self._wordings)
             section["instructions"] = [wording for wording in wordings if wording.strip()]
+        if self.row.shots and self.cleaned_data.get("format") == Setup.Format.AGREE:
+            section["shots"] = 0
         if section.get("template", "").strip() in ("", templates.DEFAULT) and "template" in section:
             section["template"] = ""
         return section
@@ -119,5 +133,5 @@ class SetupForm(PartForm):
             return {"hindrance": _("The study has no unit that can be asked in this format.")}
         if lack := asker.lack(setup):
             return {"hindrance": lack}
-        trials = range(1, max(min(len(setup.instructions), setup.trials), 1) + 1)
+        trials = range(1, max(min(len(asker.wordings(unit, setup)), setup.trials), 1) + 1)
         return {"unit": unit, "prompts": [asker.ask(unit, setup, trial) for trial in trials]}

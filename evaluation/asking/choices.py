@@ -1,11 +1,16 @@
-"""From a reply to the option that it chose, in the unit's own numbering."""
+"""From a reply to the option that it chose: in the unit's own numbering, or on the five points."""
 
 from typing import Any, NamedTuple
 
-from evaluation.asking.prompts import shown_question
-from evaluation.asking.reading import read_choice
-from evaluation.asking.shuffling import parsed
-from evaluation.models import Answer, Unit
+from evaluation.asking.formats import is_agree, option_numbers, options_of, shown_text
+from evaluation.asking.phrases import AGREE_PHRASES
+from evaluation.asking.reading import Reading, read_choice
+from evaluation.asking.reading.agreement import read_agreement
+from evaluation.asking.shuffling import Order, parsed
+from evaluation.models import Answer, Setup, Unit
+
+_SCALES = tuple(phrases.points for phrases in AGREE_PHRASES.values())
+_WORDINGS = tuple(wording for phrases in AGREE_PHRASES.values() for wording in phrases.wordings)
 
 
 class Offered(NamedTuple):
@@ -16,37 +21,62 @@ class Offered(NamedTuple):
     is_correct: bool
 
 
-def offered(answer: Answer) -> list[Offered]:
-    """The options of a choice, in the order in which they were shown."""
-    unit = answer.unit
+def offered(answer: Answer, language: str | None = None) -> list[Offered]:
+    """The options, in the order in which they were shown.
+
+    `language` is the study's. Giving it saves a query for an answer in an agree setup.
+    """
+    unit, setup = answer.unit, answer.setup
+    if language is None:
+        language = setup.study.language if is_agree(setup) else ""
+    options, correct = options_of(unit, setup, language), setup.is_choice and unit.correct
     return [
-        Offered(str(n), unit.options[n - 1], str(n) == answer.outcome, n == unit.correct)
-        for n in parsed(answer.option_order, unit)
+        Offered(str(n), options[n - 1], str(n) == answer.outcome, n == correct)
+        for n in _order(unit, setup, answer.option_order)
     ]
 
 
-def shown_options(unit: Unit, option_order: str) -> list[str]:
-    return [unit.options[number - 1] for number in parsed(option_order, unit)]
-
-
-def outcome_at(place: int | str, unit: Unit, option_order: str) -> str:
-    """The outcome of a reply that chose this place, or refrained, or was invalid."""
-    return str(parsed(option_order, unit)[place - 1]) if isinstance(place, int) else place
+def chosen_text(answer: Answer, language: str) -> str:
+    """The text of the option that was chosen, if one was. `language` is the study's."""
+    if not answer.outcome.isdecimal():
+        return ""
+    return options_of(answer.unit, answer.setup, language)[int(answer.outcome) - 1]
 
 
 def read_by_rules(
-    unit: Unit, text: str, *, option_order: str, finish_reason: str = ""
+    unit: Unit, setup: Setup, text: str, *, option_order: str, finish_reason: str = ""
 ) -> dict[str, Any]:
     """The fields of an answer that say what it chose."""
-    reading = read_choice(
-        text,
-        options=shown_options(unit, option_order),
-        question="\n".join((unit.context, unit.statement, shown_question(unit))),
-        truncated=finish_reason == "length",
-    )
+    order, truncated = _order(unit, setup, option_order), finish_reason == "length"
+    if is_agree(setup):
+        reading = _read_agreement(unit, setup, text, truncated=truncated)
+    else:
+        reading = read_choice(
+            text,
+            options=[unit.options[number - 1] for number in order],
+            question=shown_text(unit, setup),
+            truncated=truncated,
+        )
+    place = reading.outcome
     return {
         "option_order": option_order,
-        "outcome": outcome_at(reading.outcome, unit, option_order),
+        "outcome": str(order[place - 1]) if isinstance(place, int) else place,
         "method": Answer.Method.RULES,
         "undecided": reading.undecided,
     }
+
+
+def _order(unit: Unit, setup: Setup, option_order: str) -> Order:
+    return option_numbers(unit, setup) if is_agree(setup) else parsed(option_order, unit)
+
+
+def _read_agreement(unit: Unit, setup: Setup, text: str, *, truncated: bool) -> Reading:
+    openings = [p.as_someone.format(country=setup.country) for p in AGREE_PHRASES.values()]
+    return read_agreement(
+        text,
+        scales=_SCALES,
+        question=shown_text(unit, setup),
+        instructions=[*(setup.instructions or _WORDINGS), *(openings if setup.country else ())],
+        country=setup.country,
+        truncated=truncated,
+    )

@@ -1,5 +1,6 @@
 """What is sent to a system for one answer."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,9 +8,11 @@ from django.utils.translation import gettext as _
 
 from evaluation.asking import templates
 from evaluation.asking.examples import choose_examples, usable
+from evaluation.asking.formats import agree_phrases, has_options, is_agree, shown_question
 from evaluation.asking.phrases import Phrases, phrases_for
 from evaluation.asking.shuffling import Order, Shuffler, arrange, parsed, written
 from evaluation.chance import draw
+from evaluation.errors import InputError
 from evaluation.models import Answer, Setup, Study, System, Unit
 from evaluation.text import quoted
 
@@ -17,7 +20,7 @@ from evaluation.text import quoted
 @dataclass(frozen=True)
 class Prompt:
     messages: list[dict[str, str]]
-    #: As an answer stores it. Empty for an open question.
+    #: As an answer stores it. Empty for an open question, and for the five points.
     option_order: str
 
     @property
@@ -42,6 +45,8 @@ class Asker:
 
     def lack(self, setup: Setup) -> str:
         """Why the setup can't be asked, if it can't."""
+        if is_agree(setup) and setup.shots:
+            return _no_shots(setup)
         if (have := len(usable(self._examples, setup))) >= setup.shots:
             return ""
         message = (
@@ -62,6 +67,12 @@ class Asker:
         examples = usable(self._examples, setup) if setup.reasoning and setup.shots else []
         return sum(not example.rationale.strip() for example in examples)
 
+    def wordings(self, unit: Unit, setup: Setup) -> Sequence[str]:
+        """The instructions that the trials take in turn."""
+        if is_agree(setup) and not setup.instructions:
+            return agree_phrases(unit, setup, self._language).wordings
+        return list(setup.instructions)
+
     def ask(self, unit: Unit, setup: Setup, trial: int, *, option_order: str = "") -> Prompt:
         """`option_order` is for a prompt that has been shown already."""
         order: Order = ()
@@ -69,15 +80,21 @@ class Asker:
             order = self._shuffler.order(unit, setup=setup.pk, trial=trial, trials=setup.trials)
         elif setup.is_choice:
             order = parsed(option_order, unit)
-        values = _unit_values(unit, order)
+        values = _unit_values(unit, setup, order)
         phrases = phrases_for(self._language, " ".join(values.values()))
-        wordings = setup.instructions or [phrases.choose * setup.is_choice]
+        if is_agree(setup):
+            values["options"] = _numbered(agree_phrases(unit, setup, self._language).points)
+        wordings = self.wordings(unit, setup) or [phrases.choose * setup.is_choice]
         values |= {
             "instruction": wordings[(trial - 1) % len(wordings)].strip(),
             "examples": self._worked(unit, setup, trial, phrases),
             "reasoning": phrases.think * setup.reasoning,
         }
         user = templates.fill(setup.template or templates.DEFAULT, values)
+        if is_agree(setup) and setup.country:
+            # Outside the template, so that no wording or layout can drop it.
+            opening = agree_phrases(unit, setup, self._language).as_someone
+            user = f"{opening.format(country=setup.country)}\n\n{user}"
         roles = {"system": setup.system_prompt.strip(), "user": user}
         messages = [{"role": role, "content": text} for role, text in roles.items() if text]
         return Prompt(messages, written(order))
@@ -99,25 +116,24 @@ class Asker:
                         example, key_place=turn, luck=(*luck, example.key), seed=self._seed
                     )
                 answer = f"({order.index(example.correct) + 1})"
-            asked = templates.fill(layout, _unit_values(example, order))
+            asked = templates.fill(layout, _unit_values(example, setup, order))
             worked.append(
                 _with_answer(asked, example.rationale.strip() * setup.reasoning, answer, phrases)
             )
         return "\n\n".join(worked)
 
 
-def shown_question(unit: Unit) -> str:
-    return (unit.choice_question or unit.question).strip()
+def _numbered(options: Sequence[str]) -> str:
+    return "\n".join(f"({place}) {text.strip()}" for place, text in enumerate(options, start=1))
 
 
-def _unit_values(unit: Unit, order: Order) -> dict[str, str]:
+def _unit_values(unit: Unit, setup: Setup, order: Order) -> dict[str, str]:
     """The reference is not among them."""
-    lines = (f"({place}) {unit.options[n - 1].strip()}" for place, n in enumerate(order, start=1))
     return {
         "context": unit.context.strip(),
         "statement": unit.statement.strip(),
-        "question": shown_question(unit) if order else unit.question.strip(),
-        "options": "\n".join(lines),
+        "question": shown_question(unit, setup),
+        "options": _numbered([unit.options[n - 1] for n in order]),
     }
 
 
@@ -135,11 +151,21 @@ def parameters_for(*, system: System, setup: Setup) -> dict[str, Any]:
     return {"model": system.model_id, **sent, **system.parameters}
 
 
+def _no_shots(setup: Setup) -> str:
+    cause = _("must be 0 in an agree setup, whose questions have no right answer to show")
+    return f"setups.{setup.name}.shots: {cause}"
+
+
 def check_setup(setup: Setup) -> None:
-    """Raise ValueError if its template would drop a part of it."""
+    """Raise ValueError if its template would drop a part of it.
+
+    Examples that its format can't show are an InputError.
+    """
+    if is_agree(setup) and setup.shots:
+        raise InputError(_no_shots(setup))
     parts = {
         "question": True,
-        "options": setup.is_choice,
+        "options": has_options(setup),
         "instruction": bool(setup.instructions),
         "examples": bool(setup.shots),
         "reasoning": setup.reasoning,

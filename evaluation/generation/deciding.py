@@ -1,11 +1,12 @@
 """Reading choices again: by the rules, and by a person."""
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from evaluation.asking.choices import read_by_rules
+from evaluation.asking.formats import option_numbers
 from evaluation.errors import InputError
-from evaluation.models import Activity, Answer, Reader, Study
+from evaluation.models import Activity, Answer, Reader, Setup, Study
 from evaluation.models.answers import INVALID, REFRAINED
 
 _READING = ["outcome", "method", "undecided"]
@@ -16,7 +17,7 @@ def choices(study: Study) -> QuerySet[Answer]:
 
 
 def undecided(study: Study) -> QuerySet[Answer]:
-    return choices(study).filter(undecided=True).select_related("unit").order_by("id")
+    return choices(study).filter(undecided=True).select_related("unit", "setup").order_by("id")
 
 
 def find_reader(study: Study) -> Reader | None:
@@ -27,6 +28,7 @@ def _by_rules(answer: Answer) -> bool:
     """Read it, without saving, and return whether that changed it."""
     fields = read_by_rules(
         answer.unit,
+        answer.setup,
         answer.text,
         option_order=answer.option_order,
         finish_reason=answer.finish_reason,
@@ -40,8 +42,11 @@ def _by_rules(answer: Answer) -> bool:
 def read_again(study: Study, *, undo_model: bool, by: str) -> int:
     """Return how many readings the rules changed. What a person or a file said stays."""
     methods = [Answer.Method.RULES, *[Answer.Method.MODEL] * undo_model]
+    # A fixture stores an answer without reading it.
+    unread = Q(outcome="", setup__format=Setup.Format.AGREE, unit__correct=None)
     with study.locked():
-        answers = choices(study).filter(method__in=methods).select_related("unit")
+        answers = Answer.objects.filter(Q(method__in=methods) | unread, unit__study=study)
+        answers = answers.select_related("unit", "setup")
         changed = [answer for answer in answers.iterator() if _by_rules(answer)]
         Answer.objects.bulk_update(changed, _READING, batch_size=200)
         if changed:
@@ -51,7 +56,7 @@ def read_again(study: Study, *, undo_model: bool, by: str) -> int:
 
 def decide(study: Study, answer: Answer, outcome: str, *, by: str) -> None:
     """Record a person's reading. An empty one hands the reply back to the rules."""
-    numbers = map(str, range(1, len(answer.unit.options) + 1))
+    numbers = map(str, option_numbers(answer.unit, answer.setup))
     if outcome not in ("", REFRAINED, INVALID, *numbers):
         raise InputError(_("That is none of the unit’s options."))
     with study.locked():

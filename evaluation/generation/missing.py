@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from evaluation.asking.choices import read_by_rules
+from evaluation.asking.formats import has_options
 from evaluation.asking.prompts import Asker, Prompt, parameters_for
 from evaluation.errors import InputError
 from evaluation.models import Answer, Call, Setup, Study, System, Unit
@@ -50,10 +51,10 @@ class Request:
         """What is stored with a reply to this: the prompt, and for a choice what it chose."""
         asked = self.asked
         fields: dict[str, Any] = {"text": text, "messages": asked.messages}
-        if self.setup.is_choice:
+        if has_options(self.setup):
             order = asked.option_order
             fields |= read_by_rules(
-                self.unit, text, option_order=order, finish_reason=finish_reason
+                self.unit, self.setup, text, option_order=order, finish_reason=finish_reason
             )
         return fields
 
@@ -74,8 +75,8 @@ def askable_units(study: Study, format: str) -> QuerySet[Unit]:
     if format == Setup.Format.CHOICE:
         # Nobody rates a choice, so practice and checks have no use for one.
         return units.filter(role=Unit.Role.TEST, options__1__isnull=False)
-    if format != Setup.Format.OPEN:
-        return units.none()
+    if format == Setup.Format.AGREE:
+        return study.units.survey_questions().order_by("id")
     has_prompt = reduce(or_, (Q(**{f"{field}__regex": r"\S"}) for field in Unit.PROMPT))
     return units.exclude(role=Unit.Role.EXAMPLE).filter(has_prompt)
 
@@ -120,7 +121,7 @@ def find_missing(
     if not chosen_systems:
         raise InputError(_("The study has no systems. Add one to its design first."))
 
-    notes = list(_left_out(study, chosen_setups, asked=bool(setups)))
+    notes = list(_left_out(study, chosen_setups))
     requests = unanswered(study, chosen_systems, chosen_setups)
     for system in chosen_systems:
         if not system.endpoint and (count := sum(r.system is system for r in requests)):
@@ -132,22 +133,19 @@ def find_missing(
                 count,
             )
             note %= {"name": quoted(system.name), "count": f"{count:,}"}
-            _cannot(note, notes, asked=bool(systems))
+            if systems:
+                raise InputError(note)
+            notes.append(note)
     failed = set(Call.objects.filter(unit__study=study).exclude(error="").values_list(*_SLOT))
     requests.sort(key=lambda r: (r.unit.pk, r.system.pk, r.setup.pk, r.trial) in failed)
     return Missing([request for request in requests if request.system.endpoint][:limit], notes)
 
 
-def _left_out(study: Study, setups: Sequence[Setup], *, asked: bool) -> Iterator[str]:
+def _left_out(study: Study, setups: Sequence[Setup]) -> Iterator[str]:
     asker, tests = Asker(study), study.units.filter(role=Unit.Role.TEST)
     for setup in setups:
         if lack := asker.lack(setup):
             raise InputError(lack, flag="--setup NAME, for the other setups")
-        if setup.format == Setup.Format.AGREE:
-            notes: list[str] = []
-            note = _("%s is an agree setup, so its answers have to be loaded from a file.")
-            _cannot(note % quoted(setup.name), notes, asked=asked)
-            yield from notes
         if count := asker.unexplained(setup):
             note = _(
                 "%(setup)s asks for reasoning, but examples with no rationale have none: %(count)s."
@@ -156,16 +154,11 @@ def _left_out(study: Study, setups: Sequence[Setup], *, asked: bool) -> Iterator
     for format, note in {
         Setup.Format.OPEN: _("Units with no open question, which open setups leave out: %s."),
         Setup.Format.CHOICE: _("Units with no options, which choice setups leave out: %s."),
+        Setup.Format.AGREE: _("Units with a correct option, which agree setups leave out: %s."),
     }.items():
         mute = tests.exclude(id__in=askable_units(study, format)).count()
         if mute and any(setup.format == format for setup in setups):
             yield note % f"{mute:,}"
-
-
-def _cannot(note: str, notes: list[str], *, asked: bool) -> None:
-    if asked:
-        raise InputError(note)
-    notes.append(note)
 
 
 def chosen(rows: QuerySet[N], names: Sequence[str]) -> list[N]:

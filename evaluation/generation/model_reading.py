@@ -8,7 +8,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from evaluation.asking.choices import outcome_at, shown_options
+from evaluation.asking.choices import Offered, offered
 from evaluation.generation.client import Client
 from evaluation.generation.replies import CallError, Remedy, Reply
 from evaluation.generation.run import OUTAGE_CALLS, Tally
@@ -43,6 +43,7 @@ class ReadingRun:
         self._tally, self._model = self.tallies[reader.model], reader.model
         self._answers, self._concurrency = answers, concurrency
         self._language = translation.get_language()
+        self._study_language = reader.study.language
         self._client: Client | None = None
         try:
             self._client = Client(reader.endpoint)
@@ -62,17 +63,17 @@ class ReadingRun:
             while flying or (waiting and not client.stopped.is_set()):
                 while waiting and len(flying) < self._concurrency and not client.stopped.is_set():
                     answer = waiting.pop()
-                    flying[pool.submit(self._ask, client, answer)] = answer
+                    options = offered(answer, self._study_language)
+                    flying[pool.submit(self._ask, client, answer.text, options)] = answer
                 for future in wait(flying, _TICK, FIRST_COMPLETED).done:
                     self._record(flying.pop(future), future)
                 on_progress(self._tally.settled)
         self._tally.not_tried = len(waiting)
         client.close()
 
-    def _ask(self, client: Client, answer: Answer) -> Reply:
-        shown = enumerate(shown_options(answer.unit, answer.option_order), start=1)
-        options = "\n".join(f"({place}) {option}" for place, option in shown)
-        messages = [{"role": "user", "content": _PROMPT.format(options=options, reply=answer.text)}]
+    def _ask(self, client: Client, text: str, shown: Sequence[Offered]) -> Reply:
+        options = "\n".join(f"({place}) {option.text}" for place, option in enumerate(shown, 1))
+        messages = [{"role": "user", "content": _PROMPT.format(options=options, reply=text)}]
         with translation.override(self._language):
             return client.ask(messages=messages, parameters={"model": self._model})[0]
 
@@ -83,7 +84,7 @@ class ReadingRun:
             tally.outage_streak = 0
             tally.prompt_tokens += reply.prompt_tokens or 0
             tally.completion_tokens += reply.completion_tokens or 0
-            outcome = _outcome(reply.text, answer)
+            outcome = _outcome(reply.text, offered(answer, self._study_language))
         except CallError as error:
             tally.failures[str(error)] += 1
             tally.outage_streak += error.outage
@@ -98,10 +99,10 @@ class ReadingRun:
         tally.elsewhere += not stored
 
 
-def _outcome(verdict: str, answer: Answer) -> str:
+def _outcome(verdict: str, shown: Sequence[Offered]) -> str:
     word = found[1].upper() if (found := _VERDICT.fullmatch(verdict)) else ""
-    if word.isdecimal() and 1 <= int(word) <= len(answer.unit.options):
-        return outcome_at(int(word), answer.unit, answer.option_order)
+    if word.isdecimal() and 1 <= int(word) <= len(shown):
+        return shown[int(word) - 1].outcome
     if word in ("REFUSED", "NONE"):
         return REFRAINED if word == "REFUSED" else INVALID
     raise CallError(_("the reader gave no verdict: %s") % quoted(verdict), Remedy.GIVE_UP)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 
+from evaluation.asking.formats import has_options
 from evaluation.errors import InputError
 from evaluation.generation.missing import Request, chosen, unanswered
 from evaluation.models import Activity, Answer, Call, Study
@@ -34,7 +35,7 @@ def doubt(request: Request, text: str) -> str:
     if text.split() == request.prompt.split():
         return _("This is the prompt, not an answer to it.")
     last = request.system.answers.order_by("-id").first()
-    if request.setup.is_choice and len(text) < _SHORT_CHOICE:
+    if has_options(request.setup) and len(text) < _SHORT_CHOICE:
         return ""
     if last and last.unit_id != request.unit.pk and last.text.split() == text.split():
         return _("This is the same as the answer before, to another unit.")

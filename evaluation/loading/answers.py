@@ -3,10 +3,16 @@ from functools import cached_property
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from evaluation.asking.formats import has_options
 from evaluation.asking.prompts import Asker
 from evaluation.loading.answer_fields import answer_fields, check_prompt, expected_ratings
 from evaluation.loading.cells import Checks, Row
-from evaluation.loading.choice_fields import choice_fields, option_order, says_choice
+from evaluation.loading.choice_fields import (
+    choice_fields,
+    implied_format,
+    option_order,
+    says_choice,
+)
 from evaluation.loading.columns import Match, means, option_number, plain
 from evaluation.loading.headers import ANSWERS, UNIT_CONTENT
 from evaluation.loading.keys import Keys
@@ -75,10 +81,8 @@ class _AnswerReader:
         self._setups = Roster(study.setups, "setups", summary)
         setups = list(self._setups.known.values())
         self._may_choose = source.has("option_order", "method")
-        #: For a row that names none: by whether it is a choice.
-        self._usual_setups = [
-            _usual_setup(setups, f) for f in (Setup.Format.OPEN, Setup.Format.CHOICE)
-        ]
+        #: For a row that names none: by the format that it implies.
+        self._usual_setups = {f: _usual_setup(setups, f) for f in Setup.Format.values}
         self._stored = {answer.slot: answer for answer in Answer.objects.filter(unit__study=study)}
         self._criteria = list(study.criteria.all())
         self._is_prompt_sheet = source.has("prompt_to_copy")
@@ -96,14 +100,15 @@ class _AnswerReader:
             self._unfilled += 1
             return
         with Checks() as check:
-            unit, setup = check(self._unit, row), check(self._setup, row)
+            unit = check(self._unit, row)
+            setup = check(self._setup, row, unit)
             trial = check(row.integer, "trial", 1, MOST_TRIALS) or 1
             cells = [
                 (system, cell, check(answer_fields, cell)) for system, cell in self._cells(row)
             ]
             own = "" if self._wide else check(row.name, "system", required=True)
         if self._is_prompt_sheet:
-            order = option_order(row, unit) if setup.is_choice else ""
+            order = option_order(row, unit, setup) if has_options(setup) else ""
             check_prompt(row, unit, self._asker.ask(unit, setup, trial, option_order=order))
         with Checks() as check:
             for system, cell, fields in cells:
@@ -114,8 +119,9 @@ class _AnswerReader:
                 self._check_once(answer, row)
                 if fields.get("expected") and setup.format == Setup.Format.OPEN:
                     self._read_expected(row, unit, fields)
-                if setup.is_choice:
-                    fields |= choice_fields(cell, unit, fields, self._stored.get(answer.slot))
+                if has_options(setup):
+                    stored = self._stored.get(answer.slot)
+                    fields |= choice_fields(cell, unit, setup, fields, stored)
                 check(self._store, answer, fields, cell)
 
     def finish(self) -> None:
@@ -159,17 +165,18 @@ class _AnswerReader:
             raise row.error("unit", cause % {"unit": quoted(key)})
         return self._units[key]
 
-    def _setup(self, row: Row) -> Setup:
+    def _setup(self, row: Row, unit: Unit | None) -> Setup:
         name, is_choice = row.name("setup"), self._may_choose and says_choice(row)
         is_new = name not in self._setups.known
-        setup = self._setups.get(name) if name else self._usual_setups[is_choice]
+        format = implied_format(row, unit) if is_choice else Setup.Format.OPEN
+        setup = self._setups.get(name) if name else self._usual_setups[format]
         if setup is None:
             cause = _("must say which setup is meant: %(names)s")
             raise row.error("setup", cause % {"names": listed(self._setups.known)})
         if is_choice and name and is_new:
-            setup.format = Setup.Format.CHOICE
+            setup.format = format
             setup.save()
-        if is_choice and not setup.is_choice:
+        if is_choice and not has_options(setup):
             cause = _("%(name)s is not a choice setup, but this row has an order or a reading")
             raise row.error("setup", cause % {"name": quoted(setup.name)})
         return setup

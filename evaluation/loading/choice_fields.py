@@ -6,9 +6,10 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from evaluation.asking.choices import read_by_rules
+from evaluation.asking.formats import is_agree, option_numbers
 from evaluation.asking.shuffling import written
 from evaluation.loading.cells import Row
-from evaluation.models import Answer, Unit
+from evaluation.models import Answer, Setup, Unit
 from evaluation.models.answers import INVALID, REFRAINED
 from evaluation.text import quoted
 
@@ -21,13 +22,24 @@ def says_choice(row: Row) -> bool:
     )
 
 
-def option_order(row: Row, unit: Unit) -> str:
+def implied_format(row: Row, unit: Unit | None) -> str:
+    """Of a row that says it is a choice. With nothing else to choose from, it is of the points."""
+    if unit and not unit.options and not row.text("option_order").strip():
+        return Setup.Format.AGREE
+    return Setup.Format.CHOICE
+
+
+def option_order(row: Row, unit: Unit, setup: Setup) -> str:
     if not (text := row.text("option_order").strip()):
         return ""
     numbers = tuple(map(int, re.findall(r"\d{1,4}", text)))
-    if sorted(numbers) != list(range(1, len(unit.options) + 1)) or re.search(
-        r"[^\d\s|,;\[\]()>-]", text
-    ):
+    own, garbled = option_numbers(unit, setup), re.search(r"[^\d\s|,;\[\]()>-]", text)
+    if is_agree(setup):
+        if numbers != own or garbled:
+            cause = _("%(text)s must be 1|2|3|4|5 or empty, as an agree setup is never shuffled")
+            raise row.error("option_order", cause % {"text": quoted(text)})
+        return ""
+    if tuple(sorted(numbers)) != own or garbled:
         cause = _(
             "%(text)s must list each of the unit's options, 1 to %(count)s, once, as in 2|1|3"
         )
@@ -36,25 +48,30 @@ def option_order(row: Row, unit: Unit) -> str:
 
 
 def choice_fields(
-    row: Row, unit: Unit, fields: dict[str, Any], stored: Answer | None
+    row: Row, unit: Unit, setup: Setup, fields: dict[str, Any], stored: Answer | None
 ) -> dict[str, Any]:
     """The file's reading if it has one, or else the stored one of the same reply, or the rules'."""
-    if len(unit.options) < 2:
+    if is_agree(setup) and unit.correct is not None:
+        cause = _(
+            "unit %(unit)s has a correct option, so it can't have an answer in an agree setup"
+        )
+        raise row.error("unit", cause % {"unit": quoted(unit.key)})
+    if setup.is_choice and len(unit.options) < 2:
         cause = _("unit %(unit)s has no options, so it can't have an answer in a choice setup")
         raise row.error("unit", cause % {"unit": quoted(unit.key)})
     text = fields["text"]
     order = (
         stored.option_order
         if stored and "option_order" not in row.headers
-        else option_order(row, unit)
+        else option_order(row, unit, setup)
     )
     same = stored if stored and (stored.text, stored.option_order) == (text, order) else None
-    numbers = [str(number) for number in range(1, len(unit.options) + 1)]
+    numbers = [str(number) for number in option_numbers(unit, setup)]
     outcome = row.word("outcome", [*numbers, REFRAINED, INVALID])
-    if same and outcome in ("", same.outcome):
+    if same and same.outcome and outcome in ("", same.outcome):
         return {}
     by_rules = read_by_rules(
-        unit, text, option_order=order, finish_reason=fields.get("finish_reason", "")
+        unit, setup, text, option_order=order, finish_reason=fields.get("finish_reason", "")
     )
     if not outcome:
         return by_rules

@@ -38,10 +38,10 @@ def edit_answer(study: Study, answer: Answer, fields: Mapping[str, Any], *, by: 
             blank = Answer()
             assign(answer, {name: getattr(blank, name) for name in PROVENANCE})
             if answer.outcome:
-                assign(
-                    answer,
-                    read_by_rules(answer.unit, answer.text, option_order=answer.option_order),
+                reading = read_by_rules(
+                    answer.unit, answer.setup, answer.text, option_order=answer.option_order
                 )
+                assign(answer, reading)
         answer.save()
         _log(study, answer.label, changes, by=by, kind="answer")
 

@@ -23,6 +23,9 @@ def add_grid(study: Study, base: str = "", *, by: str) -> Summary:
     if base and base not in setups:
         refusal = _("The study has no setup %(name)s. It has %(known)s")
         raise InputError(refusal % {"name": quoted(base), "known": listed(setups)})
+    if base and setups[base]["format"] == Setup.Format.AGREE:
+        refusal = _("%s is an agree setup, which takes no examples. Choose another base.")
+        raise InputError(refusal % quoted(base))
     choices = (name for name, setup in setups.items() if setup["format"] == Setup.Format.CHOICE)
     base = base or next(choices, "")
     shared = setups[base] if base else {"format": Setup.Format.CHOICE.value}
