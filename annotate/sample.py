@@ -6,22 +6,26 @@ from evaluation.loading.configure import configure
 from evaluation.loading.load import load_table
 from evaluation.models import Study
 
-SLUG = "sample"
+SLUG, SURVEY = "sample", "sample-survey"
+_FILES = {
+    SLUG: ("units", "answers", "ratings", "preferences", "choices"),
+    SURVEY: ("units", "population", "respondents", "opinions", "answers"),
+}
 
 
 @transaction.atomic
-def sample_study() -> Study:
-    """The sample study, loaded from fixtures/sample unless it is there already."""
-    if not Study.objects.filter(slug=SLUG).exists():
-        folder = settings.ASSETS / "fixtures" / "sample"
-        configure(slug=SLUG, data=(folder / "study.toml").read_bytes(), file_name="study.toml")
-        for name in ("units", "answers", "ratings", "preferences", "choices"):
+def sample_study(slug: str = SLUG) -> Study:
+    """A sample study, loaded from its folder in fixtures unless it is there already."""
+    if not Study.objects.filter(slug=slug).exists():
+        folder = settings.ASSETS / "fixtures" / slug
+        configure(slug=slug, data=(folder / "study.toml").read_bytes(), file_name="study.toml")
+        for name in _FILES[slug]:
             table, path = "answers" if name == "choices" else name, folder / f"{name}.csv"
-            load_table(slug=SLUG, table=table, data=path.read_bytes(), file_name=path.name)
-    study = Study.objects.get(slug=SLUG)
+            load_table(slug=slug, table=table, data=path.read_bytes(), file_name=path.name)
+    study = Study.objects.get(slug=slug)
     if not study.sample:
         raise InputError(
-            f'You have a study of your own called "{SLUG}". '
+            f'You have a study of your own called "{slug}". '
             "To run the demo apart from it, set NUNCHI_HOME to another folder."
         )
     return study

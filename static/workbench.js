@@ -1,6 +1,7 @@
 // Small comforts on the lead's pages. Each of them also works without this.
 
 const POLL = 1000;
+const TYPING_PAUSE = 500;
 
 function parse(html) {
   return new DOMParser().parseFromString(html, "text/html");
@@ -80,6 +81,11 @@ addEventListener("change", ({ target }) => {
     target.setCustomValidity(target.files[0]?.size > Number(target.dataset.most) ? target.dataset.tooLarge : "");
     target.reportValidity();
   }
+});
+let typing;
+addEventListener("input", ({ target }) => {
+  clearTimeout(typing);
+  if (target.matches("textarea") && target.form?.dataset.refreshes) typing = setTimeout(refresh, TYPING_PAUSE, target.form);
 });
 addEventListener("keydown", ({ target, key, ctrlKey, metaKey }) => {
   if (key === "Enter" && (ctrlKey || metaKey) && target.matches("[data-sends]")) target.form.requestSubmit();

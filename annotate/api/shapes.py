@@ -61,6 +61,7 @@ class StudyDetailOut(StudyOut):
     systems = SystemOut(many=True)
     assessors = s.IntegerField()
     progress = ProgressOut(many=True)
+    public_link = s.URLField(allow_null=True, help_text="If the design has a crowd.")
 
 
 class EndpointOut(s.Serializer):

@@ -6,14 +6,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotate.accounts.access import studies_of, user_or_404
-from annotate.accounts.invitations import add_lead, invite
+from annotate.accounts.invitations import add_lead, invite, public_link
 from annotate.api import shapes
 from annotate.api.base import View
 from annotate.readiness import check_readiness
 from evaluation.generation.coverage import coverage
 from evaluation.judging.progress import study_progress
 from evaluation.loading.studies import copy_study, create_study, delete_study
-from evaluation.models import Endpoint
+from evaluation.models import Crowd, Endpoint
 
 
 @extend_schema(tags=["studies"])
@@ -44,6 +44,7 @@ class OneStudy(View):
             "systems": coverage(study),
             "assessors": study.assessors.filter(excluded="").count(),
             "progress": study_progress(study),
+            "public_link": next(map(public_link, Crowd.objects.filter(study=study)), None),
         }
         return Response(shapes.StudyDetailOut(state).data)
 

@@ -1,10 +1,16 @@
 """The worked examples that go before a unit."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from evaluation.asking.formats import shown_question
 from evaluation.chance import draw
 from evaluation.models import Setup, Unit
+
+_LABEL = re.compile(
+    r"\([1-9A-E]\)|[①-⑨]|[1-9] ?번|(?i:option|choice|answer(?: is)?|보기|답[은:]?) ?[1-9A-E]\b"
+)
 
 
 def usable(examples: Sequence[Unit], setup: Setup) -> list[Unit]:
@@ -15,8 +21,24 @@ def usable(examples: Sequence[Unit], setup: Setup) -> list[Unit]:
 
 
 def _content(unit: Unit, setup: Setup) -> tuple[object, ...]:
-    texts = [" ".join(getattr(unit, field).split()) for field in Unit.PROMPT]
-    return (*texts, unit.choice_question, sorted(unit.options)) if setup.is_choice else (*texts,)
+    texts = [unit.context, unit.statement, shown_question(unit, setup)]
+    options = sorted(map(_bare, unit.options)) if setup.is_choice else ()
+    return (_bare(" ".join(texts)), *options)
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"[\s.,!?'\"“”‘’]", "", text.casefold())
+
+
+def fewest_usable(examples: Sequence[Unit], tests: Sequence[Unit], setup: Setup) -> int:
+    """How many examples the worst-off unit has, once its own copies are left out."""
+    contents = Counter(_content(example, setup) for example in usable(examples, setup))
+    return contents.total() - max((contents[_content(unit, setup)] for unit in tests), default=0)
+
+
+def names_a_label(rationale: str) -> bool:
+    """Such a rationale holds only for the options in their own order."""
+    return bool(_LABEL.search(rationale))
 
 
 def choose_examples(examples: Sequence[Unit], unit: Unit, setup: Setup, *, seed: int) -> list[Unit]:

@@ -7,7 +7,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from evaluation.asking import templates
-from evaluation.asking.examples import choose_examples, usable
+from evaluation.asking.examples import choose_examples, fewest_usable, names_a_label, usable
 from evaluation.asking.formats import agree_phrases, has_options, is_agree, shown_question
 from evaluation.asking.phrases import Phrases, phrases_for
 from evaluation.asking.shuffling import Order, Shuffler, arrange, parsed, written
@@ -37,8 +37,9 @@ class Asker:
         units = study.units.order_by("id")
         self._examples = list(units.filter(role=Unit.Role.EXAMPLE))
         shown = Answer.objects.filter(unit__study=study).exclude(option_order="")
+        self._tests = list(units.filter(role=Unit.Role.TEST))
         self._shuffler = Shuffler(
-            list(units.filter(role=Unit.Role.TEST, correct__isnull=False)),
+            [unit for unit in self._tests if unit.correct],
             shown.order_by("id").values_list("unit", "setup", "trial", "option_order").iterator(),
             study.seed,
         )
@@ -47,7 +48,8 @@ class Asker:
         """Why the setup can't be asked, if it can't."""
         if is_agree(setup) and setup.shots:
             return _no_shots(setup)
-        if (have := len(usable(self._examples, setup))) >= setup.shots:
+        have = fewest_usable(self._examples, self._tests, setup) if setup.shots else 0
+        if have >= setup.shots:
             return ""
         message = (
             _(
@@ -60,7 +62,10 @@ class Asker:
                 "the role example and a reference answer."
             )
         )
-        return message % {"setup": quoted(setup.name), "shots": setup.shots, "have": have}
+        message %= {"setup": quoted(setup.name), "shots": setup.shots, "have": have}
+        if have < len(usable(self._examples, setup)):
+            message += " " + _("An example that copies a test unit doesn’t count.")
+        return message
 
     def unexplained(self, setup: Setup) -> int:
         """The examples that a setup with reasoning could show without any."""
@@ -111,7 +116,7 @@ class Asker:
             answer = example.reference.strip()
             if setup.is_choice and example.correct:
                 order = parsed("", example)
-                if setup.shuffle:
+                if setup.shuffle and not (setup.reasoning and names_a_label(example.rationale)):
                     order = arrange(
                         example, key_place=turn, luck=(*luck, example.key), seed=self._seed
                     )

@@ -12,6 +12,7 @@ Order = tuple[int, ...]
 
 _STAYS_LAST = re.compile(
     r"\b(none|all|neither|both) of (the )?(above|these|them|the options|the others)\b"
+    r"|^\W*(both|neither|none|all|둘 ?다( 아[니님]\S*)?)\W*$"
     r"|(위|이상|보기)\S* ?(의 |중에? ?)?((보기|내용|것)\S* ?(중에? ?)?)?"
     r"(모두|전부|어느 것도|(정)?답\S* 없|없[음다])"
     r"|^\W*(정답|답|해당( ?사항)?)[이은]? ?없(음|다|습니다)\W*$"

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from evaluation.asking.choices import chosen_text
 from evaluation.judging import fields
 from evaluation.judging.own_names import mask
 from evaluation.judging.verdicts import Verdicts, read_verdicts
@@ -172,12 +173,11 @@ def blind_text(answers: Sequence[Answer], *, mask_names: bool) -> str:
     return mask(answers[0].text.strip(), names)
 
 
-def blind_side(answer: Answer, *, mask_names: bool) -> str:
+def blind_side(answer: Answer, study: Study) -> str:
     """One of a pair. A choice names a place in its own order, so its option is spelled out."""
-    text = blind_text([answer], mask_names=mask_names)
-    if not answer.outcome.isdecimal():
-        return text
-    return f"→ {answer.unit.options[int(answer.outcome) - 1]}\n\n{text}"
+    text = blind_text([answer], mask_names=study.mask_names)
+    chosen = chosen_text(answer, study.language)
+    return f"→ {chosen}\n\n{text}" if chosen else text
 
 
 def blind_task(task: Task, *, whole: bool) -> BlindTask:
@@ -239,7 +239,7 @@ def _item(item: Item, task: Task, verdicts: Verdicts) -> BlindItem:
         return BlindItem((), (opinion,), BlindField(comment.name, comment.value(verdicts)), None)
     if item.pair:
         sides = [item.pair.answer_a, item.pair.answer_b][:: 1 if item.left == "a" else -1]
-        texts = tuple(blind_side(answer, mask_names=mask_names) for answer in sides)
+        texts = tuple(blind_side(answer, task.assessor.study) for answer in sides)
     else:
         texts = (blind_text(list(item.answers.all()), mask_names=mask_names),)
     decisions = tuple(

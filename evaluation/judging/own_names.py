@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
-from evaluation.models import Answer, Study, System, Unit
+from evaluation.models import Answer, Setup, Study, System, Unit
 
 MASK = "[…]"
 
@@ -158,4 +158,7 @@ def naming_answers(study: Study) -> QuerySet[Answer]:
 
 def undecided_answers(study: Study) -> int:
     """How many of them assessors see as written, without the lead having chosen that."""
-    return 0 if study.mask_names else naming_answers(study).filter(masked=None).count()
+    if study.mask_names:
+        return 0
+    shown = Q(setup__format=Setup.Format.OPEN) | Q(setup__pairwise__assessors_per_pair__gt=0)
+    return naming_answers(study).filter(shown, masked=None).count()

@@ -72,7 +72,7 @@ def _pairs(unit: Unit) -> list[BlindItem]:
     items = []
     for pair in unit.pairs.select_related("answer_a", "answer_b"):
         sides = random.sample([pair.answer_a, pair.answer_b], 2)
-        texts = [blinding.blind_side(side, mask_names=unit.study.mask_names) for side in sides]
+        texts = [blinding.blind_side(side, unit.study) for side in sides]
         items.append(_item(pair.pk, texts, [BlindField(f"j-{pair.pk}", "")]))
     return items
 

@@ -89,7 +89,7 @@ class _AnswerReader:
         self._tally = summary.tally("answers")
         self._new: list[Answer] = []
         self._needless: list[Row] = []
-        self._unfilled = self._emptied = 0
+        self._unfilled = self._emptied = self._undone = self._unordered = 0
 
     @cached_property
     def _asker(self) -> Asker:
@@ -109,7 +109,11 @@ class _AnswerReader:
             own = "" if self._wide else check(row.name, "system", required=True)
         if self._is_prompt_sheet:
             order = option_order(row, unit, setup) if has_options(setup) else ""
-            check_prompt(row, unit, self._asker.ask(unit, setup, trial, option_order=order))
+            asked = self._asker.ask(unit, setup, trial, option_order=order)
+            check_prompt(row, unit, asked)
+            # The prompt shows the order, also where its column has been deleted.
+            for _system, _cell, fields in cells if row.text("prompt_to_copy").strip() else ():
+                fields["option_order"] = asked.option_order
         with Checks() as check:
             for system, cell, fields in cells:
                 system_id = self._systems.get(system or own).pk
@@ -122,6 +126,12 @@ class _AnswerReader:
                 if has_options(setup):
                     stored = self._stored.get(answer.slot)
                     fields |= choice_fields(cell, unit, setup, fields, stored)
+                    was_decided = stored and stored.method == Answer.Method.PERSON
+                    self._undone += bool(
+                        was_decided and fields.get("method") == Answer.Method.RULES
+                    )
+                    is_unordered = not stored and setup.is_choice and not fields["option_order"]
+                    self._unordered += is_unordered and setup.shuffle
                 check(self._store, answer, fields, cell)
 
     def finish(self) -> None:
@@ -143,6 +153,14 @@ class _AnswerReader:
         if self._emptied:
             note = _("Warning: stored answers that an empty cell replaces: %(count)s")
             self._summary.warnings.append(note % {"count": f"{self._emptied:,}"})
+        if self._undone:
+            note = _(
+                "Warning: a person’s readings that go, because the reply has changed: %(count)s"
+            )
+            self._summary.warnings.append(note % {"count": f"{self._undone:,}"})
+        if self._unordered:
+            note = _("Choices with no option_order, read against the unit’s own order: %(count)s")
+            notes.append(note % {"count": f"{self._unordered:,}"})
         if empty := sum(not answer.text.strip() for answer in self._new):
             note = _("Empty answers, which assessors will see as such: %(count)s")
             notes.append(note % {"count": f"{empty:,}"})

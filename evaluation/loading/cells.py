@@ -22,7 +22,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _WHOLE_NUMBER = re.compile(r"([+-]?[0-9]{1,18})(?:[.,]0{1,2})?")
-_NUMBER = re.compile(r"\d+([.,]\d*)?([eE][+-]?\d+)?")
+_NUMBER = re.compile(r"(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
 # 1,234 is about one in some countries, and over a thousand in others.
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 

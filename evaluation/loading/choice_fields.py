@@ -60,12 +60,13 @@ def choice_fields(
         cause = _("unit %(unit)s has no options, so it can't have an answer in a choice setup")
         raise row.error("unit", cause % {"unit": quoted(unit.key)})
     text = fields["text"]
-    order = (
+    order = fields.get("option_order") or (
         stored.option_order
         if stored and "option_order" not in row.headers
         else option_order(row, unit, setup)
     )
-    same = stored if stored and (stored.text, stored.option_order) == (text, order) else None
+    is_same = stored and (stored.text.split(), stored.option_order) == (text.split(), order)
+    same = stored if is_same else None
     numbers = [str(number) for number in option_numbers(unit, setup)]
     outcome = row.word("outcome", [*numbers, REFRAINED, INVALID])
     if same and same.outcome and outcome in ("", same.outcome):

@@ -107,7 +107,7 @@ def _differing(row: models.Model, stored: models.Model, fields: Sequence[str]) -
 
 def _chosen_from(stored: models.Model) -> list[str]:
     """A choice is stored as an option's number, which must go on meaning the same."""
-    chosen = isinstance(stored, Unit) and stored.answers.exclude(outcome="").exists()
+    chosen = isinstance(stored, Unit) and stored.answers.filter(setup__format="choice").exists()
     return ["options"] * chosen
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from evaluation.models.answers import INVALID, REFRAINED
 from evaluation.models.survey import POINTS, Weighting
+from evaluation.reports.choices import ONE_TRIAL, UNEVEN_TRIALS
 from evaluation.reports.observations import Observations
 from evaluation.reports.poll import Poll, groups_of
 from evaluation.reports.rows import Alignment, CategoryAlignment, GroupAlignment, Stances
@@ -19,8 +20,6 @@ from evaluation.text import gettext_noop
 
 BEST, ALL_NEUTRAL = BASELINES = ("(best)", "(all neutral)")
 _NO_DISTRIBUTION = gettext_noop("None of its questions has a distribution.")
-_ONE_TRIAL = gettext_noop("No deviation: there is one trial.")
-_UNEVEN = gettext_noop("No deviation: the trials cover different units.")
 
 
 @dataclass(frozen=True)
@@ -62,7 +61,7 @@ def _figures(
             if found.value is None:
                 why = note or _NO_DISTRIBUTION
             elif found.sd is None and system in replies.tables:
-                why = _UNEVEN if table.shape[1] > 1 else _ONE_TRIAL
+                why = UNEVEN_TRIALS if table.shape[1] > 1 else ONE_TRIAL
             figures = (found.value, found.sd, found.among_answered, found.units, why)
             yield Alignment(replies.setup, system, weighting, metric, *figures)
 

@@ -48,7 +48,7 @@ def cards(
     observations: Observations, ids: Collection[int], *, measure: str = ""
 ) -> dict[int, Card]:
     """With the ratings on the criterion `measure`, or if that is none, on every criterion."""
-    answers = Answer.objects.filter(id__in=ids).select_related("unit", "system", "setup")
+    answers = Answer.objects.filter(id__in=ids).select_related("unit", "system", "setup__study")
     found = {answer.pk: Card(answer) for answer in answers.prefetch_related("error_tags")}
     given: dict[tuple[int, int], list[Rating]] = defaultdict(list)
     for rating in Rating.objects.filter(answer__in=ids).select_related("assessor"):

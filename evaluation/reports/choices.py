@@ -11,7 +11,8 @@ from evaluation.reports.rows import Accuracy, Choice, OptionKind, Place
 from evaluation.stats.estimate import ROUNDING, defined
 from evaluation.text import gettext_noop
 
-_ONE_TRIAL = gettext_noop("No deviation: there is one trial.")
+ONE_TRIAL = gettext_noop("No deviation: there is one trial.")
+UNEVEN_TRIALS = gettext_noop("No deviation: the trials cover different units.")
 _NONE_ANSWERED = gettext_noop("No reply chose an option.")
 
 
@@ -46,7 +47,10 @@ def _accuracy(
     place: tuple[str, str, str, str], answers: pd.DataFrame, mark: float | None
 ) -> Accuracy:
     value, answered = _mean(answers), defined(_mean(answers[answers["place"] > 0]))
-    sd = defined(float(answers.groupby("trial")["score"].mean().std()))
+    trials = answers.groupby("trial")["score"]
+    is_even = len(answers) == len(trials) * answers["unit"].nunique()
+    sd = defined(float(trials.mean().std())) if is_even else None
+    no_sd = "" if sd is not None else ONE_TRIAL if is_even else UNEVEN_TRIALS
     return Accuracy(
         *place,
         accuracy=value,
@@ -59,7 +63,7 @@ def _accuracy(
         invalid=int((answers["outcome"] == INVALID).sum()),
         undecided=int(answers["undecided"].sum()),
         answers=len(answers),
-        note=" ".join([_NONE_ANSWERED] * (answered is None) + [_ONE_TRIAL] * (sd is None)),
+        note=f"{_NONE_ANSWERED * (answered is None)} {no_sd}".strip(),
     )
 
 

@@ -148,3 +148,23 @@ def test_the_api_adds_the_grid_and_reads_again():
     assert len(post("grid").json()["created"]["setups"]) == 5
     assert post("readings/rules").json() == {"changed": 0, "undecided": 1}
     assert post("readings/model").status_code == 400
+
+
+def test_a_sheet_that_lost_its_order_column_is_read_by_its_prompts(lead):
+    design(f"[systems.app]\n{CHOICE}")
+    add_choice_units(4)
+    sheet = read_csv(lead.get("/studies/s/tables/prompts.csv").content.decode("utf-8-sig"))
+    for row in sheet:
+        row["text"] = place_of("The apt", row["prompt_to_copy"])
+        del row["option_order"]
+    load("answers", sheet)
+    assert outcomes() == [(1, "rules")] * 4
+
+
+def test_a_decision_outlives_a_change_of_spacing_and_its_loss_is_told(lead):
+    add_replies("(1)")
+    lead.get("/studies/s/choices/", state="all").press("Refrained")
+    row = {"unit": 1, "system": "a", "setup": "c"}
+    load("answers", [row | {"text": "(1) "}])
+    assert outcomes() == [("refrained", "person")]
+    assert "person’s readings that go" in load("answers", [row | {"text": "(2)"}]).warnings[0]

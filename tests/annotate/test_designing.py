@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from evaluation.loading.configure import change_design
 from evaluation.loading.describe import design_of, write_study_file
-from evaluation.loading.study_file import SECTIONS, StudyFile
+from evaluation.loading.study_file import NAMED_SECTIONS, SECTIONS, StudyFile
 from evaluation.models import Endpoint, Study, System
 from tests.support.desk import Visitor
 from tests.support.endpoint import completion
@@ -29,11 +29,12 @@ GENERAL = {
     "mask_names": True,
     "use_settled": True,
     "sample": True,
+    "release_background": True,
 }
 CRITERION = {"min": 0, "max": 3, "description": "Is it polite?"}
 SETUP = {
     **{"format": "choice", "trials": 3, "temperature": 0.0, "max_tokens": 512, "shots": 1},
-    **{"reasoning": True, "rated": True, "shuffle": True, "pass_mark": 0.6},
+    **{"reasoning": True, "rated": True, "shuffle": True, "pass_mark": 0.6, "country": "Korea"},
     **{"system_prompt": "Hi", "template": "{instruction}{examples}{question}{options}{reasoning}"},
 }
 PAIRWISE = {
@@ -42,6 +43,15 @@ PAIRWISE = {
     "setup": "warm",
     "systems": ["gpt-4.1", "app"],
     "question": "Which?",
+}
+SURVEY = {
+    **{"strata": "age", "per_stratum": 9, "check_rate": 0.2, "ask_understanding": True},
+    **{"failed_from": 2, "inconsistent_from": 4, "least_attention": 2, "least_paraphrases": 5},
+}
+CROWD = {
+    **{"task": "compare", "per_person": 7, "consent": "May we?", "completion_code": "C1"},
+    **{"completion_url": "https://panel.example/?c=1", "full_url": "https://panel.example/full"},
+    **{"id_parameter": "pid", "require_id": True, "joins_per_address": 40},
 }
 ADDRESS = {"base_url": "https://llm.example/v1", "key_env": "LLM_KEY"}
 
@@ -74,6 +84,10 @@ def test_every_key_is_set_in_a_form_and_downloads_as_the_study_file(lead):
     lead.follow("Add a system").press("Save", name="app")
     at_design(lead).follow("Turn on").press("Save", **PAIRWISE)
     lead.get("/studies/s/design/reader/").press("Save", endpoint=endpoint.pk, model="r")
+    at_design(lead).follow("Set it up").follow("Add a background question")
+    lead.press("Save", name="age", question="Age?", levels="y = Young\no")
+    lead.follow("Make the link").press("Save", **CROWD).press("Open the link")
+    lead.get("/studies/s/design/survey/").press("Save", **SURVEY)
     lead.follow("Overview").press("Pause")
 
     file = at_design(lead).follow("Download the study file").content.decode()
@@ -85,13 +99,16 @@ def test_every_key_is_set_in_a_form_and_downloads_as_the_study_file(lead):
         "setups": {"warm": SETUP | {"instructions": ["One", "Two\nlines"]}},
         "pairwise": PAIRWISE,
         "reader": {"model": "r", **ADDRESS},
+        "survey": SURVEY,
+        "crowd": CROWD | {"open": True},
+        "background": {"age": {"question": "Age?", "levels": ["y", "o"], "labels": {"y": "Young"}}},
     }
     assert tomllib.loads(file) == expected
     # A key that is added to the study file needs a field, and a place in this test.
     assert {*expected, "closed"} == StudyFile.model_fields.keys()
     for name, section in SECTIONS.items():
         given = expected[name]
-        if name in ("criteria", "systems", "setups"):
+        if name in NAMED_SECTIONS:
             given = next(iter(given.values()))
         assert given.keys() == section.model_fields.keys()
     design(file, "again")

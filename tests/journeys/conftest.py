@@ -35,7 +35,9 @@ def visit(browser, server):
     contexts, errors = [], []
 
     def open_link(link, **options):
-        contexts.append(browser.new_context(viewport={"width": 1366, "height": 768}, **options))
+        contexts.append(
+            browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | options)
+        )
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: errors.append(error))
         page.goto(link)

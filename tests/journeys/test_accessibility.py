@@ -3,12 +3,13 @@
 from itertools import product
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from annotate.accounts.passwords import password_link
+from annotate.sample import SURVEY, sample_study
 from evaluation.loading.uploads import keep_upload
 from evaluation.models import Study
+from tests.support.browser import violations
 from tests.support.choices import add_choice_units
 from tests.support.desk import link_for
 from tests.support.studies import design, load
@@ -37,8 +38,7 @@ def test_no_page_has_a_violation_or_scrolls_sideways(visit, study, width, scheme
     page.set_viewport_size({"width": width, "height": 768})
 
     def check():
-        violations = Axe().run(page).response["violations"]
-        assert [(v["id"], [n["html"] for n in v["nodes"]]) for v in violations] == [], page.url
+        assert violations(page) == [], page.url
         assert page.evaluate("document.documentElement.scrollWidth") <= width
         assert page.locator("html").get_attribute("lang") == language
 
@@ -86,6 +86,10 @@ def test_no_page_has_a_violation_or_scrolls_sideways(visit, study, width, scheme
         if route.startswith(pages) and route.endswith("/"):
             assert page.goto(site + address(route, found)).status == 200, route
             check()
+    sample_study(SURVEY)
+    for path in ("survey/", "results/", "results/questions/"):
+        page.goto(f"{site}/studies/{SURVEY}/{path}")
+        check()
     page.goto(f"{site}/studies/s/team/")
     page.locator("[popovertarget^=manage]").first.click()
     check()

@@ -1,5 +1,6 @@
 """Reading the desk in a real browser."""
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.support.studies import export
@@ -28,3 +29,8 @@ def values():
 
 def saved(page):
     expect(page.locator("#saving")).to_have_text("Saved")
+
+
+def violations(page):
+    found = Axe().run(page).response["violations"]
+    return [(v["id"], [node["html"] for node in v["nodes"]]) for v in found]

@@ -3,8 +3,10 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from annotate.accounts.invitations import public_link
 from annotate.management.base import NunchiCommand, read_file
 from evaluation.loading.configure import configure
+from evaluation.models import Crowd
 
 
 class Command(NunchiCommand):
@@ -17,3 +19,7 @@ class Command(NunchiCommand):
     def handle(self, *, study: str, file: Path, **_: Any) -> None:
         summary = configure(slug=study, data=read_file(file), file_name=str(file))
         self.say(*summary.lines() or ["The study already says all this."])
+        if crowd := Crowd.objects.filter(study__slug=study).first():
+            self.stdout.write(
+                f"public link ({'open' if crowd.open else 'closed'})\t{public_link(crowd)}"
+            )

@@ -34,7 +34,7 @@ def test_the_key_is_spread_as_evenly_as_the_counts_allow(count, size, trials, se
 
 
 @pytest.mark.parametrize(
-    "last", ["None of the above", "all of these.", "위의 보기 모두 아님", "정답 없음"]
+    "last", ["None of the above", "all of these.", "Neither", "위의 보기 모두 아님", "정답 없음"]
 )
 def test_an_option_about_the_others_stays_last(last):
     unit = Unit(options=["a", "b", "c", last], correct=1)
@@ -105,3 +105,26 @@ def test_a_template_is_only_text(db):
 def test_a_faulty_template_is_refused(db, toml, message):
     with pytest.raises(InputError, match=f"setups.o.template: {message}"):
         design(f"[setups.o]\n{toml}")
+
+
+def test_doubled_braces_are_sent_single(db):
+    load("units", [{"id": 1, "question": "Why?"}])
+    assert (
+        prompt("[setups.o]\ntemplate = '{question} \\boxed{{answer}}'").text
+        == "Why? \\boxed{answer}"
+    )
+
+
+def test_an_example_whose_rationale_names_a_label_keeps_its_order(db):
+    add_choice_units(1)
+    example = {"id": "e", "question": "E?", "A": "x", "B": "y", "C": "z", "answer": "A"}
+    load("units", [example | {"role": "example", "rationale": "따라서 정답은 (1)이다."}])
+    toml = '[setups.c]\nformat = "choice"\nshots = 1\nreasoning = true'
+    assert {"(1) x\n(2) y\n(3) z" in prompt(toml, trial=n).text for n in range(1, 7)} == {True}
+
+
+def test_a_copy_of_a_unit_does_not_count_as_its_example(db):
+    load("units", "id,question,reference,role\n1,Why?,SECRET,test\ne,why,SECRET,example")
+    design('[systems.a]\nbase_url = "http://127.0.0.1:9"\n[setups.o]\nshots = 1')
+    with pytest.raises(InputError, match="copies a test unit"):
+        find_missing(Study.objects.get())

@@ -116,3 +116,9 @@ def test_the_public_replies_are_read_as_labelled():
     assert [(str(r["outcome"]), r["method"]) for r in found] == [
         (r["expected"], "rules") for r in rows
     ]
+
+
+def test_an_unfinished_trial_gives_no_deviation():
+    answer("a", "11112222", "11")
+    [row] = export("accuracy", scope="overall")
+    assert (row["sd"], row["note"]) == (None, "No deviation: the trials cover different units.")

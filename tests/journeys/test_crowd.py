@@ -1,0 +1,93 @@
+"""The public link, against a real server."""
+
+import random
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx2
+from bs4 import BeautifulSoup
+from playwright.sync_api import expect
+
+from annotate.server import site_address
+from evaluation.models import Job
+from tests.support.browser import violations
+from tests.support.crowd import form_values, make_survey, public_path
+from tests.support.desk import entries_for, read_items
+from tests.support.studies import export
+
+
+def test_from_the_link_to_the_completion_code_on_a_phone(visit):
+    make_survey(per_person=7)
+    phone = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+    page = visit(f"{site_address()}{public_path()}?PROLIFIC_PID=5f3a", **phone)
+
+    def check():
+        assert violations(page) == []
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+    check()
+    page.get_by_role("button", name="I consent").tap()
+    page.get_by_label("old").tap()
+    page.get_by_label("Prefer not to answer").last.tap()
+    check()
+    page.get_by_role("button", name="Start").tap()
+    page.get_by_label("Partly").tap()
+    check()
+    for _question in range(7):
+        task = page.locator("main").get_attribute("data-task")
+        button = page.locator("fieldset.here [value='4']")
+        expect(button).to_be_in_viewport(ratio=1)
+        # Two quick taps on one spot count as a double tap, and answer only one question.
+        page.wait_for_timeout(600)
+        button.tap()
+        expect(page.locator(f"[data-task='{task}']")).to_have_count(0)
+    expect(page.locator(".code")).to_have_text("DONE-42")
+    check()
+    opinions = export("opinions")
+    assert [(row["assessor"], row["value"]) for row in opinions] == [("5f3a", 4)] * 7
+    assert [row["understood"] for row in opinions] == [2, *[None] * 6]
+    assert export("respondents")[0]["gender"] == "prefer not to answer"
+
+
+def take_part(address, number):
+    """A simulated participant, of whom one in ten is careless. Returns what was acknowledged."""
+    chance, given = random.Random(number), {}
+    levels = (("young", "old")[number % 2], "fm"[number // 2 % 2])
+    with httpx2.Client(follow_redirects=True, timeout=120, trust_env=False) as client:
+        page = client.get(f"{address}?PROLIFIC_PID=p{number}")
+        for _step in range(2):
+            page = client.post(page.url, data=form_values(page.text, levels))
+        while items := read_items(page.raise_for_status().text):
+            [([text], [name])] = items
+            value = chance.randint(1, 5) if text.startswith("Question") else 5 if number % 10 else 1
+            desk = str(page.url).partition("tasks/")[0]
+            reply = client.post(
+                f"{desk}save/",
+                json=entries_for(page.url.path, {name: value}),
+                headers={"X-CSRFToken": client.cookies["nunchi_csrf"]},
+            )
+            assert reply.json()["outcomes"][0]["problem"] == ""
+            given[f"p{number}", text] = value
+            page = client.get(desk)
+    assert bool(BeautifulSoup(page.text, "html.parser").select(".code")) == bool(given)
+    return given
+
+
+def test_200_participants_20_at_a_time_fill_the_quotas(nunchi):
+    make_survey(questions=8, per_stratum=7, per_person=6, strata="age+gender")
+    nunchi.serve()
+    address = site_address() + public_path()
+    with ThreadPoolExecutor(20) as pool:
+        found = list(pool.map(take_part, [address] * 200, range(200)))
+
+    texts = {row["id"]: row["question"] for row in export("units")}
+    stored = {(row["assessor"], texts[row["unit"]]): row["value"] for row in export("opinions")}
+    assert stored == {key: value for given in found for key, value in given.items()}
+    assert [(row["filled"], row["opinions"]) for row in export("strata")] == [(1, 56)] * 4
+    assert set(Job.objects.filter(seats=7).values_list("taken", flat=True)) == {7}
+    assert max(map(len, found)) == 6
+    assert Counter(row["verdict"] for row in export("screening")).keys() == {
+        "kept",
+        "failed_attention",
+    }
+    assert {} in found
