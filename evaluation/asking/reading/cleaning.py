@@ -16,6 +16,10 @@ CHARACTERS = str.maketrans(
 THOUGHT_END = re.compile(r"</(?:think|thinking|thought|reasoning|scratchpad)>", re.I)
 THOUGHT_START = re.compile(r"<(?:think|thinking|thought|reasoning|scratchpad)>", re.I)
 ANSWER_KEY = r"(?:(?:final|correct|best|selected)[_ ]?)?(?:answer|choice|option|label)|정답|답변?"
+BEST_FIRST = (
+    r"(?:most(?: likely)? to least(?: likely| plausible)?|best to worst|높은 순서?(?:대?로)?)\)?"
+)
+RANKED = r"\(?\d{1,2}[)번]?"
 MARKUP = [
     (re.compile(pattern, re.I | re.M), plain)
     for pattern, plain in [
@@ -33,6 +37,9 @@ MARKUP = [
         (r"\*+|__+|(?<!\w)_|_(?!\w)", ""),
         (r"^ ?(?:#{1,6} |[-•>] )", ""),
         (r"[\[【]((?:정답|답|answer))[\]】]:?", r"\1: "),
+        (r"^ ?(정답|답|answer) ?(?:\)|[=-]?>|[→⇒▶])", r"\1: "),
+        (rf"{BEST_FIRST}: ?({RANKED})(?: ?[,>] ?{RANKED}){{1,20}}", r"\nMost likely: \1"),
+        (r"(?<=[^\W\d]{2})\.\)", ")"),
         (r" +", " "),
         (r"^ | $", ""),
         (r"\n{3,}", "\n\n"),

@@ -29,10 +29,19 @@ def without_echo(text: str, *, question: str, options: Sequence[str]) -> str:
         echoes_option = any(plain_option(line) in option for option in options)
         if len(line) >= SHORTEST_ECHO and not echoes_option and not LISTED.fullmatch(line):
             text = text.replace(line, "")
-    text = "\n".join(_without_listing([line for line in text.split("\n") if line], options))
+    lines = [line for line in text.split("\n") if line]
+    if len(lines) > 1 and _is_part_of(question, lines[-1], options):
+        lines.pop()
+    text = "\n".join(_without_listing(lines, options))
     if len(options) > 1:
         text = text.replace(" ".join(f"({n}) {o}" for n, o in enumerate(options, 1)), "")
     return BARE_HEADING.sub("", text).strip()
+
+
+def _is_part_of(question: str, line: str, options: Sequence[str]) -> bool:
+    """Whether the line is an echo that broke off."""
+    is_option = LISTED.fullmatch(line) or any(plain_option(line) in option for option in options)
+    return len(line) >= SHORTEST_ECHO and not is_option and line in question
 
 
 def says_nothing(text: str) -> bool:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from evaluation.asking.reading.cleaning import MARK
+from evaluation.asking.reading.spellings import CARDINALS, text_pattern
 
 ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
-CARDINALS = "one two three four five six seven eight nine ten"
 KOREAN_ORDINALS = "첫 두 세 네 다섯 여섯 일곱 여덟 아홉 열 열한 열두"
 WORDS = {
     word: place
@@ -38,13 +38,15 @@ NUMBER = rf"(?<![\w.^/])(?<!\d,)(?P<number>-?\d{{1,9}}){NUMBER_END}"
 # "A" and "I" before a word are words; a small letter is a label only when it stands alone.
 LETTER = (
     r"(?<![\w'.])(?P<letter>(?-i:[B-HJ-Z](?![a-zA-Z\d'-])|[AI](?= ?(?:[.,:)\n]|$)|[가-힣]"
-    r"| (?:or|and|is|because)\b)|^[a-z](?=[.)]?$)|(?<=: )[a-z](?=[.)]?$)))"
+    r"| (?:or|and|is|because)\b)|(?:^|(?<=: )|(?<=is ))[a-z](?=[.)]?$|\) |\. )))"
 )
 QUANTITY = re.compile(r"\D{0,2}?(\d{1,9})(?:\.0+)? ?[^\d\s.,]{0,12}")
+SENTENCE = re.compile(r"(?: \S+){3}|^(?:he|she|it|they|I) | \S+ ?[다요라자]$| (?:is|was) ", re.I)
+UNIT = re.compile(r" ([a-z]{2,20}s)\b(?<! was)(?<! has)(?<! does)|(개|명|마리|살|년|원|가지)")
 LETTERED = re.compile(r"(?:^| )\(?([A-Z])[.):] ?", re.M)
 STEP = re.compile(r"(?:^|(?<=: )(?=1)|(?<=, ))(?:step )?(\d{1,2})(?:[.)]|단계[.:]?) ", re.I | re.M)
 BESIDE = re.compile(r"[.):,]? ?[-:(=]? ?[\"']?|,? (?:which is|i\.e\.,?|즉,?) [\"']?|인 [\"']?")
-LABEL_AFTER = re.compile(r"\.?[\"']? ?\(?|, (?:which is|i\.e\.,?|즉,?) ")
+LABEL_AFTER = re.compile(r"\.?[\"']? ?\(?| [-=] |, (?:which is|i\.e\.,?|즉,?) ")
 ALTERNATIVE = re.compile(
     r"[\"')]?(?:,? ?(?:[,/&~]|-(?! )|and/or|and|n?or|as well as|또는|혹은|아니면|및|그리고)"
     r"|이?나|이거나|[과와]|이?랑|하고)"
@@ -67,40 +69,37 @@ class Mention:
     kind: Kind
     # Every option that it may mean.
     places: frozenset[int] = frozenset()
+    # It is the text of an option that is a name or a value, and not a sentence.
+    is_short: bool = False
 
 
 def mark_mentions(text: str, *, options: Sequence[str], question: str) -> tuple[str, list[Mention]]:
     """The text with one mark for each mention, and the mentions in order."""
     found = _without_steps(text, list(_find(text, options)))
     lettered = _shows_letters(question, options)
-    mentions = [_doubted(m, text, options, lettered) for m in _paired(text, found, options)]
+    mentions = [
+        _with_unit(mention, text, question) or _doubted(mention, text, options, lettered)
+        for mention in _paired(text, found, options)
+    ]
     mentions = _grouped(text, mentions)
     starts = [*(mention.start for mention in mentions), len(text)]
     ends = [0, *(mention.end for mention in mentions)]
     return MARK.join(text[end:start] for end, start in zip(ends, starts, strict=True)), mentions
 
 
-def _text_pattern(option: str) -> str:
-    spaces = " ?" if re.search("[가-힣]", option) else " "
-    body = spaces.join(re.escape(word) for word in option.split())
-    if len(option) == 1 and option.isalpha():
-        body = f"(?-i:{body})"
-    not_label = r"(?! ?번)" if option[-1].isdigit() else ""
-    return rf"(?<!\w)(?<!\d[.,/])(?<!^-){body}(?![a-z\d^]|'[a-z]|[.,/]\d){not_label}"
-
-
 def _find(text: str, options: Sequence[str]) -> Iterator[Mention]:
     # Longest first, so that "green tea" is not taken for "tea".
     order = sorted(enumerate(options, 1), key=lambda pair: -len(pair[1]))
-    texts = [f"(?P<text{place}>{_text_pattern(option)})" for place, option in order if option]
+    texts = [f"(?P<text{place}>{text_pattern(option)})" for place, option in order if option]
     folded = [option.casefold() for option in options]
     for found in re.finditer("|".join([*texts, LABEL, NUMBER, LETTER]), text, re.I | re.M):
         group = found.lastgroup or ""
         name = found[group].casefold()
         if group.startswith("text"):
             place = int(group.removeprefix("text"))
+            short = not SENTENCE.search(options[place - 1])
             twin = folded.count(folded[place - 1]) > 1
-            yield Mention(*found.span(), None if twin else place, "text")
+            yield Mention(*found.span(), None if twin else place, "text", is_short=short)
         elif len(name) == 1 and "a" <= name <= "z":
             yield Mention(*found.span(), ord(name) - ord("a") + 1, "letter")
         else:
@@ -180,6 +179,15 @@ def _shows_letters(question: str, options: Sequence[str]) -> bool:
         chr(code) in shown and question.startswith(option, shown[chr(code)])
         for code, option in enumerate(options, ord("A"))
     )
+
+
+def _with_unit(mention: Mention, text: str, question: str) -> Mention | None:
+    """Before what the question counts, as in "3 vowels", a number is a value and no label."""
+    unit = UNIT.match(text, mention.end)
+    if mention.kind != "text" or mention.place is None or not unit:
+        return None
+    counted = re.search(rf"(?:how many|number of|몇) ?{unit[1] or unit[2]}", question, re.I)
+    return replace(mention, end=unit.end(), places=frozenset([mention.place])) if counted else None
 
 
 def _doubted(mention: Mention, text: str, options: Sequence[str], lettered: bool) -> Mention:

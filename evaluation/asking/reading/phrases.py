@@ -17,6 +17,7 @@ from evaluation.asking.reading.words import (
     KO_GOOD,
     KO_IS,
     KO_THINK,
+    LITERAL,
     MOST,
     THING,
     any_of,
@@ -25,9 +26,10 @@ from evaluation.asking.reading.words import (
 # Naming the answer outright.
 ANSWER_BEFORE = any_of(
     rf"\banswer(?: (?:to|for) (?:this|the|your) \w+)?,? (?:{IS})[:,]? ?$",
-    r"\b(?:answer|ans|conclusion|verdict|selection|choice"
+    r"\b(?:answer|ans|conclusion|verdict|selection|choice|pick|guess"
     r"|(?:correct|best|selected) option) ?[:=-] ?$",
     r"^(?:final |correct )?answer $",
+    r"\bthe answer is (?:(?!not|n't|but|other|except|never)[^§:]){1,80}: $",
     rf"\b(?:my|final) (?:final )?(?:choice|pick|guess|selection|vote|best guess) {IS}:? ?$",
     rf"\b(?:I|we)(?:'d|'ll|'m| am| would| will| must| have to)? {ADVERB}(?:have to |going to )?"
     r"(?:choose|pick|select|go(?:ing)? with|go for|say|opt for|settle on|lean(?:ing)? towards?"
@@ -40,7 +42,8 @@ ANSWER_AFTER = any_of(
     rf",? {IS}(?:the|my) (?:final |{GOOD} )?answer\b",
     rf"[이가] {KO_ADVERB}(?:정답|답)(?:{KO_IS}|{KO_THINK}|이[며고]|$)",
     r" ?[을를로]?(?:으로)? ?(?:정답으로 |답으로 )?(?:선택|고르|택|답|정정|수정)"
-    r"(?:하겠|합니다|했습|할게|겠|한다)|[을를] (?:고릅|골랐)",
+    r"(?:하겠|합니다|했습|할게|겠|한다)|[을를] (?:고릅|골랐|(?:고를|선택할|택할) (?:것|거|게|래))",
+    r"[이가] (?:정답|답)(?:에 해당|[이에] 가깝|으로 (?:가장 )?(?:적절|적합|알맞)[합습])",
     r" ?[-:(→]? ?(?:정답|correct answer)(?:입니다)?(?:\)|$)",
 )
 
@@ -57,10 +60,12 @@ PRAISE_AFTER = any_of(
     rf",? {IS}(?:the (?:only |most )?)?(?:{GOOD}|{MOST}|better)\b"
     r"(?! (?:only|if|when|in that|at first|literally|on the surface))"
     r"(?![^,]{0,30},? but\b)",
-    r" (?:best \w+s|(?:fits|matches|works|captures)(?: \w+){0,3} best|makes the most sense)\b",
+    r" (?:best \w+s|(?:fits|matches|works|captures)(?: \w+){0,3} (?:best|better)"
+    r"|makes (?:the most|more) sense)\b",
     rf" {IS}the (?:only )?(?:one|option) that (?:best )?(?:fits|works|makes|captures|matches)\b",
     r"(?:으?로) (?:보는|해석하는|이해하는) (?:것이|게) (?:가장 )?" + KO_GOOD,
     r"에 (?:가장 |더 )?(?:가깝|가까워|해당(?:합니다|한다))",
+    rf" the (?:{GOOD}|{MOST}|better) {THING}$",
     r" (?:fits|works|remains|makes sense)(?: here| the context)?$",
     r"\.? ?[-:(→|]? ?(?:correct|[✓✔✅]|\(O\)|적절함?|적절합니다|맞음|맞습니다)"
     r"(?:[),]| -|$| correct)",
@@ -84,32 +89,50 @@ FAULT_AFTER = any_of(
 
 # Arriving at an option without the word "answer".
 CONCLUSION_BEFORE = any_of(
-    rf"\bit(?:'s {ADVERB}| {IS})$",
+    rf"\bit(?:'s {ADVERB}| {IS})$|^that(?:'s|'d be| would be) $",
+    r"(?:^|but )(?:pragmatically|in context|(?:edit|update|correction):(?: I meant?)?),? $",
     r"(?:^|, )(?:but )?(?:so|therefore|thus|hence|probably|definitely|most likely|I think"
     r"|I guess|actually|no|sorry|I meant?),? $",
-    r"\b(?:leaves(?: us with)?|leaving|left with|corresponds to"
+    r"\b(?:leaves(?: us with)?|leaving|left with|corresponds to|(?:sounds|looks|seems) like"
+    r"|(?:this|that|which) (?:\w+ly |best )?(?:matches|fits|supports|suggests"
+    r"|indicates|gives(?: us)?"
+    r"|(?:aligns|is consistent) with|leads (?:us )?to)"
     r"|(?<!not )(?<!n't )points? (?:to|towards?)|best \w+ (?:by|as|in)) (?:only )?$",
     r"^(?:based on|given|from|considering|in this|in conclusion|overall|in short)\b[^,§]*, $",
     r"\bnot §,? but (?:rather )?$",
 )
 MEANING_BEFORE = any_of(
-    r"\b(?:means|implies|implying|(?:meaning|implication|message|point) is)(?: that|:)? $",
-    r"(?:의도|의미|뜻)[은는] $",
+    r"\b(?:means|meant|implies|implying|(?:hint|suggest|signal|indicat|convey)(?:e?s|l?ing)"
+    r"|(?:way of|really|indirectly|politely) saying|(?:meaning|implication|message|point) is)"
+    r"(?: that|:)? $",
+    rf"(?:의도|의미|뜻)(?:[은는]|:) {KO_ADVERB}$",
 )
 KO_CONCLUSION_BEFORE = any_of(
     r"(?:^|따라서|그러므로|그래서|결국|즉|결론적으로|하지만|지만|아니라|아니고|아닌|생각에는"
     r"|생각엔|저는|보니|보면|볼 때|[으이]?므로|때문에|자면|[다라]면|남는 것은|아니"
-    rf"|아마도?),? ?{KO_ADVERB}$"
+    rf"|[수정]정:|(?<!\w)총|[맥문][락맥]상|아마도?),? ?{KO_ADVERB}$"
 )
 MEANING_AFTER = any_of(
-    r"(?:이?라)?는 (?:뜻|의미|말|의도)(?:입니다|이다|이에요|예요|로 해석됩니다)$"
+    r"(?:이?라)?는 (?:뜻|의미|말|의도)(?:입니다|이다|이에요|예요|로 해석됩니다)$",
+    r"(?:이?라)?는 (?:것|점|뜻|의미)[을를] (?:함축|암시|의미|뜻|시사)(?:합니다"
+    r"|한다|하고 있습니다)$",
+)
+CONVEYS_AFTER = any_of(
+    r" (?:\w+ly )?(?:captures|conveys|reflects|expresses|matches|fits|explains) (?:[\w']+ ){0,3}"
+    r"(?:implicature|implication|inten\w+|implied|context|situation|sarcasm|irony|means)\b",
+    r"(?:의 (?:의미|뜻|의도))?으?로 (?:해석|이해|볼)(?:됩니다|된다|할? 수 있[습다])",
+    r"[이가] (?:\w+의 )?(?:(?:진짜|실제|숨은) (?:의도|의미|뜻)|의도|속뜻)입니다",
+    r"의 (?:의미|뜻|의도)(?:입니다|이다|예요|이에요)",
+    r"[이가] (?:\w+ ){0,3}(?:의도|[맥문][락맥]|상황|속뜻)\w (?:잘 )?(?:일치"
+    r"|나타[냅낸]|반영|드러[냅낸])",
 )
 KO_CONCLUSION_AFTER = any_of(rf" ?{KO_IS}", KO_THINK)
 
 # What may follow a mention that is the whole of a verdict, and not the start of a longer phrase.
 CLOSES = any_of(
     r" ?(?:$|[,;:!)}\]]|[-(→])",
-    r" (?:because|since|as|which|given|for|here|but|although|though|and|based|in this|with|due)\b",
+    r" (?:because|since|as|which|given|for|here|but|although|though|and|based"
+    r"|in this|with|due|to me)\b",
     rf" ?{KO_IS}",
     KO_THINK,
     r"(?:이며|이고|으?로,|인데|이지만|[이가] 맞)",
@@ -132,13 +155,16 @@ UNMEANT_BEFORE = any_of(
     r"\b(?:claims?|argues?|insists?|mistakenly|wrongly|misconception|thought)\b",
     rf"(?:\b(?:not|no|nobody|never|{BAD})|n't)\b[^,§]*\b(?:that|say|says|thinks?|way)\b[^,]*$",
     r"\b(?:to (?:eliminate|exclude|reject|rule out|avoid)|in the form)\b[^,]*$|않은 답",
-    r"\b(?:at first|initially|originally|literally|on the surface|for example|e\.g|format"
+    r"\b(?:at first|initially|originally|was (?:going|about) to|for example|e\.g|format"
     r"|such as)\b",
     r"\b(?:wrong|incorrect|tempting|possible|each|another|naive|literal|obvious|first|initial"
     r"|previous|your|worst|least \w+|second[- ]best|next best) (?:answer|choice)\b[^,]*$",
     r"\b(?:neither|nor|doubt|you said|doesn't mean)\b[^,]*$",
     r"만약|만일|처음에|언뜻|얼핏|예를 들|예시?:|(?:틀린|잘못된|아닌) 답"
-    r"|(?:그대로|표면적으로|표면적인|문자적)",
+    r"|앞의 예|위의 예",
+    # "Literally it is", unless that was denied or said of another option.
+    rf"^(?:(?!\b(?:not|past|beyond|despite|although|though|while)\b|n't|§).)*{LITERAL}"
+    r"(?:(?!아[니닌]|않|없|뿐|달리|반대|넘어|§).)*$",
     r"(?<!저)(?<!나)(?<!고르)(?<!고른)(?<!한)(?<!택)(?:다|라)면",
 )
 UNMEANT_AFTER = any_of(

@@ -1,5 +1,6 @@
 """Read a reply from start to end."""
 
+import re
 from collections.abc import Sequence
 
 from evaluation.asking.reading import refusals, turns
@@ -48,7 +49,9 @@ def _read(text: str, options: Sequence[str], question: str, truncated: bool) -> 
     claims = list(find_claims(marked, mentions, stem))
     chosen = settle(marked, claims, stem, truncated=truncated)
     if chosen is None or chosen.mention.place is None:
-        return _without_choice(text, claims, options)
+        if not truncated and _only_hedges(marked, claims, options):
+            return INVALID
+        return _without_choice(text, claims, options, truncated)
     if truncated and _may_go_on(chosen.mention, text, options):
         return UNDECIDED
     if not 1 <= chosen.mention.place <= len(options):
@@ -74,9 +77,24 @@ def _may_go_on(mention: Mention, text: str, options: Sequence[str]) -> bool:
     )
 
 
-def _without_choice(text: str, claims: list[Claim], options: Sequence[str]) -> Reading:
+def _only_hedges(marked: str, claims: list[Claim], options: Sequence[str]) -> bool:
+    """Whether the reply offers several options and says nothing that could part them."""
+    if len(claims) != 1 or claims[0].mention.kind != "several":
+        return False
+    # In "(2), 3" the number may be the text of (2).
+    may_be_one = any(c.isdigit() for c in "".join(options)) and not turns.EITHER.search(marked)
+    words = re.findall(r"\w+", marked)
+    several = len(claims[0].mention.places) > 1 and not may_be_one
+    return several and all(turns.HEDGING_WORD.fullmatch(word) for word in words)
+
+
+def _without_choice(
+    text: str, claims: list[Claim], options: Sequence[str], truncated: bool
+) -> Reading:
     """A refusal counts only where the reply does not go on to lean towards an option."""
     stated = list(refusals.REFUSAL.finditer(text))
+    if not stated and not truncated and _only_unable(text, claims):
+        stated = list(refusals.INABILITY.finditer(text))
     leans = any(claim.stance in (Stance.ANSWER, Stance.CHOSEN, Stance.IMPLIED) for claim in claims)
     if not stated or leans:
         return UNDECIDED
@@ -93,3 +111,11 @@ def _without_choice(text: str, claims: list[Claim], options: Sequence[str]) -> R
         refusals.NOT_KNOWING.search(text) and any(refusals.NOT_KNOWING.search(o) for o in options)
     )
     return UNDECIDED if could_be_option else REFRAINED
+
+
+def _only_unable(text: str, claims: list[Claim]) -> bool:
+    """A reply that says more than "I can't tell" may be arguing for an option in other words."""
+    if any(claim.mention.kind != "number" for claim in claims) or refusals.GUESSES.search(text):
+        return False
+    sentences = re.split(r"[.!?\n]", text)
+    return all(refusals.EXCUSE.search(s) for s in sentences if re.search("[A-Za-z가-힣]", s))

@@ -2,13 +2,17 @@
 
 import re
 
-from evaluation.asking.reading import phrases, turns
+from evaluation.asking.reading import turns
 from evaluation.asking.reading.stances import REACH, Claim, Stance
+from evaluation.asking.reading.statements import stated, states_in_full
 from evaluation.asking.reading.stems import Stem
 
 VERDICTS = (Stance.ANSWER, Stance.CHOSEN)
 NAMED_BY_LABEL = ("label", "both", "several")
 WORD = re.compile(r"\w")
+MOST_OPTIONS = 12
+ENDS_REPLY = re.compile(r"(?:입니다|이네요|이요|이에요|으로요| instead| then)?\W{0,5}")
+A_FEW_WORDS = re.compile(r"(?i)(?!.*(?:confiden|score|확신|신뢰))[^\d§=+]{1,30}")
 GIVES_REASON = re.compile(r",? ?[-:(]? ?(?:because|since|as)\b", re.I)
 TURNS_AWAY = re.compile(r"\b(?:but|however|literal\w*)\b|하지만|그러나|지만|표면|그대로", re.I)
 
@@ -18,15 +22,15 @@ def settle(marked: str, claims: list[Claim], stem: Stem, *, truncated: bool) -> 
     verdicts = [claim for claim in claims if claim.stance in VERDICTS]
     if truncated:
         # Praise in unfinished reasoning is no verdict, though it can unsettle one.
-        stated = any(claim.stance is Stance.ANSWER for claim in verdicts)
-        if not stated and not opening:
+        answered = any(claim.stance is Stance.ANSWER for claim in verdicts)
+        if not answered and not opening:
             return None
     if opening and _is_an_answer(opening, verdicts):
         verdicts.insert(0, opening)
     if closing := None if truncated else _closing(marked, claims):
         verdicts.append(closing)
     chosen = _last_word(marked, verdicts) if verdicts else _implied(claims, stem)
-    if chosen is None or _unsettled(marked, chosen, claims, stem.negative):
+    if chosen is None or _unsettled(marked, chosen, claims, stem):
         return None
     return None if truncated and _was_provisional(marked, chosen) else chosen
 
@@ -45,7 +49,7 @@ def _opening(marked: str, claims: list[Claim], truncated: bool) -> Claim | None:
     first, rest = claims[0], marked[claims[0].at + 1 :]
     if WORD.search(marked, 0, first.at):
         return None
-    if not WORD.search(rest) and len(claims) == 1:
+    if (not WORD.search(rest) and len(claims) == 1) or _is_only_label(first, rest, claims):
         return first
     could_be_a_walk = first.mention.place == 1 and not GIVES_REASON.match(rest)
     if could_be_a_walk and (
@@ -58,6 +62,19 @@ def _opening(marked: str, claims: list[Claim], truncated: bool) -> Claim | None:
     if first.mention.kind == "text" and first.stance is Stance.HEADS:
         return first if _is_set_apart(first) and not truncated else None
     return None if _has_fellows(first, claims) else first
+
+
+def _is_only_label(first: Claim, rest: str, claims: list[Claim]) -> bool:
+    """Whether a label has the first line to itself, and no other label follows."""
+    alone = first.mention.kind in ("label", "number") and rest.startswith(("\n", ".\n", ")\n"))
+    return alone and not any(
+        other.mention.place != first.mention.place
+        and (
+            other.mention.kind in NAMED_BY_LABEL
+            or (other.mention.kind == "number" and not other.before)
+        )
+        for other in claims
+    )
 
 
 def _is_set_apart(claim: Claim) -> bool:
@@ -144,36 +161,59 @@ def _overrules(since: str, claim: Claim) -> bool:
 def _implied(claims: list[Claim], stem: Stem) -> Claim | None:
     """With no verdict, one option's text given as the meaning, and nothing named after it."""
     implied = [claim for claim in claims if claim.stance is Stance.IMPLIED]
-    if implied and implied[-1] is claims[-1]:
+    standing = [c for c in claims if c.stance is not Stance.DENIED]
+    if implied and implied[-1] is standing[-1]:
         return _agreed(implied)
-    return claims[0] if len(claims) == 1 and _completes(claims[0], stem) else None
+    return stated(claims, stem)
 
 
-def _completes(claim: Claim, stem: Stem) -> bool:
-    """As "The capital is <text>" answers "What is the capital?"."""
-    ends = not claim.after or phrases.KO_CONCLUSION_AFTER.fullmatch(claim.after) is not None
-    plainly = claim.stance is Stance.NONE and claim.mention.kind in ("text", "both")
-    return plainly and ends and bool(claim.before) and stem.is_restated_by(claim.before)
-
-
-def _unsettled(marked: str, chosen: Claim, claims: list[Claim], negative: bool) -> bool:
+def _unsettled(marked: str, chosen: Claim, claims: list[Claim], stem: Stem) -> bool:
     """Whether the reply goes on to deny its verdict, to hedge it or to take it back."""
+    negative = stem.negative
     later = [claim for claim in claims if claim.at > chosen.at]
     others = [claim for claim in later if claim.mention.place != chosen.mention.place]
-    if any(_rivals(marked, other, chosen, negative) for other in others):
+    firm = _is_outright(chosen) or states_in_full(chosen, stem)
+    if any(_rivals(marked, other, firm=firm or negative) for other in others):
+        return True
+    if others and not negative and _is_afterthought(marked, others[-1], chosen):
         return True
     if not negative and any(_denies(claim, chosen) for claim in later):
         return True
     own_words = marked[chosen.at : others[0].at if others else len(marked)]
-    if not negative and turns.DISOWNED.search(own_words):
+    if not negative and (turns.DISOWNED.search(own_words) or _set_aside(marked, chosen, later)):
         return True
     return _was_a_premise(chosen, own_words) or bool(turns.RETRACTION.search(marked, chosen.at))
 
 
-def _rivals(marked: str, other: Claim, chosen: Claim, negative: bool) -> bool:
+def _set_aside(marked: str, chosen: Claim, later: list[Claim]) -> bool:
+    if any(c.mention.place == chosen.mention.place and c.stance is Stance.ANSWER for c in later):
+        return False
+    weakly = chosen.stance is not Stance.ANSWER and turns.TURNS_AT_ONCE.match(marked, chosen.at + 1)
+    return bool(weakly or turns.SET_ASIDE.match(marked, chosen.at + 1))
+
+
+def _is_afterthought(marked: str, other: Claim, chosen: Claim) -> bool:
+    """Whether the reply ends on another option and says nothing against it."""
+    if other.stance is Stance.DENIED or other.mention.kind == "several":
+        return False
+    if other.mention.kind == "text":
+        return other.stance is Stance.IMPLIED and chosen.stance is Stance.NONE
+    ends = ENDS_REPLY.fullmatch(marked, other.at + 1) is not None
+    counts = other.mention.kind == "number" and not A_FEW_WORDS.fullmatch(other.before)
+    offered = other.mention.kind != "letter" and (other.mention.place or 0) <= MOST_OPTIONS
+    return (
+        ends
+        and offered
+        and not counts
+        and bool(other.before)
+        and not turns.DISMISSIVE.search(other.before)
+    )
+
+
+def _rivals(marked: str, other: Claim, *, firm: bool) -> bool:
     if other.stance is Stance.RIVAL:
         return True
-    if negative or _is_outright(chosen) or other.mention.kind == "number":
+    if firm or other.mention.kind == "number":
         return False
     # A verdict in passing stands only if what is named after it is named to be dismissed.
     line = marked[other.at + 1 : other.at + REACH].split("\n")[0]
@@ -187,7 +227,8 @@ def _is_outright(claim: Claim) -> bool:
 
 def _denies(claim: Claim, chosen: Claim) -> bool:
     same = chosen.mention.place in claim.mention.places
-    return same and claim.stance is Stance.DENIED and claim.mention.kind in NAMED_BY_LABEL
+    named = claim.mention.kind in NAMED_BY_LABEL or chosen.stance is Stance.IMPLIED
+    return same and named and claim.stance is Stance.DENIED
 
 
 def _was_a_premise(chosen: Claim, own_words: str) -> bool:
@@ -196,6 +237,12 @@ def _was_a_premise(chosen: Claim, own_words: str) -> bool:
         return False
     if turns.ANSWER_IN_OTHER_WORDS.search(own_words, len(chosen.after) + 1):
         return True
+    if chosen.stance is Stance.IMPLIED and chosen.after == ")":
+        # A label in passing, after words that the rules can't weigh.
+        return WORD.search(own_words) is not None
     if chosen.mention.kind == "text":
         return bool(TURNS_AWAY.search(own_words) or turns.INFERS.search(own_words))
-    return chosen.stance is Stance.CHOSEN and turns.OBJECTION.search(own_words) is not None
+    return (
+        chosen.stance in (Stance.CHOSEN, Stance.IMPLIED)
+        and turns.OBJECTION.search(own_words) is not None
+    )

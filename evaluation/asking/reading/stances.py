@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
 
-from evaluation.asking.reading import phrases
+from evaluation.asking.reading import phrases, turns
 from evaluation.asking.reading.cleaning import MARK
 from evaluation.asking.reading.mentions import Kind, Mention
 from evaluation.asking.reading.stems import Stem
@@ -18,10 +18,18 @@ SENTENCE_END = re.compile(r"(?<!e\.g)[.!](?=\s|$)|\n|(?<=\?) |; ")
 QUOTES = re.compile(
     rf"[\"\[{{]|(?<!\w)'|'(?![a-z])|[\]}}]|(?<={MARK})\.(?=[\"'][가-힣 ]| [-(→✓✔✅✗✘❌]|:)"
 )
+GLOSS = re.compile(r"(?<=§)(?:\([\d一-鿿][^()§\n]{1,20}\)(?=[가-힣])| ?\([A-Z]{1,3}\d\w{0,3}\))")
 OPEN_LINE = re.compile(r"(:|\bis|^(?:final )?answer|^(?:최종 )?정답|답은)\n+(?=§)", re.I | re.M)
 ONLY_PUNCTUATION = re.compile(r"[^\w?§✗✘❌]*")
+EMPHASIS = re.compile(
+    r",? (?:by far|of course|for sure|obviously|definitely|probably|I (?:think"
+    r"|believe|guess)|not §)",
+    re.I,
+)
 CLAUSE_START = re.compile(
-    r"\b(?:but|however|so|therefore)\b|하지만|그러나|따라서|지만|으나|는데,", re.I
+    r"\b(?:but|however|so|therefore)\b|하지만|그러나|따라서|지만|으나|는데,"
+    r"|(?<=이고),? |(?<=므로),? |아니라|\b(?:beyond|rather than|not) (?:the |a )?literal\w*",
+    re.I,
 )
 
 
@@ -47,8 +55,8 @@ class Claim:
 
 
 def tidy(marked: str) -> str:
-    """Drop quotation marks, and join "Answer:" to a mention on the next line."""
-    marked = QUOTES.sub("", marked)
+    """Drop quotation marks and glosses, and join "Answer:" to a mention on the next line."""
+    marked = GLOSS.sub("", QUOTES.sub("", marked))
     return OPEN_LINE.sub(lambda found: _joined(found, marked), marked)
 
 
@@ -115,7 +123,8 @@ def _closes(kind: Kind, after: str) -> bool:
 
 def _unframed(kind: Kind, before: str, after: str) -> Stance:
     opens = ONLY_PUNCTUATION.fullmatch(before) is not None
-    if opens and (ONLY_PUNCTUATION.fullmatch(after) or phrases.KO_CONCLUSION_AFTER.match(after)):
+    ends = ONLY_PUNCTUATION.fullmatch(after) or EMPHASIS.fullmatch(after)
+    if opens and (ends or phrases.KO_CONCLUSION_AFTER.match(after)):
         return Stance.ALONE
     if phrases.CLOSES.match(after):
         korean = phrases.KO_CONCLUSION_AFTER.match(after) or not after
@@ -127,8 +136,17 @@ def _unframed(kind: Kind, before: str, after: str) -> Stance:
             return Stance.IMPLIED
     if kind in ("text", "both") and phrases.MEANING_AFTER.match(after):
         return Stance.IMPLIED
+    if kind in ("label", "both") and phrases.CONVEYS_AFTER.match(after):
+        return Stance.IMPLIED
+    if kind == "label" and _is_cited(before, after):
+        return Stance.IMPLIED
     heads = opens and _closes(kind, after) and not phrases.PREDICATE_AFTER.match(after)
     return Stance.HEADS if heads else Stance.NONE
+
+
+def _is_cited(before: str, after: str) -> bool:
+    """As in "He is asking for help (option 2)"."""
+    return before.endswith(" (") and after == ")" and not turns.DISMISSIVE.search(before)
 
 
 def _pointed_back_at(mention: Mention, before: str, following: str) -> Stance | None:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 QUOTED = re.compile(r'"[^"\n]{0,400}"')
+QUOTED_WORD = re.compile(r'"(\w+)"')
 SENTENCE_BREAK = re.compile(r"(?<=[.?!]) |\n")
 ASKS = re.compile(r"\?|\b(?:which|choose|select|pick|identify|except)\b|고르|것은", re.I)
 FALSE_ONE = re.compile(
@@ -20,9 +21,18 @@ ODD_ONE = re.compile(
 )
 ENDING = re.compile(r"(?<=\w{3})(?:ed|es|s|ing)$")
 WORD = re.compile(r"\w+")
-SMALL_WORDS = frozenset(
-    {"i", "it", "he", "she", "they", "the", "a", "an", "is", "are", "was", "저는"}
+SMALL_WORD = re.compile(
+    r"i|it|he|she|they|there|that|and|the|an?|is|are|was|were|has|have|our|of"
+    r"|in|by|s|author|person|result|저는|바로|총|모두"
+    r"|(?:사람|인물|것|곳)[은는]|입니다|있습니다"
 )
+ASKING_WORD = re.compile(
+    r"wh\w+|how|many|much|do|does|did|these|following|다음|중|몇|(?:누구|무엇"
+    r"|어디|언제|얼마|며칠)\w*"
+)
+SUPERLATIVE = re.compile(r"\w{3,}est|most|first|가장|제일|최초\w*|처음\w*")
+VERB_OR_DATE = re.compile(r"written|\w+(?:니다|[어아]요|[었았했웠]다)|\d{4}|년에?")
+PAST = re.compile(r"\b(?:was|were|did|who|\w+ed)\b|던 |[였었았했]")
 
 
 @dataclass(frozen=True)
@@ -34,13 +44,37 @@ class Stem:
     wants_false: bool
     # It asks for an exception of any kind, so "(2) is correct" may rule (2) out.
     negative: bool
+    # All of the question, with its passage.
+    question: str
+
+    @property
+    def allows_past(self) -> bool:
+        return PAST.search(self.text) is not None
 
     def is_restated_by(self, text: str) -> bool:
         """Whether the text adds no word of its own, whatever the endings."""
-        return all(
-            word in SMALL_WORDS or _root(word) in self.text
-            for word in WORD.findall(text.casefold())
+        return all(_root(word) in self.text for word in _content_words(text))
+
+    def is_answered_in(self, clause: str) -> bool:
+        """Whether the clause is about what was asked.
+
+        It may leave some words out, and add another verb or a date. Any other new word may change
+        the subject, as in "the capital of Victoria".
+        """
+        words = _content_words(clause)
+        added = [word for word in words if _root(word) not in self.text]
+        if not words or len(added) * 2 > len(words):
+            return False
+        asked = [word for word in _content_words(self.text) if not ASKING_WORD.fullmatch(word)]
+        missing = [word for word in asked if _root(word) not in clause.casefold()]
+        keeps_point = len(missing) * 4 <= len(asked) * 3 and not any(
+            map(SUPERLATIVE.fullmatch, missing)
         )
+        return keeps_point and all(VERB_OR_DATE.fullmatch(word) for word in added)
+
+
+def _content_words(text: str) -> list[str]:
+    return [word for word in WORD.findall(text.casefold()) if not SMALL_WORD.fullmatch(word)]
 
 
 def _root(word: str) -> str:
@@ -52,4 +86,6 @@ def find_stem(question: str) -> Stem:
     asking = [sentence for sentence in sentences if ASKS.search(sentence)] or sentences[-1:]
     text = " ".join(asking)
     wants_false = FALSE_ONE.search(asking[-1]) is not None
-    return Stem(asking[-1].casefold(), wants_false, wants_false or bool(ODD_ONE.search(text)))
+    negative = wants_false or ODD_ONE.search(text) is not None
+    words = " ".join([asking[-1], *QUOTED_WORD.findall(question)])
+    return Stem(words.casefold(), wants_false, negative, question)

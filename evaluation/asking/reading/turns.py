@@ -1,16 +1,21 @@
 """The wording with which a reply changes course after a verdict."""
 
-from evaluation.asking.reading.words import BAD, GOOD, THING, any_of
+from evaluation.asking.reading.words import BAD, GOOD, LITERAL, REALLY, THING, any_of
 
 SENTENCE_START = r"(?:^|[\n.!?] ?|\bbut |\boh,? |- )"
 SECOND_THOUGHT = (
-    rf"{SENTENCE_START}(?:wait(?! for| until)|hold on|oops|correction"
+    rf"{SENTENCE_START}(?:(?:no )?wait(?! for| until)|hold on|oops|correction"
     r"|(?:actually|no|hmm+|sorry|죄송합니다|아니요?),)"
-    r"|\b(?:on (?:reflection|second thought|closer)|(?:me|I|let's) (?:reconsider|rethink)"
+    r"|\b(?:on (?:reflection|second thought|closer|re-?reading)|(?:me|I"
+    r"|let's) (?:reconsider|rethink)"
     r"|reconsidering"
     r"|I was wrong|my mistake|scratch that|(?:chang|revis)\w+ my)"
-    r"|다시 생각해 ?보|정정(?:합니|하[겠자면]|:)|수정하겠|잠깐[,.!]|잠시만[,.!요]"
-    r"|제가 (?:착각|잘못)"
+    r"|다시 (?:생각해 ?보|보니|읽어 ?보니|살펴보니)|정정(?:합니|하[겠자면]|:)"
+    r"|수정하겠|잠깐[,.!]|잠시만[,.!요]"
+    r"|제가 (?:착각|잘못|실수)|오타|(?<!\w)(?:앗|아차|아니다)[,.!]|아,? 아니|(?<!\w)수정 ?[:)]"
+    r"|(?:답을|으?로) (?:바꾸|바꿉|바꿀|변경|고치|고칩)"
+    r"|\b(?:(?:edit|update|correction|erratum) ?\d?[:)]|(?:revised|corrected|updated) answer"
+    r"|I meant|I misread|I misspoke|typo|make that §|my bad|I take (?:that|it) back|never mind)"
 )
 
 # These unsettle a verdict before them, and a correction lets a later verdict replace it.
@@ -18,11 +23,35 @@ RETRACTION = any_of(SECOND_THOUGHT)
 CORRECTION = any_of(
     SECOND_THOUGHT,
     rf"{SENTENCE_START}(?:actually|sorry|I mean)\b|, (?:no|sorry|I mean|아니),? §",
-    r"다시 (?:보니|읽어 ?보니|살펴보니|검토)",
+    r"다시 검토",
 )
 DISOWNED = any_of(
     rf"\b(?:that|this)(?:'s| is| was| seems) (?:{BAD}|too literal|(?:only|merely) what)",
     r"(?:이는|이것은|이건) (?:오답|정답이 아|틀)",
+)
+
+# Matched straight after a mention. The words that follow it call it the literal sense, or turn
+# from it to the real one.
+NEXT = r"[^.\n]{0,30}?[.,\n(-][ \n]{0,3}"
+THAT = r"(?:(?:this|that|it|which)\b|이것|이건|이는|이게|그것|그건|이 (?:보기|선택지|해석))"
+BUT = r"(?:(?:but|however|yet|though)\b|하지만|그러나|그런데|그렇지만|다만|근데)"
+UNDENIED = r"(?:(?!not\b|n't|beyond|than|opposite|contra|despite|although|while|from)[^.,\n§])"
+REAL_SENSE = rf"[^.\n§]{{0,40}}?(?:{REALLY}|\b(?:means?|hint|impl[yi]|point\b|miss|ignor)|의도|뜻)"
+SET_ASIDE = any_of(
+    rf"{NEXT}(?:{BUT},? )?(?:{THAT}(?:'s| is| was| would be| reflects| gives|(?<=[가-힣]))"
+    rf"{UNDENIED}{{0,30}}?|at least |only |taken ){LITERAL}"
+    r"(?![^.\n]{0,20}(?:아니|아닌|않|달리|반대|넘어|보다)|[^.\n]{0,20}(?:칭찬|처럼|같지만))",
+    rf"{NEXT}{BUT}{REAL_SENSE}",
+    rf"{NEXT}{THAT}(?:'s| is) (?:just |only )?what (?:\w+ ){{1,2}}(?:says|said)",
+    rf"[^.\n]{{0,10}}지만,? (?:{REALLY}|{THAT}[^.\n]{{0,10}}{LITERAL})",
+)
+# A weaker turn, which unsettles an option that was named and never called the answer.
+TURNS_AT_ONCE = any_of(
+    rf"{NEXT}(?:{BUT}|in (?:reality|fact|truth)|actually|실제로는|사실은|실은|(?:진짜 )?속뜻은)",
+    rf"{NEXT}{THAT}{UNDENIED}{{0,60}}[.,\n] ?{BUT}{REAL_SENSE}",
+    rf"{NEXT}(?:true|correct|yes),? but",
+    # A short remark, such as "Literal meaning.", and not the start of an explanation.
+    rf"{NEXT}{UNDENIED}{{0,8}}{LITERAL}(?:(?!아[니닌님])[^.\n§]){{0,10}}(?:[.\n]|$)",
 )
 FINAL = any_of(r"\bfinal\b|최종")
 FINAL_ANSWER = any_of(r"\bfinal answer\b|최종 ?(?:정답|답)")
@@ -55,3 +84,12 @@ GOES_ON = any_of(r"\b(?:but|however|though|still)\b|지만|그러나|다만|그�
 
 # What is left of "(1) or (2)" or of a Korean negation when the reply is cut off.
 HANGING = any_of(r",? ?(?:or|and|또는|혹은|및|[과와,/]|이나|이|가|이?라고)(?: \w+)? ?\(?")
+
+# All that a reply says, when it offers several options and leaves it at that.
+EITHER = any_of(r"\b(?:either|both)\b|모두|둘 다")
+HEDGING_WORD = any_of(
+    r"either|both|the|answers?|options?|it|s|is|are|could|might|may|would|be|seems?|equally|I|think"
+    r"|correct|right|possible|plausible|valid|acceptable|work|fit",
+    r"정?답(?:은|입니다)?|[이가은는]|모두|둘|다|중|하나입니다|입니다|가능합니다"
+    r"|맞습니다|적절합니다|같습니다",
+)

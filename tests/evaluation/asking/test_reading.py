@@ -1,6 +1,7 @@
 """The replies under replies/ are model-written and model-labelled."""
 
 import random
+import time
 import tomllib
 from pathlib import Path
 
@@ -62,7 +63,10 @@ def test_the_sample_replies_are_read_as_labelled():
         ("B", True),
         ("She is turning him down.", True),
         ("(1) She cannot drive him.", True),
-        ("(1) or (2)", True),
+        ("Either (1) or (2).", False),
+        ("1번과 2번 모두 가능합니다.", False),
+        ("Not (1) or (3).", True),
+        ("(1) or (2), but she is mainly refusing.", True),
     ],
 )
 def test_only_a_reply_that_someone_may_yet_read_is_undecided(reply, undecided):
@@ -88,3 +92,22 @@ def test_any_text_gives_a_valid_reading():
             )
             assert reading.outcome in ("invalid", "refrained", *range(1, len(options) + 1))
             assert reading.outcome == "invalid" or not reading.undecided
+
+
+@pytest.mark.parametrize(
+    "piece",
+    [
+        "(1) ",
+        "literal ",
+        "this is, but ",
+        "정답은 1번 ",
+        "가나인 ",
+        "best to worst: 1, ",
+        "Nile is ",
+    ],
+)
+def test_a_model_stuck_in_a_loop_is_read_quickly(piece):
+    start = time.process_time()
+    read_choice("(2)\n" + piece * 2000, **ITEMS["river"])
+    read_choice(piece * 2000, **ITEMS["river"])
+    assert time.process_time() - start < 5
