@@ -190,6 +190,7 @@ class RunOut(s.Serializer):
     state = s.ChoiceField(GenerationRun.State.values)
     is_active = s.BooleanField()
     reads = s.BooleanField(help_text="Whether it reads undecided replies, and generates nothing.")
+    drafts = s.BooleanField(help_text="Whether it drafts units. Its figures then count sources.")
     systems = s.ListField(child=s.CharField())
     setups = s.ListField(child=s.CharField())
     total = s.IntegerField()
@@ -198,6 +199,40 @@ class RunOut(s.Serializer):
     error = s.CharField()
     by = s.CharField()
     created_at = s.DateTimeField()
+
+
+class DraftingRunIn(_In):
+    limit = s.IntegerField(min_value=0, max_value=10**9, default=None, allow_null=True)
+    concurrency = s.IntegerField(
+        min_value=1, max_value=MOST_CONCURRENCY, default=DEFAULT_CONCURRENCY
+    )
+
+
+class ReviewProgressOut(s.Serializer):
+    waiting = s.ListField(child=s.IntegerField(), help_text="The drafts in each round.")
+    accepted = s.IntegerField()
+    edited = s.IntegerField(help_text="Those of the accepted that a reviewer edited.")
+    rejected = s.IntegerField()
+    reviewers = s.IntegerField()
+    stuck = s.IntegerField(help_text="The drafts that these reviewers can't finish.")
+    reviewers_lacking = s.IntegerField()
+    outdated = s.ListField(child=s.CharField(), help_text="Units edited after they were answered.")
+
+
+class DraftingOut(s.Serializer):
+    sources = s.IntegerField()
+    undrafted = s.IntegerField(help_text="The sources that lack drafts. Each takes one call.")
+    messages = s.ListField(child=s.DictField(), allow_null=True, help_text="Of the next call.")
+    review = ReviewProgressOut()
+
+
+class SubmissionIn(_In):
+    units = _names("Their ids. By default, all that can be moved.")
+    take_back = s.BooleanField(default=False)
+
+
+class SubmissionOut(s.Serializer):
+    moved = s.IntegerField()
 
 
 class InvitationsIn(_In):

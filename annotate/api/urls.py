@@ -1,7 +1,7 @@
 from django.urls import path, re_path
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
-from annotate.api import design, errors, runs, studies, tables, taking
+from annotate.api import design, drafting, errors, runs, studies, tables, taking
 
 app_name = "api"
 _STUDY = "studies/<str:slug>/"
@@ -31,6 +31,9 @@ urlpatterns = [
     path(f"{_STUDY}runs/", runs.Runs.as_view()),
     path(f"{_STUDY}readings/rules/", runs.ReadByRules.as_view()),
     path(f"{_STUDY}readings/model/", runs.ReadByModel.as_view()),
+    path(f"{_STUDY}drafting/", drafting.Standing.as_view()),
+    path(f"{_STUDY}drafting/runs/", drafting.Runs.as_view()),
+    path(f"{_STUDY}drafting/submissions/", drafting.Submissions.as_view()),
     path(_RUN, runs.OneRun.as_view()),
     path(f"{_RUN}stop/", runs.Stop.as_view()),
     path(f"{_RUN}resume/", runs.Resume.as_view()),

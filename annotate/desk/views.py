@@ -8,7 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from annotate.accounts.access import assessor_or_404
-from annotate.desk import saving
+from annotate.desk import reviewing, saving
 from annotate.desk.keys import keyed_items
 from annotate.pages import form_page, page, paginate
 from evaluation.judging.assigning import next_task, open_task
@@ -50,7 +50,8 @@ def ahead(request: HttpRequest, desk: str, kind: str) -> HttpResponse:
     """The task after those that a page has, for its script to keep ready."""
     assessor = assessor_or_404(request, desk)
     besides = [token for token in request.GET.getlist("besides")[:100] if token.isalnum()]
-    if kind not in Kind.values or not (found := next_task(assessor, kind, besides=besides)):
+    is_scripted = kind in Kind.values and kind != Kind.REVIEW
+    if not is_scripted or not (found := next_task(assessor, kind, besides=besides)):
         return HttpResponse(status=204)
     return render(request, "desk/work.html", {"desk": blind_desk(assessor)} | _work(found))
 
@@ -59,6 +60,8 @@ def ahead(request: HttpRequest, desk: str, kind: str) -> HttpResponse:
 def task(request: HttpRequest, desk: str, token: str) -> HttpResponse:
     assessor = assessor_or_404(request, desk)
     found = get_object_or_404(assessor.tasks, token=token)
+    if found.kind == Kind.REVIEW:
+        return reviewing.review(request, found)
     problems: Sequence[str] = ()
     if posted := request.method == "POST":
         problems = saving.save_form(request, found)

@@ -26,6 +26,7 @@ _WORDS = {
     Action.READ: gettext_lazy("Read replies"),
     Action.REMOVE: gettext_lazy("Removed"),
     Action.GENERATE: gettext_lazy("Started generating"),
+    Action.DRAFT: gettext_lazy("Started drafting"),
     Action.INVITE: gettext_lazy("Invited"),
     Action.REVOKE: gettext_lazy("Revoked access"),
     Action.RELEASE: gettext_lazy("Released units"),
@@ -40,6 +41,7 @@ _KINDS = {
     "system": gettext_lazy("System"),
     "setup": gettext_lazy("Setup"),
     "criterion": gettext_lazy("Criterion"),
+    "source": gettext_lazy("Source"),
     "lead": gettext_lazy("Lead"),
     "assessor": gettext_lazy("Assessor"),
 }

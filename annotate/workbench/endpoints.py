@@ -111,7 +111,7 @@ def endpoint(request: HttpRequest, pk: int) -> HttpResponse:
     found, action = get_object_or_404(Endpoint, pk=pk), posted(request, "action")
     initial = {name: getattr(found, name) for name in EndpointForm.base_fields}
     form = EndpointForm(request.POST if action == "save" else None, endpoint=found, initial=initial)
-    uses = found.system_set.count() + found.reader_set.count()
+    uses = found.system_set.count() + found.reader_set.count() + found.drafting_set.count()
     if form.is_valid():
         assign(found, form.cleaned_data)
         found.save()

@@ -11,7 +11,7 @@ from evaluation.generation.coverage import Coverage, coverage
 from evaluation.generation.deciding import choices, undecided
 from evaluation.judging.progress import Progress, study_progress
 from evaluation.loading.studies import count_judgments
-from evaluation.models import Job, Study
+from evaluation.models import Job, Study, Unit
 
 _PASTES_OFFERED = 3
 
@@ -64,11 +64,16 @@ def _to(name: str, study: Study, *more: object, **query: str) -> str:
 
 def _units(study: Study) -> Step:
     upload = (_("Upload units"), _to("upload", study, table="units"))
+    drafting = (_("Draft and review"), _to("drafting", study))
     if not (count := study.units.count()):
         advice = _("Start by uploading the units: a spreadsheet with a row for each question.")
-        actions = [upload, (_("Write a unit"), _to("unit", study))]
+        actions = [upload, (_("Write a unit"), _to("unit", study)), drafting]
         return Step(_("Units"), _("None yet"), advice, actions)
     state = ngettext("%s unit", "%s units", count) % f"{count:,}"
+    if drafts := study.units.filter(role=Unit.Role.DRAFT).count():
+        state += " · " + _("%s in review") % f"{drafts:,}"
+        advice = _("Drafts are in review. They count once they are accepted.")
+        return Step(_("Units"), state, advice, [drafting, (_("Browse"), _to("units", study))])
     return Step(_("Units"), state, actions=[(_("Browse"), _to("units", study)), upload])
 
 
@@ -88,7 +93,7 @@ def _answers(study: Study, systems: list[Coverage]) -> Step:
         state += " · " + _("%s missing") % f"{missing:,}"
     step = Step(_("Answers"), state)
     pasted = [row.system for row in systems if row.missing and not row.system.endpoint]
-    last = study.runs.filter(reads=False).order_by("id").last()
+    last = study.runs.filter(reads=False, drafts=False).order_by("id").last()
     if last and last.is_active:
         step.advice = _("Answers are being generated. You can leave this page meanwhile.")
         step.actions.append((_("Watch the run"), _to("run", study, last.pk)))

@@ -10,6 +10,7 @@ TABLE_NAMES = {
     "respondents": _("Assessors"),
     "settlements": _("Settled ratings"),
     "error_tags": _("Error tags"),
+    "sources": _("Sources"),
 }
 TABLE_HINTS = {
     "units": _("A row for each question. Only the question is required."),
@@ -21,6 +22,7 @@ TABLE_HINTS = {
     "respondents": _("Assessors’ attributes, and who is excluded."),
     "settlements": _("A lead’s ratings of answers that assessors split on."),
     "error_tags": _("The types of error that a lead sees in answers."),
+    "sources": _("Keywords and texts from which a model drafts questions."),
 }
 _COLUMNS = {
     "id": _("Id"),
@@ -48,11 +50,12 @@ _COLUMNS = {
     "error_type": _("Error type"),
     "winner": _("Winner"),
     "system_answers": _("One system’s answers"),
+    "keyword": _("Keyword"),
     "tag": _("Tag"),
 }
 
 
-def column_label(name: str) -> str:
+def column_label(name: str, table: str) -> str:
     """A column in the reader's words, with its own name if that differs."""
-    words = str(_COLUMNS.get(name, name))
+    words = str(_("Source") if (table, name) == ("sources", "text") else _COLUMNS.get(name, name))
     return words if words.lower() == name else f"{words} ({name})"

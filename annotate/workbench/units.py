@@ -17,6 +17,7 @@ from annotate.accounts.access import lead_name, study_or_404
 from annotate.forms import EditForm, ExactText, Line, Lines
 from annotate.pages import asked, form_page, page, paginate, refusals_shown, submitted
 from annotate.workbench.page import render_page, report
+from annotate.workbench.unit_history import unit_history
 from evaluation.loading.editing import save_unit
 from evaluation.loading.removing import remove
 from evaluation.models import Preference, Rating, Study, Unit, guard
@@ -26,6 +27,8 @@ ROLES = {
     Unit.Role.PRACTICE.value: _("Practice"),
     Unit.Role.CHECK.value: _("Hidden check"),
     Unit.Role.EXAMPLE.value: _("Example"),
+    Unit.Role.DRAFT.value: _("Draft"),
+    Unit.Role.REJECTED.value: _("Rejected"),
 }
 _SEARCHED = ("key", "category", *Unit.PROMPT, "reference", "choice_question")
 _UNITS_A_PAGE = 50
@@ -123,6 +126,7 @@ def unit(request: HttpRequest, slug: str, pk: int | None = None) -> HttpResponse
                 _say_saved(request, row, changed)
                 return redirect("unit", slug=slug, pk=row.pk)
     context = {"form": form, "row": row, "key": key, "answers": pk and row.answers.count()}
+    context["history"] = pk and unit_history(study.units.get(pk=pk))
     return render_page(request, study, "unit", context, tab="units")
 
 

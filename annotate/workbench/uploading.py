@@ -136,8 +136,10 @@ def _show(
         "preview": found,
         "encodings": _ENCODINGS.items(),
         "separator": separators.get(found.separator, found.separator),
-        "columns": [(c, column_label(c.name), chosen.get(c.header, "")) for c in found.columns],
-        "choices": [(name, column_label(name)) for name in found.choices],
+        "columns": [
+            (c, column_label(c.name, kept.table), chosen.get(c.header, "")) for c in found.columns
+        ],
+        "choices": [(name, column_label(name, kept.table)) for name in found.choices],
         "tallies": [(TABLE_NAMES[name], tally) for name, tally in tallies.items()],
         "outcome": found.summary and _outcome(found.summary),
         "changes": [change for tally in tallies.values() for change in tally.changes],

@@ -14,9 +14,11 @@ from django_tasks import task
 from evaluation.errors import InputError
 from evaluation.generation.deciding import find_reader, undecided
 from evaluation.generation.missing import Request, find_missing
+from evaluation.generation.undrafted import find_drafter, undrafted
 from evaluation.models import Activity, GenerationRun, Study
 
 if TYPE_CHECKING:
+    from evaluation.generation.drafting import DraftingRun
     from evaluation.generation.model_reading import ReadingRun
     from evaluation.generation.run import Run
 
@@ -44,7 +46,7 @@ def start_run(
 ) -> GenerationRun:
     """Queue a run. If the same one is under way already, as after a double click, return that."""
     requests = find_missing(study, systems=systems, setups=setups, limit=limit).requests
-    order = {"systems": list(systems), "setups": list(setups), "reads": False}
+    order = {"systems": list(systems), "setups": list(setups), "reads": False, "drafts": False}
     with study.locked():
         for run in study.runs.filter(last_state__in=(State.QUEUED, State.RUNNING)):
             if run.is_active and {name: getattr(run, name) for name in order} == order:
@@ -72,6 +74,22 @@ def start_reading(study: Study, *, by: str) -> GenerationRun:
     return run
 
 
+def start_drafting(
+    study: Study, *, limit: int | None = None, concurrency: int = DEFAULT_CONCURRENCY, by: str
+) -> GenerationRun:
+    """Queue a run that drafts units from sources, or return the one that is under way."""
+    with study.locked():
+        if active := [run for run in study.runs.filter(drafts=True) if run.is_active]:
+            return active[0]
+        drafting = find_drafter(study)
+        if not (total := undrafted(drafting)[:limit].count()):
+            raise InputError(_("There is nothing to draft."))
+        run = study.runs.create(drafts=True, total=total, concurrency=concurrency, by=by)
+        Activity.log(study, Activity.Action.DRAFT, drafting.model, by=by, calls=total)
+        carry_out.enqueue(run.pk, translation.get_language())
+    return run
+
+
 def stop_run(run: GenerationRun) -> None:
     """Start no more calls. Those in flight are paid for, so they are still stored."""
     stored = GenerationRun.objects.filter(pk=run.pk)
@@ -82,6 +100,8 @@ def stop_run(run: GenerationRun) -> None:
 
 def resume_run(run: GenerationRun, *, by: str) -> GenerationRun:
     """Queue what the run left undone, as a new run."""
+    if run.drafts:
+        return start_drafting(run.study, limit=run.left, concurrency=run.concurrency, by=by)
     if run.reads:
         return start_reading(run.study, by=by)
     return start_run(
@@ -101,12 +121,17 @@ def carry_out(run_id: int, language: str | None) -> None:
         _carry_out(run_id)
 
 
-def _prepare(order: GenerationRun) -> tuple["Run | ReadingRun", int]:
+def _prepare(order: GenerationRun) -> tuple["Run | ReadingRun | DraftingRun", int]:
     # Imported here, because the openai package would slow every command's start.
+    from evaluation.generation.drafting import DraftingRun
     from evaluation.generation.model_reading import ReadingRun
     from evaluation.generation.run import Run
 
     study = order.study
+    if order.drafts:
+        drafting = find_drafter(study)
+        sources = list(undrafted(drafting)[: order.total])
+        return DraftingRun(drafting, sources, concurrency=order.concurrency), len(sources)
     if not order.reads:
         missing = find_missing(study, systems=order.systems, setups=order.setups, limit=order.total)
         return Run(study, missing.requests, concurrency=order.concurrency), len(missing.requests)
@@ -133,7 +158,7 @@ def _carry_out(run_id: int) -> None:
         raise
 
 
-def _watch(run: "Run | ReadingRun", run_id: int) -> State:
+def _watch(run: "Run | ReadingRun | DraftingRun", run_id: int) -> State:
     """Finish the run, keeping its row up to date, and return how it ended."""
     stored = GenerationRun.objects.filter(pk=run_id)
     reported_at = 0.0
@@ -159,7 +184,7 @@ def _watch(run: "Run | ReadingRun", run_id: int) -> State:
     return State.INTERRUPTED if shut_down.is_set() else State.FAILED
 
 
-def _tallies(run: "Run | ReadingRun") -> list[dict[str, object]]:
+def _tallies(run: "Run | ReadingRun | DraftingRun") -> list[dict[str, object]]:
     return [
         {
             "system": system,
@@ -182,7 +207,7 @@ def _tallies(run: "Run | ReadingRun") -> list[dict[str, object]]:
 
 
 @contextmanager
-def _stop_at_shutdown(run: "Run | ReadingRun") -> Iterator[threading.Event]:
+def _stop_at_shutdown(run: "Run | ReadingRun | DraftingRun") -> Iterator[threading.Event]:
     """Left alone, a worker that is told to shut down would go on to the run's end."""
     shut_down = threading.Event()
 

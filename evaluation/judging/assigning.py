@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from evaluation.judging.dealing import deal
 from evaluation.judging.planning import refresh_plan
+from evaluation.judging.review_plan import open_to
 from evaluation.models import Assessor, Job, Kind, Task
 
 #: A task that its assessor has a right to continue.
@@ -89,6 +90,8 @@ def unclaimed_jobs(assessor: Assessor, kind: str) -> QuerySet[Job]:
     """The jobs that the assessor could still be given, seats permitting."""
     mine = Task.objects.filter(HELD | Q(skipped=True), job=OuterRef("pk"), assessor=assessor)
     jobs = Job.objects.filter(~Exists(mine), study=assessor.study_id, kind=kind)
+    if kind == Kind.REVIEW:
+        return open_to(assessor, jobs)
     if kind == Kind.RATE and not assessor.tasks.filter(kind=kind).exists():
         # Checks alone would be no work at all, and plain to see.
         real = jobs.filter(seats__lt=Job.EVERYONE)

@@ -29,6 +29,9 @@ def deal(task: Task, *, reopening: bool = False) -> None:
 
     The caller holds the study's lock, and saves the task.
     """
+    if task.kind == Kind.REVIEW:
+        task.items.get_or_create(position=1)
+        return
     items = list(task.items.prefetch_related("answers"))
     start = items[-1].position + 1 if items else 1
     (_deal_pairs if task.kind == Kind.COMPARE else _deal_answers)(task, items, start)

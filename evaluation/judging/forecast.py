@@ -37,7 +37,7 @@ class Forecast:
 
 def forecast(study: Study, *, team: int = 0) -> Forecast:
     ensure_plan(study)
-    jobs = list(study.jobs.filter(seats__gt=0).select_related("unit"))
+    jobs = list(study.jobs.filter(seats__gt=0).exclude(kind=Kind.REVIEW).select_related("unit"))
     needed = max((job.seats for job in jobs if job.seats < Job.EVERYONE), default=0)
     team = max(team or study.assessors.filter(excluded="").count(), needed, 1)
     shares = []

@@ -17,6 +17,7 @@ from evaluation.chance import DRAWS, draw
 from evaluation.judging.dealing import deal, rated_answers
 from evaluation.judging.own_names import find_own_names
 from evaluation.judging.pairing import plan_pairs
+from evaluation.judging.review_plan import plan_reviews
 from evaluation.models import Item, Job, Kind, Pair, Pairwise, Preference, Rating, Study, Task, Unit
 
 
@@ -51,6 +52,7 @@ def refresh_plan(study: Study) -> None:
     for work in (*rating, _comparing_work(study)):
         jobs = _plan_jobs(study, work)
         _reconcile_tasks(study, work, jobs)
+    plan_reviews(study)
     study.plan_is_stale = False
     study.save(update_fields=["plan_is_stale"])
 

@@ -69,7 +69,7 @@ def study_progress(study: Study) -> list[Progress]:
     progress = []
     finished = Count("tasks", filter=Q(tasks__finished=True, tasks__assessor__excluded=""))
     for kind in Kind.values:
-        jobs = study.jobs.filter(kind=kind, seats__lt=Job.EVERYONE)
+        jobs = study.jobs.filter(kind=kind, seats__lt=Job.EVERYONE).exclude(kind=Kind.REVIEW)
         counts = list(jobs.annotate(done=finished).values_list("done", "seats"))
         if seats := sum(seats for _, seats in counts):
             done = sum(map(min, counts))

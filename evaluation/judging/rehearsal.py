@@ -18,7 +18,7 @@ def rehearsed_units(study: Study, kind: str) -> QuerySet[Unit]:
     units = study.units.order_by("id")
     if kind == Kind.COMPARE:
         return units.filter(jobs__kind=kind, jobs__seats__gt=0)
-    if not study.assessors_per_unit:
+    if kind == Kind.REVIEW or not study.assessors_per_unit:
         return units.none()
     roles = [Unit.Role.PRACTICE] if kind == Kind.PRACTICE else [Unit.Role.TEST, Unit.Role.CHECK]
     return units.filter(role__in=roles)

@@ -20,6 +20,7 @@ from evaluation.loading.study_file import (
     SECTIONS,
     BackgroundSection,
     CriterionSection,
+    DraftingSection,
     PairwiseSection,
     ReaderSection,
     SetupSection,
@@ -35,6 +36,7 @@ from evaluation.models import (
     Call,
     Criterion,
     Crowd,
+    Drafting,
     Endpoint,
     Pairwise,
     Reader,
@@ -98,6 +100,8 @@ def _design(study: Study, file: StudyFile, summary: Summary, *, as_admin: bool) 
             "reader.",
             summary,
         )
+    if file.drafting is not None:
+        _drafting(study, file.drafting, summary, as_admin=as_admin)
     if file.survey is not None:
         _apply(
             Survey.objects.get_or_create(study=study)[0], file.survey.given(), "survey.", summary
@@ -199,7 +203,7 @@ def generated_answers(system: System) -> int:
 
 
 def _connected(
-    row: System | Reader, section: ReaderSection, path: str, *, as_admin: bool
+    row: System | Reader | Drafting, section: ReaderSection, path: str, *, as_admin: bool
 ) -> dict[str, Any]:
     """The section's fields, with an endpoint in place of its address and variable."""
     fields, stored = section.given(), row.endpoint or Endpoint()
@@ -247,6 +251,14 @@ def _warn_of_mixing(answers: int, changed: set[str], path: str, summary: Summary
         )
         keys = ", ".join(path + name for name in sorted(changed))
         summary.warnings.append(warning % {"count": f"{answers:,}", "keys": keys})
+
+
+def _drafting(study: Study, section: DraftingSection, summary: Summary, *, as_admin: bool) -> None:
+    row, path = Drafting.of(study), "drafting."
+    _apply(row, _connected(row, section, path, as_admin=as_admin), path, summary)
+    if count := row.release_accepted():
+        warning = _("Warning: drafts that have now passed enough rounds, and went live: %s")
+        summary.warnings.append(warning % f"{count:,}")
 
 
 def _background(row: Background, section: BackgroundSection, summary: Summary) -> None:

@@ -7,7 +7,7 @@ import tomli_w
 from django.db.models import Model
 
 from evaluation.loading.study_file import NAMED_SECTIONS, SECTIONS, StudyFile
-from evaluation.models import Crowd, Endpoint, Pairwise, Reader, Study, Survey, System
+from evaluation.models import Crowd, Drafting, Endpoint, Pairwise, Reader, Study, Survey, System
 
 #: Written only where they hold, so that applying an old file never reopens a study.
 STATES = ("paused", "closed", "sample")
@@ -28,6 +28,8 @@ def design_of(study: Study) -> dict[str, Any]:
         design["pairwise"] = _section("pairwise", pairwise, setup=setup, systems=names)
     reader = Reader.objects.filter(study=study).first()
     design["reader"] = reader and _with_endpoint("reader", reader)
+    drafting = Drafting.objects.filter(study=study).first()
+    design["drafting"] = drafting and _with_endpoint("drafting", drafting)
     for name, model in (("survey", Survey), ("crowd", Crowd)):
         row = model.objects.filter(study=study).first()
         design[name] = row and _section(name, row)
@@ -40,7 +42,7 @@ def _section(name: str, row: Model, **known: object) -> dict[str, Any]:
     return {key: known[key] if key in known else getattr(row, key) for key in keys}
 
 
-def _with_endpoint(name: str, row: System | Reader) -> dict[str, Any]:
+def _with_endpoint(name: str, row: System | Reader | Drafting) -> dict[str, Any]:
     endpoint = row.endpoint or Endpoint()
     return _section(name, row, base_url=endpoint.base_url, key_env=endpoint.key_env)
 

@@ -15,7 +15,9 @@ from django.core.serializers.json import Serializer
 from django.db.models import Model
 
 from evaluation.errors import InputError
+from evaluation.loading.reviewed import keep_review
 from evaluation.loading.source import check_json
+from evaluation.loading.storing import assign
 from evaluation.models import Criterion, Study, Unit, guard
 from evaluation.tables.reading import decode
 from evaluation.text import clean_name, clean_text, quoted
@@ -98,3 +100,7 @@ def _keep_what_is_left_out(row: Model, *, given: dict[str, Any]) -> None:
         for field in row._meta.concrete_fields:
             if field.name not in given:
                 setattr(row, field.attname, getattr(stored, field.attname))
+    if isinstance(row, Unit) and isinstance(stored, Unit):
+        fields = row.content | {"role": row.role}
+        keep_review(stored, fields)
+        assign(row, fields)

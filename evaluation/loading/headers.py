@@ -110,6 +110,8 @@ WORDS = {
     "연습": "practice",
     "점검": "check",
     "예시": "example",
+    "초안": "draft",
+    "반려": "rejected",
     "평가함": "rated",
     "판단불가": "cannot_judge",
     "무승부": "tie",

@@ -11,6 +11,7 @@ from evaluation.loading import (
     ratings,
     respondents,
     settlements,
+    source_texts,
     units,
 )
 from evaluation.loading.columns import SYSTEM_ANSWERS, TAG, Match
@@ -78,5 +79,11 @@ LOADERS = {
         error_tags.load_error_tags,
         lambda match: ("unit", "system", "error_type"),
         ("오류",),
+    ),
+    "sources": Loader(
+        source_texts.COLUMNS,
+        source_texts.load_sources,
+        lambda match: ("keyword", "text"),
+        ("자료", "키워드"),
     ),
 }

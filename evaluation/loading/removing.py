@@ -4,6 +4,7 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
+from evaluation.loading.source_texts import remove_source
 from evaluation.models import (
     Activity,
     Answer,
@@ -24,6 +25,7 @@ KINDS = {
     "system": gettext_noop("system %s"),
     "setup": gettext_noop("setup %s"),
     "criterion": gettext_noop("criterion %s"),
+    "source": gettext_noop("source %s"),
 }
 
 
@@ -31,6 +33,8 @@ def remove(
     study: Study, *, kind: str, name: str, with_judgments: bool, by: str = BY_COMMAND
 ) -> str:
     """Delete it with its answers, and say what went. What was judged in the browser never goes."""
+    if kind == "source":
+        return remove_source(study, name, by=by)
     with study.locked():
         row = {
             "unit": study.units.filter(key=name),

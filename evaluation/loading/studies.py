@@ -11,6 +11,7 @@ from evaluation.loading.changing import check_slug
 from evaluation.loading.configure import change_design
 from evaluation.loading.describe import design_of
 from evaluation.loading.removing import delete_evidence
+from evaluation.loading.source_texts import copy_sources
 from evaluation.models import Activity, Answer, Call, Preference, Rating, Settlement, Study
 from evaluation.text import quoted
 
@@ -59,6 +60,7 @@ def copy_study(
             for unit in rows:
                 unit.pk, unit.study = None, copy
             copy.units.bulk_create(rows, batch_size=_BATCH)
+            copy_sources(study, copy)
         if answers:
             _copy_answers(study, copy)
     return copy

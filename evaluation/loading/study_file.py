@@ -14,6 +14,7 @@ from pydantic_core import ErrorDetails
 from evaluation.errors import InputError
 from evaluation.loading.source import check_json
 from evaluation.models.answers import MOST_TRIALS
+from evaluation.models.drafting import MOST_PER_SOURCE, MOST_ROUNDS
 from evaluation.polling.strata import crossed, is_no_answer, split
 from evaluation.tables.reading import decode
 from evaluation.text import clean_name, clean_text, printable, quoted
@@ -122,6 +123,12 @@ class SystemSection(ReaderSection):
     parameters: Annotated[dict[str, Any], AfterValidator(check_parameters)] = {}
 
 
+class DraftingSection(ReaderSection):
+    guideline: Text = ""
+    per_source: Annotated[int, Field(ge=1, le=MOST_PER_SOURCE)] = 1
+    rounds: Annotated[int, Field(ge=1, le=MOST_ROUNDS)] = 2
+
+
 class SetupSection(Section):
     format: Literal["open", "choice", "agree"] = "open"
     trials: Annotated[int, Field(ge=1, le=MOST_TRIALS)] = 1
@@ -196,6 +203,7 @@ class StudyFile(Section):
     setups: dict[Name, SetupSection] = {}
     pairwise: PairwiseSection | None = None
     reader: ReaderSection | None = None
+    drafting: DraftingSection | None = None
     survey: SurveySection | None = None
     crowd: CrowdSection | None = None
     background: dict[Name, BackgroundSection] = {}
@@ -207,6 +215,7 @@ SECTIONS: dict[str, type[Section]] = {
     "setups": SetupSection,
     "pairwise": PairwiseSection,
     "reader": ReaderSection,
+    "drafting": DraftingSection,
     "survey": SurveySection,
     "crowd": CrowdSection,
     "background": BackgroundSection,

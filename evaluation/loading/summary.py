@@ -59,6 +59,7 @@ def _tally_line(table: str, tally: Tally) -> str:
         "respondents": _("Respondents"),
         "settlements": _("Settlements"),
         "error_tags": _("Error tags"),
+        "sources": _("Sources"),
     }
     counts = {name: f"{getattr(tally, name):,}" for name in ("added", "changed", "unchanged")}
     line = _("%(table)s: %(added)s added, %(changed)s changed, %(unchanged)s unchanged")

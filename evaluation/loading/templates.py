@@ -6,6 +6,7 @@ from itertools import product
 from django.db.models import Exists, Max, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
+from evaluation.loading.source_texts import sources_template
 from evaluation.models import Answer, Setup, Study
 from evaluation.tables.table import Table
 
@@ -121,4 +122,5 @@ _TEMPLATES: dict[str, Callable[[Study], Table]] = {
     "respondents": _respondents,
     "settlements": _settlements,
     "error_tags": _error_tags,
+    "sources": sources_template,
 }

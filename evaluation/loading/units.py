@@ -11,6 +11,7 @@ from evaluation.loading.columns import Match
 from evaluation.loading.key_balance import lopsided_keys
 from evaluation.loading.keys import Keys
 from evaluation.loading.options import OptionReader
+from evaluation.loading.reviewed import keep_review, kept_warnings
 from evaluation.loading.source import Source, Use
 from evaluation.loading.storing import update
 from evaluation.loading.summary import Summary
@@ -66,12 +67,15 @@ def load_units(study: Study, source: Source, summary: Summary) -> None:
     new: list[Unit] = []
     reworded: list[Unit] = []
     loaded: list[Unit] = []
+    kept: list[str] = []
 
     def read(row: Row) -> None:
         key, fields = reader.read(row)
         _check_once(source, row, key)
         fields["tags"] = tags.read(row, stored[key].tags if key in stored else {})
         if key in stored:
+            if keep_review(stored[key], fields):
+                kept.append(key)
             if update(stored[key], fields, row=row, tally=tally) & set(Unit.PROMPT):
                 reworded.append(stored[key])
         else:
@@ -81,7 +85,7 @@ def load_units(study: Study, source: Source, summary: Summary) -> None:
 
     source.each(read)
     tally.added = len(Unit.objects.bulk_create(new, batch_size=1000))
-    summary.warnings += lopsided_keys(loaded)
+    summary.warnings += [*lopsided_keys(loaded), *kept_warnings(kept)]
     if reworded:
         Call.refuse_while_live(study)
     if answered := [unit.key for unit in reworded if unit.answers.exists()]:

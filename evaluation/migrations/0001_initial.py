@@ -532,6 +532,36 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        migrations.CreateModel(
+            name="SourceText",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(max_length=200)),
+                ("keyword", models.CharField(max_length=200)),
+                ("text", models.TextField()),
+                ("category", models.CharField(blank=True, max_length=200)),
+                ("origin", models.TextField(blank=True)),
+                ("run", models.CharField(blank=True, db_index=True, max_length=32)),
+                ("expires_at", models.DateTimeField(null=True)),
+                ("error", models.TextField(blank=True)),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="sources",
+                        to="evaluation.study",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
         migrations.AddField(
             model_name="setup",
             name="study",
@@ -610,6 +640,7 @@ class Migration(migrations.Migration):
                             ("rate", "Rate"),
                             ("compare", "Compare"),
                             ("survey", "Survey"),
+                            ("review", "Review"),
                         ],
                         max_length=10,
                     ),
@@ -638,6 +669,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("reads", models.BooleanField(default=False)),
+                ("drafts", models.BooleanField(default=False)),
                 ("systems", models.JSONField(default=list)),
                 ("setups", models.JSONField(default=list)),
                 ("concurrency", models.PositiveSmallIntegerField()),
@@ -675,6 +707,36 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Drafting",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("model", models.CharField(blank=True, max_length=200)),
+                ("guideline", models.TextField(blank=True)),
+                ("per_source", models.PositiveSmallIntegerField(default=1)),
+                ("rounds", models.PositiveSmallIntegerField(default=2)),
+                (
+                    "endpoint",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        to="evaluation.endpoint",
+                    ),
+                ),
+                (
+                    "study",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, to="evaluation.study"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Crowd",
             fields=[
                 (
@@ -701,6 +763,7 @@ class Migration(migrations.Migration):
                             ("rate", "Rate"),
                             ("compare", "Compare"),
                             ("survey", "Survey"),
+                            ("review", "Review"),
                         ],
                         default="survey",
                         max_length=10,
@@ -793,6 +856,7 @@ class Migration(migrations.Migration):
                             ("read", "Read"),
                             ("remove", "Remove"),
                             ("generate", "Generate"),
+                            ("draft", "Draft"),
                             ("invite", "Invite"),
                             ("revoke", "Revoke"),
                             ("release", "Release"),
@@ -938,6 +1002,7 @@ class Migration(migrations.Migration):
                             ("rate", "Rate"),
                             ("compare", "Compare"),
                             ("survey", "Survey"),
+                            ("review", "Review"),
                         ],
                         max_length=10,
                     ),
@@ -1084,6 +1149,8 @@ class Migration(migrations.Migration):
                             ("practice", "Practice"),
                             ("check", "Check"),
                             ("example", "Example"),
+                            ("draft", "Draft"),
+                            ("rejected", "Rejected"),
                         ],
                         default="test",
                         help_text="Only test units count.",
@@ -1107,6 +1174,53 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Review",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("round", models.PositiveSmallIntegerField()),
+                (
+                    "verdict",
+                    models.CharField(
+                        choices=[
+                            ("accepted", "Accepted"),
+                            ("edited", "Edited"),
+                            ("rejected", "Rejected"),
+                        ],
+                        max_length=8,
+                    ),
+                ),
+                ("before", models.JSONField()),
+                ("after", models.JSONField()),
+                ("comment", models.TextField(blank=True)),
+                ("given_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "assessor",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="reviews",
+                        to="evaluation.assessor",
+                    ),
+                ),
+                (
+                    "unit",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="reviews",
+                        to="evaluation.unit",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
         ),
         migrations.AddField(
             model_name="pair",
@@ -1162,6 +1276,39 @@ class Migration(migrations.Migration):
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="flags",
+                        to="evaluation.unit",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Draft",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("written", models.JSONField()),
+                ("model", models.CharField(max_length=200)),
+                ("returned_model", models.TextField(blank=True)),
+                ("messages", models.JSONField()),
+                ("reply", models.TextField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="drafts",
+                        to="evaluation.sourcetext",
+                    ),
+                ),
+                (
+                    "unit",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="draft",
                         to="evaluation.unit",
                     ),
                 ),
@@ -1322,6 +1469,7 @@ class Migration(migrations.Migration):
                             ("rate", "Rate"),
                             ("compare", "Compare"),
                             ("survey", "Survey"),
+                            ("review", "Review"),
                         ],
                         max_length=10,
                     ),
@@ -1409,6 +1557,12 @@ class Migration(migrations.Migration):
                     _connector="OR",
                 ),
                 name="revises_one_judgment",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="sourcetext",
+            constraint=models.UniqueConstraint(
+                fields=("study", "key"), name="one_source_for_a_key"
             ),
         ),
         migrations.AddConstraint(
@@ -1517,6 +1671,18 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="unit",
             constraint=models.UniqueConstraint(fields=("study", "key"), name="one_unit_for_a_key"),
+        ),
+        migrations.AddConstraint(
+            model_name="review",
+            constraint=models.UniqueConstraint(
+                fields=("unit", "round"), name="one_review_for_a_round"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="review",
+            constraint=models.UniqueConstraint(
+                fields=("unit", "assessor"), name="one_round_for_a_person"
+            ),
         ),
         migrations.AddConstraint(
             model_name="pair",

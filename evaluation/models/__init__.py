@@ -5,6 +5,7 @@ from evaluation.models.activity import Activity
 from evaluation.models.answers import Answer, Call
 from evaluation.models.crowd import Crowd, Participant
 from evaluation.models.design import Criterion, Endpoint, Pairwise, Reader, Setup, Study, System
+from evaluation.models.drafting import Draft, Drafting, Review, SourceText
 from evaluation.models.error_tags import ErrorTag
 from evaluation.models.judgments import Opinion, Preference, Rating, Revision, Settlement
 from evaluation.models.runs import GenerationRun
@@ -22,6 +23,8 @@ __all__ = [
     "Criterion",
     "Crowd",
     "Distribution",
+    "Draft",
+    "Drafting",
     "Endpoint",
     "ErrorTag",
     "Flag",
@@ -38,9 +41,11 @@ __all__ = [
     "Rating",
     "Reader",
     "Receipt",
+    "Review",
     "Revision",
     "Settlement",
     "Setup",
+    "SourceText",
     "Study",
     "Survey",
     "System",

@@ -22,6 +22,7 @@ class Activity(models.Model):
         READ = "read"
         REMOVE = "remove"
         GENERATE = "generate"
+        DRAFT = "draft"
         INVITE = "invite"
         REVOKE = "revoke"
         RELEASE = "release"

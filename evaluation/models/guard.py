@@ -111,11 +111,29 @@ def _chosen_from(stored: models.Model) -> list[str]:
     return ["options"] * chosen
 
 
+def _check_review(unit: Unit, stored: Unit) -> None:
+    """Only a review lets a draft through, or changes one that a reviewer has passed."""
+    if stored.role in Unit.UNRELEASED and unit.role not in Unit.UNRELEASED:
+        raise ValidationError(
+            {"role": gettext("can’t change, because only review accepts a draft")}
+        )
+    in_review = {stored.role, unit.role} & set(Unit.UNRELEASED)
+    changed = _differing(unit, stored, [*Unit.CONTENT, *["role"] * (unit.role == Unit.Role.DRAFT)])
+    if in_review and changed and stored.reviews.exists():
+        cause = gettext(
+            "can’t change, because the unit has been reviewed. "
+            "Give the new version an id of its own"
+        )
+        raise ValidationError(dict.fromkeys(changed, cause))
+
+
 def _guarded_changes(row: models.Model) -> list[str]:
     rule = _RULES.get(type(row))
     stored = type(row)._default_manager.filter(pk=row.pk).first() if rule and row.pk else None
     if rule is None or stored is None:
         return []
+    if isinstance(row, Unit) and isinstance(stored, Unit):
+        _check_review(row, stored)
     if _differing(row, stored, _chosen_from(stored)):
         cause = gettext(
             "can't change, because systems have chosen among them. Remove those answers"

@@ -28,6 +28,8 @@ class GenerationRun(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="runs")
     #: Whether it asks the study's reader about undecided replies, and not its systems for answers.
     reads = models.BooleanField(default=False)
+    #: Whether it asks for drafts of units. Its figures then count sources.
+    drafts = models.BooleanField(default=False)
     systems = models.JSONField(default=list)
     setups = models.JSONField(default=list)
     concurrency = models.PositiveSmallIntegerField()

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils.translation import gettext as _
@@ -25,9 +27,15 @@ class Unit(models.Model):
         PRACTICE = "practice"
         CHECK = "check"
         EXAMPLE = "example"
+        DRAFT = "draft"
+        REJECTED = "rejected"
 
     #: The texts that a system is given, in order. The reference is not one of them.
     PROMPT = ("context", "statement", "question")
+    #: What a reviewer decides on.
+    CONTENT = (*PROMPT, "choice_question", "options", "correct", "reference")
+    #: The roles of a unit that review has not let through. No system is asked about it.
+    UNRELEASED = (Role.DRAFT, Role.REJECTED)
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="units")
     key = models.CharField(max_length=NAME_LENGTH, help_text="The unit's id in files.")
@@ -60,6 +68,10 @@ class Unit(models.Model):
     def opening(self) -> str:
         """The text by which a person would most likely know the unit in a list."""
         return self.statement or self.context or self.question or self.choice_question
+
+    @property
+    def content(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.CONTENT}
 
     @property
     def expected_points(self) -> set[int]:

@@ -22,6 +22,7 @@ class Kind(models.TextChoices):
     RATE = "rate"
     COMPARE = "compare"
     SURVEY = "survey"
+    REVIEW = "review"
 
 
 class Side(models.TextChoices):

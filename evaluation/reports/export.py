@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from evaluation.models import Study
 from evaluation.reports import rows
+from evaluation.reports.drafts import HISTORY
 from evaluation.reports.raw import RAW
 from evaluation.tables.table import Table
 
@@ -37,12 +38,12 @@ RESULTS = {
     "power": rows.Power,
 }
 __all__ = ["RAW", "RESULTS", "TABLES", "export_table", "result_table"]
-TABLES = (*RESULTS, *RAW)
+TABLES = (*RESULTS, *RAW, *HISTORY)
 
 
 def export_table(study: Study, name: str, *, split: str = "") -> Table:
-    if name in RAW:
-        return RAW[name](study)
+    if read := (RAW | HISTORY).get(name):
+        return read(study)
     # Imported here, because pandas and SciPy would slow every command's start.
     from evaluation.reports.results import Results
 

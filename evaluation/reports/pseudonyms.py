@@ -16,7 +16,15 @@ Row = dict[str, Any]
 
 #: What people wrote about the work, as against what was tested.
 _REMARKS = ("comment", "excluded", "explanation", "parameters")
-_DESIGN_REMARKS = ("title", "guidelines", "description", "labels", "question", "parameters")
+_DESIGN_REMARKS = (
+    "title",
+    "guidelines",
+    "guideline",
+    "description",
+    "labels",
+    "question",
+    "parameters",
+)
 _LABELS = ("id", "category", "group", "error_type")
 _PROMPTED = ("instructions", "system_prompt", "template", "model", "aliases")
 _WITHHELD = ("base_url", "key_env", "paused", "closed")
@@ -47,7 +55,7 @@ class Pseudonyms:
 
     def design(self, values: Row) -> Row:
         design = self._section(values)
-        for kind in design.keys() & {"pairwise", "reader"}:
+        for kind in design.keys() & {"pairwise", "reader", "drafting"}:
             design[kind] = self._section(design[kind])
         for kind in design.keys() & _NAMED_SECTIONS:
             design[kind] = {name: self._section(part) for name, part in design[kind].items()}
@@ -78,7 +86,7 @@ class Pseudonyms:
         if name == "respondents":
             # Among a few people, an age or a post tells as much as a name.
             columns = {column: column for column in ("assessor", "excluded", "lead")}
-        if name in ("units", "answers", "error_tags"):
+        if name in ("units", "answers", "error_tags", "sources"):
             self.left_in += self._places(name, rows, columns)
         return Table(list(columns.values()), [[row[c] for c in columns] for row in rows])
 

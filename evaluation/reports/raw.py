@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 
 from evaluation.models import Answer, ErrorTag, Preference, Rating, Settlement, Study
 from evaluation.models.answers import PROVENANCE
+from evaluation.reports.drafts import sources
 from evaluation.tables.table import Table
 
 _SLOT = {"unit": "unit__key", "system": "system__name", "setup": "setup__name", "trial": "trial"}
@@ -119,4 +120,5 @@ RAW = {
     "respondents": respondents,
     "settlements": settlements,
     "error_tags": error_tags,
+    "sources": sources,
 }

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from evaluation.models import Answer, Job, Settlement, Study, Task, Unit
+from evaluation.models import Answer, Job, Kind, Settlement, Study, Task, Unit
 from evaluation.reports.observations import Observations
 
 
 def statements(study: Study, observations: Observations) -> Iterator[str]:
     left_out = {_(reason): count for reason, count in observations.left_out.items()}
     if skips := Task.objects.filter(
-        job__study=study, job__seats__lt=Job.EVERYONE, skipped=True
+        ~Q(kind=Kind.REVIEW), job__study=study, job__seats__lt=Job.EVERYONE, skipped=True
     ).count():
         left_out[_("what remained of skipped units")] = skips
     if left_out:

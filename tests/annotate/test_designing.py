@@ -74,6 +74,8 @@ def test_every_key_is_set_in_a_form_and_downloads_as_the_study_file(lead):
     lead.follow("Add a system").press("Save", name="app")
     at_design(lead).follow("Turn on").press("Save", **PAIRWISE)
     lead.get("/studies/s/design/reader/").press("Save", endpoint=endpoint.pk, model="r")
+    drafting = {"model": "d", "guideline": "Be brief.", "per_source": 3, "rounds": 1}
+    lead.get("/studies/s/drafting/settings/").press("Save", endpoint=endpoint.pk, **drafting)
     lead.follow("Overview").press("Pause")
 
     file = at_design(lead).follow("Download the study file").content.decode()
@@ -85,6 +87,7 @@ def test_every_key_is_set_in_a_form_and_downloads_as_the_study_file(lead):
         "setups": {"warm": SETUP | {"instructions": ["One", "Two\nlines"]}},
         "pairwise": PAIRWISE,
         "reader": {"model": "r", **ADDRESS},
+        "drafting": drafting | ADDRESS,
     }
     assert tomllib.loads(file) == expected
     # A key that is added to the study file needs a field, and a place in this test.

@@ -1,0 +1,24 @@
+"""Where drafting and review stand, for the page, the command and the API."""
+
+from dataclasses import dataclass
+
+from evaluation.generation.undrafted import undrafted
+from evaluation.judging.review_progress import ReviewProgress, review_progress
+from evaluation.models import Drafting, Study
+
+
+@dataclass(frozen=True)
+class DraftingStanding:
+    sources: int
+    #: The sources that lack drafts. Each takes one call.
+    undrafted: int
+    review: ReviewProgress
+
+
+def drafting_standing(study: Study) -> DraftingStanding:
+    team = study.assessors.filter(excluded="", participant=None, links__isnull=False).distinct()
+    return DraftingStanding(
+        sources=study.sources.count(),
+        undrafted=undrafted(Drafting.of(study)).count(),
+        review=review_progress(study, team),
+    )

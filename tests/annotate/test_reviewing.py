@@ -1,0 +1,215 @@
+"""Rounds of review, at the desk."""
+
+import io
+import json
+import zipfile
+from datetime import timedelta
+from urllib.parse import urlsplit
+
+import pytest
+from django.core.management import call_command
+from django.utils import timezone
+
+from annotate.exports import export_report
+from evaluation.errors import InputError
+from evaluation.judging.team import exclude, release
+from evaluation.loading.removing import remove
+from evaluation.loading.studies import delete_study
+from evaluation.models import Assessor, Crowd, Participant, Review, Study, Task, Unit
+from tests.support.desk import Visitor, link_for
+from tests.support.studies import add_answers, design, export, load
+from tests.support.workbench import Browser
+
+DRAFT = "question,role\nCats are best.,draft\n"
+
+
+@pytest.fixture(autouse=True)
+def study(lead):
+    return Study.objects.get()
+
+
+def desk(name):
+    return Browser().get(urlsplit(link_for(name)).path)
+
+
+def has_draft(browser):
+    return browser.all("h1") == ["Review this draft"]
+
+
+def state():
+    return [(row["question"], row["role"]) for row in export("units")]
+
+
+def verdicts():
+    return [(row["round"], row["assessor"], row["verdict"]) for row in export("reviews")]
+
+
+def lapse():
+    Task.objects.filter(finished=False).update(expires_at=timezone.now() - timedelta(minutes=1))
+
+
+def test_a_draft_goes_live_after_two_people_one_after_the_other(lead):
+    load("units", DRAFT)
+    kim = desk("kim")
+    assert "Nothing is free right now" in desk("lee").text
+    assert not has_draft(kim.press("Accept", question="Cats are good.", comment="Milder"))
+    assert state() == [("Cats are good.", "draft")]
+    lee = desk("lee")
+    assert "Round 2 of 2" in lee.text
+    assert not any(hidden in lee.text for hidden in ("kim", "Milder", "best"))
+    lee.press("Accept")
+    assert state() == [("Cats are good.", "test")]
+    assert verdicts() == [(1, "kim", "edited"), (2, "lee", "accepted")]
+    assert not has_draft(desk("park"))
+    assert "You accepted this draft with your edits." in kim.follow("My units").follow("Cats").text
+    lead.get("/studies/s/units/").follow("Cats")
+    assert "Cats are best. → Cats are good." in lead.text
+    assert lead.get("/studies/s/drafting/").all(".stages dd") == ["0", "0", "1 1 with edits", "0"]
+
+
+def test_a_rejection_needs_a_reason_and_ends_the_review():
+    load("units", DRAFT)
+    kim = desk("kim").press("Reject")
+    assert kim.all(".error") == ["Say why you reject it."]
+    kim.press("Reject", comment="Leading")
+    assert state() == [("Cats are best.", "rejected")]
+    assert not has_draft(desk("lee"))
+
+
+def test_an_edit_must_leave_a_sound_unit():
+    load("units", "question,option_1,option_2,correct,role\nWhich?,a,b,2,draft\n")
+    kim = desk("kim")
+    assert kim.press("Accept", question=" ").all(".error")
+    assert kim.press("Accept", question="Which one?", options="a").all(".error")
+    kim.press("Accept", options="a\r\nb\r\nc", correct="3")
+    assert Review.objects.get().edits == {
+        "question": "Which one?",
+        "options": ["a", "b", "c"],
+        "correct": 3,
+    }
+
+
+def test_a_double_submit_is_one_review_and_a_second_opinion_is_shown_back():
+    load("units", DRAFT)
+    kim = desk("kim")
+    opened = kim.page, kim.path
+    for question, status in (("New.", 200), ("New.", 200), ("Newer.", 409)):
+        kim.page, kim.path = opened
+        assert kim.press("Accept", question=question).status == status
+    assert "Newer." in kim.all("[role=alert]")[-1]
+    assert (state(), verdicts()) == ([("New.", "draft")], [(1, "kim", "edited")])
+
+
+def test_a_stale_page_does_not_accept_a_wording_that_it_never_showed():
+    load("units", DRAFT)
+    kim = desk("kim")
+    lapse()
+    desk("lee").press("Accept", question="Dogs are best.")
+    assert kim.press("Accept", question="Mine.").status == 409
+    assert "Mine." in kim.text
+    kim.press("Accept")
+    assert state() == [("Dogs are best.", "test")]
+
+
+def test_a_late_review_of_the_same_wording_counts():
+    load("units", DRAFT)
+    kim = desk("kim")
+    lapse()
+    lee = desk("lee")
+    kim.press("Accept")
+    assert not has_draft(desk("park"))
+    lee.press("Accept")
+    assert verdicts() == [(1, "kim", "accepted"), (2, "lee", "accepted")]
+
+
+@pytest.mark.parametrize("leave", ["skip", "release", "exclude"])
+def test_a_round_that_is_given_up_goes_to_another(leave):
+    load("units", DRAFT)
+    kim, row = desk("kim"), Assessor.objects.get()
+    {
+        "skip": lambda: kim.press("Skip"),
+        "release": lambda: release(row),
+        "exclude": lambda: exclude(row, reason="left"),
+    }[leave]()
+    assert has_draft(desk("lee"))
+
+
+def test_authors_and_participants_do_not_review(lead, study):
+    load("units", "question,role,Author\nCats are best.,draft,Kim\n")
+    link_for("guest")
+    crowd = Crowd.objects.create(study=study)
+    Participant.objects.create(assessor=Assessor.objects.get(), crowd=crowd, task="survey")
+    assert [has_draft(desk(name)) for name in ("kim", "guest", "lee")] == [False, False, True]
+    assert "People to invite: 1." in lead.get("/studies/s/drafting/").text
+
+
+def test_a_closed_study_takes_no_review():
+    load("units", DRAFT)
+    kim = desk("kim")
+    design("closed = true")
+    assert (kim.press("Accept").status, verdicts()) == (409, [])
+
+
+def test_loading_again_undoes_no_review():
+    load("units", DRAFT)
+    for name, role in (("kim", "draft"), ("lee", "test")):
+        desk(name).press("Accept", question=f"By {name}.")
+        assert "review gave them" in load("units", DRAFT).warnings[0]
+        assert state() == [(f"By {name}.", role)]
+    with pytest.raises(InputError, match="has been reviewed"):
+        load("units", [{"id": Unit.objects.get().key, "question": "Unread.", "role": "draft"}])
+
+
+def test_a_fixture_undoes_no_review(tmp_path):
+    fields = {"study": ["s"], "key": "1", "question": "Old.", "role": "draft"}
+    (file := tmp_path / "f.json").write_text(
+        json.dumps([{"model": "evaluation.unit", "fields": fields}])
+    )
+    for name in ("kim", "lee"):
+        call_command("loaddata", file)
+        desk(name).press("Accept", question="New.")
+    call_command("loaddata", file)
+    assert state() == [("New.", "test")]
+
+
+def test_no_file_or_form_takes_a_draft_past_review(lead):
+    load("units", DRAFT)
+    assert load("units", DRAFT.replace("draft", "test")).warnings
+    lead.get("/studies/s/units/").follow("Cats")
+    assert "only review accepts" in lead.press("Save", role="test").text
+    desk("kim").press("Accept")
+    assert "has been reviewed" in lead.press("Save", role="draft", question="Other.").text
+    assert state() == [("Cats are best.", "draft")]
+
+
+def test_lowering_the_rounds_releases_what_has_passed():
+    load("units", DRAFT)
+    desk("kim").press("Accept")
+    lee = desk("lee")
+    assert design("[drafting]\nrounds = 1").warnings
+    assert state() == [("Cats are best.", "test")]
+    assert not has_draft(desk("park"))
+    assert lee.press("Reject", comment="No").status == 409
+
+
+def test_unjudged_units_are_sent_taken_back_and_rated_once_accepted(lead):
+    design("assessors_per_unit = 1\n[drafting]\nrounds = 1")
+    add_answers(2, "a")
+    Visitor("kim").finish_unit()
+    lead.get("/studies/s/drafting/").press("Send to review (1)")
+    assert "Units taken back: 1" in lead.press("Take back").text
+    lead.press("Send to review")
+    assert sorted(role for _, role in state()) == ["draft", "test"]
+    assert desk("lee").press("Accept", question="New?").all("h1") == ["Next: rating"]
+    assert "since they were answered" in lead.get(lead.path).text
+
+
+def test_the_bundle_names_no_reviewer_and_reviewed_units_can_go(study):
+    load("units", DRAFT + "Dogs are best.,draft\n")
+    desk("Wilhelmina").press("Accept", comment="Says Wilhelmina").press("Accept")
+    with zipfile.ZipFile(io.BytesIO(export_report(study, "zip", by="mina").data)) as bundle:
+        assert not [name for name in bundle.namelist() if b"Wilhelmina" in bundle.read(name)]
+    remove(study, kind="unit", name=study.units.first().key, with_judgments=False)
+    assert Review.objects.count() == 1
+    delete_study(study, confirmation="s", by="mina")
+    assert not Review.objects.exists()
