@@ -8,6 +8,7 @@ from annotate.pages import asked, page
 from annotate.workbench.page import render_page
 from evaluation.generation.deciding import undecided
 from evaluation.judging.progress import study_progress
+from evaluation.reports.drafts import HISTORY
 from evaluation.reports.export import RAW, RESULTS
 
 
@@ -28,6 +29,10 @@ def results(request: HttpRequest, slug: str) -> HttpResponse:
         "by": f"?{urlencode({'by': split})}" if split else "",
         "evidence_at": reverse("evidence", args=[slug]),
         "plot_formats": ("svg", "png", "pdf"),
-        "downloads": {_("Results"): list(RESULTS), _("Raw data"): list(RAW)}.items(),
+        "downloads": {
+            _("Results"): list(RESULTS),
+            _("Raw data"): list(RAW),
+            _("History"): list(HISTORY),
+        }.items(),
     }
     return render_page(request, study, "results", context)

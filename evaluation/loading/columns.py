@@ -144,11 +144,15 @@ class _Matcher:
             ]
             for name in self._columns
         }
-        if "id" in found and not found["question"] and (found["id"][1:] or self.match.has("id")):
+        if (
+            "id" in found
+            and found.get("question") == []
+            and (found["id"][1:] or self.match.has("id"))
+        ):
             # 문항 is a unit's id, unless another column is: then it is the unit's text.
             found["question"] = [header for header in found["id"] if self.free[header] == "문항"]
             self._take("question", found["question"])
-        if "id" in found and not found["question"] and "endings" in self.free.values():
+        if "id" in found and found.get("question") == [] and "endings" in self.free.values():
             # Options that end a text have that text for their question.
             found["question"] = [header for header, key in self.free.items() if key == "ctx"]
         for name, candidates in found.items():

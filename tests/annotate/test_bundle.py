@@ -64,6 +64,7 @@ def study():
         "settlements",
         [{"unit": 1, "system": "c", "value": 5, "lead": "Thaddeus", "comment": GOSSIP}],
     )
+    load("sources", [{"keyword": "tact", "text": "A passage."}])
     load("error_tags", [{"unit": 1, "system": "a", "error_type": "literal"}])
     return made
 

@@ -200,7 +200,7 @@ def test_unjudged_units_are_sent_taken_back_and_rated_once_accepted(lead):
     assert "Units taken back: 1" in lead.press("Take back").text
     lead.press("Send to review")
     assert sorted(role for _, role in state()) == ["draft", "test"]
-    assert desk("lee").press("Accept", question="New?").all("h1") == ["Next: rating"]
+    assert desk("kim").press("Accept", question="New?").all("h1") == ["Next: rating"]
     assert "since they were answered" in lead.get(lead.path).text
 
 

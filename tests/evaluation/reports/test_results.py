@@ -103,6 +103,7 @@ def test_raw_tables_load_back_to_the_same_tables(format):
     visitor.resume().finish_unit(lambda *texts: "cannot_judge").finish_all(lambda *texts: "left")
     load("respondents", "assessor,excluded,lead,age\nsimulated-1,Left early,yes,30s\n", "sample")
     load("settlements", "unit,system,value,comment\n1,Otter,1,Why\n", "sample")
+    load("sources", "keyword,text\ntact,A passage.\n", "sample")
     load("error_tags", "unit,system,error_type\n1,Otter,literal\n", "sample")
     for slug in ("sample", "copy"):
         design("use_settled = true\nassessors_per_unit = 4", slug)
