@@ -50,7 +50,7 @@ def generate(request: HttpRequest, slug: str) -> HttpResponse:
     form = RunForm(request.POST or request.GET, study=study)
     context: dict[str, Any] = {
         "form": form,
-        "runs": study.runs.filter(reads=False).order_by("-id")[:_RUNS_LISTED],
+        "runs": study.runs.filter(reads=False, drafts=False).order_by("-id")[:_RUNS_LISTED],
     }
     if form.is_valid():
         with refusals_shown(form):

@@ -13,6 +13,7 @@ TABLE_NAMES = {
     "opinions": _("Opinions"),
     "population": _("Population"),
     "distributions": _("Distributions"),
+    "sources": _("Sources"),
 }
 TABLE_HINTS = {
     "units": _("A row for each question. Only the question is required."),
@@ -27,6 +28,7 @@ TABLE_HINTS = {
     "opinions": _("Respondents’ agreement with survey questions, from 1 to 5."),
     "population": _("The share of each level of an attribute, to weight a survey to."),
     "distributions": _("Each question’s result in a survey that was run elsewhere."),
+    "sources": _("Keywords and texts from which a model drafts questions."),
 }
 _COLUMNS = {
     "id": _("Id"),
@@ -54,11 +56,12 @@ _COLUMNS = {
     "error_type": _("Error type"),
     "winner": _("Winner"),
     "system_answers": _("One system’s answers"),
+    "keyword": _("Keyword"),
     "tag": _("Tag"),
 }
 
 
-def column_label(name: str) -> str:
+def column_label(name: str, table: str) -> str:
     """A column in the reader's words, with its own name if that differs."""
-    words = str(_COLUMNS.get(name, name))
+    words = str(_("Source") if (table, name) == ("sources", "text") else _COLUMNS.get(name, name))
     return words if words.lower() == name else f"{words} ({name})"

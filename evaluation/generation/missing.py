@@ -78,7 +78,7 @@ def askable_units(study: Study, format: str) -> QuerySet[Unit]:
     if format == Setup.Format.AGREE:
         return study.units.survey_questions().order_by("id")
     has_prompt = reduce(or_, (Q(**{f"{field}__regex": r"\S"}) for field in Unit.PROMPT))
-    return units.exclude(role=Unit.Role.EXAMPLE).filter(has_prompt)
+    return units.exclude(role__in=(Unit.Role.EXAMPLE, *Unit.UNRELEASED)).filter(has_prompt)
 
 
 def asks(system: System, setup: Setup, role: str) -> bool:
@@ -116,7 +116,7 @@ def find_missing(
     """List the calls to make. Those that failed before come last, so they can't use up a limit."""
     chosen_systems = chosen(study.systems.select_related("endpoint"), systems)
     chosen_setups = chosen(study.setups.all(), setups)
-    if not study.units.exclude(role=Unit.Role.EXAMPLE).exists():
+    if not study.units.exclude(role__in=(Unit.Role.EXAMPLE, *Unit.UNRELEASED)).exists():
         raise InputError(_("The study has no units. Load some first."))
     if not chosen_systems:
         raise InputError(_("The study has no systems. Add one to its design first."))

@@ -10,6 +10,7 @@ from evaluation.judging import quotas
 from evaluation.judging.dealing import deal
 from evaluation.judging.planning import refresh_plan
 from evaluation.judging.rations import emptiest, ration
+from evaluation.judging.review_plan import open_to
 from evaluation.models import Assessor, Job, Kind, Opinion, Participant, Task
 
 #: A task that its assessor has a right to continue.
@@ -105,6 +106,8 @@ def unclaimed_jobs(assessor: Assessor, kind: str) -> QuerySet[Job]:
         given = Opinion.objects.filter(unit=OuterRef("unit"), assessor=assessor)
         stratum = quotas.stratum_of(assessor.participant)
         return jobs.filter(~Exists(given), stratum=stratum, seats__lt=Job.EVERYONE)
+    if kind == Kind.REVIEW:
+        return open_to(assessor, jobs)
     if kind == Kind.RATE and not assessor.tasks.filter(kind=kind).exists():
         # Checks alone would be no work at all, and plain to see.
         real = jobs.filter(seats__lt=Job.EVERYONE)

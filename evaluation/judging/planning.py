@@ -18,6 +18,7 @@ from evaluation.judging.dealing import deal, rated_answers
 from evaluation.judging.own_names import find_own_names
 from evaluation.judging.pairing import plan_pairs
 from evaluation.judging.quotas import plan_survey
+from evaluation.judging.review_plan import plan_reviews
 from evaluation.models import Item, Job, Kind, Pair, Pairwise, Preference, Rating, Study, Task, Unit
 
 
@@ -53,6 +54,7 @@ def refresh_plan(study: Study) -> None:
         jobs = _plan_jobs(study, work)
         _reconcile_tasks(study, work, jobs)
     plan_survey(study)
+    plan_reviews(study)
     study.plan_is_stale = False
     study.save(update_fields=["plan_is_stale"])
 

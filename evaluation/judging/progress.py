@@ -67,12 +67,11 @@ def others_hold_work(assessor: Assessor) -> bool:
 
 
 def study_progress(study: Study) -> list[Progress]:
-    """Seats finished and not yet finished, for each kind of work that counts in the results."""
+    """Seats finished and not yet finished, for rating and comparing."""
     ensure_plan(study)
     progress = []
     finished = Count("tasks", filter=Q(tasks__finished=True, tasks__assessor__excluded=""))
-    # A survey's progress is by stratum, and counts only those who pass the screening.
-    for kind in (kind for kind in Kind.values if kind != Kind.SURVEY):
+    for kind in (Kind.RATE.value, Kind.COMPARE.value):
         jobs = study.jobs.filter(kind=kind, seats__lt=Job.EVERYONE)
         counts = list(jobs.annotate(done=finished).values_list("done", "seats"))
         if seats := sum(seats for _, seats in counts):

@@ -14,6 +14,7 @@ from evaluation.loading import (
     ratings,
     respondents,
     settlements,
+    source_texts,
     units,
 )
 from evaluation.loading.columns import SYSTEM_ANSWERS, TAG, Match
@@ -100,5 +101,11 @@ LOADERS = {
         distributions.load_distributions,
         lambda match: ("unit", *distributions.SHARES),
         ("분포",),
+    ),
+    "sources": Loader(
+        source_texts.COLUMNS,
+        source_texts.load_sources,
+        lambda match: ("keyword", "text"),
+        ("자료", "키워드"),
     ),
 }

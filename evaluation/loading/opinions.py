@@ -89,6 +89,9 @@ class _OpinionReader:
 
 
 def _question(unit: Unit, row: Row) -> int:
+    if unit.role in Unit.UNRELEASED:
+        cause = _("unit %(unit)s has not passed its review")
+        raise row.error("unit", cause % {"unit": quoted(unit.key)})
     if unit.role == Unit.Role.TEST and unit.correct is not None:
         cause = _("unit %(unit)s has a correct option, so it is no survey question")
         raise row.error("unit", cause % {"unit": quoted(unit.key)})

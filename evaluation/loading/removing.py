@@ -4,6 +4,7 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
+from evaluation.loading.source_texts import remove_source
 from evaluation.models import (
     Activity,
     Answer,
@@ -28,6 +29,7 @@ KINDS = {
     "criterion": gettext_noop("criterion %s"),
     "background": gettext_noop("background question %s"),
     "population": gettext_noop("population attribute %s"),
+    "source": gettext_noop("source %s"),
 }
 
 
@@ -35,6 +37,8 @@ def remove(
     study: Study, *, kind: str, name: str, with_judgments: bool, by: str = BY_COMMAND
 ) -> str:
     """Delete it with its answers, and say what went. What was judged in the browser never goes."""
+    if kind == "source":
+        return remove_source(study, name, by=by)
     with study.locked():
         rows = {
             "unit": study.units.filter(key=name),

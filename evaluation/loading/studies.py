@@ -10,6 +10,7 @@ from evaluation.errors import InputError
 from evaluation.loading.changing import check_slug
 from evaluation.loading.configure import change_design
 from evaluation.loading.describe import design_of
+from evaluation.loading.source_texts import copy_sources
 from evaluation.models import Activity, Answer, Call, Opinion, Preference, Rating, Settlement, Study
 from evaluation.models.judgments import delete_evidence
 from evaluation.text import quoted
@@ -62,6 +63,7 @@ def copy_study(
             for unit in rows:
                 unit.pk, unit.study = None, copy
             copy.units.bulk_create(rows, batch_size=_BATCH)
+            copy_sources(study, copy)
         if answers:
             _copy_answers(study, copy)
     return copy

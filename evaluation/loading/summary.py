@@ -62,6 +62,7 @@ def _tally_line(table: str, tally: Tally) -> str:
         "opinions": _("Opinions"),
         "population": _("Population"),
         "distributions": _("Distributions"),
+        "sources": _("Sources"),
     }
     counts = {name: f"{getattr(tally, name):,}" for name in ("added", "changed", "unchanged")}
     line = _("%(table)s: %(added)s added, %(changed)s changed, %(unchanged)s unchanged")

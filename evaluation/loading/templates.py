@@ -7,6 +7,7 @@ from django.db.models import Exists, Max, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from evaluation.loading.distributions import SHARES
+from evaluation.loading.source_texts import sources_template
 from evaluation.models import Answer, Setup, Study, Survey
 from evaluation.polling.strata import crossed, split
 from evaluation.tables.table import Table
@@ -148,4 +149,5 @@ _TEMPLATES: dict[str, Callable[[Study], Table]] = {
     "opinions": _opinions,
     "population": _population,
     "distributions": _distributions,
+    "sources": sources_template,
 }

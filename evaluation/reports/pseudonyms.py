@@ -19,6 +19,7 @@ _REMARKS = ("comment", "excluded", "explanation", "parameters")
 _DESIGN_REMARKS = (
     "title",
     "guidelines",
+    "guideline",
     "description",
     "labels",
     "question",
@@ -65,7 +66,7 @@ class Pseudonyms:
 
     def design(self, values: Row) -> Row:
         design = self._section(values)
-        for kind in design.keys() & {"pairwise", "reader", "crowd"}:
+        for kind in design.keys() & {"pairwise", "reader", "crowd", "drafting"}:
             design[kind] = self._section(design[kind])
         for kind in design.keys() & _NAMED_SECTIONS:
             design[kind] = {name: self._section(part) for name, part in design[kind].items()}
@@ -96,7 +97,7 @@ class Pseudonyms:
         if name == "respondents" and not self._with_attributes:
             # Among a few people, an age or a post tells as much as a name.
             columns = {column: column for column in ("assessor", "excluded", "lead")}
-        if name in ("units", "answers", "error_tags"):
+        if name in ("units", "answers", "error_tags", "sources"):
             self.left_in += self._places(name, rows, columns)
         return Table(list(columns.values()), [[row[c] for c in columns] for row in rows])
 

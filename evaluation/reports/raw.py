@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 
 from evaluation.models import Answer, ErrorTag, Opinion, Preference, Rating, Settlement, Study
 from evaluation.models.answers import PROVENANCE
+from evaluation.reports.drafts import sources
 from evaluation.tables.table import Table
 
 _SLOT = {"unit": "unit__key", "system": "system__name", "setup": "setup__name", "trial": "trial"}
@@ -131,4 +132,5 @@ RAW = {
     "error_tags": error_tags,
     "opinions": opinions,
     "population": population,
+    "sources": sources,
 }

@@ -88,6 +88,8 @@ def test_every_key_is_set_in_a_form_and_downloads_as_the_study_file(lead):
     lead.press("Save", name="age", question="Age?", levels="y = Young\no")
     lead.follow("Make the link").press("Save", **CROWD).press("Open the link")
     lead.get("/studies/s/design/survey/").press("Save", **SURVEY)
+    drafting = {"model": "d", "guideline": "Be brief.", "per_source": 3, "rounds": 1}
+    lead.get("/studies/s/drafting/settings/").press("Save", endpoint=endpoint.pk, **drafting)
     lead.follow("Overview").press("Pause")
 
     file = at_design(lead).follow("Download the study file").content.decode()
@@ -102,6 +104,7 @@ def test_every_key_is_set_in_a_form_and_downloads_as_the_study_file(lead):
         "survey": SURVEY,
         "crowd": CROWD | {"open": True},
         "background": {"age": {"question": "Age?", "levels": ["y", "o"], "labels": {"y": "Young"}}},
+        "drafting": drafting | ADDRESS,
     }
     assert tomllib.loads(file) == expected
     # A key that is added to the study file needs a field, and a place in this test.
