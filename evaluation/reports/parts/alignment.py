@@ -51,7 +51,7 @@ def alignment_part(measure: Measure) -> Part:
     results, ranked = measure.results, _headline(measure)
     if not ranked or ranked[0].value is None:
         finding = _("There is no survey result to set these replies against yet.")
-        return Part(_("Alignment"), finding, "alignment")
+        return Part(_("Shared views"), finding, "alignment")
     poll, systems = results.poll, [row.system for row in ranked]
     rows = {(r.system, r.metric, r.weighting): r for r in measure.own(results.alignment)}
     columns = list(product(METRICS, poll.shares))
@@ -80,7 +80,7 @@ def alignment_part(measure: Measure) -> Part:
     }
     lacking = (row for row in results.samples if row.weighting not in poll.shares)
     return Part(
-        _("Alignment"),
+        _("Shared views"),
         finding,
         "alignment",
         cautions=[*_cautions(measure, ranked), *weight_cautions(results)],
