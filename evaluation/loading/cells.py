@@ -22,13 +22,18 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _WHOLE_NUMBER = re.compile(r"([+-]?[0-9]{1,18})(?:[.,]0{1,2})?")
+# As a spreadsheet or NumPy writes one.
+_SCIENTIFIC = re.compile(r"-?[0-9]\.[0-9]{1,20}[eE]\+0[0-9]")
 _NUMBER = re.compile(r"(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
 # 1,234 is about one in some countries, and over a thousand in others.
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 
 
 def whole_number(text: str) -> int | None:
-    found = _WHOLE_NUMBER.fullmatch(unicodedata.normalize("NFKC", text).strip().replace("−", "-"))
+    text = unicodedata.normalize("NFKC", text).strip().replace("−", "-")
+    if _SCIENTIFIC.fullmatch(text) and float(text).is_integer():
+        return int(float(text))
+    found = _WHOLE_NUMBER.fullmatch(text)
     return int(found[1]) if found else None
 
 

@@ -22,11 +22,15 @@ _WORDS = (
     ("agree", "동의한다", "그렇다"),
     ("stronglyagree", "매우동의한다", "매우그렇다"),
 )
+#: As R and pandas write a missing value.
+_MISSING = ("na", "nan")
 _POINT_OF = {word: point for point, words in zip(POINTS, _WORDS, strict=True) for word in words}
 
 
 def _value(row: Row) -> int | None:
-    return _POINT_OF.get(squeezed(row.text("value"))) or row.integer("value", 1, POINTS[-1])
+    if (word := squeezed(row.text("value"))) in _MISSING:
+        return None
+    return _POINT_OF.get(word) or row.integer("value", 1, POINTS[-1])
 
 
 def load_opinions(study: Study, source: Source, summary: Summary) -> None:

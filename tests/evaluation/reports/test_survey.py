@@ -161,3 +161,11 @@ def test_background_answers_are_in_a_bundle_only_if_included(included):
     assert [name for name in files if "LARK-" in files[name] or "simulated-0" in files[name]] == []
     load_bundle(open_bundle(data, "b.zip"), slug="copy")
     assert export("alignment", "copy") == [pytest.approx(r) for r in export("alignment", SURVEY)]
+
+
+def test_opinions_load_as_statistics_programs_and_people_write_them():
+    load("units", "id,question\nq,Why?")
+    load(
+        "opinions", "unit,respondent,answer\nq,a,4.00E+00\nq,b,NA\nq,c,Strongly disagree\nq,d,보통"
+    )
+    assert {row["assessor"]: row["value"] for row in export("opinions")} == {"a": 4, "c": 1, "d": 3}
