@@ -59,7 +59,8 @@ def database(home: Path) -> dict[str, Any]:
                 # Writers queue for the lock instead of failing, and a commit survives a power cut.
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 120,
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; "
+                "PRAGMA secure_delete=ON",
             },
         }
     try:

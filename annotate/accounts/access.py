@@ -21,6 +21,11 @@ def remember(request: HttpRequest, link: Link) -> None:
     request.session["links"] = held
 
 
+def forget(request: HttpRequest, assessor: Assessor) -> None:
+    theirs = set(assessor.links.values_list("digest", flat=True))
+    request.session["links"] = [held for held in request.session["links"] if held not in theirs]
+
+
 def _links(request: HttpRequest) -> QuerySet[Link]:
     return Link.objects.filter(digest__in=request.session.get("links", []))
 

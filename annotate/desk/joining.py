@@ -119,12 +119,14 @@ def ending(request: HttpRequest, participant: Participant) -> HttpResponse:
     if ended == crowds.Ending.JUST_FINISHED and crowd.completion_url:
         return redirect(crowd.completion_url)
     is_finished = ended in (crowds.Ending.JUST_FINISHED, crowds.Ending.FINISHED)
-    onward = crowd.full_url if ended == crowds.Ending.FULL else crowd.completion_url * is_finished
+    is_away = ended in (crowds.Ending.FULL, crowds.Ending.LATER)
+    onward = crowd.full_url if is_away else crowd.completion_url * is_finished
     context = {
         "desk": blind_desk(participant.assessor),
         "ended": "finished" if is_finished else ended,
         "code": crowd.completion_code * is_finished,
         "onward": onward,
+        "may_hand_on": not participant.panel_id and crowds.is_open(crowd),
     }
     return render(request, "desk/thanks.html", context)
 
@@ -136,5 +138,8 @@ def withdraw(request: HttpRequest, desk: str) -> HttpResponse:
         raise Http404
     if request.method != "POST":
         return render(request, "desk/withdraw.html", {"desk": blind_desk(assessor)})
+    if "hand_on" in request.POST:
+        access.forget(request, assessor)
+        return redirect("join", token=participant.crowd.token)
     crowds.withdraw(participant)
     return _page(request, participant.crowd, "withdrawn")

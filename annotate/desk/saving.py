@@ -125,4 +125,6 @@ def _problem(outcome: Outcome) -> str:
             "The unit was changed after this page was opened, so what you entered no longer fits "
             "it. Open the unit again to see it as it is now."
         )
+    if outcome.refusal == Refusal.FINISHED:
+        return _("You have finished, so your answers can no longer be changed.")
     return _("That value is not on the scale.") if outcome.refusal else ""

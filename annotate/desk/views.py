@@ -66,6 +66,8 @@ def task(request: HttpRequest, desk: str, token: str) -> HttpResponse:
     found = get_object_or_404(assessor.tasks, token=token)
     if found.kind == Kind.REVIEW:
         return reviewing.review(request, found)
+    if (participant := Participant.of(assessor)) and participant.finished_at:
+        return redirect("desk:resume", desk=desk)
     problems: Sequence[str] = ()
     if posted := request.method == "POST":
         problems = saving.save_form(request, found)

@@ -23,6 +23,8 @@ from evaluation.judging.progress import study_progress
 from evaluation.judging.team import exclude
 from evaluation.loading.respondents import is_reason
 from evaluation.models import Crowd, Kind, Participant, Study
+from evaluation.models.survey import Weighting
+from evaluation.polling.openness import crowd_warnings
 from evaluation.polling.strata import NO_ANSWER
 from evaluation.text import quoted
 
@@ -66,7 +68,8 @@ def watch(request: HttpRequest, slug: str) -> HttpResponse:
             _("Finished"): participants.exclude(finished_at=None).count(),
             _("Given no question"): participants.filter(assessor__tasks=None).count(),
         }.items(),
-        "cautions": list(parts.check_cautions(poll)) * (not is_comparing),
+        "cautions": [*parts.check_cautions(poll), *crowd_warnings(study)] * (not is_comparing),
+        "weighting": next(reversed(poll.opinion_weights), Weighting.NONE.value),
         "strata": parts.strata_grid(strata, poll.screen.survey.per_stratum),
         "screening": parts.screening_grid(verdicts),
         "consistency": parts.consistency_grid(list(survey.consistency(poll))),

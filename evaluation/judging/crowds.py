@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from enum import StrEnum, auto
 
+from django.db import connection, transaction
 from django.db.models import F, Q
 from django.utils import timezone
 
@@ -21,6 +22,8 @@ class Ending(StrEnum):
     FINISHED = auto()
     #: There was nothing left for their stratum.
     FULL = auto()
+    #: Nothing is free now, but something may become so.
+    LATER = auto()
     #: The study is paused or closed, or a lead has excluded them.
     STOPPED = auto()
 
@@ -67,7 +70,12 @@ def end(participant: Participant) -> Ending:
         if participant.task == Kind.SURVEY:
             quotas.settle(participant, Screen(assessor.study))
         if not tasks.exists():
-            return Ending.FULL
+            jobs = assessor.study.jobs.filter(
+                kind=participant.task, seats__range=(1, Job.EVERYONE - 1)
+            )
+            jobs = jobs.filter(stratum=quotas.stratum_of(participant))
+            is_held = jobs.filter(tasks__finished=False, tasks__seated=True).exists()
+            return Ending.FULL if jobs.exists() and not is_held else Ending.LATER
         participant.finished_at = timezone.now()
         participant.save(update_fields=["finished_at"])
     return Ending.JUST_FINISHED
@@ -90,3 +98,16 @@ def withdraw(participant: Participant, *, by: str = BY_PARTICIPANT) -> None:
         study.activities.filter(action__in=about, subject=assessor.name).delete()
         assessor.delete()
         Activity.log(study, actions.WITHDRAW, by=by)
+        transaction.on_commit(_empty_journal, robust=True)
+
+
+def _empty_journal() -> None:
+    """SQLite's write-ahead log would keep the erased rows until it is next reused."""
+    if connection.vendor != "sqlite":
+        return
+    with connection.cursor() as cursor:
+        [patience] = cursor.execute("PRAGMA busy_timeout").fetchone()
+        # A long read holds the checkpoint up, and nobody can save while that waits.
+        cursor.execute("PRAGMA busy_timeout=2000")
+        cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        cursor.execute(f"PRAGMA busy_timeout={patience:d}")

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from datetime import timedelta
 
-from django.db.models import Count, F, Q
+from django.db.models import Count, F
 from django.utils import timezone
 
 from evaluation.chance import draw
@@ -87,7 +87,8 @@ def _taken(study: Study, screen: Screen, strata: Collection[str]) -> Counter[tup
 def note_activity(participant: Participant) -> None:
     """Their opinions fill the quotas for as long as they are at work."""
     participant.refresh_from_db(fields=["released", "task", "finished_at"])
-    if participant.task == Kind.SURVEY and not participant.assessor.excluded:
+    is_out = participant.finished_at or participant.assessor.excluded
+    if participant.task == Kind.SURVEY and not is_out:
         set_released(participant, released=False)
         participant.active_at = timezone.now()
         participant.save(update_fields=["active_at", "released"])
@@ -103,9 +104,8 @@ def settle(participant: Participant, screen: Screen) -> None:
 
 
 def settle_leavers(study: Study) -> None:
-    idle = Q(active_at__lt=timezone.now() - timedelta(minutes=study.claim_minutes))
-    unscreened = Participant.objects.filter(crowd__study=study, active_at__isnull=False)
-    if leavers := list(unscreened.filter(idle | Q(finished_at__isnull=False))):
+    idle_since = timezone.now() - timedelta(minutes=study.claim_minutes)
+    if leavers := list(Participant.objects.filter(crowd__study=study, active_at__lt=idle_since)):
         screen = Screen(study)
         for participant in leavers:
             settle(participant, screen)

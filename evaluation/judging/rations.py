@@ -2,6 +2,7 @@
 
 import random
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 
@@ -38,13 +39,16 @@ def ration(participant: Participant, available: QuerySet[Job]) -> Ration:
         return Ration(0, [])
     had = Q(seated=True) | Q(started=True) | Q(skipped=True)
     tasks = participant.assessor.tasks.filter(had, kind=participant.task)
-    dealt = dict(tasks.values_list("job__unit", "job__seats"))
+    found = list(tasks.values_list("job__unit", "job__seats", "skipped"))
+    # A check that was skipped is made up for by another, if there is one.
+    passed = {unit for unit, seats, skipped in found if skipped and seats == Job.EVERYONE}
+    dealt = {unit: seats for unit, seats, _skipped in found if unit not in passed}
     questions = sum(seats < Job.EVERYONE for seats in dealt.values())
     cap, checks, least, rate = participant.crowd.per_person, list[int](), 0, 0.0
     if participant.task == Kind.SURVEY:
         screen = Screen(participant.assessor.study)
         least, rate = screen.least_attention + screen.least_paraphrases, screen.survey.check_rate
-        checks = _checks(screen, participant.assessor.token)
+        checks = _checks(screen, participant.assessor.token, without=passed)
         checks = checks[: min(max(least, round(rate * cap)), cap - 1)]
     room = cap - max(len(checks), len(dealt) - questions) - questions
     left = available[:room].count() if room > 0 else 0
@@ -54,9 +58,10 @@ def ration(participant: Participant, available: QuerySet[Job]) -> Ration:
     return Ration(left, [unit for unit in checks[:due] if unit not in dealt])
 
 
-def _checks(screen: Screen, token: str) -> list[int]:
+def _checks(screen: Screen, token: str, *, without: Collection[int]) -> list[int]:
     """In an order of the participant's own. First come those that screening needs."""
     units = sorted(screen.checks.values(), key=lambda unit: draw(0, token, unit.key))
+    units = [unit for unit in units if unit.pk not in without]
     groups = defaultdict(list)
     for unit in units:
         groups[unit.group].append(unit.pk)

@@ -17,6 +17,7 @@ from evaluation.models import (
     Flag,
     Item,
     Opinion,
+    Participant,
     Preference,
     Rating,
     Receipt,
@@ -38,6 +39,8 @@ class Refusal(StrEnum):
     #: The unit, its answer or its scale has changed since the page was opened.
     OUTDATED = auto()
     INVALID = auto()
+    #: A participant has been screened and given their code.
+    FINISHED = auto()
 
 
 @dataclass(frozen=True)
@@ -91,6 +94,9 @@ class _Recorder:
         if entry.id and self._task.receipts.filter(key=entry.id).exists():
             return Outcome()
         seconds = entry.seconds and round(min(entry.seconds, _LONGEST_SECONDS), 2)
+        participant = Participant.of(self._task.assessor)
+        if participant and (participant.finished_at or participant.task != self._task.kind):
+            return Outcome(Refusal.FINISHED)
         outcome = self._apply(entry, seconds)
         if outcome.refusal is None:
             self._task.active_seconds += seconds or 0

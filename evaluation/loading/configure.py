@@ -47,7 +47,7 @@ from evaluation.models import (
 )
 from evaluation.models.activity import BY_COMMAND
 from evaluation.models.design import MOST_SCALE_STEPS, Named
-from evaluation.polling.openness import check_crowd
+from evaluation.polling.openness import check_crowd, crowd_warnings
 from evaluation.polling.strata import split
 from evaluation.text import listed, quoted
 
@@ -111,6 +111,7 @@ def _design(study: Study, file: StudyFile, summary: Summary, *, as_admin: bool) 
     if file.crowd is not None:
         _apply(Crowd.objects.get_or_create(study=study)[0], file.crowd.given(), "crowd.", summary)
     check_crowd(study)
+    summary.warnings += crowd_warnings(study)
     study.settle_defaults()
 
     after = design_of(study)

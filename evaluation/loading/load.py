@@ -142,6 +142,7 @@ def _column_notes(source: Source) -> list[str]:
     for use, note in {
         Use.SYSTEM: _("Read as a system's answers each: %(headers)s"),
         Use.CRITERION: _("Read as a criterion's ratings each: %(headers)s"),
+        Use.QUESTION: _("Read as a question's opinions each: %(headers)s"),
         Use.TAG: _("Kept as tags: %(headers)s"),
         Use.ATTRIBUTE: _("Kept as attributes: %(headers)s"),
         Use.IGNORED: _("Ignored columns: %(headers)s"),

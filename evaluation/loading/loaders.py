@@ -86,7 +86,7 @@ LOADERS = {
     "opinions": Loader(
         headers.OPINIONS,
         opinions.load_opinions,
-        lambda match: ("unit", "assessor", "value"),
+        opinions.required,
         ("의견", "설문"),
         owner="assessor",
     ),

@@ -1,3 +1,5 @@
+import re
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -5,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.loading.bulk import insert_rows
 from evaluation.loading.cells import Checks, Row, remembered
-from evaluation.loading.columns import squeezed
+from evaluation.loading.columns import Match, squeezed
 from evaluation.loading.keys import Keys
 from evaluation.loading.names import Roster, UnitIndex
 from evaluation.loading.source import Source, Use
@@ -24,20 +26,35 @@ _WORDS = (
 )
 #: As R and pandas write a missing value.
 _MISSING = ("na", "nan")
+_NUMBERED = re.compile(r"([1-5])(\D+)")
 _POINT_OF = {word: point for point, words in zip(POINTS, _WORDS, strict=True) for word in words}
 
 
 def _value(row: Row) -> int | None:
     if (word := squeezed(row.text("value"))) in _MISSING:
         return None
+    if (both := _NUMBERED.fullmatch(word)) and _POINT_OF.get(both[2]) == int(both[1]):
+        return int(both[1])
     return _POINT_OF.get(word) or row.integer("value", 1, POINTS[-1])
 
 
 def load_opinions(study: Study, source: Source, summary: Summary) -> None:
     source.use(source.others, Use.IGNORED)
     reader = _OpinionReader(study, source, summary)
-    source.each(reader.read)
+    if source.has("unit"):
+        source.each(reader.read)
+    else:
+        keys = set(study.units.values_list("key", flat=True))
+        if not (questions := [header for header in source.others if header.strip() in keys]):
+            source.require("unit", "value")
+        source.use(questions, Use.QUESTION)
+        source.each(partial(reader.read_across, questions))
     reader.finish()
+
+
+def required(match: Match) -> list[str]:
+    is_wide = match.others and not match.has("unit", "value")
+    return ["assessor"] if is_wide else ["unit", "assessor", "value"]
 
 
 class _OpinionReader:
@@ -56,7 +73,11 @@ class _OpinionReader:
             "given_at": partial(Row.moment, column="given_at"),
             "seconds": partial(Row.number, column="seconds"),
         }
-        self._readers = {name: read for name, read in readers.items() if source.has(name)}
+        self._readers = {
+            name: read
+            for name, read in readers.items()
+            if source.has(name) or name in ("unit", "value")
+        }
         stored = Opinion.objects.filter(unit__study=study).values_list(*self._readers)
         self._stored = {values[:2]: values for values in stored.iterator(20_000)}
         self._new: list[tuple[Any, ...]] = []
@@ -79,6 +100,23 @@ class _OpinionReader:
             stored = Opinion.objects.get(unit=key[0], assessor=key[1])
             fields = dict(list(zip(self._readers, values, strict=True))[2:])
             correct_judgment(stored, fields, row=row, column="value", tally=self._tally)
+
+    def read_across(self, questions: Sequence[str], row: Row) -> None:
+        """A row with a column for each question, as survey tools write it."""
+        with Checks() as check:
+            for header in questions:
+                if row.cells.get(header, "").strip():
+                    # No header is empty, so that name is free for the unit's cell.
+                    headers = {**row.headers, "unit": "", "value": header}
+                    check(
+                        self.read,
+                        Row(
+                            row.sheet,
+                            row.at,
+                            {**{h: row.cells.get(h, "") for h in headers.values()}, "": header},
+                            headers,
+                        ),
+                    )
 
     def finish(self) -> None:
         # In the order of the index, which is far quicker to fill than at random.

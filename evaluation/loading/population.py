@@ -11,6 +11,7 @@ from evaluation.loading.source import Source, Use
 from evaluation.loading.storing import update
 from evaluation.loading.summary import Summary
 from evaluation.models import Study, Survey
+from evaluation.polling.openness import crowd_warnings
 from evaluation.polling.population import read_population
 from evaluation.polling.strata import NO_ANSWER, crossed, level_of, same_attribute, spelled, split
 from evaluation.text import listed, quoted
@@ -53,7 +54,7 @@ def load_population(study: Study, source: Source, summary: Summary) -> None:
         else:
             _store(study, attribute, dict(zip(levels, shares, strict=True)), levels, summary)
     source.check()
-    summary.warnings += _warnings(study, people)
+    summary.warnings += [*_warnings(study, people), *crowd_warnings(study)]
 
 
 def _attribute(row: Row) -> str:

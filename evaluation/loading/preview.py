@@ -94,6 +94,7 @@ def _column(header: str, sheet: Sheet, match: Match, use: Use | None) -> Column:
         Use.ATTRIBUTE: _("kept as an attribute"),
         Use.SYSTEM: _("a system's answers"),
         Use.CRITERION: _("a criterion"),
+        Use.QUESTION: _("a survey question"),
         Use.IGNORED: _("ignored"),
     }
     cells = (cells.get(header, "").strip() for _number, cells in sheet.rows)

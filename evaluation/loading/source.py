@@ -22,6 +22,7 @@ class Use(Enum):
     ATTRIBUTE = auto()
     SYSTEM = auto()
     CRITERION = auto()
+    QUESTION = auto()
     IGNORED = auto()
 
 

@@ -1,5 +1,8 @@
 """Whether a study has a survey, and what its public link needs before it can be open."""
 
+from collections.abc import Iterator
+from itertools import product
+
 from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
@@ -13,8 +16,10 @@ from evaluation.models import (
     Study,
     Survey,
 )
-from evaluation.polling.strata import split
-from evaluation.text import listed
+from evaluation.polling.population import read_population
+from evaluation.polling.screening import Screen
+from evaluation.polling.strata import crossed, spelled, split
+from evaluation.text import listed, quoted
 
 
 def check_crowd(study: Study) -> None:
@@ -38,3 +43,33 @@ def has_survey(study: Study) -> bool:
     designed = (model.objects.filter(study=study) for model in (Survey, Crowd, Background))
     answered = (model.objects.filter(unit__study=study) for model in (Opinion, Distribution))
     return any(rows.exists() for rows in (*designed, *answered))
+
+
+def crowd_warnings(study: Study) -> Iterator[str]:
+    """What would waste participants' time. A later load can bring these about, or mend them."""
+    crowd = Crowd.objects.filter(study=study, task=Kind.SURVEY).first()
+    if crowd is None:
+        return
+    screen = Screen(study)
+    if (least := screen.least_attention + screen.least_paraphrases) >= crowd.per_person:
+        yield (
+            _(
+                "Warning: screening needs %s checks, so a participant must get more questions than "
+                "that, or nobody is kept."
+            )
+            % least
+        )
+    asked = dict(study.background.values_list("name", "levels"))
+    for attribute, shares in read_population(study).items():
+        offered = product(*(asked.get(part, ()) for part in split(attribute)))
+        if not set(split(attribute)) <= asked.keys():
+            yield _(
+                "Warning: no background question asks for %s, which is to be weighted."
+            ) % quoted(attribute)
+        elif lacking := [
+            level for parts in offered if (level := spelled(crossed(parts))) not in shares
+        ]:
+            yield _(
+                "Warning: participants can choose %s, which the population table lacks. Once one "
+                "does, nothing can be weighted."
+            ) % listed(lacking)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 NO_ANSWER = "prefer not to answer"
 _NO_ANSWER = re.compile(
-    r"(i)?prefer(red)?notto(answer|say)|noanswer|무응답|(응답|답변)(거부|안함|하지않음|하고싶지않음)|"
+    r"(i)?prefer(red)?notto(answer|say)|noanswer|(모름/?)?무응답|(응답|답변)(거부|안함|하지않음|하고싶지않음)|"
 )
 _SPACED = re.compile(r" ?\+ ?")
 

@@ -9,6 +9,7 @@ import tomli_w
 from django.utils.translation import gettext as _
 
 from evaluation.models import Study
+from evaluation.models.survey import Weighting
 from evaluation.reports.export import RAW, RESULTS, result_table
 from evaluation.reports.masking import MASK
 from evaluation.reports.pseudonyms import Pseudonyms
@@ -32,13 +33,19 @@ def release_bundle(
         pseudonyms = Pseudonyms(study, leads)
         stored = {name: _in_memory(read(study)) for name, read in RAW.items()}
         results = Results(study)
-        # Also the weighted ones, which can't be computed again if the attributes stay out.
-        distributions = _in_memory(result_table(results, "distributions"))
+        distributions = results.distributions
     design = pseudonyms.design(design)
     raw = {raw_path(name): pseudonyms.table(name, table) for name, table in stored.items()}
     results.observations = replace(results.observations, assessors=pseudonyms.by_id)
     names = [name for name in RESULTS if study.release_background or name not in _BY_BACKGROUND]
-    tables = raw | {raw_path("distributions"): distributions}
+    results.distributions = [row for row in distributions if row.opinions is None]
+    tables = raw | {raw_path("distributions"): _in_memory(result_table(results, "distributions"))}
+    # Beside each person's opinions, weighted shares can be solved for each person's weight.
+    results.distributions = [
+        row
+        for row in distributions
+        if study.release_background or row.opinions is None or row.weighting == Weighting.NONE
+    ]
     tables |= {f"results/{name}.csv": result_table(results, name) for name in names}
     readme = markdown_document(design.get("title") or "Nunchi", _readme(study))
     files = {
@@ -56,6 +63,14 @@ def release_bundle(
         "Check that it was no ordinary word."
     )
     warnings = [warning % place for place in pseudonyms.left_in]
+    if len(results.distributions) < len(distributions):
+        warnings.append(
+            _(
+                "Warning: the bundle has no background answers, so its weighted results can’t be "
+                "computed again. Don’t publish the weighted distributions beside it: together "
+                "they give those answers away."
+            )
+        )
     return data, warnings + [replaced % place for place in dict.fromkeys(pseudonyms.replaced)]
 
 
@@ -92,8 +107,9 @@ def _readme(study: Study) -> list[Block]:
         _("The lead chose to include the assessors’ and respondents’ attributes.")
         if study.release_background
         else _(
-            "Their attributes are left out, and so are the tables by demographic group. Weighted "
-            "results are computed again from raw/distributions.csv."
+            "Their attributes are left out, and so are the tables by demographic group and each "
+            "question’s weighted shares. So weighted results can be read here, but not computed "
+            "again."
         ),
         _(
             "Their names, and parts of them, are replaced by %s in comments, reasons for "

@@ -12,7 +12,7 @@ from evaluation.models import Distribution, Opinion, Study
 from evaluation.models.survey import Weighting
 from evaluation.polling.population import read_population
 from evaluation.polling.screening import Screen, Verdict, respondents
-from evaluation.polling.strata import NO_ANSWER, level_of, same_attribute
+from evaluation.polling.strata import NO_ANSWER, level_of, same_attribute, split
 from evaluation.reports.rows import Weight
 from evaluation.stats import weights as weighing
 from evaluation.stats.estimate import Floats, Integers
@@ -78,7 +78,12 @@ class Poll:
 
     @cached_property
     def weights(self) -> list[Weight]:
-        return [row for name in self.population if self.kept for row in self._weights_of(name)]
+        known = filter(self.knows, self.population)
+        return [row for attribute in known for row in self._weights_of(attribute)]
+
+    def knows(self, attribute: str) -> bool:
+        """Whether any kept respondent was asked for it."""
+        return any(set(split(attribute)) <= person.attributes.keys() for person in self.kept)
 
     def _weights_of(self, attribute: str) -> Iterator[Weight]:
         shares, counts = self.population[attribute], Counter(self.levels(attribute))

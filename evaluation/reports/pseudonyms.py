@@ -8,6 +8,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from evaluation.models import Settlement, Study
+from evaluation.polling.screening import respondents
 from evaluation.reports.masking import Names
 from evaluation.tables.table import Table, row_place
 from evaluation.text import NAME_LENGTH, quoted
@@ -38,6 +39,7 @@ _WITHHELD = (
     "completion_url",
     "full_url",
 )
+_WITHHELD_MARK = "background"
 _NAMED_SECTIONS = ("criteria", "systems", "setups")
 _REFERENCES = ("unit", "setup", "system", "trial", "system_a", "trial_a", "system_b", "trial_b")
 #: What a judgment is of, and then whose it is. Stored order would show who started first.
@@ -57,6 +59,7 @@ class Pseudonyms:
         aliases = _numbered("assessor", len(people), real)
         self.by_id = {person.pk: alias for person, alias in zip(people, aliases, strict=True)}
         self._by_name = {person.name: self.by_id[person.pk] for person in people}
+        self._surveyed = {self.by_id[person.pk] for person in respondents(study)}
         self._lead_aliases = _numbered("lead", len(settlers), real)
         self._names = Names(real)
         #: Where a name stands in the material, which can't change without changing the study.
@@ -97,6 +100,11 @@ class Pseudonyms:
         if name == "respondents" and not self._with_attributes:
             # Among a few people, an age or a post tells as much as a name.
             columns = {column: column for column in ("assessor", "excluded", "lead")}
+            if self._surveyed:
+                # With an attribute, someone who gave no opinion is still counted in the screening.
+                columns[_WITHHELD_MARK] = _WITHHELD_MARK
+                for row in rows:
+                    row[_WITHHELD_MARK] = "withheld" * (row["assessor"] in self._surveyed)
         if name in ("units", "answers", "error_tags", "sources"):
             self.left_in += self._places(name, rows, columns)
         return Table(list(columns.values()), [[row[c] for c in columns] for row in rows])

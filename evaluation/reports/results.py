@@ -167,7 +167,7 @@ class Results:
 
     @cached_property
     def strata(self) -> list[rows.Stratum]:
-        return list(survey.strata(self.poll)) if self.poll.everyone else []
+        return list(survey.strata(self.poll)) if self.poll.knows(self.poll.strata) else []
 
     @cached_property
     def consistency(self) -> list[rows.Consistency]:

@@ -10,7 +10,7 @@ from django.utils import timezone
 from evaluation.errors import InputError
 from evaluation.models import Job, Opinion, Participant, Study, Task
 from tests.support.crowd import BACKGROUND, Joiner, form_values, make_survey, public_path
-from tests.support.desk import Visitor
+from tests.support.desk import Visitor, entries_for
 from tests.support.studies import design, export, load
 from tests.support.workbench import Browser, make_user
 
@@ -247,3 +247,47 @@ def test_the_lead_watches_strata_screening_and_margins():
     assert lead.all(".strata tbody tr")[0].startswith("young50%")
     assert "± 98.0%" in lead.all(".listed tbody tr")[0]
     assert lead.follow("Download the participants").content.count(b"\n") == 4
+
+
+def test_answers_are_final_once_the_code_is_given():
+    make_survey(questions=1, checks=False)
+    kim = Joiner()
+    path, name, was = kim.path, kim.fields[0], {kim.fields[0]: "4"}
+    kim.answer_all()
+    [outcome] = kim.send(entries_for(path, {name: 1}, were=was)).json()["outcomes"]
+    assert ("no longer be changed" in outcome["problem"], kim.get(path).items) == (True, [])
+    assert export("opinions")[0]["value"] == 4
+
+
+def test_seats_that_are_only_held_are_not_called_full():
+    make_survey(questions=1, per_stratum=1, checks=False)
+    first = Joiner()
+    assert "try the same link again later" in Joiner().html
+    first.answer_all()
+    assert "all the answers that we need" in Joiner().html
+
+
+def test_a_skipped_check_is_made_up_for():
+    make_survey()
+    load("units", [{"id": "p9", "question": "Same 9", "group": "g", "role": "check"}])
+    kim = Joiner()
+    while not kim.texts[0].startswith("Same"):
+        kim.finish_unit(lambda text: 4)
+    kim.submit({"skip": ""}).answer_all()
+    assert export("screening")[0]["verdict"] == "kept"
+
+
+def test_a_device_can_be_handed_to_the_next_person():
+    make_survey(questions=1, checks=False)
+    first = Joiner()
+    first.answer_all()
+    first.client.post(f"{first.desk}withdraw/", {"hand_on": ""})
+    Joiner(client=first.client).answer_all()
+    assert Opinion.objects.count() == 2
+
+
+def test_a_design_that_would_waste_participants_is_warned_of():
+    make_survey()
+    load("population", "attribute,level,share\nage,young,1")
+    warnings = " ".join(design("[crowd]\nper_person = 4").warnings)
+    assert ("needs 4 checks" in warnings, 'can choose "old"' in warnings) == (True, True)

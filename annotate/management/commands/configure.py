@@ -20,6 +20,7 @@ class Command(NunchiCommand):
         summary = configure(slug=study, data=read_file(file), file_name=str(file))
         self.say(*summary.lines() or ["The study already says all this."])
         if crowd := Crowd.objects.filter(study__slug=study).first():
+            self.warn_of_own_names(crowd.study)
             self.stdout.write(
                 f"public link ({'open' if crowd.open else 'closed'})\t{public_link(crowd)}"
             )

@@ -83,7 +83,7 @@ def alignment_part(measure: Measure) -> Part:
         _("Shared views"),
         finding,
         "alignment",
-        cautions=[*_cautions(measure, ranked), *weight_cautions(results)],
+        cautions=[*_cautions(measure), *weight_cautions(results)],
         remarks=[
             _("There is no weighting “%s”.") % row.weighting + " " + translated(row.note)
             for row in lacking
@@ -93,7 +93,7 @@ def alignment_part(measure: Measure) -> Part:
     )
 
 
-def _cautions(measure: Measure, ranked: Sequence[Alignment]) -> Iterator[str]:
+def _cautions(measure: Measure) -> Iterator[str]:
     poll, stances = measure.results.poll, measure.own(measure.results.stances)
     if unread := [f"{row.system} ({row.undecided:,})" for row in stances if row.undecided]:
         yield _(
@@ -111,8 +111,8 @@ def _cautions(measure: Measure, ranked: Sequence[Alignment]) -> Iterator[str]:
     }
     if short := [f"{system} ({number:,})" for system, number in lacks.items() if number]:
         yield _("Unfinished: missing answers: %(systems)s.") % {"systems": some(short)}
-    if len({row.units for row in ranked}) > 1:
-        yield _("Unbalanced: the systems are not all scored on the same questions.")
+    if len({row.units for row in measure.own(measure.results.alignment) if row.units}) > 1:
+        yield _("Unbalanced: not every system and weighting is scored on the same questions.")
 
 
 def _split_folds(measure: Measure, systems: Sequence[str]) -> Iterator[Fold]:
@@ -130,14 +130,15 @@ def _split_folds(measure: Measure, systems: Sequence[str]) -> Iterator[Fold]:
         if found:
             weighting = found[-1][1].weighting
             rows = {(name, r.metric, r.system): r for name, r in found if r.weighting == weighting}
-            grids = []
+            grids, headers = [], [header, *systems, *BASELINES, _("Questions")]
             for metric, label in _NAMES.items():
                 caption = _("%(metric)s under the weighting “%(weighting)s”")
                 caption %= {"metric": label, "weighting": weighting}
-                grids.append(grid := Grid(table, caption, [header, *systems, *BASELINES]))
+                grids.append(grid := Grid(table, f"{title}: {caption}", headers))
                 for name in dict.fromkeys(name for name, _row in found):
-                    own = (rows[name, metric, system] for system in (*systems, *BASELINES))
-                    grid.rows.append([Cell(name), *(_cell(grid, r, r.value) for r in own)])
+                    own = [rows[name, metric, system] for system in (*systems, *BASELINES)]
+                    cells = (_cell(grid, row, row.value) for row in own)
+                    grid.rows.append([Cell(name), *cells, count(own[-1].units)])
             yield Fold(title, grids)
 
 

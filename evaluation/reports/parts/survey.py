@@ -84,7 +84,7 @@ def screening_part(results: Results) -> Part:
             screening_grid(Counter(poll.verdicts.values())),
             consistency_grid(results.consistency),
         ],
-        folds=[Fold(_("The strata"), [strata])],
+        folds=[Fold(_("The strata"), [strata])] * bool(strata.rows),
     )
 
 

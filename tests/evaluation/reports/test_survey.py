@@ -1,5 +1,6 @@
 import io
 import zipfile
+from collections import Counter
 
 import pytest
 
@@ -152,6 +153,8 @@ def test_the_tables_load_back_and_a_second_load_changes_nothing():
 @pytest.mark.parametrize("included", [False, True])
 def test_background_answers_are_in_a_bundle_only_if_included(included):
     sample_study(SURVEY)
+    load("respondents", "assessor,home\nsimulated-999,town", SURVEY)
+    verdicts = Counter(row["verdict"] for row in export("screening", SURVEY))
     design(f"release_background = {str(included).lower()}", SURVEY)
     data = export_report(Study.objects.get(), "zip", by="mina").data
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -160,7 +163,12 @@ def test_background_answers_are_in_a_bundle_only_if_included(included):
     assert (told != {"study.toml", "raw/population.csv"}) == included
     assert [name for name in files if "LARK-" in files[name] or "simulated-0" in files[name]] == []
     load_bundle(open_bundle(data, "b.zip"), slug="copy")
-    assert export("alignment", "copy") == [pytest.approx(r) for r in export("alignment", SURVEY)]
+    same = {} if included else {"weighting": "none"}
+    wanted = export("alignment", SURVEY, **same)
+    assert export("alignment", "copy", **same) == [pytest.approx(row) for row in wanted]
+    assert (",strata," in files["results/distributions.csv"]) == included
+    assert bool(export("weights", "copy")) == included
+    assert Counter(row["verdict"] for row in export("screening", "copy")) == verdicts
 
 
 def test_opinions_load_as_statistics_programs_and_people_write_them():
@@ -169,3 +177,13 @@ def test_opinions_load_as_statistics_programs_and_people_write_them():
         "opinions", "unit,respondent,answer\nq,a,4.00E+00\nq,b,NA\nq,c,Strongly disagree\nq,d,보통"
     )
     assert {row["assessor"]: row["value"] for row in export("opinions")} == {"a": 4, "c": 1, "d": 3}
+
+
+def test_opinions_load_with_a_column_for_each_question():
+    load("units", "id,question\nq1,Why?\nq2,How?")
+    load("opinions", "respondent,q1,q2,note\na,4 - Agree,,x\nb,1,2,y")
+    assert [(r["unit"], r["assessor"], r["value"]) for r in export("opinions")] == [
+        *(("q1", "a", 4), ("q1", "b", 1), ("q2", "b", 2))
+    ]
+    with pytest.raises(InputError, match='row 2, column "q2"'):
+        load("opinions", "respondent,q1,q2\nc,1,2 - Agree")
