@@ -1,10 +1,12 @@
 PYTHON ?= python3
 VENV ?= .venv
 PORT ?= 8000
+PEARMUT ?= $(VENV)/pearmut
+PEARMUT_PYTHON ?= python3.12
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock --editable
 
-.PHONY: install demo test lint messages lock
+.PHONY: install demo test lint bench messages lock
 
 install: $(VENV)/.installed
 
@@ -20,6 +22,14 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python manage.py makemigrations --check --dry-run --settings tests.settings
+
+bench: $(VENV)/.installed-dev $(PEARMUT)/bin/pearmut
+	$(BIN)/python -m benchmarks.speed $(PEARMUT) $(ARGS)
+
+$(PEARMUT)/bin/pearmut:
+	@$(PEARMUT_PYTHON) -c '' || { echo "Pearmut needs Python 3.12 or newer. Name one, as in: make bench PEARMUT_PYTHON=python3.13"; exit 1; }
+	$(PEARMUT_PYTHON) -m venv $(PEARMUT)
+	$(PEARMUT)/bin/python -m pip install --quiet pearmut==1.1.6
 
 messages: $(VENV)/.installed-dev
 	$(BIN)/python manage.py makemessages --locale ko --no-location --no-obsolete --ignore tests

@@ -1,25 +1,20 @@
 """Load and report a simulated survey of KorNAT's size.
 
-Run from the checkout: .venv/bin/python benchmarks/national_survey.py
+Run from the checkout: .venv/bin/python -m benchmarks.national_survey
 """
 
-import csv
 import random
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 
-from measuring import installation, measure, nunchi
+from benchmarks.measuring import installation, measure, nunchi
+from benchmarks.speed.studies import write
 
 QUESTIONS, PEOPLE, EACH, SYSTEMS, TRIALS = 4000, 6174, 142, 7, 5
 LEVELS = {"age": 6, "gender": 2, "region": 8, "education": 4, "income": 5}
 PARAPHRASES = [f"p{n}" for n in range(7)]
-
-
-def write(path: Path, header: str, rows: Iterable[Sequence[object]]) -> None:
-    with path.open("w", newline="") as file:
-        csv.writer(file).writerows([header.split(), *rows])
 
 
 def opinions(chance: random.Random) -> Iterator[tuple[str, str, int]]:

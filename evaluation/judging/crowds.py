@@ -10,7 +10,7 @@ from django.utils import timezone
 from evaluation.judging import quotas
 from evaluation.judging.assigning import HELD
 from evaluation.judging.planning import refresh_plan
-from evaluation.models import Activity, Crowd, Job, Kind, Participant
+from evaluation.models import Activity, Crowd, Job, Kind, Participant, Task
 from evaluation.models.judgments import delete_evidence
 from evaluation.polling.screening import Screen
 
@@ -74,7 +74,9 @@ def end(participant: Participant) -> Ending:
                 kind=participant.task, seats__range=(1, Job.EVERYONE - 1)
             )
             jobs = jobs.filter(stratum=quotas.stratum_of(participant))
-            is_held = jobs.filter(tasks__finished=False, tasks__seated=True).exists()
+            # The seats of someone who has not been screened yet may still come free.
+            unsettled = Q(finished=False) | Q(assessor__participant__active_at__isnull=False)
+            is_held = Task.objects.filter(unsettled, job__in=jobs, seated=True).exists()
             return Ending.FULL if jobs.exists() and not is_held else Ending.LATER
         participant.finished_at = timezone.now()
         participant.save(update_fields=["finished_at"])

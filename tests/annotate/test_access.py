@@ -14,7 +14,7 @@ pytestmark = pytest.mark.django_db
 
 ADMIN, LEAD, LINKED = "admin", "lead", "lead with a link"
 OTHER, ASSESSOR, STRANGER = "another study's lead", "assessor", "stranger"
-OPEN_TO_ALL = ("", "link/", "welcome/", "sign-in/", "sign-out/", "language/", "desk/")
+OPEN_TO_ALL = ("join/", "", "link/", "welcome/", "sign-in/", "sign-out/", "language/", "desk/")
 
 
 @pytest.fixture

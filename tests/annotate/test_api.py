@@ -6,6 +6,7 @@ from django.test import Client
 from annotate.api import studies
 from annotate.exports import TABLES
 from evaluation.models import Endpoint, Study
+from evaluation.reports.export import RAW, RESULTS
 from tests.support.desk import Visitor
 from tests.support.studies import design, export, exported, make_study
 from tests.support.workbench import api_client, make_user, routes, upload
@@ -57,7 +58,7 @@ def test_a_load_takes_the_commands_options(api):
 def test_every_table_is_paged_and_downloads(api):
     Visitor("kim").finish_all()
     assert [row["name"] for row in api.get(f"{STUDY}tables/").json()["results"]] == list(TABLES)
-    for table in TABLES[:-2]:
+    for table in (*RESULTS, *RAW):
         rows, page = [], {"next": f"{STUDY}tables/{table}/?limit=4"}
         while page["next"]:
             page = api.get(page["next"]).json()

@@ -63,8 +63,8 @@ def whole(response):
     return f"{dict(response.headers)} {response.cookies} {response.getvalue()!r}"
 
 
-def crawl(client, start):
-    pending, done = [start], set()
+def crawl(client, *starts):
+    pending, done = list(dict.fromkeys(starts)), set()
     while pending:
         done.add(path := pending.pop())
         response = client.get(path)
@@ -108,8 +108,9 @@ def test_no_marker_reaches_an_assessor(marked, monkeypatch):
 
     lead_paths = [address(route, Study.objects.get()) for route in routes()]
     lead_paths += [f"/studies/{MARK}/tables/{table}.csv" for table in TABLES]
-    for path in ("/", kim.link, "/admin/", "/link/x/", f"{desk}x/", f"{desk}tasks/x/", *lead_paths):
-        crawl(witness, path)
+    crawl(
+        witness, "/", kim.link, "/admin/", "/link/x/", f"{desk}x/", f"{desk}tasks/x/", *lead_paths
+    )
 
     assert witness.leaks() == []
     assert len(export("ratings", MARK, assessor="kim")) == 4

@@ -50,12 +50,15 @@ def test_from_the_link_to_the_completion_code_on_a_phone(visit):
 
 
 def take_part(address, number):
-    """A simulated participant, of whom one in ten is careless. Returns what was acknowledged."""
+    """A simulated participant, of whom one in ten is careless.
+
+    Returns what was acknowledged, or None if they were asked to come back.
+    """
     chance, given = random.Random(number), {}
     levels = (("young", "old")[number % 2], "fm"[number // 2 % 2])
     with httpx2.Client(follow_redirects=True, timeout=120, trust_env=False) as client:
         page = client.get(f"{address}?PROLIFIC_PID=p{number}")
-        for _step in range(2):
+        while 'name="nonce"' in page.text:
             page = client.post(page.url, data=form_values(page.text, levels))
         while items := read_items(page.raise_for_status().text):
             [([text], [name])] = items
@@ -70,7 +73,7 @@ def take_part(address, number):
             given[f"p{number}", text] = value
             page = client.get(desk)
     assert bool(BeautifulSoup(page.text, "html.parser").select(".code")) == bool(given)
-    return given
+    return None if "again later" in page.text else given
 
 
 def test_200_participants_20_at_a_time_fill_the_quotas(nunchi):
@@ -79,6 +82,7 @@ def test_200_participants_20_at_a_time_fill_the_quotas(nunchi):
     address = site_address() + public_path()
     with ThreadPoolExecutor(20) as pool:
         found = list(pool.map(take_part, [address] * 200, range(200)))
+    found = [take_part(address, n) if given is None else given for n, given in enumerate(found)]
 
     texts = {row["id"]: row["question"] for row in export("units")}
     stored = {(row["assessor"], texts[row["unit"]]): row["value"] for row in export("opinions")}

@@ -7,6 +7,7 @@ from evaluation.models import Crowd
 from tests.support.desk import Visitor
 from tests.support.studies import design, load
 
+SURVEY_TABLES = ("opinions", "population", "distributions")
 BACKGROUND = """
 [background.age]
 levels = ["young", "old"]

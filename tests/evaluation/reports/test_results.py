@@ -7,6 +7,7 @@ from evaluation.reports.export import TABLES
 from evaluation.reports.formatting import figure
 from evaluation.reports.report import build_report
 from evaluation.tables.writing import FORMATS
+from tests.support.crowd import SURVEY_TABLES
 from tests.support.desk import Visitor
 from tests.support.studies import design, export, exported, load, make_study
 
@@ -107,7 +108,7 @@ def test_raw_tables_load_back_to_the_same_tables(format):
     load("error_tags", "unit,system,error_type\n1,Otter,literal\n", "sample")
     for slug in ("sample", "copy"):
         design("use_settled = true\nassessors_per_unit = 4", slug)
-    for table in LOADERS:
+    for table in (table for table in LOADERS if table not in SURVEY_TABLES):
         data = exported(table, format, "sample")
         for slug in ("copy", "sample"):
             summary = load_table(slug=slug, table=table, data=data, file_name=f"t.{format}")

@@ -1,0 +1,100 @@
+"""What a million ratings do to saving, reporting, loading and exporting."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from statistics import median
+from urllib.parse import urlsplit
+
+from benchmarks.measuring import measure
+from benchmarks.speed import studies
+from benchmarks.speed.clients import Connection, Desk
+from benchmarks.speed.outcome import Outcome
+from benchmarks.speed.sites import Nunchi
+
+#: Units with 45 ratings each: 5,040, 100,035 and 1,000,035 ratings.
+_SMALL, _TENTH, _LARGE = 112, 2223, 22_223
+_TURNS = 40
+_PLAIN_READ = """
+import sqlite3, sys, krippendorff, pandas
+query = "SELECT answer_id, assessor_id, value FROM evaluation_rating"
+rows = pandas.read_sql(query, sqlite3.connect(sys.argv[1]))
+counts = rows.groupby(["answer_id", "value"]).size().unstack(fill_value=0).to_numpy()
+krippendorff.alpha(value_counts=counts, value_domain=range(1, 6), level_of_measurement="ordinal")
+"""
+
+
+def _seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def _save_and_next(desk: Desk) -> float:
+    """Rate a unit. Only the save that finishes it and the request for the next one are timed."""
+    while len(desk.fields) > 1:
+        desk.save()
+    start = time.perf_counter()
+    desk.save()
+    desk.show(desk.ahead())
+    return time.perf_counter() - start
+
+
+def _saving(small: Nunchi, large: Nunchi) -> Iterator[Outcome]:
+    """By an assessor who gave three eighths of the stored ratings, in turns on the two."""
+    with small.serving(), large.serving():
+        desks = [Desk(site.invite(studies.PEOPLE[0])[0]) for site in (small, large)]
+        times = [[_save_and_next(desk) for desk in desks] for _turn in range(_TURNS)]
+    few, many = (1000 * median(column) for column in zip(*times, strict=True))
+    detail = f"medians of {_TURNS}: {many:.1f} against {few:.1f} ms"
+    yield Outcome("Save and next at 1,000,000, to 5,000", detail, many / few, most=1.2)
+
+
+def _reporting(site: Nunchi) -> Iterator[Outcome]:
+    plain = measure([sys.executable, "-c", _PLAIN_READ, site.database], site.env)
+    full = site.run("report", "s", "--output", site.folder / "report.html")
+    detail = f"{full.seconds:.1f} against {plain.seconds:.1f} s"
+    yield Outcome("The full report, to a plain read", detail, full.seconds / plain.seconds, most=3)
+    yield Outcome(
+        "Its peak memory in GB", f"the plain read: {plain}", full.megabytes / 1024, most=1
+    )
+
+    with site.serving() as address, ThreadPoolExecutor(1) as pool:
+        desks = [Desk(link) for link in site.invite(*studies.PEOPLE[1:4])]
+        path = urlsplit(site.invite("lead", role="lead")[0]).path
+        report, times = pool.submit(Connection(address).send, path), []
+        while not report.done():
+            for desk in desks:
+                if not desk.fields:
+                    desk.show(desk.ahead())
+                times.append(_seconds(desk.save))
+            time.sleep(0.1)
+        report.result()
+    detail = f"of {len(times)} saves, whose median is {1000 * median(times):.0f} ms"
+    yield Outcome("Seconds for the slowest save during the report", detail, max(times), most=1)
+
+
+def scale(folder: Path, _venv: Path) -> Iterator[Outcome]:
+    sites = [Nunchi(folder / name) for name in ("small", "tenth", "large")]
+    _small, tenth, large = (
+        site.load(units=rated + studies.UNITS, rated=rated, words=12)
+        for site, rated in zip(sites, (_SMALL, _TENTH, _LARGE), strict=True)
+    )
+    for table in ("answers", "ratings"):
+        ratio = large[table].seconds / tenth[table].seconds
+        yield Outcome(
+            f"Loading ten times the {table}",
+            f"{large[table]} against {tenth[table]}",
+            ratio,
+            most=12,
+        )
+    some, all_ = (
+        s.run("export", "s", "ratings", "--output", folder / "out.csv") for s in sites[1:]
+    )
+    detail = f"{all_} against {some}"
+    yield Outcome("Exporting ten times the ratings", detail, all_.seconds / some.seconds, most=12)
+    yield Outcome("Its peak memory", detail, all_.megabytes / some.megabytes, most=1.2)
+    yield from _saving(sites[0], sites[2])
+    yield from _reporting(sites[2])
