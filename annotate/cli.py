@@ -1,5 +1,6 @@
 """The `nunchi` command: Django's own, with a prepared database and no tracebacks."""
 
+import gc
 import os
 import sys
 from importlib.metadata import version
@@ -41,6 +42,8 @@ _NEED_TABLES = {
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "annotate.settings")
+    # A large table is millions of small objects, and the usual setting would scan them often.
+    gc.set_threshold(50_000, 20, 20)
     arguments = sys.argv[1:]
     if arguments in ([], ["--help"], ["-h"]):
         print(_USAGE)

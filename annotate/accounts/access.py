@@ -10,7 +10,8 @@ from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from annotate.accounts.models import Lead, Link, User
-from evaluation.models import Assessor, Study
+from evaluation.models import Assessor, Participant, Study
+from evaluation.models.prepared import Prepared
 
 
 def remember(request: HttpRequest, link: Link) -> None:
@@ -70,8 +71,25 @@ def admin_or_404(request: HttpRequest) -> User:
     return user
 
 
+_assessor = Prepared(lambda token: Assessor.objects.filter(token=token))
+_digests = Prepared(lambda who: Link.objects.filter(assessor=who).values_list("digest", flat=True))
+_study = Prepared(lambda pk: Study.objects.filter(pk=pk))
+_participant = Prepared(lambda who: Participant.objects.filter(assessor=who))
+
+
 def assessor_or_404(request: HttpRequest, desk: str) -> Assessor:
-    return get_object_or_404(desks(request), token=desk)
+    held, assessor = request.session.get("links", []), _assessor.first(desk)
+    if assessor is None or set(held).isdisjoint(_digests(assessor.pk)):
+        raise Http404
+    [assessor.study] = _study(assessor.study_id)
+    Participant.attach(assessor, _participant.first(assessor.pk))
+    return assessor
+
+
+def may_lead(request: HttpRequest, study: Study) -> bool:
+    """For a browser that has a desk. If that is all that it has, no query is needed."""
+    has_more = len(request.session.get("links", [])) > 1 or request.user.is_authenticated
+    return has_more and led_studies(request).filter(pk=study.pk).exists()
 
 
 def study_or_404(request: HttpRequest, slug: str) -> Study:

@@ -12,9 +12,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
-from annotate.accounts.access import assessor_or_404, led_studies
+from annotate.accounts.access import assessor_or_404, may_lead
 from evaluation.judging import fields
-from evaluation.judging.assigning import keep_claims
+from evaluation.judging.assigning import find_task, keep_claims
 from evaluation.judging.blinding import blind_desk, blind_task
 from evaluation.judging.progress import assessor_progress
 from evaluation.judging.recording import ClosedError, Entry, Outcome, Refusal, record
@@ -71,7 +71,7 @@ def save(request: HttpRequest, desk: str) -> HttpResponse:
         "ended": bool(assessor.excluded),
         "feedback": {},
     }
-    tasks = list(assessor.tasks.filter(token__in={entry.task for entry in entries}))
+    tasks = [task for token in {e.task for e in entries} if (task := find_task(assessor, token))]
     if any(task.finished or task.skipped for task in tasks):
         context = {"desk": blind_desk(assessor), "progress": assessor_progress(assessor)}
         reply["progress"] = render_to_string("desk/progress.html", context)
@@ -109,7 +109,7 @@ def save_form(request: HttpRequest, task: Task) -> list[str]:
 
 def _record(request: HttpRequest, assessor: Assessor, entries: Sequence[Entry]) -> list[Outcome]:
     outcomes = record(assessor, entries)
-    if not assessor.is_lead and led_studies(request).filter(pk=assessor.study_id).exists():
+    if not assessor.is_lead and may_lead(request, assessor.study):
         note_lead(assessor)
     return outcomes
 

@@ -4,8 +4,6 @@ from typing import Any, NamedTuple
 
 from evaluation.asking.formats import is_agree, option_numbers, options_of, shown_text
 from evaluation.asking.phrases import AGREE_PHRASES
-from evaluation.asking.reading import Reading, read_choice
-from evaluation.asking.reading.agreement import read_agreement
 from evaluation.asking.shuffling import Order, parsed
 from evaluation.models import Answer, Setup, Unit
 
@@ -47,9 +45,21 @@ def read_by_rules(
     unit: Unit, setup: Setup, text: str, *, option_order: str, finish_reason: str = ""
 ) -> dict[str, Any]:
     """The fields of an answer that say what it chose."""
+    # Imported here, because compiling the rules would slow every command's start.
+    from evaluation.asking.reading import read_choice
+    from evaluation.asking.reading.agreement import read_agreement
+
     order, truncated = _order(unit, setup, option_order), finish_reason == "length"
     if is_agree(setup):
-        reading = _read_agreement(unit, setup, text, truncated=truncated)
+        openings = [p.as_someone.format(country=setup.country) for p in AGREE_PHRASES.values()]
+        reading = read_agreement(
+            text,
+            scales=_SCALES,
+            question=shown_text(unit, setup),
+            instructions=[*(setup.instructions or _WORDINGS), *(openings if setup.country else ())],
+            country=setup.country,
+            truncated=truncated,
+        )
     else:
         reading = read_choice(
             text,
@@ -68,15 +78,3 @@ def read_by_rules(
 
 def _order(unit: Unit, setup: Setup, option_order: str) -> Order:
     return option_numbers(unit, setup) if is_agree(setup) else parsed(option_order, unit)
-
-
-def _read_agreement(unit: Unit, setup: Setup, text: str, *, truncated: bool) -> Reading:
-    openings = [p.as_someone.format(country=setup.country) for p in AGREE_PHRASES.values()]
-    return read_agreement(
-        text,
-        scales=_SCALES,
-        question=shown_text(unit, setup),
-        instructions=[*(setup.instructions or _WORDINGS), *(openings if setup.country else ())],
-        country=setup.country,
-        truncated=truncated,
-    )

@@ -12,9 +12,29 @@ from evaluation.judging.planning import refresh_plan
 from evaluation.judging.rations import emptiest, ration
 from evaluation.judging.review_plan import open_to
 from evaluation.models import Assessor, Job, Kind, Opinion, Participant, Task
+from evaluation.models.prepared import Prepared
 
 #: A task that its assessor has a right to continue.
 HELD = (Q(seated=True) | Q(started=True)) & Q(skipped=False)
+
+
+_task = Prepared(lambda who, token: Task.objects.filter(assessor=who, token=token))
+_earlier_task = Prepared(lambda who, job: Task.objects.filter(assessor=who, job=job))
+_job = Prepared(lambda pk: Job.objects.filter(pk=pk))
+_presence = Prepared(lambda pk: Assessor.objects.filter(pk=pk).values_list("away", "excluded"))
+unfinished_tasks = Prepared(
+    lambda who: Task.objects.filter(HELD, assessor=who, finished=False, job__seats__gt=0)
+)
+
+
+def find_task(assessor: Assessor, token: str) -> Task | None:
+    task = _task.first(assessor.pk, token)
+    return task and _attached(task, assessor)
+
+
+def _attached(task: Task, assessor: Assessor) -> Task:
+    [task.job], task.assessor = _job(task.job_id), assessor
+    return task
 
 
 def kinds_for(assessor: Assessor) -> list[str]:
@@ -58,7 +78,9 @@ def open_task(task: Task) -> bool:
 
 def note_presence(assessor: Assessor) -> None:
     """Reread the assessor under the lock. One whose units were released is evidently back."""
-    assessor.refresh_from_db(fields=["away", "excluded"])
+    if (stored := _presence.first(assessor.pk)) is None:
+        raise Assessor.DoesNotExist
+    assessor.away, assessor.excluded = stored
     if assessor.away:
         assessor.away = False
         assessor.save(update_fields=["away"])
@@ -79,13 +101,12 @@ def hold(task: Task) -> None:
 
 def keep_claims(assessor: Assessor) -> list[str]:
     """The tokens of the tasks that are still this assessor's to do. Claims near their end go on."""
-    tasks = assessor.tasks.filter(HELD, finished=False, job__seats__gt=0)
-    deadline = _deadline(assessor)
+    tasks, deadline = unfinished_tasks(assessor.pk), _deadline(assessor)
     halfway = deadline - timedelta(minutes=assessor.study.claim_minutes / 2)
-    if (fading := tasks.filter(started=False, expires_at__lt=halfway)).exists():
+    if fading := [t.pk for t in tasks if not t.started and t.expires_at and t.expires_at < halfway]:
         with assessor.study.locked():
-            fading.update(expires_at=deadline)
-    return list(tasks.values_list("token", flat=True))
+            Task.objects.filter(pk__in=fading, expires_at__lt=halfway).update(expires_at=deadline)
+    return [task.token for task in tasks]
 
 
 def give_up(task: Task) -> None:
@@ -97,10 +118,16 @@ def give_up(task: Task) -> None:
     task.skipped, task.seated = True, False
 
 
+def has_had(assessor: int) -> Exists:
+    """For a query of jobs."""
+    return Exists(
+        Task.objects.filter(HELD | Q(skipped=True), job=OuterRef("pk"), assessor=assessor)
+    )
+
+
 def unclaimed_jobs(assessor: Assessor, kind: str) -> QuerySet[Job]:
     """The jobs that the assessor could still be given, seats permitting."""
-    mine = Task.objects.filter(HELD | Q(skipped=True), job=OuterRef("pk"), assessor=assessor)
-    jobs = Job.objects.filter(~Exists(mine), study=assessor.study_id, kind=kind)
+    jobs = Job.objects.filter(~has_had(assessor.pk), study=assessor.study_id, kind=kind)
     if kind == Kind.SURVEY:
         # Checks are not among them: a participant's ration says which are due.
         given = Opinion.objects.filter(unit=OuterRef("unit"), assessor=assessor)
@@ -116,32 +143,35 @@ def unclaimed_jobs(assessor: Assessor, kind: str) -> QuerySet[Job]:
 
 
 def available() -> Q:
-    return Q(taken__lt=F("seats")) | Q(id__in=_lapsed_tasks().values("job"))
+    return Q(taken__lt=F("seats")) | Q(id__in=lapsed_tasks().values("job"))
 
 
 def _deadline(assessor: Assessor) -> datetime:
     return timezone.now() + timedelta(minutes=assessor.study.claim_minutes)
 
 
-def _lapsed_tasks() -> QuerySet[Task]:
+def lapsed_tasks(now: datetime | None = None) -> QuerySet[Task]:
     """Tasks whose seat another assessor may take, the least loss first."""
     return Task.objects.filter(
-        finished=False, seated=True, expires_at__lte=timezone.now(), job__taken__lte=F("job__seats")
+        finished=False,
+        seated=True,
+        expires_at__lte=now or timezone.now(),
+        job__taken__lte=F("job__seats"),
     ).order_by("started", "expires_at")
 
 
 def _take_seat(job_id: int) -> bool:
     if Job.objects.filter(pk=job_id, taken__lt=F("seats")).update(taken=F("taken") + 1):
         return True
-    lapsed = _lapsed_tasks().filter(job=job_id).first()
+    lapsed = lapsed_tasks().filter(job=job_id).first()
     return lapsed is not None and Task.objects.filter(pk=lapsed.pk).update(seated=False) == 1
 
 
 def _task_to_resume(assessor: Assessor, kind: str, besides: Collection[str]) -> Task | None:
-    tasks = assessor.tasks.filter(HELD, kind=kind, finished=False, job__seats__gt=0)
-    reopened_last = Q(expires_at__isnull=True)
-    tasks = tasks.exclude(token__in=besides).alias(reopened=reopened_last)
-    return tasks.select_related("job").order_by("reopened", "-started", "id").first()
+    tasks = [t for t in unfinished_tasks(assessor.pk) if t.kind == kind and t.token not in besides]
+    # A task that was reopened has no deadline, and comes last.
+    first = min(tasks, key=lambda t: (t.expires_at is None, not t.started, t.pk), default=None)
+    return first and _attached(first, assessor)
 
 
 def _claim(assessor: Assessor, kind: str, besides: Collection[str]) -> Task | None:
@@ -152,8 +182,8 @@ def _claim(assessor: Assessor, kind: str, besides: Collection[str]) -> Task | No
     job = _for_crowd(participant, jobs) if participant else _for_team(assessor, kind, jobs, besides)
     if job is None:
         return None
-    task = assessor.tasks.get_or_create(job=job, kind=kind)[0]
-    task.expires_at = timezone.now()
+    task = _earlier_task.first(assessor.pk, job.pk) or assessor.tasks.create(job=job, kind=kind)
+    task.job, task.assessor, task.expires_at = job, assessor, timezone.now()
     return task
 
 
@@ -168,7 +198,7 @@ def _for_crowd(participant: Participant, jobs: QuerySet[Job]) -> Job | None:
         return study.jobs.get(unit=check, kind=Kind.SURVEY, stratum="")
     if job := emptiest(jobs.filter(taken__lt=F("seats"))):
         return job
-    lapsed = _lapsed_tasks().filter(job__in=jobs).first()
+    lapsed = lapsed_tasks().filter(job__in=jobs).first()
     return lapsed.job if lapsed else None
 
 
@@ -180,7 +210,7 @@ def _for_team(
     last = assessor.tasks.filter(kind=kind).order_by("-id").values_list("job__rank").first()
     job = (last and free.filter(rank__gt=last[0]).first()) or free.first()
     # An idle assessor loses a seat only when there is nothing else to do, so few ever do.
-    if job is None and (lapsed := _lapsed_tasks().filter(job__in=jobs).first()):
+    if job is None and (lapsed := lapsed_tasks().filter(job__in=jobs).first()):
         job = lapsed.job
     return None if job and besides and _would_hoard(assessor, job, free, besides) else job
 

@@ -4,15 +4,16 @@ The assessor's pages get these objects and never a model, so a template has no w
 system's name, an answer's id or a hidden field. A new field shows only if it is added here.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from evaluation.asking.choices import chosen_text
+from evaluation.asking.own_names import mask
 from evaluation.judging import fields
-from evaluation.judging.own_names import mask
-from evaluation.judging.verdicts import Verdicts, read_verdicts
+from evaluation.judging.dealing import answers_of
+from evaluation.judging.verdicts import Verdicts, criteria_of, read_verdicts
 from evaluation.models import (
     Answer,
     Assessor,
@@ -29,6 +30,7 @@ from evaluation.models import (
     Unit,
 )
 from evaluation.models.expected import expected_values
+from evaluation.models.prepared import Prepared
 from evaluation.models.survey import POINTS, point_names
 
 
@@ -120,6 +122,9 @@ class BlindListing:
     commented: bool
 
 
+_flags = Prepared(lambda unit, who: Flag.objects.filter(unit=unit, assessor=who).values_list("id"))
+
+
 def blind_desk(assessor: Assessor) -> BlindDesk:
     study, participant = assessor.study, Participant.of(assessor)
     rates = study.assessors_per_unit and not participant
@@ -133,7 +138,7 @@ def blind_desk(assessor: Assessor) -> BlindDesk:
         paused=study.paused,
         closed=study.closed,
         edition=study.edition,
-        scales=tuple(map(blind_scale, study.criteria.all())) if rates else (),
+        scales=tuple(map(blind_scale, criteria_of(study.pk))) if rates else (),
         crowd_task=participant.task if participant else "",
     )
 
@@ -183,6 +188,7 @@ def blind_side(answer: Answer, study: Study) -> str:
 def blind_task(task: Task, *, whole: bool) -> BlindTask:
     study, unit = task.assessor.study, task.job.unit
     verdicts = read_verdicts(task)
+    answers = {} if verdicts.is_survey else {answer.pk: answer for answer in answers_of(unit.pk)}
     shown = [item for item in verdicts.items if whole or item.position >= task.shown_from]
     pairwise = Pairwise.objects.get(study=study) if task.kind == Kind.COMPARE else None
     return BlindTask(
@@ -190,12 +196,12 @@ def blind_task(task: Task, *, whole: bool) -> BlindTask:
         kind=task.kind,
         finished=task.finished,
         skipped=task.skipped,
-        flagged=unit.flags.filter(assessor=task.assessor).exists(),
+        flagged=bool(_flags(unit.pk, task.assessor_id)),
         added_later=len(shown) < len(verdicts.items),
         unit=blind_unit(unit, study, pairwise, kind=task.kind),
         pair_question=pairwise.question if pairwise else "",
         asks_understanding=asks_understanding(study, task.kind),
-        items=tuple(_item(item, task, verdicts) for item in shown),
+        items=tuple(_item(item, task, verdicts, answers) for item in shown),
     )
 
 
@@ -231,17 +237,19 @@ def blind_listings(tasks: Iterable[Task]) -> list[BlindListing]:
     ]
 
 
-def _item(item: Item, task: Task, verdicts: Verdicts) -> BlindItem:
+def _item(item: Item, task: Task, verdicts: Verdicts, answers: Mapping[int, Answer]) -> BlindItem:
     mask_names, comment = task.assessor.study.mask_names, fields.remark(item, verdicts)
     if verdicts.is_survey:
         [field] = fields.decisions(item, verdicts)
         opinion = BlindField(field.name, field.value(verdicts), opinion_scale())
         return BlindItem((), (opinion,), BlindField(comment.name, comment.value(verdicts)), None)
     if item.pair:
-        sides = [item.pair.answer_a, item.pair.answer_b][:: 1 if item.left == "a" else -1]
+        pair = [answers[item.pair.answer_a_id], answers[item.pair.answer_b_id]]
+        sides = pair[:: 1 if item.left == "a" else -1]
         texts = tuple(blind_side(answer, task.assessor.study) for answer in sides)
     else:
-        texts = (blind_text(list(item.answers.all()), mask_names=mask_names),)
+        sides = [answers[pk] for pk in verdicts.answers[item.pk]]
+        texts = (blind_text(sides, mask_names=mask_names),)
     decisions = tuple(
         BlindField(f.name, f.value(verdicts), blind_scale(f.criterion) if f.criterion else None)
         for f in fields.decisions(item, verdicts)
@@ -251,7 +259,7 @@ def _item(item: Item, task: Task, verdicts: Verdicts) -> BlindItem:
         texts=texts,
         decisions=decisions,
         comment=BlindField(comment.name, comment.value(verdicts)),
-        feedback=feedback_on(item.answers.all(), decisions) if attempted else None,
+        feedback=feedback_on(sides, decisions) if attempted else None,
     )
 
 

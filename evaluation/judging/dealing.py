@@ -5,8 +5,15 @@ from collections import defaultdict
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from evaluation.judging.verdicts import read_verdicts
+from evaluation.judging.verdicts import (
+    criteria_of,
+    items_of,
+    ratings_of,
+    read_verdicts,
+    shown_answers,
+)
 from evaluation.models import Answer, Item, Kind, Pair, Preference, Rating, Setup, Task, Unit
+from evaluation.models.prepared import Prepared
 from evaluation.models.work import Side
 
 # Not seeded by the study: nobody should be able to work the order out.
@@ -24,6 +31,19 @@ def rated_answers(kind: str) -> QuerySet[Answer]:
     return answers.filter(explained | ~has_explained, unit__role=Unit.Role.PRACTICE)
 
 
+#: Without their provenance, which can be long.
+answers_of = Prepared(
+    lambda unit: Answer.objects.filter(unit=unit).defer("messages", "parameters", "thinking")
+)
+
+
+def _rated_in_unit(kind: str) -> Prepared[int]:
+    return Prepared(lambda unit: rated_answers(kind).filter(unit=unit).values_list("id", flat=True))
+
+
+_to_rate = {kind.value: _rated_in_unit(kind) for kind in (Kind.PRACTICE, Kind.RATE)}
+
+
 def deal(task: Task, *, reopening: bool = False) -> None:
     """Add an item for all that the task's assessor has yet to judge, and update its state.
 
@@ -32,7 +52,7 @@ def deal(task: Task, *, reopening: bool = False) -> None:
     if task.kind == Kind.REVIEW:
         task.items.get_or_create(position=1)
         return
-    items = list(task.items.prefetch_related("answers"))
+    items = items_of(task.pk)
     start = items[-1].position + 1 if items else 1
     dealers = {Kind.COMPARE.value: _deal_pairs, Kind.SURVEY.value: _deal_question}
     dealers.get(task.kind, _deal_answers)(task, items, start)
@@ -45,22 +65,23 @@ def deal(task: Task, *, reopening: bool = False) -> None:
 
 def _deal_answers(task: Task, items: list[Item], start: int) -> None:
     unit = task.job.unit_id
-    criteria = task.job.study.criteria.count()
+    criteria = len(criteria_of(task.job.study_id))
     ratings: dict[int, list[Rating]] = defaultdict(list)
-    for rating in Rating.objects.filter(assessor=task.assessor_id, answer__unit=unit):
+    for rating in ratings_of(task.assessor_id, unit):
         ratings[rating.answer_id].append(rating)
 
     dealt: set[int] = set()
     showings: dict[str, tuple[Item, int]] = {}
+    answers, by_item = {answer.pk: answer for answer in answers_of(unit)}, shown_answers(task)
     for item in items:
-        if shown := list(item.answers.all()):
-            dealt.update(answer.pk for answer in shown)
-            showings[shown[0].text.strip()] = (item, shown[0].pk)
+        if shown := by_item.get(item.pk):
+            dealt.update(shown)
+            showings[answers[shown[0]].text.strip()] = (item, shown[0])
         else:
             item.delete()
 
     groups: dict[str | int, list[Answer]] = defaultdict(list)
-    for answer in rated_answers(task.kind).filter(unit=unit).exclude(id__in=dealt):
+    for answer in (answers[pk] for pk in _to_rate[task.kind](unit) if pk not in dealt):
         text = answer.text.strip()
         if ratings[answer.pk]:
             # Rated in a file. If a criterion is missing, it is shown on its own.

@@ -9,7 +9,7 @@ from typing import Any
 from django.utils import timezone
 
 from evaluation.judging import fields
-from evaluation.judging.assigning import give_up, hold, note_presence
+from evaluation.judging.assigning import find_task, give_up, hold, note_presence
 from evaluation.judging.verdicts import Verdicts, read_verdicts
 from evaluation.models import (
     Assessor,
@@ -24,9 +24,11 @@ from evaluation.models import (
     Task,
 )
 from evaluation.models.judgments import Judgment
+from evaluation.models.prepared import Prepared
 from evaluation.text import repair_text
 
 _LONGEST_SECONDS = 3600
+_receipts = Prepared(lambda task, key: Receipt.objects.filter(task=task, key=key).values_list("id"))
 
 
 class ClosedError(Exception):
@@ -72,8 +74,7 @@ def record(assessor: Assessor, entries: Sequence[Entry]) -> list[Outcome]:
             raise ClosedError
         note_presence(assessor)
         for token, run in groupby(entries, key=lambda entry: entry.task):
-            task = assessor.tasks.select_related("job").filter(token=token).first()
-            if task is None:
+            if (task := find_task(assessor, token)) is None:
                 outcomes += [Outcome(Refusal.OUTDATED) for _ in run]
                 continue
             recorder = _Recorder(task)
@@ -91,7 +92,7 @@ class _Recorder:
         self._contested: set[str] = set()
 
     def enter(self, entry: Entry) -> Outcome:
-        if entry.id and self._task.receipts.filter(key=entry.id).exists():
+        if entry.id and _receipts(self._task.pk, entry.id):
             return Outcome()
         seconds = entry.seconds and round(min(entry.seconds, _LONGEST_SECONDS), 2)
         participant = Participant.of(self._task.assessor)
@@ -163,13 +164,13 @@ class _Recorder:
     def _rate(self, item: Item, criterion: Criterion, value: str, seconds: float | None) -> None:
         verdict = _verdict(value) | {"item": item.token, "position": item.position}
         verdict["value"] = None if value == fields.CANNOT_JUDGE else int(value)
-        for answer in item.answers.all():
-            key = (answer.pk, criterion.pk)
+        for answer in self._verdicts.answers[item.pk]:
+            key = (answer, criterion.pk)
             if stored := self._verdicts.ratings.get(key):
                 stored.revise(origin=Judgment.Origin.DESK, **verdict)
             else:
                 self._verdicts.ratings[key] = Rating.objects.create(
-                    answer=answer, criterion=criterion, **verdict, **self._first(item, seconds)
+                    answer_id=answer, criterion=criterion, **verdict, **self._first(item, seconds)
                 )
 
     def _prefer(self, item: Item, value: str, seconds: float | None) -> None:

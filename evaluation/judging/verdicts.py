@@ -1,25 +1,41 @@
 """A task's items with what its assessor has said about each."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, field
 
-from evaluation.models import Criterion, Item, Kind, Opinion, Preference, Rating, Task
+from evaluation.models import Criterion, Item, Kind, Opinion, Pair, Preference, Rating, Task
+from evaluation.models.prepared import Prepared
+
+criteria_of = Prepared(lambda study: Criterion.objects.filter(study=study))
+items_of = Prepared(lambda task: Item.objects.filter(task=task))
+_shown = Prepared(
+    lambda task: Item.answers.through.objects.filter(item__task=task).values_list("item", "answer")
+)
+ratings_of = Prepared(lambda who, unit: Rating.objects.filter(assessor=who, answer__unit=unit))
+_pairs = Prepared(lambda unit: Pair.objects.filter(unit=unit))
+_preferences = Prepared(
+    lambda who, unit: Preference.objects.filter(assessor=who, answer_a__unit=unit)
+)
+_opinion = Prepared(lambda who, unit: Opinion.objects.filter(assessor=who, unit=unit))
 
 
 @dataclass
 class Verdicts:
     items: list[Item]
     #: Empty for a comparison.
-    criteria: list[Criterion]
+    criteria: list[Criterion] = field(default_factory=list)
+    #: The ids of the identical answers that an item stands for, by its id.
+    answers: dict[int, list[int]] = field(default_factory=dict)
     #: By answer id and criterion id.
-    ratings: dict[tuple[int, int], Rating]
+    ratings: dict[tuple[int, int], Rating] = field(default_factory=dict)
     #: By the two answers' ids.
-    preferences: dict[tuple[int, int], Preference]
+    preferences: dict[tuple[int, int], Preference] = field(default_factory=dict)
     is_survey: bool = False
     opinion: Opinion | None = None
 
     def rating(self, item: Item, criterion: Criterion) -> Rating | None:
         """The item's rating, if each of the answers that it stands for has one."""
-        found = [self.ratings.get((answer.pk, criterion.pk)) for answer in item.answers.all()]
+        found = [self.ratings.get((answer, criterion.pk)) for answer in self.answers[item.pk]]
         return found[0] if all(found) else None
 
     def preference(self, item: Item) -> Preference | None:
@@ -29,7 +45,7 @@ class Verdicts:
     def judgments(self, item: Item) -> list[Rating | Preference]:
         if item.pair:
             return list(filter(None, [self.preference(item)]))
-        answers = {answer.pk for answer in item.answers.all()}
+        answers = self.answers[item.pk]
         return [rating for (answer, _), rating in self.ratings.items() if answer in answers]
 
     def unjudged(self) -> list[Item]:
@@ -40,30 +56,35 @@ class Verdicts:
             for item in self.items
             if not (
                 self.preference(item)
-                if item.pair
+                if item.pair_id
                 else all(self.rating(item, criterion) for criterion in self.criteria)
             )
         ]
 
 
+def shown_answers(task: Task) -> dict[int, list[int]]:
+    answers = defaultdict(list)
+    for item, answer in sorted(_shown(task.pk)):
+        answers[item].append(answer)
+    return dict(answers)
+
+
 def read_verdicts(task: Task) -> Verdicts:
-    unit, assessor = task.job.unit_id, task.assessor_id
+    unit, assessor, items = task.job.unit_id, task.assessor_id, items_of(task.pk)
     if task.kind == Kind.SURVEY:
-        opinion = Opinion.objects.filter(assessor=assessor, unit=unit).first()
-        return Verdicts(list(task.items.all()), [], {}, {}, is_survey=True, opinion=opinion)
-    if task.kind != Kind.COMPARE:
-        ratings = Rating.objects.filter(assessor=assessor, answer__unit=unit)
-        return Verdicts(
-            # Deleting an answer leaves its item behind until the task is next dealt.
-            items=[item for item in task.items.prefetch_related("answers") if item.answers.all()],
-            criteria=list(Criterion.objects.filter(study=task.job.study_id)),
-            ratings={(rating.answer_id, rating.criterion_id): rating for rating in ratings},
-            preferences={},
-        )
-    preferences = Preference.objects.filter(assessor=assessor, answer_a__unit=unit)
+        return Verdicts(items, is_survey=True, opinion=_opinion.first(assessor, unit))
+    if task.kind == Kind.COMPARE:
+        pairs = {pair.pk: pair for pair in _pairs(unit)}
+        items = [item for item in items if item.pair_id in pairs]
+        for item in items:
+            item.pair = pairs[item.pair_id or 0]
+        votes = {(p.answer_a_id, p.answer_b_id): p for p in _preferences(assessor, unit)}
+        return Verdicts(items, preferences=votes)
+    answers = shown_answers(task)
     return Verdicts(
-        items=list(task.items.select_related("pair__answer_a", "pair__answer_b")),
-        criteria=[],
-        ratings={},
-        preferences={(p.answer_a_id, p.answer_b_id): p for p in preferences},
+        # Deleting an answer leaves its item behind until the task is next dealt.
+        [item for item in items if item.pk in answers],
+        criteria_of(task.job.study_id),
+        answers,
+        {(rating.answer_id, rating.criterion_id): rating for rating in ratings_of(assessor, unit)},
     )

@@ -1,12 +1,15 @@
 from functools import cached_property
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from evaluation.asking.formats import has_options
+from evaluation.asking.own_names import Finder
 from evaluation.asking.prompts import Asker
 from evaluation.loading.answer_fields import answer_fields, check_prompt, expected_ratings
-from evaluation.loading.cells import Checks, Row
+from evaluation.loading.bulk import insert_fields
+from evaluation.loading.cells import Checks, Row, remembered
 from evaluation.loading.choice_fields import (
     choice_fields,
     implied_format,
@@ -18,13 +21,15 @@ from evaluation.loading.headers import ANSWERS, UNIT_CONTENT
 from evaluation.loading.keys import Keys
 from evaluation.loading.names import Roster
 from evaluation.loading.source import Source, Use
-from evaluation.loading.storing import assign, update
+from evaluation.loading.storing import update
 from evaluation.loading.summary import Summary
 from evaluation.loading.units_beside import create_units
 from evaluation.loading.wide import find_systems, is_wide
 from evaluation.models import Answer, Setup, Study, Unit
 from evaluation.models.answers import MOST_TRIALS, PROVENANCE
 from evaluation.text import listed, quoted
+
+_Slot = tuple[int, int, int, int]
 
 
 def required(match: Match) -> list[str]:
@@ -87,8 +92,11 @@ class _AnswerReader:
         self._criteria = list(study.criteria.all())
         self._is_prompt_sheet = source.has("prompt_to_copy")
         self._tally = summary.tally("answers")
-        self._new: list[Answer] = []
+        self._new: list[dict[str, Any]] = []
         self._needless: list[Row] = []
+        self._find_unit = self._unit if keys else remembered("unit", self._unit)
+        self._trial = remembered("trial", lambda row: row.integer("trial", 1, MOST_TRIALS) or 1)
+        self._system = remembered("system", lambda row: row.name("system", required=True))
         self._unfilled = self._emptied = self._undone = self._unordered = 0
 
     @cached_property
@@ -100,13 +108,13 @@ class _AnswerReader:
             self._unfilled += 1
             return
         with Checks() as check:
-            unit = check(self._unit, row)
+            unit = check(self._find_unit, row)
             setup = check(self._setup, row, unit)
-            trial = check(row.integer, "trial", 1, MOST_TRIALS) or 1
+            trial = check(self._trial, row)
             cells = [
                 (system, cell, check(answer_fields, cell)) for system, cell in self._cells(row)
             ]
-            own = "" if self._wide else check(row.name, "system", required=True)
+            own = "" if self._wide else check(self._system, row)
         if self._is_prompt_sheet:
             order = option_order(row, unit, setup) if has_options(setup) else ""
             asked = self._asker.ask(unit, setup, trial, option_order=order)
@@ -116,15 +124,12 @@ class _AnswerReader:
                 fields["option_order"] = asked.option_order
         with Checks() as check:
             for system, cell, fields in cells:
-                system_id = self._systems.get(system or own).pk
-                answer = Answer(
-                    unit_id=unit.pk, system_id=system_id, setup_id=setup.pk, trial=trial
-                )
-                self._check_once(answer, row)
+                slot = (unit.pk, self._systems.get(system or own).pk, setup.pk, trial)
+                self._check_once(slot, row)
                 if fields.get("expected") and setup.format == Setup.Format.OPEN:
                     self._read_expected(row, unit, fields)
                 if has_options(setup):
-                    stored = self._stored.get(answer.slot)
+                    stored = self._stored.get(slot)
                     fields |= choice_fields(cell, unit, setup, fields, stored)
                     was_decided = stored and stored.method == Answer.Method.PERSON
                     self._undone += bool(
@@ -132,10 +137,12 @@ class _AnswerReader:
                     )
                     is_unordered = not stored and setup.is_choice and not fields["option_order"]
                     self._unordered += is_unordered and setup.shuffle
-                check(self._store, answer, fields, cell)
+                check(self._store, slot, fields, cell)
 
     def finish(self) -> None:
-        self._tally.added = len(Answer.objects.bulk_create(self._new, batch_size=1000))
+        self._find_own_names()
+        insert_fields(Answer, self._new)
+        self._tally.added = len(self._new)
         notes = self._summary.notes
         if self._unfilled:
             note = (
@@ -161,9 +168,18 @@ class _AnswerReader:
         if self._unordered:
             note = _("Choices with no option_order, read against the unit’s own order: %(count)s")
             notes.append(note % {"count": f"{self._unordered:,}"})
-        if empty := sum(not answer.text.strip() for answer in self._new):
+        if empty := sum(not answer["text"].strip() for answer in self._new):
             note = _("Empty answers, which assessors will see as such: %(count)s")
             notes.append(note % {"count": f"{empty:,}"})
+
+    def _find_own_names(self) -> None:
+        """Searching later would mean writing every row again."""
+        prompts = {u.pk: " ".join(getattr(u, f) for f in Unit.PROMPT) for u in self._units.values()}
+        for system in self._systems.known.values():
+            finder, own = Finder(system), [a for a in self._new if a["system"] == system.pk]
+            finder.narrow(answer["text"] for answer in own)
+            for answer in own:
+                answer["own_names"] = finder.find(answer["text"], prompt=prompts[answer["unit"]])
 
     def _cells(self, row: Row) -> list[tuple[str, Row]]:
         """Each answer in the row, with its system if a header names it."""
@@ -199,8 +215,8 @@ class _AnswerReader:
             raise row.error("setup", cause % {"name": quoted(setup.name)})
         return setup
 
-    def _check_once(self, answer: Answer, row: Row) -> None:
-        if earlier := self._source.earlier_place(answer.slot, row):
+    def _check_once(self, slot: _Slot, row: Row) -> None:
+        if earlier := self._source.earlier_place(slot, row):
             cause = _(
                 "%(place)s has this system's answer to this unit too. "
                 "Give each its own trial: 1, 2, 3"
@@ -213,15 +229,15 @@ class _AnswerReader:
         else:
             self._needless.append(row)
 
-    def _store(self, answer: Answer, fields: dict[str, object], row: Row) -> None:
-        if not (stored := self._stored.get(answer.slot)):
-            assign(answer, fields)
-            self._new.append(answer)
+    def _store(self, slot: _Slot, fields: dict[str, Any], row: Row) -> None:
+        if not (stored := self._stored.get(slot)):
+            fields["unit"], fields["system"], fields["setup"], fields["trial"] = slot
+            self._new.append(fields)
             return
         if fields["text"] != stored.text:
             self._emptied += not str(fields["text"]).strip()
             # The stored provenance is that of the old text.
-            fields = {name: getattr(answer, name) for name in PROVENANCE} | fields
+            fields = {name: getattr(Answer(), name) for name in PROVENANCE} | fields
         try:
             update(stored, fields, row=row, tally=self._tally)
         except ValidationError as error:

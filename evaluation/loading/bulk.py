@@ -1,17 +1,16 @@
 """Inserting many rows at the database's own speed. `bulk_create` takes five times as long."""
 
-from collections.abc import Iterable, Sequence
-from datetime import datetime
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import Field, Model
 
 
 def insert_rows(
     model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[object]], **shared: object
 ) -> None:
-    """Rows hold numbers, texts and times. Other fields get `shared` or their default."""
+    """Rows hold the columns' values. Other fields get `shared` or their default."""
     fields: dict[str, Field] = {f.name: f for f in model._meta.concrete_fields if not f.primary_key}
     others = [field for name, field in fields.items() if name not in columns]
     constants = tuple(
@@ -21,14 +20,38 @@ def insert_rows(
     quote = connection.ops.quote_name
     names = [quote(str(field.column)) for field in (*map(fields.__getitem__, columns), *others)]
     target = f"{quote(model._meta.db_table)} ({', '.join(names)})"
+    prepare = [_preparer(fields[name]) for name in columns]
+    if any(prepare):
+        rows = (
+            [v if p is None else p(v) for p, v in zip(prepare, row, strict=True)] for row in rows
+        )
     whole: Any = ((*row, *constants) for row in rows)
     with connection.cursor() as cursor, connection.wrap_database_errors:
         if connection.vendor == "postgresql":
             with cursor.copy(f"COPY {target} FROM STDIN") as copy:
                 for row in whole:
                     copy.write_row(row)
-            return
-        adapt = connection.ops.adapt_datetimefield_value
-        if any(fields[name].get_internal_type() == "DateTimeField" for name in columns):
-            whole = (tuple(adapt(v) if type(v) is datetime else v for v in row) for row in whole)
-        cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(names))})", whole)
+        else:
+            places = ", ".join(["%s"] * len(names))
+            cursor.executemany(f"INSERT INTO {target} VALUES ({places})", whole)
+
+
+def insert_fields(
+    model: type[Model], rows: Sequence[Mapping[str, object]], **shared: object
+) -> None:
+    """The same for rows that name their fields. What a row leaves out gets its default."""
+    defaults = {name: None for row in rows for name in row}
+    for name in defaults:
+        field: Any = model._meta.get_field(name)
+        defaults[name] = field.get_default()
+    insert_rows(
+        model, list(defaults), (tuple((defaults | dict(row)).values()) for row in rows), **shared
+    )
+
+
+def _preparer(field: Field) -> Callable[[object], object] | None:
+    """Numbers and texts go to the database as they are."""
+    if field.get_internal_type() not in ("DateTimeField", "JSONField"):
+        return None
+    database = connections[DEFAULT_DB_ALIAS]
+    return lambda value: field.get_db_prep_save(value, database)

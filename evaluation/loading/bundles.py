@@ -16,10 +16,8 @@ from evaluation.loading.study_file import read_study_file
 from evaluation.loading.summary import Summary
 from evaluation.models import Activity, Study
 from evaluation.models.activity import BY_COMMAND
-from evaluation.tables.bundle import STUDY_FILE, raw_path, read_bundle
+from evaluation.tables.bundle import BUNDLE, STUDY_FILE, raw_path, read_bundle
 from evaluation.text import printable, quoted
-
-BUNDLE = "bundle"
 
 
 @dataclass(frozen=True)

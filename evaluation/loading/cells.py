@@ -30,6 +30,8 @@ _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 
 
 def whole_number(text: str) -> int | None:
+    if len(text) < 10 and text.isdecimal() and text.isascii():
+        return int(text)
     text = unicodedata.normalize("NFKC", text).strip().replace("−", "-")
     if _SCIENTIFIC.fullmatch(text) and float(text).is_integer():
         return int(float(text))

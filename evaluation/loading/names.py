@@ -73,6 +73,7 @@ class AnswerIndex:
         self._units = set(study.units.values_list("key", flat=True))
         self._keys = Keys(source, "unit", self._units)
         self._systems = list(study.systems.values_list("name", flat=True))
+        self._found: dict[tuple[str | None, ...], Found] = {}
         self._answers: dict[tuple[str, str], list[Found]] = defaultdict(list)
         for unit, system, *rest in Answer.objects.filter(unit__study=study).values_list(
             "unit__key", "system__name", "id", "setup__name", "setup__format", "trial"
@@ -82,6 +83,13 @@ class AnswerIndex:
     def find(
         self, row: Row, *, system_column: str = "system", trial_column: str = "trial"
     ) -> Found:
+        # Several assessors' rows name the same answer.
+        cells = tuple(map(row.raw, ("unit", system_column, "setup", trial_column)))
+        if cells not in self._found:
+            self._found[cells] = self._search(row, system_column, trial_column)
+        return self._found[cells]
+
+    def _search(self, row: Row, system_column: str, trial_column: str) -> Found:
         with Checks() as check:
             unit, system = check(self._unit, row), check(self._system, row, system_column)
         found = self._answers[unit, system]

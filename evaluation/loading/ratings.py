@@ -2,7 +2,8 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from evaluation.loading.cells import Checks, Row
+from evaluation.loading.bulk import insert_fields
+from evaluation.loading.cells import Checks, Row, remembered
 from evaluation.loading.columns import IGNORE, Match, column_flag, plain
 from evaluation.loading.criteria import Criteria
 from evaluation.loading.keys import Keys
@@ -34,7 +35,7 @@ class _RatingReader:
         self._source, self._summary = source, summary
         self._answers = AnswerIndex(study, source)
         self._assessors = Roster(study.assessors, "assessors", summary)
-        self._names = Keys(source, "assessor", self._assessors.known)
+        self._name = remembered("assessor", Keys(source, "assessor", self._assessors.known).read)
         self._criteria = Criteria(study, source, summary)
         self._stored = {
             (rating.answer_id, rating.assessor_id, rating.criterion_id): rating
@@ -43,13 +44,13 @@ class _RatingReader:
         choices = Answer.objects.filter(unit__study=study).exclude(outcome="")
         self._choices = set(choices.values_list("id", flat=True))
         self._tally = summary.tally("ratings")
-        self._new: list[Rating] = []
+        self._new: list[dict[str, Any]] = []
         self._showings: dict[tuple[object, ...], tuple[object, Row]] = {}
         self._blanks: list[Row] = []
 
     def read(self, row: Row) -> None:
         with Checks() as check:
-            answer, name = check(self._answers.find, row), check(self._names.read, row)
+            answer, name = check(self._answers.find, row), check(self._name, row)
             cells = check(self._criteria.cells, row) or []
             values = [check(_fields, row, criterion, cell) for criterion, cell in cells]
         assessor = self._assessors.get(name).pk
@@ -68,7 +69,8 @@ class _RatingReader:
             self._store(key, fields, row=row, verdict=cell.headers["value"])
 
     def finish(self) -> None:
-        self._tally.added = len(Rating.objects.bulk_create(self._new, batch_size=2000))
+        insert_fields(Rating, self._new, origin=Rating.Origin.FILE.value)
+        self._tally.added = len(self._new)
         if created := self._summary.created.get("criteria"):
             note = _("These criteria were given the scale 1 to 5: %(names)s")
             self._summary.notes.append(note % {"names": listed(created)})
@@ -99,8 +101,8 @@ class _RatingReader:
         if stored := self._stored.get(key):
             correct_judgment(stored, fields, row=row, column=verdict, tally=self._tally)
         else:
-            ids = {"answer_id": key[0], "assessor_id": key[1], "criterion_id": key[2]}
-            self._new.append(Rating(**ids, origin=Rating.Origin.FILE, **fields))
+            fields["answer"], fields["assessor"], fields["criterion"] = key
+            self._new.append(fields)
 
 
 def _fields(row: Row, criterion: Criterion, cell: Row) -> dict[str, Any] | None:

@@ -38,7 +38,7 @@ def update(stored: Model, fields: Mapping[str, object], *, row: Row, tally: Tall
 
 def judgment_fields(row: Row, *, column: str, has_verdict: bool) -> dict[str, Any] | None:
     """What ratings and preferences share, or None if the row holds no judgment."""
-    status = row.word("status", _STATUSES) or Judgment.Status.RATED
+    status = row.word("status", _STATUSES) or Judgment.Status.RATED.value
     if status == Judgment.Status.CANNOT_JUDGE and has_verdict:
         raise row.error(column, _("must be empty where the status is cannot_judge"))
     if status == Judgment.Status.RATED and not has_verdict:

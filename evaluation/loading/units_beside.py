@@ -4,6 +4,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.loading.cells import Row
 from evaluation.loading.choice_columns import match_choice_columns
+from evaluation.loading.headers import ANSWERS, UNIT_CONTENT
 from evaluation.loading.key_balance import lopsided_keys
 from evaluation.loading.source import Source, Use
 from evaluation.loading.summary import Summary
@@ -23,16 +24,26 @@ def create_units(
     first_rows: dict[str, Row] = {}
     varying: set[str] = set()
 
+    of_answer = {source.headers.get(name) for name in ANSWERS.keys() - {"unit", *UNIT_CONTENT}}
+    known: dict[tuple[object, ...], str] = {}
+
     def read(row: Row) -> None:
+        # Most rows repeat the unit of an earlier one.
+        cells = tuple([cell for cell in row.cells.items() if cell[0] not in of_answer])
+        if cells not in known:
+            known[cells] = read_unit(row)
+        keys[row.at] = known[cells]
+
+    def read_unit(row: Row) -> str:
         key, fields = reader.read(row)
         if key not in units:
             unit = Unit(study=study, key=key, **fields)
             unit.clean()
             units[key] = unit
-        keys[row.at] = key
         first = first_rows.setdefault(key, row)
         varying.update(h for h in others if row.cells.get(h) != first.cells.get(h))
         _check_same(row, fields, units[key], first)
+        return key
 
     source.scan(read)
     # A column that differs between a unit's answers is about the answers, and can't be a tag.

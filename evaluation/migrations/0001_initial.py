@@ -1643,6 +1643,24 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="task",
+            index=models.Index(fields=["assessor", "kind", "finished"], name="to_count"),
+        ),
+        migrations.AddIndex(
+            model_name="task",
+            index=models.Index(
+                condition=models.Q(("active_seconds__gt", 0)),
+                fields=["assessor", "kind", "id"],
+                name="timed",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="task",
+            index=models.Index(
+                condition=models.Q(("seated", False)), fields=["assessor", "kind"], name="unseated"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="task",
             index=models.Index(
                 condition=models.Q(("finished", False), ("seated", True)),
                 fields=["expires_at"],
@@ -1727,6 +1745,12 @@ class Migration(migrations.Migration):
                 name="emptiest_jobs",
             ),
         ),
+        migrations.AddIndex(
+            model_name="job",
+            index=models.Index(
+                condition=models.Q(("seats", 0)), fields=["study", "kind"], name="dropped_jobs"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="job",
             constraint=models.UniqueConstraint(fields=("unit", "kind", "stratum"), name="one_job"),
@@ -1747,6 +1771,20 @@ class Migration(migrations.Migration):
             model_name="call",
             constraint=models.CheckConstraint(
                 condition=models.Q(("trial__gte", 1)), name="call_trials_start_at_1"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="answer",
+            index=models.Index(
+                condition=models.Q(("own_names__isnull", True)),
+                fields=["system"],
+                name="unsearched",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="answer",
+            index=models.Index(
+                condition=models.Q(("undecided", True)), fields=["system"], name="undecided"
             ),
         ),
         migrations.AddConstraint(

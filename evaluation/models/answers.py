@@ -87,6 +87,13 @@ class Answer(Slot):
     seconds = models.FloatField(null=True, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 
+    class Meta(Slot.Meta):
+        # Every page of a lead's asks whether there are any of these.
+        indexes = [
+            models.Index(fields=["system"], condition=Q(own_names__isnull=True), name="unsearched"),
+            models.Index(fields=["system"], condition=Q(undecided=True), name="undecided"),
+        ]
+
     def __str__(self) -> str:
         return f"{self.system} on unit {self.unit}, {self.setup}, trial {self.trial}"
 

@@ -1,5 +1,7 @@
 """People who come by a public link."""
 
+from typing import Any
+
 from django.db import models
 from django.utils import timezone
 
@@ -51,3 +53,11 @@ class Participant(models.Model):
     @staticmethod
     def of(assessor: Assessor) -> "Participant | None":
         return getattr(assessor, "participant", None)
+
+    @staticmethod
+    def attach(assessor: Assessor, participant: "Participant | None") -> None:
+        """Spare `of` its query."""
+        relation: Any = Assessor._meta.get_field("participant")
+        relation.set_cached_value(assessor, participant)
+        if participant:
+            participant.assessor = assessor

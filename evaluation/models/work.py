@@ -105,6 +105,7 @@ class Job(models.Model):
                 condition=Q(taken__lt=F("seats")),
                 name="emptiest_jobs",
             ),
+            models.Index(fields=["study", "kind"], condition=Q(seats=0), name="dropped_jobs"),
         ]
 
 
@@ -135,6 +136,11 @@ class Task(models.Model):
             models.Index(
                 fields=["assessor", "kind"], condition=Q(finished=False), name="to_resume"
             ),
+            models.Index(fields=["assessor", "kind", "finished"], name="to_count"),
+            models.Index(
+                fields=["assessor", "kind", "id"], condition=Q(active_seconds__gt=0), name="timed"
+            ),
+            models.Index(fields=["assessor", "kind"], condition=Q(seated=False), name="unseated"),
             models.Index(
                 fields=["expires_at"], condition=Q(finished=False, seated=True), name="to_take_over"
             ),

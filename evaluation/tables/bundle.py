@@ -15,6 +15,7 @@ from evaluation.wording import gettext as _
 
 #: Rises when a bundle would no longer load in the release before.
 VERSION = 1
+BUNDLE = "bundle"
 STUDY_FILE, MANIFEST, SUMS = "study.toml", "bundle.json", "SHA256SUMS"
 
 _MOST_FILES = 1000

@@ -13,6 +13,7 @@ from evaluation.models import Study
 from evaluation.reports.export import RAW, RESULTS
 from evaluation.reports.masking import Names
 from evaluation.tables import limits
+from tests.support.crowd import SURVEY_TABLES
 from tests.support.latex import need
 from tests.support.studies import design, export, exported, load, make_study, read_csv
 from tests.support.workbench import Browser, api_client, make_user, upload

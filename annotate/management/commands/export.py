@@ -8,8 +8,8 @@ from django.core.management.base import CommandParser
 from annotate.exports import TABLE_FORMATS, TABLES, export_file, export_report, export_text
 from annotate.management.base import NunchiCommand, find_study, write_output
 from evaluation.errors import InputError
-from evaluation.loading.bundles import BUNDLE
 from evaluation.models.activity import BY_COMMAND
+from evaluation.tables.bundle import BUNDLE
 
 _SYNONYMS = {"latex": "tex", "markdown": "md"}
 _BINARY = {"xlsx": "A workbook", "zip": "A bundle"}

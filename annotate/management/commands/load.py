@@ -7,8 +7,8 @@ from django.core.management.base import CommandParser
 
 from annotate.management.base import NunchiCommand, find_study, read_file
 from evaluation.errors import InputError
-from evaluation.loading.bundles import BUNDLE, load_bundle, open_bundle
 from evaluation.loading.load import LOADERS, load_table
+from evaluation.tables.bundle import BUNDLE
 from evaluation.tables.limits import check_file_size
 
 
@@ -66,6 +66,9 @@ class Command(NunchiCommand):
         elif options["column"] or any(value is not None for value in reading.values()):
             raise InputError("A bundle is read as it is. Its only option is --dry-run.")
         else:
+            # Imported here, because pydantic would slow every other load's start.
+            from evaluation.loading.bundles import load_bundle, open_bundle
+
             summary = load_bundle(open_bundle(_read(file), str(file)), slug=study, dry_run=dry_run)
         self.say(*summary.lines(), *["This was a dry run: nothing was stored."] * dry_run)
         if table == "answers" and not dry_run:

@@ -1,6 +1,7 @@
 import pytest
 
-from evaluation.judging.own_names import Finder, mask, undecided_answers
+from evaluation.asking.own_names import Finder, mask
+from evaluation.judging.own_names import undecided_answers
 from evaluation.models import Study, System
 from tests.support.desk import Visitor
 from tests.support.studies import design, export, load
