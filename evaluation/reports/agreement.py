@@ -45,7 +45,7 @@ def compared_items(observations: Observations) -> Iterator[Judged]:
 def agreement_rows(observations: Observations, judged: Judged) -> Iterator[Agreement]:
     judgments = judged.judgments
     shared = judgments[judgments.duplicated("item", keep=False)]
-    present = set(judgments["category"])
+    present = set(judgments["category"].unique())
     scopes = [("overall", "", shared)] + [
         ("category", name, shared[shared["category"] == name])
         for name in observations.categories

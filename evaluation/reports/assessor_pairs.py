@@ -28,7 +28,7 @@ class Meeting:
 
 def meetings(observations: Observations, judged: Judged) -> Iterator[Meeting]:
     judgments = judged.judgments
-    ids = sorted(set(judgments["assessor"]), key=observations.assessors.__getitem__)
+    ids = sorted(set(judgments["assessor"].unique()), key=observations.assessors.__getitem__)
     names = [observations.assessors[pk] for pk in ids]
     found = confusions(
         np.unique(judgments["item"], return_inverse=True)[1],

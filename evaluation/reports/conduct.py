@@ -51,8 +51,8 @@ def _judgments(study: Study) -> dict[str, pd.DataFrame]:
     observations = observe(study, for_team=True)
     scales = {criterion.name: criterion for criterion in observations.criteria}
     ratings = observations.ratings.drop_duplicates(["measure", "item", "assessor"])
-    low = ratings["measure"].map({name: scale.min for name, scale in scales.items()})
-    high = ratings["measure"].map({name: scale.max for name, scale in scales.items()})
+    low = ratings["measure"].map({name: scale.min for name, scale in scales.items()}).astype(int)
+    high = ratings["measure"].map({name: scale.max for name, scale in scales.items()}).astype(int)
     votes = observations.votes
     columns = ["measure", "item", "assessor", "score", "pressed", "seconds", "given_at"]
     return {
@@ -90,7 +90,7 @@ def _add_cannot_judge(study: Study, team: dict[int, Conduct]) -> None:
 
 
 def _groups(frame: pd.DataFrame, by: str | list[str]) -> dict[Any, pd.DataFrame]:
-    return dict(list(frame.groupby(by)))
+    return dict(iter(frame.groupby(by)))
 
 
 class _Comparison:

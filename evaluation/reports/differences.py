@@ -41,7 +41,7 @@ class Differences:
     ) -> None:
         self._observations, self._measure, self._answers = observations, (setup, measure), answers
         answered = observations.answers[observations.answers["setup"] == setup]
-        self.systems = sorted(set(answered["system"]))
+        self.systems = sorted(set(answered["system"].unique()))
         units = np.unique(self._answers["unit"], return_inverse=True)[1]
         places = self._answers["system"].map({name: n for n, name in enumerate(self.systems)})
         self._cells = units * len(self.systems) + places.to_numpy(dtype=np.int64)

@@ -1,6 +1,5 @@
 """A methods paragraph for a paper. It says what the data shows was done, not what was planned."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 
@@ -54,7 +53,7 @@ def _range(counts: pd.Series) -> str:
 def _answers(results: Results, setup: str) -> Iterator[str]:
     everything = results.observations.answers
     answers = everything[everything["setup"] == setup]
-    systems, units = sorted(set(answers["system"])), answers["unit"].nunique()
+    systems, units = sorted(set(answers["system"].unique())), answers["unit"].nunique()
     if everything["setup"].nunique() > 1:
         yield _("Setup “%s”:") % setup
     yield ngettext(
@@ -75,7 +74,8 @@ def _answers(results: Results, setup: str) -> Iterator[str]:
         unit__study=results.study, unit__role=Unit.Role.TEST, setup__name=setup
     )
     sent: dict[str, set[str]] = {}
-    for system, parameters in stored.values_list("system__name", "parameters").iterator():
+    generated = stored.filter(parameters__isnull=False).values_list("system__name", "parameters")
+    for system, parameters in generated.distinct():
         given = parameters if isinstance(parameters, dict) else {}
         settings = ", ".join(f"{k} = {v}" for k, v in sorted(given.items()) if k != "model")
         if settings:
@@ -88,13 +88,13 @@ def _answers(results: Results, setup: str) -> Iterator[str]:
 def _origin(judgments: QuerySet, *, blind: str) -> str:
     """Nunchi can vouch for the blinding of only what was judged on its own pages."""
     counted = judgments.filter(assessor__excluded="")
-    origins = Counter(counted.values_list("origin", flat=True).iterator())
-    if not origins[Rating.Origin.FILE]:
+    loaded = counted.filter(origin=Rating.Origin.FILE)
+    if not loaded.exists():
         return blind
-    if not origins[Rating.Origin.DESK]:
+    if not counted.filter(origin=Rating.Origin.DESK).exists():
         return _("These judgments were loaded from files: say here how they were collected.")
     mixed = _("This does not hold for the %s judgments that were loaded from files.")
-    return " ".join([blind, mixed % f"{origins[Rating.Origin.FILE]:,}"])
+    return " ".join([blind, mixed % f"{loaded.count():,}"])
 
 
 def _rating(

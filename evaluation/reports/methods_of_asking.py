@@ -34,7 +34,7 @@ def asking_sentences(study: Study, name: str) -> Iterator[str]:
 
 
 def choice_sentences(choices: pd.DataFrame) -> Iterator[str]:
-    if all(order == tuple(sorted(order)) for order in set(choices["order"])):
+    if all(order == tuple(sorted(order)) for order in set(choices["order"].unique())):
         yield _("The options were shown in the units’ own order.")
     elif choices.groupby(["unit", "trial"])["order"].nunique().max() == 1:
         yield _("The options were shuffled for each unit and trial, alike for every system.")

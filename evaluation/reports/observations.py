@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -15,6 +17,7 @@ from evaluation.reports.choice_frame import read_choices
 from evaluation.text import gettext_noop, listed, quoted
 
 ACCURACY, STANCE = "accuracy", "stance"
+_BATCH = 100_000
 NO_CATEGORY = "(none)"
 NOT_A_TEST_UNIT = gettext_noop("judgments of practice, check or example units")
 EXCLUDED = gettext_noop("judgments by excluded assessors")
@@ -57,18 +60,22 @@ class Observations:
 
     def rated(self) -> Iterator[tuple[str, Criterion, pd.DataFrame]]:
         """The ratings of each setup on each criterion. They are never pooled."""
-        groups = dict(list(self.ratings.groupby(["setup", "measure"])))
         for setup in self.setups:
             for criterion in self.criteria:
-                if (setup, criterion.name) in groups:
-                    yield setup, criterion, groups[setup, criterion.name]
+                if (ratings := self._ratings_by_measure.get((setup, criterion.name))) is not None:
+                    yield setup, criterion, ratings
+
+    @cached_property
+    def _ratings_by_measure(self) -> dict[object, pd.DataFrame]:
+        return dict(iter(self.ratings.groupby(["setup", "measure"])))
+
+    @cached_property
+    def _keyed_choices(self) -> dict[object, pd.DataFrame]:
+        return dict(iter(self.choices[self.choices["score"].notna()].groupby("setup")))
 
     def chosen(self) -> Iterator[tuple[str, pd.DataFrame]]:
         """The choices of each setup that can be scored, because their unit has a correct option."""
-        keyed = self.choices[self.choices["score"].notna()]
-        for setup in self.setups:
-            if len(choices := keyed[keyed["setup"] == setup]):
-                yield setup, choices
+        return ((s, self._keyed_choices[s]) for s in self.setups if s in self._keyed_choices)
 
     def stated(self) -> Iterator[tuple[str, pd.DataFrame]]:
         """The stances of each agree setup."""
@@ -84,7 +91,11 @@ class Observations:
 
 
 def _frame(rows: QuerySet, **columns: str) -> pd.DataFrame:
-    return pd.DataFrame(list(rows.order_by().values_list(*columns.values())), columns=list(columns))
+    """In batches, since a million rows take far more room as tuples than as columns."""
+    found = rows.order_by().values_list(*columns.values()).iterator(_BATCH)
+    batches = iter(lambda: list(islice(found, _BATCH)), [])
+    frames = [pd.DataFrame(batch, columns=list(columns)) for batch in batches]
+    return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame(columns=list(columns))
 
 
 def tag_names(study: Study) -> list[str]:
@@ -112,15 +123,18 @@ def observe(study: Study, *, for_team: bool = False, split: str = "") -> Observa
     """
     # Judgments are read first. They protect their answers, so those are there when read next.
     timing = {"seconds": "seconds", "given_at": "given_at"} if for_team else {}
+    criteria = list(study.criteria.all())
     ratings = _frame(
-        Rating.objects.filter(criterion__study=study),
+        Rating.objects.filter(criterion__in=criteria),
         answer="answer",
-        measure="criterion__name",
+        measure="criterion",
         assessor="assessor",
         showing="item",
         value="value",
         **timing,
     )
+    names = {criterion.pk: criterion.name for criterion in criteria}
+    ratings["measure"] = ratings["measure"].astype("category").map(names).astype("category")
     votes = _frame(
         Preference.objects.filter(assessor__study=study),
         answer="answer_a",
@@ -138,7 +152,9 @@ def observe(study: Study, *, for_team: bool = False, split: str = "") -> Observa
         system="system__name",
         trial="trial",
     ).set_index("answer")
-    answers["unit"] = answers["key"].map({k: n for n, k in enumerate(sorted(set(answers["key"])))})
+    answers["unit"] = answers["key"].map(
+        {k: n for n, k in enumerate(sorted(answers["key"].unique()))}
+    )
     categories = _categories(study, split)
     answers["category"] = answers["key"].map(categories).fillna(NO_CATEGORY)
 
@@ -158,7 +174,9 @@ def observe(study: Study, *, for_team: bool = False, split: str = "") -> Observa
 
     kept_votes = keep(votes, undecided=votes["winner"] == "")
     counted = keep(ratings, undecided=ratings["value"].isna())
-    counted = counted.astype({"answer": int, "value": int}).join(answers, on="answer")
+    # As categories, a million names take little room and are grouped as quickly as numbers.
+    places = answers.astype(dict.fromkeys(("setup", "key", "system", "category"), "category"))
+    counted = counted.astype({"answer": int, "value": int}).join(places, on="answer")
     counted["item"] = _items(counted)
 
     named = list(dict.fromkeys(categories.values()))
@@ -168,7 +186,7 @@ def observe(study: Study, *, for_team: bool = False, split: str = "") -> Observa
         answers=answers,
         choices=read_choices(study, answers),
         setups=list(study.setups.values_list("name", flat=True)),
-        criteria=list(study.criteria.all()),
+        criteria=criteria,
         units=set(categories),
         categories=[] if named == [NO_CATEGORY] else named,
         left_out=+left_out,
@@ -196,7 +214,8 @@ def _items(ratings: pd.DataFrame) -> pd.Series:
     Answers are one item only if no assessor rated them separately, so that no rating is dropped.
     """
     keys = ["setup", "measure", "unit", "assessor", "showing"]
-    shared = ratings[(ratings["showing"] != "") & ratings.duplicated(keys, keep=False)]
+    shown = ratings[ratings["showing"] != ""]
+    shared = shown[shown.duplicated(keys, keep=False)]
     involved = ratings[ratings["answer"].isin(shared["answer"])]
     merged: dict[tuple[str, int], int] = {}
     units: dict[tuple[str, str, int], dict[int, dict[int, object]]] = defaultdict(dict)
@@ -218,8 +237,10 @@ def _items(ratings: pd.DataFrame) -> pd.Series:
                     break
             else:
                 items[answer] = dict(showings)
-    places = zip(ratings["measure"].tolist(), ratings["answer"].tolist(), strict=True)
-    return pd.Series([merged.get(place, place[1]) for place in places], ratings.index, dtype=int)
+    places = zip(involved["measure"].tolist(), involved["answer"].tolist(), strict=True)
+    named = ratings["answer"].copy()
+    named.loc[involved.index] = np.array([merged.get(p, p[1]) for p in places], dtype=np.int64)
+    return named
 
 
 def _by_system_name(votes: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:

@@ -128,7 +128,7 @@ class Preferences:
         return rank_rows(self._setup, self._observations.vote_measure, fields)
 
     def category_wins(self) -> Iterator[CategoryWins]:
-        groups = dict(list(self._sides.groupby(["system", "category"])))
+        groups = dict(iter(self._sides.groupby(["system", "category"])))
         for system, category in product(self._systems, self._observations.categories):
             if (votes := groups.get((system, category))) is not None:
                 shares, units = votes["share"].to_numpy(), votes["unit"].to_numpy()

@@ -1,5 +1,7 @@
 from functools import cached_property
 
+import pandas as pd
+
 from evaluation.models import Study
 from evaluation.reports import (
     across_setups,
@@ -30,10 +32,12 @@ class Results:
         self.observations = observe(study, split=split)
 
     @cached_property
+    def _scored(self) -> list[tuple[str, str, pd.DataFrame]]:
+        return list(scores.scored(self.observations))
+
+    @cached_property
     def _differences(self) -> list[Differences]:
-        return [
-            Differences(self.observations, *found) for found in scores.scored(self.observations)
-        ]
+        return [Differences(self.observations, *found) for found in self._scored]
 
     @cached_property
     def _preferences(self) -> list[Preferences]:
@@ -46,7 +50,7 @@ class Results:
 
     @cached_property
     def unit_scores(self) -> list[rows.UnitScore]:
-        return list(scores.unit_scores(self.observations))
+        return list(scores.unit_scores(self.observations, self._scored))
 
     @cached_property
     def scores(self) -> list[rows.Score]:

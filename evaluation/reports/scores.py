@@ -1,7 +1,7 @@
 """Scores on 0-100: the mean of an answer's ratings, then of a unit's trials, then of the units."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -41,11 +41,17 @@ def scored(observations: Observations) -> Iterator[tuple[str, str, pd.DataFrame]
         yield setup, ACCURACY, choices.assign(ratings=1, settled=False)
 
 
-def unit_scores(observations: Observations) -> Iterator[UnitScore]:
-    for setup, measure, answers in scored(observations):
+def unit_scores(
+    observations: Observations, measures: Iterable[tuple[str, str, pd.DataFrame]]
+) -> Iterator[UnitScore]:
+    """`measures` are as `scored` gives them."""
+    for setup, measure, answers in measures:
         totals = {"score": "mean", "ratings": "sum", "settled": "sum"}
-        units = answers.groupby(["system", "unit", "key", "category"]).agg(totals).reset_index()
-        for system, _, key, category, *figures in units.itertuples(index=False):
+        grouped = answers.groupby(["system", "unit"])
+        units = grouped.agg({"key": "first", "category": "first"} | totals).reset_index()
+        for system, _, key, category, *figures in zip(
+            *(units[c].tolist() for c in units), strict=True
+        ):
             category = category if observations.categories else ""
             yield UnitScore(setup, measure, system, key, category, *figures)
 
@@ -58,9 +64,10 @@ def scores(observations: Observations, units: list[UnitScore]) -> Iterator[Score
     accuracies = {(setup, ACCURACY) for setup, _ in observations.chosen()}
     for (setup, measure), by_system in tables.items():
         answered = answers[answers["setup"] == setup]
-        categories = [name for name in observations.categories if name in set(answered["category"])]
+        present = set(answered["category"].unique())
+        categories = [name for name in observations.categories if name in present]
         mean = _accuracy if (setup, measure) in accuracies else _mean
-        for system in sorted(set(answered["system"])):
+        for system in sorted(set(answered["system"].unique())):
             for scope, category, estimate, rated in _estimates(by_system[system], categories, mean):
                 figures = (estimate.value, estimate.low, estimate.high, len(rated))
                 note = f"{estimate.note} {_SETTLED * any(unit.settled for unit in rated)}".strip()

@@ -101,7 +101,8 @@ def score_cautions(measure: Measure) -> Iterator[str]:
         if counts := Counter(gap.system for gap in found if gap.gap == kind):
             systems = some([f"{system} ({number:,})" for system, number in counts.most_common()])
             yield message % {"systems": systems, "wanted": found[0].wanted}
-    if any(row.units != measure.judgments["unit"].nunique() for row in overall):
+    units = measure.judgments["unit"].nunique()
+    if any(row.units != units for row in overall):
         yield _(
             "Unbalanced: the systems are not all scored on the same units. "
             "Each comparison uses only the units that both of its systems have."
@@ -110,4 +111,4 @@ def score_cautions(measure: Measure) -> Iterator[str]:
         yield _(
             "Unbalanced: on %(count)s of %(total)s units, the systems were not all rated by the "
             "same assessors, so a strict or lenient assessor doesn’t cancel out."
-        ) % {"count": f"{uneven:,}", "total": f"{measure.judgments['unit'].nunique():,}"}
+        ) % {"count": f"{uneven:,}", "total": f"{units:,}"}
