@@ -8,11 +8,12 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from evaluation.judging.verdicts import (
     criteria_of,
     items_of,
+    preferences_of,
     ratings_of,
     read_verdicts,
     shown_answers,
 )
-from evaluation.models import Answer, Item, Kind, Pair, Preference, Rating, Setup, Task, Unit
+from evaluation.models import Answer, Item, Kind, Pair, Rating, Setup, Task, Unit
 from evaluation.models.prepared import Prepared
 from evaluation.models.work import Side
 
@@ -127,8 +128,7 @@ def _deal_question(task: Task, items: list[Item], start: int) -> None:
 
 def _deal_pairs(task: Task, items: list[Item], start: int) -> None:
     unit = task.job.unit_id
-    preferences = Preference.objects.filter(assessor=task.assessor_id, answer_a__unit=unit)
-    judged = set(preferences.values_list("answer_a", "answer_b"))
+    judged = {(p.answer_a_id, p.answer_b_id) for p in preferences_of(task.assessor_id, unit)}
     undealt = Pair.objects.filter(unit=unit).exclude(id__in=[item.pair_id for item in items])
     pairs = [pair for pair in undealt if (pair.answer_a_id, pair.answer_b_id) not in judged]
     Item.objects.bulk_create(

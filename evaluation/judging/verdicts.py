@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from evaluation.models import Criterion, Item, Kind, Opinion, Pair, Preference, Rating, Task
+from evaluation.models import Answer, Criterion, Item, Kind, Opinion, Pair, Preference, Rating, Task
 from evaluation.models.prepared import Prepared
 
 criteria_of = Prepared(lambda study: Criterion.objects.filter(study=study))
@@ -11,10 +11,17 @@ items_of = Prepared(lambda task: Item.objects.filter(task=task))
 _shown = Prepared(
     lambda task: Item.answers.through.objects.filter(item__task=task).values_list("item", "answer")
 )
-ratings_of = Prepared(lambda who, unit: Rating.objects.filter(assessor=who, answer__unit=unit))
+# With a join in place of the subquery, SQLite would go through all of the assessor's judgments.
+ratings_of = Prepared(
+    lambda who, unit: Rating.objects.filter(
+        assessor=who, answer__in=Answer.objects.filter(unit=unit)
+    )
+)
 _pairs = Prepared(lambda unit: Pair.objects.filter(unit=unit))
-_preferences = Prepared(
-    lambda who, unit: Preference.objects.filter(assessor=who, answer_a__unit=unit)
+preferences_of = Prepared(
+    lambda who, unit: Preference.objects.filter(
+        assessor=who, answer_a__in=Answer.objects.filter(unit=unit)
+    )
 )
 _opinion = Prepared(lambda who, unit: Opinion.objects.filter(assessor=who, unit=unit))
 
@@ -78,7 +85,7 @@ def read_verdicts(task: Task) -> Verdicts:
         items = [item for item in items if item.pair_id in pairs]
         for item in items:
             item.pair = pairs[item.pair_id or 0]
-        votes = {(p.answer_a_id, p.answer_b_id): p for p in _preferences(assessor, unit)}
+        votes = {(p.answer_a_id, p.answer_b_id): p for p in preferences_of(assessor, unit)}
         return Verdicts(items, preferences=votes)
     answers = shown_answers(task)
     return Verdicts(

@@ -659,6 +659,7 @@ class Migration(migrations.Migration):
                 (
                     "study",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="jobs",
                         to="evaluation.study",
@@ -1512,6 +1513,10 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        migrations.AddIndex(
+            model_name="preference",
+            index=models.Index(fields=["assessor", "answer_a"], name="own_preferences"),
+        ),
         migrations.AddConstraint(
             model_name="preference",
             constraint=models.CheckConstraint(
@@ -1747,9 +1752,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="job",
-            index=models.Index(
-                condition=models.Q(("seats", 0)), fields=["study", "kind"], name="dropped_jobs"
-            ),
+            index=models.Index(fields=["study", "kind", "seats"], name="jobs_by_seats"),
         ),
         migrations.AddConstraint(
             model_name="job",

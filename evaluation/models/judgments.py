@@ -98,6 +98,7 @@ class Preference(Judgment, AnswerPair):
                 name="only_a_choice_has_a_winner",
             ),
         ]
+        indexes = [models.Index(fields=["assessor", "answer_a"], name="own_preferences")]
 
     def __str__(self) -> str:
         return f"{self.assessor}'s choice between {self.answer_a} and {self.answer_b.system}"

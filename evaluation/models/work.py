@@ -83,7 +83,7 @@ class Job(models.Model):
     #: The seats of a practice or check unit, which every assessor gets.
     EVERYONE = 10**9
 
-    study = models.ForeignKey(Study, models.CASCADE, related_name="jobs")
+    study = models.ForeignKey(Study, models.CASCADE, related_name="jobs", db_index=False)
     unit = models.ForeignKey(Unit, models.CASCADE, related_name="jobs", db_index=False)
     kind = models.CharField(max_length=10, choices=Kind)
     rank = models.BigIntegerField()
@@ -105,7 +105,7 @@ class Job(models.Model):
                 condition=Q(taken__lt=F("seats")),
                 name="emptiest_jobs",
             ),
-            models.Index(fields=["study", "kind"], condition=Q(seats=0), name="dropped_jobs"),
+            models.Index(fields=["study", "kind", "seats"], name="jobs_by_seats"),
         ]
 
 

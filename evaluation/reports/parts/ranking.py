@@ -3,7 +3,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, groupby, islice
 
 from django.utils.translation import gettext as _
-from scipy.stats import binomtest
+from scipy.special import bdtr
 
 from evaluation.reports.formatting import percent, some
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count
@@ -79,7 +79,8 @@ def _upsets(measure: Measure, strengths: dict[str, float]) -> Iterator[str]:
     upsets = []
     for row in measure.own(measure.results.wins):
         winner, loser = (row.system_a, row.system_b)[:: 1 if row.wins > row.losses else -1]
-        is_clear = binomtest(row.units_a, row.units_a + row.units_b or 1).pvalue < SIGNIFICANCE
+        by_sign = 2 * bdtr(min(row.units_a, row.units_b), row.units_a + row.units_b, 0.5)
+        is_clear = by_sign < SIGNIFICANCE
         if is_clear and strengths[winner] <= strengths[loser]:
             record = f"{max(row.wins, row.losses):,}–{min(row.wins, row.losses):,}"
             upsets.append(f"{ranks.against(winner, loser)} ({record})")
