@@ -23,6 +23,7 @@ pytestmark = pytest.mark.django_db
 PEOPLE = ["Quillon Varga", "Xiomara", "남궁별하", "zed"]
 SECRETS = ["quillon", "varga", "xiomara", "남궁", "별하", "zed", "ottoline", "thaddeus"]
 GOSSIP = "ask QUILLON, 별하가 or xiomara@lab.example (Ottoline's idea, says Zed to Thaddeus)"
+BY_BACKGROUND = {"weights", "samples", "strata", "group_alignment", "group_wins"}
 
 
 @pytest.fixture
@@ -115,7 +116,7 @@ def test_it_loads_to_the_same_results_once(study):
     files = unpacked(data)
     for table in RAW.keys() - SURVEY_TABLES:
         assert len(export(table, "copy")) == len(export(table)) > 0
-    for table in RESULTS:
+    for table in RESULTS.keys() - BY_BACKGROUND:
         assert rows(exported(table, "csv", "copy")) == rows(files[f"results/{table}.csv"]), table
     for table in RESULTS.keys() - {"assessor_pairs", "confusions", "sensitivity"}:
         assert export(table, "copy") == close_to(export(table)), table

@@ -1,7 +1,6 @@
 """The public link, against a real server."""
 
 import random
-from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
@@ -90,8 +89,8 @@ def test_200_participants_20_at_a_time_fill_the_quotas(nunchi):
     assert [(row["filled"], row["opinions"]) for row in export("strata")] == [(1, 56)] * 4
     assert set(Job.objects.filter(seats=7).values_list("taken", flat=True)) == {7}
     assert max(map(len, found)) == 6
-    assert Counter(row["verdict"] for row in export("screening")).keys() == {
-        "kept",
-        "failed_attention",
-    }
+    # Someone who began with a check may find the last question gone.
+    asked = {person for person, text in stored if text.startswith("Question")}
+    verdicts = {row["verdict"] for row in export("screening") if row["assessor"] in asked}
+    assert verdicts == {"kept", "failed_attention"}
     assert {} in found
