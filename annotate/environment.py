@@ -1,7 +1,7 @@
 """What the settings take from the environment."""
 
 import os
-import secrets
+import re
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
@@ -9,7 +9,10 @@ from urllib.parse import SplitResult, urlsplit
 import dj_database_url
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
-from filelock import FileLock
+
+_USUAL_PORTS = {"http": 80, "https": 443}
+_HOST = re.compile(r"[a-z0-9][a-z0-9.-]*|\[[0-9a-f:.]+\]")
+_PATH = re.compile(r"(/[\w~-][\w.~-]*)*", re.ASCII)
 
 
 def home_folder() -> Path:
@@ -24,29 +27,29 @@ def home_folder() -> Path:
     return home
 
 
-def secret_key(home: Path) -> str:
-    path = home / "secret-key"
-    try:
-        # Two commands may start together on a new installation.
-        with FileLock(home / "secret-key.lock"):
-            path.touch(mode=0o600)
-            if not path.read_text():
-                path.write_text(secrets.token_urlsafe(50))
-            return path.read_text().strip()
-    except OSError as error:
-        raise ImproperlyConfigured(f"NUNCHI_HOME: can't use {path} ({error.strerror}).") from None
-
-
-def public_url() -> SplitResult | None:
+def public_url() -> SplitResult:
+    """NUNCHI_URL as a browser would write it. Every part is empty if it is not set."""
     if not (text := os.environ.get("NUNCHI_URL", "").strip().rstrip("/")):
-        return None
+        return urlsplit("")
     try:
         url = urlsplit(text)
-        if url.scheme in ("http", "https") and url.hostname and url.port != 0 and not url.query:
-            return url
+        host = (url.hostname or "").encode("idna").decode()
+        host = f"[{host}]" if ":" in host else host
+        port = "" if url.port in (None, _USUAL_PORTS.get(url.scheme)) else f":{url.port}"
+        if (
+            url.scheme in _USUAL_PORTS
+            and _HOST.fullmatch(host)
+            and _PATH.fullmatch(url.path)
+            and url.port != 0
+            and not (url.query or url.fragment or "@" in url.netloc)
+        ):
+            return url._replace(netloc=host + port)
     except ValueError:
         pass
-    raise ImproperlyConfigured(f"NUNCHI_URL must be like https://example.org/nunchi, not {text}")
+    raise ImproperlyConfigured(
+        f"NUNCHI_URL must be like https://example.org/nunchi, not {text}. "
+        "Its path may hold only letters, digits and - _ . ~"
+    )
 
 
 def database(home: Path) -> dict[str, Any]:
@@ -65,9 +68,16 @@ def database(home: Path) -> dict[str, Any]:
         }
     try:
         if url.startswith(("postgres://", "postgresql://")):
-            return dict(dj_database_url.parse(url, conn_max_age=600, conn_health_checks=True))
+            found = dict(dj_database_url.parse(url, conn_max_age=600, conn_health_checks=True))
+            options: Any = found.setdefault("OPTIONS", {})
+            # A host that has vanished would otherwise hold every thread for minutes.
+            options.setdefault("connect_timeout", 10)
+            options.setdefault("tcp_user_timeout", 60_000)
+            if found["NAME"] or "service" in options:
+                return found
     except ValueError:
         pass
     raise ImproperlyConfigured(
-        "DATABASE_URL must be like postgres://user:password@host:5432/name. Unset it to use SQLite."
+        "DATABASE_URL must be like postgres://user:password@host:5432/name, with any of / ? # @ "
+        "in the password percent-encoded. Unset it to use SQLite."
     )

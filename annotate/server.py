@@ -1,25 +1,43 @@
-"""Serving with gunicorn, and the address at which links find the server."""
+"""Serving with gunicorn or waitress, and the address at which links find the server."""
 
+import contextlib
 import ipaddress
 import os
+import signal
 import socket
+import threading
 from typing import Any
 
 from django.conf import settings
 from django.db import connections
 
-from annotate.worker import end, start_command
+from annotate.worker import end, start_command, work
 from evaluation.errors import InputError
 
 DEFAULT_PORT = 8000
+_THREADS = 4
+_GUNICORN = {
+    # Threads, or a browser's idle spare connection would hold up a whole worker.
+    "worker_class": "gthread",
+    "threads": _THREADS,
+    "graceful_timeout": 10,
+    "loglevel": "warning",
+    "preload_app": True,
+    "control_socket_disable": True,
+    # A worker's heartbeat is a file, which a full or slow disk must not hold up.
+    "worker_tmp_dir": "/dev/shm" if os.access("/dev/shm", os.W_OK) else None,
+    # hosting/proxy.py alone decides which of a proxy's headers to believe.
+    "forwarded_allow_ips": "",
+}
 
 
 def site_address() -> str:
     """NUNCHI_URL, or else where this installation was last served."""
+    if settings.NUNCHI_URL:
+        return str(settings.NUNCHI_URL)
     last_served = settings.NUNCHI_HOME / "address"
-    if settings.NUNCHI_URL or not last_served.exists():
-        return settings.NUNCHI_URL or f"http://127.0.0.1:{DEFAULT_PORT}"
-    return str(last_served.read_text())
+    known = last_served.read_text() if last_served.exists() else ""
+    return known or f"http://127.0.0.1:{DEFAULT_PORT}"
 
 
 class Server:
@@ -40,24 +58,47 @@ class Server:
         name = "127.0.0.1" if address.is_unspecified else bound
         name = f"[{name}]" if ":" in name else name
         settings.ALLOWED_HOSTS.append(name)
-        (settings.NUNCHI_HOME / "address").write_text(f"http://{name}:{port}")
+        # On a full disk the server should still start, and say so to each request.
+        with contextlib.suppress(OSError):
+            (settings.NUNCHI_HOME / "address").write_text(f"http://{name}:{port}")
 
     def run(self, *, workers: int) -> None:
-        # Imported here, because gunicorn can't be imported on Windows, where other commands work.
+        if hasattr(os, "fork"):
+            self._run_gunicorn(workers)
+        else:
+            self._run_waitress(workers)
+
+    def _run_waitress(self, workers: int) -> None:
+        """For Windows, where gunicorn doesn't run: one process, with threads."""
+        import waitress
+
+        from annotate.wsgi import application
+
+        # A thread, because there a process can't tell by its parent's id that the parent has died.
+        stopping = threading.Event()
+        worker = threading.Thread(target=work, kwargs={"until": stopping.is_set})
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        worker.start()
+        try:
+            waitress.serve(
+                application,
+                sockets=[self._socket],
+                threads=workers * _THREADS,
+                connection_limit=500,
+                clear_untrusted_proxy_headers=False,
+            )
+        finally:
+            stopping.set()
+            worker.join()
+
+    def _run_gunicorn(self, workers: int) -> None:
         from gunicorn.app.base import BaseApplication
 
         worker = start_command("worker", f"--parent={os.getpid()}")
-        options = {
+        options = _GUNICORN | {
             "on_exit": lambda _: end([worker]),
             "bind": f"fd://{self._socket.detach()}",
             "workers": workers,
-            # Threads, or a browser's idle spare connection would hold up a whole worker.
-            "worker_class": "gthread",
-            "threads": 4,
-            "graceful_timeout": 10,
-            "loglevel": "warning",
-            "preload_app": True,
-            "control_socket_disable": True,
         }
 
         class Application(BaseApplication):  # type: ignore[misc]

@@ -1,7 +1,11 @@
 """Nunchi's settings all follow from NUNCHI_HOME, NUNCHI_URL and DATABASE_URL."""
 
 import hashlib
+import re
 from pathlib import Path
+
+from django.utils.functional import lazy
+from django.utils.module_loading import import_string
 
 from annotate import environment
 
@@ -10,20 +14,29 @@ _package = Path(__file__).resolve().parent
 ASSETS = _package if (_package / "templates").is_dir() else _package.parent
 
 NUNCHI_HOME = environment.home_folder()
-SECRET_KEY = environment.secret_key(NUNCHI_HOME)
 DATABASES = {"default": environment.database(NUNCHI_HOME)}
+SECRET_KEY = lazy(lambda: import_string("annotate.accounts.secret_key.secret_key")(), str)()
 
 # Never on: Django's debug page would show an assessor the rows behind their page.
 DEBUG = False
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
-NUNCHI_URL = ""
-if _url := environment.public_url():
-    NUNCHI_URL = _url.geturl()
-    ALLOWED_HOSTS.append(f"[{_url.hostname}]" if "[" in _url.netloc else str(_url.hostname))
+_url = environment.public_url()
+NUNCHI_URL = _url.geturl()
+FORCE_SCRIPT_NAME = _url.path or None
+if NUNCHI_URL:
+    ALLOWED_HOSTS.append(re.sub(r":\d+$", "", _url.netloc))
     CSRF_TRUSTED_ORIGINS = [f"{_url.scheme}://{_url.netloc}"]
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _url.scheme == "https"
     SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = f"{_url.path}/"
-    FORCE_SCRIPT_NAME = _url.path or None
+if _url.scheme == "https":
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_REDIRECT_EXEMPT = [f"^{re.escape(f'{_url.path}/static/'[1:])}"]
+    SECURE_HSTS_SECONDS = 30 * 24 * 60 * 60
+# These two ask for HSTS on every subdomain and in browsers' own lists. That binds other people's
+# sites, so it is for the domain's owner to decide.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+# An address may be a credential. "no-referrer" would blank the Origin that the CSRF check needs.
+SECURE_REFERRER_POLICY = "strict-origin"
 
 INSTALLED_APPS = [
     "annotate",
@@ -40,6 +53,8 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
+    "annotate.hosting.policy.browser_policy",
+    "annotate.hosting.proxy.PublicAddress",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -79,13 +94,15 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
 # Browsers share cookies between ports, so two installations on one host need two names.
-SESSION_COOKIE_NAME = f"nunchi_{hashlib.sha256(SECRET_KEY.encode()).hexdigest()[:8]}"
+_installation = NUNCHI_URL or str([DATABASES["default"].get(k) for k in ("HOST", "PORT", "NAME")])
+SESSION_COOKIE_NAME = f"nunchi_{hashlib.sha256(_installation.encode()).hexdigest()[:8]}"
 SESSION_COOKIE_AGE = 90 * 24 * 60 * 60
 CSRF_COOKIE_NAME = "nunchi_csrf"
+CSRF_FAILURE_VIEW = "annotate.hosting.failures.csrf_failure"
 # The plain form has a field for each answer and criterion.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 
-STATIC_URL = "static/"
+STATIC_URL = f"{_url.path}/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 0
@@ -107,13 +124,13 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "DESCRIPTION": "Design a study, load it, generate answers, invite people and read every table.",
     "OAS_VERSION": "3.1.0",
+    "SERVERS": [{"url": _url.path}] if _url.path else [],
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
     "POSTPROCESSING_HOOKS": ["annotate.api.schema.add_errors"],
     "SERVE_INCLUDE_SCHEMA": False,
     # The page comes from this server alone, and sends the schema to no validator.
     "SWAGGER_UI_DIST": "SIDECAR",
-    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
 }
 
@@ -130,10 +147,14 @@ TIME_ZONE = "UTC"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "level": "ERROR"}},
+    "filters": {"secrets": {"()": "annotate.hosting.logs.HideSecrets"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "filters": ["secrets"]}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
-        "django": {"handlers": ["stderr"], "level": "ERROR"},
+        "django": {"handlers": [], "level": "ERROR"},
         # The 400 page says what to do, and a traceback for every stray request helps nobody.
         "django.security.DisallowedHost": {"level": "CRITICAL"},
+        # It warns whenever a request waits for a thread.
+        "waitress.queue": {"level": "ERROR"},
     },
 }

@@ -50,4 +50,5 @@ urlpatterns = [
     path("api/v1/", include("annotate.api.urls")),
     path("admin/", admin.site.urls),
 ]
-handler500 = "annotate.api.errors.server_error"
+handler400 = "annotate.hosting.failures.bad_request"
+handler500 = "annotate.hosting.failures.server_error"

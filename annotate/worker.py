@@ -10,9 +10,10 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Callable
 from pathlib import Path
 
-from django.db import DatabaseError, connections
+from django.db import Error, connections
 from django_tasks_db.models import DBTaskResult
 
 MOST_TASKS = 8
@@ -41,14 +42,18 @@ def end(processes: list[subprocess.Popen[bytes]], *, seconds: float = _LAST_SECO
         process.kill()
 
 
-def work(*, parent: int | None) -> None:
+def work_until_signalled(*, parent: int | None) -> None:
     """Go on until a signal comes, or until the process `parent` has died."""
     stopping = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
+    work(until=lambda: stopping.is_set() or parent not in (None, os.getppid()))
+
+
+def work(*, until: Callable[[], bool]) -> None:
     started: list[subprocess.Popen[bytes]] = []
     next_start = 0.0
-    while not stopping.is_set() and parent in (None, os.getppid()):
+    while not until():
         started = [process for process in started if process.poll() is None]
         # One at a time: a process needs a moment to take its task, and any may take any.
         if len(started) < MOST_TASKS and time.monotonic() > next_start and _is_task_waiting():
@@ -61,7 +66,7 @@ def work(*, parent: int | None) -> None:
 def _is_task_waiting() -> bool:
     try:
         return DBTaskResult.objects.ready().exists()
-    except DatabaseError:
+    except Error:
         # The database may be restarting. A new connection is made at the next look.
         connections.close_all()
         return False

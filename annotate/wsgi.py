@@ -2,6 +2,9 @@ import os
 
 from django.core.wsgi import get_wsgi_application
 
+from annotate.hosting.logs import guard_server_logs
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "annotate.settings")
 
 application = get_wsgi_application()
+guard_server_logs()

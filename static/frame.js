@@ -79,5 +79,7 @@ addEventListener("keydown", (event) => {
   if (plain && letterOf(event) === "u") byId("units")?.click();
 });
 byId("guide").addEventListener("toggle", (event) => event.newState === "open" && event.target.focus());
+// The page's address changes with each unit, and no Referer tells the server of that.
+document.querySelector("form.language").addEventListener("formdata", ({ formData }) => formData.set("next", location.href));
 draw();
 outbox.flush();

@@ -10,6 +10,7 @@ from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from annotate.accounts.models import Lead, Link, User
+from annotate.hosting.policy import let_forms_leave
 from evaluation.models import Assessor, Participant, Study
 from evaluation.models.prepared import Prepared
 
@@ -82,7 +83,9 @@ def assessor_or_404(request: HttpRequest, desk: str) -> Assessor:
     if assessor is None or set(held).isdisjoint(_digests(assessor.pk)):
         raise Http404
     [assessor.study] = _study(assessor.study_id)
-    Participant.attach(assessor, _participant.first(assessor.pk))
+    Participant.attach(assessor, participant := _participant.first(assessor.pk))
+    if participant:
+        let_forms_leave(request)
     return assessor
 
 

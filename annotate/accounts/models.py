@@ -61,3 +61,9 @@ class Attempt(models.Model):
 
     digest = models.CharField(max_length=64, db_index=True)
     at = models.DateTimeField(default=timezone.now, db_index=True)
+
+
+class SecretKey(models.Model):
+    """The one row that signs sessions and cookies."""
+
+    value = models.CharField(max_length=100)

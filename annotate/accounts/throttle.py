@@ -3,8 +3,6 @@
 Passwords are counted by name and not by address, because a classroom or a proxy shares one address.
 """
 
-import contextlib
-import ipaddress
 import math
 from datetime import timedelta
 from typing import Any
@@ -40,16 +38,6 @@ class ThrottledBackend(ModelBackend):
         if user := super().authenticate(request, spelled, password):
             forgive(username)
         return user
-
-
-def client_address(request: HttpRequest) -> str:
-    """Only a proxy on this machine or its network is believed about who is behind it."""
-    peer = str(request.META.get("REMOTE_ADDR", ""))
-    forwarded = request.headers.get("X-Forwarded-For", "").rpartition(",")[2].strip()
-    with contextlib.suppress(ValueError):
-        if forwarded and (not peer or ipaddress.ip_address(peer).is_private):
-            return forwarded
-    return peer
 
 
 def _digest(name: str) -> str:

@@ -14,7 +14,8 @@ from django.utils.translation import gettext as _
 from annotate.accounts import access
 from annotate.accounts.credentials import digest, new_secret
 from annotate.accounts.models import Link
-from annotate.accounts.throttle import client_address, minutes_to_wait
+from annotate.accounts.throttle import minutes_to_wait
+from annotate.hosting.policy import let_forms_leave
 from annotate.pages import asked, form_page, posted
 from evaluation.judging import crowds
 from evaluation.judging.blinding import blind_desk
@@ -46,6 +47,7 @@ class BackgroundForm(forms.Form):
 @form_page
 def join(request: HttpRequest, token: str) -> HttpResponse:
     crowd = get_object_or_404(Crowd.objects.select_related("study"), token=token)
+    let_forms_leave(request)
     language = crowd.study.language.partition("-")[0].lower()
     if settings.LANGUAGE_COOKIE_NAME in request.COOKIES or language not in dict(settings.LANGUAGES):
         return _join(request, crowd)
@@ -92,7 +94,7 @@ def _join(request: HttpRequest, crowd: Crowd) -> HttpResponse:
     form = BackgroundForm(request.POST if "answered" in request.POST else None, study=crowd.study)
     if form.fields and not form.is_valid():
         return _page(request, crowd, "background", form=form, nonce=nonce)
-    who = f"join {crowd.pk} {client_address(request)}"
+    who = f"join {crowd.pk} {request.META.get('REMOTE_ADDR')}"
     if minutes := minutes_to_wait(who, most=crowd.joins_per_address):
         response = _page(request, crowd, "background", 429, form=form, nonce=nonce, minutes=minutes)
         response["Retry-After"] = 60 * minutes

@@ -167,7 +167,8 @@ def test_a_paused_study_gives_no_code():
     assert kim.resume().items
 
 
-def test_joining_is_limited_for_each_address():
+def test_joining_is_limited_for_each_address(settings):
+    settings.NUNCHI_URL = "http://testserver:8080"
     make_survey(crowd="joins_per_address = 2")
 
     def behind(address):

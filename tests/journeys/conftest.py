@@ -1,5 +1,6 @@
 import os
 import shutil
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -31,18 +32,38 @@ def server(nunchi):
 
 @pytest.fixture
 def visit(browser, server):
-    """Open a link in a browser of its own. A script error fails the test."""
+    """Open a link in a browser of its own.
+
+    A script error, a breach of the content security policy or a request to another host fails the
+    test. `may_reach` names an origin that the page is meant to leave for.
+    """
     contexts, errors = [], []
 
-    def open_link(link, **options):
+    def open_link(link, *, may_reach=None, **options):
         contexts.append(
-            browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | options)
+            context := browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | options)
         )
-        page = contexts[-1].new_page()
+        origins = []
+
+        def check_origin(request):
+            origin = "://".join(urlsplit(request.url)[:2])
+            if origin.startswith("http"):
+                origins.append(origin)
+                if origin not in (origins[0], may_reach):
+                    errors.append(request.url)
+
+        def check_message(message):
+            if "Content Security Policy" in message.text:
+                errors.append(message.text)
+
+        context.on("request", check_origin)
+        context.on("console", check_message)
+        page = context.new_page()
         page.on("pageerror", lambda error: errors.append(error))
         page.goto(link)
         return page
 
+    open_link.errors = errors
     yield open_link
     for context in contexts:
         context.close()

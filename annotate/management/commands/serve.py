@@ -10,7 +10,7 @@ from annotate.server import DEFAULT_PORT, Server, site_address
 
 
 class Command(NunchiCommand):
-    help = "Serve the pages and the API with gunicorn, and start a worker for background runs."
+    help = "Serve the pages and the API, and start a worker for background runs."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="by default, this machine only")

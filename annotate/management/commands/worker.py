@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotate.management.base import NunchiCommand
-from annotate.worker import work
+from annotate.worker import work_until_signalled
 
 
 class Command(NunchiCommand):
@@ -14,4 +14,4 @@ class Command(NunchiCommand):
         parser.add_argument("--parent", type=int, help=argparse.SUPPRESS)
 
     def handle(self, *, parent: int | None, **_: Any) -> None:
-        work(parent=parent)
+        work_until_signalled(parent=parent)

@@ -1,0 +1,55 @@
+"""What `nunchi check --deploy` looks at, besides Django's own checks."""
+
+from typing import Any
+
+from django.conf import settings
+from django.core import checks
+from django.core.checks.registry import registry
+from django.core.checks.security.base import check_secret_key
+from django.db import Error, connection
+
+
+def register_checks() -> None:
+    for check in (_check_address, _check_database):
+        checks.register(check, deploy=True)
+    # Nobody chooses the key, and reading it would need tables that a new database lacks.
+    registry.deployment_checks.discard(check_secret_key)
+
+
+def _check_address(**_: Any) -> list[checks.CheckMessage]:
+    if settings.NUNCHI_URL.startswith("https://"):
+        return []
+    if settings.NUNCHI_URL:
+        message = "NUNCHI_URL is not HTTPS, so links and passwords cross the network in the clear."
+    else:
+        message = "NUNCHI_URL is not set, so links lead to this machine's loopback address."
+    hint = (
+        "Put an HTTPS proxy in front, and set NUNCHI_URL to its address, such as "
+        "https://example.org/nunchi. That also settles Django's warnings. See docs/deploying.md."
+    )
+    return [checks.Warning(message, hint=hint, id="nunchi.W001")]
+
+
+def _check_database(**_: Any) -> list[checks.CheckMessage]:
+    if connection.vendor != "postgresql":
+        return []
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "SELECT current_setting('server_encoding'), current_setting('fsync'), "
+                "current_setting('synchronous_commit')"
+            )
+            encoding, *durability = cursor.fetchone()
+    except Error as error:
+        hint = "Check that PostgreSQL is running, and the host, user and password in DATABASE_URL."
+        return [checks.Error(f"Can't reach the database: {error}", hint=hint, id="nunchi.E002")]
+    found: list[checks.CheckMessage] = []
+    if encoding != "UTF8":
+        message = f"The database's encoding is {encoding}, which can't hold every language."
+        hint = "Make it with: createdb --encoding UTF8 --locale C.UTF-8 --template template0"
+        found.append(checks.Error(message, hint=hint, id="nunchi.E003"))
+    if "off" in durability:
+        message = "PostgreSQL may lose judgments that it has confirmed if it crashes."
+        hint = "Set fsync and synchronous_commit to on."
+        found.append(checks.Warning(message, hint=hint, id="nunchi.W004"))
+    return found

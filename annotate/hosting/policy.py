@@ -1,0 +1,37 @@
+"""What a browser may do with Nunchi's pages and cookies."""
+
+from collections.abc import Callable
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+
+_SOURCES = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+    "connect-src 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+_STRICT = f"{_SOURCES}; form-action 'self'"
+_FORMS_MAY_LEAVE = "nunchi.forms_may_leave"
+
+
+def let_forms_leave(request: HttpRequest) -> None:
+    """For a participant's pages, whose last form may be redirected to the panel's site.
+
+    Browsers hold every redirect to form-action, and where the panel redirects to is unknown.
+    """
+    request.META[_FORMS_MAY_LEAVE] = True
+
+
+def browser_policy(
+    get_response: Callable[[HttpRequest], HttpResponse],
+) -> Callable[[HttpRequest], HttpResponse]:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        policy = _SOURCES if _FORMS_MAY_LEAVE in request.META else _STRICT
+        response["Content-Security-Policy"] = policy
+        # Django has no setting for the path of the messages' cookie, which carries new links.
+        for cookie in response.cookies.values():
+            cookie["path"] = settings.SESSION_COOKIE_PATH
+            cookie["secure"] = settings.SESSION_COOKIE_SECURE
+        return response
+
+    return middleware
