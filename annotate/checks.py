@@ -8,6 +8,8 @@ from django.core.checks.registry import registry
 from django.core.checks.security.base import check_secret_key
 from django.db import Error, connection
 
+from annotate.hosting.outages import UNREACHABLE
+
 
 def register_checks() -> None:
     for check in (_check_address, _check_database):
@@ -41,8 +43,8 @@ def _check_database(**_: Any) -> list[checks.CheckMessage]:
             )
             encoding, *durability = cursor.fetchone()
     except Error as error:
-        hint = "Check that PostgreSQL is running, and the host, user and password in DATABASE_URL."
-        return [checks.Error(f"Can't reach the database: {error}", hint=hint, id="nunchi.E002")]
+        message = f"Can't reach the database: {error}"
+        return [checks.Error(message, hint=UNREACHABLE, id="nunchi.E002")]
     found: list[checks.CheckMessage] = []
     if encoding != "UTF8":
         message = f"The database's encoding is {encoding}, which can't hold every language."

@@ -8,9 +8,10 @@ from importlib.metadata import version
 import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
-from django.db import DatabaseError
+from django.db import DatabaseError, connection
 
 from annotate.database import prepare_database
+from annotate.hosting.outages import UNREACHABLE
 from evaluation.errors import InputError
 
 _USAGE = """\
@@ -62,7 +63,10 @@ def main() -> None:
     except DatabaseError as error:
         if "--traceback" in arguments:
             raise
-        sys.exit(f"Error from the database: {error}")
+        is_unreachable = connection.vendor == "postgresql" and connection.connection is None
+        sys.exit(
+            f"Error from the database: {str(error).strip()}" + f"\n{UNREACHABLE}" * is_unreachable
+        )
     except BrokenPipeError:
         # The reader has seen enough, as with `| head`. Python would complain again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

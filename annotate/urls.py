@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.auth.views import LogoutView
-from django.urls import URLPattern, include, path
+from django.urls import URLPattern, include, path, reverse_lazy
 from django.views.i18n import set_language
 
 from annotate.accounts import account, people
@@ -50,5 +50,6 @@ urlpatterns = [
     path("api/v1/", include("annotate.api.urls")),
     path("admin/", admin.site.urls),
 ]
+admin.site.site_url = reverse_lazy("home")
 handler400 = "annotate.hosting.failures.bad_request"
 handler500 = "annotate.hosting.failures.server_error"

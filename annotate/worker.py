@@ -13,7 +13,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from django.db import Error, connections
+from django.db import DatabaseError, connections
 from django_tasks_db.models import DBTaskResult
 
 MOST_TASKS = 8
@@ -66,7 +66,7 @@ def work(*, until: Callable[[], bool]) -> None:
 def _is_task_waiting() -> bool:
     try:
         return DBTaskResult.objects.ready().exists()
-    except Error:
+    except DatabaseError:
         # The database may be restarting. A new connection is made at the next look.
         connections.close_all()
         return False

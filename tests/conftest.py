@@ -73,8 +73,8 @@ class Commands:
         assert (process.returncode, "Traceback" in err) == (status, False), err
         return subprocess.CompletedProcess(arguments, status, out, err)
 
-    def serve(self, port=0):
-        process = self.start("serve", "--port", port)
+    def serve(self, port=0, **env):
+        process = self.start("serve", "--port", port, **env)
         assert "Serving at" in process.stderr.readline()
         return process
 

@@ -8,7 +8,7 @@ from annotate.hosting.outages import find_outage
 
 _SECRETS = re.compile(
     # In an address, but not in the path of one of the desk's source files.
-    r"(?:(?<=/link/)|(?<=/welcome/)|(?<=/join/)|(?<=/desk/))(?!\w+\.py\b|desk/)[\w%-]+"
+    r"(?:(?<=/link/)|(?<=/welcome/)|(?<=/join/)|(?<=/desk/))(?!\w+\.py\b)[\w%-]+"
     # A query, which may hold a panel's id of a participant.
     r"|(?<=\S\?)[^\s'\"]+"
     r"|(?<=Bearer )[^\s'\"]+"

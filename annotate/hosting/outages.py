@@ -11,6 +11,8 @@ _SQLITE = {
 #: failed I/O, and the code of a standby's refusal to write.
 _POSTGRESQL = ("08", "40", "53", "57", "58", "25006")
 
+UNREACHABLE = "Check that PostgreSQL is running, and the host, user and password in DATABASE_URL."
+
 
 def find_outage(error: BaseException | None) -> BaseException | None:
     """Django wraps a driver's error, and may raise another while it handles that."""

@@ -2,7 +2,6 @@
 
 import os
 import signal
-import time
 from collections import Counter
 from datetime import timedelta
 
@@ -16,14 +15,8 @@ from evaluation.generation.missing import find_missing
 from evaluation.models import Answer, Call, GenerationRun, Study, Unit
 from evaluation.models.runs import LONGEST_SILENCE
 from tests.support.endpoint import completion, hold_calls_after
+from tests.support.sites import until
 from tests.support.studies import design, load
-
-
-def until(holds):
-    deadline = time.monotonic() + 90
-    while not holds():
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
 
 
 def reaches(lead, state):

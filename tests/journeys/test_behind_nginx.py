@@ -8,6 +8,7 @@ import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
+from annotate.accounts.passwords import password_link
 from annotate.accounts.tokens import issue_token
 from annotate.sample import sample_study
 from evaluation.models import Assessor
@@ -15,6 +16,7 @@ from tests.support.browser import current_answer, saved, values
 from tests.support.crowd import form_values, make_survey, public_path
 from tests.support.desk import link_for
 from tests.support.nginx import Nginx
+from tests.support.sites import set_password
 from tests.support.studies import design, export, make_study
 from tests.support.workbench import PASSWORD, make_user
 
@@ -182,10 +184,7 @@ def test_no_address_on_any_page_leaves_the_sub_path(server, nginx):
     root = make_user("root", admin=True)
     design("", slug="empty")
     with nginx.client(follow_redirects=False) as client:
-        client.get("/sign-in/")
-        form = {"username": "root", "password": PASSWORD}
-        form["csrfmiddlewaretoken"] = client.cookies["nunchi_csrf"]
-        assert client.post("/sign-in/", data=form, headers={"Origin": nginx.origin}).is_redirect
+        set_password(client, password_link(root))
         client.headers["Authorization"] = f"Bearer {issue_token(root, 'crawl')}"
         waiting = [nginx.url, f"{nginx.url}/admin/", link_for("kim", slug=study.slug)]
         shapes = set()

@@ -5,7 +5,7 @@ import hashlib
 import openpyxl
 from playwright.sync_api import expect
 
-from tests.support.browser import current_texts
+from tests.support.browser import CURRENT, current_texts
 from tests.support.endpoint import completion
 
 UNITS = (
@@ -96,11 +96,10 @@ def test_a_lead_goes_from_a_file_to_scores_in_the_browser(
     for box, keys in zip(page.locator(".link input").all(), ("52", "41"), strict=True):
         desk, seen = visit(box.input_value()), []
         for _ in range(4):
-            desk.wait_for_function(
-                "seen => !seen.includes(document.querySelector('[aria-current=true] .prose')"
-                "?.innerText ?? seen[0])",
-                arg=["", *seen],
-            )
+            current = desk.locator(f"{CURRENT} .prose").first
+            expect(current).to_be_visible()
+            for text in seen:
+                expect(current).not_to_have_text(text)
             seen += current_texts(desk)
             desk.keyboard.press(keys[seen[-1].startswith("붙임")])
         expect(desk.locator("h1")).to_have_text("You are finished. Thank you!")
