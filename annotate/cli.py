@@ -7,7 +7,7 @@ from importlib.metadata import version
 
 import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
+from django.core.management import execute_from_command_line, get_commands
 from django.db import DatabaseError, connection
 
 from annotate.database import prepare_database
@@ -22,7 +22,9 @@ usage: nunchi COMMAND [--help]
   demo                    Serve a sample study
   configure STUDY FILE    Apply a study file
   load STUDY TABLE FILE   Load units, answers, ratings, another table or a bundle
-  remove STUDY KIND NAME  Take back a unit, system, setup or criterion
+  remove STUDY KIND NAME  Take back a unit, a system, a setup or another part of a study
+  draft STUDY             Have a model draft units from the sources
+  review STUDY            Show where the review of drafts stands, or send units to it
   grid STUDY              Add setups with 0, 1 and 4 examples, with and without reasoning
   generate STUDY          Fill in missing answers from LLM endpoints
   read STUDY              Read the choices again, and ask a model about the undecided ones
@@ -31,13 +33,21 @@ usage: nunchi COMMAND [--help]
   worker                  Carry out background runs; `serve` starts one
   report STUDY            Show the results, or write the report, its plots or the bundle
   export STUDY TABLE      Write a table as CSV, XLSX, JSON, LaTeX or Markdown
+  backup FILE             Write all studies and accounts to one file
+  restore FILE            Bring a backup back, into SQLite or PostgreSQL
+  migrate                 Update the database after an upgrade
 
 Django's commands work too, such as loaddata and createsuperuser. `nunchi help` lists them."""
 
-_NEED_TABLES = {
-    *("demo", "serve", "configure", "load", "remove", "generate", "invite", "report", "export"),
-    *("worker", "grid", "read"),
-    *("loaddata", "dumpdata", "createsuperuser", "changepassword", "runserver", "shell"),
+# Every other command gets a database that fits this version, so a new one can't be forgotten.
+_LEAVE_THE_DATABASE = {
+    # These check it themselves, and take an older one as it is.
+    *("backup", "restore", "migrate"),
+    # These are for finding out what is wrong with it.
+    *("check", "dbshell", "diffsettings", "showmigrations", "sqlmigrate"),
+    # These work on the source alone.
+    *("makemigrations", "optimizemigration", "squashmigrations", "spectacular"),
+    *("makemessages", "compilemessages", "collectstatic", "findstatic"),
 }
 
 
@@ -53,9 +63,11 @@ def main() -> None:
         print(version("nunchi"))
         return
     try:
-        if arguments[0] in _NEED_TABLES and not {"--help", "-h"} & set(arguments):
+        command = arguments[0]
+        if command not in _LEAVE_THE_DATABASE and not {"--help", "-h"} & set(arguments):
             django.setup()
-            prepare_database()
+            if command in get_commands():
+                prepare_database()
         execute_from_command_line(sys.argv)
         sys.stdout.flush()
     except (InputError, ImproperlyConfigured) as error:

@@ -1,20 +1,33 @@
-from django.conf import settings
+"""Whether the database fits this version. Every command asks first, so the usual case is cheap."""
+
+from pathlib import Path
+
+from django.apps import apps
 from django.core.management import call_command
 from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
 
-from evaluation.errors import InputError
+#: Each is an app's label and a migration's name.
+Migrations = set[tuple[str, str]]
 
 
 def prepare_database() -> None:
-    """Create or update the tables. A PostgreSQL that holds data is only migrated on request."""
-    with FileLock(settings.NUNCHI_HOME / "migrate.lock"):
-        executor = MigrationExecutor(connection)
-        if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            return
-        if connection.vendor != "sqlite" and executor.loader.applied_migrations:
-            raise InputError(
-                "The database is from an older Nunchi. Back it up, then: nunchi migrate"
-            )
-        call_command("migrate", verbosity=0, interactive=False)
+    """Create or update the tables. A PostgreSQL that has tables is only migrated on request."""
+    if applied_migrations() != _migration_files():
+        call_command("migrate", verbosity=0, interactive=False, unasked=True)
+
+
+def applied_migrations() -> Migrations:
+    if "django_migrations" not in connection.introspection.table_names():
+        return set()
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT app, name FROM django_migrations")
+        return set(cursor.fetchall())
+
+
+def _migration_files() -> Migrations:
+    """By their names alone, because importing them would slow every command's start."""
+    return {
+        (app.label, file.stem)
+        for app in apps.get_app_configs()
+        for file in Path(app.path, "migrations").glob("[!_~.]*.py")
+    }

@@ -17,15 +17,19 @@ def insert_rows(
         field.get_db_prep_save(shared.get(field.name, field.get_default()), connection)
         for field in others
     )
-    quote = connection.ops.quote_name
-    names = [quote(str(field.column)) for field in (*map(fields.__getitem__, columns), *others)]
-    target = f"{quote(model._meta.db_table)} ({', '.join(names)})"
+    names = [str(field.column) for field in (*map(fields.__getitem__, columns), *others)]
     prepare = [_preparer(fields[name]) for name in columns]
     if any(prepare):
         rows = (
             [v if p is None else p(v) for p, v in zip(prepare, row, strict=True)] for row in rows
         )
-    whole: Any = ((*row, *constants) for row in rows)
+    insert_values(model, names, ((*row, *constants) for row in rows))
+
+
+def insert_values(model: type[Model], names: Sequence[str], whole: Iterable[Any]) -> None:
+    """Rows hold a value for each of these columns of the table, as the database takes it."""
+    quote = connection.ops.quote_name
+    target = f"{quote(model._meta.db_table)} ({', '.join(map(quote, names))})"
     with connection.cursor() as cursor, connection.wrap_database_errors:
         if connection.vendor == "postgresql":
             with cursor.copy(f"COPY {target} FROM STDIN") as copy:

@@ -1,0 +1,19 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from annotate.backups.writing import back_up
+from annotate.management.base import NunchiCommand
+from evaluation.text import counted
+
+
+class Command(NunchiCommand):
+    help = "Write all studies and accounts to one file. People can go on rating meanwhile."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path, help="such as nunchi.zip; replaces an older backup")
+
+    def handle(self, *, file: Path, **_: Any) -> None:
+        manifest = back_up(file)
+        self.say(f"Wrote {counted(manifest.rows, 'row')} to {file}")

@@ -1,0 +1,75 @@
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from django.core.management.commands import migrate
+from django.db import connection
+from django.utils import timezone
+
+from annotate.management.base import PlainErrors
+from annotate.private_files import whole_file
+from annotate.schema import History, after_step, all_or_nothing, schema_lock
+from evaluation.errors import InputError
+
+
+class Command(PlainErrors, migrate.Command):
+    """Django's own, but one at a time, all or nothing, and with a copy of a SQLite file first."""
+
+    # The checks would import every page, and a first command would start a second later.
+    requires_system_checks: list[str] = []
+    stealth_options = ("unasked",)
+
+    def handle(self, *args: Any, unasked: bool = False, **options: Any) -> None:
+        history = History()
+        self._copy: Path | None = None
+        with schema_lock():
+            applied = history.of_database()
+            # Another process may have done the work while this one waited.
+            if unasked and history.is_current(applied):
+                return
+            if unasked and applied and connection.vendor != "sqlite":
+                raise InputError(
+                    "The database is from an older Nunchi. Stop the servers and workers, run "
+                    "`nunchi backup FILE`, and then `nunchi migrate`."
+                )
+            self._needs_copy = bool(applied) and connection.vendor == "sqlite"
+            with all_or_nothing():
+                try:
+                    super().handle(*args, **options)
+                except BaseException:
+                    # All is rolled back, and a service that keeps retrying would fill the disk.
+                    if self._copy:
+                        self._copy.unlink()
+                    raise
+        if self._copy:
+            self.stderr.write(f"Migrated the database. A copy from before is {self._copy}", str)
+
+    def migration_progress_callback(
+        self, action: str, migration: Any = None, fake: bool = False
+    ) -> None:
+        if action.endswith("apply_start") and self._needs_copy and not self._copy:
+            self._copy = _copy_sqlite()
+        after_step(action)
+        super().migration_progress_callback(action, migration, fake)
+
+
+def _copy_sqlite() -> Path:
+    """Through SQLite itself, because the latest commits may be only in the write-ahead log."""
+    database = Path(connection.settings_dict["NAME"])
+    copy = database.with_stem(f"before-migration-{timezone.now():%Y%m%d-%H%M%S-%f}")
+    try:
+        with (
+            whole_file(copy) as partial,
+            closing(sqlite3.connect(database)) as source,
+            closing(sqlite3.connect(partial)) as target,
+        ):
+            target.execute("PRAGMA journal_mode=OFF")
+            source.backup(target)
+    except (OSError, sqlite3.Error) as error:
+        cause = getattr(error, "strerror", error)
+        raise InputError(
+            f"The database needs a migration, but it can't be copied to {copy} first: {cause}. "
+            "Nothing was changed."
+        ) from None
+    return copy
