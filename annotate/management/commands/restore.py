@@ -24,4 +24,4 @@ class Command(NunchiCommand):
         if dry_run:
             self.say(f"{file} is whole, and holds {held}. Nothing was changed.")
         else:
-            self.say(f"Restored {held}. Restart any server or worker that uses this database.")
+            self.say(f"Restored {held}.")

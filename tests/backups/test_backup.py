@@ -1,0 +1,118 @@
+"""Writing a backup."""
+
+import io
+import os
+import resource
+import signal
+import stat
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import pytest
+from django.core.management import call_command
+from django.db import connection
+
+from annotate.backups.restoring import check_backup
+from annotate.backups.writing import back_up
+from evaluation.errors import InputError
+from evaluation.models import Rating, Study, Upload
+from tests.support.backups import rows_in
+from tests.support.desk import Visitor
+from tests.support.studies import ROOT, make_study
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+@pytest.fixture
+def path(tmp_path):
+    (tmp_path / "backups").mkdir()
+    return tmp_path / "backups" / "nunchi.zip"
+
+
+@contextmanager
+def before_each_table(action):
+    def run(execute, sql, *rest):
+        if 'FROM "evaluation_' in sql:
+            action()
+        return execute(sql, *rest)
+
+    with connection.execute_wrapper(run):
+        yield
+
+
+def test_it_holds_every_table_and_only_its_owner_can_read_it(path):
+    make_study()
+    call_command("backup", path, stderr=(said := io.StringIO()))
+    tables = rows_in(path)
+    assert {*tables, "django_migrations"} == set(connection.introspection.table_names())
+    assert said.getvalue() == f"Wrote {sum(map(len, tables.values())):,} rows to {path}\n"
+    assert (stat.S_IMODE(path.stat().st_mode), list(path.parent.iterdir())) == (0o600, [path])
+
+
+def test_it_is_one_moment_and_holds_no_assessor_up(path):
+    make_study(units=20)
+    people = [Visitor(name).finish_unit() for name in ("kim", "lee", "park")]
+    back_up(path)
+    before, turns = rows_in(path), []
+
+    def rate():
+        try:
+            people[len(turns) % 3].finish_unit()
+        finally:
+            connection.close()
+
+    # The backup stands still until each save is through, so a save that waited would never end.
+    with (
+        ThreadPoolExecutor(1) as pool,
+        before_each_table(lambda: turns.append(pool.submit(rate).result(100))),
+    ):
+        back_up(path)
+    assert len(turns) > 30
+    assert Rating.objects.count() == len(before["evaluation_rating"]) + 2 * len(turns)
+    assert rows_in(path) == before
+
+
+def test_a_disk_that_fills_up_leaves_the_earlier_backup(nunchi, path):
+    make_study()
+    back_up(path)
+    earlier = path.read_bytes()
+    Upload.objects.create(study=Study.objects.get(), compressed=os.urandom(2**20))
+    done = subprocess.run(
+        [sys.executable, ROOT / "manage.py", "backup", path],
+        env=nunchi.env,
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2**19, 2**19)),
+    )
+    assert (done.returncode, done.stderr) == (1, f"Error: Can't write {path}: File too large.\n")
+    assert (path.read_bytes(), list(path.parent.iterdir())) == (earlier, [path])
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_backup_leaves_nothing(path, number):
+    with (
+        pytest.raises((KeyboardInterrupt, SystemExit)),
+        before_each_table(lambda: signal.raise_signal(number)),
+    ):
+        back_up(path)
+    assert list(path.parent.iterdir()) == []
+    assert back_up(path) == check_backup(path)
+
+
+def test_it_replaces_nothing_but_a_backup(path):
+    path.write_text("a thesis")
+    for target in (path, path.parent):
+        with pytest.raises(InputError, match="exists and is not a backup"):
+            back_up(target)
+    assert path.read_text() == "a thesis"
+    with pytest.raises(InputError, match=r"Can't write .*: No such file"):
+        back_up(path.parent / "missing" / "nunchi.zip")
+
+
+def test_a_job_with_the_wrong_variables_keeps_the_good_backup(nunchi, elsewhere, path):
+    back_up(path)
+    earlier = path.read_bytes()
+    assert "nothing to back up" in nunchi("backup", path, status=1, **elsewhere).stderr
+    assert path.read_bytes() == earlier

@@ -1,0 +1,92 @@
+"""An installation with rows in every table, made as people would make it."""
+
+import io
+import json
+
+from django.contrib.admin.models import ADDITION, LogEntry
+from django.contrib.auth.models import Group, Permission
+from django.core.management import call_command
+from django.test import Client
+
+from annotate.accounts.passwords import password_link
+from annotate.accounts.tokens import issue_token
+from annotate.exports import TABLES, read_table
+from annotate.sample import SLUG, SURVEY, sample_study
+from evaluation.generation.background import start_run
+from evaluation.judging.settling import settle
+from evaluation.loading.uploads import keep_upload
+from evaluation.models import Study
+from evaluation.reports.export import RESULTS, result_table
+from evaluation.reports.results import Results
+from evaluation.tables.writing import write_file
+from tests.support.crowd import Joiner
+from tests.support.desk import Visitor
+from tests.support.endpoint import Endpoint, completion
+from tests.support.studies import design, load
+from tests.support.workbench import PASSWORD, Browser, make_user
+
+ODD_TEXT = "눈치 \U0001f600 \"q\" 'q' \\N \\. %s\ta\r\nb\u2028\x85\x1a\ufeff\u202e e\u0301 \uf900"
+
+
+def fill_every_table():
+    """Returns the credentials, of which the database holds only hashes."""
+    sample = sample_study(SLUG)
+    sample_study(SURVEY)
+    Joiner("panel-1").finish_unit()
+    kim = Visitor("김 선생", slug=SLUG)
+    kim.save({kim.fields[0]: 2, kim.comments[0]: ODD_TEXT}, seconds=1 / 3)
+    kim.save({kim.fields[0]: 5, kim.fields[1]: "cannot_judge", "flag": "A typo"})
+    kim.finish_unit()
+    answer, criterion = sample.units.earliest("id").answers.earliest("id"), sample.criteria.get()
+    settle(answers=[answer.pk], criterion=criterion, value=4, comment="", lead="mina")
+    answer.error_tags.create(name="직역")
+    _generate_and_draft()
+
+    admin, lead = make_user("root", admin=True), make_user("mina", SLUG)
+    group = Group.objects.create(name="readers")
+    LogEntry.objects.log_actions(admin.pk, [group], ADDITION)
+    permission = Permission.objects.get(codename="view_unit")
+    group.permissions.add(permission)
+    lead.groups.add(group)
+    lead.user_permissions.add(permission)
+    password_link(lead)
+    Client().login(username="nobody", password="mistyped")
+    return {"link": kim.link, "password": PASSWORD, "token": issue_token(lead, "script")}
+
+
+def _generate_and_draft():
+    with Endpoint() as endpoint:
+        url = f'base_url = "{endpoint.url}"'
+        design(
+            f"[systems.a]\n{url}\nparameters = {{ top_p = 0.5, logit_bias = {{ 13 = -1.0 }} }}\n"
+            "[systems.b]\n[setups.open]\ntemperature = 0.7\nmax_tokens = 64\n"
+            f'[pairwise]\nsystems = ["a", "b"]\n[reader]\nmodel = "r"\n{url}\n'
+            f'[drafting]\nmodel = "writer"\n{url}\n'
+        )
+        units = [{"id": n, "question": ODD_TEXT, "topic": "인사", "by": "x"} for n in (1, 2)]
+        load("units", units)
+        load("sources", "id,keyword,text\n1,고양이,Cats sleep.")
+        replies = {1: completion(ODD_TEXT), 2: (400, {"error": {"message": "too long"}})}
+        endpoint.reply = lambda call: replies.get(call.number, completion('["Cats are best."]'))
+        study = Study.objects.get(slug="s")
+        start_run(study, concurrency=1, by="mina")
+        call_command("db_worker", "--batch", "--no-startup-delay", "--no-reload", verbosity=0)
+        call_command("draft", "s", stdout=io.StringIO(), stderr=io.StringIO())
+    load("answers", [{"unit": 1, "system": "b", "text": ""}])
+    load("distributions", "unit,share_1,share_2,share_3,share_4,share_5\n1,.1,.2,.3,.2,.2")
+    keep_upload(study, table="units", name="all bytes.bin", data=bytes(range(256)))
+    lee = Visitor("lee").finish_unit()
+    lee.get(f"{lee.desk}compare/").finish_unit(lambda *pair: "left")
+    Browser().get(lee.link).get(f"{lee.desk}review/").press("Accept", question="Cats are good.")
+
+
+def exports(names=TABLES, format="csv"):
+    """These tables of every study, by `study/table`. It adds nothing to their logs."""
+    found = {}
+    for study in Study.objects.order_by("slug"):
+        results = Results(study)
+        for name in names:
+            table = result_table(results, name) if name in RESULTS else read_table(study, name)
+            text = b"".join(write_file(table, format)).decode()
+            found[f"{study.slug}/{name}"] = json.loads(text) if format == "json" else text
+    return found
