@@ -16,12 +16,15 @@ from pathlib import Path
 from django.db import DatabaseError, connections
 from django_tasks_db.models import DBTaskResult
 
+from evaluation.generation.reviving import Reviver
+
 MOST_TASKS = 8
 _ONE_TASK = ("--batch", "--max-tasks=1", "--no-startup-delay", "--verbosity=0")
 _LOOK_EVERY = 0.5
 _START_SECONDS = 4
 #: How long the calls in flight get to arrive after a shutdown.
 _LAST_SECONDS = 10
+_reviver = Reviver()
 
 
 def start_command(*arguments: str) -> subprocess.Popen[bytes]:
@@ -65,7 +68,9 @@ def work(*, until: Callable[[], bool]) -> None:
 
 def _is_task_waiting() -> bool:
     try:
-        return DBTaskResult.objects.ready().exists()
+        if not (is_waiting := DBTaskResult.objects.ready().exists()):
+            _reviver.look()
+        return bool(is_waiting)
     except DatabaseError:
         # The database may be restarting. A new connection is made at the next look.
         connections.close_all()

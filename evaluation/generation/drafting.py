@@ -68,10 +68,10 @@ class DraftingRun:
                 for result in arrived:
                     self._record(*result)
                 calls = [] if client.stopped.is_set() else self._claim()
+                on_progress(self._tally.settled)
             for call in calls:
                 # A daemon, so that an abandoned run doesn't keep the process waiting.
                 threading.Thread(target=self._ask, args=(client, call), daemon=True).start()
-            on_progress(self._tally.settled)
             if not self._in_flight and (client.stopped.is_set() or not self._waiting):
                 break
             try:

@@ -43,7 +43,7 @@ class ReadingRun:
         self._tally, self._model = self.tallies[reader.model], reader.model
         self._answers, self._concurrency = answers, concurrency
         self._language = translation.get_language()
-        self._study_language = reader.study.language
+        self._study = reader.study
         self._client: Client | None = None
         try:
             self._client = Client(reader.endpoint)
@@ -63,11 +63,13 @@ class ReadingRun:
             while flying or (waiting and not client.stopped.is_set()):
                 while waiting and len(flying) < self._concurrency and not client.stopped.is_set():
                     answer = waiting.pop()
-                    options = offered(answer, self._study_language)
+                    options = offered(answer, self._study.language)
                     flying[pool.submit(self._ask, client, answer.text, options)] = answer
-                for future in wait(flying, _TICK, FIRST_COMPLETED).done:
-                    self._record(flying.pop(future), future)
-                on_progress(self._tally.settled)
+                arrived = wait(flying, _TICK, FIRST_COMPLETED).done
+                with self._study.locked():
+                    for future in arrived:
+                        self._record(flying.pop(future), future)
+                    on_progress(self._tally.settled)
         self._tally.not_tried = len(waiting)
         client.close()
 
@@ -84,7 +86,7 @@ class ReadingRun:
             tally.outage_streak = 0
             tally.prompt_tokens += reply.prompt_tokens or 0
             tally.completion_tokens += reply.completion_tokens or 0
-            outcome = _outcome(reply.text, offered(answer, self._study_language))
+            outcome = _outcome(reply.text, offered(answer, self._study.language))
         except CallError as error:
             tally.failures[str(error)] += 1
             tally.outage_streak += error.outage

@@ -76,10 +76,10 @@ class Run:
                 for result in arrived:
                     self._record(*result)
                 claimed = self._claim()
+                on_progress(sum(tally.settled for tally in self.tallies.values()))
             for request in claimed:
                 # A daemon, so that an abandoned run doesn't keep the process waiting.
                 threading.Thread(target=self._call, args=(request,), daemon=True).start()
-            on_progress(sum(tally.settled for tally in self.tallies.values()))
             if not (self._in_flight or self._waiting or self._held):
                 break
             arrived = self._await_results()

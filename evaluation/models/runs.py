@@ -36,10 +36,16 @@ class GenerationRun(models.Model):
     #: The calls that the lead agreed to. The run never asks for more answers than this.
     total = models.PositiveIntegerField()
     by = models.CharField(max_length=NAME_LENGTH)
+    #: The causes of failures are worded in the language of whoever started the run.
+    language = models.CharField(max_length=35, default="en")
     created_at = models.DateTimeField(default=timezone.now)
 
     last_state = models.CharField(max_length=12, choices=State, default=State.QUEUED)
     heard_at = models.DateTimeField(default=timezone.now)
+    #: Rises when the run is queued again, so that a process which was only held up lets go of it.
+    attempt = models.PositiveIntegerField(default=0)
+    #: How often it has been queued again since it last stored anything.
+    fruitless = models.PositiveSmallIntegerField(default=0)
     #: The calls that have come to an end, well or badly.
     settled = models.PositiveIntegerField(default=0)
     #: For each system: its name, and the fields of a `generation.run.Tally`.

@@ -1,0 +1,59 @@
+"""Queueing a run again when the process that had it has gone."""
+
+import time
+from datetime import datetime, timedelta
+
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from evaluation.generation.background import carry_out
+from evaluation.generation.claims import LEASE
+from evaluation.models import GenerationRun
+
+#: A long load holds the lock, so that a live run can't report. It gets this long to catch up.
+GRACE_SECONDS = 3
+#: After this, as when an old backup is restored, nobody expects a run to start spending again.
+OLDEST = timedelta(hours=1)
+#: A run that kills its process each time must not pay for the same calls for ever.
+MOST_FRUITLESS = 5
+
+State = GenerationRun.State
+
+
+def _silent() -> QuerySet[GenerationRun]:
+    now = timezone.now()
+    same = {name: OuterRef(name) for name in ("study", "systems", "setups", "reads", "drafts")}
+    resumed_by_hand = GenerationRun.objects.filter(id__gt=OuterRef("id"), **same)
+    return GenerationRun.objects.filter(
+        ~Exists(resumed_by_hand),
+        last_state__in=(State.QUEUED, State.RUNNING, State.INTERRUPTED),
+        heard_at__range=(now - OLDEST, now - LEASE),
+    )
+
+
+class Reviver:
+    def __init__(self) -> None:
+        #: When each silence was first seen with the lock free, by its run and start.
+        self._noticed: dict[tuple[int, datetime], float] = {}
+
+    def look(self) -> None:
+        """Call this only while no task waits, so that a queued run is one whose task was lost."""
+        earlier, self._noticed = self._noticed, {}
+        for run in _silent().filter(fruitless__lte=MOST_FRUITLESS).select_related("study"):
+            with run.study.locked():
+                stored = _silent().filter(pk=run.pk, heard_at=run.heard_at)
+                key, now = (run.pk, run.heard_at), time.monotonic()
+                if now - self._noticed.setdefault(key, earlier.get(key, now)) >= GRACE_SECONDS:
+                    _revive(run, stored)
+
+
+def _revive(run: GenerationRun, stored: QuerySet[GenerationRun]) -> None:
+    again = run.fruitless < MOST_FRUITLESS
+    changed = stored.update(
+        last_state=State.QUEUED if again else State.INTERRUPTED,
+        heard_at=timezone.now(),
+        attempt=run.attempt + 1,
+        fruitless=run.fruitless + 1,
+    )
+    if changed and again:
+        carry_out.enqueue(run.pk)
