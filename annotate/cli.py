@@ -83,5 +83,11 @@ def main() -> None:
         # The reader has seen enough, as with `| head`. Python would complain again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(141)
+    except OSError as error:
+        # As when standard output, or the folder for temporary files, is on a full disk.
+        if "--traceback" in arguments:
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(f"Error: {error}")
     except KeyboardInterrupt:
         sys.exit(130)

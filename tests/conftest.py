@@ -55,9 +55,9 @@ class Commands:
         self.env = env
         self.started = []
 
-    def start(self, *arguments, **env):
+    def start(self, *arguments, under=(), **env):
         process = subprocess.Popen(
-            [sys.executable, ROOT / "manage.py", *map(str, arguments)],
+            [*under, sys.executable, ROOT / "manage.py", *map(str, arguments)],
             env=self.env | env,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

@@ -2,6 +2,9 @@
 
 import argparse
 import io
+import os
+import secrets
+import shutil
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -86,10 +89,31 @@ def read_file(path: Path) -> bytes:
 
 def write_output(path: Path, pieces: Iterable[bytes]) -> None:
     try:
-        with path.open("wb") as file:
-            file.writelines(pieces)
+        if path.exists() and not path.is_file():
+            # A device or a pipe, such as /dev/stdout.
+            with path.open("wb") as file:
+                file.writelines(pieces)
+        else:
+            _replace(Path(os.path.realpath(path)), pieces)
     except OSError as error:
         raise InputError(f"Can't write {printable(str(path))}: {error.strerror}.") from None
+
+
+def _replace(path: Path, pieces: Iterable[bytes]) -> None:
+    """An earlier file stays as it is until the whole of the new one is on the disk."""
+    partial = path.with_name(f".nunchi-{secrets.token_hex(8)}.partial")
+    try:
+        with partial.open("xb") as file:
+            if path.exists():
+                # Renaming would take no notice of a file that is private, or read-only.
+                path.open("ab").close()
+                shutil.copymode(path, partial)
+            file.writelines(pieces)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def number_from(low: int, high: int) -> Callable[[str], int]:

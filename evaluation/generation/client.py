@@ -91,12 +91,13 @@ class Client:
         except openai.APIStatusError as error:
             wait = error.response.headers.get("Retry-After", "")
             seconds = float(wait) if re.fullmatch(r"[0-9]+(\.[0-9]+)?", wait) else 0
-            raise read_error(error.status_code, error.response.text, wait=seconds) from None
+            body = _text(error.response.content, error.response.encoding)
+            raise read_error(error.status_code, body, wait=seconds) from None
         except openai.APIError as error:
             cause = _("no reply from %(address)s (%(cause)s)")
             cause %= {"address": self._address, "cause": error.__cause__ or error}
             raise CallError(cause, Remedy.RETRY, outage=True) from None
-        return read_reply(response.text)
+        return read_reply(_text(response.content, response.http_response.encoding))
 
     def _hide_key(self, text: str) -> str:
         # Local servers are given placeholders such as "x", which must not be cut out of answers.
@@ -108,6 +109,14 @@ def try_endpoint(endpoint: Endpoint, model: str) -> tuple[Reply, float]:
     with closing(Client(endpoint, patient=False)) as client:
         messages = [{"role": "user", "content": "Reply with one word: OK"}]
         return client.ask(messages=messages, parameters={"model": model})
+
+
+def _text(body: bytes, encoding: str | None) -> str:
+    try:
+        return body.decode(encoding or "utf-8")
+    except (ValueError, LookupError):
+        # A gateway may declare any charset, but JSON is UTF-8.
+        return body.decode(errors="replace")
 
 
 def _read_key(variable: str) -> str:

@@ -8,11 +8,11 @@ import json
 from collections.abc import Iterator
 from typing import IO, Any
 
-from django.core.exceptions import FieldDoesNotExist, ValidationError
+from django.core.exceptions import FieldDoesNotExist, ObjectDoesNotExist, ValidationError
 from django.core.serializers import python
 from django.core.serializers.base import DeserializationError, DeserializedObject
 from django.core.serializers.json import Serializer
-from django.db.models import Model
+from django.db.models import IntegerField, Model
 
 from evaluation.errors import InputError
 from evaluation.loading.reviewed import keep_review
@@ -24,12 +24,18 @@ from evaluation.text import clean_name, clean_text, quoted
 
 __all__ = ["Deserializer", "Serializer"]
 
+# Django passes on whatever a value of the wrong kind raises in a field or a natural key.
+_BAD_ENTRY = (
+    *(DeserializationError, FieldDoesNotExist, ObjectDoesNotExist),
+    *(ValueError, TypeError, OverflowError),
+)
+
 
 def Deserializer(source: IO[Any] | bytes | str, **options: Any) -> Iterator[DeserializedObject]:
     data = source if isinstance(source, bytes | str) else source.read()
     try:
         entries = json.loads(data if isinstance(data, str) else decode(data, hint="Save as UTF-8"))
-    except (ValueError, InputError) as error:
+    except (ValueError, RecursionError, InputError) as error:
         raise DeserializationError(f"not valid JSON: {error}") from None
     if not isinstance(entries, list):
         raise DeserializationError("a fixture is a list of objects")
@@ -47,7 +53,7 @@ def Deserializer(source: IO[Any] | bytes | str, **options: Any) -> Iterator[Dese
             field, messages = next(iter(error.message_dict.items()))
             at = "" if field == "__all__" else f", field {quoted(field)}"
             raise DeserializationError(f"entry {number}{at}: {messages[0]}") from None
-        except (DeserializationError, FieldDoesNotExist, ValueError) as error:
+        except _BAD_ENTRY as error:
             raise DeserializationError(f"entry {number}: {error}") from None
 
 
@@ -71,6 +77,7 @@ def _read(entry: Any, options: dict[str, Any]) -> Iterator[DeserializedObject]:
 
     for loaded in python.Deserializer([entry], **options):
         row = loaded.object
+        _check_numbers(row)
         _keep_what_is_left_out(row, given=fields)
         guard.check_identity(row)
         if isinstance(row, Study | Unit | Criterion):
@@ -80,6 +87,16 @@ def _read(entry: Any, options: dict[str, Any]) -> Iterator[DeserializedObject]:
             row.full_clean()
         guard.check_change(row)
         yield loaded
+
+
+def _check_numbers(row: Model) -> None:
+    """Each must fit its column, even in a model that is otherwise taken as it is."""
+    for field in row._meta.concrete_fields:
+        if isinstance(column := getattr(field, "target_field", field), IntegerField):
+            try:
+                column.run_validators(getattr(row, field.attname))
+            except ValidationError as error:
+                raise ValidationError({field.name: error.messages}) from None
 
 
 def _check_study(study: object) -> None:

@@ -4,25 +4,24 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('evaluation', '0001_initial'),
+        ("evaluation", "0001_initial"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='generationrun',
-            name='attempt',
+            model_name="generationrun",
+            name="attempt",
             field=models.PositiveIntegerField(default=0),
         ),
         migrations.AddField(
-            model_name='generationrun',
-            name='fruitless',
+            model_name="generationrun",
+            name="fruitless",
             field=models.PositiveSmallIntegerField(default=0),
         ),
         migrations.AddField(
-            model_name='generationrun',
-            name='language',
-            field=models.CharField(default='en', max_length=35),
+            model_name="generationrun",
+            name="language",
+            field=models.CharField(default="en", max_length=35),
         ),
     ]

@@ -2,6 +2,7 @@
 
 import io
 import re
+import traceback
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -9,6 +10,7 @@ from tempfile import TemporaryDirectory
 from textwrap import wrap
 
 from xlsxwriter import Workbook
+from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.worksheet import Worksheet
 
 from evaluation.errors import InputError
@@ -59,11 +61,18 @@ def write_sheets(about: Sequence[str], tables: Mapping[str, Table]) -> bytes:
 
 @contextmanager
 def _book(file: io.BytesIO) -> Iterator[Workbook]:
-    with (
-        TemporaryDirectory() as scratch,
-        Workbook(file, {"constant_memory": True, "tmpdir": scratch}) as book,
-    ):
-        yield book
+    try:
+        with (
+            TemporaryDirectory() as scratch,
+            Workbook(file, {"constant_memory": True, "tmpdir": scratch}) as book,
+        ):
+            yield book
+    except FileCreateError as error:
+        # XlsxWriter wraps the OSError of a full disk, which is what callers know.
+        cause = error.args[0]
+        # It also leaves its archive open, which would complain if `file` were closed before it.
+        traceback.clear_frames(cause.__traceback__)
+        raise cause from None
 
 
 def _write_about(book: Workbook, paragraphs: Sequence[str]) -> None:

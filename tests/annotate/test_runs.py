@@ -70,7 +70,7 @@ def test_runs_at_once_never_pay_for_the_same_answer(worker, lead, endpoint, twen
 
 
 @pytest.mark.parametrize(("how", "calls"), [(signal.SIGTERM, 20), (signal.SIGKILL, 24)])
-def test_a_run_resumes_after_its_worker_ends(
+def test_a_run_resumes_by_itself_after_its_worker_ends(
     nunchi, worker, lead, endpoint, twenty_calls, how, calls
 ):
     held, release = hold_calls_after(endpoint, 8, in_flight=4)
@@ -82,7 +82,7 @@ def test_a_run_resumes_after_its_worker_ends(
     GenerationRun.objects.update(heard_at=F("heard_at") - LONGEST_SILENCE)
     reaches(lead, "Interrupted")
     nunchi.start("worker")
-    reaches(lead.press("Resume"), "Done")
+    assert "20 of 20 answers" in reaches(lead, "Done").text
     assert (Answer.objects.count(), len(endpoint.requests)) == (20, calls)
 
 

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
-from evaluation.models import Item, Rating, Revision, Task
+from evaluation.models import Item, Rating, Receipt, Revision, Task
 from tests.support.browser import current_answer, saved, values
 from tests.support.desk import link_for
 from tests.support.studies import design, export, load, make_study
@@ -197,3 +197,25 @@ def test_a_unit_that_is_kept_ready_follows_the_leads_changes(visit):
     load("respondents", "assessor,excluded\nkim,Left\n")
     page.keyboard.press("3")
     expect(page.locator("h1")).to_have_text("There is no more work for you")
+
+
+def test_ratings_given_while_a_load_holds_the_lock_wait_and_arrive(visit):
+    study = make_study(systems="abc")
+    page = open_with_next_unit_ready(visit, link_for("kim"))
+    with study.locked():
+        # The page soon gives up on each request, which goes on waiting in a thread of the server.
+        page.evaluate(
+            """() => {
+                const timeout = AbortSignal.timeout.bind(AbortSignal);
+                AbortSignal.timeout = (usual) => timeout(window.patient ? usual : 100);
+            }"""
+        )
+        given = rate(page, "12345")
+        for _ in range(12):
+            with page.expect_event("requestfailed"):
+                page.evaluate("dispatchEvent(new Event('online'))")
+        expect(page.locator("#saving")).to_have_text("Waiting: 5")
+        page.evaluate("window.patient = true")
+        assert values() == {}
+    saved(page)
+    assert (values(), Receipt.objects.count(), Revision.objects.count()) == (given, 5, 0)
