@@ -1,5 +1,6 @@
 """One system's connection to its endpoint."""
 
+import codecs
 import os
 import random
 import re
@@ -44,7 +45,9 @@ class Client:
             api_key=self._key or "none",
             max_retries=0,
             timeout=openai.Timeout(TIMEOUT if patient else SHORT_TIMEOUT, connect=10),
-            http_client=openai.DefaultHttpxClient(follow_redirects=False),
+            http_client=openai.DefaultHttpxClient(
+                follow_redirects=False, event_hooks={"response": [_settle_charset]}
+            ),
         )
         # The package imports this on first use, which shouldn't happen in many threads at once.
         self._create = self._openai.chat.completions.with_raw_response.create
@@ -91,13 +94,12 @@ class Client:
         except openai.APIStatusError as error:
             wait = error.response.headers.get("Retry-After", "")
             seconds = float(wait) if re.fullmatch(r"[0-9]+(\.[0-9]+)?", wait) else 0
-            body = _text(error.response.content, error.response.encoding)
-            raise read_error(error.status_code, body, wait=seconds) from None
+            raise read_error(error.status_code, error.response.text, wait=seconds) from None
         except openai.APIError as error:
             cause = _("no reply from %(address)s (%(cause)s)")
             cause %= {"address": self._address, "cause": error.__cause__ or error}
             raise CallError(cause, Remedy.RETRY, outage=True) from None
-        return read_reply(_text(response.content, response.http_response.encoding))
+        return read_reply(response.text)
 
     def _hide_key(self, text: str) -> str:
         # Local servers are given placeholders such as "x", which must not be cut out of answers.
@@ -111,12 +113,12 @@ def try_endpoint(endpoint: Endpoint, model: str) -> tuple[Reply, float]:
         return client.ask(messages=messages, parameters={"model": model})
 
 
-def _text(body: bytes, encoding: str | None) -> str:
+def _settle_charset(response: Any) -> None:
+    """A gateway may declare a charset that the body isn't in. JSON is then UTF-8."""
     try:
-        return body.decode(encoding or "utf-8")
+        codecs.getincrementaldecoder(response.encoding)().decode(response.read(), final=True)
     except (ValueError, LookupError):
-        # A gateway may declare any charset, but JSON is UTF-8.
-        return body.decode(errors="replace")
+        response.encoding = "utf-8"
 
 
 def _read_key(variable: str) -> str:

@@ -161,6 +161,7 @@ def test_damaged_study_files(sample, endpoint, tmp_path):
     assert fuzz(make, use, cases=60, refusal=InputError, folder=tmp_path)
 
 
+@pytest.mark.filterwarnings("ignore:No fixture data")
 def test_damaged_fixtures(tmp_path):
     make_study()
     load("ratings", "unit,system,assessor,value\n1,a,kim,3")

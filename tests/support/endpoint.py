@@ -63,7 +63,11 @@ class Endpoint(ThreadingHTTPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        try:
+            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        except (ValueError, ConnectionError):
+            # The caller was killed while it sent this.
+            return
         headers = {name.lower(): value for name, value in self.headers.items()}
         with self.server.lock:
             request = Request(len(self.server.requests) + 1, headers, body)
