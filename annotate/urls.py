@@ -50,6 +50,6 @@ urlpatterns = [
     path("api/v1/", include("annotate.api.urls")),
     path("admin/", admin.site.urls),
 ]
-admin.site.site_url = reverse_lazy("home")
+admin.site.site_url = reverse_lazy("home")  # type: ignore[assignment]
 handler400 = "annotate.hosting.failures.bad_request"
 handler500 = "annotate.hosting.failures.server_error"

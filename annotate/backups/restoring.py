@@ -7,7 +7,7 @@ from pathlib import Path
 from django.conf import settings
 from django.core.management.color import no_style
 from django.core.management.sql import emit_post_migrate_signal
-from django.db import DataError, IntegrityError, connection
+from django.db import DataError, IntegrityError, ProgrammingError, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Model
 
@@ -18,6 +18,10 @@ from evaluation.errors import InputError
 from evaluation.text import printable
 
 _Tables = dict[str, type[Model]]
+_BAD_ROW = (
+    *(DataError, IntegrityError, ProgrammingError),
+    *(LookupError, OverflowError, TypeError, ValueError),
+)
 
 
 def check_backup(path: Path) -> Manifest:
@@ -118,7 +122,7 @@ def _fill(tables: _Tables, archive: Archive) -> None:
 def _refusal(what: str) -> Iterator[None]:
     try:
         yield
-    except (DataError, IntegrityError, LookupError, OverflowError, TypeError, ValueError) as error:
+    except _BAD_ROW as error:
         raise InputError(f"Can't restore {what}: {error}\nNothing was changed.") from None
 
 

@@ -26,18 +26,18 @@ def insert_rows(
     insert_values(model, names, ((*row, *constants) for row in rows))
 
 
-def insert_values(model: type[Model], names: Sequence[str], whole: Iterable[Any]) -> None:
+def insert_values(model: type[Model], names: Sequence[str], rows: Iterable[Any]) -> None:
     """Rows hold a value for each of these columns of the table, as the database takes it."""
     quote = connection.ops.quote_name
     target = f"{quote(model._meta.db_table)} ({', '.join(map(quote, names))})"
     with connection.cursor() as cursor, connection.wrap_database_errors:
         if connection.vendor == "postgresql":
             with cursor.copy(f"COPY {target} FROM STDIN") as copy:
-                for row in whole:
+                for row in rows:
                     copy.write_row(row)
         else:
             places = ", ".join(["%s"] * len(names))
-            cursor.executemany(f"INSERT INTO {target} VALUES ({places})", whole)
+            cursor.executemany(f"INSERT INTO {target} VALUES ({places})", rows)  # type: ignore[arg-type]
 
 
 def insert_fields(

@@ -683,6 +683,7 @@ class Migration(migrations.Migration):
                 ("concurrency", models.PositiveSmallIntegerField()),
                 ("total", models.PositiveIntegerField()),
                 ("by", models.CharField(max_length=200)),
+                ("language", models.CharField(default="en", max_length=35)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "last_state",
@@ -701,6 +702,8 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("heard_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("attempt", models.PositiveIntegerField(default=0)),
+                ("fruitless", models.PositiveSmallIntegerField(default=0)),
                 ("settled", models.PositiveIntegerField(default=0)),
                 ("tallies", models.JSONField(default=list)),
                 ("error", models.TextField(blank=True)),

@@ -33,6 +33,8 @@ NOT_IN_THE_SAMPLES = {
     "settlements": [{"unit": "1", "system": "Otter", "value": 2, "comment": "c", "lead": "mina"}],
     "error_tags": [{"unit": "1", "system": "Otter", "error_type": "literal"}],
     "sources": [{"id": "a", "keyword": "tea", "text": "About tea.", "category": "drinks"}],
+    # Shares add up, so a sample of the rows would always be refused.
+    "population": [{"attribute": "pet", "level": "cat", "share": 1}],
     "distributions": [{"unit": "q1"} | {f"share_{n}": 0.2 for n in range(1, 6)}],
 }
 

@@ -32,7 +32,7 @@ def fill_every_table():
     """Returns the credentials, of which the database holds only hashes."""
     sample = sample_study(SLUG)
     sample_study(SURVEY)
-    Joiner("panel-1").finish_unit()
+    Joiner("panel-1", levels=("18-39", "f", "town")).finish_unit()
     kim = Visitor("김 선생", slug=SLUG)
     kim.save({kim.fields[0]: 2, kim.comments[0]: ODD_TEXT}, seconds=1 / 3)
     kim.save({kim.fields[0]: 5, kim.fields[1]: "cannot_judge", "flag": "A typo"})
