@@ -1,11 +1,13 @@
 """Serving with gunicorn or waitress, and the address at which links find the server."""
 
 import contextlib
+import gc
 import ipaddress
 import os
 import signal
 import socket
 import threading
+from importlib import import_module
 from typing import Any
 
 from django.conf import settings
@@ -109,6 +111,9 @@ class Server:
             def load(self) -> Any:
                 from annotate.wsgi import application
 
+                # Before the fork, so that no worker's first visitor waits for the imports.
+                import_module(settings.ROOT_URLCONF)
+                gc.freeze()
                 return application
 
         # A connection must not be shared with the forked workers.

@@ -96,6 +96,7 @@ AUTH_PASSWORD_VALIDATORS = [
 # Browsers share cookies between ports, so two installations on one host need two names.
 _installation = NUNCHI_URL or str([DATABASES["default"].get(k) for k in ("HOST", "PORT", "NAME")])
 SESSION_COOKIE_NAME = f"nunchi_{hashlib.sha256(_installation.encode()).hexdigest()[:8]}"
+SESSION_ENGINE = "annotate.accounts.sessions"
 SESSION_COOKIE_AGE = 90 * 24 * 60 * 60
 CSRF_COOKIE_NAME = "nunchi_csrf"
 CSRF_FAILURE_VIEW = "annotate.hosting.failures.csrf_failure"

@@ -14,12 +14,13 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from annotate.accounts.access import assessor_or_404, may_lead
 from evaluation.judging import fields
-from evaluation.judging.assigning import find_task, keep_claims
+from evaluation.judging.assigning import keep_claims
 from evaluation.judging.blinding import blind_desk, blind_task
 from evaluation.judging.progress import assessor_progress
 from evaluation.judging.recording import ClosedError, Entry, Outcome, Refusal, record
 from evaluation.judging.team import note_lead
 from evaluation.models import Assessor, Kind, Task
+from evaluation.models.turns import threads_turn
 
 #: A plain form can't tell reading from a break, so no decision on one counts for longer.
 _LONGEST_DECISION = 120
@@ -53,9 +54,14 @@ def malformed() -> HttpResponse:
 @require_POST
 @never_cache
 def save(request: HttpRequest, desk: str) -> HttpResponse:
-    assessor = assessor_or_404(request, desk)
-    if (entries := read_entries(request)) is None:
-        return malformed()
+    # Before the turn, because a slow connection takes its time to send them.
+    entries = read_entries(request)
+    with threads_turn():
+        assessor = assessor_or_404(request, desk)
+        return malformed() if entries is None else _save(request, assessor, entries)
+
+
+def _save(request: HttpRequest, assessor: Assessor, entries: Sequence[Entry]) -> HttpResponse:
     try:
         outcomes = _record(request, assessor, entries)
     except ClosedError:
@@ -71,7 +77,7 @@ def save(request: HttpRequest, desk: str) -> HttpResponse:
         "ended": bool(assessor.excluded),
         "feedback": {},
     }
-    tasks = [task for token in {e.task for e in entries} if (task := find_task(assessor, token))]
+    tasks = {o.task.pk: o.task for o in outcomes if o.task}.values()
     if any(task.finished or task.skipped for task in tasks):
         context = {"desk": blind_desk(assessor), "progress": assessor_progress(assessor)}
         reply["progress"] = render_to_string("desk/progress.html", context)

@@ -15,6 +15,7 @@ from evaluation.judging.assigning import next_task, open_task
 from evaluation.judging.blinding import blind_desk, blind_listings, blind_task, own_tasks
 from evaluation.judging.progress import assessor_progress, others_hold_work
 from evaluation.models import Assessor, Kind, Participant, Task
+from evaluation.models.turns import threads_turn
 
 _UNITS_A_PAGE = 100
 
@@ -52,12 +53,13 @@ def resume(request: HttpRequest, desk: str, kind: str | None = None) -> HttpResp
 @page
 def ahead(request: HttpRequest, desk: str, kind: str) -> HttpResponse:
     """The task after those that a page has, for its script to keep ready."""
-    assessor = assessor_or_404(request, desk)
     besides = [token for token in request.GET.getlist("besides")[:100] if token.isalnum()]
     is_scripted = kind in Kind.values and kind != Kind.REVIEW
-    if not is_scripted or not (found := next_task(assessor, kind, besides=besides)):
-        return HttpResponse(status=204)
-    return render(request, "desk/work.html", {"desk": blind_desk(assessor)} | _work(found))
+    with threads_turn():
+        assessor = assessor_or_404(request, desk)
+        if not is_scripted or not (found := next_task(assessor, kind, besides=besides)):
+            return HttpResponse(status=204)
+        return render(request, "desk/work.html", {"desk": blind_desk(assessor)} | _work(found))
 
 
 @form_page

@@ -12,11 +12,11 @@ from evaluation.judging.planning import refresh_plan
 from evaluation.judging.rations import emptiest, ration
 from evaluation.judging.review_plan import open_to
 from evaluation.models import Assessor, Job, Kind, Opinion, Participant, Task
-from evaluation.models.prepared import Prepared
+from evaluation.models.prepared import Prepared, update
 
 #: A task that its assessor has a right to continue.
 HELD = (Q(seated=True) | Q(started=True)) & Q(skipped=False)
-
+_STATE = ("seated", "started", "finished", "skipped", "active_seconds", "expires_at", "shown_from")
 
 _task = Prepared(lambda who, token: Task.objects.filter(assessor=who, token=token))
 _earlier_task = Prepared(lambda who, job: Task.objects.filter(assessor=who, job=job))
@@ -96,7 +96,7 @@ def hold(task: Task) -> None:
         task.expires_at = _deadline(task.assessor)
     if not task.seated and task.may_be_seated:
         task.seated = _take_seat(task.job_id)
-    task.save()
+    update(task, *_STATE)
 
 
 def keep_claims(assessor: Assessor) -> list[str]:

@@ -1,7 +1,7 @@
 """Storing what an assessor entered: once, in order, and never over newer work."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from itertools import groupby
 from typing import Any
@@ -24,7 +24,7 @@ from evaluation.models import (
     Task,
 )
 from evaluation.models.judgments import Judgment
-from evaluation.models.prepared import Prepared
+from evaluation.models.prepared import Prepared, insert
 from evaluation.text import repair_text
 
 _LONGEST_SECONDS = 3600
@@ -63,6 +63,8 @@ class Outcome:
     refusal: Refusal | None = None
     #: What the field holds, after a conflict.
     stored: str = ""
+    #: As it stands after all the entries, if it still exists.
+    task: Task | None = None
 
 
 def record(assessor: Assessor, entries: Sequence[Entry]) -> list[Outcome]:
@@ -78,7 +80,7 @@ def record(assessor: Assessor, entries: Sequence[Entry]) -> list[Outcome]:
                 outcomes += [Outcome(Refusal.OUTDATED) for _ in run]
                 continue
             recorder = _Recorder(task)
-            outcomes += map(recorder.enter, run)
+            outcomes += [replace(recorder.enter(entry), task=task) for entry in run]
             hold(task)
     return outcomes
 
@@ -102,7 +104,7 @@ class _Recorder:
         if outcome.refusal is None:
             self._task.active_seconds += seconds or 0
             if entry.id and entry.name not in self._contested:
-                Receipt.objects.create(task=self._task, key=entry.id)
+                insert(Receipt(task_id=self._task.pk, key=entry.id))
         return outcome
 
     def _apply(self, entry: Entry, seconds: float | None) -> Outcome:
@@ -157,8 +159,8 @@ class _Recorder:
         if stored := self._verdicts.opinion:
             stored.revise(origin=Judgment.Origin.DESK, **verdict)
         else:
-            self._verdicts.opinion = Opinion.objects.create(
-                unit_id=self._task.job.unit_id, **verdict, **self._first(item, seconds)
+            self._verdicts.opinion = insert(
+                Opinion(unit_id=self._task.job.unit_id, **verdict, **self._first(item, seconds))
             )
 
     def _rate(self, item: Item, criterion: Criterion, value: str, seconds: float | None) -> None:
@@ -169,8 +171,13 @@ class _Recorder:
             if stored := self._verdicts.ratings.get(key):
                 stored.revise(origin=Judgment.Origin.DESK, **verdict)
             else:
-                self._verdicts.ratings[key] = Rating.objects.create(
-                    answer_id=answer, criterion=criterion, **verdict, **self._first(item, seconds)
+                self._verdicts.ratings[key] = insert(
+                    Rating(
+                        answer_id=answer,
+                        criterion_id=criterion.pk,
+                        **verdict,
+                        **self._first(item, seconds),
+                    )
                 )
 
     def _prefer(self, item: Item, value: str, seconds: float | None) -> None:
@@ -180,12 +187,12 @@ class _Recorder:
             stored.revise(origin=Judgment.Origin.DESK, **verdict)
         else:
             a, b = item.pair.answer_a_id, item.pair.answer_b_id
-            self._verdicts.preferences[a, b] = Preference.objects.create(
-                answer_a_id=a, answer_b_id=b, **verdict, **self._first(item, seconds)
+            self._verdicts.preferences[a, b] = insert(
+                Preference(answer_a_id=a, answer_b_id=b, **verdict, **self._first(item, seconds))
             )
 
     def _first(self, item: Item, seconds: float | None) -> dict[str, Any]:
-        return {"assessor": self._task.assessor, "comment": item.comment, "seconds": seconds}
+        return {"assessor_id": self._task.assessor_id, "comment": item.comment, "seconds": seconds}
 
 
 def _verdict(value: str) -> dict[str, Any]:

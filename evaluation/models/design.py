@@ -1,15 +1,15 @@
 """A study and all that its study file says."""
 
-import threading
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
 from typing import ClassVar
 
 from django.core.validators import MaxValueValidator, MinValueValidator
-from django.db import connection, models, transaction
+from django.db import models, transaction
 from django.db.models import F, Q
 
 from evaluation.models.prepared import Prepared
+from evaluation.models.turns import writers_turn
 from evaluation.text import NAME_LENGTH
 
 MOST_SCALE_STEPS = 100
@@ -80,7 +80,7 @@ class Study(models.Model):
 
         SQLite has no row locks, but there every transaction begins by taking the write lock.
         """
-        with _turn(), transaction.atomic():
+        with writers_turn(), transaction.atomic():
             if (stored := _locked_study.first(self.pk)) is None:
                 raise Study.DoesNotExist
             vars(self).update(vars(stored))
@@ -110,13 +110,6 @@ class Study(models.Model):
 
 
 _locked_study = Prepared(lambda pk: Study.objects.select_for_update(no_key=True).filter(pk=pk))
-_WRITER = threading.RLock()
-
-
-def _turn() -> AbstractContextManager[object]:
-    """Have threads queue for SQLite's lock, for which they would sleep and try again."""
-    is_first = connection.vendor == "sqlite" and not connection.in_atomic_block
-    return _WRITER if is_first else nullcontext()
 
 
 class Named(models.Model):

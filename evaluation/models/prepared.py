@@ -4,16 +4,18 @@ Django needs about twenty times as long to build a small query as the database n
 """
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import datetime
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, Generic, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Expression, Field, Model, QuerySet
+from django.db.models.base import ModelState
 from django.db.models.query import FlatValuesListIterable, ModelIterable
 
 Row = TypeVar("Row")
+Stored = TypeVar("Stored", bound=Model)
 
 
 class _Parameter(Expression):
@@ -64,7 +66,7 @@ class Prepared(Generic[Row]):
         if rows._iterable_class is ModelIterable:
             model: type[Model] = rows.model
             names = [column[0].target.attname for column in compiler.select]
-            found = [model.from_db(DEFAULT_DB_ALIAS, names, values) for values in found]
+            found = [_instance(model, zip(names, values, strict=True)) for values in found]
         elif rows._iterable_class is FlatValuesListIterable:
             found = [values[0] for values in found]
         return found
@@ -76,3 +78,52 @@ class Prepared(Generic[Row]):
         return int(
             self._fetch(f"SELECT COUNT(*) FROM ({self._compiled[2]}) counted", arguments)[0][0]
         )
+
+
+def _instance(model: type[Model], values: Iterable[tuple[str, object]]) -> Model:
+    """As unpickling does it, which takes a quarter of the time of `from_db`."""
+    row = model.__new__(model)
+    vars(row).update(values)
+    row._state = state = ModelState()
+    state.adding, state.db = False, DEFAULT_DB_ALIAS
+    return row
+
+
+def insert(row: Stored) -> Stored:
+    """As `save` for a new row, but with no signals."""
+    connection = connections[DEFAULT_DB_ALIAS]
+    sql, fields = _insertion(type(row))
+    with connection.cursor() as cursor:
+        cursor.execute(sql, _values(row, fields))
+        row.pk = cursor.lastrowid if connection.vendor == "sqlite" else cursor.fetchone()[0]
+    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+    return row
+
+
+def update(row: Model, *names: str) -> None:
+    """As `save` with `update_fields`, but with no signals."""
+    sql, fields = _updating(type(row), names)
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        cursor.execute(sql, [*_values(row, fields), row.pk])
+
+
+def _values(row: Model, fields: list[Field]) -> list[Any]:
+    connection = connections[DEFAULT_DB_ALIAS]
+    return [field.get_db_prep_save(getattr(row, field.attname), connection) for field in fields]
+
+
+@cache
+def _insertion(model: type[Model]) -> tuple[str, list[Field]]:
+    fields = [field for field in model._meta.concrete_fields if not field.primary_key]
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    sql = (
+        f'INSERT INTO "{model._meta.db_table}" ({columns}) VALUES (%s{", %s" * (len(fields) - 1)})'
+    )
+    return sql + " RETURNING id" * (connections[DEFAULT_DB_ALIAS].vendor != "sqlite"), fields
+
+
+@cache
+def _updating(model: type[Model], names: tuple[str, ...]) -> tuple[str, list[Field]]:
+    fields = [field for field in model._meta.concrete_fields if field.name in names]
+    columns = ", ".join(f'"{field.column}" = %s' for field in fields)
+    return f'UPDATE "{model._meta.db_table}" SET {columns} WHERE id = %s', fields
