@@ -78,7 +78,10 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
             ],
-            "libraries": {"prose": "annotate.prose.filters"},
+            "libraries": {
+                "prose": "annotate.prose.filters",
+                "grids": "annotate.workbench.grid_rows",
+            },
         },
     }
 ]

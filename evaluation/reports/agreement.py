@@ -44,7 +44,8 @@ def compared_items(observations: Observations) -> Iterator[Judged]:
 
 def agreement_rows(observations: Observations, judged: Judged) -> Iterator[Agreement]:
     judgments = judged.judgments
-    shared = judgments[judgments.duplicated("item", keep=False)]
+    needed = ["item", "unit", "category", "assessor", "point"]
+    shared = judgments.loc[judgments["item"].duplicated(keep=False), needed]
     present = set(judgments["category"].unique())
     scopes = [("overall", "", shared)] + [
         ("category", name, shared[shared["category"] == name])
@@ -52,16 +53,16 @@ def agreement_rows(observations: Observations, judged: Judged) -> Iterator[Agree
         if name in present
     ]
     for scope, category, chosen in scopes:
+        items = chosen["item"].nunique()
         for statistic, e in _estimates(chosen, judged, observations.seed).items():
-            figures = (e.value, e.low, e.high, chosen["item"].nunique(), e.note)
+            figures = (e.value, e.low, e.high, items, e.note)
             yield Agreement(judged.setup, judged.measure, scope, category, statistic, *figures)
 
 
 def _estimates(judgments: pd.DataFrame, judged: Judged, seed: int) -> dict[str, Estimate]:
     _, first, items = np.unique(judgments["item"], return_index=True, return_inverse=True)
-    points = judgments["point"].to_numpy(dtype=np.int64)
-    counts = np.zeros((len(first), len(judged.values)), dtype=np.int64)
-    np.add.at(counts, (items, points), 1)
+    points, size = judgments["point"].to_numpy(dtype=np.int64), len(judged.values)
+    counts = np.bincount(items * size + points, minlength=len(first) * size).reshape(-1, size)
     units = judgments["unit"].to_numpy(dtype=np.int64)[first]
     statistics = FOR_RATINGS if judged.is_scale else FOR_PREFERENCES
     estimates = agreement(counts=counts, units=units, statistics=statistics, seed=seed)

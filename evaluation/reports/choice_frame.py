@@ -1,5 +1,7 @@
 """What each choice chose, for `observe`."""
 
+from functools import cache
+
 import pandas as pd
 from django.utils.translation import gettext as _
 
@@ -29,15 +31,17 @@ def read_choices(study: Study, answers: pd.DataFrame) -> pd.DataFrame:
     else correct or wrong, or else refrained or invalid. A stance has no `order`, and its `place` is
     its point on the scale.
     """
-    stored = Answer.objects.filter(unit__study=study, unit__role=Unit.Role.TEST).exclude(outcome="")
-    fields = ("id", "unit", "setup__format", "option_order", "outcome", "method", "undecided")
+    formats = dict(study.setups.exclude(format=Setup.Format.OPEN).values_list("id", "format"))
+    stored = Answer.objects.filter(setup__in=list(formats)).exclude(outcome="").order_by()
+    fields = ("id", "unit", "setup", "option_order", "outcome", "method", "undecided")
     rows = list(stored.values_list(*fields))
     units = (
         {u.pk: u for u in study.units.only("options", "option_types", "correct")} if rows else {}
     )
+    figures = cache(lambda unit, *reply: _figures(units[unit], *reply))
     found = {
-        pk: (outcome, method, undecided, *_figures(units[unit], format, order, outcome))
-        for pk, unit, format, order, outcome, method, undecided in rows
+        pk: (outcome, method, undecided, *figures(unit, formats[setup], order, outcome))
+        for pk, unit, setup, order, outcome, method, undecided in rows
         if unit in units
     }
     frame = pd.DataFrame.from_dict(found, orient="index", columns=list(_COLUMNS))

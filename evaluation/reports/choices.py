@@ -1,19 +1,25 @@
 """What systems chose in multiple choice, beyond their accuracy."""
 
+import math
+from collections import Counter
 from collections.abc import Iterator
+from typing import Any
 
-import pandas as pd
+import numpy as np
+from numpy.typing import NDArray
 
 from evaluation.models import Study
 from evaluation.models.answers import INVALID, REFRAINED
 from evaluation.reports.observations import Observations
 from evaluation.reports.rows import Accuracy, Choice, OptionKind, Place
-from evaluation.stats.estimate import ROUNDING, defined
+from evaluation.stats.estimate import ROUNDING, Floats
 from evaluation.text import gettext_noop
 
 ONE_TRIAL = gettext_noop("No deviation: there is one trial.")
 UNEVEN_TRIALS = gettext_noop("No deviation: the trials cover different units.")
 _NONE_ANSWERED = gettext_noop("No reply chose an option.")
+_NEEDED = ("category", "unit", "trial", "score", "place", "outcome", "undecided")
+_Columns = dict[str, NDArray[Any]]
 
 
 def choices(observations: Observations) -> Iterator[Choice]:
@@ -25,44 +31,52 @@ def choices(observations: Observations) -> Iterator[Choice]:
         )
 
 
-def _mean(answers: pd.DataFrame, column: str = "score") -> float:
+def _means(groups: NDArray[Any], values: NDArray[Any]) -> Floats:
+    places = np.unique(groups, return_inverse=True)[1]
+    return np.bincount(places, values) / np.bincount(places)
+
+
+def _mean(units: NDArray[Any], values: NDArray[Any]) -> float:
     """Over a unit's trials, and then over the units."""
-    return float(answers.groupby("unit")[column].mean().mean())
+    return math.fsum(means := _means(units, values)) / len(means)
 
 
 def accuracies(study: Study, observations: Observations) -> Iterator[Accuracy]:
     marks = dict(study.setups.values_list("name", "pass_mark"))
     for setup, frame in observations.chosen():
         mark = None if (share := marks[setup]) is None else round(100 * share, 9)
-        for system, own in frame.assign(chance=100 / frame["order"].map(len)).groupby("system"):
-            scopes = [
-                ("category", name, own[own["category"] == name]) for name in observations.categories
-            ]
-            for scope, category, answers in (("overall", "", own), *scopes):
-                if len(answers):
-                    yield _accuracy((setup, str(system), scope, category), answers, mark)
+        # As arrays, because a grid has hundreds of these small tables.
+        whole = {name: frame[name].to_numpy() for name in _NEEDED}
+        whole["chance"] = 100 / frame["order"].map(len).to_numpy()
+        for system, own in frame.groupby("system").indices.items():
+            columns = {name: column[own] for name, column in whole.items()}
+            yield _accuracy((setup, str(system), "overall", ""), columns, mark)
+            for category in observations.categories:
+                if (among := columns["category"] == category).any():
+                    answers = {name: column[among] for name, column in columns.items()}
+                    yield _accuracy((setup, str(system), "category", category), answers, mark)
 
 
-def _accuracy(
-    place: tuple[str, str, str, str], answers: pd.DataFrame, mark: float | None
-) -> Accuracy:
-    value, answered = _mean(answers), defined(_mean(answers[answers["place"] > 0]))
-    trials = answers.groupby("trial")["score"]
-    is_even = len(answers) == len(trials) * answers["unit"].nunique()
-    sd = defined(float(trials.mean().std())) if is_even else None
+def _accuracy(place: tuple[str, str, str, str], answers: _Columns, mark: float | None) -> Accuracy:
+    units, scores, chose = answers["unit"], answers["score"], answers["place"] > 0
+    value = _mean(units, scores)
+    answered = _mean(units[chose], scores[chose]) if chose.any() else None
+    trials = _means(answers["trial"], scores)
+    is_even = len(units) == len(trials) * len(np.unique(units))
+    sd = float(trials.std(ddof=1)) if is_even and len(trials) > 1 else None
     no_sd = "" if sd is not None else ONE_TRIAL if is_even else UNEVEN_TRIALS
     return Accuracy(
         *place,
         accuracy=value,
         among_answered=answered,
         sd=sd,
-        chance=_mean(answers, "chance"),
+        chance=_mean(units, answers["chance"]),
         pass_mark=mark,
         passes="" if mark is None else "yes" if value > mark - ROUNDING else "no",
         refrained=int((answers["outcome"] == REFRAINED).sum()),
         invalid=int((answers["outcome"] == INVALID).sum()),
         undecided=int(answers["undecided"].sum()),
-        answers=len(answers),
+        answers=len(units),
         note=f"{_NONE_ANSWERED * (answered is None)} {no_sd}".strip(),
     )
 
@@ -70,21 +84,23 @@ def _accuracy(
 def option_kinds(observations: Observations) -> Iterator[OptionKind]:
     """The kinds of correct options come first, then the commonest, and last what chose none."""
     for setup, frame in observations.chosen():
-        kinds = frame[frame["place"] > 0].groupby("kind")["score"].agg(["mean", "size"])
+        chose = frame.loc[frame["place"] > 0, ["kind", "score"]]
+        kinds = chose.groupby("kind")["score"].agg(["mean", "size"])
         ranked = kinds.sort_values(["mean", "size"], ascending=False, kind="stable").index
-        for system, own in frame.groupby("system"):
-            counts = own["kind"].value_counts()
+        for system, own in frame.groupby("system")["kind"]:
+            counts = Counter(own.tolist())
             for kind in dict.fromkeys((*ranked, REFRAINED, INVALID)):
-                count = int(counts.get(kind, 0))
-                yield OptionKind(setup, str(system), kind, count / len(own), count)
+                yield OptionKind(setup, str(system), kind, counts[kind] / len(own), counts[kind])
 
 
 def places(observations: Observations) -> Iterator[Place]:
     for setup, frame in observations.chosen():
-        for system, own in frame.groupby("system"):
-            chose = int((own["place"] > 0).sum())
-            for place in range(1, int(frame["order"].map(len).max()) + 1):
-                count, key = int((own["place"] == place).sum()), (own["key_place"] == place).mean()
+        most = max(map(len, frame["order"]))
+        for system, own in frame.groupby("system").indices.items():
+            chosen, keys = frame["place"].to_numpy()[own], frame["key_place"].to_numpy()[own]
+            chose = int((chosen > 0).sum())
+            for place in range(1, most + 1):
+                count, key = int((chosen == place).sum()), (keys == place).mean()
                 yield Place(
                     setup, str(system), place, count / chose if chose else None, float(key), count
                 )

@@ -1,7 +1,8 @@
 """Whether the differences between systems' scores are real, and what they hang on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -97,11 +98,13 @@ class Differences:
 
     def _without_each(self, scale: Criterion, ratings: pd.DataFrame) -> Iterator[Sensitivity]:
         before = self._found.verdicts
-        ratings = ratings.assign(place=self._answers.index.get_indexer(pd.Index(ratings["answer"])))
+        places = self._answers.index.get_indexer(pd.Index(ratings["answer"]))
+        ratings = ratings[["assessor", "value"]].assign(place=places)
         sums = np.bincount(ratings["place"], ratings["value"] - scale.min)
         counts, settled = self._answers["ratings"].to_numpy(), self._answers["settled"].to_numpy()
-        names = ratings["assessor"].map(self._observations.assessors)
-        for name, theirs in ratings.groupby(names) if names.nunique() > 1 else ():
+        names: Mapping[Any, str] = self._observations.assessors
+        team = {names[who]: theirs for who, theirs in ratings.groupby("assessor")}
+        for name, theirs in sorted(team.items()) if len(team) > 1 else ():
             own = theirs[~settled[theirs["place"]]]
             at = own["place"].to_numpy()
             others = np.where(counts[at] > 1, counts[at] - 1, np.nan)
@@ -112,4 +115,4 @@ class Differences:
             for pair in np.flatnonzero(after != before):
                 a, b = self.systems[self._found.a[pair]], self.systems[self._found.b[pair]]
                 change = (BETTER[before[pair]], BETTER[after[pair]])
-                yield Sensitivity(*self._measure, str(name), a, b, *change)
+                yield Sensitivity(*self._measure, name, a, b, *change)

@@ -13,7 +13,8 @@ def error_counts(study: Study, observations: Observations) -> Iterator[ErrorCoun
     tagged = Counter(tags.values_list("answer__setup__name", "answer__system__name", "name"))
     answers = observations.answers
     for setup in observations.setups:
-        names = sorted({name for of_setup, _, name in tagged if of_setup == setup})
+        if not (names := sorted({name for of_setup, _, name in tagged if of_setup == setup})):
+            continue
         for system, count in answers[answers["setup"] == setup].groupby("system").size().items():
             for name in names:
                 yield ErrorCount(setup, str(system), name, tagged[setup, str(system), name], count)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import product
 
+import numpy as np
 import pandas as pd
 
 from evaluation.models import Study, Unit
@@ -27,7 +28,9 @@ def gaps(study: Study, observations: Observations) -> Iterator[Gap]:
             ].itertuples(index=False)
         ]
         for system, keys in answers.groupby("system")["key"]:
-            found += [(system, key, None, NO_ANSWER, 0) for key in observations.units - set(keys)]
+            found += [
+                (system, key, None, NO_ANSWER, 0) for key in observations.units - set(keys.unique())
+            ]
         for row in sorted(found, key=lambda row: (*row[:2], row[2] or 0)):
             yield Gap(setup, criterion.name, *row, wanted)
     yield from _missing_choices(study, observations)
@@ -39,16 +42,25 @@ def _missing_choices(study: Study, observations: Observations) -> Iterator[Gap]:
         trials = range(1, study.setups.get(name=setup).trials + 1)
         wanted = set(product(keyed.values_list("key", flat=True), trials))
         for system, own in choices.groupby("system"):
-            for key, trial in sorted(wanted - set(zip(own["key"], own["trial"], strict=True))):
+            given = zip(own["key"].tolist(), own["trial"].tolist(), strict=True)
+            for key, trial in sorted(wanted - set(given)):
                 yield Gap(setup, ACCURACY, str(system), key, trial, NO_ANSWER, 0, 0)
 
 
 def units_with_other_assessors(ratings: pd.DataFrame) -> int:
     """The units on which the assessors don't weigh the same in every system's score."""
-    each = 1 / ratings.groupby("answer")["value"].transform("size")
-    trials = ratings.groupby(["unit", "system"])["answer"].transform("nunique")
-    weights = (each / trials).groupby([ratings[c] for c in ("unit", "assessor", "system")]).sum()
-    spread = weights.groupby(["unit", "assessor"]).agg(["min", "max", "size"]).reset_index()
-    systems = spread["unit"].map(ratings.groupby("unit")["system"].nunique())
-    uneven = (spread["size"] < systems) | (spread["max"] - spread["min"] > ROUNDING)
-    return int(spread.loc[uneven, "unit"].nunique())
+    # Each combination of columns is numbered, which is much quicker than grouping by them.
+    answers, units, systems, assessors = (
+        pd.factorize(ratings[name])[0] for name in ("answer", "unit", "system", "assessor")
+    )
+    size, team = systems.max() + 1, assessors.max() + 1
+    each, (slots, unit_systems) = (
+        1 / np.bincount(answers)[answers],
+        pd.factorize(units * size + systems),
+    )
+    cells, keys = pd.factorize((units * team + assessors) * size + systems)
+    weights = pd.Series(np.bincount(cells, each / np.bincount(slots, each)[slots]))
+    spread = weights.groupby(keys // size).agg(["min", "max", "size"])
+    of_unit = spread.index.to_numpy() // team
+    lacks_one = spread["size"] < np.bincount(unit_systems // size)[of_unit]
+    return len(np.unique(of_unit[lacks_one | (spread["max"] - spread["min"] > ROUNDING)]))

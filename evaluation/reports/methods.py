@@ -71,7 +71,7 @@ def _answers(results: Results, setup: str) -> Iterator[str]:
         yield _("For each unit that it answered, a system gave %s answers.") % _range(trials)
 
     stored = Answer.objects.filter(
-        unit__study=results.study, unit__role=Unit.Role.TEST, setup__name=setup
+        setup__study=results.study, setup__name=setup, unit__role=Unit.Role.TEST
     )
     sent: dict[str, set[str]] = {}
     generated = stored.filter(parameters__isnull=False).values_list("system__name", "parameters")

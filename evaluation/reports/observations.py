@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -17,7 +16,9 @@ from evaluation.reports.choice_frame import read_choices
 from evaluation.text import gettext_noop, listed, quoted
 
 ACCURACY, STANCE = "accuracy", "stance"
-_BATCH = 100_000
+_BATCH = 2000
+_NUMBERS: dict[str, type] = dict.fromkeys(("answer", "other", "measure", "assessor", "trial"), int)
+_NUMBERS |= {"value": float, "seconds": float}
 NO_CATEGORY = "(none)"
 NOT_A_TEST_UNIT = gettext_noop("judgments of practice, check or example units")
 EXCLUDED = gettext_noop("judgments by excluded assessors")
@@ -79,10 +80,11 @@ class Observations:
 
     def stated(self) -> Iterator[tuple[str, pd.DataFrame]]:
         """The stances of each agree setup."""
-        stances = self.choices[self.choices["order"].map(len) == 0]
-        for setup in self.setups:
-            if len(found := stances[stances["setup"] == setup]):
-                yield setup, found
+        return ((s, self._stances[s]) for s in self.setups if s in self._stances)
+
+    @cached_property
+    def _stances(self) -> dict[object, pd.DataFrame]:
+        return dict(iter(self.choices[self.choices["order"].map(len) == 0].groupby("setup")))
 
     def compared(self) -> Iterator[tuple[str, pd.DataFrame]]:
         for setup in self.setups:
@@ -91,11 +93,10 @@ class Observations:
 
 
 def _frame(rows: QuerySet, **columns: str) -> pd.DataFrame:
-    """In batches, since a million rows take far more room as tuples than as columns."""
+    """Straight into arrays, since a million rows take far more room and time as tuples."""
     found = rows.order_by().values_list(*columns.values()).iterator(_BATCH)
-    batches = iter(lambda: list(islice(found, _BATCH)), [])
-    frames = [pd.DataFrame(batch, columns=list(columns)) for batch in batches]
-    return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame(columns=list(columns))
+    table = np.fromiter(found, [(name, _NUMBERS.get(name, object)) for name in columns])
+    return pd.DataFrame({name: table[name] for name in columns}).infer_objects()
 
 
 def tag_names(study: Study) -> list[str]:
@@ -111,8 +112,8 @@ def _categories(study: Study, tag: str) -> dict[str, str]:
         raise InputError(refusal % {"tag": quoted(tag), "names": listed(names) or _("none")})
     units = study.units.filter(role=Unit.Role.TEST).order_by("id")
     return {
-        key: (tags.get(tag, "").strip() if tag else category) or NO_CATEGORY
-        for key, category, tags in units.values_list("key", "category", "tags")
+        key: (value.get(tag, "").strip() if tag else value) or NO_CATEGORY
+        for key, value in units.values_list("key", "tags" if tag else "category")
     }
 
 
@@ -152,11 +153,12 @@ def observe(study: Study, *, for_team: bool = False, split: str = "") -> Observa
         system="system__name",
         trial="trial",
     ).set_index("answer")
-    answers["unit"] = answers["key"].map(
-        {k: n for n, k in enumerate(sorted(answers["key"].unique()))}
-    )
+    # As categories, a million names take little room and are grouped as quickly as numbers.
+    answers = answers.astype(dict.fromkeys(("setup", "key", "system"), "category"))
+    answers["unit"] = answers["key"].cat.codes.astype(int)
     categories = _categories(study, split)
-    answers["category"] = answers["key"].map(categories).fillna(NO_CATEGORY)
+    of_units = [categories.get(key, NO_CATEGORY) for key in answers["key"].cat.categories]
+    answers["category"] = pd.Categorical(of_units)[answers["unit"].to_numpy()]
 
     excluded = [] if for_team else [a.pk for a in study.assessors.exclude(excluded="")]
     left_out: Counter[str] = Counter()
@@ -174,9 +176,7 @@ def observe(study: Study, *, for_team: bool = False, split: str = "") -> Observa
 
     kept_votes = keep(votes, undecided=votes["winner"] == "")
     counted = keep(ratings, undecided=ratings["value"].isna())
-    # As categories, a million names take little room and are grouped as quickly as numbers.
-    places = answers.astype(dict.fromkeys(("setup", "key", "system", "category"), "category"))
-    counted = counted.astype({"answer": int, "value": int}).join(places, on="answer")
+    counted = counted.astype({"answer": int, "value": int}).join(answers, on="answer")
     counted["item"] = _items(counted)
 
     named = list(dict.fromkeys(categories.values()))

@@ -23,7 +23,7 @@ _LEVELS: dict[str, Level] = {
 }
 _TOLERANCES = {"exact": 0, "within_one": 1}
 _FLEISS = "fleiss_kappa"
-_PACKAGE_CELLS = 5_000_000
+_PACKAGE_CELLS = 500_000
 
 NONE_SHARED = gettext_noop("No item has two assessors' judgments.")
 ALL_THE_SAME = gettext_noop("Every judgment is the same, so agreement beyond chance is undefined.")
@@ -71,7 +71,7 @@ def agreement(
 
 
 def _alpha(counts: Integers, level: Level, *, fallback: float) -> float:
-    """Ask the krippendorff package, unless its items × values² arrays would fill the memory."""
+    """Ask the krippendorff package, unless its items × values² arrays would be large."""
     items, size = counts.shape
     if items * size**2 > _PACKAGE_CELLS:
         return fallback

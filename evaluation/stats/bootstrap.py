@@ -20,11 +20,14 @@ def resampled_totals(by_unit: csr_array, *, seed: int) -> Iterator[Floats]:
     units, columns = by_unit.shape
     generator = np.random.default_rng(seed)
     batch = max(1, _CELLS_AT_ONCE // max(units, columns))
+    # Dense is several times as quick, where it fits.
+    table = by_unit.toarray() if units * columns <= _CELLS_AT_ONCE else by_unit
     for start in range(0, RESAMPLES, batch):
         size = min(batch, RESAMPLES - start)
-        cells = generator.integers(units, size=(size, units)) + units * np.arange(size)[:, None]
+        cells = generator.integers(units, size=(size, units))
+        cells += units * np.arange(size)[:, None]
         draws = np.bincount(cells.ravel(), minlength=size * units).reshape(size, units)
-        yield np.asarray(draws.astype(float) @ by_unit)
+        yield np.asarray(draws.astype(float) @ table)
 
 
 def with_interval(value: float, resamples: Floats, *, units: int) -> Estimate:

@@ -1,12 +1,18 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 import pandas as pd
 
 from evaluation.reports.results import Results
 
-Row = TypeVar("Row")
+
+class _OfSetup(Protocol):
+    @property
+    def setup(self) -> str: ...
+
+
+Row = TypeVar("Row", bound=_OfSetup)
 
 
 @dataclass(frozen=True)
@@ -27,7 +33,7 @@ class Measure:
         return [
             row
             for row in rows
-            if vars(row)["setup"] == self.setup and vars(row).get("measure", self.name) == self.name
+            if row.setup == self.setup and getattr(row, "measure", self.name) == self.name
         ]
 
     def evidence(self, **narrowed: object) -> dict[str, object]:
