@@ -70,6 +70,8 @@ def main() -> None:
                 prepare_database()
         execute_from_command_line(sys.argv)
         sys.stdout.flush()
+        # Or Python would search all that is left for garbage on its way out.
+        gc.freeze()
     except (InputError, ImproperlyConfigured) as error:
         sys.exit(f"Error: {error}")
     except DatabaseError as error:

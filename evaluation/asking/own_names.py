@@ -74,6 +74,8 @@ _INTRODUCTIONS = [
     re.compile(rf"(?:I am|I['’]m|As an?) [^.\n]{{0,60}}{_AI} {_MADE} by {_PROPER}"),
     re.compile(rf"저는 (\w+?)(?:에서|가|이) (?:만든|개발한) [^.\n]{{0,30}}{_KOREAN_AI}"),
 ]
+#: Each of those needs one of these, and looking for them first is far quicker.
+_OPENINGS = ("I am ", "I'm ", "I’m ", "y name is ", "As a", "저는 ")
 _SENTENCE = re.compile(r"(?<=[.!?。])\s+|\n")
 
 
@@ -113,8 +115,9 @@ class Finder:
 
     def find(self, text: str, *, prompt: str) -> list[str]:
         """The names to mask, as the text spells them, or none if it doesn't give itself away."""
-        introduced = {name for pattern in _INTRODUCTIONS for name in pattern.findall(text)}
-        folded = text.casefold()
+        patterns = _INTRODUCTIONS if any(start in text for start in _OPENINGS) else ()
+        introduced = {name for pattern in patterns for name in pattern.findall(text)}
+        folded = text.casefold() if self._known else ""
         present = tuple(name for name, lower in self._known.items() if lower in folded)
         if not present:
             return sorted(introduced)

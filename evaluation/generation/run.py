@@ -75,6 +75,8 @@ class Run:
                 self._claims.renew()
                 for result in arrived:
                     self._record(*result)
+                if any(not isinstance(result, Exception) for _request, result in arrived):
+                    self._study.invalidate_plan()
                 claimed = self._claim()
                 on_progress(sum(tally.settled for tally in self.tallies.values()))
             for request in claimed:
@@ -145,7 +147,6 @@ class Run:
         if not self._claims.store(request, reply, seconds=seconds):
             tally.elsewhere += 1
             return
-        self._study.invalidate_plan()
         tally.answers += 1
         tally.truncated += reply.finish_reason == "length"
         tally.empty += not reply.text.strip()

@@ -36,6 +36,8 @@ def insert_values(model: type[Model], names: Sequence[str], rows: Iterable[Any])
                 for row in rows:
                     copy.write_row(row)
         else:
+            # With the usual 2 MB, the indexes' pages would be written out again and again.
+            cursor.execute("PRAGMA cache_size = -65536")
             places = ", ".join(["%s"] * len(names))
             cursor.executemany(f"INSERT INTO {target} VALUES ({places})", rows)  # type: ignore[arg-type]
 
@@ -58,4 +60,8 @@ def _preparer(field: Field) -> Callable[[object], object] | None:
     if field.get_internal_type() not in ("DateTimeField", "JSONField"):
         return None
     database = connections[DEFAULT_DB_ALIAS]
+    if field.get_internal_type() == "JSONField":
+        # By far the commonest value.
+        empty = field.get_db_prep_save([], database)
+        return lambda value: empty if value == [] else field.get_db_prep_save(value, database)
     return lambda value: field.get_db_prep_save(value, database)

@@ -57,7 +57,8 @@ def create_units(
         if row.at in new:
             new[row.at].tags = tags.read(row, {})
 
-    source.scan(tag)
+    if constant:
+        source.scan(tag)
     tally = summary.tally("units")
     tally.added = len(Unit.objects.bulk_create(new.values(), batch_size=1000))
     tally.unchanged = len(first_rows) - tally.added
