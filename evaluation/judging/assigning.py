@@ -1,6 +1,6 @@
 """Handing out tasks. Seats change hands only under the study's lock, so none is given twice."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from datetime import datetime, timedelta
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
@@ -12,7 +12,7 @@ from evaluation.judging.planning import refresh_plan
 from evaluation.judging.rations import emptiest, ration
 from evaluation.judging.review_plan import open_to
 from evaluation.models import Assessor, Job, Kind, Opinion, Participant, Task
-from evaluation.models.prepared import Prepared, update
+from evaluation.models.prepared import Prepared, insert, update
 
 #: A task that its assessor has a right to continue.
 HELD = (Q(seated=True) | Q(started=True)) & Q(skipped=False)
@@ -22,6 +22,12 @@ _task = Prepared(lambda who, token: Task.objects.filter(assessor=who, token=toke
 _earlier_task = Prepared(lambda who, job: Task.objects.filter(assessor=who, job=job))
 _job = Prepared(lambda pk: Job.objects.filter(pk=pk))
 _presence = Prepared(lambda pk: Assessor.objects.filter(pk=pk).values_list("away", "excluded"))
+_last_rank = Prepared(
+    lambda who, kind: (
+        Task.objects.filter(assessor=who, kind=kind).order_by("-id").values_list("job__rank")[:1]
+    )
+)
+_team = Prepared(lambda study: Assessor.objects.team().filter(study=study).values("id"))
 unfinished_tasks = Prepared(
     lambda who: Task.objects.filter(HELD, assessor=who, finished=False, job__seats__gt=0)
 )
@@ -88,15 +94,22 @@ def note_presence(assessor: Assessor) -> None:
         quotas.note_activity(participant)
 
 
-def hold(task: Task) -> None:
-    """Save a task that its assessor is active on: renew its claim, or seek a seat for it."""
+def hold(task: Task, *, before: Mapping[str, object] = {}) -> None:
+    """Save a task that its assessor is active on: renew its claim, or seek a seat for it.
+
+    `before` is what was read under this lock, if the caller has kept it.
+    """
     if task.finished:
         task.expires_at = None
     elif task.expires_at is not None:
         task.expires_at = _deadline(task.assessor)
     if not task.seated and task.may_be_seated:
         task.seated = _take_seat(task.job_id)
-    update(task, *_STATE)
+    # Naming a column rewrites its indexes, even if its value stays.
+    update(
+        task,
+        *(name for name in _STATE if name not in before or before[name] != getattr(task, name)),
+    )
 
 
 def keep_claims(assessor: Assessor) -> list[str]:
@@ -135,7 +148,7 @@ def unclaimed_jobs(assessor: Assessor, kind: str) -> QuerySet[Job]:
         return jobs.filter(~Exists(given), stratum=stratum, seats__lt=Job.EVERYONE)
     if kind == Kind.REVIEW:
         return open_to(assessor, jobs)
-    if kind == Kind.RATE and not assessor.tasks.filter(kind=kind).exists():
+    if kind == Kind.RATE and not _last_rank(assessor.pk, kind):
         # Checks alone would be no work at all, and plain to see.
         real = jobs.filter(seats__lt=Job.EVERYONE)
         return jobs if real.filter(available()).exists() else real
@@ -176,13 +189,21 @@ def _task_to_resume(assessor: Assessor, kind: str, besides: Collection[str]) -> 
 
 def _claim(assessor: Assessor, kind: str, besides: Collection[str]) -> Task | None:
     jobs = unclaimed_jobs(assessor, kind)
-    if besides:
-        jobs = jobs.exclude(id__in=assessor.tasks.filter(token__in=besides).values("job"))
+    open_tasks = [task for token in besides for task in _task(assessor.pk, token)]
+    # The others are left out already.
+    if lapsed := [task.job_id for task in open_tasks if not task.seated]:
+        jobs = jobs.exclude(id__in=lapsed)
     participant = Participant.of(assessor)
-    job = _for_crowd(participant, jobs) if participant else _for_team(assessor, kind, jobs, besides)
+    job = (
+        _for_crowd(participant, jobs)
+        if participant
+        else _for_team(assessor, kind, jobs, open_tasks)
+    )
     if job is None:
         return None
-    task = _earlier_task.first(assessor.pk, job.pk) or assessor.tasks.create(job=job, kind=kind)
+    task = _earlier_task.first(assessor.pk, job.pk) or insert(
+        Task(assessor_id=assessor.pk, job_id=job.pk, kind=kind)
+    )
     task.job, task.assessor, task.expires_at = job, assessor, timezone.now()
     return task
 
@@ -203,23 +224,21 @@ def _for_crowd(participant: Participant, jobs: QuerySet[Job]) -> Job | None:
 
 
 def _for_team(
-    assessor: Assessor, kind: str, jobs: QuerySet[Job], besides: Collection[str]
+    assessor: Assessor, kind: str, jobs: QuerySet[Job], open_tasks: list[Task]
 ) -> Job | None:
     free = jobs.filter(taken__lt=F("seats")).order_by("rank")
     # Searching on from the last claim skips the open jobs that this assessor has already done.
-    last = assessor.tasks.filter(kind=kind).order_by("-id").values_list("job__rank").first()
+    last = _last_rank.first(assessor.pk, kind)
     job = (last and free.filter(rank__gt=last[0]).first()) or free.first()
     # An idle assessor loses a seat only when there is nothing else to do, so few ever do.
     if job is None and (lapsed := lapsed_tasks().filter(job__in=jobs).first()):
         job = lapsed.job
-    return None if job and besides and _would_hoard(assessor, job, free, besides) else job
+    return None if job and open_tasks and _would_hoard(assessor, job, free, open_tasks) else job
 
 
-def _would_hoard(
-    assessor: Assessor, job: Job, free: QuerySet[Job], besides: Collection[str]
-) -> bool:
+def _would_hoard(assessor: Assessor, job: Job, free: QuerySet[Job], open_tasks: list[Task]) -> bool:
     """Someone who has only looked at a unit doesn't get a second while others could go without."""
-    if assessor.tasks.filter(Q(started=True) | Q(skipped=True), token__in=besides).exists():
+    if any(task.started or task.skipped for task in open_tasks):
         return False
-    team = assessor.study.assessors.team().count()
+    team = _team.count(assessor.study_id)
     return team > job.seats and free[:team].count() < team

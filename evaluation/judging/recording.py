@@ -79,9 +79,9 @@ def record(assessor: Assessor, entries: Sequence[Entry]) -> list[Outcome]:
             if (task := find_task(assessor, token)) is None:
                 outcomes += [Outcome(Refusal.OUTDATED) for _ in run]
                 continue
-            recorder = _Recorder(task)
+            recorder, before = _Recorder(task), dict(vars(task))
             outcomes += [replace(recorder.enter(entry), task=task) for entry in run]
-            hold(task)
+            hold(task, before=before)
     return outcomes
 
 

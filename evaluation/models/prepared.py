@@ -4,6 +4,7 @@ Django needs about twenty times as long to build a small query as the database n
 """
 
 import inspect
+import re
 from collections.abc import Callable, Iterable
 from datetime import datetime
 from functools import cache, cached_property
@@ -54,9 +55,7 @@ class Prepared(Generic[Row]):
         parameters: list[Any] = [
             values[p.place] if type(p) is _Parameter else p for p in self._compiled[3]
         ]
-        with connection.cursor() as cursor:
-            cursor.execute(sql, parameters)
-            return list(cursor.fetchall())
+        return _execute(sql, parameters)[0]
 
     def __call__(self, *arguments: object) -> list[Row]:
         rows, compiler, sql, _parameters, converters = self._compiled
@@ -80,6 +79,25 @@ class Prepared(Generic[Row]):
         )
 
 
+def _execute(sql: str, parameters: list[Any]) -> tuple[list[Any], int | None]:
+    """The rows, and on SQLite the id of the last one inserted."""
+    connection = connections[DEFAULT_DB_ALIAS]
+    if connection.vendor == "sqlite" and connection.connection and not connection.queries_logged:
+        # Django's cursor takes longer than the query.
+        connection.validate_no_broken_transaction()
+        with connection.wrap_database_errors:
+            direct = connection.connection.execute(_with_question_marks(sql), parameters)
+            return direct.fetchall(), direct.lastrowid
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters)
+        return cursor.fetchall() if cursor.description else [], getattr(cursor, "lastrowid", None)
+
+
+@cache
+def _with_question_marks(sql: str) -> str:
+    return re.sub("%[s%]", lambda found: "?" if found[0] == "%s" else "%", sql)
+
+
 def _instance(model: type[Model], values: Iterable[tuple[str, object]]) -> Model:
     """As unpickling does it, which takes a quarter of the time of `from_db`."""
     row = model.__new__(model)
@@ -91,20 +109,18 @@ def _instance(model: type[Model], values: Iterable[tuple[str, object]]) -> Model
 
 def insert(row: Stored) -> Stored:
     """As `save` for a new row, but with no signals."""
-    connection = connections[DEFAULT_DB_ALIAS]
     sql, fields = _insertion(type(row))
-    with connection.cursor() as cursor:
-        cursor.execute(sql, _values(row, fields))
-        row.pk = cursor.lastrowid if connection.vendor == "sqlite" else cursor.fetchone()[0]
+    returned, last_id = _execute(sql, _values(row, fields))
+    row.pk = returned[0][0] if returned else last_id
     row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
     return row
 
 
 def update(row: Model, *names: str) -> None:
     """As `save` with `update_fields`, but with no signals."""
-    sql, fields = _updating(type(row), names)
-    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
-        cursor.execute(sql, [*_values(row, fields), row.pk])
+    if names:
+        sql, fields = _updating(type(row), names)
+        _execute(sql, [*_values(row, fields), row.pk])
 
 
 def _values(row: Model, fields: list[Field]) -> list[Any]:

@@ -35,9 +35,8 @@ def read_choices(study: Study, answers: pd.DataFrame) -> pd.DataFrame:
     stored = Answer.objects.filter(setup__in=list(formats)).exclude(outcome="").order_by()
     fields = ("id", "unit", "setup", "option_order", "outcome", "method", "undecided")
     rows = list(stored.values_list(*fields))
-    units = (
-        {u.pk: u for u in study.units.only("options", "option_types", "correct")} if rows else {}
-    )
+    needed = Unit.objects.filter(study=study).only("options", "option_types", "correct")
+    units = {unit.pk: unit for unit in needed} if rows else {}
     figures = cache(lambda unit, *reply: _figures(units[unit], *reply))
     found = {
         pk: (outcome, method, undecided, *figures(unit, formats[setup], order, outcome))

@@ -38,11 +38,15 @@ def gaps(study: Study, observations: Observations) -> Iterator[Gap]:
 
 def _missing_choices(study: Study, observations: Observations) -> Iterator[Gap]:
     keyed = study.units.filter(role=Unit.Role.TEST, correct__isnull=False)
+    keys, trials = (
+        keyed.values_list("key", flat=True),
+        dict(study.setups.values_list("name", "trials")),
+    )
     for setup, choices in observations.chosen():
-        trials = range(1, study.setups.get(name=setup).trials + 1)
-        wanted = set(product(keyed.values_list("key", flat=True), trials))
-        for system, own in choices.groupby("system"):
-            given = zip(own["key"].tolist(), own["trial"].tolist(), strict=True)
+        wanted = set(product(keys, range(1, trials[setup] + 1)))
+        slots = choices["key"].to_numpy(), choices["trial"].to_numpy()
+        for system, own in choices.groupby("system").indices.items():
+            given = zip(*(column[own].tolist() for column in slots), strict=True)
             for key, trial in sorted(wanted - set(given)):
                 yield Gap(setup, ACCURACY, str(system), key, trial, NO_ANSWER, 0, 0)
 

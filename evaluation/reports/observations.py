@@ -87,7 +87,7 @@ class Observations:
         return dict(iter(self.choices[self.choices["order"].map(len) == 0].groupby("setup")))
 
     def compared(self) -> Iterator[tuple[str, pd.DataFrame]]:
-        for setup in self.setups:
+        for setup in self.setups if len(self.votes) else ():
             if len(votes := self.votes[self.votes["setup"] == setup]):
                 yield setup, votes
 

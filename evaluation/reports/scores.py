@@ -47,8 +47,7 @@ def unit_scores(
     """`measures` are as `scored` gives them."""
     for setup, measure, answers in measures:
         totals = {"score": "mean", "ratings": "sum", "settled": "sum"}
-        grouped = answers.groupby(["system", "unit"])
-        units = grouped.agg({"key": "first", "category": "first"} | totals).reset_index()
+        units = answers.groupby(["system", "unit", "key", "category"]).agg(totals).reset_index()
         for system, _, key, category, *figures in zip(
             *(units[c].tolist() for c in units), strict=True
         ):

@@ -3,10 +3,13 @@
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from annotate.sample import sample_study
 from evaluation.models import Answer, Study
 from evaluation.reports.report import build_report
+from tests.support.choices import add_choice_units
 from tests.support.desk import Visitor
 from tests.support.studies import add_answers, design, export, load, make_study
 from tests.support.workbench import Browser, make_user
@@ -313,3 +316,19 @@ def test_assessors_who_split_the_trials_unevenly_are_noticed(lead):
     rows = "a,1,k\na,1,l\na,2,k\nb,1,k\nb,2,l".replace("\n", ",1,3\n") + ",1,3"
     load("ratings", f"system,trial,assessor,unit,value\n{rows}")
     assert "on 1 of 1 units" in lead.get(RESULTS).text
+
+
+def test_the_page_takes_as_many_queries_for_many_units_as_for_few(lead):
+    def queries(first, count):
+        add_choice_units(count, first)
+        slots = [{"unit": unit, "system": s} for unit in range(first, first + count) for s in "ab"]
+        load("answers", [slot | {"setup": "pick", "text": "1"} for slot in slots])
+        load("answers", [slot | {"setup": "open", "text": str(slot)} for slot in slots])
+        load("ratings", [slot | {"setup": "open", "assessor": "kim", "value": 2} for slot in slots])
+        lead.get(RESULTS)
+        with CaptureQueriesContext(connection) as captured:
+            assert "Multiple choice" in lead.get(RESULTS).text
+        return len(captured)
+
+    design('[setups.open]\n[setups.pick]\nformat = "choice"')
+    assert queries(1, 4) == queries(5, 20)
