@@ -6,7 +6,7 @@ PEARMUT_PYTHON ?= python3.12
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock --editable
 
-.PHONY: install demo test lint bench messages lock
+.PHONY: install demo test lint bench survive messages lock
 
 install: $(VENV)/.installed
 
@@ -30,6 +30,9 @@ $(PEARMUT)/bin/pearmut:
 	@$(PEARMUT_PYTHON) -c '' || { echo "Pearmut needs Python 3.12 or newer. Name one, as in: make bench PEARMUT_PYTHON=python3.13"; exit 1; }
 	$(PEARMUT_PYTHON) -m venv $(PEARMUT)
 	$(PEARMUT)/bin/python -m pip install --quiet pearmut==1.1.6
+
+survive: $(VENV)/.installed-dev
+	$(BIN)/python -m benchmarks.survive $(ARGS)
 
 messages: $(VENV)/.installed-dev
 	$(BIN)/python manage.py makemessages --locale ko --no-location --no-obsolete --ignore tests

@@ -10,8 +10,8 @@ from django.utils import timezone
 
 from annotate.backups.archive import Manifest, starts_as_backup, write_archive
 from annotate.backups.rows import fields_by_column, read_rows
-from annotate.private_files import whole_file
 from annotate.schema import History, schema_lock
+from annotate.whole_files import whole_file
 from evaluation.errors import InputError
 from evaluation.text import printable
 

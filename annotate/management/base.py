@@ -3,7 +3,6 @@
 import argparse
 import io
 import os
-import secrets
 import shutil
 import sys
 from collections.abc import Callable, Iterable
@@ -12,6 +11,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
+from annotate.whole_files import whole_file
 from evaluation.errors import InputError
 from evaluation.generation.deciding import undecided
 from evaluation.judging.own_names import undecided_answers
@@ -101,19 +101,12 @@ def write_output(path: Path, pieces: Iterable[bytes]) -> None:
 
 def _replace(path: Path, pieces: Iterable[bytes]) -> None:
     """An earlier file stays as it is until the whole of the new one is on the disk."""
-    partial = path.with_name(f".nunchi-{secrets.token_hex(8)}.partial")
-    try:
-        with partial.open("xb") as file:
-            if path.exists():
-                # Renaming would take no notice of a file that is private, or read-only.
-                path.open("ab").close()
-                shutil.copymode(path, partial)
-            file.writelines(pieces)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    with whole_file(path, mode=0o666) as partial, partial.open("wb") as file:
+        if path.exists():
+            # Renaming would take no notice of a file that is private, or read-only.
+            path.open("ab").close()
+            shutil.copymode(path, partial)
+        file.writelines(pieces)
 
 
 def number_from(low: int, high: int) -> Callable[[str], int]:

@@ -8,8 +8,8 @@ from django.db import connection
 from django.utils import timezone
 
 from annotate.management.base import PlainErrors
-from annotate.private_files import whole_file
 from annotate.schema import History, after_step, all_or_nothing, schema_lock
+from annotate.whole_files import whole_file
 from evaluation.errors import InputError
 
 

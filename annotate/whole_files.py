@@ -1,24 +1,24 @@
-"""Writing a file that only its owner can read, and that is whole or not there at all."""
+"""Writing a file that is whole or not there at all."""
 
 import os
+import secrets
 import signal
 import sys
-import tempfile
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 
 @contextmanager
-def whole_file(path: Path) -> Iterator[Path]:
+def whole_file(path: Path, *, mode: int = 0o600) -> Iterator[Path]:
     """Give an empty file to fill. It takes the name `path` once all of it is on the disk."""
-    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".nunchi-", suffix=".partial")
-    partial = Path(name)
-    # Left alone, `kill` and `timeout` would end the process without tidying up.
-    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    partial = path.with_name(f".nunchi-{secrets.token_hex(8)}.partial")
+    descriptor = os.open(partial, os.O_CREAT | os.O_EXCL | os.O_WRONLY, mode)
     try:
         try:
-            yield partial
+            with _tidy_termination():
+                yield partial
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
@@ -26,6 +26,18 @@ def whole_file(path: Path) -> Iterator[Path]:
         _sync_folder(path.parent)
     finally:
         partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def _tidy_termination() -> Iterator[None]:
+    """Left alone, `kill` and `timeout` would end the process without removing the file."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
         signal.signal(signal.SIGTERM, before)
 
 
