@@ -82,7 +82,8 @@ class Prepared(Generic[Row]):
 def _execute(sql: str, parameters: list[Any]) -> tuple[list[Any], int | None]:
     """The rows, and on SQLite the id of the last one inserted."""
     connection = connections[DEFAULT_DB_ALIAS]
-    if connection.vendor == "sqlite" and connection.connection and not connection.queries_logged:
+    is_watched = connection.queries_logged or connection.execute_wrappers
+    if connection.vendor == "sqlite" and connection.connection and not is_watched:
         # Django's cursor takes longer than the query.
         connection.validate_no_broken_transaction()
         with connection.wrap_database_errors:
