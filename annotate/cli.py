@@ -11,7 +11,7 @@ from django.core.management import execute_from_command_line, get_commands
 from django.db import DatabaseError, connection
 
 from annotate.database import prepare_database
-from annotate.hosting.outages import UNREACHABLE
+from annotate.hosting.outages import UNREACHABLE, find_outage
 from evaluation.errors import InputError
 
 _USAGE = """\
@@ -70,14 +70,12 @@ def main() -> None:
                 prepare_database()
         execute_from_command_line(sys.argv)
         sys.stdout.flush()
-        # Or Python would search all that is left for garbage on its way out.
-        gc.freeze()
     except (InputError, ImproperlyConfigured) as error:
         sys.exit(f"Error: {error}")
     except DatabaseError as error:
         if "--traceback" in arguments:
             raise
-        is_unreachable = connection.vendor == "postgresql" and connection.connection is None
+        is_unreachable = connection.vendor == "postgresql" and find_outage(error) is not None
         sys.exit(
             f"Error from the database: {str(error).strip()}" + f"\n{UNREACHABLE}" * is_unreachable
         )

@@ -52,11 +52,21 @@ def public_url() -> SplitResult:
     )
 
 
+def _private_file(path: Path) -> Path:
+    """SQLite would let every user read a new file. Its side files take this one's mode."""
+    try:
+        if not path.exists():
+            path.touch(mode=0o600)
+    except OSError as error:
+        raise ImproperlyConfigured(f"NUNCHI_HOME: can't make {path} ({error.strerror}).") from None
+    return path
+
+
 def database(home: Path) -> dict[str, Any]:
     if not (url := os.environ.get("DATABASE_URL", "").strip()):
         return {
             "ENGINE": "django.db.backends.sqlite3",
-            "NAME": home / "nunchi.sqlite3",
+            "NAME": _private_file(home / "nunchi.sqlite3"),
             "CONN_MAX_AGE": 600,
             "OPTIONS": {
                 # Writers queue for the lock instead of failing, and a commit survives a power cut.

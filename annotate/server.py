@@ -13,7 +13,8 @@ from typing import Any
 from django.conf import settings
 from django.db import connections
 
-from annotate.worker import end, start_command, work
+from annotate.database import empty_write_ahead_log
+from annotate.worker import KeptWorker, work
 from evaluation.errors import InputError
 
 DEFAULT_PORT = 8000
@@ -92,13 +93,20 @@ class Server:
         finally:
             stopping.set()
             worker.join()
+            empty_write_ahead_log()
 
     def _run_gunicorn(self, workers: int) -> None:
         from gunicorn.app.base import BaseApplication
+        from gunicorn.arbiter import Arbiter
 
-        worker = start_command("worker", f"--parent={os.getpid()}")
+        worker = KeptWorker()
+
+        def on_exit(_: object) -> None:
+            worker.end()
+            empty_write_ahead_log()
+
         options = _GUNICORN | {
-            "on_exit": lambda _: end([worker]),
+            "on_exit": on_exit,
             "bind": f"fd://{self._socket.detach()}",
             "workers": workers,
         }
@@ -116,6 +124,11 @@ class Server:
                 gc.freeze()
                 return application
 
+        class Master(Arbiter):  # type: ignore[misc]
+            def manage_workers(self) -> None:
+                super().manage_workers()
+                worker.revive()
+
         # A connection must not be shared with the forked workers.
         connections.close_all()
-        Application().run()
+        Master(Application()).run()

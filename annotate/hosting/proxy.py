@@ -62,7 +62,8 @@ class PublicAddress:
         except DisallowedHost:
             return _WRONG_HOST
         scheme = request.META.get("HTTP_X_FORWARDED_PROTO", "")
-        if self._is_https and not scheme and not request.is_secure():
+        # Not a redirect, which would never end if HTTPS stops at a balancer before the proxy.
+        if self._is_https and not request.is_secure():
             return _NO_SCHEME
         if not self._is_https and scheme.startswith("https"):
             return _WRONG_SCHEME

@@ -4,9 +4,15 @@ import errno
 import logging
 import os
 import runpy
+import shutil
+import signal
 import sqlite3
+import subprocess
 import tempfile
+from contextlib import closing
+from pathlib import Path
 
+import httpx2
 import psycopg
 import pytest
 from django.core.exceptions import ImproperlyConfigured
@@ -18,6 +24,7 @@ from annotate.hosting.logs import HideSecrets
 from annotate.hosting.outages import find_outage
 from tests.support.desk import Visitor, entries_for
 from tests.support.nginx import free_ports
+from tests.support.sites import until
 from tests.support.studies import ROOT, export, make_study
 from tests.support.workbench import upload
 
@@ -45,6 +52,7 @@ def at(settings, monkeypatch, db):
         ("https://example.org", PROXIED | {"Host": "other.example"}, "answer to this host name"),
         ("https://example.org", {"Host": "example.org"}, "send the header X-Forwarded-Proto"),
         ("https://example.org", {"Host": "127.0.0.1:8000"}, "send the header X-Forwarded-Proto"),
+        ("https://example.org", PROXIED | {"X-Forwarded-Proto": "http"}, "came by HTTPS. Open"),
         ("http://example.org", PROXIED, "starting with https"),
         ("", PROXIED | {"Host": "127.0.0.1:8000"}, "starting with https"),
     ],
@@ -56,12 +64,6 @@ def test_a_request_that_does_not_fit_the_address_gets_a_hint(at, url, headers, h
     assert hint in client.get("/api/v1/studies/").json()["error"]["message"]
     assert client.get("/static/base.css").status_code == 200
     assert client.get("/health/").json() == {"status": "ok"}
-
-
-def test_plain_http_is_sent_to_the_public_address(at):
-    headers = {"Host": "127.0.0.1:8000", "X-Forwarded-Proto": "http"}
-    reply = at("https://example.org:8443").get("/sign-in/", headers=headers)
-    assert reply["Location"] == "https://example.org:8443/sign-in/"
 
 
 def test_a_form_from_another_address_gets_a_hint(at):
@@ -204,3 +206,60 @@ def test_what_a_log_hides(said, logged):
     record = logging.makeLogRecord({"msg": "%s", "args": (said,)})
     HideSecrets().filter(record)
     assert record.getMessage() == logged
+
+
+def test_the_servers_variables_are_taken_literally(tmp_path):
+    lines = ["# A comment", "", "A=postgres://u:p$w@h/d?a=1&b=2;c", "B='in quotes'", 'C="a\\b"']
+    (tmp_path / "env").write_text("\n".join(lines))
+    script = (ROOT / "deploy" / "nunchi").read_text().replace("/etc/nunchi.env", "env")
+    script = script.replace("/opt/nunchi/.venv/bin/nunchi", "printenv")
+    printed = subprocess.check_output(["sh", "-c", script, "-", *"ABC"], cwd=tmp_path, text=True)
+    assert printed.splitlines() == ["postgres://u:p$w@h/d?a=1&b=2;c", "in quotes", "a\\b"]
+
+
+def test_a_stopped_sqlite_installation_is_one_private_file(nunchi, tmp_path):
+    (home := tmp_path / "home").mkdir(mode=0o755)
+    own = {"NUNCHI_HOME": str(home), "DATABASE_URL": ""}
+
+    def count_in_a_copy(table):
+        copy = shutil.copy(home / "nunchi.sqlite3", tmp_path / table)
+        with closing(sqlite3.connect(copy)) as database:
+            return database.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
+
+    (tmp_path / "units.csv").write_text("question\nWhy?")
+    nunchi("load", "s", "units", tmp_path / "units.csv", **own)
+    assert count_in_a_copy("evaluation_unit") == 1
+    server = nunchi.serve(**own)
+    httpx2.get(nunchi("invite", "s", "kim", **own).stdout.split()[1], timeout=60)
+    assert {file.stat().st_mode & 0o777 for file in home.glob("*.sqlite3-[ws]*")} == {0o600}
+    server.send_signal(signal.SIGINT)
+    server.wait(60)
+    assert count_in_a_copy("django_session") == 1
+
+
+@pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="needs Linux's /proc")
+def test_serve_replaces_a_worker_that_dies(nunchi):
+    server = nunchi.serve()
+
+    def workers():
+        children = Path(f"/proc/{server.pid}/task/{server.pid}/children").read_text().split()
+        return [int(c) for c in children if "--parent" in Path(f"/proc/{c}/cmdline").read_text()]
+
+    until(workers)
+    [first] = workers()
+    os.kill(first, signal.SIGKILL)
+    assert any("Starting another" in line for line in server.stderr)
+    until(lambda: workers() not in ([], [first]))
+
+
+def test_check_deploy_refuses_a_newer_database(nunchi):
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "INSERT INTO django_migrations (app, name, applied) "
+            "VALUES ('evaluation', '9001_later', '2030-01-01')"
+        )
+        try:
+            told = nunchi("check", "--deploy", status=1, NUNCHI_URL="https://example.org").stderr
+        finally:
+            cursor.execute("DELETE FROM django_migrations WHERE name = '9001_later'")
+    assert "from a newer Nunchi" in told

@@ -1,5 +1,6 @@
 import sys
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.management.base import CommandParser
@@ -7,6 +8,8 @@ from django.core.management.base import CommandParser
 from annotate.accounts.passwords import has_admin, password_link
 from annotate.management.base import NunchiCommand, number_from
 from annotate.server import DEFAULT_PORT, Server, site_address
+
+_THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 
 
 class Command(NunchiCommand):
@@ -22,6 +25,9 @@ class Command(NunchiCommand):
         if not server.is_local and not settings.NUNCHI_URL:
             self.say("Set NUNCHI_URL to the address that others will use, so that links hold it.")
         self.say(f"Serving at {site_address()}/ until you press Ctrl-C.")
+        url = urlsplit(settings.NUNCHI_URL)
+        if server.is_local and url.port == port and url.hostname not in _THIS_MACHINE:
+            self.say("Only this machine can connect. With no proxy in front, add: --host 0.0.0.0")
         if not has_admin():
             self.say("There is no admin yet. This link makes the first, and works once:")
             self.stdout.write(password_link(None))
