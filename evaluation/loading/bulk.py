@@ -6,6 +6,11 @@ from typing import Any
 from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import Field, Model
 
+from evaluation.models import Answer, Assessor, Opinion, Preference, Rating, Unit
+
+_LOADED = (Unit, Answer, Assessor, Rating, Preference, Opinion)
+_WORTH_ANALYZING = 100
+
 
 def insert_rows(
     model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[object]], **shared: object
@@ -53,6 +58,17 @@ def insert_fields(
     insert_rows(
         model, list(defaults), (tuple((defaults | dict(row)).values()) for row in rows), **shared
     )
+
+
+def refresh_statistics(*, added: int) -> None:
+    """Tell PostgreSQL's planner of a load before anything reads it.
+
+    After a preview, whose rows are rolled back, it may take a table for empty. Its plans for the
+    loaded rows would then take cubic time, under the study's lock.
+    """
+    if connection.vendor == "postgresql" and added >= _WORTH_ANALYZING:
+        with connection.cursor() as cursor:
+            cursor.execute(f"ANALYZE {', '.join(model._meta.db_table for model in _LOADED)}")
 
 
 def _preparer(field: Field) -> Callable[[object], object] | None:

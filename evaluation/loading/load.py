@@ -5,6 +5,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
+from evaluation.loading.bulk import refresh_statistics
 from evaluation.loading.changing import changing, log_file
 from evaluation.loading.columns import is_column, match_columns, means, plain, squeezed
 from evaluation.loading.loaders import LOADERS
@@ -79,6 +80,8 @@ class Load:
                 except InputError as error:
                     source.report(error)
                 source.check()
+            if not dry_run:
+                refresh_statistics(added=sum(tally.added for tally in summary.tallies.values()))
             transaction.set_rollback(dry_run)
         summary.notes[:0] = [*self.sheet.notes, *_column_notes(source)]
         summary.warnings[:0] = self.sheet.warnings
