@@ -111,7 +111,8 @@ def test_an_installation_moves_to_postgresql_and_back(nunchi, tmp_path):
     if connection.vendor != "postgresql":
         pytest.skip("DATABASE_URL is not set")
     sqlite = {"NUNCHI_HOME": str(tmp_path / "home"), "DATABASE_URL": ""}
-    script = "import json, tests.support.installation as i; print(json.dumps(i.exports()))"
+    # As JSON, because PostgreSQL keeps the keys of an object in an order of its own.
+    script = "from tests.support.installation import *; print(json.dumps(exports(format='json')))"
 
     def sqlite_exports():
         return json.loads(nunchi("shell", "-v0", "-c", script, **sqlite).stdout)
@@ -119,14 +120,14 @@ def test_an_installation_moves_to_postgresql_and_back(nunchi, tmp_path):
     nunchi("restore", SAMPLE, **sqlite)
     nunchi("backup", there := tmp_path / "there.zip", **sqlite)
     nunchi("restore", there)
-    assert exports() == sqlite_exports()
+    assert exports(format="json") == sqlite_exports()
     check_installation(wanted := expected(SAMPLE.parent))
 
     nunchi("backup", back := tmp_path / "back.zip")
     nunchi("restore", back, "--overwrite", **sqlite)
     nunchi("backup", there, **sqlite)
     assert comparable(there) == comparable(back)
-    assert sqlite_exports() == exports()
+    assert sqlite_exports() == exports(format="json")
     new_link = urlsplit(nunchi("invite", "sample", "park", **sqlite).stdout.split()[1]).path
     script = (
         "from django.test import Client; client = Client(SERVER_NAME='localhost')\n"
