@@ -14,7 +14,8 @@ from tests.support.studies import ROOT
 
 @pytest.fixture(autouse=True)
 def real_passwords(settings):
-    settings.PASSWORD_HASHERS = [*settings.PASSWORD_HASHERS, *global_settings.PASSWORD_HASHERS]
+    """Signing in would otherwise store the tests' quick hash, which no real server reads."""
+    settings.PASSWORD_HASHERS = global_settings.PASSWORD_HASHERS
 
 
 @pytest.fixture
