@@ -77,7 +77,8 @@ def test_their_workers_carry_out_each_run_and_call_once(machines, endpoint, twen
 
 def test_without_what_windows_lacks_waitress_serves(nunchi, tmp_path, endpoint, twenty_calls):
     (tmp_path / "sitecustomize.py").write_text(
-        "import os, signal, sys\n"
+        "import os, signal, subprocess, sys\n"
+        "subprocess.Popen.kill = subprocess.Popen.terminate\n"
         "sys.modules.update(dict.fromkeys(['gunicorn', 'pwd', 'grp', 'resource', 'termios']))\n"
         "del os.fork, os.killpg, os.setsid, signal.SIGKILL, signal.SIGHUP, signal.SIGQUIT\n"
     )
