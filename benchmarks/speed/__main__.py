@@ -1,6 +1,7 @@
 """Nunchi's speed against its targets, as ratios within one run. `make bench` runs this."""
 
 import argparse
+import compileall
 import os
 import platform
 import sys
@@ -22,6 +23,10 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("pearmut", type=Path, help="a virtual environment that has Pearmut")
 parser.add_argument("--only", action="append", choices=PARTS, help="repeatable; all by default")
 options = parser.parse_args()
+
+# pip compiled Pearmut. With PYTHONDONTWRITEBYTECODE, a checkout would be compiled at every start.
+for package in ("annotate", "evaluation"):
+    compileall.compile_dir(Path(__file__).parents[2] / package, quiet=1)
 
 print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
 missed = 0
