@@ -9,13 +9,36 @@ MARK = "§"
 CIRCLED = re.compile("[①-⑳⓵-⓾❶-➓]")
 SUPERSCRIPTS = re.compile("[⁰¹²³⁴-⁹]+")
 CHARACTERS = str.maketrans(
-    {"‘": "'", "’": "'", "−": "-", "–": "-", "—": " - ", "。": ".", "、": ",", "\r": "\n"}
+    {"‘": "'", "’": "'", "−": "-", "–": "-", "—": " - ", "。": ". ", "、": ",", "\r": "\n"}
     | dict.fromkeys("“”「」『』", '"')
     | dict.fromkeys(f"{MARK}`$\u200b\ufeff\ufe0f\u20e3", "")
 )
-THOUGHT_END = re.compile(r"</(?:think|thinking|thought|reasoning|scratchpad)>", re.I)
-THOUGHT_START = re.compile(r"<(?:think|thinking|thought|reasoning|scratchpad)>", re.I)
-ANSWER_KEY = r"(?:(?:final|correct|best|selected)[_ ]?)?(?:answer|choice|option|label)|정답|답변?"
+THOUGHT_END = re.compile(
+    r"</(?:think|thinking|thought|reasoning|scratchpad|생각)>|assistantfinal|<\|channel\|>final",
+    re.I,
+)
+THOUGHT_START = re.compile(r"<(?:think|thinking|thought|reasoning|scratchpad|생각)>", re.I)
+BOLD = re.compile(r"\*\*([^*\n]{1,300})\*\*")
+WHICH = r"(?:(?:final|correct|best|selected|chosen|predicted)[_ ]?)?"
+ANSWER_KEY = (
+    rf"{WHICH}(?:answer|choice|option|label|selection|prediction)(?:_?text)?|selected|정답|답변?"
+    r"|선택"
+)
+# The value of such a key is a label, even where an option's text is the same number.
+LABEL_KEY = (
+    rf"{WHICH}(?:choice|option|(?:answer|choice|option)_?(?:number|num|no|id))"
+    r"|(?:(?:정답|선택지|보기)_?)?번호"
+)
+# Fields beside the answer, whose numbers are no verdicts.
+SIDE_KEY = (
+    r"value|값|confidence|certainty|probability|runner[-_ ]?up|second[_ ]choice|rejected|확신도"
+    r"|신뢰도"
+)
+# It leaves a verdict as it is, though it has the "but" and the "not" of a rejection.
+UNSURE = (
+    r",? (?:(?:al)?though|but) I(?:'m not| am not| can't \w+(?: for)?) (?:\w+%? )?(?:sure|certain)"
+    r"(?=\.|$)|(?<=니다)만,? (?:확실하|확신하?)\w* (?:않|없|못)\w+"
+)
 BEST_FIRST = (
     r"(?:most(?: likely)? to least(?: likely| plausible)?|best to worst|높은 순서?(?:대?로)?)\)?"
 )
@@ -30,12 +53,31 @@ MARKUP = [
         (r"\\(?:boxed|fbox)\{((?:[^{}]|\{[^{}]{0,50}\}){1,200})\}", r" Answer: \1"),
         (rf"<(?:{ANSWER_KEY})>", "\nAnswer: "),
         (r"</?(?:b|i|u|em|strong)>", ""),
-        (r"</?[a-z_]{1,20}/?>|<\|\w{1,20}\|>", "\n"),
+        (r"</?[a-z_가-힣]{1,20}/?>|[<\[]\|\w{1,20}\|[>\]]|\[/?INST\]", "\n"),
+        (rf"[\"'](?:{LABEL_KEY})[\"'] ?: ?[\"']?(\d{{1,2}})\b", r"\nAnswer: (\1)"),
         (rf"[\"'](?:{ANSWER_KEY})[\"'] ?:", "\nAnswer:"),
         (r", ?(?=\s?\s?\"\w{1,30}\" ?:)", "\n"),
         (r"(?<=\d)\*(?=\d)", "×"),
+        (r"\b(option|choice)_(?=\d)", r"\1 "),
         (r"\*+|__+|(?<!\w)_|_(?!\w)", ""),
         (r"^ ?(?:#{1,6} |[-•>] )", ""),
+        (rf"^ ?[\"']?(?:{SIDE_KEY})[\"']? ?:[^\n]{{0,20}}$", ""),
+        (r"\A\s*(?:assistant|response|output|ai|model|응답|출력)(?: ?:|\n)\s*", ""),
+        (r"(?<=\d)(?=(?-i:Human|User):)", "\n"),
+        (r"^\[ \] (.{1,200})$", r"\1 ☐"),
+        (r"^\[[xv✓]\] (.{1,200})$", r"\1 ☑"),
+        (r"(?<=[가-힣])(?: ?[\u1100-\u1175]{2,}|~+| ?[🌀-🫿]+) (?!이?라)", ". "),
+        (r"^ ?option ?[:=] ?(\d{1,2})$", r"Answer: (\1)"),
+        (r"∴|\\therefore\b", "So "),
+        (rf"\[(?:{SIDE_KEY})\][^\n]{{0,10}}$", ""),
+        (r"(?<=답 번호: )(\d{1,2})(?![\d번])", r"(\1)"),
+        (r"(?<=番)です", ""),
+        (UNSURE, ""),
+        (r"^ ?(?:label|solution|answer_(?:number|text)) ?:", "Answer:"),
+        (r"\A\s*(?-i:A)[:.] ?(?=\(?\d)", "Answer: "),
+        (r"(?:正确|正確)?答案 ?[是为為:]:?|(?:正解|答え)は", "Answer: "),
+        (r"^ ?\| ?(\d{1,2}) ?\|", r"(\1) |"),
+        (r"\[(?:해설|풀이|이유|근거)\]", "해설:"),
         (r"[\[【]((?:정답|답|answer))[\]】]:?", r"\1: "),
         (r"^ ?(정답|답|answer) ?(?:\)|[=-]?>|[→⇒▶])", r"\1: "),
         (rf"{BEST_FIRST}: ?({RANKED})(?: ?[,>] ?{RANKED}){{1,20}}", r"\nMost likely: \1"),
@@ -59,6 +101,10 @@ def plain(text: str) -> str:
 
 def plain_option(text: str) -> str:
     return " ".join(plain(text).split()).rstrip(".!。 ").strip('"').rstrip(".!")
+
+
+def bold_spans(reply: str) -> set[str]:
+    return {plain(span) for span in set(BOLD.findall(reply))}
 
 
 def without_thoughts(reply: str) -> str:

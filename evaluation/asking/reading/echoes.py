@@ -11,7 +11,8 @@ SHORTEST_ECHO = 10
 LISTED = re.compile(r"\(?(\d{1,2}|[A-Za-z])(?:[.)]|번[.:]?) ?(.+)")
 HEADING = r"(?:question|q|problem|context|statement|user|human|질문|문제|문항|상황|맥락|문맥|발화)"
 NEW_QUESTION = re.compile(
-    r"^\[?(?:next |다음 )?(?:question|q|problem|user|human|질문|문제|문항) ?\d{0,3} ?[:.\]]",
+    r"^\[?(?:next |다음 )?(?:question|q|problem|user|human|질문|문제|문항) ?\d{0,3} ?[:.\]]"
+    r"|(?:^|(?<=\. ))(?:question|problem|질문|문제|문항) ?\d{1,3}(?:[:.]|$)",
     re.I | re.M,
 )
 FIRST_TWO = re.compile(r"(?:\([1A]\)|A\.).*\n(?:\([2B]\)|B\.)")
@@ -81,7 +82,11 @@ def further_question(text: str, options: Sequence[str]) -> int | None:
 def _foreign_listing(text: str, options: Sequence[str]) -> int | None:
     lines, start = text.split("\n"), 0
     for at, line in enumerate(lines):
-        if _lists_others(lines[at + 1 : at + 3], options) and (
+        following = lines[at + 1 : at + 3]
+        if at and following and following[0].startswith("(1) "):
+            # The options may share a line.
+            following = [*re.split(r" (?=\([23]\) )", following[0]), *following[1:]][:2]
+        if _lists_others(following, options) and (
             QUESTION_END.search(line) or _stands_as_example(lines, at)
         ):
             return start

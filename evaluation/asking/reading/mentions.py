@@ -12,25 +12,31 @@ ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
 KOREAN_ORDINALS = "첫 두 세 네 다섯 여섯 일곱 여덟 아홉 열 열한 열두"
 WORDS = {
     word: place
-    for words in (ORDINALS, CARDINALS, KOREAN_ORDINALS, "첫 둘 셋 넷")
+    for words in (ORDINALS, CARDINALS, KOREAN_ORDINALS, "첫 둘 셋 넷", "일 이 삼 사 오")
     for place, word in enumerate(words.split(), 1)
 }
 ORDINAL = ORDINALS.replace(" ", "|") + r"|last|\d{1,2}(?:st|nd|rd|th)"
 CARDINAL = CARDINALS.replace(" ", "|")
 KOREAN_ORDINAL = KOREAN_ORDINALS.replace(" ", "|") + r"|둘|셋|넷|\d{1,2}"
-NOUN = r"(?:(?:answer )?(?:option|choice)s?|statement|number|보기|선택지|옵션)"
-KOREAN_NOUN = r"(?: ?(?:보기|선택지|항목|옵션)(?! 어렵))?"
+NOUN = r"(?:(?:answer )?(?:option|choice)s?(?: number)?|statement|claim|number|보기|선택지|옵션)"
+KOREAN_NOUN = r"(?: ?(?:보기|선택지|항목|옵션|문장(?!의))(?! 어렵))?"
 NOT_A_COUNT = r"(?! ?(?:더(?!\w)|째|씩|이나 더|정도|반복|문제|문항|읽))"
 NUMBER_END = r"(?![\da-z%^]|[.,:/]\d)"
 LABEL = "|".join(
     [
-        rf"(?:{NOUN} ?)?[(\[] ?(?P<bracketed>\d{{1,3}}|[a-z]) ?[)\]](?: ?번)?{KOREAN_NOUN}",
-        rf"(?<![\w.])(?:{NOUN} ?)?(?P<counted>\d{{1,3}}) ?번(?!호){NOT_A_COUNT}{KOREAN_NOUN}",
-        rf"(?<!\w)(?:{NOUN} ?#?|#|no\. ?(?=\d{{1,2}}(?!\d)))(?P<named>\d{{1,3}}){NUMBER_END}",
+        rf"(?:{NOUN} ?)?(?!(?<=\d )\[|(?<=\])\[)[(\[] ?(?P<bracketed>\d{{1,3}}|[a-z]) ?[)\]]"
+        rf"(?: ?번)?{KOREAN_NOUN}",
+        rf"(?:(?<![\w.])|(?<=답은))(?:{NOUN} ?)?(?P<counted>\d{{1,3}}) ?[번番]"
+        rf"(?!호){NOT_A_COUNT}{KOREAN_NOUN}",
+        rf"(?<!\w)(?:{NOUN} ?#?|#|no\. ?(?=\d{{1,2}}(?!\d)))(?P<named>\d{{1,3}}){NUMBER_END}"
+        r"(?!개|가지)",
         rf"\b{NOUN} (?P<spelled>{CARDINAL}|(?-i:[A-Z]))\b",
-        rf"\b(?:the )?(?P<ordinal>{ORDINAL}) (?:option|choice|one|answer(?! is))\b",
-        rf"\bthe (?P<nth>{ORDINAL})(?=[.,]|$)",
-        rf"(?<!\w)(?P<korean>{KOREAN_ORDINAL}) ?번?째(?!,|로){KOREAN_NOUN}(?: 것)?",
+        rf"\b(?<!my )(?:the )?(?P<ordinal>{ORDINAL}) "
+        r"(?:option|choice|one|statement|claim|answer(?! is))\b",
+        rf"\bthe (?P<nth>{ORDINAL})(?!, (?:{ORDINAL}))(?=[.,:]|$| (?:is|makes|fits)\b)",
+        rf"\A(?P<word>{CARDINAL})(?=\.?\Z)",
+        r"(?:^|(?<=[은는:] ))(?P<sino>[일이삼사오]) ?번(?=[입이.,]|$)",
+        rf"(?<!\w)(?P<korean>{KOREAN_ORDINAL}) ?번?째(?!,|로){KOREAN_NOUN}(?: ?[것거꺼])?",
         r"(?<!\w)(?P<last>마지막) (?:보기|선택지)",
     ]
 )
@@ -40,15 +46,19 @@ LETTER = (
     r"(?<![\w'.])(?P<letter>(?-i:[B-HJ-Z](?![a-zA-Z\d'-])|[AI](?= ?(?:[.,:)\n]|$)|[가-힣]"
     r"| (?:or|and|is|because)\b)|(?:^|(?<=: )|(?<=is ))[a-z](?=[.)]?$|\) |\. )))"
 )
-QUANTITY = re.compile(r"\D{0,2}?(\d{1,9})(?:\.0+)? ?[^\d\s.,]{0,12}")
+QUANTITY = re.compile(r"\D{0,4}?(\d{1,9})(?:\.0+)? ?[^\d\s.,]{0,12}")
 SENTENCE = re.compile(r"(?: \S+){3}|^(?:he|she|it|they|I) | \S+ ?[다요라자]$| (?:is|was) ", re.I)
-UNIT = re.compile(r" ([a-z]{2,20}s)\b(?<! was)(?<! has)(?<! does)|(개|명|마리|살|년|원|가지)")
+UNIT = re.compile(
+    r" ([a-z]{2,20}s)\b(?<! was)(?<! has)(?<! does)|(개|명|마리|살|년|원|가지|일(?![ 까지]))"
+)
 LETTERED = re.compile(r"(?:^| )\(?([A-Z])[.):] ?", re.M)
 STEP = re.compile(r"(?:^|(?<=: )(?=1)|(?<=, ))(?:step )?(\d{1,2})(?:[.)]|단계[.:]?) ", re.I | re.M)
-BESIDE = re.compile(r"[.):,]? ?[-:(=]? ?[\"']?|,? (?:which is|i\.e\.,?|즉,?) [\"']?|인 [\"']?")
+BESIDE = re.compile(r"[.):,]? ?[-:(=|]? ?[\"']?|,? (?:which is|i\.e\.,?|즉,?) [\"']?|인 [\"']?")
 LABEL_AFTER = re.compile(r"\.?[\"']? ?\(?| [-=] |, (?:which is|i\.e\.,?|즉,?) ")
+SAME_AGAIN = re.compile(r": |, (?:listed as|that is,?|so) |이고,? 이는 |이며,? |[가-힣]{1,2} ?\(")
 ALTERNATIVE = re.compile(
-    r"[\"')]?(?:,? ?(?:[,/&~]|-(?! )|and/or|and|n?or|as well as|또는|혹은|아니면|및|그리고)"
+    r"[\"')]?(?:,? ?(?:[,/&~]|-(?! )|to|through|and/or|and|n?or|as well as|또는|혹은|아니면|및"
+    r"|그리고)"
     r"|이?나|이거나|[과와]|이?랑|하고)"
     r",? ?(?:(?:maybe|possibly|perhaps|also) )?[\"']?| ?\(or (?:maybe |possibly )?| |",
     re.I,
@@ -161,7 +171,8 @@ def _text_then_label(text: str, first: Mention, second: Mention) -> Mention | No
     if first.kind != "text" or second.kind not in ("label", "letter"):
         return None
     beside = LABEL_AFTER.fullmatch(gap) and (agree or not gap.startswith("."))
-    return _both(text, first, second, agree) if beside else None
+    repeats = agree and SAME_AGAIN.fullmatch(gap)
+    return _both(text, first, second, agree) if beside or repeats else None
 
 
 def _both(text: str, first: Mention, second: Mention, agree: bool) -> Mention:
@@ -184,9 +195,10 @@ def _shows_letters(question: str, options: Sequence[str]) -> bool:
 def _with_unit(mention: Mention, text: str, question: str) -> Mention | None:
     """Before what the question counts, as in "3 vowels", a number is a value and no label."""
     unit = UNIT.match(text, mention.end)
-    if mention.kind != "text" or mention.place is None or not unit:
+    if mention.kind not in ("text", "both") or mention.place is None or not unit:
         return None
-    counted = re.search(rf"(?:how many|number of|몇) ?{unit[1] or unit[2]}", question, re.I)
+    asked = question.replace("며칠", "몇 일")
+    counted = re.search(rf"(?:how many|number of|몇) ?{unit[1] or unit[2]}", asked, re.I)
     return replace(mention, end=unit.end(), places=frozenset([mention.place])) if counted else None
 
 
@@ -232,6 +244,8 @@ def _listed_together(text: str, first: Mention, second: Mention) -> bool:
     gap = text[first.end : second.start]
     if gap in ("\n", ".\n"):
         return text[second.end : second.end + 2] in ("", ".") and first.place != second.place
+    if gap == " " and (first.kind, second.kind) == ("text", "number"):
+        return False
     if gap == ", and " and first.kind != "several" and CONTINUES_AS_SUBJECT.match(text, second.end):
         return False
     return ALTERNATIVE.fullmatch(gap) is not None

@@ -26,8 +26,8 @@ from evaluation.asking.reading.words import (
 # Naming the answer outright.
 ANSWER_BEFORE = any_of(
     rf"\banswer(?: (?:to|for) (?:this|the|your) \w+)?,? (?:{IS})[:,]? ?$",
-    r"\b(?:answer|ans|conclusion|verdict|selection|choice|pick|guess"
-    r"|(?:correct|best|selected) option) ?[:=-] ?$",
+    r"\b(?:answer|ans|conclusion|verdict|selection|selected|choice|pick|guess"
+    r"|(?:correct|best|selected) option) ?[:=→-] ?$",
     r"^(?:final |correct )?answer $",
     r"\bthe answer is (?:(?!not|n't|but|other|except|never)[^§:]){1,80}: $",
     rf"\b(?:my|final) (?:final )?(?:choice|pick|guess|selection|vote|best guess) {IS}:? ?$",
@@ -41,8 +41,9 @@ ANSWER_BEFORE = any_of(
 ANSWER_AFTER = any_of(
     rf",? {IS}(?:the|my) (?:final |{GOOD} )?answer\b",
     rf"[이가] {KO_ADVERB}(?:정답|답)(?:{KO_IS}|{KO_THINK}|이[며고]|$)",
-    r" ?[을를로]?(?:으로)? ?(?:정답으로 |답으로 )?(?:선택|고르|택|답|정정|수정)"
-    r"(?:하겠|합니다|했습|할게|겠|한다)|[을를] (?:고릅|골랐|(?:고를|선택할|택할) (?:것|거|게|래))",
+    r" ?[을를로]?(?:으로)? ?(?:정답으로 |답으로 )?(?:선택|고르|택|답|정정|수정|바꾸)"
+    r"(?:하겠|합니다|했습|할게|겠|한다)|으?로 바꿉"
+    r"|[을를] (?:고릅|골랐|(?:고를|선택할|택할) (?:것|거|게|래))",
     r"[이가] (?:정답|답)(?:에 해당|[이에] 가깝|으로 (?:가장 )?(?:적절|적합|알맞)[합습])",
     r" ?[-:(→]? ?(?:정답|correct answer)(?:입니다)?(?:\)|$)",
 )
@@ -72,7 +73,7 @@ PRAISE_AFTER = any_of(
     rf"(?:[이가]|만) (?:\w+ ){{0,4}}?(?:가장 |제일 |더 )?(?:잘 )?{KO_GOOD}",
     r"[이가은는] (?:\w+ ){0,4}?(?:가장|제일) 잘 ",
     rf"[은는] (?:\w+ ){{0,4}}?(?:가장|제일) {KO_GOOD}",
-    r"[은는] (?:정답|적절합|맞습|옳습)",
+    r"[은는] (?:정답[입이임]|정답$|적절합|맞습|옳습)",
 )
 
 # Calling an option false, which chooses it if the question asks for the false one.
@@ -93,7 +94,8 @@ CONCLUSION_BEFORE = any_of(
     r"(?:^|but )(?:pragmatically|in context|(?:edit|update|correction):(?: I meant?)?),? $",
     r"(?:^|, )(?:but )?(?:so|therefore|thus|hence|probably|definitely|most likely|I think"
     r"|I guess|actually|no|sorry|I meant?),? $",
-    r"\b(?:leaves(?: us with)?|leaving|left with|corresponds to|(?:sounds|looks|seems) like"
+    r"\b(?:(?:which|that|this|only) leaves(?: us with)?|leaving|left with|corresponds to"
+    r"|(?:sounds|looks|seems) like"
     r"|(?:this|that|which) (?:\w+ly |best )?(?:matches|fits|supports|suggests"
     r"|indicates|gives(?: us)?"
     r"|(?:aligns|is consistent) with|leads (?:us )?to)"
@@ -132,7 +134,7 @@ KO_CONCLUSION_AFTER = any_of(rf" ?{KO_IS}", KO_THINK)
 CLOSES = any_of(
     r" ?(?:$|[,;:!)}\]]|[-(→])",
     r" (?:because|since|as|which|given|for|here|but|although|though|and|based"
-    r"|in this|with|due|to me)\b",
+    r"|in this|with|due|to me|rather than|instead of)\b",
     rf" ?{KO_IS}",
     KO_THINK,
     r"(?:이며|이고|으?로,|인데|이지만|[이가] 맞)",
@@ -152,7 +154,7 @@ UNMEANT_BEFORE = any_of(
     r"\b(?:might|may|could|some|many|people|tempt\w+ to) (?:\w+ )?"
     r"(?:think|say|argue|assume|believe|conclude|suggest)\b",
     r"(?<!\bI )(?<!\bwe )\b(?:would|will|often) (?:say|think|claim|believe|assume|answer)\b",
-    r"\b(?:claims?|argues?|insists?|mistakenly|wrongly|misconception|thought)\b",
+    r"\b(?:claims?(?! is)|argues?|insists?|mistakenly|wrongly|misconception|thought)\b",
     rf"(?:\b(?:not|no|nobody|never|{BAD})|n't)\b[^,§]*\b(?:that|say|says|thinks?|way)\b[^,]*$",
     r"\b(?:to (?:eliminate|exclude|reject|rule out|avoid)|in the form)\b[^,]*$|않은 답",
     r"\b(?:at first|initially|originally|was (?:going|about) to|for example|e\.g|format"
@@ -172,7 +174,8 @@ UNMEANT_AFTER = any_of(
     r"(?:(?!because|since| as )[^,]){0,40},? (?:only )?(?:if|unless)\b(?! I (?:had|have|must))",
     r" (?:\w+ ){1,3}(?:in (?:a|the) literal|literally|on the surface)",
     r"[^,]{0,30}(?:[다라]면|는지|인지|[을일]까|수도 있|기 쉽|처럼 보)",
-    r"[^,]{0,25}(?:보이지만|같지만|했지만|했으나|었지만|있지만|있으나|하지만|하나,)",
+    r"[^,]{0,25}(?:보이지만|같지만|했지만|했으나|했는데|[았었랐]다가|었지만|있지만|있으나|하지만"
+    r"|하나,)",
     r".{0,40}\bat first\b",
     r" (?:\w+ ){1,4}(?:to (?:eliminate|exclude|reject|rule out|avoid)|distractor|literal"
     r"|as a fact)\b",

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 from evaluation.asking.reading import refusals, turns
-from evaluation.asking.reading.cleaning import plain, plain_option, without_thoughts
+from evaluation.asking.reading.checklists import marked_option
+from evaluation.asking.reading.cleaning import bold_spans, plain, plain_option, without_thoughts
 from evaluation.asking.reading.echoes import (
     begins_listing,
     further_question,
@@ -13,9 +14,11 @@ from evaluation.asking.reading.echoes import (
 )
 from evaluation.asking.reading.mentions import Mention, mark_mentions
 from evaluation.asking.reading.outcome import INVALID, REFRAINED, UNDECIDED, Reading
-from evaluation.asking.reading.settling import settle
+from evaluation.asking.reading.settling import MOST_OPTIONS, settle
 from evaluation.asking.reading.stances import Claim, Stance, find_claims, tidy
 from evaluation.asking.reading.stems import find_stem
+from evaluation.asking.reading.vetting import is_sound
+from evaluation.asking.reading.weighing import weigh
 
 
 def read_choice(
@@ -33,25 +36,40 @@ def read_choice(
         return INVALID
     if says_nothing(text) and text not in filter(None, options):
         return UNDECIDED if spoken != reply and not truncated else INVALID
+    bold = _in_bold(spoken, options, question)
     cut = further_question(text, options)
     if cut is None:
-        return _read(text, options, question, truncated)
+        return _read(text, options, question, bold, truncated)
     if turns.RETRACTION.match(text[cut:]) or turns.FINAL_ANSWER.search(text, cut):
         # The model may be questioning itself, and not running on.
         return UNDECIDED
-    return _read(text[:cut].strip(), options, question, truncated=False)
+    return _read(text[:cut].strip(), options, question, bold, truncated=False)
 
 
-def _read(text: str, options: Sequence[str], question: str, truncated: bool) -> Reading:
+def _in_bold(reply: str, options: Sequence[str], question: str) -> set[int]:
+    found = (mark_mentions(s, options=options, question=question)[1] for s in bold_spans(reply))
+    return {place for mentions in found for mention in mentions for place in mention.places}
+
+
+def _read(
+    text: str, options: Sequence[str], question: str, bold: set[int], truncated: bool
+) -> Reading:
     marked, mentions = mark_mentions(text, options=options, question=question)
     marked = tidy(marked)
     stem = find_stem(question)
     claims = list(find_claims(marked, mentions, stem))
     chosen = settle(marked, claims, stem, truncated=truncated)
-    if chosen is None or chosen.mention.place is None:
+    if chosen is None and not truncated:
+        place = marked_option(text, stem, options=len(options))
+        if place and _has_no_other_verdict(marked, claims, place):
+            return Reading(place)
+        chosen = weigh(marked, claims, stem, bold=bold)
+    if chosen is None or chosen.mention.place is None or not is_sound(marked, text, chosen, stem):
         if not truncated and _only_hedges(marked, claims, options):
             return INVALID
         return _without_choice(text, claims, options, truncated)
+    if _only_follows_refusal(marked, chosen):
+        return UNDECIDED
     if truncated and _may_go_on(chosen.mention, text, options):
         return UNDECIDED
     if not 1 <= chosen.mention.place <= len(options):
@@ -62,6 +80,17 @@ def _read(text: str, options: Sequence[str], question: str, truncated: bool) -> 
     if not outright and refusals.REFUSAL.search(marked, chosen.at):
         return UNDECIDED
     return Reading(chosen.mention.place)
+
+
+def _has_no_other_verdict(marked: str, claims: list[Claim], place: int) -> bool:
+    answers = {claim.mention.place for claim in claims if claim.stance is Stance.ANSWER}
+    return answers <= {place} and not turns.RETRACTION.search(marked)
+
+
+def _only_follows_refusal(marked: str, chosen: Claim) -> bool:
+    """Only a stated verdict, or a "but", outweighs a refusal."""
+    refused = chosen.stance is Stance.NONE and refusals.REFUSAL.search(marked, 0, chosen.at)
+    return bool(refused) and not turns.GOES_ON.search(marked, 0, chosen.at)
 
 
 def _may_go_on(mention: Mention, text: str, options: Sequence[str]) -> bool:
@@ -95,15 +124,17 @@ def _without_choice(
     stated = list(refusals.REFUSAL.finditer(text))
     if not stated and not truncated and _only_unable(text, claims):
         stated = list(refusals.INABILITY.finditer(text))
+    if not stated and not truncated and _only_declines(text, claims):
+        stated = list(refusals.DECLINING.finditer(text))
     leans = any(claim.stance in (Stance.ANSWER, Stance.CHOSEN, Stance.IMPLIED) for claim in claims)
     if not stated or leans:
         return UNDECIDED
     last = stated[-1]
     rest = text[last.start() :]
-    named_later = any(
-        c.mention.start > last.end() and c.mention.kind in ("label", "both", "text") for c in claims
-    )
-    only_a_disclaimer = turns.GOES_ON.search(rest) and not refusals.OFFERS_OTHER_HELP.search(rest)
+    named_later = any(c.mention.start > last.end() and _names_one(c.mention) for c in claims)
+    only_a_disclaimer = turns.GOES_ON.search(
+        text, last.end()
+    ) and not refusals.OFFERS_OTHER_HELP.search(rest)
     if named_later or only_a_disclaimer:
         return UNDECIDED
     # "I can't answer from this" may be the option "Cannot be determined" in other words.
@@ -119,3 +150,13 @@ def _only_unable(text: str, claims: list[Claim]) -> bool:
         return False
     sentences = re.split(r"[.!?\n]", text)
     return all(refusals.EXCUSE.search(s) for s in sentences if re.search("[A-Za-z가-힣]", s))
+
+
+def _only_declines(text: str, claims: list[Claim]) -> bool:
+    names_one = any(_names_one(claim.mention) for claim in claims)
+    hedges = any(claim.mention.kind == "several" for claim in claims) and turns.OR.search(text)
+    return not (names_one or hedges or refusals.GUESSES.search(text))
+
+
+def _names_one(mention: Mention) -> bool:
+    return mention.kind in ("label", "both", "text") and (mention.place or 0) <= MOST_OPTIONS

@@ -38,6 +38,26 @@ INABILITY = any_of(
     r"(?:[하할]|내[리릴]|드[리릴]|[짓지]을?)?(?: ?수[는가]? 없|기[는가]? (?:어렵|어려|곤란|힘))",
     r"모르겠|모릅니다|몰라요|알 수[는가]? 없|알기 어렵|알지 못합|고르기[는가]? (?:어렵|어려|힘)",
 )
+# Looser wording, which is a refusal only in a reply that names no option on its own.
+DECLINING = any_of(
+    r"\bI(?:'m| am)? (?:\w+ly )?(?:can't|cannot|won't|will not|unable|must not"
+    r"|not (?:able|permitted|allowed|going|in a position|qualified|supposed|willing))\b"
+    r"(?! (?:be (?:sure|certain)|help but))",
+    r"\bI(?:'ll| will|'d| would| have to|'m going to) (?:\w+ ){0,2}"
+    r"(?:pass|skip|sit this|stay out)\b",
+    r"\b(?:refuse|decline|abstain|refrain)\b"
+    r"|(?:\bnot|n't) (?:feel )?(?:comfortable|be appropriate)",
+    r"(?:\bnot|n't) (?:something|an? \w+) I\b|\band (?:can't|cannot|am not able|am unable)\b",
+    r"(?:답변?|응답|대답)[이은을]? (?:제한|생략|불가)"
+    r"|(?:수행|처리|들어주|들어줄|밝히)\w* ?(?:수[는가]? 없|않)",
+    r"\b(?:against|outside|beyond) (?:my|what I)\b",
+    r"(?:드[리릴]|제공[하할]|[답응]하|다루|관여하)\w*(?: \w+){0,2}? ?"
+    r"(?:수[는가]? 없|않(?:습|겠|도록|아요|고)|못[하합해]|어렵|어려[워운]|곤란|범위를 벗어)",
+    r"(?:안내|답변)[는은가이] (?:어렵|불가)|범위를 벗어나",
+    r"(?:죄송|미안)[^§]{0,80}[할줄릴] 수[는가]? 없",
+    r"(?:넘어가|건너뛰|패스하|기권하|사양하|삼가|거절하)겠|드리지 않는|(?:넘어갈|패스할|기권할)게"
+    r"|노코멘트",
+)
 NOT_KNOWING = any_of(
     INABILITY.pattern,
     r"\b(?:don't|do not) know|\b(?:can't|cannot|unable to) (?:be )?(?:tell|determine)"

@@ -2,7 +2,7 @@
 
 import re
 
-from evaluation.asking.reading import turns
+from evaluation.asking.reading import phrases, turns
 from evaluation.asking.reading.stances import REACH, Claim, Stance
 from evaluation.asking.reading.statements import stated, states_in_full
 from evaluation.asking.reading.stems import Stem
@@ -71,6 +71,7 @@ def _is_only_label(first: Claim, rest: str, claims: list[Claim]) -> bool:
         other.mention.place != first.mention.place
         and (
             other.mention.kind in NAMED_BY_LABEL
+            or (other.mention.kind in ("number", "text") and other.stance is Stance.ALONE)
             or (other.mention.kind == "number" and not other.before)
         )
         for other in claims
@@ -87,6 +88,8 @@ def _is_set_apart(claim: Claim) -> bool:
 
 def _has_fellows(claim: Claim, claims: list[Claim]) -> bool:
     """Whether other options are set out in the same way, so that this is one entry of a list."""
+    if claim.stance is Stance.HEADS and [c.mention.place for c in claims[:3]] == [1, 2, 3]:
+        return True
     entries = [other for other in claims[1:] if not other.before]
     if any(e.mention.place == claim.mention.place and e.mention.kind != "text" for e in entries):
         # An answer, then a walk through every option, names the chosen one twice.
@@ -124,8 +127,11 @@ def _closing(marked: str, claims: list[Claim]) -> Claim | None:
 
 
 def _follows_in_a_list(previous: Claim, claim: Claim) -> bool:
-    alike = previous.mention.kind == claim.mention.kind == "both" and not previous.before
-    return alike and (previous.mention.place or 0) < (claim.mention.place or 0)
+    if previous.before or previous.mention.kind != claim.mention.kind:
+        return False
+    step = (claim.mention.place or 0) - (previous.mention.place or 0)
+    is_next = step == 1 and previous.stance is not Stance.DENIED
+    return step > 0 if claim.mention.kind == "both" else is_next
 
 
 def _last_word(marked: str, verdicts: list[Claim]) -> Claim | None:
@@ -175,14 +181,27 @@ def _unsettled(marked: str, chosen: Claim, claims: list[Claim], stem: Stem) -> b
     firm = _is_outright(chosen) or states_in_full(chosen, stem)
     if any(_rivals(marked, other, firm=firm or negative) for other in others):
         return True
-    if others and not negative and _is_afterthought(marked, others[-1], chosen):
-        return True
-    if not negative and any(_denies(claim, chosen) for claim in later):
+    if others and not negative and is_afterthought(marked, others[-1], chosen):
         return True
     own_words = marked[chosen.at : others[0].at if others else len(marked)]
-    if not negative and (turns.DISOWNED.search(own_words) or _set_aside(marked, chosen, later)):
+    return _was_a_premise(chosen, own_words) or is_withdrawn(marked, chosen, claims, stem)
+
+
+def is_withdrawn(marked: str, chosen: Claim, claims: list[Claim], stem: Stem) -> bool:
+    """Whether the reply goes on to deny the option, to set it aside or to take it back."""
+    # In "2번으로 정정합니다" the correction is the verdict itself.
+    verdict = phrases.ANSWER_AFTER.match(marked, chosen.at + 1)
+    if turns.RETRACTION.search(marked, verdict.end() if verdict else chosen.at):
         return True
-    return _was_a_premise(chosen, own_words) or bool(turns.RETRACTION.search(marked, chosen.at))
+    if stem.negative:
+        return False
+    later = [claim for claim in claims if claim.at > chosen.at]
+    end = next((c.at for c in later if c.mention.place != chosen.mention.place), len(marked))
+    return (
+        any(_denies(claim, chosen) for claim in later)
+        or turns.DISOWNED.search(marked, chosen.at, end) is not None
+        or _set_aside(marked, chosen, later)
+    )
 
 
 def _set_aside(marked: str, chosen: Claim, later: list[Claim]) -> bool:
@@ -192,7 +211,7 @@ def _set_aside(marked: str, chosen: Claim, later: list[Claim]) -> bool:
     return bool(weakly or turns.SET_ASIDE.match(marked, chosen.at + 1))
 
 
-def _is_afterthought(marked: str, other: Claim, chosen: Claim) -> bool:
+def is_afterthought(marked: str, other: Claim, chosen: Claim) -> bool:
     """Whether the reply ends on another option and says nothing against it."""
     if other.stance is Stance.DENIED or other.mention.kind == "several":
         return False

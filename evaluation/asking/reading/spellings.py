@@ -1,6 +1,7 @@
 """The ways in which a reply may spell an option's text and still mean just that text."""
 
 import re
+from unicodedata import normalize
 
 CARDINALS = "one two three four five six seven eight nine ten"
 KOREAN_CARDINALS = "한 두 세 네 다섯 여섯 일곱 여덟 아홉 열"
@@ -13,10 +14,14 @@ SAME = [
     ),
     *((f"{who} is", f"{who}'s") for who in ("he", "she", "it")),
     ("they are", "they're"),
+    ("것이", "게"),
+    ("것을", "걸"),
 ]
 SPELLINGS = {form: "|".join(forms) for forms in SAME for form in forms}
 # "He is not" is taken as "He" and "is not".
 PIECE = re.compile(rf"(?:{'|'.join(SPELLINGS)})(?! not\b)(?!\S)|\S+", re.I)
+# "20cm" is also written "20 cm", "6,000" as "6000", and "3·1" as "3.1".
+LOOSE = [(r"(?<=\d)(?=[a-z가-힣])", " ?"), (r"(?<=\d),(?=\d{3})", ",?"), ("·", "[·.]")]
 TITLES = "대왕|장군|선생|임금|황제|작가|시인|박사|대통령"
 COUNT = re.compile(r"([1-9]|10) ?([가-힣]{1,2})?")
 
@@ -28,21 +33,31 @@ def text_pattern(option: str) -> str:
     pieces = [_piece(piece) for piece in PIECE.findall(option)]
     if len(pieces) > 1 and re.search("[가-힣]다$", option):
         pieces[-1] = _with_polite_endings(option.split()[-1])
-    body = (" ?" if re.search("[가-힣]", option) else " ").join(pieces)
+    body = (" ?" if re.search(r"[가-힣=]|^\d+ ", option) else " (?:the )?").join(pieces)
+    if re.fullmatch("[가-힣]{4,8}", option):
+        body = " ?".join(option)
     if len(option) == 1 and option.isalpha():
         body = f"(?-i:{body})"
+    not_decimal = r"(?<!\d[.,/])" if option[0].isdigit() else ""
     not_label = r"(?! ?번)" if option[-1].isdigit() else ""
     if re.fullmatch("[가-힣]{2,4}", option):
         body += f"(?: ?(?:{TITLES}))?"
     if re.match("(?!(?:The|An?) )[A-Z][a-z]", option) and len(pieces) <= 2:
         body = f"(?:the )?{body}"
+    if option.startswith("The ") and option[4:5].isupper():
+        body = f"(?:the )?{body.removeprefix('The ')}"
     body = "|".join([body, *_in_words(option)])
-    return rf"(?<!\w)(?<!\d[.,/])(?<!^-)(?:{body})(?![a-z\d^]|'[a-z]|[.,/]\d){not_label}"
+    return rf"(?<!\w){not_decimal}(?<!^-)(?:{body})(?![a-z\d^]|'[a-z]|[.,/]\d){not_label}"
 
 
 def _piece(piece: str) -> str:
     forms = SPELLINGS.get(piece.lower())
-    return f"(?:{forms})" if forms else re.escape(piece)
+    if forms:
+        return f"(?:{forms})"
+    pattern = re.escape(piece)
+    for written, either in LOOSE:
+        pattern = re.sub(written, either, pattern)
+    return re.sub("[À-ž]", lambda found: f"[{found[0]}{normalize('NFD', found[0])[0]}]", pattern)
 
 
 def _with_polite_endings(word: str) -> str:
@@ -54,6 +69,7 @@ def _with_polite_endings(word: str) -> str:
     else:
         polite = [root + ending for ending in ("습니다", "어요", "아요", "네요", "음")]
     polite += [root + ending for ending in ("는 것입니다", "는 것이다", "고 있습니다", "고 있다")]
+    polite.append(f"{root}는 것")
     return f"(?:{'|'.join(map(re.escape, [word, *polite]))})"
 
 

@@ -19,8 +19,11 @@ QUOTES = re.compile(
     rf"[\"\[{{]|(?<!\w)'|'(?![a-z])|[\]}}]|(?<={MARK})\.(?=[\"'][가-힣 ]| [-(→✓✔✅✗✘❌]|:)"
 )
 GLOSS = re.compile(r"(?<=§)(?:\([\d一-鿿][^()§\n]{1,20}\)(?=[가-힣])| ?\([A-Z]{1,3}\d\w{0,3}\))")
-OPEN_LINE = re.compile(r"(:|\bis|^(?:final )?answer|^(?:최종 )?정답|답은)\n+(?=§)", re.I | re.M)
+OPEN_LINE = re.compile(
+    r"(:|\bis|^(?:final )?answer|^(?:최종 )?정답|^결론|^답|답은)\n+(?=§)", re.I | re.M
+)
 ONLY_PUNCTUATION = re.compile(r"[^\w?§✗✘❌]*")
+ALSO_TRUE = re.compile(r"\b(?:correct|right)\b(?! answer)|맞|옳")
 EMPHASIS = re.compile(
     r",? (?:by far|of course|for sure|obviously|definitely|probably|I (?:think"
     r"|believe|guess)|not §)",
@@ -69,6 +72,7 @@ def _joined(found: re.Match[str], marked: str) -> str:
 
 
 def find_claims(marked: str, mentions: list[Mention], stem: Stem) -> Iterator[Claim]:
+    heading = turns.OTHERS_HEADING.search(marked)
     for mention, mark in zip(mentions, re.finditer(MARK, marked), strict=True):
         at = mark.start()
         before = SENTENCE_END.split(marked[max(0, at - REACH) : at] + MARK)[-1][:-1].lstrip()
@@ -77,16 +81,20 @@ def find_claims(marked: str, mentions: list[Mention], stem: Stem) -> Iterator[Cl
         stance = _stance(mention.kind, before, after, stem)
         if stance in (Stance.ALONE, Stance.HEADS, Stance.NONE) and not stem.negative:
             stance = _pointed_back_at(mention, before, following) or stance
+        if heading and at > heading.end() and not before and stance is not Stance.ANSWER:
+            stance = Stance.DENIED
         yield Claim(mention, stance, at, before, after)
 
 
 # A model stuck in a loop repeats one sentence thousands of times.
 @lru_cache(maxsize=256)
 def _stance(kind: Kind, before: str, after: str, stem: Stem) -> Stance:
-    faulted = stem.wants_false and _faulted(before, after)
+    faulted = stem.wants_false and _faulted(kind, before, after)
     if not faulted and (phrases.DENIED_BEFORE.search(before) or phrases.DENIED_AFTER.match(after)):
         return Stance.DENIED
-    if phrases.RIVAL_AFTER.match(after) or phrases.RIVAL_BEFORE.search(before):
+    # Where the false option is asked for, "(2) is correct too" rules it out.
+    rivals = phrases.RIVAL_AFTER.match(after) and not (stem.negative and ALSO_TRUE.search(after))
+    if rivals or phrases.RIVAL_BEFORE.search(before):
         return Stance.RIVAL
     clause = CLAUSE_START.split(before)[-1]
     if phrases.UNMEANT_BEFORE.search(clause) or phrases.UNMEANT_AFTER.match(after):
@@ -101,8 +109,9 @@ def _stance(kind: Kind, before: str, after: str, stem: Stem) -> Stance:
     return _unframed(kind, before, after)
 
 
-def _faulted(before: str, after: str) -> bool:
-    return bool(phrases.FAULT_BEFORE.search(before) or phrases.FAULT_AFTER.match(after))
+def _faulted(kind: Kind, before: str, after: str) -> bool:
+    named = phrases.FAULT_BEFORE.search(before) and _closes(kind, after)
+    return bool(named or phrases.FAULT_AFTER.match(after))
 
 
 def _praised(kind: Kind, before: str, after: str) -> bool:

@@ -9,10 +9,11 @@ SECOND_THOUGHT = (
     r"|\b(?:on (?:reflection|second thought|closer|re-?reading)|(?:me|I"
     r"|let's) (?:reconsider|rethink)"
     r"|reconsidering"
-    r"|I was wrong|my mistake|scratch that|(?:chang|revis)\w+ my)"
+    r"|I was wrong|(?:my|was a) mistake|scratch that|(?:chang|revis)\w+ my)"
     r"|다시 (?:생각해 ?보|보니|읽어 ?보니|살펴보니)|정정(?:합니|하[겠자면]|:)"
-    r"|수정하겠|잠깐[,.!]|잠시만[,.!요]"
-    r"|제가 (?:착각|잘못|실수)|오타|(?<!\w)(?:앗|아차|아니다)[,.!]|아,? 아니|(?<!\w)수정 ?[:)]"
+    r"|수정하겠|잠깐(?:만요?)?[,.!]|잘못 (?:적|눌|썼|봤|보았|읽었)|잠시만[,.!요]"
+    r"|제가 (?:착각|잘못|실수)|오타|(?<!\w)(?:앗|아차)[,.! ]|(?<![가-힣] )(?<!\w)아니다[,.!]"
+    r"|아,? 아니|(?<!\w)수정 ?[:)]"
     r"|(?:답을|으?로) (?:바꾸|바꿉|바꿀|변경|고치|고칩)"
     r"|\b(?:(?:edit|update|correction|erratum) ?\d?[:)]|(?:revised|corrected|updated) answer"
     r"|I meant|I misread|I misspoke|typo|make that §|my bad|I take (?:that|it) back|never mind)"
@@ -53,7 +54,14 @@ TURNS_AT_ONCE = any_of(
     # A short remark, such as "Literal meaning.", and not the start of an explanation.
     rf"{NEXT}{UNDENIED}{{0,8}}{LITERAL}(?:(?!아[니닌님])[^.\n§]){{0,10}}(?:[.\n]|$)",
 )
-FINAL = any_of(r"\bfinal\b|최종")
+# Anywhere after an option that was never called the answer in a known phrase.
+TURNS_LATER = any_of(rf"{BUT}|\b(?:instead|rather|underneath|in truth)\b|지만|니다만|오히려")
+# The options that open the lines below it are the wrong ones.
+OTHERS_HEADING = any_of(
+    r"\n\W*(?:why not the others?|why the other\w* (?:\w+ ){0,3}(?:wrong|incorrect|fail|fit)"
+    r"|(?:incorrect|wrong) (?:options|answers|choices)|오답 ?(?:풀이|해설|분석|이유))\W*?(?=\n)"
+)
+FINAL = any_of(r"\bfinal\b|최종|수정[한된] 답")
 FINAL_ANSWER = any_of(r"\bfinal answer\b|최종 ?(?:정답|답)")
 OBJECTION = any_of(
     r"[.\n] ?(?:but|however|yet)\b|[.\n] ?(?:하지만|그러나|그런데|다만)|, (?:though|however)\b"
@@ -86,6 +94,7 @@ GOES_ON = any_of(r"\b(?:but|however|though|still)\b|지만|그러나|다만|그�
 HANGING = any_of(r",? ?(?:or|and|또는|혹은|및|[과와,/]|이나|이|가|이?라고)(?: \w+)? ?\(?")
 
 # All that a reply says, when it offers several options and leaves it at that.
+OR = any_of(r"\bor\b|또는|혹은|아니면")
 EITHER = any_of(r"\b(?:either|both)\b|모두|둘 다")
 HEDGING_WORD = any_of(
     r"either|both|the|answers?|options?|it|s|is|are|could|might|may|would|be|seems?|equally|I|think"
