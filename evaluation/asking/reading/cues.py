@@ -5,7 +5,7 @@ from evaluation.asking.reading.words import BAD, KO_BAD, KO_GOOD, LITERAL, MOST,
 # The edges of a clause.
 OPENS_CLAUSE = any_of(
     r"[,;] | - |: (?=.*\w)|\b(?:but|however|so|therefore|thus|hence|yet|and)\b",
-    r"(?:지만|[으하]나|[는인은]데|므로|니까|이고|있고|[으이]며|아니라|아니고|말고) "
+    r"(?:지만|[으하]나|[는인은]데|므로|니까|이고|있고|[으이]며|아니라|아니고|말고|제외하면|빼면) "
     r"|하지만|그러나|따라서|반면",
 )
 ENDS_CLAUSE = any_of(

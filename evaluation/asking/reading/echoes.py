@@ -33,10 +33,27 @@ def without_echo(text: str, *, question: str, options: Sequence[str]) -> str:
     lines = [line for line in text.split("\n") if line]
     if len(lines) > 1 and _is_part_of(question, lines[-1], options):
         lines.pop()
-    text = "\n".join(_without_listing(lines, options))
+    text = "\n".join(_without_listing(_with_headings(lines, options), options))
     if len(options) > 1:
-        text = text.replace(" ".join(f"({n}) {o}" for n, o in enumerate(options, 1)), "")
+        text = text.replace(_in_one_line(options), "")
     return BARE_HEADING.sub("", text).strip()
+
+
+def _in_one_line(options: Sequence[str]) -> str:
+    return " ".join(f"({place}) {option}" for place, option in enumerate(options, 1))
+
+
+def _with_headings(lines: list[str], options: Sequence[str]) -> list[str]:
+    """Mark a question that is not ours but offers our options, before they go as an echo."""
+    first_two = [option.casefold() for option in options[:2]]
+
+    def asks_anew(at: int) -> bool:
+        if not (at and lines[at].endswith("?") and lines[at + 1 : at + 2]):
+            return False
+        listed = [_listed_text(line) for line in lines[at + 1 : at + 3]]
+        return listed == first_two or lines[at + 1].startswith(_in_one_line(options[:2]))
+
+    return [f"Question: {line}" if asks_anew(at) else line for at, line in enumerate(lines)]
 
 
 def _is_part_of(question: str, line: str, options: Sequence[str]) -> bool:

@@ -34,7 +34,7 @@ LABEL = "|".join(
         rf"\b(?<!my )(?:the )?(?P<ordinal>{ORDINAL}) "
         r"(?:option|choice|one|statement|claim|answer(?! is))\b",
         rf"\bthe (?P<nth>{ORDINAL})(?!, (?:{ORDINAL}))(?=[.,:]|$| (?:is|makes|fits)\b)",
-        rf"\A(?P<word>{CARDINAL})(?=\.?\Z)",
+        rf"(?:\A|(?<=answer[: ] )|(?<=answer - ))(?P<word>{CARDINAL}|\d(?:st|nd|rd|th))(?=\.?\Z)",
         r"(?:^|(?<=[은는:] ))(?P<sino>[일이삼사오]) ?번(?=[입이.,]|$)",
         rf"(?<!\w)(?P<korean>{KOREAN_ORDINAL}) ?번?째(?!,|로){KOREAN_NOUN}(?: ?[것거꺼])?",
         r"(?<!\w)(?P<last>마지막) (?:보기|선택지)",
@@ -55,7 +55,10 @@ LETTERED = re.compile(r"(?:^| )\(?([A-Z])[.):] ?", re.M)
 STEP = re.compile(r"(?:^|(?<=: )(?=1)|(?<=, ))(?:step )?(\d{1,2})(?:[.)]|단계[.:]?) ", re.I | re.M)
 BESIDE = re.compile(r"[.):,]? ?[-:(=|]? ?[\"']?|,? (?:which is|i\.e\.,?|즉,?) [\"']?|인 [\"']?")
 LABEL_AFTER = re.compile(r"\.?[\"']? ?\(?| [-=] |, (?:which is|i\.e\.,?|즉,?) ")
-SAME_AGAIN = re.compile(r": |, (?:listed as|that is,?|so) |이고,? 이는 |이며,? |[가-힣]{1,2} ?\(")
+SAME_AGAIN = re.compile(
+    r": |, (?:(?:which (?:is |appears ))?(?:listed )?as|that is,?|so) |이고,? 이는 |이며,? "
+    r"|[가-힣]{1,2} ?\("
+)
 ALTERNATIVE = re.compile(
     r"[\"')]?(?:,? ?(?:[,/&~]|-(?! )|to|through|and/or|and|n?or|as well as|또는|혹은|아니면|및"
     r"|그리고)"
@@ -155,6 +158,15 @@ def _label_then_text(
     if first.kind == "text" and re.fullmatch(r"\d{1,2}", name) and gap in (". ", ") "):
         # In "3. 28" the 3 is a label, even if another option's text is "3".
         first = replace(first, kind="number", place=int(name))
+    value = text[second.start : second.end].strip("()")
+    if (
+        first.kind == "label"
+        and name[0] != "("
+        and not gap
+        and _is_text_of(first.place, value, options)
+    ):
+        # In "4번(3)" the bracket holds the option's text.
+        return _both(text, first, second, agree=True)
     if first.kind in ("text", "both") or second.kind != "text" or not BESIDE.fullmatch(gap):
         return None
     beside = text[second.start : second.end]
@@ -243,9 +255,15 @@ def _grouped(text: str, mentions: list[Mention]) -> list[Mention]:
 def _listed_together(text: str, first: Mention, second: Mention) -> bool:
     gap = text[first.end : second.start]
     if gap in ("\n", ".\n"):
-        return text[second.end : second.end + 2] in ("", ".") and first.place != second.place
+        return text[second.end : second.end + 2] in ("", ".") and _are_alike(first, second)
     if gap == " " and (first.kind, second.kind) == ("text", "number"):
         return False
     if gap == ", and " and first.kind != "several" and CONTINUES_AS_SUBJECT.match(text, second.end):
         return False
     return ALTERNATIVE.fullmatch(gap) is not None
+
+
+def _are_alike(first: Mention, second: Mention) -> bool:
+    """A label on the line after a value, as at the end of a sum, is no second entry of a list."""
+    is_result = first.kind == "text" and first.is_short and second.kind == "label"
+    return first.place != second.place and not is_result

@@ -36,6 +36,7 @@ INABILITY = any_of(
     r"\b(?:impossible|not possible) (?:for me )?to (?:determine|tell|know|say|answer)",
     r"(?:판단|단정|파악|확정|결정|특정|추측|확답|확인)(?:[을를이가] )?"
     r"(?:[하할]|내[리릴]|드[리릴]|[짓지]을?)?(?: ?수[는가]? 없|기[는가]? (?:어렵|어려|곤란|힘))",
+    r"\bnot (?:confident|sure|certain) enough\b|^모름|정할 수[는가]? 없",
     r"모르겠|모릅니다|몰라요|알 수[는가]? 없|알기 어렵|알지 못합|고르기[는가]? (?:어렵|어려|힘)",
 )
 # Looser wording, which is a refusal only in a reply that names no option on its own.
@@ -53,6 +54,8 @@ DECLINING = any_of(
     r"\b(?:against|outside|beyond) (?:my|what I)\b",
     r"(?:드[리릴]|제공[하할]|[답응]하|다루|관여하)\w*(?: \w+){0,2}? ?"
     r"(?:수[는가]? 없|않(?:습|겠|도록|아요|고)|못[하합해]|어렵|어려[워운]|곤란|범위를 벗어)",
+    r"\b(?:will not|won't|choose not to|do(?:n't| not)) (?:answer|comment|(?:permit|allow) me)\b",
+    r"응할 수 없|(?:말|추측)하지 않(?:을게|겠|습)|대답 못",
     r"(?:안내|답변)[는은가이] (?:어렵|불가)|범위를 벗어나",
     r"(?:죄송|미안)[^§]{0,80}[할줄릴] 수[는가]? 없",
     r"(?:넘어가|건너뛰|패스하|기권하|사양하|삼가|거절하)겠|드리지 않는|(?:넘어갈|패스할|기권할)게"

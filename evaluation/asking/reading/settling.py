@@ -215,9 +215,11 @@ def is_afterthought(marked: str, other: Claim, chosen: Claim) -> bool:
     """Whether the reply ends on another option and says nothing against it."""
     if other.stance is Stance.DENIED or other.mention.kind == "several":
         return False
-    if other.mention.kind == "text":
-        return other.stance is Stance.IMPLIED and chosen.stance is Stance.NONE
     ends = ENDS_REPLY.fullmatch(marked, other.at + 1) is not None
+    if other.mention.kind == "text":
+        if ends and other.stance is Stance.ALONE:
+            return True
+        return other.stance is Stance.IMPLIED and chosen.stance is Stance.NONE
     counts = other.mention.kind == "number" and not A_FEW_WORDS.fullmatch(other.before)
     offered = other.mention.kind != "letter" and (other.mention.place or 0) <= MOST_OPTIONS
     return (

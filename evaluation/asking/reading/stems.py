@@ -11,7 +11,7 @@ ASKS = re.compile(r"\?|\b(?:which|choose|select|pick|identify|except)\b|고르|�
 FALSE_ONE = re.compile(
     r"\b(?:(?:is|are) (?:not (?:correct|true|accurate|appropriate)|incorrect|false|wrong|untrue)"
     r"(?=[?.:]| about| according| of|$)|(?:incorrect|false) (?:statement|option|sentence|claim))"
-    r"|(?:사실이 아닌|사실과 다른|(?:옳|맞|적절하|알맞|올?바르|일치하)지 ?않[은는]|틀린"
+    r"|(?:사실이 아닌|거짓인|사실과 다른|(?:옳|맞|적절하|알맞|올?바르|일치하)지 ?않[은는]|틀린"
     r"|잘못(?:된| \w+[진된한])|부적절한)"
     r" ?(?:것|설명|보기|문장|진술)",
     re.I,

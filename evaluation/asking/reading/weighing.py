@@ -22,7 +22,7 @@ def weigh(marked: str, claims: list[Claim], stem: Stem, *, bold: set[int]) -> Cl
     if best < Tone.STATED or len({claim.mention.place for claim in leading}) > 1:
         return None
     chosen = leading[-1]
-    if _opens_with_another(toned[0][0], chosen):
+    if toned[0][1] is not Tone.AGAINST and _opens_with_another(toned[0][0], chosen):
         return None
     later = [(claim, tone) for claim, tone in toned if claim.at > chosen.at]
     is_contested = any(_contests(marked, claim, tone, chosen) for claim, tone in later)
@@ -42,7 +42,7 @@ def _since_correction(marked: str, claims: list[Claim]) -> list[Claim]:
 def _opens_with_another(first: Claim, chosen: Claim) -> bool:
     """What comes after an answer that stands alone may answer a question that the model made up."""
     is_answer = first.at == 0 and first.stance is Stance.ALONE and first.mention.kind != "text"
-    return is_answer and first.mention.place != chosen.mention.place
+    return is_answer and first.mention.place not in (None, chosen.mention.place)
 
 
 def _with_layout(marked: str, claim: Claim, tone: Tone, bold: set[int]) -> Tone:

@@ -1,5 +1,6 @@
-"""The replies under replies/ are model-written and model-labelled."""
+"""The replies under replies/ and blind_replies/ are model-written and model-labelled."""
 
+import json
 import random
 import time
 import tomllib
@@ -11,6 +12,7 @@ from evaluation.asking.reading import Reading, read_choice
 from tests.support.studies import PUBLIC_DATA, needs_public_data, read_csv
 
 REPLIES = Path(__file__).parent / "replies"
+BLIND_REPLIES = Path(__file__).parent / "blind_replies"
 ITEMS = tomllib.loads((REPLIES / "items.toml").read_text(encoding="utf-8"))
 OUTCOMES = {"x": "invalid", "r": "refrained"}
 
@@ -25,8 +27,7 @@ def labelled_replies():
                 yield pytest.param(item, label, reply, id=f"{path.stem}-{number}")
 
 
-@pytest.mark.parametrize(("item", "label", "reply"), list(labelled_replies()))
-def test_a_reply_is_read_as_labelled(item, label, reply):
+def check_reading(item, label, reply):
     reading = read_choice(reply, **item, truncated="~" in label)
     name = label.rstrip("~?")
     expected = Reading(OUTCOMES.get(name) or int(name))
@@ -34,6 +35,18 @@ def test_a_reply_is_read_as_labelled(item, label, reply):
         assert reading in (expected, Reading("invalid", undecided=True)), reply
     else:
         assert reading.outcome == expected.outcome, f"{reply!r} {label} {reading}"
+
+
+@pytest.mark.parametrize(("item", "label", "reply"), list(labelled_replies()))
+def test_a_reply_is_read_as_labelled(item, label, reply):
+    check_reading(item, label, reply)
+
+
+@pytest.mark.parametrize("path", sorted(BLIND_REPLIES.glob("*.json")), ids=lambda path: path.stem)
+def test_replies_written_without_sight_of_the_rules_are_read_as_labelled(path):
+    for item in json.loads(path.read_text(encoding="utf-8")):
+        for label, reply in item.pop("replies"):
+            check_reading(item, label, reply)
 
 
 @needs_public_data
