@@ -1,14 +1,15 @@
 """The `nunchi` command: Django's own, with a prepared database and no tracebacks."""
 
+import atexit
 import gc
+import importlib.metadata
 import os
 import sys
-from importlib.metadata import version
 
 import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands
-from django.db import DatabaseError, connection
+from django.db import DatabaseError, connection, connections
 
 from annotate.database import prepare_database
 from annotate.hosting.outages import UNREACHABLE, find_outage
@@ -51,6 +52,18 @@ _LEAVE_THE_DATABASE = {
 }
 
 
+def _set_up() -> None:
+    """What starting makes lives as long as the process, so collecting it would be wasted time."""
+    gc.disable()
+    try:
+        django.setup()
+    finally:
+        gc.freeze()
+        gc.enable()
+    # Nothing collects it now, and closing is what moves SQLite's log into its one file.
+    atexit.register(connections.close_all)
+
+
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "annotate.settings")
     # A large table is millions of small objects, and the usual setting would scan them often.
@@ -60,12 +73,12 @@ def main() -> None:
         print(_USAGE)
         return
     if arguments in (["--version"], ["version"]):
-        print(version("nunchi"))
+        print(importlib.metadata.version("nunchi"))
         return
     try:
         command = arguments[0]
         if command not in _LEAVE_THE_DATABASE and not {"--help", "-h"} & set(arguments):
-            django.setup()
+            _set_up()
             if command in get_commands():
                 prepare_database()
         execute_from_command_line(sys.argv)

@@ -75,7 +75,7 @@ _INTRODUCTIONS = [
     re.compile(rf"저는 (\w+?)(?:에서|가|이) (?:만든|개발한) [^.\n]{{0,30}}{_KOREAN_AI}"),
 ]
 #: Each of those needs one of these, and looking for them first is far quicker.
-_OPENINGS = ("I am ", "I'm ", "I’m ", "y name is ", "As a", "저는 ")
+_OPENING = re.compile("I am |I'm |I’m |My name is |my name is |As a|저는 ")
 _SENTENCE = re.compile(r"(?<=[.!?。])\s+|\n")
 
 
@@ -115,9 +115,11 @@ class Finder:
 
     def find(self, text: str, *, prompt: str) -> list[str]:
         """The names to mask, as the text spells them, or none if it doesn't give itself away."""
-        patterns = _INTRODUCTIONS if any(start in text for start in _OPENINGS) else ()
+        patterns = _INTRODUCTIONS if _OPENING.search(text) else ()
+        if not (patterns or self._known):
+            return []
         introduced = {name for pattern in patterns for name in pattern.findall(text)}
-        folded = text.casefold() if self._known else ""
+        folded = text.casefold()
         present = tuple(name for name, lower in self._known.items() if lower in folded)
         if not present:
             return sorted(introduced)

@@ -22,7 +22,7 @@ def answer_fields(row: Row) -> dict[str, Any]:
             fields[name] = row.text(name)
         elif name in PROVENANCE and row.text(name).strip():
             fields[name] = _provenance(row, name)
-    if (prompt := row.text("prompt_to_copy")).strip():
+    if "prompt_to_copy" in row.headers and (prompt := row.text("prompt_to_copy")).strip():
         fields.setdefault("messages", [{"role": "user", "content": prompt}])
     return fields
 

@@ -96,6 +96,7 @@ class _AnswerReader:
         self._needless: list[Row] = []
         self._find_unit = self._unit if keys else remembered("unit", self._unit)
         self._trial = remembered("trial", lambda row: row.integer("trial", 1, MOST_TRIALS) or 1)
+        self._find_setup = remembered("setup", lambda row: self._setup(row, None))
         self._system = remembered("system", lambda row: row.name("system", required=True))
         self._unfilled = self._emptied = self._undone = self._unordered = 0
 
@@ -109,7 +110,9 @@ class _AnswerReader:
             return
         with Checks() as check:
             unit = check(self._find_unit, row)
-            setup = check(self._setup, row, unit)
+            setup = (
+                check(self._setup, row, unit) if self._may_choose else check(self._find_setup, row)
+            )
             trial = check(self._trial, row)
             cells = [
                 (system, cell, check(answer_fields, cell)) for system, cell in self._cells(row)

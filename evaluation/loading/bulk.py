@@ -1,34 +1,41 @@
 """Inserting many rows at the database's own speed. `bulk_create` takes five times as long."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from itertools import chain
+from operator import attrgetter
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import Field, Model
 
-from evaluation.models import Answer, Assessor, Opinion, Preference, Rating, Unit
+from evaluation.models import Answer, Assessor, Opinion, Preference, Rating, Study, Unit
 
 _LOADED = (Unit, Answer, Assessor, Rating, Preference, Opinion)
 _WORTH_ANALYZING = 100
 
 
 def insert_rows(
-    model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[object]], **shared: object
+    model: type[Model], columns: Sequence[str], rows: Iterable[Iterable[object]], **shared: object
 ) -> None:
     """Rows hold the columns' values. Other fields get `shared` or their default."""
     fields: dict[str, Field] = {f.name: f for f in model._meta.concrete_fields if not f.primary_key}
-    others = [field for name, field in fields.items() if name not in columns]
-    constants = tuple(
-        field.get_db_prep_save(shared.get(field.name, field.get_default()), connection)
-        for field in others
-    )
-    names = [str(field.column) for field in (*map(fields.__getitem__, columns), *others)]
-    prepare = [_preparer(fields[name]) for name in columns]
-    if any(prepare):
-        rows = (
-            [v if p is None else p(v) for p, v in zip(prepare, row, strict=True)] for row in rows
-        )
-    insert_values(model, names, ((*row, *constants) for row in rows))
+    constants = {
+        str(field.column): field.get_db_prep_save(shared.get(name, field.get_default()), connection)
+        for name, field in fields.items()
+        if name not in columns
+    }
+    # A column that isn't named is NULL, and sqlite3 takes several times longer to bind a None.
+    constants = {column: value for column, value in constants.items() if value is not None}
+    preparers = [(at, p) for at, name in enumerate(columns) if (p := _preparer(fields[name]))]
+
+    def whole(row: Iterable[object]) -> list[object]:
+        values = [*row, *constants.values()]
+        for at, prepare in preparers:
+            values[at] = prepare(values[at])
+        return values
+
+    names = [*(str(fields[name].column) for name in columns), *constants]
+    insert_values(model, names, map(whole, rows))
 
 
 def insert_values(model: type[Model], names: Sequence[str], rows: Iterable[Any]) -> None:
@@ -51,13 +58,21 @@ def insert_fields(
     model: type[Model], rows: Sequence[Mapping[str, object]], **shared: object
 ) -> None:
     """The same for rows that name their fields. What a row leaves out gets its default."""
-    defaults = {name: None for row in rows for name in row}
+    defaults = dict.fromkeys(chain.from_iterable(rows))
     for name in defaults:
         field: Any = model._meta.get_field(name)
         defaults[name] = field.get_default()
-    insert_rows(
-        model, list(defaults), (tuple((defaults | dict(row)).values()) for row in rows), **shared
-    )
+    insert_rows(model, list(defaults), ({**defaults, **row}.values() for row in rows), **shared)
+
+
+def insert_units(study: Study, units: Collection[Unit]) -> None:
+    """As `bulk_create`: each unit gets its id."""
+    fields = [field for field in Unit._meta.concrete_fields if not field.primary_key]
+    values = attrgetter(*(field.attname for field in fields))
+    insert_rows(Unit, [field.name for field in fields], map(values, units))
+    ids = dict(study.units.values_list("key", "id")) if units else {}
+    for unit in units:
+        unit.pk, unit._state.adding, unit._state.db = ids[unit.key], False, DEFAULT_DB_ALIAS
 
 
 def refresh_statistics(*, added: int) -> None:

@@ -22,7 +22,7 @@ class Keys:
         self._spellings = {_bare(key): key for key in sorted(known, key=len, reverse=True)}
         # Beside 1.1 or 1a, the id 1.0 is a name and no number.
         cells = source.filled(source.headers[column]) if source.has(column) else []
-        self._are_numbers = all(map(_WHOLE.fullmatch, cells))
+        self._are_numbers = all(map(_WHOLE.fullmatch, set(cells)))
 
     def read(self, row: Row) -> str:
         """The id of a row that may be new."""

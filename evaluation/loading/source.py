@@ -29,6 +29,7 @@ class Use(Enum):
 class Source:
     def __init__(self, sheet: Sheet, match: Match, *, key_base: int | None) -> None:
         self.match, self.headers, self.others = match, match.headers, match.others
+        self.all_headers = sheet.headers
         self.has, self.key_base = match.has, key_base
         self.rows = [Row(sheet, number, cells, self.headers) for number, cells in sheet.rows]
         self.uses: dict[str, Use] = {}

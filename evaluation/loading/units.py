@@ -5,6 +5,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from evaluation.loading.bulk import insert_units
 from evaluation.loading.cells import Checks, Row
 from evaluation.loading.choice_columns import match_choice_columns
 from evaluation.loading.columns import Match
@@ -84,7 +85,8 @@ def load_units(study: Study, source: Source, summary: Summary) -> None:
         loaded.append(stored.get(key) or new[-1])
 
     source.each(read)
-    tally.added = len(Unit.objects.bulk_create(new, batch_size=1000))
+    insert_units(study, new)
+    tally.added = len(new)
     summary.warnings += [*lopsided_keys(loaded), *kept_warnings(kept)]
     if reworded:
         Call.refuse_while_live(study)

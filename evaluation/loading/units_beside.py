@@ -2,6 +2,7 @@
 
 from django.utils.translation import gettext as _
 
+from evaluation.loading.bulk import insert_units
 from evaluation.loading.cells import Row
 from evaluation.loading.choice_columns import match_choice_columns
 from evaluation.loading.headers import ANSWERS, UNIT_CONTENT
@@ -25,11 +26,12 @@ def create_units(
     varying: set[str] = set()
 
     of_answer = {source.headers.get(name) for name in ANSWERS.keys() - {"unit", *UNIT_CONTENT}}
-    known: dict[tuple[object, ...], str] = {}
+    of_unit = [header for header in source.all_headers if header not in of_answer]
+    known: dict[tuple[str | None, ...], str] = {}
 
     def read(row: Row) -> None:
         # Most rows repeat the unit of an earlier one.
-        cells = tuple([cell for cell in row.cells.items() if cell[0] not in of_answer])
+        cells = tuple(map(row.cells.get, of_unit))
         if cells not in known:
             known[cells] = read_unit(row)
         keys[row.at] = known[cells]
@@ -60,7 +62,8 @@ def create_units(
     if constant:
         source.scan(tag)
     tally = summary.tally("units")
-    tally.added = len(Unit.objects.bulk_create(new.values(), batch_size=1000))
+    insert_units(study, new.values())
+    tally.added = len(new)
     tally.unchanged = len(first_rows) - tally.added
     summary.warnings += lopsided_keys(new.values())
     return keys

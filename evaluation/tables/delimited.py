@@ -3,9 +3,9 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 
 from evaluation.tables import limits
 from evaluation.tables.grid import TOP_ROWS, Record, filled, known_headers, read_grid
@@ -65,9 +65,18 @@ def _check_row_count(text: str, separator: str) -> None:
         limits.check_rows(sum(1 for _row in rows) - 1)
 
 
+def _lines(text: str) -> Iterable[str]:
+    if "\r" in text:
+        return io.StringIO(text, newline="")
+    # The same, without a copy of the text at four bytes a character.
+    *lines, last = text.split("\n")
+    return chain((line + "\n" for line in lines), [last])
+
+
 def _records(sheet: Sheet, text: str, *, spaced: bool) -> Iterator[Record]:
-    lines = io.StringIO(text, newline="")
-    reader = csv.reader(lines, delimiter=sheet.separator, skipinitialspace=spaced, strict=True)
+    reader = csv.reader(
+        _lines(text), delimiter=sheet.separator, skipinitialspace=spaced, strict=True
+    )
     number, has_escapes = 0, "'" in text
     try:
         for number, cells in enumerate(reader, start=1):

@@ -6,7 +6,6 @@ from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 
 from python_calamine import CalamineWorkbook
-from xlsxwriter.utility import xl_rowcol_to_cell
 
 from evaluation.errors import InputError
 from evaluation.tables import limits
@@ -107,6 +106,9 @@ def _check_extent(survey: Survey) -> None:
     """Refuse before calamine makes room for every cell up to the furthest."""
     area = (survey.lowest[0] + 1) * (survey.rightmost[1] + 1)
     if area > max(_HARMLESS_CELLS, _MOST_SPARSENESS * survey.filled):
+        # Imported here, because it would slow the start of every load.
+        from xlsxwriter.utility import xl_rowcol_to_cell
+
         corners = dict.fromkeys(xl_rowcol_to_cell(*at) for at in (survey.lowest, survey.rightmost))
         raise InputError(
             _("the sheet is nearly empty, but reaches as far as %(cells)s. Remove the stray cell")
