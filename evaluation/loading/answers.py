@@ -1,3 +1,4 @@
+from collections import defaultdict
 from functools import cached_property
 from typing import Any
 
@@ -178,8 +179,11 @@ class _AnswerReader:
     def _find_own_names(self) -> None:
         """Searching later would mean writing every row again."""
         prompts = {u.pk: " ".join(getattr(u, f) for f in Unit.PROMPT) for u in self._units.values()}
+        by_system = defaultdict(list)
+        for answer in self._new:
+            by_system[answer["system"]].append(answer)
         for system in self._systems.known.values():
-            finder, own = Finder(system), [a for a in self._new if a["system"] == system.pk]
+            finder, own = Finder(system), by_system[system.pk]
             finder.narrow(answer["text"] for answer in own)
             for answer in own:
                 answer["own_names"] = finder.find(answer["text"], prompt=prompts[answer["unit"]])

@@ -1,7 +1,7 @@
 """Inserting many rows at the database's own speed. `bulk_create` takes five times as long."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from itertools import chain
+from itertools import chain, islice
 from operator import attrgetter
 from typing import Any
 
@@ -12,6 +12,8 @@ from evaluation.models import Answer, Assessor, Opinion, Preference, Rating, Stu
 
 _LOADED = (Unit, Answer, Assessor, Rating, Preference, Opinion)
 _WORTH_ANALYZING = 100
+#: What every build of SQLite allows in one statement.
+_MOST_PARAMETERS = 999
 
 
 def insert_rows(
@@ -50,8 +52,11 @@ def insert_values(model: type[Model], names: Sequence[str], rows: Iterable[Any])
         else:
             # With the usual 2 MB, the indexes' pages would be written out again and again.
             cursor.execute("PRAGMA cache_size = -65536")
-            places = ", ".join(["%s"] * len(names))
-            cursor.executemany(f"INSERT INTO {target} VALUES ({places})", rows)  # type: ignore[arg-type]
+            places, rows = f"({', '.join('?' * len(names))})", iter(rows)
+            # Many rows to a statement take half the time of `executemany`.
+            while some := list(islice(rows, _MOST_PARAMETERS // len(names))):
+                statement = f"INSERT INTO {target} VALUES {', '.join([places] * len(some))}"
+                connection.connection.execute(statement, list(chain.from_iterable(some)))
 
 
 def insert_fields(
