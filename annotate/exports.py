@@ -16,7 +16,6 @@ from django.utils.translation import gettext as _
 from evaluation.errors import InputError
 from evaluation.generation.pasting import prompt_sheet
 from evaluation.judging.planning import ensure_plan
-from evaluation.loading.describe import write_study_file
 from evaluation.models import Activity, Study
 from evaluation.models.activity import BY_COMMAND
 from evaluation.reports import export
@@ -148,6 +147,7 @@ def _workbook(study: Study, split: str) -> bytes:
 
 
 def _bundle(study: Study) -> tuple[bytes, list[str]]:
+    from evaluation.loading.describe import write_study_file
     from evaluation.reports.bundle import release_bundle
 
     # The log also knows the admins who stepped in, and the leads who have left.

@@ -79,6 +79,7 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
             ],
             "libraries": {
+                "decisions": "annotate.desk.decisions",
                 "prose": "annotate.prose.filters",
                 "grids": "annotate.workbench.grid_rows",
             },

@@ -4,6 +4,7 @@ A browser's session remembers each link that was opened in it, and each desk has
 So one browser can hold a lead's link and several assessors' without mixing up their work.
 """
 
+from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
@@ -91,7 +92,7 @@ def assessor_or_404(request: HttpRequest, desk: str) -> Assessor:
 
 def may_lead(request: HttpRequest, study: Study) -> bool:
     """For a browser that has a desk. If that is all that it has, no query is needed."""
-    has_more = len(request.session.get("links", [])) > 1 or request.user.is_authenticated
+    has_more = len(request.session.get("links", [])) > 1 or SESSION_KEY in request.session
     return has_more and led_studies(request).filter(pk=study.pk).exists()
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from evaluation.judging.blinding import BlindField, BlindItem, BlindTask, Scale
+from evaluation.judging.blinding import Scale
 from evaluation.judging.fields import OUTCOMES
 
 _MOST_BUTTONS = 10
@@ -17,10 +17,6 @@ class Button:
     label: str
     #: The point, where it isn't the key itself.
     point: str = ""
-
-
-def keyed_items(task: BlindTask) -> list[tuple[BlindItem, list[tuple[BlindField, list[Button]]]]]:
-    return [(item, [(f, buttons(f.scale)) for f in item.decisions]) for item in task.items]
 
 
 def buttons(scale: Scale | None) -> list[Button]:

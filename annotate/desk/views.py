@@ -9,15 +9,28 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from annotate.accounts.access import assessor_or_404
 from annotate.desk import joining, reviewing, saving
-from annotate.desk.keys import keyed_items
 from annotate.pages import form_page, page, paginate
 from evaluation.judging.assigning import next_task, open_task
 from evaluation.judging.blinding import blind_desk, blind_listings, blind_task, own_tasks
 from evaluation.judging.progress import assessor_progress, others_hold_work
 from evaluation.models import Assessor, Kind, Participant, Task
+from evaluation.models.prepared import Prepared
 from evaluation.models.turns import threads_turn
 
 _UNITS_A_PAGE = 100
+_previous = Prepared(
+    lambda who, kind, pk: (
+        own_tasks(who).filter(kind=kind, id__lt=pk).values_list("token", flat=True)[:1]
+    )
+)
+_later = Prepared(
+    lambda who, kind, pk: (
+        own_tasks(who)
+        .filter(kind=kind, id__gt=pk, finished=True)
+        .reverse()
+        .values_list("token", flat=True)[:1]
+    )
+)
 
 
 @page
@@ -42,7 +55,7 @@ def resume(request: HttpRequest, desk: str, kind: str | None = None) -> HttpResp
     context = _frame(assessor)
     context |= {
         "ended": kind,
-        "has_worked": own_tasks(assessor).exists(),
+        "has_worked": own_tasks(assessor.pk).exists(),
         "excluded": bool(assessor.excluded),
         "others_hold_work": others_hold_work(assessor),
         "other_kind": next((work.kind for work in context["progress"] if work.left), None),
@@ -80,7 +93,7 @@ def task(request: HttpRequest, desk: str, token: str) -> HttpResponse:
             return redirect("desk:resume", desk=desk, kind=found.kind)
 
     context = _work(found, whole="all" in request.GET) if open_task(found) else {}
-    if not context.get("items"):
+    if not (context and context["task"].items):
         return redirect("desk:resume", desk=desk, kind=found.kind)
     context |= _frame(assessor) | {"problems": problems, "posted": posted}
     return render(request, "desk/task.html", context, status=409 if problems else 200)
@@ -89,21 +102,18 @@ def task(request: HttpRequest, desk: str, token: str) -> HttpResponse:
 @page
 def units(request: HttpRequest, desk: str) -> HttpResponse:
     assessor = assessor_or_404(request, desk)
-    tasks, context = paginate(request, own_tasks(assessor), _UNITS_A_PAGE)
+    tasks, context = paginate(request, own_tasks(assessor.pk), _UNITS_A_PAGE)
     first = tasks.paginator.count - tasks.start_index() + 1
     context["listings"] = list(zip(range(first, 0, -1), blind_listings(tasks), strict=False))
     return render(request, "desk/units.html", _frame(assessor) | context)
 
 
 def _work(task: Task, *, whole: bool = False) -> dict[str, Any]:
-    view = blind_task(task, whole=whole)
-    tokens = own_tasks(task.assessor).filter(kind=task.kind).values_list("token", flat=True)
-    later = tokens.filter(id__gt=task.pk, finished=True).last() if task.finished else None
+    place = task.assessor_id, task.kind, task.pk
     return {
-        "task": view,
-        "items": keyed_items(view),
-        "previous": tokens.filter(id__lt=task.pk).first(),
-        "later": later,
+        "task": blind_task(task, whole=whole),
+        "previous": _previous.first(*place),
+        "later": _later.first(*place) if task.finished else None,
         "shown_at": int(time.time()),
     }
 

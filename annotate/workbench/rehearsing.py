@@ -12,7 +12,6 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from annotate.accounts.access import study_or_404
-from annotate.desk.keys import keyed_items
 from annotate.desk.saving import malformed, read_entries
 from annotate.pages import as_id, asked, form_page, page
 from evaluation.judging.blinding import blind_desk
@@ -89,6 +88,5 @@ def _work(study: Study, unit: Unit, kind: str) -> dict[str, Any]:
     return {
         "desk": replace(desk, closed=False),
         "task": view,
-        "items": keyed_items(view),
         "is_preview": True,
     }

@@ -122,6 +122,7 @@ class BlindListing:
     commented: bool
 
 
+_unit = Prepared(lambda pk: Unit.objects.filter(pk=pk))
 _flags = Prepared(lambda unit, who: Flag.objects.filter(unit=unit, assessor=who).values_list("id"))
 
 
@@ -186,7 +187,7 @@ def blind_side(answer: Answer, study: Study) -> str:
 
 
 def blind_task(task: Task, *, whole: bool) -> BlindTask:
-    study, unit = task.assessor.study, task.job.unit
+    study, [unit] = task.assessor.study, _unit(task.job.unit_id)
     verdicts = read_verdicts(task)
     answers = {} if verdicts.is_survey else {answer.pk: answer for answer in answers_of(unit.pk)}
     shown = [item for item in verdicts.items if whole or item.position >= task.shown_from]
@@ -205,11 +206,13 @@ def blind_task(task: Task, *, whole: bool) -> BlindTask:
     )
 
 
-def own_tasks(assessor: Assessor) -> QuerySet[Task]:
+def own_tasks(assessor: int) -> QuerySet[Task]:
     """The tasks that the assessor has worked on in the browser, the latest first."""
     shown = Item.objects.filter(task=OuterRef("pk"))
     worked_on = Q(started=True) | Q(skipped=True)
-    return assessor.tasks.filter(Exists(shown), worked_on, job__seats__gt=0).order_by("-id")
+    return Task.objects.filter(
+        Exists(shown), worked_on, assessor=assessor, job__seats__gt=0
+    ).order_by("-id")
 
 
 def blind_listings(tasks: Iterable[Task]) -> list[BlindListing]:

@@ -76,12 +76,10 @@ def decisions(item: Item, verdicts: Verdicts) -> list[Field]:
     return [Field(item, criterion) for criterion in verdicts.criteria] or [Field(item)]
 
 
-def by_name(verdicts: Verdicts) -> dict[str, Field]:
-    return {
-        field.name: field
-        for item in verdicts.items
-        for field in (*decisions(item, verdicts), remark(item, verdicts))
-    }
+def named(name: str, verdicts: Verdicts) -> Field | None:
+    items = (item for item in verdicts.items if item.token in name)
+    theirs = (f for item in items for f in (*decisions(item, verdicts), remark(item, verdicts)))
+    return next((field for field in theirs if field.name == name), None)
 
 
 def winner_for(value: str, item: Item) -> str:

@@ -89,7 +89,6 @@ class _Recorder:
     def __init__(self, task: Task) -> None:
         self._task = task
         self._verdicts: Verdicts = read_verdicts(task)
-        self._fields = fields.by_name(self._verdicts)
         #: Fields that another page has set meanwhile, if only to the value that this one gave.
         self._contested: set[str] = set()
 
@@ -117,7 +116,7 @@ class _Recorder:
                 unit_id=task.job.unit_id, assessor=task.assessor, reason=value, resolved=False
             )
             return Outcome()
-        if (field := self._fields.get(entry.name)) is None:
+        if (field := fields.named(entry.name, self._verdicts)) is None:
             return Outcome(Refusal.OUTDATED)
         if not field.accepts(value):
             return Outcome(Refusal.INVALID)

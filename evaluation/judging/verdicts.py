@@ -12,10 +12,11 @@ _shown = Prepared(
     lambda task: Item.answers.through.objects.filter(item__task=task).values_list("item", "answer")
 )
 # With a join in place of the subquery, SQLite would go through all of the assessor's judgments.
+# The other fields are read when they are needed, which is seldom.
 ratings_of = Prepared(
     lambda who, unit: Rating.objects.filter(
         assessor=who, answer__in=Answer.objects.filter(unit=unit)
-    )
+    ).only("answer", "criterion", "value")
 )
 _pairs = Prepared(lambda unit: Pair.objects.filter(unit=unit))
 preferences_of = Prepared(

@@ -5,10 +5,10 @@ Django needs about twenty times as long to build a small query as the database n
 
 import inspect
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from datetime import datetime
 from functools import cache, cached_property
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Expression, Field, Model, QuerySet
@@ -30,6 +30,12 @@ class _Parameter(Expression):
         return "%s", [self]
 
 
+class _Compiled(NamedTuple):
+    sql: str
+    parameters: tuple[Any, ...]
+    shape: Callable[[list[Any]], list[Any]]
+
+
 class Prepared(Generic[Row]):
     """Decorates a function that builds a query from ids, texts or times, and doesn't look at them.
 
@@ -40,48 +46,38 @@ class Prepared(Generic[Row]):
         self._build = build
 
     @cached_property
-    def _compiled(self) -> tuple[QuerySet[Any, Row], Any, str, tuple[Any, ...], Any]:
+    def _compiled(self) -> _Compiled:
         count = len(inspect.signature(self._build).parameters)
         rows = self._build(*map(_Parameter, range(count)))
         compiler = rows.query.get_compiler(DEFAULT_DB_ALIAS)
         sql, parameters = compiler.as_sql()
-        converters = compiler.get_converters([column[0] for column in compiler.select])
-        return rows, compiler, sql, tuple(parameters), converters
+        return _Compiled(sql, tuple(parameters), _shaper(rows, compiler))
 
     def _fetch(self, sql: str, arguments: tuple[object, ...]) -> list[Any]:
-        connection = connections[DEFAULT_DB_ALIAS]
-        adapt = connection.ops.adapt_datetimefield_value
-        values = [adapt(value) if isinstance(value, datetime) else value for value in arguments]
-        parameters: list[Any] = [
-            values[p.place] if type(p) is _Parameter else p for p in self._compiled[3]
-        ]
-        return _execute(sql, parameters)[0]
+        database = connections[DEFAULT_DB_ALIAS]
+        parameters: list[Any] = []
+        for parameter in self._compiled.parameters:
+            value = arguments[parameter.place] if type(parameter) is _Parameter else parameter
+            if isinstance(value, datetime):
+                value = database.ops.adapt_datetimefield_value(value)
+            parameters.append(value)
+        return _execute(database, sql, parameters)[0]
 
     def __call__(self, *arguments: object) -> list[Row]:
-        rows, compiler, sql, _parameters, converters = self._compiled
-        found = self._fetch(sql, arguments)
-        if converters:
-            found = list(compiler.apply_converters(found, converters))
-        if rows._iterable_class is ModelIterable:
-            model: type[Model] = rows.model
-            names = [column[0].target.attname for column in compiler.select]
-            found = [_instance(model, zip(names, values, strict=True)) for values in found]
-        elif rows._iterable_class is FlatValuesListIterable:
-            found = [values[0] for values in found]
-        return found
+        found = self._fetch(self._compiled.sql, arguments)
+        return found and self._compiled.shape(found)
 
     def first(self, *arguments: object) -> Row | None:
         return next(iter(self(*arguments)), None)
 
     def count(self, *arguments: object) -> int:
         return int(
-            self._fetch(f"SELECT COUNT(*) FROM ({self._compiled[2]}) counted", arguments)[0][0]
+            self._fetch(f"SELECT COUNT(*) FROM ({self._compiled.sql}) counted", arguments)[0][0]
         )
 
 
-def _execute(sql: str, parameters: list[Any]) -> tuple[list[Any], int | None]:
+def _execute(connection: Any, sql: str, parameters: list[Any]) -> tuple[list[Any], int | None]:
     """The rows, and on SQLite the id of the last one inserted."""
-    connection = connections[DEFAULT_DB_ALIAS]
     is_watched = connection.queries_logged or connection.execute_wrappers
     if connection.vendor == "sqlite" and connection.connection and not is_watched:
         # Django's cursor takes longer than the query.
@@ -99,19 +95,37 @@ def _with_question_marks(sql: str) -> str:
     return re.sub("%[s%]", lambda found: "?" if found[0] == "%s" else "%", sql)
 
 
-def _instance(model: type[Model], values: Iterable[tuple[str, object]]) -> Model:
+def _shaper(query: QuerySet[Any, Any], compiler: Any) -> Callable[[list[Any]], list[Any]]:
+    """From the database's rows to what the query would give."""
+    columns = [column[0] for column in compiler.select]
+    converters, kind = compiler.get_converters(columns), query._iterable_class
+    names = [column.target.attname for column in columns] if kind is ModelIterable else []
+
+    def shape(rows: list[Any]) -> list[Any]:
+        if converters:
+            rows = list(compiler.apply_converters(rows, converters))
+        if names:
+            return _instances(query.model, names, rows)
+        return [values[0] for values in rows] if kind is FlatValuesListIterable else rows
+
+    return shape
+
+
+def _instances(model: type[Model], names: list[str], rows: list[Any]) -> list[Model]:
     """As unpickling does it, which takes a quarter of the time of `from_db`."""
-    row = model.__new__(model)
-    vars(row).update(values)
-    row._state = state = ModelState()
-    state.adding, state.db = False, DEFAULT_DB_ALIAS
-    return row
+    instances = []
+    for values in rows:
+        instance, state = model.__new__(model), ModelState()
+        state.adding, state.db = False, DEFAULT_DB_ALIAS
+        instance.__dict__ = dict(zip(names, values, strict=True), _state=state)
+        instances.append(instance)
+    return instances
 
 
 def insert(row: Stored) -> Stored:
     """As `save` for a new row, but with no signals."""
-    sql, fields = _insertion(type(row))
-    returned, last_id = _execute(sql, _values(row, fields))
+    database, (sql, fields) = connections[DEFAULT_DB_ALIAS], _insertion(type(row))
+    returned, last_id = _execute(database, sql, _values(database, row, fields))
     row.pk = returned[0][0] if returned else last_id
     row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
     return row
@@ -120,12 +134,11 @@ def insert(row: Stored) -> Stored:
 def update(row: Model, *names: str) -> None:
     """As `save` with `update_fields`, but with no signals."""
     if names:
-        sql, fields = _updating(type(row), names)
-        _execute(sql, [*_values(row, fields), row.pk])
+        database, (sql, fields) = connections[DEFAULT_DB_ALIAS], _updating(type(row), names)
+        _execute(database, sql, [*_values(database, row, fields), row.pk])
 
 
-def _values(row: Model, fields: list[Field]) -> list[Any]:
-    connection = connections[DEFAULT_DB_ALIAS]
+def _values(connection: Any, row: Model, fields: list[Field]) -> list[Any]:
     return [field.get_db_prep_save(getattr(row, field.attname), connection) for field in fields]
 
 

@@ -4,11 +4,11 @@ Left to SQLite, a writer sleeps for ever longer between tries. The lock then lie
 unlucky save waits for seconds. The queue only orders writers: SQLite's own lock keeps them apart.
 """
 
+import os
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
-from pathlib import Path
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 
 from django.db import connection
 
@@ -30,17 +30,20 @@ def writers_turn() -> Iterator[None]:
     if connection.vendor != "sqlite" or connection.in_atomic_block or vars(_own).get("has_turn"):
         yield
         return
-    with _threads, ExitStack() as stack:
-        if sys.platform != "win32":
-            import fcntl
-
-            # On a full disk the file may not be there. SQLite then says what is wrong.
-            with suppress(OSError):
-                path = Path(f"{connection.settings_dict['NAME']}-turn")
-                file = stack.enter_context(path.open("ab", 0))
-                fcntl.flock(file, fcntl.LOCK_EX)
-        _own.has_turn = True
+    with _threads:
+        file = None
         try:
+            if sys.platform != "win32":
+                import fcntl
+
+                # On a full disk the file may not be there. SQLite then says what is wrong.
+                with suppress(OSError):
+                    name = f"{connection.settings_dict['NAME']}-turn"
+                    file = os.open(name, os.O_WRONLY | os.O_CREAT, 0o666)
+                    fcntl.flock(file, fcntl.LOCK_EX)
+            _own.has_turn = True
             yield
         finally:
             _own.has_turn = False
+            if file is not None:
+                os.close(file)

@@ -18,6 +18,7 @@ from evaluation.text import gettext_noop, listed, quoted
 ACCURACY, STANCE = "accuracy", "stance"
 _BATCH = 2000
 _NUMBERS: dict[str, type] = dict.fromkeys(("answer", "other", "measure", "assessor", "trial"), int)
+_NUMBERS |= dict.fromkeys(("setup", "key", "system"), int)
 _NUMBERS |= {"value": float, "seconds": float}
 NO_CATEGORY = "(none)"
 NOT_A_TEST_UNIT = gettext_noop("judgments of practice, check or example units")
@@ -99,6 +100,30 @@ def _frame(rows: QuerySet, **columns: str) -> pd.DataFrame:
     return pd.DataFrame({name: table[name] for name in columns}).infer_objects()
 
 
+def _answers(study: Study) -> pd.DataFrame:
+    """The answers to test units, by id. Their names are looked up once, and not for each row."""
+    answers = _frame(
+        Answer.objects.filter(unit__study=study),
+        answer="id",
+        setup="setup",
+        key="unit",
+        system="system",
+        trial="trial",
+    ).set_index("answer")
+    names = {
+        "setup": dict(study.setups.values_list("id", "name")),
+        "key": dict(study.units.filter(role=Unit.Role.TEST).values_list("id", "key")),
+        "system": dict(study.systems.values_list("id", "name")),
+    }
+    for column, known in names.items():
+        answers = answers[answers[column].isin(list(known))]
+    # As categories, a million names take little room and are grouped as quickly as numbers.
+    for column, known in names.items():
+        codes, ids = pd.factorize(answers[column])
+        answers[column] = pd.Categorical(pd.array([known[pk] for pk in ids], "str"))[codes]
+    return answers
+
+
 def tag_names(study: Study) -> list[str]:
     """The tags that results can be split by."""
     tags = study.units.filter(role=Unit.Role.TEST).values_list("tags", flat=True)
@@ -145,16 +170,7 @@ def observe(study: Study, *, for_team: bool = False, split: str = "") -> Observa
         left="left",
         **timing,
     )
-    answers = _frame(
-        Answer.objects.filter(unit__study=study, unit__role=Unit.Role.TEST),
-        answer="id",
-        setup="setup__name",
-        key="unit__key",
-        system="system__name",
-        trial="trial",
-    ).set_index("answer")
-    # As categories, a million names take little room and are grouped as quickly as numbers.
-    answers = answers.astype(dict.fromkeys(("setup", "key", "system"), "category"))
+    answers = _answers(study)
     answers["unit"] = answers["key"].cat.codes.astype(int)
     categories = _categories(study, split)
     of_units = [categories.get(key, NO_CATEGORY) for key in answers["key"].cat.categories]

@@ -26,7 +26,7 @@ def answer_scores(
     """By answer: its place, its `score`, its count of `ratings`, and whether it is `settled`."""
     answers = ratings.groupby("answer")["value"].agg(score="mean", ratings="size")
     settled = {a: v for (name, a), v in observations.settled.items() if name == criterion.name}
-    standing = pd.Series(answers.index.map(settled), answers.index, dtype=float)
+    standing = pd.Series(settled, dtype=float).reindex(answers.index)
     answers = answers.assign(score=standing.fillna(answers["score"]), settled=standing.notna())
     answers["score"] = 100 * (answers["score"] - criterion.min) / (criterion.max - criterion.min)
     placed: pd.DataFrame = answers.join(observations.answers)

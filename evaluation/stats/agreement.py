@@ -100,10 +100,12 @@ def _pairs_by_unit(counts: Integers, units: Integers) -> csr_array:
             rows.append(units[items[at]])
             columns.append((matrix * size + first) * size + second)
             cells.append(pairs[at, second] * weight)
-    return csr_array(
-        (np.concatenate(cells), (np.concatenate(rows), np.concatenate(columns))),
-        shape=(int(units.max()) + 1, 2 * size**2),
-    )
+    shape = (int(units.max()) + 1, 2 * size**2)
+    cell, row, column = map(np.concatenate, (cells, rows, columns))
+    if shape[0] * shape[1] > len(cell):
+        return csr_array((cell, (row, column)), shape=shape)
+    # Most cells are met many times, and adding them up in place spares a sort.
+    return csr_array(np.bincount(row * shape[1] + column, cell, shape[0] * shape[1]).reshape(shape))
 
 
 def _statistic(name: str, totals: Floats) -> Floats:

@@ -3,7 +3,6 @@
 import math
 from functools import lru_cache
 
-from scipy.optimize import brentq
 from scipy.special import nctdtr, stdtrit
 
 from evaluation.stats.comparisons import SIGNIFICANCE
@@ -44,5 +43,8 @@ def _or_zero(tail: float) -> float:
 
 @lru_cache(maxsize=4096)
 def _noncentrality(units: int, pairs: int) -> float:
+    # Imported here, because it is slow to load and most reports need no power.
+    from scipy.optimize import brentq
+
     ample = 2 * _critical(units, pairs) + 2
     return float(brentq(lambda shift: _power(shift, units, pairs) - POWER, 0, ample))

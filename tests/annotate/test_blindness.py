@@ -102,7 +102,7 @@ def test_no_marker_reaches_an_assessor(marked, monkeypatch):
             witness.post(kim.path, {})
             witness.handler.enforce_csrf_checks = False
             with monkeypatch.context() as patch:
-                patch.setattr(views, "keyed_items", lambda task: Answer.objects.get(text=MARK))
+                patch.setattr(views, "_work", lambda *_, **__: Answer.objects.get(text=MARK))
                 witness.get(kim.path)
             kim.finish_unit(lambda *texts, value=value: value)
 

@@ -74,3 +74,15 @@ def test_a_link_is_not_stored_and_deleting_it_shuts_the_desk():
 def test_each_point_has_one_key_while_there_are_keys(low, high, keys):
     scale = Scale("c", "", tuple((point, "") for point in range(low, high + 1)))
     assert "".join(button.key for button in buttons(scale)) == keys
+
+
+def test_buttons_that_are_rendered_once_follow_the_scale_the_language_and_the_value():
+    make_study('[criteria.fit]\ndescription = "<i>old</i>"')
+    kim = Visitor("kim")
+    assert (kim.html.count("&lt;i&gt;old&lt;/i&gt;</span>"), "\0" in kim.html) == (2, False)
+    assert all(f'which">Answer {number} of 2<' in kim.html for number in (1, 2))
+    kim.save({kim.fields[1]: 4})
+    design('[criteria.fit]\ndescription = "new"')
+    assert [list(fields.values()) for _, fields in kim.resume().items] == [[None], ["4"]]
+    assert "old&lt;" not in kim.html
+    assert "Lowest" not in kim.client.get(kim.path, headers={"Accept-Language": "ko"}).text

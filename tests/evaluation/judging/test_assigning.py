@@ -1,3 +1,4 @@
+import random
 from collections import Counter
 
 import pytest
@@ -5,6 +6,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from evaluation.judging import assigning
 from evaluation.models import Answer, Job, Rating, Task
 from tests.support.desk import Visitor
 from tests.support.studies import add_answers, design, export, load, make_study
@@ -161,3 +163,25 @@ def test_the_next_task_takes_as_many_queries_in_a_large_study():
         return len(captured)
 
     assert queries("small", 2, "ab") == queries("large", 60, "abcdefg")
+
+
+@pytest.mark.parametrize("seats", [1, 2])
+def test_the_quick_way_to_a_unit_finds_what_the_search_would(seats, monkeypatch):
+    quick, found = assigning._next_in_order, []
+
+    def both(*arguments):
+        if job := quick(*arguments):
+            found.append(job == assigning._search(*arguments))
+        return job
+
+    monkeypatch.setattr(assigning, "_next_in_order", both)
+    make_study(f"assessors_per_unit = {seats}", units=12, systems="a")
+    people, chance = [Visitor(name) for name in "xyz"], random.Random(seats)
+    while working := [person for person in people if person.texts]:
+        person = chance.choice(working)
+        if chance.random() < 0.5:
+            desk, token = person.path.rstrip("/").split("tasks/")
+            person.client.get(f"{desk}rate/ahead/", {"besides": token})
+        person.finish_unit()
+    assert len(found) > 3
+    assert all(found)
