@@ -15,7 +15,7 @@ from benchmarks.speed.clients import Desk
 from benchmarks.speed.outcome import Outcome
 from benchmarks.speed.sites import Nunchi, Pearmut
 
-_RATINGS, _KEYS, _LOADS = 5400, 45, 5
+_RATINGS, _KEYS, _LOADS = 5400, 45, 11
 
 # From the key's own time stamp until the frame after the next answer has been drawn.
 _WATCH = """([selector, key]) => {

@@ -4,6 +4,7 @@ Krippendorff (2011), "Computing Krippendorff's Alpha-Reliability".
 """
 
 from collections.abc import Sequence
+from itertools import combinations_with_replacement
 from typing import Literal
 
 import krippendorff
@@ -24,6 +25,7 @@ _LEVELS: dict[str, Level] = {
 _TOLERANCES = {"exact": 0, "within_one": 1}
 _FLEISS = "fleiss_kappa"
 _PACKAGE_CELLS = 500_000
+_SHORT_SCALE = 7
 
 NONE_SHARED = gettext_noop("No item has two assessors' judgments.")
 ALL_THE_SAME = gettext_noop("Every judgment is the same, so agreement beyond chance is undefined.")
@@ -90,6 +92,8 @@ def _pairs_by_unit(counts: Integers, units: Integers) -> csr_array:
     """
     size = counts.shape[1]
     weights = 1 / (counts.sum(axis=1) - 1)
+    if size <= _SHORT_SCALE:
+        return _pairs_on_short_scale(counts, units, weights)
     rows, columns, cells = [], [], []
     for first in range(size):
         items = np.flatnonzero(counts[:, first])
@@ -100,12 +104,22 @@ def _pairs_by_unit(counts: Integers, units: Integers) -> csr_array:
             rows.append(units[items[at]])
             columns.append((matrix * size + first) * size + second)
             cells.append(pairs[at, second] * weight)
-    shape = (int(units.max()) + 1, 2 * size**2)
-    cell, row, column = map(np.concatenate, (cells, rows, columns))
-    if shape[0] * shape[1] > len(cell):
-        return csr_array((cell, (row, column)), shape=shape)
-    # Most cells are met many times, and adding them up in place spares a sort.
-    return csr_array(np.bincount(row * shape[1] + column, cell, shape[0] * shape[1]).reshape(shape))
+    return csr_array(
+        (np.concatenate(cells), (np.concatenate(rows), np.concatenate(columns))),
+        shape=(int(units.max()) + 1, 2 * size**2),
+    )
+
+
+def _pairs_on_short_scale(counts: Integers, units: Integers, weights: Floats) -> csr_array:
+    """The same, several times as quickly where most pairs of values occur."""
+    size, by_value = counts.shape[1], np.ascontiguousarray(counts.T, dtype=float)
+    table = np.zeros((int(units.max()) + 1, 2, size, size))
+    for first, second in combinations_with_replacement(range(size), 2):
+        pairs = by_value[first] * (by_value[second] - (first == second))
+        for matrix, weighed in enumerate((pairs * weights, pairs)):
+            totals = np.bincount(units, weighed)
+            table[:, matrix, first, second] = table[:, matrix, second, first] = totals
+    return csr_array(table.reshape(len(table), -1))
 
 
 def _statistic(name: str, totals: Floats) -> Floats:

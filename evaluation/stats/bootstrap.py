@@ -13,6 +13,7 @@ from evaluation.text import gettext_noop
 RESAMPLES = 1000
 _ENOUGH_UNITS = 10
 _CELLS_AT_ONCE = 2_000_000
+_CELLS_IN_CACHE = 30_000
 
 
 def resampled_totals(by_unit: csr_array, *, seed: int) -> Iterator[Floats]:
@@ -20,14 +21,17 @@ def resampled_totals(by_unit: csr_array, *, seed: int) -> Iterator[Floats]:
     units, columns = by_unit.shape
     generator = np.random.default_rng(seed)
     batch = max(1, _CELLS_AT_ONCE // max(units, columns))
+    step = max(1, _CELLS_IN_CACHE // units)
     # Dense is several times as quick, where it fits.
     table = by_unit.toarray() if units * columns <= _CELLS_AT_ONCE else by_unit
     for start in range(0, RESAMPLES, batch):
-        size = min(batch, RESAMPLES - start)
-        cells = generator.integers(units, size=(size, units))
-        cells += units * np.arange(size)[:, None]
-        draws = np.bincount(cells.ravel(), minlength=size * units).reshape(size, units)
-        yield np.asarray(draws.astype(float) @ table)
+        draws = np.empty((min(batch, RESAMPLES - start), units))
+        for at in range(0, len(draws), step):
+            part = draws[at : at + step]
+            cells = generator.integers(units, size=part.shape)
+            cells += units * np.arange(len(part))[:, None]
+            part[:] = np.bincount(cells.ravel(), minlength=part.size).reshape(part.shape)
+        yield np.asarray(draws @ table)
 
 
 def with_interval(value: float, resamples: Floats, *, units: int) -> Estimate:

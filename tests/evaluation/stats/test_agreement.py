@@ -4,8 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
+from scipy.sparse import csr_array
 
 from evaluation.stats import agreement as module
+from evaluation.stats import bootstrap
 from evaluation.stats.agreement import FOR_RATINGS, agreement
 from evaluation.stats.bootstrap import RESAMPLES
 
@@ -62,3 +64,20 @@ def test_interval_equals_resampling_whole_units_through_the_package():
     tail = stats.norm.cdf(stats.t.ppf(0.025, 9) * np.sqrt(10 / 9))
     expected = np.quantile(alphas, [tail, 1 - tail], method="weibull")
     assert [alpha.low, alpha.high] == pytest.approx(expected)
+
+
+@given(st.lists(st.lists(st.integers(0, 4), min_size=2, max_size=5), min_size=1, max_size=12))
+def test_long_and_short_scales_count_the_same_pairs(items):
+    counts, units = counts_of(items), np.arange(len(items)) // 2
+    as_short = module._pairs_by_unit(counts, units).toarray()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(module, "_SHORT_SCALE", 0)
+        assert module._pairs_by_unit(counts, units).toarray() == pytest.approx(as_short)
+
+
+def test_resamples_do_not_depend_on_how_many_are_drawn_at_once(monkeypatch):
+    table = csr_array(np.arange(62.0).reshape(31, 2))
+    [at_once] = bootstrap.resampled_totals(table, seed=3)
+    monkeypatch.setattr(bootstrap, "_CELLS_IN_CACHE", 100)
+    monkeypatch.setattr(bootstrap, "_CELLS_AT_ONCE", 250)
+    assert (np.concatenate(list(bootstrap.resampled_totals(table, seed=3))) == at_once).all()
