@@ -16,7 +16,7 @@ from benchmarks.speed.sites import Nunchi
 
 #: Units with 45 ratings each: 5,040, 100,035 and 1,000,035 ratings.
 _SMALL, _TENTH, _LARGE = 112, 2223, 22_223
-_TURNS = 40
+_TURNS, _REPORTS = 40, 5
 _PLAIN_READ = """
 import sqlite3, sys, krippendorff, pandas
 query = "SELECT answer_id, assessor_id, value FROM evaluation_rating"
@@ -53,13 +53,15 @@ def _saving(small: Nunchi, large: Nunchi) -> Iterator[Outcome]:
 
 
 def _reporting(site: Nunchi) -> Iterator[Outcome]:
-    plain = measure([sys.executable, "-c", _PLAIN_READ, site.database], site.env)
-    full = site.run("report", "s", "--output", site.folder / "report.html")
-    detail = f"{full.seconds:.1f} against {plain.seconds:.1f} s"
-    yield Outcome("The full report, to a plain read", detail, full.seconds / plain.seconds, most=3)
-    yield Outcome(
-        "Its peak memory in GB", f"the plain read: {plain}", full.megabytes / 1024, most=1
-    )
+    reads, reports = [], []
+    for _turn in range(_REPORTS):
+        reads.append(measure([sys.executable, "-c", _PLAIN_READ, site.database], site.env))
+        reports.append(site.run("report", "s", "--output", site.folder / "report.html"))
+    plain, full = (median(cost.seconds for cost in costs) for costs in (reads, reports))
+    detail = f"medians of {_REPORTS}: {full:.1f} against {plain:.1f} s"
+    yield Outcome("The full report, to a plain read", detail, full / plain, most=3)
+    peak = max(cost.megabytes for cost in reports)
+    yield Outcome("Its peak memory in GB", f"the plain read: {reads[0]}", peak / 1024, most=1)
 
     with site.serving() as address, ThreadPoolExecutor(1) as pool:
         desks = [Desk(link) for link in site.invite(*studies.PEOPLE[1:4])]

@@ -15,7 +15,7 @@ from benchmarks.speed.clients import Desk
 from benchmarks.speed.outcome import Outcome
 from benchmarks.speed.sites import Nunchi, Pearmut
 
-_RATINGS, _KEYS, _LOADS = 5400, 45, 11
+_RATINGS, _STUDIES, _KEYS, _LOADS = 5400, 3, 45, 11
 
 # From the key's own time stamp until the frame after the next answer has been drawn.
 _WATCH = """([selector, key]) => {
@@ -42,7 +42,8 @@ def _rate(clients: Sequence[Callable[[], int]]) -> float:
     return count / (time.perf_counter() - start)
 
 
-def throughput(folder: Path, venv: Path) -> Iterator[Outcome]:
+def _rates(folder: Path, venv: Path) -> tuple[float, float]:
+    folder.mkdir()
     ours, theirs = Nunchi(folder / "nunchi"), Pearmut(folder / "pearmut", venv)
     ours.load(units=studies.UNITS)
     theirs.load(units=studies.UNITS, seats=studies.SEATS)
@@ -51,7 +52,14 @@ def throughput(folder: Path, venv: Path) -> Iterator[Outcome]:
         own = _rate([lambda link=link: Desk(link).rate_all() for link in links])
     with theirs.serving() as address:
         peer = _rate([partial(Pearmut.rate_all, address, person) for person in studies.PEOPLE])
-    detail = f"{own:.0f} against {peer:.0f} a second"
+    return own, peer
+
+
+def throughput(folder: Path, venv: Path) -> Iterator[Outcome]:
+    turns = [_rates(folder / str(turn), venv) for turn in range(_STUDIES)]
+    own, peer = map(median, zip(*turns, strict=True))
+    each = ", ".join(f"{ours:.0f} to {theirs:.0f}" for ours, theirs in turns)
+    detail = f"medians of {_STUDIES}: {own:.0f} against {peer:.0f} a second; {each}"
     yield Outcome("Ratings a second, to Pearmut's", detail, own / peer, least=2)
 
 

@@ -31,7 +31,8 @@ class Judged:
 
 def rated_items(observations: Observations) -> Iterator[Judged]:
     for setup, criterion, ratings in observations.rated():
-        once = ratings.drop_duplicates(["item", "assessor"])
+        has_twins = (ratings["item"] != ratings["answer"]).any()
+        once = ratings.drop_duplicates(["item", "assessor"]) if has_twins else ratings
         judgments = once.assign(point=once["value"] - criterion.min)
         yield Judged(setup, criterion.name, judgments, tuple(criterion.points), is_scale=True)
 
