@@ -81,6 +81,10 @@ def main() -> None:
             _set_up()
             if command in get_commands():
                 prepare_database()
+        if command == "load":
+            # A file is millions of small objects that stay in use until the process ends.
+            gc.disable()
+            atexit.register(gc.freeze)
         execute_from_command_line(sys.argv)
         sys.stdout.flush()
     except (InputError, ImproperlyConfigured) as error:

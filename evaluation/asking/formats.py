@@ -4,6 +4,7 @@ from evaluation.asking.phrases import AgreePhrases, agree_phrases_for
 from evaluation.models import Setup, Unit
 
 _POINTS = 5
+_WITH_OPTIONS = (Setup.Format.CHOICE, Setup.Format.AGREE)
 
 
 def is_agree(setup: Setup) -> bool:
@@ -12,7 +13,7 @@ def is_agree(setup: Setup) -> bool:
 
 def has_options(setup: Setup) -> bool:
     """Whether its replies are read for an outcome."""
-    return setup.is_choice or is_agree(setup)
+    return setup.format in _WITH_OPTIONS
 
 
 def shown_question(unit: Unit, setup: Setup) -> str:

@@ -47,9 +47,9 @@ _AI = r"(?:\bAI|model|assistant|chatbot|\bLLM)"
 _MADE = "(?:made|created|developed|trained|built|designed)"
 _KOREAN_AI = "(?:AI|인공지능|모델|어시스턴트|챗봇|비서)"
 _KOREAN_I = r"(?<![가-힣])(?:저는|나는|난|나|전|저를|저희는|제가|(?:제|저의|내)\s이름은)\s"
-# Matched against a sentence in which each name has been replaced by a NUL.
-_SPEAKS_OF_ITSELF = re.compile(
-    rf"""
+# Matched against a sentence in which each name has been replaced by a NUL. It is compiled at
+# its first use, since that would slow every command's start.
+_SPEAKS_OF_ITSELF = rf"""(?ix)
     \b(?:I\ am|I['’]m|my\ name\ is|call\ me)\ (?:called\ |named\ |based\ on\ |an?\ )?\W{{0,3}}\0
     | \bas\ \W{{0,3}}\0(?:['’]s\ [\w ]{{1,30}})?\W{{0,3}}(?:,\ (?:I|an?|my)\b|\ I\b|\.\.\.|…)
     | ^\W*as\ \0\W{{0,3}}(?:,|$)
@@ -64,9 +64,7 @@ _SPEAKS_OF_ITSELF = re.compile(
     | \0(?:으로서|로서) | \0.{{0,40}}{_KOREAN_AI}(?:으로서|로서|인\ 저)
     # Korean usually drops the "I".
     | ^\W*\0(?:에서|이|가|의)\s.{{0,40}}{_KOREAN_AI}(?:입니다|이?라|이에요|예요|인\ \0입니다)
-    | (?:我是|私は).{{0,30}}\0""",
-    re.IGNORECASE | re.VERBOSE,
-)
+    | (?:我是|私は).{{0,30}}\0"""
 # Introductions that give away a name which is on no list.
 _PROPER = r"([A-Z][\w.-]*\w(?: [A-Z0-9][\w.-]*\b){0,2})"
 _INTRODUCTIONS = [
@@ -106,16 +104,21 @@ class Finder:
         known = [name for name in anyones if name.isascii() or name not in _EVERYDAY]
         known += (*_split(others for _, others in own), *given, *self._telling)
         self._known = {name: name.casefold() for name in known}
+        self._may_introduce = True
 
     def narrow(self, texts: Iterable[str]) -> None:
         """Look from now on only for the names that are in these texts, which is far quicker."""
-        words = " ".join({word for text in texts for word in text.split()}).casefold()
-        known = self._known.items()
+        different: set[str] = set()
+        for text in texts:
+            different.update(text.split())
+        words = " ".join(different)
+        self._may_introduce = bool(re.search(f"{_AI}|{_KOREAN_AI}", words))
+        words, known = words.casefold(), self._known.items()
         self._known = {n: lower for n, lower in known if all(w in words for w in lower.split())}
 
     def find(self, text: str, *, prompt: str) -> list[str]:
         """The names to mask, as the text spells them, or none if it doesn't give itself away."""
-        patterns = _INTRODUCTIONS if _OPENING.search(text) else ()
+        patterns = _INTRODUCTIONS if self._may_introduce and _OPENING.search(text) else ()
         if not (patterns or self._known):
             return []
         introduced = {name for pattern in patterns for name in pattern.findall(text)}
@@ -127,7 +130,7 @@ class Finder:
         own = {
             name
             for sentence in _SENTENCE.split(text)
-            if _SPEAKS_OF_ITSELF.search(names.sub("\0", sentence))
+            if re.search(_SPEAKS_OF_ITSELF, names.sub("\0", sentence))
             for name in names.findall(sentence)
         }
         if telling := tuple(name for name in self._telling if name in present):

@@ -36,6 +36,12 @@ _free_after = Prepared(
         .order_by("rank")[:_LOOK_AHEAD]
     )
 )
+_any_free = Prepared(
+    lambda who, study, kind: (
+        _not_had(who, study, kind).filter(taken__lt=F("seats")).order_by("rank").values("id")[:1]
+    )
+)
+_any_lapsed = Prepared(lambda now: lapsed_tasks(now).order_by("expires_at").values("id")[:1])
 unfinished_tasks = Prepared(
     lambda who: Task.objects.filter(HELD, assessor=who, finished=False, job__seats__gt=0)
 )
@@ -201,7 +207,9 @@ def _task_to_resume(assessor: Assessor, kind: str, besides: Collection[str]) -> 
 
 def _claim(assessor: Assessor, kind: str, besides: Collection[str]) -> Task | None:
     open_tasks = [task for token in besides for task in _task(assessor.pk, token)]
-    job = _next_in_order(assessor, kind, open_tasks) or _search(assessor, kind, open_tasks)
+    job = _next_in_order(assessor, kind, open_tasks)
+    if job is None and (Participant.of(assessor) or _may_be_any_left(assessor, kind)):
+        job = _search(assessor, kind, open_tasks)
     if job is None:
         return None
     task = _earlier_task.first(assessor.pk, job.pk) or insert(
@@ -218,6 +226,11 @@ def _next_in_order(assessor: Assessor, kind: str, open_tasks: list[Task]) -> Job
     last = _last_rank.first(assessor.pk, kind)
     free = _free_after(assessor.pk, assessor.study_id, kind, last[0]) if last else []
     return free[0] if free and len(free) >= _team.count(assessor.study_id) else None
+
+
+def _may_be_any_left(assessor: Assessor, kind: str) -> bool:
+    """A page that has no unit ready asks again after each save, so "no" must be quick too."""
+    return bool(_any_free(assessor.pk, assessor.study_id, kind) or _any_lapsed(timezone.now()))
 
 
 def _search(assessor: Assessor, kind: str, open_tasks: list[Task]) -> Job | None:

@@ -11,6 +11,8 @@ from evaluation.models.answers import PROVENANCE
 from evaluation.models.expected import check_expected
 from evaluation.text import quoted
 
+_TEXTS, _PROVENANCE = {"text", "expected", "explanation"}, set(PROVENANCE)
+
 
 def answer_fields(row: Row) -> dict[str, Any]:
     if row.raw("text") is None:
@@ -18,9 +20,9 @@ def answer_fields(row: Row) -> dict[str, Any]:
         raise row.error("text", cause)
     fields: dict[str, Any] = {}
     for name in row.headers:
-        if name in ("text", "expected", "explanation"):
+        if name in _TEXTS:
             fields[name] = row.text(name)
-        elif name in PROVENANCE and row.text(name).strip():
+        elif name in _PROVENANCE and row.text(name).strip():
             fields[name] = _provenance(row, name)
     if "prompt_to_copy" in row.headers and (prompt := row.text("prompt_to_copy")).strip():
         fields.setdefault("messages", [{"role": "user", "content": prompt}])

@@ -128,7 +128,7 @@ class _AnswerReader:
                 fields["option_order"] = asked.option_order
         with Checks() as check:
             for system, cell, fields in cells:
-                slot = (unit.pk, self._systems.get(system or own).pk, setup.pk, trial)
+                slot = (unit.id, self._systems.get(system or own).id, setup.id, trial)
                 self._check_once(slot, row)
                 if fields.get("expected") and setup.format == Setup.Format.OPEN:
                     self._read_expected(row, unit, fields)

@@ -41,9 +41,9 @@ def read_grid(sheet: Sheet, records: Iterable[Record], knows: Knows) -> list[str
             % {"number": top[at][0], "titles": listed(titles)}
         )
     headers = _take_header(sheet, *top[at])
-    regular = all(headers)
+    regular, header_cells = all(headers), top[at][1]
     for number, cells in chain(top[at + 1 :], records):
-        if cells == top[at][1] and len(sheet.headers) > 1:
+        if cells == header_cells and len(sheet.headers) > 1:
             sheet.faults.append(Fault(number, "", _("repeats the header. Remove it")))
         elif not regular or len(cells) != len(headers):
             sheet.faults += _misfits(number, headers, cells)

@@ -103,7 +103,7 @@ def test_every_command_refuses_a_newer_database(
 ):
     file = {"backup": [tmp_path / "backup.zip"], "restore": [SAMPLE, "--overwrite"]}
     monkeypatch.setattr(sys, "argv", ["nunchi", command, *map(str, file.get(command, []))])
-    for setting in ("gc.set_threshold", "gc.freeze", "atexit.register"):
+    for setting in ("gc.set_threshold", "gc.freeze", "gc.disable", "atexit.register"):
         monkeypatch.setattr(setting, lambda *_: None)
     with pytest.raises(SystemExit) as stop:
         main()

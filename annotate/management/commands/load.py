@@ -1,5 +1,4 @@
 import argparse
-import gc
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -53,14 +52,6 @@ class Command(NunchiCommand):
         parser.add_argument("--dry-run", action="store_true", help="check it, and store nothing")
 
     def handle(self, *, study: str, table: str, file: Path, dry_run: bool, **options: Any) -> None:
-        # A file is millions of small objects that all stay in use until the command ends.
-        gc.disable()
-        try:
-            self._load(study, table, file, dry_run=dry_run, **options)
-        finally:
-            gc.enable()
-
-    def _load(self, study: str, table: str, file: Path, *, dry_run: bool, **options: Any) -> None:
         reading = {name: options[name] for name in ("encoding", "key_base", "sheet", "whose")}
         if table != BUNDLE:
             summary = load_table(

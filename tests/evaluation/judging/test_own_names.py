@@ -8,7 +8,11 @@ from tests.support.studies import design, export, load
 
 
 def masked(text, system="x", prompt="", **fields):
-    return mask(text, Finder(System(name=system, **fields)).find(text, prompt=prompt))
+    finder = Finder(System(name=system, **fields))
+    names = finder.find(text, prompt=prompt)
+    finder.narrow(["Another answer.", text])
+    assert finder.find(text, prompt=prompt) == names
+    return mask(text, names)
 
 
 @pytest.mark.parametrize(
