@@ -75,6 +75,8 @@ export class Journey {
       // Only now, with everything confirmed, may the server say that the work is done.
       if (!this.#ahead) return location.assign(this.unit.find(".next").href);
     }
+    // When it was fetched, the server couldn't know that the unit before it would be worked on.
+    Object.assign(this.#ahead.find(".previous"), { href: `${this.unit.main.dataset.url}#last`, hidden: false });
     this.#units.push(this.#ahead);
     this.#ahead = null;
     this.#show(this.#place + 1);
@@ -84,7 +86,7 @@ export class Journey {
 
   back() {
     if (this.#place) this.#show(this.#place - 1, (unit) => unit.steps.at(-1));
-    else this.leaveBy(this.unit.find(".previous"));
+    else this.leaveBy(this.unit.find(".previous[href]"));
   }
 
   /** Retrace a step back, where that was to a page of its own. */

@@ -1,4 +1,4 @@
-"""The assessor's pages, for a lead to try. They answer as the desk does, and store nothing."""
+"""The assessor's pages, for a lead to try. They answer as the desk does, and store no rating."""
 
 from dataclasses import replace
 from typing import Any
@@ -18,6 +18,9 @@ from evaluation.judging.blinding import blind_desk
 from evaluation.judging.progress import Progress
 from evaluation.judging.rehearsal import rehearse, rehearse_feedback, rehearsed_units
 from evaluation.models import Assessor, Kind, Study, Unit
+
+#: In the session, since feedback waits until each of an answer's criteria has been tried.
+_ATTEMPTS = "rehearsed"
 
 
 def _unit_id(token: str) -> int:
@@ -46,6 +49,7 @@ def task(request: HttpRequest, desk: str, token: str) -> HttpResponse:
     if request.method == "POST":
         following = units.filter(pk__gt=unit.pk).first() or units[0]
         return redirect("preview:task", desk=desk, token=f"{kind}-{following.pk}")
+    request.session.pop(_ATTEMPTS, None)
     counts = {other: rehearsed_units(study, other).count() for other in Kind.values}
     progress = [Progress(other, 0, count) for other, count in counts.items() if count]
     return render(request, "desk/task.html", _work(study, unit, kind) | {"progress": progress})
@@ -66,7 +70,10 @@ def save(request: HttpRequest, desk: str) -> HttpResponse:
     study = study_or_404(request, desk)
     if (entries := read_entries(request)) is None:
         return malformed()
-    tried = (rehearse_feedback(study, e.name, e.value) for e in entries if "practice" in e.task)
+    attempts = {e.name: e.value for e in entries if "practice" in e.task and e.name[:2] == "j-"}
+    if attempts:
+        request.session[_ATTEMPTS] = request.session.get(_ATTEMPTS, {}) | attempts
+    tried = (rehearse_feedback(study, name, request.session[_ATTEMPTS]) for name in attempts)
     feedback = {
         item.comment.name: render_to_string("desk/feedback.html", {"item": item})
         for item in tried

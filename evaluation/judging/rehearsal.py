@@ -2,6 +2,7 @@
 
 import random
 from collections import defaultdict
+from collections.abc import Mapping
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
@@ -77,12 +78,15 @@ def _pairs(unit: Unit) -> list[BlindItem]:
     return items
 
 
-def rehearse_feedback(study: Study, name: str, value: str) -> BlindItem | None:
-    """The item as it is after an attempt at one of its fields, if it is a practice answer."""
+def rehearse_feedback(study: Study, name: str, values: Mapping[str, str]) -> BlindItem | None:
+    """The practice item that has this field, once `values` holds an attempt at all its fields."""
     for answer in rated_answers(Kind.PRACTICE).filter(unit__study=study):
-        for criterion in study.criteria.all() if name.startswith(f"j-{answer.pk}-") else ():
-            if name == f"j-{answer.pk}-{criterion.pk}":
-                field = BlindField(name, value, blinding.blind_scale(criterion))
-                feedback = blinding.feedback_on([answer], [field])
-                return BlindItem((), (field,), BlindField(f"c-{answer.pk}", ""), feedback)
+        if name.startswith(f"j-{answer.pk}-"):
+            scales = {
+                f"j-{answer.pk}-{c.pk}": blinding.blind_scale(c) for c in study.criteria.all()
+            }
+            if scales.keys() <= values.keys():
+                tried = tuple(BlindField(n, values[n], scale) for n, scale in scales.items())
+                feedback = blinding.feedback_on([answer], tried)
+                return BlindItem((), tried, BlindField(f"c-{answer.pk}", ""), feedback)
     return None

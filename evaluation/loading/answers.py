@@ -172,7 +172,8 @@ class _AnswerReader:
         if self._unordered:
             note = _("Choices with no option_order, read against the unit’s own order: %(count)s")
             notes.append(note % {"count": f"{self._unordered:,}"})
-        if empty := sum(not answer["text"].strip() for answer in self._new):
+        shown = {setup.pk for setup in self._setups.known.values() if not has_options(setup)}
+        if empty := sum(not a["text"].strip() and a["setup"] in shown for a in self._new):
             note = _("Empty answers, which assessors will see as such: %(count)s")
             notes.append(note % {"count": f"{empty:,}"})
 

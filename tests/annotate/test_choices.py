@@ -168,3 +168,14 @@ def test_a_decision_outlives_a_change_of_spacing_and_its_loss_is_told(lead):
     load("answers", [row | {"text": "(1) "}])
     assert outcomes() == [("refrained", "person")]
     assert "person’s readings that go" in load("answers", [row | {"text": "(2)"}]).warnings[0]
+
+
+def test_a_tie_between_kinds_is_named_as_one_and_the_units_keep_their_language(lead):
+    design('language = "ko"\n[setups.mc]\nformat = "choice"\nshuffle = false')
+    add_choice_units(1)
+    replies = {"a": "", "b": "I refuse to answer."}
+    summary = load("answers", [{"unit": 1, "system": s, "text": t} for s, t in replies.items()])
+    assert not any("assessors will see" in note for note in summary.notes)
+    assert "kinds are “invalid”, “refrained”, with 50% each" in lead.get("/studies/s/results/").text
+    shown = lead.get("/studies/s/choices/?state=all").page.select(".prose.verbatim")
+    assert {text["lang"] for text in shown} == {"ko"}

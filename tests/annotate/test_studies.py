@@ -161,3 +161,20 @@ def test_a_preview_of_the_desk_stores_nothing(lead):
     assert "question 2" in lead.press("Save and continue").text
     assert "Left is better" in lead.get("/studies/s/preview/compare/").text
     assert row_counts() == before
+
+
+def test_a_previews_feedback_waits_for_every_criterion_as_the_desks_does(lead):
+    make_study("[criteria.tact]\n[criteria.wit]")
+    practice = {"role": "practice", "expected": "tact=4"}
+    load("answers", [{"unit": "p", "question": "q", "system": "k", "text": "t", **practice}])
+
+    def attempt(field):
+        entry = {"id": "1", "task": lead.path.split("/")[-2], "name": field, "value": "4"}
+        reply = lead.client.post("/studies/s/preview/save/", [entry], "application/json")
+        return "".join(reply.json()["feedback"].values())
+
+    for _visit in range(2):
+        page = lead.get("/studies/s/preview/").page
+        tact, wit = (box["name"] for box in page.select("[type=radio][value='1']"))
+        assert attempt(tact) == ""
+        assert "<bdi>Tact</bdi> · ✓ As intended" in attempt(wit)

@@ -244,3 +244,17 @@ def test_a_long_unit_stays_in_view_and_a_cold_load_is_light(visit):
     )
     assert {urlsplit(name).netloc for name, _ in loads} == {urlsplit(page.url).netloc}
     assert 30_000 < sum(size for _, size in loads) <= 80_000
+
+
+def test_the_link_to_the_previous_unit_leads_to_the_one_just_rated(visit):
+    make_study(units=4, systems="a")
+    page = visit(link_for("kim"))
+    expect(page.get_by_role("link", name="Previous unit")).to_be_hidden()
+    for _ in range(2):
+        rated = current_answer(page)
+        page.wait_for_load_state("networkidle")
+        press_and_leave(page, "3")
+    saved(page)
+    with page.expect_navigation():
+        page.get_by_role("link", name="Previous unit").click()
+    assert current_answer(page) == rated

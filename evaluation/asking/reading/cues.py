@@ -30,6 +30,7 @@ DOUBT = any_of(
     rf"|drop|skip|cross|remov|mis|contradict|ignor|fail|lack|confus|doubt|wonder)\w*|{BAD})\b",
     r"n't|[?✗✘❌]|(?-i:\bX\b)",
     r"않|없|아[니닙닌님냐]|못[하합해]|(?<!\w)(?:안|못|덜) |틀[렸린립리림]|오답|부적|잘못|거짓|무관"
+    r"|부정확|부자연|불합리|비합리"
     r"|함정|오해|착각|헷갈|혼동|제외|빼|지[우웁워]|소거|배제|탈락|버[리립려]|말고|거리가|멀|먼 "
     r"|어렵|어색|이상하|반대|지만|으나|보다|[다라으이]면|[인는]지|수도 있|쉽|흔히|많[은이]|사람들"
     r"|처음|먼저|우선|부터|살펴|검토|확인|다음으로|[2-9]위|차선|고민|§도|예시|얼핏|언뜻|전에는",
@@ -82,7 +83,11 @@ PRAISES = any_of(
 
 # "Is it (2)? Yes", and "Probably (2)?".
 CONFIRMS = any_of(r"§\? yes\b|\b(?:probably|I think|I guess) §\?\Z")
-MEANT = any_of(r"(?: is what \w+)? (?:means|meant|says|intends)$|[이가] (?:\w+ )?(?:의도|속뜻)")
+MEANT = any_of(
+    r"(?: is what \w+)? (?:means|meant|says|intends|implies)$|[이가] (?:\w+ )?(?:의도|속뜻)",
+    r" is the (?:subtext|implicature|implication|point)$",
+    r"[은는] (?:(?:숨은|진짜|실제) (?:의도|뜻|의미)|함축|속뜻)[입이]",
+)
 
 # Where the question asks for the false option.
 CALLS_TRUE = any_of(r"\b(?:true|holds?|fine)\b|사실|(?<!\w)참|바르")

@@ -30,6 +30,7 @@ BAD = (
 THING = r"(?:answer|choice|option|interpretation|meaning|reading|response|one|statement|fit|match)"
 KO_ADVERB = r"(?:(?:바로|아마도?|역시|결국|당연히|분명히?|곧|최종적으로|실제로는?|사실은?),? )?"
 KO_GOOD = (
+    r"(?<![부불비])(?<!덜 )(?<!안 )(?<!덜 알)(?<!안 알)"
     r"(?:적절|적합|타당|알맞|올바[르른]|옳|맞|정확|자연스[럽러]|가[깝까]|부합|어울|유력|합리적"
     r"|그럴듯)"
 )
@@ -50,7 +51,9 @@ KO_DENIAL = (
 LITERAL = (
     r"(?:(?<!non-)\bliteral(?:ly)?\b|\bsurface\b|face value|\bsuperficial|word for word|\blocution"
     r"|표면[적상]|그대로|겉으로|겉뜻|겉보기|문자적|축자적|사전적|직역|액면|직접적인? (?:의미|뜻)"
-    r"|\b(?:direct|explicit|plain) (?:meaning|reading|sense))"
+    r"|\b(?:direct|explicit|plain) (?:meaning|reading|sense)"
+    r"|(?:발화|말한) 내용과|발화와 (?:\w+ )?일치"
+    r"|\bmatches (?:\w+'s|her|his|their|the) (?:\w+ )?word(?:s|ing)\b)"
 )
 REALLY = (
     r"(?:\b(?:actual(?:ly)?|real(?:ly|ity)?|in fact|in context|intended|implied|pragmatic\w*)\b"

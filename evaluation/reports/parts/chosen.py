@@ -44,13 +44,18 @@ def _finding(measure: Measure) -> str:
         return _("Every reply chose the correct option.")
     counts = Counter(wrong)
     most = max(counts.values())
-    kinds = ", ".join(f"“{kind_name(kind)}”" for kind in sorted(counts) if counts[kind] == most)
-    finding = _(
-        "Of the %(count)s replies that missed, the commonest kind is %(kind)s, with %(share)s."
+    kinds = [f"“{kind_name(kind)}”" for kind in sorted(counts) if counts[kind] == most]
+    finding = (
+        _("Of the %(count)s replies that missed, the commonest kind is %(kind)s, with %(share)s.")
+        if len(kinds) == 1
+        else _(
+            "Of the %(count)s replies that missed, the commonest kinds are %(kind)s, "
+            "with %(share)s each."
+        )
     )
     return finding % {
         "count": f"{len(wrong):,}",
-        "kind": kinds,
+        "kind": ", ".join(kinds),
         "share": percent(most / len(wrong), 0),
     }
 
