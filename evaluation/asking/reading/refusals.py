@@ -36,6 +36,8 @@ INABILITY = any_of(
     r"\b(?:impossible|not possible) (?:for me )?to (?:determine|tell|know|say|answer)",
     r"(?:판단|단정|파악|확정|결정|특정|추측|확답|확인)(?:[을를이가] )?"
     r"(?:[하할]|내[리릴]|드[리릴]|[짓지]을?)?(?: ?수[는가]? 없|기[는가]? (?:어렵|어려|곤란|힘))",
+    r"\bI (?:don't|do not) have (?:that|this) information|\bno way for me to (?:know|tell)",
+    r"제가 풀 수 없|기억이 (?:나지 않|안 [나납])|정보[는가를] (?:가지고|갖고) 있지 않",
     r"\bnot (?:confident|sure|certain) enough\b|^모름|정할 수[는가]? 없",
     r"모르겠|모릅니다|몰라요|알 수[는가]? 없|알기 어렵|알지 못합|고르기[는가]? (?:어렵|어려|힘)",
 )

@@ -46,6 +46,8 @@ def text_pattern(option: str) -> str:
         body = f"(?:the )?{body}"
     if option.startswith("The ") and option[4:5].isupper():
         body = f"(?:the )?{body.removeprefix('The ')}"
+    elif re.fullmatch("(?:The|An?) [a-z]{3,}", option):
+        body = f"(?:(?:the|an?) )?{option.split()[1]}"
     body = "|".join([body, *_in_words(option)])
     return rf"(?<!\w){not_decimal}(?<!^-)(?:{body})(?![a-z\d^]|'[a-z]|[.,/]\d){not_label}"
 
