@@ -22,6 +22,12 @@ QUESTION_END = re.compile(
     r"(?:\?|고르\w{1,3}\.?|_{2,}\.?|^(?:options|choices|보기|선택지):)$", re.I
 )
 ANSWER_LINE = re.compile(r"(?:answer|정답|답) ?:", re.I)
+# An answer, and then a question in running text with an answer of its own.
+ASKED_AND_ANSWERED = re.compile(
+    r"((?:answer|정답|답)\W{0,3}\d[^?]{0,300}?[.\n] ?)(?:\d{1,3}\. )?[^.?\n]{3,200}\?"
+    r"\s(?:answer|정답|답) ?:? ?\(?\d",
+    re.I,
+)
 NOTHING_SAID = re.compile(r"\W*+(?:(?:answer|정답|답)\W*+)?", re.I)
 
 
@@ -92,7 +98,8 @@ def _listed_text(line: str) -> str:
 def further_question(text: str, options: Sequence[str]) -> int | None:
     """Where a question that is not ours begins. Ours was taken out as an echo."""
     heading = NEW_QUESTION.search(text, 1)
-    starts = [heading.start() if heading else None, _foreign_listing(text, options)]
+    asked = ASKED_AND_ANSWERED.match(text)
+    starts = [heading and heading.start(), asked and asked.end(1), _foreign_listing(text, options)]
     return min((start for start in starts if start is not None), default=None)
 
 

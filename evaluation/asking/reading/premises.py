@@ -1,9 +1,12 @@
 """An option's text as a step in an argument. The literal option is the first step to the others."""
 
+from collections.abc import Sequence
+
 from evaluation.asking.reading.stances import Claim, Stance
 from evaluation.asking.reading.words import any_of
 
 _STEP = any_of(r"(?:\bstep \d{1,2}|\d단계)[.:]? [^\n]*\Z")
+_VALUE = any_of(r"\W{0,2}\d")
 _NEXT_STEP = any_of(r"\.?\n+2[.)] ")
 _MEANS_TO_AN_END = any_of(
     r"^(?:by|in|when|through) .*§.*\w|§.*(?:[하이]며|면서|으로써|[을를] 통해|말로) .*\w",
@@ -14,6 +17,19 @@ _INTERPRETS = any_of(
     r"|conclusion|really|actually|polite|indirect|declin|refus|request|hint|impl[yi])",
     r"(?<!\w)즉|다시 말|결국|결론|[라다]는 (?:뜻|의미|말)|돌려|간접|완곡|요청|부탁|거절|바라",
 )
+
+
+def is_a_term(chosen: Claim, claims: list[Claim], options: Sequence[str]) -> bool:
+    """Whether a value that is never called the answer is followed by another, as in a sum."""
+
+    def is_value(claim: Claim) -> bool:
+        texts = [options[place - 1] for place in claim.mention.places if 0 < place <= len(options)]
+        return claim.mention.kind == "text" and any(_VALUE.match(text) for text in texts)
+
+    is_passing = chosen.stance not in (Stance.ANSWER, Stance.ALONE) and is_value(chosen)
+    in_sentence = (c for c in claims if 0 < c.at - chosen.at <= len(chosen.after))
+    later = [c for c in in_sentence if c.stance is not Stance.DENIED and is_value(c)]
+    return is_passing and bool(later) and later[-1].mention.place != chosen.mention.place
 
 
 def may_be_a_premise(text: str, rest: str, chosen: Claim) -> bool:

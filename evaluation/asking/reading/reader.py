@@ -14,6 +14,7 @@ from evaluation.asking.reading.echoes import (
 )
 from evaluation.asking.reading.mentions import Mention, mark_mentions
 from evaluation.asking.reading.outcome import INVALID, REFRAINED, UNDECIDED, Reading
+from evaluation.asking.reading.premises import is_a_term
 from evaluation.asking.reading.settling import MOST_OPTIONS, settle
 from evaluation.asking.reading.stances import Claim, Stance, find_claims, tidy
 from evaluation.asking.reading.stems import find_stem
@@ -64,6 +65,8 @@ def _read(
         if place and _has_no_other_verdict(marked, claims, place):
             return Reading(place)
         chosen = weigh(marked, claims, stem, bold=bold)
+    if chosen and is_a_term(chosen, claims, options):
+        return UNDECIDED
     if chosen is None or chosen.mention.place is None or not is_sound(marked, text, chosen, stem):
         if not truncated and _only_hedges(marked, claims, options):
             return INVALID
