@@ -26,10 +26,17 @@ def is_a_term(chosen: Claim, claims: list[Claim], options: Sequence[str]) -> boo
         texts = [options[place - 1] for place in claim.mention.places if 0 < place <= len(options)]
         return claim.mention.kind == "text" and any(_VALUE.match(text) for text in texts)
 
-    is_passing = chosen.stance not in (Stance.ANSWER, Stance.ALONE) and is_value(chosen)
-    in_sentence = (c for c in claims if 0 < c.at - chosen.at <= len(chosen.after))
-    later = [c for c in in_sentence if c.stance is not Stance.DENIED and is_value(c)]
-    return is_passing and bool(later) and later[-1].mention.place != chosen.mention.place
+    is_number = chosen.mention.kind == "number"
+    if chosen.stance in (Stance.ANSWER, Stance.ALONE) or not (is_number or is_value(chosen)):
+        return False
+    # An option's value may be explained in the next sentence. A bare number is less sure.
+    later = [
+        claim
+        for claim in claims
+        if claim.at > chosen.at and (is_number or claim.at <= chosen.at + len(chosen.after))
+        if claim.stance is not Stance.DENIED and is_value(claim)
+    ]
+    return bool(later) and later[-1].mention.place != chosen.mention.place
 
 
 def may_be_a_premise(text: str, rest: str, chosen: Claim) -> bool:
