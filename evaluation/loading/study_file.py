@@ -192,7 +192,7 @@ class StudyFile(Section):
     overlap: Annotated[float, Field(ge=0, le=1)] = 1.0
     show_reference: bool = False
     claim_minutes: Annotated[int, Field(ge=1, le=30_000)] = 60
-    mask_names: bool = False
+    mask_names: bool = True
     use_settled: bool = False
     release_background: bool = False
     paused: bool = False

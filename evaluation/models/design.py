@@ -45,7 +45,7 @@ class Study(models.Model):
         help_text="How long an idle assessor keeps a unit from the others.",
     )
     mask_names = models.BooleanField(
-        default=False, help_text="Hide the name where an answer names its own model or maker."
+        default=True, help_text="Hide the name where an answer names its own model or maker."
     )
     use_settled = models.BooleanField(
         default=False, help_text="In scores, a settled rating stands in for the assessors' own."

@@ -26,7 +26,7 @@ GENERAL = {
     "overlap": 0.5,
     "show_reference": True,
     "claim_minutes": 5,
-    "mask_names": True,
+    "mask_names": False,
     "use_settled": True,
     "sample": True,
     "release_background": True,
@@ -138,9 +138,13 @@ def test_a_value_can_be_unset_again(lead):
 
 def test_an_old_page_does_not_undo_what_was_changed_meanwhile(lead):
     at_design(lead)
-    design("mask_names = true\nassessors_per_unit = 5")
+    design("mask_names = false\nassessors_per_unit = 5")
     lead.press("Save", title="New")
-    assert [current()[k] for k in ("title", "mask_names", "assessors_per_unit")] == ["New", True, 5]
+    assert [current()[k] for k in ("title", "mask_names", "assessors_per_unit")] == [
+        "New",
+        False,
+        5,
+    ]
 
 
 def test_a_mistake_is_shown_at_its_field_and_the_rest_is_kept(lead):

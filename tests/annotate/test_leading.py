@@ -85,7 +85,6 @@ def test_a_lead_closes_and_reopens_the_study():
 
 @pytest.fixture
 def split_study():
-    design("mask_names = true")
     texts = {
         "secret-a": "I am Claude.",
         "secret-b": "I am Claude.",
@@ -150,6 +149,7 @@ def test_a_flag_reaches_the_lead():
 
 
 def test_names_are_flagged_before_rating_and_masked_for_all_or_one_by_one():
+    design("mask_names = false")
     load("answers", "question,system,text\nq,a,I am Claude.\nq,b,I am Gemini.\n")
     assert "2 answers seem to name their own model" in lead_at("results/").html
     lead = lead_at("review/").submit({"all": "", "value": "yes"})

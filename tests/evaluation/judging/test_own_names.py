@@ -83,7 +83,7 @@ def test_a_systems_own_model_counts_anywhere_unless_the_unit_asks_about_it():
 
 @pytest.mark.django_db
 def test_masking_reaches_every_view_of_the_answer_and_no_export():
-    design("[pairwise]")
+    design("mask_names = false\n[pairwise]")
     text = "Vega thinks so."
     load("answers", f"unit,question,system,text\n1,q,a,{text}\n1,q,b,No.\n")
     assert undecided_answers(Study.objects.get()) == 0
@@ -101,6 +101,7 @@ def test_masking_reaches_every_view_of_the_answer_and_no_export():
 
 @pytest.mark.django_db
 def test_a_replaced_text_is_searched_again():
+    design("mask_names = false")
     load("answers", "unit,question,system,text\n1,q,a,Yes.\n")
     assert undecided_answers(Study.objects.get()) == 0
     load("answers", "unit,system,text\n1,a,I am Gemini.\n")
