@@ -19,10 +19,11 @@ from annotate.workbench.page import render_page
 from annotate.workbench.units import categories
 from evaluation.asking.choices import offered
 from evaluation.asking.formats import shown_question
-from evaluation.generation.coverage import EMPTY, TRUNCATED
+from evaluation.generation.coverage import EMPTY
 from evaluation.loading.editing import delete_answers, edit_answer
 from evaluation.models import Answer, Preference, Rating, Study, Unit, guard
 from evaluation.models.expected import check_expected
+from evaluation.models.finish_reasons import TRUNCATED
 
 _ANSWERS_A_PAGE = 50
 _FILTERS = {

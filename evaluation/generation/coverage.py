@@ -7,9 +7,9 @@ from django.db.models import Count, Q
 
 from evaluation.generation.missing import askable_units, asks
 from evaluation.models import Answer, Study, System, Unit
+from evaluation.models.finish_reasons import TRUNCATED
 
 EMPTY = ~Q(text__regex=r"\S")
-TRUNCATED = Q(finish_reason="length")
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
 from evaluation.models.design import Setup, Study, System
+from evaluation.models.finish_reasons import is_truncated
 from evaluation.models.units import Unit
 
 MOST_TRIALS = 10_000
@@ -96,6 +97,10 @@ class Answer(Slot):
 
     def __str__(self) -> str:
         return f"{self.system} on unit {self.unit}, {self.setup}, trial {self.trial}"
+
+    @property
+    def is_truncated(self) -> bool:
+        return is_truncated(self.finish_reason)
 
     def is_masked(self, *, by_default: bool) -> bool:
         return bool(self.own_names) and (by_default if self.masked is None else self.masked)
