@@ -22,7 +22,7 @@ from evaluation.stats.agreement import agreement
 from evaluation.stats.comparisons import compare
 from evaluation.stats.designs import Design
 from evaluation.stats.estimate import Estimate, Floats
-from evaluation.stats.means import NEAR_AN_END, mean_score
+from evaluation.stats.means import mean_score
 from evaluation.stats.power import detectable, power
 from evaluation.stats.variance import Variance, assessor_variance, split, spread
 from evaluation.stats.votes import rank, vote_share
@@ -79,13 +79,7 @@ def interval_row(labels: tuple[object, ...], truth: float, found: Sequence[Estim
     covers = [e.low is not None and e.low <= truth <= e.high for e in found]
     called_for = np.ptp(np.percentile([e.value for e in found], [2.5, 97.5]))
     width = np.mean([e.high - e.low for e in found if e.low is not None]) / called_for
-    warned = [covered or NEAR_AN_END in e.note for covered, e in zip(covers, found, strict=True)]
-    if width > MOST_WIDTH:
-        verdict = MISS
-    elif np.mean(covers) >= LEAST_COVERAGE:
-        verdict = OK
-    else:
-        verdict = LIMIT if np.mean(warned) >= 0.95 else MISS
+    verdict = OK if np.mean(covers) >= LEAST_COVERAGE and width <= MOST_WIDTH else MISS
     return Row(
         INTERVALS, (*labels, f"{round(truth, 2) + 0:.2f}", rate(covers), f"{width:.2f}"), verdict
     )

@@ -8,7 +8,7 @@ import pandas as pd
 
 from evaluation.reports.observations import Observations
 from evaluation.reports.rows import Agreement
-from evaluation.stats.agreement import FOR_PREFERENCES, FOR_RATINGS, NONE_SHARED, agreement
+from evaluation.stats.agreement import FOR_RATINGS, NONE_SHARED, agreement, vote_agreement
 from evaluation.stats.estimate import Estimate
 from evaluation.stats.icc import ICC, intraclass
 from evaluation.text import gettext_noop
@@ -65,10 +65,9 @@ def _estimates(judgments: pd.DataFrame, judged: Judged, seed: int) -> dict[str, 
     points, size = judgments["point"].to_numpy(dtype=np.int64), len(judged.values)
     counts = np.bincount(items * size + points, minlength=len(first) * size).reshape(-1, size)
     units = judgments["unit"].to_numpy(dtype=np.int64)[first]
-    statistics = FOR_RATINGS if judged.is_scale else FOR_PREFERENCES
-    estimates = agreement(counts=counts, units=units, statistics=statistics, seed=seed)
     if not judged.is_scale:
-        return estimates
+        return vote_agreement(counts=counts, units=units, seed=seed)
+    estimates = agreement(counts=counts, units=units, statistics=FOR_RATINGS, seed=seed)
 
     team, assessors = np.unique(judgments["assessor"], return_inverse=True)
     if not len(first) or len(judgments) < len(first) * len(team):

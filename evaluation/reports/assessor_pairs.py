@@ -11,7 +11,7 @@ from evaluation.reports.rows import AssessorPair, Confusion
 from evaluation.stats.agreement import ALL_THE_SAME
 from evaluation.stats.confusion import confusions
 from evaluation.stats.estimate import Integers
-from evaluation.stats.kappa import plain_kappa, quadratic_kappa
+from evaluation.stats.kappa import quadratic_kappa, vote_kappa
 
 
 @dataclass(frozen=True)
@@ -36,9 +36,9 @@ def meetings(observations: Observations, judged: Judged) -> Iterator[Meeting]:
         judgments["point"].to_numpy(dtype=np.int64),
         size=len(judged.values),
     )
-    kappa = quadratic_kappa if judged.is_scale else plain_kappa
+    kappa = quadratic_kappa if judged.is_scale else vote_kappa
     for a, b, counts in found:
-        points_a, points_b = np.argwhere(counts).T.astype(float)
+        points_a, points_b = np.argwhere(counts).T / (1 if judged.is_scale else 2)
         value, items = (
             kappa(points_a, points_b, counts[counts > 0].astype(float)),
             int(counts.sum()),

@@ -13,7 +13,7 @@ from evaluation.models.expected import expected_values
 from evaluation.reports.formatting import figure, percent
 from evaluation.reports.observations import observe
 from evaluation.stats import conduct as rules
-from evaluation.stats.kappa import chance_of_match, plain_kappa, quadratic_kappa
+from evaluation.stats.kappa import chance_of_match, chance_of_same_vote, quadratic_kappa, vote_kappa
 
 #: An assessor who came later to this share of two identical sets of judgments is the one to ask.
 _CLEARLY_LATER = 0.8
@@ -119,7 +119,7 @@ class _Comparison:
 
     def _kappa(self, pairs: pd.DataFrame) -> float | None:
         """The criteria's kappas, each weighted by its number of pairs."""
-        kappa = quadratic_kappa if self._kind == Kind.RATE else plain_kappa
+        kappa = quadratic_kappa if self._kind == Kind.RATE else vote_kappa
         found = [
             (value, len(rows))
             for rows in _groups(pairs, "measure").values()
@@ -169,11 +169,11 @@ class _Comparison:
             for couple, rows in couples.items()
             if doubted.isdisjoint(couple) and (self._kappa(rows) or 0) >= rules.UNRELATED_KAPPA
         }
+        by_chance = chance_of_match if self._kind == Kind.RATE else chance_of_same_vote
         for (first, second), rows in couples.items():
             same = rows[rows["score"] == rows["score_other"]]
             chance = sum(
-                chance_of_match(*_scores(part)) * len(part)
-                for part in _groups(rows, "measure").values()
+                by_chance(*_scores(part)) * len(part) for part in _groups(rows, "measure").values()
             )
             if not rules.is_implausibly_identical(
                 len(same),

@@ -32,7 +32,7 @@ ALL_THE_SAME = gettext_noop("Every judgment is the same, so agreement beyond cha
 _UNEVEN = gettext_noop("Fleiss’ κ needs the same number of judgments on every item.")
 
 FOR_RATINGS = (*_LEVELS, *_TOLERANCES, _FLEISS)
-FOR_PREFERENCES = ("alpha_nominal", "exact", _FLEISS)
+_FOR_VOTES = ("alpha_nominal", "exact", _FLEISS)
 
 
 def agreement(
@@ -70,6 +70,15 @@ def agreement(
             value, np.concatenate(resamples[name]), units=by_unit.shape[0]
         )
     return estimates
+
+
+def vote_agreement(*, counts: Integers, units: Integers, seed: int) -> dict[str, Estimate]:
+    """Estimate agreement from each pair's votes for one answer, for a tie, and for the other.
+
+    Which answer comes first is arbitrary, so every pair is entered both ways, within its unit.
+    """
+    both_ways = np.vstack([counts, counts[:, ::-1]])
+    return agreement(counts=both_ways, units=np.tile(units, 2), statistics=_FOR_VOTES, seed=seed)
 
 
 def _alpha(counts: Integers, level: Level, *, fallback: float) -> float:

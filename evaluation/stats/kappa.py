@@ -24,7 +24,16 @@ def chance_of_match(a: Floats, b: Floats, counts: Floats | None = None) -> float
     return sum(_mean(a == value, counts) * _mean(b == value, counts) for value in np.unique(a))
 
 
-def plain_kappa(a: Floats, b: Floats, counts: Floats | None = None) -> float | None:
-    """Cohen (1960)."""
-    chance = chance_of_match(a, b, counts)
+def chance_of_same_vote(a: Floats, b: Floats, counts: Floats | None = None) -> float:
+    """The chance of a match between votes of 0, 0.5 or 1, with every pair entered both ways.
+
+    Which answer of a pair has the 1 is arbitrary, so each gets half of the votes that are no tie.
+    """
+    ties_a, ties_b = _mean(a == 0.5, counts), _mean(b == 0.5, counts)
+    return ties_a * ties_b + (1 - ties_a) * (1 - ties_b) / 2
+
+
+def vote_kappa(a: Floats, b: Floats, counts: Floats | None = None) -> float | None:
+    """Cohen (1960), for votes of 0, 0.5 or 1."""
+    chance = chance_of_same_vote(a, b, counts)
     return (_mean(a == b, counts) - chance) / (1 - chance) if 1 - chance > ROUNDING else None

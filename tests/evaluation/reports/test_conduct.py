@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
+from statsmodels.stats.inter_rater import cohens_kappa
 
 from evaluation.models import Study
 from evaluation.reports.conduct import team_conduct
-from evaluation.stats.kappa import plain_kappa, quadratic_kappa
+from evaluation.stats.kappa import quadratic_kappa, vote_kappa
 from tests.support.studies import PUBLIC_DATA, load, make_study, needs_public_data
 from tests.support.teams import simulated_ratings
 
@@ -89,10 +90,15 @@ def test_kappa_equals_the_formula_over_a_table_of_counts():
     b[:25] = a[:25]
     seen = np.histogram2d(a, b, bins=np.arange(6))[0]
     by_chance, gaps = np.outer(seen.sum(1), seen.sum(0)) / 50, np.subtract.outer(range(5), range(5))
-    for kappa, weights in ((quadratic_kappa, gaps**2), (plain_kappa, gaps != 0)):
-        assert kappa(a, b) == pytest.approx(
-            1 - (weights * seen).sum() / (weights * by_chance).sum()
-        )
+    wanted = 1 - (gaps**2 * seen).sum() / (gaps**2 * by_chance).sum()
+    assert quadratic_kappa(a, b) == pytest.approx(wanted)
+
+
+def test_kappa_for_votes_is_cohens_with_every_pair_entered_both_ways():
+    a, b = np.random.default_rng(1).choice(3, size=(2, 50), p=[0.7, 0.2, 0.1])
+    b[:25] = a[:25]
+    seen = np.histogram2d([*a, *2 - a], [*b, *2 - b], bins=np.arange(4))[0]
+    assert vote_kappa(a / 2, b / 2) == pytest.approx(cohens_kappa(seen).kappa)
 
 
 @needs_public_data

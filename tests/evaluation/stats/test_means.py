@@ -18,7 +18,7 @@ def test_interval_is_cut_to_the_scale():
     assert (score.low, score.high) == (0, 100)
 
 
-@pytest.mark.parametrize("hits", [0, 5, 10])
+@pytest.mark.parametrize("hits", [3, 5, 7])
 def test_equal_units_get_wilsons_interval(hits):
     expected = stats.binomtest(hits, 10).proportion_ci(method="wilson")
     score = mean_score(np.full(10, 10.0 * hits))
@@ -45,9 +45,48 @@ def test_box_has_tukeys_whiskers():
     assert box(np.array([0.0, 50, 55, 60, 65, 70, 75])) == Box(50, 52.5, 60, 67.5, 75, (0,))
 
 
+def beta_limit(scores, end):
+    """The limit from NumPy's weighted moments and SciPy's beta distribution."""
+    values, weights = np.append(scores / 100, end), np.append(np.ones(len(scores)), 0.5)
+    mean = np.average(values, weights=weights)
+    variance = np.cov(values, aweights=weights, ddof=0) / (weights.sum() + 1)
+    size = mean * (1 - mean) / variance - 1
+    return 100 * stats.beta(mean * size, (1 - mean) * size).interval(0.95)[end]
+
+
 @pytest.mark.parametrize(
-    ("score", "units", "noted"),
-    [(85, 30, True), (15, 30, True), (95, 120, True), (85, 120, False), (50, 10, False)],
+    ("score", "units", "is_near"),
+    [
+        (85, 30, True),
+        (15, 30, True),
+        (95, 120, True),
+        (75.5, 10, True),
+        (75, 10, False),
+        (90, 98, True),
+        (90, 100, False),
+        (85, 120, False),
+    ],
 )
-def test_an_interval_near_an_end_of_the_scale_says_that_it_may_be_narrow(score, units, noted):
-    assert ("too narrow" in mean_score(score + np.resize([-5.0, 5], units)).note) == noted
+def test_the_beta_limits_take_over_near_an_end_of_the_scale(score, units, is_near):
+    values = score + np.resize([-5.0, 5], units)
+    by_t = tuple(stats.ttest_1samp(values, 0).confidence_interval())
+    by_beta = (beta_limit(values, 0), beta_limit(values, 1))
+    found = mean_score(values)
+    assert (found.low, found.high) == pytest.approx(by_beta if is_near else by_t)
+    assert found.note == ""
+
+
+def test_a_perfect_score_gets_jeffreys_limit_and_so_does_a_score_of_nothing():
+    low = 100 * stats.beta(20, 0.5).ppf(0.025)
+    perfect, nothing = mean_score(np.full(20, 100.0)), mean_score(np.zeros(20))
+    assert (perfect.low, perfect.high) == (pytest.approx(low), 100)
+    assert (nothing.low, nothing.high) == (0, pytest.approx(100 - low))
+
+
+def test_macro_combines_the_categories_own_limits_if_one_is_near_an_end():
+    high, middling = np.array([100.0, 100, 75, 100, 100]), np.array([40.0, 50, 45, 65])
+    by_t = stats.ttest_1samp(middling, 0).confidence_interval()
+    below = np.hypot(95 - beta_limit(high, 0), 50 - by_t.low) / 2
+    above = np.hypot(beta_limit(high, 1) - 95, by_t.high - 50) / 2
+    score = macro_score([high, middling])
+    assert (score.value, score.low, score.high) == pytest.approx((72.5, 72.5 - below, 72.5 + above))
