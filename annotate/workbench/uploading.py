@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from annotate.accounts.access import lead_name, study_or_404
 from annotate.downloads import attachment
 from annotate.pages import asked, form_page, page, posted, refusals_shown
+from annotate.workbench.encoding_choice import encoding_choice
 from annotate.workbench.page import render_page, report
 from annotate.workbench.tables import TABLE_HINTS, TABLE_NAMES, column_label
 from evaluation.errors import InputError
@@ -27,17 +28,6 @@ from evaluation.tables.table import Table
 from evaluation.tables.writing import FORMATS, write_file
 
 _PROBLEMS_SHOWN = 500
-_ENCODINGS = {
-    "utf-8": "UTF-8",
-    "utf-16": "UTF-16",
-    "cp949": "CP949 (한국어)",
-    "cp1252": "Windows-1252",
-    "cp932": "Shift JIS (日本語)",
-    "gb18030": "GB 18030 (简体中文)",
-    "big5": "Big5 (繁體中文)",
-    "cp1250": "Windows-1250",
-    "cp1251": "Windows-1251",
-}
 
 
 @dataclass(frozen=True)
@@ -134,7 +124,7 @@ def _show(
         "table_name": TABLE_NAMES[kept.table],
         "reading": reading,
         "preview": found,
-        "encodings": _ENCODINGS.items(),
+        "encoding": encoding_choice(found),
         "separator": separators.get(found.separator, found.separator),
         "columns": [
             (c, column_label(c.name, kept.table), chosen.get(c.header, "")) for c in found.columns

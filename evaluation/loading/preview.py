@@ -33,6 +33,7 @@ class Column:
 class Preview:
     format: str
     encoding: str
+    excerpts: list[str]
     separator: str
     sheet: str
     sheets: list[str]
@@ -72,6 +73,7 @@ def preview_table(
     return Preview(
         format=read.format,
         encoding=read.encoding,
+        excerpts=[_sample(excerpt) for excerpt in read.excerpts],
         separator=read.separator,
         sheet=read.name,
         sheets=read.names,

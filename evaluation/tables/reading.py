@@ -4,12 +4,13 @@ from collections.abc import Collection
 from pathlib import PurePath
 
 from evaluation.errors import InputError
+from evaluation.tables.decoding import decode, detect_encoding, non_ascii_excerpts
 from evaluation.tables.delimited import read_delimited
-from evaluation.tables.encodings import decode, decode_table
 from evaluation.tables.limits import check_file_size
 from evaluation.tables.records import read_json
 from evaluation.tables.table import Knows, Sheet
 from evaluation.tables.workbook import is_workbook, read_workbook
+from evaluation.text import quoted
 from evaluation.wording import gettext as _
 
 __all__ = ["decode", "read_sheet"]
@@ -42,16 +43,19 @@ def read_sheet(
     if is_workbook(data):
         read_workbook(sheet, data, knows, wanted=sheet_name, usual_names=usual_names)
         return
-    text, sheet.encoding, guessed = decode_table(data, encoding)
+    sheet.encoding = encoding or detect_encoding(data)
+    hint = _("Mend that line, or choose another encoding")
+    text = decode(data, sheet.encoding, hint=hint, flag="--encoding NAME")
+    sheet.excerpts = non_ascii_excerpts(text)
     if not text and PurePath(name).suffix.lower() == ".jsonl":
         # That is how JSON Lines writes a table with no rows.
         return
     if not text or text.isspace():
         raise InputError(_("the file is empty"))
-    if guessed:
+    if not encoding and sheet.encoding != "utf-8":
         sheet.notes.append(
-            _("The file is not UTF-8, and was read as %(encoding)s. Check that its text is right.")
-            % {"encoding": sheet.encoding.upper()}
+            _("The file is not UTF-8, and was read as %(encoding)s. Check its text: %(text)s")
+            % {"encoding": sheet.encoding.upper(), "text": quoted([*sheet.excerpts, text][0], 80)}
         )
     guess = read_json if text[:1000].lstrip().startswith(("[", "{")) else read_delimited
     _READERS.get(PurePath(name).suffix.lower(), guess)(sheet, text, knows)

@@ -26,6 +26,8 @@ class Sheet:
 
     format: str = ""
     encoding: str = ""
+    #: Bits of the text by which a person can tell whether the encoding is right.
+    excerpts: list[str] = field(default_factory=list)
     separator: str = ""
     #: The sheet of a workbook that was read, and all that could be.
     name: str = ""

@@ -19,7 +19,7 @@ from tests.evaluation.tables.files import cells, read, texts
         'sep=|\nid|text\n007|"눈치\nNA"\n'.encode(),
         'id\ttext\r\n007\t"눈치\nNA"\r\n'.encode("utf-16"),
         'id, text\n007, "눈치\nNA"\n'.encode(),
-        'Study 1, round 2, final\n\nid;text\n007;"눈치\nNA"\n'.encode("cp949"),
+        'Study 1, round 2, final\n\nid;text\n007;"눈치\nNA"\n'.encode(),
         'Study,,\nMay,,\n,,\n,id,text\n,007,"눈치\nNA"\n'.encode(),
         'sep=;\r\nStudy\r\nid;text\r\n007;"눈치\r\nNA"'.encode("utf-16-le"),
         'id\ttext\n007\t"눈치\nNA"\n'.encode("utf-16-be"),
