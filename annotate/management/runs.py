@@ -3,38 +3,50 @@
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from evaluation.generation.drafting import DraftingRun
-from evaluation.generation.model_reading import ReadingRun
-from evaluation.generation.run import Run, Tally
-from evaluation.text import counted
+from evaluation.generation.runner import LAST_SECONDS, Runner, Tally
+from evaluation.text import counted, listed
 
 _CAUSES_SHOWN = 3
+_UNITS_SHOWN = 5
 
 
-def watch(
-    run: Run | ReadingRun | DraftingRun, title: str, *, total: int, noun: str = "answer"
-) -> str:
+def watch(run: Runner[Any], title: str, *, total: int, noun: str = "answer") -> str:
     """Finish the run behind a progress bar, and return its summary."""
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=Console(stderr=True)) as bar, _stop_on_interrupt(run, bar):
+    told: dict[str, int] = {}
+
+    def show(settled: int) -> None:
+        bar.update(job, completed=settled)
+        for name, tally in run.tallies.items():
+            # Only a silence that is far longer than the last one told is news.
+            if (seconds := tally.silent_seconds) > 3 * told.get(name, 0):
+                told[name], calls = seconds, counted(tally.in_flight, "call is", "calls are")
+                bar.console.out(f"No reply from {name} for {seconds} s. {calls} waiting.")
+
+    console = Console(stderr=True, highlight=False)
+    with Progress(*columns, console=console) as bar, _stop_on_interrupt(run, bar):
         job = bar.add_task(title, total=total)
-        run.finish(on_progress=lambda settled: bar.update(job, completed=settled))
+        run.finish(on_progress=show)
     return "\n".join(line for name, t in run.tallies.items() for line in _summary(name, t, noun))
 
 
-def stops(run: Run | ReadingRun | DraftingRun) -> list[str]:
+def stops(run: Runner[Any]) -> list[str]:
     return [f"{name} was stopped: {t.stopped}" for name, t in run.tallies.items() if t.stopped]
 
 
 @contextmanager
-def _stop_on_interrupt(run: Run | ReadingRun | DraftingRun, bar: Progress) -> Iterator[None]:
+def _stop_on_interrupt(run: Runner[Any], bar: Progress) -> Iterator[None]:
     def stop(*_: object) -> None:
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        bar.console.print("Waiting for the calls in flight. Press Ctrl-C again to abandon them.")
+        bar.console.out(
+            f"Waiting for the calls in flight for up to {LAST_SECONDS} seconds. "
+            "Press Ctrl-C again to abandon them now."
+        )
         run.stop()
 
     before = signal.signal(signal.SIGINT, stop)
@@ -57,3 +69,4 @@ def _summary(system: str, tally: Tally, noun: str) -> Iterator[str]:
     yield f"{system}: {', '.join(parts)}; {tokens}"
     for cause, count in tally.failures.most_common(_CAUSES_SHOWN):
         yield f"  {count:,} × {cause}"
+        yield f"    for {listed(tally.failed_on[cause].values(), _UNITS_SHOWN)}"

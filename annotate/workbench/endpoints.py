@@ -36,7 +36,10 @@ PRESETS = (
         "Anthropic",
         "https://api.anthropic.com/v1/",
         "ANTHROPIC_API_KEY",
-        gettext_lazy("It takes a temperature of at most 1."),
+        gettext_lazy(
+            "Its newest models refuse a temperature, so have the system leave that parameter out. "
+            "It ignores a seed."
+        ),
     ),
     Preset("Gemini", "https://generativelanguage.googleapis.com/v1beta/openai/", "GEMINI_API_KEY"),
     Preset("HyperCLOVA X", "https://clovastudio.stream.ntruss.com/v1/openai", "CLOVA_API_KEY"),

@@ -5,7 +5,8 @@ import signal
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from typing import TYPE_CHECKING
+from itertools import islice
+from typing import TYPE_CHECKING, Any
 
 from django.db import InterfaceError, OperationalError, connection, transaction
 from django.db.models import QuerySet
@@ -19,14 +20,11 @@ from evaluation.generation.undrafted import find_drafter, undrafted
 from evaluation.models import GenerationRun
 
 if TYPE_CHECKING:
-    from evaluation.generation.drafting import DraftingRun
-    from evaluation.generation.model_reading import ReadingRun
-    from evaluation.generation.run import Run
-
-    AnyRun = Run | ReadingRun | DraftingRun
+    from evaluation.generation.runner import Runner
 
 _BEAT_SECONDS = 1
 _CAUSES_KEPT = 10
+_UNITS_KEPT = 50
 #: Failures aren't carried over from an earlier attempt, because those calls are made again.
 _CARRIED = ("answers", "elsewhere", "truncated", "empty", "prompt_tokens", "completion_tokens")
 
@@ -83,7 +81,7 @@ def _beating(stored: QuerySet[GenerationRun]) -> Iterator[None]:
         done.set()
 
 
-def _prepare(order: GenerationRun) -> tuple["AnyRun", int]:
+def _prepare(order: GenerationRun) -> tuple["Runner[Any]", int]:
     # Imported here, because the openai package would slow every command's start.
     from evaluation.generation.drafting import DraftingRun
     from evaluation.generation.model_reading import ReadingRun
@@ -103,7 +101,7 @@ def _prepare(order: GenerationRun) -> tuple["AnyRun", int]:
     return ReadingRun(reader, answers, concurrency=order.concurrency), len(answers)
 
 
-def _watch(run: "AnyRun", order: GenerationRun, stored: QuerySet[GenerationRun]) -> State:
+def _watch(run: "Runner[Any]", order: GenerationRun, stored: QuerySet[GenerationRun]) -> State:
     """Finish the run, keeping its row up to date, and return how it ended."""
     tallies = run.tallies.values()
 
@@ -130,7 +128,7 @@ def _watch(run: "AnyRun", order: GenerationRun, stored: QuerySet[GenerationRun])
     return State.INTERRUPTED if shut_down.is_set() else State.FAILED
 
 
-def _tallies(run: "AnyRun") -> list[dict[str, object]]:
+def _tallies(run: "Runner[Any]") -> list[dict[str, object]]:
     return [
         {
             "system": system,
@@ -143,8 +141,17 @@ def _tallies(run: "AnyRun") -> list[dict[str, object]]:
             "prompt_tokens": tally.prompt_tokens,
             "completion_tokens": tally.completion_tokens,
             "stopped": tally.stopped,
+            "in_flight": tally.in_flight,
+            "silent_seconds": tally.silent_seconds,
             "failures": [
-                {"cause": cause, "count": count}
+                {
+                    "cause": cause,
+                    "count": count,
+                    "about": [
+                        {"pk": pk, "key": key}
+                        for pk, key in islice(tally.failed_on[cause].items(), _UNITS_KEPT)
+                    ],
+                }
                 for cause, count in tally.failures.most_common(_CAUSES_KEPT)
             ],
         }
@@ -153,7 +160,7 @@ def _tallies(run: "AnyRun") -> list[dict[str, object]]:
 
 
 @contextmanager
-def _stop_at_shutdown(run: "AnyRun") -> Iterator[threading.Event]:
+def _stop_at_shutdown(run: "Runner[Any]") -> Iterator[threading.Event]:
     """Left alone, a worker that is told to shut down would go on to the run's end."""
     shut_down = threading.Event()
 

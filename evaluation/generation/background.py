@@ -80,7 +80,7 @@ def start_drafting(
 
 
 def stop_run(run: GenerationRun) -> None:
-    """Start no more calls. Those in flight are paid for, so they are still stored."""
+    """Have the run start no more calls, and abandon those that don't arrive soon."""
     stored = GenerationRun.objects.filter(pk=run.pk)
     stored.filter(last_state__in=(State.QUEUED, State.INTERRUPTED)).update(last_state=State.STOPPED)
     stored.filter(last_state=State.RUNNING).update(last_state=State.STOPPING)

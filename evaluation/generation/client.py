@@ -1,6 +1,6 @@
 """One system's connection to its endpoint."""
 
-import codecs
+import ipaddress
 import os
 import random
 import re
@@ -9,6 +9,7 @@ import time
 from contextlib import closing
 from dataclasses import replace
 from typing import Any
+from urllib.parse import parse_qsl, urlsplit
 
 import openai
 from django.utils.translation import gettext as _
@@ -39,19 +40,23 @@ class Client:
         unsent = [*_AMBIENT_HEADERS, *(line.partition(":")[0].strip() for line in ambient)]
         self._headers: dict[str, Any] = {name: openai.omit for name in unsent if name}
         self._headers["Authorization"] = f"Bearer {self._key}" if self._key else openai.omit
-        self._address = endpoint.base_url
+        self._address, url = endpoint.base_url, urlsplit(endpoint.base_url)
+        if url.query and self._key:
+            # Azure's addresses with an api-version take the key under this name.
+            self._headers["api-key"] = self._key
+        # Azure's portal gives the address of the call itself.
+        path = url.path.removesuffix("/chat/completions")
         self._openai = openai.OpenAI(
-            base_url=endpoint.base_url,
+            base_url=url._replace(path=path, query="").geturl(),
+            default_query=dict(parse_qsl(url.query)),
             api_key=self._key or "none",
             max_retries=0,
             timeout=openai.Timeout(TIMEOUT if patient else SHORT_TIMEOUT, connect=10),
-            http_client=openai.DefaultHttpxClient(
-                follow_redirects=False, event_hooks={"response": [_settle_charset]}
-            ),
+            http_client=_http_client(url.hostname or ""),
         )
         # The package imports this on first use, which shouldn't happen in many threads at once.
         self._create = self._openai.chat.completions.with_raw_response.create
-        #: Set to end every retry. A request that is on its way is still awaited.
+        #: Set to end every retry. It doesn't end a request that is on its way.
         self.stopped = threading.Event()
 
     def close(self) -> None:
@@ -76,6 +81,7 @@ class Client:
                 if (
                     error.remedy is not Remedy.RETRY
                     or attempt == self._attempts
+                    or time.monotonic() - started >= TIMEOUT
                     or self.stopped.wait(min(max(backoff, error.wait), LONGEST_WAIT))
                 ):
                     # Providers also quote a key with its middle starred out.
@@ -94,12 +100,13 @@ class Client:
         except openai.APIStatusError as error:
             wait = error.response.headers.get("Retry-After", "")
             seconds = float(wait) if re.fullmatch(r"[0-9]+(\.[0-9]+)?", wait) else 0
-            raise read_error(error.status_code, error.response.text, wait=seconds) from None
-        except openai.APIError as error:
+            raise read_error(error.status_code, error.response.content, wait=seconds) from None
+        # The package decodes an error's body by its declared charset, which may be wrong.
+        except (openai.APIError, UnicodeError) as error:
             cause = _("no reply from %(address)s (%(cause)s)")
             cause %= {"address": self._address, "cause": error.__cause__ or error}
             raise CallError(cause, Remedy.RETRY, outage=True) from None
-        return read_reply(response.text)
+        return read_reply(response.content)
 
     def _hide_key(self, text: str) -> str:
         # Local servers are given placeholders such as "x", which must not be cut out of answers.
@@ -113,12 +120,26 @@ def try_endpoint(endpoint: Endpoint, model: str) -> tuple[Reply, float]:
         return client.ask(messages=messages, parameters={"model": model})
 
 
-def _settle_charset(response: Any) -> None:
-    """A gateway may declare a charset that the body isn't in. JSON is then UTF-8."""
+def _http_client(host: str) -> openai.DefaultHttpxClient:
+    """Make one that obeys the environment's proxy, unless the host is this machine."""
     try:
-        codecs.getincrementaldecoder(response.encoding)().decode(response.read(), final=True)
-    except (ValueError, LookupError):
-        response.encoding = "utf-8"
+        return openai.DefaultHttpxClient(follow_redirects=False, trust_env=not _is_loopback(host))
+    except (ImportError, ValueError):
+        # The library's own message may hold the proxy's password.
+        cause = _(
+            "the proxy in ALL_PROXY, HTTPS_PROXY or HTTP_PROXY is a SOCKS one, or no address. "
+            "Name an HTTP proxy there, or unset the variable"
+        )
+        raise CallError(cause, Remedy.STOP_SYSTEM) from None
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host.rstrip(".").rpartition(".")[2] == "localhost"
+    # A server that listens on every interface prints 0.0.0.0 as its address.
+    return address.is_loopback or address.is_unspecified
 
 
 def _read_key(variable: str) -> str:

@@ -8,7 +8,9 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from evaluation.text import repair_text
+from evaluation.asking.reasoning import split_reasoning
+from evaluation.models.finish_reasons import is_broken_off, is_truncated
+from evaluation.text import gettext_noop, quoted, repair_text
 
 
 class Remedy(Enum):
@@ -36,53 +38,66 @@ class Reply:
     completion_tokens: int | None
 
 
-_NO_QUOTA = re.compile(
-    r"insufficient[_ ](quota|balance|credit)|credit balance|billing_hard_limit|PerDay",
-    re.IGNORECASE,
-)
-_BAD_KEY = re.compile(
-    r"API_KEY_INVALID|(invalid|incorrect|valid)[_ ]api[_ ]key|key not valid", re.I
-)
-_THINKING = re.compile(r"\s*<think>(.*?)(?:</think>\s*|$)", re.DOTALL)
-_BAD_PARAMETER = re.compile(r"unsupported[_ ](parameter|value)", re.IGNORECASE)
+_NO_QUOTA = gettext_noop("the quota is used up (%s)")
+_BAD_KEY = gettext_noop("the key was refused (%s)")
+_BAD_MODEL = gettext_noop("check model and base_url (%s)")
+#: Errors that every call to the system would meet, whatever their status, with the remedies.
+_LASTING = {
+    r"insufficient[_ ](quota|balance|credit)|credit balance|billing_hard_limit|PerDay": _NO_QUOTA,
+    r"specified (\w+ )?API usage limit": gettext_noop(
+        "the account has reached its usage limit; raise that with the provider (%s)"
+    ),
+    r"API_KEY_INVALID|(invalid|incorrect|valid)[_ ]api[_ ]key|key not valid": _BAD_KEY,
+    r"not a valid model|(invalid|unknown)[_ ]model|model[_ ]not[_ ](found|exist)"
+    r'|"code": ?"?40080\b': _BAD_MODEL,
+    r"unsupported[_ ](parameter|value)|unrecognized request argument|unknown parameter"
+    r"|\b(temperature|top_[pk]|max_tokens|seed)\W+is (deprecated|not supported)"
+    r"|cannot both be specified": gettext_noop(
+        "the model rejects a parameter; list it under the system's omit (%s)"
+    ),
+}
+#: Reasons to break a reply off that lie with the provider's machines, and not with the prompt.
+_PASSING = re.compile(r"error|abort|resource|timeout|cancel", re.IGNORECASE)
+_RETRY_DELAY = re.compile(r'"retryDelay":\s*"(\d{1,9}(?:\.\d+)?)s"')
 
 
-def read_reply(body: str) -> Reply:
-    try:
-        reply = json.loads(body)
-    except (ValueError, RecursionError):
-        raise CallError(_("the reply is not JSON: %s") % body, Remedy.RETRY, outage=True) from None
-    if _get(reply, "error"):
+def read_reply(body: bytes) -> Reply:
+    """Return the answer in a body that came with status 200, or raise CallError."""
+    if (reply := _parse(body)) is None:
+        cause = _("the reply is not JSON: %s") % body.decode(errors="replace")
+        raise CallError(cause, Remedy.RETRY, outage=True)
+    if error := _error(reply):
         # Gateways pass a provider's error on under status 200.
-        code = _get(reply, "error", "code")
+        code = _get(error, "code")
         raise read_error(code if isinstance(code, int) else 500, body)
 
     choice = _get(reply, "choices", 0)
-    finish_reason = _text(_get(choice, "finish_reason"))
-    content = _get(choice, "message", "content")
+    message, finish_reason = _get(choice, "message"), _text(_get(choice, "finish_reason"))
+    if _get(message, "tool_calls") or _get(message, "function_call"):
+        raise CallError(_("the model called a tool instead of answering"), Remedy.GIVE_UP)
+    ending = _text(_get(reply, "promptFeedback", "blockReason")) or finish_reason
+    if is_broken_off(ending):
+        remedy = Remedy.RETRY if _PASSING.search(ending) else Remedy.GIVE_UP
+        raise CallError(_("the provider broke off its reply: %s") % quoted(ending), remedy)
+
+    content = _get(message, "content")
+    thinking = _text(_get(message, "reasoning") or _get(message, "reasoning_content"))
     if isinstance(content, list) and content:
-        content = "".join(_text(_get(p, "text")) for p in content if _get(p, "type") == "text")
-    content = content or _get(choice, "message", "refusal") or content
-    thinking = _get(choice, "message", "reasoning") or _get(choice, "message", "reasoning_content")
-    # Shown to assessors, this would tell them which system is the reasoning model.
-    if thought := _THINKING.match(_text(content)):
-        thinking, content = thought[1].strip(), _text(content)[thought.end() :]
-    if finish_reason == "error":
-        raise CallError(_("the provider broke off its reply"), Remedy.RETRY)
-    if not _text(content).strip():
-        if finish_reason == "length":
-            raise CallError(
-                _("the token limit ran out before the answer began. Raise it: thinking counts too"),
-                Remedy.GIVE_UP,
-            )
-        if finish_reason == "content_filter":
-            raise CallError(_("the provider's content filter withheld the answer"), Remedy.GIVE_UP)
+        thinking = _of_parts(content, "thinking") or thinking
+        content = _of_parts(content, "text")
+    content = content or _get(message, "refusal") or content
+    parts = split_reasoning(_text(content), thinking)
+    if not parts.answer.strip():
+        if is_truncated(finish_reason):
+            raise out_of_tokens()
+        if parts.unfinished:
+            raise CallError(_("the reply is reasoning that never ends"), Remedy.GIVE_UP)
         # An empty text with a regular end is what the model said. Asking again would flatter it.
-        if not isinstance(content, str) or finish_reason != "stop":
+        if not isinstance(content, str) or not finish_reason:
             raise CallError(_("the reply holds no answer"), Remedy.RETRY)
     return Reply(
-        text=_text(content),
-        thinking=_text(thinking),
+        text=parts.answer,
+        thinking=parts.thinking,
         returned_model=_text(_get(reply, "model")),
         finish_reason=finish_reason,
         prompt_tokens=_count(_get(reply, "usage", "prompt_tokens")),
@@ -90,33 +105,60 @@ def read_reply(body: str) -> Reply:
     )
 
 
-def read_error(status: int, body: str, *, wait: float = 0) -> CallError:
-    said = f"HTTP {status}: {_message(body)}".removesuffix(": ")
-    if status == 402 or _NO_QUOTA.search(body):
-        return CallError(_("the quota is used up (%s)") % said, Remedy.STOP_SYSTEM)
-    if status in (401, 403) or _BAD_KEY.search(body):
-        return CallError(_("the key was refused (%s)") % said, Remedy.STOP_SYSTEM)
-    if status in (404, 405) or 300 <= status < 400:
-        return CallError(_("check model and base_url (%s)") % said, Remedy.STOP_SYSTEM)
-    if _BAD_PARAMETER.search(body):
-        return CallError(
-            _("the model rejects a parameter; list it under the system's omit (%s)") % said,
-            Remedy.STOP_SYSTEM,
-        )
+def out_of_tokens() -> CallError:
+    cause = _("the token limit ran out before the answer began. Raise it: thinking counts too")
+    return CallError(cause, Remedy.GIVE_UP)
+
+
+def read_error(status: int, body: bytes, *, wait: float = 0) -> CallError:
+    """Say what went wrong, and whether to retry, fail this call, or stop the system."""
+    text, parsed = body.decode(errors="replace"), _parse(body)
+    said = f"HTTP {status}: {_message(parsed) or text}".removesuffix(": ")
+    # This goes first, because such a body quotes the prompt, which may hold any words.
+    if status == 403 and _get(_error(parsed), "metadata", "reasons") is not None:
+        return CallError(_("moderation flagged this prompt (%s)") % said, Remedy.GIVE_UP)
+    if lasting := _lasting_fault(status, text):
+        return CallError(_(lasting) % said, Remedy.STOP_SYSTEM)
     if status in (408, 409, 429) or status >= 500:
+        if delay := _RETRY_DELAY.search(text):
+            # Gemini rounds this down to whole seconds.
+            wait = max(wait, float(delay[1]) + 1)
         return CallError(said, Remedy.RETRY, wait=wait, outage=True)
     return CallError(said, Remedy.GIVE_UP)
 
 
-def _message(body: str) -> str:
+def _lasting_fault(status: int, body: str) -> str:
+    for pattern, message in _LASTING.items():
+        if re.search(pattern, body, re.IGNORECASE):
+            return message
+    if status in (404, 405) or 300 <= status < 400:
+        return _BAD_MODEL
+    return {401: _BAD_KEY, 402: _NO_QUOTA, 403: _BAD_KEY}.get(status, "")
+
+
+def _parse(body: bytes) -> Any:
     try:
-        parsed = json.loads(body)
+        return json.loads(body)
     except (ValueError, RecursionError):
-        return body
+        return None
+
+
+def _error(parsed: Any) -> Any:
     # Gemini wraps its error in a list.
-    error = _get(parsed, 0) or parsed
-    paths = (("error", "message"), ("error",), ("message",), ("detail",))
-    return next((text for path in paths if (text := _text(_get(error, *path)))), body)
+    return _get(parsed, "error") or _get(parsed, 0, "error")
+
+
+def _message(parsed: Any) -> str:
+    error = _error(parsed)
+    places = (_get(error, "message"), error, _get(parsed, "message"), _get(parsed, "detail"))
+    return next(filter(None, map(_text, (*places, _get(parsed, "status", "message")))), "")
+
+
+def _of_parts(parts: list[Any], kind: str) -> str:
+    """Join a content list's parts of one kind. Mistral's thinking is a list of text parts."""
+    inners = (_get(p, kind) or _get(p, "text") for p in parts if _get(p, "type") == kind)
+    nested = (inner if isinstance(inner, list) else [inner] for inner in inners)
+    return "".join(_text(_get(piece, "text") or piece) for pieces in nested for piece in pieces)
 
 
 def _get(value: Any, *path: str | int) -> Any:

@@ -5,11 +5,12 @@ from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
 from evaluation.models.design import Setup, Study, System
-from evaluation.models.finish_reasons import is_truncated
+from evaluation.models.finish_reasons import WHOLE, is_truncated
 from evaluation.models.units import Unit
 
 MOST_TRIALS = 10_000
 REFRAINED, INVALID = "refrained", "invalid"
+_ENOUGH_TO_TELL = 3
 
 #: How an answer came about. One that was made elsewhere may have none of it.
 PROVENANCE = (
@@ -104,6 +105,15 @@ class Answer(Slot):
 
     def is_masked(self, *, by_default: bool) -> bool:
         return bool(self.own_names) and (by_default if self.masked is None else self.masked)
+
+
+def always_reasons(system: int, setup: int) -> bool:
+    """Whether each of the system's whole answers in the setup came after reasoning.
+
+    A truncated reply that shows none is then reasoning itself, which had no opening tag.
+    """
+    whole = Answer.objects.filter(WHOLE, system=system, setup=setup)
+    return not whole.filter(thinking="").exists() and whole.count() >= _ENOUGH_TO_TELL
 
 
 class Call(Slot):

@@ -22,9 +22,9 @@ _UNSTATED = "unknown none null nan na n/a"
 _WHOLE, _TRUNCATED = _one_of(f"{_ENDED} {_UNSTATED}"), _one_of(_CUT)
 
 # The usual reasons go first, because SQLite calls into Python for each match of a pattern.
-_UNUSUAL = ~Q(finish_reason__in=("", "stop")) & ~Q(finish_reason__iregex=_WHOLE)
-TRUNCATED = _UNUSUAL & Q(finish_reason__iregex=_TRUNCATED)
-BROKEN_OFF = _UNUSUAL & ~Q(finish_reason__iregex=_TRUNCATED)
+WHOLE = Q(finish_reason__in=("", "stop")) | Q(finish_reason__iregex=_WHOLE)
+TRUNCATED = ~WHOLE & Q(finish_reason__iregex=_TRUNCATED)
+BROKEN_OFF = ~WHOLE & ~Q(finish_reason__iregex=_TRUNCATED)
 
 
 def is_whole(finish_reason: str) -> bool:

@@ -48,7 +48,7 @@ class GenerationRun(models.Model):
     fruitless = models.PositiveSmallIntegerField(default=0)
     #: The calls that have come to an end, well or badly.
     settled = models.PositiveIntegerField(default=0)
-    #: For each system: its name, and the fields of a `generation.run.Tally`.
+    #: For each system: its name, and the fields of a `generation.runner.Tally`.
     tallies = models.JSONField(default=list)
     #: Why the run as a whole could not go on.
     error = models.TextField(blank=True)

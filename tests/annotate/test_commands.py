@@ -12,7 +12,7 @@ import httpx2
 import pytest
 
 from annotate.sample import sample_study
-from evaluation.models import Answer
+from evaluation.models import Answer, Unit
 from tests.support.endpoint import completion, hold_calls_after
 from tests.support.studies import ROOT, design, export, read_csv
 
@@ -108,12 +108,13 @@ def test_a_dry_run_shows_a_prompt_and_calls_nothing(nunchi, endpoint, twenty_cal
 def test_generate_ends_with_a_summary_and_fails_if_answers_are_missing(
     nunchi, endpoint, twenty_calls
 ):
-    replies = {1: completion("cut", "length"), 2: (400, {"error": {"message": "too long"}})}
-    endpoint.reply = lambda request: replies.get(request.number, completion("fine"))
+    replies = {"q1": completion("cut", "length"), "q2": (400, {"error": {"message": "too long"}})}
+    endpoint.reply = lambda request: replies.get(request.prompt, completion("fine"))
     done = nunchi("generate", "s", status=1)
     assert done.stdout == (
         "a: 19 answers, 1 failed, 1 truncated; 133 prompt and 57 completion tokens\n"
         "  1 × HTTP 400: too long\n"
+        f'    for "{Unit.objects.get(question="q2").key}"\n'
     )
     assert "20/20" in done.stderr
 

@@ -92,8 +92,8 @@ def test_any_body_from_a_provider_is_stored_or_refused(twenty_calls, tmp_path):
     [request] = find_missing(Study.objects.get(), limit=1).requests
 
     def use(body):
-        assert str(read_error(400, body))
-        Claims().store(request, read_reply(body), seconds=1)
+        assert str(read_error(400, body.encode()))
+        Claims().store(request, read_reply(body.encode()), seconds=1)
         exported("answers", "json")
 
     assert fuzz(malformed, use, cases=300, refusal=CallError, folder=tmp_path)
@@ -109,7 +109,7 @@ def test_a_run_accounts_for_every_malformed_response(endpoint, monkeypatch):
 
     endpoint.reply, calls = reply, 60 * SCALE
     monkeypatch.setattr("evaluation.generation.client.ATTEMPTS", 1)
-    monkeypatch.setattr("evaluation.generation.run.OUTAGE_CALLS", calls + 1)
+    monkeypatch.setattr("evaluation.generation.runner.OUTAGE_CALLS", calls + 1)
     design(f'[systems.a]\nbase_url = "{endpoint.url}"')
     load("units", [{"question": f"q{n}"} for n in range(calls)])
     study = Study.objects.get()

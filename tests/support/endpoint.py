@@ -35,6 +35,8 @@ class Request:
     number: int
     headers: dict
     body: dict
+    #: As the request line has it. A proxy is sent the whole address.
+    path: str
 
     @property
     def prompt(self):
@@ -70,7 +72,7 @@ class _Handler(BaseHTTPRequestHandler):
             return
         headers = {name.lower(): value for name, value in self.headers.items()}
         with self.server.lock:
-            request = Request(len(self.server.requests) + 1, headers, body)
+            request = Request(len(self.server.requests) + 1, headers, body, self.path)
             self.server.requests.append(request)
         reply = self.server.reply(request)
         status, content, *extra = reply if isinstance(reply, tuple) else (200, reply)

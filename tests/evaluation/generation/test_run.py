@@ -5,38 +5,14 @@ import pytest
 
 from evaluation.errors import InputError
 from evaluation.generation import client
-from evaluation.generation.missing import find_missing
-from evaluation.generation.run import OUTAGE_CALLS, Run
+from evaluation.generation.runner import OUTAGE_CALLS
 from evaluation.models import Answer, Call, Study
 from tests.support.desk import Visitor
 from tests.support.endpoint import completion
+from tests.support.generating import KEY, error, generate, prepare
 from tests.support.studies import design, export, load
 
 pytestmark = pytest.mark.django_db
-
-KEY = "sk-test-0123456789"
-
-
-@pytest.fixture(autouse=True)
-def quick_retries(monkeypatch):
-    monkeypatch.setattr(client, "FIRST_WAIT", 0.001)
-    monkeypatch.setenv("TEST_KEY", KEY)
-
-
-def prepare(endpoint, extra="", *, units=1, systems="a", key='key_env = "TEST_KEY"'):
-    design("".join(f'[systems.{s}]\nbase_url = "{endpoint.url}"\n{key}\n' for s in systems) + extra)
-    load("units", [{"id": n, "question": f"q{n}"} for n in range(units)])
-
-
-def generate(concurrency=1, **options):
-    study = Study.objects.get()
-    run = Run(study, find_missing(study, **options).requests, concurrency=concurrency)
-    run.finish()
-    return run.tallies
-
-
-def error(status, message, **fields):
-    return status, {"error": {"message": message, **fields}}
 
 
 def test_an_answer_keeps_its_provenance_and_the_reference_stays_out(endpoint):
