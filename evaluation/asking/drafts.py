@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -26,6 +26,9 @@ Write {count}, in {language}. Reply with only a JSON array, as in [{{"question":
 If the guideline asks for multiple choice, give each item "options" too, a list of texts, and \
 "correct", the number of the right option, counted from 1."""
 _OPENING = re.compile(r'\[\s*["{]|\{\s*"')
+_LIST_NAMES = ("questions", "items", "statements", "drafts")
+_ECHOED_EXAMPLE = [{"question": "..."}]
+_MOST_VALUES = 100
 
 
 def draft_messages(
@@ -46,19 +49,59 @@ def draft_messages(
 
 
 def read_drafts(reply: str) -> list[dict[str, Any]]:
-    """The fields of each unit. Raises ValueError unless the whole reply is sound."""
+    """Return each unit's fields. Raise ValueError unless the reply has one list, all sound."""
     try:
-        # Models wrap JSON in a code fence or a sentence, whatever they are told.
-        start = found.start() if (found := _OPENING.search(reply)) else len(reply)
-        items = json.JSONDecoder(strict=False).raw_decode(reply, start)[0]
-        if isinstance(items, dict):
-            is_wrapper = len(items) == 1 and "question" not in items
-            items = next(iter(items.values())) if is_wrapper else [items]
-        if isinstance(items, list) and items:
-            return [_fields(item) for item in items]
+        # Models wrap JSON in a code fence or in sentences, whatever they are told.
+        found = [items for items in _lists(reply) if items and items != _ECHOED_EXAMPLE]
+        if found and all(items == found[0] for items in found):
+            return [_fields(item) for item in found[0]]
     except (ValueError, ValidationError, RecursionError):
         pass
     raise ValueError(_("the reply is no list of questions: %s") % quoted(reply))
+
+
+def _lists(reply: str) -> Iterator[list[Any]]:
+    """Yield each JSON value in the reply that could be its questions, as a list."""
+    decoder, end = json.JSONDecoder(strict=False), 0
+    for _attempt in range(_MOST_VALUES):
+        if not (opening := _OPENING.search(reply, end)):
+            return
+        start = opening.start()
+        try:
+            value, end = decoder.raw_decode(reply, start)
+        except json.JSONDecodeError as error:
+            end = max(error.pos, opening.end())
+            if '"question"' in reply[start:end]:
+                raise
+            continue
+        if isinstance(value, dict):
+            yield from _lists_in(value)
+        elif _has_questions(value) or _stands_alone(reply[:start], reply[end:]):
+            yield value
+    raise ValueError
+
+
+def _stands_alone(before: str, after: str) -> bool:
+    """Whether a list of bare texts fills a code fence or closes the reply, outside any sentence."""
+    lead, rest = before.rstrip(), after.strip()
+    if lead.lower().endswith(("```", "```json")):
+        return not rest or rest.startswith("```")
+    return not rest and (not lead or lead.endswith(":") or "\n" in before[len(lead) :])
+
+
+def _lists_in(value: dict[str, Any]) -> Iterator[list[Any]]:
+    if value.get("error"):
+        return
+    if "question" in value:
+        yield [value]
+        return
+    for name, inner in value.items():
+        if isinstance(inner, list) and (name in _LIST_NAMES or _has_questions(inner)):
+            yield inner
+
+
+def _has_questions(items: list[Any]) -> bool:
+    return any(isinstance(item, dict) and "question" in item for item in items)
 
 
 def _fields(item: object) -> dict[str, Any]:
