@@ -1,5 +1,6 @@
 """The advisory check before assessors are invited. It warns, and forbids nothing."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.generation.coverage import coverage
 from evaluation.judging.forecast import Forecast, forecast
+from evaluation.loading.mending import Flaw, find_flaws
 from evaluation.models import Answer, Pair, Pairwise, Setup, Study, Unit
 from evaluation.reports.twins import twins
 from evaluation.text import quoted
@@ -15,7 +17,8 @@ from evaluation.text import quoted
 
 @dataclass(frozen=True)
 class Concern:
-    #: no_answers, missing, empty, truncated, twins or unpaired.
+    #: reasoning, broken_off, judged_flawed, no_answers, missing, empty, truncated, twins
+    #: or unpaired.
     kind: str
     system: str
     count: int
@@ -27,11 +30,44 @@ class Readiness:
     concerns: list[Concern]
     work: Forecast
 
+    @property
+    def can_mend(self) -> bool:
+        """Whether `mend_answers` has anything to do."""
+        return any(concern.kind in ("reasoning", "broken_off") for concern in self.concerns)
+
 
 def check_readiness(study: Study, *, team: int = 0) -> Readiness:
     """`team` is the number of assessors to share the work among, if not those invited so far."""
     work = forecast(study, team=team)
-    return Readiness([*_gaps(study), *_twins(study), *_unpaired(study)], work)
+    return Readiness([*_flaws(study), *_gaps(study), *_twins(study), *_unpaired(study)], work)
+
+
+def _flaws(study: Study) -> Iterator[Concern]:
+    messages = {
+        "reasoning": _(
+            "Answers of %(system)s that hold its reasoning: %(count)s. Assessors would read it, "
+            "and could tell the model by it."
+        ),
+        "broken_off": _(
+            "Replies of %(system)s that were broken off, or are only reasoning: %(count)s. "
+            "Assessors would take them for answers."
+        ),
+        "judged_flawed": _(
+            "Judged answers of %(system)s that hold reasoning or were broken off: %(count)s. They "
+            "stay as they were judged. For judgments of the answers alone, copy the study and "
+            "mend the copy."
+        ),
+    }
+    counts = Counter((_kind(flaw), flaw.system) for flaw in find_flaws(study))
+    for (kind, system), count in sorted(counts.items(), key=lambda it: [*messages].index(it[0][0])):
+        words = {"system": quoted(system), "count": f"{count:,}"}
+        yield Concern(kind, system, count, messages[kind] % words)
+
+
+def _kind(flaw: Flaw) -> str:
+    if flaw.is_judged:
+        return "judged_flawed"
+    return "reasoning" if flaw.changes else "broken_off"
 
 
 def _gaps(study: Study) -> Iterator[Concern]:

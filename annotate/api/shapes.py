@@ -167,9 +167,16 @@ class PlanOut(s.Serializer):
     notes = s.ListField(child=s.CharField())
 
 
+class FailedOnOut(s.Serializer):
+    id = s.CharField(source="key")
+
+
 class FailureOut(s.Serializer):
     cause = s.CharField()
     count = s.IntegerField()
+    about = FailedOnOut(
+        many=True, default=list, help_text="The first 50 units, or for drafts their sources."
+    )
 
 
 class RunTallyOut(s.Serializer):
@@ -183,6 +190,10 @@ class RunTallyOut(s.Serializer):
     prompt_tokens = s.IntegerField()
     completion_tokens = s.IntegerField()
     stopped = s.CharField(help_text="Why no more calls were made for this system, if so.")
+    in_flight = s.IntegerField(default=0)
+    silent_seconds = s.IntegerField(
+        default=0, help_text="How long no call in flight has had a reply, from 10 seconds on."
+    )
     failures = FailureOut(many=True)
 
 
@@ -246,7 +257,10 @@ class InvitationsOut(s.Serializer):
 
 
 class ConcernOut(s.Serializer):
-    kind = s.CharField(help_text="no_answers, missing, empty, truncated, twins or unpaired.")
+    kind = s.CharField(
+        help_text="reasoning, broken_off, judged_flawed, no_answers, missing, empty, truncated, "
+        "twins or unpaired."
+    )
     system = s.CharField()
     count = s.IntegerField()
     message = s.CharField()
@@ -261,5 +275,12 @@ class ShareOut(s.Serializer):
 
 class CheckOut(s.Serializer):
     concerns = ConcernOut(many=True)
+    can_mend = s.BooleanField(help_text="Whether a POST to `check/mend/` would change anything.")
     team = s.IntegerField(source="work.team")
     shares = ShareOut(source="work.shares", many=True, help_text="The work for each assessor.")
+
+
+class MendedOut(s.Serializer):
+    moved = s.IntegerField(help_text="Answers whose reasoning moved to `thinking`.")
+    removed = s.IntegerField(help_text="Replies that were no answers. They count as missing.")
+    judged = s.IntegerField(help_text="Flawed answers that stay, because they have been judged.")

@@ -12,6 +12,7 @@ from annotate.api.base import View
 from annotate.readiness import check_readiness
 from evaluation.generation.coverage import coverage
 from evaluation.judging.progress import study_progress
+from evaluation.loading.mending import mend_answers
 from evaluation.loading.studies import copy_study, create_study, delete_study
 from evaluation.models import Crowd, Endpoint
 
@@ -79,6 +80,18 @@ class Check(View):
     @extend_schema(summary="Check the answers and the workload", responses=shapes.CheckOut)
     def get(self, request: Request, **_: Any) -> Response:
         return Response(shapes.CheckOut(check_readiness(self.study())).data)
+
+
+@extend_schema(tags=["people"])
+class Mend(View):
+    @extend_schema(
+        summary="Move reasoning out of the answers, and remove replies that were broken off",
+        description="An answer that has been judged stays as it is.",
+        request=None,
+        responses=shapes.MendedOut,
+    )
+    def post(self, request: Request, **_: Any) -> Response:
+        return Response(shapes.MendedOut(mend_answers(self.study(), by=self.by)).data)
 
 
 @extend_schema(tags=["people"])

@@ -15,6 +15,7 @@ urlpatterns = [
     path(_STUDY, studies.OneStudy.as_view()),
     path(f"{_STUDY}copy/", studies.Copy.as_view()),
     path(f"{_STUDY}check/", studies.Check.as_view()),
+    path(f"{_STUDY}check/mend/", studies.Mend.as_view()),
     path(f"{_STUDY}invitations/", studies.Invitations.as_view()),
     path(f"{_STUDY}design/", design.Design.as_view()),
     path(f"{_STUDY}design.toml", design.DesignFile.as_view()),

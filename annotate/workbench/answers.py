@@ -6,7 +6,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext_lazy as _
@@ -21,7 +21,8 @@ from evaluation.asking.choices import offered
 from evaluation.asking.formats import shown_question
 from evaluation.generation.coverage import EMPTY
 from evaluation.loading.editing import delete_answers, edit_answer
-from evaluation.models import Answer, Preference, Rating, Study, Unit, guard
+from evaluation.loading.mending import find_flaws
+from evaluation.models import Answer, Study, Unit, guard
 from evaluation.models.expected import check_expected
 from evaluation.models.finish_reasons import TRUNCATED
 
@@ -32,11 +33,7 @@ _FILTERS = {
     "category": "unit__category",
     "unit": "unit__key",
 }
-_JUDGED = Q(
-    Exists(Rating.objects.filter(answer=OuterRef("pk")))
-    | Exists(Preference.objects.filter(answer_a=OuterRef("pk")))
-    | Exists(Preference.objects.filter(answer_b=OuterRef("pk")))
-)
+_JUDGED = guard.judged()
 _STATES = {
     "empty": (_("Empty"), EMPTY),
     "truncated": (_("Truncated"), TRUNCATED),
@@ -79,6 +76,8 @@ def answers(request: HttpRequest, slug: str) -> HttpResponse:
         rows = rows.filter(Q(text__icontains=text) | Q(unit__key=text))
     if state := _STATES.get(asked(request, "state")):
         rows = rows.filter(state[1])
+    if asked(request, "state") == "flawed":
+        rows = rows.filter(id__in=[flaw.answer for flaw in find_flaws(study)])
     # These are the ones to ask for again, with a higher token limit, say.
     faulty = rows.filter(~_JUDGED) if asked(request, "state") in ("empty", "truncated") else None
     if request.method == "POST":
@@ -96,7 +95,10 @@ def answers(request: HttpRequest, slug: str) -> HttpResponse:
         "systems": [(system.name, system.name) for system in study.systems.all()],
         "setups": [(setup.name, setup.name) for setup in study.setups.all()],
         "categories": categories(study),
-        "states": [(name, label) for name, (label, _condition) in _STATES.items()],
+        "states": [
+            *((name, label) for name, (label, _condition) in _STATES.items()),
+            ("flawed", _("With reasoning, or broken off")),
+        ],
     }
     return render_page(request, study, "answers", context)
 

@@ -13,6 +13,7 @@ from annotate.accounts.credentials import digest
 from annotate.forms import ExactText
 from annotate.pages import as_id, asked, form_page
 from annotate.workbench.page import render_page
+from evaluation.asking.reasoning import split_reasoning
 from evaluation.errors import InputError
 from evaluation.generation import pasting
 from evaluation.generation.missing import Request, unanswered
@@ -45,9 +46,10 @@ def paste(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     wanted = None if place is None else waiting[place]
     following = waiting[((place or 0) + 1) % len(waiting)] if len(waiting) > 1 else None
     text, doubt = ExactText().to_python(request.POST.get("text")), ""
+    refusal = pasting.refusal(text)
 
     if request.method == "POST" and wanted:
-        doubt = "" if "anyway" in request.POST else pasting.doubt(wanted, text)
+        doubt = refusal or ("" if "anyway" in request.POST else pasting.doubt(wanted, text))
         try:
             if not doubt:
                 pasting.paste(study, wanted, text, by=lead_name(request, study))
@@ -55,7 +57,7 @@ def paste(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         except InputError:
             wanted = None
     stored = _answer_to(name, system)
-    if request.method == "POST" and stored and stored.text == text:
+    if request.method == "POST" and stored and stored.text == split_reasoning(text).answer:
         # The same form again, as after a double click.
         return redirect(_address(system, None))
 
@@ -67,6 +69,7 @@ def paste(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         "stored": stored,
         "text": text,
         "doubt": doubt,
+        "refusal": refusal,
         "onward": following and _address(system, following),
         "have": have,
         "total": have + len(waiting),

@@ -12,7 +12,6 @@ from annotate.pages import (
     as_id,
     asked,
     form_page,
-    page,
     posted,
     posted_id,
     refusals_shown,
@@ -22,6 +21,7 @@ from annotate.readiness import check_readiness
 from annotate.workbench.page import render_page
 from evaluation.errors import InputError
 from evaluation.judging.team import Workload, exclude, release, workloads
+from evaluation.loading.mending import mend_answers
 from evaluation.loading.respondents import is_reason
 from evaluation.models import Assessor, Study
 from evaluation.text import quoted
@@ -66,9 +66,15 @@ def team(request: HttpRequest, slug: str) -> HttpResponse:
     return render_page(request, study, "team", context)
 
 
-@page
+@form_page
 def check(request: HttpRequest, slug: str) -> HttpResponse:
     study = study_or_404(request, slug)
+    if request.method == "POST":
+        mended = mend_answers(study, by=lead_name(request, study))
+        done = _("Answers whose reasoning is now apart: %(moved)s. Replies removed: %(removed)s.")
+        counts = {"moved": f"{mended.moved:,}", "removed": f"{mended.removed:,}"}
+        messages.success(request, done % counts)
+        return redirect("check", slug=slug)
     readiness = check_readiness(study, team=min(as_id(asked(request, "team")), _LARGEST_TEAM))
     return render_page(request, study, "check", {"readiness": readiness}, tab="team")
 

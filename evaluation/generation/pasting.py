@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 
 from evaluation.asking.formats import has_options
+from evaluation.asking.reasoning import split_reasoning
 from evaluation.errors import InputError
 from evaluation.generation.missing import Request, chosen, unanswered
 from evaluation.models import Activity, Answer, Call, Study
@@ -28,8 +29,16 @@ def prompt_sheet(study: Study, systems: Sequence[str] = ()) -> Table:
     )
 
 
-def doubt(request: Request, text: str) -> str:
+def refusal(reply: str) -> str:
+    """Why the text can't be stored as an answer, if it can't."""
+    if split_reasoning(reply).unfinished:
+        return _("This is reasoning that never ends, with no answer after it.")
+    return ""
+
+
+def doubt(request: Request, reply: str) -> str:
     """Why the text looks like a slip of the clipboard, if it does."""
+    text = split_reasoning(reply).answer
     if not text.strip():
         return _("The answer is empty.")
     if text.split() == request.prompt.split():
@@ -42,11 +51,14 @@ def doubt(request: Request, text: str) -> str:
     return ""
 
 
-def paste(study: Study, request: Request, text: str, *, by: str) -> None:
+def paste(study: Study, request: Request, reply: str, *, by: str) -> None:
+    if cause := refusal(reply):
+        raise InputError(cause)
+    parts = split_reasoning(reply)
     with study.locked():
-        fields = request.answer_fields(text)
+        fields = request.answer_fields(parts.answer) | {"thinking": parts.thinking}
         answer, created = Answer.objects.get_or_create(**request.slot, defaults=fields)
-        if answer.text != text:
+        if answer.text != parts.answer:
             raise InputError(_("Another answer to this prompt has been stored in the meantime."))
         if created:
             Call.objects.filter(**request.slot).delete()

@@ -9,13 +9,14 @@ from evaluation.loading.cells import Row, whole_number
 from evaluation.models import Criterion, Unit
 from evaluation.models.answers import PROVENANCE
 from evaluation.models.expected import check_expected
+from evaluation.models.finish_reasons import is_broken_off
 from evaluation.text import quoted
 
 _TEXTS, _PROVENANCE = {"text", "expected", "explanation"}, set(PROVENANCE)
 
 
 def answer_fields(row: Row) -> dict[str, Any]:
-    if row.raw("text") is None:
+    if row.raw("text") is None and not is_broken_off(row.text("finish_reason")):
         cause = _('is missing. Leave a failed call out; write "" for an empty answer')
         raise row.error("text", cause)
     fields: dict[str, Any] = {}

@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from evaluation.asking.choices import read_by_rules
+from evaluation.asking.reasoning import split_reasoning
 from evaluation.errors import InputError
 from evaluation.loading.storing import assign
 from evaluation.models import Activity, Answer, Call, Study, Unit, guard
@@ -32,10 +33,16 @@ def save_unit(study: Study, unit: Unit, fields: Mapping[str, Any], *, by: str) -
 def edit_answer(study: Study, answer: Answer, fields: Mapping[str, Any], *, by: str) -> None:
     with study.locked():
         answer.refresh_from_db()
+        if "text" in fields:
+            parts = split_reasoning(fields["text"])
+            if parts.unfinished:
+                cause = _("This is reasoning that never ends, with no answer after it.")
+                raise ValidationError({"text": cause})
+            fields = {**fields, "text": parts.answer}
         changes = _assign(answer, fields)
         if "text" in changes:
             # A text that a person has changed is no longer what the provider returned.
-            blank = Answer()
+            blank = Answer(thinking=parts.thinking)
             assign(answer, {name: getattr(blank, name) for name in PROVENANCE})
             if answer.outcome:
                 reading = read_by_rules(

@@ -15,10 +15,11 @@ from django.core.serializers.json import Serializer
 from django.db.models import IntegerField, Model
 
 from evaluation.errors import InputError
+from evaluation.loading.reply_filter import answer_apart, may_be_judged
 from evaluation.loading.reviewed import keep_review
 from evaluation.loading.source import check_json
 from evaluation.loading.storing import assign
-from evaluation.models import Criterion, Study, Unit, guard
+from evaluation.models import Answer, Criterion, Study, Unit, guard
 from evaluation.tables.reading import decode
 from evaluation.text import clean_name, clean_text, quoted
 
@@ -85,8 +86,22 @@ def _read(entry: Any, options: dict[str, Any]) -> Iterator[DeserializedObject]:
                 if not field.null and not field.primary_key and getattr(row, field.attname) is None:
                     raise ValidationError({field.name: "can't be null"})
             row.full_clean()
+        if isinstance(row, Answer):
+            _keep_reasoning_apart(row, given=fields)
         guard.check_change(row)
         yield loaded
+
+
+def _keep_reasoning_apart(answer: Answer, *, given: dict[str, Any]) -> None:
+    names = ("text", "thinking", "finish_reason")
+    changes = answer_apart({name: getattr(answer, name) or "" for name in names}, answer.setup)
+    stored = Answer.objects.filter(pk=answer.pk).first()
+    if changes == {} or may_be_judged(answer.text, stored, given):
+        return
+    if changes is None:
+        cause = "was broken off, or is reasoning that never ends. Leave this entry out"
+        raise ValidationError({"text": cause})
+    assign(answer, changes)
 
 
 def _check_numbers(row: Model) -> None:

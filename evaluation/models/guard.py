@@ -9,7 +9,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.db.models.signals import pre_save
 from django.dispatch import receiver
 from django.utils.translation import gettext
@@ -22,6 +22,15 @@ from evaluation.models.work import Assessor, Item
 from evaluation.text import gettext_noop, quoted
 
 
+def judged() -> Q:
+    """Select the answers that have a rating or a vote."""
+    return Q(
+        Exists(Rating.objects.filter(answer=OuterRef("pk")))
+        | Exists(Preference.objects.filter(answer_a=OuterRef("pk")))
+        | Exists(Preference.objects.filter(answer_b=OuterRef("pk")))
+    )
+
+
 def _unit_is_judged(unit: Unit) -> bool:
     return (
         Rating.objects.filter(answer__unit=unit).exists()
@@ -31,10 +40,7 @@ def _unit_is_judged(unit: Unit) -> bool:
 
 
 def _answer_is_judged(answer: Answer) -> bool:
-    return (
-        answer.ratings.exists()
-        or Preference.objects.filter(Q(answer_a=answer) | Q(answer_b=answer)).exists()
-    )
+    return Answer.objects.filter(judged(), pk=answer.pk).exists()
 
 
 def _items_of_answer(answer: Answer) -> Q:

@@ -19,6 +19,9 @@ class Command(NunchiCommand):
         found = find_study(study)
         self.warn_of_own_names(found)
         if role == "assessor" and not found.assessors.filter(links__isnull=False).exists():
-            self.say(*(f"Warning: {c.message}" for c in check_readiness(found).concerns))
+            readiness = check_readiness(found)
+            self.say(*(f"Warning: {concern.message}" for concern in readiness.concerns))
+            if readiness.can_mend:
+                self.say(f"Before you send the links, run: nunchi mend {found.slug}")
         for name, link in invite(found, names, role=role).items():
             self.stdout.write(f"{name}\t{link}")

@@ -1,0 +1,95 @@
+"""Keeping out of a file's answers what is no answer: reasoning, and replies that broke off."""
+
+from collections.abc import Collection
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from evaluation.asking.formats import has_options
+from evaluation.asking.reasoning import split_reasoning
+from evaluation.loading.summary import Summary
+from evaluation.models import Answer, Setup, guard
+from evaluation.models.answers import PROVENANCE
+from evaluation.models.finish_reasons import is_broken_off
+from evaluation.text import listed
+
+
+def answer_apart(fields: dict[str, Any], setup: Setup) -> dict[str, str] | None:
+    """Return a reply's `text` and `thinking`, where they change, or None if it holds no answer.
+
+    A choice that is all reasoning stays, as an empty reply. Leaving it out would raise the score.
+    """
+    if is_broken_off(fields.get("finish_reason", "")):
+        return None
+    parts = split_reasoning(fields["text"], fields.get("thinking", ""))
+    if parts.unfinished and not has_options(setup):
+        return None
+    if parts.answer == fields["text"]:
+        return {}
+    return {"text": parts.answer, "thinking": parts.thinking}
+
+
+def may_be_judged(text: str, stored: Answer | None, columns: Collection[str]) -> bool:
+    """Whether a judgment or a reading may be about exactly this text.
+
+    A file with every column of an export is one, and its judgments come in a later file.
+    """
+    if stored:
+        is_read = stored.method in (Answer.Method.PERSON, Answer.Method.MODEL)
+        return stored.text == text and (is_read or "text" in guard.fixed_fields(stored))
+    return all(name in columns for name in PROVENANCE)
+
+
+class ReplyFilter:
+    """Applies that to each row of a file, and tells the summary what it did."""
+
+    def __init__(self, columns: Collection[str], summary: Summary) -> None:
+        self._columns, self._summary = columns, summary
+        self._moved = self._kept = 0
+        self._left_out: list[str] = []
+        self._reasons: set[str] = set()
+
+    def admit(
+        self, place: str, fields: dict[str, Any], setup: Setup, stored: Answer | None
+    ) -> bool:
+        """Move the reasoning within `fields`, and return whether they are an answer to store."""
+        changes = answer_apart(fields, setup)
+        if changes == {}:
+            return True
+        if may_be_judged(fields["text"], stored, self._columns):
+            self._kept += 1
+            return True
+        if changes is None:
+            self._left_out.append(place)
+            self._reasons.update(filter(is_broken_off, [fields.get("finish_reason", "")]))
+            return False
+        fields |= changes
+        self._moved += 1
+        return True
+
+    def report(self) -> None:
+        notes, warnings = self._summary.notes, self._summary.warnings
+        if self._moved:
+            note = _("Answers whose reasoning is kept apart, as thinking: %(count)s")
+            notes.append(note % {"count": f"{self._moved:,}"})
+        if self._left_out:
+            note = _(
+                "Warning: replies that were broken off, or whose reasoning never ends, are no "
+                "answers, and were left out: %(count)s. The first is in %(place)s."
+            )
+            warnings.append(
+                note % {"count": f"{len(self._left_out):,}", "place": self._left_out[0]}
+            )
+        if self._reasons:
+            note = _(
+                "Finish reasons that were taken for broken off: %(reasons)s. If those replies are "
+                "whole, load the file again and ignore that column."
+            )
+            notes.append(note % {"reasons": listed(sorted(self._reasons), most=5)})
+        if self._kept:
+            note = _(
+                "Warning: answers that hold reasoning or were broken off, and are kept as they are "
+                "because judgments may be about them: %(count)s. The check before inviting mends "
+                "those that have none."
+            )
+            warnings.append(note % {"count": f"{self._kept:,}"})
