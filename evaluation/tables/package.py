@@ -58,9 +58,14 @@ class Package:
             raise zipfile.BadZipFile(part)
 
     def survey(self, sheet_name: str) -> Survey:
-        surveyor = _Surveyor(self._formats())
+        surveyor = _Surveyor(self._formats(), zero_is_result=not self._awaits_calculation())
         self._parse(self._part_of(sheet_name), surveyor.start, surveyor.text)
         return surveyor.survey
+
+    def _awaits_calculation(self) -> bool:
+        """Whether the writer left formulas to a spreadsheet, as XlsxWriter does, with 0 in each."""
+        settings = (a for tag, a in self._elements("xl/workbook.xml") if tag == "calcPr")
+        return any(a.get("fullCalcOnLoad") in ("1", "true") for a in settings)
 
     def _part_of(self, sheet_name: str) -> str:
         sheets = [a for tag, a in self._elements("xl/workbook.xml") if tag == "sheet"]
@@ -108,8 +113,9 @@ def _refuse_doctype(*_details: object) -> None:
 
 
 class _Surveyor:
-    def __init__(self, formats: dict[str, str]) -> None:
+    def __init__(self, formats: dict[str, str], *, zero_is_result: bool) -> None:
         self.survey, self._formats = Survey(), formats
+        self._no_results = ("",) if zero_is_result else ("", "0")
         self._row = self._column = -1
         self._cell: Attributes = {}
         self._tag = ""
@@ -136,7 +142,7 @@ class _Surveyor:
             self.survey.merged.append((_position(first), _position(last or first)))
 
     def text(self, text: str) -> None:
-        if self._tag == "v" and self.survey.uncomputed and text.strip():
+        if self._tag == "v" and self.survey.uncomputed and text.strip() not in self._no_results:
             self.survey.uncomputed.discard((self._row, self._column))
 
     def _note_value(self) -> None:

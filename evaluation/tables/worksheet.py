@@ -30,8 +30,8 @@ class Worksheet:
         self._faults: dict[int, dict[int, str]] = defaultdict(dict)
         for row, column in survey.uncomputed:
             self._faults[row][column] = _(
-                "holds a formula with no stored result. "
-                "Open the workbook in a spreadsheet, and save it again"
+                "holds a formula with no stored result. If it is text that starts with =, "
+                "store it as text, or use CSV. Else recalculate it in a spreadsheet, and save again"
             )
         for row, column in survey.errors:
             self._faults[row][column] = _(

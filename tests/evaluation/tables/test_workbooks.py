@@ -66,6 +66,25 @@ def test_a_formula_is_read_as_its_result():
     assert cells(file.getvalue()) == [{"id": "2", "text": "ab"}]
 
 
+@pytest.mark.parametrize("text", ["=> so he is angry", "=1+1", "{=A1}"])
+def test_the_zero_that_xlsxwriter_stores_for_a_formula_is_no_result(text):
+    with xlsxwriter.Workbook(file := io.BytesIO()) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, HEADER)
+        sheet.write_row(1, 0, [0, text])
+    with pytest.raises(InputError, match=r'^row 2, column "text": holds a formula with no stored'):
+        read(file.getvalue())
+
+
+def test_a_zero_that_a_spreadsheet_computed_is_a_result():
+    with xlsxwriter.Workbook(file := io.BytesIO()) as book:
+        book.calc_on_load = False
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, HEADER)
+        sheet.write_row(1, 0, [1, "=1-1"])
+    assert cells(file.getvalue()) == [{"id": "1", "text": "0"}]
+
+
 def test_a_title_and_empty_margins_keep_the_sheets_row_numbers():
     rows = [["Round 2"], [], [None, *HEADER], [], [None, 1, "x"]]
     sheet = read(workbook(rows, edit=lambda s: s.merge_cells("A1:C1")))
