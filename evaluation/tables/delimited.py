@@ -8,31 +8,44 @@ from contextlib import suppress
 from itertools import chain, islice
 
 from evaluation.tables import limits
+from evaluation.tables.formula_guard import guard, remove_guards
 from evaluation.tables.grid import TOP_ROWS, Record, filled, known_headers, read_grid
+from evaluation.tables.quoting import header_shows_quoting, swallowed_rows, tsv_quotes_are_text
 from evaluation.tables.table import Fault, Knows, Sheet, Table, flat
 from evaluation.wording import gettext as _
 
 # A spreadsheet that didn't understand the line pads it like any other row.
 _SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t ]*\r?\n', re.IGNORECASE)
-# A spreadsheet runs such a cell as a formula unless an apostrophe leads it. Text that already has
-# apostrophes there gets one more, so that reading takes exactly one away.
-_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_TOP_CHARACTERS = 200_000
 
 
-def read_delimited(sheet: Sheet, text: str, knows: Knows) -> None:
+def read_delimited(sheet: Sheet, text: str, knows: Knows, *, separators: str = ",;\t") -> None:
+    """Fill the sheet. The first of the `separators` is taken where none fits better."""
     sheet.format = "csv"
     csv.field_size_limit(limits.CELL_CHARACTERS)
+    from_windows = "\r\n" in text[:_TOP_CHARACTERS]
     text = _unify_line_ends(text)
-    separators = ",;\t"
     if declared := _SEPARATOR_LINE.match(text):
         text, separators = text[declared.end() :], declared[1]
-    headers = {each: _likely_header(text, each, knows) for each in separators}
+    top = text[:_TOP_CHARACTERS]
+    headers = {each: _likely_header(top, each, knows) for each in separators}
     sheet.separator = max(headers, key=lambda each: (headers[each][0], len(headers[each][1])))
+    header = headers[sheet.separator][1]
     _check_row_count(text, sheet.separator)
+    surely_quoted = header_shows_quoting(top, header, sheet.separator)
+    unquoted = (
+        sheet.separator == "\t"
+        and not surely_quoted
+        and tsv_quotes_are_text(text, from_windows=from_windows)
+    )
     # As in "id, question". Only the header can tell a habit from text that starts with a space.
-    later = headers[sheet.separator][1][1:]
-    spaced = bool(later) and all(cell.startswith(" ") for cell in later)
-    read_grid(sheet, _records(sheet, text, spaced=spaced), knows)
+    spaced = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
+    multiline: list[Record] = []
+    read_grid(sheet, _records(sheet, text, multiline, spaced=spaced, unquoted=unquoted), knows)
+    if not surely_quoted:
+        sheet.faults += swallowed_rows(text, multiline, sheet.separator)
+    if "'" in text:
+        remove_guards(sheet)
 
 
 def _unify_line_ends(text: str) -> str:
@@ -50,9 +63,7 @@ def _lenient_rows(text: str, separator: str) -> Iterator[list[str]]:
 
 def _likely_header(text: str, separator: str, knows: Knows) -> tuple[int, list[str]]:
     """The most headers that a row has under this separator, and that row's cells."""
-    top = list(
-        islice(filter(None, map(filled, _lenient_rows(text[:200_000], separator))), TOP_ROWS)
-    )
+    top = list(islice(filter(None, map(filled, _lenient_rows(text, separator))), TOP_ROWS))
     scored = [(known_headers(cells, knows), cells) for cells in top]
     best = max(scored, key=lambda row: row[0], default=(0, []))
     return best if best[0] else (0, next((cells for cells in top if len(cells) > 1), []))
@@ -73,15 +84,25 @@ def _lines(text: str) -> Iterable[str]:
     return chain((line + "\n" for line in lines), [last])
 
 
-def _records(sheet: Sheet, text: str, *, spaced: bool) -> Iterator[Record]:
+def _records(
+    sheet: Sheet, text: str, multiline: list[Record], *, spaced: bool, unquoted: bool
+) -> Iterator[Record]:
+    """The rows that aren't empty. Those of several lines are also added to `multiline`."""
     reader = csv.reader(
-        _lines(text), delimiter=sheet.separator, skipinitialspace=spaced, strict=True
+        _lines(text),
+        delimiter=sheet.separator,
+        quoting=csv.QUOTE_NONE if unquoted else csv.QUOTE_MINIMAL,
+        skipinitialspace=spaced,
+        strict=True,
     )
-    number, has_escapes = 0, "'" in text
+    number = line = 0
     try:
         for number, cells in enumerate(reader, start=1):
+            if reader.line_num > line + 1:
+                multiline.append((number, cells))
+            line = reader.line_num
             if any(map(str.strip, cells)):
-                yield number, [_unescape(cell) for cell in cells] if has_escapes else cells
+                yield number, cells
     except csv.Error as error:
         sheet.faults.append(Fault(number + 1, "", _cause(error)))
 
@@ -92,10 +113,6 @@ def _cause(error: csv.Error) -> str:
     if "end of data" in str(error):
         return _("a quote is opened and never closed")
     return _('a quote is left open, or text follows a closing quote. Write "" for a " in text')
-
-
-def _unescape(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
 def write_delimited(table: Table, separator: str) -> Iterator[str]:
@@ -115,4 +132,4 @@ def _line(cells: Sequence[object], separator: str) -> str:
 
 def _cell(value: object) -> object:
     value = flat(value)
-    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+    return guard(value) if isinstance(value, str) else value

@@ -1,6 +1,7 @@
 """Bytes to a sheet of text cells."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import partial
 from pathlib import PurePath
 
 from evaluation.errors import InputError
@@ -15,9 +16,9 @@ from evaluation.wording import gettext as _
 
 __all__ = ["decode", "read_sheet"]
 
-_READERS = {
+_READERS: dict[str, Callable[[Sheet, str, Knows], None]] = {
     ".csv": read_delimited,
-    ".tsv": read_delimited,
+    ".tsv": partial(read_delimited, separators="\t,;"),
     ".txt": read_delimited,
     ".json": read_json,
     ".jsonl": read_json,

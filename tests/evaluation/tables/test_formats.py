@@ -107,5 +107,6 @@ def test_csv_keeps_formulas_as_text_and_numbers_as_numbers():
 @pytest.mark.parametrize("format", FORMATS)
 @given(st.lists(texts, min_size=1))
 def test_any_text_survives_writing_and_reading(format, texts):
-    data = b"".join(write_file(Table(["id", "text"], [["k", text] for text in texts]), format))
+    columns = ["id", "keyword", "category", "origin", "text"]
+    data = b"".join(write_file(Table(columns, [[*"abcd", text] for text in texts]), format))
     assert [row["text"] for row in cells(data, f"t.{format}")] == texts
