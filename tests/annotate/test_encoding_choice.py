@@ -10,7 +10,7 @@ def test_the_preview_shows_late_letters_and_offers_other_encodings(lead):
     rows = [f"Question number {n}" for n in range(200)] + ["Dlaczego mówiący się śmieje?"]
     file = upload("units.csv", "\n".join(["question", *rows]).encode("cp1250"))
     lead.get("/studies/s/upload/").press("Show", table="units", file=file)
-    assert "Automatic: Central European (Windows)" in lead.text
+    assert "→ Central European (Windows)" in lead.text
     assert lead.all("#excerpts p") == rows[-1:]
 
     lead.press("Update", encoding="cp1252")
