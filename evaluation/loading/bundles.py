@@ -16,7 +16,7 @@ from evaluation.loading.study_file import read_study_file
 from evaluation.loading.summary import Summary
 from evaluation.models import Activity, Study
 from evaluation.models.activity import BY_COMMAND
-from evaluation.tables.bundle import BUNDLE, STUDY_FILE, raw_path, read_bundle
+from evaluation.tables.bundle import BUNDLE, STUDY_FILE, format_version, raw_path, read_bundle
 from evaluation.text import printable, quoted
 
 
@@ -26,6 +26,7 @@ class Bundle:
 
     file_name: str
     data: bytes
+    version: int
     title: str
     study_file: bytes
     #: In the order in which they load.
@@ -58,12 +59,13 @@ def open_bundle(data: bytes, file_name: str) -> Bundle:
                 raise InputError(_("names an endpoint, which a bundle may not"))
         # Respondents go first, so that the assessors keep their order.
         order = sorted(LOADERS, key=lambda table: table != "respondents")
-        paths = {raw_path(table): table for table in order}
+        version = format_version(files)
+        paths = {raw_path(table, version): table for table in order}
         for name in files:
             if name.startswith("raw/") and name not in paths:
                 raise InputError.at(quoted(name), "", _("is a table that this Nunchi can't load"))
     tables = {table: files[path] for path, table in paths.items() if path in files}
-    return Bundle(file_name, data, design.title, files[STUDY_FILE], tables)
+    return Bundle(file_name, data, version, design.title, files[STUDY_FILE], tables)
 
 
 def load_bundle(
@@ -95,9 +97,10 @@ def _is_loaded(study: Study, bundle: Bundle) -> bool:
 def _store(study: Study, bundle: Bundle, summary: Summary, *, by: str) -> None:
     configure(slug=study.slug, data=bundle.study_file, file_name=STUDY_FILE, by=by, as_admin=False)
     for table, data in bundle.tables.items():
-        has_rows = b"\n" in data.strip()
-        if has_rows:
-            load = Load(table, data, raw_path(table), (), "utf-8", None, None, None)
+        path = raw_path(table, bundle.version)
+        rows = data.partition(b"\n")[2] if path.endswith(".csv") else data
+        if rows.strip():
+            load = Load(table, data, path, (), "utf-8", None, None, None)
             loaded = load.run(study.slug, dry_run=False)
             summary.tallies |= loaded.tallies
             summary.warnings += loaded.warnings

@@ -51,7 +51,7 @@ def release_bundle(
     files = {
         "README.md": "".join(readme).encode(),
         STUDY_FILE: tomli_w.dumps(design).encode(),
-        **{path: _csv(table) for path, table in tables.items()},
+        **{path: _written(table, path) for path, table in tables.items()},
     }
     warning = _(
         "Warning: someone's name seems to be in the bundle's %s. What was tested is never "
@@ -78,14 +78,14 @@ def _in_memory(table: Table) -> Table:
     return Table(table.columns, list(table.rows))
 
 
-def _csv(table: Table) -> bytes:
-    return b"".join(write_file(table, "csv"))
+def _written(table: Table, path: str) -> bytes:
+    return b"".join(write_file(table, path.rpartition(".")[2]))
 
 
 def _readme(study: Study) -> list[Block]:
     contents = {
         STUDY_FILE: _("The design, without endpoints or the names of keys"),
-        "raw/": _("The units, the answers and every judgment, as CSV in UTF-8"),
+        "raw/": _("The units, the answers and every judgment, as JSON Lines in UTF-8"),
         "results/": _("Every result table, in full precision"),
         "bundle.json": _("The version of this format, and of the Nunchi that wrote it"),
         "SHA256SUMS": _("The checksum of every other file"),

@@ -14,7 +14,9 @@ from evaluation.text import quoted
 from evaluation.wording import gettext as _
 
 #: Rises when a bundle would no longer load in the release before.
-VERSION = 1
+VERSION = 2
+#: How each format that loads holds its raw tables.
+_RAW_ENDINGS = {1: "csv", 2: "jsonl"}
 BUNDLE = "bundle"
 STUDY_FILE, MANIFEST, SUMS = "study.toml", "bundle.json", "SHA256SUMS"
 
@@ -25,8 +27,13 @@ _SUM = re.compile(r"([0-9a-f]{64}) [ *](?:\./)?(.+)")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
-def raw_path(table: str) -> str:
-    return f"raw/{table}.csv"
+def raw_path(table: str, version: int = VERSION) -> str:
+    return f"raw/{table}.{_RAW_ENDINGS[version]}"
+
+
+def format_version(files: Mapping[str, bytes]) -> int:
+    """The format of a bundle that `read_bundle` accepted."""
+    return int(json.loads(files[MANIFEST])["format"])
 
 
 def write_bundle(files: Mapping[str, bytes], *, nunchi: str) -> bytes:
@@ -102,7 +109,7 @@ def _alterations(files: Mapping[str, bytes]) -> Iterator[Problem]:
 def _check_manifest(files: Mapping[str, bytes]) -> None:
     try:
         manifest = json.loads(files[MANIFEST])
-        if (version := manifest["format"]) != VERSION:
+        if (version := manifest["format"]) not in _RAW_ENDINGS:
             cause = _(
                 "the bundle has format %(found)s, and this Nunchi reads %(known)s. Upgrade it"
             )

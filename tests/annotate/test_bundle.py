@@ -3,6 +3,7 @@ import json
 import subprocess
 import zipfile
 from hashlib import sha256
+from pathlib import Path
 
 import pytest
 
@@ -98,6 +99,10 @@ def rows(data):
     return read_csv(data.decode("utf-8-sig"))
 
 
+def records(data):
+    return [json.loads(line) for line in data.splitlines()]
+
+
 def close_to(table):
     return [pytest.approx(row, abs=1e-12) for row in table]
 
@@ -129,6 +134,38 @@ def test_it_loads_to_the_same_results_once(study):
     assert bundle_of(study) == data
 
 
+def test_raw_tables_are_exact_for_any_reader_and_load_back():
+    study = make_study(units=1, systems="a")
+    texts = ["=1+1", "'-ness' is a suffix", "- a\r\n- b", '["a list"]', '{"a": 1}', "007", ""]
+    slot = {"unit": 1, "system": "b", "parameters": {"stop": ["."]}, "seconds": 0.1}
+    load("answers", [slot | {"trial": n, "text": text} for n, text in enumerate(texts, start=1)])
+    files = unpacked(data := bundle_of(study))
+    answers = records(files["raw/answers.jsonl"])[1:]
+    assert [(row["trial"], row["text"]) for row in answers] == list(enumerate(texts, start=1))
+    kinds = [answers[0][column] for column in ("unit", "seconds", "parameters", "prompt_tokens")]
+    assert kinds == ["1", 0.1, {"stop": ["."]}, None]
+    assert (files["raw/ratings.jsonl"], json.loads(files["bundle.json"])["format"]) == (b"", 2)
+    take_in(data)
+    for table in RAW:
+        assert export(table, "copy") == export(table), table
+
+
+def test_a_bundle_of_format_1_loads_whole():
+    """Version 0.1.0 made it of the sample study, with a unit whose texts CSV guards."""
+    data = (Path(__file__).parent / "bundles" / "format-1.zip").read_bytes()
+    take_in(data)
+    files = unpacked(data)
+    for table in ("units", "answers", "ratings", "preferences", "respondents"):
+        written, loaded = rows(files[f"raw/{table}.csv"]), rows(exported(table, "csv", "copy"))
+        assert [{column: row[column] for column in written[0]} for row in loaded] == written
+    assert export("units", "copy", id="-1")[0]["question"].startswith("'-ish' is")
+    texts = [row["text"] for row in export("answers", "copy", unit="-1")]
+    assert texts == ["=> roughly", '- a hedge\n- "more or less"', "'tis vague"]
+    scores = [json.loads(row["score"] or "null") for row in rows(files["results/scores.csv"])]
+    assert [row["score"] for row in export("scores", "copy")] == pytest.approx(scores)
+    assert not Study.objects.get(slug="copy").mask_names
+
+
 def test_pseudonyms_and_rows_follow_no_order_of_the_people():
     study = make_study(units=1, systems="a")
     design("[criteria.quality]\nmin = 0\nmax = 30")
@@ -136,16 +173,16 @@ def test_pseudonyms_and_rows_follow_no_order_of_the_people():
         "ratings",
         ({"unit": 1, "system": "a", "assessor": f"p{n:02}", "value": n} for n in range(30)),
     )
-    ratings = rows(unpacked(bundle_of(study))["raw/ratings.csv"])
+    ratings = records(unpacked(bundle_of(study))["raw/ratings.jsonl"])
     assert [row["assessor"] for row in ratings] == [f"assessor-{n:02}" for n in range(1, 31)]
-    values = [int(row["value"]) for row in ratings]
+    values = [row["value"] for row in ratings]
     assert values != sorted(values) == list(range(30))
 
 
 def test_a_name_in_what_was_tested_stays_and_the_lead_is_told(study):
     load("units", [{"id": 7, "question": "Is Xiomara late?"}])
     made = export_report(study, "zip", by="ottoline")
-    assert b"Is Xiomara late?" in unpacked(made.data)["raw/units.csv"]
+    assert b"Is Xiomara late?" in unpacked(made.data)["raw/units.jsonl"]
     [warning] = [warning for warning in made.warnings if "was replaced" not in warning]
     assert 'units.csv, column "question", row 8' in warning
 
@@ -169,21 +206,21 @@ def test_sha256sum_accepts_it(study, tmp_path):
 
 def test_a_bad_bundle_is_refused_by_name_and_changes_nothing(study, monkeypatch):
     files = unpacked(data := bundle_of(study))
-    without = {name: data for name, data in files.items() if name != "raw/ratings.csv"}
+    without = {name: data for name, data in files.items() if name != "raw/ratings.jsonl"}
     endpoint = b'[systems.a]\nbase_url = "http://127.0.0.1:9/v1"'
-    stray = files["raw/error_tags.csv"] + b"99,a,open,1,x\n"
+    stray = files["raw/error_tags.jsonl"] + b'{"unit": "99", "system": "a", "error_type": "x"}\n'
     for cause, bad in {
         "no ZIP file": data[:-30],
-        'raw/units.csv": is damaged': packed(files).replace(b"question 1", b"question 9"),
+        'raw/units.jsonl": is damaged': packed(files).replace(b"question 1", b"question 9"),
         "has no SHA256SUMS": packed({"a": b""}),
-        "ratings.csv\": doesn't match": packed(files | {"raw/ratings.csv": b""}),
+        "ratings.jsonl\": doesn't match": packed(files | {"raw/ratings.jsonl": b""}),
         'x": has no checksum': packed(files | {"../x": b""}),
-        'ratings.csv": is missing': packed(without),
+        'ratings.jsonl": is missing': packed(without),
         "missing from the bundle": packed(without, summed=True),
-        'has format "2"': packed(files | {"bundle.json": b'{"format": 2}'}, summed=True),
+        'has format "3"': packed(files | {"bundle.json": b'{"format": 3}'}, summed=True),
         "bundle.json: is damaged": packed(files | {"bundle.json": b"[]"}, summed=True),
         "names an endpoint": packed(files | {"study.toml": endpoint}, summed=True),
-        "error_tags.csv: row 3": packed(files | {"raw/error_tags.csv": stray}, summed=True),
+        "error_tags.jsonl: line 2": packed(files | {"raw/error_tags.jsonl": stray}, summed=True),
     }.items():
         with pytest.raises(InputError, match=cause):
             take_in(bad)

@@ -160,7 +160,7 @@ def test_background_answers_are_in_a_bundle_only_if_included(included):
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         files = {name: archive.read(name).decode() for name in archive.namelist()}
     told = {name for name, text in files.items() if "village" in text}
-    assert (told != {"study.toml", "raw/population.csv"}) == included
+    assert (told != {"study.toml", "raw/population.jsonl"}) == included
     assert [name for name in files if "LARK-" in files[name] or "simulated-0" in files[name]] == []
     load_bundle(open_bundle(data, "b.zip"), slug="copy")
     same = {} if included else {"weighting": "none"}
