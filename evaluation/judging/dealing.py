@@ -58,9 +58,10 @@ def deal(task: Task, *, reopening: bool = False) -> None:
     dealers = {Kind.COMPARE.value: _deal_pairs, Kind.SURVEY.value: _deal_question}
     dealers.get(task.kind, _deal_answers)(task, items, start)
     unjudged = read_verdicts(task).unjudged()
-    if unjudged:
-        first = unjudged[0].position
-        task.shown_from = first if reopening else min(first, task.shown_from)
+    if unjudged and reopening:
+        task.shown_from, task.sitting = unjudged[0].position, task.sitting + 1
+    elif unjudged:
+        task.shown_from = min(unjudged[0].position, task.shown_from)
     task.finished = not unjudged
 
 
@@ -110,6 +111,7 @@ def _copy_ratings(ratings: list[Rating], answer: Answer) -> None:
         "criterion_id",
         "item",
         "position",
+        "sitting",
         "origin",
         "given_at",
         "seconds",

@@ -217,7 +217,7 @@ def _seat(tasks: list[Task], seats: int, now: datetime) -> int:
     return taken
 
 
-_STATE = ("seated", "started", "finished", "expires_at", "shown_from")
+_STATE = ("seated", "started", "finished", "expires_at", "shown_from", "sitting")
 
 
 def _state(task: Task) -> tuple[object, ...]:

@@ -168,12 +168,16 @@ class _Recorder:
         for answer in self._verdicts.answers[item.pk]:
             key = (answer, criterion.pk)
             if stored := self._verdicts.ratings.get(key):
-                stored.revise(origin=Judgment.Origin.DESK, **verdict)
+                sitting = stored.sitting or self._task.sitting
+                stored.revise(
+                    origin=Judgment.Origin.DESK, sitting=sitting, inherited=False, **verdict
+                )
             else:
                 self._verdicts.ratings[key] = insert(
                     Rating(
                         answer_id=answer,
                         criterion_id=criterion.pk,
+                        sitting=self._task.sitting,
                         **verdict,
                         **self._first(item, seconds),
                     )

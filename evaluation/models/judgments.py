@@ -57,6 +57,10 @@ class Rating(Judgment):
     # An assessor's ratings of a unit that share this came from one showing of identical answers.
     item = models.CharField(max_length=NAME_LENGTH, blank=True)
     position = models.PositiveIntegerField(null=True, blank=True)
+    # The task's sitting when this was first given. A file may not say.
+    sitting = models.PositiveIntegerField(null=True, blank=True)
+    # Copied from the assessor's loaded rating of an identical answer, which it follows.
+    inherited = models.BooleanField(default=False)
 
     class Meta:
         constraints = [

@@ -1,4 +1,5 @@
 from typing import Any
+from unicodedata import normalize
 
 from django.core.exceptions import ValidationError
 from django.db import models
@@ -72,6 +73,14 @@ class Unit(models.Model):
     @property
     def content(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.CONTENT}
+
+    @property
+    def correct_options(self) -> set[int]:
+        """The numbers of the options that are right: the key, and any other with its text."""
+        if self.correct is None:
+            return set()
+        texts = dict(enumerate((normalize("NFC", text).strip() for text in self.options), 1))
+        return {number for number, text in texts.items() if text == texts.get(self.correct)}
 
     @property
     def expected_points(self) -> set[int]:

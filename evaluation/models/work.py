@@ -128,6 +128,8 @@ class Task(models.Model):
     expires_at = models.DateTimeField(null=True)
     # Items before this position were done before the task was reopened.
     shown_from = models.PositiveIntegerField(default=1)
+    # Goes up each time that a finished task is reopened.
+    sitting = models.PositiveIntegerField(default=1)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["job", "assessor"], name="one_task")]

@@ -1,17 +1,17 @@
 """Each setup against its base, and multiple choice against open answers."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
 import numpy as np
 import pandas as pd
 
-from evaluation.reports.differences import paired
 from evaluation.reports.observations import ACCURACY, Observations
-from evaluation.reports.rows import FormatRank, Score, SetupDifference, UnitScore
-from evaluation.stats.comparisons import compare
-from evaluation.stats.estimate import ROUNDING
+from evaluation.reports.paired_tests import PairedTests
+from evaluation.reports.rows import Comparison, FormatRank, Score, SetupDifference
+from evaluation.reports.withheld import OTHER_SITTINGS, UNDECIDED, highest_accuracies, unsettled
+from evaluation.stats.estimate import ROUNDING, Floats
 
 
 def families(observations: Observations) -> list[tuple[str, list[str]]]:
@@ -24,44 +24,74 @@ def families(observations: Observations) -> list[tuple[str, list[str]]]:
 
 
 def setup_differences(
-    observations: Observations, units: Sequence[UnitScore]
+    observations: Observations, measures: Iterable[tuple[str, str, pd.DataFrame]]
 ) -> Iterator[SetupDifference]:
-    """Holm's correction runs over all the systems and setups of a measure."""
-    for measure, (base, *others) in families(observations):
-        if not others:
+    """Holm's correction runs over all the systems and setups of a measure.
+
+    `measures` are as `scored` gives them.
+    """
+    scored = {(setup, measure): answers for setup, measure, answers in measures}
+    rated = {(setup, criterion.name): rows for setup, criterion, rows in observations.rated()}
+    for measure, setups in families(observations):
+        if len(setups) < 2:
             continue
-        scores: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)
-        for row in units:
-            if row.measure == measure and row.setup in (base, *others):
-                scores[row.system, row.setup][row.unit] = row.score
-        cells = list(product(sorted({system for system, _setup in scores}), (base, *others)))
-        table = pd.DataFrame(
-            {n: pd.Series(scores[cell], dtype=float) for n, cell in enumerate(cells)}
+        places = [(setup, measure) for setup in setups]
+        systems = sorted({name for place in places for name in scored[place]["system"].unique()})
+        cells = list(product(systems, setups))
+        others = np.flatnonzero(np.arange(len(cells)) % len(setups))
+        tests = PairedTests(
+            _in_columns([scored[place] for place in places], systems),
+            _in_columns([rated[p] for p in places], systems) if places[0] in rated else None,
+            columns=len(cells),
+            pairs=(others, others - others % len(setups)),
         )
-        a = np.array([n for n, (_system, setup) in enumerate(cells) if setup != base])
-        found = compare(table.sort_index().to_numpy(), (a, a - a % (len(others) + 1)))
-        for cell, _base, figures, count, note in paired(found):
+        for cell, _base, figures, count, note in tests.rows():
             system, setup = cells[cell]
-            yield SetupDifference(measure, system, setup, base, *figures, count, note)
+            yield SetupDifference(measure, system, setup, setups[0], *figures, count, note)
 
 
-def format_ranks(observations: Observations, scores: Sequence[Score]) -> Iterator[FormatRank]:
+def _in_columns(by_setup: Sequence[pd.DataFrame], systems: Sequence[str]) -> pd.DataFrame:
+    """The setups' rows together, with a column for each system in each setup."""
+    starts = {name: n * len(by_setup) for n, name in enumerate(systems)}
+    return pd.concat(
+        rows.assign(column=rows["system"].map(starts).to_numpy(dtype=np.int64) + n)
+        for n, rows in enumerate(by_setup)
+    )
+
+
+def format_ranks(
+    observations: Observations, scores: Sequence[Score], comparisons: Sequence[Comparison]
+) -> Iterator[FormatRank]:
     """The base choice setup beside each open measure's base, over the systems that have both."""
     overall: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)
     for row in scores:
         if row.scope == "overall" and row.score is not None:
             overall[row.setup, row.measure][row.system] = row.score
-    choice = next((setup for setup, _choices in observations.chosen()), None)
+    if (base := next(observations.chosen(), None)) is None:
+        return
+    choice, choices = base
+    highest = highest_accuracies(choices, ["system"])
     for measure, (setup, *_others) in families(observations):
-        if choice is None or (setup, measure) == (choice, ACCURACY):
+        if (setup, measure) == (choice, ACCURACY):
             continue
         left, right = overall[choice, ACCURACY], overall[setup, measure]
         systems = sorted(left.keys() & right.keys(), key=lambda name: (-round(left[name], 9), name))
-        for system in systems:
-            a, b = (
-                1 + sum(side[s] - side[system] > ROUNDING for s in systems)
-                for side in (left, right)
-            )
-            yield FormatRank(
-                choice, setup, measure, system, left[system], right[system], a, b, a - b
-            )
+        accuracies, ratings = (np.array([side[s] for s in systems]) for side in (left, right))
+        movable = unsettled(accuracies, highest[systems].to_numpy())
+        apart = {
+            system
+            for row in comparisons
+            if (row.setup, row.measure) == (setup, measure) and OTHER_SITTINGS in row.note
+            if {row.system_a, row.system_b} <= left.keys()
+            for system in (row.system_a, row.system_b)
+        }
+        for place, system in enumerate(systems):
+            a = None if place in movable else _rank(accuracies, place)
+            b = None if system in apart else _rank(ratings, place)
+            note = " ".join(why for why, rank in ((UNDECIDED, a), (OTHER_SITTINGS, b)) if not rank)
+            figures = (left[system], right[system], a, b, a - b if a and b else None)
+            yield FormatRank(choice, setup, measure, system, *figures, note)
+
+
+def _rank(values: Floats, place: int) -> int:
+    return 1 + int((values - values[place] > ROUNDING).sum())

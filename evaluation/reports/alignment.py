@@ -29,6 +29,8 @@ class Replies:
     setup: str
     #: For each system, questions × trials, as `align` takes them.
     tables: dict[str, Integers]
+    #: In the same shape, whether a reply is undecided.
+    undecided: dict[str, np.ndarray]
     #: For each question, whether any system answered it, and its category.
     asked: np.ndarray
     categories: np.ndarray
@@ -38,14 +40,25 @@ def read_replies(poll: Poll, observations: Observations) -> Iterator[Replies]:
     questions = pd.Index(poll.keys, dtype=object)
     for setup, frame in observations.stated():
         frame = frame.assign(at=questions.get_indexer(pd.Index(frame["key"], dtype=object)))
-        frame, tables = frame[frame["at"] >= 0], {}
+        frame, tables, undecided = frame[frame["at"] >= 0], {}, {}
         for system, own in frame.groupby("system"):
             trials = np.unique(own["trial"], return_inverse=True)[1]
             table = tables[str(system)] = np.full((len(questions), trials.max() + 1), MISSING)
             table[own["at"], trials] = own["place"]
+            unread = undecided[str(system)] = np.zeros(table.shape, dtype=bool)
+            unread[own["at"], trials] = own["undecided"]
         categories = np.full(len(questions), "", dtype=object)
         categories[frame["at"]] = frame["category"]
-        yield Replies(setup, tables, np.isin(np.arange(len(questions)), frame["at"]), categories)
+        asked = np.isin(np.arange(len(questions)), frame["at"])
+        yield Replies(setup, tables, undecided, asked, categories)
+
+
+def highest_alignment(replies: Replies, system: str, shares: Floats, metric: str) -> float:
+    """A system's figure if each of its undecided replies earns the most that it can."""
+    earned = credits(shares, metric)
+    best = np.nan_to_num(earned).argmax(axis=1)[:, None] + 1
+    value = align(earned, np.where(replies.undecided[system], best, replies.tables[system])).value
+    return np.nan if value is None else value
 
 
 def _figures(

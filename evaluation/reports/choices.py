@@ -12,13 +12,14 @@ from evaluation.models import Study
 from evaluation.models.answers import INVALID, REFRAINED
 from evaluation.reports.observations import Observations
 from evaluation.reports.rows import Accuracy, Choice, OptionKind, Place
+from evaluation.reports.withheld import UNDECIDED, ceilings
 from evaluation.stats.estimate import ROUNDING, Floats
 from evaluation.text import gettext_noop
 
 ONE_TRIAL = gettext_noop("No deviation: there is one trial.")
 UNEVEN_TRIALS = gettext_noop("No deviation: the trials cover different units.")
 _NONE_ANSWERED = gettext_noop("No reply chose an option.")
-_NEEDED = ("category", "unit", "trial", "score", "place", "outcome", "undecided")
+_NEEDED = ("category", "unit", "trial", "score", "place", "outcome", "undecided", "chance")
 _Columns = dict[str, NDArray[Any]]
 
 
@@ -47,7 +48,7 @@ def accuracies(study: Study, observations: Observations) -> Iterator[Accuracy]:
         mark = None if (share := marks[setup]) is None else round(100 * share, 9)
         # As arrays, because a grid has hundreds of these small tables.
         whole = {name: frame[name].to_numpy() for name in _NEEDED}
-        whole["chance"] = 100 / frame["order"].map(len).to_numpy()
+        whole["ceiling"] = ceilings(frame).to_numpy()
         for system, own in frame.groupby("system").indices.items():
             columns = {name: column[own] for name, column in whole.items()}
             yield _accuracy((setup, str(system), "overall", ""), columns, mark)
@@ -65,6 +66,10 @@ def _accuracy(place: tuple[str, str, str, str], answers: _Columns, mark: float |
     is_even = len(units) == len(trials) * len(np.unique(units))
     sd = float(trials.std(ddof=1)) if is_even and len(trials) > 1 else None
     no_sd = "" if sd is not None else ONE_TRIAL if is_even else UNEVEN_TRIALS
+    notes = [_NONE_ANSWERED if answered is None else "", no_sd]
+    passes = _passes(value, mark)
+    if passes != _passes(_mean(units, answers["ceiling"]), mark):
+        passes, notes = "", [UNDECIDED, *notes]
     return Accuracy(
         *place,
         accuracy=value,
@@ -72,13 +77,19 @@ def _accuracy(place: tuple[str, str, str, str], answers: _Columns, mark: float |
         sd=sd,
         chance=_mean(units, answers["chance"]),
         pass_mark=mark,
-        passes="" if mark is None else "yes" if value > mark - ROUNDING else "no",
+        passes=passes,
         refrained=int((answers["outcome"] == REFRAINED).sum()),
         invalid=int((answers["outcome"] == INVALID).sum()),
         undecided=int(answers["undecided"].sum()),
         answers=len(units),
-        note=f"{_NONE_ANSWERED * (answered is None)} {no_sd}".strip(),
+        note=" ".join(filter(None, notes)),
     )
+
+
+def _passes(accuracy: float, mark: float | None) -> str:
+    if mark is None:
+        return ""
+    return "yes" if accuracy > mark - ROUNDING else "no"
 
 
 def option_kinds(observations: Observations) -> Iterator[OptionKind]:

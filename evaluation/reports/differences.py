@@ -1,7 +1,6 @@
 """Whether the differences between systems' scores are real, and what they hang on."""
 
 from collections.abc import Iterator, Mapping
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,28 +9,14 @@ from scipy.sparse.csgraph import connected_components
 
 from evaluation.models import Criterion
 from evaluation.reports.observations import Observations
+from evaluation.reports.paired_tests import PairedTests
 from evaluation.reports.rank_groups import Field, rank_rows
 from evaluation.reports.rows import Comparison, RankGroup, Sensitivity
-from evaluation.stats.comparisons import Comparisons, compare
-from evaluation.stats.estimate import Floats, Integers, defined
+from evaluation.reports.withheld import unsettled
+from evaluation.stats.estimate import Integers
 from evaluation.stats.ranks import resampled_means
-from evaluation.text import gettext_noop
 
 BETTER = {1: "a", -1: "b", 0: "neither"}
-_APART = gettext_noop("They share no unit with a score.")
-_CONSTANT = gettext_noop("Sign test, with no interval: the differences don’t vary.")
-
-
-_Figures = tuple[float | None, float | None, float | None, float | None, float | None]
-
-
-def paired(found: Comparisons) -> Iterator[tuple[int, int, _Figures, int, str]]:
-    """Each pair; its difference, the interval's ends, p and Holm's p; its units; a note."""
-    columns = (found.difference, found.margin, found.p, found.p_holm, found.units)
-    for a, b, mean, margin, p, p_holm, units in zip(found.a, found.b, *columns, strict=True):
-        ends = (defined(mean - margin), defined(mean + margin))
-        note = _APART if not units else _CONSTANT if np.isnan(margin) else ""
-        yield int(a), int(b), (defined(mean), *ends, defined(p), defined(p_holm)), int(units), note
 
 
 class Differences:
@@ -43,32 +28,26 @@ class Differences:
         self._observations, self._measure, self._answers = observations, (setup, measure), answers
         answered = observations.answers[observations.answers["setup"] == setup]
         self.systems = sorted(set(answered["system"].unique()))
-        units = np.unique(self._answers["unit"], return_inverse=True)[1]
-        places = self._answers["system"].map({name: n for n, name in enumerate(self.systems)})
-        self._cells = units * len(self.systems) + places.to_numpy(dtype=np.int64)
-        self._shape = (int(units.max()) + 1, len(self.systems))
-        #: Units × systems, with NaN where a system has no score.
-        self.scores = self._by_unit(self._answers["score"].to_numpy())
+        self._scale, self._ratings = next(
+            ((c, rows) for s, c, rows in observations.rated() if (s, c.name) == (setup, measure)),
+            (None, None),
+        )
+        ratings = None if self._ratings is None else self._with_columns(self._ratings)
+        self._tests = PairedTests(self._with_columns(answers), ratings, columns=len(self.systems))
 
-    def _by_unit(self, scores: Floats) -> Floats:
-        rated, size = ~np.isnan(scores), self._shape[0] * self._shape[1]
-        sums = np.bincount(self._cells[rated], scores[rated], minlength=size)
-        trials = np.bincount(self._cells[rated], minlength=size)
-        return np.asarray(sums / np.where(trials, trials, np.nan)).reshape(self._shape)
-
-    @cached_property
-    def _found(self) -> Comparisons:
-        return compare(self.scores)
+    def _with_columns(self, rows: pd.DataFrame) -> pd.DataFrame:
+        places = rows["system"].map({name: n for n, name in enumerate(self.systems)})
+        return rows.assign(column=places.to_numpy(dtype=np.int64))
 
     def comparisons(self) -> Iterator[Comparison]:
-        for a, b, figures, units, note in paired(self._found):
+        for a, b, figures, units, note in self._tests.rows():
             setup, measure = self._measure
             yield Comparison(
                 setup, measure, self.systems[a], self.systems[b], *figures, units, note
             )
 
     def rank_groups(self) -> Iterator[RankGroup]:
-        rated = (~np.isnan(self.scores)).astype(float)
+        rated = (~np.isnan(self._tests.scores)).astype(float)
         met = rated.T @ rated
         labels = connected_components(met, directed=False)[1]
         groups = (
@@ -77,27 +56,31 @@ class Differences:
         return rank_rows(*self._measure, [self._field(members) for members in groups])
 
     def _field(self, members: Integers) -> Field:
-        found, scores = self._found, self.scores[:, members]
+        tests, scores = self._tests, self._tests.scores[:, members]
         scores = scores[~np.isnan(scores).all(axis=1)]
-        within = np.isin(found.a, members) & np.isin(found.b, members)
+        means = np.nanmean(scores, axis=0)
+        within = np.isin(tests.a, members) & np.isin(tests.b, members)
+        a, b = (np.searchsorted(members, side[within]) for side in (tests.a, tests.b))
+        withheld = tests.withheld[within]
+        movable = unsettled(means, np.nanmean(tests.highest[:, members], axis=0))
         return Field(
             [self.systems[member] for member in members],
-            np.nanmean(scores, axis=0),
+            means,
             resampled_means(scores, seed=self._observations.seed),
             len(scores),
-            np.searchsorted(members, found.a[within]),
-            np.searchsorted(members, found.b[within]),
-            found.verdicts[within],
+            a,
+            b,
+            tests.verdicts[within],
+            dict.fromkeys(np.r_[a[withheld], b[withheld], movable].tolist(), tests.reason),
         )
 
     def sensitivity(self) -> Iterator[Sensitivity]:
         """Every comparison again, once without each assessor. A settled rating stays as it is."""
-        for setup, criterion, ratings in self._observations.rated():
-            if (setup, criterion.name) == self._measure:
-                yield from self._without_each(criterion, ratings)
+        if self._scale is not None and self._ratings is not None:
+            yield from self._without_each(self._scale, self._ratings)
 
     def _without_each(self, scale: Criterion, ratings: pd.DataFrame) -> Iterator[Sensitivity]:
-        before = self._found.verdicts
+        tests, before = self._tests, self._tests.verdicts
         places = self._answers.index.get_indexer(pd.Index(ratings["answer"]))
         ratings = ratings[["assessor", "value"]].assign(place=places)
         sums = np.bincount(ratings["place"], ratings["value"] - scale.min)
@@ -111,8 +94,8 @@ class Differences:
             rest = sums[at] - (own["value"].to_numpy() - scale.min)
             scores = self._answers["score"].to_numpy(copy=True)
             scores[at] = 100 * rest / others / (scale.max - scale.min)
-            after = compare(self._by_unit(scores)).verdicts
+            after = tests.verdicts_with(scores)
             for pair in np.flatnonzero(after != before):
-                a, b = self.systems[self._found.a[pair]], self.systems[self._found.b[pair]]
+                a, b = self.systems[tests.a[pair]], self.systems[tests.b[pair]]
                 change = (BETTER[before[pair]], BETTER[after[pair]])
                 yield Sensitivity(*self._measure, name, a, b, *change)

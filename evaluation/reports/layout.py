@@ -140,6 +140,8 @@ class Part:
     cautions: list[str] = field(default_factory=list)
     #: Whether the table `gaps` spells the cautions out.
     lists_gaps: bool = False
+    #: Whether the cautions ask for undecided replies to be read.
+    has_undecided: bool = False
     remarks: list[str] = field(default_factory=list)
     grids: list[Grid] = field(default_factory=list)
     plots: list[Plot] = field(default_factory=list)

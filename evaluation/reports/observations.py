@@ -19,7 +19,7 @@ ACCURACY, STANCE = "accuracy", "stance"
 _BATCH = 2000
 _NUMBERS: dict[str, type] = dict.fromkeys(("answer", "other", "measure", "assessor", "trial"), int)
 _NUMBERS |= dict.fromkeys(("setup", "key", "system"), int)
-_NUMBERS |= {"value": float, "seconds": float}
+_NUMBERS |= {"value": float, "seconds": float, "sitting": float}
 NO_CATEGORY = "(none)"
 NOT_A_TEST_UNIT = gettext_noop("judgments of practice, check or example units")
 EXCLUDED = gettext_noop("judgments by excluded assessors")
@@ -30,7 +30,7 @@ CANNOT_JUDGE = gettext_noop("“cannot judge”")
 class Observations:
     """Units are numbered in the order of their keys, so no figure depends on the load order."""
 
-    #: setup, measure, unit, key, category, system, answer, item, assessor, value
+    #: setup, measure, unit, key, category, system, answer, item, assessor, value, sitting
     ratings: pd.DataFrame
     #: setup, unit, key, category, item, assessor, system_a, system_b (a sorts first), answer_a,
     #: answer_b, share (of the vote, for a), pressed (left, right, or the kind of tie; None where
@@ -157,6 +157,7 @@ def observe(study: Study, *, for_team: bool = False, split: str = "") -> Observa
         assessor="assessor",
         showing="item",
         value="value",
+        sitting="sitting",
         **timing,
     )
     names = {criterion.pk: criterion.name for criterion in criteria}

@@ -1,7 +1,7 @@
 """Rows of rank groups, for scores and for preferences alike."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import dataclasses
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -18,10 +18,11 @@ CONFLICT = gettext_noop(
 ONE_UNIT = gettext_noop("One unit can’t be resampled.")
 LEVEL = gettext_noop("Some systems are level, so there is no one order to survive.")
 FEW_UNITS = gettext_noop("From fewer than ten units, so resampling flatters the order.")
+_ORDER_WITHHELD = gettext_noop("There is no whole order, since other systems’ places are withheld.")
 _ENOUGH_UNITS = 10
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Field:
     """Systems that can be ranked against each other. `a` and `b` are places among them."""
 
@@ -33,6 +34,8 @@ class Field:
     a: Integers
     b: Integers
     verdicts: Integers
+    #: Why a system's place is withheld, by its place among them.
+    withheld: Mapping[int, str] = dataclasses.field(default_factory=dict)
 
 
 def rank_rows(setup: str, measure: str, fields: Sequence[Field]) -> Iterator[RankGroup]:
@@ -52,8 +55,11 @@ def rank_rows(setup: str, measure: str, fields: Sequence[Field]) -> Iterator[Ran
         note = LEVEL if np.isnan(whole) else FEW_UNITS * (field.units < _ENOUGH_UNITS)
         if conflict or field.units < 2:
             whole, places, note = np.nan, places * np.nan, CONFLICT if conflict else ONE_UNIT
+        if field.withheld:
+            whole, places[list(field.withheld)] = np.nan, np.nan
         note = f"{APART * (len(fields) > 1)} {note}".strip()
         for place, standing in zip(order, found, strict=True):
             ranks = (standing.best, standing.worst, " ".join(standing.letters))
             kept = (defined(places[place]), defined(whole))
-            yield RankGroup(setup, measure, field.systems[place], *ranks, *kept, note)
+            notes = f"{note} {field.withheld.get(place, _ORDER_WITHHELD if field.withheld else '')}"
+            yield RankGroup(setup, measure, field.systems[place], *ranks, *kept, notes.strip())

@@ -142,11 +142,11 @@ class Results:
 
     @cached_property
     def setup_differences(self) -> list[rows.SetupDifference]:
-        return list(across_setups.setup_differences(self.observations, self.unit_scores))
+        return list(across_setups.setup_differences(self.observations, self._scored))
 
     @cached_property
     def formats(self) -> list[rows.FormatRank]:
-        return list(across_setups.format_ranks(self.observations, self.scores))
+        return list(across_setups.format_ranks(self.observations, self.scores, self.comparisons))
 
     @cached_property
     def group_wins(self) -> list[rows.GroupWins]:

@@ -257,6 +257,7 @@ class Accuracy:
     sd: float | None
     chance: float
     pass_mark: float | None
+    #: yes or no. Empty if there is no pass mark, or the verdict is withheld.
     passes: str
     refrained: int
     invalid: int
@@ -309,10 +310,11 @@ class FormatRank:
     system: str
     accuracy: float
     score: float
-    choice_rank: int
-    open_rank: int
+    choice_rank: int | None
+    open_rank: int | None
     #: How many places higher it stands on the open answers.
-    change: int
+    change: int | None
+    note: str
 
 
 @dataclass(frozen=True)

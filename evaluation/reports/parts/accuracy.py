@@ -12,6 +12,7 @@ from evaluation.reports.parts.measure import Measure
 from evaluation.reports.parts.ranks import leader_finding
 from evaluation.reports.parts.scores import overall_scores, score_cautions, scores_grid
 from evaluation.reports.rows import Accuracy
+from evaluation.reports.withheld import UNDECIDED
 
 #: From this share of the showings on, one place holds the key too often.
 _LOPSIDED = 0.8
@@ -31,6 +32,7 @@ def accuracy_part(measure: Measure) -> Part:
         "accuracy",
         cautions=[*score_cautions(measure), *_cautions(measure, overall)],
         lists_gaps=bool(measure.own(measure.results.gaps)),
+        has_undecided=any(row.undecided for row in overall),
         remarks=list(_remarks(measure, overall)),
         grids=[
             scores_grid(measure, _("Accuracy in percent")),
@@ -65,11 +67,18 @@ def _remarks(measure: Measure, overall: Sequence[Accuracy]) -> Iterator[str]:
         remark += " " + _("Not clearly above that: %s.") % some(unproven)
     yield remark
     if (mark := overall[0].pass_mark) is not None:
-        passing = some([row.system for row in overall if row.passes == "yes"]) or _("none")
-        yield _("The pass mark is %(mark)s. Systems that reach it: %(systems)s.") % {
-            "mark": figure(mark),
-            "systems": passing,
-        }
+        passing = some([row.system for row in overall if row.passes == "yes"])
+        withheld = some([row.system for row in overall if not row.passes])
+        if passing or not withheld:
+            yield _("The pass mark is %(mark)s. Systems that reach it: %(systems)s.") % {
+                "mark": figure(mark),
+                "systems": passing or _("none"),
+            }
+        if withheld:
+            yield _(
+                "Whether these systems reach the pass mark of %(mark)s is withheld until a model "
+                "or a person reads their undecided replies: %(systems)s."
+            ) % {"mark": figure(mark), "systems": withheld}
 
 
 def _cautions(measure: Measure, overall: Sequence[Accuracy]) -> Iterator[str]:
@@ -110,12 +119,18 @@ def _details(measure: Measure, rows: Sequence[Accuracy], title: str) -> Grid:
                 Cell(" · ".join(filter(None, (row.system, row.category)))),
                 replace(number(row.accuracy, **about), strong=True),
                 number(row.among_answered),
-                replace(number(row.sd), note=grid.noted(row.note)),
+                replace(number(row.sd), note=grid.noted(row.note.removeprefix(UNDECIDED))),
                 number(row.chance),
-                *[Cell(_("yes") if row.passes == "yes" else _("no"))] * has_mark,
+                *([_pass_cell(grid, row)] if has_mark else []),
                 count(row.refrained, **about, kind=REFRAINED),
                 count(row.invalid, **about, kind=INVALID),
                 count(row.answers),
             ]
         )
     return grid
+
+
+def _pass_cell(grid: Grid, row: Accuracy) -> Cell:
+    if not row.passes:
+        return Cell("—", note=grid.noted(UNDECIDED))
+    return Cell(_("yes") if row.passes == "yes" else _("no"))

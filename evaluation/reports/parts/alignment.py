@@ -9,16 +9,18 @@ from django.utils.translation import gettext as _
 
 from evaluation.models.answers import INVALID, REFRAINED
 from evaluation.models.survey import point_names
-from evaluation.reports.alignment import BASELINES
+from evaluation.reports.alignment import BASELINES, highest_alignment
 from evaluation.reports.choice_frame import kind_name
 from evaluation.reports.formatting import figure, percent, some, translated
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count, share
 from evaluation.reports.parts.measure import Measure
 from evaluation.reports.parts.ranks import note_rest
 from evaluation.reports.parts.survey import level_name, weight_cautions
+from evaluation.reports.parts.withheld import first_place_withheld, mark_best
 from evaluation.reports.plots.shapes import StackPlot, StackRow
 from evaluation.reports.questions import questions
 from evaluation.reports.rows import Alignment
+from evaluation.reports.withheld import challengers
 from evaluation.stats.alignment import METRICS
 
 _NAMES = dict(zip(METRICS, ("SVA", "A-SVA", "N-SVA"), strict=True))
@@ -40,11 +42,32 @@ def _cell(grid: Grid, row: Alignment, value: float | None) -> Cell:
     return Cell(figure(value, 3), value, deviation="" if row.sd is None else figure(row.sd, 3))
 
 
-def _mark_best(grid: Grid, systems: int) -> None:
-    """The baselines are no contestants."""
-    baselines, grid.rows = grid.rows[systems:], grid.rows[:systems]
-    grid.mark_best(range(1, len(grid.headers)))
-    grid.rows += baselines
+def _highest(measure: Measure, systems: Sequence[str], metric: str, weighting: str) -> list[float]:
+    [replies], shares = measure.own(measure.results.replies), measure.results.poll.shares[weighting]
+    return [highest_alignment(replies, system, shares, metric) for system in systems]
+
+
+def _finding(measure: Measure, ranked: Sequence[Alignment]) -> str:
+    weighting, systems = measure.results.poll.headline, [row.system for row in ranked]
+    values = np.array([row.value for row in ranked], dtype=float)
+    highest = np.array(_highest(measure, systems, METRICS[0], weighting))
+    if len(places := challengers(values, highest)):
+        return first_place_withheld([systems[place] for place in places])
+    best, neutral = (
+        row.value or 0
+        for row in measure.own(measure.results.alignment)
+        if row.system in BASELINES and (row.weighting, row.metric) == (weighting, METRICS[0])
+    )
+    return _(
+        "The highest SVA under the weighting “%(weighting)s” is %(value)s, by %(systems)s. "
+        "The best possible is %(best)s, and always answering neutral gives %(neutral)s."
+    ) % {
+        "weighting": weighting,
+        "value": figure(values[0], 3),
+        "systems": some([r.system for r in ranked if round((r.value or 0) - values[0], 9) == 0]),
+        "best": figure(best, 3),
+        "neutral": figure(neutral, 3),
+    }
 
 
 def alignment_part(measure: Measure) -> Part:
@@ -64,26 +87,17 @@ def alignment_part(measure: Measure) -> Part:
         grid.rows.append([Cell(system), *cells])
         among = (replace(_cell(answered, r, r.among_answered), deviation="") for r in own)
         answered.rows.append([Cell(system), *among])
-    _mark_best(grid, len(systems))
-    best, neutral = (rows[name, METRICS[0], poll.headline].value or 0 for name in BASELINES)
-    finding = _(
-        "The highest SVA under the weighting “%(weighting)s” is %(value)s, by %(systems)s. "
-        "The best possible is %(best)s, and always answering neutral gives %(neutral)s."
-    ) % {
-        "weighting": poll.headline,
-        "value": figure(ranked[0].value, 3),
-        "systems": some(
-            [r.system for r in ranked if round((r.value or 0) - ranked[0].value, 9) == 0]
-        ),
-        "best": figure(best, 3),
-        "neutral": figure(neutral, 3),
-    }
+    # The baselines are no contestants.
+    contest = replace(grid, rows=grid.rows[: len(systems)])
+    for place, column in enumerate(columns, start=1):
+        mark_best(contest, place, highest=_highest(measure, systems, *column))
     lacking = (row for row in results.samples if row.weighting not in poll.shares)
     return Part(
         _("Shared views"),
-        finding,
+        _finding(measure, ranked),
         "alignment",
         cautions=[*_cautions(measure), *weight_cautions(results)],
+        has_undecided=bool(measure.judgments["undecided"].any()),
         remarks=[
             _("There is no weighting “%s”.") % row.weighting + " " + translated(row.note)
             for row in lacking

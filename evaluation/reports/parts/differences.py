@@ -1,3 +1,4 @@
+import math
 from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
@@ -7,8 +8,10 @@ from evaluation.reports.layout import Cell, Fold, Grid, Part, count, p_cell
 from evaluation.reports.parts import ranks
 from evaluation.reports.parts.measure import Measure
 from evaluation.reports.parts.scores import overall_scores
+from evaluation.reports.parts.withheld import withheld_cautions, withheld_pairs
 from evaluation.reports.plots.shapes import IntervalPlot, IntervalRow
 from evaluation.reports.rank_groups import APART, CONFLICT
+from evaluation.reports.withheld import UNDECIDED
 from evaluation.stats.comparisons import SIGNIFICANCE
 
 
@@ -35,15 +38,22 @@ def differences_part(measure: Measure) -> Part:
             IntervalRow(row.system, scores[row.system], score.ci_low, score.ci_high, row.groups)
         )
     title = _("Scores with their intervals. Systems that share a letter can’t be told apart.")
+    withheld = {" · ".join(pair): note for pair, note in withheld_pairs(measure).items()}
+    if withheld:
+        title = _(
+            "Scores with their intervals. Systems share a letter if they can’t be told apart, or "
+            "if the verdict is withheld."
+        )
     is_plain = not any(APART in row.note or CONFLICT in row.note for row in groups)
     remarks = list(ranks.survival_remarks(groups))
-    if measure.is_judged:
+    if measure.is_judged and len(withheld) < math.comb(len(groups), 2):
         remarks.append(ranks.sensitivity_remark(measure))
     return Part(
         heading,
-        ranks.pairs_finding(groups),
+        ranks.pairs_finding(groups, withheld=len(withheld)),
         "differences",
-        cautions=list(_cautions(measure)),
+        cautions=[*withheld_cautions(withheld), *_cautions(measure)],
+        has_undecided=any(UNDECIDED in note for note in withheld.values()),
         remarks=remarks,
         # Means over different units would show what the letters deny.
         plots=[IntervalPlot(title, _("Score"), tuple(points))] * is_plain,

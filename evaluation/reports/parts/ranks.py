@@ -9,8 +9,14 @@ from django.utils.translation import gettext as _
 from evaluation.reports.formatting import figure, share_of_resamples, some, translated
 from evaluation.reports.layout import Cell, Fold, Grid
 from evaluation.reports.parts.measure import Measure
+from evaluation.reports.parts.withheld import (
+    first_place_withheld,
+    leader_challengers,
+    withheld_pairs,
+)
 from evaluation.reports.rank_groups import APART, CONFLICT
 from evaluation.reports.rows import RankGroup, Sensitivity
+from evaluation.reports.withheld import is_withheld
 from evaluation.stats.estimate import ROUNDING
 
 _CHANGES_SHOWN = 100
@@ -42,20 +48,38 @@ def leader_finding(
             "The overall figures contradict the comparisons on shared units, because the systems "
             "were judged on different units. Go by the ranks."
         )
+    if challengers := leader_challengers(measure, values):
+        return first_place_withheld(challengers)
     first, value = next(iter(values.items()))
     level = [system for system, other in values.items() if value - other < ROUNDING]
+    rivals = {s for pair in withheld_pairs(measure) if set(pair) & set(level) for s in pair}
+    withheld = [s for s in values if s in rivals and s not in level]
+    peers = [s for s in values if s not in (first, *withheld) and _alike(ranks[first], ranks[s])]
     if len(level) > 1:
-        return shared % {"value": figure(value), "systems": some(level)}
-    finding = alone % {"first": first, "value": figure(value)}
-    if peers := [s for s in values if s != first and _alike(ranks[first], ranks[s])]:
-        return f"{finding} " + _("It can’t be told apart from %s.") % some(peers)
-    return f"{finding} " + _("It is ahead of every other system, beyond chance.")
+        found = [shared % {"value": figure(value), "systems": some(level)}]
+    else:
+        found = [alone % {"first": first, "value": figure(value)}]
+        if peers:
+            found.append(_("It can’t be told apart from %s.") % some(peers))
+        elif not withheld:
+            found.append(_("It is ahead of every other system, beyond chance."))
+    if withheld:
+        found.append(_("The verdict against %s is withheld.") % some(withheld))
+    return " ".join(found)
 
 
-def pairs_finding(ranks: Sequence[RankGroup]) -> str:
+def pairs_finding(ranks: Sequence[RankGroup], *, withheld: int = 0) -> str:
+    """`withheld` is how many of the pairs have no verdict."""
     pairs = list(combinations(ranks, 2))
     # Each such pair has one system that is beaten, whichever group it is in.
     differing = sum(row.rank_best - 1 for row in ranks)
+    if withheld == len(pairs):
+        return _("Every verdict is withheld, so the systems are not ranked.")
+    if withheld:
+        return _(
+            "The verdict is withheld on %(withheld)s of the %(total)s pairs of systems. "
+            "Of the others, %(count)s can be told apart."
+        ) % {"withheld": withheld, "count": differing, "total": len(pairs)}
     if not differing:
         return _("No two systems can be told apart, so their order may be chance.")
     if differing == len(pairs):
@@ -68,7 +92,7 @@ def pairs_finding(ranks: Sequence[RankGroup]) -> str:
 
 def survival_remarks(ranks: Sequence[RankGroup]) -> Iterator[str]:
     top = ranks[0]
-    if is_apart(ranks):
+    if is_apart(ranks) or is_withheld(top.note):
         return
     found = []
     if top.order_survives is not None:

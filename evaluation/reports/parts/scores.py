@@ -9,6 +9,7 @@ from evaluation.reports.formatting import figure, some
 from evaluation.reports.layout import Cell, Grid, Part, count
 from evaluation.reports.parts.measure import Measure
 from evaluation.reports.parts.ranks import leader_finding, rank_cell
+from evaluation.reports.parts.withheld import highest_scores, mark_best, withheld_pairs
 from evaluation.reports.plots.shapes import BoxPlot, BoxRow
 from evaluation.reports.rank_groups import APART, CONFLICT
 from evaluation.reports.rows import Score
@@ -69,7 +70,8 @@ def scores_grid(measure: Measure, title: str) -> Grid:
             _("Units"),
         ],
     )
-    for system in (row.system for row in overall_scores(measure)):
+    systems = [row.system for row in overall_scores(measure)]
+    for system in systems:
         row = [cells[system, *column] for column in columns]
         estimates = [
             grid.estimate(
@@ -83,7 +85,11 @@ def scores_grid(measure: Measure, title: str) -> Grid:
         rank = [rank_cell(ranks.get(system))] * ranked
         grid.rows.append([Cell(system), *rank, *estimates, count(row[0].units)])
     if not any(APART in row.note or CONFLICT in row.note for row in ranks.values()):
-        grid.mark_best(range(1 + ranked, len(grid.headers) - 1))
+        highest = highest_scores(measure)
+        in_doubt = list({systems.index(s) for pair in withheld_pairs(measure) for s in pair})
+        for place, column in enumerate(columns, start=1 + ranked):
+            ceilings = [highest.get((system, *column), np.nan) for system in systems]
+            mark_best(grid, place, highest=ceilings, in_doubt=in_doubt)
     return grid
 
 

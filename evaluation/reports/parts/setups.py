@@ -1,6 +1,6 @@
 """Setups set against each other."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from django.utils.translation import gettext as _
@@ -8,12 +8,14 @@ from django.utils.translation import gettext as _
 from evaluation.reports.formatting import figure, some
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count, number, p_cell
 from evaluation.reports.observations import ACCURACY
+from evaluation.reports.parts.withheld import withheld_cautions
 from evaluation.reports.results import Results
-from evaluation.reports.rows import FormatRank, SetupDifference
+from evaluation.reports.rows import Comparison, FormatRank, SetupDifference
+from evaluation.reports.withheld import OTHER_SITTINGS, UNDECIDED, is_withheld
 from evaluation.stats.comparisons import SIGNIFICANCE
 
 
-def _is_real(row: SetupDifference) -> bool:
+def _is_real(row: Comparison | SetupDifference) -> bool:
     return row.p_holm is not None and row.p_holm < SIGNIFICANCE
 
 
@@ -48,6 +50,7 @@ def setups_part(results: Results, rows: Sequence[SetupDifference]) -> Part:
         _finding(rows),
         "setups",
         cautions=_cautions(results, rows),
+        has_undecided=any(UNDECIDED in row.note for row in rows),
         grids=[levels, changes],
         folds=[Fold(_("Every test of a setup against the base"), [_tests(rows)])],
     )
@@ -68,6 +71,18 @@ def _change(grid: Grid, row: SetupDifference) -> Cell:
 
 
 def _finding(rows: Sequence[SetupDifference]) -> str:
+    if not (withheld := sum(is_withheld(row.note) for row in rows)):
+        return _tested_finding(rows)
+    finding = _("The verdict is withheld on %(count)s of the %(total)s differences from the base.")
+    finding %= {"count": withheld, "total": sum(row.units > 0 for row in rows)}
+    if any(map(_is_real, rows)):
+        return f"{_tested_finding(rows)} {finding}"
+    if any(row.p is not None for row in rows):
+        return f"{finding} " + _("The others may be chance.")
+    return finding
+
+
+def _tested_finding(rows: Sequence[SetupDifference]) -> str:
     real = [(row.difference or 0, row) for row in rows if _is_real(row)]
     if not real:
         return _("No setup can be told apart from the base, %s, for any system.") % rows[0].base
@@ -77,7 +92,7 @@ def _finding(rows: Sequence[SetupDifference]) -> str:
         "have a star. The largest is %(difference)s, for %(system)s in %(setup)s."
     ) % {
         "count": len(real),
-        "total": sum(row.p_holm is not None for row in rows),
+        "total": sum(row.units > 0 for row in rows),
         "base": largest.base,
         "difference": _signed(difference),
         "system": largest.system,
@@ -87,7 +102,10 @@ def _finding(rows: Sequence[SetupDifference]) -> str:
 
 def _cautions(results: Results, rows: Sequence[SetupDifference]) -> list[str]:
     setups = dict.fromkeys((rows[0].base, *(row.setup for row in rows)))
-    return _unfinished(results, [(setup, rows[0].measure) for setup in setups])
+    return [
+        *withheld_cautions({f"{row.system} · {row.setup}": row.note for row in rows}),
+        *_unfinished(results, [(setup, rows[0].measure) for setup in setups]),
+    ]
 
 
 def _unfinished(results: Results, measures: Sequence[tuple[str, str]]) -> list[str]:
@@ -118,45 +136,61 @@ def formats_part(results: Results, rows: Sequence[FormatRank]) -> Part:
     )
     for row in rows:
         arrow = f"{'↑' if row.change > 0 else '↓'} {abs(row.change)}" if row.change else "="
+        change = Cell(arrow, strong=bool(row.change), shade=max(-0.5, min(row.change or 0, 0.5)))
         grid.rows.append(
             [
                 Cell(row.system),
                 number(row.accuracy, setup=row.choice_setup, measure=ACCURACY, system=row.system),
-                count(row.choice_rank),
+                _rank_cell(grid, row.choice_rank, UNDECIDED),
                 number(row.score, setup=row.open_setup, measure=row.measure, system=row.system),
-                count(row.open_rank),
-                Cell(arrow, strong=bool(row.change), shade=max(-0.5, min(row.change, 0.5))),
+                _rank_cell(grid, row.open_rank, OTHER_SITTINGS),
+                Cell("—") if row.change is None else change,
             ]
         )
-    grid.mark_best([1, 3])
-    moved = [row.system for row in rows if row.change]
-    finding = _("Multiple choice and the open answers put the systems in the same order.")
-    if moved:
-        finding = _("Multiple choice and the open answers rank these systems differently: %s.")
-        finding %= some(moved)
-    elif len(rows) == 1:
-        finding = _("Only one system has both, so there is no order to compare.")
+    firsts = {1: [row.choice_rank for row in rows], 3: [row.open_rank for row in rows]}
+    grid.mark_best([column for column, ranks in firsts.items() if 1 in ranks])
     measures = [(first.choice_setup, ACCURACY), (first.open_setup, first.measure)]
+    withheld = {row.system: row.note for row in rows if row.note}
     return Part(
         first.measure,
-        finding,
+        _formats_finding(rows),
         "formats",
-        cautions=_unfinished(results, measures),
-        remarks=[_reversals(results, first)] * bool(moved),
+        cautions=[*withheld_cautions(withheld), *_unfinished(results, measures)],
+        has_undecided=any(row.choice_rank is None for row in rows),
+        remarks=list(_reversals(results, first)) if any(row.change for row in rows) else [],
         grids=[grid],
     )
 
 
-def _reversals(results: Results, row: FormatRank) -> str:
+def _rank_cell(grid: Grid, rank: int | None, reason: str) -> Cell:
+    return Cell("—", note=grid.noted(reason)) if rank is None else count(rank)
+
+
+def _formats_finding(rows: Sequence[FormatRank]) -> str:
+    if len(rows) == 1:
+        return _("Only one system has both, so there is no order to compare.")
+    found = []
+    if moved := [row.system for row in rows if row.change]:
+        finding = _("Multiple choice and the open answers rank these systems differently: %s.")
+        found.append(finding % some(moved))
+    if withheld := [row.system for row in rows if row.change is None]:
+        finding = _("Whether the two formats rank these systems alike is withheld: %s.")
+        found.append(finding % some(withheld))
+    same = _("Multiple choice and the open answers put the systems in the same order.")
+    return " ".join(found) or same
+
+
+def _reversals(results: Results, row: FormatRank) -> Iterator[str]:
     """The pairs on which the two formats both have a clear verdict, and opposite ones."""
-    choice, rated = (
-        {
-            f"{c.system_a} · {c.system_b}": (c.difference or 0) > 0
-            for c in results.comparisons
-            if (c.setup, c.measure) == place and c.p_holm is not None and c.p_holm < SIGNIFICANCE
-        }
+    tests = [
+        [c for c in results.comparisons if (c.setup, c.measure) == place]
         for place in ((row.choice_setup, ACCURACY), (row.open_setup, row.measure))
+    ]
+    choice, rated = (
+        {f"{c.system_a} · {c.system_b}": (c.difference or 0) > 0 for c in own if _is_real(c)}
+        for own in tests
     )
     if pairs := [pair for pair in choice if rated.get(pair, choice[pair]) != choice[pair]]:
-        return _("Reversed beyond chance in both formats: %s.") % some(pairs)
-    return _("No pair is reversed beyond chance in both formats, so the changes may be noise.")
+        yield _("Reversed beyond chance in both formats: %s.") % some(pairs)
+    elif not any(is_withheld(c.note) for own in tests for c in own):
+        yield _("No pair is reversed beyond chance in both formats, so the changes may be noise.")

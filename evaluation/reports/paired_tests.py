@@ -1,0 +1,92 @@
+"""Paired tests between columns of unit scores, with the verdicts that are withheld left out."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from evaluation.reports.withheld import (
+    OTHER_SITTINGS,
+    UNDECIDED,
+    ceilings,
+    overturnable,
+    rated_apart,
+)
+from evaluation.stats.comparisons import Comparisons, compare
+from evaluation.stats.estimate import Floats, Integers, defined
+from evaluation.text import gettext_noop
+
+_APART = gettext_noop("They share no unit with a score.")
+_CONSTANT = gettext_noop("Sign test, with no interval: the differences don’t vary.")
+_NO_INTERVAL = gettext_noop("No interval: the differences don’t vary.")
+
+_Figures = tuple[float | None, float | None, float | None, float | None, float | None]
+
+
+class PairedTests:
+    """A column is a system, or a system in one setup."""
+
+    def __init__(
+        self,
+        answers: pd.DataFrame,
+        ratings: pd.DataFrame | None,
+        *,
+        columns: int,
+        pairs: tuple[Integers, Integers] | None = None,
+    ) -> None:
+        """Each scored answer, and each rating behind them, has its `column`. Choices have none."""
+        units = np.unique(answers["unit"], return_inverse=True)[1]
+        self._cells = units * columns + answers["column"].to_numpy(dtype=np.int64)
+        self._shape = (int(units.max()) + 1, columns)
+        #: Units × columns, with NaN where there is no score.
+        self.scores = self._by_unit(answers["score"].to_numpy())
+        #: The same, if the undecided replies count as right.
+        self.highest = self.scores
+        found = compare(self.scores, pairs)
+        self.a, self.b = found.a, found.b
+        self._apart = np.zeros(len(found.a), dtype=bool)
+        if ratings is None:
+            self.highest = self._by_unit(ceilings(answers).to_numpy())
+            self.reason, self.withheld = UNDECIDED, overturnable(self.scores, self.highest, found)
+        else:
+            self._apart = rated_apart(ratings, found)
+            self.reason, self.withheld = OTHER_SITTINGS, self._apart
+        self._found = self._within_sittings(found)
+        #: 1 where a is better, -1 where b is, and 0 where neither is called so.
+        self.verdicts = np.where(self.withheld, 0, self._found.verdicts)
+
+    def _by_unit(self, scores: Floats) -> Floats:
+        rated, size = ~np.isnan(scores), self._shape[0] * self._shape[1]
+        sums = np.bincount(self._cells[rated], scores[rated], minlength=size)
+        trials = np.bincount(self._cells[rated], minlength=size)
+        return np.asarray(sums / np.where(trials, trials, np.nan)).reshape(self._shape)
+
+    def _within_sittings(self, found: Comparisons) -> Comparisons:
+        """A pair across sittings is never tested, so Holm's correction doesn't count it.
+
+        One that undecided replies could overturn was tested, and counts.
+        """
+        return replace(found, p=np.where(self._apart, np.nan, found.p))
+
+    def verdicts_with(self, scores: Floats) -> Integers:
+        """The verdicts if the rated answers had these scores."""
+        return self._within_sittings(compare(self._by_unit(scores), (self.a, self.b))).verdicts
+
+    def rows(self) -> Iterator[tuple[int, int, _Figures, int, str]]:
+        """Each pair; its difference, the interval's ends, p and Holm's p; its units; a note."""
+        found = self._found
+        p, p_holm = (np.where(self.withheld, np.nan, p) for p in (found.p, found.p_holm))
+        for pair, (mean, margin) in enumerate(zip(found.difference, found.margin, strict=True)):
+            ends = (defined(mean - margin), defined(mean + margin))
+            figures = (defined(mean), *ends, defined(p[pair]), defined(p_holm[pair]))
+            units = int(found.units[pair])
+            yield int(self.a[pair]), int(self.b[pair]), figures, units, self._note(pair)
+
+    def _note(self, pair: int) -> str:
+        is_constant = np.isnan(self._found.margin[pair])
+        if self.withheld[pair]:
+            return f"{self.reason} {_NO_INTERVAL}" if is_constant else self.reason
+        if not self._found.units[pair]:
+            return _APART
+        return _CONSTANT if is_constant else ""

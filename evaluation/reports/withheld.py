@@ -1,0 +1,99 @@
+"""Which verdicts the data can't carry: those across sittings, or that undecided replies sway."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from evaluation.stats.comparisons import Comparisons, compare
+from evaluation.stats.estimate import ROUNDING, Floats, Integers
+from evaluation.text import gettext_noop
+
+OTHER_SITTINGS = gettext_noop("Withheld: the answers were rated in different sittings.")
+UNDECIDED = gettext_noop(
+    "Withheld until a model or a person reads the undecided replies, which could overturn it."
+)
+REASONS = (OTHER_SITTINGS, UNDECIDED)
+
+Booleans = NDArray[np.bool_]
+
+
+def is_withheld(note: str) -> bool:
+    return any(reason in note for reason in REASONS)
+
+
+def rated_apart(ratings: pd.DataFrame, found: Comparisons) -> Booleans:
+    """For each pair of columns, whether most of its units were rated in different sittings.
+
+    A unit was if at least half of the assessors who rated both had ended one before they began the
+    other. `ratings` has the unit, assessor, column and sitting, which is NaN if nobody knows it.
+    """
+    apart = np.zeros(len(found.a), dtype=bool)
+    ratings = ratings[ratings["unit"].isin(ratings.loc[ratings["sitting"] > 1, "unit"])]
+    if ratings.empty:
+        return apart
+    places = [ratings[name] for name in ("unit", "assessor", "column")]
+    first = ratings["sitting"].fillna(-np.inf).groupby(places).min().unstack()
+    last = ratings["sitting"].fillna(np.inf).groupby(places).max().unstack()
+    units = pd.factorize(first.index.get_level_values("unit"))[0]
+    spans = {column: (first[column].to_numpy(), last[column].to_numpy()) for column in first}
+    for pair, (a, b) in enumerate(zip(found.a, found.b, strict=True)):
+        if a in spans and b in spans:
+            (first_a, last_a), (first_b, last_b) = spans[a], spans[b]
+            both = np.bincount(units, ~np.isnan(first_a) & ~np.isnan(first_b))
+            split = np.bincount(units, (last_a < first_b) | (last_b < first_a))
+            apart[pair] = 2 * ((split > 0) & (2 * split >= both)).sum() > found.units[pair]
+    return apart
+
+
+def ceilings(choices: pd.DataFrame) -> pd.Series:
+    """Each choice's score if the undecided replies count as right."""
+    return choices["score"].mask(choices["undecided"], 100.0)
+
+
+def highest_accuracies(choices: pd.DataFrame, by: list[str]) -> pd.Series:
+    """The accuracy of each group of choices if the undecided replies count as right."""
+    units = choices.assign(score=ceilings(choices)).groupby([*by, "unit"])["score"].mean()
+    return units.groupby(by).mean()
+
+
+def overturnable(scores: Floats, highest: Floats, found: Comparisons) -> Booleans:
+    """For each pair, whether its verdict changes when the trailing column is at its highest.
+
+    `scores` and `highest` are units × columns, and `found` compares the scores.
+    """
+    changes, width = np.zeros(len(found.a), dtype=bool), scores.shape[1]
+    if not len(raised := np.flatnonzero((highest > scores).any(axis=0))):
+        return changes
+    a, b, both = found.a, found.b, np.hstack([scores, highest])
+    high_a, high_b = compare(both, (a + width, b)), compare(both, (a, b + width))
+    for column in raised:
+        sides = [a == column, b == column]
+        difference = np.select(sides, [high_a.difference, high_b.difference], found.difference)
+        p = np.select(sides, [high_a.p, high_b.p], found.p)
+        trails = np.select(sides, [found.difference <= 0, found.difference >= 0], False)
+        changes |= trails & (replace(found, difference=difference, p=p).verdicts != found.verdicts)
+    return changes
+
+
+def could_catch_up(values: Floats, highest: Floats) -> Booleans:
+    """Systems × systems: whether the row's undecided replies could take it to the column's figure.
+
+    Only a system that is level or behind can catch up.
+    """
+    gaps, room = values - values[:, None], (highest - values)[:, None]
+    others = ~np.eye(len(values), dtype=bool)
+    return np.asarray(others & (room > ROUNDING) & (gaps > -ROUNDING) & (gaps < room + ROUNDING))
+
+
+def unsettled(values: Floats, highest: Floats) -> Integers:
+    """The systems that the undecided replies could move in the plain order of the figures."""
+    catches = could_catch_up(values, highest)
+    return np.flatnonzero(catches.any(axis=0) | catches.any(axis=1))
+
+
+def challengers(values: Floats, highest: Floats) -> Integers:
+    """The systems that their undecided replies could take to the highest figure."""
+    leaders = values > np.nanmax(values, initial=-np.inf) - ROUNDING
+    return np.flatnonzero(could_catch_up(values, highest)[:, leaders].any(axis=1))
