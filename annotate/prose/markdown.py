@@ -1,51 +1,55 @@
 """Markdown that can't run a script or call another host, and that hides nothing that was written.
 
-HTML, links and images stay visible as the text that they were: an assessor has to judge them.
+An answer need not be Markdown at all. So its HTML, links, images, entities, backslashes,
+underscores and white space stay as typed. Other marks count only where they can mean nothing else.
 """
 
-import html
 import re
 from functools import lru_cache
 
 import nh3
 from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline, emphasis
 
-from annotate.prose import maths
-from annotate.prose.emphasis import allow_cjk_emphasis
+from annotate.prose import blocks, fidelity, layout, mathml, maths, spans
 
 _TAGS = {
     *("p", "br", "hr", "strong", "em", "s", "code", "pre", "blockquote", "ul", "ol", "li", "a"),
-    *("table", "thead", "tbody", "tr", "th", "td"),
+    *("table", "thead", "tbody", "tr", "th", "td", "span"),
 }
 _CLEANER = nh3.Cleaner(
-    tags=_TAGS | maths.TAGS,
-    attributes={"ol": {"start"}, "a": {"href"}} | dict.fromkeys(maths.TAGS, maths.ATTRIBUTES),
-    set_tag_attribute_values={
-        "a": {"target": "_blank"},
-        "pre": {"dir": "ltr"},
-        **{tag: {"dir": "auto"} for tag in ("ul", "ol", "blockquote")},
-        # A wide table scrolls, which must be possible by keyboard.
-        "table": {"dir": "auto", "tabindex": "0"},
-    },
+    tags=_TAGS | mathml.TAGS,
+    attributes={"*": {"dir", "class"}, "li": {"value"}, "a": {"href"}}
+    | dict.fromkeys(mathml.TAGS, mathml.ATTRIBUTES),
+    # A wide table scrolls, which must be possible by keyboard.
+    set_tag_attribute_values={"a": {"target": "_blank"}, "table": {"tabindex": "0"}},
     url_schemes={"http", "https", "mailto"},
 )
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
+_FORMATTING = re.compile("<(?!/?p[ >])")
 
 
-def _markdown(*, breaks: bool) -> MarkdownIt:
-    # Past its nesting limit the parser drops text, so the limit is far above any real list.
-    parser = MarkdownIt("commonmark", {"html": False, "breaks": breaks, "maxNesting": 100})
-    parser.enable(["table", "strikethrough"]).disable(["image", "reference"])
-    # An answer's headings are not the page's, and would mislead a screen reader's outline.
-    parser.add_render_rule("heading_open", lambda *_: "<p><strong>")
-    parser.add_render_rule("heading_close", lambda *_: "</strong></p>")
-    return parser.use(maths.plugin).use(allow_cjk_emphasis)
+def _parser(*rules: str) -> MarkdownIt:
+    """A parser of code and maths, and of no more of Markdown than these rules."""
+    parser = MarkdownIt("zero", {"maxNesting": 30}).enable(["fence", *rules])
+    return parser.use(spans.code).use(maths.plugin).use(layout.plugin)
 
 
-_ANSWERS = _markdown(breaks=True).disable(["link", "autolink"])
-_GUIDELINES = _markdown(breaks=False)
-_VERBATIM = MarkdownIt("zero").enable(["fence", "backticks"]).use(maths.plugin)
+def _underscores(state: StateInline, silent: bool) -> bool:
+    return state.src[state.pos] == "_" and emphasis.tokenize(state, silent)
+
+
+_BLOCKS = ("heading", "hr", "list", "table", "blockquote", "code")
+_VERBATIM = _parser().use(blocks.paragraphs).use(fidelity.plugin)
+_ANSWERS = _parser(*_BLOCKS).use(blocks.paragraphs).use(fidelity.plugin)
+_ANSWERS.use(blocks.plugin).use(spans.emphasis)
+_GUIDELINES = _parser(
+    *_BLOCKS, "lheading", "link", "autolink", "newline", "escape", "entity", "emphasis"
+).use(spans.emphasis)
+_GUIDELINES.inline.ruler.at("emphasis", _underscores)
+_GUIDELINES.add_render_rule("softbreak", lambda *_: " ")
+_GUIDELINES.add_render_rule("hardbreak", lambda *_: "<br>")
 
 
 @lru_cache(maxsize=64)
@@ -54,13 +58,12 @@ def render_answer(text: str) -> SafeString:
 
 
 def is_formatted(text: str) -> bool:
-    """Whether an answer, once rendered, reads any differently from its raw text."""
-    plain = html.escape(text, quote=False).replace("\n\n", "</p>\0<p>").replace("\n", "<br>\0")
-    return bool(text) and render_answer(text) != f"<p>{plain}</p>\n".replace("\0", "\n")
+    """Whether an answer, once rendered, is anything but its raw text in paragraphs."""
+    return bool(_FORMATTING.search(render_answer(text)))
 
 
 def render_guidelines(text: str) -> SafeString:
-    """The lead's own text, in which links work."""
+    """The lead's own text, which is meant as Markdown, and in which links work."""
     return _render(_GUIDELINES, text)
 
 

@@ -1,34 +1,36 @@
-"""LaTeX as MathML, which browsers draw with no script and no font to download."""
+"""Finding the formulas in a text, among its prices, shell variables and escaped brackets."""
 
 import html
 import re
 from collections.abc import Sequence
 from typing import Any
-from xml.etree.ElementTree import tostring
 
-from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-TAGS = {
-    *("math", "mrow", "mi", "mn", "mo", "mtext", "mspace", "mstyle", "mpadded", "mphantom"),
-    *("mfrac", "msqrt", "mroot", "msub", "msup", "msubsup", "munder", "mover", "munderover"),
-    *("mtable", "mtr", "mtd", "menclose"),
-}
-ATTRIBUTES = {
-    *("display", "displaystyle", "mathvariant", "stretchy", "fence", "form", "accent"),
-    *("linethickness", "columnalign", "movablelimits", "notation", "tabindex"),
-}
+from annotate.prose.mathml import to_mathml
 
-# Between single dollars, as in Pandoc: no space inside them and no digit after, so prices stay.
-_FORMULA = re.compile(
-    r"\\\[(?P<block>.{1,4000}?)\\\]|\$\$(?P<block_2>.{1,4000}?)\$\$"
-    r"|\\\((?P<inline>.{1,1000}?)\\\)|\$(?P<inline_2>[^\s$](?:[^$\n]{0,500}[^\s$\\])?)\$(?![0-9A-Za-z])",
-    re.DOTALL,
+# No formula holds its own opening mark, so a search from one ends at the next.
+FORMULA = re.compile(
+    r"""(?<![\\$]) (?:
+        \\\[ (?P<block> (?:[^\\]|\\[^][]){1,4000} ) \\\]
+      | \$\$ (?![)\],.;]) (?P<block_dollars> (?:[^\\$]|\\.){1,4000} ) \$\$ (?!\$)
+      | (?P<block_bare> \\begin\{(?P<name>(?:align|equation|gather)\*?)\}
+          (?:(?!\\begin\{(?:align|equation|gather)\*?\}).){1,4000}? \\end\{(?P=name)\} )
+      | (?<![/\d]) \\\( (?P<inline> (?:[^\\]|\\[^()]){1,1000} ) \\\) (?!\d)
+      | (?: (?<![0-9A-Za-z)\]}+?]) (?<!\.\*) | (?=\$\^) ) \$ (?![\s)\]},;:/"'])
+          (?P<inline_dollars> (?:[^\\$\n]|\\.){1,500} ) (?<![\s(\[{/:"~]) \$ (?![0-9A-Za-z_${(])
+    )""",
+    re.VERBOSE | re.DOTALL,
 )
-_ENTITY = re.compile(r"&#x[0-9A-Fa-f]+;")
+_OPENINGS = ("\\[", "$$", "\\begin{")
+_MOST_LINES = 60
+_NOTATION = re.compile(r"\\[A-Za-z]|[=^<>+]|_[{\d]")
+_WORDS = re.compile(r"[a-z]{3}|[A-Z]{5}|\s[a-z]{2}\b|[^\W\d_A-Za-zΑ-ω]|\.\*")
+_TWO_WORDS = re.compile(r"[^\W\d_]{2} [^\W\d_]{2}")
+_LINE_END = re.compile(r"[ \t]*\n?")
 
 
 def plugin(parser: MarkdownIt) -> None:
@@ -38,55 +40,60 @@ def plugin(parser: MarkdownIt) -> None:
 
 
 def _block(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """Take a formula on lines of its own whole, before a leading - or = in it becomes Markdown."""
-
-    def text(number: int) -> str:
-        return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]]
-
-    if not text(line).startswith(("\\[", "$$")):
+    """Take a formula on lines of its own whole, before a leading - or + in it becomes Markdown."""
+    if not state.src.startswith(_OPENINGS, state.bMarks[line] + state.tShift[line]):
         return False
-    source = ""
-    for last in range(line, end):
-        source += text(last).rstrip()
-        if state.isEmpty(last) or (found := _FORMULA.match(source)):
+    lines = []
+    for number in range(line, min(end, line + _MOST_LINES)):
+        if state.isEmpty(number):
             break
-        source += "\n"
-    if not (found := _FORMULA.fullmatch(source)) or _FORMULA.findall(source)[1:]:
+        lines.append(state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]])
+    source = "\n".join(lines)
+    found = FORMULA.match(source)
+    if not found or source[found.end() :].partition("\n")[0].strip() or not _is_maths(found):
         return False
     if not silent:
-        state.line = last + 1
-        _fill(state.push("maths", "math", 0), found)
+        state.line = line + found[0].count("\n") + 1
+        token = state.push("maths", "math", 0)
+        token.content, token.map = found[0], [line, state.line]
     return True
 
 
 def _inline(state: StateInline, silent: bool) -> bool:
-    if not (found := _FORMULA.match(state.src, state.pos, state.posMax)):
+    found = FORMULA.match(state.src, state.pos, state.posMax)
+    if not found or not _is_maths(found):
         return False
     if not silent:
-        _fill(state.push("maths", "math", 0), found)
+        state.push("maths", "math", 0).content = found[0]
     state.pos = found.end()
+    if _is_block(found) and (rest := _LINE_END.match(state.src, state.pos, state.posMax)):
+        state.pos = rest.end()
     return True
 
 
-def _fill(token: Token, found: re.Match[str]) -> None:
-    assert found.lastgroup is not None
-    token.content, token.markup = found[found.lastgroup], found[0]
-    token.info = found.lastgroup.removesuffix("_2")
+def _latex(found: re.Match[str]) -> str:
+    return found[str(found.lastgroup)]
+
+
+def _is_block(found: re.Match[str]) -> bool:
+    return str(found.lastgroup).startswith("block")
+
+
+def _is_maths(found: re.Match[str]) -> bool:
+    r"""Whether it holds notation, or at least no words. A bare `\[1\]` is a citation."""
+    latex = _latex(found)
+    if found.lastgroup == "inline_dollars" and "\\" not in latex and _TWO_WORDS.search(latex):
+        return False
+    if _NOTATION.search(latex):
+        return True
+    is_citation = found.lastgroup == "block" and not latex[0].isspace()
+    return any(map(str.isalnum, latex)) and not _WORDS.search(latex) and not is_citation
 
 
 def _render(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
-    token = tokens[index]
-    as_written = f"<code>{html.escape(token.markup)}</code>"
-    # To LaTeX the rest of the line would be a comment, and vanish.
-    latex = re.sub(r"(?<!\\)%", r"\\%", token.content)
-    try:
-        root = convert_to_element(latex, display=token.info)
-    except Exception:  # The converter's errors share no base class.
-        return as_written
-    for element in root.iter():
-        element.text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), element.text or "")
-        if element.tag not in TAGS or re.match(r"\\[A-Za-z]", element.text):
-            return as_written
-    if token.info == "block":
-        root.set("tabindex", "0")  # A wide formula scrolls, which must be possible by keyboard.
-    return tostring(root, encoding="unicode", short_empty_elements=False)
+    typed = tokens[index].content
+    found = FORMULA.match(typed)
+    assert found is not None
+    block = _is_block(found)
+    kind = ' class="formula"' if block else ""
+    return to_mathml(_latex(found), block=block) or f"<code{kind}>{html.escape(typed)}</code>"

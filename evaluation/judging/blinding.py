@@ -175,8 +175,19 @@ def blind_text(answers: Sequence[Answer], *, mask_names: bool) -> str:
     names = {
         name for a in answers if a.is_masked(by_default=mask_names) for name in a.own_names or ()
     }
-    # A leading space or a trailing newline is a habit by which a system could be recognised.
-    return mask(answers[0].text.strip(), names)
+    return mask(_trimmed(answers[0].text), names)
+
+
+def _trimmed(text: str) -> str:
+    """Without the white space around it, a habit by which a system could be recognised.
+
+    The first line keeps an indentation that is part of a layout, as in the body of a function.
+    """
+    body = text.strip()
+    indentation = text[: len(text) - len(text.lstrip())].rpartition("\n")[2]
+    next_is_indented = body.partition("\n")[2].lstrip("\r\n").startswith(("  ", "\t"))
+    is_deep = len(indentation.expandtabs(4)) >= 4 and "\n" in body
+    return indentation + body if is_deep or (next_is_indented and indentation != " ") else body
 
 
 def blind_side(answer: Answer, study: Study) -> str:

@@ -33,12 +33,19 @@ def test_what_is_not_rendered_stays_visible(text):
         ('**"좋다"**는 말', "strong", '"좋다"'),
         ("이는**(가)**이다", "strong", "(가)"),
         ("| a |\n|:-:|\n| b |", "td", "b"),
-        ("```py\nif a < b: **c\n```", "pre code", "if a < b: **c\n"),
+        ("```py\nif a < b: **c\n```", "pre code", "if a < b: **c"),
         ("# Title", "p strong", "Title"),
-        ("- שלום", "ul[dir=auto] li", "שלום"),
-        ("3. third", "ol[start='3'] li", "third"),
-        (r"\( \frac{a}{b} \)는", "math mfrac", "ab"),
-        ("$x^2$이다", "math msup", "x2"),
+        ("这是**重点**内容", "strong", "重点"),
+        ("**Read *Emma***, then", "strong em", "Emma"),
+        ("*Emma (1815)* is good", "em", "Emma (1815)"),
+        ("**the `**` sign**", "strong code", "**"),
+        ("it is ~~two~~ three", "s", "two"),
+        ("> To be,\n> or not", "blockquote p", "To be,\nor not"),
+        ("1. one\n   - two", "ol li ul li p", "two"),
+        (r"$0.\overline{142857}$", "math .overlined", "142857"),
+        (r"$\boxed{42}$", "math .boxed", "42"),
+        (r"\( \frac{a}{b} \)는", "math mfrac", "a b"),
+        ("$x^2$이다", "math msup", "x 2"),
         ("so\n\\[\na\n- b\n\\]\nthen", "math[display=block]", "a−b"),
         (r"$50% + 1$", "math", "50%+1"),
         (r"\( \nosuchcommand{x} \)", "code", r"\( \nosuchcommand{x} \)"),
@@ -46,7 +53,7 @@ def test_what_is_not_rendered_stays_visible(text):
     ],
 )
 def test_markdown_and_maths_render(text, selector, content):
-    assert soup(render_answer(text)).select_one(selector).get_text() == content
+    assert soup(render_answer(text)).select_one(selector).get_text().strip() == content
 
 
 @pytest.mark.parametrize(
@@ -54,7 +61,7 @@ def test_markdown_and_maths_render(text, selector, content):
 )
 def test_maths_carries_no_markup_of_its_own(latex):
     tags = soup(render_answer(rf"\( {latex} \)")).find_all()
-    assert {name for tag in tags for name in tag.attrs} <= {"display"}
+    assert {name for tag in tags for name in tag.attrs} <= {"display", "dir", "xmlns"}
     assert "img" not in {tag.name for tag in tags}
 
 
@@ -63,10 +70,15 @@ def test_guidelines_may_link_but_not_to_a_script():
     assert [link["href"] for link in page.select("a")] == ["https://example.org"]
 
 
+def test_guidelines_are_markdown_that_keeps_its_numbers():
+    page = soup(render_guidelines("_Be_ fair\nand \\*kind\\*: 2*3*4\n\n5. best\n4. good"))
+    assert [p.text for p in page.select("p")] == ["Be fair and *kind*: 2*3*4", "5. best", "4. good"]
+
+
 def test_a_units_text_keeps_its_asterisks_and_indents():
-    assert soup(render_verbatim("*He go* home\n  # now")).p.get_text() == "*He go* home\n  # now"
+    assert soup(render_verbatim("*He go* home\n  # now")).pre.get_text() == "*He go* home\n  # now"
 
 
 def test_raw_text_is_offered_only_where_it_differs():
     texts = ['a < b & "c"\nd\n\ne', "**a**", "a\\.", "$x$"]
-    assert [is_formatted(text) for text in texts] == [False, True, True, True]
+    assert [is_formatted(text) for text in texts] == [False, True, False, True]

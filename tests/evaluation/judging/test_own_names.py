@@ -67,10 +67,41 @@ def test_an_answer_that_speaks_of_itself_is_masked_whatever_its_system_is_called
         "저는 그 드라마가 메타포라고 생각합니다.",
         "저는 네이버 지도를 추천합니다.",
         "As an AI language model, I have no opinion.",
+        "Firms such as Google, a search company, sell ads.",
+        "As Google's sales grew, a rival appeared.",
+        "You can use Google here.",
+        "I am a marketing assistant at Microsoft.",
+        "I am an airline pilot who relies on Google Maps.",
+        "I'm a Gemini, so I like to talk.",
+        "저는 네이버 직원입니다.",
+        "저는 카카오에서 개발자로 일했습니다.",
     ],
 )
 def test_a_mere_mention_is_left_alone(text):
     assert masked(text) == text
+
+
+@pytest.mark.parametrize(
+    ("system", "text"),
+    [
+        ("claude-3-opus", "Claude Monet painted water lilies."),
+        ("claude-3-opus", "클로드 모네는 화가입니다."),
+        ("llama-7b", "The llama lives in the Andes."),
+        ("gemini-pro", "Gemini follows Taurus."),
+        ("command-r", "Cohere means to stick together."),
+        ("gpt-4", "Format the disk with GPT."),
+        ("new", "I'm new here."),
+        ("human", "I am human, after all."),
+    ],
+)
+def test_a_word_that_is_also_the_systems_name_is_left_alone(system, text):
+    assert masked(text, system) == text
+
+
+def test_such_a_word_is_the_model_with_a_version_or_where_ai_is_the_topic():
+    assert masked("Llama 3 can't browse.", "llama-3-8b") == "[…] can't browse."
+    assert masked("Claude is an AI and can't eat.", "claude") == "[…] is an AI and can't eat."
+    assert masked("I am Orion.", "orion") == "I am […]."
 
 
 def test_a_systems_own_model_counts_anywhere_unless_the_unit_asks_about_it():

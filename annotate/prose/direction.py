@@ -1,0 +1,37 @@
+"""Which way a text runs."""
+
+import re
+from collections import Counter
+from unicodedata import bidirectional
+
+from django.utils.html import escape, format_html_join
+from django.utils.safestring import SafeString
+
+_PARAGRAPH_START = re.compile(r"(?:(?<=\n\n)|(?<=\n\r\n))(?![\r\n])")
+
+
+def direction(text: str) -> str:
+    """The value of `dir` that most of the letters call for, or "" where there are none.
+
+    Browsers go by the first letter, which turns an Arabic sentence around if it opens with a name.
+    """
+    letters: Counter[bool] = Counter()
+    for character, count in Counter(text).items():
+        if character.isalpha():
+            letters[bidirectional(character) in ("R", "AL")] += count
+    if not letters:
+        return ""
+    return "rtl" if letters[True] >= letters[False] else "ltr"
+
+
+def render_typed(text: str) -> SafeString:
+    """The text as it was typed, for a `pre`, with each paragraph in its own direction."""
+    paragraphs = [] if text.isascii() else _PARAGRAPH_START.split(text)
+    directions = [direction(paragraph) for paragraph in paragraphs]
+    if not {"ltr", "rtl"} <= set(directions):
+        return escape(text)
+    return format_html_join(
+        "",
+        '<span class="paragraph" dir="{}">{}</span>',
+        ((way or "auto", paragraph) for way, paragraph in zip(directions, paragraphs, strict=True)),
+    )
