@@ -63,7 +63,9 @@ def _lines(token: Token) -> range:
 
 def _is_faithful(block: Sequence[Token], lines: dict[int, str]) -> bool:
     """Whether the tokens spell out the lines, character for character but for white space."""
-    spelt, ruled, drawn = [], set(), set()
+    spelt: list[str] = []
+    ruled: set[int] = set()
+    drawn: set[str] = set()
     for token in block:
         drawn.update(_DRAWN.get(token.type, ""))
         if token.type == "blockquote_open":
