@@ -59,13 +59,17 @@ def split_reasoning(reply: str, thinking: str = "") -> Parts:
     """
     if bare := _BARE_HARMONY.match(reply):
         return Parts(bare[2].lstrip(), _joined([thinking, bare[1]]))
-    thoughts, at = [], 0
+    thoughts, at, is_regular = [], 0, True
     while True:
         opening = _LEADING.match(reply, at)
         if opening and _SPOKEN_OF.match(reply, opening.end()):
             break
         start = opening.end() if opening else at
-        closing = _closing_of(opening) if opening else _lone_closing(reply, at)
+        if not opening:
+            closing = _lone_closing(reply, at)
+        elif not (is_regular and (closing := _closing_of(opening))):
+            # A stray backtick hides the tag, or it has another name. One such search is enough.
+            closing, is_regular = _ANY_CLOSING.search(reply, start), False
         if opening and not closing:
             return Parts("", _joined([thinking, *thoughts, reply[start:]]), unfinished=True)
         if not closing or _SPOKEN_OF.match(reply, closing.end()):
@@ -78,12 +82,12 @@ def split_reasoning(reply: str, thinking: str = "") -> Parts:
 
 
 def _closing_of(opening: re.Match[str]) -> re.Match[str] | None:
-    """Find where the reasoning ends. Its stray backticks mustn't hide the only closing tag."""
+    """Find the tag's own closing one, outside code and not spoken of."""
     reply, wanted = opening.string, _REASONING_TAGS[opening[1].lower()]
     for found in _CODE_OR_TAG.finditer(reply, opening.end()):
         if found[0].lower() == wanted and not _is_mention(found):
             return found
-    return _ANY_CLOSING.search(reply, opening.end())
+    return None
 
 
 def _lone_closing(reply: str, start: int) -> re.Match[str] | None:

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.asking.formats import has_options
 from evaluation.asking.reasoning import split_reasoning
+from evaluation.loading.cells import Row
 from evaluation.loading.summary import Summary
 from evaluation.models import Answer, Setup, guard
 from evaluation.models.answers import PROVENANCE
@@ -49,9 +50,7 @@ class ReplyFilter:
         self._left_out: list[str] = []
         self._reasons: set[str] = set()
 
-    def admit(
-        self, place: str, fields: dict[str, Any], setup: Setup, stored: Answer | None
-    ) -> bool:
+    def admit(self, row: Row, fields: dict[str, Any], setup: Setup, stored: Answer | None) -> bool:
         """Move the reasoning within `fields`, and return whether they are an answer to store."""
         changes = answer_apart(fields, setup)
         if changes == {}:
@@ -60,7 +59,7 @@ class ReplyFilter:
             self._kept += 1
             return True
         if changes is None:
-            self._left_out.append(place)
+            self._left_out.append(row.place)
             self._reasons.update(filter(is_broken_off, [fields.get("finish_reason", "")]))
             return False
         fields |= changes

@@ -15,7 +15,10 @@ def _one_of(reasons: str) -> str:
 
 
 _CUT = "length model_length max_length max_tokens max_output_tokens model_context_window_exceeded"
-_ENDED = "stop stop_sequence stop_before end end_turn end_token eos eos_token complete completed"
+_ENDED = (
+    "stop stopped stop_sequence stop_before end end_turn end_token end_of_text eos eos_token "
+    "complete completed finished done normal success"
+)
 #: What tools write where they have no reason to give.
 _UNSTATED = "unknown none null nan na n/a"
 

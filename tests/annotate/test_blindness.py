@@ -31,7 +31,7 @@ def marked():
     load("units", [{"id": f"{MARK}{n}", "question": f"q{n}", **unit} for n in (1, 2)], MARK)
     provenance = {
         "returned_model": MARK,
-        "finish_reason": MARK,
+        "finish_reason": f"{MARK}.stop",
         "thinking": MARK,
         "expected": MARK,
         "explanation": MARK,
