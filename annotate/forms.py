@@ -7,6 +7,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from annotate.prose.direction import direction
 from evaluation.text import NAME_LENGTH, clean_name, repair_text
 
 
@@ -62,11 +63,19 @@ class Line(forms.CharField):
         return clean_name(text)
 
 
+class DirectedTextarea(forms.Textarea):
+    """Runs right to left if most of its stored text does, and otherwise follows what is typed."""
+
+    def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
+        way = "rtl" if direction(str(value or "")) == "rtl" else "auto"
+        return super().get_context(name, value, {**(attrs or {}), "dir": way})
+
+
 class ExactText(forms.CharField):
     """A browser rewrites line ends, which must not count as an edit of a rated unit."""
 
     def __init__(self, *, rows: int = 3, **options: Any) -> None:
-        options.setdefault("widget", forms.Textarea({"rows": rows, "dir": "auto"}))
+        options.setdefault("widget", DirectedTextarea({"rows": rows}))
         options.setdefault("required", False)
         super().__init__(strip=False, **options)
 

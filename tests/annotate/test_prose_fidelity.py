@@ -7,6 +7,7 @@ from itertools import chain
 import pytest
 from bs4 import BeautifulSoup
 
+from annotate.forms import ExactText
 from annotate.prose.direction import render_typed
 from annotate.prose.markdown import render_answer, render_guidelines, render_verbatim
 from tests.support.desk import Visitor
@@ -168,3 +169,7 @@ def test_the_desk_gives_a_direction_to_the_question_and_to_raw_text():
     load("answers", [{"question": ARABIC, "system": "a", "text": f"**{ARABIC}**"}])
     blocks = Visitor("kim").page.select(".unit .prose p, .texts .prose p, .raw")
     assert [block["dir"] for block in blocks] == ["rtl"] * 3
+
+
+def test_a_text_that_is_being_edited_runs_the_way_of_its_letters():
+    assert 'dir="rtl"' in ExactText().widget.render("question", ARABIC)
