@@ -62,6 +62,8 @@ def read_table(study: Study, name: str, *, systems: Sequence[str] = (), split: s
             ["at", "by", "action", "subject", "details"],
             ([row.at.isoformat(), row.by, row.action, row.subject, row.details] for row in rows),
         )
+    if name == "ratings" or name in export.RESULTS:
+        ensure_plan(study)  # Which passes ratings on to identical answers.
     return export.export_table(study, name, split=split)
 
 
@@ -150,6 +152,7 @@ def _bundle(study: Study) -> tuple[bytes, list[str]]:
     from evaluation.loading.describe import write_study_file
     from evaluation.reports.bundle import release_bundle
 
+    ensure_plan(study)
     # The log also knows the admins who stepped in, and the leads who have left.
     acted = study.activities.exclude(by=BY_COMMAND).values_list("by", flat=True)
     revoked = study.activities.filter(action=Activity.Action.REVOKE).values_list(

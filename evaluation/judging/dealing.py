@@ -1,10 +1,11 @@
 """Giving a task its items: shuffled once, on the server, and stored."""
 
 import random
-from collections import defaultdict
+from collections import Counter
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from evaluation.judging.inheriting import identical, with_inherited
 from evaluation.judging.verdicts import (
     criteria_of,
     items_of,
@@ -67,59 +68,41 @@ def deal(task: Task, *, reopening: bool = False) -> None:
 
 def _deal_answers(task: Task, items: list[Item], start: int) -> None:
     unit = task.job.unit_id
-    criteria = len(criteria_of(task.job.study_id))
-    ratings: dict[int, list[Rating]] = defaultdict(list)
-    for rating in ratings_of(task.assessor_id, unit):
-        ratings[rating.answer_id].append(rating)
+    texts, by_item = {answer.pk: answer.text for answer in answers_of(unit)}, shown_answers(task)
+    groups = identical((pk, texts[pk]) for pk in _to_rate[task.kind](unit))
+    ratings = with_inherited(ratings_of(task.assessor_id, unit), groups.values())
+    counts, criteria = Counter(r.answer_id for r in ratings), len(criteria_of(task.job.study_id))
+    # These join no item, where a change would overwrite what a file said of them.
+    loaded = {
+        r.answer_id
+        for r in ratings
+        if r.origin == Rating.Origin.FILE and not r.inherited and counts[r.answer_id] == criteria
+    }
 
     dealt: set[int] = set()
-    showings: dict[str, tuple[Item, int]] = {}
-    answers, by_item = {answer.pk: answer for answer in answers_of(unit)}, shown_answers(task)
+    showings: dict[str, Item] = {}
     for item in items:
         if shown := by_item.get(item.pk):
             dealt.update(shown)
-            showings[answers[shown[0]].text.strip()] = (item, shown[0])
+            showings[texts[shown[0]].strip()] = item
         else:
             item.delete()
 
-    groups: dict[str | int, list[Answer]] = defaultdict(list)
-    for answer in (answers[pk] for pk in _to_rate[task.kind](unit) if pk not in dealt):
-        text = answer.text.strip()
-        if ratings[answer.pk]:
-            # Rated in a file. If a criterion is missing, it is shown on its own.
-            if len(ratings[answer.pk]) < criteria:
-                groups[answer.pk].append(answer)
-        elif text in showings:
-            item, twin = showings[text]
-            item.answers.add(answer)
-            _copy_ratings(ratings[twin], answer)
-        else:
-            groups[text].append(answer)
+    unrated = []
+    for text, group in groups.items():
+        if not (undealt := [pk for pk in group if pk not in dealt]):
+            continue
+        if text in showings:
+            showings[text].answers.add(*(pk for pk in undealt if pk not in loaded))
+        elif not counts[group[0]] or counts[group[0]] < criteria:
+            unrated.append(undealt)
 
-    order = _chance.sample(list(groups.values()), len(groups))
+    order = _chance.sample(unrated, len(unrated))
     new = Item.objects.bulk_create(Item(task=task, position=start + n) for n in range(len(order)))
     Item.answers.through.objects.bulk_create(
-        Item.answers.through(item_id=item.pk, answer_id=answer.pk)
+        Item.answers.through(item_id=item.pk, answer_id=answer)
         for item, group in zip(new, order, strict=True)
         for answer in group
-    )
-
-
-def _copy_ratings(ratings: list[Rating], answer: Answer) -> None:
-    kept = (
-        "assessor_id",
-        "criterion_id",
-        "item",
-        "position",
-        "sitting",
-        "origin",
-        "given_at",
-        "seconds",
-        *Rating.VERDICT,
-    )
-    Rating.objects.bulk_create(
-        Rating(answer=answer, **{name: getattr(rating, name) for name in kept})
-        for rating in ratings
     )
 
 

@@ -5,8 +5,8 @@ task is handed out, so handing out itself is a lookup in an index.
 """
 
 import math
-from collections import defaultdict
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -15,6 +15,7 @@ from django.utils import timezone
 
 from evaluation.chance import DRAWS, draw
 from evaluation.judging.dealing import deal, rated_answers
+from evaluation.judging.inheriting import inherit_loaded
 from evaluation.judging.own_names import find_own_names
 from evaluation.judging.pairing import plan_pairs
 from evaluation.judging.quotas import plan_survey
@@ -36,6 +37,8 @@ class _Work:
     dealt: Mapping[int, int]
     #: The places in the order that are not left to chance.
     ranks: Mapping[int, int] = field(default_factory=dict)
+    #: Where loaded ratings have just been passed on to identical answers.
+    inherited: Collection[tuple[int, int]] = ()
 
 
 def ensure_plan(study: Study) -> None:
@@ -71,7 +74,11 @@ def _counts_by_assessor(rows: QuerySet, unit: str) -> dict[tuple[int, int], int]
 def _rating_work(study: Study, kind: Kind) -> _Work:
     answers = rated_answers(kind).filter(unit__study=study)
     things = _counts(answers, "unit")
-    judged = _counts_by_assessor(Rating.objects.filter(answer__in=answers), "answer__unit")
+    judged = Counter(_counts_by_assessor(Rating.objects.filter(answer__in=answers), "answer__unit"))
+    criteria = study.criteria.count()
+    unfinished = {unit for (unit, _), count in judged.items() if count < things[unit] * criteria}
+    inherited = inherit_loaded(answers, sorted(unfinished) if study.assessors_per_unit else [])
+    judged.update(inherited)
     shown = Item.answers.through.objects.filter(item__task__job__study=study, item__task__kind=kind)
     seats: dict[int, int] = {}
     if kind == Kind.PRACTICE:
@@ -83,10 +90,11 @@ def _rating_work(study: Study, kind: Kind) -> _Work:
         kind,
         seats={unit: seats.get(unit, everyone) for unit in things},
         things=things,
-        judgments_each=study.criteria.count(),
+        judgments_each=criteria,
         judged=judged,
         dealt=_counts(shown, "item__task"),
         ranks=ranks,
+        inherited=inherited,
     )
 
 
@@ -183,6 +191,9 @@ def _reconcile_tasks(study: Study, work: _Work, jobs: dict[int, Job]) -> None:
         task.finished = task.started and judged >= things * work.judgments_each
         if task.finished:
             task.expires_at = None
+            if task.pk in work.dealt and (unit, assessor) in work.inherited:
+                # The heirs join their items, so that a later change reaches them too.
+                deal(task)
         elif task.pk not in work.dealt:
             # Judgments from a file: their assessor may never come, so anyone may take over.
             task.expires_at = task.expires_at or now

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from evaluation.judging import fields
 from evaluation.judging.assigning import find_task, give_up, hold, note_presence
+from evaluation.judging.inheriting import with_inherited
 from evaluation.judging.verdicts import Verdicts, read_verdicts
 from evaluation.models import (
     Assessor,
@@ -89,6 +90,11 @@ class _Recorder:
     def __init__(self, task: Task) -> None:
         self._task = task
         self._verdicts: Verdicts = read_verdicts(task)
+        # A file may have rated one of an item's answers while the page was open.
+        ratings = with_inherited(
+            [*self._verdicts.ratings.values()], self._verdicts.answers.values()
+        )
+        self._verdicts.ratings = {(r.answer_id, r.criterion_id): r for r in ratings}
         #: Fields that another page has set meanwhile, if only to the value that this one gave.
         self._contested: set[str] = set()
 

@@ -8,9 +8,10 @@ from django.utils.translation import gettext as _
 
 from evaluation.loading.cells import Row
 from evaluation.loading.summary import Tally
-from evaluation.models.judgments import Judgment
+from evaluation.models.judgments import Judgment, Rating
 
 _STATUSES = Judgment.Status.values
+_INHERITED = ("inherited", "item", "position", "sitting", "comment", "given_at", "seconds")
 
 
 def _changes(stored: Model, fields: Mapping[str, object]) -> dict[str, object]:
@@ -51,6 +52,9 @@ def correct_judgment(
     stored: Judgment, fields: dict[str, object], *, row: Row, column: str, tally: Tally
 ) -> None:
     """A file may correct what a file said, with the old value kept. It can't overrule a person."""
+    heirs: list[Rating] = []
+    if isinstance(stored, Rating) and stored.origin == Judgment.Origin.FILE and stored.item:
+        fields, heirs = _with_heirs(stored, fields)
     changes = _changes(stored, fields)
     if not changes:
         tally.unchanged += 1
@@ -62,4 +66,22 @@ def correct_judgment(
         )
     else:
         tally.count_change(row.place, stored, changes)
-        stored.revise(origin=Judgment.Origin.FILE, **changes)
+        for judgment in (stored, *heirs):
+            judgment.revise(origin=Judgment.Origin.FILE, **changes)
+
+
+def _with_heirs(
+    stored: Rating, fields: dict[str, object]
+) -> tuple[dict[str, object], list[Rating]]:
+    """The fields to store in a loaded rating, and the inherited ratings that follow it.
+
+    An inherited rating gives way to a file's own rating of its answer.
+    """
+    if stored.inherited:
+        # An earlier row may have corrected the rating that it follows.
+        stored.refresh_from_db()
+        if _changes(stored, {"item": ""} | fields):
+            return {name: getattr(Rating(), name) for name in _INHERITED} | fields, []
+    elif _changes(stored, fields) and (heirs := list(stored.heirs())):
+        return fields | {"item": fields.get("item") or stored.item}, heirs
+    return fields, []

@@ -75,6 +75,16 @@ class Rating(Judgment):
     def __str__(self) -> str:
         return f"{self.assessor}'s rating of {self.answer}"
 
+    def heirs(self) -> models.QuerySet["Rating"]:
+        """The ratings of identical answers that were copied from this one."""
+        return Rating.objects.filter(
+            answer__in=Answer.objects.filter(unit=self.answer.unit_id),
+            assessor=self.assessor_id,
+            criterion=self.criterion_id,
+            item=self.item,
+            inherited=True,
+        )
+
 
 class Preference(Judgment, AnswerPair):
     class Winner(models.TextChoices):

@@ -47,6 +47,7 @@ class Command(NunchiCommand):
             self._write_plots(study, plots, options["plot_format"] or "svg", split=by)
         if not output and not plots:
             self.stdout.write(_as_text(read_report(study, by)))
+            self.warn_of_undecided(study)
 
     def _write(self, path: Path, made: Export) -> None:
         write_output(path, [made.data])
