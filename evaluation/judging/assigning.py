@@ -17,7 +17,10 @@ from evaluation.models.prepared import Prepared, insert, update
 #: A task that its assessor has a right to continue.
 HELD = (Q(seated=True) | Q(started=True)) & Q(skipped=False)
 _LOOK_AHEAD = 16
-_STATE = ("seated", "started", "finished", "skipped", "active_seconds", "expires_at", "shown_from")
+_STATE = (
+    *("seated", "started", "finished", "skipped"),
+    *("active_seconds", "expires_at", "shown_from", "sitting"),
+)
 
 _task = Prepared(lambda who, token: Task.objects.filter(assessor=who, token=token))
 _earlier_task = Prepared(lambda who, job: Task.objects.filter(assessor=who, job=job))

@@ -72,6 +72,9 @@ def _deal_answers(task: Task, items: list[Item], start: int) -> None:
     groups = identical((pk, texts[pk]) for pk in _to_rate[task.kind](unit))
     ratings = with_inherited(ratings_of(task.assessor_id, unit), groups.values())
     counts, criteria = Counter(r.answer_id for r in ratings), len(criteria_of(task.job.study_id))
+    if not items:
+        # Ratings that were exported from a desk bring their sittings with them.
+        task.sitting = 1 + max((r.sitting or 0 for r in ratings), default=0)
     # These join no item, where a change would overwrite what a file said of them.
     loaded = {
         r.answer_id

@@ -16,7 +16,7 @@ _shown = Prepared(
 ratings_of = Prepared(
     lambda who, unit: Rating.objects.filter(
         assessor=who, answer__in=Answer.objects.filter(unit=unit)
-    ).only("answer", "assessor", "criterion", "value", "origin", "inherited")
+    ).only("answer", "assessor", "criterion", "value", "origin", "inherited", "sitting")
 )
 _pairs = Prepared(lambda unit: Pair.objects.filter(unit=unit))
 preferences_of = Prepared(

@@ -36,12 +36,13 @@ def number_sittings(apps: Any, _schema_editor: Any) -> None:
     ids: dict[tuple[str, int], list[int]] = defaultdict(list)
     given: dict[str, dict[int, datetime]] = defaultdict(dict)
     rows = at_desk.annotate(revised=Min("revisions__given_at"))
-    columns = ("id", "item", "criterion", "given_at", "revised")
-    for pk, token, criterion, given_at, revised in rows.values_list(*columns).iterator():
+    fields = ("id", "item", "criterion", "given_at", "revised")
+    for pk, token, criterion, given_at, revised in rows.values_list(*fields).iterator():
         ids[token, criterion].append(pk)
         given[token][criterion] = revised or given_at
 
-    later_tasks, later_ratings = defaultdict(list), defaultdict(list)
+    later_tasks: dict[int, list[int]] = defaultdict(list)
+    later_ratings: dict[int, list[int]] = defaultdict(list)
     for (task, shown_from), shown in dealt.items():
         last = 1
         for criterion in {criterion for item in shown for criterion in given[item.token]}:

@@ -28,11 +28,10 @@ class Differences:
         self._observations, self._measure, self._answers = observations, (setup, measure), answers
         answered = observations.answers[observations.answers["setup"] == setup]
         self.systems = sorted(set(answered["system"].unique()))
-        self._scale, self._ratings = next(
-            ((c, rows) for s, c, rows in observations.rated() if (s, c.name) == (setup, measure)),
-            (None, None),
-        )
-        ratings = None if self._ratings is None else self._with_columns(self._ratings)
+        rated = {(name, scale.name): (scale, rows) for name, scale, rows in observations.rated()}
+        #: The criterion and its ratings, unless the measure is accuracy.
+        self._rated = rated.get(self._measure)
+        ratings = self._with_columns(self._rated[1]) if self._rated else None
         self._tests = PairedTests(self._with_columns(answers), ratings, columns=len(self.systems))
 
     def _with_columns(self, rows: pd.DataFrame) -> pd.DataFrame:
@@ -76,8 +75,8 @@ class Differences:
 
     def sensitivity(self) -> Iterator[Sensitivity]:
         """Every comparison again, once without each assessor. A settled rating stays as it is."""
-        if self._scale is not None and self._ratings is not None:
-            yield from self._without_each(self._scale, self._ratings)
+        if self._rated:
+            yield from self._without_each(*self._rated)
 
     def _without_each(self, scale: Criterion, ratings: pd.DataFrame) -> Iterator[Sensitivity]:
         tests, before = self._tests, self._tests.verdicts

@@ -119,7 +119,7 @@ def _details(measure: Measure, rows: Sequence[Accuracy], title: str) -> Grid:
                 Cell(" · ".join(filter(None, (row.system, row.category)))),
                 replace(number(row.accuracy, **about), strong=True),
                 number(row.among_answered),
-                replace(number(row.sd), note=grid.noted(row.note.removeprefix(UNDECIDED))),
+                replace(number(row.sd), note=grid.noted(row.note.removeprefix(UNDECIDED).strip())),
                 number(row.chance),
                 *([_pass_cell(grid, row)] if has_mark else []),
                 count(row.refrained, **about, kind=REFRAINED),

@@ -46,15 +46,13 @@ def highest_scores(measure: Measure) -> dict[tuple[str, str, str], float]:
     if measure.is_judged or not measure.judgments["undecided"].any():
         return {}
     by_category = highest_accuracies(measure.judgments, ["system", "category"])
-    wholes = {
-        "overall": highest_accuracies(measure.judgments, ["system"]),
-        "macro": by_category.groupby("system").mean(),
-    }
-    return {(s, "category", name): value for (s, name), value in by_category.to_dict().items()} | {
-        (system, scope, ""): value
-        for scope, values in wholes.items()
-        for system, value in values.to_dict().items()
-    }
+    found = {(s, "category", c): v for s, c, v in by_category.reset_index().itertuples(index=False)}
+    for scope, values in (
+        ("overall", highest_accuracies(measure.judgments, ["system"])),
+        ("macro", by_category.groupby("system").mean()),
+    ):
+        found |= {(str(system), scope, ""): value for system, value in values.items()}
+    return found
 
 
 def leader_challengers(measure: Measure, values: Mapping[str, float]) -> list[str]:

@@ -144,6 +144,15 @@ def test_loaded_ratings_are_of_no_sitting():
     assert export("comparisons", system_a="a", system_b="c")[0]["p_holm"] < 0.05
 
 
+def test_the_desk_goes_on_from_the_sittings_of_loaded_ratings():
+    make_study(units=1)
+    load("ratings", "unit,system,assessor,value\n1,a,kim,3\n1,b,kim,2\n")
+    Rating.objects.update(sitting=1)
+    add_answers(1, "c")
+    work(Visitor("kim"))
+    assert withheld() == {"ac", "bc"}
+
+
 def test_a_criterion_that_came_with_the_late_system_is_tested(kim):
     [first] = Study.objects.get().criteria.all()
     design("[criteria.wit]")
