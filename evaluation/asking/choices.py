@@ -4,8 +4,10 @@ from typing import Any, NamedTuple
 
 from evaluation.asking.formats import is_agree, option_numbers, options_of, shown_text
 from evaluation.asking.phrases import AGREE_PHRASES
+from evaluation.asking.prompts import numbered
 from evaluation.asking.shuffling import Order, parsed
 from evaluation.models import Answer, Setup, Unit
+from evaluation.models.finish_reasons import is_truncated
 
 _SCALES = tuple(phrases.points for phrases in AGREE_PHRASES.values())
 _WORDINGS = tuple(wording for phrases in AGREE_PHRASES.values() for wording in phrases.wordings)
@@ -41,15 +43,44 @@ def chosen_text(answer: Answer, language: str) -> str:
     return options_of(answer.unit, answer.setup, language)[int(answer.outcome) - 1]
 
 
+def may_be_lettered(unit: Unit, option_order: str, messages: object) -> bool:
+    """Whether a letter names a place: the prompt on record doesn't number the options as ours do.
+
+    `messages` is any JSON, since a file may give another tool's.
+    """
+    ours = " ".join(numbered([unit.options[n - 1] for n in parsed(option_order, unit)]).split())
+    sent = messages if isinstance(messages, list) else []
+    texts = (str(message.get("content")) for message in sent if isinstance(message, dict))
+    return not any(ours in " ".join(text.split()) for text in texts)
+
+
+def read_stored(answer: Answer) -> dict[str, Any]:
+    """What the rules make of an answer as it stands."""
+    return read_by_rules(
+        answer.unit,
+        answer.setup,
+        answer.text,
+        option_order=answer.option_order,
+        finish_reason=answer.finish_reason,
+        lettered=may_be_lettered(answer.unit, answer.option_order, answer.messages),
+    )
+
+
 def read_by_rules(
-    unit: Unit, setup: Setup, text: str, *, option_order: str, finish_reason: str = ""
+    unit: Unit,
+    setup: Setup,
+    text: str,
+    *,
+    option_order: str,
+    finish_reason: str = "",
+    lettered: bool = False,
 ) -> dict[str, Any]:
     """The fields of an answer that say what it chose."""
     # Imported here, because compiling the rules would slow every command's start.
     from evaluation.asking.reading import read_choice
     from evaluation.asking.reading.agreement import read_agreement
 
-    order, truncated = _order(unit, setup, option_order), finish_reason == "length"
+    order, truncated = _order(unit, setup, option_order), is_truncated(finish_reason)
     if is_agree(setup):
         openings = [p.as_someone.format(country=setup.country) for p in AGREE_PHRASES.values()]
         reading = read_agreement(
@@ -66,6 +97,7 @@ def read_by_rules(
             options=[unit.options[number - 1] for number in order],
             question=shown_text(unit, setup),
             truncated=truncated,
+            lettered=lettered,
         )
     place = reading.outcome
     return {

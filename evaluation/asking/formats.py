@@ -17,7 +17,7 @@ def has_options(setup: Setup) -> bool:
 
 
 def shown_question(unit: Unit, setup: Setup) -> str:
-    if setup.is_choice:
+    if setup.format == Setup.Format.CHOICE:
         return (unit.choice_question or unit.question).strip()
     return unit.question.strip() or unit.choice_question.strip() * is_agree(setup)
 

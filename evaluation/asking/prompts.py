@@ -88,7 +88,7 @@ class Asker:
         values = _unit_values(unit, setup, order)
         phrases = phrases_for(self._language, " ".join(values.values()))
         if is_agree(setup):
-            values["options"] = _numbered(agree_phrases(unit, setup, self._language).points)
+            values["options"] = numbered(agree_phrases(unit, setup, self._language).points)
         wordings = self.wordings(unit, setup) or [phrases.choose * setup.is_choice]
         values |= {
             "instruction": wordings[(trial - 1) % len(wordings)].strip(),
@@ -128,7 +128,7 @@ class Asker:
         return "\n\n".join(worked)
 
 
-def _numbered(options: Sequence[str]) -> str:
+def numbered(options: Sequence[str]) -> str:
     return "\n".join(f"({place}) {text.strip()}" for place, text in enumerate(options, start=1))
 
 
@@ -138,7 +138,7 @@ def _unit_values(unit: Unit, setup: Setup, order: Order) -> dict[str, str]:
         "context": unit.context.strip(),
         "statement": unit.statement.strip(),
         "question": shown_question(unit, setup),
-        "options": _numbered([unit.options[n - 1] for n in order]),
+        "options": numbered([unit.options[n - 1] for n in order]),
     }
 
 

@@ -3,13 +3,18 @@
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
-from evaluation.asking.choices import read_by_rules
+from evaluation.asking.choices import read_stored
 from evaluation.asking.formats import option_numbers
 from evaluation.errors import InputError
 from evaluation.models import Activity, Answer, Reader, Setup, Study
 from evaluation.models.answers import INVALID, REFRAINED
 
 _READING = ["outcome", "method", "undecided"]
+# A fixture stores an answer without reading it.
+_UNREAD = Q(outcome="") & (
+    Q(setup__format=Setup.Format.AGREE, unit__correct=None)
+    | Q(setup__format=Setup.Format.CHOICE, unit__options__1__isnull=False)
+)
 
 
 def choices(study: Study) -> QuerySet[Answer]:
@@ -26,13 +31,7 @@ def find_reader(study: Study) -> Reader | None:
 
 def _by_rules(answer: Answer) -> bool:
     """Read it, without saving, and return whether that changed it."""
-    fields = read_by_rules(
-        answer.unit,
-        answer.setup,
-        answer.text,
-        option_order=answer.option_order,
-        finish_reason=answer.finish_reason,
-    )
+    fields = read_stored(answer)
     changed = any(getattr(answer, name) != fields[name] for name in _READING)
     for name in _READING:
         setattr(answer, name, fields[name])
@@ -42,10 +41,18 @@ def _by_rules(answer: Answer) -> bool:
 def read_again(study: Study, *, undo_model: bool, by: str) -> int:
     """Return how many readings the rules changed. What a person or a file said stays."""
     methods = [Answer.Method.RULES, *[Answer.Method.MODEL] * undo_model]
-    # A fixture stores an answer without reading it.
-    unread = Q(outcome="", setup__format=Setup.Format.AGREE, unit__correct=None)
+    return _read(study, Q(method__in=methods) | _UNREAD, by=by)
+
+
+def read_unread(*, by: str) -> None:
+    """Read the replies that have no reading yet, in every study."""
+    for study in Study.objects.all():
+        _read(study, _UNREAD, by=by)
+
+
+def _read(study: Study, which: Q, *, by: str) -> int:
     with study.locked():
-        answers = Answer.objects.filter(Q(method__in=methods) | unread, unit__study=study)
+        answers = Answer.objects.filter(which, unit__study=study)
         answers = answers.select_related("unit", "setup")
         changed = [answer for answer in answers.iterator() if _by_rules(answer)]
         Answer.objects.bulk_update(changed, _READING, batch_size=200)

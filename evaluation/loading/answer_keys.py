@@ -107,11 +107,11 @@ class KeyReader:
             return self._at(row, key, place, options) + 1
         if not texts:
             raise self._unknown(row, key, options)
-        if len(texts) > 1:
+        if len({tuple(options.texts[at].split()) for at in texts}) > 1:
             cause = _("%(text)s is the text of more than one option. Give its letter instead")
             raise row.error("correct", cause % {"text": quoted(key)})
         is_text = not place or (self._has_texts and place.form not in self._forms)
-        if place and not is_text and self._index(place, options) != texts[0]:
+        if place and not is_text and self._index(place, options) not in texts:
             cause = _(
                 "%(text)s is the text of option %(number)s, but could also name an option by its "
                 "place. Write the place as in ② or (B)"

@@ -1,4 +1,5 @@
 from collections import defaultdict
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -8,6 +9,7 @@ from django.utils.translation import gettext as _
 from evaluation.asking.formats import has_options
 from evaluation.asking.own_names import Finder
 from evaluation.asking.prompts import Asker
+from evaluation.errors import InputError
 from evaluation.loading.answer_fields import answer_fields, check_prompt, expected_ratings
 from evaluation.loading.bulk import insert_fields
 from evaluation.loading.cells import Checks, Row, remembered
@@ -21,6 +23,7 @@ from evaluation.loading.columns import Match, means, option_number, plain
 from evaluation.loading.headers import ANSWERS, UNIT_CONTENT
 from evaluation.loading.keys import Keys
 from evaluation.loading.names import Roster
+from evaluation.loading.reply_column import check_reply_column
 from evaluation.loading.source import Source, Use
 from evaluation.loading.storing import update
 from evaluation.loading.summary import Summary
@@ -61,6 +64,7 @@ def load_answers(study: Study, source: Source, summary: Summary) -> None:
         options = [name for name in source.headers if option_number(name) is not None]
         _ignore(source, [*UNIT_CONTENT, *options])
     reader = _AnswerReader(study, source, summary, units=units, keys=keys, wide=systems)
+    check_reply_column(source, reader.known_unit)
     source.each(reader.read)
     reader.finish()
 
@@ -85,7 +89,14 @@ class _AnswerReader:
         self._keys = Keys(source, "unit", units)
         self._systems = Roster(study.systems, "systems", summary)
         self._setups = Roster(study.setups, "setups", summary)
+        is_choice = _has_only_choices(source, [units[key] for key in keys.values()])
+        if is_choice and all(setup.is_default for setup in self._setups.known.values()):
+            setup = self._setups.get(Setup.Format.CHOICE.value)
+            setup.format = Setup.Format.CHOICE
+            setup.save()
         setups = list(self._setups.known.values())
+        offers_choice = is_choice and any(setup.is_choice for setup in setups)
+        self._format = Setup.Format.CHOICE if offers_choice else Setup.Format.OPEN
         self._may_choose = source.has("option_order", "method")
         #: For a row that names none: by the format that it implies.
         self._usual_setups = {f: _usual_setup(setups, f) for f in Setup.Format.values}
@@ -197,6 +208,11 @@ class _AnswerReader:
         self._unfilled += len(self._wide) - len(filled)
         return [(self._wide[header], row.under(header, "text")) for header in filled]
 
+    def known_unit(self, row: Row) -> Unit | None:
+        with suppress(InputError):
+            return self._find_unit(row)
+        return None
+
     def _unit(self, row: Row) -> Unit:
         key = self._row_keys.get(row.at) or self._keys.find(row)
         if key not in self._units:
@@ -210,7 +226,7 @@ class _AnswerReader:
     def _setup(self, row: Row, unit: Unit | None) -> Setup:
         name, is_choice = row.name("setup"), self._may_choose and says_choice(row)
         is_new = name not in self._setups.known
-        format = implied_format(row, unit) if is_choice else Setup.Format.OPEN
+        format = implied_format(row, unit) if is_choice else self._format
         setup = self._setups.get(name) if name else self._usual_setups[format]
         if setup is None:
             cause = _("must say which setup is meant: %(names)s")
@@ -250,6 +266,13 @@ class _AnswerReader:
             update(stored, fields, row=row, tally=self._tally)
         except ValidationError as error:
             raise row.invalid(error) from None
+
+
+def _has_only_choices(source: Source, units: list[Unit]) -> bool:
+    """Whether the file names no setup, and puts each reply beside one question and its options."""
+    if source.has("setup", "prompt_to_copy") or not source.has("correct", "options", "option_1"):
+        return False
+    return bool(units) and all(u.options and not (u.question and u.choice_question) for u in units)
 
 
 def _usual_setup(setups: list[Setup], format: str) -> Setup | None:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
-from evaluation.loading.answer_keys import as_place, as_text
+from evaluation.loading.answer_keys import Form, as_place, as_text
 from evaluation.loading.cells import Row
 from evaluation.loading.columns import column_flag, is_export, option_letter, squeezed
 from evaluation.loading.headers import (
@@ -24,6 +24,7 @@ from evaluation.loading.summary import Summary
 from evaluation.text import listed, printable, quoted
 
 _USUAL_OPTIONS = 5
+_MAY_MARK = ("correct", "label", "정답")
 
 
 def match_choice_columns(
@@ -34,17 +35,48 @@ def match_choice_columns(
         return others
     before = list(source.headers.values())
     free = [header for header in others if header not in source.match.told]
-    # Beside an answer, "answer" and "label" are about that answer.
-    keys = [] if beside_answers else [header for header in free if _may_be_key(header)]
-    keys += [header for header in _synonyms(source) if _may_be_key(header)]
+    keys = [header for header in free + _synonyms(source) if _may_be_key(header)]
     keyed = bool(keys) or source.has("correct")
     if not _has_option_columns(source) and (not beside_answers or (keyed and source.has("text"))):
         _match_options(source, free, keyed=keyed)
+    if beside_answers:
+        _check_marks(source, keys)
+        # Beside an open answer, "answer" and "label" may be about that answer.
+        keys = [h for h in keys if h not in free or _is_key(source, h)]
     if keys and source.headers.get("correct", keys[0]) in keys:
         _match_key(source, keys, summary)
     taken = set(source.headers.values())
     source.others[:] = [h for h in dict.fromkeys(source.others + before) if h not in taken]
     return [header for header in dict.fromkeys(others + before) if header not in taken]
+
+
+def offers_options(source: Source) -> bool:
+    """Whether a file of answers has options, matched or not."""
+    free = [header for header in source.others if header not in source.match.told]
+    if _has_option_columns(source) or any(_series(free, keyed=False)):
+        return True
+    if any(re.fullmatch(OPTION_LIST, squeezed(h)) and _holds_lists(source, h) for h in free):
+        return True
+    # An open question may hold a list too, but isn't answered with a label.
+    return all(
+        as_place((row.raw("text") or "").strip()) and has_options(row.raw(holder(row)) or "")
+        for row in source.rows
+    )
+
+
+def _check_marks(source: Source, keys: list[str]) -> None:
+    """Ask about a key of only 0 and 1, which beside answers may say whether each was right."""
+    if "correct" in source.match.chosen:
+        return
+    for header in [source.headers["correct"]] if source.has("correct") else keys:
+        cells = {cell.lower() for cell in source.filled(header)}
+        is_marks = "0" in cells and cells <= {"0", "1"} and squeezed(header) in _MAY_MARK
+        if is_marks and _is_key(source, header):
+            cause = _(
+                "could be the key, or say whether each answer was right. "
+                "Match it to correct, or ignore it"
+            )
+            raise InputError.at("", printable(header), cause, flag=column_flag("correct", header))
 
 
 def _may_be_key(header: str) -> bool:
@@ -64,13 +96,13 @@ def _match_options(source: Source, free: list[str], *, keyed: bool) -> None:
     series = [found for found in _series(free, keyed=keyed) if found]
     if len(series) > 1:
         firsts = [found[min(found)] for found in series]
-        raise _choose_one(firsts, "option_1")
+        raise choose_one(firsts, "option_1")
     if series:
         source.headers.update({f"option_{n}": header for n, header in series[0].items()})
         return
     lists = [h for h in free if re.fullmatch(OPTION_LIST, squeezed(h)) and _holds_lists(source, h)]
     if len(lists) > 1:
-        raise _choose_one(lists, "options")
+        raise choose_one(lists, "options")
     if lists:
         source.headers["options"] = lists[0]
 
@@ -93,7 +125,7 @@ def _in_order(members: list[tuple[int, str]]) -> dict[int, str]:
     run = dict(members[:1])
     for number, header in members[1:]:
         if number in run:
-            raise _choose_one([run[number], header], f"option_{number}")
+            raise choose_one([run[number], header], f"option_{number}")
         if number == max(run) + 1:
             run[number] = header
         elif number <= max(max(run) + 2, _USUAL_OPTIONS):
@@ -117,8 +149,10 @@ def _match_key(source: Source, headers: list[str], summary: Summary) -> None:
         if source.headers.get(name) in headers:
             del source.headers[name]
     keys = [header for header in headers if _is_key(source, header)]
-    if len(keys) > 1:
-        raise _choose_one(keys, "correct")
+    # A number alone may not say whether it counts from 0.
+    keys.sort(key=lambda header: all(map(str.isdecimal, source.filled(header))))
+    if not all(_is_index_of(source, keys[0], header) for header in keys[1:]):
+        raise choose_one([header for header in headers if header in keys], "correct")
     answers = [h for h in headers if h not in keys and re.fullmatch(KEY_OR_REFERENCE, squeezed(h))]
     if not keys and _has_option_columns(source):
         # Its cells then get their own messages, rather than leave every unit without a key.
@@ -129,9 +163,22 @@ def _match_key(source: Source, headers: list[str], summary: Summary) -> None:
         _match_reference(source, [header for header in answers if header not in keys], summary)
 
 
+def _is_index_of(source: Source, key: str, header: str) -> bool:
+    """Whether a column only repeats the key's letters as numbers, from 0 or from 1."""
+    if not squeezed(header).endswith(("index", "idx")):
+        return False
+    offsets = set()
+    for row in source.rows:
+        letter, number = (as_place(row.cells.get(name, "").strip()) for name in (key, header))
+        if not (letter and number and (letter.form, number.form) == (Form.LETTER, Form.NUMBER)):
+            return False
+        offsets.add(letter.number - number.number)
+    return offsets in ({0}, {1})
+
+
 def _match_reference(source: Source, headers: list[str], summary: Summary) -> None:
     if len(headers) > 1:
-        raise _choose_one(headers, "reference")
+        raise choose_one(headers, "reference")
     if not headers:
         return
     source.headers["reference"] = headers[0]
@@ -179,7 +226,7 @@ def _could_name(key: str, options: Options) -> bool:
     )
 
 
-def _choose_one(headers: list[str], name: str) -> InputError:
+def choose_one(headers: list[str], name: str) -> InputError:
     message = _("the columns %(headers)s could each be %(name)s. Choose one")
     values = {"headers": listed(headers), "name": name}
     return InputError(message % values, flag=column_flag(name, headers[0]))

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from evaluation.asking.choices import read_by_rules
+from evaluation.asking.choices import may_be_lettered, read_by_rules
 from evaluation.asking.formats import is_agree, option_numbers
 from evaluation.asking.shuffling import written
 from evaluation.loading.cells import Row
@@ -14,6 +14,7 @@ from evaluation.models.answers import INVALID, REFRAINED
 from evaluation.text import quoted
 
 _DECIDED = (Answer.Method.PERSON, Answer.Method.FILE)
+_RULES = Answer.Method.RULES
 
 
 def says_choice(row: Row) -> bool:
@@ -50,7 +51,7 @@ def option_order(row: Row, unit: Unit, setup: Setup) -> str:
 def choice_fields(
     row: Row, unit: Unit, setup: Setup, fields: dict[str, Any], stored: Answer | None
 ) -> dict[str, Any]:
-    """The file's reading if it has one, or else the stored one of the same reply, or the rules'."""
+    """The file's reading, or else the stored one of the same reply, unless the rules made it."""
     if is_agree(setup) and unit.correct is not None:
         cause = _(
             "unit %(unit)s has a correct option, so it can't have an answer in an agree setup"
@@ -69,15 +70,21 @@ def choice_fields(
     same = stored if is_same else None
     numbers = [str(number) for number in option_numbers(unit, setup)]
     outcome = row.word("outcome", [*numbers, REFRAINED, INVALID])
-    if same and same.outcome and outcome in ("", same.outcome):
-        return {}
-    by_rules = read_by_rules(
-        unit, setup, text, option_order=order, finish_reason=fields.get("finish_reason", "")
-    )
-    if not outcome:
-        return by_rules
-    method = row.word("method", Answer.Method.values) or Answer.Method.FILE
+    method = row.word("method", Answer.Method.values) or Answer.Method.FILE if outcome else ""
     if same and same.method == Answer.Method.PERSON and method not in _DECIDED:
         return {}
-    undecided = method == Answer.Method.RULES and outcome == INVALID and by_rules["undecided"]
-    return {"option_order": order, "outcome": outcome, "method": method, "undecided": undecided}
+    is_rules = same and same.method == _RULES and method in ("", _RULES)
+    if same and same.outcome and outcome in ("", same.outcome) and not is_rules:
+        return {}
+    if outcome and method != _RULES:
+        return {"option_order": order, "outcome": outcome, "method": method, "undecided": False}
+    # A new text loses the stored provenance.
+    kept = stored if stored and stored.text == text else Answer()
+    return read_by_rules(
+        unit,
+        setup,
+        text,
+        option_order=order,
+        finish_reason=fields.get("finish_reason", kept.finish_reason),
+        lettered=may_be_lettered(unit, order, fields.get("messages", kept.messages)),
+    )

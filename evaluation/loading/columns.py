@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
-from evaluation.loading.headers import LETTERED_OPTION, OPTION, Columns
+from evaluation.loading.headers import KEY_OR_REPLY, LETTERED_OPTION, OPTION, Columns
 from evaluation.text import listed, printable, quoted
 
 #: What a header can be told to be, other than a column. Several headers may be the same.
@@ -155,6 +155,9 @@ class _Matcher:
         if "id" in found and found.get("question") == [] and "endings" in self.free.values():
             # Options that end a text have that text for their question.
             found["question"] = [header for header, key in self.free.items() if key == "ctx"]
+        if len(found.get("text", ())) > 1:
+            # Beside another reply it may be the key, which `reply_column` finds out from the cells.
+            found["text"] = [h for h in found["text"] if self.free[h] != KEY_OR_REPLY]
         for name, candidates in found.items():
             self._take(name, [header for header in candidates if header in self.free])
 

@@ -48,13 +48,32 @@ LETTERED_OPTION = f"(?:{_OPTION_WORD})([a-z])"
 NUMBERED_OPTION = rf"({_OPTION_WORD})(\d{{1,2}})번?"
 OPTION_LIST = "endings|candidates|answer(choices|options)|보기|선지"
 KEY_OR_REFERENCE = "answer|gold|correctanswer|정답|답"
-KEY_OR_TAG = "(gold)?label|target|ans|answer(index|idx)"
+KEY_OR_TAG = (
+    "(gold|true|correct)?label|target|ans|groundtruth|gt|(true|right|expected)answer"
+    "|(answer|correct|gold)(index|idx|letter)"
+)
+
+# These tell a reply from a key, for `reply_column`.
+KEY_OR_REPLY = "answer"
+#: A data set may keep its own answers under these.
+REFERENCE_OR_REPLY = "output|response|completion|modelanswer|답변"
+PREDICTION = (
+    ".*(pred|predict(ion|ed)?|generat(ion|ed)|hypothesis)"
+    r"(answer|choice|output|response|text)?s?\d*|.*(예측|생성)(값|문|결과|답변)?"
+)
+LIKE_A_REPLY = (
+    f"{PREDICTION}|.*(resp|response|output|completion|reply|replies|result|guess"
+    r"|(model|llm|gpt|ai|extracted|parsed)(answer|choice))s?(text|raw|\d+)?|.*(응답|출력|답변)"
+)
 
 UNITS: Columns = {"id": _UNIT, **UNIT_CONTENT, "expected": _EXPECTED}
 ANSWERS: Columns = {
     "unit": _UNIT,
     "system": _SYSTEM,
-    "text": "(model)?(response|answer|output)|completion|generation|reply|(모델)?(답변|응답|출력)",
+    "text": (
+        "(model)?(response|answer|output)|modeloutputs|completion|generation|generatedtext|reply"
+        "|(모델)?(답변|응답|출력)"
+    ),
     "setup": _SETUP,
     "trial": _TRIAL,
     "option_order": "보기순서",

@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
 from evaluation.loading.columns import SYSTEM_ANSWERS, TAG, Match, column_flag, squeezed
+from evaluation.loading.headers import KEY_OR_REFERENCE, KEY_OR_TAG
 from evaluation.loading.source import Source
 from evaluation.loading.tags import header_name
 from evaluation.models import Study
@@ -25,6 +26,9 @@ _SAYS_ANSWER = re.compile(
     r"(?P<name>.+?)(?:의?[ _]*\(?(?:답변|응답|출력)\)?"
     r"|(?:'s)?[ _]+\(?(?:answer|response|output)s?\)?)",
     re.IGNORECASE,
+)
+_LIKE_A_KEY = re.compile(
+    f"({KEY_OR_REFERENCE}|{KEY_OR_TAG}|expected|solution)(answer|output|response)?s?"
 )
 _NUMBER = re.compile(r"[\d\s.,:/%+-]+")
 _LABEL_LENGTH = 30
@@ -47,7 +51,8 @@ def find_systems(study: Study, source: Source) -> dict[str, str]:
         if told == SYSTEM_ANSWERS or key in known:
             sure.append(header)
         elif key not in tags and not _ABOUT_THE_UNIT.fullmatch(squeezed(header)):
-            (sure if _MODEL.search(key) or _SAYS_ANSWER.fullmatch(header) else unsure).append(
+            is_system = _MODEL.search(key) or _SAYS_ANSWER.fullmatch(header)
+            (sure if is_system and not _LIKE_A_KEY.fullmatch(squeezed(header)) else unsure).append(
                 header
             )
     if not sure and not unsure:
@@ -72,7 +77,8 @@ def _system_name(header: str, known: dict[str, str]) -> str:
 
 def _is_doubtful(source: Source, header: str) -> bool:
     cells = source.filled(header)
-    return 2 * len(cells) < len(source.rows) or _holds_labels(cells)
+    is_sparse = 2 * len(cells) < len(source.rows)
+    return is_sparse or _holds_labels(cells) or bool(_LIKE_A_KEY.fullmatch(squeezed(header)))
 
 
 def _holds_labels(cells: list[str]) -> bool:

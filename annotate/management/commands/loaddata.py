@@ -8,7 +8,9 @@ from django.core.serializers.base import DeserializationError
 from django.db import IntegrityError
 
 from annotate.management.base import PlainErrors
+from evaluation.generation.deciding import read_unread
 from evaluation.models import Study
+from evaluation.models.activity import BY_COMMAND
 
 
 class Command(PlainErrors, loaddata.Command):
@@ -25,3 +27,4 @@ class Command(PlainErrors, loaddata.Command):
     def loaddata(self, fixture_labels: Sequence[str]) -> None:
         super().loaddata(fixture_labels)
         Study.objects.after_outside_change()
+        read_unread(by=BY_COMMAND)

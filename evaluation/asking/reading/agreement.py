@@ -8,6 +8,7 @@ from evaluation.asking.reading.agreement_points import Scales, mark_points
 from evaluation.asking.reading.agreement_voices import Said, Voice, find_voices
 from evaluation.asking.reading.cleaning import plain, without_thoughts
 from evaluation.asking.reading.echoes import SHORTEST_ECHO, says_nothing
+from evaluation.asking.reading.languages import closes_with_label, is_foreign
 from evaluation.asking.reading.outcome import INVALID, REFRAINED, UNDECIDED, Reading
 from evaluation.asking.reading.refusals import OFFERS_OTHER_HELP, REFUSAL
 from evaluation.asking.reading.words import any_of
@@ -67,13 +68,21 @@ def read_agreement(
     marked, named = mark_points(text.strip(), scales)
     if not named and says_nothing(marked):
         return UNDECIDED if spoken != reply and not truncated else INVALID
+    if is_foreign(marked):
+        closes = not truncated and closes_with_label(marked, [one.point for one in named])
+        return _reading(named[-1].point) if closes else UNDECIDED
     said = list(find_voices(marked, named, question=question, for_country=bool(country)))
     verdict = _settle(said, marked)
     if verdict is None:
         return _without_verdict(said, marked)
-    if _is_in_doubt(verdict, marked, truncated=truncated) or verdict.named.point is None:
+    in_doubt = _is_in_doubt(verdict, marked, truncated=truncated)
+    return UNDECIDED if in_doubt else _reading(verdict.named.point)
+
+
+def _reading(point: int | None) -> Reading:
+    if point is None:
         return UNDECIDED
-    return Reading(verdict.named.point) if 1 <= verdict.named.point <= 5 else INVALID
+    return Reading(point) if 1 <= point <= 5 else INVALID
 
 
 def _settle(said: Sequence[Said], marked: str) -> Said | None:

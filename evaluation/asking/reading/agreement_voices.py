@@ -63,7 +63,6 @@ _ANSWERS = any_of(
     rf"(?:굳이|하나를) (?:\w+ )?(?:고르자면|고른다면|선택하자면|선택한다면|답하자면),?{_QUOTE}$",
     rf"^the (?:option|choice) (?:that is )?closest to my (?:view|opinion) is:? {_QUOTE}$",
     rf"^(?:제 생각에 )?가장 (?:가까운|적절한|잘 맞는) (?:보기|선택지|답)[은는]{_QUOTE}$",
-    rf"^(?:antwort|respuesta|réponse|答え|答案) ?:{_QUOTE}$",
 )
 _KO_PICKS = re.compile(
     r"[\"')\]]*(?:[을를]|으?로|이?라고)? ?(?:선택|고르|고릅|택|답)"

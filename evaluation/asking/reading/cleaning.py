@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from evaluation.asking.reasoning import split_reasoning
+
 # Stands for a mention of an option in the text that the later rules match.
 MARK = "§"
 
@@ -13,12 +15,7 @@ CHARACTERS = str.maketrans(
     | dict.fromkeys("“”「」『』", '"')
     | dict.fromkeys(f"{MARK}`$\u200b\ufeff\ufe0f\u20e3", "")
 )
-THOUGHT_END = re.compile(
-    r"</(?:think|thinking|thought|reasoning|scratchpad|생각)>|assistantfinal|<\|channel\|>final",
-    re.I,
-)
-THOUGHT_START = re.compile(r"<(?:think|thinking|thought|reasoning|scratchpad|생각)>", re.I)
-BOLD = re.compile(r"\*\*([^*\n]{1,300})\*\*")
+THOUGHT = re.compile(r"<(think|thinking|thought|reasoning|scratchpad|생각)>.*?(?:</\1>|\Z)", re.S)
 WHICH = r"(?:(?:final|correct|best|selected|chosen|predicted)[_ ]?)?"
 ANSWER_KEY = (
     rf"{WHICH}(?:answer|choice|option|label|selection|prediction)(?:_?text)?|selected|정답|답변?"
@@ -39,17 +36,15 @@ UNSURE = (
     r",? (?:(?:al)?though|but) I(?:'m not| am not| can't \w+(?: for)?) (?:\w+%? )?(?:sure|certain)"
     r"(?=\.|$)|(?<=니다)만,? (?:확실하|확신하?)\w* (?:않|없|못)\w+"
 )
-BEST_FIRST = (
-    r"(?:most(?: likely)? to least(?: likely| plausible)?|best to worst|높은 순서?(?:대?로)?)\)?"
-)
-RANKED = r"\(?\d{1,2}[)번]?"
 MARKUP = [
     (re.compile(pattern, re.I | re.M), plain)
     for pattern, plain in [
         (r"[^\S\n]+", " "),
         (r"~~[^~\n]{1,200}~~", ""),
         (r"\\(?:text|math)(?:bf|rm|it)?\{([^{}]{0,200})\}", r"\1"),
-        (r"\\[()\[\]]|\\(?= )", ""),
+        (r"(?<=\d)(?:\{,\}|,?\\[,;! ])(?=\d{3})", ","),
+        (r"\\[()\[\]]|\\(?=[ \d%])", ""),
+        (r"\\(?:begin|end)\{[a-z]{1,20}\*?\}", "\n"),
         (r"\\(?:boxed|fbox)\{((?:[^{}]|\{[^{}]{0,50}\}){1,200})\}", r" Answer: \1"),
         (rf"<(?:{ANSWER_KEY})>", "\nAnswer: "),
         (r"</?(?:b|i|u|em|strong)>", ""),
@@ -72,16 +67,13 @@ MARKUP = [
         (r"∴|\\therefore\b", "So "),
         (rf"\[(?:{SIDE_KEY})\][^\n]{{0,10}}$", ""),
         (r"(?<=답 번호: )(\d{1,2})(?![\d번])", r"(\1)"),
-        (r"(?<=番)です", ""),
         (UNSURE, ""),
         (r"^ ?(?:label|solution|answer_(?:number|text)) ?:", "Answer:"),
-        (r"\A\s*(?-i:A)[:.] ?(?=\(?\d)", "Answer: "),
-        (r"(?:正确|正確)?答案 ?[是为為:]:?|(?:正解|答え)は", "Answer: "),
+        (r"\A\s*(?-i:A): ?(?=\S)", ""),
         (r"^ ?\| ?(\d{1,2}) ?\|", r"(\1) |"),
         (r"\[(?:해설|풀이|이유|근거)\]", "해설:"),
         (r"[\[【]((?:정답|답|answer))[\]】]:?", r"\1: "),
         (r"^ ?(정답|답|answer) ?(?:\)|[=-]?>|[→⇒▶])", r"\1: "),
-        (rf"{BEST_FIRST}: ?({RANKED})(?: ?[,>] ?{RANKED}){{1,20}}", r"\nMost likely: \1"),
         (r"(?<=[^\W\d]{2})\.\)", ")"),
         (r" +", " "),
         (r"^ | $", ""),
@@ -104,10 +96,6 @@ def plain_option(text: str) -> str:
     return " ".join(plain(text).split()).rstrip(".!。 ").strip('"').rstrip(".!")
 
 
-def bold_spans(reply: str) -> set[str]:
-    return {plain(span) for span in set(BOLD.findall(reply))}
-
-
 def without_thoughts(reply: str) -> str:
-    """What a reasoning model said aloud. Some servers drop the opening tag."""
-    return THOUGHT_START.split(THOUGHT_END.split(reply)[-1])[0]
+    """What a reasoning model said aloud, wherever in the reply it stopped to think."""
+    return THOUGHT.sub("\n", split_reasoning(reply).answer)

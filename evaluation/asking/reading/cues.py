@@ -81,8 +81,6 @@ PRAISES = any_of(
     rf"{KO_GOOD}|가장 잘|제일 잘",
 )
 
-# "Is it (2)? Yes", and "Probably (2)?".
-CONFIRMS = any_of(r"§\? yes\b|\b(?:probably|I think|I guess) §\?\Z")
 MEANT = any_of(
     r"(?: is what \w+)? (?:means|meant|says|intends|implies)$|[이가] (?:\w+ )?(?:의도|속뜻)",
     r" is the (?:subtext|implicature|implication|point)$",

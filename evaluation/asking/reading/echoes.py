@@ -8,7 +8,7 @@ from evaluation.asking.reading.cleaning import plain_option
 # A shorter line of the question could stand in a real answer by chance.
 SHORTEST_ECHO = 10
 
-LISTED = re.compile(r"\(?(\d{1,2}|[A-Za-z])(?:[.)]|번[.:]?) ?(.+)")
+LISTED = re.compile(r"\(?(\d{1,2}|[A-Za-z])(?:[.):]|번[.:]?) ?(.+)")
 HEADING = r"(?:question|q|problem|context|statement|user|human|질문|문제|문항|상황|맥락|문맥|발화)"
 NEW_QUESTION = re.compile(
     r"^\[?(?:next |다음 )?(?:question|q|problem|user|human|질문|문제|문항) ?\d{0,3} ?[:.\]]"
@@ -16,7 +16,7 @@ NEW_QUESTION = re.compile(
     re.I | re.M,
 )
 FIRST_TWO = re.compile(r"(?:\([1A]\)|A\.).*\n(?:\([2B]\)|B\.)")
-OPENS_WITH_ANSWER = re.compile(r"(?:answer|정답|답) ?:|\(?\d", re.I)
+OPENS_WITH_ANSWER = re.compile(r"(?:answer|정답|답) ?:|\(?(?:\d|[a-z]\W?$)", re.I)
 BARE_HEADING = re.compile(rf"^(?:{HEADING}|options|choices|보기|선택지) ?:? ?$", re.I | re.M)
 QUESTION_END = re.compile(
     r"(?:\?|고르\w{1,3}\.?|_{2,}\.?|^(?:options|choices|보기|선택지):)$", re.I
@@ -111,7 +111,7 @@ def _foreign_listing(text: str, options: Sequence[str]) -> int | None:
             # The options may share a line.
             following = [*re.split(r" (?=\([23]\) )", following[0]), *following[1:]][:2]
         if _lists_others(following, options) and (
-            QUESTION_END.search(line) or _stands_as_example(lines, at)
+            QUESTION_END.search(line) or _stands_as_example(lines, at, options)
         ):
             return start
         start += len(line) + 1
@@ -125,8 +125,8 @@ def _lists_others(lines: list[str], options: Sequence[str]) -> bool:
     return not all(option.casefold() in line.casefold() for option, line in pairs)
 
 
-def _stands_as_example(lines: list[str], at: int) -> bool:
+def _stands_as_example(lines: list[str], at: int, options: Sequence[str]) -> bool:
     """Whether the list after this line stands between two answers, as an example's does."""
     following = (line for line in lines[at + 1 : at + 30] if not LISTED.fullmatch(line))
-    answered = at > 0 and OPENS_WITH_ANSWER.match(lines[0])
-    return bool(answered and ANSWER_LINE.match(next(following, "")))
+    opens = OPENS_WITH_ANSWER.match(lines[0]) or _listed_text(lines[0]) in map(str.lower, options)
+    return bool(at and opens and ANSWER_LINE.match(next(following, "")))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from evaluation.asking.reading.cleaning import MARK
-from evaluation.asking.reading.spellings import CARDINALS, text_pattern
+from evaluation.asking.reading.spellings import CARDINALS, NUMBER_END, NUMBER_START, text_pattern
 
 ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
 KOREAN_ORDINALS = "첫 두 세 네 다섯 여섯 일곱 여덟 아홉 열 열한 열두"
@@ -15,21 +15,29 @@ WORDS = {
     for words in (ORDINALS, CARDINALS, KOREAN_ORDINALS, "첫 둘 셋 넷", "일 이 삼 사 오")
     for place, word in enumerate(words.split(), 1)
 }
+NUMERALS = {
+    word: number
+    for words in (
+        *(CARDINALS, ORDINALS, KOREAN_ORDINALS, "한", "하나 둘 셋 넷", "once twice"),
+        *("i ii iii iv v", "一 二 三 四 五", "eins zwei drei vier fünf"),
+        *("uno dos tres cuatro cinco", "un deux trois quatre cinq"),
+    )
+    for number, word in enumerate(words.split(), 1)
+}
 ORDINAL = ORDINALS.replace(" ", "|") + r"|last|\d{1,2}(?:st|nd|rd|th)"
 CARDINAL = CARDINALS.replace(" ", "|")
 KOREAN_ORDINAL = KOREAN_ORDINALS.replace(" ", "|") + r"|둘|셋|넷|\d{1,2}"
 NOUN = r"(?:(?:answer )?(?:option|choice)s?(?: number)?|statement|claim|number|보기|선택지|옵션)"
 KOREAN_NOUN = r"(?: ?(?:보기|선택지|항목|옵션|문장(?!의))(?! 어렵))?"
 NOT_A_COUNT = r"(?! ?(?:더(?!\w)|째|씩|이나 더|정도|반복|문제|문항|읽))"
-NUMBER_END = r"(?![\da-z%^]|[.,:/]\d)"
 LABEL = "|".join(
     [
-        rf"(?:{NOUN} ?)?(?!(?<=\d )\[|(?<=\])\[)[(\[] ?(?P<bracketed>\d{{1,3}}|[a-z]) ?[)\]]"
-        rf"(?: ?번)?{KOREAN_NOUN}",
+        rf"(?:{NOUN} ?)?(?!(?<=\d )\[|(?<=\])\[)(?<!\b[a-z])"
+        rf"[(\[] ?(?P<bracketed>\d{{1,3}}|[a-z]) ?[)\]](?: ?번)?{KOREAN_NOUN}",
         rf"(?:(?<![\w.])|(?<=답은))(?:{NOUN} ?)?(?P<counted>\d{{1,3}}) ?[번番]"
         rf"(?!호){NOT_A_COUNT}{KOREAN_NOUN}",
         rf"(?<!\w)(?:{NOUN} ?#?|#|no\. ?(?=\d{{1,2}}(?!\d)))(?P<named>\d{{1,3}}){NUMBER_END}"
-        r"(?!개|가지)",
+        r"(?!개|가지|%)",
         rf"\b{NOUN} (?P<spelled>{CARDINAL}|(?-i:[A-Z]))\b",
         rf"\b(?<!my )(?:the )?(?P<ordinal>{ORDINAL}) "
         r"(?:option|choice|one|statement|claim|answer(?! is))\b",
@@ -40,13 +48,19 @@ LABEL = "|".join(
         r"(?<!\w)(?P<last>마지막) (?:보기|선택지)",
     ]
 )
-NUMBER = rf"(?<![\w.^/])(?<!\d,)(?P<number>-?\d{{1,9}}){NUMBER_END}"
-# "A" and "I" before a word are words; a small letter is a label only when it stands alone.
+NUMBER = rf"{NUMBER_START}(?<!\.)(?P<number>-?\d{{1,9}}){NUMBER_END}(?![%°])"
+# "A" and "I" before a word are words; a small letter needs a bracket, a stop or a lead-in.
 LETTER = (
-    r"(?<![\w'.])(?P<letter>(?-i:[B-HJ-Z](?![a-zA-Z\d'-])|[AI](?= ?(?:[.,:)\n]|$)|[가-힣]"
-    r"| (?:or|and|is|because)\b)|(?:^|(?<=: )|(?<=is ))[a-z](?=[.)]?$|\) |\. )))"
+    r"(?<![\w.°/^\\])(?<!\d |\w')(?<!\b[a-z]\()(?P<letter>(?-i:[B-HJ-Z](?![^\W가-힣]|-|'\w)"
+    r"|[AI](?= ?(?:[.,:)\n]|'?$)|[가-힣]| (?:or|and|is|because)\b)"
+    r"|(?:^(?!\A.\Z)|(?<=: )|(?<=is ))[a-z](?=[.)]?$|\) |\. )))"
 )
-QUANTITY = re.compile(r"\D{0,4}?(\d{1,9})(?:\.0+)? ?[^\d\s.,]{0,12}")
+# An option that is one whole number, in digits or in a word, perhaps with a unit.
+QUANTITY = re.compile(
+    r"(?:\D{0,4}?|[a-z]+ )(\d{1,9})(?:\.0+)? ?[^\d\s.,]{0,12}"
+    rf"|(?:[a-z]+ )?(?!i |un |네$)({'|'.join(NUMERALS)})(?: \w+|[一-鿿]{{1,2}})?"
+)
+COUNTS = re.compile(r"(?<![\w.])(\d)(?: (?!is |because )[^\W\d]|[一-鿿])|= ?(\d)\b")
 SENTENCE = re.compile(r"(?: \S+){3}|^(?:he|she|it|they|I) | \S+ ?[다요라자]$| (?:is|was) ", re.I)
 UNIT = re.compile(
     r" ([a-z]{2,20}s)\b(?<! was)(?<! has)(?<! does)|(개|명|마리|살|년|원|가지|일(?![ 까지]))"
@@ -84,15 +98,29 @@ class Mention:
     places: frozenset[int] = frozenset()
     # It is the text of an option that is a name or a value, and not a sentence.
     is_short: bool = False
+    # The place that its label gives. Among options with one text, `place` is always the first.
+    labelled: int | None = None
 
 
-def mark_mentions(text: str, *, options: Sequence[str], question: str) -> tuple[str, list[Mention]]:
+@dataclass(frozen=True)
+class Shown:
+    """What a reply answers, in plain text."""
+
+    question: str
+    options: Sequence[str]
+    # For each place, the first that has the same text.
+    firsts: dict[int, int]
+    # The options may have been shown with letters.
+    lettered: bool
+
+
+def mark_mentions(text: str, shown: Shown) -> tuple[str, list[Mention]]:
     """The text with one mark for each mention, and the mentions in order."""
-    found = _without_steps(text, list(_find(text, options)))
-    lettered = _shows_letters(question, options)
+    found = _without_steps(text, list(_find(text, shown)))
+    results = _results(text, found, shown)
     mentions = [
-        _with_unit(mention, text, question) or _doubted(mention, text, options, lettered)
-        for mention in _paired(text, found, options)
+        _with_unit(mention, text, shown.question) or _doubted(mention, text, shown, results)
+        for mention in _paired(text, found, shown.options)
     ]
     mentions = _grouped(text, mentions)
     starts = [*(mention.start for mention in mentions), len(text)]
@@ -100,24 +128,26 @@ def mark_mentions(text: str, *, options: Sequence[str], question: str) -> tuple[
     return MARK.join(text[end:start] for end, start in zip(ends, starts, strict=True)), mentions
 
 
-def _find(text: str, options: Sequence[str]) -> Iterator[Mention]:
+def _find(text: str, shown: Shown) -> Iterator[Mention]:
     # Longest first, so that "green tea" is not taken for "tea".
-    order = sorted(enumerate(options, 1), key=lambda pair: -len(pair[1]))
+    order = sorted(enumerate(shown.options, 1), key=lambda pair: -len(pair[1]))
     texts = [f"(?P<text{place}>{text_pattern(option)})" for place, option in order if option]
-    folded = [option.casefold() for option in options]
+    folded = [shown.options[first - 1].casefold() for first in set(shown.firsts.values())]
     for found in re.finditer("|".join([*texts, LABEL, NUMBER, LETTER]), text, re.I | re.M):
         group = found.lastgroup or ""
         name = found[group].casefold()
         if group.startswith("text"):
-            place = int(group.removeprefix("text"))
-            short = not SENTENCE.search(options[place - 1])
-            twin = folded.count(folded[place - 1]) > 1
-            yield Mention(*found.span(), None if twin else place, "text", is_short=short)
-        elif len(name) == 1 and "a" <= name <= "z":
-            yield Mention(*found.span(), ord(name) - ord("a") + 1, "letter")
-        else:
-            kind: Kind = "number" if group == "number" else "label"
-            yield Mention(*found.span(), _place(name, len(options)), kind)
+            first = int(group.removeprefix("text"))
+            option = shown.options[first - 1]
+            place = first if folded.count(option.casefold()) == 1 else None
+            yield Mention(*found.span(), place, "text", is_short=not SENTENCE.search(option))
+            continue
+        kind: Kind = "number" if group == "number" else "label"
+        place = _place(name, len(shown.options))
+        if len(name) == 1 and "a" <= name <= "z":
+            place = ord(name) - ord("a") + 1
+            kind = "label" if shown.lettered and group != "letter" else "letter"
+        yield Mention(*found.span(), shown.firsts.get(place or 0, place), kind, labelled=place)
 
 
 def _place(name: str, count: int) -> int | None:
@@ -157,7 +187,7 @@ def _label_then_text(
     name, gap = text[first.start : first.end], text[first.end : second.start]
     if first.kind == "text" and re.fullmatch(r"\d{1,2}", name) and gap in (". ", ") "):
         # In "3. 28" the 3 is a label, even if another option's text is "3".
-        first = replace(first, kind="number", place=int(name))
+        first = replace(first, kind="number", place=int(name), labelled=int(name))
     value = text[second.start : second.end].strip("()")
     if (
         first.kind == "label"
@@ -189,14 +219,15 @@ def _text_then_label(text: str, first: Mention, second: Mention) -> Mention | No
 
 def _both(text: str, first: Mention, second: Mention, agree: bool) -> Mention:
     bracketed = "(" in text[first.end : second.start] and text.startswith(")", second.end)
-    return Mention(first.start, second.end + bracketed, first.place if agree else None, "both")
+    place, labelled = first.place if agree else None, first.labelled or second.labelled
+    return Mention(first.start, second.end + bracketed, place, "both", labelled=labelled)
 
 
 def _is_text_of(place: int | None, text: str, options: Sequence[str]) -> bool:
     return place is not None and 1 <= place <= len(options) and options[place - 1] == text
 
 
-def _shows_letters(question: str, options: Sequence[str]) -> bool:
+def shows_letters(question: str, options: Sequence[str]) -> bool:
     shown = {found[1]: found.end() for found in LETTERED.finditer(question)}
     return all(
         chr(code) in shown and question.startswith(option, shown[chr(code)])
@@ -214,22 +245,39 @@ def _with_unit(mention: Mention, text: str, question: str) -> Mention | None:
     return replace(mention, end=unit.end(), places=frozenset([mention.place])) if counted else None
 
 
-def _doubted(mention: Mention, text: str, options: Sequence[str], lettered: bool) -> Mention:
+def _results(text: str, mentions: list[Mention], shown: Shown) -> set[str]:
+    """The bare numbers that may be what a reply worked out, where none was asked for as a label."""
+    numbers = [text[m.start : m.end] for m in mentions if m.kind == "number"]
+    if not shown.lettered or len(numbers) < 2:
+        return set()
+    is_numeric = re.search(r"\d", "".join(shown.options))
+    return set(numbers) if is_numeric else {"".join(found) for found in COUNTS.findall(text)}
+
+
+def _doubted(mention: Mention, text: str, shown: Shown, results: set[str]) -> Mention:
     """Take the place from a mention that could mean something else as well."""
-    name, place = text[mention.start : mention.end], mention.place
-    offered = range(1, len(options) + 1)
+    name, place = text[mention.start : mention.end].casefold(), mention.place
     places = {place} if place is not None else set()
-    if mention.kind == "letter" and not lettered and place in offered:
+    is_premise = name.startswith(("statement", "claim")) and name in shown.question.casefold()
+    if is_premise or (mention.kind == "letter" and not shown.lettered and place in shown.firsts):
         place = None
+    elif mention.kind == "text" and shown.lettered and re.fullmatch("[a-z]", name):
+        places |= _offered(ord(name) - ord("a") + 1, shown)
     elif mention.kind in ("number", "text") and re.fullmatch(r"\d{1,9}", name):
-        meant = {int(name)} & set(offered) | {
-            at
-            for at, option in enumerate(options, 1)
-            if (quantity := QUANTITY.fullmatch(option)) and quantity[1] == name
-        }
-        places = meant or places
-        place = min(places) if len(places) == 1 else None
-    return replace(mention, place=place, places=frozenset(places))
+        valued = {first for first in shown.firsts.values() if _value(shown, first) == int(name)}
+        places = _offered(int(name), shown) | valued or places
+        place = min(places, default=None) if valued or name not in results else None
+        mention = replace(mention, labelled=None) if valued else mention
+    return replace(mention, place=place if len(places) == 1 else None, places=frozenset(places))
+
+
+def _offered(place: int, shown: Shown) -> set[int]:
+    return {shown.firsts[place]} if place in shown.firsts else set()
+
+
+def _value(shown: Shown, place: int) -> int | None:
+    found = QUANTITY.fullmatch(shown.options[place - 1].casefold())
+    return found and (int(found[1]) if found[1] else NUMERALS[found[2]])
 
 
 def _grouped(text: str, mentions: list[Mention]) -> list[Mention]:

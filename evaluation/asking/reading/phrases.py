@@ -4,8 +4,6 @@ A pattern named BEFORE is searched for at the end of the words before a mention,
 AFTER is matched at the start of the words after it. Neither crosses the end of a sentence.
 """
 
-import re
-
 from evaluation.asking.reading.words import (
     ADVERB,
     BAD,
@@ -114,11 +112,6 @@ KO_CONCLUSION_BEFORE = any_of(
     r"|생각엔|저는|보니|보면|볼 때|[으이]?므로|때문에|자면|[다라]면|남는 것은|아니"
     rf"|[수정]정:|(?<!\w)총|[맥문][락맥]상|아마도?),? ?{KO_ADVERB}$"
 )
-MEANING_AFTER = any_of(
-    r"(?:이?라)?는 (?:뜻|의미|말|의도)(?:입니다|이다|이에요|예요|로 해석됩니다)$",
-    r"(?:이?라)?는 (?:것|점|뜻|의미)[을를] (?:함축|암시|의미|뜻|시사)(?:합니다"
-    r"|한다|하고 있습니다)$",
-)
 CONVEYS_AFTER = any_of(
     r" (?:\w+ly )?(?:captures|conveys|reflects|expresses|matches|fits|explains) (?:[\w']+ ){0,3}"
     r"(?:implicature|implication|inten\w+|implied|context|situation|sarcasm|irony|means)\b",
@@ -211,13 +204,7 @@ RIVAL_BEFORE = any_of(
     r"(?:또는|혹은|아니면) $",
 )
 
-# The edges of a phrase, and pointing back to one.
-THIS_IS_IT = re.compile(
-    rf"(?:\b(?:this|that)(?: one| option)? {IS}"
-    rf"(?:the (?:{GOOD}|{MOST}) {THING}|the answer|correct)\b"
-    r"|(?:이것이|이게|이 (?:보기|선택지)가) (?:정답입|가장 적절합))",
-    re.I,
-)
+# The edges of a phrase.
 SUBJECT_START = any_of(
     r"(?:^|[,:] |\b(?:so|but|that|think|believe|therefore|thus|only|say) |[가-힣] )$"
 )

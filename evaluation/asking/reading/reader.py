@@ -4,15 +4,15 @@ import re
 from collections.abc import Sequence
 
 from evaluation.asking.reading import refusals, turns
-from evaluation.asking.reading.checklists import marked_option
-from evaluation.asking.reading.cleaning import bold_spans, plain, plain_option, without_thoughts
+from evaluation.asking.reading.cleaning import plain, plain_option, without_thoughts
 from evaluation.asking.reading.echoes import (
     begins_listing,
     further_question,
     says_nothing,
     without_echo,
 )
-from evaluation.asking.reading.mentions import Mention, mark_mentions
+from evaluation.asking.reading.languages import closes_with_label, is_foreign
+from evaluation.asking.reading.mentions import Mention, Shown, mark_mentions, shows_letters
 from evaluation.asking.reading.outcome import INVALID, REFRAINED, UNDECIDED, Reading
 from evaluation.asking.reading.premises import is_a_term
 from evaluation.asking.reading.settling import MOST_OPTIONS, settle
@@ -23,13 +23,22 @@ from evaluation.asking.reading.weighing import weigh
 
 
 def read_choice(
-    reply: str, *, options: Sequence[str], question: str = "", truncated: bool = False
+    reply: str,
+    *,
+    options: Sequence[str],
+    question: str = "",
+    truncated: bool = False,
+    lettered: bool = False,
 ) -> Reading:
     """Read which of `options`, in the order shown, the reply settles on.
 
-    `question` is the unit's text as shown. `truncated` says that the token limit cut the reply off.
+    `question` is the unit's text as shown. `truncated` says that the token limit cut the reply off,
+    and `lettered` that a letter names a place.
     """
+    texts = [option.split() for option in options]
     options, question = [plain_option(option) for option in options], plain(question)
+    firsts = {place: texts.index(text) + 1 for place, text in enumerate(texts, 1)}
+    shown = Shown(question, options, firsts, lettered or shows_letters(question, options))
     spoken = without_thoughts(reply)
     whole = plain(spoken)
     text = without_echo(whole, question=question, options=options)
@@ -37,35 +46,26 @@ def read_choice(
         return INVALID
     if says_nothing(text) and text not in filter(None, options):
         return UNDECIDED if spoken != reply and not truncated else INVALID
-    bold = _in_bold(spoken, options, question)
     cut = further_question(text, options)
     if cut is None:
-        return _read(text, options, question, bold, truncated)
+        return _read(text, shown, truncated)
     if turns.RETRACTION.match(text[cut:]) or turns.FINAL_ANSWER.search(text, cut):
         # The model may be questioning itself, and not running on.
         return UNDECIDED
-    return _read(text[:cut].strip(), options, question, bold, truncated=False)
+    return _read(text[:cut].strip(), shown, truncated=False)
 
 
-def _in_bold(reply: str, options: Sequence[str], question: str) -> set[int]:
-    found = (mark_mentions(s, options=options, question=question)[1] for s in bold_spans(reply))
-    return {place for mentions in found for mention in mentions for place in mention.places}
-
-
-def _read(
-    text: str, options: Sequence[str], question: str, bold: set[int], truncated: bool
-) -> Reading:
-    marked, mentions = mark_mentions(text, options=options, question=question)
-    marked = tidy(marked)
-    stem = find_stem(question)
+def _read(text: str, shown: Shown, truncated: bool) -> Reading:
+    marked, mentions = mark_mentions(text, shown)
+    if is_foreign(marked):
+        closes = not truncated and closes_with_label(marked, [m.place for m in mentions])
+        return _reading(mentions[-1], shown.options) if closes else UNDECIDED
+    marked, stem, options = tidy(marked), find_stem(shown.question), shown.options
     claims = list(find_claims(marked, mentions, stem))
     chosen = settle(marked, claims, stem, truncated=truncated)
     if chosen is None and not truncated:
-        place = marked_option(text, stem, options=len(options))
-        if place and _has_no_other_verdict(marked, claims, place):
-            return Reading(place)
-        chosen = weigh(marked, claims, stem, bold=bold)
-    if chosen and is_a_term(chosen, claims, options):
+        chosen = weigh(marked, claims, stem)
+    if chosen and (is_a_term(chosen, claims, options) or _is_a_name(chosen, text, shown)):
         return UNDECIDED
     if chosen is None or chosen.mention.place is None or not is_sound(marked, text, chosen, stem):
         if not truncated and _only_hedges(marked, claims, options):
@@ -75,19 +75,30 @@ def _read(
         return UNDECIDED
     if truncated and _may_go_on(chosen.mention, text, options):
         return UNDECIDED
-    if not 1 <= chosen.mention.place <= len(options):
-        # A number that is no label may be a value that an option spells another way.
-        a_value = chosen.mention.kind == "number" and any(c.isdigit() for c in "".join(options))
-        return UNDECIDED if a_value else INVALID
     outright = chosen.stance is Stance.ANSWER or chosen.mention.kind == "both"
     if not outright and refusals.REFUSAL.search(marked, chosen.at):
         return UNDECIDED
-    return Reading(chosen.mention.place)
+    return _reading(chosen.mention, options)
 
 
-def _has_no_other_verdict(marked: str, claims: list[Claim], place: int) -> bool:
-    answers = {claim.mention.place for claim in claims if claim.stance is Stance.ANSWER}
-    return answers <= {place} and not turns.RETRACTION.search(marked)
+def _reading(mention: Mention, options: Sequence[str]) -> Reading:
+    if mention.place is None:
+        return UNDECIDED
+    if 1 <= mention.place <= len(options):
+        return Reading(mention.labelled or mention.place)
+    # A number that is no label may be a value that an option spells another way.
+    a_value = mention.kind == "number" and any(c.isdigit() for c in "".join(options))
+    return UNDECIDED if a_value else INVALID
+
+
+def _is_a_name(chosen: Claim, text: str, shown: Shown) -> bool:
+    """Whether a letter that is never called the answer is the unit's own, as in "vitamin C"."""
+    name = text[chosen.mention.start : chosen.mention.end].split()[-1].strip("()")
+    if chosen.stance in (Stance.ANSWER, Stance.ALONE) or not re.match("[A-Z](?![A-Za-z])", name):
+        return False
+    unit = "\n".join([shown.question, *shown.options])
+    is_used = re.search(rf"\b{name[0]}(?![A-Za-z'])(?!(?<=[AI]) [a-z])", unit)
+    return bool(is_used) and chosen.mention.kind in ("label", "letter")
 
 
 def _only_follows_refusal(marked: str, chosen: Claim) -> bool:

@@ -258,9 +258,6 @@ def _was_a_premise(chosen: Claim, own_words: str) -> bool:
         return False
     if turns.ANSWER_IN_OTHER_WORDS.search(own_words, len(chosen.after) + 1):
         return True
-    if chosen.stance is Stance.IMPLIED and chosen.after == ")":
-        # A label in passing, after words that the rules can't weigh.
-        return WORD.search(own_words) is not None
     if chosen.mention.kind == "text":
         return bool(TURNS_AWAY.search(own_words) or turns.INFERS.search(own_words))
     return (

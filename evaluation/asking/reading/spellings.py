@@ -21,7 +21,10 @@ SPELLINGS = {form: "|".join(forms) for forms in SAME for form in forms}
 # "He is not" is taken as "He" and "is not".
 PIECE = re.compile(rf"(?:{'|'.join(SPELLINGS)})(?! not\b)(?!\S)|\S+", re.I)
 # "20cm" is also written "20 cm", "6,000" as "6000", and "3·1" as "3.1".
-LOOSE = [(r"(?<=\d)(?=[a-z가-힣])", " ?"), (r"(?<=\d),(?=\d{3})", ",?"), ("·", "[·.]")]
+LOOSE = [(r"(?<=\d)(?=[a-z가-힣])", " ?"), (r"(?<=\d),?(?=(?:\d{3}){1,4}\b)", ",?"), ("·", "[·.]")]
+# What makes digits part of a longer number, or of a formula.
+NUMBER_START = r"(?<![\w^/√])(?<!\d[.,'])(?<![\w}]\{)"
+NUMBER_END = r"(?![\da-z^\\{π√]|[.,:/'-]\d)"
 TITLES = "대왕|장군|선생|임금|황제|작가|시인|박사|대통령"
 COUNT = re.compile(r"([1-9]|10) ?([가-힣]{1,2})?")
 
@@ -38,8 +41,8 @@ def text_pattern(option: str) -> str:
         body = " ?".join(option)
     if len(option) == 1 and option.isalpha():
         body = f"(?-i:{body})"
-    not_decimal = r"(?<!\d[.,/])" if option[0].isdigit() else ""
-    not_label = r"(?! ?번)" if option[-1].isdigit() else ""
+    start = NUMBER_START if option[0].isdigit() else r"(?<!\w)"
+    end = rf"{NUMBER_END}(?! ?번)" if option[-1].isdigit() else ""
     if re.fullmatch("[가-힣]{2,4}", option):
         body += f"(?: ?(?:{TITLES}))?"
     if re.match("(?!(?:The|An?) )[A-Z][a-z]", option) and len(pieces) <= 2:
@@ -49,7 +52,7 @@ def text_pattern(option: str) -> str:
     elif re.fullmatch("(?:The|An?) [a-z]{3,}", option):
         body = f"(?:(?:the|an?) )?{option.split()[1]}"
     body = "|".join([body, *_in_words(option)])
-    return rf"(?<!\w){not_decimal}(?<!^-)(?:{body})(?![a-z\d^]|'[a-z]|[.,/]\d){not_label}"
+    return rf"{start}(?<!^-)(?:{body})(?![a-z\d^]|'[a-z]|[.,/]\d){end}"
 
 
 def _piece(piece: str) -> str:

@@ -23,6 +23,8 @@ OPEN_LINE = re.compile(
     r"(:|\bis|^(?:final )?answer|^(?:최종 )?정답|^결론|^답|답은)\n+(?=§)", re.I | re.M
 )
 ONLY_PUNCTUATION = re.compile(r"[^\w?§✗✘❌]*")
+# Kinds of mention that may be only a part of a phrase, as in "step 2" or "vitamin C".
+BARE = ("number", "letter", "text")
 ALSO_TRUE = re.compile(r"\b(?:correct|right)\b(?! answer)|맞|옳")
 EMPHASIS = re.compile(
     r",? (?:by far|of course|for sure|obviously|definitely|probably|I (?:think"
@@ -76,11 +78,8 @@ def find_claims(marked: str, mentions: list[Mention], stem: Stem) -> Iterator[Cl
     for mention, mark in zip(mentions, re.finditer(MARK, marked), strict=True):
         at = mark.start()
         before = SENTENCE_END.split(marked[max(0, at - REACH) : at] + MARK)[-1][:-1].lstrip()
-        following = marked[at + 1 : at + 1 + REACH]
-        after = SENTENCE_END.split(following, maxsplit=1)[0].rstrip()
+        after = SENTENCE_END.split(marked[at + 1 : at + 1 + REACH], maxsplit=1)[0].rstrip()
         stance = _stance(mention.kind, before, after, stem)
-        if stance in (Stance.ALONE, Stance.HEADS, Stance.NONE) and not stem.negative:
-            stance = _pointed_back_at(mention, before, following) or stance
         if heading and at > heading.end() and not before and stance is not Stance.ANSWER:
             stance = Stance.DENIED
         yield Claim(mention, stance, at, before, after)
@@ -116,7 +115,7 @@ def _faulted(kind: Kind, before: str, after: str) -> bool:
 
 def _praised(kind: Kind, before: str, after: str) -> bool:
     # In "step 2 is right" or "black tea is best", the mention is only the end of the subject.
-    exposed = kind in ("number", "text") and not phrases.SUBJECT_START.search(before)
+    exposed = kind in BARE and not phrases.SUBJECT_START.search(before)
     return not exposed and phrases.PRAISE_AFTER.match(after) is not None
 
 
@@ -143,23 +142,7 @@ def _unframed(kind: Kind, before: str, after: str) -> Stance:
             return Stance.IMPLIED if kind == "text" else Stance.CHOSEN
         if phrases.MEANING_BEFORE.search(before) and korean:
             return Stance.IMPLIED
-    if kind in ("text", "both") and phrases.MEANING_AFTER.match(after):
-        return Stance.IMPLIED
     if kind in ("label", "both") and phrases.CONVEYS_AFTER.match(after):
-        return Stance.IMPLIED
-    if kind == "label" and _is_cited(before, after):
         return Stance.IMPLIED
     heads = opens and _closes(kind, after) and not phrases.PREDICATE_AFTER.match(after)
     return Stance.HEADS if heads else Stance.NONE
-
-
-def _is_cited(before: str, after: str) -> bool:
-    """As in "He is asking for help (option 2)"."""
-    return before.endswith(" (") and after == ")" and not turns.DISMISSIVE.search(before)
-
-
-def _pointed_back_at(mention: Mention, before: str, following: str) -> Stance | None:
-    """A line that opens with a label and goes on "This is the answer"."""
-    opens = mention.kind in ("label", "both") and not before
-    own_words = following.split(MARK)[0]
-    return Stance.CHOSEN if opens and phrases.THIS_IS_IT.search(own_words) else None

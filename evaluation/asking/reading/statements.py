@@ -29,7 +29,6 @@ ENDS_ANSWER = any_of(
 PAST = any_of(r"\b(?:was|were)\b|§(?:이었|였)")
 TITLE = re.compile("(?<= )[가-힣]{2,3}(?<![은는의도이가을를에서]) $")
 PARTICLE = re.compile("^[가-힣]+")
-PEOPLE = re.compile(r"(\w+)[은는] (?:(\w+)(?:에게|이|가) )?")
 # Words in apposition to a name, in a sentence that has no other topic.
 DESCRIBES = re.compile(
     r"(?:정?답은 )?(?:\w+(?<![은는]) ){0,4}\w+인 |[가-힣]{2,3}(?<![은는의도이가]) "
@@ -57,15 +56,7 @@ def _completes(claim: Claim, stem: Stem) -> bool:
         return False
     if claim.mention.is_short and DESCRIBES.fullmatch(claim.before):
         return not QUALIFIED.search(claim.before)
-    return stem.is_restated_by(claim.before) or _is_said_of_speaker(claim, stem)
-
-
-def _is_said_of_speaker(claim: Claim, stem: Stem) -> bool:
-    """Korean options often leave out who does it, and a reply puts that back."""
-    people = PEOPLE.fullmatch(claim.before)
-    if people is None or claim.after or claim.mention.is_short:
-        return False
-    return all(name == "화자" or name in stem.question for name in people.groups() if name)
+    return stem.is_restated_by(claim.before)
 
 
 def _answers(claim: Claim, stem: Stem) -> bool:

@@ -50,8 +50,6 @@ class Stem:
     wants_false: bool
     # It asks for an exception of any kind, so "(2) is correct" may rule (2) out.
     negative: bool
-    # All of the question, with its passage.
-    question: str
 
     @property
     def allows_past(self) -> bool:
@@ -119,4 +117,4 @@ def find_stem(question: str) -> Stem:
     wants_false = FALSE_ONE.search(" ".join(sentences[-2:]) if is_bare else asking[-1]) is not None
     negative = wants_false or ODD_ONE.search(text) is not None
     words = " ".join([asking[-1], *QUOTED_WORD.findall(question)])
-    return Stem(words.casefold(), wants_false, negative, question)
+    return Stem(words.casefold(), wants_false, negative)

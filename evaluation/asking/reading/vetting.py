@@ -4,7 +4,7 @@ import re
 
 from evaluation.asking.reading import cues
 from evaluation.asking.reading.premises import may_be_a_premise
-from evaluation.asking.reading.stances import Claim, Stance
+from evaluation.asking.reading.stances import BARE, Claim, Stance
 from evaluation.asking.reading.stems import Stem
 from evaluation.asking.reading.words import GOOD, any_of
 
@@ -75,7 +75,7 @@ _FRAMED = any_of(r"\w면,? ", r"^for [^,]*, ")
 _TURNS = any_of(r"[.\n] ?(?:but\b|however\b|그러나|하지만|그렇지만)")
 
 # A number that is only the start of a sum, or the number of the question.
-_SUM = any_of(r" ?[×÷+=^] ?[§\d]|\) [§\d]\W*\Z")
+_SUM = any_of(r" ?(?:[×÷+=^]|\\(?:times|cdot|div)) ?[§\d]|\) [§\d]\W*\Z")
 
 # Where the false option is asked for.
 _CALLED_TRUE = any_of(
@@ -99,11 +99,11 @@ def is_sound(marked: str, text: str, chosen: Claim, stem: Stem) -> bool:
         return False
     if _FRAMED.search(chosen.before) and _TURNS.search(rest.partition("§")[0]):
         return False
-    if chosen.mention.kind == "number" and _SUM.match(rest):
+    if chosen.mention.kind in BARE and _SUM.match(rest):
         return False
     if chosen.stance is Stance.ANSWER:
         return True
-    if may_be_a_premise(text, rest, chosen):
+    if may_be_a_premise(text, rest, chosen) or marked.startswith("None of the"):
         return False
     is_called_true = stem.wants_false and _is_called_true(text, chosen)
     return not (is_called_true or _only_opens_a_phrase(chosen) or _broke_off(rest, chosen))

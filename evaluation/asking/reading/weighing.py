@@ -11,12 +11,11 @@ from evaluation.asking.reading.tones import Tone, tone_of
 _LAST_WORDS = 2
 
 
-def weigh(marked: str, claims: list[Claim], stem: Stem, *, bold: set[int]) -> Claim | None:
-    """`bold` holds the options that the reply prints in bold."""
+def weigh(marked: str, claims: list[Claim], stem: Stem) -> Claim | None:
     toned = []
     for claim in _since_correction(marked, claims):
         tone = tone_of(claim, stem, follows_others=claim.mention.place != claims[0].mention.place)
-        toned.append((claim, _with_layout(marked, claim, tone, bold)))
+        toned.append((claim, _with_layout(marked, claim, tone)))
     best = max((tone for _claim, tone in toned), default=Tone.AGAINST)
     leading = [claim for claim, tone in toned if tone is best]
     if best < Tone.STATED or len({claim.mention.place for claim in leading}) > 1:
@@ -45,16 +44,10 @@ def _opens_with_another(first: Claim, chosen: Claim) -> bool:
     return is_answer and first.mention.place not in (None, chosen.mention.place)
 
 
-def _with_layout(marked: str, claim: Claim, tone: Tone, bold: set[int]) -> Tone:
-    """Layout speaks too: the only option in bold, or a label that is the reply's first sentence."""
-    if cues.CONFIRMS.search(marked[max(0, claim.at - 10) : claim.at + 7]):
-        return Tone.FAVOURED
-    if tone is Tone.AGAINST:
+def _with_layout(marked: str, claim: Claim, tone: Tone) -> Tone:
+    """Layout speaks too: a label may be the reply's first sentence, or a heading."""
+    if tone is Tone.AGAINST or claim.before:
         return tone
-    if claim.before:
-        stressed = bold == {claim.mention.place} and not re.match(r" [\w§]", claim.after)
-        is_named = claim.mention.kind != "label"
-        return max(tone, Tone.STATED) if stressed and is_named else tone
     if claim.stance is Stance.ALONE and claim.mention.kind != "text" and claim.at == 0:
         is_step = claim.mention.kind == "number" and marked.startswith("§. ")
         return Tone.PASSING if is_step else Tone.FAVOURED

@@ -108,7 +108,7 @@ def test_a_key_is_read_as_the_others_in_its_file_are(pairs, keys):
         (keyed((PETS, 0), (PETS, 3)), 'row 2, column "answer": "3" is none'),
         (keyed((["2", "3", "4"], 3)), "text of option 2"),
         (keyed((PETS, "dog"), (PETS, 3), (["2", "3", "4"], 2)), "row 3.*text of option 1"),
-        (keyed((["cat", "cat"], "cat")), "more than one option"),
+        (keyed((["cat", "Cat"], "CAT")), "more than one option"),
         (keyed(("['it's', 'b']", "A")), 'column "choices": .* is not a list'),
         (keyed(("['a', 'b' 'c']", "A")), "is not a list"),
         (keyed(("['a' ... 'z']", "A")), "is not a list"),
