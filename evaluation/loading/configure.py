@@ -49,6 +49,7 @@ from evaluation.models.activity import BY_COMMAND
 from evaluation.models.design import MOST_SCALE_STEPS, Named
 from evaluation.polling.openness import check_crowd, crowd_warnings
 from evaluation.polling.strata import split
+from evaluation.tables.decoding import detect_encoding, encoding_notes
 from evaluation.text import listed, quoted
 
 N = TypeVar("N", bound=Named)
@@ -62,6 +63,8 @@ def configure(
     with changing(slug, summary, file_name=file_name) as study:
         if changes := _design(study, read_study_file(data), summary, as_admin=as_admin):
             log_file(study, Activity.Action.DESIGN, file_name, data, by=by, changes=changes)
+    encoding = detect_encoding(data)
+    summary.notes += encoding_notes(data.decode(encoding), encoding)
     return summary
 
 

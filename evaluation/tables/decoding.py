@@ -60,6 +60,15 @@ def decode(data: bytes, encoding: str | None = None, *, hint: str, flag: str = "
         raise InputError(message % {"name": quoted(encoding)}, flag=flag) from None
 
 
+def encoding_notes(text: str, encoding: str) -> list[str]:
+    """What a summary says of a detected encoding: nothing of UTF-8."""
+    if encoding == "utf-8":
+        return []
+    note = _("The file is not UTF-8, and was read as %(encoding)s. Check its text: %(text)s")
+    [excerpt] = non_ascii_excerpts(text, 1) or [text]
+    return [note % {"encoding": encoding.upper(), "text": quoted(excerpt, 80)}]
+
+
 def non_ascii_excerpts(text: str, most: int = 4) -> list[str]:
     """Parts of lines that a wrong encoding would garble, each with a character new to them."""
     excerpts: list[str] = []

@@ -33,30 +33,23 @@ def tsv_quotes_are_text(text: str, *, from_windows: bool) -> bool:
     cells = _ENCLOSED_TSV_CELL.findall(text)
     if not cells:
         return True
-    broken = [cell for cell in cells if _BREAK.search(cell)]
+    inside = "".join(cells)
+    broken = any(mark in inside for mark in "\t\r\n")
     if broken and not _lines_are_even(text):
         return False
-    doubled = [cell for cell in cells if '""' in cell]
-    if _is_also_outside(cells, '"', text):
-        if not doubled:
-            return True
-    elif doubled:
-        return False
-    elif not broken:
-        if not any(
-            all(mark in cell for cell in cells) and not _is_also_outside(cells, mark, text)
-            for mark in ",;"
-        ):
+    doubled = next((cell for cell in cells if '""' in cell), None)
+    has_loose_quotes = text.count('"') > inside.count('"')
+    if has_loose_quotes != bool(doubled):
+        return has_loose_quotes
+    if not (doubled or broken):
+        marks = (mark for mark in ",;" if text.count(mark) == inside.count(mark))
+        if not any(all(mark in cell for cell in cells) for mark in marks):
             return True
         if from_windows and len(cells) > 1:
             return False
-    unclear = (doubled or broken or cells)[0]
+    unclear = doubled or next(filter(_BREAK.search, cells), cells[0])
     at = next(found.start() for found in _ENCLOSED_TSV_CELL.finditer(text) if found[0] == unclear)
     raise InputError.at(line_place(text.count("\n", 0, at) + 1), "", _either_way(unclear[1:-1]))
-
-
-def _is_also_outside(cells: Sequence[str], mark: str, text: str) -> bool:
-    return text.count(mark) > sum(cell.count(mark) for cell in cells)
 
 
 def _lines_are_even(text: str) -> bool:

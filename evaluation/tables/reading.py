@@ -5,13 +5,12 @@ from functools import partial
 from pathlib import PurePath
 
 from evaluation.errors import InputError
-from evaluation.tables.decoding import decode, detect_encoding, non_ascii_excerpts
+from evaluation.tables.decoding import decode, detect_encoding, encoding_notes, non_ascii_excerpts
 from evaluation.tables.delimited import read_delimited
 from evaluation.tables.limits import check_file_size
 from evaluation.tables.records import read_json
 from evaluation.tables.table import Knows, Sheet
 from evaluation.tables.workbook import is_workbook, read_workbook
-from evaluation.text import quoted
 from evaluation.wording import gettext as _
 
 __all__ = ["decode", "read_sheet"]
@@ -53,10 +52,7 @@ def read_sheet(
         return
     if not text or text.isspace():
         raise InputError(_("the file is empty"))
-    if not encoding and sheet.encoding != "utf-8":
-        sheet.notes.append(
-            _("The file is not UTF-8, and was read as %(encoding)s. Check its text: %(text)s")
-            % {"encoding": sheet.encoding.upper(), "text": quoted([*sheet.excerpts, text][0], 80)}
-        )
+    if not encoding:
+        sheet.notes += encoding_notes(text, sheet.encoding)
     guess = read_json if text[:1000].lstrip().startswith(("[", "{")) else read_delimited
     _READERS.get(PurePath(name).suffix.lower(), guess)(sheet, text, knows)

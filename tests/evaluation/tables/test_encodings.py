@@ -1,7 +1,8 @@
 import pytest
 
 from evaluation.errors import InputError
-from evaluation.loading.study_file import read_study_file
+from evaluation.loading.configure import configure
+from evaluation.models import Study
 from tests.evaluation.tables.files import cells, read
 
 HEADER = "id,text\n"
@@ -86,5 +87,8 @@ def test_excerpts_pass_over_characters_that_were_shown():
     assert sheet.excerpts == ["1,It’s", "2,śnieg"]
 
 
+@pytest.mark.django_db
 def test_a_study_file_is_decoded_like_a_table():
-    assert read_study_file("title = '한국어 화용 평가'".encode("cp949")).title == "한국어 화용 평가"
+    data = "title = '한국어 화용 평가'".encode("cp949")
+    assert "read as CP949" in configure(slug="s", data=data, file_name="s.toml").notes[-1]
+    assert Study.objects.get().title == "한국어 화용 평가"
