@@ -59,7 +59,8 @@ def split_reasoning(reply: str, thinking: str = "") -> Parts:
     """
     if bare := _BARE_HARMONY.match(reply):
         return Parts(bare[2].lstrip(), _joined([thinking, bare[1]]))
-    thoughts, at, is_regular = [], 0, True
+    thoughts: list[str] = []
+    at, is_regular = 0, True
     while True:
         opening = _LEADING.match(reply, at)
         if opening and _SPOKEN_OF.match(reply, opening.end()):
