@@ -73,6 +73,11 @@ def quoted(text: str, limit: int = 60) -> str:
     return f'"{printable(text if len(text) <= limit else text[:limit] + "…")}"'
 
 
+def sample(text: str, limit: int = 120) -> str:
+    """The start of a file's text, on one line."""
+    return printable(" ".join(repair_text(text[:limit]).split())) + "…" * (len(text) > limit)
+
+
 def listed(names: Collection[str], most: int = 20) -> str:
     shown = ", ".join(quoted(name) for name in list(names)[:most])
     if len(names) <= most:

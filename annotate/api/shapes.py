@@ -123,6 +123,13 @@ class LoadIn(_In):
     sheet = s.CharField(default=None, trim_whitespace=False)
     whose = s.CharField(default=None, help_text="The system or assessor of every row.")
     key_base = s.IntegerField(min_value=0, max_value=1, default=None)
+    scale = s.ListField(
+        child=s.CharField(),
+        source="scales",
+        default=list,
+        help_text="LOW-HIGH or CRITERION=LOW-HIGH, for ratings that have no scale yet. Repeatable.",
+    )
+    keep_json = s.BooleanField(default=False, help_text="Store a list or an object as a text.")
     dry_run = s.BooleanField(default=False)
 
 

@@ -159,7 +159,12 @@ class CriterionForm(PartForm):
         label=_("What it asks"), rows=2, help_text=_("Assessors see this beside the scale.")
     )
     min = whole(_("Lowest point"), -1000, 1000)
-    max = whole(_("Highest point"), -1000, 1000, _("The ends are fixed once there are ratings."))
+    max = whole(
+        _("Highest point"),
+        -1000,
+        1000,
+        _("The ends are fixed once somebody has rated at the desk."),
+    )
     labels = Lines(
         label=_("Labels"),
         rows=6,

@@ -1,7 +1,7 @@
 """Uploading a table: first a preview, which stores nothing, and then the load."""
 
 import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict
 from typing import Any
 
 from django.contrib import messages
@@ -16,6 +16,7 @@ from annotate.pages import asked, form_page, page, posted, refusals_shown
 from annotate.workbench.encoding_choice import encoding_choice
 from annotate.workbench.page import render_page, report
 from annotate.workbench.tables import TABLE_HINTS, TABLE_NAMES, column_label
+from annotate.workbench.upload_options import UploadOptions, button_value, posted_options
 from evaluation.errors import InputError
 from evaluation.loading.load import LOADERS, load_table
 from evaluation.loading.preview import Preview, preview_table
@@ -28,39 +29,6 @@ from evaluation.tables.table import Table
 from evaluation.tables.writing import FORMATS, write_file
 
 _PROBLEMS_SHOWN = 500
-
-
-@dataclass(frozen=True)
-class _Reading:
-    """What the lead has said about how to read the file."""
-
-    encoding: str | None = None
-    sheet: str | None = None
-    key_base: int | None = None
-    whose: str | None = None
-    columns: tuple[tuple[str, str], ...] = ()
-
-    @property
-    def source(self) -> str:
-        return json.dumps([self.encoding, self.sheet])
-
-    @property
-    def signature(self) -> str:
-        return json.dumps(asdict(self))
-
-
-def _reading(request: HttpRequest) -> _Reading:
-    reading = _Reading(
-        encoding=posted(request, "encoding") or None,
-        sheet=request.POST.get("sheet") or None,
-        whose=posted(request, "whose") or None,
-        key_base={"0": 0, "1": 1}.get(posted(request, "key_base")),
-    )
-    if reading.source != posted(request, "source"):
-        # Another sheet or encoding has other headers.
-        return reading
-    chosen = zip(request.POST.getlist("column"), request.POST.getlist("header"), strict=False)
-    return replace(reading, columns=tuple((name, header) for name, header in chosen if name))
 
 
 @form_page
@@ -87,7 +55,7 @@ def preview(request: HttpRequest, slug: str, token: str) -> HttpResponseBase:
     if (kept := study.uploads.filter(token=token).first()) is None:
         messages.warning(request, _("That upload has been loaded already, or has expired."))
         return redirect("study", slug=slug)
-    reading, action = _reading(request), posted(request, "action")
+    reading, action = posted_options(request), posted(request, "action")
     file = {"slug": slug, "table": kept.table, "file_name": kept.name, "data": uploaded_data(kept)}
     options: dict[str, Any] = file | asdict(reading)
     # Only what the lead has seen a preview of is loaded.
@@ -113,12 +81,14 @@ def _outcome(summary: Summary) -> str:
 
 
 def _show(
-    request: HttpRequest, study: Study, kept: Upload, reading: _Reading, found: Preview
+    request: HttpRequest, study: Study, kept: Upload, reading: UploadOptions, found: Preview
 ) -> HttpResponse:
     chosen = {header: name for name, header in reading.columns}
     separators = {",": _("comma"), ";": _("semicolon"), "\t": _("tab")}
     tallies = found.summary.tallies if found.summary else {}
     owner = LOADERS[kept.table].owner
+    questions = [(q.error.problems[0], q.offers) for q in found.questions]
+    problems = found.problems[len(questions) :]
     context = {
         "upload": kept,
         "table_name": TABLE_NAMES[kept.table],
@@ -135,8 +105,11 @@ def _show(
         "changes": [change for tally in tallies.values() for change in tally.changes],
         "most_changes": CHANGES_KEPT,
         "owner": owner if reading.whose or owner not in (c.name for c in found.columns) else "",
-        "problems": found.problems[:_PROBLEMS_SHOWN],
-        "more_problems": max(len(found.problems) - _PROBLEMS_SHOWN, 0),
+        "questions": [(p, [(button_value(o), o) for o in offers]) for p, offers in questions],
+        "scales": (dict.fromkeys(found.unset_scales, "") | reading.scale_of).items(),
+        "problem_count": len(problems),
+        "problems": problems[:_PROBLEMS_SHOWN],
+        "more_problems": max(len(problems) - _PROBLEMS_SHOWN, 0),
     }
     return render_page(request, study, "preview", context, tab=kept.table)
 

@@ -1,6 +1,8 @@
 """Which criterion each of a row's values is on."""
 
 import re
+from collections import defaultdict
+from contextlib import suppress
 
 from django.utils.translation import gettext as _
 
@@ -12,10 +14,11 @@ from evaluation.loading.source import Source, Use
 from evaluation.loading.summary import Summary
 from evaluation.loading.tags import header_name
 from evaluation.models import Criterion, Study
-from evaluation.text import listed, quoted
+from evaluation.text import listed, printable, quoted
 
 # What people add to a sheet of ratings, and whose values may happen to fit a scale.
 _NO_RATING = re.compile("mean|average|avg|total|sum|no|index|row|평균|합계|총점|순번|연번")
+_RANK = re.compile(r"(?<![a-z])rank(s|ing|ings|ed)?(?![a-z])|순위|등수|석차")
 
 
 class Criteria:
@@ -28,6 +31,7 @@ class Criteria:
         source.use(source.others, Use.IGNORED)
         if source.has("value"):
             self._check_no_clash(source)
+            _refuse_ranks(source.headers["value"])
             return
         known = {_loosely(criterion.name) for criterion in self._before}
         self._wide = {
@@ -39,6 +43,8 @@ class Criteria:
             or not _NO_RATING.fullmatch(squeezed(header))
         }
         source.use(self._wide, Use.CRITERION)
+        for header in self._wide:
+            _refuse_ranks(header)
         if not self._wide:
             message = _("there are no ratings under %(headers)s")
             raise InputError(message % {"headers": listed(source.others)})
@@ -54,6 +60,27 @@ class Criteria:
             raise row.error("criterion", cause % {"names": listed([c.name for c in self._before])})
         return [(self._before[0], row)]
 
+    def different_cells(self, source: Source) -> dict[Criterion, list[Row]]:
+        """Each criterion that the file names, with the first row of each different value."""
+        found: dict[Criterion, list[Row]] = defaultdict(list)
+        for header, criterion in self._wide.items():
+            firsts = {row.cells.get(header): row for row in reversed(source.rows)}
+            found[criterion] = [row.under(header, "value") for row in firsts.values()]
+        if not self._wide:
+            rows = {(row.raw("criterion"), row.raw("value")): row for row in reversed(source.rows)}
+            for row in sorted(rows.values(), key=lambda row: row.at):
+                # A row's problem is reported when the row is read.
+                with suppress(InputError):
+                    [(criterion, _cell)] = self.cells(row)
+                    found[criterion].append(row)
+        return found
+
+    def is_unset(self, criterion: Criterion) -> bool:
+        """Whether nobody has chosen its scale, or rated on it."""
+        if criterion not in self._before:
+            return True
+        return criterion.is_default and not criterion.ratings.exclude(value=None).exists()
+
     def _check_no_clash(self, source: Source) -> None:
         known = {plain(criterion.name) for criterion in self._before}
         if clash := [header for header in source.others if plain(header) in known]:
@@ -66,7 +93,18 @@ class Criteria:
     def _called(self, name: str) -> Criterion:
         if name not in self._roster.known:
             name = next((k for k in self._roster.known if _loosely(k) == _loosely(name)), name)
+        if name not in self._roster.known:
+            _refuse_ranks(name)
         return self._roster.get(name)
+
+
+def _refuse_ranks(header: str) -> None:
+    if _RANK.search(re.sub("(?<=[a-z])(?=[A-Z])", " ", header).casefold()):
+        cause = _(
+            "holds ranks, where 1 is best, but on a scale the highest value is best. Turn them "
+            "round under another header, load them as preferences, or leave the column out"
+        )
+        raise InputError.at("", printable(header), cause)
 
 
 def _loosely(name: str) -> str:

@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
+from typing import Any
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -7,9 +8,11 @@ from django.utils.translation import gettext as _
 from evaluation.errors import InputError
 from evaluation.loading.bulk import refresh_statistics
 from evaluation.loading.changing import changing, log_file
-from evaluation.loading.columns import is_column, match_columns, means, plain, squeezed
+from evaluation.loading.columns import IGNORE, is_column, match_columns, means, plain, squeezed
 from evaluation.loading.loaders import LOADERS
 from evaluation.loading.lookalikes import lookalikes
+from evaluation.loading.model_judges import ask_if_models_judged
+from evaluation.loading.nested_columns import add_path_columns, nested_questions
 from evaluation.loading.source import Source, Use
 from evaluation.loading.summary import Summary
 from evaluation.models import Activity, Study
@@ -27,16 +30,12 @@ def load_table(
     table: str,
     data: bytes,
     file_name: str,
-    columns: Sequence[tuple[str, str]] = (),
-    encoding: str | None = None,
-    key_base: int | None = None,
-    sheet: str | None = None,
-    whose: str | None = None,
     dry_run: bool = False,
     by: str = BY_COMMAND,
+    **options: Any,
 ) -> Summary:
-    """Load a file whole, or raise InputError and change nothing."""
-    load = Load(table, data, file_name, columns, encoding, key_base, sheet, whose)
+    """Load a file whole, or raise InputError and change nothing. `options` are those of `Load`."""
+    load = Load(table, data, file_name, **options)
     with transaction.atomic():
         summary = load.run(slug, dry_run=dry_run)
         if not dry_run:
@@ -61,13 +60,18 @@ class Load:
     table: str
     data: bytes
     file_name: str
-    columns: Sequence[tuple[str, str]]
-    encoding: str | None
-    key_base: int | None
-    sheet_name: str | None
+    #: A column's name, and the header or the path that the lead chose for it.
+    columns: Sequence[tuple[str, str]] = ()
+    encoding: str | None = None
+    key_base: int | None = None
+    sheet: str | None = None
     #: The system of all the answers, or the assessor of all the judgments, if no column says.
-    whose: str | None
-    sheet: Sheet = field(default_factory=Sheet, init=False)
+    whose: str | None = None
+    #: The scales of ratings that have none yet: 1-7 for all, or fluency=1-7 for one criterion.
+    scales: Sequence[str] = ()
+    #: Whether a list or an object may be stored as a text, in JSON.
+    keep_json: bool = False
+    content: Sheet = field(default_factory=Sheet, init=False)
     source: Source | None = field(default=None, init=False)
 
     def run(self, slug: str, *, dry_run: bool) -> Summary:
@@ -79,53 +83,65 @@ class Load:
                     self._store(study, source, summary)
                 except InputError as error:
                     source.report(error)
+                if not self.keep_json:
+                    # Only now is it known which columns are a system's answers, or options.
+                    source.questions += nested_questions(source)
                 source.check()
             if not dry_run:
                 refresh_statistics(added=sum(tally.added for tally in summary.tallies.values()))
             transaction.set_rollback(dry_run)
-        summary.notes[:0] = [*self.sheet.notes, *_column_notes(source)]
-        summary.warnings[:0] = self.sheet.warnings
+        summary.notes[:0] = [*self.content.notes, *_column_notes(source)]
+        summary.warnings[:0] = self.content.warnings
         return summary
 
     def _read(self, study: Study) -> Source:
         loader = LOADERS[self.table]
         chosen = {squeezed(header) for _name, header in self.columns} - {""}
         read_sheet(
-            self.sheet,
+            self.content,
             self.data,
             name=self.file_name,
             knows=lambda cell: squeezed(cell) in chosen or is_column(cell, loader.columns),
             encoding=self.encoding,
-            sheet_name=self.sheet_name,
+            sheet_name=self.sheet,
             usual_names=(self.table, *loader.sheet_names),
         )
+        add_path_columns(self.content, [header for _name, header in self.columns])
+        # What a path leaves behind would else be matched by its name, or be kept as a tag.
+        named = {header for _name, header in self.columns}
+        left = [(IGNORE, header) for header in self.content.parents.values() if header not in named]
         if self.whose:
             self._add_owner(self.whose)
         match = match_columns(
-            self.sheet.headers,
+            self.content.headers,
             loader.columns,
-            chosen=self.columns,
+            chosen=[*self.columns, *left],
             uses=loader.uses,
             reserved=loader.reserved(study),
         )
-        return Source(self.sheet, match, key_base=self.key_base)
+        return Source(self.content, match, key_base=self.key_base, scales=self.scales)
 
     def _add_owner(self, name: str) -> None:
         loader = LOADERS[self.table]
+        ignored = {header for use, header in self.columns if use == IGNORE} - {loader.owner}
         if not loader.owner or any(
-            means(h, loader.owner, loader.columns) for h in self.sheet.headers
+            means(h, loader.owner, loader.columns) for h in self.content.headers if h not in ignored
         ):
             raise InputError(_("the file itself says whose each row is, so no name can be given"))
-        self.sheet.headers.append(loader.owner)
-        for _number, cells in self.sheet.rows:
+        self.content.headers.append(loader.owner)
+        for _number, cells in self.content.rows:
             cells[loader.owner] = name
 
     def _store(self, study: Study, source: Source, summary: Summary) -> None:
-        if not source.rows and not self.sheet.faults:
+        if self.scales and self.table != "ratings":
+            raise InputError(_("only ratings have a scale, so none can be given for this table"))
+        if source.rows and "assessor" in LOADERS[self.table].columns:
+            ask_if_models_judged(study, source)
+        if not source.rows and not self.content.faults:
             if self.table in ("units", "answers"):
                 raise InputError(_("the file has no rows of data"))
             # A study without such judgments exports this, and it must load back.
-            if self.sheet.headers:
+            if self.content.headers:
                 source.require(*LOADERS[self.table].required(source.match))
             summary.warnings.append(_("Warning: the file has no rows, so nothing was loaded."))
         if source.rows and not source.match.errors:

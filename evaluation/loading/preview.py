@@ -1,8 +1,8 @@
 """What loading a file would do, and how the file was understood."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
 from django.utils.translation import gettext as _
 
@@ -11,12 +11,13 @@ from evaluation.loading.columns import OTHER, Match, option_number
 from evaluation.loading.load import Load
 from evaluation.loading.loaders import LOADERS, Loader
 from evaluation.loading.options import KEY_BASE_FLAG
+from evaluation.loading.questions import Question
 from evaluation.loading.source import Use
 from evaluation.loading.summary import Summary
 from evaluation.tables.table import Sheet
-from evaluation.text import printable, repair_text
+from evaluation.text import printable, sample
 
-_SAMPLES, _SAMPLE_LENGTH, _USUAL_OPTIONS = 3, 120, 5
+_SAMPLES, _USUAL_OPTIONS = 3, 5
 
 
 @dataclass(frozen=True)
@@ -47,33 +48,25 @@ class Preview:
     summary: Summary | None
     problems: list[Problem]
     asks_key_base: bool
+    #: The first of the problems are these.
+    questions: list[Question]
+    unset_scales: list[str]
 
 
-def preview_table(
-    *,
-    slug: str,
-    table: str,
-    data: bytes,
-    file_name: str,
-    columns: Sequence[tuple[str, str]] = (),
-    encoding: str | None = None,
-    key_base: int | None = None,
-    sheet: str | None = None,
-    whose: str | None = None,
-) -> Preview:
+def preview_table(*, slug: str, table: str, data: bytes, file_name: str, **options: Any) -> Preview:
     """Try the load, store nothing, and tell as much as could be learnt of even a bad file."""
-    load = Load(table, data, file_name, columns, encoding, key_base, sheet, whose)
+    load = Load(table, data, file_name, **options)
     summary, problems, flag = None, [], ""
     try:
         summary = load.run(slug, dry_run=True)
     except InputError as error:
         problems, flag = error.problems, error.flag
-    read = load.sheet
+    read = load.content
     match, uses = (load.source.match, load.source.uses) if load.source else (Match(), {})
     return Preview(
         format=read.format,
         encoding=read.encoding,
-        excerpts=[_sample(excerpt) for excerpt in read.excerpts],
+        excerpts=[sample(excerpt) for excerpt in read.excerpts],
         separator=read.separator,
         sheet=read.name,
         sheets=read.names,
@@ -85,6 +78,8 @@ def preview_table(
         summary=summary,
         problems=problems,
         asks_key_base=flag == KEY_BASE_FLAG,
+        questions=load.source.questions if load.source else [],
+        unset_scales=load.source.unset_scales if load.source else [],
     )
 
 
@@ -104,13 +99,8 @@ def _column(header: str, sheet: Sheet, match: Match, use: Use | None) -> Column:
         header=printable(header),
         name="" if name == OTHER else name,
         role=roles[use] if use else "",
-        samples=[_sample(cell) for cell in islice(filter(None, cells), _SAMPLES)],
+        samples=[sample(cell) for cell in islice(filter(None, cells), _SAMPLES)],
     )
-
-
-def _sample(cell: str) -> str:
-    shown = " ".join(repair_text(cell[:_SAMPLE_LENGTH]).split())
-    return printable(shown) + "…" * (len(cell) > _SAMPLE_LENGTH)
 
 
 def _choices(loader: Loader, match: Match) -> list[str]:

@@ -8,11 +8,11 @@ from evaluation.loading.columns import IGNORE, Match, column_flag, plain
 from evaluation.loading.criteria import Criteria
 from evaluation.loading.keys import Keys
 from evaluation.loading.names import AnswerIndex, Found, Roster
+from evaluation.loading.scales import set_scales
 from evaluation.loading.source import Source
 from evaluation.loading.storing import correct_judgment, judgment_fields
 from evaluation.loading.summary import Summary
 from evaluation.models import Answer, Criterion, Rating, Study
-from evaluation.text import listed
 
 
 def required(match: Match) -> list[str]:
@@ -37,6 +37,8 @@ class _RatingReader:
         self._assessors = Roster(study.assessors, "assessors", summary)
         self._name = remembered("assessor", Keys(source, "assessor", self._assessors.known).read)
         self._criteria = Criteria(study, source, summary)
+        cells = self._criteria.different_cells(source)
+        set_scales(source, cells, list(filter(self._criteria.is_unset, cells)), summary)
         self._stored = {
             (rating.answer_id, rating.assessor_id, rating.criterion_id): rating
             for rating in Rating.objects.filter(criterion__study=study)
@@ -71,9 +73,6 @@ class _RatingReader:
     def finish(self) -> None:
         insert_fields(Rating, self._new, origin=Rating.Origin.FILE.value)
         self._tally.added = len(self._new)
-        if created := self._summary.created.get("criteria"):
-            note = _("These criteria were given the scale 1 to 5: %(names)s")
-            self._summary.notes.append(note % {"names": listed(created)})
         if self._blanks:
             self._summary.notes.append(
                 _("Empty values, taken as not yet rated: %(count)s, the first in %(place)s")

@@ -1,6 +1,6 @@
 """A file's rows under a table's columns, and all that is wrong with them."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from enum import Enum, auto
 
 from django.core.exceptions import ValidationError
@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from evaluation.errors import InputError, Problem
 from evaluation.loading.cells import Row, check_json, whole_number
 from evaluation.loading.columns import IGNORE, Match
+from evaluation.loading.questions import Question
 from evaluation.tables.table import Sheet
 from evaluation.text import listed, printable
 
@@ -27,10 +28,15 @@ class Use(Enum):
 
 
 class Source:
-    def __init__(self, sheet: Sheet, match: Match, *, key_base: int | None) -> None:
+    def __init__(
+        self, sheet: Sheet, match: Match, *, key_base: int | None, scales: Sequence[str]
+    ) -> None:
         self.match, self.headers, self.others = match, match.headers, match.others
-        self.all_headers = sheet.headers
-        self.has, self.key_base = match.has, key_base
+        self.all_headers, self.parents = sheet.headers, sheet.parents
+        self.has, self.key_base, self.scales = match.has, key_base, scales
+        #: The criteria that the file is the first to rate on, and that had no scale.
+        self.unset_scales: list[str] = []
+        self.questions: list[Question] = []
         self.rows = [Row(sheet, number, cells, self.headers) for number, cells in sheet.rows]
         self.uses: dict[str, Use] = {}
         self._sheet = sheet
@@ -67,6 +73,10 @@ class Source:
         self._problems.setdefault(number, []).extend(error.problems)
         self._flag = self._flag or error.flag
 
+    def ask(self, question: Question) -> None:
+        """Have `check` refuse the file until the lead has answered."""
+        self.questions.append(question)
+
     def scan(self, read: Callable[[Row], None]) -> None:
         """Read every row that has no problem yet, and keep the problems for `check`."""
         for row in self.rows:
@@ -80,10 +90,13 @@ class Source:
                 self.report(error, row.at)
 
     def check(self) -> None:
-        """Raise all the problems so far, in the order of their rows, and forget them."""
+        """Raise the questions, then the problems so far in their rows' order, and forget those."""
         found, self._problems = self._problems, {}
-        if problems := [problem for at in sorted(found) for problem in dict.fromkeys(found[at])]:
-            raise InputError.listing(problems, flag=self._flag)
+        problems = [problem for question in self.questions for problem in question.error.problems]
+        problems += [problem for at in sorted(found) for problem in found[at]]
+        if problems:
+            flag = "\nAnd: ".join(question.error.flag for question in self.questions) or self._flag
+            raise InputError.listing(list(dict.fromkeys(problems)), flag=flag)
 
     def each(self, read: Callable[[Row], None]) -> None:
         self.scan(read)

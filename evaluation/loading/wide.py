@@ -45,7 +45,7 @@ def find_systems(study: Study, source: Source) -> dict[str, str]:
     sure: list[str] = []
     unsure: list[str] = []
     for header in source.others:
-        told, key = source.match.told.get(header), _loosely(_system_name(header, known))
+        told, key = source.match.told.get(header), _loosely(_system_name(source, header, known))
         if told == TAG or not source.filled(header):
             continue
         if told == SYSTEM_ANSWERS or key in known:
@@ -61,16 +61,16 @@ def find_systems(study: Study, source: Source) -> dict[str, str]:
     alone = len(sure) + len(unsure) == 1
     if doubtful := [header for header in unsure if alone or _is_doubtful(source, header)]:
         raise InputError.joining([_doubt(header) for header in doubtful])
-    return _named([h for h in source.others if h in sure or h in unsure], known, study)
+    return _named(source, [h for h in source.others if h in sure or h in unsure], known, study)
 
 
 def _loosely(name: str) -> str:
     return "".join(name.casefold().split())
 
 
-def _system_name(header: str, known: dict[str, str]) -> str:
+def _system_name(source: Source, header: str, known: dict[str, str]) -> str:
     """Without a closing "answer", which would keep the name from being masked."""
-    name = header_name(header)
+    name = header_name(source.parents.get(header, header))
     said = None if _loosely(name) in known else _SAYS_ANSWER.fullmatch(name)
     return said["name"].strip() if said else name
 
@@ -96,11 +96,13 @@ def _doubt(header: str) -> InputError:
     return InputError.at("", printable(header), cause, flag=column_flag(SYSTEM_ANSWERS, header))
 
 
-def _named(headers: list[str], known: dict[str, str], study: Study) -> dict[str, str]:
+def _named(
+    source: Source, headers: list[str], known: dict[str, str], study: Study
+) -> dict[str, str]:
     exact = set(study.systems.values_list("name", flat=True))
     systems: dict[str, str] = {}
     for header in headers:
-        name = _system_name(header, known)
+        name = _system_name(source, header, known)
         name = name if name in exact else known.get(_loosely(name), name)
         if name in systems.values():
             raise InputError(_("two columns are called %(header)s") % {"header": quoted(name)})

@@ -9,7 +9,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import models
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, Max, Min, OuterRef, Q
 from django.db.models.signals import pre_save
 from django.dispatch import receiver
 from django.utils.translation import gettext
@@ -81,7 +81,7 @@ _RULES: dict[type[models.Model], _Rule] = {
         items=_items_of_answer,
     ),
     Criterion: _Rule(
-        ("study", "name", "min", "max"),
+        ("study", "name"),
         lambda criterion: criterion.ratings.exists(),
         gettext_noop(
             "can't change, because the criterion has ratings. Add a criterion with another name"
@@ -117,6 +117,30 @@ def _chosen_from(stored: models.Model) -> list[str]:
     return ["options"] * chosen
 
 
+def _shown_scale(stored: models.Model) -> list[str]:
+    """A scale that an assessor rated on at the desk is part of what they were asked."""
+    if isinstance(stored, Criterion) and stored.ratings.filter(origin=Rating.Origin.DESK).exists():
+        return ["min", "max"]
+    return []
+
+
+def _check_scale(criterion: Criterion, stored: Criterion) -> None:
+    """The ends of a scale can be corrected while all its ratings came from files, and fit."""
+    if not (changed := _differing(criterion, stored, ["min", "max"])):
+        return
+    if _shown_scale(stored):
+        cause = gettext(
+            "can't change, because the criterion has ratings that were given at the desk. "
+            "Add a criterion with another name"
+        )
+        raise ValidationError(dict.fromkeys(changed, cause))
+    for rows in (stored.ratings, stored.settlements):
+        for value in rows.aggregate(Min("value"), Max("value")).values():
+            if value is not None and value not in criterion.points:
+                cause = gettext("would leave the stored rating %s off the scale") % value
+                raise ValidationError({"min" if value < criterion.min else "max": cause})
+
+
 def _check_review(unit: Unit, stored: Unit) -> None:
     """Only a review lets a draft through, or changes one that a reviewer has passed."""
     if stored.role in Unit.UNRELEASED and unit.role not in Unit.UNRELEASED:
@@ -140,6 +164,8 @@ def _guarded_changes(row: models.Model) -> list[str]:
         return []
     if isinstance(row, Unit) and isinstance(stored, Unit):
         _check_review(row, stored)
+    if isinstance(row, Criterion) and isinstance(stored, Criterion):
+        _check_scale(row, stored)
     if _differing(row, stored, _chosen_from(stored)):
         cause = gettext(
             "can't change, because systems have chosen among them. Remove those answers"
@@ -156,7 +182,8 @@ def fixed_fields(stored: models.Model) -> list[str]:
     rule = _RULES[type(stored)]
     if not stored.pk:
         return []
-    return [*(rule.fields_of(stored) if rule.applies(stored) else ()), *_chosen_from(stored)]
+    judged = rule.fields_of(stored) if rule.applies(stored) else []
+    return [*judged, *_chosen_from(stored), *_shown_scale(stored)]
 
 
 def check_change(row: models.Model) -> None:

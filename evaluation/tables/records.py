@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from evaluation.errors import InputError
@@ -13,6 +13,13 @@ from evaluation.wording import gettext as _
 
 _OBJECT_ON_A_LINE = re.compile(r"\s*\{[ \t]*\S")
 _WRAPPER = re.compile(r'\s*\{\s*"(\w+)"\s*:\s*\[\s*\{')
+_BY_COLUMN = re.compile(r'\s*\{\s*"[^"]*"\s*:\s*\{\s*"[0-9]+"\s*:')
+
+
+class Nested(str):
+    """A cell that was a list or an object in its file, written out as JSON."""
+
+    __slots__ = ()
 
 
 class _Number(float):
@@ -31,7 +38,7 @@ def _unique_keys(pairs: list[tuple[str, object]]) -> dict[str, object]:
 
 
 # pandas writes NaN for an empty cell.
-_DECODER = json.JSONDecoder(
+DECODER = json.JSONDecoder(
     parse_float=_Number, parse_constant=lambda _name: None, object_pairs_hook=_unique_keys
 )
 
@@ -51,19 +58,31 @@ def read_json(sheet: Sheet, text: str, knows: Knows) -> None:
 
 
 def _is_wrapper(text: str, knows: Knows) -> bool:
-    """Whether the file is one object around the list, as in {"data": [...]}."""
-    if not (found := _WRAPPER.match(text)) or knows(found[1]):
+    """Whether the file is one object around all the rows, as in {"data": [...]}."""
+    wraps_list = (found := _WRAPPER.match(text)) and not knows(found[1])
+    if not (wraps_list or _BY_COLUMN.match(text)):
         return False
     try:
-        return _unwrapped(_DECODER.decode(text)) is not None
+        return _unwrapped(DECODER.decode(text)) is not None
     except (ValueError, RecursionError):
         return False
 
 
 def _unwrapped(value: object) -> list[object] | None:
+    if isinstance(value, dict) and value and all(map(_is_numbered, value.values())):
+        # pandas writes an object for each column, with the rows' numbers as its keys.
+        rows: dict[str, dict[str, object]] = defaultdict(dict)
+        for header, column in value.items():
+            for number, cell in column.items():
+                rows[number][header] = cell
+        return list(rows.values())
     if isinstance(value, dict) and len(value) == 1:
         [value] = value.values()
     return value if isinstance(value, list) else None
+
+
+def _is_numbered(value: object) -> bool:
+    return isinstance(value, dict) and bool(value) and all(map(str.isdecimal, value))
 
 
 def _read_lines(sheet: Sheet, text: str, headers: dict[str, None]) -> None:
@@ -73,7 +92,7 @@ def _read_lines(sheet: Sheet, text: str, headers: dict[str, None]) -> None:
         if not line.strip():
             continue
         try:
-            record = _DECODER.decode(line)
+            record = DECODER.decode(line)
         except (ValueError, RecursionError) as error:
             sheet.faults.append(Fault(number, "", _cause(error)))
         else:
@@ -82,7 +101,7 @@ def _read_lines(sheet: Sheet, text: str, headers: dict[str, None]) -> None:
 
 def _read_list(sheet: Sheet, text: str, headers: dict[str, None]) -> None:
     try:
-        records = _unwrapped(_DECODER.decode(text))
+        records = _unwrapped(DECODER.decode(text))
     except (ValueError, RecursionError) as error:
         place = line_place(error.lineno) if isinstance(error, json.JSONDecodeError) else ""
         raise InputError.at(place, "", _cause(error)) from None
@@ -109,7 +128,7 @@ def _add(sheet: Sheet, number: int, record: object, headers: dict[str, None]) ->
         headers[key] = None
         try:
             if value is not None:
-                cells[key] = _text(value)
+                cells[key] = cell_text(value)
         except ValueError as error:
             sheet.faults.append(Fault(number, key, str(error)))
             cells[key] = "…"
@@ -118,12 +137,14 @@ def _add(sheet: Sheet, number: int, record: object, headers: dict[str, None]) ->
         sheet.rows.append((number, cells))
 
 
-def _text(value: object) -> str:
+def cell_text(value: object) -> str:
+    """A JSON value as a cell. Raises ValueError for one that is past the limits."""
     if isinstance(value, _Number):
         return value.written
     if not isinstance(value, str):
         limits.check_nesting(value)
-        value = json.dumps(value, ensure_ascii=False)
+        written = json.dumps(value, ensure_ascii=False)
+        value = Nested(written) if isinstance(value, list | dict) else written
     if len(value) > limits.CELL_CHARACTERS:
         raise ValueError(limits.cell_too_long())
     return value

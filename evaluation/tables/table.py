@@ -34,6 +34,8 @@ class Sheet:
     names: list[str] = field(default_factory=list)
     header_row: int | None = None
     headers: list[str] = field(default_factory=list)
+    #: For a header that is a path into a column of lists or objects: that column's header.
+    parents: dict[str, str] = field(default_factory=dict)
     #: Each row with its number: as a spreadsheet counts, else its line or its place in a list.
     rows: list[tuple[int, dict[str, str]]] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)

@@ -11,6 +11,8 @@ from evaluation.loading.load import LOADERS, load_table
 from evaluation.tables.bundle import BUNDLE
 from evaluation.tables.limits import check_file_size
 
+_READING = ("encoding", "key_base", "sheet", "whose", "scales", "keep_json")
+
 
 def _column(text: str) -> tuple[str, str]:
     name, equals, header = text.partition("=")
@@ -39,7 +41,8 @@ class Command(NunchiCommand):
             action="append",
             default=[],
             metavar="NAME=HEADER",
-            help="read the file's HEADER as the column NAME, or leave it out with ignore=HEADER",
+            help="read the file's HEADER, or a path into it such as reply.0.text, as the column "
+            "NAME; or leave it out with ignore=HEADER",
         )
         parser.add_argument("--encoding", help="if it can't be told from the file; for example gbk")
         parser.add_argument("--sheet", help="the workbook's sheet, if several could be meant")
@@ -49,10 +52,23 @@ class Command(NunchiCommand):
         parser.add_argument(
             "--key-base", type=int, choices=[0, 1], help="the number of a list's first option"
         )
+        parser.add_argument(
+            "--scale",
+            dest="scales",
+            action="append",
+            metavar="[CRITERION=]LOW-HIGH",
+            help="the scale of ratings whose criterion has none yet; for example 1-7",
+        )
+        parser.add_argument(
+            "--keep-json",
+            action="store_true",
+            default=None,
+            help="store a list or an object as a text, in JSON",
+        )
         parser.add_argument("--dry-run", action="store_true", help="check it, and store nothing")
 
     def handle(self, *, study: str, table: str, file: Path, dry_run: bool, **options: Any) -> None:
-        reading = {name: options[name] for name in ("encoding", "key_base", "sheet", "whose")}
+        reading = {name: options[name] for name in _READING if options[name] is not None}
         if table != BUNDLE:
             summary = load_table(
                 slug=study,
@@ -63,7 +79,7 @@ class Command(NunchiCommand):
                 dry_run=dry_run,
                 **reading,
             )
-        elif options["column"] or any(value is not None for value in reading.values()):
+        elif options["column"] or reading:
             raise InputError("A bundle is read as it is. Its only option is --dry-run.")
         else:
             # Imported here, because pydantic would slow every other load's start.

@@ -1,0 +1,71 @@
+"""What a lead has said on the preview about how to read a file."""
+
+import json
+from dataclasses import asdict, dataclass, replace
+
+from django.http import HttpRequest
+
+from annotate.pages import posted
+from evaluation.loading.questions import Offer
+
+
+@dataclass(frozen=True)
+class UploadOptions:
+    """The fields are options of `Load`."""
+
+    encoding: str | None = None
+    sheet: str | None = None
+    key_base: int | None = None
+    whose: str | None = None
+    columns: tuple[tuple[str, str], ...] = ()
+    scales: tuple[str, ...] = ()
+    keep_json: bool = False
+
+    @property
+    def source(self) -> str:
+        return json.dumps([self.encoding, self.sheet])
+
+    @property
+    def signature(self) -> str:
+        return json.dumps(asdict(self))
+
+    @property
+    def scale_of(self) -> dict[str, str]:
+        return dict(scale.rpartition("=")[::2] for scale in self.scales)
+
+
+def posted_options(request: HttpRequest) -> UploadOptions:
+    options = UploadOptions(
+        encoding=posted(request, "encoding") or None,
+        sheet=request.POST.get("sheet") or None,
+        whose=posted(request, "whose") or None,
+        key_base={"0": 0, "1": 1}.get(posted(request, "key_base")),
+    )
+    if options.source != posted(request, "source"):
+        # Another sheet or encoding has other headers.
+        return options
+    names = _paired(request, "header", "column")
+    scales = _paired(request, "criterion", "scale")
+    option, _colon, value = request.POST.get("answer", "").partition(":")
+    if option == "column":
+        name, _equals, header = value.partition("=")
+        # A path takes the place of the column that it leads into.
+        names = {h: n for h, n in names.items() if not header.startswith(f"{h}.")} | {header: name}
+    elif option == "scale":
+        criterion, _equals, scale = value.rpartition("=")
+        scales[criterion] = scale
+    return replace(
+        options,
+        columns=tuple(sorted((name, header) for header, name in names.items())),
+        scales=tuple(sorted(f"{criterion}={scale}" for criterion, scale in scales.items())),
+        keep_json=option == "keep_json" or bool(posted(request, "keep_json")),
+    )
+
+
+def button_value(offer: Offer) -> str:
+    return f"{offer.option}:{offer.value}"
+
+
+def _paired(request: HttpRequest, keys: str, values: str) -> dict[str, str]:
+    pairs = zip(request.POST.getlist(keys), request.POST.getlist(values), strict=False)
+    return {key: value.strip() for key, value in pairs if value.strip()}

@@ -1,0 +1,51 @@
+"""Keeping a model's judgments from being pooled with people's."""
+
+import re
+
+from django.utils.translation import gettext as _
+
+from evaluation.errors import InputError
+from evaluation.loading.columns import IGNORE, column_flag, squeezed
+from evaluation.loading.questions import Offer, Question
+from evaluation.loading.source import Source
+from evaluation.models import Study
+from evaluation.text import listed, printable
+
+_JUDGE_HEADER = re.compile("(llm|ai|model)?(asa?)?judges?(id|name|model|llm)?")
+# Claude and Gemma are people's names too, unless a version follows.
+_MODEL_NAME = re.compile(
+    r"(?<![a-z])(?:(?:chat)?gpt|llm|llama|mi[sx]tral|qwen|deepseek|gemini|exaone|(?:hyper)?clova)"
+    r"(?![a-z])|(?:claude|gemma|grok|phi)[-_ ]?(?:\d[.-]\d|\d-|opus|sonnet|haiku)",
+    re.IGNORECASE,
+)
+
+
+def ask_if_models_judged(study: Study, source: Source) -> None:
+    """Ask whether the assessors are people, if a header or their names suggest models."""
+    match = source.match
+    if "assessor" in match.chosen:
+        return
+    judges = [
+        header
+        for header in source.all_headers
+        if _JUDGE_HEADER.fullmatch(squeezed(header)) and header not in match.told
+    ]
+    if judges:
+        _ask(source, judges[0], _("could name people or models."))
+    elif header := match.headers.get("assessor"):
+        names = set(source.filled(header)) - set(study.assessors.values_list("name", flat=True))
+        if models := sorted(filter(_MODEL_NAME.search, names)):
+            _ask(source, header, _("has names like those of models: %s.") % listed(models, most=5))
+
+
+def _ask(source: Source, header: str, doubt: str) -> None:
+    cure = _(
+        "If they are people, match it to assessor. A model's judgments must not be pooled with "
+        "people's, so keep those in a study of their own"
+    )
+    flag = f"{column_flag('assessor', header)}, if they are people"
+    error = InputError.at("", printable(header), f"{doubt} {cure}", flag=flag)
+    offers = [Offer(_("They are people"), "column", f"assessor={header}")]
+    if source.headers.get("assessor", header) != header:
+        offers.append(Offer(_("Leave it out"), "column", f"{IGNORE}={header}"))
+    source.ask(Question(error, offers))

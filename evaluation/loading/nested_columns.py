@@ -1,0 +1,77 @@
+"""Columns of lists or objects: reading a part of them, and asking before one becomes a text."""
+
+from collections.abc import Iterable
+
+from django.utils.translation import gettext as _
+
+from evaluation.errors import InputError
+from evaluation.loading.columns import SYSTEM_ANSWERS, column_flag, option_number
+from evaluation.loading.questions import Offer, Question
+from evaluation.loading.source import Source, Use
+from evaluation.tables.nested import is_nested, parse, texts_within, value_at
+from evaluation.tables.records import cell_text
+from evaluation.tables.table import Fault, Sheet
+from evaluation.text import printable, quoted, sample
+
+_TEXT_COLUMNS = {
+    *("context", "statement", "question", "choice_question", "reference", "rationale"),
+    *("system", "text", "thinking", "explanation", "keyword"),
+}
+_TEXT_KEYS = ("content", "text", "value", "output", "response", "answer")
+_MOST_OFFERS = 6
+
+
+def add_path_columns(sheet: Sheet, wanted: Iterable[str]) -> None:
+    """Give the sheet a column for each of these that is no header, but a path into one."""
+    for path in wanted:
+        parents = [header for header in sheet.headers if path.startswith(f"{header}.")]
+        if parents and path not in sheet.headers:
+            _add_path_column(sheet, path, sheet.parents.get(parents[-1], parents[-1]))
+
+
+def _add_path_column(sheet: Sheet, path: str, parent: str) -> None:
+    steps, found = path.removeprefix(f"{parent}."), False
+    for number, cells in sheet.rows:
+        if (value := value_at(parse(cells.get(parent, "")), steps)) is not None:
+            found = True
+            try:
+                cells[path] = cell_text(value)
+            except ValueError as error:
+                sheet.faults.append(Fault(number, path, str(error)))
+    if not found:
+        cause = _("no row has anything at %(path)s") % {"path": quoted(path, limit=300)}
+        raise InputError.at("", printable(parent), cause)
+    sheet.headers.insert(sheet.headers.index(parent) + 1, path)
+    sheet.parents[path] = parent
+
+
+def nested_questions(source: Source) -> list[Question]:
+    """A question for each column that is read as text, and holds a list or an object."""
+    names = {
+        header: name
+        for name, header in source.headers.items()
+        if name in _TEXT_COLUMNS or option_number(name) is not None
+    }
+    names |= {header: SYSTEM_ANSWERS for header, use in source.uses.items() if use is Use.SYSTEM}
+    questions = []
+    for header, name in names.items():
+        if source.uses.get(header) is Use.IGNORED:
+            continue
+        if row := next((r for r in source.rows if is_nested(r.cells.get(header, ""))), None):
+            questions.append(_question(row.place, header, name, row.cells[header]))
+    return questions
+
+
+def _question(place: str, header: str, name: str, cell: str) -> Question:
+    found = list(texts_within(parse(cell), header))
+    likely = [(path, text) for path, text in found if path.rpartition(".")[2] in _TEXT_KEYS]
+    texts = (likely or found)[:_MOST_OFFERS]
+    cause = _(
+        "holds a list or an object, not a text. Say which part of it is the text, "
+        "or that it is to be kept as JSON"
+    )
+    flags = [column_flag(name, path) for path, _text in texts]
+    offers = [Offer(printable(path), "column", f"{name}={path}", sample(t)) for path, t in texts]
+    offers.append(Offer(_("Keep lists and objects as JSON"), "keep_json", sample=sample(cell)))
+    flag = ", or ".join([*flags, "--keep-json"])
+    return Question(InputError.at(place, printable(header), cause, flag=flag), offers)

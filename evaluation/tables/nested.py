@@ -1,0 +1,63 @@
+"""Lists and objects in a sheet's cells, and paths into them such as choices.0.message.content."""
+
+import ast
+import json
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import suppress
+
+from evaluation.tables import limits
+from evaluation.tables.records import DECODER, Nested
+
+_INDEX = re.compile("-?[0-9]{1,9}")
+# What is left of chat messages, or of a provider's reply, in a file that has only text cells.
+_CHAT = re.compile(
+    r"""\s*+\[?\s*+\{(?:(?=.*?["'](?:role|from|finish_reason)["']\s*:)"""
+    r"""(?=.*?["'](?:content|value|parts|text)["']\s*:)|\s*+["']error["']\s*:\s*\{)""",
+    re.DOTALL,
+)
+
+
+def is_nested(cell: str) -> bool:
+    """Whether the cell is a list or an object. Other text may look like one, and stay text."""
+    return isinstance(cell, Nested) or bool(_CHAT.match(cell) and parse(cell) is not None)
+
+
+def parse(cell: str) -> object:
+    """The list or the object that a cell holds, as JSON or pandas writes it, or else None."""
+    if not (cell := cell.strip()).startswith(("[", "{")):
+        return None
+    for read in (DECODER.decode, _read_python):
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            limits.check_nesting(value := read(cell))
+            return value
+    return None
+
+
+def _read_python(cell: str) -> object:
+    # Python warns of an unknown escape. The way through JSON refuses sets and bytes.
+    with warnings.catch_warnings(action="ignore"):
+        return json.loads(json.dumps(ast.literal_eval(cell)))
+
+
+def value_at(value: object, path: str) -> object:
+    """The value at the end of the path, or None. In a list, -1 is the last."""
+    for step in path.split("."):
+        if isinstance(value, dict):
+            value = value.get(step)
+        elif isinstance(value, list) and _INDEX.fullmatch(step):
+            value = value[int(step)] if -len(value) <= int(step) < len(value) else None
+        else:
+            return None
+    return value
+
+
+def texts_within(value: object, path: str) -> Iterator[tuple[str, str]]:
+    """Each text in the value, after the path that leads to it."""
+    if isinstance(value, str):
+        yield path, value
+    elif isinstance(value, list | dict):
+        for step, part in value.items() if isinstance(value, dict) else enumerate(value):
+            if "." not in str(step):
+                yield from texts_within(part, f"{path}.{step}")

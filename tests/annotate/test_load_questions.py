@@ -1,0 +1,85 @@
+"""Each question of a load can be answered on the page, by command and by the API."""
+
+import json
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from evaluation.models import Answer, Criterion, Rating
+from tests.support.studies import export, load, make_study
+from tests.support.workbench import api_client, make_user, upload
+
+pytestmark = pytest.mark.django_db
+
+RATINGS = "unit,system,judge,tact,correct\n1,a,Kim,3,1\n2,a,Kim,2,1"
+CHAT = json.dumps(
+    {"id": 1, "model": "m", "reply": [{"role": "assistant", "content": "<b>Yes</b>"}]}
+)
+
+
+def scores():
+    return {row["measure"]: row["score"] for row in export("scores", system="a")}
+
+
+def preview(lead, table, name, content):
+    make_study()
+    return lead.get("/studies/s/upload/").press("Show", table=table, file=upload(name, content))
+
+
+def test_the_preview_asks_and_keeps_each_answer_until_the_load(lead):
+    preview(lead, "ratings", "r.csv", RATINGS)
+    assert "has 3 questions" in lead.text
+    assert "problem" not in lead.text
+    lead.press("They are people").press("From 0 to 1")
+    assert "Load the file" not in lead.text
+    lead.press("Update", scale=["1-5", "0-1"]).press("Load")
+    assert scores() == {"tact": 37.5, "correct": 100}
+
+
+@pytest.mark.parametrize(
+    ("button", "text"),
+    [
+        ("reply.0.content", "<b>Yes</b>"),
+        ("Keep lists", '[{"role": "assistant", "content": "<b>Yes</b>"}]'),
+    ],
+)
+def test_the_preview_offers_the_texts_within_a_list(lead, button, text):
+    preview(lead, "answers", "a.jsonl", CHAT)
+    assert lead.all(".load-question li span")[0] == "<b>Yes</b>"
+    lead.press(button).press("Load")
+    assert Answer.objects.get(system__name="m").text == text
+
+
+def test_the_ends_of_loaded_ratings_can_be_corrected_in_the_form(lead):
+    make_study()
+    load("ratings", "unit,system,assessor,tact\n1,a,Kim,3", scales=["1-5"])
+    lead.get("/studies/s/design/").follow("tact").press("Save", max="2")
+    assert "off the scale" in lead.text
+    lead.press("Save", max="3")
+    assert (Criterion.objects.get().max, scores()) == (3, {"tact": 100})
+
+
+def test_the_command_names_the_flags_that_answer(tmp_path):
+    make_study()
+    (file := tmp_path / "r.csv").write_text(RATINGS)
+    with pytest.raises(CommandError, match=r'Try: --column "assessor=judge".*\nAnd: --scale'):
+        call_command("load", "s", "ratings", file)
+    flags = ["--column", "assessor=judge", "--scale", "1-3", "--scale", "correct=0-1"]
+    call_command("load", "s", "ratings", file, *flags)
+    assert scores() == {"tact": 75, "correct": 100}
+    (file := tmp_path / "a.jsonl").write_text(CHAT)
+    call_command("load", "s", "answers", file, "--keep-json")
+    assert Answer.objects.get(system__name="m").text.startswith("[{")
+
+
+def test_the_api_takes_the_same_answers():
+    make_study()
+    client, path = api_client(make_user("mina", "s")), "/api/v1/studies/s/tables/%s/"
+    assert client.post(path % "ratings", {"file": upload("r.csv", RATINGS)}).status_code == 400
+    assert not Rating.objects.exists()
+    answers = {"column": "assessor=judge", "scale": ["tact=1-3", "correct=0-1"]}
+    client.post(path % "ratings", {"file": upload("r.csv", RATINGS), **answers})
+    assert scores() == {"tact": 75, "correct": 100}
+    for keep_json, status in ((False, 400), (True, 200)):
+        sent = {"file": upload("a.jsonl", CHAT), "keep_json": keep_json}
+        assert client.post(path % "answers", sent).status_code == status
