@@ -96,6 +96,7 @@ RATINGS: Columns = {
     **_JUDGMENT,
     "item": "",
     "position": "",
+    "sitting": "",
 }
 PREFERENCES: Columns = {
     "unit": _UNIT,

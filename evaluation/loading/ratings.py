@@ -114,4 +114,6 @@ def _fields(row: Row, criterion: Criterion, cell: Row) -> dict[str, Any] | None:
         fields["item"] = row.name("item")
     if "position" in row.headers:
         fields["position"] = row.integer("position", 0, 2**31 - 1)
+    if "sitting" in row.headers:
+        fields["sitting"] = row.integer("sitting", 1, 10**6)
     return fields

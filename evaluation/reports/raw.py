@@ -61,7 +61,7 @@ def answers(study: Study) -> Table:
 
 def ratings(study: Study) -> Table:
     columns = _OF_ANSWER | {"assessor": "assessor__name", "criterion": "criterion__name"}
-    columns |= _own("value", "item", "position", *_JUDGMENT)
+    columns |= _own("value", "item", "position", *_JUDGMENT, "sitting")
     return _table(Rating.objects.filter(criterion__study=study), columns)
 
 

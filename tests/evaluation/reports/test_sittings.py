@@ -7,6 +7,7 @@ import pytest
 from django.apps import apps
 
 from annotate.exports import export_report, export_text
+from evaluation.loading.bundles import load_bundle, open_bundle
 from evaluation.models import Answer, Rating, Study, Task
 from evaluation.reports.report import build_report
 from evaluation.reports.withheld import OTHER_SITTINGS
@@ -77,6 +78,17 @@ def test_the_report_neither_names_a_winner_nor_denies_a_difference():
     assert "beyond chance" not in export_report(study, "md", by="").data.decode()
     latex = "".join(export_text(study, "scores", "tex", by=""))
     assert ("in bold" in latex, "different sittings" in latex) == (False, True)
+
+
+def test_a_bundle_gives_the_same_verdicts(kim):
+    add_late("c")
+    work(kim)
+    bundle = export_report(Study.objects.get(), "zip", by="").data
+    load_bundle(open_bundle(bundle, "b.zip"), slug="copy")
+    assert (withheld("copy"), export("rank_groups", "copy")) == (
+        {"ac", "bc"},
+        export("rank_groups"),
+    )
 
 
 def test_each_late_addition_is_a_sitting_of_its_own(kim):
