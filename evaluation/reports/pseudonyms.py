@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from evaluation.models import Settlement, Study
 from evaluation.polling.screening import respondents
 from evaluation.reports.masking import Names
-from evaluation.tables.table import Table, row_place
+from evaluation.tables.table import Table, line_place
 from evaluation.text import NAME_LENGTH, quoted
 
 Row = dict[str, Any]
@@ -114,7 +114,7 @@ class Pseudonyms:
         for tag in self._tags:
             forms = self._names.mask_apart(row[tag] for row in rows)
             if any(value != form for value, form in forms.items()):
-                self.replaced.append(f"units.csv, {quoted(self._names.mask(tag))}")
+                self.replaced.append(f"units.jsonl, {quoted(self._names.mask(tag))}")
             for row in rows:
                 row[tag] = forms[row[tag]]
         return self._names.mask_apart(sorted(self._tags))
@@ -144,10 +144,10 @@ class Pseudonyms:
 
     def _places(self, table: str, rows: Sequence[Row], columns: dict[str, str]) -> Iterator[str]:
         for column, header in columns.items():
-            numbers = (n for n, row in enumerate(rows, 2) if self._tells(column, row[column]))
+            numbers = (n for n, row in enumerate(rows, 1) if self._tells(column, row[column]))
             if column not in _REFERENCES and (first := next(numbers, None)):
                 where = _("column %(header)s") % {"header": quoted(header)}
-                yield f"{table}.csv, {where}, {row_place(first)}"
+                yield f"{table}.jsonl, {where}, {line_place(first)}"
 
 
 def _numbered(role: str, people: int, real: Collection[str]) -> list[str]:

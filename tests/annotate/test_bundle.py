@@ -184,7 +184,7 @@ def test_a_name_in_what_was_tested_stays_and_the_lead_is_told(study):
     made = export_report(study, "zip", by="ottoline")
     assert b"Is Xiomara late?" in unpacked(made.data)["raw/units.jsonl"]
     [warning] = [warning for warning in made.warnings if "was replaced" not in warning]
-    assert 'units.csv, column "question", row 8' in warning
+    assert 'units.jsonl, column "question", line 7' in warning
 
 
 def test_masking_spares_other_words_and_keeps_tags_apart():

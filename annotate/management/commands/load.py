@@ -44,7 +44,7 @@ class Command(NunchiCommand):
             help="read the file's HEADER, or a path into it such as reply.0.text, as the column "
             "NAME; or leave it out with ignore=HEADER",
         )
-        parser.add_argument("--encoding", help="if it can't be told from the file; for example gbk")
+        parser.add_argument("--encoding", help="if Nunchi finds the wrong one; for example cp949")
         parser.add_argument("--sheet", help="the workbook's sheet, if several could be meant")
         parser.add_argument(
             "--whose", metavar="NAME", help="the system or assessor of every row, if no column says"
