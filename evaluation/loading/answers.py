@@ -24,6 +24,7 @@ from evaluation.loading.headers import ANSWERS, UNIT_CONTENT
 from evaluation.loading.keys import Keys
 from evaluation.loading.names import Roster
 from evaluation.loading.reply_column import check_reply_column
+from evaluation.loading.reply_filter import ReplyFilter
 from evaluation.loading.source import Source, Use
 from evaluation.loading.storing import update
 from evaluation.loading.summary import Summary
@@ -106,6 +107,7 @@ class _AnswerReader:
         self._tally = summary.tally("answers")
         self._new: list[dict[str, Any]] = []
         self._needless: list[Row] = []
+        self._replies = ReplyFilter(source.headers, summary)
         self._find_unit = self._unit if keys else remembered("unit", self._unit)
         self._trial = remembered("trial", lambda row: row.integer("trial", 1, MOST_TRIALS) or 1)
         self._find_setup = remembered("setup", lambda row: self._setup(row, None))
@@ -140,6 +142,8 @@ class _AnswerReader:
         with Checks() as check:
             for system, cell, fields in cells:
                 slot = (unit.id, self._systems.get(system or own).id, setup.id, trial)
+                if not self._replies.admit(row, fields, setup, self._stored.get(slot)):
+                    continue
                 self._check_once(slot, row)
                 if fields.get("expected") and setup.format == Setup.Format.OPEN:
                     self._read_expected(row, unit, fields)
@@ -155,6 +159,7 @@ class _AnswerReader:
                 check(self._store, slot, fields, cell)
 
     def finish(self) -> None:
+        self._replies.report()
         self._find_own_names()
         insert_fields(Answer, self._new)
         self._tally.added = len(self._new)

@@ -31,9 +31,14 @@ def _name(text: str) -> str:
 
 def check_base_url(url: str) -> str:
     parts = urlsplit(url)
-    if parts.username or parts.password or parts.query or parts.fragment:
+    # Azure's older addresses need this one query.
+    has_query = not re.fullmatch(r"(api-version=[\w.-]{1,30})?", parts.query, re.ASCII)
+    if parts.username or parts.password or has_query or parts.fragment:
         raise ValueError(
-            _("must not hold a password or a query. A key belongs in key_env's variable")
+            _(
+                "must not hold a password, or a query other than api-version. "
+                "A key belongs in key_env's variable"
+            )
         )
     if url and (parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0):
         raise ValueError(_("must be an address such as https://api.openai.com/v1"))

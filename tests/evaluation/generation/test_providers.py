@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from evaluation.errors import InputError
 from evaluation.generation import client
 from evaluation.generation.coverage import coverage
 from evaluation.generation.replies import CallError
@@ -11,6 +12,7 @@ from evaluation.models import Answer, Call, Endpoint, Study
 from tests.support.endpoint import Endpoint as MockEndpoint
 from tests.support.endpoint import completion
 from tests.support.generating import KEY, error, generate, prepare
+from tests.support.studies import design, load
 
 pytestmark = pytest.mark.django_db
 
@@ -159,3 +161,12 @@ def test_a_socks_proxy_gets_a_message(proxy, monkeypatch, scheme):
     with pytest.raises(CallError, match="is a SOCKS one") as refusal:
         client.Client(Endpoint(base_url="http://provider.invalid/v1"))
     assert "secret" not in str(refusal.value)
+
+
+def test_an_address_may_hold_an_api_version_and_no_other_query(endpoint):
+    design(f'[systems.a]\nbase_url = "{endpoint.url}?api-version=2025-04-01-preview"')
+    load("units", [{"question": "q"}])
+    generate()
+    assert endpoint.requests[0].path.endswith("?api-version=2025-04-01-preview")
+    with pytest.raises(InputError, match="a query other than api-version"):
+        design(f'[systems.b]\nbase_url = "{endpoint.url}?api-version=1&key=secret"')
