@@ -29,9 +29,10 @@ def offered(answer: Answer, language: str | None = None) -> list[Offered]:
     unit, setup = answer.unit, answer.setup
     if language is None:
         language = setup.study.language if is_agree(setup) else ""
-    options, correct = options_of(unit, setup, language), setup.is_choice and unit.correct
+    options = options_of(unit, setup, language)
+    correct = unit.correct_options if setup.is_choice else set()
     return [
-        Offered(str(n), options[n - 1], str(n) == answer.outcome, n == correct)
+        Offered(str(n), options[n - 1], str(n) == answer.outcome, n in correct)
         for n in _order(unit, setup, answer.option_order)
     ]
 

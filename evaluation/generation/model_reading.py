@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 
-from evaluation.asking.choices import Offered, offered
+from evaluation.asking.choices import Offered, may_be_lettered, offered
 from evaluation.generation.replies import CallError, Remedy, Reply
 from evaluation.generation.runner import Question, Runner
 from evaluation.models import Answer, Reader
@@ -38,6 +38,8 @@ class ReadingRun(Runner[Answer]):
     def _claim(self, job: Answer) -> Question:
         shown = offered(job, self._study.language)
         options = "\n".join(f"({place}) {option.text}" for place, option in enumerate(shown, 1))
+        if job.setup.is_choice and may_be_lettered(job.unit, job.option_order, job.messages):
+            options += "\n\nThey may have seen these lettered: A for (1), B for (2) and so on."
         prompt = _PROMPT.format(options=options, reply=job.text)
         return Question(job.unit, [{"role": "user", "content": prompt}], {"model": self._model})
 

@@ -107,7 +107,7 @@ class _AnswerReader:
         self._tally = summary.tally("answers")
         self._new: list[dict[str, Any]] = []
         self._needless: list[Row] = []
-        self._replies = ReplyFilter(source.headers, summary)
+        self._replies = ReplyFilter(summary, in_bundle=source.in_bundle)
         self._find_unit = self._unit if keys else remembered("unit", self._unit)
         self._trial = remembered("trial", lambda row: row.integer("trial", 1, MOST_TRIALS) or 1)
         self._find_setup = remembered("setup", lambda row: self._setup(row, None))

@@ -100,9 +100,7 @@ def _store(study: Study, bundle: Bundle, summary: Summary, *, by: str) -> None:
         path = raw_path(table, bundle.version)
         rows = data.partition(b"\n")[2] if path.endswith(".csv") else data
         if rows.strip():
-            # All that a load would ask was settled in the study that the bundle came from.
-            people = [(name, name) for name in LOADERS[table].columns if name == "assessor"]
-            load = Load(table, data, path, people, encoding="utf-8", keep_json=True)
+            load = Load(table, data, path, encoding="utf-8", in_bundle=True)
             loaded = load.run(study.slug, dry_run=False)
             summary.tallies |= loaded.tallies
             summary.warnings += loaded.warnings

@@ -6,7 +6,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from evaluation.asking.choices import read_by_rules
+from evaluation.asking.choices import read_stored
 from evaluation.asking.reasoning import split_reasoning
 from evaluation.errors import InputError
 from evaluation.loading.storing import assign
@@ -45,10 +45,7 @@ def edit_answer(study: Study, answer: Answer, fields: Mapping[str, Any], *, by: 
             blank = Answer(thinking=parts.thinking)
             assign(answer, {name: getattr(blank, name) for name in PROVENANCE})
             if answer.outcome:
-                reading = read_by_rules(
-                    answer.unit, answer.setup, answer.text, option_order=answer.option_order
-                )
-                assign(answer, reading)
+                assign(answer, read_stored(answer))
         answer.save()
         _log(study, answer.label, changes, by=by, kind="answer")
 

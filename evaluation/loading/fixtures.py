@@ -20,7 +20,8 @@ from evaluation.loading.reviewed import keep_review
 from evaluation.loading.source import check_json
 from evaluation.loading.storing import assign
 from evaluation.models import Answer, Criterion, Study, Unit, guard
-from evaluation.tables.reading import decode
+from evaluation.models.answers import PROVENANCE
+from evaluation.tables.decoding import decode
 from evaluation.text import clean_name, clean_text, quoted
 
 __all__ = ["Deserializer", "Serializer"]
@@ -96,7 +97,8 @@ def _keep_reasoning_apart(answer: Answer, *, given: dict[str, Any]) -> None:
     names = ("text", "thinking", "finish_reason")
     changes = answer_apart({name: getattr(answer, name) or "" for name in names}, answer.setup)
     stored = Answer.objects.filter(pk=answer.pk).first()
-    if changes == {} or may_be_judged(answer.text, stored, given):
+    is_dump = all(name in given for name in PROVENANCE)
+    if changes == {} or may_be_judged(answer.text, stored, with_judgments=is_dump):
         return
     if changes is None:
         cause = "was broken off, or is reasoning that never ends. Leave this entry out"

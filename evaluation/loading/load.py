@@ -71,6 +71,8 @@ class Load:
     scales: Sequence[str] = ()
     #: Whether a list or an object may be stored as a text, in JSON.
     keep_json: bool = False
+    #: A bundle's table loads as it is written: all that a load asks was settled in its study.
+    in_bundle: bool = False
     content: Sheet = field(default_factory=Sheet, init=False)
     source: Source | None = field(default=None, init=False)
 
@@ -83,7 +85,7 @@ class Load:
                     self._store(study, source, summary)
                 except InputError as error:
                     source.report(error)
-                if not self.keep_json:
+                if not (self.keep_json or self.in_bundle):
                     # Only now is it known which columns are a system's answers, or options.
                     source.questions += nested_questions(source)
                 source.check()
@@ -119,7 +121,13 @@ class Load:
             uses=loader.uses,
             reserved=loader.reserved(study),
         )
-        return Source(self.content, match, key_base=self.key_base, scales=self.scales)
+        return Source(
+            self.content,
+            match,
+            key_base=self.key_base,
+            scales=self.scales,
+            in_bundle=self.in_bundle,
+        )
 
     def _add_owner(self, name: str) -> None:
         loader = LOADERS[self.table]
@@ -135,7 +143,7 @@ class Load:
     def _store(self, study: Study, source: Source, summary: Summary) -> None:
         if self.scales and self.table != "ratings":
             raise InputError(_("only ratings have a scale, so none can be given for this table"))
-        if source.rows and "assessor" in LOADERS[self.table].columns:
+        if source.rows and not self.in_bundle and "assessor" in LOADERS[self.table].columns:
             ask_if_models_judged(study, source)
         if not source.rows and not self.content.faults:
             if self.table in ("units", "answers"):

@@ -1,6 +1,5 @@
 """Keeping out of a file's answers what is no answer: reasoning, and replies that broke off."""
 
-from collections.abc import Collection
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -10,7 +9,6 @@ from evaluation.asking.reasoning import split_reasoning
 from evaluation.loading.cells import Row
 from evaluation.loading.summary import Summary
 from evaluation.models import Answer, Setup, guard
-from evaluation.models.answers import PROVENANCE
 from evaluation.models.finish_reasons import is_broken_off
 from evaluation.text import listed
 
@@ -30,22 +28,22 @@ def answer_apart(fields: dict[str, Any], setup: Setup) -> dict[str, str] | None:
     return {"text": parts.answer, "thinking": parts.thinking}
 
 
-def may_be_judged(text: str, stored: Answer | None, columns: Collection[str]) -> bool:
+def may_be_judged(text: str, stored: Answer | None, *, with_judgments: bool) -> bool:
     """Whether a judgment or a reading may be about exactly this text.
 
-    A file with every column of an export is one, and its judgments come in a later file.
+    `with_judgments` says that the text comes with a whole study, as in a bundle.
     """
     if stored:
         is_read = stored.method in (Answer.Method.PERSON, Answer.Method.MODEL)
         return stored.text == text and (is_read or "text" in guard.fixed_fields(stored))
-    return all(name in columns for name in PROVENANCE)
+    return with_judgments
 
 
 class ReplyFilter:
     """Applies that to each row of a file, and tells the summary what it did."""
 
-    def __init__(self, columns: Collection[str], summary: Summary) -> None:
-        self._columns, self._summary = columns, summary
+    def __init__(self, summary: Summary, *, in_bundle: bool) -> None:
+        self._in_bundle, self._summary = in_bundle, summary
         self._moved = self._kept = 0
         self._left_out: list[str] = []
         self._reasons: set[str] = set()
@@ -55,7 +53,7 @@ class ReplyFilter:
         changes = answer_apart(fields, setup)
         if changes == {}:
             return True
-        if may_be_judged(fields["text"], stored, self._columns):
+        if may_be_judged(fields["text"], stored, with_judgments=self._in_bundle):
             self._kept += 1
             return True
         if changes is None:

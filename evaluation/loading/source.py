@@ -29,11 +29,18 @@ class Use(Enum):
 
 class Source:
     def __init__(
-        self, sheet: Sheet, match: Match, *, key_base: int | None, scales: Sequence[str]
+        self,
+        sheet: Sheet,
+        match: Match,
+        *,
+        key_base: int | None,
+        scales: Sequence[str],
+        in_bundle: bool,
     ) -> None:
         self.match, self.headers, self.others = match, match.headers, match.others
         self.all_headers, self.parents = sheet.headers, sheet.parents
         self.has, self.key_base, self.scales = match.has, key_base, scales
+        self.in_bundle = in_bundle
         #: The criteria that the file is the first to rate on, and that had no scale.
         self.unset_scales: list[str] = []
         self.questions: list[Question] = []

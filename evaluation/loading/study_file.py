@@ -16,7 +16,7 @@ from evaluation.loading.source import check_json
 from evaluation.models.answers import MOST_TRIALS
 from evaluation.models.drafting import MOST_PER_SOURCE, MOST_ROUNDS
 from evaluation.polling.strata import crossed, is_no_answer, split
-from evaluation.tables.reading import decode
+from evaluation.tables.decoding import decode
 from evaluation.text import clean_name, clean_text, printable, quoted
 
 MOST_SHOTS = 100

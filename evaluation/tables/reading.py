@@ -13,8 +13,6 @@ from evaluation.tables.table import Knows, Sheet
 from evaluation.tables.workbook import is_workbook, read_workbook
 from evaluation.wording import gettext as _
 
-__all__ = ["decode", "read_sheet"]
-
 _READERS: dict[str, Callable[[Sheet, str, Knows], None]] = {
     ".csv": read_delimited,
     ".tsv": partial(read_delimited, separators="\t,;"),

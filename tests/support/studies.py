@@ -36,6 +36,11 @@ def load(table, content, slug="s", **options):
     return load_table(slug=slug, table=table, data=data, file_name=name, **options)
 
 
+def load_ratings(content, slug="s", **options):
+    """Load ratings that are on the scale 1 to 5, though none of them may be a 5."""
+    return load("ratings", content, slug, scales=["1-5"], **options)
+
+
 def exported(table, format, slug="s"):
     return b"".join(write_file(export_table(Study.objects.get(slug=slug), table), format))
 

@@ -59,7 +59,7 @@ def leader_challengers(measure: Measure, values: Mapping[str, float]) -> list[st
     """The systems that their undecided replies could take to the highest overall figure."""
     systems, known = list(values), highest_scores(measure)
     highest = np.array([known.get((system, "overall", ""), np.nan) for system in systems])
-    return [systems[place] for place in challengers(np.array(list(values.values())), highest)]
+    return [systems[place] for place in challengers(np.array([*values.values()], float), highest)]
 
 
 def first_place_withheld(systems: Sequence[str]) -> str:

@@ -81,10 +81,10 @@ def test_loading_a_judged_text_again_leaves_it(judged):
     assert stored() == judged
 
 
-def test_an_export_loads_as_it_was_judged(judged):
-    for table in ("units", "answers", "ratings"):
+def test_an_export_brings_no_reasoning_to_the_assessors_of_another_study(judged):
+    for table in ("units", "answers"):
         load(table, exported(table, "csv").decode("utf-8-sig"), "t")
-    assert (stored("t"), Rating.objects.count()) == (judged, 4)
+    assert stored("t") == {"a": ("Tea.", "Hm.")}
 
 
 def test_a_bundle_loads_as_it_was_judged(judged):

@@ -2,7 +2,8 @@
 
 import pytest
 
-from evaluation.models import Study
+from evaluation.asking.choices import offered
+from evaluation.models import Answer, Study
 from evaluation.reports.evidence import Wanted, find_evidence
 from evaluation.reports.observations import observe
 from tests.support.studies import design, export, load
@@ -28,3 +29,4 @@ def test_an_option_with_the_keys_text_counts_as_the_key(types, kinds):
     study = Study.objects.get()
     [entry] = find_evidence(study, observe(study), Wanted("mc", "accuracy", system="a"))
     assert entry.figure == "Score 100.00"
+    assert [o.is_correct for o in offered(Answer.objects.first())] == [True, False, True, False]
