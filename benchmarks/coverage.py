@@ -10,24 +10,34 @@ import sys
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import product
 
 import krippendorff
 import numpy as np
 import simulated
 from numpy.random import Generator, default_rng
-from simulated import GRADED, POLARISED, VERY_MANY, Population, unit_scores
+from simulated import CHOICES, GRADED, POLARISED, RATED, VERY_MANY, Losses, Population, unit_scores
 
+from evaluation.stats.accuracy import accuracy
 from evaluation.stats.agreement import agreement
 from evaluation.stats.comparisons import compare
 from evaluation.stats.designs import Design
 from evaluation.stats.estimate import Estimate, Floats
-from evaluation.stats.means import mean_score
+from evaluation.stats.means import macro_score, mean_score
 from evaluation.stats.power import detectable, power
 from evaluation.stats.variance import Variance, assessor_variance, split, spread
 from evaluation.stats.votes import rank, vote_share
 
 UNITS = (30, 120)
+END_UNITS, END_SCORES = (10, 30, 120), (2, 5, 95, 98)
+#: The categories' sizes, for each of END_UNITS.
+CATEGORIES = {
+    "none": ([10], [30], [120]),
+    "equal": ([5] * 2, [10] * 3, [30] * 4),
+    "unequal": ([3, 7], [3, 6, 21], [4, 16, 100]),
+    "many": ([2] * 5, [3] * 10, [6] * 20),
+}
 CASES = list(product((GRADED, POLARISED), (50, 85)))
 LEAST_COVERAGE, MOST_WIDTH, MOST_FALSE, MOST_POWER_GAP = 0.92, 1.2, 0.06, 0.05
 #: Figures that need no resampling are cheap, and get this many times the studies.
@@ -36,6 +46,12 @@ OK, LIMIT, MISS = "ok", "stated limit", "MISS"
 
 HEADERS = {
     "Intervals": ("Figure", "Case", "Units", "Truth", "Coverage, %", "Width"),
+    "Scores near an end": (
+        "Figure",
+        "Population",
+        "Categories",
+        *(f"{n} units" for n in END_UNITS),
+    ),
     "Equal systems called different": ("Test", "Case", "Units", "Systems", "Studies, %"),
     "Power": (
         "Case",
@@ -48,7 +64,7 @@ HEADERS = {
         "Simulated, %",
     ),
 }
-INTERVALS, FALSE_CALLS, POWER = HEADERS
+INTERVALS, ENDS, FALSE_CALLS, POWER = HEADERS
 
 
 @dataclass(frozen=True)
@@ -99,7 +115,7 @@ def difference(scores: Floats) -> Estimate:
 
 def scores(run: Run) -> Iterator[Row]:
     """A system at the case's score, and its difference from one that is five points worse."""
-    for population, score in (*CASES, (POLARISED, 95)):
+    for population, score in CASES:
         case, chance = f"{population.name}, {score}", run.chance("scores", population, score)
         levels = [population.level(score), population.level(score - 5)]
         truth = unit_scores(population.ratings(chance, levels, VERY_MANY)).mean(axis=0)
@@ -112,6 +128,38 @@ def scores(run: Run) -> Iterator[Row]:
             yield interval_row(("Score", case, units), truth[0], means)
             differences = [difference(study) for study in studies]
             yield interval_row(("Difference", case, units), truth[0] - truth[1], differences)
+
+
+def end_coverage(
+    run: Run, population: Population | Losses, score: int, sizes: Sequence[int]
+) -> float:
+    """Coverage where the categories are from half to 1.5 times the mean's distance from the end."""
+    chance, end = run.chance("ends", population, score, sizes), 100 * (score > 50)
+    factors = np.linspace(0.5, 1.5, len(sizes)) if len(sizes) > 1 else np.ones(1)
+    # A level is found by search, so the categories share three of them.
+    targets = end + (score - end) * (2 * factors).round() / 2
+    drawn = [
+        population.sample(chance, t, (run.studies, n)) for t, n in zip(targets, sizes, strict=True)
+    ]
+    truth = np.mean([population.truth(target) for target in targets])
+    estimate = macro_score
+    if population in CHOICES:
+        estimate = partial(accuracy, answers=population.parts * sum(sizes))
+    return np.mean([e.low <= truth <= e.high for e in map(estimate, zip(*drawn, strict=True))])
+
+
+def ends(run: Run) -> Iterator[Row]:
+    """Each cell has the coverage at each of END_SCORES."""
+    for population, name in product((*RATED, *CHOICES), CATEGORIES):
+        found = np.array(
+            [
+                [end_coverage(run, population, s, sizes) for s in END_SCORES]
+                for sizes in CATEGORIES[name]
+            ]
+        )
+        cells = (" · ".join(f"{100 * share:.1f}" for share in row) for row in found)
+        labels = ("Accuracy" if population in CHOICES else "Score", population.name, name)
+        yield Row(ENDS, (*labels, *cells), OK if found.min() >= LEAST_COVERAGE else MISS)
 
 
 def equal_scores(run: Run) -> Iterator[Row]:
@@ -220,7 +268,8 @@ def powers(run: Run) -> Iterator[Row]:
 
 
 PARTS = {
-    part.__name__: part for part in (scores, equal_scores, alphas, preferences, rare_system, powers)
+    part.__name__: part
+    for part in (scores, ends, equal_scores, alphas, preferences, rare_system, powers)
 }
 
 

@@ -47,12 +47,57 @@ class Population:
         def excess(level: float) -> float:
             return unit_scores(self.ratings(default_rng(0), [level], 50_000)).mean() - score
 
-        return brentq(excess, -5, 15, xtol=1e-3)
+        return brentq(excess, -10, 15, xtol=1e-3)
+
+    @cache  # noqa: B019
+    def _pool(self, score: float) -> Floats:
+        return unit_scores(self.ratings(default_rng(1), [self.level(score)], VERY_MANY))[:, 0]
+
+    def truth(self, score: float) -> float:
+        return float(self._pool(score).mean())
+
+    def sample(self, chance: Generator, score: float, shape: tuple[int, int]) -> Floats:
+        """Unit scores of a system whose true score is about this."""
+        return chance.choice(self._pool(score), shape)
 
 
 GRADED = Population("graded", unit=0.5, system_on_unit=0.6, trial=0.4, noise=0.6)
 #: A system mostly gets a unit or misses it, so near the ceiling a few failures carry the variance.
 POLARISED = Population("polarised", unit=1.5, system_on_unit=2.0, trial=0.6, noise=0.7)
+
+
+@dataclass(frozen=True)
+class Losses:
+    """A system that gets a unit right but for total failures and small losses."""
+
+    name: str
+    #: The share of all that it loses that is lost to total failures.
+    total: float
+    #: The parts of a unit that can be lost one by one.
+    parts: int
+
+    def truth(self, score: float) -> float:
+        return score
+
+    def sample(self, chance: Generator, score: float, shape: tuple[int, int]) -> Floats:
+        """Unit scores. Below 50 it is the mirror image: rare successes and small gains."""
+        if score < 50:
+            return 100 - self.sample(chance, 100 - score, shape)
+        failing = self.total * (1 - score / 100)
+        kept = chance.binomial(self.parts, min(1, score / 100 / (1 - failing)), shape) / self.parts
+        return 100 * kept * (chance.random(shape) >= failing)
+
+
+#: Twelve parts are three assessors with four steps each.
+RATED = (
+    GRADED,
+    POLARISED,
+    Losses("total failures", total=1, parts=1),
+    Losses("small losses", total=0, parts=12),
+    Losses("failures and losses", total=0.5, parts=12),
+)
+#: In multiple choice a part is a trial.
+CHOICES = (Losses("one trial", total=1, parts=1), Losses("five trials", total=0.5, parts=5))
 
 
 def points(ratings: Floats) -> Floats:

@@ -1,6 +1,6 @@
 """Agreement between assessors, overall and by category."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,6 +41,18 @@ def compared_items(observations: Observations) -> Iterator[Judged]:
     for setup, votes in observations.compared():
         judgments = votes.assign(point=(2 * votes["share"]).astype(int))
         yield Judged(setup, observations.vote_measure, judgments, VOTE_VALUES, is_scale=False)
+
+
+def vote_values(votes: pd.DataFrame, assessors: Sequence[pd.Series]) -> list[str]:
+    """Name each vote as a confusion matrix does: `a` is the first answer that these people chose.
+
+    `assessors` marks the votes of each of them.
+    """
+    leaning = np.sign(votes["share"] - 0.5)
+    first = pd.Series(0.0, votes.index)
+    for theirs in assessors:
+        first = first.where(first != 0, (leaning * theirs).groupby(votes["item"]).transform("sum"))
+    return [VOTE_VALUES[int(1 + side)] for side in leaning * first.replace(0, 1)]
 
 
 def agreement_rows(observations: Observations, judged: Judged) -> Iterator[Agreement]:

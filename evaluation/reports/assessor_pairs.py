@@ -45,4 +45,13 @@ def meetings(observations: Observations, judged: Judged) -> Iterator[Meeting]:
         )
         figures = (value, float(counts.trace() / items), items, ALL_THE_SAME * (value is None))
         row = AssessorPair(judged.setup, judged.measure, names[a], names[b], *figures)
-        yield Meeting(row, judged.values, counts)
+        yield Meeting(row, judged.values, counts if judged.is_scale else _by_first_choice(counts))
+
+
+def _by_first_choice(counts: Integers) -> Integers:
+    """Recount votes with `a` as the answer that the first assessor chose, or else the second.
+
+    As they arrive, `a` is the system whose name sorts first.
+    """
+    both_ways = counts + counts[::-1, ::-1]
+    return np.array([[0, 0, 0], [0, counts[1, 1], both_ways[1, 2]], both_ways[2]])

@@ -6,6 +6,7 @@ from itertools import product
 
 import numpy as np
 import pandas as pd
+from pandas.util import hash_array
 
 from evaluation.reports.differences import BETTER
 from evaluation.reports.observations import Observations
@@ -139,12 +140,9 @@ class Preferences:
     def sensitivity(self) -> Iterator[Sensitivity]:
         """The ranking's conclusions again, without each of those who gave the most votes."""
         names = self._frame["assessor"].map(self._observations.assessors)
-        cast = {
-            str(name): sorted(votes[["unit", "system_a", "system_b", "share"]].to_numpy().tolist())
-            for name, votes in self._frame.groupby(names)
-        }
-        # Equal counts go by the votes themselves, so that pseudonyms change nothing.
-        tried = sorted(cast, key=lambda name: (-len(cast[name]), cast[name]))[:MOST_LEFT_OUT]
+        cast = self._vote_hashes().groupby(names).agg(["size", "sum"])
+        # Equal counts go by the votes themselves, so that no name decides who is tried.
+        tried = cast.sort_values(["size", "sum"], ascending=False).index[:MOST_LEFT_OUT]
         before = _verdicts(self._groups)
         for name in sorted(tried) if len(cast) > 1 else ():
             others = self._votes.where((names != name).to_numpy())
@@ -153,6 +151,20 @@ class Preferences:
                 if (without := after.get((a, b), 0)) != verdict:
                     change = (self._systems[a], self._systems[b], BETTER[verdict], BETTER[without])
                     yield Sensitivity(self._setup, self._observations.vote_measure, name, *change)
+
+    def _vote_hashes(self) -> pd.Series:
+        """A number for each vote, from its systems' strengths and from its unit's other votes."""
+        votes, strengths = self._votes, np.zeros(len(self._systems))
+        for group in self._groups:
+            strengths[list(group.strengths)] = _strengths(group)
+        whole = (1e6 * strengths).round().astype(np.int64)
+        for_a, for_b = (
+            hash_array(3 * whole[system] + (2 * share).astype(np.int64))
+            for system, share in ((votes.a, votes.share), (votes.b, 1 - votes.share))
+        )
+        own = pd.Series(hash_array(for_a + for_b), self._frame.index)
+        of_unit = own.groupby(votes.unit).transform("sum")
+        return pd.Series(hash_array((own + of_unit).to_numpy()), own.index)
 
 
 def _strengths(group: Group) -> Floats:

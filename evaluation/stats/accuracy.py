@@ -6,11 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from evaluation.stats.estimate import ROUNDING, Estimate, Floats
-from evaluation.stats.means import wilson_interval
+from evaluation.stats.means import combined_limits, is_near_an_end, wilson_interval
 from evaluation.text import gettext_noop
 
 _TOO_FEW = gettext_noop("No interval: it rests on one unit.")
 _SMALL_CATEGORY = gettext_noop("No interval: a category has only one unit.")
+#: The variance of a smaller category is too rough to tell how much its trials add.
+_STEADY_CATEGORY = 10
 
 
 def accuracy(categories: Sequence[Floats], *, answers: int) -> Estimate:
@@ -18,6 +20,8 @@ def accuracy(categories: Sequence[Floats], *, answers: int) -> Estimate:
 
     A unit's trials are alike, so the answers are worth p(1 - p) / variance independent ones: at
     least the units, and at most all of them. At 0 and at 100 that is 0 / 0, and the units stand.
+    Near an end a sample can miss the units that fail in every trial, so the interval reaches at
+    least to the beta limits.
     """
     mean = math.fsum(math.fsum(units) / len(units) for units in categories) / len(categories)
     sizes = [len(units) for units in categories]
@@ -26,8 +30,13 @@ def accuracy(categories: Sequence[Floats], *, answers: int) -> Estimate:
     share = mean / 100
     variance = math.fsum(np.var(c / 100, ddof=1) / len(c) for c in categories) / len(sizes) ** 2
     binomial = share * (1 - share)
-    size = float(sum(sizes))
-    if binomial > ROUNDING:
-        size = min(max(binomial / variance if variance else math.inf, size), answers)
-    low, high = wilson_interval(share, size)
-    return Estimate(mean, 100 * low, 100 * high)
+    # Kish's effective size: unequal categories that weigh the same are worth fewer units.
+    size = units = len(sizes) ** 2 / math.fsum(1 / n for n in sizes)
+    if binomial > ROUNDING and (len(sizes) == 1 or min(sizes) >= _STEADY_CATEGORY):
+        most = units * answers / sum(sizes)
+        size = min(max(binomial / variance if variance else math.inf, units), most)
+    low, high = (100 * limit for limit in wilson_interval(share, size))
+    if is_near_an_end(mean, units) or is_near_an_end(np.concatenate(categories).mean(), sum(sizes)):
+        least, most = combined_limits(categories)
+        low, high = min(low, least), max(high, most)
+    return Estimate(mean, low, high)

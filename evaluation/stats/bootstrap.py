@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 import numpy as np
+from pandas.util import hash_array
 from scipy.sparse import csr_array
 from scipy.special import ndtr, stdtrit
 
@@ -18,6 +19,7 @@ _CELLS_IN_CACHE = 30_000
 
 def resampled_totals(by_unit: csr_array, *, seed: int) -> Iterator[Floats]:
     """Draw the rows with replacement, and yield each resample's column totals, in batches."""
+    by_unit = _sorted_by_content(by_unit)
     units, columns = by_unit.shape
     generator = np.random.default_rng(seed)
     batch = max(1, _CELLS_AT_ONCE // max(units, columns))
@@ -34,10 +36,28 @@ def resampled_totals(by_unit: csr_array, *, seed: int) -> Iterator[Floats]:
         yield np.asarray(draws @ table)
 
 
+def _sorted_by_content(by_unit: csr_array) -> csr_array:
+    """Order the rows by what they hold, so that no name decides which units a resample draws.
+
+    Rows and columns arrive in the order of names. Each is therefore hashed by its values, and by
+    the hashes of the columns or rows in which those stand.
+    """
+    cells = by_unit.tocoo()
+    cells.eliminate_zeros()
+    ranks = np.unique(cells.data.round(6), return_inverse=True)[1]
+    values = hash_array(ranks + 1)
+    rows, columns = (np.zeros(size, dtype=np.uint64) for size in by_unit.shape)
+    for _ in range(2):
+        np.add.at(columns, cells.col, hash_array(values + rows[cells.row]))
+        np.add.at(rows, cells.row, hash_array(values + columns[cells.col]))
+    return by_unit[np.argsort(rows, kind="stable")]
+
+
 def with_interval(value: float, resamples: Floats, *, units: int) -> Estimate:
     """Attach the interval. Resamples in which the figure is undefined are NaN, and left out."""
-    if units < 2:
-        return Estimate(value, note=gettext_noop("No interval: it rests on one unit."))
+    if units < _ENOUGH_UNITS:
+        # With five units, an interval of alpha would cover the truth about 85% of the time.
+        return Estimate(value, note=gettext_noop("No interval: it rests on fewer than ten units."))
     defined = resamples[~np.isnan(resamples)]
     tail = _expanded_tail(units)
     # Weibull's positions leave that share beyond each end on average. NumPy's default leaves more.
@@ -46,8 +66,7 @@ def with_interval(value: float, resamples: Floats, *, units: int) -> Estimate:
         return Estimate(
             value, note=gettext_noop("No interval: resampling the units doesn't change it.")
         )
-    few = gettext_noop("From fewer than ten units, so the interval is probably too narrow.")
-    return Estimate(value, low, high, few if units < _ENOUGH_UNITS else "")
+    return Estimate(value, low, high)
 
 
 def _expanded_tail(units: int) -> float:

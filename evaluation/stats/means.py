@@ -30,13 +30,10 @@ def macro_score(categories: Sequence[Floats], *, too_few: str = _SMALL_CATEGORY)
         return Estimate(mean, note=too_few)
     if not any(map(is_near_an_end, means, sizes)):
         return _with_t_interval(mean, categories)
-    limits = [_own_limits(own, units) for own, units in zip(means, categories, strict=True)]
-    # MOVER (Zou and Donner 2008): on each side, the distances to the limits add up as errors do.
-    below, above = np.linalg.norm(np.array(limits) - means[:, None], axis=0) / len(means)
-    return Estimate(mean, max(0.0, mean - float(below)), min(100.0, mean + float(above)))
+    return Estimate(mean, *combined_limits(categories))
 
 
-def is_near_an_end(mean: float, units: int) -> bool:
+def is_near_an_end(mean: float, units: float) -> bool:
     """Whether the variance may hang on a few failures, or successes, that a sample can miss.
 
     It is the rule for a proportion, which wants ten of each.
@@ -45,25 +42,49 @@ def is_near_an_end(mean: float, units: int) -> bool:
     return distance < 25 and units * distance / 100 < 10
 
 
-def _own_limits(mean: float, units: Floats) -> tuple[float | None, float | None]:
+def combined_limits(categories: Sequence[Floats]) -> tuple[float, float]:
+    """The limits of the mean of the categories' means, combined from each category's own.
+
+    As in MOVER (Zou and Donner 2008), the distances to the limits on each side add up as errors do.
+    """
+    own = np.array([_own_limits(units) for units in categories])
+    mean, size = math.fsum(own[:, 0]) / len(own), len(own)
+    below, above = np.linalg.norm(own[:, 1:] - own[:, :1], axis=0) / size
+    low, high = max(0.0, mean - float(below)), min(100.0, mean + float(above))
+    variance = math.fsum(np.var(units, ddof=1) / len(units) for units in categories) / size**2
+    if size == 1 or variance < ROUNDING:
+        return low, high
+    # MOVER keeps each category's skew. A mean of many has less, and needs a longer short side.
+    least, most = (_beta_quantile(mean, variance, end=end) for end in (0, 100))
+    return min(low, least), max(high, most)
+
+
+def _own_limits(units: Floats) -> tuple[float, float | None, float | None]:
+    """One category's mean, and its lower and upper limit."""
+    mean = math.fsum(units) / len(units)
     if is_near_an_end(mean, len(units)):
-        return 100 * _beta_limit(units / 100, end=0), 100 * _beta_limit(units / 100, end=1)
+        return mean, _beta_limit(units, end=0), _beta_limit(units, end=100)
     found = _with_t_interval(mean, [units])
-    return found.low, found.high
+    return mean, found.low, found.high
 
 
-def _beta_limit(shares: Floats, *, end: int) -> float:
-    """The limit of the mean towards an end, 0 or 1. On 0/1 data it is close to Jeffreys'.
+def _beta_limit(units: Floats, *, end: int) -> float:
+    """The limit of the mean towards an end, 0 or 100. On right-or-wrong data it is near Jeffreys'.
 
     Half a unit at that end stands for the failures, or successes, that the sample may have missed.
     """
-    size = len(shares) + 0.5
-    mean = (math.fsum(shares) + end / 2) / size
+    size = len(units) + 0.5
+    mean = (math.fsum(units) + end / 2) / size
     if abs(mean - end) < ROUNDING:
         return end
-    variance = (math.fsum((shares - mean) ** 2) + (end - mean) ** 2 / 2) / (size * (size + 1))
-    weight = mean * (1 - mean) / variance - 1
-    return float(betaincinv(mean * weight, (1 - mean) * weight, 0.975 if end else 0.025))
+    squares = math.fsum((units - mean) ** 2) + (end - mean) ** 2 / 2
+    return _beta_quantile(mean, squares / (size * (size + 1)), end=end)
+
+
+def _beta_quantile(mean: float, variance: float, *, end: int) -> float:
+    """The point with 2.5% between it and an end, in the beta distribution on 0-100."""
+    weight, share = mean * (100 - mean) / variance - 1, mean / 100
+    return 100 * float(betaincinv(share * weight, (1 - share) * weight, 0.975 if end else 0.025))
 
 
 def _with_t_interval(mean: float, categories: Sequence[Floats]) -> Estimate:

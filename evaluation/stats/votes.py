@@ -69,9 +69,11 @@ class Group:
 def vote_share(shares: Floats, units: Integers, *, seed: int) -> Estimate:
     """The mean of the votes' shares, such as a win rate. `units` holds each vote's unit."""
     numbers = np.unique(units, return_inverse=True)[1]
-    by_unit = np.column_stack([np.bincount(numbers, shares), np.bincount(numbers)])
+    by_unit = np.column_stack([np.bincount(numbers, shares), np.bincount(numbers, 1 - shares)])
     totals = np.concatenate(list(resampled_totals(csr_array(by_unit), seed=seed)))
-    return with_interval(float(shares.mean()), totals[:, 0] / totals[:, 1], units=len(by_unit))
+    return with_interval(
+        float(shares.mean()), totals[:, 0] / totals.sum(axis=1), units=len(by_unit)
+    )
 
 
 def rank(votes: Votes, *, seed: int) -> list[Group]:

@@ -116,19 +116,18 @@ def _pairs(measure: Measure) -> Fold:
 
 def _matrix(measure: Measure, meeting: Meeting) -> Grid | None:
     counts, row = meeting.counts, meeting.row
-    places = np.arange(len(counts))
+    places = list(range(len(counts)))
     if len(places) > _WIDEST_MATRIX:
-        places = np.flatnonzero(counts.sum(axis=0) + counts.sum(axis=1))
+        places = np.flatnonzero(counts.sum(axis=0) + counts.sum(axis=1)).tolist()
     if len(places) > _WIDEST_MATRIX:
         return None
-    words = {"a": _("first"), "b": _("second"), "tie": _("tie")}
-    labels = [words.get(str(meeting.values[p]), str(meeting.values[p])) for p in places]
+    rows, labels = places, [str(value) for value in meeting.values]
+    if "tie" in meeting.values:
+        rows, places, labels = [2, 1], [2, 0, 1], [_("the other"), _("tie"), _("one answer")]
     title = _("%(a)s in the rows, and %(b)s in the columns")
     title %= {"a": row.assessor_a, "b": row.assessor_b}
-    if "tie" in meeting.values:
-        title += ". " + _("First and second are a pair’s systems in the order of their names")
-    grid = Grid("confusions", title, ["", *labels])
-    for label, a in zip(labels, places, strict=True):
+    grid = Grid("confusions", title, ["", *(labels[place] for place in places)])
+    for a in rows:
         cells = [
             Cell(
                 f"{counts[a, b]:,}",
@@ -144,5 +143,5 @@ def _matrix(measure: Measure, meeting: Meeting) -> Grid | None:
             )
             for b in places
         ]
-        grid.rows.append([Cell(label), *cells])
+        grid.rows.append([Cell(labels[a]), *cells])
     return grid

@@ -48,7 +48,9 @@ def test_the_sum_used_for_large_studies_equals_the_package(items):
         assert summed[name].value == pytest.approx(from_package[name].value, abs=1e-12)
 
 
-def test_interval_equals_resampling_whole_units_through_the_package():
+def test_interval_equals_resampling_whole_units_through_the_package(monkeypatch):
+    # The draws below are of the units in their given order.
+    monkeypatch.setattr("evaluation.stats.bootstrap._sorted_by_content", lambda by_unit: by_unit)
     generator = np.random.default_rng(0)
     truth = generator.integers(5, size=(30, 1))
     items = np.clip(truth + generator.integers(-1, 2, size=(30, 3)), 0, 4)

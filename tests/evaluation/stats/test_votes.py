@@ -50,14 +50,14 @@ def test_groups_that_never_met_are_ranked_apart():
 
 
 def test_votes_on_one_unit_do_not_narrow_the_interval():
-    rows = [(0, 1, share) for share in (1, 1, 0, 0.5, 1, 0, 1, 1)]
+    rows = [(0, 1, share) for share in (1, 1, 0, 0.5, 1, 0, 1, 1, 0, 1)]
     once = win_rate(votes(rows), seed=1)
-    assert once.low < once.value == 5.5 / 8 < once.high
-    assert win_rate(votes(rows * 5, units=list(range(8)) * 5), seed=1) == once
+    assert once.low < once.value == 6.5 / 10 < once.high
+    assert win_rate(votes(rows * 5, units=list(range(10)) * 5), seed=1) == once
 
 
 def test_an_interval_of_no_width_is_withheld():
-    rate = win_rate(votes([(0, 1, 1)] * 3), seed=1)
+    rate = win_rate(votes([(0, 1, 1)] * 12), seed=1)
     assert (rate.value, rate.low, rate.high) == (1, None, None)
     assert rate.note.startswith("No interval")
 
