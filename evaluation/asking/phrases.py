@@ -10,7 +10,7 @@ class Phrases(NamedTuple):
     answer: str
 
 
-_PHRASES = {
+PHRASES = {
     "en": Phrases(
         "Choose the one best option, and answer with its number.",
         "Let's think step by step.",
@@ -113,11 +113,11 @@ _HANGUL = re.compile("[가-힣]")
 def _code(language: str, text: str) -> str:
     """By the study's language. Without one, Korean for a text with Hangul, and else English."""
     code = language.partition("-")[0].lower() or ("ko" if _HANGUL.search(text) else "en")
-    return code if code in _PHRASES else "en"
+    return code if code in PHRASES else "en"
 
 
 def phrases_for(language: str, text: str) -> Phrases:
-    return _PHRASES[_code(language, text)]
+    return PHRASES[_code(language, text)]
 
 
 def agree_phrases_for(language: str, text: str) -> AgreePhrases:

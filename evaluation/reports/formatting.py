@@ -1,7 +1,7 @@
 """Figures as a reader sees them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 
 from django.utils.translation import gettext as _
@@ -32,6 +32,11 @@ def p_value(p: float) -> str:
 
 def span(low: str, high: str) -> str:
     return _("%(low)s to %(high)s") % {"low": low, "high": high}
+
+
+def count_range(counts: Collection[int]) -> str:
+    low, high = int(min(counts)), int(max(counts))
+    return str(low) if low == high else span(str(low), str(high))
 
 
 def some(names: Sequence[str]) -> str:

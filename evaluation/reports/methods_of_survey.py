@@ -26,12 +26,25 @@ def survey_sentences(results: Results) -> Iterator[str]:
         "questions": answered,
         **{verdict.value: verdicts[verdict] for verdict in Verdict},
     }
-    yield _(
-        "Of %(total)s respondents, %(failed_attention)s failed an attention check, "
-        "%(inconsistent)s answered paraphrases inconsistently and %(too_few_checks)s answered too "
-        "few checks. The %(kept)s who were kept gave %(opinions)s opinions on %(questions)s "
-        "questions, on five points of agreement."
-    ) % {name: f"{count:,}" for name, count in counts.items()}
+    sentence = (
+        _(
+            "Of %(total)s respondents, %(failed_attention)s failed an attention check, "
+            "%(inconsistent)s answered paraphrases inconsistently and %(too_few_checks)s answered "
+            "too few checks. The %(kept)s who were kept gave %(opinions)s opinions on "
+            "%(questions)s questions, on five points of agreement."
+        )
+        if poll.screen.checks
+        else _(
+            "No checks are on record, so nobody was screened out. %(kept)s respondents gave "
+            "%(opinions)s opinions on %(questions)s questions, on five points of agreement."
+        )
+    )
+    yield sentence % {name: f"{count:,}" for name, count in counts.items()}
+    if poll.screen.checks and (failed_from := poll.screen.survey.failed_from) > 1:
+        yield (
+            _("Only %s or more wrong answers counted as failing the attention checks.")
+            % failed_from
+        )
     if Weighting.STRATA in poll.opinion_weights:
         yield (
             _(

@@ -1,0 +1,146 @@
+"""How a setup's answers were asked for, read from their stored messages alone."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from django.db.models import QuerySet
+
+from evaluation.asking.formats import is_agree, shown_question
+from evaluation.asking.phrases import AGREE_PHRASES, PHRASES, phrases_for
+from evaluation.models import Answer, Setup, Unit
+
+_LABEL = re.compile(r"\(\d+\)")
+_ANSWER_WORDS = "|".join(re.escape(phrases.answer) for phrases in PHRASES.values())
+_AS_SOMEONE = [phrases.as_someone.split("{country}") for phrases in AGREE_PHRASES.values()]
+
+
+@dataclass(frozen=True)
+class _Traits:
+    #: None where the text doesn't show it beyond doubt.
+    examples: int | None
+    reasoning: bool
+    country: str
+
+
+@dataclass(frozen=True)
+class _Prompt:
+    traits: _Traits
+    #: A hash of its words, whatever the order of the options.
+    wording: int
+    #: The same without the unit's own words. None if that can't be told, or examples vary it.
+    frame: int | None
+
+
+class StoredPrompts:
+    """Counts of the answers by what their prompts held."""
+
+    def __init__(self, setup: Setup, answers: QuerySet[Answer]) -> None:
+        self._setup = setup
+        self.total = self.recorded = 0
+        self.examples: Counter[int | None] = Counter()
+        self.reasoning: Counter[bool] = Counter()
+        self.countries: Counter[str] = Counter()
+        #: The numbers of wordings that occur among one system's trials of a unit.
+        self.wordings: set[int] = set()
+        #: The wordings or frames among prompts that one design would have made alike.
+        self._alike: dict[object, set[int]] = defaultdict(set)
+
+        units = setup.study.units.in_bulk()
+        self._references = {_first_line(unit.reference) for unit in units.values()} - {""}
+        rows = answers.order_by("unit").values_list("unit", "system", "trial", "messages")
+        for unit, own in groupby(rows.iterator(), key=lambda row: row[0]):
+            self._add(units[unit], own)
+
+    @property
+    def differ(self) -> bool:
+        """Whether the prompts differ by more than their units and their trials' wordings."""
+        kinds = (self.examples.keys() - {None}, self.reasoning, self.countries)
+        return any(len(found) > 1 for found in (*kinds, *self._alike.values()))
+
+    def _add(self, unit: Unit, rows: Iterable[tuple[int, int, int, object]]) -> None:
+        own = (unit.context.strip(), unit.statement.strip(), shown_question(unit, self._setup))
+        own += tuple(unit.options) if self._setup.is_choice else ()
+        # Nunchi's own words and the template's lines depend on these.
+        layout = (*map(bool, own), phrases_for("", " ".join(own)))
+        read: dict[str, _Prompt] = {}
+        by_system: dict[object, set[int]] = defaultdict(set)
+        for _unit, system, trial, messages in rows:
+            self.total += 1
+            if not (text := _text(messages)):
+                continue
+            prompt = read[text] = read.get(text) or self._read(text, own)
+            self.recorded += 1
+            self.examples[prompt.traits.examples] += 1
+            self.reasoning[prompt.traits.reasoning] += 1
+            self.countries[prompt.traits.country] += 1
+            by_system[system, prompt.traits].add(prompt.wording)
+            self._alike[unit.pk, trial].add(prompt.wording)
+            if prompt.frame is not None:
+                self._alike[layout, trial].add(prompt.frame)
+        self.wordings.update(map(len, by_system.values()))
+
+    def _read(self, text: str, own: Sequence[str]) -> _Prompt:
+        traits = _Traits(
+            0 if is_agree(self._setup) else self._examples(text, own),
+            any(phrases.think in text for phrases in PHRASES.values()),
+            _country(text) if is_agree(self._setup) else "",
+        )
+        words, own_words = _words(text), _words(" ".join(own))
+        is_plain = traits.examples == 0 and own_words <= words
+        return _Prompt(traits, _hash(words), _hash(words - own_words) if is_plain else None)
+
+    def _examples(self, text: str, own: Sequence[str]) -> int | None:
+        """Count the answers that the prompt gives.
+
+        Each follows Nunchi's word for an answer, or the template's own, such as "A:".
+        """
+        if not self._setup.is_choice:
+            for part in filter(None, reversed(own)):
+                text = "…".join(text.rsplit(part, 1))
+        starts = f"^(?:{_ANSWER_WORDS})"
+        if label := _last_label(text):
+            starts += rf"|(?<!\S){re.escape(label)}"
+        pieces = re.split(f"(?:{starts}) (.+)", text, flags=re.MULTILINE)
+        given = list(zip(pieces[::2], pieces[1::2], strict=False))
+        if self._setup.is_choice:
+            shown = [answer for before, answer in given if "(2) " in before]
+            is_sure = "(2) " in pieces[-1] and all(map(_LABEL.fullmatch, shown))
+            return len(shown) if is_sure else None
+        is_sure = all(answer.strip() in self._references for _before, answer in given)
+        return len(given) if is_sure else None
+
+
+def _text(messages: object) -> str:
+    """The messages as one text. A file may have given them in any shape."""
+    listed = messages if isinstance(messages, list) else ()
+    contents = [message.get("content") for message in listed if isinstance(message, dict)]
+    return "\n\n".join(content for content in contents if isinstance(content, str)).strip()
+
+
+def _first_line(text: str) -> str:
+    return text.strip().partition("\n")[0].strip()
+
+
+def _last_label(text: str) -> str:
+    """The last word that ends a line with a colon, as one that awaits the reply does."""
+    lines = (line for line in reversed(text.splitlines()) if line.rstrip().endswith(":"))
+    return next((line.split()[-1] for line in lines), "")
+
+
+def _country(text: str) -> str:
+    for before, after in _AS_SOMEONE:
+        head, found, _rest = text.partition(after)
+        if found and (line := head.rpartition("\n")[2]).startswith(before):
+            return line.removeprefix(before)
+    return ""
+
+
+def _words(text: str) -> Counter[str]:
+    return Counter(_LABEL.sub(" ", text).split())
+
+
+def _hash(words: Counter[str]) -> int:
+    return hash(frozenset(words.items()))
