@@ -24,7 +24,7 @@ from evaluation.stats.agreement import agreement
 from evaluation.stats.comparisons import compare
 from evaluation.stats.designs import Design
 from evaluation.stats.estimate import Estimate, Floats
-from evaluation.stats.means import macro_score, mean_score
+from evaluation.stats.means import is_near_an_end, macro_score, mean_score
 from evaluation.stats.power import detectable, power
 from evaluation.stats.variance import Variance, assessor_variance, split, spread
 from evaluation.stats.votes import rank, vote_share
@@ -90,12 +90,17 @@ def rate(events: Sequence[bool]) -> str:
     return f"{100 * share:.1f} ± {100 * math.sqrt(share * (1 - share) / len(events)):.1f}"
 
 
-def interval_row(labels: tuple[object, ...], truth: float, found: Sequence[Estimate]) -> Row:
+def interval_row(
+    labels: tuple[object, ...],
+    truth: float,
+    found: Sequence[Estimate],
+    most_width: float = MOST_WIDTH,
+) -> Row:
     """A withheld interval counts as a miss. Width is against the estimates' own middle 95%."""
     covers = [e.low is not None and e.low <= truth <= e.high for e in found]
     called_for = np.ptp(np.percentile([e.value for e in found], [2.5, 97.5]))
     width = np.mean([e.high - e.low for e in found if e.low is not None]) / called_for
-    verdict = OK if np.mean(covers) >= LEAST_COVERAGE and width <= MOST_WIDTH else MISS
+    verdict = OK if np.mean(covers) >= LEAST_COVERAGE and width <= most_width else MISS
     return Row(
         INTERVALS, (*labels, f"{round(truth, 2) + 0:.2f}", rate(covers), f"{width:.2f}"), verdict
     )
@@ -115,7 +120,7 @@ def difference(scores: Floats) -> Estimate:
 
 def scores(run: Run) -> Iterator[Row]:
     """A system at the case's score, and its difference from one that is five points worse."""
-    for population, score in CASES:
+    for population, score in (*CASES, (POLARISED, 95)):
         case, chance = f"{population.name}, {score}", run.chance("scores", population, score)
         levels = [population.level(score), population.level(score - 5)]
         truth = unit_scores(population.ratings(chance, levels, VERY_MANY)).mean(axis=0)
@@ -125,7 +130,9 @@ def scores(run: Run) -> Iterator[Row]:
                 for _ in range(CHEAP * run.studies)
             ]
             means = [mean_score(study[:, 0]) for study in studies]
-            yield interval_row(("Score", case, units), truth[0], means)
+            # The beta limits allow for failures that a population may not have, so they are wider.
+            most_width = math.inf if is_near_an_end(truth[0], units) else MOST_WIDTH
+            yield interval_row(("Score", case, units), truth[0], means, most_width)
             differences = [difference(study) for study in studies]
             yield interval_row(("Difference", case, units), truth[0] - truth[1], differences)
 

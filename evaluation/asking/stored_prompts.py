@@ -61,8 +61,8 @@ class StoredPrompts:
         return any(len(found) > 1 for found in (*kinds, *self._alike.values()))
 
     def _add(self, unit: Unit, rows: Iterable[tuple[int, int, int, object]]) -> None:
-        own = (unit.context.strip(), unit.statement.strip(), shown_question(unit, self._setup))
-        own += tuple(unit.options) if self._setup.is_choice else ()
+        own = [unit.context.strip(), unit.statement.strip(), shown_question(unit, self._setup)]
+        own += unit.options if self._setup.is_choice else []
         # Nunchi's own words and the template's lines depend on these.
         layout = (*map(bool, own), phrases_for("", " ".join(own)))
         read: dict[str, _Prompt] = {}
