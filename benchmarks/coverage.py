@@ -216,6 +216,16 @@ def preferences(run: Run) -> Iterator[Row]:
                 yield false_call_row(("Strengths", "votes", units, systems), called)
 
 
+def lopsided_wins(run: Run) -> Iterator[Row]:
+    """One of two systems wins 95% of the votes."""
+    chance, levels = run.chance("lopsided"), [simulated.lead_for(0.95), 0]
+    truth = simulated.votes(chance, levels, VERY_MANY).share.mean()
+    for units in UNITS:
+        studies = (simulated.votes(chance, levels, units) for _ in range(run.studies))
+        rates = [vote_share(v.share, v.unit, seed=seed) for seed, v in enumerate(studies)]
+        yield interval_row(("Win rate", "2 systems, 95", units), truth, rates, math.inf)
+
+
 def rare_system(run: Run) -> Iterator[Row]:
     """Three equal systems, of which one was judged on only a few of the 120 units."""
     for few in (3, 10):
@@ -276,7 +286,16 @@ def powers(run: Run) -> Iterator[Row]:
 
 PARTS = {
     part.__name__: part
-    for part in (scores, ends, equal_scores, alphas, preferences, rare_system, powers)
+    for part in (
+        scores,
+        ends,
+        equal_scores,
+        alphas,
+        preferences,
+        lopsided_wins,
+        rare_system,
+        powers,
+    )
 }
 
 

@@ -121,6 +121,9 @@ def _resampling(results: Results) -> Iterator[str]:
             )
             % f"{RESAMPLES:,}"
         )
+    rates = [(row.win_rate, row.units) for row in results.wins if row.ci_low is not None]
+    if any(is_near_an_end(100 * (rate or 0), units) for rate, units in rates):
+        yield _("For a win rate near 0 or 1, they were widened to the beta limits.")
     # The seed may have changed since it put options and answers in order.
     closing = _(
         "All intervals are at the level of 0.95 (Nunchi %(version)s, resampling with "

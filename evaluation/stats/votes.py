@@ -15,6 +15,7 @@ from scipy.special import expit, log_expit, stdtr
 from evaluation.stats.bootstrap import resampled_totals, with_interval
 from evaluation.stats.comparisons import verdicts
 from evaluation.stats.estimate import ROUNDING, Estimate, Floats, Integers
+from evaluation.stats.means import combined_limits, is_near_an_end
 
 
 @dataclass(frozen=True)
@@ -71,9 +72,13 @@ def vote_share(shares: Floats, units: Integers, *, seed: int) -> Estimate:
     numbers = np.unique(units, return_inverse=True)[1]
     by_unit = np.column_stack([np.bincount(numbers, shares), np.bincount(numbers, 1 - shares)])
     totals = np.concatenate(list(resampled_totals(csr_array(by_unit), seed=seed)))
-    return with_interval(
-        float(shares.mean()), totals[:, 0] / totals.sum(axis=1), units=len(by_unit)
-    )
+    share, size = float(shares.mean()), len(by_unit)
+    found = with_interval(share, totals[:, 0] / totals.sum(axis=1), units=size)
+    if found.low is None or found.high is None or not is_near_an_end(100 * share, size):
+        return found
+    # No resample holds more kinds of loss than the sample did.
+    low, high = combined_limits([100 * by_unit[:, 0] / by_unit.sum(axis=1)])
+    return Estimate(share, min(found.low, low / 100), max(found.high, high / 100))
 
 
 def rank(votes: Votes, *, seed: int) -> list[Group]:

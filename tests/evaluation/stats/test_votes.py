@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from evaluation.stats.means import mean_score
 from evaluation.stats.votes import Votes, rank, vote_share
 
 
@@ -66,3 +67,10 @@ def test_three_units_cannot_set_a_system_apart_however_many_the_others_have():
     rows = [(0, 1, unit % 2) for unit in range(100)] + [(0, 2, 1), (1, 2, 1)] * 9
     [group] = rank(votes(rows, units=[*range(100), *np.arange(3).repeat(6)]), seed=1)
     assert group.verdicts()[2].tolist() == [0, 0, 0]
+
+
+def test_a_win_rate_near_an_end_reaches_to_the_beta_limits():
+    """One tie in 30 votes. No resample holds a loss, but the next 30 votes may."""
+    shares = np.array([0.5] + [1.0] * 29)
+    rate = win_rate(votes([(0, 1, share) for share in shares]), seed=1)
+    assert rate.low == pytest.approx(mean_score(100 * shares).low / 100)
