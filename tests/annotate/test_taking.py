@@ -59,7 +59,8 @@ def test_the_workbook_holds_every_result_in_full():
     book = openpyxl.load_workbook(io.BytesIO(export_report(study, "xlsx", by="t").data))
     assert book.sheetnames == ["about", *RESULTS]
     about = [row[0] for row in book["about"].values]
-    assert (about[0], about[-1]) == (study.title, read_report(study, "").methods)
+    methods = " ".join(about[about.index("Methods") + 1 :])
+    assert (about[0], methods) == (study.title, read_report(study, "").methods)
     for table in RESULTS:
         wanted = [[None if v == "" else v for v in r.values()] for r in export(table, "sample")]
         assert list(map(list, book[table].values))[1:] == wanted

@@ -16,12 +16,13 @@ from tests.support.studies import design, export, load, make_study
 
 pytestmark = pytest.mark.django_db
 
+SCALE = "[criteria.quality]\nmin = 1\nmax = 5\n"
 MIXED = "not all asked for in the same way"
 
 
 def configure(format="choice", **settings):
     lines = "".join(f"{name} = {json.dumps(value)}\n" for name, value in settings.items())
-    design(f'[systems.a]\n[systems.b]\n[setups.s]\nformat = "{format}"\n{lines}')
+    design(f'{SCALE}[systems.a]\n[systems.b]\n[setups.s]\nformat = "{format}"\n{lines}')
 
 
 def ask(systems="ab", units=None):
@@ -166,7 +167,7 @@ def test_masking_is_left_to_the_lead_since_no_judgment_stores_it():
 
 @pytest.mark.parametrize(("values", "is_near"), [((5, 5, 4), True), ((2, 3, 4), False)])
 def test_the_beta_limits_are_named_where_they_were_used(values, is_near):
-    make_study(units=3, systems="a")
+    make_study(SCALE, units=3, systems="a")
     rows = enumerate(values, start=1)
     load("ratings", ({"unit": n, "system": "a", "assessor": "k", "value": v} for n, v in rows))
     assert ("beta limits were used" in paragraph()) == is_near
@@ -186,7 +187,7 @@ def test_withheld_verdicts_are_mentioned_with_their_reason():
     Answer.objects.filter(unit__key="2").update(outcome="invalid", undecided=True)
     assert "undecided replies could overturn" in paragraph()
 
-    make_study(units=3, slug="late")
+    make_study(SCALE, units=3, slug="late")
     rows = (
         {"unit": n, "system": system, "assessor": "k", "value": n + lead}
         for n in (1, 2, 3)
