@@ -195,8 +195,8 @@ def alphas(run: Run) -> Iterator[Row]:
 
 
 def preferences(run: Run) -> Iterator[Row]:
-    """The first system wins 50% or 85% of its votes against each of the others."""
-    for systems, win_rate in product((2, 5), (50, 85)):
+    """The first system wins 50%, 85% or 95% of its votes against each of the others."""
+    for systems, win_rate in product((2, 5), (50, 85, 95)):
         chance, case = run.chance("votes", systems, win_rate), f"{systems} systems, {win_rate}"
         lead = simulated.lead_for(win_rate / 100) if win_rate != 50 else 0
         levels = [lead] + [0] * (systems - 1)
@@ -206,24 +206,18 @@ def preferences(run: Run) -> Iterator[Row]:
         for units in UNITS:
             studies = [simulated.votes(chance, levels, units) for _ in range(run.studies)]
             groups = [rank(votes, seed=seed)[0] for seed, votes in enumerate(studies)]
-            strengths = [group.strengths[0] for group in groups]
-            yield interval_row(("Strength", case, units), truth.strengths[0].value, strengths)
+            # A system that never lost has no strength to estimate, and the report gives no interval.
+            strengths = [group.strengths[0] for group in groups if not group.padded]
+            width = math.inf if is_near_an_end(win_rate, units) else MOST_WIDTH
+            yield interval_row(
+                ("Strength", case, units), truth.strengths[0].value, strengths, width
+            )
             if systems == 2:
                 rates = [vote_share(v.share, v.unit, seed=seed) for seed, v in enumerate(studies)]
-                yield interval_row(("Win rate", case, units), everything.share.mean(), rates)
+                yield interval_row(("Win rate", case, units), everything.share.mean(), rates, width)
             if not lead:
                 called = [group.verdicts()[2].any() for group in groups]
                 yield false_call_row(("Strengths", "votes", units, systems), called)
-
-
-def lopsided_wins(run: Run) -> Iterator[Row]:
-    """One of two systems wins 95% of the votes."""
-    chance, levels = run.chance("lopsided"), [simulated.lead_for(0.95), 0]
-    truth = simulated.votes(chance, levels, VERY_MANY).share.mean()
-    for units in UNITS:
-        studies = (simulated.votes(chance, levels, units) for _ in range(run.studies))
-        rates = [vote_share(v.share, v.unit, seed=seed) for seed, v in enumerate(studies)]
-        yield interval_row(("Win rate", "2 systems, 95", units), truth, rates, math.inf)
 
 
 def rare_system(run: Run) -> Iterator[Row]:
@@ -292,7 +286,6 @@ PARTS = {
         equal_scores,
         alphas,
         preferences,
-        lopsided_wins,
         rare_system,
         powers,
     )

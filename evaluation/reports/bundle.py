@@ -84,7 +84,7 @@ def _written(table: Table, path: str) -> bytes:
 
 def _readme(study: Study) -> list[Block]:
     contents = {
-        STUDY_FILE: _("The design, without endpoints or the names of keys"),
+        STUDY_FILE: _("The design as it stands now, without endpoints or the names of keys"),
         "raw/": _("The units, the answers and every judgment, as JSON Lines in UTF-8"),
         "results/": _("Every result table, in full precision"),
         "bundle.json": _("The version of this format, and of the Nunchi that wrote it"),

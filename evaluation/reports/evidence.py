@@ -7,7 +7,7 @@ import pandas as pd
 from django.utils.translation import gettext as _
 
 from evaluation.models import ErrorTag, Study
-from evaluation.reports.agreement import VOTE_VALUES
+from evaluation.reports.agreement import vote_values
 from evaluation.reports.formatting import figure, percent
 from evaluation.reports.observations import ACCURACY, STANCE, Observations
 from evaluation.reports.scores import answer_scores
@@ -66,7 +66,8 @@ def find_evidence(study: Study, observations: Observations, wanted: Wanted) -> l
             return [Entry((int(pk),), "") for pk in rows.index]
     for setup, votes in observations.compared():
         if (setup, observations.vote_measure) == (wanted.setup, wanted.measure):
-            said = [VOTE_VALUES[int(2 * share)] for share in votes["share"]]
+            names = votes["assessor"].map(observations.assessors)
+            said = vote_values(votes, [names == name for name in wanted.assessors])
             return _voted(_narrowed(observations, votes.assign(said=said), wanted), wanted)
     return []
 

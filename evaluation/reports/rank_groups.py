@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from evaluation.reports.rows import RankGroup
+from evaluation.stats.bootstrap import ENOUGH_UNITS
 from evaluation.stats.estimate import ROUNDING, Floats, Integers, defined
 from evaluation.stats.ranks import standings, survival
 from evaluation.text import gettext_noop
@@ -15,11 +16,9 @@ CONFLICT = gettext_noop(
     "The means are over different units and contradict the paired comparisons, "
     "which the ranks follow."
 )
-ONE_UNIT = gettext_noop("One unit can’t be resampled.")
 LEVEL = gettext_noop("Some systems are level, so there is no one order to survive.")
-FEW_UNITS = gettext_noop("From fewer than ten units, so resampling flatters the order.")
+FEW_UNITS = gettext_noop("Fewer than ten units can’t be resampled.")
 _ORDER_WITHHELD = gettext_noop("There is no whole order, since other systems’ places are withheld.")
-_ENOUGH_UNITS = 10
 
 
 @dataclasses.dataclass(frozen=True)
@@ -52,9 +51,9 @@ def rank_rows(setup: str, measure: str, fields: Sequence[Field]) -> Iterator[Ran
         letters += len({letter for standing in found for letter in standing.letters})
 
         whole, places = survival(field.values, field.resamples)
-        note = LEVEL if np.isnan(whole) else FEW_UNITS * (field.units < _ENOUGH_UNITS)
-        if conflict or field.units < 2:
-            whole, places, note = np.nan, places * np.nan, CONFLICT if conflict else ONE_UNIT
+        note = LEVEL if np.isnan(whole) else ""
+        if conflict or field.units < ENOUGH_UNITS:
+            whole, places, note = np.nan, places * np.nan, CONFLICT if conflict else FEW_UNITS
         if field.withheld:
             whole, places[list(field.withheld)] = np.nan, np.nan
         note = f"{APART * (len(fields) > 1)} {note}".strip()

@@ -12,7 +12,7 @@ from evaluation.stats.estimate import ROUNDING, Estimate, Floats
 from evaluation.text import gettext_noop
 
 RESAMPLES = 1000
-_ENOUGH_UNITS = 10
+ENOUGH_UNITS = 10
 _CELLS_AT_ONCE = 2_000_000
 _CELLS_IN_CACHE = 30_000
 
@@ -55,7 +55,7 @@ def _sorted_by_content(by_unit: csr_array) -> csr_array:
 
 def with_interval(value: float, resamples: Floats, *, units: int) -> Estimate:
     """Attach the interval. Resamples in which the figure is undefined are NaN, and left out."""
-    if units < _ENOUGH_UNITS:
+    if units < ENOUGH_UNITS:
         # With five units, an interval of alpha would cover the truth about 85% of the time.
         return Estimate(value, note=gettext_noop("No interval: it rests on fewer than ten units."))
     defined = resamples[~np.isnan(resamples)]

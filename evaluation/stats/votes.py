@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
-from scipy.special import expit, log_expit, stdtr
+from scipy.special import expit, log_expit, logit, stdtr
 
 from evaluation.stats.bootstrap import resampled_totals, with_interval
 from evaluation.stats.comparisons import verdicts
@@ -114,12 +114,30 @@ def _rank_group(votes: Votes, *, seed: int) -> Group:
     resamples = np.concatenate(
         [strengths(t.reshape(-1, size, size)) for t in resampled_totals(by_unit, seed=seed)]
     )
-    each = [len(np.unique(units[(a == place) | (b == place)])) for place in range(size)]
-    estimates = {
-        int(system): with_interval(float(point[place]), resamples[:, place], units=each[place])
-        for place, system in enumerate(systems)
-    }
+    estimates, each = {}, []
+    for place, system in enumerate(systems):
+        own = (a == place) | (b == place)
+        numbers = np.unique(units[own], return_inverse=True)[1]
+        won = np.bincount(numbers, np.where(a == place, votes.share, 1 - votes.share)[own])
+        found = with_interval(float(point[place]), resamples[:, place], units=len(won))
+        estimates[int(system)] = _widened(found, 100 * won / np.bincount(numbers), systems=size)
+        each.append(len(won))
     return Group(estimates, padded, resamples, by_unit.shape[0], np.array(each))
+
+
+def _widened(strength: Estimate, unit_shares: Floats, *, systems: int) -> Estimate:
+    """Widen a lopsided system's interval to the beta limits of its share of the votes, on 0-100.
+
+    A strength moves with the log odds of that share, less the part that centring gives the others.
+    """
+    value, share = strength.value, float(unit_shares.mean())
+    if value is None or strength.low is None or strength.high is None:
+        return strength
+    if not (0 < share < 100 and is_near_an_end(share, len(unit_shares))):
+        return strength
+    odds = logit(np.array(combined_limits([unit_shares])) / 100) - logit(share / 100)
+    low, high = (value + odds * (systems - 1) / systems).tolist()
+    return Estimate(value, min(strength.low, low), max(strength.high, high))
 
 
 def _has_estimate(wins: Floats) -> NDArray[np.bool_]:
