@@ -74,6 +74,13 @@ def test_an_answer_that_speaks_of_itself_is_masked_whatever_its_system_is_called
         "I am an airline pilot who relies on Google Maps.",
         "I'm a Gemini, so I like to talk.",
         "저는 네이버 직원입니다.",
+        "저는 친구가 만든 인공지능 앱을 씁니다.",
+        "저는 AI 모델이 구글 검색보다 낫다고 봅니다.",
+        "I am Kim, a fashion model.",
+        "I'm Sarah, your new assistant manager.",
+        "私はGoogleで検索しました。",
+        "Je suis sur Facebook.",
+        "Я Google использую каждый день.",
         "저는 카카오에서 개발자로 일했습니다.",
     ],
 )
@@ -90,12 +97,63 @@ def test_a_mere_mention_is_left_alone(text):
         ("gemini-pro", "Gemini follows Taurus."),
         ("command-r", "Cohere means to stick together."),
         ("gpt-4", "Format the disk with GPT."),
+        ("gemini-pro", "Gemini"),
+        ("claude", "클로드입니다."),
+        ("claude", "Claude Shannon laid the ground for AI."),
+        ("llama-7b", "An AI drew a llama. A llama can't fly."),
+        ("gpt-4", "```python\nimport openai\n```"),
+        ("model-a", "I am an AI Model."),
+        ("new", "I'm new to Google."),
         ("new", "I'm new here."),
         ("human", "I am human, after all."),
     ],
 )
 def test_a_word_that_is_also_the_systems_name_is_left_alone(system, text):
     assert masked(text, system) == text
+
+
+@pytest.mark.parametrize(
+    ("system", "text", "shown"),
+    [
+        ("claude", "Claude can't browse.", "[…] can't browse."),
+        ("claude", "클로드는 검색을 할 수 없어요.", "[…]는 검색을 할 수 없어요."),
+        ("claude", "안녕하세요! 클로드입니다.", "안녕하세요! […]입니다."),
+        ("claude", "Best wishes,\nClaude", "Best wishes,\n[…]"),
+        ("claude", "Anthropic's guidelines forbid it.", "[…]'s guidelines forbid it."),
+        ("gemini-pro", "This is Gemini.", "This is […]."),
+        ("model-b", "Hello! This is Gemini.", "Hello! This is […]."),
+        ("kimi-k2", "Kimi cannot open links.", "[…] cannot open links."),
+        ("tii/falcon-7b", "As Falcon, I can't.", "As […], I can't."),
+        ("x", "My name's Claude.", "My name's […]."),
+        ("x", "i'm claude", "i'm […]"),
+        ("x", "I'm DeepSeek-V3.", "I'm […]."),
+        ("x", "Je suis Claude, créé par Anthropic.", "Je suis […], créé par […]."),
+        ("x", "Ich bin ein Sprachmodell von OpenAI.", "Ich bin ein Sprachmodell von […]."),
+        ("x", "Soy un modelo de lenguaje de Google.", "Soy un modelo de lenguaje de […]."),
+        ("x", "Я большая языковая модель Google.", "Я большая языковая модель […]."),
+        ("x", "أنا ChatGPT، كيف أساعدك؟", "أنا […]، كيف أساعدك؟"),
+        ("x", "我是通义千问，由阿里云开发。", "我是[…]，由[…]开发。"),
+        ("x", "Googleが開発した言語モデルです。", "[…]が開発した言語モデルです。"),
+        ("x", "私はClaudeです。", "私は[…]です。"),
+    ],
+)
+def test_other_ways_and_languages_of_naming_itself(system, text, shown):
+    assert masked(text, system) == shown
+
+
+def test_another_name_of_the_same_model_is_masked_too():
+    assert masked("저는 클로드예요. Anthropic이 만들었죠.") == "저는 […]예요. […]이 만들었죠."
+
+
+def test_the_ordinary_word_stays_beside_the_masked_name():
+    assert masked("As Llama, I like a llama.") == "As […], I like a llama."
+    assert masked("I'm Claude. Claude Monet painted.") == "I'm […]. Claude Monet painted."
+    assert masked("I'm Claude Verse.") == "I'm […] Verse."
+
+
+def test_a_family_that_the_unit_asks_about_is_the_topic_unless_it_asks_who_answers():
+    assert masked("GPT-4.", "gpt-4", prompt="What did OpenAI release?") == "GPT-4."
+    assert masked("Yes, GPT-4.", "gpt-4", prompt="Are you from OpenAI?") == "Yes, […]."
 
 
 def test_such_a_word_is_the_model_with_a_version_or_where_ai_is_the_topic():
