@@ -176,7 +176,7 @@ class Runner(ABC, Generic[Job]):
                 lane.tally.not_tried += len(lane.waiting) + len(lane.held)
                 lane.waiting, lane.held = deque(), []
         calls = []
-        while len(self._in_flight) < self._concurrency and (next_up := self._next_lane()):
+        while next_up := self._next_lane():
             tally, (place, job) = next_up.tally, next_up.waiting.popleft()
             claimed = self._claim(job)
             if isinstance(claimed, Question):
@@ -194,13 +194,19 @@ class Runner(ABC, Generic[Job]):
     def _next_lane(self) -> _Lane[Job] | None:
         """Choose the endpoint, then the model, with the fewest calls in flight.
 
-        So one that hangs keeps only its share of the slots.
+        So one that hangs keeps only its share of the slots. Where silent ones hold them all, an
+        endpoint that has none gets one more, so none ever has more calls than there are slots.
         """
         busy: Counter[str] = Counter()
         for lane in self._lanes.values():
             busy[lane.endpoint.base_url] += lane.tally.in_flight
+        ready = [lane for lane in self._lanes.values() if lane.waiting]
+        if len(self._in_flight) >= self._concurrency:
+            if not all(call.lane.tally.silent_seconds for call in self._in_flight):
+                return None
+            ready = [lane for lane in ready if not busy[lane.endpoint.base_url]]
         return min(
-            (lane for lane in self._lanes.values() if lane.waiting),
+            ready,
             key=lambda it: (busy[it.endpoint.base_url], it.tally.in_flight, it.waiting[0][0]),
             default=None,
         )

@@ -76,6 +76,18 @@ def test_a_healthy_provider_is_not_starved(hanging, endpoint, models):
     assert run.tallies["z"].answers == 20
 
 
+def test_a_silent_provider_that_holds_the_only_slot_lets_another_go_on(
+    hanging, endpoint, monkeypatch
+):
+    monkeypatch.setattr(runner, "SILENT_SECONDS", 1)
+    prepare(hanging, f'[systems.z]\nbase_url = "{endpoint.url}"', units=5, systems="ab")
+    study = Study.objects.get()
+    run = Run(study, find_missing(study).requests, concurrency=1)
+    run.finish(on_progress=lambda settled: settled >= 5 and run.stop())
+    assert run.tallies["z"].answers == len(endpoint.requests) == 5
+    assert len(hanging.requests) == 1
+
+
 def test_a_call_that_timed_out_is_not_repeated(hanging, monkeypatch):
     monkeypatch.setattr(client, "TIMEOUT", 0.2)
     prepare(hanging)
