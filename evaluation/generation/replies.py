@@ -47,12 +47,15 @@ _LASTING = {
     r"specified (\w+ )?API usage limit": gettext_noop(
         "the account has reached its usage limit; raise that with the provider (%s)"
     ),
-    r"API_KEY_INVALID|(invalid|incorrect|valid)[_ ]api[_ ]key|key not valid": _BAD_KEY,
-    r"not a valid model|(invalid|unknown)[_ ]model|model[_ ]not[_ ](found|exist)"
+    r"API_KEY_INVALID|(invalid|incorrect|valid)[_ ]api[_ ]key|key (not valid|expired)": _BAD_KEY,
+    r"location is not supported|unsupported_country": gettext_noop(
+        "the provider doesn't serve this country or region; use another endpoint (%s)"
+    ),
+    r"not a valid model|(invalid|unknown)[_ ]model|model[_ ](not[_ ](found|exist)|decommissioned)"
     r'|"code": ?"?40080\b': _BAD_MODEL,
     r"unsupported[_ ](parameter|value)|unrecognized request argument|unknown parameter"
     r"|\b(temperature|top_[pk]|max_tokens|seed)\W+is (deprecated|not supported)"
-    r"|cannot both be specified": gettext_noop(
+    r"|cannot both be specified|JSON payload received\. Unknown name": gettext_noop(
         "the model rejects a parameter; list it under the system's omit (%s)"
     ),
 }
@@ -144,8 +147,8 @@ def _parse(body: bytes) -> Any:
 
 
 def _error(parsed: Any) -> Any:
-    # Gemini wraps its error in a list.
-    return _get(parsed, "error") or _get(parsed, 0, "error")
+    # Gemini wraps its error in a list, and OpenRouter puts one beside the text that it broke off.
+    return _get(parsed, "error") or _get(parsed, 0, "error") or _get(parsed, "choices", 0, "error")
 
 
 def _message(parsed: Any) -> str:

@@ -170,3 +170,26 @@ def test_an_address_may_hold_an_api_version_and_no_other_query(endpoint):
     assert endpoint.requests[0].path.endswith("?api-version=2025-04-01-preview")
     with pytest.raises(InputError, match="a query other than api-version"):
         design(f'[systems.b]\nbase_url = "{endpoint.url}?api-version=1&key=secret"')
+
+
+@pytest.mark.parametrize(
+    ("message", "remedy"),
+    [
+        ("API key expired. Please renew the API key.", "the key was refused"),
+        ("User location is not supported for the API use.", "country or region"),
+        ('Invalid JSON payload received. Unknown name "seed".', "rejects a parameter"),
+    ],
+)
+def test_geminis_lasting_400s_stop_the_system(endpoint, message, remedy):
+    endpoint.reply = lambda request: (400, [{"error": {"code": 400, "message": message}}])
+    prepare(endpoint, units=3)
+    assert remedy in generate()["a"].stopped
+    assert len(endpoint.requests) == 1
+
+
+def test_a_text_with_an_error_beside_it_is_no_answer(endpoint):
+    choice = {"message": {"content": "Half a"}, "error": {"code": 400, "message": "It died"}}
+    endpoint.reply = lambda request: {"choices": [choice]}
+    prepare(endpoint)
+    tally = generate()["a"]
+    assert (tally.answers, tally.failures) == (0, {"HTTP 400: It died": 1})
