@@ -28,6 +28,8 @@ If the guideline asks for multiple choice, give each item "options" too, a list 
 _OPENING = re.compile(r'\[\s*["{]|\{\s*"')
 _LIST_NAMES = ("questions", "items", "statements", "drafts")
 _ECHOED_EXAMPLE = [{"question": "..."}]
+#: A closing mark or four words, which a heading seldom has.
+_SENTENCE = re.compile(r"[.?!。？！؟]|(?: \S+){3}")
 _MOST_VALUES = 100
 
 
@@ -53,6 +55,8 @@ def read_drafts(reply: str) -> list[dict[str, Any]]:
     try:
         # Models wrap JSON in a code fence or in sentences, whatever they are told.
         found = [items for items in _lists(reply) if items and items != _ECHOED_EXAMPLE]
+        # The prompt asks for objects, so beside those a list of bare texts is something else.
+        found = list(filter(_has_questions, found)) or found
         if found and all(items == found[0] for items in found):
             return [_fields(item) for item in found[0]]
     except (ValueError, ValidationError, RecursionError):
@@ -76,21 +80,23 @@ def _lists(reply: str) -> Iterator[list[Any]]:
             continue
         if isinstance(value, dict):
             yield from _lists_in(value)
-        elif _has_questions(value) or _stands_alone(reply[:start], reply[end:]):
+        elif _has_questions(value) or _stands_alone(value, reply[:start], reply[end:]):
             yield value
     raise ValueError
 
 
-def _stands_alone(before: str, after: str) -> bool:
-    """Whether a list of bare texts fills a code fence or closes the reply, outside any sentence."""
+def _stands_alone(texts: list[Any], before: str, after: str) -> bool:
+    """Whether a list of bare texts fills the reply or a code fence, or closes it with sentences."""
     lead, rest = before.rstrip(), after.strip()
     if lead.lower().endswith(("```", "```json")):
         return not rest or rest.startswith("```")
-    return not rest and (not lead or lead.endswith(":") or "\n" in before[len(lead) :])
+    is_set_off = lead.endswith(":") or "\n" in before[len(lead) :]
+    are_sentences = all(_SENTENCE.search(str(text)) for text in texts)
+    return not rest and (not lead or (is_set_off and are_sentences))
 
 
 def _lists_in(value: dict[str, Any]) -> Iterator[list[Any]]:
-    if value.get("error"):
+    if value.get("error") or "error" in value.values():
         return
     if "question" in value:
         yield [value]
@@ -108,7 +114,7 @@ def _fields(item: object) -> dict[str, Any]:
     given = item if isinstance(item, dict) else {"question": item}
     question, correct = given.get("question"), given.get("correct")
     options = given.get("options") or []
-    if not isinstance(question, str):
+    if not isinstance(question, str) or given.get("error"):
         raise ValueError
     if isinstance(correct, str):
         correct = int(correct)

@@ -3,7 +3,16 @@
 import re
 from dataclasses import dataclass
 
-_NAMES = ("think", "thinking", "thought", "reasoning", "scratchpad", "seed:think", "생각")
+_NAMES = (
+    "think",
+    "thinking",
+    "thought",
+    "reasoning",
+    "scratchpad",
+    "seed:think",
+    "mm:think",
+    "생각",
+)
 _HARMONY_FINAL = "<|end|><|start|>assistant<|channel|>final<|message|>"
 #: The closing tag for each opening one.
 _REASONING_TAGS = {f"<{name}>": f"</{name}>" for name in _NAMES} | {
@@ -19,8 +28,10 @@ _ANSWER_TAGS = {f"<{name}>": f"</{name}>" for name in ("answer", "response", "ou
     "<|begin_of_solution|>": "<|end_of_solution|>",
     "<|start_response|>": "<|end_response|>",
 }
-# This is what is left of gpt-oss's tags when a server drops special tokens.
-_BARE_HARMONY = re.compile(r"\s*analysis(.*?)assistantfinal(.*)", re.DOTALL)
+# What is left of gpt-oss's tags when a server drops special tokens, and what Ollama prints.
+_IN_WORDS = re.compile(
+    r"\s*(?:analysis|Thinking\.\.\.)(.*?)(?:assistantfinal|\.\.\.done thinking\.)(.*)", re.DOTALL
+)
 
 # Unicode's case folding would match tags that `str.lower` doesn't find in the tables.
 _ANY_CASE = re.IGNORECASE | re.ASCII
@@ -30,7 +41,9 @@ _OPENING, _CLOSING = (
 _LEADING = re.compile(rf"[\s\ufeff]*({_OPENING})", _ANY_CASE)
 _ANY_CLOSING = re.compile(_CLOSING, _ANY_CASE)
 _CODE_OR_TAG = re.compile(
-    rf"```.*?(?:```|\Z)|^~~~.*?(?:^~~~|\Z)|`[^`\n]*`|(?P<opens>{_OPENING})|(?P<closes>{_CLOSING})",
+    # Within a line, three backticks that are only spoken of open no code.
+    r"^[ \t]*```.*?(?:```|\Z)|```\w*\r?\n.*?```|^~~~.*?(?:^~~~|\Z)|```[^`\n]*```|`[^`\n]*`"
+    rf"|(?P<opens>{_OPENING})|(?P<closes>{_CLOSING})",
     _ANY_CASE | re.DOTALL | re.MULTILINE,
 )
 #: What follows a tag that is itself the subject of a sentence.
@@ -57,7 +70,7 @@ def split_reasoning(reply: str, thinking: str = "") -> Parts:
     The opening tag may be missing, as when a chat template has put it in the prompt.
     A reply without reasoning is returned exactly.
     """
-    if bare := _BARE_HARMONY.match(reply):
+    if bare := _IN_WORDS.match(reply):
         return Parts(bare[2].lstrip(), _joined([thinking, bare[1]]))
     thoughts: list[str] = []
     at, is_regular = 0, True
@@ -98,7 +111,7 @@ def _lone_closing(reply: str, start: int) -> re.Match[str] | None:
     opened = set()
     for found in _CODE_OR_TAG.finditer(reply, start):
         tag = found[0].lower()
-        if found["opens"]:
+        if found["opens"] and not _SPOKEN_OF.match(reply, found.end()):
             opened.add(_REASONING_TAGS[tag])
         elif tag in opened:
             opened.remove(tag)

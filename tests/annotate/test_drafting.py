@@ -55,7 +55,7 @@ def draft(*arguments):
         '{"question": "Q"}',
         'From the part ["History"] I wrote:\n[{"question": "Q"}]',
         '["History"]\n```\n[{"question": "Q"}]\n```\nSee also ["Notes"].',
-        'You asked for [{"question": "..."}], on ["History", 2. So:\n["Q"]',
+        'You asked for [{"question": "..."}], on ["History", 2. So:\n[{"question": "Q"}]',
         '{"topics": ["History"], "items": [{"question": "Q"}]}',
         '{"topic": "History"}\n```json\n["Q"]\n```\nEnjoy!',
     ],

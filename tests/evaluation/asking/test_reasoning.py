@@ -92,3 +92,15 @@ def test_no_word_is_lost_and_a_second_split_changes_nothing(pieces):
     parts = split_reasoning("".join(words))
     assert all(word in parts.thinking + parts.answer for word in words if word[0] == "w")
     assert split_reasoning(parts.answer).answer == parts.answer
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "I'll wrap it in ```python fences.\n</think>\n\n```python\nx\n```",
+        "No <think> tag is needed.\n</think>\n\n```python\nx\n```",
+        "Thinking...\nEasy.\n...done thinking.\n\n```python\nx\n```",
+    ],
+)
+def test_reasoning_that_speaks_of_marks_or_comes_from_a_terminal_is_kept_apart(reply):
+    assert split_reasoning(reply).answer == "```python\nx\n```"
