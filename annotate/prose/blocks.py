@@ -46,13 +46,14 @@ def _indented(state: StateBlock, line: int, end: int, silent: bool) -> bool:
 
 
 def _heading(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """A heading, unless its single # may begin a comment in code, or mean "number"."""
+    """A heading, unless it is indented or its single # may begin a comment, or mean "number"."""
     text = _text(state, line)
     stands_apart = (line == 0 or state.isEmpty(line - 1)) and (
         state.isEmpty(line + 1) or _text(state, line + 1).startswith("##")
     )
     is_sure = (text.startswith("##") and text.strip("# ")) or (_TITLE.match(text) and stands_apart)
-    return bool(is_sure) and rules_block.heading(state, line, end, silent)
+    is_indented = state.sCount[line] > state.blkIndent + 1
+    return bool(is_sure) and not is_indented and rules_block.heading(state, line, end, silent)
 
 
 def _rule(state: StateBlock, line: int, end: int, silent: bool) -> bool:

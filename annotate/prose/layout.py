@@ -14,7 +14,7 @@ from annotate.prose.direction import direction, render_typed
 # Indented lines, or columns made of spaces or tabs.
 _LAID_OUT = re.compile(r"\n(?:  |\t)|\S(?:   |\t)[ \t]*\S")
 # After a - or a *, these may be the rest of a sum.
-_OPERAND = re.compile(r"$|[$€£₩(.]?\d|[a-z]$|\\[a-z]", re.MULTILINE)
+_OPERAND = re.compile(r"$|[$€£₩(.]?\d|[a-z](?:$|\^| [-+*/=] )|\\[a-z]", re.MULTILINE)
 _DIRECTED = {"p", "pre", "li", "th", "td", "ul", "ol", "table", "blockquote"}
 
 

@@ -64,6 +64,11 @@ def test_code_under_an_item_keeps_its_indentation():
     assert "def f():\n    return 1" in page("1. Write:\ndef f():\n    return 1").get_text()
 
 
+def test_a_sums_next_line_keeps_its_sign_and_an_indented_comment_its_marks():
+    assert "- b + c" in page("x = a\n- b + c").get_text()
+    assert "  ## Stop\n  return" in page("if x:\n\n  ## Stop\n  return").get_text()
+
+
 def test_what_follows_a_fences_opening_is_shown():
     assert page("```sh run this\nls\n```").pre.get_text() == "sh run this\nls\n"
 
