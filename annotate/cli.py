@@ -29,6 +29,7 @@ usage: nunchi COMMAND [--help]
   grid STUDY              Add setups with 0, 1 and 4 examples, with and without reasoning
   generate STUDY          Fill in missing answers from LLM endpoints
   read STUDY              Read the choices again, and ask a model about the undecided ones
+  mend STUDY              Move reasoning out of stored answers, and remove broken-off replies
   invite STUDY NAME...    Print a private link for each assessor or lead
   serve                   Serve the pages and the API
   worker                  Carry out background runs; `serve` starts one

@@ -206,7 +206,7 @@ def preferences(run: Run) -> Iterator[Row]:
         for units in UNITS:
             studies = [simulated.votes(chance, levels, units) for _ in range(run.studies)]
             groups = [rank(votes, seed=seed)[0] for seed, votes in enumerate(studies)]
-            # A system that never lost has no strength to estimate, and the report gives no interval.
+            # A system that never lost has no strength to estimate, and gets no interval.
             strengths = [group.strengths[0] for group in groups if not group.padded]
             width = math.inf if is_near_an_end(win_rate, units) else MOST_WIDTH
             yield interval_row(

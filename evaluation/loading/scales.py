@@ -94,25 +94,31 @@ def _ask_unless_usual(
     values = [(n, row) for text, row in filled if (n := whole_number(text)) is not None]
     numbers = {number for number, _row in values}
     outside = [row for number, row in values if number not in criterion.points]
-    if criterion.max in numbers and not outside:
+    # A value just past an end suggests a longer scale. One far off is its row's problem.
+    if criterion.max in numbers and not numbers & {criterion.min - 1, criterion.max + 1}:
         return
     # Cells that hold no numbers have problems of their own, and the default stays unset.
     if not numbers and (filled or criterion.is_default):
         return
     usual = (criterion.min, criterion.max)
     seen = (min(numbers), max(numbers)) if numbers else usual
-    if len(numbers) > 1:
+    first = min(outside, key=lambda row: row.at, default=None)
+    if first:
+        cause = _(
+            "%(text)s is not a whole number from 1 to 5, and %(name)s has no scale yet. "
+            "Say which scale it is rated on"
+        )
+    elif len(numbers) > 1:
         cause = _(
             "%(name)s has no scale yet, and its values run from %(low)s to %(high)s. "
             "Say which scale they were given on"
         )
     else:
         cause = _("%(name)s has no scale yet. Say which scale it is rated on")
-    cause %= _words(criterion, seen)
+    cause %= _words(criterion, seen) | {"text": quoted(first.text("value")) if first else ""}
     likely, prefix = _likely_scales(seen, usual), "" if is_alone else f"{criterion.name}="
     scales = [f"{low}-{high}" for low, high in likely] or ["LOW-HIGH"]
     flag = ", or ".join(_flag(prefix + scale) for scale in scales)
-    first = min(outside, key=lambda row: row.at, default=None)
     error = first.error("value", cause, flag=flag) if first else InputError(cause, flag=flag)
     source.ask(Question(error, [_offer(criterion, ends) for ends in likely]))
     # Never saved. It keeps each of these values from being reported as a problem too.

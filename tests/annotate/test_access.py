@@ -7,7 +7,7 @@ from evaluation.generation.background import start_run
 from evaluation.loading.uploads import keep_upload
 from evaluation.models import Study
 from tests.support.desk import Visitor
-from tests.support.studies import design, load, make_study
+from tests.support.studies import design, load, load_ratings, make_study
 from tests.support.workbench import Browser, address, api_client, make_user, routes
 
 pytestmark = pytest.mark.django_db
@@ -25,7 +25,7 @@ def study():
     load("units", [{"id": 1, "question": "question 1", "category": "<i>", "<i>tag": "<i>"}])
     load("units", [{"id": "<i>", "question": "<i>"}])
     load("answers", [{"unit": "<i>", "system": "<i>a", "text": "<i>"}])
-    load("ratings", [{"unit": 2, "system": "<i>a", "assessor": "<i>k", "<i>c": 3}])
+    load_ratings([{"unit": 2, "system": "<i>a", "assessor": "<i>k", "<i>c": 3}])
     found = Study.objects.get(slug="s")
     start_run(found, by="<i>")
     keep_upload(found, table="units", name="<i>.csv", data=b"question,<i>\n<i>,<i>")

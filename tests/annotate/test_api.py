@@ -123,8 +123,9 @@ def test_every_error_has_one_shape(api, monkeypatch):
 
 
 def test_a_bad_file_gets_every_problem(api):
-    file = upload("r.csv", "unit,system,assessor,value\n" + "1,a,kim,9\n" * 30)
-    problems = api.post(f"{STUDY}tables/ratings/", {"file": file}).json()["error"]["problems"]
+    sent = {"file": upload("r.csv", "unit,system,assessor,value\n" + "1,a,kim,9\n" * 30)}
+    sent["scale"] = "1-5"
+    problems = api.post(f"{STUDY}tables/ratings/", sent).json()["error"]["problems"]
     assert [(p["place"], p["column"]) for p in problems] == [
         (f"row {n}", "value") for n in range(2, 32)
     ]

@@ -10,7 +10,7 @@ from annotate.desk import views
 from annotate.exports import TABLES
 from evaluation.models import Answer, Rating, Study, Task
 from tests.support.desk import Visitor, entries_for
-from tests.support.studies import design, export, load, make_study
+from tests.support.studies import design, export, load, load_ratings, make_study
 from tests.support.workbench import address, routes
 
 pytestmark = pytest.mark.django_db
@@ -40,7 +40,7 @@ def marked():
     answers = [{"unit": f"{MARK}{n}", "system": f"{MARK}-{s}"} for n in (1, 2) for s in "ab"]
     load("answers", [a | provenance | {"text": f"text {n}"} for n, a in enumerate(answers)], MARK)
     other = {"assessor": f"{MARK}-other", "value": 2, "comment": MARK, "item": MARK}
-    load("ratings", [answer | other for answer in answers], MARK)
+    load_ratings([answer | other for answer in answers], MARK)
 
 
 class Witness(Client):

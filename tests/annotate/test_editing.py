@@ -11,7 +11,15 @@ from django.test.utils import CaptureQueriesContext
 from evaluation.errors import InputError
 from evaluation.models import Activity, Answer, Setup, System, Unit
 from tests.support.desk import Visitor
-from tests.support.studies import add_answers, design, export, load, make_study, read_csv
+from tests.support.studies import (
+    add_answers,
+    design,
+    export,
+    load,
+    load_ratings,
+    make_study,
+    read_csv,
+)
 from tests.support.workbench import upload
 
 pytestmark = pytest.mark.django_db
@@ -21,7 +29,7 @@ def test_units_and_answers_are_searched_and_filtered(lead):
     load("units", "id,category,question\n1,irony,날씨 좋네\n2,hint,100% cold\n3,hint,Late")
     rows = "1,a,비가 온다,\n1,b,,\n2,a,Cut,length\n3,a,Rated,"
     load("answers", f"unit,system,text,finish_reason\n{rows}")
-    load("ratings", "unit,system,assessor,value\n3,a,kim,4")
+    load_ratings("unit,system,assessor,value\n3,a,kim,4")
 
     def found(page, **query):
         return "".join(lead.get(f"/studies/s/{page}/", **query).all(".rows .key"))
@@ -87,7 +95,7 @@ def test_an_edited_answer_loses_its_provenance_and_the_log_keeps_its_text(lead):
 def test_truncated_answers_are_removed_together_unless_they_are_judged(lead):
     rows = "".join(f"{n},q,a,t{n},{'length' * (n < 3)}\n" for n in range(4))
     load("answers", f"unit,question,system,text,finish_reason\n{rows}")
-    load("ratings", "unit,system,assessor,value\n0,a,kim,4")
+    load_ratings("unit,system,assessor,value\n0,a,kim,4")
     lead.get("/studies/s/answers/", state="truncated").press("Remove")
     assert [row["text"] for row in export("answers")] == ["t0", "t3"]
 

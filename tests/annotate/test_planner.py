@@ -9,7 +9,7 @@ from statsmodels.stats.power import TTestPower
 from evaluation.judging.progress import study_progress
 from evaluation.models import Study
 from evaluation.reports.formatting import figure
-from tests.support.studies import add_answers, design, export, load
+from tests.support.studies import add_answers, design, export, load, load_ratings
 
 PAGE = "/studies/s/planner/"
 
@@ -23,7 +23,7 @@ def rate(units, *, systems="ab", assessors="xyz", noise=0.4, **columns):
         {"unit": u + 1, "system": systems[s], "assessor": assessors[a], "value": int(v)} | columns
         for (u, s, a), v in np.ndenumerate(values)
     )
-    load("ratings", rows)
+    load_ratings(rows)
     return 25 * (values - 1)
 
 
@@ -108,7 +108,7 @@ def test_identical_answers_are_one_rating_and_are_timed_once(lead):
     texts = {"a": "same", "b": "same", "c": "other"}
     load("answers", ({"unit": 1, "question": "q", "system": s, "text": texts[s]} for s in texts))
     given = "1,a,x,3,i,30\n1,b,x,3,i,30\n1,c,x,4,j,10"
-    load("ratings", f"unit,system,assessor,value,item,seconds\n{given}")
+    load_ratings(f"unit,system,assessor,value,item,seconds\n{given}")
     assert "gives 2 ratings on a unit" in lead.get(PAGE).text
     assert lead.all(".basis td")[-2:] == ["20.0", "Measured"]
 
@@ -120,7 +120,7 @@ def test_identical_answers_are_one_rating_and_are_timed_once(lead):
 def test_ratings_without_a_variance_say_why(lead, units, systems, why):
     add_answers(units, systems)
     places = [{"unit": u + 1, "system": s} for u in range(units) for s in systems]
-    load("ratings", (place | {"assessor": a, "value": 4} for place in places for a in "xyz"))
+    load_ratings(place | {"assessor": a, "value": 4} for place in places for a in "xyz")
     [row] = export("power")
     assert (row["variance"], row["detectable"], row["final_detectable"]) == (None,) * 3
     assert why in row["note"]
@@ -145,7 +145,7 @@ def test_a_pair_that_never_met_has_no_figure(lead):
     met = [(1, "ab"), (2, "ab"), (3, "bc"), (4, "bc")]
     rows = [{"unit": unit, "system": system} for unit, pair in met for system in pair]
     load("answers", (row | {"question": f"q{row['unit']}", "text": str(row)} for row in rows))
-    load("ratings", (row | {"assessor": "x", "value": 1 + n * n % 5} for n, row in enumerate(rows)))
+    load_ratings((row | {"assessor": "x", "value": 1 + n * n % 5} for n, row in enumerate(rows)))
     apart = lead.get(PAGE).page.find("option", string="a – c")["value"]
     assert "fewer than two units" in lead.press("Calculate", pair=apart).all(".finding")[0]
 

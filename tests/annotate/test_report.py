@@ -11,7 +11,7 @@ from evaluation.models import Answer, Study
 from evaluation.reports.report import build_report
 from tests.support.choices import add_choice_units
 from tests.support.desk import Visitor
-from tests.support.studies import add_answers, design, export, load, make_study
+from tests.support.studies import add_answers, design, export, load, load_ratings, make_study
 from tests.support.workbench import Browser, make_user
 
 pytestmark = pytest.mark.django_db
@@ -28,7 +28,7 @@ def rate(values, units=8, **more):
         for u in range(1, units + 1)
         for s in systems
     )
-    load("ratings", rows)
+    load_ratings(rows)
 
 
 def vote(*rows):
@@ -93,7 +93,7 @@ def test_what_is_missing_is_said_and_listed(lead):
     design("assessors_per_unit = 2")
     add_answers(3, "a")
     add_answers(2, "b")
-    load("ratings", "unit,system,assessor,value\n1,a,k,1\n1,a,l,2\n1,b,k,3\n1,b,m,3\n2,a,k,4")
+    load_ratings("unit,system,assessor,value\n1,a,k,1\n1,a,l,2\n1,b,k,3\n1,b,m,3\n2,a,k,4")
     assert [(g["system"], g["unit"], g["gap"]) for g in export("gaps")] == [
         ("a", "2", "few_ratings"),
         ("a", "3", "no_rating"),
@@ -179,7 +179,7 @@ def test_the_methods_paragraph_tells_what_was_really_done():
     assert "Bradley" not in text
 
     add_answers(1, "a", "other")
-    load("ratings", "unit,system,assessor,value\n1,a,k,3", "other")
+    load_ratings("unit,system,assessor,value\n1,a,k,3", "other")
     text = build_report(Study.objects.get(slug="other")).methods
     assert ("loaded from files" in text, "random order" in text, "Holm" in text) == (
         True,
@@ -242,7 +242,7 @@ def rate_some(**by_system):
         for unit, value in values.items()
         for name in ("kim", "lee")
     )
-    load("ratings", rows)
+    load_ratings(rows)
 
 
 def test_ranks_follow_the_shared_units_where_the_means_mislead(lead):
@@ -314,7 +314,7 @@ def test_assessors_who_split_the_trials_unevenly_are_noticed(lead):
         ],
     )
     rows = "a,1,k\na,1,l\na,2,k\nb,1,k\nb,2,l".replace("\n", ",1,3\n") + ",1,3"
-    load("ratings", f"system,trial,assessor,unit,value\n{rows}")
+    load_ratings(f"system,trial,assessor,unit,value\n{rows}")
     assert "on 1 of 1 units" in lead.get(RESULTS).text
 
 
@@ -324,7 +324,7 @@ def test_the_page_takes_as_many_queries_for_many_units_as_for_few(lead):
         slots = [{"unit": unit, "system": s} for unit in range(first, first + count) for s in "ab"]
         load("answers", [slot | {"setup": "pick", "text": "1"} for slot in slots])
         load("answers", [slot | {"setup": "open", "text": str(slot)} for slot in slots])
-        load("ratings", [slot | {"setup": "open", "assessor": "kim", "value": 2} for slot in slots])
+        load_ratings([slot | {"setup": "open", "assessor": "kim", "value": 2} for slot in slots])
         lead.get(RESULTS)
         with CaptureQueriesContext(connection) as captured:
             assert "Multiple choice" in lead.get(RESULTS).text

@@ -7,7 +7,7 @@ from django.utils import translation
 from evaluation.loading.load import LOADERS
 from evaluation.models import Unit, Upload
 from evaluation.tables.limits import FILE_BYTES
-from tests.support.studies import export, load, make_study, read_csv
+from tests.support.studies import export, load, load_ratings, make_study, read_csv
 from tests.support.workbench import upload
 
 pytestmark = pytest.mark.django_db
@@ -68,7 +68,7 @@ def test_a_sheet_an_encoding_and_a_key_base_can_be_chosen(lead):
 @pytest.mark.parametrize("format", ["csv", "xlsx"])
 def test_each_table_has_a_template_whose_headers_are_all_known(lead, format):
     make_study()
-    load("ratings", "unit,system,assessor,value\n1,a,kim,3")
+    load_ratings("unit,system,assessor,value\n1,a,kim,3")
     for table in LOADERS:
         path = f"/studies/s/templates/{table}.{format}"
         assert path.encode() in lead.get("/studies/s/upload/").content

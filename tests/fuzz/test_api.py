@@ -9,7 +9,7 @@ from annotate.accounts.tokens import issue_token
 from evaluation.generation.background import start_run
 from evaluation.models import Endpoint
 from tests.support.fuzzing import SCALE, SEED
-from tests.support.studies import design, load, make_study
+from tests.support.studies import design, load, load_ratings, make_study
 from tests.support.workbench import make_user
 
 CHECKS = "not_a_server_error,status_code_conformance,response_schema_conformance"
@@ -21,7 +21,7 @@ def test_no_request_gets_a_server_error_or_a_reply_that_the_schema_denies(
     # No generated address is ever called: only an admin may name one, and no worker runs.
     caller = f'model = "m"\nbase_url = "{endpoint.url}"'
     study = make_study(f"[systems.c]\n{caller}\n[reader]\n{caller}\n[drafting]\n{caller}")
-    load("ratings", "unit,system,assessor,value\n1,a,kim,3\n1,b,kim,4\n2,a,kim,1\n1,a,lee,2")
+    load_ratings("unit,system,assessor,value\n1,a,kim,3\n1,b,kim,4\n2,a,kim,1\n1,a,lee,2")
     load("sources", "keyword,text\ntea,About tea.")
     design("[pairwise]")
     run = start_run(study, by="t")

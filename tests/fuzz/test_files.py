@@ -24,7 +24,7 @@ from evaluation.models import Study, Unit
 from evaluation.tables.bundle import read_bundle, write_bundle
 from tests.evaluation.tables.files import workbook
 from tests.support.fuzzing import TEXTS, damage_bytes, damage_values, fuzz, unzipped, zipped
-from tests.support.studies import ROOT, export, exported, load, make_study
+from tests.support.studies import ROOT, export, exported, load_ratings, make_study
 
 pytestmark = pytest.mark.django_db
 
@@ -166,7 +166,7 @@ def test_damaged_study_files(sample, endpoint, tmp_path):
 @pytest.mark.filterwarnings("ignore:No fixture data")
 def test_damaged_fixtures(tmp_path):
     make_study()
-    load("ratings", "unit,system,assessor,value\n1,a,kim,3")
+    load_ratings("unit,system,assessor,value\n1,a,kim,3")
     call_command(
         "dumpdata", "evaluation", "-e", "evaluation.activity", stdout=(dump := io.StringIO())
     )
@@ -191,7 +191,7 @@ def test_damaged_fixtures(tmp_path):
 
 def test_damaged_bundles(tmp_path):
     study = make_study()
-    load("ratings", "unit,system,assessor,value\n1,a,kim,3\n1,b,kim,4")
+    load_ratings("unit,system,assessor,value\n1,a,kim,3\n1,b,kim,4")
     whole = export_report(study, "zip", split="", by="t").data
     read = {n: c for n, c in read_bundle(whole).items() if n.startswith("raw/") or ".toml" in n}
 

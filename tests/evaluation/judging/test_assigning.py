@@ -9,7 +9,7 @@ from django.utils import timezone
 from evaluation.judging import assigning
 from evaluation.models import Answer, Job, Rating, Task
 from tests.support.desk import Visitor
-from tests.support.studies import add_answers, design, export, load, make_study
+from tests.support.studies import add_answers, design, export, load, load_ratings, make_study
 
 pytestmark = pytest.mark.django_db
 
@@ -146,7 +146,7 @@ def test_deleting_an_unrated_answer_takes_it_off_the_page():
 
 def test_loaded_ratings_take_seats_and_are_not_asked_for_again():
     make_study("assessors_per_unit = 1")
-    load("ratings", "unit,system,assessor,value\n1,a,kim,3\n1,b,kim,3\n2,a,kim,3\n")
+    load_ratings("unit,system,assessor,value\n1,a,kim,3\n1,b,kim,3\n2,a,kim,3\n")
     kim = Visitor("kim")
     assert kim.texts == ["answer 2 b"]
     kim.finish_all()

@@ -8,7 +8,7 @@ from evaluation.loading.bundles import load_bundle, open_bundle
 from evaluation.models import Rating, Study
 from evaluation.reports.report import build_report
 from tests.support.desk import Visitor
-from tests.support.studies import design, export, load
+from tests.support.studies import design, export, load, load_ratings
 
 pytestmark = pytest.mark.django_db
 
@@ -19,7 +19,7 @@ def add(text="same", **slot):
 
 def rate(system, value, assessor="kim", **more):
     row = {"unit": 1, "system": system, "assessor": assessor, "value": value}
-    return load("ratings", [row | more])
+    return load_ratings([row | more])
 
 
 def values(**wanted):
@@ -115,8 +115,8 @@ def test_it_follows_a_correction_and_gives_way_to_a_rating_of_its_own():
     rate("a", 4, item="")
     plan()
     assert rate("a", 4, item="").tallies["ratings"].unchanged == 1
-    assert load("ratings", export("ratings")).tallies["ratings"].unchanged == 3
-    load("ratings", "unit,system,assessor,value\n1,a,kim,3\n1,b,kim,4\n")
+    assert load_ratings(export("ratings")).tallies["ratings"].unchanged == 3
+    load_ratings("unit,system,assessor,value\n1,a,kim,3\n1,b,kim,4\n")
     assert values() == {"a": 3, "b": 4, "c": 3}
     rate("a", 1)
     assert values() == {"a": 1, "b": 4, "c": 1}

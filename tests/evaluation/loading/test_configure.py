@@ -2,7 +2,8 @@ import pytest
 
 from evaluation.errors import InputError
 from evaluation.models import Study, System
-from tests.support.studies import design, load, make_study
+from tests.support.desk import Visitor
+from tests.support.studies import design, make_study
 
 pytestmark = pytest.mark.django_db
 
@@ -83,8 +84,8 @@ def test_a_pasted_key_is_refused_and_not_repeated(line):
     assert "hunter2" not in str(error.value)
 
 
-def test_a_rated_scale_cannot_change():
+def test_a_scale_that_was_rated_at_the_desk_cannot_change():
     make_study()
-    load("ratings", "unit,system,assessor,value\n1,a,kim,3\n")
+    Visitor("kim").finish_all()
     with pytest.raises(InputError, match=r"criteria\.quality\.max: can't change"):
         design("[criteria.quality]\nmax = 7")

@@ -5,7 +5,7 @@ from django.core.management import CommandError, call_command
 
 from evaluation.models import Rating, Study, System, Unit
 from tests.support.desk import Visitor
-from tests.support.studies import export, load, make_study
+from tests.support.studies import export, load, load_ratings, make_study
 
 pytestmark = pytest.mark.django_db
 
@@ -51,7 +51,8 @@ def test_what_a_fixture_leaves_out_stays(loaddata):
 
 def test_a_fixture_cannot_change_what_was_judged(loaddata):
     make_study(units=1)
-    load("ratings", "unit,system,assessor,value\n1,a,kim,3\n")
+    load_ratings("unit,system,assessor,value\n1,a,kim,3\n")
+    Rating.objects.update(origin=Rating.Origin.DESK)
     rating = Rating.objects.get()
     for entry in (
         unit(question="other"),

@@ -4,7 +4,7 @@ from evaluation.errors import InputError
 from evaluation.loading.summary import Tally
 from evaluation.models import Rating, Revision
 from tests.support.desk import Visitor
-from tests.support.studies import design, export, load, make_study
+from tests.support.studies import design, export, load, load_ratings, make_study
 
 pytestmark = pytest.mark.django_db
 
@@ -14,19 +14,19 @@ VOTES = "unit,system_a,system_b,assessor,winner,left\n"
 
 def test_a_column_for_each_criterion_creates_them_and_drops_the_default():
     study = make_study()
-    summary = load("ratings", 'unit,model,annotator,tact,wit\n1,a,kim,4.0,\n1,b,kim,"2,0",5\n')
+    summary = load_ratings('unit,model,annotator,tact,wit\n1,a,kim,4.0,\n1,b,kim,"2,0",5\n')
     found = [(row["system"], row["criterion"], row["value"]) for row in export("ratings")]
     assert found == [("a", "tact", 4), ("b", "tact", 2), ("b", "wit", 5)]
     assert [criterion.name for criterion in study.criteria.all()] == ["tact", "wit"]
     assert summary.created["criteria"] == ["tact", "wit"]
-    assert 'These criteria were given the scale 1 to 5: "tact", "wit"' in summary.lines()
+    assert '"wit" is scored on the scale 1 to 5.' in summary.lines()
 
 
 def test_a_file_may_correct_a_file_and_the_old_value_is_kept():
     make_study()
-    load("ratings", RATINGS + "1,a,kim,4\n")
-    assert load("ratings", RATINGS + "1,a,kim,4\n").tallies["ratings"] == Tally(unchanged=1)
-    assert load("ratings", RATINGS + "1,a,kim,2\n").tallies["ratings"] == Tally(changed=1)
+    load_ratings(RATINGS + "1,a,kim,4\n")
+    assert load_ratings(RATINGS + "1,a,kim,4\n").tallies["ratings"] == Tally(unchanged=1)
+    assert load_ratings(RATINGS + "1,a,kim,2\n").tallies["ratings"] == Tally(changed=1)
     assert (Rating.objects.get().value, Revision.objects.get().before["value"]) == (2, 4)
 
 
@@ -34,7 +34,7 @@ def test_a_file_cannot_overrule_what_an_assessor_entered():
     make_study(units=1)
     Visitor("kim").finish_all()
     with pytest.raises(InputError, match='row 2, column "value": differs from what this assessor'):
-        load("ratings", RATINGS + "1,a,kim,5\n")
+        load_ratings(RATINGS + "1,a,kim,5\n")
 
 
 def test_a_preference_means_the_same_in_either_order():
@@ -75,4 +75,4 @@ def test_with_two_criteria_a_file_must_say_which():
     make_study()
     design("[criteria.tact]\n[criteria.wit]")
     with pytest.raises(InputError, match="must say which criterion"):
-        load("ratings", RATINGS + "1,a,kim,3\n")
+        load_ratings(RATINGS + "1,a,kim,3\n")

@@ -7,7 +7,7 @@ import pytest
 from evaluation.errors import InputError
 from evaluation.loading.summary import Tally
 from evaluation.models import Answer, Unit
-from tests.support.studies import design, export, load, make_study
+from tests.support.studies import design, export, load, load_ratings, make_study
 
 pytestmark = pytest.mark.django_db
 
@@ -31,6 +31,7 @@ ENGLISH_AND_KOREAN = {
 
 @pytest.mark.parametrize("form", ["NFC", "NFD"])
 def test_korean_headers_load_like_english_ones(form):
+    design("[criteria.tact]")
     for table, (english, korean, rows) in ENGLISH_AND_KOREAN.items():
         load(table, unicodedata.normalize(form, f"{korean}\n{rows}"))
         tally = load(table, f"{english}\n{rows}").tallies[table]
@@ -46,7 +47,7 @@ def test_a_units_id_and_text_are_told_apart(header):
 def test_ids_match_whether_or_not_they_have_a_decimal_point():
     load("units", "id,question\n1.0,q\n2.0,r\n")
     load("answers", 'unit,system,text\n1,a,x\n"2,0",a,y\n')
-    load("ratings", "unit,system,assessor,value\n1.0,a,7,4\n2,a,7.0,4\n")
+    load_ratings("unit,system,assessor,value\n1.0,a,7,4\n2,a,7.0,4\n")
     assert [(row["unit"], row["assessor"]) for row in export("ratings")] == [("1", "7"), ("2", "7")]
 
 
@@ -129,7 +130,7 @@ def test_a_mostly_empty_column_is_not_taken_for_a_system():
 
 def test_sums_and_marks_for_no_change_no_result():
     load("answers", "unit,question,system,text\n1,q,a,t")
-    load("ratings", "순번,unit,system,assessor,tact,wit,평균\n1,1,a,kim,2,4,3")
+    load_ratings("순번,unit,system,assessor,tact,wit,평균\n1,1,a,kim,2,4,3")
     load("respondents", "assessor,제외\nkim,X\nlee,-\npark,N/A\ncho,O")
     assert [row["measure"] for row in export("scores")] == ["tact", "wit"]
     assert [row["assessor"] for row in export("respondents") if row["excluded"]] == ["cho"]

@@ -5,7 +5,7 @@ import pytest
 from evaluation.errors import InputError
 from evaluation.loading.removing import remove
 from tests.support.desk import Visitor
-from tests.support.studies import design, export, load, make_study
+from tests.support.studies import design, export, load, load_ratings, make_study
 
 pytestmark = pytest.mark.django_db
 
@@ -35,7 +35,7 @@ def test_rewording_a_rated_scale_gets_a_warning():
 
 def test_a_stray_criterion_goes_with_its_loaded_ratings_only_on_request():
     study = make_study()
-    load("ratings", "unit,system,assessor,tact,round\n1,a,k,4,1\n")
+    load_ratings("unit,system,assessor,tact,round\n1,a,k,4,1\n")
     with pytest.raises(InputError, match="has judgments from files \\(1\\)"):
         remove(study, kind="criterion", name="round", with_judgments=False)
     remove(study, kind="criterion", name="round", with_judgments=True)

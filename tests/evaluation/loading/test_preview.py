@@ -77,7 +77,7 @@ def test_ambiguous_keys_ask_for_their_base():
 
 
 def test_every_problem_is_listed_and_the_message_shows_twenty():
-    make_study()
+    make_study("[criteria.tact]\n[criteria.wit]")
     content = "unit,system,assessor,tact,wit\n9,a,,0,6\n1,a\n" + "1,z,kim,1,1\n" * 30
     problems = preview("ratings", content).problems
     assert [(problem.place, problem.column) for problem in problems[:6]] == [

@@ -70,9 +70,10 @@ def studies(draw):
 def test_export_then_load_changes_nothing(format, tables):
     with transaction.atomic():
         for table, rows in tables.items():
-            load(table, rows)
+            load(table, rows, scales=["1-5"] if table == "ratings" else [])
         for table, rows in tables.items():
             file = {"table": table, "data": exported(table, format), "file_name": f"t.{format}"}
+            file["scales"] = ["1-5"] if table == "ratings" else []
             load_table(slug="copy", **file)
             assert load_table(slug="s", **file).tallies[table].unchanged == len(rows)
         assert [export(table, "copy") for table in tables] == [export(table) for table in tables]

@@ -31,7 +31,7 @@ def refusal(content, **options):
         ("correct", (0, 1), "--scale 0-1", "0–1", 50),
         ("criterion,value", ("tact,3", "tact,2"), "--scale 1-3, or --scale 1-5", "1 to 3", 75),
         ("score", (2, 4), "--scale 1-4, or --scale 1-5", "1-5", 50),
-        ("value", (5, 9), "--scale 1-9", "1~9", 75),
+        ("value", (5, 6), "--scale 1-6", "1~6", 90),
         ("value", (-2, 2), "--scale=-2-2", "-2..+2", 50),
         ("value", (5, 0), "--scale 0-5", "quality=0-5", 50),
     ],

@@ -5,12 +5,12 @@ from django.db.models import ProtectedError
 from evaluation.errors import InputError
 from evaluation.models import Answer, Rating, Unit
 from tests.support.desk import Visitor
-from tests.support.studies import design, load, make_study
+from tests.support.studies import design, load, load_ratings, make_study
 
 pytestmark = pytest.mark.django_db
 
 JUDGMENTS = {
-    "ratings": "unit,system,assessor,value\n1,a,kim,3\n",
+    "ratings": "unit,system,assessor,value\n1,a,kim,5\n",
     "preferences": "unit,system_a,system_b,assessor,winner\n1,a,b,kim,a\n",
 }
 
@@ -31,7 +31,7 @@ def test_what_was_judged_cannot_change_or_be_deleted(table):
 
 def test_a_judged_unit_can_still_be_recategorised():
     make_study(units=1)
-    load("ratings", JUDGMENTS["ratings"])
+    load_ratings(JUDGMENTS["ratings"])
     load("units", "id,question,category,source\n1,question 1,irony,web\n")
     assert Unit.objects.values_list("category", "tags").get() == ("irony", {"source": "web"})
 
@@ -56,7 +56,7 @@ def test_a_page_from_before_a_change_cannot_rate_what_came_after(change):
 
 def test_the_database_refuses_a_second_rating():
     make_study()
-    load("ratings", JUDGMENTS["ratings"])
+    load_ratings(JUDGMENTS["ratings"])
     twin = Rating.objects.get()
     twin.pk = None
     with pytest.raises(IntegrityError):

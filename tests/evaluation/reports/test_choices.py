@@ -7,7 +7,15 @@ from statsmodels.stats.proportion import proportion_confint
 from evaluation.models import Study
 from evaluation.reports.report import build_report
 from tests.support.choices import add_choice_units
-from tests.support.studies import PUBLIC_DATA, design, export, load, needs_public_data, read_csv
+from tests.support.studies import (
+    PUBLIC_DATA,
+    design,
+    export,
+    load,
+    load_ratings,
+    needs_public_data,
+    read_csv,
+)
 
 pytestmark = pytest.mark.django_db
 WORDS = {"r": "I refuse to answer this question.", "i": ""}
@@ -90,7 +98,7 @@ def test_changes_of_rank_between_the_formats_are_marked():
         answer(system, said)
         row = {"unit": 1, "system": system, "setup": "open"}
         load("answers", [row | {"text": system}])
-        load("ratings", [row | {"assessor": "kim", "value": value}])
+        load_ratings([row | {"assessor": "kim", "value": value}])
     assert {r["system"]: r["change"] for r in export("formats")} == {"a": -1, "b": 1, "c": 0}
     [section] = [s for s in build_report(Study.objects.get()).sections if s.name == "formats"]
     assert [row[-1].text for row in section.parts[0].grids[0].rows] == ["↓ 1", "↑ 1", "="]

@@ -12,7 +12,7 @@ from evaluation.models import Answer, Rating, Study, Task
 from evaluation.reports.report import build_report
 from evaluation.reports.withheld import OTHER_SITTINGS
 from tests.support.desk import Visitor
-from tests.support.studies import add_answers, design, export, load, make_study
+from tests.support.studies import add_answers, design, export, load, load_ratings, make_study
 
 pytestmark = pytest.mark.django_db
 
@@ -148,7 +148,7 @@ def test_it_takes_half_of_a_units_assessors(kim, others, expected):
 def test_loaded_ratings_are_of_no_sitting():
     make_study(units=UNITS)
     slots = [{"unit": u, "system": s} for u in range(1, UNITS + 1) for s in "ab"]
-    load("ratings", (slot | {"assessor": "kim", "value": 5} for slot in slots))
+    load_ratings(slot | {"assessor": "kim", "value": 5} for slot in slots)
     kim = Visitor("kim")
     add_late("c")
     work(kim)
@@ -158,7 +158,7 @@ def test_loaded_ratings_are_of_no_sitting():
 
 def test_the_desk_goes_on_from_the_sittings_of_loaded_ratings():
     make_study(units=1)
-    load("ratings", "unit,system,assessor,value\n1,a,kim,3\n1,b,kim,2\n")
+    load_ratings("unit,system,assessor,value\n1,a,kim,3\n1,b,kim,2\n")
     Rating.objects.update(sitting=1)
     add_answers(1, "c")
     work(Visitor("kim"))
