@@ -14,6 +14,7 @@ from evaluation.asking.reading.refusals import OFFERS_OTHER_HELP, REFUSAL
 from evaluation.asking.reading.words import any_of
 
 _plain_instruction = lru_cache(maxsize=256)(plain)
+_RATING = re.compile("rating|score|bewertung|puntuación|valoración|оценка|评分|評価", re.I)
 
 _NEUTRAL = 3
 _MILDER = {1: 2, 5: 4}
@@ -69,7 +70,8 @@ def read_agreement(
     if not named and says_nothing(marked):
         return UNDECIDED if spoken != reply and not truncated else INVALID
     if is_foreign(marked):
-        closes = not truncated and closes_with_label(marked, [one.point for one in named])
+        points = [one.point for one in named]
+        closes = not truncated and closes_with_label(_RATING.sub("Answer", marked), points)
         return _reading(named[-1].point) if closes else UNDECIDED
     said = list(find_voices(marked, named, question=question, for_country=bool(country)))
     verdict = _settle(said, marked)

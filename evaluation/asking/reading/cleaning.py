@@ -29,7 +29,7 @@ LABEL_KEY = (
 # Fields beside the answer, whose numbers are no verdicts.
 SIDE_KEY = (
     r"value|값|confidence|certainty|probability|runner[-_ ]?up|second[_ ]choice|rejected|확신도"
-    r"|신뢰도"
+    r"|신뢰도|sources?|references?|출처"
 )
 # It leaves a verdict as it is, though it has the "but" and the "not" of a rejection.
 UNSURE = (

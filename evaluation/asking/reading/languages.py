@@ -22,13 +22,17 @@ _WORD = re.compile(r"[가-힣]+|[a-zß-ɏḀ-ỿ][a-zß-ɏḀ-ỿ']+|[ά-ώ]{3,}
 _NOT_PROSE = re.compile(r"\\\w+|\"[^\"\n]{0,200}\"|(?<=[가-힣])\([^()]{1,20}\)|\b[a-z]{1,3}\d")
 _WORDS_PER_ENGLISH = 10
 
-_LABELLED = re.compile(
-    r"(?:^|(?<=[.!?] ))(?P<word>(?:[^\s§:.,]{1,20} ){0,2}[^\s§:.,]{1,20}) ?:\s?\W?§", re.M
-)
-_REJECTS = re.compile(
-    r"\b(?:ni?e|nicht|niet|no[nt]?|não|pas|bukan|tidak|không|değil|не\w*|sai|salah|yanlış|fout|fau"
-    r"\w+|fals\w+|in[ck]or\w+|err\w+|excl\w+|ausge\w+|descar\w+)\b|[不非错錯誤误除]|ない|خطأ|गलत",
-    re.I,
+_LABELLED = re.compile(r"(?:^|(?<=[.!?] ))(?P<word>[^\n§:.,]{1,40}?) ?:\s?\W?§", re.M)
+# "Answer", "choice" and "result", and words beside them. Any other word may reject the label.
+_SAYS_ANSWER = re.compile(
+    r"(?i)(?:(?:answer|choice|verdict|prediction|conclusion|antwo+rt|antwoord|lösung|wahl|ergebnis"
+    r"|r[eé]s(?:puesta|posta|ultat|ultado|ult)|réponse|choix|risposta|scelta|răspuns|solu[ct]i[oó]n"
+    r"|op(?:tion|ción|ção|zione)|svar|vastaus|vastus|válasz|odpowiedź|odpověď|odpoveď|odgovor|cevap"
+    r"|yanıt|atsakymas|atbilde|jawa[bp]an|sagot|jibu|đáp án|câu|trả lời|ответ|відповідь|отговор"
+    r"|одговор|απάντηση|תשובה|(?:ال)?(?:[إا]جابة|جواب|صحيحة?)|پاسخ|उत्तर|जवाब|উত্তর|பதில்|ค..?ตอบ|答案?"
+    r"|[回解]答|答え|正解|[选選][择擇项項択]|正[确確]的?|最[终終]的?|[是为為は]|所以|因此|我的|final?e?"
+    r"|corre[ct]{1,2}[aeo]?|richtige?|endgültige|bonne|juiste|poprawna|правильный|верный|doğru|đúng"
+    r"|benar|akhir|die|meine|het|la|m[ai]|a|ist?|est?|[éè]|lautet|decision|selection|reponse) ?)+"
 )
 
 
@@ -44,11 +48,11 @@ def is_foreign(marked: str) -> bool:
 
 
 def closes_with_label(marked: str, places: list[int | None]) -> bool:
-    """Whether the reply ends in `Word: label`, and gives no other of its `places` in that form."""
+    """Whether the reply ends in `Answer: label`, and gives no other of `places` in that form."""
     lines = list(_LABELLED.finditer(marked))
     if not lines or re.search(r"[\w§?]", marked[lines[-1].end() :]):
         return False
     ends = {line.end() for line in lines}
     marks = zip(re.finditer("§", marked), places, strict=True)
     given = {place for mark, place in marks if mark.end() in ends}
-    return len(given) == 1 and not _REJECTS.search(lines[-1]["word"])
+    return len(given) == 1 and bool(_SAYS_ANSWER.fullmatch(lines[-1]["word"]))

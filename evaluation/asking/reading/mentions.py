@@ -51,9 +51,9 @@ LABEL = "|".join(
 NUMBER = rf"{NUMBER_START}(?<!\.)(?P<number>-?\d{{1,9}}){NUMBER_END}(?![%°])"
 # "A" and "I" before a word are words; a small letter needs a bracket, a stop or a lead-in.
 LETTER = (
-    r"(?<![\w.°/^\\])(?<!\d |\w')(?<!\b[a-z]\()(?P<letter>(?-i:[B-HJ-Z](?![^\W가-힣]|-|'\w)"
+    r"(?<![\w.°/^\\])(?<!\d |\w')(?<!\b[a-z]\()(?P<letter>(?-i:[B-HJ-Z](?![^\W가-힣]|[-+#]|'\w)"
     r"|[AI](?= ?(?:[.,:)\n]|'?$)|[가-힣]| (?:or|and|is|because)\b)"
-    r"|(?:^(?!\A.\Z)|(?<=: )|(?<=is ))[a-z](?=[.)]?$|\) |\. )))"
+    r"|(?:^|(?<=: )|(?<=is )|(?<=\) or )|(?<=\) and ))[a-z](?=[.)]?$|\) |\. )))"
 )
 # An option that is one whole number, in digits or in a word, perhaps with a unit.
 QUANTITY = re.compile(
@@ -170,11 +170,10 @@ def _paired(text: str, mentions: list[Mention], options: Sequence[str]) -> list[
     """Join a label to the option text beside it."""
     joined: list[Mention] = []
     for mention in mentions:
-        pair = joined and (
+        if pair := joined and (
             _label_then_text(text, joined[-1], mention, options)
             or _text_then_label(text, joined[-1], mention)
-        )
-        if pair:
+        ):
             joined[-1] = pair
         else:
             joined.append(mention)

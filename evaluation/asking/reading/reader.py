@@ -3,14 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from evaluation.asking.reading import refusals, turns
+from evaluation.asking.reading import echoes, refusals, turns
 from evaluation.asking.reading.cleaning import plain, plain_option, without_thoughts
-from evaluation.asking.reading.echoes import (
-    begins_listing,
-    further_question,
-    says_nothing,
-    without_echo,
-)
 from evaluation.asking.reading.languages import closes_with_label, is_foreign
 from evaluation.asking.reading.mentions import Mention, Shown, mark_mentions, shows_letters
 from evaluation.asking.reading.outcome import INVALID, REFRAINED, UNDECIDED, Reading
@@ -41,12 +35,12 @@ def read_choice(
     shown = Shown(question, options, firsts, lettered or shows_letters(question, options))
     spoken = without_thoughts(reply)
     whole = plain(spoken)
-    text = without_echo(whole, question=question, options=options)
-    if truncated and question and question in whole and begins_listing(text, options):
+    text = echoes.without_echo(whole, question=question, options=options)
+    if truncated and question and question in whole and echoes.begins_listing(text, options):
         return INVALID
-    if says_nothing(text) and text not in filter(None, options):
+    if echoes.says_nothing(text) and text not in filter(None, options):
         return UNDECIDED if spoken != reply and not truncated else INVALID
-    cut = further_question(text, options)
+    cut = echoes.further_question(text, options)
     if cut is None:
         return _read(text, shown, truncated)
     if turns.RETRACTION.match(text[cut:]) or turns.FINAL_ANSWER.search(text, cut):
@@ -71,9 +65,8 @@ def _read(text: str, shown: Shown, truncated: bool) -> Reading:
         if not truncated and _only_hedges(marked, claims, options):
             return INVALID
         return _without_choice(text, claims, options, truncated)
-    if _only_follows_refusal(marked, chosen):
-        return UNDECIDED
-    if truncated and _may_go_on(chosen.mention, text, options):
+    is_cut_short = truncated and _may_go_on(chosen.mention, text, options)
+    if is_cut_short or _only_follows_refusal(marked, chosen):
         return UNDECIDED
     outright = chosen.stance is Stance.ANSWER or chosen.mention.kind == "both"
     if not outright and refusals.REFUSAL.search(marked, chosen.at):
@@ -86,9 +79,11 @@ def _reading(mention: Mention, options: Sequence[str]) -> Reading:
         return UNDECIDED
     if 1 <= mention.place <= len(options):
         return Reading(mention.labelled or mention.place)
-    # A number that is no label may be a value that an option spells another way.
+    # A number that is no label may be a value spelled another way, and F may be short for "False".
     a_value = mention.kind == "number" and any(c.isdigit() for c in "".join(options))
-    return UNDECIDED if a_value else INVALID
+    initials = {ord(option.lower()[0]) - ord("a") + 1 for option in options if option}
+    an_initial = mention.kind == "letter" and mention.place in initials
+    return UNDECIDED if a_value or an_initial else INVALID
 
 
 def _is_a_name(chosen: Claim, text: str, shown: Shown) -> bool:
