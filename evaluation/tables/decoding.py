@@ -19,10 +19,12 @@ _CANDIDATES = [
 _NOT_ASCII = re.compile(rb"[^\x01-\x7f]")
 _LONG_ASCII = re.compile(rb"([\s -~]{24})[\s -~]+([\s -~]{24})")
 _EXCERPT_CONTEXT = 40
+#: One word in the right encoding gets more. Korean UTF-8 with a damaged byte gets less in any.
+_LEAST_CONFIDENCE = 0.01
 
 
 def detect_encoding(data: bytes) -> str:
-    """The encoding that chardet finds, or UTF-8 if it finds none."""
+    """The encoding that chardet finds, or UTF-8 if it finds none that makes words."""
     found = chardet.detect(
         _sample(data),
         max_bytes=2**14,
@@ -30,7 +32,8 @@ def detect_encoding(data: bytes) -> str:
         prefer_superset=True,
         compat_names=False,
     )
-    return (found["encoding"] or "utf-8").removesuffix("-sig")
+    encoding = found["encoding"] if found["confidence"] >= _LEAST_CONFIDENCE else None
+    return (encoding or "utf-8").removesuffix("-sig")
 
 
 def _sample(data: bytes) -> bytes:

@@ -70,6 +70,7 @@ def test_a_named_encoding_is_used():
             None,
             "line 1002 is not UTF-8",
         ),
+        (b"id,text\n1,caf\xe9\n" + "2,눈치가 빠르다\n".encode() * 50, None, "line 2 is not UTF-8"),
         ("id,text\r1,x\r2,눈치".encode("cp949"), "utf-8", "line 3 is not UTF-8"),
         (b"\x89PNG\r\n\x1a\n\x00\x00", None, "line 1 is not UTF-8"),
         *((b"id\n1\n", name, "no encoding called") for name in ("klingon", "hex", "a\x00")),
