@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.asking.prompts import Prompt
 from evaluation.loading.cells import Row, whole_number
+from evaluation.loading.reply_filter import is_failed_call
 from evaluation.models import Criterion, Unit
 from evaluation.models.answers import PROVENANCE
 from evaluation.models.expected import check_expected
@@ -16,7 +17,8 @@ _TEXTS, _PROVENANCE = {"text", "expected", "explanation"}, set(PROVENANCE)
 
 
 def answer_fields(row: Row) -> dict[str, Any]:
-    if row.raw("text") is None and not is_broken_off(row.text("finish_reason")):
+    is_missing = row.raw("text") is None
+    if is_missing and not (is_broken_off(row.text("finish_reason")) or is_failed_call(row)):
         cause = _('is missing. Leave a failed call out; write "" for an empty answer')
         raise row.error("text", cause)
     fields: dict[str, Any] = {}

@@ -10,6 +10,11 @@ from evaluation.asking.formats import has_options
 from evaluation.asking.own_names import Finder
 from evaluation.asking.prompts import Asker
 from evaluation.errors import InputError
+from evaluation.loading.answer_doubts import (
+    ask_if_system_prompts,
+    may_count_from_zero,
+    unknown_base,
+)
 from evaluation.loading.answer_fields import answer_fields, check_prompt, expected_ratings
 from evaluation.loading.bulk import insert_fields
 from evaluation.loading.cells import Checks, Row, remembered
@@ -52,6 +57,7 @@ def load_answers(study: Study, source: Source, summary: Summary) -> None:
     summary.tally("answers")
     systems = find_systems(study, source) if is_wide(source.match) else {}
     source.use(systems, Use.SYSTEM)
+    ask_if_system_prompts(source, study.systems.values_list("name", flat=True))
     if systems:
         # One cell can't describe several systems' answers.
         _ignore(source, [*PROVENANCE, "expected", "explanation", "outcome", "method"])
@@ -118,6 +124,20 @@ class _AnswerReader:
     def _asker(self) -> Asker:
         return Asker(self._study)
 
+    @cached_property
+    def _has_indexes(self) -> bool:
+        source = self._source
+        headers = self._wide or [source.headers["text"]]
+        is_unread = not source.has("outcome", "prompt_to_copy")
+        return is_unread and may_count_from_zero(source, headers, self.known_unit)
+
+    def _counts_from_zero(self, setup: Setup) -> bool:
+        if not (setup.is_choice and self._has_indexes):
+            return False
+        if self._source.key_base is None:
+            raise unknown_base()
+        return self._source.key_base == 0
+
     def read(self, row: Row) -> None:
         if self._is_prompt_sheet and not row.text("text").strip():
             self._unfilled += 1
@@ -142,14 +162,15 @@ class _AnswerReader:
         with Checks() as check:
             for system, cell, fields in cells:
                 slot = (unit.id, self._systems.get(system or own).id, setup.id, trial)
-                if not self._replies.admit(row, fields, setup, self._stored.get(slot)):
+                if not self._replies.admit(cell, fields, setup, self._stored.get(slot)):
                     continue
                 self._check_once(slot, row)
                 if fields.get("expected") and setup.format == Setup.Format.OPEN:
                     self._read_expected(row, unit, fields)
                 if has_options(setup):
                     stored = self._stored.get(slot)
-                    fields |= choice_fields(cell, unit, setup, fields, stored)
+                    from_zero = self._counts_from_zero(setup)
+                    fields |= choice_fields(cell, unit, setup, fields, stored, from_zero=from_zero)
                     was_decided = stored and stored.method == Answer.Method.PERSON
                     self._undone += bool(
                         was_decided and fields.get("method") == Answer.Method.RULES

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from evaluation.asking.choices import may_be_lettered, read_by_rules
 from evaluation.asking.formats import is_agree, option_numbers
 from evaluation.asking.shuffling import written
-from evaluation.loading.cells import Row
+from evaluation.loading.cells import Row, whole_number
 from evaluation.models import Answer, Setup, Unit
 from evaluation.models.answers import INVALID, REFRAINED
 from evaluation.text import quoted
@@ -49,9 +49,18 @@ def option_order(row: Row, unit: Unit, setup: Setup) -> str:
 
 
 def choice_fields(
-    row: Row, unit: Unit, setup: Setup, fields: dict[str, Any], stored: Answer | None
+    row: Row,
+    unit: Unit,
+    setup: Setup,
+    fields: dict[str, Any],
+    stored: Answer | None,
+    *,
+    from_zero: bool,
 ) -> dict[str, Any]:
-    """The file's reading, or else the stored one of the same reply, unless the rules made it."""
+    """The file's reading, or else the stored one of the same reply, unless the rules made it.
+
+    `from_zero` says that the reply is an index into the options as they were shown.
+    """
     if is_agree(setup) and unit.correct is not None:
         cause = _(
             "unit %(unit)s has a correct option, so it can't have an answer in an agree setup"
@@ -70,6 +79,10 @@ def choice_fields(
     same = stored if is_same else None
     numbers = [str(number) for number in option_numbers(unit, setup)]
     outcome = row.word("outcome", [*numbers, REFRAINED, INVALID])
+    if from_zero:
+        shown = dict(enumerate(re.findall(r"\d+", order) or numbers))
+        index = whole_number(text)
+        outcome = INVALID if index is None else shown.get(index, INVALID)
     method = row.word("method", Answer.Method.values) or Answer.Method.FILE if outcome else ""
     if same and same.method == Answer.Method.PERSON and method not in _DECIDED:
         return {}

@@ -62,9 +62,11 @@ PREDICTION = (
     r"(answer|choice|output|response|text)?s?\d*|.*(예측|생성)(값|문|결과|답변)?"
 )
 LIKE_A_REPLY = (
-    f"{PREDICTION}|.*(resp|response|output|completion|reply|replies|result|guess"
+    f"{PREDICTION}|gen|hyp|.*(resp|response|output|completion|reply|replies|result|guess"
     r"|(model|llm|gpt|ai|extracted|parsed)(answer|choice))s?(text|raw|\d+)?|.*(응답|출력|답변)"
 )
+#: Where a script writes why a call failed.
+ERROR = "(api)?(error|err|exception)(message|msg)?|오류|에러"
 
 UNITS: Columns = {"id": _UNIT, **UNIT_CONTENT, "expected": _EXPECTED}
 ANSWERS: Columns = {

@@ -131,14 +131,16 @@ class Load:
 
     def _add_owner(self, name: str) -> None:
         loader = LOADERS[self.table]
-        ignored = {header for use, header in self.columns if use == IGNORE} - {loader.owner}
+        ignored = {header for use, header in self.columns if use == IGNORE}
         if not loader.owner or any(
             means(h, loader.owner, loader.columns) for h in self.content.headers if h not in ignored
         ):
             raise InputError(_("the file itself says whose each row is, so no name can be given"))
-        self.content.headers.append(loader.owner)
+        # Beside an ignored column of that name, it needs a header of its own.
+        header = f"{loader.owner}_" if loader.owner in ignored else loader.owner
+        self.content.headers.append(header)
         for _number, cells in self.content.rows:
-            cells[loader.owner] = name
+            cells[header] = name
 
     def _store(self, study: Study, source: Source, summary: Summary) -> None:
         if self.scales and self.table != "ratings":

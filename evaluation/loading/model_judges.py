@@ -13,9 +13,10 @@ from evaluation.text import listed, printable
 
 _JUDGE_HEADER = re.compile("(llm|ai|model)?(asa?)?judges?(id|name|model|llm)?")
 # Claude and Gemma are people's names too, unless a version follows.
-_MODEL_NAME = re.compile(
-    r"(?<![a-z])(?:(?:chat)?gpt|llm|llama|mi[sx]tral|qwen|deepseek|gemini|exaone|(?:hyper)?clova)"
-    r"(?![a-z])|(?:claude|gemma|grok|phi)[-_ ]?(?:\d[.-]\d|\d-|opus|sonnet|haiku)",
+MODEL_NAME = re.compile(
+    r"(?<![a-z])(?:(?:chat)?gpt|llm|llama|mi[sx]tral|qwen|deepseek|gemini|exaone|(?:hyper)?clova"
+    r"|prometheus|g-?eval|o\d-(?:mini|preview|pro))(?![a-z])|-(?:7|8|\d\d)b(?![a-z])"
+    r"|(?:claude|gemma|grok|phi)[-_ ]?(?:\d[.-]\d|\d-|opus|sonnet|haiku)",
     re.IGNORECASE,
 )
 
@@ -34,7 +35,7 @@ def ask_if_models_judged(study: Study, source: Source) -> None:
         _ask(source, judges[0], _("could name people or models."))
     elif header := match.headers.get("assessor"):
         names = set(source.filled(header)) - set(study.assessors.values_list("name", flat=True))
-        if models := sorted(filter(_MODEL_NAME.search, names)):
+        if models := sorted(filter(MODEL_NAME.search, names)):
             _ask(source, header, _("has names like those of models: %s.") % listed(models, most=5))
 
 

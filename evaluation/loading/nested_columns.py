@@ -8,7 +8,7 @@ from evaluation.errors import InputError
 from evaluation.loading.columns import SYSTEM_ANSWERS, column_flag, option_number
 from evaluation.loading.questions import Offer, Question
 from evaluation.loading.source import Source, Use
-from evaluation.tables.nested import is_nested, parse, texts_within, value_at
+from evaluation.tables.nested import are_python_values, is_nested, parse, texts_within, value_at
 from evaluation.tables.records import cell_text
 from evaluation.tables.table import Fault, Sheet
 from evaluation.text import printable, quoted, sample
@@ -19,6 +19,10 @@ _TEXT_COLUMNS = {
 }
 _TEXT_KEYS = ("content", "text", "value", "output", "response", "answer")
 _MOST_OFFERS = 6
+#: The roles whose messages a column can be.
+_ROLES = dict.fromkeys(("text", SYSTEM_ANSWERS), ("assistant", "model", "gpt")) | {
+    "question": ("user", "human")
+}
 
 
 def add_path_columns(sheet: Sheet, wanted: Iterable[str]) -> None:
@@ -31,9 +35,18 @@ def add_path_columns(sheet: Sheet, wanted: Iterable[str]) -> None:
 
 def _add_path_column(sheet: Sheet, path: str, parent: str) -> None:
     steps, found = path.removeprefix(f"{parent}."), False
+    first_role = ""
     for number, cells in sheet.rows:
-        if (value := value_at(parse(cells.get(parent, "")), steps)) is not None:
-            found = True
+        whole = parse(cells.get(parent, ""))
+        if (value := value_at(whole, steps)) is not None:
+            found, role = True, _role_beside(whole, steps)
+            first_role = first_role or role
+            if role and role != first_role:
+                cause = _(
+                    "leads to a message of %(role)s here, but of %(first)s above. "
+                    "In a path, -1 is a list's last"
+                ) % {"role": quoted(role), "first": quoted(first_role)}
+                sheet.faults.append(Fault(number, path, cause))
             try:
                 cells[path] = cell_text(value)
             except ValueError as error:
@@ -43,6 +56,13 @@ def _add_path_column(sheet: Sheet, path: str, parent: str) -> None:
         raise InputError.at("", printable(parent), cause)
     sheet.headers.insert(sheet.headers.index(parent) + 1, path)
     sheet.parents[path] = parent
+
+
+def _role_beside(whole: object, steps: str) -> str:
+    """Who speaks the chat message whose text the steps lead to, if they lead to one."""
+    *to_message, last = steps.split(".")
+    roles = (value_at(whole, ".".join([*to_message, key])) for key in ("role", "from"))
+    return next((role for role in roles if isinstance(role, str) and last in _TEXT_KEYS), "")
 
 
 def nested_questions(source: Source) -> list[Question]:
@@ -57,13 +77,20 @@ def nested_questions(source: Source) -> list[Question]:
     for header, name in names.items():
         if source.uses.get(header) is Use.IGNORED:
             continue
-        if row := next((r for r in source.rows if is_nested(r.cells.get(header, ""))), None):
+        all_nested = option_number(name) is None and are_python_values(source.filled(header))
+        is_meant = str.strip if all_nested else is_nested
+        if row := next((r for r in source.rows if is_meant(r.cells.get(header, ""))), None):
             questions.append(_question(row.place, header, name, row.cells[header]))
     return questions
 
 
 def _question(place: str, header: str, name: str, cell: str) -> Question:
-    found = list(texts_within(parse(cell), header))
+    whole = parse(cell)
+    found = [
+        (path, text)
+        for path, text in texts_within(whole, header)
+        if _may_be(name, whole, path.removeprefix(f"{header}."))
+    ]
     likely = [(path, text) for path, text in found if path.rpartition(".")[2] in _TEXT_KEYS]
     texts = (likely or found)[:_MOST_OFFERS]
     cause = _(
@@ -75,3 +102,9 @@ def _question(place: str, header: str, name: str, cell: str) -> Question:
     offers.append(Offer(_("Keep lists and objects as JSON"), "keep_json", sample=sample(cell)))
     flag = ", or ".join([*flags, "--keep-json"])
     return Question(InputError.at(place, printable(header), cause, flag=flag), offers)
+
+
+def _may_be(name: str, whole: object, steps: str) -> bool:
+    """Whether to offer a path: an error is no text, and a system prompt no question or answer."""
+    role = _role_beside(whole, steps).casefold()
+    return "error" not in steps.split(".") and (not role or role in _ROLES.get(name, (role,)))

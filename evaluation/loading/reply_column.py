@@ -12,6 +12,7 @@ from evaluation.loading.choice_columns import choose_one, offers_options
 from evaluation.loading.columns import column_flag, squeezed
 from evaluation.loading.headers import KEY_OR_REPLY, LIKE_A_REPLY, PREDICTION, REFERENCE_OR_REPLY
 from evaluation.loading.inline_options import Options
+from evaluation.loading.model_judges import MODEL_NAME
 from evaluation.loading.source import Source
 from evaluation.models import Unit
 from evaluation.text import printable
@@ -26,7 +27,8 @@ def check_reply_column(source: Source, find_unit: FindUnit) -> None:
     text = source.headers["text"]
     free = [header for header in source.others if header not in source.match.told]
     if rivals := _rivals(source, free, find_unit):
-        raise choose_one([*rivals, text], "text")
+        likeliest_first = sorted([*rivals, text], key=lambda h: squeezed(h) == KEY_OR_REPLY)
+        raise choose_one(likeliest_first, "text")
     if squeezed(text) == KEY_OR_REPLY and _may_be_key(source, find_unit, has_others=bool(free)):
         cause = _(
             "could be the reply or the key. Match it to text if it is what the system said, "
@@ -43,7 +45,8 @@ def _rivals(source: Source, free: list[str], find_unit: FindUnit) -> list[str]:
 
     text = squeezed(source.headers["text"])
     if text == KEY_OR_REPLY:
-        return like(LIKE_A_REPLY)
+        replies = like(LIKE_A_REPLY)
+        return [h for h in free if h in replies or MODEL_NAME.match(h)]
     rivals = []
     if re.fullmatch(REFERENCE_OR_REPLY, text):
         # A column of labels is what another tool made of the reply.

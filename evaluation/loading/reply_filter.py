@@ -1,5 +1,6 @@
-"""Keeping out of a file's answers what is no answer: reasoning, and replies that broke off."""
+"""Keeping out of a file's answers what is no answer: reasoning, errors and broken-off replies."""
 
+import re
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -7,10 +8,26 @@ from django.utils.translation import gettext as _
 from evaluation.asking.formats import has_options
 from evaluation.asking.reasoning import split_reasoning
 from evaluation.loading.cells import Row
+from evaluation.loading.columns import squeezed
+from evaluation.loading.headers import ERROR
 from evaluation.loading.summary import Summary
 from evaluation.models import Answer, Setup, guard
 from evaluation.models.finish_reasons import is_broken_off
 from evaluation.text import listed
+
+# As the SDKs of OpenAI and Anthropic print an error, and as FastChat marks one.
+_PRINTED_ERROR = re.compile(r"(?:\w*Error: )?Error code: [45]\d\d - [\[{]|\$ERROR\$\Z", re.I)
+_HOLDS_ERROR = re.compile(r"""["']error["']\s*:\s*(?:\{|["']\w)""")
+_NO_ERROR = {"", "none", "null", "nan", "na", "false", "no", "0", "00"}
+
+
+def is_failed_call(row: Row) -> bool:
+    """Whether the row has an error in the place of a text, or beside an empty one."""
+    if text := (row.raw("text") or "").strip():
+        return bool(_PRINTED_ERROR.match(text))
+    around = row.cells.get(row.sheet.parents.get(row.headers["text"], ""), "")
+    errors = (cell for header, cell in row.cells.items() if re.fullmatch(ERROR, squeezed(header)))
+    return bool(_HOLDS_ERROR.search(around)) or any(squeezed(e) not in _NO_ERROR for e in errors)
 
 
 def answer_apart(fields: dict[str, Any], setup: Setup) -> dict[str, str] | None:
@@ -46,10 +63,16 @@ class ReplyFilter:
         self._in_bundle, self._summary = in_bundle, summary
         self._moved = self._kept = 0
         self._left_out: list[str] = []
+        self._failed: list[str] = []
         self._reasons: set[str] = set()
 
     def admit(self, row: Row, fields: dict[str, Any], setup: Setup, stored: Answer | None) -> bool:
         """Move the reasoning within `fields`, and return whether they are an answer to store."""
+        if is_failed_call(row) and not may_be_judged(
+            fields["text"], stored, with_judgments=self._in_bundle
+        ):
+            self._failed.append(row.place)
+            return False
         changes = answer_apart(fields, setup)
         if changes == {}:
             return True
@@ -77,6 +100,12 @@ class ReplyFilter:
             warnings.append(
                 note % {"count": f"{len(self._left_out):,}", "place": self._left_out[0]}
             )
+        if self._failed:
+            note = _(
+                "Warning: calls that ended in an error are no answers, and were left out: "
+                "%(count)s. The first is in %(place)s."
+            )
+            warnings.append(note % {"count": f"{len(self._failed):,}", "place": self._failed[0]})
         if self._reasons:
             note = _(
                 "Finish reasons that were taken for broken off: %(reasons)s. If those replies are "

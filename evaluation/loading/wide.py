@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
 from evaluation.loading.columns import SYSTEM_ANSWERS, TAG, Match, column_flag, squeezed
-from evaluation.loading.headers import KEY_OR_REFERENCE, KEY_OR_TAG
+from evaluation.loading.headers import ERROR, KEY_OR_REFERENCE, KEY_OR_TAG
 from evaluation.loading.source import Source
 from evaluation.loading.tags import header_name
 from evaluation.models import Study
@@ -27,8 +27,9 @@ _SAYS_ANSWER = re.compile(
     r"|(?:'s)?[ _]+\(?(?:answer|response|output)s?\)?)",
     re.IGNORECASE,
 )
-_LIKE_A_KEY = re.compile(
-    f"({KEY_OR_REFERENCE}|{KEY_OR_TAG}|expected|solution)(answer|output|response)?s?"
+_LIKE_NO_ANSWER = re.compile(
+    f"({KEY_OR_REFERENCE}|{KEY_OR_TAG}|expected|solution)(answer|output|response)?s?|{ERROR}"
+    "|.*(prompt|message|instruction|error|reasoning|rationale|explanation|reference|프롬프트)s?"
 )
 _NUMBER = re.compile(r"[\d\s.,:/%+-]+")
 _LABEL_LENGTH = 30
@@ -52,9 +53,8 @@ def find_systems(study: Study, source: Source) -> dict[str, str]:
             sure.append(header)
         elif key not in tags and not _ABOUT_THE_UNIT.fullmatch(squeezed(header)):
             is_system = _MODEL.search(key) or _SAYS_ANSWER.fullmatch(header)
-            (sure if is_system and not _LIKE_A_KEY.fullmatch(squeezed(header)) else unsure).append(
-                header
-            )
+            is_sure = is_system and not _LIKE_NO_ANSWER.fullmatch(squeezed(header))
+            (sure if is_sure else unsure).append(header)
     if not sure and not unsure:
         source.require("system", "text")
     # A lone column could be the text of a file that lacks its system column.
@@ -78,7 +78,7 @@ def _system_name(source: Source, header: str, known: dict[str, str]) -> str:
 def _is_doubtful(source: Source, header: str) -> bool:
     cells = source.filled(header)
     is_sparse = 2 * len(cells) < len(source.rows)
-    return is_sparse or _holds_labels(cells) or bool(_LIKE_A_KEY.fullmatch(squeezed(header)))
+    return is_sparse or _holds_labels(cells) or bool(_LIKE_NO_ANSWER.fullmatch(squeezed(header)))
 
 
 def _holds_labels(cells: list[str]) -> bool:

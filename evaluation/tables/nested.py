@@ -4,7 +4,7 @@ import ast
 import json
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from evaluation.tables import limits
@@ -13,15 +13,31 @@ from evaluation.tables.records import DECODER, Nested
 _INDEX = re.compile("-?[0-9]{1,9}")
 # What is left of chat messages, or of a provider's reply, in a file that has only text cells.
 _CHAT = re.compile(
-    r"""\s*+\[?\s*+\{(?:(?=.*?["'](?:role|from|finish_reason)["']\s*:)"""
-    r"""(?=.*?["'](?:content|value|parts|text)["']\s*:)|\s*+["']error["']\s*:\s*\{)""",
+    r"""\s*+\[?\s*+\{(?:(?=.*?["'](?:role|from|finish_?[rR]eason|model(?:Version)?)["']\s*:)"""
+    r"""(?=.*?["'](?:content|value|parts|text|response)["']\s*:)"""
+    r"""|\s*+["'](?:error["']\s*:\s*\{|generated_text["']|type["']\s*:\s*["'](?:text|error)["']))""",
     re.DOTALL,
 )
+# A provider's reply as its SDK, or LangChain, prints it.
+_PRINTED = re.compile(
+    r"\[?(?:ChatCompletion\w*|Completion|ModelResponse|Response|Message|TextBlock|RequestOutput)"
+    r"\((?:id|content|citations|text|request_id)=|content=['\"].* additional_kwargs=\{",
+    re.DOTALL,
+)
+_PYTHON_QUOTE = re.compile(r"\A[\[{]+'|'[\]}]+\Z")
 
 
 def is_nested(cell: str) -> bool:
     """Whether the cell is a list or an object. Other text may look like one, and stay text."""
-    return isinstance(cell, Nested) or bool(_CHAT.match(cell) and parse(cell) is not None)
+    if isinstance(cell, Nested) or _PRINTED.match(cell):
+        return True
+    # NumPy prints a list of messages without commas, which doesn't parse.
+    return bool(_CHAT.match(cell)) and (cell.endswith("}]") or parse(cell) is not None)
+
+
+def are_python_values(cells: Sequence[str]) -> bool:
+    """Whether a whole column is lists or objects as pandas writes them. One may be an answer."""
+    return any(map(_PYTHON_QUOTE.search, cells)) and all(parse(cell) is not None for cell in cells)
 
 
 def parse(cell: str) -> object:

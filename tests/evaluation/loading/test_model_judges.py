@@ -23,6 +23,8 @@ FILES = {
         ("llm_judge", "x"),
         ("annotator", "alpaca_eval_gpt4"),
         ("assessor", "claude-3-opus"),
+        ("rater", "o3-mini"),
+        ("rater", "vicuna-13b"),
     ],
 )
 def test_judges_count_as_people_only_once_the_lead_says_so(table, header, name):
@@ -36,7 +38,7 @@ def test_judges_count_as_people_only_once_the_lead_says_so(table, header, name):
     assert Assessor.objects.get().name == name
 
 
-@pytest.mark.parametrize("name", ["Claude", "Gemma2", "Phil 1", "Hellman"])
+@pytest.mark.parametrize("name", ["Claude", "Gemma2", "Phil 1", "Hellman", "team-2b"])
 def test_a_person_may_be_called_like_a_model(name):
     make_study()
     load("ratings", FILES["ratings"].format("rater", name))

@@ -55,8 +55,55 @@ def test_a_failed_call_is_never_an_answer():
     rows = [{"id": 1, "response": body}, {"id": 2, "response": {"error": {"code": 429}}}]
     paths = first_suggestions("answers", rows, whose="m")
     assert paths == [("text", "response.choices.0.message.content")]
-    with pytest.raises(InputError, match=r"row 2, .*is missing"):
-        load("answers", rows, whose="m", columns=paths)
+    summary = load("answers", rows, whose="m", columns=paths)
+    assert [answer.text for answer in Answer.objects.all()] == ["Yes"]
+    assert "left out: 1. The first is in row 2" in summary.warnings[0]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        ["Because."],
+        [["It's so.", "Yes"]],
+        {"final": "Because."},
+        json.dumps([{"generated_text": "Because."}]),
+        json.dumps([{"type": "text", "text": "Because."}]),
+        json.dumps({"model": "llama3", "response": "Because.", "done": True}),
+        json.dumps({"candidates": [{"content": {"parts": [{"text": "So."}]}}], "modelVersion": ""}),
+        "[{'content': 'Why?', 'role': 'user'}\n {'content': 'So.', 'role': 'assistant'}]",
+        "ChatCompletion(id='c-1', choices=[Choice(index=0)], model='gpt-4o')",
+        "content='Because.' additional_kwargs={} response_metadata={'model_name': 'gpt-4o'}",
+    ],
+    ids=lambda reply: str(reply)[:25],
+)
+def test_what_pandas_writes_of_a_reply_that_is_no_text_is_asked_about(reply):
+    file = pd.DataFrame([{"question": "q", "model": "m", "response": reply}]).to_csv(index=False)
+    with pytest.raises(InputError, match="holds a list or an object"):
+        load("answers", file)
+    load("answers", file, keep_json=True)
+    assert Answer.objects.get().text == str(reply)
+
+
+def test_one_python_list_among_texts_is_an_answer():
+    load("answers", "question,system,text\nq,m,['a']\nq,n,It prints a list.")
+    assert [row["text"] for row in export("answers")] == ["['a']", "It prints a list."]
+
+
+def test_the_suggested_paths_pass_over_a_system_prompt():
+    chat = said("system", "Be brief.") + said("user", "Why?") + said("assistant", "So.")
+    paths = first_suggestions("answers", [{"model": "m", "prompt": chat[:2], "output": chat}])
+    assert dict(paths) == {"question": "prompt.1.content", "text": "output.2.content"}
+
+
+def test_a_path_must_lead_to_the_same_role_in_every_row():
+    rows = [
+        {"prompt": said("user", "Why?")},
+        {"prompt": said("system", "Be brief.") + said("user", "How?")},
+    ]
+    with pytest.raises(InputError, match=r'row 2, .*message of "system" here, but of "user"'):
+        load("units", rows, columns=[("question", "prompt.0.content")])
+    load("units", rows, columns=[("question", "prompt.-1.content")])
+    assert [row["question"] for row in export("units")] == ["Why?", "How?"]
 
 
 @pytest.mark.parametrize(
