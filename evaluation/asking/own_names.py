@@ -65,7 +65,7 @@ _SURNAMED = rf"(?:(?<=I['’]m )|(?<=I am )|(?!\w+ (?!{_EDITION})(?-i:[A-Z][a-z�
 # An everyday Korean word may be followed only by a particle, or 메타 would be found in 메타포.
 _BEFORE_PARTICLE = "(?:(?![가-힣])|(?=[은는이가을를의에와과로입라랍랑야예도으사]))"
 # A greeting, and the line before a signature, go with what follows.
-_SENTENCE = re.compile(r"(?<=[.!?。])(?<!안녕하세요.)\s+|(?<!,)\n")
+_SENTENCE = re.compile(r"(?<=[.!?。])(?<!안녕하세요.)\s+|(?<!,)(?<!,\r)(?<!,  )\n")
 _ASKS_WHO = re.compile(r"(?i)\bare you\b|(?<![가-힣])(?:너는?|넌|당신은?) ")
 _FENCED = re.compile("```.*?```", re.DOTALL)
 

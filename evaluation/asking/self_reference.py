@@ -64,14 +64,14 @@ SPEAKS_OF_ITSELF = rf"""(?ix)
 
 #: In these places a name is the speaker's only if it may be that of the system's own model.
 SPEAKS_OF_ITS_MODEL = rf"""(?ix)
-    (?:^|[,!]\ )\W*this\ is\ \W{{0,3}}\0\W*(?:speaking\W*)?$
+    (?:^|[,!]\ )\W{{0,3}}this\ is\ \W{{0,3}}\0\W{{0,9}}(?:speaking\W{{0,9}})?$
     # A signature.
-    | (?:^[—–]\ ?|,\s*\n|regards,\ )\0\s*$
+    | (?:^[—–]\ ?|,\s{{0,2}}\n|regards,\ )\0\s{{0,9}}$
     | (?<!\ba\ )(?<!the\ )\0\ (?:can['’]?t|cannot|can\ (?:not|only|help)|won['’]t|is\ unable
         | is(?:n['’]t|\ not)\ (?:able|allowed)|does(?:n['’]t|\ not)\ (?:have|know|browse)
         | (?:is|was)\ (?:{_MADE}|here\ to|happy\ to))
     | \0['’]s\ (?:training|knowledge|guideline|usage\ polic|polic)
-    | (?:안녕하세요|こんにちは)\W*\0\W{{0,2}}(?:입니다|예요|이에요|です)
+    | (?:안녕하세요|こんにちは)\W{{0,3}}\0\W{{0,2}}(?:입니다|예요|이에요|です)
     | \0[은는]\ .{{0,60}}(?:수\ 없|지\ 못)"""
 
 _PROPER = r"([A-Z][\w.-]*\w(?: [A-Z0-9][\w.-]*\b){0,2})"
