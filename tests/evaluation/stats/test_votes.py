@@ -74,3 +74,13 @@ def test_a_win_rate_near_an_end_reaches_to_the_beta_limits():
     shares = np.array([0.5] + [1.0] * 29)
     rate = win_rate(votes([(0, 1, share) for share in shares]), seed=1)
     assert rate.low == pytest.approx(mean_score(100 * shares).low / 100)
+
+
+def test_a_lopsided_strength_allows_for_losses_that_the_sample_missed():
+    """Of two systems, a strength is half the log odds of the win rate, and so are its limits."""
+    units, shares = np.arange(30), np.array([0.0] + [1.0] * 29)
+    [group] = rank(Votes(units, 0 * units, 0 * units + 1, shares), seed=1)
+    rate, strength = vote_share(shares, units, seed=1), group.strengths[0]
+    assert strength.low == pytest.approx(np.log(rate.low / (1 - rate.low)) / 2)
+    assert group.strengths[1].high == pytest.approx(-strength.low)
+    assert rate.low < 0.86
