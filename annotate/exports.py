@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
 from evaluation.generation.pasting import prompt_sheet
-from evaluation.judging.planning import ensure_plan
+from evaluation.judging.planning import ensure_inherited
 from evaluation.models import Activity, Study
 from evaluation.models.activity import BY_COMMAND
 from evaluation.reports import export
@@ -63,7 +63,7 @@ def read_table(study: Study, name: str, *, systems: Sequence[str] = (), split: s
             ([row.at.isoformat(), row.by, row.action, row.subject, row.details] for row in rows),
         )
     if name == "ratings" or name in export.RESULTS:
-        ensure_plan(study)  # Which passes ratings on to identical answers.
+        ensure_inherited(study)
     return export.export_table(study, name, split=split)
 
 
@@ -113,7 +113,7 @@ def export_file(
 def read_report(study: Study, split: str) -> "Report":
     from evaluation.reports.report import build_report
 
-    ensure_plan(study)
+    ensure_inherited(study)
     return build_report(study, split=split)
 
 
@@ -144,7 +144,7 @@ def _workbook(study: Study, split: str) -> bytes:
     from evaluation.reports.results import Results
     from evaluation.reports.workbook import results_workbook
 
-    ensure_plan(study)
+    ensure_inherited(study)
     return results_workbook(Results(study, split=split))
 
 
@@ -152,7 +152,7 @@ def _bundle(study: Study) -> tuple[bytes, list[str]]:
     from evaluation.loading.describe import write_study_file
     from evaluation.reports.bundle import release_bundle
 
-    ensure_plan(study)
+    ensure_inherited(study)
     # The log also knows the admins who stepped in, and the leads who have left.
     acted = study.activities.exclude(by=BY_COMMAND).values_list("by", flat=True)
     revoked = study.activities.filter(action=Activity.Action.REVOKE).values_list(

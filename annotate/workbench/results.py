@@ -4,6 +4,7 @@ from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 
 from annotate.accounts.access import study_or_404
+from annotate.exports import read_report
 from annotate.pages import asked, page
 from annotate.workbench.page import render_page
 from evaluation.generation.deciding import undecided
@@ -16,14 +17,13 @@ from evaluation.reports.export import RAW, RESULTS
 def results(request: HttpRequest, slug: str) -> HttpResponse:
     # Imported here, because pandas and SciPy would slow every command's start.
     from evaluation.reports.observations import tag_names
-    from evaluation.reports.report import build_report
 
     study = study_or_404(request, slug)
     tags = tag_names(study)
     split = asked(request, "by") if asked(request, "by") in tags else ""
     context = {
         "is_unfinished": not study.closed and any(work.left for work in study_progress(study)),
-        "report": build_report(study, split=split),
+        "report": read_report(study, split),
         "undecided": undecided(study).exists(),
         "tags": tags,
         "by": f"?{urlencode({'by': split})}" if split else "",

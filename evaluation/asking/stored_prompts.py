@@ -50,6 +50,7 @@ class StoredPrompts:
 
         units = setup.study.units.in_bulk()
         self._references = {_first_line(unit.reference) for unit in units.values()} - {""}
+        self._questions = {_first_line(unit.question) for unit in units.values()} - {""}
         rows = answers.order_by("unit").values_list("unit", "system", "trial", "messages")
         for unit, own in groupby(rows.iterator(), key=lambda row: row[0]):
             self._add(units[unit], own)
@@ -109,7 +110,11 @@ class StoredPrompts:
             shown = [answer for before, answer in given if "(2) " in before]
             is_sure = "(2) " in pieces[-1] and all(map(_LABEL.fullmatch, shown))
             return len(shown) if is_sure else None
-        is_sure = all(answer.strip() in self._references for _before, answer in given)
+        # An example's reference may have been edited since, or else its question.
+        is_sure = all(
+            answer.strip() in self._references or self._questions.intersection(before.splitlines())
+            for before, answer in given
+        )
         return len(given) if is_sure else None
 
 

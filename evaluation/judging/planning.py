@@ -22,6 +22,9 @@ from evaluation.judging.quotas import plan_survey
 from evaluation.judging.review_plan import plan_reviews
 from evaluation.models import Item, Job, Kind, Pair, Pairwise, Preference, Rating, Study, Task, Unit
 
+#: Counts by unit id and assessor id.
+_ByAssessor = Counter[tuple[int, int]]
+
 
 @dataclass(frozen=True)
 class _Work:
@@ -45,6 +48,21 @@ def ensure_plan(study: Study) -> None:
     if study.plan_is_stale:
         with study.locked():
             refresh_plan(study)
+
+
+def ensure_inherited(study: Study) -> None:
+    """Pass ratings on to identical answers, so that figures don't depend on when they are read.
+
+    A study that was only loaded needs no plan for that, and its first takes long to make.
+    """
+    if not study.plan_is_stale:
+        return
+    with study.locked():
+        if study.jobs.exists():
+            refresh_plan(study)
+        else:
+            for kind in (Kind.PRACTICE, Kind.RATE):
+                _inherit_and_count(study, kind)
 
 
 def refresh_plan(study: Study) -> None:
@@ -71,14 +89,19 @@ def _counts_by_assessor(rows: QuerySet, unit: str) -> dict[tuple[int, int], int]
     return {(unit_id, assessor): count for unit_id, assessor, count in counted}
 
 
-def _rating_work(study: Study, kind: Kind) -> _Work:
+def _inherit_and_count(study: Study, kind: Kind) -> tuple[dict[int, int], _ByAssessor, _ByAssessor]:
+    """Pass on loaded ratings. Returns the counts of the answers, the ratings and the new ones."""
     answers = rated_answers(kind).filter(unit__study=study)
     things = _counts(answers, "unit")
     judged = Counter(_counts_by_assessor(Rating.objects.filter(answer__in=answers), "answer__unit"))
     criteria = study.criteria.count()
     unfinished = {unit for (unit, _), count in judged.items() if count < things[unit] * criteria}
     inherited = inherit_loaded(answers, sorted(unfinished) if study.assessors_per_unit else [])
-    judged.update(inherited)
+    return things, judged + inherited, inherited
+
+
+def _rating_work(study: Study, kind: Kind) -> _Work:
+    things, judged, inherited = _inherit_and_count(study, kind)
     shown = Item.answers.through.objects.filter(item__task__job__study=study, item__task__kind=kind)
     seats: dict[int, int] = {}
     if kind == Kind.PRACTICE:
@@ -90,7 +113,7 @@ def _rating_work(study: Study, kind: Kind) -> _Work:
         kind,
         seats={unit: seats.get(unit, everyone) for unit in things},
         things=things,
-        judgments_each=criteria,
+        judgments_each=study.criteria.count(),
         judged=judged,
         dealt=_counts(shown, "item__task"),
         ranks=ranks,

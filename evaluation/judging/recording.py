@@ -148,16 +148,18 @@ class _Recorder:
         return Outcome()
 
     def _comment(self, item: Item, comment: str) -> None:
+        """Store a comment. A loaded judgment stays a loaded one, and keeps its file's comment."""
+        for judgment in self._verdicts.judgments(item):
+            if judgment.origin == Judgment.Origin.DESK or judgment.comment in ("", item.comment):
+                judgment.revise(origin=judgment.origin, comment=comment)
         item.comment = comment
         item.save(update_fields=["comment"])
-        for judgment in self._verdicts.judgments(item):
-            judgment.revise(origin=Judgment.Origin.DESK, comment=comment)
 
     def _understand(self, item: Item, value: str) -> None:
         item.understood = int(value)
         item.save(update_fields=["understood"])
         if opinion := self._verdicts.opinion:
-            opinion.revise(origin=Judgment.Origin.DESK, understood=item.understood)
+            opinion.revise(origin=opinion.origin, understood=item.understood)
 
     def _opine(self, item: Item, value: str, seconds: float | None) -> None:
         verdict = _verdict(value) | {"value": int(value), "understood": item.understood}

@@ -31,7 +31,7 @@ def setup_differences(
     `measures` are as `scored` gives them.
     """
     scored = {(setup, measure): answers for setup, measure, answers in measures}
-    rated = {(setup, criterion.name): rows for setup, criterion, rows in observations.rated()}
+    rated = {(setup, criterion.name) for setup, criterion, _rows in observations.rated()}
     for measure, setups in families(observations):
         if len(setups) < 2:
             continue
@@ -39,9 +39,10 @@ def setup_differences(
         systems = sorted({name for place in places for name in scored[place]["system"].unique()})
         cells = list(product(systems, setups))
         others = np.flatnonzero(np.arange(len(cells)) % len(setups))
+        sittings = [observations.sittings(*place) for place in places if place in rated]
         tests = PairedTests(
             _in_columns([scored[place] for place in places], systems),
-            _in_columns([rated[p] for p in places], systems) if places[0] in rated else None,
+            _in_columns(sittings, systems) if sittings else None,
             columns=len(cells),
             pairs=(others, others - others % len(setups)),
         )

@@ -31,8 +31,8 @@ class Differences:
         rated = {(name, scale.name): (scale, rows) for name, scale, rows in observations.rated()}
         #: The criterion and its ratings, unless the measure is accuracy.
         self._rated = rated.get(self._measure)
-        ratings = self._with_columns(self._rated[1]) if self._rated else None
-        self._tests = PairedTests(self._with_columns(answers), ratings, columns=len(self.systems))
+        judged = self._with_columns(observations.sittings(setup, measure)) if self._rated else None
+        self._tests = PairedTests(self._with_columns(answers), judged, columns=len(self.systems))
 
     def _with_columns(self, rows: pd.DataFrame) -> pd.DataFrame:
         places = rows["system"].map({name: n for n, name in enumerate(self.systems)})

@@ -129,6 +129,14 @@ def _rating(
             "systems’ names, and identical answers once."
         ),
     )
+    if later := int((ratings["sitting"] > 1).sum()):
+        yield (
+            _(
+                "Some ratings (%s) were given in a later sitting, after their assessor had "
+                "finished the unit."
+            )
+            % f"{later:,}"
+        )
     if alphas := [
         f"{a} ({c.name})" for c, _frame in rated if (a := _alpha(results, setup, c.name))
     ]:

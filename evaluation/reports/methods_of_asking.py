@@ -76,6 +76,11 @@ def _prompt_sentences(prompts: StoredPrompts) -> Iterator[str]:
                 shots,
             )
             yield sentence % {"count": shots, **share(count)}
+    if count := prompts.examples[None]:
+        yield _(
+            "In %(some)s of the %(all)s prompts the examples can’t be counted: say here whether "
+            "they held any."
+        ) % share(count)
     if (count := prompts.reasoning[True]) == prompts.total:
         yield _("The prompts asked for step-by-step reasoning.")
     elif count:
@@ -101,8 +106,8 @@ def choice_sentences(setup: Setup, choices: pd.DataFrame) -> Iterator[str]:
     counts = {"some": f"{moved:,}", "all": f"{len(known):,}"}
     if moved and known.groupby(["unit", "trial"])["order"].nunique().max() == 1:
         sentence = _(
-            "The options were shuffled, alike for every system: in %(some)s of %(all)s prompts "
-            "they left the unit’s own order."
+            "The options were shuffled, alike for every system: %(some)s of %(all)s prompts had "
+            "another order than the unit’s own."
         )
         yield sentence % counts
     elif moved:

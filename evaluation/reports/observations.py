@@ -32,6 +32,8 @@ class Observations:
 
     #: setup, measure, unit, key, category, system, answer, item, assessor, value, sitting
     ratings: pd.DataFrame
+    #: The "cannot judge" that would otherwise count, with the same columns but `item`.
+    abstentions: pd.DataFrame
     #: setup, unit, key, category, item, assessor, system_a, system_b (a sorts first), answer_a,
     #: answer_b, share (of the vote, for a), pressed (left, right, or the kind of tie; None where
     #: the sides are unknown)
@@ -66,6 +68,13 @@ class Observations:
             for criterion in self.criteria:
                 if (ratings := self._ratings_by_measure.get((setup, criterion.name))) is not None:
                     yield setup, criterion, ratings
+
+    def sittings(self, setup: str, measure: str) -> pd.DataFrame:
+        """Who judged which system on which unit, and when. "Cannot judge" has no `value`."""
+        abstained = self.abstentions
+        own = abstained[(abstained["setup"] == setup) & (abstained["measure"] == measure)]
+        columns = ["unit", "system", "assessor", "sitting", "value"]
+        return pd.concat([self._ratings_by_measure[setup, measure][columns], own[columns]])
 
     @cached_property
     def _ratings_by_measure(self) -> dict[object, pd.DataFrame]:
@@ -195,10 +204,12 @@ def observe(study: Study, *, for_team: bool = False, split: str = "") -> Observa
     counted = keep(ratings, undecided=ratings["value"].isna())
     counted = counted.astype({"answer": int, "value": int}).join(answers, on="answer")
     counted["item"] = _items(counted)
+    abstentions = ratings[ratings["value"].isna() & ~ratings["assessor"].isin(excluded)]
 
     named = list(dict.fromkeys(categories.values()))
     return Observations(
         ratings=counted,
+        abstentions=abstentions.join(answers, on="answer", how="inner"),
         votes=_by_system_name(kept_votes, answers),
         answers=answers,
         choices=read_choices(study, answers),

@@ -26,24 +26,31 @@ def is_withheld(note: str) -> bool:
 def rated_apart(ratings: pd.DataFrame, found: Comparisons) -> Booleans:
     """For each pair of columns, whether most of its units were rated in different sittings.
 
-    A unit was if at least half of the assessors who rated both had ended one before they began the
-    other. `ratings` has the unit, assessor, column and sitting, which is NaN if nobody knows it.
+    A unit was if at least half of its assessors had ended one column before they began the other,
+    or judged one at the desk and never came back for the other. `ratings` is as
+    `Observations.sittings` gives it, with each one's column.
     """
     apart = np.zeros(len(found.a), dtype=bool)
-    ratings = ratings[ratings["unit"].isin(ratings.loc[ratings["sitting"] > 1, "unit"])]
+    ratings = ratings[ratings["unit"].isin(ratings.loc[ratings["sitting"].notna(), "unit"])]
     if ratings.empty:
         return apart
-    places = [ratings[name] for name in ("unit", "assessor", "column")]
-    first = ratings["sitting"].fillna(-np.inf).groupby(places).min().unstack()
-    last = ratings["sitting"].fillna(np.inf).groupby(places).max().unstack()
-    units = pd.factorize(first.index.get_level_values("unit"))[0]
-    spans = {column: (first[column].to_numpy(), last[column].to_numpy()) for column in first}
+    # What was loaded with no sitting is one sitting of its own.
+    judged = ratings.fillna({"sitting": 0}).groupby(["unit", "assessor", "column"])
+    first, last = judged["sitting"].min().unstack(), judged["sitting"].max().unstack()
+    is_scored = (judged["value"].count() > 0).groupby(["unit", "column"]).any()
+    scored = is_scored.unstack(fill_value=False)
+    units, assessors = (pd.factorize(first.index.get_level_values(n))[0] for n in range(2))
+    spans = {c: (first[c].to_numpy(), last[c].to_numpy(), scored[c].to_numpy()) for c in first}
     for pair, (a, b) in enumerate(zip(found.a, found.b, strict=True)):
         if a in spans and b in spans:
-            (first_a, last_a), (first_b, last_b) = spans[a], spans[b]
-            both = np.bincount(units, ~np.isnan(first_a) & ~np.isnan(first_b))
-            split = np.bincount(units, (last_a < first_b) | (last_b < first_a))
-            apart[pair] = 2 * ((split > 0) & (2 * split >= both)).sum() > found.units[pair]
+            (first_a, last_a, has_a), (first_b, last_b, has_b) = spans[a], spans[b]
+            only_one = np.isnan(last_a + last_b) & (np.fmax(last_a, last_b) > 0)
+            # Anyone may be halfway through one unit.
+            only_one &= np.bincount(assessors, only_one)[assessors] > 1
+            split = np.bincount(units, only_one | (last_a < first_b) | (last_b < first_a))
+            together = np.bincount(units, (last_a >= first_b) & (last_b >= first_a))
+            is_apart = has_a & has_b & (split > 0) & (split >= together)
+            apart[pair] = 2 * is_apart.sum() > found.units[pair]
     return apart
 
 

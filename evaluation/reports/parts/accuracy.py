@@ -11,6 +11,7 @@ from evaluation.reports.layout import Cell, Fold, Grid, Part, count, number
 from evaluation.reports.parts.measure import Measure
 from evaluation.reports.parts.ranks import leader_finding
 from evaluation.reports.parts.scores import overall_scores, score_cautions, scores_grid
+from evaluation.reports.parts.withheld import highest_scores
 from evaluation.reports.rows import Accuracy
 from evaluation.reports.withheld import UNDECIDED
 
@@ -59,12 +60,20 @@ def _remarks(measure: Measure, overall: Sequence[Accuracy]) -> Iterator[str]:
     chance = {row.system: row.chance for row in overall}
     levels = dict.fromkeys(figure(level) for level in sorted(chance.values()))
     remark = _("Guessing scores %s.") % " / ".join(levels)
-    if unproven := [
+    unproven = [
         row.system
         for row in overall_scores(measure)
         if row.ci_low is not None and row.ci_low <= chance[row.system]
-    ]:
-        remark += " " + _("Not clearly above that: %s.") % some(unproven)
+    ]
+    highest, unread = highest_scores(measure), {row.system for row in overall if row.undecided}
+    in_doubt = [s for s in unproven if s in unread and highest[s, "overall", ""] > chance[s]]
+    if settled := [system for system in unproven if system not in in_doubt]:
+        remark += " " + _("Not clearly above that: %s.") % some(settled)
+    if in_doubt:
+        remark += " " + _(
+            "Whether these systems are above that is withheld until their undecided replies are "
+            "read: %s."
+        ) % some(in_doubt)
     yield remark
     if (mark := overall[0].pass_mark) is not None:
         passing = some([row.system for row in overall if row.passes == "yes"])

@@ -5,7 +5,7 @@ import pytest
 from annotate.exports import export_report, read_table
 from evaluation.judging.progress import study_progress
 from evaluation.loading.bundles import load_bundle, open_bundle
-from evaluation.models import Rating, Study
+from evaluation.models import Job, Rating, Study
 from evaluation.reports.report import build_report
 from tests.support.desk import Visitor
 from tests.support.studies import design, export, load, load_ratings
@@ -148,3 +148,34 @@ def test_an_export_has_it_before_anyone_has_come():
     add(system="b")
     rate("a", 4)
     assert len(list(read_table(Study.objects.get(), "ratings").rows)) == 2
+    assert not Job.objects.exists()
+
+
+def test_a_closed_studys_page_has_it_too(lead):
+    add(system="a")
+    add(system="b")
+    rate("a", 4)
+    design("closed = true")
+    assert "is shared by a, b" in lead.get("/studies/s/results/").text
+
+
+def test_an_export_has_what_a_late_answer_takes_from_the_desk():
+    add(system="a")
+    Visitor("kim").finish_all()
+    add(system="b")
+    assert len(list(read_table(Study.objects.get(), "ratings").rows)) == 2
+
+
+@pytest.mark.parametrize(("loaded", "kept"), [("", "second"), ("curt", "curt")])
+def test_a_comment_at_the_desk_leaves_a_loaded_rating_a_loaded_one(loaded, kept):
+    design("[criteria.tact]\n[criteria.wit]")
+    add(system="a")
+    rate("a", 4, criterion="tact", comment=loaded)
+    kim = Visitor("kim")
+    for comment in ("first", "second"):
+        assert kim.save({kim.comments[0]: comment}) == [""]
+    assert "random order" not in build_report(Study.objects.get()).methods
+    design("[criteria.tact]\nmax = 7")
+    kim.resume().save({kim.fields[1]: 2})
+    stored = Rating.objects.order_by("id").values_list("origin", "value", "comment")
+    assert list(stored) == [("file", 4, kept), ("desk", 2, "second")]

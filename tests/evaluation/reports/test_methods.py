@@ -127,7 +127,21 @@ def test_a_line_that_only_looks_like_an_example_is_not_counted():
     load("units", "id,question\n1,Why?")
     ask()
     rate()
-    assert "example" not in paragraph()
+    assert ("prompt held" in paragraph(), "can’t be counted" in paragraph()) == (False, True)
+
+
+def test_editing_the_examples_never_gives_a_wrong_count():
+    configure("open", shots=2)
+    shown = [{"id": n, "question": f"Why {n}?", "reference": f"As {n}."} for n in (1, 2)]
+    load("units", (row | {"role": "example"} for row in shown))
+    load("units", "id,question\n3,How?")
+    ask()
+    rate()
+    edited = Study.objects.get().units.filter(key="1")
+    edited.update(reference="Because.")
+    assert "Each prompt held 2 examples." in paragraph()
+    edited.delete()
+    assert "In 2 of the 2 prompts the examples can’t be counted" in paragraph()
 
 
 @pytest.mark.parametrize("question", ["Adopt the plan?", "계획에 찬성합니까?"])

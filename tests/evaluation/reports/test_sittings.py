@@ -145,15 +145,59 @@ def test_it_takes_half_of_a_units_assessors(kim, others, expected):
     assert withheld() == expected
 
 
-def test_loaded_ratings_are_of_no_sitting():
+def test_a_system_rated_at_the_desk_is_apart_from_its_assessors_loaded_ones():
     make_study(units=UNITS)
     slots = [{"unit": u, "system": s} for u in range(1, UNITS + 1) for s in "ab"]
     load_ratings(slot | {"assessor": "kim", "value": 5} for slot in slots)
-    kim = Visitor("kim")
     add_late("c")
-    work(kim)
+    work(Visitor("kim"))
+    bundle = export_report(Study.objects.get(), "zip", by="").data
+    load_bundle(open_bundle(bundle, "b.zip"), slug="copy")
+    assert withheld() == withheld("copy") == {"ac", "bc"}
+
+
+def test_loaded_ratings_are_never_apart_from_each_other():
+    make_study(units=UNITS, systems="abc")
+    for system, assessor in zip("abc", ("kim", "kim", "lee"), strict=True):
+        slot = {"system": system, "assessor": assessor, "value": 5}
+        load("ratings", (slot | {"unit": unit} for unit in range(1, UNITS + 1)))
     assert withheld() == set()
-    assert export("comparisons", system_a="a", system_b="c")[0]["p_holm"] < 0.05
+    work(Visitor("new"))
+    assert withheld() == set()
+
+
+def test_assessors_who_never_come_back_rated_the_others_apart(kim):
+    add_late("c")
+    work(Visitor("new"))
+    assert withheld() == {"ac", "bc"}
+
+
+def test_being_halfway_through_a_unit_is_no_other_sitting():
+    make_study(units=1)
+    work(Visitor("kim"))
+    lee = Visitor("lee")
+    lee.save({lee.fields[0]: 3})
+    assert withheld() == set()
+
+
+def test_cannot_judge_is_no_other_sitting():
+    design("[setups.open]\n[setups.other]")
+    for unit in range(1, UNITS + 1):
+        rows = [{"system": s, "setup": setup} for s in "ab" for setup in ("open", "other")]
+        texts = ({"text": f"answer {unit} {r['system']} {r['setup']}", **r} for r in rows)
+        load("answers", ({"unit": unit, "question": "q", **row} for row in texts))
+    Visitor("kim").finish_all(lambda text: "cannot_judge" if "b open" in text else 3)
+    work(Visitor("lee"))
+    rows = export("comparisons") + export("setup_differences")
+    assert [row["p"] is None for row in rows] == [False] * 4
+
+
+def test_the_methods_count_later_ratings_also_where_nothing_is_withheld(kim):
+    assert "later sitting" not in build_report(Study.objects.get()).methods
+    add_late("b", units=(1, 2), trial=2)
+    work(kim)
+    methods = build_report(Study.objects.get()).methods
+    assert "Some ratings (2) were given in a later sitting" in methods
 
 
 def test_the_desk_goes_on_from_the_sittings_of_loaded_ratings():

@@ -111,6 +111,12 @@ class TestChoices:
         assert [row[5].text for row in part.grids[1].rows] == ["yes", "—", "no"]
         assert part.remarks[-1].endswith("reads their undecided replies: b.")
 
+    def test_nobody_is_set_down_as_guessing_whom_they_could_lift(self):
+        add_replies(a=marks(2, 17), b=marks(2, 1), c=marks(2), d=marks(19, 1))
+        remark = parts()["accuracy"].remarks[0]
+        assert "Not clearly above that: b, c. Whether" in remark
+        assert remark.endswith("is withheld until their undecided replies are read: a.")
+
     def test_a_setups_difference_is_withheld(self):
         design('[setups.shots]\nformat = "choice"')
         add_replies(a=marks(18), b=marks(4, 12), c=marks(4, 1))
