@@ -40,6 +40,8 @@ def setup_differences(
         cells = list(product(systems, setups))
         others = np.flatnonzero(np.arange(len(cells)) % len(setups))
         sittings = [observations.sittings(*place) for place in places if place in rated]
+        # A system may have nothing but "cannot judge".
+        sittings = [rows[rows["system"].isin(systems)] for rows in sittings]
         tests = PairedTests(
             _in_columns([scored[place] for place in places], systems),
             _in_columns(sittings, systems) if sittings else None,

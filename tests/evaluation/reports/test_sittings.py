@@ -291,3 +291,13 @@ def test_an_upgrade_finds_the_sittings_of_earlier_ratings(kim, history):
         assert {(r["measure"], r["system_a"], r["system_b"], r["note"]) for r in rows} == wanted
     assert {"ac", "bc"} <= withheld()
     assert "ab" not in withheld()
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_a_system_that_nobody_could_judge_is_in_no_test():
+    design("[setups.x]\n[setups.y]")
+    slots = [{"unit": 1, "system": s, "setup": setup} for s in "ab" for setup in "xy"]
+    load("answers", (s | {"question": "q", "text": s["system"] + s["setup"]} for s in slots))
+    Visitor("kim").finish_all(lambda text: "cannot_judge" if "b" in text else 3)
+    assert [row["units"] for row in export("setup_differences", system="a")] == [1]
+    assert [row["units"] for row in export("comparisons")] == [0, 0]
