@@ -4,6 +4,7 @@ import { takeSeconds } from "./clock.js";
 import { outbox, say } from "./frame.js";
 import { Journey } from "./journey.js";
 import { digitOf, letterOf } from "./keys.js";
+import { openPopover } from "./popovers.js";
 import { Unit } from "./unit.js";
 
 const COMMENT_DELAY = 1500;
@@ -19,7 +20,7 @@ function send(entry, { token, main } = journey.unit) {
 }
 
 function enter(field, text) {
-  const [was, value] = [field.value, text.toWellFormed().trim()];
+  const [was, value] = [field.value, text.trim()];
   field.set(value);
   if (value === was) return;
   // The time spent on a comment belongs to the decision that follows it.
@@ -71,7 +72,7 @@ function decide(input) {
 }
 
 function drawRaw() {
-  journey.unit.find("[data-do=raw]").ariaPressed = root.classList.contains("show-raw");
+  journey.unit.find("[data-do=raw]").setAttribute("aria-pressed", root.classList.contains("show-raw"));
 }
 
 function ask(id, selector) {
@@ -111,7 +112,7 @@ const actions = {
   flag() {
     const { unit } = journey;
     const reason = unit.find("#flag textarea");
-    send({ name: "flag", value: reason.value.toWellFormed(), label: reason.value });
+    send({ name: "flag", value: reason.value, label: reason.value });
     reason.value = "";
     unit.find("#flag").hidePopover();
     unit.find(".flagged").hidden = false;
@@ -136,7 +137,7 @@ function actionInText({ key, shiftKey, target, keyCode }) {
 function actionFor(event) {
   const { key, target } = event;
   if (target.matches("textarea")) return event.isComposing ? null : actionInText(event);
-  if (document.querySelector(":popover-open")) return null;
+  if (openPopover()) return null;
   const { current } = journey.unit;
   const typing = target === current.typed;
   const pressed = (!typing && digitOf(event)) || letterOf(event);
@@ -202,7 +203,7 @@ addEventListener("submit", (event) => event.target.id === "work" && event.preven
 addEventListener(
   "toggle",
   ({ target, newState }) => {
-    if (!target.popover || !target.isConnected) return;
+    if (!target.hasAttribute("popover") || !target.isConnected) return;
     if (newState === "open") target.querySelector("textarea, .primary")?.focus();
     else if (!document.activeElement.matches("textarea")) journey.unit.goTo(journey.unit.current);
   },
@@ -219,7 +220,7 @@ outbox.addEventListener("reply", ({ detail: { batch, outcomes, feedback, ended }
       const field = unit.field(name);
       if (stored && unit.comments.includes(field)) {
         // Two comments needn't compete, so both are kept.
-        field.set(`${stored}\n${field.typed.value.toWellFormed()}`.trimEnd());
+        field.set(`${stored}\n${field.typed.value}`.trimEnd());
         send({ name, value: field.value, was: stored, label: field.label }, unit);
       } else {
         // The page must not go on showing what the server has refused.
@@ -231,7 +232,7 @@ outbox.addEventListener("reply", ({ detail: { batch, outcomes, feedback, ended }
     for (const { name, item } of unit.comments.filter((comment) => comment.name in feedback)) {
       const box = item.querySelector(".feedback");
       box.innerHTML = feedback[name];
-      if (item.ariaCurrent) box.scrollIntoView({ block: "nearest" });
+      if (item.hasAttribute("aria-current")) box.scrollIntoView({ block: "nearest" });
     }
   }
   if (ended) journey.leaveBy(journey.unit.find(".next"));

@@ -2,6 +2,7 @@
 
 import { letterOf } from "./keys.js";
 import { Outbox, Shelf } from "./outbox.js";
+import "./popovers.js";
 
 const byId = (id) => document.getElementById(id);
 const { desk, save } = document.querySelector(".top").dataset;

@@ -121,7 +121,7 @@ export class Journey {
     unit.main.classList.add("arriving");
     this.unit.main.replaceWith(unit.main);
     this.#place = place;
-    unit.current.item.ariaCurrent = null;
+    unit.current.item.removeAttribute("aria-current");
     unit.goTo(startAt(unit));
     this.#onShow(unit);
     afterPaint(() => {

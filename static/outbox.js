@@ -9,6 +9,11 @@ const BATCH = 40;
 const TIMEOUT = 30_000;
 const LONGEST_PAUSE = 3000;
 
+/** Half a surrogate pair is not text, and the server would refuse the whole batch for it. */
+function wellFormed(_name, value) {
+  return typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "\uFFFD") : value;
+}
+
 /** localStorage, and memory where that is full or forbidden. */
 export class Shelf {
   #prefix;
@@ -117,7 +122,7 @@ export class Outbox extends EventTarget {
   }
 
   async #send(batch) {
-    const body = JSON.stringify(batch);
+    const body = JSON.stringify(batch, wellFormed);
     try {
       const response = await fetch(this.#url, {
         method: "POST",

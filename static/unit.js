@@ -48,7 +48,7 @@ function addMark(parent, onClick) {
 
 function drawMark(mark, { text, label, given, here, waiting }) {
   if (mark.textContent !== text) mark.textContent = text;
-  mark.ariaLabel = label;
+  mark.setAttribute("aria-label", label);
   for (const [name, on] of Object.entries({ given, here, waiting })) mark.classList.toggle(name, on);
 }
 
@@ -96,7 +96,7 @@ export class Unit {
   }
 
   goTo(step) {
-    const sameItem = step.item.ariaCurrent && step.item === this.current.item;
+    const sameItem = step.item.hasAttribute("aria-current") && step.item === this.current.item;
     this.current = step;
     this.draw();
     (step.typed ?? step.item).focus({ preventScroll: true });
@@ -124,7 +124,8 @@ export class Unit {
       const given = own.every((step) => step.value);
       const here = item === this.current.item;
       const short = own.length === 1 && /^-?\d+$/.test(own[0].value) ? own[0].value : "✓";
-      item.ariaCurrent = here ? "true" : null;
+      if (here) item.setAttribute("aria-current", "true");
+      else item.removeAttribute("aria-current");
       drawMark(this.#itemMarks[place], {
         text: given ? (own.every((step) => step.value === "cannot_judge") ? "?" : short) : UNDECIDED_MARK,
         label: `${item.querySelector("h2").textContent}: ${own.map((step) => step.mark || undecided).join(", ")}`,

@@ -1,5 +1,7 @@
 // Small comforts on the lead's pages. Each of them also works without this.
 
+import "./popovers.js";
+
 const POLL = 1000;
 const TYPING_PAUSE = 500;
 
@@ -37,7 +39,7 @@ async function refresh(form) {
   const region = document.getElementById(form.dataset.refreshes);
   const [body, turn] = [new URLSearchParams(new FormData(form)), (latestRefresh = {})];
   // Until then, its button would act on choices that the page no longer shows.
-  region.ariaBusy = "true";
+  region.setAttribute("aria-busy", "true");
   for (const button of region.querySelectorAll("button")) button.disabled = true;
   let fresh;
   try {
