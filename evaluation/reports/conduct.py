@@ -8,9 +8,9 @@ import pandas as pd
 from django.db.models import Count
 from django.utils.translation import gettext as _
 
-from evaluation.models import Kind, Preference, Rating, Study, Unit
-from evaluation.models.expected import expected_values
+from evaluation.models import Kind, Preference, Rating, Study
 from evaluation.reports.formatting import figure, percent
+from evaluation.reports.hidden_checks import check_records
 from evaluation.reports.observations import observe
 from evaluation.stats import conduct as rules
 from evaluation.stats.kappa import chance_of_match, chance_of_same_vote, quadratic_kappa, vote_kappa
@@ -30,6 +30,8 @@ class Conduct:
     cannot_judge: int = 0
     checks_passed: int = 0
     checks: int = 0
+    checks_skipped: int = 0
+    checks_flagged: int = 0
     warnings: list[str] = field(default_factory=list)
 
 
@@ -64,16 +66,16 @@ def _judgments(study: Study) -> dict[str, pd.DataFrame]:
 
 
 def _add_checks(study: Study, team: dict[int, Conduct]) -> None:
-    ratings = Rating.objects.filter(criterion__study=study, answer__unit__role=Unit.Role.CHECK)
-    columns = ("assessor", "value", "answer__expected", "criterion__name")
-    for assessor, value, expected, criterion in ratings.values_list(*columns):
-        if values := expected_values(expected, criterion):
-            team[assessor].checks += 1
-            team[assessor].checks_passed += value in values
-    for conduct in team.values():
-        if rules.fails_checks(conduct.checks_passed, count=conduct.checks):
-            counts = {"passed": conduct.checks_passed, "count": conduct.checks}
-            conduct.warnings.append(_("Passed only %(passed)s of %(count)s checks.") % counts)
+    for assessor, record in check_records(study).items():
+        conduct = team[assessor]
+        conduct.checks, conduct.checks_passed = record.due, record.passed
+        conduct.checks_skipped, conduct.checks_flagged = record.skipped, record.flagged
+        if rules.fails_checks(record.passed, count=record.due):
+            counts = {"passed": record.passed, "count": record.due}
+            warning = _("Passed only %(passed)s of %(count)s checks.") % counts
+            if record.skipped:
+                warning += " " + _("Check units skipped: %s.") % record.skipped
+            conduct.warnings.append(warning)
 
 
 def _add_cannot_judge(study: Study, team: dict[int, Conduct]) -> None:

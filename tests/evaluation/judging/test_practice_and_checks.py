@@ -61,6 +61,45 @@ def test_checks_are_spread_through_everyones_work_and_never_enter_the_results():
     assert Visitor("late").items == []
 
 
+@pytest.mark.parametrize(
+    ("rated", "others", "shown"),
+    [
+        ([], {"skip": ""}, "0 / 2 1 skipped"),
+        ([5], {"skip": ""}, "1 / 2 1 skipped"),
+        ([], {"flag": "Odd", "skip": ""}, "0 / 2 1 skipped 1 flagged"),
+        ([5, 5], {"flag": "Odd"}, "2 / 2 1 flagged"),
+        (["cannot_judge"] * 2, {}, "0 / 2"),
+        ([5], {}, "1 / 1"),
+    ],
+)
+def test_team_shows_a_check_that_was_avoided(rated, others, shown):
+    make_study(units=1)
+    add("check", systems="ab")
+    kim = Visitor("kim")
+    if "known" not in kim.texts[0]:
+        kim.finish_unit()
+    kim.save(dict(zip(kim.fields, rated, strict=False)) | others)
+    page = Visitor("mina", role="lead").get("/studies/s/team/").page
+    assert page.select(".team tbody td")[5].get_text(" ", strip=True) == shown
+
+
+def test_skipping_checks_or_going_past_them_is_worth_a_look():
+    study = make_study(units=24)
+    add("check", units=3)
+    kim, left = Visitor("kim"), ""
+    while kim.items:
+        if "known" not in kim.texts[0]:
+            kim.save(dict.fromkeys(kim.fields, 3))
+        elif left:
+            kim.save({"skip": ""})
+        else:
+            left = kim.path.split("/")[-2]
+        if kim.get(f"{kim.desk}rate/ahead/?besides={left}").items:
+            kim.get(kim.page.main["data-url"])
+    [conduct] = team_conduct(study).values()
+    assert "Passed only 0 of 3 checks. Check units skipped: 3." in conduct.warnings
+
+
 def test_a_check_looks_and_answers_like_real_work():
     make_study(units=1)
     add("check", systems="ab")
