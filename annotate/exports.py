@@ -20,17 +20,20 @@ from evaluation.models import Activity, Study
 from evaluation.models.activity import BY_COMMAND
 from evaluation.reports import export
 from evaluation.reports.participants import participants
+from evaluation.reports.pseudonyms import Pseudonyms, assessor_pseudonyms
 from evaluation.tables.display import Display, plain_display
 from evaluation.tables.latex import latex_document, latex_tables
 from evaluation.tables.markdown import markdown_document, markdown_tables
 from evaluation.tables.table import Table
 from evaluation.tables.writing import FORMATS, write_file
+from evaluation.text import listed
 
 if TYPE_CHECKING:
     from evaluation.reports.layout import Report
+    from evaluation.reports.results import Results
 
-PROMPTS, ACTIVITY, PARTICIPANTS = "prompts", "activity", "participants"
-TABLES = (*export.TABLES, PROMPTS, ACTIVITY, PARTICIPANTS)
+PROMPTS, ACTIVITY, PARTICIPANTS, PSEUDONYMS = "prompts", "activity", "participants", "pseudonyms"
+TABLES = (*export.TABLES, PROMPTS, ACTIVITY, PARTICIPANTS, PSEUDONYMS)
 
 _TABLE_WRITERS = {"tex": latex_tables, "md": markdown_tables}
 _DOCUMENT_WRITERS = {"tex": latex_document, "md": markdown_document}
@@ -56,6 +59,8 @@ def read_table(study: Study, name: str, *, systems: Sequence[str] = (), split: s
         raise InputError(_("Only the table prompts can be narrowed to some systems."))
     if name == PARTICIPANTS:
         return participants(study)
+    if name == PSEUDONYMS:
+        return Table(["assessor", "pseudonym"], assessor_pseudonyms(study).items())
     if name == ACTIVITY:
         rows = study.activities.order_by("id").iterator()
         return Table(
@@ -84,9 +89,10 @@ def export_text(
     if format in FORMATS:
         pieces = FORMATS[format].write(read_table(study, name, systems=systems, split=split))
     else:
-        displays = _paper_tables(study, name, split) or [
-            plain_display(read_table(study, name, systems=systems, split=split), name)
-        ]
+        if name in export.RESULTS and not systems:
+            displays = _paper_tables(study, name, split)
+        else:
+            displays = [plain_display(read_table(study, name, systems=systems, split=split), name)]
         pieces = iter(list(_TABLE_WRITERS[format](displays)))
     log_export(study, name, format, split=split, by=by)
     return pieces
@@ -94,8 +100,11 @@ def export_text(
 
 def _paper_tables(study: Study, name: str, split: str) -> list[Display]:
     from evaluation.reports.documents import table_displays
+    from evaluation.reports.report import lay_out
 
-    return table_displays(read_report(study, split), name) if name in export.RESULTS else []
+    results, _warnings = _to_pass_on(study, split)
+    shown = table_displays(lay_out(results), name)
+    return shown or [plain_display(export.result_table(results, name), name)]
 
 
 def export_file(
@@ -111,10 +120,44 @@ def export_file(
 
 
 def read_report(study: Study, split: str) -> "Report":
+    """The report for a lead's own eyes, which names the assessors."""
     from evaluation.reports.report import build_report
 
     ensure_inherited(study)
     return build_report(study, split=split)
+
+
+def _to_pass_on(study: Study, split: str) -> tuple["Results", list[str]]:
+    """The results under the bundle's pseudonyms, and warnings for the lead alone."""
+    from evaluation.reports.results import Results
+
+    ensure_inherited(study)
+    results = Results(study, split=split)
+    # Read second, so that whoever is in the results has a pseudonym.
+    pseudonyms = Pseudonyms(study, _lead_names(study))
+    results.use_pseudonyms(pseudonyms, ungrouped=pseudonyms.personal_attributes)
+    seen = results.observations
+    labels = [*seen.answers["system"].unique(), *seen.setups, *seen.categories, *sorted(seen.units)]
+    warning = _(
+        "Warning: someone's name seems to be in %s. What was tested is never rewritten, so read "
+        "the file before you pass it on."
+    )
+    named = pseudonyms.named_in([*labels, *(criterion.name for criterion in seen.criteria)])
+    return results, [warning % listed(named)] if named else []
+
+
+def _lead_names(study: Study) -> set[str]:
+    """The log also knows the admins who stepped in, and the leads who have left."""
+    acted = study.activities.exclude(by__in=(BY_COMMAND, "upgrade")).values_list("by", flat=True)
+    revoked = study.activities.filter(action=Activity.Action.REVOKE)
+    accounts = study.leads.filter(user__isnull=False).values_list(
+        "user__first_name", "user__last_name", "user__email"
+    )
+    return {
+        *study.leads.values_list("name", flat=True),
+        *acted,
+        *revoked.values_list("subject", flat=True),
+    }.union(*accounts)
 
 
 def export_report(study: Study, format: str, *, split: str = "", by: str) -> Export:
@@ -122,17 +165,19 @@ def export_report(study: Study, format: str, *, split: str = "", by: str) -> Exp
     if format == "zip":
         _refuse_split(split)
         made = Export("bundle", *_bundle(study))
-    elif format == "xlsx":
-        made = Export("report", _workbook(study, split))
     else:
-        made = Export("report", _document(read_report(study, split), format).encode())
+        results, warnings = _to_pass_on(study, split)
+        data = _workbook(results) if format == "xlsx" else _document(results, format).encode()
+        made = Export("report", data, warnings)
     log_export(study, made.name, format, split=split, by=by)
     return made
 
 
-def _document(report: "Report", format: str) -> str:
+def _document(results: "Results", format: str) -> str:
     from evaluation.reports.documents import report_blocks
+    from evaluation.reports.report import lay_out
 
+    report = lay_out(results)
     if format in _DOCUMENT_WRITERS:
         return "".join(_DOCUMENT_WRITERS[format](report.title, list(report_blocks(report))))
     sheets = (settings.ASSETS / "static" / name for name in ("base.css", "report.css"))
@@ -140,12 +185,10 @@ def _document(report: "Report", format: str) -> str:
     return render_to_string("workbench/report_file.html", context)
 
 
-def _workbook(study: Study, split: str) -> bytes:
-    from evaluation.reports.results import Results
+def _workbook(results: "Results") -> bytes:
     from evaluation.reports.workbook import results_workbook
 
-    ensure_inherited(study)
-    return results_workbook(Results(study, split=split))
+    return results_workbook(results)
 
 
 def _bundle(study: Study) -> tuple[bytes, list[str]]:
@@ -153,15 +196,8 @@ def _bundle(study: Study) -> tuple[bytes, list[str]]:
     from evaluation.reports.bundle import release_bundle
 
     ensure_inherited(study)
-    # The log also knows the admins who stepped in, and the leads who have left.
-    acted = study.activities.exclude(by=BY_COMMAND).values_list("by", flat=True)
-    revoked = study.activities.filter(action=Activity.Action.REVOKE).values_list(
-        "subject", flat=True
-    )
-    leads = {*study.leads.values_list("name", flat=True), *acted, *revoked}
-    return release_bundle(
-        study, design=tomllib.loads(write_study_file(study).decode()), leads=leads
-    )
+    design = tomllib.loads(write_study_file(study).decode())
+    return release_bundle(study, design=design, leads=_lead_names(study))
 
 
 def export_plots(
@@ -169,8 +205,9 @@ def export_plots(
 ) -> list[Export]:
     """Every plot, or the one of that name if there is one."""
     from evaluation.reports.plots.drawing import draw_plot
+    from evaluation.reports.report import lay_out
 
-    report, drawn = read_report(study, split), []
+    report, drawn = lay_out(_to_pass_on(study, split)[0]), []
     for name, section, plot in report.plots():
         if only in (None, name):
             provisos = [_("This is a sample.")] * report.sample

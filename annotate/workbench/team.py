@@ -24,6 +24,7 @@ from evaluation.judging.team import Workload, exclude, release, workloads
 from evaluation.loading.mending import mend_answers
 from evaluation.loading.respondents import is_reason
 from evaluation.models import Assessor, Study
+from evaluation.reports.pseudonyms import assessor_pseudonyms
 from evaluation.text import quoted
 
 _LARGEST_TEAM = 10_000
@@ -52,10 +53,16 @@ def team(request: HttpRequest, slug: str) -> HttpResponse:
         study.assessors.filter(listed).annotate(link_count=Count("links")).order_by("id")
     )
     doubted = [a for a in assessors if conduct[a.pk].warnings and not a.excluded]
+    pseudonyms = assessor_pseudonyms(study)
     is_first = not any(assessor.link_count for assessor in assessors)
     context = {
         "rows": [
-            {"assessor": a, "load": loads.get(a.pk, Workload()), "conduct": conduct[a.pk]}
+            {
+                "assessor": a,
+                "pseudonym": pseudonyms.get(a.name),
+                "load": loads.get(a.pk, Workload()),
+                "conduct": conduct[a.pk],
+            }
             for a in assessors
         ],
         "doubted": [(a.name, conduct[a.pk].warnings) for a in doubted],

@@ -1,7 +1,6 @@
 """The release bundle: all that it takes to check a study's results, and nobody's name."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from importlib.metadata import version
 from typing import Any
 
@@ -19,6 +18,7 @@ from evaluation.tables.display import Block, Display, Entry, Heading
 from evaluation.tables.markdown import markdown_document
 from evaluation.tables.table import Table
 from evaluation.tables.writing import write_file
+from evaluation.text import listed
 
 #: In a small group, these would tell what somebody said of themselves.
 _BY_BACKGROUND = ("weights", "samples", "strata", "group_alignment", "group_wins")
@@ -36,7 +36,7 @@ def release_bundle(
         distributions = results.distributions
     design = pseudonyms.design(design)
     raw = {raw_path(name): pseudonyms.table(name, table) for name, table in stored.items()}
-    results.observations = replace(results.observations, assessors=pseudonyms.by_id)
+    results.use_pseudonyms(pseudonyms, ungrouped=pseudonyms.unasked_attributes)
     names = [name for name in RESULTS if study.release_background or name not in _BY_BACKGROUND]
     results.distributions = [row for row in distributions if row.opinions is None]
     tables = raw | {raw_path("distributions"): _in_memory(result_table(results, "distributions"))}
@@ -63,6 +63,12 @@ def release_bundle(
         "Check that it was no ordinary word."
     )
     warnings = [warning % place for place in pseudonyms.left_in]
+    if study.release_background and (unasked := pseudonyms.unasked_attributes):
+        left_out = _(
+            "Warning: these attributes answer no background question, so the bundle leaves them "
+            "out: %s."
+        )
+        warnings.append(left_out % listed(unasked))
     if len(results.distributions) < len(distributions):
         warnings.append(
             _(
@@ -104,7 +110,7 @@ def _readme(study: Study) -> list[Block]:
             "them. The times of their judgments are left out. An assessor who was also a lead is "
             "still marked as one."
         ),
-        _("The lead chose to include the assessors’ and respondents’ attributes.")
+        _("The answers to the background questions are included, and no other attribute.")
         if study.release_background
         else _(
             "Their attributes are left out, and so are the tables by demographic group and each "

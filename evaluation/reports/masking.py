@@ -4,26 +4,43 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import Any
+
+from evaluation.reports.name_or_word import LATIN, is_name
 
 #: The same for everyone. A pseudonym in a sentence would often tell whose it is.
 MASK = "[name]"
 
 _KOREAN_NAME = re.compile("[가-힣]{3,4}")
-_ROLES = frozenset(("admin", "annotator", "assessor", "lead", "rater", "평가자", "책임자"))
+_ROLES = {
+    *("admin", "annotator", "assessor", "expert", "lead", "rater", "reviewer", "user", "visitor"),
+    *(
+        "검토자",
+        "관리자",
+        "연구원",
+        "연구자",
+        "응답자",
+        "전문가",
+        "참가자",
+        "참여자",
+        "책임자",
+        "평가자",
+    ),
+}
 # Its runs of letters, such as "bad" or "face", are nobody's name.
 _PANEL_ID = re.compile(r"(anon-)?(?=.*\d)[0-9a-f-]{12,}")
-_LATIN = "A-Za-zÀ-ɏ"
-# A name of this length is found inside other words too, as in an address.
-_DISTINCTIVE = 6
+_LONG_NUMBER = 5
+_MAILBOX = re.compile(rf"(?<![{LATIN}\d._+-])[{LATIN}\d._+-]+(?=@\w)")
 
 
 class Names:
     def __init__(self, names: Iterable[str]) -> None:
         whole = {name for name in names if _could_be_a_name(name)}
         whole |= set(map(_unaccented, whole))
-        self._whole = _pattern(whole)
-        self._any_part = _pattern(whole | {part for name in whole for part in _parts(name)})
+        parts = {part for name in whole for part in _parts(name)}
+        self._as_invited = whole | set(filter(str.isupper, parts))
+        self._whole, self._any_part = _pattern(whole), _pattern(whole | parts)
 
     def occur_in(self, value: object) -> bool:
         """Whether a whole name is in a text, or in a list or dict of texts."""
@@ -31,18 +48,38 @@ class Names:
             return self.occur_in(list(value.values()))
         if isinstance(value, list):
             return any(map(self.occur_in, value))
-        return isinstance(value, str) and bool(self._whole.search(_composed(value)))
+        return isinstance(value, str) and any(self._find(self._whole, _composed(value), True))
 
-    def mask(self, value: Any) -> Any:
-        """A text, or a list or dict of texts, without the names or their parts."""
+    def mask(self, value: Any, *, in_wording: bool = False) -> Any:
+        """A text, or a list or dict of texts, without the names or their parts.
+
+        Where a name may be an ordinary word, a remark loses it, and a study's wording keeps it.
+        """
         if isinstance(value, dict):
-            return {key: self.mask(part) for key, part in value.items()}
+            return {key: self.mask(part, in_wording=in_wording) for key, part in value.items()}
         if isinstance(value, list):
-            return [self.mask(part) for part in value]
+            return [self.mask(part, in_wording=in_wording) for part in value]
         if not isinstance(value, str):
             return value
-        masked, found = self._any_part.subn(MASK, _composed(value))
-        return masked if found else value
+        composed = _composed(value)
+        text = _MAILBOX.sub(lambda box: MASK if self._any_part.search(box[0]) else box[0], composed)
+        names = self._find(self._any_part, text, in_wording)
+        cuts = [0, *(place for found in names for place in found.span()), len(text)]
+        masked = MASK.join(text[a:b] for a, b in zip(cuts[::2], cuts[1::2], strict=True))
+        return value if masked == composed else masked
+
+    def _find(self, names: re.Pattern[str], text: str, in_wording: bool) -> Iterator[re.Match[str]]:
+        start = 0
+        while found := names.search(text, start):
+            start = found.start() + 1
+            # In "Mina knows", Mina K is no name, but Mina is.
+            while found and not is_name(
+                found, as_invited=found[0] in self._as_invited, in_wording=in_wording
+            ):
+                found = names.match(text, found.start(), found.end() - 1)
+            if found:
+                yield found
+                start = found.end()
 
     def mask_apart(self, values: Iterable[str]) -> dict[str, str]:
         """Each value's masked form, numbered where two would otherwise become one."""
@@ -67,8 +104,9 @@ def _unaccented(name: str) -> str:
 
 
 def _could_be_a_name(text: str) -> bool:
-    """An assessor called 7 or B is in every text, and gives nobody away."""
-    return len(text) > 1 and any(map(str.isalpha, text))
+    """An assessor called 7, B or Expert is in every text, and gives nobody away."""
+    shortest = 2 if any(map(str.isalpha, text)) else _LONG_NUMBER
+    return len(text) >= shortest and text.lower() not in _ROLES
 
 
 def _parts(name: str) -> Iterator[str]:
@@ -77,18 +115,17 @@ def _parts(name: str) -> Iterator[str]:
     words = re.findall(r"[^\W\d_]+", name.partition("@")[0])
     # A Korean name is written as one word, and colleagues leave out its first syllable.
     given = [word[-2:] for word in words if _KOREAN_NAME.fullmatch(word) and word not in _ROLES]
-    return (part for part in (*words, *given) if len(part) > 1 and part.lower() not in _ROLES)
+    # In Latin letters, its two syllables are written apart, with a hyphen or as one.
+    given += [" ".join(pair) for pair in pairwise(words) if all(map(_could_be_a_name, pair))]
+    return filter(_could_be_a_name, (*words, *given))
 
 
 def _pattern(names: set[str]) -> re.Pattern[str]:
-    # Korean particles follow a name with no space, so only Latin letters can hide one.
-    short = {n for n in names if len(n) < _DISTINCTIVE and re.search(f"[{_LATIN}]", n)}
-    anywhere, alone = (_any_of(list(map(_steps, group))) for group in (names - short, short))
-    return re.compile(f"{anywhere}|(?<![{_LATIN}]){alone}(?![{_LATIN}])", re.IGNORECASE)
+    return re.compile(_any_of(list(map(_steps, names))), re.IGNORECASE)
 
 
 def _steps(name: str) -> list[str]:
-    letters = (c.lower() if len(c.lower()) == 1 else c for c in " ".join(name.split()))
+    letters = (c.lower() if len(c.lower()) == 1 else c for c in " ".join(re.split(r"[\s-]+", name)))
     return [r"[\s._-]*" if letter == " " else re.escape(letter) for letter in letters]
 
 

@@ -32,7 +32,7 @@ def methods_paragraph(results: Results) -> str:
         ratings = [(criterion, frame) for name, criterion, frame in rated if name == setup]
         votes = dict(compared).get(setup)
         if ratings or votes is not None or setup in chosen or setup in stated:
-            sentences += [*_answers(results, setup), *asking_sentences(stored)]
+            sentences += [*_answers(results, setup), *asking_sentences(stored, results.mask)]
         sentences += choice_sentences(stored, chosen[setup]) if setup in chosen else []
         sentences += reading_sentences(stated[setup]) if setup in stated else []
         sentences += _rating(results, setup, ratings) if ratings else []

@@ -2,7 +2,8 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import pandas as pd
 from django.db.models import Count, QuerySet
@@ -14,18 +15,18 @@ from evaluation.models import Answer, Setup, Unit
 from evaluation.reports.formatting import count_range
 
 
-def asking_sentences(setup: Setup) -> Iterator[str]:
+def asking_sentences(setup: Setup, mask: Callable[[Any], Any]) -> Iterator[str]:
     """Describe the stored requests. The setup may have been edited since they were sent."""
     answers = setup.answers.filter(unit__role=Unit.Role.TEST)
-    yield from _parameter_sentences(answers)
+    yield from _parameter_sentences(answers, mask)
     yield from _prompt_sentences(StoredPrompts(setup, answers))
 
 
-def _parameter_sentences(answers: QuerySet[Answer]) -> Iterator[str]:
+def _parameter_sentences(answers: QuerySet[Answer], mask: Callable[[Any], Any]) -> Iterator[str]:
     sent: dict[str, list[tuple[dict[str, object], int]]] = defaultdict(list)
     rows = answers.order_by().values_list("system__name", "parameters").annotate(Count("id"))
     for system, parameters, count in rows:
-        sent[system].append((parameters if isinstance(parameters, dict) else {}, count))
+        sent[system].append((mask(parameters) if isinstance(parameters, dict) else {}, count))
     throughout, in_part = defaultdict(list), []
     for system, own in sorted(sent.items()):
         models = {str(parameters["model"]) for parameters, _count in own if "model" in parameters}

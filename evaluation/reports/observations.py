@@ -2,8 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -61,6 +62,15 @@ class Observations:
         """What the tables call the votes. A criterion may have taken the usual name."""
         taken = any(criterion.name == "preference" for criterion in self.criteria)
         return "preference (votes)" if taken else "preference"
+
+    def with_categories(self, names: dict[str, str]) -> "Observations":
+        """The same, with each category under a new name."""
+        frames: dict[str, Any] = {
+            field: frame.assign(category=frame["category"].map(lambda name: names.get(name, name)))
+            for field, frame in vars(self).items()
+            if not field.startswith("_") and isinstance(frame, pd.DataFrame) and "category" in frame
+        }
+        return replace(self, categories=[names[name] for name in self.categories], **frames)
 
     def rated(self) -> Iterator[tuple[str, Criterion, pd.DataFrame]]:
         """The ratings of each setup on each criterion. They are never pooled."""

@@ -1,15 +1,18 @@
-"""A study's raw tables and design, with nothing that tells who judged or led it."""
+"""What a study publishes, with nothing that tells who judged or led it."""
 
-from collections.abc import Collection, Iterator, Sequence
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from hashlib import sha256
 from itertools import count
 from typing import Any
 
 from django.utils.translation import gettext as _
 
-from evaluation.models import Settlement, Study
+from evaluation.models import Activity, Participant, Settlement, Study, Survey
 from evaluation.polling.screening import respondents
+from evaluation.polling.strata import split
 from evaluation.reports.masking import Names
+from evaluation.tables.bundle import BUNDLE
 from evaluation.tables.table import Table, line_place
 from evaluation.text import NAME_LENGTH, quoted
 
@@ -17,6 +20,8 @@ Row = dict[str, Any]
 
 #: What people wrote about the work, as against what was tested.
 _REMARKS = ("comment", "excluded", "explanation", "parameters")
+#: An attribute that holds another name of the person's.
+_NAMING = re.compile(r"(\b|_|first|full|last|nick|sur|user)name|mail|이름|성명|메일", re.IGNORECASE)
 _DESIGN_REMARKS = (
     "title",
     "guidelines",
@@ -46,19 +51,48 @@ _REFERENCES = ("unit", "setup", "system", "trial", "system_a", "trial_a", "syste
 _ORDER = (*_REFERENCES, "criterion", "error_type", "assessor")
 
 
+def assessor_pseudonyms(study: Study) -> dict[str, str]:
+    """Each assessor's pseudonym, by name. They last until someone joins or is removed."""
+    # A token is random and secret, so the order can't be worked out, and yet it lasts.
+    people = study.assessors.values_list("token", "name")
+    names = [name for _token, name in sorted(people, key=lambda p: sha256(p[0].encode()).digest())]
+    from_bundle = study.activities.filter(action=Activity.Action.LOAD, details__table=BUNDLE)
+    if all(re.fullmatch(r"assessor-x*\d+", name) for name in names) and from_bundle.exists():
+        return {name: name for name in sorted(names)}
+    return dict(zip(names, _numbered("assessor", len(names), names), strict=True))
+
+
+def _asked_attributes(study: Study) -> set[str]:
+    """The background questions. For a loaded survey, its strata and population table name them."""
+    weighted = [Survey.of(study).strata, *study.population.values_list("attribute", flat=True)]
+    return {*study.background.values_list("name", flat=True)}.union(*map(split, weighted))
+
+
 class Pseudonyms:
     def __init__(self, study: Study, leads: Collection[str]) -> None:
         self._with_attributes = study.release_background
+        self._asked = _asked_attributes(study)
         self._tags = {tag for tags in study.units.values_list("tags", flat=True) for tag in tags}
-        # A token is random and secret, so the order can't be worked out, and yet it lasts.
-        people = sorted(study.assessors.all(), key=lambda a: sha256(a.token.encode()).digest())
+        self._by_name = assessor_pseudonyms(study)
+        people = list(study.assessors.all())
+        self.by_id = {p.pk: self._by_name[p.name] for p in people}
+        self._attributes: dict[str, list[str]] = {}
+        for name, value in (pair for p in people for pair in p.attributes.items() if pair[1]):
+            self._attributes.setdefault(name, []).append(value)
         settlers = set(
             Settlement.objects.filter(criterion__study=study).values_list("lead", flat=True)
         )
-        real = {*(person.name for person in people), *settlers, *leads}
-        aliases = _numbered("assessor", len(people), real)
-        self.by_id = {person.pk: alias for person, alias in zip(people, aliases, strict=True)}
-        self._by_name = {person.name: self.by_id[person.pk] for person in people}
+        real = {
+            *(name for name, alias in self._by_name.items() if name != alias),
+            *Participant.objects.filter(crowd__study=study).values_list("panel_id", flat=True),
+            *(
+                v
+                for a in filter(_NAMING.search, self.unasked_attributes)
+                for v in self._attributes[a]
+            ),
+            *settlers,
+            *leads,
+        }
         self._surveyed = {self.by_id[person.pk] for person in respondents(study)}
         self._lead_aliases = _numbered("lead", len(settlers), real)
         self._names = Names(real)
@@ -66,6 +100,30 @@ class Pseudonyms:
         self.left_in: list[str] = []
         #: Where something was replaced that may have been an ordinary word, as with Will or Good.
         self.replaced: list[str] = []
+
+    def mask(self, value: Any, *, in_wording: bool = False) -> Any:
+        return self._names.mask(value, in_wording=in_wording)
+
+    def mask_apart(self, values: Iterable[str]) -> dict[str, str]:
+        return self._names.mask_apart(values)
+
+    def named_in(self, labels: Iterable[str]) -> list[str]:
+        return [label for label in labels if self._names.occur_in(label)]
+
+    @property
+    def unasked_attributes(self) -> list[str]:
+        """Those that answer no background question, such as a name or an e-mail address."""
+        return sorted(self._attributes.keys() - self._asked)
+
+    @property
+    def personal_attributes(self) -> list[str]:
+        """Those of them that hold names, or that no two people share."""
+        return [
+            name
+            for name in self.unasked_attributes
+            if len(set(values := self._attributes[name])) == len(values)
+            or self._names.occur_in(values)
+        ]
 
     def design(self, values: Row) -> Row:
         design = self._section(values)
@@ -81,7 +139,9 @@ class Pseudonyms:
 
     def _section(self, values: Row) -> Row:
         section = {
-            key: self._names.mask(value) if key in _DESIGN_REMARKS else value
+            key: self.mask(value, in_wording=key != "parameters")
+            if key in _DESIGN_REMARKS
+            else value
             for key, value in values.items()
             if key not in _WITHHELD
         }
@@ -97,14 +157,16 @@ class Pseudonyms:
             columns |= self._mask_tags(rows)
         else:
             self._replace(name, rows)
-        if name == "respondents" and not self._with_attributes:
+        if name == "respondents":
             # Among a few people, an age or a post tells as much as a name.
-            columns = {column: column for column in ("assessor", "excluded", "lead")}
-            if self._surveyed:
+            released = [c for c in stored.columns if self._with_attributes and c in self._asked]
+            columns = {column: column for column in ("assessor", "excluded", "lead", *released)}
+            if self._surveyed and _WITHHELD_MARK not in released:
                 # With an attribute, someone who gave no opinion is still counted in the screening.
                 columns[_WITHHELD_MARK] = _WITHHELD_MARK
                 for row in rows:
-                    row[_WITHHELD_MARK] = "withheld" * (row["assessor"] in self._surveyed)
+                    is_bare = row["assessor"] in self._surveyed and not any(map(row.get, released))
+                    row[_WITHHELD_MARK] = "withheld" * is_bare
         if name in ("units", "answers", "error_tags", "sources"):
             self.left_in += self._places(name, rows, columns)
         return Table(list(columns.values()), [[row[c] for c in columns] for row in rows])
@@ -121,7 +183,10 @@ class Pseudonyms:
 
     def _replace(self, table: str, rows: list[Row]) -> None:
         for row in rows:
-            row |= {column: self._names.mask(row[column]) for column in row.keys() & _REMARKS}
+            row |= {
+                column: self.mask(row[column], in_wording=column == "explanation")
+                for column in row.keys() & _REMARKS
+            }
             if "assessor" in row:
                 row["assessor"] = self._by_name[row["assessor"]]
             if "given_at" in row:
@@ -138,9 +203,7 @@ class Pseudonyms:
 
     def _tells(self, column: str, value: object) -> bool:
         """In a label, even a part of a name is likely to be one. In a story it is anybody's."""
-        return (
-            self._names.mask(value) != value if column in _LABELS else self._names.occur_in(value)
-        )
+        return self.mask(value) != value if column in _LABELS else self._names.occur_in(value)
 
     def _places(self, table: str, rows: Sequence[Row], columns: dict[str, str]) -> Iterator[str]:
         for column, header in columns.items():

@@ -47,11 +47,11 @@ def lay_out(results: Results) -> Report:
         name = next(name for name in names if name not in sections)
         sections[name] = Section(name, title, basis, parts)
     return Report(
-        title=study.title or study.slug,
+        title=results.mask(study.title or study.slug, in_wording=True),
         sample=study.sample,
         split=results.split,
         sections=list(sections.values()),
-        statements=list(statements(study, observations)),
+        statements=list(statements(results)),
         methods=methods_paragraph(results),
     )
 

@@ -1,4 +1,7 @@
+from collections.abc import Collection
+from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import pandas as pd
 
@@ -22,6 +25,7 @@ from evaluation.reports.observations import observe
 from evaluation.reports.poll import Poll
 from evaluation.reports.power import power_rows
 from evaluation.reports.preferences import Preferences
+from evaluation.reports.pseudonyms import Pseudonyms
 
 
 class Results:
@@ -30,6 +34,23 @@ class Results:
     def __init__(self, study: Study, *, split: str = "") -> None:
         self.study, self.split = study, split
         self.observations = observe(study, split=split)
+        self._pseudonyms: Pseudonyms | None = None
+        #: The attributes that make no groups.
+        self._ungrouped: Collection[str] = ()
+
+    def use_pseudonyms(self, pseudonyms: Pseudonyms, *, ungrouped: Collection[str]) -> None:
+        """Name nobody in the tables that are computed from now on."""
+        self._pseudonyms, self._ungrouped = pseudonyms, ungrouped
+        self.observations = replace(self.observations, assessors=pseudonyms.by_id)
+        if self.split:
+            self.split = pseudonyms.mask(self.split)
+            self.observations = self.observations.with_categories(
+                pseudonyms.mask_apart(self.observations.categories)
+            )
+
+    def mask(self, value: Any, *, in_wording: bool = False) -> Any:
+        """What somebody wrote, as these results may quote it."""
+        return self._pseudonyms.mask(value, in_wording=in_wording) if self._pseudonyms else value
 
     @cached_property
     def _scored(self) -> list[tuple[str, str, pd.DataFrame]]:
@@ -151,7 +172,8 @@ class Results:
     @cached_property
     def group_wins(self) -> list[rows.GroupWins]:
         attributes = dict(self.study.assessors.values_list("id", "attributes"))
-        return [row for found in self._preferences for row in found.group_wins(attributes)]
+        wins = (row for found in self._preferences for row in found.group_wins(attributes))
+        return [row for row in wins if row.attribute not in self._ungrouped]
 
     @cached_property
     def poll(self) -> Poll:
@@ -196,7 +218,8 @@ class Results:
 
     @cached_property
     def group_alignment(self) -> list[rows.GroupAlignment]:
-        return list(alignment.by_group(self.poll, self.replies))
+        found = alignment.by_group(self.poll, self.replies)
+        return [row for row in found if row.attribute not in self._ungrouped]
 
     @cached_property
     def stances(self) -> list[rows.Stances]:

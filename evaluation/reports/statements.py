@@ -7,12 +7,13 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from evaluation.models import Answer, Job, Kind, Settlement, Study, Task, Unit
+from evaluation.models import Answer, Job, Kind, Settlement, Task, Unit
 from evaluation.reports.formatting import some
-from evaluation.reports.observations import Observations
+from evaluation.reports.results import Results
 
 
-def statements(study: Study, observations: Observations) -> Iterator[str]:
+def statements(results: Results) -> Iterator[str]:
+    study, observations = results.study, results.observations
     left_out = {_(reason): count for reason, count in observations.left_out.items()}
     if skips := Task.objects.filter(
         ~Q(kind=Kind.REVIEW), job__study=study, job__seats__lt=Job.EVERYONE, skipped=True
@@ -24,11 +25,13 @@ def statements(study: Study, observations: Observations) -> Iterator[str]:
 
     judged = {*observations.ratings["assessor"].unique(), *observations.votes["assessor"].unique()}
     crowd = study.assessors.exclude(pk__in=study.assessors.team()).exclude(excluded="")
-    if reasons := Counter(crowd.values_list("excluded", flat=True)):
+    if reasons := Counter(map(results.mask, crowd.values_list("excluded", flat=True))):
         counts = some([f"{reason} ({count:,})" for reason, count in reasons.most_common()])
         yield _("Respondents and participants who are excluded: %s.") % counts
-    for assessor in study.assessors.exclude(pk__in=crowd):
-        about = {"name": assessor.name, "reason": assessor.excluded}
+    names = observations.assessors
+    team = (person for person in study.assessors.exclude(pk__in=crowd) if person.pk in names)
+    for assessor in sorted(team, key=lambda person: names[person.pk]):
+        about = {"name": names[assessor.pk], "reason": results.mask(assessor.excluded)}
         if assessor.excluded:
             yield _("%(name)s is excluded: %(reason)s") % about
         elif assessor.is_lead and assessor.pk in judged:

@@ -12,6 +12,7 @@ from annotate.exports import TABLES, export_file, export_report, read_report
 from annotate.sample import sample_study
 from evaluation.models import Study
 from evaluation.reports.export import RAW, RESULTS
+from evaluation.reports.pseudonyms import assessor_pseudonyms
 from tests.support.latex import compiled, in_article
 from tests.support.studies import export, load, make_study
 from tests.support.workbench import Browser, api_client, make_user
@@ -61,6 +62,8 @@ def test_the_workbook_holds_every_result_in_full():
     about = [row[0] for row in book["about"].values]
     methods = " ".join(about[about.index("Methods") + 1 :])
     assert (about[0], methods) == (study.title, read_report(study, "").methods)
+    for name, pseudonym in assessor_pseudonyms(study).items():
+        study.assessors.filter(name=name).update(name=pseudonym)
     for table in RESULTS:
         wanted = [[None if v == "" else v for v in r.values()] for r in export(table, "sample")]
         assert list(map(list, book[table].values))[1:] == wanted
@@ -102,7 +105,9 @@ def test_the_downloads_keep_the_split_for_results_alone(study):
     context = {"study": study, "report": read_report(study, "a&b"), "downloads": downloads}
     page = BeautifulSoup(render_to_string("workbench/take_away.html", context), "html.parser")
     whole = {a["href"].split("/")[-1] for a in page("a") if not a["href"].endswith("?by=a%26b")}
-    assert whole == {"report.zip"} | {f"{t}.{f}" for t in RAW for f in ("csv", "xlsx", "json")}
+    assert whole == {"report.zip", "pseudonyms.csv"} | {
+        f"{t}.{f}" for t in RAW for f in ("csv", "xlsx", "json")
+    }
 
 
 def test_the_commands(nunchi, study, tmp_path):
