@@ -12,6 +12,7 @@ from django.shortcuts import get_object_or_404
 
 from annotate.accounts.models import Lead, Link, User
 from annotate.hosting.policy import let_forms_leave
+from evaluation.judging.browsers import FIRST
 from evaluation.models import Assessor, Participant, Study
 from evaluation.models.prepared import Prepared
 
@@ -88,6 +89,16 @@ def assessor_or_404(request: HttpRequest, desk: str) -> Assessor:
     if participant:
         let_forms_leave(request)
     return assessor
+
+
+def browser_key(request: HttpRequest, assessor: Assessor) -> str:
+    """Which of a participant's browsers this is."""
+    if not Participant.of(assessor):
+        return FIRST
+    link = _links(request).filter(assessor=assessor).order_by("is_guest", "id").first()
+    if link is None:
+        raise Http404
+    return link.digest[:16] if link.is_guest else FIRST
 
 
 def may_lead(request: HttpRequest, study: Study) -> bool:

@@ -26,6 +26,8 @@ class Link(models.Model):
     assessor = models.ForeignKey(Assessor, models.CASCADE, null=True, related_name="links")
     lead = models.ForeignKey(Lead, models.CASCADE, null=True, related_name="links")
     created_at = models.DateTimeField(default=timezone.now)
+    #: Given to a browser that showed only a participant's id.
+    is_guest = models.BooleanField(default=False)
 
     class Meta:
         constraints = [

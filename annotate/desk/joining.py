@@ -15,16 +15,17 @@ from annotate.accounts import access
 from annotate.accounts.credentials import digest, new_secret
 from annotate.accounts.models import Link
 from annotate.accounts.throttle import minutes_to_wait
+from annotate.desk.panel_ids import is_panel_id
 from annotate.hosting.policy import let_forms_leave
 from annotate.pages import asked, form_page, posted
 from evaluation.judging import crowds
 from evaluation.judging.blinding import blind_desk
+from evaluation.judging.browsers import FIRST
 from evaluation.models import Crowd, Participant, Study
 from evaluation.polling.strata import NO_ANSWER
 
-# A panel that failed to fill in its placeholder would give everyone the same id.
-_PANEL_ID = re.compile(r"[\w.@=-]{1,100}")
 _NONCE = re.compile("[0-9a-f]{16}")
+_PROLIFIC_PARAMETER, _PROLIFIC_SUBMISSIONS = "PROLIFIC_PID", "https://app.prolific.com/submissions"
 
 
 class BackgroundForm(forms.Form):
@@ -70,8 +71,9 @@ def _page(
 
 def _join(request: HttpRequest, crowd: Crowd) -> HttpResponse:
     panel_id = asked(request, crowd.id_parameter)
-    if panel_id and not _PANEL_ID.fullmatch(panel_id):
+    if panel_id and not is_panel_id(panel_id, parameter=crowd.id_parameter):
         return _page(request, crowd, "no_id", 400)
+    nonce = posted(request, "nonce") if _NONCE.fullmatch(posted(request, "nonce")) else ""
     known = Participant.objects.filter(crowd=crowd)
     mine = (
         known.filter(panel_id=panel_id)
@@ -79,17 +81,19 @@ def _join(request: HttpRequest, crowd: Crowd) -> HttpResponse:
         else known.filter(assessor__in=access.desks(request))
     )
     if participant := mine.last():
-        return _enter(request, participant)
+        return _enter(request, participant, nonce)
+    if posted(request, "consent") == "no":
+        return _decline(request, crowd, panel_id)
     if not crowds.is_open(crowd):
         return _page(request, crowd, "closed")
     if crowd.require_id and not panel_id:
         return _page(request, crowd, "no_id", 400)
-    if posted(request, "consent") == "no":
-        return _page(request, crowd, "declined")
-    if posted(request, "consent") != "yes" or not _NONCE.fullmatch(
-        nonce := posted(request, "nonce")
-    ):
-        return _page(request, crowd, "consent", consent=crowd.consent, nonce=secrets.token_hex(8))
+    if posted(request, "consent") != "yes" or not nonce:
+        nonce = secrets.token_hex(8)
+        code = "" if panel_id else crowds.anonymous_name(nonce)
+        return _page(
+            request, crowd, "consent", consent=crowd.consent, nonce=nonce, erasure_code=code
+        )
 
     form = BackgroundForm(request.POST if "answered" in request.POST else None, study=crowd.study)
     if form.fields and not form.is_valid():
@@ -99,18 +103,40 @@ def _join(request: HttpRequest, crowd: Crowd) -> HttpResponse:
         response = _page(request, crowd, "background", 429, form=form, nonce=nonce, minutes=minutes)
         response["Retry-After"] = 60 * minutes
         return response
-    attributes = form.attributes()
-    return _enter(
-        request, crowds.join(crowd, panel_id=panel_id, nonce=nonce, attributes=attributes)
-    )
+    # In one transaction, so that the same form, sent twice at once, finds the link.
+    with crowd.study.locked():
+        participant, is_new = crowds.join(
+            crowd, panel_id=panel_id, nonce=nonce, attributes=form.attributes()
+        )
+        _link(participant, nonce, is_guest=not is_new)
+    return _enter(request, participant, nonce)
 
 
-def _enter(request: HttpRequest, participant: Participant) -> HttpResponse:
+def _decline(request: HttpRequest, crowd: Crowd, panel_id: str) -> HttpResponse:
+    if crowd.declined_url:
+        return redirect(crowd.declined_url)
+    return _page(request, crowd, "declined", **_returning(crowd, panel_id))
+
+
+def _returning(crowd: Crowd, panel_id: str) -> dict[str, Any]:
+    """What a page needs to send someone back to their panel, to return the submission."""
+    is_from_prolific = panel_id and crowd.id_parameter == _PROLIFIC_PARAMETER
+    onward = crowd.declined_url or (_PROLIFIC_SUBMISSIONS if is_from_prolific else "")
+    return {"must_return": bool(panel_id), "onward": onward}
+
+
+def _link(participant: Participant, nonce: str, *, is_guest: bool) -> Link:
+    """The link that this consent form was given before, or else a new one."""
+    assessor = participant.assessor
+    # With the slash in it, no address can open it.
+    secret = f"{assessor.token}/{nonce or new_secret()}"
+    return assessor.links.get_or_create(digest=digest(secret), defaults={"is_guest": is_guest})[0]
+
+
+def _enter(request: HttpRequest, participant: Participant, nonce: str) -> HttpResponse:
     assessor = participant.assessor
     if not access.desks(request).filter(pk=assessor.pk).exists():
-        access.remember(
-            request, Link.objects.create(digest=digest(new_secret()), assessor=assessor)
-        )
+        access.remember(request, _link(participant, nonce, is_guest=True))
     if participant.task != participant.crowd.task:
         crowds.come_back(participant)
     return redirect("desk:resume", desk=assessor.token)
@@ -118,7 +144,8 @@ def _enter(request: HttpRequest, participant: Participant) -> HttpResponse:
 
 def ending(request: HttpRequest, participant: Participant) -> HttpResponse:
     crowd, ended = participant.crowd, crowds.end(participant)
-    if ended == crowds.Ending.JUST_FINISHED and crowd.completion_url:
+    # Someone without an id must first see their erasure code.
+    if ended == crowds.Ending.JUST_FINISHED and crowd.completion_url and participant.panel_id:
         return redirect(crowd.completion_url)
     is_finished = ended in (crowds.Ending.JUST_FINISHED, crowds.Ending.FINISHED)
     is_away = ended in (crowds.Ending.FULL, crowds.Ending.LATER)
@@ -128,6 +155,7 @@ def ending(request: HttpRequest, participant: Participant) -> HttpResponse:
         "ended": "finished" if is_finished else ended,
         "code": crowd.completion_code * is_finished,
         "onward": onward,
+        "erasure_code": participant.erasure_code,
         "may_hand_on": not participant.panel_id and crowds.is_open(crowd),
     }
     return render(request, "desk/thanks.html", context)
@@ -138,10 +166,21 @@ def withdraw(request: HttpRequest, desk: str) -> HttpResponse:
     assessor = access.assessor_or_404(request, desk)
     if (participant := Participant.of(assessor)) is None:
         raise Http404
+    is_guest = access.browser_key(request, assessor) != FIRST
+    context = {
+        "desk": blind_desk(assessor),
+        "is_guest": is_guest,
+        "erasure_code": participant.erasure_code,
+    }
     if request.method != "POST":
-        return render(request, "desk/withdraw.html", {"desk": blind_desk(assessor)})
+        return render(request, "desk/withdraw.html", context)
     if "hand_on" in request.POST:
         access.forget(request, assessor)
         return redirect("join", token=participant.crowd.token)
+    if is_guest:
+        return render(request, "desk/withdraw.html", context, status=403)
     crowds.withdraw(participant)
-    return _page(request, participant.crowd, "withdrawn")
+    returning = (
+        {} if participant.finished_at else _returning(participant.crowd, participant.panel_id)
+    )
+    return _page(request, participant.crowd, "withdrawn", **returning)

@@ -12,7 +12,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
-from annotate.accounts.access import assessor_or_404, may_lead
+from annotate.accounts.access import assessor_or_404, browser_key, may_lead
 from evaluation.judging import fields
 from evaluation.judging.assigning import keep_claims
 from evaluation.judging.blinding import blind_desk, blind_task
@@ -114,7 +114,7 @@ def save_form(request: HttpRequest, task: Task) -> list[str]:
 
 
 def _record(request: HttpRequest, assessor: Assessor, entries: Sequence[Entry]) -> list[Outcome]:
-    outcomes = record(assessor, entries)
+    outcomes = record(assessor, entries, browser=browser_key(request, assessor))
     if not assessor.is_lead and may_lead(request, assessor.study):
         note_lead(assessor)
     return outcomes
@@ -131,6 +131,8 @@ def _problem(outcome: Outcome) -> str:
             "The unit was changed after this page was opened, so what you entered no longer fits "
             "it. Open the unit again to see it as it is now."
         )
+    if outcome.refusal == Refusal.ELSEWHERE:
+        return _("This was answered in another browser, and can be changed only there.")
     if outcome.refusal == Refusal.FINISHED:
         return _("You have finished, so your answers can no longer be changed.")
     return _("That value is not on the scale.") if outcome.refusal else ""

@@ -7,11 +7,12 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from annotate.accounts.access import assessor_or_404
+from annotate.accounts.access import assessor_or_404, browser_key
 from annotate.desk import joining, reviewing, saving
 from annotate.pages import form_page, page, paginate
 from evaluation.judging.assigning import next_task, open_task
 from evaluation.judging.blinding import blind_desk, blind_listings, blind_task, own_tasks
+from evaluation.judging.browsers import FIRST, Browser
 from evaluation.judging.progress import assessor_progress, others_hold_work
 from evaluation.models import Assessor, Kind, Participant, Task
 from evaluation.models.prepared import Prepared
@@ -72,7 +73,8 @@ def ahead(request: HttpRequest, desk: str, kind: str) -> HttpResponse:
         assessor = assessor_or_404(request, desk)
         if not is_scripted or not (found := next_task(assessor, kind, besides=besides)):
             return HttpResponse(status=204)
-        return render(request, "desk/work.html", {"desk": blind_desk(assessor)} | _work(found))
+        work = _work(found, browser_key(request, assessor))
+        return render(request, "desk/work.html", {"desk": blind_desk(assessor)} | work)
 
 
 @form_page
@@ -92,7 +94,8 @@ def task(request: HttpRequest, desk: str, token: str) -> HttpResponse:
         if not problems and (done or "skip" in request.POST):
             return redirect("desk:resume", desk=desk, kind=found.kind)
 
-    context = _work(found, whole="all" in request.GET) if open_task(found) else {}
+    browser = browser_key(request, assessor)
+    context = _work(found, browser, whole="all" in request.GET) if open_task(found) else {}
     if not (context and context["task"].items):
         return redirect("desk:resume", desk=desk, kind=found.kind)
     context |= _frame(assessor) | {"problems": problems, "posted": posted}
@@ -102,18 +105,22 @@ def task(request: HttpRequest, desk: str, token: str) -> HttpResponse:
 @page
 def units(request: HttpRequest, desk: str) -> HttpResponse:
     assessor = assessor_or_404(request, desk)
+    if browser_key(request, assessor) != FIRST:
+        raise Http404
     tasks, context = paginate(request, own_tasks(assessor.pk), _UNITS_A_PAGE)
     first = tasks.paginator.count - tasks.start_index() + 1
     context["listings"] = list(zip(range(first, 0, -1), blind_listings(tasks), strict=False))
     return render(request, "desk/units.html", _frame(assessor) | context)
 
 
-def _work(task: Task, *, whole: bool = False) -> dict[str, Any]:
-    place = task.assessor_id, task.kind, task.pk
+def _work(task: Task, browser: str, *, whole: bool = False) -> dict[str, Any]:
+    place, shown = (task.assessor_id, task.kind, task.pk), blind_task(task, whole=whole)
+    if participant := Participant.of(task.assessor):
+        shown = Browser(participant, browser).own_part(shown)
     return {
-        "task": blind_task(task, whole=whole),
-        "previous": _previous.first(*place),
-        "later": _later.first(*place) if task.finished else None,
+        "task": shown,
+        "previous": _previous.first(*place) if browser == FIRST else None,
+        "later": _later.first(*place) if task.finished and browser == FIRST else None,
         "shown_at": int(time.time()),
     }
 

@@ -84,9 +84,8 @@ def _act(request: HttpRequest, study: Study, action: str) -> None:
         set_design(request, study, crowd={"open": action == "open"})
         return
     name, by = posted(request, "name"), lead_name(request, study)
-    found = Participant.objects.filter(crowd__study=study)
-    if not name or not (who := found.filter(Q(panel_id=name) | Q(assessor__name=name)).first()):
-        raise InputError(_("No participant has the id %s.") % quoted(name))
+    if not name or not (who := crowds.find(study, name)):
+        raise InputError(_("No participant has the id or code %s.") % quoted(name))
     if action == "erase":
         crowds.withdraw(who, by=by)
         messages.success(request, _("The participant and all their answers are erased."))

@@ -65,6 +65,10 @@ class CrowdForm(SectionForm):
     completion_code = Line(label=_("Completion code"), required=False)
     completion_url = _address(_("Address to go to at the end"), _("As a panel gives it to you."))
     full_url = _address(_("Address for those who are turned away"), _("It may stay empty."))
+    declined_url = _address(
+        _("Address for those who don’t consent"),
+        _("If it is empty, those from Prolific are led to their submissions, to return this one."),
+    )
     id_parameter = Line(
         label=_("Name of the participant id in the address"),
         help_text=_("Prolific sends PROLIFIC_PID."),

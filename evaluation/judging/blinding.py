@@ -32,6 +32,7 @@ from evaluation.models import (
 from evaluation.models.expected import expected_values
 from evaluation.models.prepared import Prepared
 from evaluation.models.survey import POINTS, point_names
+from evaluation.polling.payment import NEUTRAL, is_nonsense_item
 
 
 @dataclass(frozen=True)
@@ -149,8 +150,9 @@ def blind_scale(criterion: Criterion) -> Scale:
     return Scale(criterion.name, criterion.description, points)
 
 
-def opinion_scale() -> Scale:
-    return Scale("", "", tuple(zip(POINTS, point_names(), strict=True)))
+def opinion_scale(*, without: int | None = None) -> Scale:
+    points = zip(POINTS, point_names(), strict=True)
+    return Scale("", "", tuple((point, name) for point, name in points if point != without))
 
 
 def asks_understanding(study: Study, kind: str) -> bool:
@@ -213,7 +215,7 @@ def blind_task(task: Task, *, whole: bool) -> BlindTask:
         unit=blind_unit(unit, study, pairwise, kind=task.kind),
         pair_question=pairwise.question if pairwise else "",
         asks_understanding=asks_understanding(study, task.kind),
-        items=tuple(_item(item, task, verdicts, answers) for item in shown),
+        items=tuple(_item(item, task, unit, verdicts, answers) for item in shown),
     )
 
 
@@ -251,11 +253,16 @@ def blind_listings(tasks: Iterable[Task]) -> list[BlindListing]:
     ]
 
 
-def _item(item: Item, task: Task, verdicts: Verdicts, answers: Mapping[int, Answer]) -> BlindItem:
+def _item(
+    item: Item, task: Task, unit: Unit, verdicts: Verdicts, answers: Mapping[int, Answer]
+) -> BlindItem:
     mask_names, comment = task.assessor.study.mask_names, fields.remark(item, verdicts)
     if verdicts.is_survey:
         [field] = fields.decisions(item, verdicts)
-        opinion = BlindField(field.name, field.value(verdicts), opinion_scale())
+        # A panel's rule: a nonsense item that may cost someone their pay offers no neutral point.
+        is_paid = (participant := Participant.of(task.assessor)) and participant.panel_id
+        scale = opinion_scale(without=NEUTRAL if is_paid and is_nonsense_item(unit) else None)
+        opinion = BlindField(field.name, field.value(verdicts), scale)
         return BlindItem((), (opinion,), BlindField(comment.name, comment.value(verdicts)), None)
     if item.pair:
         pair = [answers[item.pair.answer_a_id], answers[item.pair.answer_b_id]]

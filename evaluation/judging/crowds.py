@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from enum import StrEnum, auto
+from hashlib import sha256
 
 from django.db import connection, transaction
 from django.db.models import F, Q
@@ -10,11 +11,12 @@ from django.utils import timezone
 from evaluation.judging import quotas
 from evaluation.judging.assigning import HELD
 from evaluation.judging.planning import refresh_plan
-from evaluation.models import Activity, Crowd, Job, Kind, Participant, Task
+from evaluation.models import Activity, Crowd, Job, Kind, Participant, Study, Task
 from evaluation.models.judgments import delete_evidence
 from evaluation.polling.screening import Screen
 
 BY_PARTICIPANT = "participant"
+ANONYMOUS = "anon-"
 
 
 class Ending(StrEnum):
@@ -32,18 +34,39 @@ def is_open(crowd: Crowd) -> bool:
     return crowd.open and not (crowd.study.paused or crowd.study.closed)
 
 
-def join(crowd: Crowd, *, panel_id: str, nonce: str, attributes: Mapping[str, str]) -> Participant:
-    """Enrol someone who has consented. The same id or form, sent again, is the same person."""
-    study, name = crowd.study, panel_id or f"anon-{nonce}"
+def anonymous_name(nonce: str) -> str:
+    """The name of someone without an id. It may be shown: unlike the nonce, it opens no desk."""
+    return ANONYMOUS + sha256(nonce.encode()).hexdigest()[:12]
+
+
+def find(study: Study, text: str) -> Participant | None:
+    """The participant with this id, or with this erasure code however it was copied."""
+    everyone = Participant.objects.filter(crowd__study=study)
+    code = ANONYMOUS + "".join(text.lower().split()).removeprefix(ANONYMOUS)
+    return (
+        everyone.filter(Q(panel_id=text) | Q(assessor__name=text)).first()
+        or everyone.filter(panel_id="", assessor__name=code).first()
+    )
+
+
+def join(
+    crowd: Crowd, *, panel_id: str, nonce: str, attributes: Mapping[str, str]
+) -> tuple[Participant, bool]:
+    """Enrol someone who has consented, and say whether they are new.
+
+    The same id or form, sent again, is the same person.
+    """
+    study, name = crowd.study, panel_id or anonymous_name(nonce)
     with study.locked():
         same = Q(panel_id=panel_id) if panel_id else Q(panel_id="", assessor__name=name)
         if known := crowd.participants.filter(same).first():
-            return known
+            return known, False
         # An id from an address must never lead to the desk of someone who was invited.
         while study.assessors.filter(name=name).exists():
             name += "+"
         assessor = study.assessors.create(name=name, attributes=dict(attributes))
-        return crowd.participants.create(assessor=assessor, panel_id=panel_id, task=crowd.task)
+        new = crowd.participants.create(assessor=assessor, panel_id=panel_id, task=crowd.task)
+    return new, True
 
 
 def come_back(participant: Participant) -> None:

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from evaluation.judging import fields
 from evaluation.judging.assigning import find_task, give_up, hold, note_presence
+from evaluation.judging.browsers import FIRST, Browser
 from evaluation.judging.inheriting import with_inherited
 from evaluation.judging.verdicts import Verdicts, read_verdicts
 from evaluation.models import (
@@ -44,6 +45,8 @@ class Refusal(StrEnum):
     INVALID = auto()
     #: A participant has been screened and given their code.
     FINISHED = auto()
+    #: Another browser has answered it under the same participant's id.
+    ELSEWHERE = auto()
 
 
 @dataclass(frozen=True)
@@ -68,7 +71,7 @@ class Outcome:
     task: Task | None = None
 
 
-def record(assessor: Assessor, entries: Sequence[Entry]) -> list[Outcome]:
+def record(assessor: Assessor, entries: Sequence[Entry], *, browser: str = FIRST) -> list[Outcome]:
     """Store each entry that can be stored, and return what became of each."""
     study = assessor.study
     outcomes = []
@@ -80,15 +83,16 @@ def record(assessor: Assessor, entries: Sequence[Entry]) -> list[Outcome]:
             if (task := find_task(assessor, token)) is None:
                 outcomes += [Outcome(Refusal.OUTDATED) for _ in run]
                 continue
-            recorder, before = _Recorder(task), dict(vars(task))
+            recorder, before = _Recorder(task, browser), dict(vars(task))
             outcomes += [replace(recorder.enter(entry), task=task) for entry in run]
             hold(task, before=before)
     return outcomes
 
 
 class _Recorder:
-    def __init__(self, task: Task) -> None:
-        self._task = task
+    def __init__(self, task: Task, browser: str) -> None:
+        self._task, participant = task, Participant.of(task.assessor)
+        self._browser = Browser(participant, browser) if participant else None
         self._verdicts: Verdicts = read_verdicts(task)
         # A file may have rated one of an item's answers while the page was open.
         ratings = with_inherited(
@@ -126,6 +130,9 @@ class _Recorder:
             return Outcome(Refusal.OUTDATED)
         if not field.accepts(value):
             return Outcome(Refusal.INVALID)
+        # Before any comparison, whose result would tell what is stored.
+        if self._is_from_elsewhere(field):
+            return Outcome(Refusal.ELSEWHERE)
         stored = field.value(self._verdicts)
         if stored != fields.tidy(repair_text(entry.was)):
             self._contested.add(entry.name)
@@ -134,6 +141,8 @@ class _Recorder:
         if entry.name in self._contested:
             return Outcome(Refusal.CONFLICT, stored)
 
+        if self._browser:
+            self._browser.note(field.name)
         if field.is_comment:
             (self._understand if self._verdicts.is_survey else self._comment)(field.item, value)
             return Outcome()
@@ -146,6 +155,13 @@ class _Recorder:
         task.started, task.skipped = True, False
         task.finished = not self._verdicts.unjudged()
         return Outcome()
+
+    def _is_from_elsewhere(self, field: fields.Field) -> bool:
+        """Whether another of a participant's browsers filled the field, or decided its item."""
+        if self._browser is None:
+            return False
+        concerned = (field, *fields.decisions(field.item, self._verdicts))
+        return not self._browser.owns((f.name, f.value(self._verdicts)) for f in concerned)
 
     def _comment(self, item: Item, comment: str) -> None:
         """Store a comment. A loaded judgment stays a loaded one, and keeps its file's comment."""

@@ -179,6 +179,7 @@ class CrowdSection(Section):
     completion_code: Line = ""
     completion_url: Address = ""
     full_url: Address = ""
+    declined_url: Address = ""
     joins_per_address: Annotated[int, Field(ge=1, le=10**6)] = 300
 
 

@@ -25,6 +25,7 @@ class Crowd(models.Model):
     completion_code = models.CharField(max_length=NAME_LENGTH, blank=True)
     completion_url = models.CharField(max_length=1000, blank=True)
     full_url = models.CharField(max_length=1000, blank=True)
+    declined_url = models.CharField(max_length=1000, blank=True)
     joins_per_address = models.PositiveIntegerField(default=300)
 
 
@@ -41,6 +42,8 @@ class Participant(models.Model):
     active_at = models.DateTimeField(null=True)
     #: Their opinions fill no quota, because they were screened out.
     released = models.BooleanField(default=False)
+    #: For each field that was filled in a browser which came by the id alone, that browser's key.
+    guest_entries = models.JSONField(default=dict, blank=True)
 
     class Meta:
         constraints = [
@@ -49,6 +52,11 @@ class Participant(models.Model):
             ),
         ]
         indexes = [models.Index(fields=["crowd", "active_at"], name="to_screen")]
+
+    @property
+    def erasure_code(self) -> str:
+        """What someone without an id can quote to have their answers erased."""
+        return "" if self.panel_id else self.assessor.name
 
     @staticmethod
     def of(assessor: Assessor) -> "Participant | None":

@@ -5,6 +5,7 @@ from collections import Counter
 from django.db.models import Count
 
 from evaluation.models import Opinion, Participant, Preference, Study
+from evaluation.polling.payment import payment
 from evaluation.polling.screening import Screen
 from evaluation.tables.table import Table
 
@@ -19,7 +20,7 @@ def participants(study: Study) -> Table:
         Counter(dict(found.values_list("assessor").annotate(Count("id"))))
         for found in (m.objects.filter(assessor__study=study) for m in (Opinion, Preference))
     )
-    verdicts = Screen(study).verdicts(row.assessor for row in rows if opinions[row.assessor_id])
+    checked = Screen(study).checked()
     return Table(
         _COLUMNS.split(),
         (
@@ -30,7 +31,7 @@ def participants(study: Study) -> Table:
                 row.consented_at.isoformat(),
                 row.finished_at and row.finished_at.isoformat(),
                 opinions[row.assessor_id] + votes[row.assessor_id],
-                str(verdicts.get(row.assessor_id, "")),
+                payment(row, checked[row.assessor_id]).value,
             ]
             for row in rows
         ),
