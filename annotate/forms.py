@@ -1,10 +1,13 @@
 """What the site's forms share."""
 
-from collections.abc import Callable
-from typing import Any
+import re
+from collections.abc import Callable, Collection
+from typing import Any, cast
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.http import QueryDict
+from django.utils.datastructures import MultiValueDict
 from django.utils.translation import gettext as _
 
 from annotate.prose.direction import direction
@@ -12,11 +15,55 @@ from evaluation.text import NAME_LENGTH, clean_name, repair_text
 
 
 class EditForm(forms.Form):
-    """Gives only what was changed on its own page, so that an old tab undoes nobody's work."""
+    """A form that undoes nobody's work when it is sent from an old page.
+
+    Each field carries what its page showed. Only what was changed there is stored, and nothing is
+    if that would replace a newer value. The form then comes back up to date, with what was typed.
+    `initial` must be what is stored now.
+    """
 
     def __getitem__(self, name: str) -> forms.BoundField:
         self.fields[name].show_hidden_initial = True
         return super().__getitem__(name)
+
+    def full_clean(self) -> None:
+        super().full_clean()
+        if self.is_bound and (
+            overtaken := [name for name in self.at_stake() if self._is_overtaken(name)]
+        ):
+            for name in overtaken:
+                cause = _(
+                    "Someone changed this after you opened the page, so nothing was saved. "
+                    "Send it again to store what is here. They made it: %s"
+                )
+                self.add_error(name, cause % _in_words(self[name]))
+            self._catch_up()
+
+    def at_stake(self) -> Collection[str]:
+        """The fields whose stored values the sender must have seen."""
+        return self.changed_data
+
+    def _is_overtaken(self, name: str) -> bool:
+        field = self[name]
+        # An empty list leaves no hidden input.
+        is_list = isinstance(field.field, forms.MultipleChoiceField)
+        if field.html_initial_name not in self.data and not is_list:
+            return False
+        shown = field.field.hidden_widget().value_from_datadict(
+            self.data, self.files, field.html_initial_name
+        )
+        is_newer = _as_sent(shown) != _as_sent(field.field.prepare_value(field.initial))
+        return is_newer and field.field.has_changed(field.initial, field.data)
+
+    def _catch_up(self) -> None:
+        """Make it the form that a page opened now would send, with the same typed into it."""
+        data = MultiValueDict(dict(cast(QueryDict, self.data).lists()))
+        for field in self:
+            stored = _as_sent(field.field.prepare_value(field.initial))
+            data.setlist(field.html_initial_name, stored)
+            if field.name not in self.changed_data:
+                data.setlist(field.html_name, stored)
+        self.data = data
 
     def clean(self) -> dict[str, Any] | None:
         for field in self:
@@ -35,6 +82,21 @@ class EditForm(forms.Form):
         """Show a model's complaints, each at its field if the form has that field."""
         for name, messages in error.message_dict.items():
             self.add_error(name if name in self.fields else None, messages[0])
+
+
+def _as_sent(value: object) -> list[str]:
+    """A field's value as the texts that a browser sends for it."""
+    values = value if isinstance(value, list | tuple) else ["" if value is None else value]
+    return sorted(re.sub("\r\n?", "\n", str(one)) for one in values)
+
+
+def _in_words(field: forms.BoundField) -> str:
+    """What is stored in a field, as its page would show it."""
+    if isinstance(field.field, forms.BooleanField):
+        return _("Yes") if field.initial else _("No")
+    labels = {str(value): str(label) for value, label in getattr(field.field, "choices", ())}
+    texts = _as_sent(field.field.prepare_value(field.initial))
+    return ", ".join(labels.get(text, text) for text in texts) or "—"
 
 
 def checked_by(check: Callable[[Any], object]) -> Callable[[Any], None]:

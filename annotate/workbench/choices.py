@@ -1,5 +1,7 @@
 """The page on which a person reads the replies that the rules couldn't, or overrules a reading."""
 
+from collections.abc import Collection
+
 from django.contrib import messages
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
@@ -7,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext_lazy as _
 
 from annotate.accounts.access import lead_name, study_or_404
+from annotate.forms import EditForm, ExactText
 from annotate.pages import as_id, asked, form_page, paginate, posted, posted_id, refusals_shown
 from annotate.workbench.page import render_page
 from evaluation.asking.choices import offered
@@ -26,6 +29,13 @@ _STATES = {
     "all": (_("All"), Q(id__gt=0)),
 }
 _FILTERS = {"system": "system__name", "setup": "setup__name", "unit": "unit__key"}
+
+
+class ReadingForm(EditForm):
+    outcome = ExactText()
+
+    def at_stake(self) -> Collection[str]:
+        return self.fields
 
 
 @form_page
@@ -70,8 +80,18 @@ def _act(request: HttpRequest, study: Study) -> HttpResponse:
         changed = deciding.read_again(study, undo_model="undo_model" in request.POST, by=by)
         messages.success(request, _("Readings that changed: %s.") % f"{changed:,}")
         return redirect(request.get_full_path())
-    answer = get_object_or_404(deciding.choices(study), pk=posted_id(request, "answer"))
-    deciding.decide(study, answer, posted(request, "outcome"), by=by)
+    with study.locked():
+        answer = get_object_or_404(deciding.choices(study), pk=posted_id(request, "answer"))
+        form = ReadingForm(request.POST, initial={"outcome": answer.outcome})
+        # What the rules or a model have read since is a person's to overrule.
+        if answer.method in (Answer.Method.PERSON, Answer.Method.FILE) and not form.is_valid():
+            cause = _(
+                "Someone read this reply after you opened the page, so nothing was saved. "
+                "Their reading is marked. To replace it, choose again."
+            )
+            messages.error(request, cause)
+            return redirect(f"{request.path}?answer={answer.pk}")
+        deciding.decide(study, answer, posted(request, "outcome"), by=by)
     query = request.GET.copy()
     query["last"] = str(answer.pk)
     return redirect(f"{request.path}?{query.urlencode()}#reply-{posted_id(request, 'place')}")

@@ -1,16 +1,52 @@
+"""The page on which a lead settles the answers that assessors split on."""
+
+from collections.abc import Collection
+from typing import TYPE_CHECKING, Any
+
+from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from annotate.accounts.access import lead_name, study_or_404
+from annotate.forms import EditForm, ExactText
 from annotate.pages import form_page, paginate, posted
 from annotate.workbench.page import render_page, set_design
+from evaluation.judging.blinding import blind_scale
 from evaluation.judging.planning import ensure_plan
-from evaluation.judging.settling import blind_split, settle
-from evaluation.models import Criterion, Study
+from evaluation.judging.settling import blind_split, settle, settlement_of
+from evaluation.models import Study
+
+if TYPE_CHECKING:
+    from evaluation.reports.disagreements import Split
 
 _SPLITS_A_PAGE = 10
+
+
+class SettlementForm(EditForm):
+    value = forms.TypedChoiceField(
+        label=gettext_lazy("Settled rating"),
+        coerce=int,
+        empty_value=None,
+        error_messages={"invalid_choice": gettext_lazy("That value is not on the scale.")},
+    )
+    comment = ExactText(label=gettext_lazy("Reason"), rows=1)
+
+    def __init__(self, data: Any, *, split: "Split") -> None:
+        self.split = split
+        self.settled = settled = settlement_of(split.answers, split.criterion)
+        initial = {"value": settled.value, "comment": settled.comment} if settled else {}
+        super().__init__(data, initial=initial, auto_id=f"%s-{split.token}")
+        value: Any = self.fields["value"]
+        points = blind_scale(split.criterion).points
+        value.choices = [("", "…"), *((point, f"{point} {label}") for point, label in points)]
+        value.required = "undo" not in self.data
+
+    def at_stake(self) -> Collection[str]:
+        """A settlement is replaced, or taken back, as a whole."""
+        return self.fields
 
 
 @form_page
@@ -19,29 +55,31 @@ def queue(request: HttpRequest, slug: str) -> HttpResponse:
     from evaluation.reports.disagreements import splits
 
     study = study_or_404(request, slug)
-    if request.method == "POST":
-        if "use_settled" in request.POST:
-            set_design(request, study, use_settled=posted(request, "use_settled") == "yes")
-        elif split := next((s for s in splits(study) if s.token == posted(request, "split")), None):
-            _settle(request, study, split.answers, split.criterion)
-        else:
-            messages.error(request, _("The assessors no longer disagree on that answer."))
+    if "use_settled" in request.POST:
+        set_design(request, study, use_settled=posted(request, "use_settled") == "yes")
         return redirect(request.get_full_path())
 
     ensure_plan(study)  # Which also searches new answers for names to mask.
     found, showing_settled = splits(study), "settled" in request.GET
-    chosen = [split for split in found if bool(split.settlement) == showing_settled]
+    refused = []
+    if sent := next((s for s in found if s.token == posted(request, "split")), None):
+        with study.locked():
+            if (form := SettlementForm(request.POST, split=sent)).is_valid():
+                _settle(request, study, form)
+                return redirect(request.get_full_path())
+        refused = [form]
+    elif request.method == "POST":
+        gone = _("The assessors no longer disagree on that answer.")
+        messages.error(request, f"{gone}\n{posted(request, 'comment')}".strip())
+        return redirect(request.get_full_path())
+
+    chosen = [s for s in found if bool(s.settlement) == showing_settled and s is not sent]
     page, pages = paginate(request, chosen, _SPLITS_A_PAGE)
     settled = sum(bool(split.settlement) for split in found)
     context = {
         "cards": [
-            {
-                "token": split.token,
-                "view": blind_split(study, answers=split.answers, criterion=split.criterion),
-                "settled": (s := split.settlement)
-                and {"value": s.value, "comment": s.comment, "lead": s.lead},
-            }
-            for split in page
+            (form, blind_split(study, answers=form.split.answers, criterion=form.split.criterion))
+            for form in [*refused, *(SettlementForm(None, split=split) for split in page)]
         ],
         "showing_settled": showing_settled,
         "counts": {"open": len(found) - settled, "settled": settled},
@@ -50,16 +88,14 @@ def queue(request: HttpRequest, slug: str) -> HttpResponse:
     return render_page(request, study, "disagreements", context)
 
 
-def _settle(
-    request: HttpRequest, study: Study, answers: tuple[int, ...], criterion: Criterion
-) -> None:
-    value = {str(point): point for point in criterion.points}.get(posted(request, "value"))
-    if undoing := "undo" in request.POST:
-        value = None
-    elif value is None:
-        messages.error(request, _("That value is not on the scale."))
-        return
-    comment, lead = posted(request, "comment"), lead_name(request, study)
-    settle(answers=answers, criterion=criterion, value=value, comment=comment, lead=lead)
-    done = _("The answer is open again.") if undoing else _("Settled at %s.") % value
+def _settle(request: HttpRequest, study: Study, form: SettlementForm) -> None:
+    value = None if "undo" in request.POST else form.cleaned_data["value"]
+    settle(
+        answers=form.split.answers,
+        criterion=form.split.criterion,
+        value=value,
+        comment=form.cleaned_data["comment"].strip(),
+        lead=lead_name(request, study),
+    )
+    done = _("The answer is open again.") if value is None else _("Settled at %s.") % value
     messages.success(request, done)

@@ -4,17 +4,18 @@ import os
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotate.accounts.access import admin_or_404
-from annotate.forms import Line, checked_by
+from annotate.forms import EditForm, Line, checked_by
 from annotate.pages import asked, form_page, posted, submitted
 from evaluation.generation.replies import CallError
 from evaluation.loading.storing import assign
@@ -54,7 +55,7 @@ PRESETS = (
 )
 
 
-class EndpointForm(forms.Form):
+class EndpointForm(EditForm):
     name = Line(label=gettext_lazy("Name"), help_text=gettext_lazy("Leads choose it by this."))
     base_url = Line(
         label=gettext_lazy("Address"),
@@ -116,31 +117,34 @@ def endpoint(request: HttpRequest, pk: int) -> HttpResponse:
     form = EndpointForm(request.POST if action == "save" else None, endpoint=found, initial=initial)
     uses = found.system_set.count() + found.reader_set.count() + found.drafting_set.count()
     if form.is_valid():
-        assign(found, form.cleaned_data)
-        found.save()
+        found.save(update_fields=assign(found, form.changes()))
         messages.success(request, _("Saved"))
         return redirect("endpoint", pk=pk)
     if action == "delete" and not uses:
         found.delete()
         return redirect("endpoints")
+    if action == "test":
+        _test(request, found, model := posted(request, "model"))
+        return redirect(reverse("endpoint", args=[pk], query={"model": model}))
     context = {
         "endpoint": found,
         "form": form,
         "uses": uses,
         "key_is_missing": _key_is_missing(found),
-        "model": posted(request, "model"),
+        "model": asked(request, "model"),
     }
-    if action == "test":
-        context |= _test(found, posted(request, "model"))
     return render(request, "workbench/endpoint.html", context)
 
 
-def _test(endpoint: Endpoint, model: str) -> dict[str, Any]:
+def _test(request: HttpRequest, endpoint: Endpoint, model: str) -> None:
     # Imported here, because the openai package would slow every command's start.
     from evaluation.generation.client import try_endpoint
 
     try:
         reply, seconds = try_endpoint(endpoint, model)
     except CallError as error:
-        return {"failure": str(error)}
-    return {"reply": reply, "seconds": seconds}
+        messages.error(request, f"{_('The call failed:')} {error}")
+        return
+    works = _("It works. %(name)s replied in %(seconds)s s:")
+    works %= {"name": reply.returned_model or model, "seconds": f"{seconds:.1f}"}
+    messages.success(request, f"{works} {Truncator(reply.text).chars(300)}")

@@ -1,17 +1,32 @@
 """What every page of a study's shares."""
 
+from collections.abc import Callable
+from contextlib import nullcontext
+from functools import wraps
 from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from annotate.accounts.access import lead_name
+from annotate.accounts.access import lead_name, study_or_404
+from annotate.pages import form_page
 from evaluation.judging.own_names import undecided_answers
 from evaluation.loading.configure import change_design
 from evaluation.loading.summary import Summary
 from evaluation.models import Flag, Study
 from evaluation.polling.openness import has_survey
+
+
+def edit_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Decorate a page with an EditForm, so that nobody writes between its check and its save."""
+
+    @wraps(view)
+    def locked(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponse:
+        with study_or_404(request, slug).locked() if request.method == "POST" else nullcontext():
+            return view(request, slug, **arguments)
+
+    return form_page(locked)
 
 
 def render_page(

@@ -29,6 +29,13 @@ def blind_split(study: Study, *, answers: Sequence[int], criterion: Criterion) -
     )
 
 
+def settlement_of(answers: Sequence[int], criterion: Criterion) -> Settlement | None:
+    """The settlement in force for these identical answers."""
+    rows = criterion.settlements.filter(answer__in=answers).order_by("id")
+    last = {row.answer_id: row for row in rows}
+    return next((row for _answer, row in sorted(last.items()) if row.value is not None), None)
+
+
 def settle(
     *, answers: Sequence[int], criterion: Criterion, value: int | None, comment: str, lead: str
 ) -> None:

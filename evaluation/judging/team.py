@@ -4,10 +4,13 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from django.db.models import Count, Max, Q, Sum
+from django.utils.translation import gettext as _
 
+from evaluation.errors import InputError
 from evaluation.judging.planning import ensure_plan
 from evaluation.models import Activity, Assessor, Job, Kind, Preference, Rating, Study, Task
 from evaluation.models.activity import BY_COMMAND
+from evaluation.text import quoted
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,14 @@ def exclude(assessor: Assessor, *, reason: str, by: str = BY_COMMAND) -> None:
     """Leave the assessor out of the results and free their seats. An empty reason undoes it."""
     action = Activity.Action.EXCLUDE if reason else Activity.Action.INCLUDE
     with assessor.study.locked():
+        assessor.refresh_from_db(fields=["excluded"])
+        if reason and assessor.excluded not in ("", reason):
+            cause = _(
+                "%(name)s is excluded already, for this reason: %(stored)s. "
+                "To give yours (%(typed)s) instead, include them first."
+            )
+            reasons = {"stored": quoted(assessor.excluded), "typed": reason}
+            raise InputError(cause % {"name": assessor.name, **reasons})
         _change(assessor, excluded=reason)
         Activity.log(assessor.study, action, assessor.name, by=by, reason=reason)
 
