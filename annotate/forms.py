@@ -86,8 +86,8 @@ class EditForm(forms.Form):
 
 def _as_sent(value: object) -> list[str]:
     """A field's value as the texts that a browser sends for it."""
-    values = value if isinstance(value, list | tuple) else ["" if value is None else value]
-    return sorted(re.sub("\r\n?", "\n", str(one)) for one in values)
+    values = value if isinstance(value, list | tuple) else [value]
+    return sorted(re.sub("\r\n?", "\n", str(one)) for one in values if one not in (None, ""))
 
 
 def _in_words(field: forms.BoundField) -> str:
