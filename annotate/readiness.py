@@ -1,6 +1,6 @@
 """The advisory check before assessors are invited. It warns, and forbids nothing."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -10,15 +10,16 @@ from django.utils.translation import gettext as _
 from evaluation.generation.coverage import coverage
 from evaluation.judging.forecast import Forecast, forecast
 from evaluation.loading.mending import Flaw, find_flaws
+from evaluation.loading.outdated import outdated_answers
 from evaluation.models import Answer, Pair, Pairwise, Setup, Study, Unit
 from evaluation.reports.twins import twins
-from evaluation.text import quoted
+from evaluation.text import listed, quoted
 
 
 @dataclass(frozen=True)
 class Concern:
-    #: reasoning, broken_off, judged_flawed, no_answers, missing, empty, truncated, twins
-    #: or unpaired.
+    #: reasoning, broken_off, judged_flawed, outdated, no_answers, missing, empty, truncated,
+    #: twins or unpaired.
     kind: str
     system: str
     count: int
@@ -39,7 +40,8 @@ class Readiness:
 def check_readiness(study: Study, *, team: int = 0) -> Readiness:
     """`team` is the number of assessors to share the work among, if not those invited so far."""
     work = forecast(study, team=team)
-    return Readiness([*_flaws(study), *_gaps(study), *_twins(study), *_unpaired(study)], work)
+    checks = (_flaws, _outdated, _gaps, _twins, _unpaired)
+    return Readiness([concern for check in checks for concern in check(study)], work)
 
 
 def _flaws(study: Study) -> Iterator[Concern]:
@@ -68,6 +70,22 @@ def _kind(flaw: Flaw) -> str:
     if flaw.is_judged:
         return "judged_flawed"
     return "reasoning" if flaw.changes else "broken_off"
+
+
+def _outdated(study: Study) -> Iterator[Concern]:
+    message = _(
+        "Answers of %(system)s whose prompt had another wording than their unit has now: "
+        "%(count)s, in %(units)s. They would be rated and scored against the new one."
+    )
+    units = defaultdict(list)
+    for system, key in (
+        outdated_answers(study).order_by("id").values_list("system__name", "unit__key")
+    ):
+        units[system].append(key)
+    for system, keys in sorted(units.items()):
+        words = {"system": quoted(system), "count": f"{len(keys):,}"}
+        words["units"] = listed(dict.fromkeys(keys), most=5)
+        yield Concern("outdated", system, len(keys), message % words)
 
 
 def _gaps(study: Study) -> Iterator[Concern]:

@@ -8,7 +8,10 @@ from annotate.accounts.invitations import ROLES
 from evaluation.generation.background import DEFAULT_CONCURRENCY, MOST_CONCURRENCY
 from evaluation.loading.removing import KINDS
 from evaluation.models import GenerationRun
-from evaluation.text import NAME_LENGTH
+from evaluation.text import NAME_LENGTH, clean_name, repair_text
+
+_REWORD = "A unit's new wording only mends a typo, so keep its answers."
+_DROP_ANSWERS = "Drop the answers to a unit's old wording, unless they are judged."
 
 
 class _In(s.Serializer):
@@ -76,6 +79,61 @@ class RemovalIn(_In):
     with_judgments = s.BooleanField(default=False, help_text="Also those that came from files.")
 
 
+class _Text(s.CharField):
+    def __init__(self, *, blank: bool = True, **options: Any) -> None:
+        super().__init__(required=False, allow_blank=blank, trim_whitespace=False, **options)
+
+    def to_internal_value(self, data: Any) -> str:
+        return repair_text(super().to_internal_value(data))
+
+
+class _Name(_Text):
+    def to_internal_value(self, data: Any) -> str:
+        try:
+            name = clean_name(super().to_internal_value(data))
+        except ValueError as error:
+            raise s.ValidationError(str(error)) from None
+        if not (name or self.allow_blank):
+            self.fail("blank")
+        return name
+
+
+class CorrectionIn(_In):
+    """What differs from the retired unit. The id of 7's copy is 7-v2, unless one is given."""
+
+    id = _Name(blank=False, source="key")
+    category = _Name()
+    context = _Text()
+    statement = _Text()
+    question = _Text()
+    reference = _Text()
+    choice_question = _Text()
+    options = s.ListField(child=_Text(blank=False), required=False)
+    option_types = s.ListField(child=_Text(blank=False), required=False)
+    correct = s.IntegerField(min_value=1, allow_null=True, required=False)
+    rationale = _Text()
+    expected = _Name()
+    group = _Name()
+
+
+class RetirementIn(_In):
+    unit = s.CharField(help_text="Its id.")
+    corrected = CorrectionIn(required=False)
+    reword = s.BooleanField(default=False, help_text="It is a typo, so copy the answers too.")
+    undo = s.BooleanField(default=False, help_text="Give the unit its role back.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if attrs["undo"] and "corrected" in attrs:
+            raise s.ValidationError({"undo": "Can't go with a corrected copy."})
+        return attrs
+
+
+class RetirementOut(s.Serializer):
+    unit = s.CharField()
+    role = s.CharField()
+    copy = s.CharField(allow_null=True, help_text="The id of the corrected copy.")
+
+
 class GridIn(_In):
     base = s.CharField(default="", allow_blank=True, help_text="The first choice setup by default.")
 
@@ -130,6 +188,10 @@ class LoadIn(_In):
         help_text="LOW-HIGH or CRITERION=LOW-HIGH, for ratings that have no scale yet. Repeatable.",
     )
     keep_json = s.BooleanField(default=False, help_text="Store a list or an object as a text.")
+    reword = s.BooleanField(default=False, help_text=_REWORD)
+    drop_answers = s.BooleanField(default=False, help_text=_DROP_ANSWERS)
+    replace = s.BooleanField(default=False, help_text="Replace generated or pasted answers.")
+    next_trial = s.BooleanField(default=False, help_text="Add the file's as their next trial.")
     dry_run = s.BooleanField(default=False)
 
 
@@ -265,8 +327,8 @@ class InvitationsOut(s.Serializer):
 
 class ConcernOut(s.Serializer):
     kind = s.CharField(
-        help_text="reasoning, broken_off, judged_flawed, no_answers, missing, empty, truncated, "
-        "twins or unpaired."
+        help_text="reasoning, broken_off, judged_flawed, outdated, no_answers, missing, empty, "
+        "truncated, twins or unpaired."
     )
     system = s.CharField()
     count = s.IntegerField()
@@ -287,7 +349,13 @@ class CheckOut(s.Serializer):
     shares = ShareOut(source="work.shares", many=True, help_text="The work for each assessor.")
 
 
+class MendIn(_In):
+    reword = s.BooleanField(default=False, help_text=_REWORD)
+    drop_answers = s.BooleanField(default=False, help_text=_DROP_ANSWERS)
+
+
 class MendedOut(s.Serializer):
+    outdated = s.IntegerField(help_text="Answers to another wording that were kept or dropped.")
     moved = s.IntegerField(help_text="Answers whose reasoning moved to `thinking`.")
     removed = s.IntegerField(help_text="Replies that were no answers. They count as missing.")
     judged = s.IntegerField(help_text="Flawed answers that stay, because they have been judged.")

@@ -13,6 +13,8 @@ from annotate.readiness import check_readiness
 from evaluation.generation.coverage import coverage
 from evaluation.judging.progress import study_progress
 from evaluation.loading.mending import mend_answers
+from evaluation.loading.outdated import settle_outdated
+from evaluation.loading.questions import Decisions
 from evaluation.loading.studies import copy_study, create_study, delete_study
 from evaluation.models import Crowd, Endpoint
 
@@ -87,11 +89,14 @@ class Mend(View):
     @extend_schema(
         summary="Move reasoning out of the answers, and remove replies that were broken off",
         description="An answer that has been judged stays as it is.",
-        request=None,
+        request=shapes.MendIn,
         responses=shapes.MendedOut,
     )
     def post(self, request: Request, **_: Any) -> Response:
-        return Response(shapes.MendedOut(mend_answers(self.study(), by=self.by)).data)
+        study = self.study()
+        outdated = settle_outdated(study, Decisions(**self.read(shapes.MendIn), by=self.by))
+        mended = vars(mend_answers(study, by=self.by)) | {"outdated": outdated}
+        return Response(shapes.MendedOut(mended).data)
 
 
 @extend_schema(tags=["people"])

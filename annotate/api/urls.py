@@ -1,7 +1,7 @@
 from django.urls import path, re_path
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
-from annotate.api import design, drafting, errors, runs, studies, tables, taking
+from annotate.api import design, drafting, errors, retiring, runs, studies, tables, taking
 
 app_name = "api"
 _STUDY = "studies/<str:slug>/"
@@ -21,6 +21,7 @@ urlpatterns = [
     path(f"{_STUDY}design.toml", design.DesignFile.as_view()),
     path(f"{_STUDY}grid/", design.Grid.as_view()),
     path(f"{_STUDY}removals/", design.Removals.as_view()),
+    path(f"{_STUDY}retirements/", retiring.Retirements.as_view()),
     path(f"{_STUDY}tables/", tables.Tables.as_view()),
     path(f"{_STUDY}tables/<slug:table>/", tables.Rows.as_view()),
     path(f"{_STUDY}tables/<slug:table>.<slug:ending>", tables.File.as_view()),

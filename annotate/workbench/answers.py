@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -15,13 +14,16 @@ from django.utils.translation import ngettext
 from annotate.accounts.access import lead_name, study_or_404
 from annotate.forms import EditForm, ExactText, Line, checked_by
 from annotate.pages import asked, form_page, paginate, refusals_shown, submitted
+from annotate.workbench.offers import posted_decisions, questions_shown
 from annotate.workbench.page import render_page
 from annotate.workbench.units import categories
 from evaluation.asking.choices import offered
 from evaluation.asking.formats import shown_question
 from evaluation.generation.coverage import EMPTY
-from evaluation.loading.editing import delete_answers, edit_answer
+from evaluation.loading.answer_removal import delete_answers
+from evaluation.loading.editing import edit_answer
 from evaluation.loading.mending import find_flaws
+from evaluation.loading.outdated import keep_outdated, outdated_answers
 from evaluation.models import Answer, Study, Unit, guard
 from evaluation.models.expected import check_expected
 from evaluation.models.finish_reasons import TRUNCATED
@@ -78,9 +80,15 @@ def answers(request: HttpRequest, slug: str) -> HttpResponse:
         rows = rows.filter(state[1])
     if asked(request, "state") == "flawed":
         rows = rows.filter(id__in=[flaw.answer for flaw in find_flaws(study)])
+    if is_outdated := asked(request, "state") == "outdated":
+        rows = rows.filter(id__in=outdated_answers(study).values("id"))
     # These are the ones to ask for again, with a higher token limit, say.
-    faulty = rows.filter(~_JUDGED) if asked(request, "state") in ("empty", "truncated") else None
+    is_faulty = is_outdated or asked(request, "state") in ("empty", "truncated")
+    faulty = rows.exclude(_JUDGED | guard.commented()) if is_faulty else None
     if request.method == "POST":
+        if is_outdated and "keep" in request.POST:
+            keep_outdated(study, rows, by=lead_name(request, study))
+            return redirect("check", slug=slug)
         if faulty is not None:
             _remove(request, study, faulty)
         return redirect("systems", slug=slug)
@@ -90,6 +98,7 @@ def answers(request: HttpRequest, slug: str) -> HttpResponse:
     context |= {
         "rows": shown.annotate(judged=_JUDGED),
         "faulty": faulty is not None and faulty.count(),
+        "is_outdated": is_outdated,
         "has_choices": everything.exclude(outcome="").exists(),
         "has_any": everything.exists(),
         "systems": [(system.name, system.name) for system in study.systems.all()],
@@ -98,6 +107,7 @@ def answers(request: HttpRequest, slug: str) -> HttpResponse:
         "states": [
             *((name, label) for name, (label, _condition) in _STATES.items()),
             ("flawed", _("With reasoning, or broken off")),
+            ("outdated", _("Given to another wording")),
         ],
     }
     return render_page(request, study, "answers", context)
@@ -112,15 +122,13 @@ def answer(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         return redirect("answers", slug=slug)
 
     form = AnswerForm(submitted(request), answer=row)
+    context: dict[str, Any] = {}
     if form.is_valid():
-        try:
-            edit_answer(study, row, form.changes(), by=lead_name(request, study))
-        except ValidationError as error:
-            form.refuse(error)
-        else:
+        with questions_shown(form, context):
+            saved = edit_answer(study, row, form.changes(), posted_decisions(request, study))
             messages.success(request, _("Saved"))
-            return redirect(request.path)
-    context = {
+            return redirect("answer", slug=slug, pk=saved.pk)
+    context |= {
         "form": form,
         "row": row,
         "unit": {name: getattr(row.unit, name) for name in (*Unit.PROMPT, "reference")}

@@ -75,6 +75,8 @@ def _units(study: Study) -> Step:
         actions = [upload, (_("Write a unit"), _to("unit", study)), drafting]
         return Step(_("Units"), _("None yet"), advice, actions)
     state = ngettext("%s unit", "%s units", count) % f"{count:,}"
+    if retired := study.units.filter(role=Unit.Role.RETIRED).count():
+        state += " · " + _("%s retired") % f"{retired:,}"
     if drafts := study.units.filter(role=Unit.Role.DRAFT).count():
         state += " · " + _("%s in review") % f"{drafts:,}"
         advice = _("Drafts are in review. They count once they are accepted.")

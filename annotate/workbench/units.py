@@ -6,7 +6,6 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.db.models import Count, Exists, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -16,10 +15,13 @@ from django.utils.translation import gettext_lazy as _
 from annotate.accounts.access import lead_name, study_or_404
 from annotate.forms import EditForm, ExactText, Line, Lines
 from annotate.pages import asked, form_page, page, paginate, refusals_shown, submitted
+from annotate.workbench.offers import posted_decisions, questions_shown
 from annotate.workbench.page import render_page, report
 from annotate.workbench.unit_history import unit_history
+from evaluation.generation.missing import askable_units
 from evaluation.loading.editing import save_unit
 from evaluation.loading.removing import remove
+from evaluation.loading.rewording import dropped_note
 from evaluation.models import Preference, Rating, Study, Unit, guard
 
 ROLES = {
@@ -29,6 +31,7 @@ ROLES = {
     Unit.Role.EXAMPLE.value: _("Example"),
     Unit.Role.DRAFT.value: _("Draft"),
     Unit.Role.REJECTED.value: _("Rejected"),
+    Unit.Role.RETIRED.value: _("Retired"),
 }
 _SEARCHED = ("key", "category", *Unit.PROMPT, "reference", "choice_question")
 _UNITS_A_PAGE = 50
@@ -64,6 +67,7 @@ class UnitForm(EditForm):
         self.fixed = [name for name in guard.fixed_fields(unit) if name in self.fields]
         for name in self.fixed:
             self.fields[name].disabled = True
+        self.fields["role"].choices = [(role, ROLES[role]) for role in guard.open_roles(unit)]  # type: ignore[attr-defined]
 
     def unit_fields(self) -> dict[str, Any]:
         changes = self.changes()
@@ -114,18 +118,19 @@ def unit(request: HttpRequest, slug: str, pk: int | None = None) -> HttpResponse
         return redirect(request.path)
 
     form = UnitForm(submitted(request), unit=row)
+    context: dict[str, Any] = {"form": form, "row": row, "key": key, "role": row.role}
     if form.is_valid():
-        with refusals_shown(form):
-            try:
-                # A new unit gets the id that its page offered, even if that is taken by now.
-                offered = {} if pk else {"key": form.cleaned_data["key"]}
-                changed = save_unit(study, row, form.unit_fields() | offered, by=by)
-            except ValidationError as error:
-                form.refuse(error)
-            else:
-                _say_saved(request, row, changed)
-                return redirect("unit", slug=slug, pk=row.pk)
-    context = {"form": form, "row": row, "key": key, "answers": pk and row.answers.count()}
+        with questions_shown(form, context):
+            # A new unit gets the id that its page offered, even if that is taken by now.
+            offered = {} if pk else {"key": form.cleaned_data["key"]}
+            fields = form.unit_fields() | offered
+            dropped = save_unit(study, row, fields, posted_decisions(request, study))
+            messages.success(request, gettext("Saved"))
+            if dropped:
+                messages.success(request, dropped_note(dropped))
+            return redirect("unit", slug=slug, pk=row.pk)
+    context["answers"] = pk and row.answers.count()
+    context["can_generate"] = pk and _can_generate(study, row)
     context["history"] = pk and unit_history(study.units.get(pk=pk))
     return render_page(request, study, "unit", context, tab="units")
 
@@ -135,10 +140,11 @@ def _new_unit(study: Study) -> Unit:
     return Unit(study=study, key=str(max(numbers, default=0) + 1))
 
 
-def _say_saved(request: HttpRequest, unit: Unit, changed: set[str]) -> None:
-    messages.success(request, gettext("Saved"))
-    if changed & set(Unit.PROMPT) and unit.answers.exists():
-        warning = gettext(
-            "The unit keeps the answers to its old wording. Delete them for new ones."
-        )
-        messages.warning(request, warning)
+def _can_generate(study: Study, unit: Unit) -> bool:
+    """Whether the unit has no answers in a setup that asks it, and a system can be called."""
+    is_asked = any(
+        askable_units(study, setup.format).filter(pk=unit.pk).exists()
+        and not setup.answers.filter(unit=unit).exists()
+        for setup in study.setups.all()
+    )
+    return is_asked and study.systems.exclude(endpoint=None).exists()

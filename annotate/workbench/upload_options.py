@@ -2,11 +2,12 @@
 
 import json
 from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 from django.http import HttpRequest
 
 from annotate.pages import posted
-from evaluation.loading.questions import Offer
+from evaluation.loading.questions import DECISIONS, Offer
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,10 @@ class UploadOptions:
     columns: tuple[tuple[str, str], ...] = ()
     scales: tuple[str, ...] = ()
     keep_json: bool = False
+    reword: bool = False
+    drop_answers: bool = False
+    replace: bool = False
+    next_trial: bool = False
 
     @property
     def source(self) -> str:
@@ -28,6 +33,11 @@ class UploadOptions:
     @property
     def signature(self) -> str:
         return json.dumps(asdict(self))
+
+    @property
+    def decision(self) -> str:
+        """What is to become of stored answers. A file raises one such question at most."""
+        return next((name for name in DECISIONS if getattr(self, name)), "")
 
     @property
     def scale_of(self) -> dict[str, str]:
@@ -54,11 +64,14 @@ def posted_options(request: HttpRequest) -> UploadOptions:
     elif option == "scale":
         criterion, _equals, scale = value.rpartition("=")
         scales[criterion] = scale
+    decision = option if option in DECISIONS else posted(request, "decision")
+    decided: dict[str, Any] = {name: name == decision for name in DECISIONS}
     return replace(
         options,
         columns=tuple(sorted((name, header) for header, name in names.items())),
         scales=tuple(sorted(f"{criterion}={scale}" for criterion, scale in scales.items())),
         keep_json=option == "keep_json" or bool(posted(request, "keep_json")),
+        **decided,
     )
 
 

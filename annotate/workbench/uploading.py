@@ -77,7 +77,8 @@ def preview(request: HttpRequest, slug: str, token: str) -> HttpResponseBase:
 
 
 def _outcome(summary: Summary) -> str:
-    return json.dumps([(t.added, t.changed, t.unchanged) for t in summary.tallies.values()])
+    counts = [(t.added, t.changed, t.unchanged) for t in summary.tallies.values()]
+    return json.dumps([counts, summary.dropped])
 
 
 def _show(

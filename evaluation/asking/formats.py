@@ -2,6 +2,7 @@
 
 from evaluation.asking.phrases import AgreePhrases, agree_phrases_for
 from evaluation.models import Setup, Unit
+from evaluation.models.unit_wording import question_in
 
 _POINTS = 5
 _WITH_OPTIONS = (Setup.Format.CHOICE, Setup.Format.AGREE)
@@ -17,9 +18,7 @@ def has_options(setup: Setup) -> bool:
 
 
 def shown_question(unit: Unit, setup: Setup) -> str:
-    if setup.format == Setup.Format.CHOICE:
-        return (unit.choice_question or unit.question).strip()
-    return unit.question.strip() or unit.choice_question.strip() * is_agree(setup)
+    return question_in(unit, setup.format)
 
 
 def shown_text(unit: Unit, setup: Setup) -> str:

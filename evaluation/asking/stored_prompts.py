@@ -11,6 +11,7 @@ from django.db.models import QuerySet
 from evaluation.asking.formats import is_agree, shown_question
 from evaluation.asking.phrases import AGREE_PHRASES, PHRASES, phrases_for
 from evaluation.models import Answer, Setup, Unit
+from evaluation.models.unit_wording import prompt_text
 
 _LABEL = re.compile(r"\(\d+\)")
 _ANSWER_WORDS = "|".join(re.escape(phrases.answer) for phrases in PHRASES.values())
@@ -70,7 +71,7 @@ class StoredPrompts:
         by_system: dict[object, set[int]] = defaultdict(set)
         for _unit, system, trial, messages in rows:
             self.total += 1
-            if not (text := _text(messages)):
+            if not (text := prompt_text(messages)):
                 continue
             prompt = read[text] = read.get(text) or self._read(text, own)
             self.recorded += 1
@@ -116,13 +117,6 @@ class StoredPrompts:
             for before, answer in given
         )
         return len(given) if is_sure else None
-
-
-def _text(messages: object) -> str:
-    """The messages as one text. A file may have given them in any shape."""
-    listed = messages if isinstance(messages, list) else ()
-    contents = [message.get("content") for message in listed if isinstance(message, dict)]
-    return "\n\n".join(content for content in contents if isinstance(content, str)).strip()
 
 
 def _first_line(text: str) -> str:

@@ -22,7 +22,7 @@ class Coverage:
 
 
 def coverage(study: Study) -> list[Coverage]:
-    answers = Answer.objects.filter(system__study=study)
+    answers = Answer.objects.filter(system__study=study).exclude(unit__role=Unit.Role.RETIRED)
     counts = answers.values("system").annotate(
         all=Count("id"),
         tests=Count("id", filter=Q(unit__role=Unit.Role.TEST)),

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from evaluation.asking.choices import read_stored
 from evaluation.asking.formats import option_numbers
 from evaluation.errors import InputError
-from evaluation.models import Activity, Answer, Reader, Setup, Study
+from evaluation.models import Activity, Answer, Reader, Setup, Study, Unit
 from evaluation.models.answers import INVALID, REFRAINED
 
 _READING = ["outcome", "method", "undecided"]
@@ -22,7 +22,8 @@ def choices(study: Study) -> QuerySet[Answer]:
 
 
 def undecided(study: Study) -> QuerySet[Answer]:
-    return choices(study).filter(undecided=True).select_related("unit", "setup").order_by("id")
+    waiting = choices(study).filter(undecided=True).exclude(unit__role=Unit.Role.RETIRED)
+    return waiting.select_related("unit", "setup").order_by("id")
 
 
 def find_reader(study: Study) -> Reader | None:

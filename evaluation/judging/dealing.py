@@ -88,7 +88,7 @@ def _deal_answers(task: Task, items: list[Item], start: int) -> None:
         if shown := by_item.get(item.pk):
             dealt.update(shown)
             showings[texts[shown[0]].strip()] = item
-        else:
+        elif not item.comment:
             item.delete()
 
     unrated = []

@@ -34,4 +34,9 @@ def undecided_answers(study: Study) -> int:
     if study.mask_names:
         return 0
     shown = Q(setup__format=Setup.Format.OPEN) | Q(setup__pairwise__assessors_per_pair__gt=0)
-    return naming_answers(study).filter(shown, masked=None).count()
+    return (
+        naming_answers(study)
+        .filter(shown, masked=None)
+        .exclude(unit__role=Unit.Role.RETIRED)
+        .count()
+    )

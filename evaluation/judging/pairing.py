@@ -76,7 +76,8 @@ def plan_pairs(study: Study, pairwise: Pairwise) -> None:
     """
     answers = _candidates(study, pairwise)
     known = {answer.id: (unit, answer) for unit, found in answers.items() for answer in found}
-    pairs = Pair.objects.filter(unit__study=study)
+    # A retired unit keeps its pairs, for the votes that are on their way and for its return.
+    pairs = Pair.with_shelved.filter(unit__study=study).exclude(unit__role=Unit.Role.RETIRED)
     stored = {(a, b): pk for pk, a, b in pairs.values_list("id", "answer_a", "answer_b")}
     shown = pairs.filter(items__isnull=False).values_list("answer_a", "answer_b")
     judged = Preference.objects.filter(assessor__study=study).values_list("answer_a", "answer_b")
@@ -92,7 +93,11 @@ def plan_pairs(study: Study, pairwise: Pairwise) -> None:
         balance.fill(keys[unit], answers[unit], chosen[unit], pairwise.pairs_per_unit)
 
     wanted = {ids: unit for unit, found in chosen.items() for ids in found}
-    _delete(pk for ids, pk in stored.items() if ids not in wanted)
+    commented = set(pairs.filter(items__comment__gt="").values_list("id", flat=True))
+    unwanted = {pk for ids, pk in stored.items() if ids not in wanted}
+    pairs.filter(shelved=True).update(shelved=False)
+    pairs.filter(id__in=unwanted & commented).update(shelved=True)
+    _delete(unwanted - commented)
     Pair.objects.bulk_create(
         (
             Pair(unit_id=unit, answer_a_id=a, answer_b_id=b)

@@ -161,7 +161,8 @@ def _comparing_work(study: Study) -> _Work:
     seats = pairwise.assessors_per_pair if pairwise else 0
     if pairwise and seats:
         plan_pairs(study, pairwise)
-    things = _counts(Pair.objects.filter(unit__study=study), "unit")
+    things = _counts(Pair.objects.filter(unit__study=study, unit__role=Unit.Role.TEST), "unit")
+    shown = Item.objects.filter(task__job__study=study, pair__shelved=False)
     planned = Pair.objects.filter(answer_a=OuterRef("answer_a"), answer_b=OuterRef("answer_b"))
     preferences = Preference.objects.filter(Exists(planned), assessor__study=study)
     return _Work(
@@ -170,7 +171,7 @@ def _comparing_work(study: Study) -> _Work:
         things=things,
         judgments_each=1,
         judged=_counts_by_assessor(preferences, "answer_a__unit"),
-        dealt=_counts(Item.objects.filter(task__job__study=study, task__kind=Kind.COMPARE), "task"),
+        dealt=_counts(shown, "task"),
     )
 
 
@@ -205,9 +206,13 @@ def _reconcile_tasks(study: Study, work: _Work, jobs: dict[int, Job]) -> None:
     now, assessors = timezone.now(), study.assessors.in_bulk()
     by_unit: dict[int, list[Task]] = defaultdict(list)
     before = {task.pk: _state(task) for task in tasks.values() if task.pk}
+    retired = set(study.units.filter(role=Unit.Role.RETIRED).values_list("id", flat=True))
     for (unit, assessor), task in tasks.items():
         by_unit[unit].append(task)
         task.assessor = assessors[assessor]
+        if unit in retired:
+            # Its job has no seats. The task stays as it is, should the unit return.
+            continue
         things, judged = work.things.get(unit, 0), work.judged.get((unit, assessor), 0)
         was_finished = task.finished
         task.started = judged > 0

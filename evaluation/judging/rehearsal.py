@@ -71,7 +71,7 @@ def _answers(unit: Unit, kind: str) -> list[BlindItem]:
 
 def _pairs(unit: Unit) -> list[BlindItem]:
     items = []
-    for pair in unit.pairs.select_related("answer_a", "answer_b"):
+    for pair in unit.pairs.filter(shelved=False).select_related("answer_a", "answer_b"):
         sides = random.sample([pair.answer_a, pair.answer_b], 2)
         texts = [blinding.blind_side(side, unit.study) for side in sides]
         items.append(_item(pair.pk, texts, [BlindField(f"j-{pair.pk}", "")]))

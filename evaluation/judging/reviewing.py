@@ -57,7 +57,7 @@ def blind_draft(task: Task) -> BlindDraft:
         # The default is about drafting from a source, and would mislead about any other unit.
         guideline=drafting.wording if source.pk else drafting.guideline,
         content={name: content[name] for name in Unit.CONTENT if name in shown},
-        fixed=tuple(guard.fixed_fields(unit)),
+        fixed=_fixed(unit),
         is_open=not own and unit.role == Unit.Role.DRAFT and not study.closed,
         verdict=own.verdict if own else "",
         comment=own.comment if own else "",
@@ -140,9 +140,15 @@ def _check_open(task: Task, unit: Unit, version: str) -> None:
         )
 
 
+def _fixed(unit: Unit) -> tuple[str, ...]:
+    """A choice is stored as an option's number, and only a lead can say that it still holds."""
+    chosen = ["options"] if unit.answers.filter(setup__format="choice").exists() else []
+    return (*guard.fixed_fields(unit), *chosen)
+
+
 def _edit(unit: Unit, edits: Mapping[str, Any]) -> dict[str, Any]:
     edits = _differing(unit.content, edits)
-    if edits.keys() & set(guard.fixed_fields(unit)):
+    if edits.keys() & set(_fixed(unit)):
         raise InputError(_("This can no longer be changed, so nothing was saved."))
     for name, value in edits.items():
         setattr(unit, name, value)

@@ -16,6 +16,7 @@ from evaluation.loading.answer_doubts import (
     unknown_base,
 )
 from evaluation.loading.answer_fields import answer_fields, check_prompt, expected_ratings
+from evaluation.loading.answer_removal import log_removed
 from evaluation.loading.bulk import insert_fields
 from evaluation.loading.cells import Checks, Row, remembered
 from evaluation.loading.choice_fields import (
@@ -28,6 +29,15 @@ from evaluation.loading.columns import Match, means, option_number, plain
 from evaluation.loading.headers import ANSWERS, UNIT_CONTENT
 from evaluation.loading.keys import Keys
 from evaluation.loading.names import Roster
+from evaluation.loading.questions import Question, QuestionError
+from evaluation.loading.replacing import (
+    Arrival,
+    blank_provenance,
+    is_another_answer,
+    next_trial_slots,
+    replacing_question,
+    would_replace,
+)
 from evaluation.loading.reply_column import check_reply_column
 from evaluation.loading.reply_filter import ReplyFilter
 from evaluation.loading.source import Source, Use
@@ -72,7 +82,8 @@ def load_answers(study: Study, source: Source, summary: Summary) -> None:
         _ignore(source, [*UNIT_CONTENT, *options])
     reader = _AnswerReader(study, source, summary, units=units, keys=keys, wide=systems)
     check_reply_column(source, reader.known_unit)
-    source.each(reader.read)
+    source.scan(reader.read)
+    reader.meet_stored()
     reader.finish()
 
 
@@ -113,6 +124,9 @@ class _AnswerReader:
         self._tally = summary.tally("answers")
         self._new: list[dict[str, Any]] = []
         self._needless: list[Row] = []
+        #: The file's answers whose slots are taken, and the texts that they have replaced.
+        self._arrivals: list[Arrival] = []
+        self._replaced: list[tuple[str, str]] = []
         self._replies = ReplyFilter(summary, in_bundle=source.in_bundle)
         self._find_unit = self._unit if keys else remembered("unit", self._unit)
         self._trial = remembered("trial", lambda row: row.integer("trial", 1, MOST_TRIALS) or 1)
@@ -167,17 +181,40 @@ class _AnswerReader:
                 self._check_once(slot, row)
                 if fields.get("expected") and setup.format == Setup.Format.OPEN:
                     self._read_expected(row, unit, fields)
-                if has_options(setup):
-                    stored = self._stored.get(slot)
-                    from_zero = self._counts_from_zero(setup)
-                    fields |= choice_fields(cell, unit, setup, fields, stored, from_zero=from_zero)
-                    was_decided = stored and stored.method == Answer.Method.PERSON
-                    self._undone += bool(
-                        was_decided and fields.get("method") == Answer.Method.RULES
-                    )
-                    is_unordered = not stored and setup.is_choice and not fields["option_order"]
-                    self._unordered += is_unordered and setup.shuffle
-                check(self._store, slot, fields, cell)
+                if slot in self._stored:
+                    self._arrivals.append(Arrival(self._stored[slot], fields, cell, unit, setup))
+                else:
+                    check(self._store, slot, fields, cell, unit, setup)
+
+    def meet_stored(self) -> None:
+        """Store the answers whose slots are taken. Where they go depends on the whole file."""
+        source, arrivals = self._source, self._arrivals
+        slots: list[_Slot | None] = [arrival.stored.slot for arrival in arrivals]
+        if source.decided.next_trial:
+            slots = next_trial_slots(arrivals, self._stored.values(), self._new)
+        elif not source.decided.replace and (question := self._question()):
+            source.ask(Question(question, question.offers))
+            source.check()
+        by_row = defaultdict(list)
+        for slot, arrival in zip(slots, arrivals, strict=True):
+            by_row[arrival.row.at].append((slot, arrival))
+
+        def store(row: Row) -> None:
+            with Checks() as check:
+                for slot, it in by_row.get(row.at, ()):
+                    if slot is None:
+                        self._tally.unchanged += 1
+                    else:
+                        check(self._store, slot, it.fields, it.row, it.unit, it.setup)
+
+        source.each(store)
+        log_removed(self._study, self._replaced, by=source.decided.by)
+
+    def _question(self) -> QuestionError | None:
+        lost = [it.stored for it in self._arrivals if would_replace(it.stored, it.fields)]
+        systems = {answer.system_id for answer in lost}
+        names = [system.name for system in self._systems.known.values() if system.pk in systems]
+        return replacing_question(names, len(lost)) if lost else None
 
     def finish(self) -> None:
         self._replies.report()
@@ -274,20 +311,32 @@ class _AnswerReader:
             raise row.error("trial", cause % {"place": earlier})
 
     def _read_expected(self, row: Row, unit: Unit, fields: dict[str, object]) -> None:
-        if unit.role in (Unit.Role.PRACTICE, Unit.Role.CHECK):
+        if unit.role in (Unit.Role.PRACTICE, Unit.Role.CHECK, Unit.Role.RETIRED):
             fields["expected"] = expected_ratings(row, self._criteria)
         else:
             self._needless.append(row)
 
-    def _store(self, slot: _Slot, fields: dict[str, Any], row: Row) -> None:
-        if not (stored := self._stored.get(slot)):
+    def _store(
+        self, slot: _Slot, fields: dict[str, Any], row: Row, unit: Unit, setup: Setup
+    ) -> None:
+        stored = self._stored.get(slot)
+        if has_options(setup):
+            from_zero = self._counts_from_zero(setup)
+            fields |= choice_fields(row, unit, setup, fields, stored, from_zero=from_zero)
+            was_decided = stored and stored.method == Answer.Method.PERSON
+            self._undone += bool(was_decided and fields.get("method") == Answer.Method.RULES)
+            is_unordered = not stored and setup.is_choice and not fields["option_order"]
+            self._unordered += is_unordered and setup.shuffle
+        if not stored:
             fields["unit"], fields["system"], fields["setup"], fields["trial"] = slot
             self._new.append(fields)
             return
-        if fields["text"] != stored.text:
-            self._emptied += not str(fields["text"]).strip()
+        if would_replace(stored, fields):
+            self._replaced.append((stored.label, stored.text))
+        if is_another_answer(stored, fields):
+            self._emptied += bool(stored.text.strip()) and not fields["text"].strip()
             # The stored provenance is that of the old text.
-            fields = {name: getattr(Answer(), name) for name in PROVENANCE} | fields
+            fields = blank_provenance() | fields
         try:
             update(stored, fields, row=row, tally=self._tally)
         except ValidationError as error:

@@ -1,6 +1,7 @@
 """Changing one unit or answer by hand. The log keeps what it said before."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from copy import copy
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -8,29 +9,36 @@ from django.utils.translation import gettext as _
 
 from evaluation.asking.choices import read_stored
 from evaluation.asking.reasoning import split_reasoning
-from evaluation.errors import InputError
+from evaluation.loading.questions import Decisions
+from evaluation.loading.replacing import provenance_of, replacing_question, trial_after
+from evaluation.loading.rewording import settle_rewording
 from evaluation.loading.storing import assign
-from evaluation.models import Activity, Answer, Call, Study, Unit, guard
+from evaluation.models import Activity, Answer, Study, Unit
 from evaluation.models.answers import PROVENANCE
 
 
-def save_unit(study: Study, unit: Unit, fields: Mapping[str, Any], *, by: str) -> set[str]:
-    """Add or change a unit, and return what changed. A fault is a ValidationError, by field."""
+def save_unit(study: Study, unit: Unit, fields: Mapping[str, Any], decided: Decisions) -> int:
+    """Add or change a unit, and return how many answers were dropped with its old wording.
+
+    A fault is a ValidationError, by field.
+    """
     with study.locked():
         if unit.pk:
             unit.refresh_from_db()
         changes = _assign(unit, fields)
-        if changes.keys() & set(Unit.PROMPT) and unit.pk:
-            Call.refuse_while_live(study)
         if study.units.filter(key=unit.key).exclude(pk=unit.pk).exists():
             raise ValidationError({"key": _("Another unit has this id.")})
         unit.clean()
+        dropped = settle_rewording(unit, decided)
         unit.save()
-        _log(study, unit.key, changes, by=by, kind="unit")
-    return set(changes)
+        _log(study, unit.key, changes, by=decided.by, kind="unit")
+    return dropped
 
 
-def edit_answer(study: Study, answer: Answer, fields: Mapping[str, Any], *, by: str) -> None:
+def edit_answer(
+    study: Study, answer: Answer, fields: Mapping[str, Any], decided: Decisions
+) -> Answer:
+    """Return the answer that has the changes: this one, or the next trial's."""
     with study.locked():
         answer.refresh_from_db()
         if "text" in fields:
@@ -39,30 +47,32 @@ def edit_answer(study: Study, answer: Answer, fields: Mapping[str, Any], *, by: 
                 cause = _("This is reasoning that never ends, with no answer after it.")
                 raise ValidationError({"text": cause})
             fields = {**fields, "text": parts.answer}
+        if fields.get("text", answer.text) != answer.text:
+            answer = _place_for(answer, fields["text"], decided)
         changes = _assign(answer, fields)
         if "text" in changes:
             # A text that a person has changed is no longer what the provider returned.
-            blank = Answer(thinking=parts.thinking)
+            blank = Answer(thinking=parts.thinking, messages=answer.messages)
             assign(answer, {name: getattr(blank, name) for name in PROVENANCE})
             if answer.outcome:
                 assign(answer, read_stored(answer))
         answer.save()
-        _log(study, answer.label, changes, by=by, kind="answer")
+        _log(study, answer.label, changes, by=decided.by, kind="answer")
+    return answer
 
 
-def delete_answers(study: Study, answers: Iterable[Answer], *, by: str) -> int:
-    """Make room for them to be generated, pasted or loaded again, and return how many went."""
-    with study.locked():
-        rows = list(answers)
-        if any(guard.fixed_fields(answer) for answer in rows):
-            raise InputError(_("The answer has been judged, so it stays."))
-        if rows:
-            changes = [(answer.label, answer.text, None) for answer in rows]
-            Activity.log(study, Activity.Action.REMOVE, by=by, kind="answer", changes=changes)
-        for answer in rows:
-            answer.delete()
-        study.invalidate_plan()
-    return len(rows)
+def _place_for(answer: Answer, text: str, decided: Decisions) -> Answer:
+    """The answer that is to take the text. A pasted one has only its prompt, which stays."""
+    if decided.next_trial:
+        trials = answer.unit.answers.filter(system=answer.system, setup=answer.setup)
+        if same := trials.filter(text=text, trial__gt=answer.trial).first():
+            return same
+        answer = copy(answer)
+        answer.trial = trial_after(max(trials.values_list("trial", flat=True)))
+        answer.pk = answer.own_names = answer.masked = None
+    elif provenance_of(answer).keys() - {"messages"} and not decided.replace:
+        raise replacing_question([answer.system.name], 1)
+    return answer
 
 
 def _assign(row: Unit | Answer, fields: Mapping[str, Any]) -> dict[str, tuple[object, object]]:

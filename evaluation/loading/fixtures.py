@@ -15,8 +15,17 @@ from django.core.serializers.json import Serializer
 from django.db.models import IntegerField, Model
 
 from evaluation.errors import InputError
+from evaluation.loading.answer_removal import log_removed
+from evaluation.loading.questions import Decisions
+from evaluation.loading.replacing import (
+    blank_provenance,
+    provenance_of,
+    replacing_question,
+    would_replace,
+)
 from evaluation.loading.reply_filter import answer_apart, may_be_judged
 from evaluation.loading.reviewed import keep_review
+from evaluation.loading.rewording import settle_rewording
 from evaluation.loading.source import check_json
 from evaluation.loading.storing import assign
 from evaluation.models import Answer, Criterion, Study, Unit, guard
@@ -93,6 +102,23 @@ def _read(entry: Any, options: dict[str, Any]) -> Iterator[DeserializedObject]:
         yield loaded
 
 
+def meet_stored(row: Model, decided: Decisions) -> int:
+    """Prepare to save a row of a fixture in any format. Return how many answers were dropped."""
+    if isinstance(row, Unit) and row.pk:
+        guard.check_identity(row)
+        return settle_rewording(row, decided)
+    if isinstance(row, Answer) and (stored := Answer.objects.filter(pk=row.pk).first()):
+        guard.check_identity(row)
+        guard.check_change(row)
+        recorded = provenance_of(stored)
+        if recorded.keys() - provenance_of(row).keys() or would_replace(stored, vars(row)):
+            if not decided.replace:
+                question = replacing_question([stored.system.name], 1)
+                raise InputError(str(question), flag="--replace, or a new entry with another trial")
+            log_removed(stored.unit.study, [(stored.label, stored.text)], by=decided.by)
+    return 0
+
+
 def _keep_reasoning_apart(answer: Answer, *, given: dict[str, Any]) -> None:
     names = ("text", "thinking", "finish_reason")
     changes = answer_apart({name: getattr(answer, name) or "" for name in names}, answer.setup)
@@ -134,6 +160,9 @@ def _keep_what_is_left_out(row: Model, *, given: dict[str, Any]) -> None:
         for field in row._meta.concrete_fields:
             if field.name not in given:
                 setattr(row, field.attname, getattr(stored, field.attname))
+    if isinstance(row, Answer) and isinstance(stored, Answer) and row.text != stored.text:
+        # The stored provenance is that of the old text.
+        assign(row, {name: v for name, v in blank_provenance().items() if name not in given})
     if isinstance(row, Unit) and isinstance(stored, Unit):
         fields = row.content | {"role": row.role}
         keep_review(stored, fields)

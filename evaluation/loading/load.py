@@ -13,6 +13,7 @@ from evaluation.loading.loaders import LOADERS
 from evaluation.loading.lookalikes import lookalikes
 from evaluation.loading.model_judges import ask_if_models_judged
 from evaluation.loading.nested_columns import add_path_columns, nested_questions
+from evaluation.loading.questions import Decisions
 from evaluation.loading.source import Source, Use
 from evaluation.loading.summary import Summary
 from evaluation.models import Activity, Study
@@ -35,7 +36,7 @@ def load_table(
     **options: Any,
 ) -> Summary:
     """Load a file whole, or raise InputError and change nothing. `options` are those of `Load`."""
-    load = Load(table, data, file_name, **options)
+    load = Load(table, data, file_name, by=by, **options)
     with transaction.atomic():
         summary = load.run(slug, dry_run=dry_run)
         if not dry_run:
@@ -71,6 +72,13 @@ class Load:
     scales: Sequence[str] = ()
     #: Whether a list or an object may be stored as a text, in JSON.
     keep_json: bool = False
+    #: For a reworded unit's answers: it is a typo and they stay, or they go.
+    reword: bool = False
+    drop_answers: bool = False
+    #: For answers whose place a generated or pasted one has.
+    replace: bool = False
+    next_trial: bool = False
+    by: str = BY_COMMAND
     #: A bundle's table loads as it is written: all that a load asks was settled in its study.
     in_bundle: bool = False
     content: Sheet = field(default_factory=Sheet, init=False)
@@ -127,6 +135,9 @@ class Load:
             key_base=self.key_base,
             scales=self.scales,
             in_bundle=self.in_bundle,
+            decided=Decisions(
+                self.reword, self.drop_answers, self.replace, self.next_trial, self.by
+            ),
         )
 
     def _add_owner(self, name: str) -> None:

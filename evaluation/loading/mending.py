@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cache
 
 from evaluation.asking.formats import has_options
-from evaluation.loading.editing import delete_answers
+from evaluation.loading.answer_removal import delete_answers
 from evaluation.loading.reply_filter import answer_apart
 from evaluation.loading.storing import assign
-from evaluation.models import Activity, Answer, Study, guard
+from evaluation.models import Activity, Answer, Study, Unit, guard
 from evaluation.models.answers import always_reasons
 from evaluation.models.finish_reasons import is_truncated
 
@@ -33,7 +33,7 @@ class Mended:
 
 def find_flaws(study: Study) -> list[Flaw]:
     found = list(_flawed(study))
-    answers = Answer.objects.filter(guard.judged(), unit__study=study)
+    answers = Answer.objects.filter(guard.judged() | guard.commented(), unit__study=study)
     judged = set(answers.values_list("id", flat=True)) if found else set()
     return [Flaw(pk, system, changes, pk in judged) for pk, system, changes in found]
 
@@ -42,7 +42,7 @@ def _flawed(study: Study) -> Iterator[tuple[int, str, dict[str, str] | None]]:
     reasons = cache(always_reasons)
     names = dict(study.systems.values_list("id", "name"))
     for setup in study.setups.all():
-        rows = setup.answers.order_by("id")
+        rows = setup.answers.exclude(unit__role=Unit.Role.RETIRED).order_by("id")
         for row in rows.values("id", "system", "text", "thinking", "finish_reason").iterator():
             changes = answer_apart(dict(row), setup)
             is_cut = is_truncated(row["finish_reason"]) and not has_options(setup)

@@ -3,18 +3,49 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from django.utils.translation import gettext as _
+
 from evaluation.errors import InputError
+from evaluation.models.activity import BY_COMMAND
+
+#: The options by which a lead says what is to become of stored answers.
+DECISIONS = ("reword", "drop_answers", "replace", "next_trial")
 
 
 class Offer(NamedTuple):
     """An answer that a lead can give with one click."""
 
     words: str
-    #: The load's option that it sets: column, scale or keep_json.
+    #: The load's option that it sets: column, scale, or a switch such as keep_json.
     option: str
     #: As the command takes it, such as assessor=judge.
     value: str = ""
     sample: str = ""
+
+
+class QuestionError(InputError):
+    """A change that waits for the lead to take one of the offers."""
+
+    def __init__(self, message: str, *, flag: str, offers: list[Offer]) -> None:
+        super().__init__(message, flag=flag)
+        self.offers = offers
+
+
+@dataclass(frozen=True)
+class Decisions:
+    """What the lead has said is to become of stored answers, and who the lead is."""
+
+    reword: bool = False
+    drop_answers: bool = False
+    replace: bool = False
+    next_trial: bool = False
+    by: str = BY_COMMAND
+
+    def __post_init__(self) -> None:
+        if self.reword and self.drop_answers:
+            raise InputError(_("The answers can be kept or dropped, but not both."))
+        if self.replace and self.next_trial:
+            raise InputError(_("The answers can replace the stored ones or join them, not both."))
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from evaluation.errors import InputError, Problem
 from evaluation.loading.cells import Row, check_json, whole_number
 from evaluation.loading.columns import IGNORE, Match
-from evaluation.loading.questions import Question
+from evaluation.loading.questions import Decisions, Question
 from evaluation.tables.table import Sheet
 from evaluation.text import listed, printable
 
@@ -36,11 +36,12 @@ class Source:
         key_base: int | None,
         scales: Sequence[str],
         in_bundle: bool,
+        decided: Decisions,
     ) -> None:
         self.match, self.headers, self.others = match, match.headers, match.others
         self.all_headers, self.parents = sheet.headers, sheet.parents
         self.has, self.key_base, self.scales = match.has, key_base, scales
-        self.in_bundle = in_bundle
+        self.in_bundle, self.decided = in_bundle, decided
         #: The criteria that the file is the first to rate on, and that had no scale.
         self.unset_scales: list[str] = []
         self.questions: list[Question] = []

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
 from evaluation.models import Activity, Call, Item, Opinion, Preference, Rating, Study, Unit
+from evaluation.models.withdrawing import withdraw_items
 from evaluation.text import listed
 
 
@@ -51,7 +52,7 @@ def _named(units: QuerySet[Unit], keys: Collection[str], refusal: str) -> QueryS
 def _move(study: Study, units: QuerySet[Unit], role: Unit.Role, *, by: str) -> int:
     if rows := list(units.order_by("id").values_list("key", "role")):
         # A page may be open on one. Its tokens must not judge a wording that review changes.
-        Item.objects.filter(task__job__unit__in=units).delete()
+        withdraw_items(Item.objects.filter(task__job__unit__in=units))
         units.update(role=role)
         keys, changes = [key for key, _role in rows], [("role", rows[0][1], role.value)]
         details = {"kind": "unit", "changes": changes, "units": keys}

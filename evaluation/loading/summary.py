@@ -38,6 +38,8 @@ class Summary:
     created: dict[str, list[str]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    #: How many answers went with their units' old wording.
+    dropped: int = 0
 
     def tally(self, table: str) -> Tally:
         return self.tallies.setdefault(table, Tally())

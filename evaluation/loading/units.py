@@ -1,10 +1,12 @@
 import hashlib
 import json
 from collections.abc import Collection
+from copy import copy
 from typing import Any
 
 from django.utils.translation import gettext as _
 
+from evaluation.errors import InputError
 from evaluation.loading.bulk import insert_units
 from evaluation.loading.cells import Checks, Row
 from evaluation.loading.choice_columns import match_choice_columns
@@ -12,12 +14,15 @@ from evaluation.loading.columns import Match
 from evaluation.loading.key_balance import lopsided_keys
 from evaluation.loading.keys import Keys
 from evaluation.loading.options import OptionReader
+from evaluation.loading.questions import Question, QuestionError
 from evaluation.loading.reviewed import keep_review, kept_warnings
+from evaluation.loading.rewording import dropped_note, rewording_question, settle_rewording
 from evaluation.loading.source import Source, Use
-from evaluation.loading.storing import update
+from evaluation.loading.storing import assign, update
 from evaluation.loading.summary import Summary
 from evaluation.loading.tags import Tags
-from evaluation.models import Call, Study, Unit
+from evaluation.models import Study, Unit
+from evaluation.models.unit_wording import outdated_by
 from evaluation.text import listed, quoted
 
 _TEXTS = ("context", "statement", "question", "reference", "choice_question", "rationale")
@@ -66,37 +71,56 @@ def load_units(study: Study, source: Source, summary: Summary) -> None:
     reader, tags = UnitReader(source, id_column="id", known=stored), Tags(source.others)
     tally = summary.tally("units")
     new: list[Unit] = []
-    reworded: list[Unit] = []
+    undecided: list[str] = []
+    at_stake: set[int] = set()
+    returned: list[str] = []
     loaded: list[Unit] = []
     kept: list[str] = []
+
+    def change(unit: Unit, fields: dict[str, Any], row: Row) -> None:
+        if unit.role == Unit.Role.RETIRED and not row.text("role").strip():
+            fields.pop("role", None)
+        if keep_review(unit, fields):
+            kept.append(unit.key)
+        if assign(edited := copy(unit), fields):
+            edited.clean()
+            try:
+                summary.dropped += settle_rewording(edited, source.decided)
+            except QuestionError:
+                undecided.append(unit.key)
+                at_stake.update(outdated_by(edited, unit).values_list("id", flat=True))
+                return
+            except InputError as error:
+                raise row.error(None, str(error)) from None
+        if unit.role == Unit.Role.RETIRED != edited.role:
+            returned.append(unit.key)
+        unit.keeps_answers = edited.keeps_answers
+        update(unit, fields, row=row, tally=tally)
 
     def read(row: Row) -> None:
         key, fields = reader.read(row)
         _check_once(source, row, key)
         fields["tags"] = tags.read(row, stored[key].tags if key in stored else {})
         if key in stored:
-            if keep_review(stored[key], fields):
-                kept.append(key)
-            if update(stored[key], fields, row=row, tally=tally) & set(Unit.PROMPT):
-                reworded.append(stored[key])
+            change(stored[key], fields, row)
         else:
             new.append(Unit(study=study, key=key, **fields))
             new[-1].clean()
         loaded.append(stored.get(key) or new[-1])
 
-    source.each(read)
+    source.scan(read)
+    if undecided:
+        question = rewording_question(undecided, len(at_stake))
+        source.ask(Question(question, question.offers))
+    source.check()
     insert_units(study, new)
     tally.added = len(new)
     summary.warnings += [*lopsided_keys(loaded), *kept_warnings(kept)]
-    if reworded:
-        Call.refuse_while_live(study)
-    if answered := [unit.key for unit in reworded if unit.answers.exists()]:
+    if summary.dropped:
+        summary.notes.append(dropped_note(summary.dropped))
+    if returned:
         summary.warnings.append(
-            _(
-                "Warning: these units keep the answers to their old wording: %(units)s. "
-                "For new answers, remove the old ones."
-            )
-            % {"units": listed(answered)}
+            _("Warning: these units are no longer retired: %s") % listed(returned)
         )
 
 

@@ -79,6 +79,9 @@ class Answer(Slot):
     # Whether assessors see those names. Null follows the study's mask_names.
     masked = models.BooleanField(null=True, blank=True)
 
+    # The digest of the unit's wording that the lead kept it for, though it was asked in another.
+    kept_for = models.CharField(max_length=16, blank=True)
+
     thinking = models.TextField(blank=True)
     messages = models.JSONField(null=True, blank=True)
     parameters = models.JSONField(null=True, blank=True)

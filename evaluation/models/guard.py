@@ -5,6 +5,8 @@ The admin and `loaddata` save rows without passing through the loaders, so this 
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -17,8 +19,10 @@ from django.utils.translation import gettext
 from evaluation.models.answers import Answer
 from evaluation.models.design import Criterion, Setup, Study, System
 from evaluation.models.judgments import Opinion, Preference, Rating, Settlement
+from evaluation.models.unit_wording import outdated_by
 from evaluation.models.units import Unit
-from evaluation.models.work import Assessor, Item
+from evaluation.models.withdrawing import withdraw_answer, withdraw_wording
+from evaluation.models.work import Assessor, Item, Task
 from evaluation.text import gettext_noop, quoted
 
 
@@ -29,6 +33,23 @@ def judged() -> Q:
         | Exists(Preference.objects.filter(answer_a=OuterRef("pk")))
         | Exists(Preference.objects.filter(answer_b=OuterRef("pk")))
     )
+
+
+def commented() -> Q:
+    """Select the answers on which an assessor has saved a comment."""
+    items, answer = Item.objects.exclude(comment=""), OuterRef("pk")
+    # One query with all three would go through every item.
+    paths = ("answers", "pair__answer_a", "pair__answer_b")
+    return reduce(or_, (Q(Exists(items.filter(**{path: answer}))) for path in paths))
+
+
+def is_remarked_on(row: Unit | Answer) -> bool:
+    """Whether a comment, a flag or a skip would be deleted with it."""
+    if isinstance(row, Answer):
+        return Answer.objects.filter(commented(), pk=row.pk).exists()
+    remarks = Item.objects.filter(task__job__unit=row).exclude(comment="", understood=None)
+    skips = Task.objects.filter(job__unit=row, skipped=True)
+    return row.flags.exists() or remarks.exists() or skips.exists()
 
 
 def _unit_is_judged(unit: Unit) -> bool:
@@ -43,10 +64,6 @@ def _answer_is_judged(answer: Answer) -> bool:
     return Answer.objects.filter(judged(), pk=answer.pk).exists()
 
 
-def _items_of_answer(answer: Answer) -> Q:
-    return Q(answers=answer) | Q(pair__answer_a=answer) | Q(pair__answer_b=answer)
-
-
 @dataclass(frozen=True)
 class _Rule:
     fields: tuple[str, ...]
@@ -54,8 +71,6 @@ class _Rule:
     reason: str
     #: Fields that may still be filled in while they are empty.
     fillable: tuple[str, ...] = ()
-    #: The items in which the row may be on an assessor's screen.
-    items: Callable[[Any], Q] | None = None
 
     def fields_of(self, stored: models.Model) -> list[str]:
         return [*self.fields, *(name for name in self.fillable if getattr(stored, name))]
@@ -63,13 +78,13 @@ class _Rule:
 
 _RULES: dict[type[models.Model], _Rule] = {
     Unit: _Rule(
-        ("study", "key", "role", "context", "statement", "question", "reference"),
+        ("study", "key", "context", "statement", "question", "reference"),
         _unit_is_judged,
         gettext_noop(
-            "can't change, because the unit has been judged. Give the new version an id of its own"
+            "can't change, because the unit has been judged. Retire it, and add a corrected copy "
+            "with an id of its own"
         ),
         fillable=("choice_question", "options", "correct"),
-        items=lambda unit: Q(task__job__unit=unit),
     ),
     Answer: _Rule(
         ("unit", "system", "setup", "trial", "text"),
@@ -78,7 +93,6 @@ _RULES: dict[type[models.Model], _Rule] = {
             "can't change, because the answer has been judged. "
             "Load the new text as another trial or system"
         ),
-        items=_items_of_answer,
     ),
     Criterion: _Rule(
         ("study", "name"),
@@ -112,9 +126,13 @@ def _differing(row: models.Model, stored: models.Model, fields: Sequence[str]) -
 
 
 def _chosen_from(stored: models.Model) -> list[str]:
-    """A choice is stored as an option's number, which must go on meaning the same."""
-    chosen = isinstance(stored, Unit) and stored.answers.filter(setup__format="choice").exists()
-    return ["options"] * chosen
+    """What was shown with a choice that has been judged."""
+    if (
+        isinstance(stored, Unit)
+        and stored.answers.filter(judged(), setup__format="choice").exists()
+    ):
+        return ["choice_question", "options"]
+    return []
 
 
 def _shown_scale(stored: models.Model) -> list[str]:
@@ -157,6 +175,15 @@ def _check_review(unit: Unit, stored: Unit) -> None:
         raise ValidationError(dict.fromkeys(changed, cause))
 
 
+def open_roles(stored: Unit) -> list[str]:
+    """A judged unit can only be retired, and take up its role again."""
+    is_known = stored.role != Unit.Role.RETIRED or stored.retired_from
+    if stored.pk and _unit_is_judged(stored):
+        others = [role for role in Unit.Role.values if role not in Unit.UNRELEASED]
+        return [stored.working_role, Unit.Role.RETIRED.value] if is_known else others
+    return Unit.Role.values
+
+
 def _guarded_changes(row: models.Model) -> list[str]:
     rule = _RULES.get(type(row))
     stored = type(row)._default_manager.filter(pk=row.pk).first() if rule and row.pk else None
@@ -164,13 +191,13 @@ def _guarded_changes(row: models.Model) -> list[str]:
         return []
     if isinstance(row, Unit) and isinstance(stored, Unit):
         _check_review(row, stored)
+        if row.role != stored.role and row.role not in open_roles(stored):
+            cause = gettext("can't change, because the unit has been judged. It can be retired")
+            raise ValidationError({"role": cause})
     if isinstance(row, Criterion) and isinstance(stored, Criterion):
         _check_scale(row, stored)
-    if _differing(row, stored, _chosen_from(stored)):
-        cause = gettext(
-            "can't change, because systems have chosen among them. Remove those answers"
-        )
-        raise ValidationError({"options": cause})
+    if shown := _differing(row, stored, _chosen_from(stored)):
+        raise ValidationError(dict.fromkeys(shown, gettext(rule.reason)))
     changed = _differing(row, stored, rule.fields_of(stored))
     if changed and rule.applies(stored):
         raise ValidationError(dict.fromkeys(changed, gettext(rule.reason)))
@@ -204,8 +231,20 @@ def check_identity(row: models.Model) -> None:
 def _guard(instance: models.Model, raw: bool, **_: object) -> None:
     if raw:
         check_identity(instance)
-    if _guarded_changes(instance) and (items := _RULES[type(instance)].items):
-        # A page may be open on the old text. Its tokens must not rate the new one.
-        Item.objects.filter(items(instance)).delete()
-        if isinstance(instance, Answer):
-            instance.own_names = instance.masked = None
+    changed = _guarded_changes(instance)
+    if isinstance(instance, Answer) and changed:
+        withdraw_answer(instance)
+        instance.own_names = instance.masked = None
+    if isinstance(instance, Unit) and (stored := Unit.objects.filter(pk=instance.pk).first()):
+        _guard_unit(instance, stored)
+
+
+def _guard_unit(unit: Unit, stored: Unit) -> None:
+    if not unit.keeps_answers and outdated_by(unit, stored).exists():
+        raise ValidationError(gettext("Answers were given to the unit’s old wording."))
+    unit.keeps_answers = False
+    withdraw_wording(unit, stored)
+    if unit.role != Unit.Role.RETIRED:
+        unit.retired_from = ""
+    else:
+        unit.retired_from = stored.role if stored.role != unit.role else stored.retired_from

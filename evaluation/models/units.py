@@ -21,6 +21,10 @@ class UnitManager(models.Manager["Unit"]):
         """Attention checks, which have `expected`, and paraphrases, which have a `group`."""
         return self.filter(role=Unit.Role.CHECK).exclude(expected="", group="")
 
+    def retired_survey_checks(self) -> models.QuerySet["Unit"]:
+        retired = self.filter(role=Unit.Role.RETIRED, retired_from__in=(Unit.Role.CHECK, ""))
+        return retired.exclude(expected="", group="")
+
 
 class Unit(models.Model):
     class Role(models.TextChoices):
@@ -30,6 +34,7 @@ class Unit(models.Model):
         EXAMPLE = "example"
         DRAFT = "draft"
         REJECTED = "rejected"
+        RETIRED = "retired"
 
     #: The texts that a system is given, in order. The reference is not one of them.
     PROMPT = ("context", "statement", "question")
@@ -53,11 +58,16 @@ class Unit(models.Model):
     role = models.CharField(
         max_length=10, choices=Role, default=Role.TEST, help_text="Only test units count."
     )
+    # The role of a retired unit before. Empty if it was loaded as retired.
+    retired_from = models.CharField(max_length=10, blank=True, editable=False)
     expected = models.CharField(max_length=NAME_LENGTH, blank=True)
     group = models.CharField(max_length=NAME_LENGTH, blank=True)
     tags = models.JSONField(default=dict, blank=True, help_text='As in {"source": "interview"}.')
 
     objects = UnitManager()
+
+    #: Lets the next save reword a unit that has answers, because the lead has called it a typo.
+    keeps_answers = False
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "key"], name="one_unit_for_a_key")]
@@ -69,6 +79,13 @@ class Unit(models.Model):
     def opening(self) -> str:
         """The text by which a person would most likely know the unit in a list."""
         return self.statement or self.context or self.question or self.choice_question
+
+    @property
+    def working_role(self) -> str:
+        """Its role, or the one that it takes up again if it is retired."""
+        if self.role != self.Role.RETIRED:
+            return self.role
+        return self.retired_from or self.Role.TEST.value
 
     @property
     def content(self) -> dict[str, Any]:

@@ -65,10 +65,20 @@ class AnswerPair(models.Model):
         ]
 
 
+class PlannedPairs(models.Manager["Pair"]):
+    def get_queryset(self) -> models.QuerySet["Pair"]:
+        return super().get_queryset().filter(shelved=False)
+
+
 class Pair(AnswerPair):
     """Two answers that every assessor of the unit compares."""
 
     unit = models.ForeignKey(Unit, models.CASCADE, related_name="pairs")
+    # It has left the plan, and stays only for an assessor's comment on it.
+    shelved = models.BooleanField(default=False)
+
+    with_shelved = models.Manager()
+    objects = PlannedPairs()
 
     class Meta(AnswerPair.Meta):
         constraints = [

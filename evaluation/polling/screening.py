@@ -40,7 +40,7 @@ def paraphrase_counts(checked: Checked) -> Iterator[tuple[int, int]]:
     """For each group of paraphrases: the answers, and how many are off the commonest side."""
     groups: dict[str, Counter[int]] = defaultdict(Counter)
     for unit, value in checked:
-        if unit.group:
+        if unit.group and unit.role != Unit.Role.RETIRED:
             groups[unit.group][side(value)] += 1
     for sides in groups.values():
         yield sides.total(), sides.total() - max(sides.values())
@@ -50,6 +50,7 @@ class Screen:
     def __init__(self, study: Study) -> None:
         self.survey = Survey.of(study)
         self.checks = {unit.pk: unit for unit in study.units.survey_checks().order_by("id")}
+        self._retired = {unit.pk: unit for unit in study.units.retired_survey_checks()}
         #: A minimum applies only where the study has that kind of check.
         has_attention = any(unit.expected for unit in self.checks.values())
         has_paraphrases = any(unit.group for unit in self.checks.values())
@@ -59,9 +60,10 @@ class Screen:
     def checked(self, **of: Assessor) -> dict[int, Checked]:
         """By assessor id: everyone's, or those of the one `assessor`."""
         found: dict[int, Checked] = defaultdict(list)
-        opinions = Opinion.objects.filter(unit__in=list(self.checks), **of)
+        checks = self.checks | self._retired
+        opinions = Opinion.objects.filter(unit__in=list(checks), **of)
         for assessor, unit, value in opinions.values_list("assessor", "unit", "value"):
-            found[assessor].append((self.checks[unit], value))
+            found[assessor].append((checks[unit], value))
         return found
 
     def verdicts(self, people: Iterable[Assessor]) -> dict[int, Verdict]:
@@ -69,7 +71,12 @@ class Screen:
         return {person.pk: self.verdict(person, checked[person.pk]) for person in people}
 
     def verdict(self, person: Assessor, checked: Checked) -> Verdict:
-        passed = [value in unit.expected_points for unit, value in checked if unit.expected]
+        """A retired check fails nobody, and still counts among the checks that one was given."""
+        passed = [
+            value in unit.expected_points or unit.pk in self._retired
+            for unit, value in checked
+            if unit.expected
+        ]
         groups = list(paraphrase_counts(checked))
         if person.excluded:
             return Verdict.EXCLUDED
@@ -77,7 +84,7 @@ class Screen:
             return Verdict.FAILED_ATTENTION
         if any(off >= self.survey.inconsistent_from for _answers, off in groups):
             return Verdict.INCONSISTENT
-        paraphrases = sum(answers for answers, _off in groups)
+        paraphrases = sum(bool(unit.group) for unit, _value in checked)
         if len(passed) < self.least_attention or paraphrases < self.least_paraphrases:
             return Verdict.TOO_FEW_CHECKS
         return Verdict.KEPT

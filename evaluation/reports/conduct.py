@@ -8,7 +8,7 @@ import pandas as pd
 from django.db.models import Count
 from django.utils.translation import gettext as _
 
-from evaluation.models import Kind, Preference, Rating, Study
+from evaluation.models import Answer, Kind, Preference, Rating, Study, Unit
 from evaluation.reports.formatting import figure, percent
 from evaluation.reports.hidden_checks import check_records
 from evaluation.reports.observations import observe
@@ -80,8 +80,12 @@ def _add_checks(study: Study, team: dict[int, Conduct]) -> None:
 
 def _add_cannot_judge(study: Study, team: dict[int, Conduct]) -> None:
     totals: Counter[int] = Counter()
-    for model in (Rating, Preference):
-        judgments = model.objects.filter(assessor__study=study).values_list("assessor", "status")
+    retired = Answer.objects.filter(unit__study=study, unit__role=Unit.Role.RETIRED)
+    for rows in (
+        Rating.objects.exclude(answer__in=retired),
+        Preference.objects.exclude(answer_a__in=retired),
+    ):
+        judgments = rows.filter(assessor__study=study).values_list("assessor", "status")
         for assessor, status, count in judgments.annotate(Count("id")):
             totals[assessor] += count
             team[assessor].cannot_judge += count * (status == Rating.Status.CANNOT_JUDGE)

@@ -17,6 +17,7 @@ from evaluation.reports.methods_of_asking import (
 )
 from evaluation.reports.methods_of_survey import survey_sentences
 from evaluation.reports.results import Results
+from evaluation.reports.statements import retired_sentence
 
 
 def methods_paragraph(results: Results) -> str:
@@ -38,6 +39,7 @@ def methods_paragraph(results: Results) -> str:
         sentences += _rating(results, setup, ratings) if ratings else []
         sentences += _comparing(results, setup, votes) if votes is not None else []
         sentences += _own_names(stored)
+    sentences += retired_sentence(results.study)
     sentences += analysis_sentences(results)
     return " ".join(sentences)
 

@@ -23,6 +23,7 @@ _NUMBERS |= dict.fromkeys(("setup", "key", "system"), int)
 _NUMBERS |= {"value": float, "seconds": float, "sitting": float}
 NO_CATEGORY = "(none)"
 NOT_A_TEST_UNIT = gettext_noop("judgments of practice, check or example units")
+RETIRED = gettext_noop("judgments of retired units")
 EXCLUDED = gettext_noop("judgments by excluded assessors")
 CANNOT_JUDGE = gettext_noop("“cannot judge”")
 
@@ -197,11 +198,14 @@ def observe(study: Study, *, for_team: bool = False, split: str = "") -> Observa
     answers["category"] = pd.Categorical(of_units)[answers["unit"].to_numpy()]
 
     excluded = [] if for_team else [a.pk for a in study.assessors.exclude(excluded="")]
+    retired = Answer.objects.filter(unit__study=study, unit__role=Unit.Role.RETIRED)
+    retired_answers = list(retired.values_list("id", flat=True))
     left_out: Counter[str] = Counter()
 
     def keep(judgments: pd.DataFrame, *, undecided: pd.Series) -> pd.DataFrame:
         kept = pd.Series(True, judgments.index)
         for reason, applies in (
+            (RETIRED, judgments["answer"].isin(retired_answers)),
             (NOT_A_TEST_UNIT, ~judgments["answer"].isin(answers.index)),
             (EXCLUDED, judgments["assessor"].isin(excluded)),
             (CANNOT_JUDGE, undecided),

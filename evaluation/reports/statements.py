@@ -7,16 +7,31 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from evaluation.models import Answer, Job, Kind, Settlement, Task, Unit
+from evaluation.models import Answer, Job, Kind, Settlement, Study, Task, Unit
 from evaluation.reports.formatting import some
 from evaluation.reports.results import Results
 
 
+def retired_sentence(study: Study) -> Iterator[str]:
+    if count := study.units.filter(role=Unit.Role.RETIRED).count():
+        sentence = ngettext(
+            "%s unit was retired, and counts in no result.",
+            "%s units were retired, and count in no result.",
+            count,
+        )
+        yield sentence % f"{count:,}"
+
+
 def statements(results: Results) -> Iterator[str]:
     study, observations = results.study, results.observations
+    yield from retired_sentence(study)
     left_out = {_(reason): count for reason, count in observations.left_out.items()}
     if skips := Task.objects.filter(
-        ~Q(kind=Kind.REVIEW), job__study=study, job__seats__lt=Job.EVERYONE, skipped=True
+        ~Q(kind=Kind.REVIEW),
+        ~Q(job__unit__role=Unit.Role.RETIRED),
+        job__study=study,
+        job__seats__lt=Job.EVERYONE,
+        skipped=True,
     ).count():
         left_out[_("what remained of skipped units")] = skips
     if left_out:

@@ -60,7 +60,7 @@ def test_a_unit_is_written_and_edited_until_it_is_rated(lead):
     assert lead.all(".error") == ["Is empty, and so are the context and statement"]
     lead.press("Save", question="Why?")
     load("answers", "unit,system,text\n1,a,t")
-    assert "keeps the answers to its old wording" in lead.press("Save", question="How?").text
+    lead.press("Save", question="How?").press("It is a typo")
     Visitor("kim").finish_all()
     assert "no longer be changed" in lead.press("Save", question="From an old page").text
     lead.get(lead.path).press("Save", category="irony")
@@ -81,7 +81,7 @@ def test_saving_an_untouched_form_changes_nothing(lead):
 def test_an_edited_answer_loses_its_provenance_and_the_log_keeps_its_text(lead):
     load("answers", "question,system,text,returned_model\nq,a,Old,m")
     kim = Visitor("kim")
-    lead.get("/studies/s/answers/").follow("Old").press("Save", text="New")
+    lead.get("/studies/s/answers/").follow("Old").press("Save", text="New").press("Replace")
     assert list(Answer.objects.values_list("text", "returned_model")) == [("New", "")]
     assert Activity.objects.get(action="edit").details["changes"] == [["text", "Old", "New"]]
     assert "no longer fits" in kim.save({kim.fields[0]: 5})[0]
@@ -172,13 +172,13 @@ def test_an_old_tab_undoes_nothing(lead):
     make_study('[setups.open]\ninstructions = ["One"]')
     setup, system = (model.objects.first().pk for model in (Setup, System))
     for path, meanwhile, own in (
-        (f"units/{Unit.objects.first().pk}/", {"question": "New"}, {"category": "irony"}),
+        (f"units/{Unit.objects.first().pk}/", {"reference": "New"}, {"category": "irony"}),
         (f"design/setups/{setup}/", {"trials": 3, "instruction_2": "Two"}, {"instruction_1": "1"}),
         (f"design/systems/{system}/", {"aliases": "Nuri"}, {"model": "m"}),
     ):
         old = copy.copy(lead.get(f"/studies/s/{path}"))
         lead.press("Save", **meanwhile)
         old.press("Save", **own)
-    assert Unit.objects.values_list("question", "category").first() == ("New", "irony")
+    assert Unit.objects.values_list("reference", "category").first() == ("New", "irony")
     assert Setup.objects.values_list("trials", "instructions").first() == (3, ["1", "Two"])
     assert System.objects.values_list("aliases", "model").first() == (["Nuri"], "m")

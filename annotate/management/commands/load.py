@@ -6,12 +6,14 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotate.management.base import NunchiCommand, find_study, read_file
+from annotate.management.decisions import add_decisions
 from evaluation.errors import InputError
 from evaluation.loading.load import LOADERS, load_table
+from evaluation.loading.questions import DECISIONS
 from evaluation.tables.bundle import BUNDLE
 from evaluation.tables.limits import check_file_size
 
-_READING = ("encoding", "key_base", "sheet", "whose", "scales", "keep_json")
+_READING = ("encoding", "key_base", "sheet", "whose", "scales", "keep_json", *DECISIONS)
 
 
 def _column(text: str) -> tuple[str, str]:
@@ -65,6 +67,7 @@ class Command(NunchiCommand):
             default=None,
             help="store a list or an object as a text, in JSON",
         )
+        add_decisions(parser, *DECISIONS)
         parser.add_argument("--dry-run", action="store_true", help="check it, and store nothing")
 
     def handle(self, *, study: str, table: str, file: Path, dry_run: bool, **options: Any) -> None:
@@ -87,6 +90,8 @@ class Command(NunchiCommand):
 
             summary = load_bundle(open_bundle(_read(file), str(file)), slug=study, dry_run=dry_run)
         self.say(*summary.lines(), *["This was a dry run: nothing was stored."] * dry_run)
+        if summary.dropped and not dry_run:
+            self.say(f"To ask for them again: nunchi generate {study}")
         if table == "answers" and not dry_run:
             self.warn_of_own_names(find_study(study))
             self.warn_of_undecided(find_study(study))

@@ -4,7 +4,10 @@ from django.core.management.base import CommandParser
 from django.db import transaction
 
 from annotate.management.base import NunchiCommand, find_study
+from annotate.management.decisions import add_decisions
 from evaluation.loading.mending import mend_answers
+from evaluation.loading.outdated import settle_outdated
+from evaluation.loading.questions import Decisions
 from evaluation.models.activity import BY_COMMAND
 
 
@@ -16,15 +19,21 @@ class Command(NunchiCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("study")
+        add_decisions(parser, "reword", "drop_answers")
         parser.add_argument("--dry-run", action="store_true", help="count, and change nothing")
 
-    def handle(self, *, study: str, dry_run: bool, **_: Any) -> None:
+    def handle(self, *, study: str, dry_run: bool, **options: Any) -> None:
         found = find_study(study)
+        decided = Decisions(reword=options["reword"], drop_answers=options["drop_answers"])
         with transaction.atomic():
+            outdated = settle_outdated(found, decided)
             mended = mend_answers(found, by=BY_COMMAND)
             transaction.set_rollback(dry_run)
         self.stdout.write(f"Reasoning moved to thinking: {mended.moved:,}")
         self.stdout.write(f"Removed, and missing again: {mended.removed:,}")
         self.stdout.write(f"Judged, and left as they are: {mended.judged:,}")
+        if decided.reword or decided.drop_answers:
+            fate = "kept" if decided.reword else "dropped"
+            self.stdout.write(f"Given to another wording, and {fate}: {outdated:,}")
         if dry_run:
             self.say("This was a dry run, so nothing was changed.")

@@ -13,7 +13,6 @@ pytestmark = pytest.mark.django_db
 @pytest.mark.parametrize(
     ("table", "content", "warning"),
     [
-        ("units", "id,question\n1,reworded\n", 'answers to their old wording: "1"'),
         ("answers", "unit,system,text\n1,A,x\n", '"A" and "a" are kept as two systems'),
         (
             "preferences",

@@ -40,7 +40,7 @@ def test_a_judged_unit_can_still_be_recategorised():
     "change",
     [
         lambda: load("answers", "unit,system,text\n1,a,rewritten\n"),
-        lambda: load("units", "id,question\n1,rewritten\n"),
+        lambda: load("units", "id,question\n1,rewritten\n", reword=True),
         lambda: design("[criteria.quality]\nmax = 7"),
     ],
 )

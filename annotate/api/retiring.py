@@ -1,0 +1,39 @@
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from drf_spectacular.utils import extend_schema
+from rest_framework import exceptions
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotate.api import shapes
+from annotate.api.base import View
+from evaluation.errors import InputError
+from evaluation.loading.retiring import reinstate, retire, retire_and_correct
+from evaluation.text import quoted
+
+
+@extend_schema(tags=["design"])
+class Retirements(View):
+    @extend_schema(
+        summary="Retire a unit, add its corrected copy, or put it back",
+        description="A retired unit is not dealt and counts in no result. Its judgments are kept.",
+        request=shapes.RetirementIn,
+        responses=shapes.RetirementOut,
+    )
+    def post(self, request: Request, **_: Any) -> Response:
+        study, order = self.study(), self.read(shapes.RetirementIn)
+        if (unit := study.units.filter(key=order["unit"]).first()) is None:
+            raise InputError(f"The study has no unit {quoted(order['unit'])}.")
+        copy = None
+        if "corrected" in order:
+            try:
+                copy = retire_and_correct(
+                    study, unit, order["corrected"], reword=order["reword"], by=self.by
+                ).key
+            except ValidationError as error:
+                causes = {"id" if name == "key" else name: cause for name, cause in error}
+                raise exceptions.ValidationError({"corrected": causes}) from None
+        else:
+            (reinstate if order["undo"] else retire)(study, unit, by=self.by)
+        return Response({"unit": unit.key, "role": unit.role, "copy": copy})

@@ -1,0 +1,110 @@
+"""What becomes of a generated or pasted answer when another text comes for its place."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from evaluation.errors import InputError
+from evaluation.loading.cells import Row
+from evaluation.loading.questions import Offer, QuestionError
+from evaluation.models import Answer, Setup, Unit
+from evaluation.models.answers import MOST_TRIALS, PROVENANCE
+from evaluation.text import listed
+
+#: Every answer has a time, so that one says nothing of where it came from.
+_RECORDED = [name for name in PROVENANCE if name != "created_at"]
+#: Where these differ, even an equal text is the reply to another call.
+_OF_THE_CALL = ("messages", "returned_model")
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """A file's answer for the slot of a stored one."""
+
+    stored: Answer
+    fields: dict[str, Any]
+    row: Row
+    unit: Unit
+    setup: Setup
+
+
+def blank_provenance() -> dict[str, Any]:
+    blank = Answer()
+    return {name: getattr(blank, name) for name in (*PROVENANCE, "kept_for")}
+
+
+def provenance_of(answer: Answer) -> dict[str, Any]:
+    return {name: value for name in _RECORDED if (value := getattr(answer, name))}
+
+
+def is_another_answer(stored: Answer, fields: Mapping[str, Any]) -> bool:
+    recorded = provenance_of(stored)
+    return fields["text"] != stored.text or any(
+        fields[name] != recorded[name] for name in _OF_THE_CALL if name in fields.keys() & recorded
+    )
+
+
+def would_replace(stored: Answer, fields: Mapping[str, Any]) -> bool:
+    """Whether the fields would take the place of an answer with a record of how it came about."""
+    return bool(provenance_of(stored)) and is_another_answer(stored, fields)
+
+
+def replacing_question(systems: Collection[str], answers: int) -> QuestionError:
+    cause = _(
+        "This would replace answers of %(systems)s that were generated or pasted (%(count)s), and "
+        "the record of how they came about. Replace them, or add the new ones as the next trial"
+    ) % {"systems": listed(systems, most=5), "count": f"{answers:,}"}
+    offers = [Offer(_("Add as the next trial"), "next_trial"), Offer(_("Replace"), "replace")]
+    return QuestionError(cause, flag="--replace, or --next-trial", offers=offers)
+
+
+def trial_after(last: int) -> int:
+    if last >= MOST_TRIALS:
+        raise InputError(_("There can be no trial after %s.") % f"{MOST_TRIALS:,}")
+    return last + 1
+
+
+def next_trial_slots(
+    arrivals: Sequence[Arrival], stored: Iterable[Answer], new: Iterable[Mapping[str, Any]]
+) -> list[tuple[int, int, int, int] | None]:
+    """The slot for each, or None if a later trial has it already, as after the same load.
+
+    A system's answers in a setup are one run, and move together. Were those that happen to equal
+    the stored text left behind, the new trial would hold only the answers that differ.
+    """
+    trials: dict[tuple[int, ...], list[Answer]] = defaultdict(list)
+    last: dict[tuple[int, ...], int] = defaultdict(int)
+    for answer in stored:
+        trials[answer.slot[:3]].append(answer)
+        last[answer.slot[:3]] = max(last[answer.slot[:3]], answer.trial)
+    for fields in new:
+        place = (fields["unit"], fields["system"], fields["setup"])
+        last[place] = max(last[place], fields["trial"])
+    runs = {it.stored.slot[1:3] for it in arrivals if is_another_answer(it.stored, it.fields)}
+    moving = [it for it in arrivals if it.stored.slot[1:3] in runs and not _is_export_of_stored(it)]
+    unknown = {
+        it.stored.slot[1:3]
+        for it in moving
+        if all(
+            is_another_answer(other, it.fields)
+            for other in trials[it.stored.slot[:3]]
+            if other.trial > it.stored.trial
+        )
+    }
+    slots: dict[int, tuple[int, int, int, int] | None] = {}
+    for it in sorted(moving, key=lambda it: it.stored.trial):
+        place = it.stored.slot[:3]
+        if place[1:] in unknown:
+            last[place] = trial_after(last[place])
+            slots[it.stored.pk] = (*place, last[place])
+        else:
+            slots[it.stored.pk] = None
+    return [slots.get(it.stored.pk, it.stored.slot) for it in arrivals]
+
+
+def _is_export_of_stored(arrival: Arrival) -> bool:
+    stored, fields = arrival.stored, arrival.fields
+    return fields.get("created_at") == stored.created_at and not is_another_answer(stored, fields)

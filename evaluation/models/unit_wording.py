@@ -1,0 +1,77 @@
+"""Which answers were given to a unit's wording, and so don't hold for another."""
+
+import json
+from collections.abc import Iterable
+from hashlib import sha256
+
+from django.db.models import Q, QuerySet
+
+from evaluation.models.answers import Answer
+from evaluation.models.design import Setup
+from evaluation.models.units import Unit
+
+
+def question_in(unit: Unit, format: str) -> str:
+    if format == Setup.Format.CHOICE:
+        return (unit.choice_question or unit.question).strip()
+    if format == Setup.Format.AGREE:
+        return unit.question.strip() or unit.choice_question.strip()
+    return unit.question.strip()
+
+
+def wording(unit: Unit, format: str) -> list[str]:
+    """The context, the statement, the question and the options, as a setup's format asks them."""
+    options = unit.options if format == Setup.Format.CHOICE else []
+    texts = (unit.context, unit.statement, question_in(unit, format), *options)
+    return [text.strip() for text in texts]
+
+
+def wording_digest(unit: Unit, format: str) -> str:
+    return sha256(json.dumps(wording(unit, format)).encode()).hexdigest()[:16]
+
+
+def example_wording(unit: Unit, setup: Setup) -> list[str]:
+    """The wording, with the reasoning and the answer that a worked example shows."""
+    key = unit.options[unit.correct - 1] if unit.correct else ""
+    shown = (unit.rationale if setup.reasoning else "", key if setup.is_choice else unit.reference)
+    return wording(unit, setup.format) + [text.strip() for text in shown]
+
+
+def prompt_text(messages: object) -> str:
+    """Stored messages as one text. A file may have given them in any shape."""
+    listed = messages if isinstance(messages, list) else ()
+    contents = [message.get("content") for message in listed if isinstance(message, dict)]
+    return "\n\n".join(content for content in contents if isinstance(content, str)).strip()
+
+
+def holds(prompt: str, parts: Iterable[str]) -> bool:
+    """Whether the prompt has each of these texts, however it is spaced."""
+    spaced = " ".join(prompt.split())
+    return all(" ".join(part.split()) in spaced for part in parts)
+
+
+def is_reworded(unit: Unit, stored: Unit) -> bool:
+    """Whether a prompt could differ by it."""
+    names = (*Unit.CONTENT, "rationale") if stored.working_role == Unit.Role.EXAMPLE else ()
+    return any(getattr(unit, name) != getattr(stored, name) for name in names) or any(
+        wording(unit, format) != wording(stored, format) for format in Setup.Format.values
+    )
+
+
+def outdated_by(unit: Unit, stored: Unit) -> QuerySet[Answer]:
+    """The answers that were asked for with words of `stored` that `unit` no longer has."""
+    if not is_reworded(unit, stored):
+        return Answer.objects.none()
+    formats = [f for f in Setup.Format.values if wording(unit, f) != wording(stored, f)]
+    shown_in = _shown_as_example(unit, stored) if stored.working_role == Unit.Role.EXAMPLE else []
+    return Answer.objects.filter(Q(unit=stored, setup__format__in=formats) | Q(pk__in=shown_in))
+
+
+def _shown_as_example(unit: Unit, stored: Unit) -> list[int]:
+    return [
+        pk
+        for setup in Setup.objects.filter(study=stored.study_id, shots__gt=0)
+        if (shown := example_wording(stored, setup)) != example_wording(unit, setup)
+        for pk, messages in setup.answers.values_list("id", "messages").iterator()
+        if holds(prompt_text(messages), shown)
+    ]

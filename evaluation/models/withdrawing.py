@@ -1,0 +1,38 @@
+"""Taking a text off assessors' pages, without losing what they have written."""
+
+from django.db.models import Q, QuerySet
+
+from evaluation.models.answers import Answer
+from evaluation.models.design import Setup
+from evaluation.models.units import Unit
+from evaluation.models.work import Item, Pair, new_token
+
+
+def withdraw_items(items: QuerySet[Item]) -> None:
+    """Keep a page that is open on an old text from judging the new one.
+
+    An item that holds a remark stays, under a token that the page doesn't know.
+    """
+    items.filter(comment="", understood=None).delete()
+    for pk in set(items.values_list("id", flat=True)):
+        Item.objects.filter(pk=pk).update(token=new_token())
+
+
+def withdraw_wording(unit: Unit, stored: Unit) -> None:
+    """Withdraw the items whose page shows something of `stored` that `unit` changes."""
+    changed = {name for name, value in unit.content.items() if value != getattr(stored, name)}
+    items = Item.objects.filter(task__job__unit=stored)
+    if changed & set(Unit.PROMPT) or ("reference" in changed and stored.study.show_reference):
+        withdraw_items(items)
+    elif changed & {"choice_question", "options"}:
+        withdraw_items(items.filter(pair__answer_a__setup__format=Setup.Format.CHOICE))
+
+
+def withdraw_answer(answer: Answer) -> None:
+    """Withdraw its items. One that stands for identical answers goes on with the others."""
+    for item in answer.items.all():
+        if item.answers.count() > 1:
+            item.answers.remove(answer)
+    pairs = Pair.with_shelved.filter(Q(answer_a=answer) | Q(answer_b=answer))
+    withdraw_items(answer.items.all())
+    withdraw_items(Item.objects.filter(pair__in=pairs))
