@@ -1,42 +1,63 @@
 // Turns a task's plain form into a desk: one decision at a time, one key each.
 
 import { takeSeconds } from "./clock.js";
-import { outbox, say } from "./frame.js";
+import { goLive, isLive, outbox, say } from "./frame.js";
 import { Journey } from "./journey.js";
-import { digitOf, letterOf } from "./keys.js";
+import { digitOf, isChord, letterOf } from "./keys.js";
 import { openPopover } from "./popovers.js";
 import { Unit } from "./unit.js";
 
-const COMMENT_DELAY = 1500;
+const CONTROL = "main :is(button, [type=radio], [type=checkbox])";
 const root = document.documentElement;
 const journey = new Journey(new Unit(document.querySelector("main"), outbox), outbox, (unit) => {
   drawRaw();
   say(unit.find(".unit").textContent);
 });
-let commentTimer;
+/** The box whose number was typed while its answer was out of sight, and so may be meant for another. */
+let typedUnseen = null;
+let keyHasActed = false;
+let clickDismisses = false;
 
-function send(entry, { token, main } = journey.unit) {
-  outbox.add({ task: token, url: main.dataset.url, ...entry });
+/** Listen to the window, except while the page is a plain form. */
+function on(type, listener, options) {
+  addEventListener(type, (event) => isLive() && listener(event), options);
+}
+
+function addressed(entry) {
+  const { token, main } = journey.unit;
+  return { task: token, url: main.dataset.url, ...entry };
+}
+
+function send(entry) {
+  outbox.add(addressed(entry));
 }
 
 function enter(field, text) {
+  const { steps, comments } = journey.unit;
   const [was, value] = [field.value, text.trim()];
+  field.show(value);
+  if (value !== was) {
+    // The time spent on a comment belongs to the decision that follows it.
+    const seconds = steps.includes(field) ? takeSeconds() : 0;
+    const entry = { name: field.name, value, was, seconds, label: field.label };
+    if (comments.includes(field)) outbox.draft(addressed(entry));
+    else send(entry);
+  }
+  // Only now, so that after a fault above the plain form still takes the value for a change.
   field.set(value);
-  if (value === was) return;
-  // The time spent on a comment belongs to the decision that follows it.
-  const seconds = journey.unit.steps.includes(field) ? takeSeconds() : 0;
-  send({ name: field.name, value, was, seconds, label: field.label });
+  journey.unit.draw();
 }
 
-/** Save whatever has been typed, or take it out of its box, so that no box misleads. */
+/** Save a number that has been typed, or take it out of its box, so that no box misleads. */
+function enterNumber(step) {
+  const { typed } = step;
+  const isNew = typed.value && typed.value !== step.value && typed.checkValidity();
+  if (isNew && typed !== typedUnseen) enter(step, String(typed.valueAsNumber));
+  else step.set(step.value);
+}
+
 function enterTyped() {
-  clearTimeout(commentTimer);
-  const { comments, steps } = journey.unit;
-  for (const comment of comments) enter(comment, comment.typed.value);
-  for (const step of steps.filter(({ typed }) => typed)) {
-    if (step.typed.value && step.typed.checkValidity()) enter(step, String(step.typed.valueAsNumber));
-    else step.set(step.value);
-  }
+  journey.unit.steps.filter(({ typed }) => typed).forEach(enterNumber);
 }
 
 function move(by, onward = () => journey.forward()) {
@@ -90,6 +111,11 @@ const actions = {
     journey.forward();
   },
   typed: () => decide(journey.unit.current.typed),
+  revert() {
+    const { unit } = journey;
+    unit.current.set(unit.current.value);
+    unit.focus();
+  },
   raw() {
     root.classList.toggle("show-raw");
     drawRaw();
@@ -137,7 +163,8 @@ function actionInText({ key, shiftKey, target, keyCode }) {
 function actionFor(event) {
   const { key, target } = event;
   if (target.matches("textarea")) return event.isComposing ? null : actionInText(event);
-  if (openPopover()) return null;
+  // An arrow would choose the next radio button behind it.
+  if (openPopover()) return target.dataset.key && key.startsWith("Arrow") ? () => {} : null;
   const { current } = journey.unit;
   const typing = target === current.typed;
   const pressed = (!typing && digitOf(event)) || letterOf(event);
@@ -145,6 +172,7 @@ function actionFor(event) {
     const input = current.inputs.find((other) => other.dataset.key === pressed);
     return input ? () => decide(input) : letters[pressed];
   }
+  if (key === "Escape" && typing) return actions.revert;
   if (key === "Enter" && !target.matches("a, button, summary")) {
     const isShown = current.value && current.item.querySelector(".feedback") && current.typed?.value !== "";
     if (typing && !(isShown && target.value === current.value)) return actions.typed;
@@ -159,48 +187,61 @@ function actionFor(event) {
   return null;
 }
 
-addEventListener("keydown", (event) => {
-  const action = event.ctrlKey || event.metaKey || event.altKey ? null : actionFor(event);
-  if (!action) return;
-  event.preventDefault();
-  // A key that is held down must not rate a whole unit.
-  if (!event.repeat) action();
+on("keydown", (event) => {
+  const action = isChord(event) ? null : actionFor(event);
+  if (!event.repeat) keyHasActed = Boolean(action);
+  // A key that is held down must not rate a whole unit, or go on typing in the box that it led to.
+  if (action || keyHasActed) event.preventDefault();
+  if (!event.repeat) action?.();
 });
 
-addEventListener("click", (event) => {
-  const { target } = event;
+on("pointerdown", () => (clickDismisses = Boolean(openPopover()?.matches(".dialog"))));
+on("click", (event) => {
+  const { target, detail } = event;
   const { unit } = journey;
   const item = target.closest(".item");
+  const link = target.closest(".top a[href], main a[href]");
   const action = actions[target.closest("[data-do]")?.dataset.do];
   if (action) {
     event.preventDefault();
     action();
+  } else if (link && !isChord(event) && !event.shiftKey) {
+    event.preventDefault();
+    enterTyped();
+    journey.leaveBy(link);
   } else if (target.dataset.key) {
     // The second click of a double click would land on the next answer's button.
     const step = unit.current;
-    if (event.detail <= 1) decide(target);
+    if (!detail || (detail === 1 && !clickDismisses)) decide(target);
     setTimeout(() => step.set(step.value));
   } else if (item?.isConnected && item !== unit.current.item && !target.closest("fieldset, details")) {
     if (getSelection().isCollapsed) unit.goTo(unit.stepsOf(item)[0]);
   }
+  // A clicked control must not keep the focus, or Space and the arrows would work it instead of scrolling.
+  if (detail) setTimeout(() => document.activeElement.matches(CONTROL) && !openPopover() && journey.unit.focus());
 });
 
-addEventListener("input", ({ target }) => {
-  clearTimeout(commentTimer);
-  const comment = journey.unit.comments.find(({ typed }) => typed === target);
-  if (comment) commentTimer = setTimeout(() => enter(comment, target.value), COMMENT_DELAY);
+// While a unit is being left, digits are meant for the next one.
+on("beforeinput", (event) => journey.isLeaving && event.target.type === "number" && event.preventDefault());
+on("input", ({ target }) => {
+  const { unit } = journey;
+  const comment = unit.comments.find(({ typed }) => typed === target);
+  if (comment) enter(comment, target.value);
+  if (target.type === "number") typedUnseen = unit.isInView ? null : target;
 });
-addEventListener("change", ({ target }) => {
+on("change", ({ target }) => {
   const aside = journey.unit.asides.find(({ inputs }) => inputs.includes(target));
   if (aside) enter(aside, target.value);
-  if (target.matches("textarea, [type=number]")) enterTyped();
+  if (target.matches("textarea")) outbox.flush();
+  // Going to another window doesn't end a number.
+  if (target.type === "number" && document.hasFocus()) enterTyped();
 });
-addEventListener("pagehide", () => {
+on("pagehide", () => {
   enterTyped();
   outbox.flush();
 });
-addEventListener("submit", (event) => event.target.id === "work" && event.preventDefault());
-addEventListener(
+on("submit", (event) => event.target.id === "work" && event.preventDefault());
+on(
   "toggle",
   ({ target, newState }) => {
     if (!target.hasAttribute("popover") || !target.isConnected) return;
@@ -215,17 +256,13 @@ outbox.addEventListener("reply", ({ detail: { batch, outcomes, feedback, ended }
   batch.forEach(({ id, task, name, was }, place) => {
     const { problem, stored } = outcomes[place];
     const isLatest = outbox.waiting.findLast((entry) => entry.name === name)?.id === id;
-    if (!problem || !isLatest) return;
-    for (const unit of journey.unitsOf(task)) {
-      const field = unit.field(name);
-      if (stored && unit.comments.includes(field)) {
-        // Two comments needn't compete, so both are kept.
-        field.set(`${stored}\n${field.typed.value}`.trimEnd());
-        send({ name, value: field.value, was: stored, label: field.label }, unit);
-      } else {
-        // The page must not go on showing what the server has refused.
-        field?.set(stored ?? was);
-      }
+    if (!isLatest || !(problem || stored)) return;
+    for (const field of journey.unitsOf(task).flatMap((unit) => unit.field(name) ?? [])) {
+      const text = field.typed?.value ?? "";
+      // The page must not go on showing what the server has refused, or has joined to another comment.
+      field.set(stored ?? was);
+      // Someone who paused after a space is about to type the next word.
+      if (!problem) field.typed.value += text.slice(text.trimEnd().length);
     }
   });
   for (const unit of new Set(batch.flatMap(({ task }) => journey.unitsOf(task)))) {
@@ -239,8 +276,27 @@ outbox.addEventListener("reply", ({ detail: { batch, outcomes, feedback, ended }
   else journey.fetchAhead();
 });
 
-history.scrollRestoration = "manual";
-const { unit } = journey;
-const wasLeftWaiting = outbox.waiting.some(({ task }) => task === unit.token);
-unit.goTo(location.hash === "#last" || (unit.isDone && wasLeftWaiting) ? unit.steps.at(-1) : unit.current);
-if (!("closed" in unit.main.dataset)) journey.fetchAhead();
+/** Take over from the plain form, with what has been entered on it so far. */
+function start() {
+  const { unit } = journey;
+  const typing = unit.fields.find(({ typed }) => typed === document.activeElement);
+  const wasLeftWaiting = [...outbox.confirmed, ...outbox.waiting].some(({ task }) => task === unit.token);
+  for (const [field, text] of unit.early) {
+    field.show(text);
+    const isNumber = field.typed?.type === "number" && text !== "cannot_judge";
+    if (!isNumber) enter(field, text);
+    else if (field !== typing) enterNumber(field);
+  }
+  const atEnd = location.hash === "#last" || (unit.isDone && (wasLeftWaiting || unit.early.length));
+  history.scrollRestoration = "manual";
+  if (typing) {
+    // The keys that follow belong in this box, and must not rate.
+    unit.current = unit.steps.includes(typing) ? typing : unit.stepsOf(typing.item)[0];
+    unit.draw();
+  } else {
+    unit.goTo(atEnd ? unit.steps.at(-1) : (unit.steps.find(({ value }) => !value) ?? unit.current));
+  }
+  if (!("closed" in unit.main.dataset)) journey.fetchAhead();
+}
+
+if (goLive()) start();

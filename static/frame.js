@@ -1,9 +1,12 @@
 // On every page of a desk: sends what is waiting, and shows what is saved and what was refused.
 
-import { letterOf } from "./keys.js";
+import { isChord, letterOf } from "./keys.js";
+import "./numbers.js";
 import { Outbox, Shelf } from "./outbox.js";
 import "./popovers.js";
 
+const TEXT_BOX = "textarea, [type=text], [type=number]";
+const root = document.documentElement;
 const byId = (id) => document.getElementById(id);
 const { desk, save } = document.querySelector(".top").dataset;
 const refusals = new Shelf(`nunchi:${desk}:refusal:`);
@@ -11,6 +14,26 @@ let hasSaved = false;
 let silence;
 
 export const outbox = new Outbox(save, desk);
+
+/** Whether the scripts are in charge of the page. Until then, and after a fault, it is a plain form. */
+export function isLive() {
+  return root.classList.contains("live");
+}
+
+/** Put the scripts in charge, if this browser has the newest features that they use. */
+export function goLive() {
+  root.classList.toggle("live", "timeout" in AbortSignal && "findLast" in Array.prototype);
+  draw();
+  return isLive();
+}
+
+function fallBack(error) {
+  // Browser extensions have faults of their own.
+  if (!error?.stack?.includes(new URL(".", import.meta.url).href)) return;
+  root.classList.remove("live");
+  byId("fault").hidden = !document.querySelector("main.desk");
+  draw();
+}
 
 /** Tell a screen reader. */
 export function say(words) {
@@ -25,11 +48,18 @@ function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
+/** Whether the box in focus has text that is kept nowhere else. */
+function isUnsaved() {
+  const box = document.activeElement;
+  return box?.matches(TEXT_BOX) && box.value.trim() !== (box.dataset.kept ?? box.defaultValue).trim();
+}
+
 function drawState() {
   const [saving, trouble, count] = [byId("saving"), byId("trouble"), outbox.waiting.length];
   const cause = count && outbox.trouble && (outbox.isDurable ? outbox.trouble : "volatile");
-  const saved = hasSaved && !refusals.all().length ? saving.dataset.saved : "";
-  setText(saving, count ? saving.dataset.waiting.replace("{count}", count) : saved);
+  const saved = hasSaved && isLive() && !refusals.all().length ? saving.dataset.saved : "";
+  const settled = isUnsaved() ? saving.dataset.unsaved : saved;
+  setText(saving, count ? saving.dataset.waiting.replace("{count}", count) : settled);
   saving.classList.toggle("badge", Boolean(cause));
   setText(trouble, cause ? trouble.dataset[cause] : "");
   trouble.hidden = !cause;
@@ -72,15 +102,21 @@ outbox.addEventListener("reply", ({ detail: { batch, outcomes, progress } }) => 
   if (progress) byId("progress").innerHTML = progress;
 });
 
-document.documentElement.classList.add("live");
+addEventListener("error", ({ error }) => fallBack(error));
+addEventListener("unhandledrejection", ({ reason }) => fallBack(reason));
+for (const type of ["input", "keyup", "focusin", "focusout"]) {
+  addEventListener(type, ({ target }) => target.matches?.(TEXT_BOX) && setTimeout(drawState));
+}
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 addEventListener("keydown", (event) => {
-  const plain = !(event.ctrlKey || event.metaKey || event.altKey || event.target.matches("textarea"));
+  const plain = isLive() && !(isChord(event) || event.repeat || event.target.matches("textarea, [type=text]"));
   if (plain && letterOf(event) === "g") byId("guide").togglePopover();
   if (plain && letterOf(event) === "u") byId("units")?.click();
 });
 byId("guide").addEventListener("toggle", (event) => event.newState === "open" && event.target.focus());
 // The page's address changes with each unit, and no Referer tells the server of that.
 document.querySelector("form.language").addEventListener("formdata", ({ formData }) => formData.set("next", location.href));
+// A task's page goes live when desk.js has started.
+if (!document.querySelector("main.desk")) goLive();
 draw();
 outbox.flush();

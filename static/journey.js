@@ -5,6 +5,19 @@ import { Unit } from "./unit.js";
 
 const UNITS_KEPT = 20;
 const PAUSE = 1000;
+const TIMEOUT = 30_000;
+
+function sleep(milliseconds) {
+  return new Promise((resume) => setTimeout(resume, milliseconds));
+}
+
+/** Whether a page would open. A browser that is sent to one that doesn't shows its own error page. */
+function wouldOpen(address) {
+  return fetch(address, { method: "HEAD", redirect: "manual", signal: AbortSignal.timeout(TIMEOUT) }).then(
+    ({ status }) => status < 500,
+    () => false,
+  );
+}
 
 export class Journey {
   #outbox;
@@ -21,6 +34,7 @@ export class Journey {
     this.#onShow = onShow;
     this.#units = [first];
     outbox.addEventListener("reply", ({ detail: { held, edition } }) => {
+      document.getElementById("stayed").hidden = true;
       // It may have been done on another device, have gone to someone else, or have been changed.
       const ahead = this.#ahead;
       if (!held.includes(ahead?.token) || Number(ahead.main.dataset.edition) < edition) this.#ahead = null;
@@ -51,10 +65,12 @@ export class Journey {
     const tokens = new Set([last.token, ...this.#outbox.waiting.map(({ task }) => task)]);
     const query = new URLSearchParams([...tokens].map((token) => ["besides", token]));
     try {
-      const response = await fetch(`${last.main.dataset.ahead}?${query}`, { signal: AbortSignal.timeout(30_000) });
+      const response = await fetch(`${last.main.dataset.ahead}?${query}`, { signal: AbortSignal.timeout(TIMEOUT) });
       if (response.status !== 200) return response.status < 500;
       const page = new DOMParser().parseFromString(await response.text(), "text/html");
-      this.#ahead = new Unit(document.adoptNode(page.querySelector("main.desk")), this.#outbox);
+      const main = page.querySelector("main.desk");
+      // The guidelines are in the frame, so after they change the next unit comes as a page of its own.
+      if (main.dataset.guide === last.main.dataset.guide) this.#ahead = new Unit(document.adoptNode(main), this.#outbox);
       return true;
     } catch {
       return false;
@@ -69,7 +85,7 @@ export class Journey {
       while (!this.#ahead && this.#wish === wish) {
         await this.#outbox.flush();
         if (await this.fetchAhead()) break;
-        await new Promise((resume) => setTimeout(resume, PAUSE));
+        await sleep(PAUSE);
       }
       if (this.#wish !== wish) return;
       // Only now, with everything confirmed, may the server say that the work is done.
@@ -98,8 +114,16 @@ export class Journey {
   async leaveBy(link) {
     if (!link) return;
     const wish = this.#wait();
-    await this.#outbox.flush();
-    if (this.#wish === wish) location.assign(link.href);
+    const pause = sleep(PAUSE);
+    await Promise.race([this.#outbox.flush(), pause]);
+    // Asking for the link itself could use up a redirect that is given only once.
+    const opens = await wouldOpen(this.unit.main.dataset.url);
+    // Keys that follow at once are meant for the other page.
+    if (!opens) await pause;
+    if (this.#wish !== wish) return;
+    if (opens) return location.assign(link.href);
+    this.stay();
+    document.getElementById("stayed").hidden = false;
   }
 
   stay() {
@@ -109,6 +133,7 @@ export class Journey {
 
   #wait() {
     const wish = (this.#wish = {});
+    document.getElementById("stayed").hidden = true;
     setTimeout(() => this.#wish === wish && (this.unit.find(".pause").hidden = false), 600);
     return wish;
   }

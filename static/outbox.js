@@ -2,16 +2,24 @@
 //
 // Each entry has a key of its own, so tabs never overwrite each other's. Any tab of the same desk
 // sends all that is waiting, oldest first, and the server knows an entry that it has had before.
+// Text that is still being typed is a draft, which is rewritten until it becomes an entry.
 
 import { afterPaint } from "./later.js";
 
 const BATCH = 40;
 const TIMEOUT = 30_000;
 const LONGEST_PAUSE = 3000;
+const TYPING_PAUSE = 1500;
+/** When this page was asked for. */
+const ASKED_AT = Date.now() - performance.now();
 
 /** Half a surrogate pair is not text, and the server would refuse the whole batch for it. */
 function wellFormed(_name, value) {
   return typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "\uFFFD") : value;
+}
+
+function randomId() {
+  return crypto.getRandomValues(new Uint32Array(2)).join("-");
 }
 
 /** localStorage, and memory where that is full or forbidden. */
@@ -30,13 +38,20 @@ export class Shelf {
   put(item) {
     try {
       localStorage.setItem(this.#prefix + item.id, JSON.stringify(item));
+      this.#memory.delete(item.id);
     } catch {
+      this.remove(item);
       this.#memory.set(item.id, item);
     }
   }
 
   remove({ id }) {
-    if (!this.#memory.delete(id)) localStorage.removeItem(this.#prefix + id);
+    this.#memory.delete(id);
+    try {
+      localStorage.removeItem(this.#prefix + id);
+    } catch {
+      // Forbidden, so it was only in memory.
+    }
   }
 
   all() {
@@ -57,14 +72,23 @@ export class Outbox extends EventTarget {
   /** Why entries are held up: "unreachable", "signedOut" or "closed". */
   trouble = null;
   #url;
-  #shelf;
+  #entries;
+  #drafts;
+  #confirmed;
+  #draftId = randomId();
+  #typing;
   #sending = null;
   #wake = () => {};
 
   constructor(url, desk) {
     super();
     this.#url = url;
-    this.#shelf = new Shelf(`nunchi:${desk}:entry:`);
+    this.#entries = new Shelf(`nunchi:${desk}:entry:`);
+    this.#drafts = new Shelf(`nunchi:${desk}:draft:`);
+    this.#confirmed = new Shelf(`nunchi:${desk}:confirmed:`);
+    for (const entry of this.#confirmed.all()) {
+      if (entry.at < ASKED_AT) this.#confirmed.remove(entry);
+    }
     addEventListener("online", () => this.#wake());
     addEventListener("storage", () => this.#changed());
     addEventListener("beforeunload", (event) => {
@@ -75,26 +99,54 @@ export class Outbox extends EventTarget {
   }
 
   get waiting() {
-    return this.#shelf.all();
+    return [...this.#entries.all(), ...this.#drafts.all()];
+  }
+
+  /** What any tab has had confirmed since this page was asked for, which its HTML may therefore lack. */
+  get confirmed() {
+    return this.#confirmed.all();
   }
 
   get isDurable() {
-    return this.#shelf.isDurable;
+    return this.#entries.isDurable && this.#drafts.isDurable;
   }
 
   add(entry) {
-    // After the last one waiting, even if the clock has been set back.
-    const moment = Math.max(Date.now(), parseInt(this.waiting.at(-1)?.id ?? 0, 10) + 1);
-    const luck = crypto.getRandomValues(new Uint32Array(2)).join("-");
-    this.#shelf.put({ ...entry, id: `${String(moment).padStart(15, "0")}-${luck}` });
+    this.#queueDrafts();
+    this.#queue(entry);
     this.#changed();
     afterPaint(() => this.flush());
   }
 
-  /** Resolves once nothing is waiting. */
+  /** Keep an entry that the next key may replace, and send it when the typing pauses. */
+  draft(entry) {
+    const earlier = this.#drafts.all().find(({ id, name }) => id === this.#draftId && name === entry.name);
+    if (!earlier) this.#queueDrafts();
+    this.#drafts.put({ ...entry, was: (earlier ?? entry).was, id: this.#draftId });
+    clearTimeout(this.#typing);
+    this.#typing = setTimeout(() => this.flush(), TYPING_PAUSE);
+    this.#changed();
+  }
+
+  /** Resolves once no entry is waiting. */
   flush() {
-    if (this.waiting.length) this.#sending ??= this.#drain();
+    this.#queueDrafts();
+    if (this.#entries.all().length) this.#sending ??= this.#drain();
     return this.#sending ?? Promise.resolve();
+  }
+
+  /** Every tab's, because one that has crashed can't queue its own. */
+  #queueDrafts() {
+    for (const draft of this.#drafts.all()) {
+      this.#queue(draft);
+      this.#drafts.remove(draft);
+    }
+  }
+
+  #queue(entry) {
+    // After the last one waiting, even if the clock has been set back.
+    const moment = Math.max(Date.now(), parseInt(this.#entries.all().at(-1)?.id ?? 0, 10) + 1);
+    this.#entries.put({ ...entry, id: `${String(moment).padStart(15, "0")}-${randomId()}` });
   }
 
   #changed() {
@@ -103,13 +155,13 @@ export class Outbox extends EventTarget {
 
   async #drain() {
     let pause = 250;
-    for (let batch; (batch = this.waiting.slice(0, BATCH)).length; this.#changed()) {
+    for (let batch; (batch = this.#entries.all().slice(0, BATCH)).length; this.#changed()) {
       const { reply, trouble } = await this.#send(batch);
       this.trouble = trouble;
       if (reply) {
         // Listeners keep a notice of any refusal before the entry itself is let go.
         this.dispatchEvent(new CustomEvent("reply", { detail: { batch, ...reply } }));
-        for (const entry of batch) this.#shelf.remove(entry);
+        this.#letGo(batch, reply.outcomes);
         pause = 250;
       } else {
         this.#changed();
@@ -119,6 +171,15 @@ export class Outbox extends EventTarget {
     }
     this.#sending = this.trouble = null;
     this.#changed();
+  }
+
+  #letGo(batch, outcomes) {
+    batch.forEach((entry, place) => {
+      const { problem, stored } = outcomes[place];
+      if (!problem) this.#confirmed.put({ ...entry, stored, at: Date.now() });
+      this.#entries.remove(entry);
+    });
+    for (const entry of this.#confirmed.all().slice(0, -BATCH)) this.#confirmed.remove(entry);
   }
 
   async #send(batch) {

@@ -8,21 +8,32 @@ const barSize = new ResizeObserver((changes) => {
   if (height) document.documentElement.style.setProperty("--bar", `${height}px`);
 });
 
-/** A decision, a comment or an aside. Its value is the last one entered, whether saved or still waiting. */
+/** A decision, a comment or an aside. */
 class Field {
+  #was;
+
   constructor(box) {
-    const was = box.querySelector("[name^=was-]");
+    this.#was = box.querySelector("[name^=was-]");
     this.box = box;
     this.item = box.closest(".item");
-    this.name = was.name.slice("was-".length);
-    this.value = was.value;
+    this.name = this.#was.name.slice("was-".length);
     this.inputs = [...box.querySelectorAll(`[name="${this.name}"]`)];
     this.typed = box.querySelector("[type=number], textarea");
   }
 
+  /** The last value entered, whether saved or still waiting. The plain form sends it as the one before. */
+  get value() {
+    return this.#was.value;
+  }
+
+  /** What the controls show. */
+  get shown() {
+    return (this.inputs.find((input) => input.checked) ?? this.typed)?.value.trim() ?? "";
+  }
+
   /** The value in a word or a number. */
   get mark() {
-    return this.inputs.find((input) => input.checked)?.dataset.mark ?? this.value;
+    return this.inputs.find((input) => input.checked)?.dataset.mark ?? this.shown;
   }
 
   get label() {
@@ -30,12 +41,17 @@ class Field {
     return `${where.filter(Boolean).join(", ")} → ${this.mark}`;
   }
 
-  set(value) {
-    this.value = value;
+  show(value) {
     for (const input of this.inputs) input.checked = input !== this.typed && input.value === value;
     const isTyped = !this.inputs.some((input) => input.checked);
     if (this.typed && this.typed.value.trim() !== value) this.typed.value = isTyped ? value : "";
     if (value && this.box.matches("details")) this.box.open = true;
+  }
+
+  set(value) {
+    this.show(value);
+    this.#was.value = value;
+    if (this.typed) this.typed.dataset.kept = this.typed.value;
   }
 }
 
@@ -53,6 +69,8 @@ function drawMark(mark, { text, label, given, here, waiting }) {
 }
 
 export class Unit {
+  /** The fields that were changed on the plain form before the script started, each with its text. */
+  early;
   #outbox;
   #itemMarks;
   #stepMarks;
@@ -65,6 +83,11 @@ export class Unit {
     this.asides = this.#all(".aside").map((box) => new Field(box));
     this.#outbox = outbox;
     for (const { box } of this.steps) barSize.observe(box);
+    this.early = this.fields.filter((field) => field.shown !== field.value.trim()).map((field) => [field, field.shown]);
+    for (const { name, value, was, stored } of outbox.confirmed) {
+      const field = this.field(name);
+      if (stored || field?.value === was) field?.set(stored ?? value);
+    }
     for (const { task, name, value } of outbox.waiting) {
       if (task === this.token) this.field(name)?.set(value);
     }
@@ -83,8 +106,12 @@ export class Unit {
     return this.main.querySelector(selector);
   }
 
+  get fields() {
+    return [...this.steps, ...this.comments, ...this.asides];
+  }
+
   field(name) {
-    return [...this.steps, ...this.comments, ...this.asides].find((field) => field.name === name);
+    return this.fields.find((field) => field.name === name);
   }
 
   stepsOf(item) {
@@ -99,9 +126,14 @@ export class Unit {
     const sameItem = step.item.hasAttribute("aria-current") && step.item === this.current.item;
     this.current = step;
     this.draw();
-    (step.typed ?? step.item).focus({ preventScroll: true });
-    step.typed?.select();
+    this.focus();
     if (!sameItem) this.reveal();
+  }
+
+  focus() {
+    const { typed, item } = this.current;
+    (typed ?? item).focus({ preventScroll: true });
+    typed?.select();
   }
 
   draw() {

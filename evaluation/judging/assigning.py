@@ -17,6 +17,7 @@ from evaluation.models.prepared import Prepared, insert, update
 #: A task that its assessor has a right to continue.
 HELD = (Q(seated=True) | Q(started=True)) & Q(skipped=False)
 _LOOK_AHEAD = 16
+_ENDS = ("finished", "skipped")
 _STATE = (
     *("seated", "started", "finished", "skipped"),
     *("active_seconds", "expires_at", "shown_from", "sitting"),
@@ -70,12 +71,15 @@ def kinds_for(assessor: Assessor) -> list[str]:
 def next_task(assessor: Assessor, kind: str, *, besides: Collection[str] = ()) -> Task | None:
     """The task that the assessor left off at, or else a newly claimed one.
 
-    A page asks for the task `besides` those that it has, to show it with no wait.
+    A page asks for the task `besides` those that it has, to show it with no wait. A paused study
+    gives only the task in hand.
     """
     study = assessor.study
     with study.locked():
         note_presence(assessor)
-        if study.closed or study.paused or assessor.excluded or kind not in kinds_for(assessor):
+        if study.closed or assessor.excluded or kind not in kinds_for(assessor):
+            return None
+        if study.paused and besides:
             return None
         refresh_plan(study)
         while task := _task_to_resume(assessor, kind, besides) or _claim(assessor, kind, besides):
@@ -120,6 +124,9 @@ def hold(task: Task, *, before: Mapping[str, object] = {}) -> None:
         task.expires_at = None
     elif task.expires_at is not None:
         task.expires_at = _deadline(task.assessor)
+    has_ended = any(getattr(task, name) and before.get(name) is False for name in _ENDS)
+    if has_ended and task.assessor.study.paused:
+        _release_untouched(besides=task)
     if not task.seated and task.may_be_seated:
         task.seated = _take_seat(task.job_id)
     # Naming a column rewrites its indexes, even if its value stays.
@@ -129,6 +136,14 @@ def hold(task: Task, *, before: Mapping[str, object] = {}) -> None:
     )
 
 
+def _release_untouched(*, besides: Task) -> None:
+    """Give back what was only kept ready, so that it isn't taken for the task in hand."""
+    tasks = besides.assessor.tasks.filter(seated=True, started=False, finished=False)
+    tasks = tasks.exclude(pk=besides.pk)
+    Job.objects.filter(id__in=tasks.values("job")).update(taken=F("taken") - 1)
+    tasks.update(seated=False)
+
+
 def keep_claims(assessor: Assessor) -> list[str]:
     """The tokens of the tasks that are still this assessor's to do. Claims near their end go on."""
     tasks, deadline = unfinished_tasks(assessor.pk), _deadline(assessor)
@@ -136,7 +151,7 @@ def keep_claims(assessor: Assessor) -> list[str]:
     if fading := [t.pk for t in tasks if not t.started and t.expires_at and t.expires_at < halfway]:
         with assessor.study.locked():
             Task.objects.filter(pk__in=fading, expires_at__lt=halfway).update(expires_at=deadline)
-    return [task.token for task in tasks]
+    return [task.token for task in tasks if task.started or not assessor.study.paused]
 
 
 def give_up(task: Task) -> None:
@@ -204,11 +219,15 @@ def _take_seat(job_id: int) -> bool:
 def _task_to_resume(assessor: Assessor, kind: str, besides: Collection[str]) -> Task | None:
     tasks = [t for t in unfinished_tasks(assessor.pk) if t.kind == kind and t.token not in besides]
     # A task that was reopened has no deadline, and comes last.
+    if assessor.study.paused:
+        tasks = [task for task in tasks if task.expires_at]
     first = min(tasks, key=lambda t: (t.expires_at is None, not t.started, t.pk), default=None)
     return first and _attached(first, assessor)
 
 
 def _claim(assessor: Assessor, kind: str, besides: Collection[str]) -> Task | None:
+    if assessor.study.paused:
+        return None
     open_tasks = [task for token in besides for task in _task(assessor.pk, token)]
     job = _next_in_order(assessor, kind, open_tasks)
     if job is None and (Participant.of(assessor) or _may_be_any_left(assessor, kind)):

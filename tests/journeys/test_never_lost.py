@@ -8,8 +8,8 @@ from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from evaluation.models import Item, Rating, Receipt, Revision, Task
-from tests.support.browser import current_answer, saved, values
-from tests.support.desk import link_for
+from tests.support.browser import CURRENT, current_answer, press_and_leave, saved, values
+from tests.support.desk import Visitor, link_for
 from tests.support.studies import design, export, load, make_study
 
 
@@ -180,6 +180,61 @@ def test_two_tabs_comments_are_both_kept(visit):
         page.keyboard.press("Enter")
         saved(page)
     assert Item.objects.exclude(comment="").get().comment == "newer\nstale"
+    expect(stale.locator(f"{CURRENT} textarea")).to_have_value("newer\nstale")
+
+
+def test_a_comment_is_kept_from_its_first_character_even_if_the_tab_crashes(visit):
+    make_study(systems="abc")
+    link = link_for("kim")
+    page = visit(link)
+    rate(page, "5")
+    saved(page)
+    page.clock.install()
+    page.clock.pause_at(page.evaluate("Date.now() / 1000 + 60"))
+    page.keyboard.type("c좋")
+    expect(page.locator("#saving")).to_have_text("Waiting: 1")
+    page.keyboard.type("다 2")
+    expect(page.locator("#saving")).to_have_text("Waiting: 1")
+    # The storage as a crash would leave it, with no last event to the page.
+    again = visit(link, storage_state=page.context.storage_state())
+    saved(again)
+    expect(again.locator(f"{CURRENT} textarea")).to_have_value("좋다 2")
+    assert Item.objects.exclude(comment="").get().comment == "좋다 2"
+
+
+def test_a_waiting_comment_is_joined_though_its_unit_is_not_on_the_page(visit):
+    make_study(systems="abc")
+    link = link_for("kim")
+    offline, online = visit(link), visit(link)
+    offline.route("**/save/", lambda route: route.abort())
+    for page, words in ((offline, "train"), (offline, " ride"), (online, "office")):
+        current_answer(page)
+        page.keyboard.type(f"c{words}\n")
+    saved(online)
+    press_and_leave(offline, "u")
+    offline.unroute("**/save/")
+    saved(offline)
+    assert Item.objects.exclude(comment="").get().comment == "office\ntrain ride"
+
+
+def test_with_the_server_down_going_back_stays_at_the_desk(visit, server, nunchi):
+    make_study(units=3, systems="abc")
+    Visitor("kim").finish_unit()
+    page = open_with_next_unit_ready(visit, link_for("kim"))
+    address, first = page.url, current_answer(page)
+    kill(server)
+    notice = page.get_by_text("that page can’t be opened now")
+    for key in ("ArrowLeft", "u"):
+        page.keyboard.press(key)
+        expect(notice).to_be_visible()
+    assert (page.url, rate(page, "1")) == (address, {first: 1})
+
+    nunchi.serve(urlsplit(address).port)
+    saved(page)
+    expect(notice).to_be_hidden()
+    page.keyboard.press("ArrowLeft")
+    press_and_leave(page, "ArrowLeft")
+    expect(page.locator(".marks .given")).to_have_text(["3", "3", "3"])
 
 
 def test_a_unit_that_is_kept_ready_follows_the_leads_changes(visit):
