@@ -130,6 +130,7 @@ def read_report(study: Study, split: str) -> "Report":
 def _to_pass_on(study: Study, split: str) -> tuple["Results", list[str]]:
     """The results under the bundle's pseudonyms, and warnings for the lead alone."""
     from evaluation.reports.results import Results
+    from evaluation.reports.small_groups import weighting_warnings
 
     ensure_inherited(study)
     results = Results(study, split=split)
@@ -143,7 +144,8 @@ def _to_pass_on(study: Study, split: str) -> tuple["Results", list[str]]:
         "the file before you pass it on."
     )
     named = pseudonyms.named_in([*labels, *(criterion.name for criterion in seen.criteria)])
-    return results, [warning % listed(named)] if named else []
+    warnings = [warning % listed(named)] if named else []
+    return results, warnings + weighting_warnings(results.poll)
 
 
 def _lead_names(study: Study) -> set[str]:

@@ -74,7 +74,9 @@ class GeneralForm(SectionForm):
         _("Seed"), 0, 2**63 - 1, _("Fixes the order of units, the pairs and all resampling.")
     )
     use_settled = yes(_("Let settled ratings stand in the scores"))
-    release_background = yes(_("Put respondents’ background answers in the release bundle"))
+    release_background = yes(
+        _("Put each person’s background answers and survey opinions in the release bundle")
+    )
     sample = yes(_("Say on every page that the data is made up"))
 
     advanced = (

@@ -8,11 +8,11 @@ import tomli_w
 from django.utils.translation import gettext as _
 
 from evaluation.models import Study
-from evaluation.models.survey import Weighting
 from evaluation.reports.export import RAW, RESULTS, result_table
 from evaluation.reports.masking import MASK
 from evaluation.reports.pseudonyms import Pseudonyms
 from evaluation.reports.results import Results
+from evaluation.reports.small_groups import weighting_warnings
 from evaluation.tables.bundle import STUDY_FILE, raw_path, write_bundle
 from evaluation.tables.display import Block, Display, Entry, Heading
 from evaluation.tables.markdown import markdown_document
@@ -31,21 +31,23 @@ def release_bundle(
     # Under the lock, so that a rating can't arrive between the raw tables and the results.
     with study.locked():
         pseudonyms = Pseudonyms(study, leads)
-        stored = {name: _in_memory(read(study)) for name, read in RAW.items()}
+        stored = {name: read(study) for name, read in RAW.items()}
+        if not study.release_background:
+            # Beside weighted shares, each person's opinions can be solved for their background.
+            stored["opinions"] = Table(stored["opinions"].columns, [])
+        stored = {name: _in_memory(table) for name, table in stored.items()}
         results = Results(study)
         distributions = results.distributions
     design = pseudonyms.design(design)
     raw = {raw_path(name): pseudonyms.table(name, table) for name, table in stored.items()}
     results.use_pseudonyms(pseudonyms, ungrouped=pseudonyms.unasked_attributes)
     names = [name for name in RESULTS if study.release_background or name not in _BY_BACKGROUND]
-    results.distributions = [row for row in distributions if row.opinions is None]
-    tables = raw | {raw_path("distributions"): _in_memory(result_table(results, "distributions"))}
-    # Beside each person's opinions, weighted shares can be solved for each person's weight.
+    # The shares stand in for the opinions that are left out.
     results.distributions = [
-        row
-        for row in distributions
-        if study.release_background or row.opinions is None or row.weighting == Weighting.NONE
+        row for row in distributions if row.opinions is None or not study.release_background
     ]
+    tables = raw | {raw_path("distributions"): _in_memory(result_table(results, "distributions"))}
+    results.distributions = distributions
     tables |= {f"results/{name}.csv": result_table(results, name) for name in names}
     readme = markdown_document(design.get("title") or "Nunchi", _readme(study))
     files = {
@@ -69,14 +71,7 @@ def release_bundle(
             "out: %s."
         )
         warnings.append(left_out % listed(unasked))
-    if len(results.distributions) < len(distributions):
-        warnings.append(
-            _(
-                "Warning: the bundle has no background answers, so its weighted results can’t be "
-                "computed again. Don’t publish the weighted distributions beside it: together "
-                "they give those answers away."
-            )
-        )
+    warnings += weighting_warnings(results.poll)
     return data, warnings + [replaced % place for place in dict.fromkeys(pseudonyms.replaced)]
 
 
@@ -91,7 +86,7 @@ def _written(table: Table, path: str) -> bytes:
 def _readme(study: Study) -> list[Block]:
     contents = {
         STUDY_FILE: _("The design as it stands now, without endpoints or the names of keys"),
-        "raw/": _("The units, the answers and every judgment, as JSON Lines in UTF-8"),
+        "raw/": _("The units, the answers and the judgments, as JSON Lines in UTF-8"),
         "results/": _("Every result table, in full precision"),
         "bundle.json": _("The version of this format, and of the Nunchi that wrote it"),
         "SHA256SUMS": _("The checksum of every other file"),
@@ -110,12 +105,15 @@ def _readme(study: Study) -> list[Block]:
             "them. The times of their judgments are left out. An assessor who was also a lead is "
             "still marked as one."
         ),
-        _("The answers to the background questions are included, and no other attribute.")
+        _(
+            "Each person’s opinions and answers to the background questions are included, and no "
+            "other attribute."
+        )
         if study.release_background
         else _(
-            "Their attributes are left out, and so are the tables by demographic group and each "
-            "question’s weighted shares. So weighted results can be read here, but not computed "
-            "again."
+            "Their attributes are left out, and so are the tables by demographic group. Of a "
+            "survey, there are each question’s shares under each weighting, and nobody’s own "
+            "opinions. So alignment can be computed again, but not screening or the weights."
         ),
         _(
             "Their names, and parts of them, are replaced by %s in comments, reasons for "

@@ -43,6 +43,7 @@ _WITHHELD = (
     "completion_code",
     "completion_url",
     "full_url",
+    "declined_url",
 )
 _WITHHELD_MARK = "background"
 _NAMED_SECTIONS = ("criteria", "systems", "setups")
@@ -93,7 +94,11 @@ class Pseudonyms:
             *settlers,
             *leads,
         }
-        self._surveyed = {self.by_id[person.pk] for person in respondents(study)}
+        surveyed = respondents(study)
+        self._surveyed = {self.by_id[person.pk] for person in surveyed}
+        self._only_surveyed = {
+            self.by_id[person.pk] for person in surveyed.filter(ratings=None, preferences=None)
+        }
         self._lead_aliases = _numbered("lead", len(settlers), real)
         self._names = Names(real)
         #: Where a name stands in the material, which can't change without changing the study.
@@ -161,7 +166,10 @@ class Pseudonyms:
             # Among a few people, an age or a post tells as much as a name.
             released = [c for c in stored.columns if self._with_attributes and c in self._asked]
             columns = {column: column for column in ("assessor", "excluded", "lead", *released)}
-            if self._surveyed and _WITHHELD_MARK not in released:
+            if not self._with_attributes:
+                # Their opinions stay out, so nothing else in the bundle is about them.
+                rows = [row for row in rows if row["assessor"] not in self._only_surveyed]
+            elif self._surveyed and _WITHHELD_MARK not in released:
                 # With an attribute, someone who gave no opinion is still counted in the screening.
                 columns[_WITHHELD_MARK] = _WITHHELD_MARK
                 for row in rows:

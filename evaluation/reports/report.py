@@ -25,6 +25,7 @@ from evaluation.reports.parts.scores import scores_part
 from evaluation.reports.parts.setups import formats_part, setups_part
 from evaluation.reports.parts.survey import screening_part, weights_part
 from evaluation.reports.results import Results
+from evaluation.reports.small_groups import small_groups_note
 from evaluation.reports.statements import statements
 
 #: The setup if it is about one, a name, a title, the basis and the parts.
@@ -51,7 +52,7 @@ def lay_out(results: Results) -> Report:
         sample=study.sample,
         split=results.split,
         sections=list(sections.values()),
-        statements=list(statements(results)),
+        statements=[*statements(results), *[small_groups_note()] * results.has_hidden_groups],
         methods=methods_paragraph(results),
     )
 

@@ -1,4 +1,4 @@
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -26,6 +26,13 @@ from evaluation.reports.poll import Poll
 from evaluation.reports.power import power_rows
 from evaluation.reports.preferences import Preferences
 from evaluation.reports.pseudonyms import Pseudonyms
+from evaluation.reports.small_groups import (
+    LEAST_RESPONDENTS,
+    LEAST_VOTERS,
+    Group,
+    Row,
+    without_small_groups,
+)
 
 
 class Results:
@@ -37,6 +44,8 @@ class Results:
         self._pseudonyms: Pseudonyms | None = None
         #: The attributes that make no groups.
         self._ungrouped: Collection[str] = ()
+        #: Whether a small group was left out of a table that has been computed.
+        self.has_hidden_groups = False
 
     def use_pseudonyms(self, pseudonyms: Pseudonyms, *, ungrouped: Collection[str]) -> None:
         """Name nobody in the tables that are computed from now on."""
@@ -51,6 +60,16 @@ class Results:
     def mask(self, value: Any, *, in_wording: bool = False) -> Any:
         """What somebody wrote, as these results may quote it."""
         return self._pseudonyms.mask(value, in_wording=in_wording) if self._pseudonyms else value
+
+    def _shown(
+        self, found: list[Row], group: Callable[[Row], Group], least: int = LEAST_RESPONDENTS
+    ) -> list[Row]:
+        """A table by background, without its small groups if these results are passed on."""
+        if self._pseudonyms is None or self.study.release_background:
+            return found
+        shown = without_small_groups(found, group, least=least)
+        self.has_hidden_groups |= len(shown) < len(found)
+        return shown
 
     @cached_property
     def _scored(self) -> list[tuple[str, str, pd.DataFrame]]:
@@ -173,7 +192,10 @@ class Results:
     def group_wins(self) -> list[rows.GroupWins]:
         attributes = dict(self.study.assessors.values_list("id", "attributes"))
         wins = (row for found in self._preferences for row in found.group_wins(attributes))
-        return [row for row in wins if row.attribute not in self._ungrouped]
+        grouped = [row for row in wins if row.attribute not in self._ungrouped]
+        return self._shown(
+            grouped, lambda r: ((r.setup, r.attribute), r.level, r.assessors), LEAST_VOTERS
+        )
 
     @cached_property
     def poll(self) -> Poll:
@@ -185,15 +207,19 @@ class Results:
 
     @property
     def weights(self) -> list[rows.Weight]:
-        return self.poll.weights
+        return self._shown(self.poll.weights, lambda r: (r.attribute, r.level, r.respondents))
 
     @cached_property
     def samples(self) -> list[rows.Sample]:
-        return list(survey.samples(self.poll))
+        found = list(survey.samples(self.poll))
+        if len(self.weights) < len(self.poll.weights):
+            return [replace(row, least_weight=None, most_weight=None) for row in found]
+        return found
 
     @cached_property
     def strata(self) -> list[rows.Stratum]:
-        return list(survey.strata(self.poll)) if self.poll.knows(self.poll.strata) else []
+        found = list(survey.strata(self.poll)) if self.poll.knows(self.poll.strata) else []
+        return self._shown(found, lambda r: ("", r.stratum, r.respondents))
 
     @cached_property
     def consistency(self) -> list[rows.Consistency]:
@@ -219,7 +245,8 @@ class Results:
     @cached_property
     def group_alignment(self) -> list[rows.GroupAlignment]:
         found = alignment.by_group(self.poll, self.replies)
-        return [row for row in found if row.attribute not in self._ungrouped]
+        grouped = [row for row in found if row.attribute not in self._ungrouped]
+        return self._shown(grouped, lambda r: (r.attribute, r.level, r.respondents))
 
     @cached_property
     def stances(self) -> list[rows.Stances]:

@@ -14,6 +14,7 @@ from evaluation.reports.poll import EMPTY_LEVEL, UNKNOWN_LEVEL, Poll
 from evaluation.reports.results import Results
 from evaluation.reports.rows import Consistency, Sample, Stratum
 from evaluation.reports.survey import WITHIN_ALL, WITHIN_KEPT
+from evaluation.reports.survey import samples as all_samples
 
 #: A weight this many times the mean, or this fraction of it, is extreme.
 _EXTREME = 5
@@ -125,11 +126,14 @@ def weight_cautions(results: Results) -> Iterator[str]:
         )
     if empty := named(EMPTY_LEVEL):
         yield _("No kept respondent stands for these parts of the population: %s.") % some(empty)
-    fullest = next((row for row in reversed(results.samples) if row.effective), None)
+    fullest = next((row for row in reversed([*all_samples(results.poll)]) if row.effective), None)
     if fullest is None or fullest.weighting == "none":
         return
     least, most = fullest.least_weight or 0, fullest.most_weight or 0
-    if most > _EXTREME or least < 1 / _EXTREME:
+    is_extreme = most > _EXTREME or least < 1 / _EXTREME
+    if is_extreme and fullest not in results.samples:
+        yield _("Extreme weights: a few respondents move the results much.")
+    elif is_extreme:
         yield _(
             "Extreme weights: they run from %(least)s to %(most)s times the mean, so a few "
             "respondents move the results much. Recruit more of them, or merge levels."

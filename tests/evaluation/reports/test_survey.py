@@ -2,6 +2,7 @@ import io
 import zipfile
 from collections import Counter
 
+import openpyxl
 import pytest
 
 from annotate.exports import export_report
@@ -163,12 +164,71 @@ def test_background_answers_are_in_a_bundle_only_if_included(included):
     assert (told != {"study.toml", "raw/population.jsonl"}) == included
     assert [name for name in files if "LARK-" in files[name] or "simulated-0" in files[name]] == []
     load_bundle(open_bundle(data, "b.zip"), slug="copy")
-    same = {} if included else {"weighting": "none"}
-    wanted = export("alignment", SURVEY, **same)
-    assert export("alignment", "copy", **same) == [pytest.approx(row) for row in wanted]
-    assert (",strata," in files["results/distributions.csv"]) == included
-    assert bool(export("weights", "copy")) == included
-    assert Counter(row["verdict"] for row in export("screening", "copy")) == verdicts
+    for table in ("alignment", "category_alignment"):
+        assert export(table, "copy") == [pytest.approx(row) for row in export(table, SURVEY)]
+    assert ",strata," in files["results/distributions.csv"]
+    assert [bool(export(t, "copy")) for t in ("opinions", "respondents", "weights")] == [
+        included
+    ] * 3
+    if included:
+        assert Counter(row["verdict"] for row in export("screening", "copy")) == verdicts
+
+
+def passed_on(format):
+    return export_report(Study.objects.get(slug="s"), format, by="mina")
+
+
+def sheets(data):
+    book = openpyxl.load_workbook(io.BytesIO(data), read_only=True)
+    tables = {sheet.title: list(sheet.values) for sheet in book.worksheets[1:]}
+    return {n: [dict(zip(t[0], row, strict=False)) for row in t[1:]] for n, t in tables.items()}
+
+
+def test_a_minority_of_three_is_in_no_file_and_the_bundle_keeps_the_headline():
+    people = [("young", 4 + n % 2) for n in range(17)] + [("old", 1), ("old", 1), ("old", 2)]
+    small_survey(people)
+    load("answers", "unit,system,text\nq,a,1\nq,b,4")
+    bundle = passed_on("zip")
+    with zipfile.ZipFile(io.BytesIO(bundle.data)) as archive:
+        named = [name for name in archive.namelist() if b"assessor-" in archive.read(name)]
+    assert named == ["results/screening.csv"]
+    load_bundle(open_bundle(bundle.data, "b.zip"), slug="copy")
+    assert export("alignment", "copy") == export("alignment")
+    for table in ("s", "copy"):
+        [row] = export("distributions", table, weighting="full")
+        assert [row[name] for name in SHARES[:2]] == pytest.approx([0.5, 0.25])
+
+    workbook = passed_on("xlsx")
+    found = sheets(workbook.data)
+    assert [found[name] for name in ("weights", "strata", "group_alignment")] == [[]] * 3
+    assert {row.get("most_weight") for row in found["samples"]} == {None}
+    for format in ("html", "md", "tex"):
+        text = passed_on(format).data.decode()
+        assert ("age: old" in text, "leave out groups of fewer than 5" in text) == (False, True)
+    assert all("a weight rests on fewer than 5" in made.warnings[0] for made in (bundle, workbook))
+    assert (len(export("opinions")), len(export("weights"))) == (20, 2)
+
+
+@pytest.mark.parametrize(
+    ("sizes", "shown"),
+    [((9, 6, 5), "abc"), ((9, 6, 3), "a"), ((9, 3, 2), "a"), ((9, 2, 2), ""), ((9, 6, 0), "ab")],
+)
+def test_a_small_group_cannot_be_had_by_subtraction(sizes, shown):
+    people = [(level, 4) for level, size in zip("abc", sizes, strict=True) for _ in range(size)]
+    small_survey(people, "age,a,.5\nage,b,.3\nage,c,.2")
+    load("answers", "unit,system,text\nq,a,1")
+    assert {row["level"] for row in sheets(passed_on("xlsx").data)["group_alignment"]} == set(shown)
+
+
+def test_a_small_group_of_voters_is_in_no_file_beside_their_votes():
+    load("answers", "question,system,text\nQ,a,x\nQ,b,y")
+    [unit] = export("units")
+    ages = ["young"] * 25 + ["mid"] * 20 + ["old"] * 7
+    load("respondents", [{"assessor": f"p{n}", "age": age} for n, age in enumerate(ages)])
+    vote = {"unit": unit["id"], "system_a": "a", "system_b": "b", "winner": "a"}
+    load("preferences", [vote | {"assessor": f"p{n}"} for n in range(len(ages))])
+    assert [row["level"] for row in sheets(passed_on("xlsx").data)["group_wins"]] == ["young"]
+    assert len(export("group_wins")) == 3
 
 
 def test_opinions_load_as_statistics_programs_and_people_write_them():
