@@ -48,6 +48,36 @@ def test_from_the_link_to_the_completion_code_on_a_phone(visit):
     assert export("respondents")[0]["gender"] == "prefer not to answer"
 
 
+def test_a_second_browser_goes_on_and_can_do_no_more(visit):
+    make_survey(questions=3, checks=False)
+    link = f"{site_address()}{public_path()}?PROLIFIC_PID=5f3a"
+    first = visit(link)
+    first.get_by_role("button", name="I consent").click()
+    first.get_by_label("old").click()
+    first.get_by_label("Woman").click()
+    first.get_by_role("button", name="Start").click()
+
+    def answer(page, key):
+        expect(page.locator("fieldset.here")).to_be_visible()
+        task = page.locator("main").get_attribute("data-task")
+        with page.expect_response("**/save/"):
+            page.keyboard.press(key)
+        expect(page.locator(f"[data-task='{task}']")).to_have_count(0)
+        return task
+
+    expect(first.locator("fieldset.here")).to_be_visible()
+    address = first.url
+    answered = answer(first, "2")
+    second = visit(link)
+    second.goto(address)
+    assert answered not in second.content()
+    answer(second, "5")
+    second.get_by_role("link", name="Withdraw").click()
+    expect(second.get_by_role("heading", level=1)).to_contain_text("where you started")
+    assert violations(second) == []
+    assert [row["value"] for row in export("opinions")] == [2, 5]
+
+
 def take_part(address, number):
     """A simulated participant, of whom one in ten is careless.
 
