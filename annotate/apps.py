@@ -5,6 +5,7 @@ class AnnotateConfig(AppConfig):
     name = "annotate"
 
     def ready(self) -> None:
+        from annotate.accounts import revoking  # noqa: F401 (it connects a signal)
         from annotate.checks import register_checks
 
         register_checks()

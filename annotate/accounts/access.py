@@ -56,6 +56,13 @@ def led_studies(request: HttpRequest) -> QuerySet[Study]:
     return studies_of(request.user) | by_link
 
 
+def link_in_use(request: HttpRequest, study: Study) -> Link | None:
+    """The lead's link that lets this browser in, unless its account does."""
+    if studies_of(request.user).filter(pk=study.pk).exists():
+        return None
+    return _links(request).filter(lead__study=study).first()
+
+
 def lead_name(request: HttpRequest, study: Study) -> str:
     """Who is acting, for the log."""
     lead = None if request.user.is_authenticated else linked_leads(request).filter(study=study)

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from annotate.accounts.credentials import digest, new_secret
 from annotate.accounts.models import Lead, Link, User
+from annotate.accounts.revoking import end_links, links_of
 from annotate.server import site_address
 from evaluation.errors import InputError
 from evaluation.models import Activity, Assessor, Crowd, Study
@@ -16,9 +18,17 @@ ROLES = ("assessor", "lead")
 
 
 def invite(
-    study: Study, names: Sequence[str], *, role: str, by: str = BY_COMMAND
+    study: Study,
+    names: Sequence[str],
+    *,
+    role: str,
+    by: str = BY_COMMAND,
+    through: Link | None = None,
 ) -> dict[str, str]:
-    """Return a new link for each name. A known name keeps its work and its earlier links."""
+    """Return a new link for each name. A known name keeps its work and its earlier links.
+
+    `by` is an account's user name, unless its owner came `through` a lead's link.
+    """
     try:
         cleaned = [clean_name(name) for name in names]
     except ValueError as error:
@@ -31,10 +41,12 @@ def invite(
 
     links = {}
     with study.locked():
+        maker = None if through else User.objects.filter(username=by).first()
         for name in cleaned:
             people = study.leads if role == "lead" else study.assessors
             token = new_secret()
-            Link.objects.create(digest=digest(token), **{role: people.get_or_create(name=name)[0]})
+            holder = {role: people.get_or_create(name=name)[0]}
+            Link.objects.create(digest=digest(token), made_by=maker, made_through=through, **holder)
             links[name] = f"{site_address()}/link/{token}/"
         _note_leads_who_assess(study)
         Activity.log(study, Activity.Action.INVITE, ", ".join(cleaned), by=by, role=role)
@@ -62,12 +74,17 @@ def add_lead(study: Study, user: User, *, by: str) -> None:
             Activity.log(study, Activity.Action.INVITE, user.username, by=by, role="lead")
 
 
-def remove_lead(lead: Lead, *, by: str) -> None:
+def remove_lead(lead: Lead, *, by: str) -> list[Assessor]:
+    """End their place, and the links that they made or held. Returns who lost their link."""
     with lead.study.locked():
-        if not lead.study.leads.exclude(pk=lead.pk).exists():
+        theirs = links_of(lead.user) if lead.user else Q(lead=lead)
+        shut_out = end_links(theirs, Study.objects.filter(pk=lead.study_id), by=by)
+        if Lead.objects.filter(pk=lead.pk).delete()[0]:
+            Activity.log(lead.study, Activity.Action.REVOKE, lead.name, by=by)
+        # Asked last, since a lead who came by one of those links has gone too.
+        if not lead.study.leads.exists():
             raise InputError(_("A study keeps at least one lead."))
-        Activity.log(lead.study, Activity.Action.REVOKE, lead.name, by=by)
-        lead.delete()
+    return shut_out
 
 
 def _note_leads_who_assess(study: Study) -> None:

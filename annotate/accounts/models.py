@@ -25,6 +25,9 @@ class Link(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     assessor = models.ForeignKey(Assessor, models.CASCADE, null=True, related_name="links")
     lead = models.ForeignKey(Lead, models.CASCADE, null=True, related_name="links")
+    #: The account that made it, and the lead's link that let them in. It ends with either.
+    made_by = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    made_through = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
     #: Given to a browser that showed only a participant's id.
     is_guest = models.BooleanField(default=False)
@@ -45,6 +48,7 @@ class Invitation(models.Model):
 
     digest = models.CharField(max_length=64, unique=True)
     user = models.ForeignKey(User, models.CASCADE, null=True, related_name="invitations")
+    made_by = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
     expires_at = models.DateTimeField()
 
 

@@ -23,12 +23,14 @@ def has_admin() -> bool:
 
 
 @transaction.atomic
-def password_link(user: User | None) -> str:
+def password_link(user: User | None, *, made_by: User | None = None) -> str:
     """A link for this account, or for the first admin. The one before it stops working."""
     Invitation.objects.filter(user=user).delete()
     secret = new_secret()
     expires_at = timezone.now() + timedelta(days=VALID_DAYS)
-    Invitation.objects.create(digest=digest(secret), user=user, expires_at=expires_at)
+    Invitation.objects.create(
+        digest=digest(secret), user=user, made_by=made_by, expires_at=expires_at
+    )
     return f"{site_address()}/welcome/{secret}/"
 
 

@@ -11,6 +11,7 @@ from annotate.accounts.forms import PersonForm
 from annotate.accounts.invitations import add_lead
 from annotate.accounts.models import User
 from annotate.accounts.passwords import VALID_DAYS, password_link
+from annotate.accounts.revoking import end_access, links_to_renew
 from annotate.pages import form_page, posted, posted_id, show_link
 
 
@@ -23,7 +24,7 @@ def people(request: HttpRequest) -> HttpResponse:
     elif request.method == "POST" and not form.is_bound:
         # Not oneself, so that there is always an admin left.
         others = User.objects.exclude(pk=admin.pk)
-        _act(request, get_object_or_404(others, pk=posted_id(request, "user")), action)
+        _act(request, get_object_or_404(others, pk=posted_id(request, "user")), action, admin)
     else:
         users = User.objects.order_by("-is_active", "username").prefetch_related("leads__study")
         context = {"form": form, "people": users, "valid_days": VALID_DAYS}
@@ -39,20 +40,23 @@ def _invite(request: HttpRequest, form: PersonForm, admin: User) -> None:
     )
     if study := form.cleaned_data["study"]:
         add_lead(study, user, by=admin.username)
-    show_link(request, user.username, password_link(user))
+    show_link(request, user.username, password_link(user, made_by=admin))
 
 
-def _act(request: HttpRequest, user: User, action: str) -> None:
+@transaction.atomic
+def _act(request: HttpRequest, user: User, action: str, admin: User) -> None:
     if action == "link":
-        show_link(request, user.username, password_link(user))
+        show_link(request, user.username, password_link(user, made_by=admin))
         return
     if action not in ("deactivate", "activate"):
         raise Http404
+    if action == "deactivate" and (shut_out := end_access(user, by=admin.username)):
+        messages.warning(request, links_to_renew(shut_out))
     user.is_active = action == "activate"
     user.save(update_fields=["is_active"])
     done = (
         _("%s can sign in again.")
         if user.is_active
-        else _("%s can no longer sign in or use a token. Their studies stay.")
+        else _("%s is signed out, and their tokens and links have ended. Their studies stay.")
     )
     messages.success(request, done % user.username)

@@ -5,9 +5,10 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
-from annotate.accounts.access import lead_name, led_studies, study_or_404
+from annotate.accounts.access import lead_name, led_studies, link_in_use, study_or_404
 from annotate.accounts.invitations import add_lead, invite, remove_lead, revoke
 from annotate.accounts.models import User
+from annotate.accounts.revoking import links_to_renew
 from annotate.pages import (
     as_id,
     asked,
@@ -96,7 +97,9 @@ def _act(request: HttpRequest, study: Study, action: str) -> None:
             raise InputError(_("Nobody signs in as %s. An admin can invite them.") % quoted(name))
         add_lead(study, user, by=by)
     elif action == "remove_lead":
-        remove_lead(get_object_or_404(study.leads, pk=posted_id(request, "lead")), by=by)
+        lead = get_object_or_404(study.leads, pk=posted_id(request, "lead"))
+        if shut_out := remove_lead(lead, by=by):
+            messages.warning(request, links_to_renew(shut_out))
     else:
         assessor = get_object_or_404(study.assessors, pk=posted_id(request, "assessor"))
         _manage(request, assessor, action, by)
@@ -108,15 +111,17 @@ def _invite(request: HttpRequest, study: Study, by: str) -> None:
         raise InputError(
             _("%s is on the team already. Renew their link, or choose another name.") % known.name
         )
-    for name, link in invite(study, names or [""], role="assessor", by=by).items():
+    through = link_in_use(request, study)
+    for name, link in invite(study, names or [""], role="assessor", by=by, through=through).items():
         show_link(request, name, link)
 
 
 def _manage(request: HttpRequest, assessor: Assessor, action: str, by: str) -> None:
     if action == "renew":
+        through = link_in_use(request, assessor.study)
         with transaction.atomic():
             revoke(assessor, by=by)
-            links = invite(assessor.study, [assessor.name], role="assessor", by=by)
+            links = invite(assessor.study, [assessor.name], role="assessor", by=by, through=through)
         show_link(request, assessor.name, links[assessor.name])
         return
     if action == "revoke":
