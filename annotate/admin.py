@@ -1,5 +1,6 @@
 """The Django admin: studies and units can be edited; answers and judgments can be looked at."""
 
+from contextlib import nullcontext
 from typing import Any
 
 from django import forms
@@ -14,6 +15,7 @@ from django.utils.text import Truncator
 from annotate.accounts.models import Link, User
 from annotate.forms import ExactText
 from evaluation.models import Activity, Answer, Preference, Rating, Revision, Study, Unit, guard
+from evaluation.models.rewording import find_rewording, rewordings
 
 admin.site.site_header = admin.site.site_title = "Nunchi admin"
 admin.site.register(User, UserAdmin)
@@ -35,8 +37,19 @@ class GuardedForm(forms.ModelForm):
                 self.add_error(None, error)
 
 
+class StudyForm(GuardedForm):
+    reword = forms.BooleanField(
+        required=False, help_text="Rewrite guidelines that have judgments. They mean the same."
+    )
+
+    def _post_clean(self) -> None:
+        super()._post_clean()
+        if not self.cleaned_data.get("reword") and (found := find_rewording(self.instance)):
+            self.add_error("reword", str(found))
+
+
 def _edited(form: forms.ModelForm) -> list[str]:
-    return [name for name in form.changed_data if name != "study"]
+    return [name for name in form.changed_data if name not in ("study", "reword")]
 
 
 def _log(
@@ -83,7 +96,13 @@ class StudyPartAdmin(admin.ModelAdmin):
 
 @admin.register(Study)
 class StudyAdmin(StudyPartAdmin):
+    form = StudyForm
     list_display = ["slug", "title", "language"]
+
+    def save_model(self, request: HttpRequest, obj: Study, form: Any, change: bool) -> None:
+        # The form has asked.
+        with Study(pk=obj.pk).locked() if change else nullcontext(), rewordings(allowed=True):
+            super().save_model(request, obj, form, change)
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         """A study is deleted from its own page, which asks for its name."""

@@ -3,6 +3,7 @@ from typing import IO, Any
 from django.http import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
 from rest_framework.parsers import BaseParser, JSONParser
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -27,9 +28,17 @@ class _TomlParser(BaseParser):
         return stream.read()
 
 
+class _RewordIn(serializers.Serializer):
+    reword = serializers.BooleanField(
+        default=False,
+        help_text="Reword a question or a prompt that was answered. It means the same.",
+    )
+
+
 @extend_schema(tags=["design"])
 class Design(View):
     parser_classes = [JSONParser, _TomlParser]
+    query = View.query | {"PATCH": ("reword",)}
 
     @extend_schema(summary="Read all that the study file says", responses=StudyFile)
     def get(self, request: Request, **_: Any) -> Response:
@@ -39,17 +48,17 @@ class Design(View):
         summary="Change the design, or pause or close the study",
         description="What is left out stays as it is. Only an admin may name a new endpoint.",
         request={"application/json": StudyFile, _TOML: OpenApiTypes.STR},
+        parameters=[_RewordIn],
         responses=shapes.SummaryOut,
     )
     def patch(self, request: Request, **_: Any) -> Response:
-        study, as_admin = self.study(), request.user.is_superuser
+        study, options = self.study(), self.read(_RewordIn, request.query_params.dict())
+        options |= {"by": self.by, "as_admin": request.user.is_superuser}
         sent: object = request.data
         if isinstance(sent, bytes):
-            summary = configure(
-                slug=study.slug, data=sent, file_name="study.toml", by=self.by, as_admin=as_admin
-            )
+            summary = configure(slug=study.slug, data=sent, file_name="study.toml", **options)
         else:
-            summary = change_design(study, sent, by=self.by, as_admin=as_admin)
+            summary = change_design(study, sent, **options)
         return Response(shapes.SummaryOut(summary).data)
 
 

@@ -21,7 +21,9 @@ from annotate.pages import asked, form_page, posted
 from evaluation.judging import crowds
 from evaluation.judging.blinding import blind_desk
 from evaluation.judging.browsers import FIRST
+from evaluation.judging.editions import ending_of
 from evaluation.models import Crowd, Participant, Study
+from evaluation.models.rewording import wordings_in
 from evaluation.polling.strata import NO_ANSWER
 
 _NONCE = re.compile("[0-9a-f]{16}")
@@ -33,9 +35,11 @@ class BackgroundForm(forms.Form):
         super().__init__(data)
         self._names = {}
         for row in study.background.all():
-            self._names[f"q{row.pk}"] = row.name
+            # So that a page from before a rewording is asked again.
+            name = f"q{row.pk}{ending_of(wordings_in(row, study)[0].next('edition'))}"
+            self._names[name] = row.name
             levels = [(level, row.labels.get(level) or level) for level in row.levels]
-            self.fields[f"q{row.pk}"] = forms.ChoiceField(
+            self.fields[name] = forms.ChoiceField(
                 label=row.question or row.name,
                 choices=[*levels, (NO_ANSWER, _("Prefer not to answer"))],
                 widget=forms.RadioSelect,

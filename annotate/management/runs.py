@@ -69,4 +69,5 @@ def _summary(system: str, tally: Tally, noun: str) -> Iterator[str]:
     yield f"{system}: {', '.join(parts)}; {tokens}"
     for cause, count in tally.failures.most_common(_CAUSES_SHOWN):
         yield f"  {count:,} × {cause}"
-        yield f"    for {listed(tally.failed_on[cause].values(), _UNITS_SHOWN)}"
+        if keys := tally.failed_on[cause].values():
+            yield f"    for {listed(keys, _UNITS_SHOWN)}"

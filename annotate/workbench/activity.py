@@ -26,6 +26,7 @@ _WORDS = {
     Action.READ: gettext_lazy("Read replies"),
     Action.REMOVE: gettext_lazy("Removed"),
     Action.GENERATE: gettext_lazy("Started generating"),
+    Action.SET_ASIDE: gettext_lazy("Set aside a reply to an earlier prompt"),
     Action.DRAFT: gettext_lazy("Started drafting"),
     Action.INVITE: gettext_lazy("Invited"),
     Action.REVOKE: gettext_lazy("Revoked access"),

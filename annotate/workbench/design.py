@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from django.core.exceptions import BadRequest
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
@@ -13,6 +14,7 @@ from annotate.downloads import attachment
 from annotate.pages import form_page, page, posted, refusals_shown, submitted
 from annotate.workbench import design_forms as forms
 from annotate.workbench.page import render_page, report, set_design
+from annotate.workbench.rewording import RewordingQuestion, rewording_asked, saves
 from annotate.workbench.setup_form import SetupForm
 from annotate.workbench.survey_forms import BackgroundForm, CrowdForm, SurveyForm
 from evaluation.generation.coverage import coverage
@@ -23,6 +25,7 @@ from evaluation.loading.grid import add_grid
 from evaluation.loading.removing import remove
 from evaluation.loading.summary import Summary
 from evaluation.models import Endpoint, Setup, Study
+from evaluation.models.rewording import RewordingError
 
 
 @dataclass(frozen=True)
@@ -53,19 +56,10 @@ _SINGLES: dict[str, tuple[Any, Any, str, str]] = {
 @form_page
 def design(request: HttpRequest, slug: str) -> HttpResponse:
     study = study_or_404(request, slug)
-    values, file = design_of(study), request.FILES.get("file")
-    form = forms.GeneralForm(request.POST if "save" in request.POST else None, design=values)
-    if file:
-        with refusals_shown(request):
-            summary = configure(
-                slug=slug,
-                data=file.read(),
-                file_name=file.name or "",
-                by=lead_name(request, study),
-                as_admin=request.user.is_superuser,
-            )
-            report(request, summary.lines() or [_("The study already says all this.")])
-        return redirect("design", slug=slug)
+    if "file" in request.FILES or "file_data" in request.POST:
+        return _apply_file(request, study)
+    values = design_of(study)
+    form = forms.GeneralForm(request.POST if saves(request) else None, design=values)
     if "grid" in request.POST:
         with refusals_shown(request):
             summary = add_grid(study, posted(request, "base"), by=lead_name(request, study))
@@ -74,7 +68,7 @@ def design(request: HttpRequest, slug: str) -> HttpResponse:
             report(request, [done, *summary.warnings])
         return redirect("design", slug=slug)
     if form.is_valid():
-        with refusals_shown(form):
+        with rewording_asked(form, request, study):
             return _saved(request, study, set_design(request, study, **form.section()), "design")
     context = {
         "form": form,
@@ -85,12 +79,39 @@ def design(request: HttpRequest, slug: str) -> HttpResponse:
     return render_page(request, study, "design", context)
 
 
+def _apply_file(request: HttpRequest, study: Study) -> HttpResponse:
+    """Apply an uploaded study file. A page that asks about it sends it back in hexadecimal."""
+    if file := request.FILES.get("file"):
+        name, data = file.name or "", file.read()
+    else:
+        try:
+            name, data = posted(request, "file_name"), bytes.fromhex(posted(request, "file_data"))
+        except ValueError:
+            raise BadRequest from None
+    with refusals_shown(request):
+        try:
+            summary = configure(
+                slug=study.slug,
+                data=data,
+                file_name=name,
+                by=lead_name(request, study),
+                as_admin=request.user.is_superuser,
+                reword="reword" in request.POST,
+            )
+        except RewordingError as error:
+            question = RewordingQuestion.of(error, request, study)
+            context = {"rewording": question, "file_name": name, "file_data": data.hex()}
+            return render_page(request, study, "reword_file", context, tab="design")
+        report(request, summary.lines() or [_("The study already says all this.")])
+    return redirect("design", slug=study.slug)
+
+
 @form_page
 def pairwise(request: HttpRequest, slug: str) -> HttpResponse:
     study = study_or_404(request, slug)
     form = forms.PairwiseForm(submitted(request), design=design_of(study))
     if form.is_valid():
-        with refusals_shown(form):
+        with rewording_asked(form, request, study):
             summary = set_design(request, study, pairwise=form.section())
             return _saved(request, study, summary, "design")
     context = {"form": form, "heading": _("Comparing in pairs")}
@@ -129,8 +150,8 @@ def part(request: HttpRequest, slug: str, section: str, pk: int | None = None) -
     # The criterion or setup that a study starts with may be taken over by name.
     taken = [other.name for other in rows.all() if not getattr(other, "is_default", False)]
     form = kind.form(submitted(request), row=row, taken=taken)
-    if form.is_valid() and "save" in request.POST:
-        with refusals_shown(form):
+    if form.is_valid() and saves(request):
+        with rewording_asked(form, request, study):
             values = {section: {form.cleaned_data["name"]: form.section()}}
             return _saved(request, study, set_design(request, study, **values), kind.tab)
     context = {

@@ -15,6 +15,7 @@ from annotate.forms import ExactText, Line
 from annotate.pages import form_page, paginate, posted, posted_id, refusals_shown, submitted
 from annotate.workbench.design_forms import SectionForm, whole
 from annotate.workbench.page import render_page, report, set_design
+from annotate.workbench.rewording import rewording_asked, saves
 from evaluation.asking.drafts import draft_messages
 from evaluation.generation.background import start_drafting
 from evaluation.loading.source_texts import remove_source
@@ -99,8 +100,8 @@ def settings(request: HttpRequest, slug: str) -> HttpResponse:
     study = study_or_404(request, slug)
     row = Drafting.of(study)
     form = DraftingForm(submitted(request), drafting=row)
-    if form.is_valid() and "save" in request.POST:
-        with refusals_shown(form):
+    if form.is_valid() and saves(request):
+        with rewording_asked(form, request, study):
             summary = set_design(request, study, drafting=form.section())
             report(request, [gettext("Saved"), *summary.warnings])
             return redirect("drafting", slug=slug)

@@ -43,7 +43,9 @@ def render_page(
 
 
 def set_design(request: HttpRequest, study: Study, **values: object) -> Summary:
-    return change_design(study, values, by=lead_name(request, study))
+    return change_design(
+        study, values, by=lead_name(request, study), reword="reword" in request.POST
+    )
 
 
 def report(request: HttpRequest, lines: list[str]) -> None:

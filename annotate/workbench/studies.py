@@ -12,7 +12,7 @@ from annotate.accounts.access import lead_name, study_or_404, user_or_404
 from annotate.accounts.invitations import add_lead
 from annotate.accounts.models import User
 from annotate.forms import Line
-from annotate.pages import form_page, posted, refusals_shown, submitted
+from annotate.pages import asked, form_page, posted, refusals_shown, submitted
 from annotate.workbench.page import render_page, set_design
 from annotate.workbench.standing import standing
 from evaluation.loading.bundles import Bundle, load_bundle, open_bundle
@@ -102,7 +102,10 @@ def _from_bundle(request: HttpRequest, bundle: Bundle, user: User) -> HttpRespon
 @form_page
 def copy(request: HttpRequest, slug: str) -> HttpResponse:
     study, user = study_or_404(request, slug), user_or_404(request)
-    form = CopyForm(submitted(request), initial={"title": _("%s (copy)") % (study.title or slug)})
+    # A question for pairs that the study itself, with its votes, can no longer ask.
+    question = asked(request, "question")
+    initial = {"title": _("%s (copy)") % (study.title or slug)}
+    form = CopyForm(submitted(request), initial=initial | ({"take": "answers"} if question else {}))
     if form.is_valid():
         title, take = form.cleaned_data["title"], form.cleaned_data["take"]
         with refusals_shown(form), transaction.atomic():
@@ -115,9 +118,11 @@ def copy(request: HttpRequest, slug: str) -> HttpResponse:
                 by=user.username,
             )
             add_lead(made, user, by=user.username)
+            if question:
+                set_design(request, made, pairwise={"question": question})
             messages.success(request, _("This is the copy."))
             return redirect("study", slug=made.slug)
-    return render_page(request, study, "copy", {"form": form}, tab="home")
+    return render_page(request, study, "copy", {"form": form, "question": question}, tab="home")
 
 
 @form_page

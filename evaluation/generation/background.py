@@ -35,7 +35,13 @@ def start_run(
 ) -> GenerationRun:
     """Queue a run. If the same one is under way already, as after a double click, return that."""
     requests = find_missing(study, systems=systems, setups=setups, limit=limit).requests
-    order = {"systems": list(systems), "setups": list(setups), "reads": False, "drafts": False}
+    # By name, so that the calls agreed to aren't spent on a system or a setup that is added later.
+    order = {
+        "systems": list(systems) or [s.name for s in study.systems.exclude(endpoint=None)],
+        "setups": list(setups) or [setup.name for setup in study.setups.all()],
+        "reads": False,
+        "drafts": False,
+    }
     with study.locked():
         for run in study.runs.filter(last_state__in=(State.QUEUED, State.RUNNING)):
             if run.is_active and {name: getattr(run, name) for name in order} == order:

@@ -16,11 +16,25 @@ from evaluation.asking.prompts import Asker, Prompt, parameters_for
 from evaluation.errors import InputError
 from evaluation.models import Answer, Call, Setup, Study, System, Unit
 from evaluation.models.design import Named
+from evaluation.models.prepared import Prepared
 from evaluation.text import quoted
 
 N = TypeVar("N", bound=Named)
 
 _SLOT = ("unit", "system", "setup", "trial")
+#: What an answer stands under, in a request's unit, system and setup.
+_ASKED = {
+    Unit: (*Unit.PROMPT, "choice_question", "options"),
+    System: ("model",),
+    Setup: ("format", *Setup.PROMPT),
+}
+
+
+def _asked_of(model: Any) -> Prepared[Any]:
+    return Prepared(lambda pk: model.objects.filter(pk=pk).values_list(*_ASKED[model]))
+
+
+_stored = {model: _asked_of(model) for model in _ASKED}
 
 
 @dataclass(frozen=True)
@@ -34,6 +48,14 @@ class Request:
     @property
     def slot(self) -> dict[str, Any]:
         return {"unit": self.unit, "system": self.system, "setup": self.setup, "trial": self.trial}
+
+    def is_outdated(self) -> bool:
+        """Whether its unit, system or setup has been reworded or removed since it was listed."""
+        for row in (self.unit, self.system, self.setup):
+            stored = _stored[type(row)].first(row.pk) or ()
+            if list(stored) != [getattr(row, name) for name in _ASKED[type(row)]]:
+                return True
+        return False
 
     @property
     def asked(self) -> Prompt:

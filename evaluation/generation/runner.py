@@ -114,7 +114,7 @@ class Runner(ABC, Generic[Job]):
 
     @abstractmethod
     def _claim(self, job: Job) -> Question | Outcome:
-        """Return what to ask, or why not."""
+        """Return what to ask, or why not. Raise CallError if it can no longer be asked."""
 
     @abstractmethod
     def _store(self, job: Job, question: Question, reply: Reply, seconds: float) -> bool:
@@ -178,7 +178,11 @@ class Runner(ABC, Generic[Job]):
         calls = []
         while next_up := self._next_lane():
             tally, (place, job) = next_up.tally, next_up.waiting.popleft()
-            claimed = self._claim(job)
+            try:
+                claimed = self._claim(job)
+            except CallError as error:
+                tally.failures[str(error)] += 1
+                continue
             if isinstance(claimed, Question):
                 calls.append(_Call(next_up, job, claimed))
                 self._in_flight.add(calls[-1])

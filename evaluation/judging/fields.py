@@ -1,7 +1,8 @@
 """The fields of a task's page: their names, and their values as the page writes them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from evaluation.judging.editions import edition_in, ending_of
 from evaluation.judging.verdicts import Verdicts
 from evaluation.models import Criterion, Item, Opinion, Preference
 from evaluation.models.survey import POINTS
@@ -18,6 +19,8 @@ class Field:
     item: Item
     criterion: Criterion | None = None
     is_comment: bool = False
+    #: That of the wording in which a decision is asked for.
+    edition: int = 1
 
     @property
     def name(self) -> str:
@@ -25,7 +28,7 @@ class Field:
             return f"c-{self.item.token}"
         # With the scale in the name, a page from before it changed can't rate on the new one.
         scale = f"-{c.pk}-{c.min}-{c.max}" if (c := self.criterion) else ""
-        return f"j-{self.item.token}{scale}"
+        return f"j-{self.item.token}{scale}{ending_of(self.edition)}"
 
     def accepts(self, value: str) -> bool:
         choices = map(str, self.criterion.points) if self.criterion else OUTCOMES
@@ -72,14 +75,16 @@ def remark(item: Item, verdicts: Verdicts) -> Field:
 
 def decisions(item: Item, verdicts: Verdicts) -> list[Field]:
     if verdicts.is_survey:
-        return [OpinionField(item)]
-    return [Field(item, criterion) for criterion in verdicts.criteria] or [Field(item)]
+        return [OpinionField(item, edition=verdicts.edition(None))]
+    return [Field(item, c, edition=verdicts.edition(c)) for c in verdicts.criteria or [None]]
 
 
 def named(name: str, verdicts: Verdicts) -> Field | None:
+    """The field of this name, in the edition that the name gives."""
     items = (item for item in verdicts.items if item.token in name)
     theirs = (f for item in items for f in (*decisions(item, verdicts), remark(item, verdicts)))
-    return next((field for field in theirs if field.name == name), None)
+    as_shown = (replace(field, edition=edition_in(name)) for field in theirs)
+    return next((field for field in as_shown if field.name == name), None)
 
 
 def winner_for(value: str, item: Item) -> str:

@@ -10,7 +10,7 @@ from evaluation.models.work import new_token
 
 _COPIED = (
     *("assessor_id", "criterion_id", "item", "position", "sitting"),
-    *("origin", "given_at", "seconds", *Rating.VERDICT),
+    *("origin", "given_at", "seconds", "wording_id", *Rating.VERDICT),
 )
 _UNITS_A_QUERY = 200
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from evaluation.judging.editions import current_editions
 from evaluation.models import Answer, Criterion, Item, Kind, Opinion, Pair, Preference, Rating, Task
 from evaluation.models.prepared import Prepared
 
@@ -30,6 +31,8 @@ _opinion = Prepared(lambda who, unit: Opinion.objects.filter(assessor=who, unit=
 @dataclass
 class Verdicts:
     items: list[Item]
+    #: Those of the questions' current wordings, as `current_editions` gives them.
+    editions: dict[int | None, int]
     #: Empty for a comparison.
     criteria: list[Criterion] = field(default_factory=list)
     #: The ids of the identical answers that an item stands for, by its id.
@@ -40,6 +43,9 @@ class Verdicts:
     preferences: dict[tuple[int, int], Preference] = field(default_factory=dict)
     is_survey: bool = False
     opinion: Opinion | None = None
+
+    def edition(self, criterion: Criterion | None) -> int:
+        return self.editions[criterion.pk if criterion else None]
 
     def rating(self, item: Item, criterion: Criterion) -> Rating | None:
         """The item's rating, if each of the answers that it stands for has one."""
@@ -79,19 +85,22 @@ def shown_answers(task: Task) -> dict[int, list[int]]:
 
 def read_verdicts(task: Task) -> Verdicts:
     unit, assessor, items = task.job.unit_id, task.assessor_id, items_of(task.pk)
+    # Before the wordings themselves, so that no page has an old wording under a new edition.
+    editions = current_editions(task.job.study_id, task.kind)
     if task.kind == Kind.SURVEY:
-        return Verdicts(items, is_survey=True, opinion=_opinion.first(assessor, unit))
+        return Verdicts(items, editions, is_survey=True, opinion=_opinion.first(assessor, unit))
     if task.kind == Kind.COMPARE:
         pairs = {pair.pk: pair for pair in _pairs(unit)}
         items = [item for item in items if item.pair_id in pairs]
         for item in items:
             item.pair = pairs[item.pair_id or 0]
         votes = {(p.answer_a_id, p.answer_b_id): p for p in preferences_of(assessor, unit)}
-        return Verdicts(items, preferences=votes)
+        return Verdicts(items, editions, preferences=votes)
     answers = shown_answers(task)
     return Verdicts(
         # Deleting an answer leaves its item behind until the task is next dealt.
         [item for item in items if item.pk in answers],
+        editions,
         criteria_of(task.job.study_id),
         answers,
         {(rating.answer_id, rating.criterion_id): rating for rating in ratings_of(assessor, unit)},

@@ -14,6 +14,7 @@ from evaluation.loading.configure import configure
 from evaluation.loading.load import LOADERS, Load
 from evaluation.loading.study_file import read_study_file
 from evaluation.loading.summary import Summary
+from evaluation.loading.wordings import WORDINGS, load_wordings
 from evaluation.models import Activity, Study
 from evaluation.models.activity import BY_COMMAND
 from evaluation.tables.bundle import BUNDLE, STUDY_FILE, format_version, raw_path, read_bundle
@@ -58,7 +59,7 @@ def open_bundle(data: bytes, file_name: str) -> Bundle:
             if any(caller.base_url or caller.key_env for caller in callers):
                 raise InputError(_("names an endpoint, which a bundle may not"))
         # Respondents go first, so that the assessors keep their order.
-        order = sorted(LOADERS, key=lambda table: table != "respondents")
+        order = [WORDINGS, *sorted(LOADERS, key=lambda table: table != "respondents")]
         version = format_version(files)
         paths = {raw_path(table, version): table for table in order}
         for name in files:
@@ -99,7 +100,10 @@ def _store(study: Study, bundle: Bundle, summary: Summary, *, by: str) -> None:
     for table, data in bundle.tables.items():
         path = raw_path(table, bundle.version)
         rows = data.partition(b"\n")[2] if path.endswith(".csv") else data
-        if rows.strip():
+        if table == WORDINGS:
+            with _naming(path, then=_("Nothing was changed.")):
+                load_wordings(study, data)
+        elif rows.strip():
             load = Load(table, data, path, encoding="utf-8", in_bundle=True)
             loaded = load.run(study.slug, dry_run=False)
             summary.tallies |= loaded.tallies

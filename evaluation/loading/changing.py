@@ -36,8 +36,8 @@ def changing(slug: str, summary: Summary, *, file_name: str) -> Iterator[Study]:
                 study.settle_defaults()
                 study.invalidate_plan()
     except InputError as error:
-        message = f"{printable(file_name)}: {error}\n" + _("Nothing was changed.")
-        raise InputError(message, flag=error.flag, problems=error.problems) from None
+        error.args = (f"{printable(file_name)}: {error}\n" + _("Nothing was changed."),)
+        raise
 
 
 def log_file(

@@ -1,6 +1,7 @@
 """Applying a study file, or a form or request that says the same."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from django.core.exceptions import ValidationError
@@ -33,7 +34,6 @@ from evaluation.loading.summary import Summary
 from evaluation.models import (
     Activity,
     Background,
-    Call,
     Criterion,
     Crowd,
     Drafting,
@@ -47,6 +47,7 @@ from evaluation.models import (
 )
 from evaluation.models.activity import BY_COMMAND
 from evaluation.models.design import MOST_SCALE_STEPS, Named
+from evaluation.models.rewording import SETUP, rewordings
 from evaluation.polling.openness import check_crowd, crowd_warnings
 from evaluation.polling.strata import split
 from evaluation.tables.decoding import detect_encoding, encoding_notes
@@ -56,11 +57,17 @@ N = TypeVar("N", bound=Named)
 
 
 def configure(
-    *, slug: str, data: bytes, file_name: str, by: str = BY_COMMAND, as_admin: bool = True
+    *,
+    slug: str,
+    data: bytes,
+    file_name: str,
+    by: str = BY_COMMAND,
+    as_admin: bool = True,
+    reword: bool = False,
 ) -> Summary:
     """Apply the file whole, or raise InputError and change nothing. What it leaves out stays."""
     summary = Summary()
-    with changing(slug, summary, file_name=file_name) as study:
+    with changing(slug, summary, file_name=file_name) as study, _rewording(summary, reword):
         if changes := _design(study, read_study_file(data), summary, as_admin=as_admin):
             log_file(study, Activity.Action.DESIGN, file_name, data, by=by, changes=changes)
     encoding = detect_encoding(data)
@@ -68,15 +75,27 @@ def configure(
     return summary
 
 
-def change_design(study: Study, values: object, *, by: str, as_admin: bool = False) -> Summary:
+def change_design(
+    study: Study, values: object, *, by: str, as_admin: bool = False, reword: bool = False
+) -> Summary:
     """Apply values that are shaped like a study file. Only an admin may name a new endpoint."""
     summary = Summary()
     file = read_design(values)
-    with study.locked():
+    with study.locked(), _rewording(summary, reword):
         if changes := _design(study, file, summary, as_admin=as_admin):
             Activity.log(study, Activity.Action.DESIGN, by=by, changes=changes)
         study.invalidate_plan()
     return summary
+
+
+@contextmanager
+def _rewording(summary: Summary, allowed: bool) -> Iterator[None]:
+    with rewordings(allowed=allowed) as found:
+        yield
+    if any(rewording.kind != SETUP for rewording in found):
+        summary.warnings.append(
+            _("The earlier wording stays on record with its judgments, and the report says so.")
+        )
 
 
 def _design(study: Study, file: StudyFile, summary: Summary, *, as_admin: bool) -> list[object]:
@@ -118,9 +137,6 @@ def _design(study: Study, file: StudyFile, summary: Summary, *, as_admin: bool) 
     study.settle_defaults()
 
     after = design_of(study)
-    for kind in ("systems", "setups"):
-        if any(after[kind].get(name) != section for name, section in before[kind].items()):
-            Call.refuse_while_live(study)
     # A system with no endpoint has no key that is set, and would leave no trace otherwise.
     added = [(f"systems.{n}", None, n) for n in after["systems"] if n not in before["systems"]]
     return [*added, *differences(before, after)]
@@ -169,17 +185,7 @@ def _criterion(criterion: Criterion, section: CriterionSection, summary: Summary
             cause %= {"point": quoted(point), "low": low, "high": high}
             raise InputError(f"{path}labels: {cause}")
     fields["labels"] = {str(whole_number(point)): label for point, label in labels.items()}
-    relabelled = any(fields["labels"].get(p) != label for p, label in criterion.labels.items())
     _apply(criterion, fields, path, summary)
-    if relabelled and (count := criterion.ratings.count()):
-        warning = ngettext(
-            "Warning: %(count)s rating was given under the old %(keys)s. "
-            "If a point now means something else, add a criterion instead.",
-            "Warning: %(count)s ratings were given under the old %(keys)s. "
-            "If a point now means something else, add a criterion instead.",
-            count,
-        )
-        summary.warnings.append(warning % {"count": f"{count:,}", "keys": f"{path}labels"})
 
 
 def _system(system: System, section: SystemSection, summary: Summary, *, as_admin: bool) -> None:

@@ -99,6 +99,7 @@ RATINGS: Columns = {
     "item": "",
     "position": "",
     "sitting": "",
+    "wording_number": "",
 }
 PREFERENCES: Columns = {
     "unit": _UNIT,
@@ -111,6 +112,7 @@ PREFERENCES: Columns = {
     "trial_b": f"({_TRIAL})b",
     "left": "왼쪽",
     **_JUDGMENT,
+    "wording_number": "",
 }
 RESPONDENTS: Columns = {
     "assessor": f"{_RESPONDENT}|name|이름|성명",
@@ -132,6 +134,7 @@ OPINIONS: Columns = {
     "value": "opinion|response|answer|agreement|score|rating|응답|답변|동의(정도)?|점수|값",
     "understood": "understanding|이해(도|정도)",
     **{name: _JUDGMENT[name] for name in ("given_at", "seconds")},
+    "wording_number": "",
 }
 POPULATION: Columns = {
     "attribute": "variable|dimension|속성|변수|구분",

@@ -13,7 +13,8 @@ from evaluation.loading.names import Roster, UnitIndex
 from evaluation.loading.source import Source, Use
 from evaluation.loading.storing import correct_judgment
 from evaluation.loading.summary import Summary
-from evaluation.models import Opinion, Study, Unit
+from evaluation.loading.wordings import NUMBER, WordingIndex
+from evaluation.models import Opinion, Study, Unit, Wording
 from evaluation.models.survey import POINTS
 from evaluation.text import quoted
 
@@ -78,6 +79,9 @@ class _OpinionReader:
             for name, read in readers.items()
             if source.has(name) or name in ("unit", "value")
         }
+        if source.has(NUMBER):
+            wordings = WordingIndex(study, Wording.Kind.OPINION)
+            self._readers["wording"] = remembered(NUMBER, wordings.find)
         stored = Opinion.objects.filter(unit__study=study).values_list(*self._readers)
         self._stored = {values[:2]: values for values in stored.iterator(20_000)}
         self._new: list[tuple[Any, ...]] = []
@@ -99,6 +103,7 @@ class _OpinionReader:
         else:
             stored = Opinion.objects.get(unit=key[0], assessor=key[1])
             fields = dict(list(zip(self._readers, values, strict=True))[2:])
+            fields.pop("wording", None)
             correct_judgment(stored, fields, row=row, column="value", tally=self._tally)
 
     def read_across(self, questions: Sequence[str], row: Row) -> None:

@@ -8,7 +8,8 @@ from evaluation.loading.names import AnswerIndex, Found, Roster
 from evaluation.loading.source import Source, Use
 from evaluation.loading.storing import correct_judgment, judgment_fields
 from evaluation.loading.summary import Summary
-from evaluation.models import Preference, Study
+from evaluation.loading.wordings import WordingIndex
+from evaluation.models import Preference, Study, Wording
 from evaluation.models.work import Side
 
 
@@ -21,6 +22,7 @@ def load_preferences(study: Study, source: Source, summary: Summary) -> None:
         (preference.answer_a_id, preference.answer_b_id, preference.assessor_id): preference
         for preference in Preference.objects.filter(assessor__study=study)
     }
+    wordings = WordingIndex(study, Wording.Kind.PREFERENCE)
     tally = summary.tally("preferences")
     new: list[Preference] = []
     like_names: list[str] = []
@@ -48,6 +50,7 @@ def load_preferences(study: Study, source: Source, summary: Summary) -> None:
             correct_judgment(stored[key], fields, row=row, column="winner", tally=tally)
         else:
             ids = {"answer_a_id": a.id, "answer_b_id": b.id, "assessor_id": assessor}
+            fields["wording_id"] = wordings.find(row)
             new.append(Preference(**ids, origin=Preference.Origin.FILE, **fields))
 
     source.each(read)

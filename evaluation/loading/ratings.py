@@ -12,7 +12,8 @@ from evaluation.loading.scales import set_scales
 from evaluation.loading.source import Source
 from evaluation.loading.storing import correct_judgment, judgment_fields
 from evaluation.loading.summary import Summary
-from evaluation.models import Answer, Criterion, Rating, Study
+from evaluation.loading.wordings import NUMBER, WordingIndex
+from evaluation.models import Answer, Criterion, Rating, Study, Wording
 
 
 def required(match: Match) -> list[str]:
@@ -45,6 +46,7 @@ class _RatingReader:
         }
         choices = Answer.objects.filter(unit__study=study).exclude(outcome="")
         self._choices = set(choices.values_list("id", flat=True))
+        self._wordings = WordingIndex(study, Wording.Kind.RATING)
         self._tally = summary.tally("ratings")
         self._new: list[dict[str, Any]] = []
         self._showings: dict[tuple[object, ...], tuple[object, Row]] = {}
@@ -101,6 +103,8 @@ class _RatingReader:
             correct_judgment(stored, fields, row=row, column=verdict, tally=self._tally)
         else:
             fields["answer"], fields["assessor"], fields["criterion"] = key
+            if NUMBER in row.headers:
+                fields["wording"] = self._wordings.find(row, criterion=key[2])
             self._new.append(fields)
 
 

@@ -9,6 +9,7 @@ from evaluation.models import (
     Activity,
     Answer,
     Call,
+    GenerationRun,
     Opinion,
     Preference,
     Rating,
@@ -55,6 +56,8 @@ def remove(
         if isinstance(row, System | Setup) and row.pairwise_set.exists():
             raise InputError(_("The %s is named under [pairwise]. Change that first.") % what)
         Call.refuse_while_live(study)
+        if isinstance(row, System | Setup):
+            GenerationRun.refuse_while_active(study, needing=row)
 
         has_answers = kind in ("unit", "system", "setup")
         answers = Answer.objects.filter(Q(**{kind: row}) if has_answers else Q(pk=None))

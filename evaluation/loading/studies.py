@@ -11,7 +11,17 @@ from evaluation.loading.changing import check_slug
 from evaluation.loading.configure import change_design
 from evaluation.loading.describe import design_of
 from evaluation.loading.source_texts import copy_sources
-from evaluation.models import Activity, Answer, Call, Opinion, Preference, Rating, Settlement, Study
+from evaluation.models import (
+    Activity,
+    Answer,
+    Call,
+    GenerationRun,
+    Opinion,
+    Preference,
+    Rating,
+    Settlement,
+    Study,
+)
 from evaluation.models.judgments import delete_evidence
 from evaluation.text import quoted
 
@@ -96,6 +106,7 @@ def delete_study(study: Study, *, confirmation: str, by: str) -> None:
         if (judgments := count_judgments(study)) and not study.closed:
             raise InputError(_("The study holds judgments. Close it before you delete it."))
         Call.refuse_while_live(study)
+        GenerationRun.refuse_while_active(study)
         Activity.log(None, Activity.Action.DELETE, study.slug, by=by, judgments=judgments)
         delete_evidence(
             Rating.objects.filter(criterion__study=study),

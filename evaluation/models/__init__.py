@@ -1,6 +1,6 @@
 """Fields and constraints, a file a topic."""
 
-from evaluation.models import guard
+from evaluation.models import guard, rewording, run_guard
 from evaluation.models.activity import Activity
 from evaluation.models.answers import Answer, Call
 from evaluation.models.crowd import Crowd, Participant
@@ -12,6 +12,7 @@ from evaluation.models.runs import GenerationRun
 from evaluation.models.survey import Background, Distribution, PopulationShare, Survey
 from evaluation.models.units import Unit
 from evaluation.models.uploads import Upload
+from evaluation.models.wordings import Wording
 from evaluation.models.work import Assessor, Flag, Item, Job, Kind, Pair, Receipt, Task
 
 __all__ = [
@@ -52,5 +53,8 @@ __all__ = [
     "Task",
     "Unit",
     "Upload",
+    "Wording",
     "guard",
+    "rewording",
+    "run_guard",
 ]

@@ -22,6 +22,7 @@ class Activity(models.Model):
         READ = "read"
         REMOVE = "remove"
         GENERATE = "generate"
+        SET_ASIDE = "set_aside"
         DRAFT = "draft"
         INVITE = "invite"
         REVOKE = "revoke"

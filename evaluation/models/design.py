@@ -106,7 +106,11 @@ class Study(models.Model):
         if criterion:
             self.criteria.filter(is_default=True, ratings=None).delete()
         if setup:
-            self.setups.filter(is_default=True, answers=None, pairwise=None).delete()
+            for unused in self.setups.filter(is_default=True, answers=None, pairwise=None):
+                # A run has no answer to show before its first reply.
+                is_ordered = any(run.needs(unused) for run in self.runs.unended())
+                if not is_ordered and not unused.calls.exclude(run="").exists():
+                    unused.delete()
 
 
 _locked_study = Prepared(lambda pk: Study.objects.select_for_update(no_key=True).filter(pk=pk))
@@ -187,6 +191,12 @@ class Setup(Named):
         OPEN = "open"
         CHOICE = "choice"
         AGREE = "agree"
+
+    #: The fields that shape its prompts.
+    PROMPT = (
+        *("instructions", "system_prompt", "template"),
+        *("shots", "reasoning", "shuffle", "country"),
+    )
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="setups")
     format = models.CharField(max_length=10, choices=Format, default=Format.OPEN)

@@ -17,11 +17,12 @@ from django.dispatch import receiver
 from django.utils.translation import gettext
 
 from evaluation.models.answers import Answer
-from evaluation.models.design import Criterion, Setup, Study, System
+from evaluation.models.design import Criterion, Pairwise, Setup, Study, System
 from evaluation.models.judgments import Opinion, Preference, Rating, Settlement
 from evaluation.models.unit_wording import outdated_by
 from evaluation.models.units import Unit
 from evaluation.models.withdrawing import withdraw_answer, withdraw_wording
+from evaluation.models.wordings import Wording
 from evaluation.models.work import Assessor, Item, Task
 from evaluation.text import gettext_noop, quoted
 
@@ -113,9 +114,11 @@ _IDENTITIES: dict[type[models.Model], tuple[str, ...]] = {
     Study: ("slug",),
     Unit: ("study", "key"),
     Answer: ("unit", "system", "setup", "trial"),
-    Rating: ("answer", "assessor", "criterion", *Rating.VERDICT),
-    Preference: ("answer_a", "answer_b", "assessor", *Preference.VERDICT),
-    Opinion: ("unit", "assessor", *Opinion.VERDICT),
+    Rating: ("answer", "assessor", "criterion", "wording", *Rating.VERDICT),
+    Preference: ("answer_a", "answer_b", "assessor", "wording", *Preference.VERDICT),
+    Opinion: ("unit", "assessor", "wording", *Opinion.VERDICT),
+    Wording: ("study", "kind", "criterion", "background", "question", "labels", "guidelines"),
+    Pairwise: ("study",),
     Settlement: ("answer", "criterion", "value"),
     **dict.fromkeys((System, Setup, Criterion, Assessor), ("study", "name")),
 }

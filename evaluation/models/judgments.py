@@ -9,6 +9,7 @@ from django.utils import timezone
 from evaluation.models.answers import Answer
 from evaluation.models.design import Criterion, Study
 from evaluation.models.units import Unit
+from evaluation.models.wordings import Wording
 from evaluation.models.work import AnswerPair, Assessor, Side
 from evaluation.text import NAME_LENGTH
 
@@ -32,6 +33,10 @@ class Judgment(models.Model):
     # A file may give neither. Seconds are the active time up to the first decision.
     given_at = models.DateTimeField(null=True, blank=True)
     seconds = models.FloatField(null=True, blank=True)
+    # Null while the study still asks in the words that the assessor saw.
+    wording = models.ForeignKey(
+        Wording, models.RESTRICT, null=True, blank=True, related_name="+", db_index=False
+    )
 
     class Meta:
         abstract = True

@@ -2,12 +2,21 @@ from datetime import timedelta
 
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
-from evaluation.models.design import Study
+from evaluation.errors import InputError
+from evaluation.models.design import Setup, Study, System
 from evaluation.text import NAME_LENGTH
 
 #: A worker reports every second or so. One that has been silent for this long is taken for dead.
 LONGEST_SILENCE = timedelta(seconds=20)
+
+
+class RunManager(models.Manager["GenerationRun"]):
+    def unended(self) -> models.QuerySet["GenerationRun"]:
+        """The runs that are under way, or that a worker may still take up."""
+        state = GenerationRun.State
+        return self.exclude(last_state__in=(state.DONE, state.FAILED, state.STOPPED))
 
 
 class GenerationRun(models.Model):
@@ -52,6 +61,21 @@ class GenerationRun(models.Model):
     tallies = models.JSONField(default=list)
     #: Why the run as a whole could not go on.
     error = models.TextField(blank=True)
+
+    objects = RunManager()
+
+    @classmethod
+    def refuse_while_active(cls, study: Study, *, needing: System | Setup | None = None) -> None:
+        """Raise InputError while a run is queued or under way, or only one that needs this."""
+        runs = [run for run in study.runs.unended() if run.is_active]
+        if any(needing is None or run.needs(needing) for run in runs):
+            raise InputError(
+                _("A run that is queued or under way needs it. Stop the run first, or let it end.")
+            )
+
+    def needs(self, row: System | Setup) -> bool:
+        names = self.systems if isinstance(row, System) else self.setups
+        return not (self.reads or self.drafts) and (not names or row.name in names)
 
     @property
     def is_silent(self) -> bool:

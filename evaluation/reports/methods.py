@@ -18,6 +18,7 @@ from evaluation.reports.methods_of_asking import (
 from evaluation.reports.methods_of_survey import survey_sentences
 from evaluation.reports.results import Results
 from evaluation.reports.statements import retired_sentence
+from evaluation.reports.wordings import rewording_sentences
 
 
 def methods_paragraph(results: Results) -> str:
@@ -40,6 +41,7 @@ def methods_paragraph(results: Results) -> str:
         sentences += _comparing(results, setup, votes) if votes is not None else []
         sentences += _own_names(stored)
     sentences += retired_sentence(results.study)
+    sentences += rewording_sentences(results.study, results.mask)
     sentences += analysis_sentences(results)
     return " ".join(sentences)
 

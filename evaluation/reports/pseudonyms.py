@@ -197,8 +197,9 @@ class Pseudonyms:
             }
             if "assessor" in row:
                 row["assessor"] = self._by_name[row["assessor"]]
-            if "given_at" in row:
-                row["given_at"] = None
+            row |= dict.fromkeys(row.keys() & {"given_at", "replaced_at"})
+            if table == "wordings":
+                row |= {c: self.mask(row[c], in_wording=True) for c in row.keys() & _DESIGN_REMARKS}
         if table != "answers":
             rows.sort(key=lambda row: [row.get(column, "") for column in _ORDER])
         if table == "ratings":

@@ -6,14 +6,25 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from evaluation.models import Answer, ErrorTag, Opinion, Preference, Rating, Settlement, Study
+from evaluation.models import (
+    Answer,
+    ErrorTag,
+    Opinion,
+    Preference,
+    Rating,
+    Settlement,
+    Study,
+    Wording,
+)
 from evaluation.models.answers import PROVENANCE
 from evaluation.reports.drafts import sources
+from evaluation.reports.wordings import with_wording_numbers, wordings
 from evaluation.tables.table import Table
 
 _SLOT = {"unit": "unit__key", "system": "system__name", "setup": "setup__name", "trial": "trial"}
 _OF_ANSWER = {column: f"answer__{path}" for column, path in _SLOT.items()}
 _JUDGMENT = ("status", "comment", "given_at", "seconds")
+_WORDING = {"wording_number": "wording__number"}
 
 
 def units(study: Study) -> Table:
@@ -62,7 +73,8 @@ def answers(study: Study) -> Table:
 def ratings(study: Study) -> Table:
     columns = _OF_ANSWER | {"assessor": "assessor__name", "criterion": "criterion__name"}
     columns |= _own("value", "item", "position", *_JUDGMENT, "sitting")
-    return _table(Rating.objects.filter(criterion__study=study), columns)
+    table = _table(Rating.objects.filter(criterion__study=study), columns | _WORDING)
+    return with_wording_numbers(table, study, Wording.Kind.RATING)
 
 
 def settlements(study: Study) -> Table:
@@ -92,7 +104,8 @@ def respondents(study: Study) -> Table:
 def opinions(study: Study) -> Table:
     columns = {"unit": "unit__key", "assessor": "assessor__name"}
     columns |= _own("value", "understood", "given_at", "seconds")
-    return _table(Opinion.objects.filter(unit__study=study), columns)
+    table = _table(Opinion.objects.filter(unit__study=study), columns | _WORDING)
+    return with_wording_numbers(table, study, Wording.Kind.OPINION)
 
 
 def population(study: Study) -> Table:
@@ -109,8 +122,10 @@ def preferences(study: Study) -> Table:
         "trial_b": "answer_b__trial",
         "assessor": "assessor__name",
     } | _own("winner", "left", *_JUDGMENT)
+    columns |= _WORDING
     rows = _rows(Preference.objects.filter(assessor__study=study), columns)
-    return Table(list(columns), (list(_in_name_order(row).values()) for row in rows))
+    table = Table(list(columns), (list(_in_name_order(row).values()) for row in rows))
+    return with_wording_numbers(table, study, Wording.Kind.PREFERENCE)
 
 
 def _in_name_order(row: dict[str, Any]) -> dict[str, Any]:
@@ -133,4 +148,5 @@ RAW = {
     "opinions": opinions,
     "population": population,
     "sources": sources,
+    "wordings": wordings,
 }

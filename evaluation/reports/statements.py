@@ -10,6 +10,7 @@ from django.utils.translation import ngettext
 from evaluation.models import Answer, Job, Kind, Settlement, Study, Task, Unit
 from evaluation.reports.formatting import some
 from evaluation.reports.results import Results
+from evaluation.reports.wordings import rewording_sentences
 
 
 def retired_sentence(study: Study) -> Iterator[str]:
@@ -54,6 +55,8 @@ def statements(results: Results) -> Iterator[str]:
                 _("A lead also judged, as %(name)s. Leads can look up which system gave an answer.")
                 % about
             )
+
+    yield from rewording_sentences(study, results.mask)
 
     if count := len(observations.settled):
         yield (

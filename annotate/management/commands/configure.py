@@ -15,9 +15,14 @@ class Command(NunchiCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("study", help="the study's short name; a new one is created")
         parser.add_argument("file", type=Path, help="a TOML file")
+        parser.add_argument(
+            "--reword",
+            action="store_true",
+            help="change the words of a question or a prompt that was answered; it means the same",
+        )
 
-    def handle(self, *, study: str, file: Path, **_: Any) -> None:
-        summary = configure(slug=study, data=read_file(file), file_name=str(file))
+    def handle(self, *, study: str, file: Path, reword: bool, **_: Any) -> None:
+        summary = configure(slug=study, data=read_file(file), file_name=str(file), reword=reword)
         self.say(*summary.lines() or ["The study already says all this."])
         if crowd := Crowd.objects.filter(study__slug=study).first():
             self.warn_of_own_names(crowd.study)
