@@ -5,13 +5,15 @@ import gc
 import importlib.metadata
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 
 import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands
 from django.db import DatabaseError, connection, connections
 
-from annotate.database import prepare_database
+from annotate.database import SAME_VARIABLES, applied_migrations, database_name, prepare_database
 from annotate.hosting.outages import UNREACHABLE, find_outage
 from evaluation.errors import InputError
 
@@ -51,6 +53,11 @@ _LEAVE_THE_DATABASE = {
     *("makemigrations", "optimizemigration", "squashmigrations", "spectacular"),
     *("makemessages", "compilemessages", "collectstatic", "findstatic"),
 }
+# Where there is no installation, these make one. Any command that isn't named here stops.
+_INSTALL = {"serve", "demo", "worker", "createsuperuser", "shell"}
+_INSTALL_IF_USED = {"configure", "load", "loaddata"}
+# These go on writing for long, so no restore may replace the data under them.
+_KEEP_RUNNING = {"serve", "demo", "worker", "db_worker", "generate", "draft", "read"}
 
 
 def _set_up() -> None:
@@ -63,6 +70,28 @@ def _set_up() -> None:
         gc.enable()
     # Nothing collects it now, and closing is what moves SQLite's log into its one file.
     atexit.register(connections.close_all)
+
+
+@contextmanager
+def _database_for(command: str) -> Iterator[None]:
+    """Give the command a database that fits this version. Most need neither of the imports."""
+    with ExitStack() as stack:
+        if command in _INSTALL or applied_migrations():
+            prepare_database()
+        elif command in _INSTALL_IF_USED:
+            from annotate.installing import install_if_used
+
+            stack.enter_context(install_if_used())
+        else:
+            raise InputError(
+                f"There is no study, nor any installation, in {database_name()}. {SAME_VARIABLES} "
+                "`configure`, `load`, `serve` or `restore` starts a new one."
+            )
+        if command in _KEEP_RUNNING:
+            from annotate.backups.live_processes import announce
+
+            stack.enter_context(announce(command))
+        yield
 
 
 def main() -> None:
@@ -78,15 +107,16 @@ def main() -> None:
         return
     try:
         command = arguments[0]
-        if command not in _LEAVE_THE_DATABASE and not {"--help", "-h"} & set(arguments):
-            _set_up()
-            if command in get_commands():
-                prepare_database()
-        if command == "load":
-            # A file is millions of small objects that stay in use until the process ends.
-            gc.disable()
-            atexit.register(gc.freeze)
-        execute_from_command_line(sys.argv)
+        with ExitStack() as stack:
+            if command not in _LEAVE_THE_DATABASE and not {"--help", "-h"} & set(arguments):
+                _set_up()
+                if command in get_commands():
+                    stack.enter_context(_database_for(command))
+            if command == "load":
+                # A file is millions of small objects that stay in use until the process ends.
+                gc.disable()
+                atexit.register(gc.freeze)
+            execute_from_command_line(sys.argv)
         sys.stdout.flush()
     except (InputError, ImproperlyConfigured) as error:
         sys.exit(f"Error: {error}")

@@ -4,11 +4,36 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from django.apps import apps
+from django.conf import settings
 from django.core.management import call_command
 from django.db import DatabaseError, connection
 
+from evaluation.errors import InputError
+from evaluation.text import printable
+
 #: Each is an app's label and a migration's name.
 Migrations = set[tuple[str, str]]
+
+SAME_VARIABLES = "Are NUNCHI_HOME and DATABASE_URL the same as the server's?"
+
+
+def database_name() -> str:
+    """Say where the data is, with no password."""
+    name, host, port = (connection.settings_dict[key] for key in ("NAME", "HOST", "PORT"))
+    if connection.vendor == "sqlite":
+        return printable(str(name))
+    name = name or connection.settings_dict["OPTIONS"]["service"]
+    place = f"{host}:{port}" if host and port else host
+    return printable(f"PostgreSQL's database {name}" + (f" at {place}" if place else ""))
+
+
+def make_home() -> Path:
+    home: Path = settings.NUNCHI_HOME
+    try:
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"NUNCHI_HOME: can't use {home} as a folder ({error.strerror}).") from None
+    return home
 
 
 def prepare_database() -> None:

@@ -10,6 +10,8 @@ import dj_database_url
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
+from annotate.network_disks import network_file_system
+
 _USUAL_PORTS = {"http": 80, "https": 443}
 _HOST = re.compile(r"[a-z0-9][a-z0-9.-]*|\[[0-9a-f:.]+\]")
 _PATH = re.compile(r"(/[\w~-][\w.~-]*)*", re.ASCII)
@@ -17,14 +19,7 @@ _PATH = re.compile(r"(/[\w~-][\w.~-]*)*", re.ASCII)
 
 def home_folder() -> Path:
     home = Path(os.environ.get("NUNCHI_HOME") or platformdirs.user_data_dir("nunchi"))
-    try:
-        home = home.expanduser().resolve()
-        home.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise ImproperlyConfigured(
-            f"NUNCHI_HOME: can't use {home} as a folder ({error.strerror})."
-        ) from None
-    return home
+    return home.expanduser().resolve()
 
 
 def public_url() -> SplitResult:
@@ -52,21 +47,22 @@ def public_url() -> SplitResult:
     )
 
 
-def _private_file(path: Path) -> Path:
-    """SQLite would let every user read a new file. Its side files take this one's mode."""
-    try:
-        if not path.exists():
-            path.touch(mode=0o600)
-    except OSError as error:
-        raise ImproperlyConfigured(f"NUNCHI_HOME: can't make {path} ({error.strerror}).") from None
+def _local_file(path: Path) -> Path:
+    # A link may lead the file away from its folder, and both hold locks.
+    if kind := network_file_system(path) or network_file_system(path.parent):
+        raise ImproperlyConfigured(
+            f"{path} is on a network file system ({kind}), where SQLite can lose data. Set "
+            "NUNCHI_HOME to a folder on a local disk, and move any nunchi.sqlite3* files there "
+            "while Nunchi is stopped. Or set DATABASE_URL, to use PostgreSQL."
+        )
     return path
 
 
 def database(home: Path) -> dict[str, Any]:
     if not (url := os.environ.get("DATABASE_URL", "").strip()):
         return {
-            "ENGINE": "django.db.backends.sqlite3",
-            "NAME": _private_file(home / "nunchi.sqlite3"),
+            "ENGINE": "evaluation.db.sqlite",
+            "NAME": _local_file(home / "nunchi.sqlite3"),
             "CONN_MAX_AGE": 600,
             "OPTIONS": {
                 # Writers queue for the lock instead of failing, and a commit survives a power cut.

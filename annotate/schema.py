@@ -1,7 +1,7 @@
 """What the tables looked like at any version, and how they are changed safely."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from django.conf import settings
 from django.db import connection, transaction
@@ -72,19 +72,20 @@ def _is_among(migration: Migration, applied: Migrations) -> bool:
 @contextmanager
 def schema_lock() -> Iterator[None]:
     """Migrations, backups and restores take turns, across machines too. Assessors don't wait."""
-    if connection.vendor == "sqlite":
+    if connection.in_atomic_block:
+        # A first command holds the lock around its migration.
+        yield
+    elif connection.vendor == "sqlite":
         with FileLock(settings.NUNCHI_HOME / "migrate.lock"):
             yield
-        return
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [_ADVISORY_LOCK])
-    session = connection.connection
-    try:
-        yield
-    finally:
-        # A lost connection has let go already.
-        if not session.closed:
-            session.execute("SELECT pg_advisory_unlock(%s)", [_ADVISORY_LOCK])
+    else:
+        # In a transaction of its own, since behind pgbouncer a session's lock would stay for good.
+        with closing(connection.copy()) as holder:
+            holder.set_autocommit(False)
+            with holder.cursor() as cursor:
+                cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+                cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_ADVISORY_LOCK])
+            yield
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from typing import Any
 from django.conf import settings
 from django.db import connections
 
-from annotate.database import empty_write_ahead_log
+from annotate.database import empty_write_ahead_log, make_home
 from annotate.worker import KeptWorker, work
 from evaluation.errors import InputError
 
@@ -62,8 +62,8 @@ class Server:
         name = f"[{name}]" if ":" in name else name
         settings.ALLOWED_HOSTS.append(name)
         # On a full disk the server should still start, and say so to each request.
-        with contextlib.suppress(OSError):
-            (settings.NUNCHI_HOME / "address").write_text(f"http://{name}:{port}")
+        with contextlib.suppress(OSError, InputError):
+            (make_home() / "address").write_text(f"http://{name}:{port}")
 
     def run(self, *, workers: int) -> None:
         if hasattr(os, "fork"):

@@ -17,10 +17,12 @@ from pydantic import BaseModel
 
 from annotate.database import Migrations
 from evaluation.errors import InputError
-from evaluation.text import printable
+from evaluation.text import counted, printable
 
 #: Rises when the file's layout changes. A change of tables is told by the migrations.
 FORMAT = 1
+STUDIES = "evaluation_study"
+_JUDGMENTS = ("evaluation_rating", "evaluation_preference", "evaluation_opinion")
 # The first member, so that even the start of a file tells what it was.
 _MARK = "nunchi-backup"
 _NAME_OFFSET = 30
@@ -44,9 +46,20 @@ class Manifest(BaseModel):
     migrations: list[tuple[str, str]]
     tables: dict[str, StoredTable]
 
+    def rows_of(self, table: str) -> int:
+        return self.tables[table].rows if table in self.tables else 0
+
     @property
-    def rows(self) -> int:
-        return sum(table.rows for table in self.tables.values())
+    def studies(self) -> int:
+        return self.rows_of(STUDIES)
+
+    @property
+    def contents(self) -> str:
+        judgments = counted(sum(map(self.rows_of, _JUDGMENTS)), "judgment")
+        return f"{counted(self.studies, 'study', 'studies')} and {judgments}"
+
+    def describe(self) -> str:
+        return f"{self.contents} from {self.created_at:%Y-%m-%d %H:%M} UTC"
 
 
 def _member(table: str) -> str:
@@ -91,9 +104,9 @@ def write_archive(
 
 
 class Archive:
-    """A backup of which every byte has been read once and found right."""
+    """An open backup. With `verify`, every byte has been read once and found right."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, verify: bool = True) -> None:
         self.name = printable(str(path))
         try:
             self._is_marked = starts_as_backup(path)
@@ -102,7 +115,9 @@ class Archive:
         with self._reading("its end is missing or unreadable"):
             self._zip = ZipFile(path)
         try:
-            self.manifest = self._check()
+            self.manifest = self._read_manifest()
+            if verify:
+                self._verify()
         except BaseException:
             self.close()
             raise
@@ -126,7 +141,7 @@ class Archive:
         member: Any = self._zip.open(_member(table))
         return io.BufferedReader(member, 2**16)
 
-    def _check(self) -> Manifest:
+    def _read_manifest(self) -> Manifest:
         with self._reading("its format can't be read"):
             format = int(self._zip.read(_MARK))
         # Someone may have unpacked it and packed it again in another order.
@@ -134,8 +149,10 @@ class Archive:
         if format > FORMAT:
             raise self.too_new(f"it has format {format}, and this one reads up to {FORMAT}")
         with self._reading("its manifest can't be read"):
-            manifest = Manifest.model_validate_json(self._zip.read(_MANIFEST))
-        for name, table in manifest.tables.items():
+            return Manifest.model_validate_json(self._zip.read(_MANIFEST))
+
+    def _verify(self) -> None:
+        for name, table in self.manifest.tables.items():
             with self._reading(f"the table {printable(name)} can't be read"):
                 checksum, count = hashlib.sha256(), 0
                 with self._open(name) as file:
@@ -144,7 +161,6 @@ class Archive:
                         count += block.count(b"\n")
             if (checksum.hexdigest(), count) != (table.sha256, table.rows):
                 raise self.damaged(f"the table {printable(name)} doesn't match its checksum")
-        return manifest
 
     @contextmanager
     def _reading(self, cause: str) -> Iterator[None]:

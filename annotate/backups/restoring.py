@@ -1,18 +1,23 @@
 """Restoring in one transaction: the backup's own tables, its rows, then the later migrations."""
 
 from collections.abc import Collection, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
+from typing import NamedTuple
 
-from django.conf import settings
 from django.core.management.color import no_style
 from django.core.management.sql import emit_post_migrate_signal
 from django.db import DataError, IntegrityError, ProgrammingError, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Model
+from django.utils import timezone
 
 from annotate.backups.archive import Archive, Manifest
+from annotate.backups.live_processes import refuse_live_processes
 from annotate.backups.rows import fields_by_column, store_rows
+from annotate.backups.writing import write_backup
+from annotate.database import database_name, make_home
+from annotate.installing import database_file, holds_data
 from annotate.schema import History, after_step, all_or_nothing, schema_lock
 from evaluation.errors import InputError
 from evaluation.text import printable
@@ -30,11 +35,18 @@ def check_backup(path: Path) -> Manifest:
         return archive.manifest
 
 
-def restore(path: Path, *, overwrite: bool = False) -> Manifest:
+class Restored(NamedTuple):
+    manifest: Manifest
+    #: The backup of what it replaced, if that was any data.
+    copy: tuple[Path, Manifest] | None
+
+
+def restore(path: Path, *, overwrite: bool = False) -> Restored:
     history = History()
     with closing(Archive(path)) as archive:
         tables, wanted = _tables_of(archive, history), set(archive.manifest.migrations)
-        with schema_lock():
+        alone = refuse_live_processes() if overwrite else nullcontext(lambda: None)
+        with database_file(), alone as refuse_newcomers, schema_lock():
             applied = history.of_database()
             present = tables if applied == wanted else history.tables(applied)
             # Asked before the locks too, so that a refusal holds no assessor up.
@@ -42,13 +54,15 @@ def restore(path: Path, *, overwrite: bool = False) -> Manifest:
             with all_or_nothing():
                 _lock(present)
                 _refuse_data(present, overwrite=overwrite)
-                if applied != wanted:
-                    _drop([*present, "django_migrations"])
-                    steps = [(migration, False) for migration in history.plan(wanted)]
-                    MigrationExecutor(connection, after_step).migrate(None, steps)
-                _fill(tables, archive)
-                _migrate_forward()
-        return archive.manifest
+                refuse_newcomers()
+                with _copy_of(present) as copy:
+                    if applied != wanted:
+                        _drop([*present, "django_migrations"])
+                        steps = [(migration, False) for migration in history.plan(wanted)]
+                        MigrationExecutor(connection, after_step).migrate(None, steps)
+                    _fill(tables, archive)
+                    _migrate_forward()
+        return Restored(archive.manifest, copy)
 
 
 def _tables_of(archive: Archive, history: History) -> _Tables:
@@ -70,18 +84,33 @@ def _tables_of(archive: Archive, history: History) -> _Tables:
 
 
 def _refuse_data(tables: _Tables, *, overwrite: bool) -> None:
-    """All else belongs to a study or an account, or is what a new installation makes for itself."""
-    if not overwrite and any(
-        model._base_manager.exists()
-        for model in tables.values()
-        if model._meta.app_label == "evaluation" or model._meta.label == settings.AUTH_USER_MODEL
-    ):
+    if not overwrite and holds_data(tables.values()):
         raise InputError(
-            f"{connection.settings_dict['NAME']} already holds studies, accounts or endpoints, "
-            "which a restore would replace. Nothing was changed. Back them up first, or restore "
-            "into another NUNCHI_HOME or DATABASE_URL.",
+            f"{database_name()} already holds studies, accounts or endpoints, which a restore "
+            "would replace. Nothing was changed. Restore into another NUNCHI_HOME or "
+            "DATABASE_URL, or overwrite them, which keeps a copy.",
             flag="--overwrite",
         )
+
+
+@contextmanager
+def _copy_of(tables: _Tables) -> Iterator[tuple[Path, Manifest] | None]:
+    """Back up the locked tables. The copy goes again if they are not replaced after all."""
+    if not holds_data(tables.values()):
+        yield None
+        return
+    try:
+        path = make_home() / f"before-restore-{timezone.now():%Y%m%d-%H%M%S-%f}.zip"
+        manifest = write_backup(path)
+    except InputError as error:
+        raise InputError(
+            f"A copy of what is there must be kept first. {error} Nothing was changed."
+        ) from None
+    try:
+        yield path, manifest
+    except BaseException:
+        path.unlink()
+        raise
 
 
 def _execute(*statements: str) -> None:

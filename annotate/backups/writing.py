@@ -8,38 +8,48 @@ from pathlib import Path
 from django.db import connection, transaction
 from django.utils import timezone
 
-from annotate.backups.archive import Manifest, starts_as_backup, write_archive
+from annotate.backups.archive import Manifest, write_archive
+from annotate.backups.replacing import check_replaceable
 from annotate.backups.rows import fields_by_column, read_rows
+from annotate.database import SAME_VARIABLES, applied_migrations, database_name
+from annotate.models import Heartbeat
 from annotate.schema import History, schema_lock
 from annotate.whole_files import whole_file
 from evaluation.errors import InputError
 from evaluation.text import printable
 
+_HEARTBEATS = Heartbeat._meta.db_table
+
 
 def back_up(path: Path) -> Manifest:
-    """The tables are those of the database's own migrations, so an older one needs no upgrade."""
-    history, name = History(), printable(str(path))
+    if not applied_migrations():
+        raise InputError(
+            f"There is nothing to back up: no installation is in {database_name()}. "
+            f"{SAME_VARIABLES}"
+        )
+    with schema_lock(), _snapshot():
+        return write_backup(path)
+
+
+def write_backup(path: Path) -> Manifest:
+    """Write what the open transaction sees. An older database needs no upgrade first."""
+    history = History()
+    applied = history.of_database()
+    tables = history.tables(applied)
+    # No process is alive where the backup is restored.
+    stored = (
+        (name, list(fields_by_column(model)), () if name == _HEARTBEATS else read_rows(model))
+        for name, model in tables.items()
+    )
     try:
-        if path.exists() and not _may_replace(path):
-            raise InputError(f"{name} exists and is not a backup. Name another file.")
-        with whole_file(Path(os.path.realpath(path))) as partial, schema_lock(), _snapshot():
-            # A scheduled job that lacks the server's variables must not replace a good backup.
-            if not (applied := history.of_database()):
-                raise InputError(
-                    f"There is nothing to back up: {connection.settings_dict['NAME']} has no "
-                    "tables. Are NUNCHI_HOME and DATABASE_URL the same as the server's?"
-                )
-            tables = (
-                (table, list(fields_by_column(model)), read_rows(model))
-                for table, model in history.tables(applied).items()
-            )
-            return write_archive(partial, tables, migrations=applied, created_at=timezone.now())
+        check_replaceable(path, tables)
+        with whole_file(Path(os.path.realpath(path))) as partial:
+            manifest = write_archive(partial, stored, migrations=applied, created_at=timezone.now())
+            # Another installation's job may have taken the name meanwhile.
+            check_replaceable(path, tables)
     except OSError as error:
-        raise InputError(f"Can't write {name}: {error.strerror}.") from None
-
-
-def _may_replace(path: Path) -> bool:
-    return path.is_file() and (not path.stat().st_size or starts_as_backup(path))
+        raise InputError(f"Can't write {printable(str(path))}: {error.strerror}.") from None
+    return manifest
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
+from annotate.database import database_name
 from annotate.whole_files import whole_file
 from evaluation.errors import InputError
 from evaluation.generation.deciding import undecided
@@ -76,7 +77,7 @@ def find_study(slug: str) -> Study:
     studies = {study.slug: study for study in Study.objects.order_by("slug")}
     if slug not in studies:
         known = f"There are: {', '.join(studies)}" if studies else "`configure` or `load` makes one"
-        raise InputError(f"There is no study {quoted(slug)}. {known}.")
+        raise InputError(f"There is no study {quoted(slug)} in {database_name()}. {known}.")
     return studies[slug]
 
 

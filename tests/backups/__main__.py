@@ -11,6 +11,8 @@ import django
 from django.core.management import call_command
 from django.test.utils import setup_test_environment
 
+NEVER_KEPT = {"annotate_heartbeat"}
+
 
 def keep(folder):
     from annotate.backups.writing import back_up
@@ -25,7 +27,7 @@ def keep(folder):
         tables[name] = [{key: row[key] for key in ("system", "category", "score")} for row in rows]
     folder.mkdir(parents=True, exist_ok=True)
     manifest = back_up(folder / "backup.zip")
-    if empty := [name for name, table in manifest.tables.items() if not table.rows]:
+    if empty := {name for name in manifest.tables if not manifest.rows_of(name)} - NEVER_KEPT:
         sys.exit(f"tests/support/installation.py must put rows in: {', '.join(empty)}")
     expected = json.dumps(credentials | {"tables": tables}, ensure_ascii=False, indent=1)
     (folder / "expected.json.gz").write_bytes(gzip.compress(expected.encode(), mtime=0))

@@ -2,7 +2,9 @@
 
 import io
 import os
+import re
 import resource
+import shutil
 import signal
 import stat
 import subprocess
@@ -12,15 +14,19 @@ from contextlib import contextmanager
 
 import pytest
 from django.core.management import call_command
-from django.db import connection
+from django.db import connection, transaction
+from django.utils import timezone
 
-from annotate.backups.restoring import check_backup
-from annotate.backups.writing import back_up
+from annotate.accounts.models import SecretKey
+from annotate.backups.restoring import check_backup, restore
+from annotate.backups.writing import back_up, write_backup
+from annotate.database import database_name
 from evaluation.errors import InputError
-from evaluation.models import Rating, Study, Upload
-from tests.support.backups import rows_in
+from evaluation.loading.studies import delete_study
+from evaluation.models import Activity, Rating, Study, Upload
+from tests.support.backups import SAMPLE, rows_in
 from tests.support.desk import Visitor
-from tests.support.studies import ROOT, make_study
+from tests.support.studies import ROOT, design, make_study
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -47,7 +53,7 @@ def test_it_holds_every_table_and_only_its_owner_can_read_it(path):
     call_command("backup", path, stderr=(said := io.StringIO()))
     tables = rows_in(path)
     assert {*tables, "django_migrations"} == set(connection.introspection.table_names())
-    assert said.getvalue() == f"Wrote {sum(map(len, tables.values())):,} rows to {path}\n"
+    assert said.getvalue() == f"Wrote 1 study and 0 judgments from {database_name()} to {path}\n"
     assert (stat.S_IMODE(path.stat().st_mode), list(path.parent.iterdir())) == (0o600, [path])
 
 
@@ -111,8 +117,65 @@ def test_it_replaces_nothing_but_a_backup(path):
         back_up(path.parent / "missing" / "nunchi.zip")
 
 
-def test_a_job_with_the_wrong_variables_keeps_the_good_backup(nunchi, elsewhere, path):
+def test_a_job_with_the_wrong_variables_keeps_the_good_backup(nunchi, elsewhere, path, tmp_path):
+    make_study()
     back_up(path)
     earlier = path.read_bytes()
     assert "nothing to back up" in nunchi("backup", path, status=1, **elsewhere).stderr
-    assert path.read_bytes() == earlier
+    (tmp_path / "study.toml").touch()
+    nunchi("configure", "s", tmp_path / "study.toml", **elsewhere)
+    said = nunchi("backup", path, status=1, **elsewhere).stderr
+    assert re.search("holds 1 study and 0 judgments from .* is another installation", said)
+    assert (path.read_bytes(), list(path.parent.iterdir())) == (earlier, [path])
+
+
+def test_an_installation_that_lost_its_studies_keeps_its_backup(path):
+    SecretKey.objects.get_or_create(pk=1)
+    make_study()
+    back_up(path)
+    delete_study(Study.objects.get(), confirmation="s", by="mina")
+    with pytest.raises(InputError, match="has no studies"):
+        back_up(path)
+    design("", "next")
+    back_up(path)
+    assert [row["slug"] for row in rows_in(path)["evaluation_study"]] == ["next"]
+
+
+def test_the_daily_job_goes_on_after_an_upgrade_and_a_move(path):
+    shutil.copy(SAMPLE, path)
+    make_study()
+    with pytest.raises(InputError, match="is another installation"):
+        back_up(path)
+    restore(path, overwrite=True)
+    for _ in range(2):
+        assert back_up(path) == check_backup(path)
+
+
+def test_a_backup_with_no_secret_key_is_known_by_its_log(path):
+    SecretKey.objects.all().delete()
+    make_study()
+    back_up(path)
+    SecretKey.objects.create(pk=1, value="made by the upgrade")
+    with transaction.atomic():
+        Activity.objects.update(at=timezone.now())
+        with pytest.raises(InputError, match="is another installation"):
+            write_backup(path)
+        transaction.set_rollback(True)
+    assert back_up(path).rows_of("accounts_secretkey") == 1
+
+
+def test_a_backup_whose_owner_is_unknown_is_kept(path):
+    path.write_bytes(cut := SAMPLE.read_bytes()[:-100])
+    with pytest.raises(InputError, match="may be another installation's"):
+        back_up(path)
+    assert path.read_bytes() == cut
+
+
+def test_a_backup_that_arrives_meanwhile_is_kept(path):
+    make_study()
+    with (
+        before_each_table(lambda: shutil.copy(SAMPLE, path)),
+        pytest.raises(InputError, match="is another installation"),
+    ):
+        back_up(path)
+    assert path.read_bytes() == SAMPLE.read_bytes()

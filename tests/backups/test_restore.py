@@ -1,5 +1,6 @@
 """Restoring a backup: today's, an earlier version's, or a spoiled one."""
 
+import errno
 import io
 import json
 import math
@@ -9,6 +10,7 @@ import sys
 import zipfile
 from contextlib import closing
 from datetime import UTC, datetime
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -149,6 +151,31 @@ def test_data_is_not_overwritten_unasked(make):
     assert ("is whole" in said.getvalue(), stored()) == (True, before)
 
 
+def test_overwriting_keeps_a_copy_that_brings_all_back():
+    make_study()
+    Visitor("kim").finish_unit()
+    before, rows = stored(), rows_in(SAMPLE)
+    count = sum(len(rows[f"evaluation_{kind}"]) for kind in ("rating", "preference", "opinion"))
+    call_command("restore", SAMPLE, "--overwrite", stderr=(said := io.StringIO()))
+    restored, replaced = said.getvalue().splitlines()
+    assert restored.startswith(f"Restored 3 studies and {count:,} judgments from ")
+    assert replaced.startswith("That replaced 1 study and 2 judgments. ")
+    restore(Path(replaced.split(" is ")[1]), overwrite=True)
+    assert stored() == before
+
+
+def test_nothing_is_overwritten_if_no_copy_can_be_kept(monkeypatch):
+    def no_room(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left")
+
+    make_study()
+    before = stored()
+    monkeypatch.setattr("annotate.backups.writing.write_archive", no_room)
+    with pytest.raises(InputError, match=r"A copy .* must be kept first.*No space left"):
+        restore(SAMPLE, overwrite=True)
+    assert stored() == before
+
+
 def test_what_a_new_installation_makes_for_itself_is_no_data():
     Browser().get(urlsplit(password_link(None)).path)
     Client().login(username="nobody", password="yet")
@@ -217,10 +244,10 @@ def test_a_flipped_bit_is_refused_or_harmless(tmp_path):
         ("tables/evaluation_unit.jsonl", b"[1,", b"[999,", "a reference"),
     ],
 )
-def test_a_restore_that_fails_midway_changes_nothing(tmp_path, member, old, new, cause):
+def test_a_restore_that_fails_midway_changes_nothing(tmp_path, settings, member, old, new, cause):
     make_study()
-    before = stored()
+    before, settings.NUNCHI_HOME = stored(), tmp_path
     path = altered(SAMPLE, tmp_path / "spoiled.zip", member, old, new, reseal=True)
     with pytest.raises(InputError, match=f"Can't restore {cause}"):
         restore(path, overwrite=True)
-    assert stored() == before
+    assert (stored(), list(tmp_path.glob("before-restore-*"))) == (before, [])

@@ -4,16 +4,20 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotate.backups.writing import back_up
+from annotate.database import database_name
 from annotate.management.base import NunchiCommand
-from evaluation.text import counted
 
 
 class Command(NunchiCommand):
     help = "Write all studies and accounts to one file. People can go on rating meanwhile."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", type=Path, help="such as nunchi.zip; replaces an older backup")
+        parser.add_argument(
+            "file",
+            type=Path,
+            help="such as nunchi.zip; replaces only a backup of this installation",
+        )
 
     def handle(self, *, file: Path, **_: Any) -> None:
         manifest = back_up(file)
-        self.say(f"Wrote {counted(manifest.rows, 'row')} to {file}")
+        self.say(f"Wrote {manifest.contents} from {database_name()} to {file}")

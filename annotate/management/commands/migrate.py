@@ -7,6 +7,7 @@ from django.core.management.commands import migrate
 from django.db import connection
 from django.utils import timezone
 
+from annotate.installing import database_file
 from annotate.management.base import PlainErrors
 from annotate.schema import History, after_step, all_or_nothing, schema_lock
 from annotate.whole_files import whole_file
@@ -23,7 +24,7 @@ class Command(PlainErrors, migrate.Command):
     def handle(self, *args: Any, unasked: bool = False, **options: Any) -> None:
         history = History()
         self._copy: Path | None = None
-        with schema_lock():
+        with database_file(), schema_lock():
             applied = history.of_database()
             # Another process may have done the work while this one waited.
             if unasked and history.is_current(applied):

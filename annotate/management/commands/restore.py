@@ -4,8 +4,8 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotate.backups.restoring import check_backup, restore
+from annotate.database import database_name
 from annotate.management.base import NunchiCommand
-from evaluation.text import counted
 
 
 class Command(NunchiCommand):
@@ -14,14 +14,19 @@ class Command(NunchiCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path)
         parser.add_argument(
-            "--overwrite", action="store_true", help="replace the studies and accounts that exist"
+            "--overwrite",
+            action="store_true",
+            help="replace the studies and accounts that exist, and keep a backup of them",
         )
         parser.add_argument("--dry-run", action="store_true", help="only check the file")
 
     def handle(self, *, file: Path, overwrite: bool, dry_run: bool, **_: Any) -> None:
-        manifest = check_backup(file) if dry_run else restore(file, overwrite=overwrite)
-        held = f"{counted(manifest.rows, 'row')} from {manifest.created_at:%Y-%m-%d %H:%M} UTC"
         if dry_run:
+            held = check_backup(file).describe()
             self.say(f"{file} is whole, and holds {held}. Nothing was changed.")
-        else:
-            self.say(f"Restored {held}.")
+            return
+        manifest, copy = restore(file, overwrite=overwrite)
+        self.say(f"Restored {manifest.describe()} into {database_name()}")
+        if copy:
+            path, replaced = copy
+            self.say(f"That replaced {replaced.contents}. A backup of them is {path}")

@@ -1,0 +1,1 @@
+"""What Nunchi adds to the database layer. It imports no model."""

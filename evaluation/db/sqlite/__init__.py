@@ -1,0 +1,1 @@
+"""The SQLite backend. Django looks for it in `base`."""
