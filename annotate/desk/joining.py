@@ -23,7 +23,7 @@ from evaluation.judging.blinding import blind_desk
 from evaluation.judging.browsers import FIRST
 from evaluation.judging.editions import ending_of
 from evaluation.models import Crowd, Participant, Study
-from evaluation.models.rewording import wordings_in
+from evaluation.models.rewording import current_edition
 from evaluation.polling.strata import NO_ANSWER
 
 _NONCE = re.compile("[0-9a-f]{16}")
@@ -36,7 +36,7 @@ class BackgroundForm(forms.Form):
         self._names = {}
         for row in study.background.all():
             # So that a page from before a rewording is asked again.
-            name = f"q{row.pk}{ending_of(wordings_in(row, study)[0].next('edition'))}"
+            name = f"q{row.pk}{ending_of(current_edition(row))}"
             self._names[name] = row.name
             levels = [(level, row.labels.get(level) or level) for level in row.levels]
             self.fields[name] = forms.ChoiceField(

@@ -34,7 +34,7 @@ class Run(Runner[Request]):
             self._set_aside(job, reply)
             cause = _(
                 "the unit, system or setup changed while the call was in flight. "
-                "The reply is kept under Activity"
+                "The reply is kept in the log"
             )
             raise CallError(cause, Remedy.GIVE_UP)
         may_be_reasoning = is_truncated(reply.finish_reason) and not reply.thinking

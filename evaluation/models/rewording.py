@@ -132,6 +132,10 @@ def current_wordings(study: Study) -> list[Wording]:
     return [wording for part in parts for wording in wordings_in(part, study)]
 
 
+def current_edition(row: Drafting | Background) -> int:
+    return wordings_in(row, row.study)[0].next("edition")
+
+
 def answers_to(wording: Wording) -> QuerySet[Any]:
     """All that was said to the wording's question, in any of its wordings."""
     study = wording.study_id
