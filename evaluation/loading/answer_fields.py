@@ -5,6 +5,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from evaluation.asking.prompts import Prompt
+from evaluation.credentials import without_secrets
 from evaluation.loading.cells import Row, whole_number
 from evaluation.loading.reply_filter import is_failed_call
 from evaluation.models import Criterion, Unit
@@ -51,8 +52,10 @@ def _spaced(text: str) -> str:
 
 
 def _provenance(row: Row, name: str) -> object:
-    if name in ("messages", "parameters"):
+    if name == "messages":
         return row.json(name)
+    if name == "parameters":
+        return without_secrets(row.json(name))
     if name.endswith("_tokens"):
         return row.integer(name, 0, 2**31 - 1)
     if name == "seconds":

@@ -12,7 +12,7 @@ from evaluation.errors import InputError
 from evaluation.loading.changing import changing, log_file
 from evaluation.loading.configure import configure
 from evaluation.loading.load import LOADERS, Load
-from evaluation.loading.study_file import read_study_file
+from evaluation.loading.study_file import drop_secrets, read_study_file
 from evaluation.loading.summary import Summary
 from evaluation.loading.wordings import WORDINGS, load_wordings
 from evaluation.models import Activity, Study
@@ -52,6 +52,7 @@ def _naming(file_name: str, *, then: str = "") -> Iterator[None]:
 def open_bundle(data: bytes, file_name: str) -> Bundle:
     with _naming(file_name, then=_("Nothing was changed.")):
         files = read_bundle(data)
+        files[STUDY_FILE] = drop_secrets(files[STUDY_FILE])
         with _naming(STUDY_FILE):
             design = read_study_file(files[STUDY_FILE])
             # A stranger's file must not decide where this server sends its keys.

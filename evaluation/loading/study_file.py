@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
 
+from evaluation.credentials import refuse_secret_address, refuse_secrets, without_secrets
 from evaluation.errors import InputError
 from evaluation.loading.source import check_json
 from evaluation.models.answers import MOST_TRIALS
@@ -30,16 +31,8 @@ def _name(text: str) -> str:
 
 
 def check_base_url(url: str) -> str:
+    refuse_secret_address(url)
     parts = urlsplit(url)
-    # Azure's older addresses need this one query.
-    has_query = not re.fullmatch(r"(api-version=[\w.-]{1,30})?", parts.query, re.ASCII)
-    if parts.username or parts.password or has_query or parts.fragment:
-        raise ValueError(
-            _(
-                "must not hold a password, or a query other than api-version. "
-                "A key belongs in key_env's variable"
-            )
-        )
     if url and (parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0):
         raise ValueError(_("must be an address such as https://api.openai.com/v1"))
     if not url.isprintable() or " " in url:
@@ -64,6 +57,7 @@ def check_parameters(parameters: dict[str, Any]) -> dict[str, Any]:
         tomli_w.dumps(parameters)
     except (TypeError, RecursionError):
         raise ValueError(_("holds a null, which a study file has no form for")) from None
+    refuse_secrets(parameters)
     return parameters
 
 
@@ -236,6 +230,21 @@ def read_study_file(data: bytes) -> StudyFile:
     except (ValueError, RecursionError) as error:
         raise InputError(_("not valid TOML: %s") % error) from None
     return read_design(values)
+
+
+def drop_secrets(data: bytes) -> bytes:
+    """The study file without the keys that a bundle of version 0.1.0 may have among parameters."""
+    try:
+        values = tomllib.loads(data.decode())
+        systems = {
+            name: system | {"parameters": without_secrets(system["parameters"])}
+            for name, system in values["systems"].items()
+            if system.get("parameters") != without_secrets(system.get("parameters"))
+        }
+    except (ValueError, RecursionError, KeyError, AttributeError):
+        return data
+    cleaned = values | {"systems": values["systems"] | systems}
+    return tomli_w.dumps(cleaned).encode() if systems else data
 
 
 def read_design(values: object) -> StudyFile:
