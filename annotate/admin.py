@@ -14,18 +14,34 @@ from django.utils.text import Truncator
 
 from annotate.accounts.models import Link, User
 from annotate.forms import ExactText
+from annotate.keyed_form import KeyedForm
 from evaluation.models import Activity, Answer, Preference, Rating, Revision, Study, Unit, guard
+from evaluation.models.answer_key import follow_options
 from evaluation.models.rewording import find_rewording, rewordings
 
 admin.site.site_header = admin.site.site_title = "Nunchi admin"
 admin.site.register(User, UserAdmin)
 
 
-class GuardedForm(forms.ModelForm):
+class GuardedForm(KeyedForm, forms.ModelForm):
+    def __getitem__(self, name: str) -> forms.BoundField:
+        field = super().__getitem__(name)
+        # A post that doesn't say what its page showed is compared with what is stored.
+        field.field.show_hidden_initial = not self.is_bound or field.html_initial_name in self.data
+        return field
+
     def clean(self) -> dict[str, Any]:
-        for name, field in self.fields.items():
-            if isinstance(field, ExactText) and name not in self.changed_data:
-                self.cleaned_data[name] = getattr(self.instance, name)
+        forms.ModelForm.clean(self)
+        if self.instance.pk and not self.errors:
+            changes = self.changes()
+            try:
+                if isinstance(self.instance, Unit):
+                    changes = follow_options(self.instance, changes)
+            except ValidationError as error:
+                self.refuse(error)
+            self.changed_data = list(changes)
+            stored = {n: getattr(self.instance, n) for n in self.fields if n in self.initial}
+            self.cleaned_data |= stored | changes
         return self.cleaned_data
 
     def _post_clean(self) -> None:

@@ -80,8 +80,8 @@ class EditForm(forms.Form):
 
     def refuse(self, error: ValidationError) -> None:
         """Show a model's complaints, each at its field if the form has that field."""
-        for name, messages in error.message_dict.items():
-            self.add_error(name if name in self.fields else None, messages[0])
+        for name, errors in error.error_dict.items():
+            self.add_error(name if name in self.fields else None, errors[0])
 
 
 def _as_sent(value: object) -> list[str]:

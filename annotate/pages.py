@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from django import forms
 from django.contrib import messages
@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
+from annotate.accounts.once import once
 from evaluation.errors import InputError
 from evaluation.text import repair_text
 
@@ -23,7 +24,7 @@ def page(view: View) -> View:
 
 
 def form_page(view: View) -> View:
-    return require_http_methods(["GET", "HEAD", "POST"])(never_cache(view))
+    return require_http_methods(["GET", "HEAD", "POST"])(never_cache(cast(View, once(view))))
 
 
 def submitted(request: HttpRequest) -> QueryDict | None:

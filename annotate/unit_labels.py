@@ -11,6 +11,7 @@ LABELS = {
     "correct": _("Number of the correct option"),
     "reference": _("Reference answer"),
 }
+KEY_HELP = _("If you leave it as it is, it follows its option when you add, move or delete lines.")
 
 
 def as_text(value: object) -> str:

@@ -69,6 +69,16 @@ class Attempt(models.Model):
     at = models.DateTimeField(default=timezone.now, db_index=True)
 
 
+class Submission(models.Model):
+    """A form that a lead has just sent, so that a double click doesn't carry it out twice."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    browser = models.CharField(max_length=64)
+    at = models.DateTimeField(default=timezone.now)
+    #: Where it led and what it said, masked. Null while it is under way.
+    outcome = models.BinaryField(null=True)
+
+
 class SecretKey(models.Model):
     """The one row that signs sessions and cookies."""
 

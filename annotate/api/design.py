@@ -28,17 +28,20 @@ class _TomlParser(BaseParser):
         return stream.read()
 
 
-class _RewordIn(serializers.Serializer):
+class _AnswersIn(serializers.Serializer):
     reword = serializers.BooleanField(
         default=False,
         help_text="Reword a question or a prompt that was answered. It means the same.",
+    )
+    release_drafts = serializers.BooleanField(
+        default=False, help_text="Let the drafts go live for which fewer rounds are enough."
     )
 
 
 @extend_schema(tags=["design"])
 class Design(View):
     parser_classes = [JSONParser, _TomlParser]
-    query = View.query | {"PATCH": ("reword",)}
+    query = View.query | {"PATCH": ("reword", "release_drafts")}
 
     @extend_schema(summary="Read all that the study file says", responses=StudyFile)
     def get(self, request: Request, **_: Any) -> Response:
@@ -48,11 +51,11 @@ class Design(View):
         summary="Change the design, or pause or close the study",
         description="What is left out stays as it is. Only an admin may name a new endpoint.",
         request={"application/json": StudyFile, _TOML: OpenApiTypes.STR},
-        parameters=[_RewordIn],
+        parameters=[_AnswersIn],
         responses=shapes.SummaryOut,
     )
     def patch(self, request: Request, **_: Any) -> Response:
-        study, options = self.study(), self.read(_RewordIn, request.query_params.dict())
+        study, options = self.study(), self.read(_AnswersIn, request.query_params.dict())
         options |= {"by": self.by, "as_admin": request.user.is_superuser}
         sent: object = request.data
         if isinstance(sent, bytes):

@@ -7,9 +7,10 @@ from rest_framework.response import Response
 from annotate.api import shapes
 from annotate.api.base import View
 from annotate.drafting import drafting_standing
+from evaluation.errors import InputError
 from evaluation.generation.background import start_drafting
 from evaluation.generation.undrafted import next_messages, undrafted
-from evaluation.loading.submitting import send_to_review, take_back
+from evaluation.loading.submitting import release_passed, send_to_review, take_back
 from evaluation.models import Drafting
 
 
@@ -43,13 +44,16 @@ class Runs(View):
 @extend_schema(tags=["drafting"])
 class Submissions(View):
     @extend_schema(
-        summary="Send units that people wrote to review, or take them back",
+        summary="Send units that people wrote to review, take them back, or release passed drafts",
         request=shapes.SubmissionIn,
         responses=shapes.SubmissionOut,
     )
     def post(self, request: Request, **_: Any) -> Response:
         study, order = self.study(), self.read(shapes.SubmissionIn)
+        if order["take_back"] and order["release"]:
+            raise InputError("Give take_back or release, not both.")
         move = take_back if order["take_back"] else send_to_review
+        move = release_passed if order["release"] else move
         return Response(
             shapes.SubmissionOut({"moved": move(study, order["units"], by=self.by)}).data
         )

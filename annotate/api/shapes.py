@@ -291,6 +291,7 @@ class DraftingRunIn(_In):
 
 class ReviewProgressOut(s.Serializer):
     waiting = s.ListField(child=s.IntegerField(), help_text="The drafts in each round.")
+    passed = s.IntegerField(help_text="Those of them that have enough acceptances to be released.")
     accepted = s.IntegerField()
     edited = s.IntegerField(help_text="Those of the accepted that a reviewer edited.")
     rejected = s.IntegerField()
@@ -310,6 +311,7 @@ class DraftingOut(s.Serializer):
 class SubmissionIn(_In):
     units = _names("Their ids. By default, all that can be moved.")
     take_back = s.BooleanField(default=False)
+    release = s.BooleanField(default=False, help_text="Release drafts that have passed.")
 
 
 class SubmissionOut(s.Serializer):

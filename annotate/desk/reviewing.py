@@ -1,5 +1,6 @@
 """The page on which an assessor accepts, edits or rejects a draft."""
 
+from collections.abc import Collection
 from typing import Any
 
 from django import forms
@@ -8,9 +9,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
-from annotate.forms import EditForm, ExactText, Lines
+from annotate.forms import ExactText, Lines
+from annotate.keyed_form import KeyedForm
 from annotate.pages import posted
-from annotate.unit_labels import LABELS, as_text
+from annotate.unit_labels import KEY_HELP, LABELS, as_text
 from evaluation.errors import InputError
 from evaluation.judging.assigning import open_task
 from evaluation.judging.blinding import blind_desk
@@ -21,21 +23,41 @@ from evaluation.models import Kind, Task, Unit
 _LONGEST_COMMENT = 5000
 
 
-class ReviewForm(EditForm):
+class ReviewForm(KeyedForm):
     def __init__(self, data: Any, *, draft: BlindDraft) -> None:
         super().__init__(data, initial=draft.content | {"comment": draft.comment})
         for name in draft.content:
             self.fields[name] = _field(name)
             self.fields[name].disabled = name in draft.fixed
         self.fields["comment"] = ExactText(
-            label=_("Comment"),
-            rows=2,
-            max_length=_LONGEST_COMMENT,
-            help_text=_("For the lead. To reject the draft, say why."),
+            label=_("Comment"), rows=2, max_length=_LONGEST_COMMENT, help_text=_("For the lead.")
         )
+        self.fields["reason"] = ExactText(
+            label=_("Reason for rejecting"), rows=2, max_length=_LONGEST_COMMENT
+        )
+        self.rejects = "reject" in self.data
+        if self.rejects and (key := self.fields.get("correct")):
+            # A rejection stores no edit, so a faulty one doesn't hold it up.
+            key.required, key.validators = False, []
         if data is None and not draft.is_open:
+            del self.fields["reason"]
             for field in self.fields.values():
                 field.disabled, field.help_text = True, ""
+
+    def at_stake(self) -> Collection[str]:
+        """None, because the draft's version is checked as a whole."""
+        return ()
+
+    def clean_reason(self) -> str:
+        reason: str = self.cleaned_data["reason"].strip()
+        if reason and not self.rejects:
+            raise ValidationError(
+                _("You gave a reason for rejecting. Reject the draft, or empty this to accept it.")
+            )
+        return reason
+
+    def comment(self) -> str:
+        return "\n".join(self.cleaned_data[name].strip() for name in ("reason", "comment")).strip()
 
     def edits(self) -> dict[str, Any]:
         return {name: value for name, value in self.changes().items() if name in Unit.CONTENT}
@@ -43,7 +65,9 @@ class ReviewForm(EditForm):
 
 def _field(name: str) -> forms.Field:
     if name == "correct":
-        return forms.IntegerField(label=LABELS[name], min_value=1, max_value=1000)
+        return forms.IntegerField(
+            label=LABELS[name], min_value=1, max_value=1000, help_text=KEY_HELP
+        )
     if name == "options":
         return Lines(label=LABELS[name], rows=4, help_text=_("One on each line."))
     return ExactText(label=LABELS[name], rows=4)
@@ -62,9 +86,10 @@ def review(request: HttpRequest, task: Task) -> HttpResponse:
     form = ReviewForm(request.POST or None, draft=draft)
     context: dict[str, Any] = {}
     try:
-        if form.is_valid():
-            reject, comment = "reject" in request.POST, form.cleaned_data["comment"].strip()
-            record_review(task, version=version, reject=reject, edits=form.edits(), comment=comment)
+        # Only a button decides.
+        if form.is_valid() and (form.rejects or "accept" in request.POST):
+            edits, comment = form.edits(), form.comment()
+            record_review(task, version=version, reject=form.rejects, edits=edits, comment=comment)
             return onward
     except ValidationError as error:
         form.refuse(error)

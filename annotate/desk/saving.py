@@ -133,6 +133,8 @@ def _problem(outcome: Outcome) -> str:
         )
     if outcome.refusal == Refusal.ELSEWHERE:
         return _("This was answered in another browser, and can be changed only there.")
+    if outcome.refusal == Refusal.EXCLUDED:
+        return _("The lead has ended your part in this study, so nothing more is saved.")
     if outcome.refusal == Refusal.FINISHED:
         return _("You have finished, so your answers can no longer be changed.")
     return _("That value is not on the scale.") if outcome.refusal else ""

@@ -57,7 +57,6 @@ def resume(request: HttpRequest, desk: str, kind: str | None = None) -> HttpResp
     context |= {
         "ended": kind,
         "has_worked": own_tasks(assessor.pk).exists(),
-        "excluded": bool(assessor.excluded),
         "others_hold_work": others_hold_work(assessor),
         "other_kind": next((work.kind for work in context["progress"] if work.left), None),
     }

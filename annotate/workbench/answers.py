@@ -15,7 +15,7 @@ from annotate.accounts.access import lead_name, study_or_404
 from annotate.forms import EditForm, ExactText, Line, checked_by
 from annotate.pages import asked, form_page, paginate, refusals_shown, submitted
 from annotate.workbench.offers import posted_decisions, questions_shown
-from annotate.workbench.page import render_page
+from annotate.workbench.page import edit_page, render_page
 from annotate.workbench.units import categories
 from evaluation.asking.choices import offered
 from evaluation.asking.formats import shown_question
@@ -113,7 +113,7 @@ def answers(request: HttpRequest, slug: str) -> HttpResponse:
     return render_page(request, study, "answers", context)
 
 
-@form_page
+@edit_page
 def answer(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     study = study_or_404(request, slug)
     row = get_object_or_404(Answer.objects.filter(unit__study=study), pk=pk)

@@ -11,9 +11,9 @@ from django.utils.translation import gettext_lazy
 
 from annotate.accounts.access import lead_name, study_or_404
 from annotate.downloads import attachment
-from annotate.pages import form_page, page, posted, refusals_shown, submitted
+from annotate.pages import page, posted, refusals_shown, submitted
 from annotate.workbench import design_forms as forms
-from annotate.workbench.page import render_page, report, set_design
+from annotate.workbench.page import edit_page, render_page, report, set_design
 from annotate.workbench.rewording import RewordingQuestion, rewording_asked, saves
 from annotate.workbench.setup_form import SetupForm
 from annotate.workbench.survey_forms import BackgroundForm, CrowdForm, SurveyForm
@@ -23,6 +23,7 @@ from evaluation.loading.configure import configure
 from evaluation.loading.describe import design_of, write_study_file
 from evaluation.loading.grid import add_grid
 from evaluation.loading.removing import remove
+from evaluation.loading.submitting import ReleaseError
 from evaluation.loading.summary import Summary
 from evaluation.models import Endpoint, Setup, Study
 from evaluation.models.rewording import RewordingError
@@ -53,7 +54,7 @@ _SINGLES: dict[str, tuple[Any, Any, str, str]] = {
 }
 
 
-@form_page
+@edit_page
 def design(request: HttpRequest, slug: str) -> HttpResponse:
     study = study_or_404(request, slug)
     if "file" in request.FILES or "file_data" in request.POST:
@@ -97,16 +98,20 @@ def _apply_file(request: HttpRequest, study: Study) -> HttpResponse:
                 by=lead_name(request, study),
                 as_admin=request.user.is_superuser,
                 reword="reword" in request.POST,
+                release_drafts="release_drafts" in request.POST,
             )
-        except RewordingError as error:
-            question = RewordingQuestion.of(error, request, study)
-            context = {"rewording": question, "file_name": name, "file_data": data.hex()}
+        except (RewordingError, ReleaseError) as error:
+            context: dict[str, Any] = {"file_name": name, "file_data": data.hex()}
+            if isinstance(error, ReleaseError):
+                context["releasing"] = error.question
+            else:
+                context["rewording"] = RewordingQuestion.of(error, request, study)
             return render_page(request, study, "reword_file", context, tab="design")
         report(request, summary.lines() or [_("The study already says all this.")])
     return redirect("design", slug=study.slug)
 
 
-@form_page
+@edit_page
 def pairwise(request: HttpRequest, slug: str) -> HttpResponse:
     study = study_or_404(request, slug)
     form = forms.PairwiseForm(submitted(request), design=design_of(study))
@@ -118,7 +123,7 @@ def pairwise(request: HttpRequest, slug: str) -> HttpResponse:
     return render_page(request, study, "part", context, tab="design")
 
 
-@form_page
+@edit_page
 def single(request: HttpRequest, slug: str, section: str) -> HttpResponse:
     """A section that a study has once."""
     study, (form_class, heading, tab, onward) = study_or_404(request, slug), _SINGLES[section]
@@ -130,7 +135,7 @@ def single(request: HttpRequest, slug: str, section: str) -> HttpResponse:
     return render_page(request, study, "part", {"form": form, "heading": heading}, tab=tab)
 
 
-@form_page
+@edit_page
 def part(request: HttpRequest, slug: str, section: str, pk: int | None = None) -> HttpResponse:
     study = study_or_404(request, slug)
     if (kind := _PARTS.get(section)) is None:

@@ -14,12 +14,19 @@ from annotate.drafting import drafting_standing
 from annotate.forms import ExactText, Line
 from annotate.pages import form_page, paginate, posted, posted_id, refusals_shown, submitted
 from annotate.workbench.design_forms import SectionForm, whole
-from annotate.workbench.page import render_page, report, set_design
+from annotate.workbench.page import edit_page, render_page, report, set_design
 from annotate.workbench.rewording import rewording_asked, saves
 from evaluation.asking.drafts import draft_messages
 from evaluation.generation.background import start_drafting
 from evaluation.loading.source_texts import remove_source
-from evaluation.loading.submitting import retractable, send_to_review, sendable, take_back
+from evaluation.loading.submitting import (
+    ReleaseError,
+    release_passed,
+    retractable,
+    send_to_review,
+    sendable,
+    take_back,
+)
 from evaluation.models import Drafting, Endpoint, SourceText, Study
 from evaluation.models.drafting import MOST_PER_SOURCE, MOST_ROUNDS
 
@@ -45,7 +52,7 @@ class DraftingForm(SectionForm):
         _("Rounds of review"),
         1,
         MOST_ROUNDS,
-        _("Each takes another person. If you lower it, drafts that have passed enough go live."),
+        _("Each takes another person."),
     )
 
     def __init__(self, data: Any, *, drafting: Drafting) -> None:
@@ -88,6 +95,8 @@ def _act(request: HttpRequest, study: Study) -> HttpResponse:
         report(request, [gettext("Units sent to review: %s") % send_to_review(study, keys, by=by)])
     elif "take_back" in request.POST:
         report(request, [gettext("Units taken back: %s") % take_back(study, keys, by=by)])
+    elif "release" in request.POST:
+        report(request, [gettext("Drafts released: %s") % release_passed(study, by=by)])
     elif "remove" in request.POST:
         report(request, [remove_source(study, posted(request, "remove"), by=by)])
     if unit := study.units.filter(key__in=keys).first():
@@ -95,22 +104,28 @@ def _act(request: HttpRequest, study: Study) -> HttpResponse:
     return redirect("drafting", slug=study.slug)
 
 
-@form_page
+@edit_page
 def settings(request: HttpRequest, slug: str) -> HttpResponse:
     study = study_or_404(request, slug)
     row = Drafting.of(study)
     form = DraftingForm(submitted(request), drafting=row)
-    if form.is_valid() and saves(request):
+    releasing = ""
+    if form.is_valid() and (saves(request) or "release_drafts" in request.POST):
         with rewording_asked(form, request, study):
-            summary = set_design(request, study, drafting=form.section())
-            report(request, [gettext("Saved"), *summary.warnings])
-            return redirect("drafting", slug=slug)
+            try:
+                summary = set_design(request, study, drafting=form.section())
+            except ReleaseError as error:
+                releasing = error.question
+            else:
+                report(request, [gettext("Saved"), *summary.warnings])
+                return redirect("drafting", slug=slug)
     if form.is_bound:
         row.guideline = form.cleaned_data.get("guideline", row.guideline)
         row.per_source = form.cleaned_data.get("per_source", row.per_source)
     source = study.sources.first() or SourceText(keyword="…", text="…")
     context = {
         "form": form,
+        "releasing": releasing,
         "prompt": draft_messages(row, source)[0]["content"],
         "lacks_endpoints": not Endpoint.objects.exists(),
     }

@@ -43,9 +43,8 @@ def render_page(
 
 
 def set_design(request: HttpRequest, study: Study, **values: object) -> Summary:
-    return change_design(
-        study, values, by=lead_name(request, study), reword="reword" in request.POST
-    )
+    answers = {name: name in request.POST for name in ("reword", "release_drafts")}
+    return change_design(study, values, by=lead_name(request, study), **answers)
 
 
 def report(request: HttpRequest, lines: list[str]) -> None:

@@ -72,6 +72,9 @@ class SetupForm(PartForm):
     def __init__(self, data: Any, **options: Any) -> None:
         super().__init__(data, **options)
         wordings = [*self.row.instructions, ""]
+        # An old page may have more boxes, and what is typed in them must not vanish.
+        while self.data.get(f"instruction_{len(wordings) + 1}") is not None:
+            wordings.append("")
         self._wordings = [f"instruction_{n}" for n in range(1, len(wordings) + 1)]
         for number, (name, wording) in enumerate(zip(self._wordings, wordings, strict=True), 1):
             label = _("Instruction") if number == 1 else _("Instruction, wording %s") % number

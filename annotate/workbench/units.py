@@ -13,10 +13,12 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from annotate.accounts.access import lead_name, study_or_404
-from annotate.forms import EditForm, ExactText, Line, Lines
-from annotate.pages import asked, form_page, page, paginate, refusals_shown, submitted
+from annotate.forms import ExactText, Line, Lines
+from annotate.keyed_form import KeyedForm
+from annotate.pages import asked, page, paginate, refusals_shown, submitted
+from annotate.unit_labels import KEY_HELP
 from annotate.workbench.offers import posted_decisions, questions_shown
-from annotate.workbench.page import render_page, report
+from annotate.workbench.page import edit_page, render_page, report
 from annotate.workbench.unit_history import unit_history
 from evaluation.generation.missing import askable_units
 from evaluation.loading.editing import save_unit
@@ -37,7 +39,7 @@ _SEARCHED = ("key", "category", *Unit.PROMPT, "reference", "choice_question")
 _UNITS_A_PAGE = 50
 
 
-class UnitForm(EditForm):
+class UnitForm(KeyedForm):
     key = Line(label=_("Id"), help_text=_("Files name the unit by this."))
     category = Line(label=_("Category"), required=False, help_text=_("Results are split by it."))
     context = ExactText(label=_("Context"), rows=4)
@@ -50,7 +52,11 @@ class UnitForm(EditForm):
     choice_question = ExactText(label=_("Multiple-choice question"), rows=2)
     options = Lines(label=_("Options"), rows=4, help_text=_("One on each line."))
     correct = forms.IntegerField(
-        label=_("Number of the correct option"), required=False, min_value=1, max_value=1000
+        label=_("Number of the correct option"),
+        required=False,
+        min_value=1,
+        max_value=1000,
+        help_text=KEY_HELP,
     )
     option_types = Lines(label=_("Types of the options"), help_text=_("One on each line."))
     rationale = ExactText(label=_("Worked reasoning"))
@@ -105,7 +111,7 @@ def categories(study: Study) -> list[tuple[str, str]]:
     return [(name, name) for name in sorted(names)]
 
 
-@form_page
+@edit_page
 def unit(request: HttpRequest, slug: str, pk: int | None = None) -> HttpResponse:
     study = study_or_404(request, slug)
     row = _new_unit(study) if pk is None else get_object_or_404(study.units, pk=pk)

@@ -11,6 +11,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from annotate.accounts.access import lead_name, study_or_404
+from annotate.accounts.credentials import digest
 from annotate.downloads import attachment
 from annotate.pages import asked, form_page, page, posted, refusals_shown
 from annotate.workbench.encoding_choice import encoding_choice
@@ -77,8 +78,9 @@ def preview(request: HttpRequest, slug: str, token: str) -> HttpResponseBase:
 
 
 def _outcome(summary: Summary) -> str:
-    counts = [(t.added, t.changed, t.unchanged) for t in summary.tallies.values()]
-    return json.dumps([counts, summary.dropped])
+    """Name what the load would do, with the stored values that the preview lists as replaced."""
+    counts = [(t.added, t.changed, t.unchanged, t.changes) for t in summary.tallies.values()]
+    return digest(json.dumps([counts, summary.dropped]))
 
 
 def _show(

@@ -6,8 +6,9 @@ system's name, an answer's id or a hidden field. A new field shows only if it is
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
 from evaluation.asking.choices import chosen_text
 from evaluation.asking.own_names import mask
@@ -23,6 +24,7 @@ from evaluation.models import (
     Kind,
     Pairwise,
     Participant,
+    Review,
     Setup,
     Study,
     Survey,
@@ -52,7 +54,9 @@ class BlindDesk:
     guidelines: str
     sample: bool
     paused: bool
+    #: Whether the work can only be looked at: the study is closed, or the assessor is excluded.
     closed: bool
+    excluded: bool
     edition: int
     scales: tuple[Scale, ...]
     #: What a participant does. Empty for someone who was invited.
@@ -138,7 +142,8 @@ def blind_desk(assessor: Assessor) -> BlindDesk:
         guidelines=study.guidelines,
         sample=study.sample,
         paused=study.paused,
-        closed=study.closed,
+        closed=study.closed or bool(assessor.excluded),
+        excluded=bool(assessor.excluded),
         edition=study.edition,
         scales=tuple(map(blind_scale, criteria_of(study.pk))) if rates else (),
         crowd_task=participant.task if participant else "",
@@ -237,13 +242,18 @@ def blind_listings(tasks: Iterable[Task]) -> list[BlindListing]:
                 Flag.objects.filter(unit=OuterRef("job__unit"), assessor=OuterRef("assessor"))
             ),
             commented=Exists(Item.objects.filter(task=OuterRef("pk")).exclude(comment="")),
+            reviewed=Subquery(
+                Review.objects.filter(
+                    unit=OuterRef("job__unit"), assessor=OuterRef("assessor")
+                ).values("after")
+            ),
         )
     )
     return [
         BlindListing(
             token=task.token,
             kind=task.kind,
-            opening=task.job.unit.opening,
+            opening=_as_left(task, task.reviewed).opening,
             finished=task.finished,
             skipped=task.skipped,
             flagged=task.flagged,
@@ -251,6 +261,11 @@ def blind_listings(tasks: Iterable[Task]) -> list[BlindListing]:
         )
         for task in rows.order_by("-id")
     ]
+
+
+def _as_left(task: Task, reviewed: dict[str, Any] | None) -> Unit:
+    """A reviewer's list has the wording that they decided on, and not a later one."""
+    return Unit(**reviewed) if reviewed and task.kind == Kind.REVIEW else task.job.unit
 
 
 def _item(

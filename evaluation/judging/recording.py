@@ -45,6 +45,8 @@ class Refusal(StrEnum):
     INVALID = auto()
     #: A participant has been screened and given their code.
     FINISHED = auto()
+    #: The lead has excluded the assessor.
+    EXCLUDED = auto()
     #: Another browser has answered it under the same participant's id.
     ELSEWHERE = auto()
 
@@ -105,6 +107,8 @@ class _Recorder:
     def enter(self, entry: Entry) -> Outcome:
         if entry.id and _receipts(self._task.pk, entry.id):
             return Outcome()
+        if self._task.assessor.excluded:
+            return Outcome(Refusal.EXCLUDED)
         seconds = entry.seconds and round(min(entry.seconds, _LONGEST_SECONDS), 2)
         participant = Participant.of(self._task.assessor)
         if participant and (participant.finished_at or participant.task != self._task.kind):

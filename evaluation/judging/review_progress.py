@@ -14,6 +14,8 @@ from evaluation.models import Assessor, Drafting, Kind, Review, Study, Task, Uni
 class ReviewProgress:
     #: The drafts that wait for each round, from the first.
     waiting: list[int]
+    #: Those of them that have enough acceptances, and wait for the lead to release them.
+    passed: int
     accepted: int
     #: Those of the accepted that a reviewer edited.
     edited: int
@@ -32,9 +34,10 @@ class ReviewProgress:
 
 def review_progress(study: Study, team: Collection[Assessor]) -> ReviewProgress:
     """`team` is the people who can come to review."""
-    rounds, drafts = Drafting.of(study).rounds, study.units.filter(role=Unit.Role.DRAFT)
+    drafting = Drafting.of(study)
+    rounds, drafts = drafting.rounds, study.units.filter(role=Unit.Role.DRAFT)
     reviews = Review.objects.filter(unit__study=study)
-    passed = Counter(reviews.filter(unit__in=drafts).values_list("unit", flat=True))
+    passed = Counter(reviews.counted().filter(unit__in=drafts).values_list("unit", flat=True))
     spent = defaultdict(set)
     tasks = Task.objects.filter(Q(finished=True) | Q(skipped=True), kind=Kind.REVIEW)
     for unit, person in tasks.filter(job__unit__in=drafts).values_list("job__unit", "assessor"):
@@ -54,6 +57,7 @@ def review_progress(study: Study, team: Collection[Assessor]) -> ReviewProgress:
     ).exclude(unit__role=Unit.Role.REJECTED)
     return ReviewProgress(
         waiting=waiting,
+        passed=drafting.passed_drafts().count(),
         accepted=live.count(),
         edited=live.filter(verdict=Review.Verdict.EDITED).count(),
         rejected=study.units.filter(role=Unit.Role.REJECTED).count(),

@@ -13,6 +13,7 @@ from evaluation.errors import InputError
 from evaluation.judging.assigning import give_up, note_presence
 from evaluation.judging.review_plan import is_author, is_reviewer, seat_round
 from evaluation.models import Drafting, Review, SourceText, Survey, Task, Unit, guard
+from evaluation.models.answer_key import follow_options
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,8 @@ def blind_draft(task: Task) -> BlindDraft:
     shown = {name for name, value in content.items() if value}
     shown |= {"question"} if "choice_question" not in shown else set()
     shown -= set() if study.show_reference else {"reference"}
-    number = own.round if own else unit.reviews.count() + 1
+    number = own.round if own else unit.reviews.counted().count() + 1
+    is_over = study.closed or bool(task.assessor.excluded)
     return BlindDraft(
         token=task.token,
         version=_version(task, unit),
@@ -58,7 +60,7 @@ def blind_draft(task: Task) -> BlindDraft:
         guideline=drafting.wording if source.pk else drafting.guideline,
         content={name: content[name] for name in Unit.CONTENT if name in shown},
         fixed=_fixed(unit),
-        is_open=not own and unit.role == Unit.Role.DRAFT and not study.closed,
+        is_open=not own and unit.role == Unit.Role.DRAFT and not is_over,
         verdict=own.verdict if own else "",
         comment=own.comment if own else "",
     )
@@ -71,7 +73,7 @@ def _version(task: Task, unit: Unit) -> str:
 def skip_draft(task: Task) -> None:
     with task.assessor.study.locked():
         task.refresh_from_db(fields=["seated", "finished"])
-        if not task.assessor.study.closed:
+        if not (task.assessor.study.closed or task.assessor.excluded):
             give_up(task)
             task.save(update_fields=["seated", "skipped"])
 
@@ -94,12 +96,12 @@ def record_review(
             return
         _check_open(task, unit, version)
         if reject and not comment:
-            raise ValidationError({"comment": _("Say why you reject it.")})
+            raise ValidationError({"reason": _("Say why you reject it.")})
 
         before = unit.content
         edits = {} if reject else _edit(unit, edits)
         verdict = Review.Verdict.EDITED if edits else Review.Verdict.ACCEPTED
-        review = unit.reviews.create(
+        unit.reviews.create(
             assessor=assessor,
             round=unit.reviews.count() + 1,
             verdict=Review.Verdict.REJECTED if reject else verdict,
@@ -109,7 +111,7 @@ def record_review(
         )
         if reject:
             unit.role = Unit.Role.REJECTED
-        elif review.round >= Drafting.of(study).rounds:
+        elif unit.reviews.counted().count() >= Drafting.of(study).rounds:
             unit.role = Unit.Role.TEST
         # Past the guard, which keeps everything but a review from doing this.
         Unit.objects.filter(pk=unit.pk).update(role=unit.role, **edits)
@@ -122,7 +124,8 @@ def _differing(stored: Mapping[str, Any], edits: Mapping[str, Any]) -> dict[str,
 
 def _check_repeat(own: Review, *, reject: bool, edits: Mapping[str, Any], comment: str) -> None:
     is_same = (reject, comment) == (own.verdict == Review.Verdict.REJECTED, own.comment)
-    if not is_same or (not reject and _differing(own.before, edits) != own.edits):
+    stated = _differing(own.before, follow_options(Unit(**own.before), edits)) if not reject else {}
+    if not is_same or stated != own.edits:
         raise InputError(_("You have reviewed this draft already, and that review stands."))
 
 
@@ -130,6 +133,8 @@ def _check_open(task: Task, unit: Unit, version: str) -> None:
     assessor = task.assessor
     if assessor.study.closed:
         raise InputError(_("The study is closed, so nothing was saved."))
+    if assessor.excluded:
+        raise InputError(_("The lead has ended your part in this study, so nothing more is saved."))
     if unit.role != Unit.Role.DRAFT:
         raise InputError(_("This draft is no longer in review, so nothing was saved."))
     if not is_reviewer(assessor) or is_author(assessor, unit):
@@ -147,7 +152,7 @@ def _fixed(unit: Unit) -> tuple[str, ...]:
 
 
 def _edit(unit: Unit, edits: Mapping[str, Any]) -> dict[str, Any]:
-    edits = _differing(unit.content, edits)
+    edits = _differing(vars(unit), follow_options(unit, edits))
     if edits.keys() & set(_fixed(unit)):
         raise InputError(_("This can no longer be changed, so nothing was saved."))
     for name, value in edits.items():

@@ -30,6 +30,7 @@ from evaluation.loading.study_file import (
     read_design,
     read_study_file,
 )
+from evaluation.loading.submitting import releasing
 from evaluation.loading.summary import Summary
 from evaluation.models import (
     Activity,
@@ -64,10 +65,15 @@ def configure(
     by: str = BY_COMMAND,
     as_admin: bool = True,
     reword: bool = False,
+    release_drafts: bool = False,
 ) -> Summary:
     """Apply the file whole, or raise InputError and change nothing. What it leaves out stays."""
     summary = Summary()
-    with changing(slug, summary, file_name=file_name) as study, _rewording(summary, reword):
+    with (
+        changing(slug, summary, file_name=file_name) as study,
+        _rewording(summary, reword),
+        releasing(study, summary, allowed=release_drafts, by=by),
+    ):
         if changes := _design(study, read_study_file(data), summary, as_admin=as_admin):
             log_file(study, Activity.Action.DESIGN, file_name, data, by=by, changes=changes)
     encoding = detect_encoding(data)
@@ -76,12 +82,22 @@ def configure(
 
 
 def change_design(
-    study: Study, values: object, *, by: str, as_admin: bool = False, reword: bool = False
+    study: Study,
+    values: object,
+    *,
+    by: str,
+    as_admin: bool = False,
+    reword: bool = False,
+    release_drafts: bool = False,
 ) -> Summary:
     """Apply values that are shaped like a study file. Only an admin may name a new endpoint."""
     summary = Summary()
     file = read_design(values)
-    with study.locked(), _rewording(summary, reword):
+    with (
+        study.locked(),
+        _rewording(summary, reword),
+        releasing(study, summary, allowed=release_drafts, by=by),
+    ):
         if changes := _design(study, file, summary, as_admin=as_admin):
             Activity.log(study, Activity.Action.DESIGN, by=by, changes=changes)
         study.invalidate_plan()
@@ -266,9 +282,6 @@ def _warn_of_mixing(answers: int, changed: set[str], path: str, summary: Summary
 def _drafting(study: Study, section: DraftingSection, summary: Summary, *, as_admin: bool) -> None:
     row, path = Drafting.of(study), "drafting."
     _apply(row, _connected(row, section, path, as_admin=as_admin), path, summary)
-    if count := row.release_accepted():
-        warning = _("Warning: drafts that have now passed enough rounds, and went live: %s")
-        summary.warnings.append(warning % f"{count:,}")
 
 
 def _background(row: Background, section: BackgroundSection, summary: Summary) -> None:

@@ -14,6 +14,7 @@ from evaluation.loading.replacing import provenance_of, replacing_question, tria
 from evaluation.loading.rewording import settle_rewording
 from evaluation.loading.storing import assign
 from evaluation.models import Activity, Answer, Study, Unit
+from evaluation.models.answer_key import follow_options
 from evaluation.models.answers import PROVENANCE
 
 
@@ -25,7 +26,7 @@ def save_unit(study: Study, unit: Unit, fields: Mapping[str, Any], decided: Deci
     with study.locked():
         if unit.pk:
             unit.refresh_from_db()
-        changes = _assign(unit, fields)
+        changes = _assign(unit, follow_options(unit, fields))
         if study.units.filter(key=unit.key).exclude(pk=unit.pk).exists():
             raise ValidationError({"key": _("Another unit has this id.")})
         unit.clean()

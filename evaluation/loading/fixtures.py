@@ -29,6 +29,7 @@ from evaluation.loading.rewording import settle_rewording
 from evaluation.loading.source import check_json
 from evaluation.loading.storing import assign
 from evaluation.models import Answer, Criterion, Study, Unit, guard
+from evaluation.models.answer_key import follow_options
 from evaluation.models.answers import PROVENANCE
 from evaluation.tables.decoding import decode
 from evaluation.text import clean_name, clean_text, quoted
@@ -164,6 +165,6 @@ def _keep_what_is_left_out(row: Model, *, given: dict[str, Any]) -> None:
         # The stored provenance is that of the old text.
         assign(row, {name: v for name, v in blank_provenance().items() if name not in given})
     if isinstance(row, Unit) and isinstance(stored, Unit):
-        fields = row.content | {"role": row.role}
+        fields = {n: getattr(row, n) for n in (*Unit.CONTENT, "option_types", "role") if n in given}
         keep_review(stored, fields)
-        assign(row, fields)
+        assign(row, follow_options(stored, fields))

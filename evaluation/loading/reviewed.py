@@ -21,6 +21,11 @@ def keep_review(stored: Unit, fields: dict[str, Any]) -> bool:
     for name in given.keys() & set(Unit.CONTENT):
         if any(version[name] == given[name] for version in versions):
             fields[name] = getattr(stored, name)
+    # The file's key and types count the file's own options, so they stay or go with those.
+    beside = given.keys() & {"correct", "option_types"}
+    if given.get("options", stored.options) != stored.options:
+        is_overtaken = fields["options"] == stored.options
+        fields |= {n: getattr(stored, n) if is_overtaken else given[n] for n in beside}
     role = given.get("role", stored.role)
     if stored.role in Unit.UNRELEASED and role not in Unit.UNRELEASED:
         fields["role"] = stored.role

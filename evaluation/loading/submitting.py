@@ -1,24 +1,43 @@
 """Sending units that people wrote to review, and taking them back."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Count, Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from evaluation.errors import InputError
-from evaluation.models import Activity, Call, Item, Opinion, Preference, Rating, Study, Unit
+from evaluation.loading.summary import Summary
+from evaluation.models import (
+    Activity,
+    Call,
+    Drafting,
+    Item,
+    Opinion,
+    Preference,
+    Rating,
+    Review,
+    Study,
+    Unit,
+)
 from evaluation.models.withdrawing import withdraw_items
 from evaluation.text import listed
 
 
 def sendable(study: Study) -> QuerySet[Unit]:
-    """The test units that nobody has judged or reviewed."""
+    """The unjudged test units that are unreviewed, or passed only with an excluded reviewer."""
     judged = (
         Exists(Rating.objects.filter(answer__unit=OuterRef("pk")))
         | Exists(Preference.objects.filter(answer_a__unit=OuterRef("pk")))
         | Exists(Opinion.objects.filter(unit=OuterRef("pk")))
     )
-    return study.units.filter(~judged, role=Unit.Role.TEST, reviews=None)
+    reviews = Review.objects.filter(unit=OuterRef("pk"))
+    counted = reviews.counted().order_by().values("unit").annotate(count=Count("id"))
+    is_short = Exists(reviews.exclude(assessor__excluded="")) & ~Exists(
+        counted.filter(count__gte=Drafting.of(study).rounds)
+    )
+    return study.units.filter(~judged, ~Exists(reviews) | is_short, role=Unit.Role.TEST)
 
 
 def retractable(study: Study) -> QuerySet[Unit]:
@@ -39,6 +58,38 @@ def take_back(study: Study, keys: Collection[str] = (), *, by: str) -> int:
     with study.locked():
         refusal = _("Only unreviewed drafts that people wrote can be taken back, and not %s.")
         return _move(study, _named(retractable(study), keys, refusal), Unit.Role.TEST, by=by)
+
+
+def release_passed(study: Study, keys: Collection[str] = (), *, by: str) -> int:
+    """Make test units of these drafts, or else of all that have enough acceptances."""
+    with study.locked():
+        refusal = _("Only drafts that have passed their rounds can be released, and not %s.")
+        passed = Drafting.of(study).passed_drafts()
+        return _move(study, _named(passed, keys, refusal), Unit.Role.TEST, by=by)
+
+
+class ReleaseError(InputError):
+    """Fewer rounds would release drafts, and the lead hasn't said that they should."""
+
+    def __init__(self, count: int) -> None:
+        self.question = ngettext(
+            "With fewer rounds, %(count)s draft would go live with no further review.",
+            "With fewer rounds, %(count)s drafts would go live with no further review.",
+            count,
+        ) % {"count": f"{count:,}"}
+        super().__init__(self.question, flag="--release-drafts")
+
+
+@contextmanager
+def releasing(study: Study, summary: Summary, *, allowed: bool, by: str) -> Iterator[None]:
+    """Around a change of the design: if it lowers the rounds, release what has passed, or ask."""
+    rounds = Drafting.of(study).rounds
+    yield
+    drafting = Drafting.of(study)
+    if drafting.rounds < rounds and (count := drafting.passed_drafts().count()):
+        if not allowed:
+            raise ReleaseError(count)
+        summary.warnings.append(_("Drafts released: %s") % release_passed(study, by=by))
 
 
 def _named(units: QuerySet[Unit], keys: Collection[str], refusal: str) -> QuerySet[Unit]:

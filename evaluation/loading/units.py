@@ -21,7 +21,9 @@ from evaluation.loading.source import Source, Use
 from evaluation.loading.storing import assign, update
 from evaluation.loading.summary import Summary
 from evaluation.loading.tags import Tags
+from evaluation.loading.unit_edits import edits_logged
 from evaluation.models import Study, Unit
+from evaluation.models.answer_key import follow_options
 from evaluation.models.unit_wording import outdated_by
 from evaluation.text import listed, quoted
 
@@ -82,6 +84,7 @@ def load_units(study: Study, source: Source, summary: Summary) -> None:
             fields.pop("role", None)
         if keep_review(unit, fields):
             kept.append(unit.key)
+        fields = follow_options(unit, fields)
         if assign(edited := copy(unit), fields):
             edited.clean()
             try:
@@ -108,7 +111,8 @@ def load_units(study: Study, source: Source, summary: Summary) -> None:
             new[-1].clean()
         loaded.append(stored.get(key) or new[-1])
 
-    source.scan(read)
+    with edits_logged(study.units.all(), by=source.decided.by):
+        source.scan(read)
     if undecided:
         question = rewording_question(undecided, len(at_stake))
         source.ask(Question(question, question.offers))

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db import models
-from django.db.models import Count
+from django.db.models import Count, F, Max, Q
 from django.utils import timezone
 
 from evaluation.models.design import Endpoint, Study
@@ -49,10 +49,20 @@ class Drafting(models.Model):
     def has_model(self) -> bool:
         return bool(self.model and self.endpoint_id)
 
-    def release_accepted(self) -> int:
-        """Make test units of the drafts that have passed enough rounds, and return how many."""
-        drafts = self.study.units.filter(role=Unit.Role.DRAFT).alias(passed=Count("reviews"))
-        return drafts.filter(passed__gte=self.rounds).update(role=Unit.Role.TEST)
+    def passed_drafts(self) -> models.QuerySet[Unit]:
+        """The drafts that have enough acceptances, as after the rounds were lowered.
+
+        What an excluded reviewer rewrote must have been read by someone who counts.
+        """
+        counts = Q(reviews__assessor__excluded="")
+        unread = Q(reviews__assessor__excluded__gt="", reviews__verdict=Review.Verdict.EDITED)
+        drafts = self.study.units.filter(role=Unit.Role.DRAFT).alias(
+            passed=Count("reviews", filter=counts),
+            last_read=Max("reviews__round", filter=counts),
+            last_unread=Max("reviews__round", filter=unread, default=0),
+        )
+        found = drafts.filter(passed__gte=self.rounds, last_read__gt=F("last_unread"))
+        return self.study.units.filter(pk__in=found.values("pk"))
 
 
 class SourceText(models.Model):
@@ -106,6 +116,12 @@ class Draft(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
 
+class ReviewQuerySet(models.QuerySet["Review"]):
+    def counted(self) -> "ReviewQuerySet":
+        """Those that count towards a draft's rounds."""
+        return self.filter(assessor__excluded="")
+
+
 class Review(models.Model):
     """One person's decision on a draft. It is never changed, since the next round builds on it."""
 
@@ -116,6 +132,7 @@ class Review(models.Model):
 
     unit = models.ForeignKey(Unit, models.CASCADE, related_name="reviews", db_index=False)
     assessor = models.ForeignKey(Assessor, models.RESTRICT, related_name="reviews")
+    #: Its place among all the unit's reviews, an excluded reviewer's too.
     round = models.PositiveSmallIntegerField()
     verdict = models.CharField(max_length=8, choices=Verdict)
     #: The unit's `content`.
@@ -123,6 +140,8 @@ class Review(models.Model):
     after = models.JSONField()
     comment = models.TextField(blank=True)
     given_at = models.DateTimeField(default=timezone.now)
+
+    objects = ReviewQuerySet.as_manager()
 
     class Meta:
         ordering = ["id"]

@@ -2,12 +2,14 @@
 
 import io
 import json
+import re
 import zipfile
 from datetime import timedelta
+from functools import partial
 from urllib.parse import urlsplit
 
 import pytest
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from annotate.exports import export_report
@@ -15,10 +17,10 @@ from evaluation.errors import InputError
 from evaluation.judging.team import exclude, release
 from evaluation.loading.removing import remove
 from evaluation.loading.studies import delete_study
-from evaluation.models import Assessor, Crowd, Participant, Review, Study, Task, Unit
+from evaluation.models import Assessor, Crowd, Drafting, Participant, Review, Study, Task, Unit
 from tests.support.desk import Visitor, link_for
 from tests.support.studies import add_answers, design, export, load
-from tests.support.workbench import Browser
+from tests.support.workbench import Browser, api_client, make_user, upload
 
 DRAFT = "question,role\nCats are best.,draft\n"
 
@@ -161,14 +163,10 @@ def test_loading_again_undoes_no_review():
 
 
 def test_a_fixture_undoes_no_review(tmp_path):
-    fields = {"study": ["s"], "key": "1", "question": "Old.", "role": "draft"}
-    (file := tmp_path / "f.json").write_text(
-        json.dumps([{"model": "evaluation.unit", "fields": fields}])
-    )
     for name in ("kim", "lee"):
-        call_command("loaddata", file)
+        load_fixture(tmp_path, question="Old.", role="draft")
         desk(name).press("Accept", question="New.")
-    call_command("loaddata", file)
+    load_fixture(tmp_path, question="Old.", role="draft")
     assert state() == [("New.", "test")]
 
 
@@ -182,11 +180,155 @@ def test_no_file_or_form_takes_a_draft_past_review(lead):
     assert state() == [("Cats are best.", "draft")]
 
 
-def test_lowering_the_rounds_releases_what_has_passed():
+CHOICE = (
+    "id,question,option_1,option_2,option_3,option_types,correct,role\n"
+    "1,Which?,a,b,c,x|y|z,2,draft\n"
+)
+
+
+def key():
+    unit = Unit.objects.get()
+    return unit.options[unit.correct - 1], "".join(unit.option_types)
+
+
+def test_a_reason_for_rejecting_holds_up_an_acceptance():
+    load("units", DRAFT)
+    kim = desk("kim").press("Accept", reason="Leading")
+    assert "You gave a reason for rejecting" in kim.text
+    kim.client.post(kim.path, kim.fields(kim.page.select_one("main form")) | {"reason": ""})
+    assert verdicts() == []
+    kim.press("Reject", comment="See 2")
+    assert Review.objects.values_list("verdict", "comment").get() == ("rejected", "Leading\nSee 2")
+
+
+@pytest.mark.parametrize("route", ["review", "page", "file", "fixture"])
+@pytest.mark.parametrize(("options", "types"), [("bc", "yz"), ("cab", "zxy"), ("bAc", "yxz")])
+def test_the_key_and_the_types_follow_their_options(lead, tmp_path, route, options, types):
+    load("units", CHOICE)
+    if route == "review":
+        kim = desk("kim")
+        opened = kim.page, kim.path
+        for _ in range(2):
+            kim.page, kim.path = opened
+            assert kim.press("Accept", options="\n".join(options)).status == 200
+    elif route == "page":
+        lead.get("/studies/s/units/").follow("Which").press("Save", options="\n".join(options))
+    elif route == "file":
+        columns = {f"option_{n}": text for n, text in enumerate(options, 1)}
+        load("units", [{"id": 1, "question": "Which?", **columns}])
+    else:
+        load_fixture(tmp_path, options=list(options))
+    assert key() == ("b", types)
+
+
+def load_fixture(folder, **fields):
+    entry = {"model": "evaluation.unit", "fields": {"study": ["s"], "key": "1", **fields}}
+    (folder / "f.json").write_text(json.dumps([entry]))
+    call_command("loaddata", folder / "f.json")
+
+
+@pytest.mark.parametrize("button", ["Accept", "Save"])
+def test_the_key_is_asked_for_when_its_option_goes(lead, button):
+    load("units", CHOICE)
+    page = desk("kim") if button == "Accept" else lead.get("/studies/s/units/").follow("Which")
+    assert 'The correct option was "b"' in page.press(button, options="a\nc").text
+    assert page.press(button).all(".error")
+    assert key() == ("b", "xyz")
+    page.press(button, correct=2)
+    assert key() == ("c", "xz")
+
+
+def test_a_key_from_an_old_page_is_not_read_against_newer_options(lead):
+    load("units", CHOICE)
+    lead.get("/studies/s/units/").follow("Which")
+    Browser(make_user("jun", "s")).get(lead.path).press("Save", options="c\nb\na")
+    assert "Someone changed this" in lead.press("Save", correct=3).text
+    assert key() == ("b", "zyx")
+
+
+def test_a_files_key_counts_its_own_options():
+    design("[drafting]\nrounds = 1")
+    load("units", CHOICE)
+    desk("kim").press("Accept", options="b\na\nc")
+    load("units", CHOICE)
+    assert key() == ("b", "yxz")
+    load("units", CHOICE.replace("a,b,c,x|y|z,2,draft", "c,b,a,z|y|x,2,test"))
+    assert key() == ("b", "zyx")
+
+
+def test_an_excluded_reviewers_acceptance_does_not_count(lead):
+    load("units", DRAFT)
+    desk("kim").press("Accept")
+    exclude(kim := Assessor.objects.get(), reason="careless")
+    lee = desk("lee")
+    assert "Round 1 of 2" in lee.text
+    lee.press("Accept")
+    assert state() == [("Cats are best.", "draft")]
+    exclude(kim, reason="")
+    assert state() == [("Cats are best.", "draft")]
+    design("[drafting]\nper_source = 2")
+    assert state() == [("Cats are best.", "draft")]
+    lead.get("/studies/s/drafting/").press("Release them")
+    assert state() == [("Cats are best.", "test")]
+
+    exclude(kim, reason="careless")
+    lead.get("/studies/s/drafting/").press("Send to review (1)")
+    desk("park").press("Accept")
+    assert state() == [("Cats are best.", "test")]
+
+
+def test_an_excluded_reviewer_decides_nothing():
+    load("units", DRAFT)
+    kim = desk("kim")
+    exclude(Assessor.objects.get(), reason="careless")
+    assert "The lead has ended your part" in kim.press("Reject", reason="Mine").text
+    assert ("Mine" in kim.text, verdicts()) == (True, [])
+
+
+def test_the_history_credits_each_rewrite_to_who_made_it(lead):
+    load("units", "id,question,role\n1,One.,draft\n")
+    lead.get("/studies/s/units/").follow("One").press("Save", question="Two.")
+    load("units", "id,question\n1,Three.\n")
+    kim = desk("kim").press("Accept")
+    desk("lee").press("Accept", question="Four.")
+    lead.get(lead.path).press("Save", question="Five.", key="renamed")
+    Unit.objects.update(question="Six.")
+    steps = [re.sub(r" · [\d: -]*UTC", "", s) for s in lead.get(lead.path).all(".history li")[1:]]
+    assert steps == [
+        "Edited mina Question: One. → Two.",
+        "Edited command line Question: Two. → Three.",
+        "Accepted Round 1 · kim",
+        "Accepted with edits Round 2 · lee Question: Three. → Four.",
+        "Edited mina Question: Four. → Five.",
+        "Edited The log doesn’t say by whom. Question: Five. → Six.",
+    ]
+    assert "Three." in kim.follow("My units").text
+
+
+@pytest.mark.parametrize("route", ["form", "upload", "command", "api"])
+def test_lowering_the_rounds_asks_before_it_releases_what_has_passed(lead, tmp_path, route):
     load("units", DRAFT)
     desk("kim").press("Accept")
     lee = desk("lee")
-    assert design("[drafting]\nrounds = 1").warnings
+    (file := tmp_path / "study.toml").write_text("[drafting]\nrounds = 1")
+    if route == "command":
+        with pytest.raises(CommandError, match="--release-drafts"):
+            call_command("configure", "s", file)
+        agree = partial(call_command, "configure", "s", file, "--release-drafts")
+    elif route == "api":
+        client, path = api_client(make_user("jun", "s")), "/api/v1/studies/s/design/"
+        send = partial(client.patch, data=file.read_text(), content_type="application/toml")
+        assert "1 draft would go live" in send(path).content.decode()
+        agree = partial(send, f"{path}?release_drafts=true")
+    else:
+        if route == "form":
+            lead.get("/studies/s/drafting/settings/").press("Save", rounds=1)
+        else:
+            lead.get("/studies/s/design/").press("Apply", file=upload("s.toml", file.read_text()))
+        assert "1 draft would go live" in lead.text
+        agree = partial(lead.press, "Lower the rounds and release")
+    assert (state(), Drafting.of(Study.objects.get()).rounds) == ([("Cats are best.", "draft")], 2)
+    agree()
     assert state() == [("Cats are best.", "test")]
     assert not has_draft(desk("park"))
     assert lee.press("Reject", comment="No").status == 409

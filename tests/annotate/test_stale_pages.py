@@ -1,11 +1,12 @@
 """A form from an old page replaces nothing that its sender hasn't seen."""
 
 import pytest
+from bs4 import BeautifulSoup
 
-from evaluation.models import Answer, Assessor, Endpoint, Study
+from evaluation.models import Answer, Assessor, Endpoint, Study, Unit
 from tests.support.desk import link_for
 from tests.support.studies import design, export, load
-from tests.support.workbench import Browser, make_user
+from tests.support.workbench import Browser, make_user, upload
 
 OVERTAKEN = "Someone changed this after you opened the page"
 
@@ -130,3 +131,29 @@ def test_an_endpoint_keeps_what_another_admin_changed(db):
     assert OVERTAKEN in one.press("Save", name="Mine").text
     one.press("Save")
     assert Endpoint.objects.values_list("name", "key_env").get() == ("Mine", "KEY")
+
+
+def test_the_admin_keeps_newer_work_and_the_key(lead):
+    load("units", "id,question,option_1,option_2,correct\n1,Which?,a,b,2\n")
+    pk = Unit.objects.get().pk
+    admin = Browser(make_user("root", admin=True)).get(f"/admin/evaluation/unit/{pk}/change/")
+    lead.get(f"/studies/s/units/{pk}/").press("Save", question="Theirs?", category="theirs")
+
+    def send(page, **values):
+        fields = admin.fields(page.select_one("#unit_form")) | values
+        return BeautifulSoup(admin.client.post(admin.path, fields).content, "html.parser")
+
+    refused = send(admin.page, question="Mine?", options='["b", "a"]')
+    assert OVERTAKEN in refused.text
+    send(refused)
+    stored = Unit.objects.values_list("question", "category", "options", "correct").get()
+    assert stored == ("Mine?", "theirs", ["b", "a"], 1)
+
+
+def test_a_preview_does_not_replace_what_it_never_listed(both):
+    load("units", "id,question\n1,Old?\n")
+    mina, jun = both("upload/")
+    mina.press("Show", file=upload("u.csv", "id,question\n1,Mine?\n"))
+    jun.get("/studies/s/units/").follow("Old").press("Save", question="Theirs?")
+    assert "has changed since the preview" in mina.press("Load").text
+    assert Unit.objects.get().question == "Theirs?"

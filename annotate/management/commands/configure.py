@@ -20,9 +20,15 @@ class Command(NunchiCommand):
             action="store_true",
             help="change the words of a question or a prompt that was answered; it means the same",
         )
+        parser.add_argument(
+            "--release-drafts",
+            action="store_true",
+            help="let the drafts go live for which the file's fewer rounds are enough",
+        )
 
-    def handle(self, *, study: str, file: Path, reword: bool, **_: Any) -> None:
-        summary = configure(slug=study, data=read_file(file), file_name=str(file), reword=reword)
+    def handle(self, *, study: str, file: Path, **options: Any) -> None:
+        answers = {name: options[name] for name in ("reword", "release_drafts")}
+        summary = configure(slug=study, data=read_file(file), file_name=str(file), **answers)
         self.say(*summary.lines() or ["The study already says all this."])
         if crowd := Crowd.objects.filter(study__slug=study).first():
             self.warn_of_own_names(crowd.study)

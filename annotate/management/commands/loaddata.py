@@ -9,7 +9,8 @@ from django.db import IntegrityError
 
 from annotate.management.base import PlainErrors
 from evaluation.generation.deciding import read_unread
-from evaluation.models import Study
+from evaluation.loading.unit_edits import edits_logged
+from evaluation.models import Study, Unit
 from evaluation.models.activity import BY_COMMAND
 from evaluation.models.rewording import RewordingError, rewordings
 
@@ -37,7 +38,7 @@ class Command(PlainErrors, loaddata.Command):
             raise CommandError(f"{error}\nNothing was changed.") from error
 
     def loaddata(self, fixture_labels: Sequence[str]) -> None:
-        with rewordings(allowed=self._reword):
+        with rewordings(allowed=self._reword), edits_logged(Unit.objects.all(), by=BY_COMMAND):
             super().loaddata(fixture_labels)
         Study.objects.after_outside_change()
         read_unread(by=BY_COMMAND)

@@ -4,7 +4,7 @@ from django.core.management.base import CommandError, CommandParser
 
 from annotate.drafting import drafting_standing
 from annotate.management.base import NunchiCommand, find_study
-from evaluation.loading.submitting import send_to_review, take_back
+from evaluation.loading.submitting import release_passed, send_to_review, take_back
 from evaluation.models.activity import BY_COMMAND
 from evaluation.text import counted, listed, repair_text
 
@@ -19,6 +19,9 @@ class Command(NunchiCommand):
         moves.add_argument(
             "--take-back", action="store_true", help="undo that where no review is given yet"
         )
+        moves.add_argument(
+            "--release", action="store_true", help="let the drafts with enough acceptances go live"
+        )
         parser.add_argument(
             "--unit", action="append", default=[], type=repair_text, help="only this; repeatable"
         )
@@ -29,13 +32,17 @@ class Command(NunchiCommand):
             self.say(f"Units sent to review: {send_to_review(study, unit, by=BY_COMMAND):,}")
         elif options["take_back"]:
             self.say(f"Units taken back: {take_back(study, unit, by=BY_COMMAND):,}")
+        elif options["release"]:
+            self.say(f"Drafts released: {release_passed(study, unit, by=BY_COMMAND):,}")
         elif unit:
-            raise CommandError("--unit goes with --send or --take-back.")
+            raise CommandError("--unit goes with --send, --take-back or --release.")
         standing = drafting_standing(study)
         review = standing.review
         self.stdout.write(f"Sources: {standing.sources:,}, {standing.undrafted:,} lacking drafts")
         for number, count in enumerate(review.waiting, start=1):
             self.stdout.write(f"In round {number}: {count:,}")
+        if review.passed:
+            self.stdout.write(f"Of those, passed and waiting for --release: {review.passed:,}")
         self.stdout.write(f"Accepted: {review.accepted:,}, {review.edited:,} with edits")
         self.stdout.write(f"Rejected: {review.rejected:,}")
         if review.outdated:
