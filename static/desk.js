@@ -5,6 +5,7 @@ import { goLive, isLive, outbox, say } from "./frame.js";
 import { Journey } from "./journey.js";
 import { digitOf, isChord, letterOf } from "./keys.js";
 import { openPopover } from "./popovers.js";
+import { showUnseen } from "./sight.js";
 import { Unit } from "./unit.js";
 
 const CONTROL = "main :is(button, [type=radio], [type=checkbox])";
@@ -79,7 +80,7 @@ function decide(input) {
   if (journey.isLeaving || input.matches(":disabled")) return false;
   if (!unit.isInView) {
     // The assessor has scrolled on, and may mean the answer that they are looking at.
-    unit.reveal();
+    showUnseen(step.item);
     step.item.animate({ backgroundColor: ["var(--warning)", "var(--card)"] }, 900);
     return false;
   }
@@ -101,6 +102,13 @@ function ask(id, selector) {
   if (!unit.find(`[popovertarget=${id}].plain:not(.dialog *)`) || (id === "skip" && unit.isDone)) return;
   unit.find(`#${id}`).showPopover();
   unit.find(`#${id} ${selector}`).focus();
+}
+
+function enterFlag(reason) {
+  const { unit } = journey;
+  enter(unit.flag, reason);
+  unit.find("#flag").hidePopover();
+  if (reason) say(unit.find(".flagged > span").textContent);
 }
 
 const actions = {
@@ -136,14 +144,10 @@ const actions = {
     journey.forward();
   },
   flag() {
-    const { unit } = journey;
-    const reason = unit.find("#flag textarea");
-    send({ name: "flag", value: reason.value, label: reason.value });
-    reason.value = "";
-    unit.find("#flag").hidePopover();
-    unit.find(".flagged").hidden = false;
-    say(unit.find(".flagged").textContent);
+    const reason = journey.unit.flag.askReason();
+    if (reason) enterFlag(reason);
   },
+  unflag: () => enterFlag(""),
 };
 
 const letters = {
@@ -195,7 +199,7 @@ on("keydown", (event) => {
   if (!event.repeat) action?.();
 });
 
-on("pointerdown", () => (clickDismisses = Boolean(openPopover()?.matches(".dialog"))));
+on("pointerdown", () => (clickDismisses = Boolean(openPopover())));
 on("click", (event) => {
   const { target, detail } = event;
   const { unit } = journey;
@@ -255,7 +259,7 @@ outbox.addEventListener("change", () => journey.unit.draw());
 outbox.addEventListener("reply", ({ detail: { batch, outcomes, feedback, ended } }) => {
   batch.forEach(({ id, task, name, was }, place) => {
     const { problem, stored } = outcomes[place];
-    const isLatest = outbox.waiting.findLast((entry) => entry.name === name)?.id === id;
+    const isLatest = outbox.waiting.findLast((entry) => entry.task === task && entry.name === name)?.id === id;
     if (!isLatest || !(problem || stored)) return;
     for (const field of journey.unitsOf(task).flatMap((unit) => unit.field(name) ?? [])) {
       const text = field.typed?.value ?? "";

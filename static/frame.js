@@ -114,6 +114,12 @@ addEventListener("keydown", (event) => {
   if (plain && letterOf(event) === "u") byId("units")?.click();
 });
 byId("guide").addEventListener("toggle", (event) => event.newState === "open" && event.target.focus());
+// On a first visit they stand in the page. Someone who is at work on the plain form has passed them.
+if (!byId("guide").hasAttribute("popover")) {
+  byId("guide").setAttribute("popover", "");
+  for (const button of document.querySelectorAll("[popovertarget=guide]")) button.hidden = false;
+  if (document.activeElement === document.body) byId("guide").showPopover();
+}
 // The page's address changes with each unit, and no Referer tells the server of that.
 document.querySelector("form.language").addEventListener("formdata", ({ formData }) => formData.set("next", location.href));
 // A task's page goes live when desk.js has started.

@@ -1,5 +1,9 @@
 // One unit on the desk: its fields, which decision is the current one, and how that is drawn.
 
+import { Flag } from "./flag.js";
+import { openPopover } from "./popovers.js";
+import { isInView, reveal } from "./sight.js";
+
 const UNDECIDED_MARK = "·";
 
 // The page keeps room for the scale at its foot.
@@ -81,11 +85,12 @@ export class Unit {
     this.steps = this.#all("fieldset").map((box) => new Field(box));
     this.comments = this.#all(".comment").map((box) => new Field(box));
     this.asides = this.#all(".aside").map((box) => new Field(box));
+    this.flag = new Flag(main);
     this.#outbox = outbox;
     for (const { box } of this.steps) barSize.observe(box);
     this.early = this.fields.filter((field) => field.shown !== field.value.trim()).map((field) => [field, field.shown]);
-    for (const { name, value, was, stored } of outbox.confirmed) {
-      const field = this.field(name);
+    for (const { task, name, value, was, stored } of outbox.confirmed) {
+      const field = task === this.token ? this.field(name) : null;
       if (stored || field?.value === was) field?.set(stored ?? value);
     }
     for (const { task, name, value } of outbox.waiting) {
@@ -111,7 +116,7 @@ export class Unit {
   }
 
   field(name) {
-    return this.fields.find((field) => field.name === name);
+    return [...this.fields, this.flag].find((field) => field.name === name);
   }
 
   stepsOf(item) {
@@ -131,6 +136,7 @@ export class Unit {
   }
 
   focus() {
+    if (openPopover()) return;
     const { typed, item } = this.current;
     (typed ?? item).focus({ preventScroll: true });
     typed?.select();
@@ -171,24 +177,14 @@ export class Unit {
     if (this.isDone) this.find(".next").hidden = false;
   }
 
-  /** The current item's top and bottom, and those of the part of the window that shows items. */
-  #geometry() {
-    const unit = this.find(".unit").getBoundingClientRect();
-    const { top, bottom, left } = this.current.item.getBoundingClientRect();
-    // On a narrow screen the unit is above the answers, not beside them.
-    const ceiling = unit.right > left ? unit.bottom + 8 : this.find(".pinned").getBoundingClientRect().bottom;
-    return { top, bottom, ceiling, floor: this.current.box.getBoundingClientRect().top };
-  }
-
   reveal() {
-    const { top, bottom, ceiling, floor } = this.#geometry();
-    // Notices stand above the first item, and are not to be scrolled away unread.
-    if (this.current.item === this.steps[0].item && top + scrollY < floor - 100) scrollBy(0, -scrollY);
-    else if (top < ceiling - 1 || bottom > floor) scrollBy(0, top - ceiling - 3);
+    reveal(this.current.item);
+    // On a phone the marks don't all fit.
+    const [marks, mark] = [this.find(".marks"), this.find(".marks > .here")];
+    marks.scrollLeft = mark.offsetLeft - (marks.clientWidth - mark.offsetWidth) / 2;
   }
 
   get isInView() {
-    const { top, bottom, ceiling, floor } = this.#geometry();
-    return Math.min(bottom, floor) - Math.max(top, ceiling) >= Math.min(60, floor - ceiling - 10);
+    return isInView(this.current.item);
   }
 }

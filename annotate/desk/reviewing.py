@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
+from annotate.desk.first_visit import opens_guidelines
 from annotate.forms import ExactText, Lines
 from annotate.keyed_form import KeyedForm
 from annotate.pages import posted
@@ -102,6 +103,7 @@ def review(request: HttpRequest, task: Task) -> HttpResponse:
         "desk": blind_desk(assessor),
         "progress": assessor_progress(assessor),
         "task": {"kind": Kind.REVIEW.value},
+        "opens_guidelines": opens_guidelines(request, assessor),
         "draft": draft,
         "form": form,
         # A form that comes back with a fault still holds the wording that it was opened on.

@@ -102,8 +102,13 @@ def save_form(request: HttpRequest, task: Task) -> list[str]:
     if decided and (shown_at := form.get("shown_at", "")[:12]).isdecimal():
         seconds = min(max(time.time() - int(shown_at), 0) / len(decided), _LONGEST_DECISION)
         changed = [replace(e, seconds=seconds) if e in decided else e for e in changed]
+    flagged = form.get("was-flag", "")
     if form.get("stay") == fields.FLAG:
-        changed.append(Entry(task.token, fields.FLAG, form.get("reason", "")))
+        reason = form.get("reason", "").strip()
+        # Without `was`, an emptied box is refused, and doesn't withdraw the flag.
+        changed.append(Entry(task.token, fields.FLAG, reason, flagged if reason else ""))
+    if form.get("stay") == "unflag" and flagged:
+        changed.append(Entry(task.token, fields.FLAG, "", flagged))
     if fields.SKIP in form:
         changed.append(Entry(task.token, fields.SKIP, ""))
     try:
@@ -131,6 +136,8 @@ def _problem(outcome: Outcome) -> str:
             "The unit was changed after this page was opened, so what you entered no longer fits "
             "it. Open the unit again to see it as it is now."
         )
+    if outcome.refusal == Refusal.NO_REASON:
+        return _("A flag needs a reason. Say what is wrong with the unit.")
     if outcome.refusal == Refusal.ELSEWHERE:
         return _("This was answered in another browser, and can be changed only there.")
     if outcome.refusal == Refusal.EXCLUDED:

@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from annotate.accounts.access import assessor_or_404, browser_key
 from annotate.desk import joining, reviewing, saving
+from annotate.desk.first_visit import opens_guidelines
 from annotate.pages import form_page, page, paginate
 from evaluation.judging.assigning import next_task, open_task
 from evaluation.judging.blinding import blind_desk, blind_listings, blind_task, own_tasks
@@ -98,6 +99,7 @@ def task(request: HttpRequest, desk: str, token: str) -> HttpResponse:
     if not (context and context["task"].items):
         return redirect("desk:resume", desk=desk, kind=found.kind)
     context |= _frame(assessor) | {"problems": problems, "posted": posted}
+    context["opens_guidelines"] = opens_guidelines(request, assessor)
     return render(request, "desk/task.html", context, status=409 if problems else 200)
 
 

@@ -13,6 +13,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from evaluation.asking.choices import chosen_text
 from evaluation.asking.own_names import mask
 from evaluation.judging import fields
+from evaluation.judging.flags import flag_reason
 from evaluation.judging.dealing import answers_of
 from evaluation.judging.verdicts import Verdicts, criteria_of, read_verdicts
 from evaluation.models import (
@@ -105,7 +106,8 @@ class BlindTask:
     kind: str
     finished: bool
     skipped: bool
-    flagged: bool
+    #: Why the assessor has flagged the unit. Empty if they haven't.
+    flag: str
     #: Whether the assessor had finished the unit before these items were added.
     added_later: bool
     unit: BlindUnit
@@ -128,7 +130,6 @@ class BlindListing:
 
 
 _unit = Prepared(lambda pk: Unit.objects.filter(pk=pk))
-_flags = Prepared(lambda unit, who: Flag.objects.filter(unit=unit, assessor=who).values_list("id"))
 
 
 def blind_desk(assessor: Assessor) -> BlindDesk:
@@ -215,7 +216,7 @@ def blind_task(task: Task, *, whole: bool) -> BlindTask:
         kind=task.kind,
         finished=task.finished,
         skipped=task.skipped,
-        flagged=bool(_flags(unit.pk, task.assessor_id)),
+        flag=flag_reason(task),
         added_later=len(shown) < len(verdicts.items),
         unit=blind_unit(unit, study, pairwise, kind=task.kind),
         pair_question=pairwise.question if pairwise else "",
@@ -227,7 +228,8 @@ def blind_task(task: Task, *, whole: bool) -> BlindTask:
 def own_tasks(assessor: int) -> QuerySet[Task]:
     """The tasks that the assessor has worked on in the browser, the latest first."""
     shown = Item.objects.filter(task=OuterRef("pk"))
-    worked_on = Q(started=True) | Q(skipped=True)
+    flags = Flag.objects.filter(unit=OuterRef("job__unit"), assessor=OuterRef("assessor"))
+    worked_on = Q(started=True) | Q(skipped=True) | Exists(flags)
     return Task.objects.filter(
         Exists(shown), worked_on, assessor=assessor, job__seats__gt=0
     ).order_by("-id")

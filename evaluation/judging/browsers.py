@@ -39,10 +39,16 @@ class Browser:
                 item = replace(item, comment=replace(item.comment, value=""))
             if self.owns((field.name, field.value) for field in item.decisions):
                 items.append(item)
-        return replace(task, items=tuple(items))
+        flag = task.flag if self.owns([(flag_name(task.token), task.flag)]) else ""
+        return replace(task, items=tuple(items), flag=flag)
 
     def _writer(self, name: str) -> str:
         return self._participant.guest_entries.get(_stem(name), FIRST)
+
+
+def flag_name(token: str) -> str:
+    """The name under which the flag of the task with this token is remembered."""
+    return f"flag-{token}"
 
 
 def _stem(name: str) -> str:

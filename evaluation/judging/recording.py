@@ -10,13 +10,13 @@ from django.utils import timezone
 
 from evaluation.judging import fields
 from evaluation.judging.assigning import find_task, give_up, hold, note_presence
-from evaluation.judging.browsers import FIRST, Browser
+from evaluation.judging.browsers import FIRST, Browser, flag_name
+from evaluation.judging.flags import flag_reason, set_flag, withdraw_flag
 from evaluation.judging.inheriting import with_inherited
 from evaluation.judging.verdicts import Verdicts, read_verdicts
 from evaluation.models import (
     Assessor,
     Criterion,
-    Flag,
     Item,
     Opinion,
     Participant,
@@ -43,6 +43,8 @@ class Refusal(StrEnum):
     #: The unit, its answer or its scale has changed since the page was opened.
     OUTDATED = auto()
     INVALID = auto()
+    #: A flag was sent without a reason.
+    NO_REASON = auto()
     #: A participant has been screened and given their code.
     FINISHED = auto()
     #: The lead has excluded the assessor.
@@ -126,10 +128,7 @@ class _Recorder:
             give_up(task)
             return Outcome()
         if entry.name == fields.FLAG:
-            Flag.objects.get_or_create(
-                unit_id=task.job.unit_id, assessor=task.assessor, reason=value, resolved=False
-            )
-            return Outcome()
+            return self._flag(value, was=fields.tidy(repair_text(entry.was)))
         if (field := fields.named(entry.name, self._verdicts)) is None:
             return Outcome(Refusal.OUTDATED)
         if not field.accepts(value):
@@ -158,6 +157,23 @@ class _Recorder:
             self._prefer(field.item, value, seconds)
         task.started, task.skipped = True, False
         task.finished = not self._verdicts.unjudged()
+        return Outcome()
+
+    def _flag(self, reason: str, *, was: str) -> Outcome:
+        """Store the reason for flagging the unit. None withdraws the flag that the page showed."""
+        task, stored = self._task, flag_reason(self._task)
+        if not reason and not was:
+            return Outcome(Refusal.NO_REASON)
+        if self._browser and not self._browser.owns([(flag_name(task.token), stored)]):
+            return Outcome(Refusal.ELSEWHERE)
+        if not reason and stored not in ("", was):
+            return Outcome(Refusal.CONFLICT, stored)
+        if self._browser:
+            self._browser.note(flag_name(task.token))
+        if reason:
+            set_flag(task, reason, was=was)
+        else:
+            withdraw_flag(task)
         return Outcome()
 
     def _is_from_elsewhere(self, field: fields.Field) -> bool:

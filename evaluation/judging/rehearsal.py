@@ -40,7 +40,7 @@ def rehearse(unit: Unit, kind: str) -> BlindTask:
         kind=kind,
         finished=False,
         skipped=False,
-        flagged=False,
+        flag="",
         added_later=False,
         unit=blinding.blind_unit(unit, unit.study, pairwise, kind=kind),
         asks_understanding=blinding.asks_understanding(unit.study, kind),

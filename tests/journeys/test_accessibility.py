@@ -48,14 +48,17 @@ def test_no_page_has_a_violation_or_scrolls_sideways(visit, study, width, scheme
         expect(page.locator(then).first).to_be_visible()
         check()
 
-    press(then="[aria-current]")
+    press(then="#guide.open")
+    press("Escape", then="[aria-current]")
     press("2", "9", "Enter", then=".missed")
     press("Enter", then="main.message")
     press("Enter", then=".rate [aria-current]")
     press("g", then="#guide")
     press("Escape", "s", then="#skip")
     press("Escape", "f", then="#flag")
-    press("Enter", "3", "x", "c", then=".comment textarea:focus")
+    press("Enter", then="#flag .warning")
+    press("a", "Enter", then=".flagged")
+    press("3", "x", "c", then=".comment textarea:focus")
     press("Enter", "u", then=".listing li")
     page.locator("[data-kind=compare]").click()
     press(then=".compare [aria-current]")
@@ -97,6 +100,7 @@ def test_no_page_has_a_violation_or_scrolls_sideways(visit, study, width, scheme
 
 def test_the_language_can_be_switched_and_stays(visit, study):
     page = visit(link_for("kim"), locale="en")
+    page.get_by_role("button", name="Close").click()
     page.get_by_role("button", name="한국어").click()
     expect(page.get_by_role("link", name="내 문항")).to_be_visible()
     page.reload()

@@ -88,7 +88,7 @@ def test_stray_keys_rate_nothing(visit):
     make_study('guidelines = "Be **fair**."', systems="abcd")
     page = visit(link_for("kim"))
     current_texts(page)
-    for key in ("9", "Control+1", "g", "1"):
+    for key in ("1", "Escape", "9", "Control+1", "g", "1"):
         page.keyboard.press(key)
     expect(page.get_by_text("Be fair.")).to_be_visible()
     page.keyboard.press("Escape")
