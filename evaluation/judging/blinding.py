@@ -13,8 +13,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from evaluation.asking.choices import chosen_text
 from evaluation.asking.own_names import mask
 from evaluation.judging import fields
-from evaluation.judging.flags import flag_reason
 from evaluation.judging.dealing import answers_of
+from evaluation.judging.flags import flag_reason
 from evaluation.judging.verdicts import Verdicts, criteria_of, read_verdicts
 from evaluation.models import (
     Answer,

@@ -10,8 +10,20 @@ from tests.support.desk import link_for
 from tests.support.studies import design, export, load
 
 #: The last three are desktops at 200%, 300% and 400%.
-SIZES = [(360, 640), (320, 568), (740, 360), (667, 320), (768, 1024), (683, 384), (455, 256), (320, 256)]
-SENTENCES = {"en": "She only wants him to close the window. ", "ko": "창문을 닫아 달라는 뜻으로 한 말입니다. "}
+SIZES = [
+    (360, 640),
+    (320, 568),
+    (740, 360),
+    (667, 320),
+    (768, 1024),
+    (683, 384),
+    (455, 256),
+    (320, 256),
+]
+SENTENCES = {
+    "en": "She only wants him to close the window. ",
+    "ko": "창문을 닫아 달라는 뜻으로 한 말입니다. ",
+}
 LABELS = 'labels = { 1 = "Misses the point entirely", 3 = "Partly right", 5 = "Fully understood" }'
 DESIGNS = {
     "rate": f"[criteria.understanding]\n{LABELS}",
