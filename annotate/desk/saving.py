@@ -68,10 +68,7 @@ def _save(request: HttpRequest, assessor: Assessor, entries: Sequence[Entry]) ->
         return JsonResponse({"error": "The study is closed."}, status=423)
 
     reply: dict[str, Any] = {
-        "outcomes": [
-            {"problem": _problem(o), "stored": o.stored if o.refusal == Refusal.CONFLICT else None}
-            for o in outcomes
-        ],
+        "outcomes": [{"problem": _problem(o), "stored": o.stored} for o in outcomes],
         "held": keep_claims(assessor),
         "edition": assessor.study.edition,
         "ended": bool(assessor.excluded),

@@ -11,6 +11,7 @@ from django.utils import timezone
 from evaluation.judging import fields
 from evaluation.judging.assigning import find_task, give_up, hold, note_presence
 from evaluation.judging.browsers import FIRST, Browser, flag_name
+from evaluation.judging.comments import join_comments
 from evaluation.judging.flags import flag_reason, set_flag, withdraw_flag
 from evaluation.judging.inheriting import with_inherited
 from evaluation.judging.verdicts import Verdicts, read_verdicts
@@ -69,8 +70,8 @@ class Entry:
 @dataclass(frozen=True)
 class Outcome:
     refusal: Refusal | None = None
-    #: What the field holds, after a conflict.
-    stored: str = ""
+    #: What the field holds, after a conflict or a joining of two comments.
+    stored: str | None = None
     #: As it stands after all the entries, if it still exists.
     task: Task | None = None
 
@@ -136,8 +137,10 @@ class _Recorder:
         # Before any comparison, whose result would tell what is stored.
         if self._is_from_elsewhere(field):
             return Outcome(Refusal.ELSEWHERE)
-        stored = field.value(self._verdicts)
-        if stored != fields.tidy(repair_text(entry.was)):
+        stored, was = field.value(self._verdicts), fields.tidy(repair_text(entry.was))
+        if field.is_comment and not self._verdicts.is_survey:
+            return self._join(field, value, was=was)
+        if stored != was:
             self._contested.add(entry.name)
         if stored == value:
             return Outcome()
@@ -147,7 +150,7 @@ class _Recorder:
         if self._browser:
             self._browser.note(field.name)
         if field.is_comment:
-            (self._understand if self._verdicts.is_survey else self._comment)(field.item, value)
+            self._understand(field.item, value)
             return Outcome()
         if self._verdicts.is_survey:
             self._opine(field.item, value, seconds)
@@ -158,6 +161,16 @@ class _Recorder:
         task.started, task.skipped = True, False
         task.finished = not self._verdicts.unjudged()
         return Outcome()
+
+    def _join(self, field: fields.Field, comment: str, *, was: str) -> Outcome:
+        """Store a comment, beside what another page has written meanwhile."""
+        stored = field.value(self._verdicts)
+        joined = comment if stored == was else join_comments(stored, was=was, value=comment)
+        if joined != stored:
+            if self._browser:
+                self._browser.note(field.name)
+            self._comment(field.item, joined)
+        return Outcome(stored=None if joined == comment else joined)
 
     def _flag(self, reason: str, *, was: str) -> Outcome:
         """Store the reason for flagging the unit. None withdraws the flag that the page showed."""

@@ -12,7 +12,7 @@ from django.test import Client
 
 from annotate.accounts.models import Link
 from annotate.desk.panel_ids import is_panel_id
-from evaluation.models import Opinion, Participant
+from evaluation.models import Flag, Opinion, Participant
 from tests.support.crowd import BACKGROUND, Joiner, form_values, make_survey, public_path
 from tests.support.desk import Visitor, entries_for
 from tests.support.studies import design, export, load, read_csv
@@ -209,3 +209,20 @@ def test_someone_without_an_id_gets_a_code_by_which_a_lead_erases_them():
     lead = Browser(make_user("mina", "s")).get("/studies/s/survey/")
     assert "are erased" in lead.press("Erase", name=f" {code[5:].upper()}").text
     assert (Participant.objects.count(), Opinion.objects.count()) == (0, 0)
+
+
+def test_a_flag_is_read_changed_and_withdrawn_only_in_the_browser_that_raised_it():
+    design(BACKGROUND)
+    load("answers", [{"question": "Q", "system": s, "text": f"by {s}"} for s in "abc"])
+    design('[pairwise]\nassessors_per_pair = 9\n[crowd]\nopen = true\ntask = "compare"')
+    first, second = Joiner("kim"), Joiner("kim")
+    for owner, other in ((first, second), (second, first)):
+        assert owner.resume().save({"flag": "zq9 private"}) == [""]
+        assert ("zq9" in owner.resume().html, "zq9" in other.resume().html) == (True, False)
+        for value, was in (("Mine", ""), ("Mine", "zq9 private"), ("", "zq9 private"), ("", "?")):
+            reply = other.send(entries_for(other.path, {"flag": value}, were={"flag": was}))
+            [outcome] = reply.json()["outcomes"]
+            assert ("another browser" in outcome["problem"], outcome["stored"]) == (True, None)
+        assert "zq9" not in other.submit({"stay": "unflag", "was-flag": "zq9 private"}).html
+        assert [flag.reason for flag in Flag.objects.all()] == ["zq9 private"]
+        assert (owner.save({"flag": ""}), Flag.objects.count()) == ([""], 0)
