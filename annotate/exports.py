@@ -17,7 +17,7 @@ from evaluation.errors import InputError
 from evaluation.generation.pasting import prompt_sheet
 from evaluation.judging.planning import ensure_inherited
 from evaluation.models import Activity, Study
-from evaluation.models.activity import BY_COMMAND
+from evaluation.models.activity import BY_COMMAND, BY_UPGRADE
 from evaluation.reports import export
 from evaluation.reports.participants import participants
 from evaluation.reports.pseudonyms import Pseudonyms, assessor_pseudonyms
@@ -150,7 +150,7 @@ def _to_pass_on(study: Study, split: str) -> tuple["Results", list[str]]:
 
 def _lead_names(study: Study) -> set[str]:
     """The log also knows the admins who stepped in, and the leads who have left."""
-    acted = study.activities.exclude(by__in=(BY_COMMAND, "upgrade")).values_list("by", flat=True)
+    acted = study.activities.exclude(by__in=(BY_COMMAND, BY_UPGRADE)).values_list("by", flat=True)
     revoked = study.activities.filter(action=Activity.Action.REVOKE)
     accounts = study.leads.filter(user__isnull=False).values_list(
         "user__first_name", "user__last_name", "user__email"

@@ -19,6 +19,7 @@ from annotate.backups.writing import write_backup
 from annotate.database import database_name, make_home
 from annotate.installing import database_file, holds_data
 from annotate.schema import History, after_step, all_or_nothing, schema_lock
+from annotate.upgrading import finish_upgrade
 from evaluation.errors import InputError
 from evaluation.text import printable
 
@@ -62,6 +63,8 @@ def restore(path: Path, *, overwrite: bool = False) -> Restored:
                         MigrationExecutor(connection, after_step).migrate(None, steps)
                     _fill(tables, archive)
                     _migrate_forward()
+                    if not history.is_current(wanted):
+                        finish_upgrade()
         return Restored(archive.manifest, copy)
 
 

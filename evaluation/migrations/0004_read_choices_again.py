@@ -1,25 +1,16 @@
 from typing import Any
 
 from django.db import migrations
-
-from evaluation.asking.choices import read_stored
-
-_READING = ("outcome", "undecided")
+from django.db.models import Q
 
 
-def read_again(apps: Any, schema_editor: Any) -> None:
-    """Give the replies that version 0.1.0's rules read the present reading."""
-    answers = apps.get_model("evaluation", "Answer").objects
-    for study in apps.get_model("evaluation", "Study").objects.all():
-        by_rules = answers.filter(unit__study=study, method="rules").exclude(outcome="")
-        changed = []
-        for answer in by_rules.select_related("unit", "setup").iterator():
-            reading = read_stored(answer)
-            if any(getattr(answer, name) != reading[name] for name in _READING):
-                changed.append(answers.model(pk=answer.pk, **{n: reading[n] for n in _READING}))
-        answers.bulk_update(changed, _READING, batch_size=200)
-        if changed:
-            study.activities.create(action="read", by="upgrade", details={"answers": len(changed)})
+def forget_readings(apps: Any, schema_editor: Any) -> None:
+    """Take back what version 0.1.0's rules read. An upgrade ends by reading what is unread."""
+    apps.get_model("evaluation", "Answer").objects.filter(
+        Q(setup__format="agree", unit__correct=None)
+        | Q(setup__format="choice", unit__options__1__isnull=False),
+        method="rules",
+    ).update(outcome="")
 
 
 class Migration(migrations.Migration):
@@ -28,5 +19,5 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
-        migrations.RunPython(read_again, migrations.RunPython.noop),
+        migrations.RunPython(forget_readings, migrations.RunPython.noop),
     ]

@@ -1,6 +1,6 @@
 """Fields and constraints, a file a topic."""
 
-from evaluation.models import guard, rewording, run_guard
+from evaluation.models import guard, rewording, run_guard, secretless
 from evaluation.models.activity import Activity
 from evaluation.models.answers import Answer, Call
 from evaluation.models.crowd import Crowd, Participant
@@ -57,4 +57,5 @@ __all__ = [
     "guard",
     "rewording",
     "run_guard",
+    "secretless",
 ]

@@ -2,11 +2,11 @@ from django.db import models
 from django.utils import timezone
 
 from evaluation.models.design import Study
-from evaluation.models.secretless import LogDetailsField
 from evaluation.text import NAME_LENGTH
 
 #: Who did it, where nobody was signed in.
 BY_COMMAND = "command line"
+BY_UPGRADE = "upgrade"
 
 
 class Activity(models.Model):
@@ -39,7 +39,7 @@ class Activity(models.Model):
     by = models.CharField(max_length=NAME_LENGTH)
     action = models.CharField(max_length=20, choices=Action)
     subject = models.TextField(blank=True)
-    details = LogDetailsField(default=dict, blank=True)
+    details = models.JSONField(default=dict, blank=True)
 
     class Meta:
         verbose_name_plural = "activities"

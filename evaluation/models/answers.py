@@ -6,7 +6,6 @@ from django.utils.translation import gettext as _
 from evaluation.errors import InputError
 from evaluation.models.design import Setup, Study, System
 from evaluation.models.finish_reasons import WHOLE, is_truncated
-from evaluation.models.secretless import ParametersField
 from evaluation.models.units import Unit
 
 MOST_TRIALS = 10_000
@@ -85,7 +84,7 @@ class Answer(Slot):
 
     thinking = models.TextField(blank=True)
     messages = models.JSONField(null=True, blank=True)
-    parameters = ParametersField(null=True, blank=True)
+    parameters = models.JSONField(null=True, blank=True)
     returned_model = models.TextField(blank=True)
     finish_reason = models.TextField(blank=True)
     prompt_tokens = models.PositiveIntegerField(null=True, blank=True)

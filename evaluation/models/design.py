@@ -9,7 +9,6 @@ from django.db import models, transaction
 from django.db.models import F, Q
 
 from evaluation.models.prepared import Prepared
-from evaluation.models.secretless import ParametersField
 from evaluation.models.turns import writers_turn
 from evaluation.text import NAME_LENGTH
 
@@ -178,7 +177,7 @@ class System(Named):
     study = models.ForeignKey(Study, models.CASCADE, related_name="systems")
     model = models.CharField(max_length=NAME_LENGTH, blank=True)
     endpoint = models.ForeignKey(Endpoint, models.PROTECT, null=True, blank=True)
-    parameters = ParametersField(default=dict, blank=True)
+    parameters = models.JSONField(default=dict, blank=True)
     omit = models.JSONField(default=list, blank=True)
     aliases = models.JSONField(default=list, blank=True)
 

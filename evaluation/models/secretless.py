@@ -1,7 +1,6 @@
-"""Keeps keys out of the database, and out of what is read from rows that already hold one."""
+"""Keeps keys out of the database."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -9,43 +8,7 @@ from django.db import models
 from django.db.models.signals import pre_save
 from django.dispatch import receiver
 
-from evaluation.credentials import HIDDEN, refuse_secret_address, refuse_secrets, without_secrets
-
-
-class ParametersField(models.JSONField):
-    def from_db_value(self, value: Any, expression: Any, connection: Any) -> Any:
-        parameters = super().from_db_value(value, expression, connection)
-        is_known_clean = isinstance(value, str) and self._is_clean(value)
-        return parameters if is_known_clean else without_secrets(parameters)
-
-    @staticmethod
-    @lru_cache(256)
-    def _is_clean(stored: str) -> bool:
-        """A system's answers share their parameters, so few need a search."""
-        parameters = models.JSONField().from_db_value(stored, None, None)  # type: ignore[arg-type]
-        return bool(without_secrets(parameters) == parameters)
-
-
-class LogDetailsField(models.JSONField):
-    def from_db_value(self, value: Any, expression: Any, connection: Any) -> Any:
-        details = super().from_db_value(value, expression, connection)
-        if isinstance(details, dict) and "changes" in details:
-            details["changes"] = [
-                [path, _hidden(path, old), _hidden(path, new)]
-                for path, old, new in details["changes"]
-            ]
-        return details
-
-
-def _hidden(path: str, value: Any) -> Any:
-    """A changed value, where `path` is like systems.a.parameters.api_key."""
-    names = path.split(".")
-    if "parameters" not in names:
-        return value
-    nested = value
-    for name in reversed(names[names.index("parameters") + 1 :]):
-        nested = {name: nested}
-    return value if without_secrets(nested) == nested else HIDDEN
+from evaluation.credentials import refuse_secret_address, refuse_secrets, without_secrets
 
 
 def _check(row: models.Model, field: str, refuse: Callable[[Any], None]) -> None:

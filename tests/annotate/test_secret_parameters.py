@@ -4,16 +4,15 @@ import io
 import json
 import zipfile
 from hashlib import sha256
-from importlib import import_module
 
 import pytest
-from django.apps import apps
 from django.core.management import CommandError, call_command
 from django.db.models import TextField
 from django.db.models.functions import Cast
 from django.utils import timezone
 
 from annotate.exports import export_report
+from annotate.upgrading import finish_upgrade
 from evaluation.credentials import without_secrets
 from evaluation.errors import InputError
 from evaluation.loading.bundles import load_bundle, open_bundle
@@ -121,6 +120,7 @@ def unpacked(data):
 
 
 def test_a_stored_secret_is_in_no_page_reply_export_or_copy(old):
+    finish_upgrade()
     user = make_user("mina", "s")
     lead, api = Browser(user), api_client(user)
     pages = [f"design/systems/{System.objects.get().pk}/", f"answers/{Answer.objects.get().pk}/"]
@@ -131,14 +131,14 @@ def test_a_stored_secret_is_in_no_page_reply_export_or_copy(old):
     shown += [files["study.toml"], files["raw/answers.jsonl"]]
     assert [(KEY.encode() in text, b"top_p" in text) for text in shown] == [(False, True)] * 10
     copy_study(old, "copy", title="c", units=True, answers=True, by="t")
-    assert (stored(System, "parameters") + stored(Answer, "parameters")).count(KEY) == 2
+    assert KEY not in stored(System, "parameters") + stored(Answer, "parameters")
 
 
 def test_upgrading_erases_stored_secrets(old):
     slot = Answer.objects.values("unit_id", "system_id", "setup_id").get()
     Call.objects.create(**slot, trial=2, expires_at=timezone.now(), error=f"bad api_key {KEY}")
     Endpoint.objects.bulk_create([Endpoint(base_url=f"https://me:{KEY}@h.example/v1?key={KEY}")])
-    import_module("evaluation.migrations.0010_erase_secrets").erase_secrets(apps, None)
+    finish_upgrade()
     places = [(System, "parameters"), (Answer, "parameters"), (Activity, "details")]
     assert [(KEY in stored(*p), "top_p" in stored(*p)) for p in places] == [(False, True)] * 3
     assert Call.objects.get().error == "bad api_key [key]"
@@ -146,6 +146,7 @@ def test_upgrading_erases_stored_secrets(old):
 
 
 def test_an_old_bundle_with_a_secret_loads_without_it(old):
+    finish_upgrade()
     files = unpacked(export_report(old, "zip", by="t").data)
     del files["SHA256SUMS"]
     files["study.toml"] = files["study.toml"].replace(

@@ -17,7 +17,8 @@ from django.db.migrations.recorder import MigrationRecorder
 from annotate.cli import main
 from annotate.database import applied_migrations
 from evaluation.models import Study
-from tests.support.backups import SAMPLE, rows_in
+from tests.support.backups import SAMPLE, altered, rows_in
+from tests.support.studies import ROOT
 
 pytestmark = pytest.mark.django_db(transaction=True)
 OWN_COMMANDS = sorted(name for name, app in get_commands().items() if app == "annotate")
@@ -127,6 +128,33 @@ def test_two_that_start_together_on_an_empty_database_take_turns(nunchi, elsewhe
     assert sorted(query(elsewhere, "SELECT slug FROM evaluation_study")) == [("a",), ("b",)]
     applied = query(elsewhere, "SELECT app, name FROM django_migrations")
     assert (sorted(applied), copies(elsewhere)) == (sorted(applied_migrations()), [])
+
+
+def test_no_migration_imports_code_that_may_change():
+    files = [file for app in ("annotate", "evaluation") for file in (ROOT / app).rglob("0*.py")]
+    imports = {
+        (file.name, module)
+        for file in files
+        for module in re.findall(r"(?:from|import) ((?:annotate|evaluation)\S*)", file.read_text())
+    }
+    assert imports == {("0001_initial.py", "evaluation.models.work")}
+
+
+@pytest.mark.parametrize("route", ["restore", "migrate"])
+def test_an_upgrade_ends_with_todays_rules(nunchi, elsewhere, tmp_path, route):
+    backup = tmp_path / "old.zip"
+    key = rb"\"api_key\": \"hunter2hunter2\", \"top_p"
+    altered(SAMPLE, backup, "tables/evaluation_system.jsonl", rb"\"top_p", key, reseal=True)
+    nunchi("restore", backup, **elsewhere)
+    if route == "migrate":
+        nunchi("migrate", "evaluation", "0003", **elsewhere)
+        with database(elsewhere) as opened:
+            opened.execute("""UPDATE evaluation_system SET parameters = '{"api_key": "hunter2"}'""")
+            opened.commit()
+        nunchi("migrate", **elsewhere)
+    assert "hunter2" not in str(query(elsewhere, "SELECT parameters FROM evaluation_system"))
+    outcomes = [(row["outcome"],) for row in rows_in(SAMPLE)["evaluation_answer"]]
+    assert query(elsewhere, "SELECT outcome FROM evaluation_answer ORDER BY id") == outcomes
 
 
 def test_a_current_database_costs_no_import_of_migrations(nunchi):

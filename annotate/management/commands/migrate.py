@@ -10,6 +10,7 @@ from django.utils import timezone
 from annotate.installing import database_file
 from annotate.management.base import PlainErrors
 from annotate.schema import History, after_step, all_or_nothing, schema_lock
+from annotate.upgrading import finish_upgrade
 from annotate.whole_files import whole_file
 from evaluation.errors import InputError
 
@@ -38,6 +39,9 @@ class Command(PlainErrors, migrate.Command):
             with all_or_nothing():
                 try:
                     super().handle(*args, **options)
+                    now = history.of_database()
+                    if applied and applied != now and history.is_current(now):
+                        finish_upgrade()
                 except BaseException:
                     # All is rolled back, and a service that keeps retrying would fill the disk.
                     if self._copy:

@@ -7,6 +7,7 @@ import pytest
 from django.core.management import call_command
 from django.db.migrations.loader import MigrationLoader
 
+from annotate.upgrading import finish_upgrade
 from evaluation.errors import InputError
 from evaluation.generation.deciding import read_again
 from evaluation.generation.pasting import prompt_sheet
@@ -98,7 +99,8 @@ def test_the_upgrade_reads_again_what_the_rules_had_read():
     Answer.objects.filter(method="rules").update(outcome="invalid", undecided=True)
     name = "0004_read_choices_again"
     apps = MigrationLoader(None).project_state(("evaluation", name)).apps
-    import_module(f"evaluation.migrations.{name}").read_again(apps, None)
+    import_module(f"evaluation.migrations.{name}").forget_readings(apps, None)
+    finish_upgrade()
     assert outcomes() == ["2", "3"]
     assert study.activities.get(by="upgrade").details == {"answers": 1}
 
