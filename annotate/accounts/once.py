@@ -107,7 +107,11 @@ def _repeat(request: HttpRequest, submission: Submission, fingerprint: str) -> H
 
 
 def _take_messages(request: HttpRequest) -> list[messages.Message]:
-    return list(messages.get_messages(request))
+    """With lazy translations made into text."""
+    return [
+        messages.Message(message.level, str(message.message), message.extra_tags)
+        for message in messages.get_messages(request)
+    ]
 
 
 def _say(request: HttpRequest, said: list[messages.Message]) -> None:

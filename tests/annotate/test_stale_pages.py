@@ -64,7 +64,7 @@ def test_a_newer_settlement_is_not_taken_back(both, split):
         ("design/crowd/", "consent", "Theirs", "Mine"),
         ("drafting/settings/", "guideline", "Theirs", "Mine"),
         ("design/criteria/{criterion}/", "labels", "1 = Bad", "1 = Poor"),
-        ("design/setups/{setup}/", "instruction_1", "Theirs", "Mine"),
+        ("design/setups/{spare}/", "instruction_1", "Theirs", "Mine"),
         ("design/systems/{system}/", "parameters", '{"top_p": 0.9}', '{"top_p": 0.5}'),
         ("design/systems/{system}/", "omit", "temperature", "max_tokens"),
         ("units/{unit}/", "reference", "Theirs", "Mine"),
@@ -75,6 +75,7 @@ def test_a_field_that_both_changed_is_asked_about(both, path, name, theirs, mine
     load("answers", [{"unit": 1, "question": "q", "system": "a", "text": "x"}])
     answer, criterion = Answer.objects.get(), Study.objects.get().criteria.get().pk
     ids = {part: getattr(answer, part).pk for part in ("unit", "system", "setup")}
+    ids["spare"] = Study.objects.get().setups.create(name="spare").pk
     path = path.format(**ids, answer=answer.pk, criterion=criterion)
     mina, jun = both(path)
     assert "Saved" in jun.press("Save", **{name: theirs}).text
