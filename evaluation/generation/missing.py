@@ -100,7 +100,7 @@ def askable_units(study: Study, format: str) -> QuerySet[Unit]:
     if format == Setup.Format.AGREE:
         return study.units.survey_questions().order_by("id")
     has_prompt = reduce(or_, (Q(**{f"{field}__regex": r"\S"}) for field in Unit.PROMPT))
-    return units.exclude(role__in=(Unit.Role.EXAMPLE, *Unit.UNRELEASED)).filter(has_prompt)
+    return units.filter(has_prompt, role__in=(Unit.Role.TEST, Unit.Role.PRACTICE, Unit.Role.CHECK))
 
 
 def asks(system: System, setup: Setup, role: str) -> bool:
