@@ -15,6 +15,9 @@ from django.utils.text import Truncator
 from annotate.accounts.models import Link, User
 from annotate.forms import ExactText
 from annotate.keyed_form import KeyedForm
+from evaluation.errors import InputError
+from evaluation.loading.questions import DECISIONS, Decisions
+from evaluation.loading.rewording import check_rewording, dropped_note, settle_rewording
 from evaluation.models import Activity, Answer, Preference, Rating, Revision, Study, Unit, guard
 from evaluation.models.answer_key import follow_options
 from evaluation.models.rewording import find_rewording, rewordings
@@ -64,8 +67,30 @@ class StudyForm(GuardedForm):
             self.add_error("reword", str(found))
 
 
+class UnitForm(GuardedForm):
+    reword = forms.BooleanField(
+        label="It is a typo", required=False, help_text="Keep the answers to the old wording."
+    )
+    drop_answers = forms.BooleanField(
+        label="Drop the answers", required=False, help_text="They can then be generated again."
+    )
+
+    def decided(self, by: str = "") -> Decisions:
+        return Decisions(**{n: self.cleaned_data[n] for n in ("reword", "drop_answers")}, by=by)
+
+    def _post_clean(self) -> None:
+        super()._post_clean()
+        try:
+            if not self.errors:
+                check_rewording(self.instance, self.decided())
+        except InputError as error:
+            self.add_error(None, str(error))
+        except ValidationError as error:
+            self.add_error(None, error)
+
+
 def _edited(form: forms.ModelForm) -> list[str]:
-    return [name for name in form.changed_data if name not in ("study", "reword")]
+    return [name for name in form.changed_data if name not in ("study", *DECISIONS)]
 
 
 def _log(
@@ -97,6 +122,10 @@ class StudyPartAdmin(admin.ModelAdmin):
         if changes := [(n, form.initial.get(n), getattr(obj, n)) for n in _edited(form)]:
             _log(request, obj, Activity.Action.EDIT, changes=changes)
         Study.objects.after_outside_change()
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        is_remarked_on = obj is not None and guard.is_remarked_on(obj)
+        return not is_remarked_on and super().has_delete_permission(request, obj)
 
     def delete_model(self, request: HttpRequest, obj: Any) -> None:
         _log(request, obj, Activity.Action.REMOVE)
@@ -130,6 +159,7 @@ class StudyAdmin(StudyPartAdmin):
 
 @admin.register(Unit)
 class UnitAdmin(StudyPartAdmin):
+    form = UnitForm
     list_display = ["key", "study", "category", "role", "text"]
     list_filter = ["study", "role", "category"]
     list_select_related = ["study"]
@@ -140,11 +170,10 @@ class UnitAdmin(StudyPartAdmin):
         return ["study"] if obj else []
 
     def save_model(self, request: HttpRequest, obj: Unit, form: Any, change: bool) -> None:
-        super().save_model(request, obj, form, change)
-        if set(form.changed_data) & set(Unit.PROMPT) and obj.answers.exists():
-            messages.warning(
-                request, "The unit keeps the answers to its old wording. Delete them for new ones."
-            )
+        with obj.study.locked():
+            if dropped := settle_rewording(obj, form.decided(request.user.get_username())):
+                messages.warning(request, dropped_note(dropped))
+            super().save_model(request, obj, form, change)
 
     def text(self, unit: Unit) -> str:
         return Truncator(unit.opening).chars(80)

@@ -17,6 +17,8 @@ from evaluation.models import (
     Setup,
     Study,
     System,
+    Unit,
+    guard,
 )
 from evaluation.models.activity import BY_COMMAND
 from evaluation.models.judgments import delete_evidence
@@ -65,6 +67,12 @@ def remove(
         evidence.append(Opinion.objects.filter(Q(unit=row) if kind == "unit" else Q(pk=None)))
         if any(found.filter(origin=Rating.Origin.DESK).exists() for found in evidence):
             raise InputError(_("The %s has been judged in the browser, so it stays.") % what)
+        if isinstance(row, Unit) and guard.is_remarked_on(row):
+            refusal = _("The %s has an assessor’s comment, flag or skip. Retire it instead.")
+            raise InputError(refusal % what)
+        if answers.filter(guard.commented()).exists():
+            refusal = _("An assessor has commented on an answer of the %s, so it stays.")
+            raise InputError(refusal % what)
         counts = {"answers": answers.count(), "judgments": sum(e.count() for e in evidence)}
         words = {"what": what} | {noun: f"{count:,}" for noun, count in counts.items()}
         if counts["judgments"] and not with_judgments:

@@ -28,7 +28,7 @@ def edit(admin_client):
 
 def test_an_edit_reaches_the_assessor(edit):
     kim = Visitor("kim")
-    assert edit(question="Better?", options="", tags="").status_code == 302
+    assert edit(question="Better?", reword="on", options="", tags="").status_code == 302
     assert "Better?" in kim.resume().html
 
 

@@ -4,15 +4,22 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.management.base import CommandError, CommandParser
 from django.core.management.commands import loaddata
-from django.core.serializers.base import DeserializationError
+from django.core.serializers.base import DeserializationError, DeserializedObject
 from django.db import IntegrityError
 
 from annotate.management.base import PlainErrors
+from annotate.management.decisions import add_decisions
+from evaluation.errors import InputError
 from evaluation.generation.deciding import read_unread
+from evaluation.loading.fixtures import meet_stored
+from evaluation.loading.questions import Decisions
+from evaluation.loading.rewording import dropped_note
 from evaluation.loading.unit_edits import edits_logged
 from evaluation.models import Study, Unit
 from evaluation.models.activity import BY_COMMAND
-from evaluation.models.rewording import RewordingError, rewordings
+from evaluation.models.rewording import rewordings
+
+_DECISIONS = ("reword", "drop_answers", "replace")
 
 
 class Command(PlainErrors, loaddata.Command):
@@ -20,25 +27,31 @@ class Command(PlainErrors, loaddata.Command):
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
-        parser.add_argument(
-            "--reword",
-            action="store_true",
-            help="change the words of what was answered; it means the same",
-        )
+        add_decisions(parser, *_DECISIONS)
 
     def handle(self, *labels: str, **options: Any) -> None:
-        self._reword = options["reword"]
+        self._dropped = 0
         try:
+            self._decided = Decisions(**{name: options[name] or False for name in _DECISIONS})
             super().handle(*labels, **options)
-        except RewordingError as error:
-            raise CommandError(f"{error}\nNothing was changed.\nTry: {error.flag}") from error
+        except InputError as error:
+            advice = f"\nTry: {error.flag}" if error.flag else ""
+            raise CommandError(f"{error}\nNothing was changed.{advice}") from error
         except ValidationError as error:
             raise CommandError(f"{' '.join(error.messages)}\nNothing was changed.") from error
         except (DeserializationError, IntegrityError) as error:
             raise CommandError(f"{error}\nNothing was changed.") from error
+        if self._dropped:
+            self.stdout.write(dropped_note(self._dropped))
+
+    def save_obj(self, obj: DeserializedObject) -> bool:
+        if type(obj.object) not in self.excluded_models:
+            self._dropped += meet_stored(obj.object, self._decided)
+        return super().save_obj(obj)
 
     def loaddata(self, fixture_labels: Sequence[str]) -> None:
-        with rewordings(allowed=self._reword), edits_logged(Unit.objects.all(), by=BY_COMMAND):
+        allowed = self._decided.reword
+        with rewordings(allowed=allowed), edits_logged(Unit.objects.all(), by=BY_COMMAND):
             super().loaddata(fixture_labels)
         Study.objects.after_outside_change()
         read_unread(by=BY_COMMAND)
