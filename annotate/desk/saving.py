@@ -133,6 +133,11 @@ def _problem(outcome: Outcome) -> str:
             "The unit was changed after this page was opened, so what you entered no longer fits "
             "it. Open the unit again to see it as it is now."
         )
+    if outcome.refusal == Refusal.REWORDED:
+        return _(
+            "The question was reworded after this page was opened. Open the unit again, and "
+            "answer it as it is now."
+        )
     if outcome.refusal == Refusal.NO_REASON:
         return _("A flag needs a reason. Say what is wrong with the unit.")
     if outcome.refusal == Refusal.ELSEWHERE:

@@ -6,6 +6,7 @@ system's name, an answer's id or a hidden field. A new field shows only if it is
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from hashlib import sha256
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
@@ -62,6 +63,11 @@ class BlindDesk:
     scales: tuple[Scale, ...]
     #: What a participant does. Empty for someone who was invited.
     crowd_task: str
+
+    @property
+    def guide(self) -> str:
+        """Names what the guidelines' panel says, so that a page can tell when that has changed."""
+        return sha256(repr((self.guidelines, self.scales)).encode()).hexdigest()[:16]
 
 
 @dataclass(frozen=True)

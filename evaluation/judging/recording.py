@@ -12,6 +12,7 @@ from evaluation.judging import fields
 from evaluation.judging.assigning import find_task, give_up, hold, note_presence
 from evaluation.judging.browsers import FIRST, Browser, flag_name
 from evaluation.judging.comments import join_comments
+from evaluation.judging.editions import RewordedError, shown_wording
 from evaluation.judging.flags import flag_reason, set_flag, withdraw_flag
 from evaluation.judging.inheriting import with_inherited
 from evaluation.judging.verdicts import Verdicts, read_verdicts
@@ -25,10 +26,13 @@ from evaluation.models import (
     Rating,
     Receipt,
     Task,
+    Wording,
 )
 from evaluation.models.judgments import Judgment
 from evaluation.models.prepared import Prepared, insert
 from evaluation.text import repair_text
+
+_Verdict = dict[str, Any]
 
 _LONGEST_SECONDS = 3600
 _receipts = Prepared(lambda task, key: Receipt.objects.filter(task=task, key=key).values_list("id"))
@@ -43,6 +47,8 @@ class Refusal(StrEnum):
     CONFLICT = auto()
     #: The unit, its answer or its scale has changed since the page was opened.
     OUTDATED = auto()
+    #: The page asked in words that the study no longer uses.
+    REWORDED = auto()
     INVALID = auto()
     #: A flag was sent without a reason.
     NO_REASON = auto()
@@ -146,6 +152,10 @@ class _Recorder:
             return Outcome()
         if entry.name in self._contested:
             return Outcome(Refusal.CONFLICT, stored)
+        try:
+            verdict = _verdict(value) | {"wording": self._wording(field)}
+        except RewordedError:
+            return Outcome(Refusal.REWORDED)
 
         if self._browser:
             self._browser.note(field.name)
@@ -153,14 +163,21 @@ class _Recorder:
             self._understand(field.item, value)
             return Outcome()
         if self._verdicts.is_survey:
-            self._opine(field.item, value, seconds)
+            self._opine(field.item, value, verdict, seconds)
         elif field.criterion:
-            self._rate(field.item, field.criterion, value, seconds)
+            self._rate(field.item, field.criterion, value, verdict, seconds)
         else:
-            self._prefer(field.item, value, seconds)
+            self._prefer(field.item, value, verdict, seconds)
         task.started, task.skipped = True, False
         task.finished = not self._verdicts.unjudged()
         return Outcome()
+
+    def _wording(self, field: fields.Field) -> Wording | None:
+        """The earlier wording that the field's page showed. None for the current one."""
+        if field.is_comment or field.edition == self._verdicts.edition(field.criterion):
+            return None
+        task = self._task
+        return shown_wording(task.assessor.study, task.kind, field.criterion, field.edition)
 
     def _join(self, field: fields.Field, comment: str, *, was: str) -> Outcome:
         """Store a comment, beside what another page has written meanwhile."""
@@ -210,8 +227,8 @@ class _Recorder:
         if opinion := self._verdicts.opinion:
             opinion.revise(origin=opinion.origin, understood=item.understood)
 
-    def _opine(self, item: Item, value: str, seconds: float | None) -> None:
-        verdict = _verdict(value) | {"value": int(value), "understood": item.understood}
+    def _opine(self, item: Item, value: str, verdict: _Verdict, seconds: float | None) -> None:
+        verdict |= {"value": int(value), "understood": item.understood}
         if stored := self._verdicts.opinion:
             stored.revise(origin=Judgment.Origin.DESK, **verdict)
         else:
@@ -219,8 +236,10 @@ class _Recorder:
                 Opinion(unit_id=self._task.job.unit_id, **verdict, **self._first(item, seconds))
             )
 
-    def _rate(self, item: Item, criterion: Criterion, value: str, seconds: float | None) -> None:
-        verdict = _verdict(value) | {"item": item.token, "position": item.position}
+    def _rate(
+        self, item: Item, criterion: Criterion, value: str, verdict: _Verdict, seconds: float | None
+    ) -> None:
+        verdict |= {"item": item.token, "position": item.position}
         verdict["value"] = None if value == fields.CANNOT_JUDGE else int(value)
         for answer in self._verdicts.answers[item.pk]:
             key = (answer, criterion.pk)
@@ -240,9 +259,9 @@ class _Recorder:
                     )
                 )
 
-    def _prefer(self, item: Item, value: str, seconds: float | None) -> None:
+    def _prefer(self, item: Item, value: str, verdict: _Verdict, seconds: float | None) -> None:
         assert item.pair is not None
-        verdict = _verdict(value) | {"winner": fields.winner_for(value, item), "left": item.left}
+        verdict |= {"winner": fields.winner_for(value, item), "left": item.left}
         if stored := self._verdicts.preference(item):
             stored.revise(origin=Judgment.Origin.DESK, **verdict)
         else:
@@ -255,6 +274,6 @@ class _Recorder:
         return {"assessor_id": self._task.assessor_id, "comment": item.comment, "seconds": seconds}
 
 
-def _verdict(value: str) -> dict[str, Any]:
+def _verdict(value: str) -> _Verdict:
     status = value if value == fields.CANNOT_JUDGE else Judgment.Status.RATED
     return {"status": status, "given_at": timezone.now()}

@@ -67,7 +67,8 @@ def blind_draft(task: Task) -> BlindDraft:
 
 
 def _version(task: Task, unit: Unit) -> str:
-    return sha256(json.dumps([task.token, unit.content]).encode()).hexdigest()[:16]
+    shown = [task.token, unit.content, Drafting.of(task.assessor.study).wording]
+    return sha256(json.dumps(shown).encode()).hexdigest()[:16]
 
 
 def skip_draft(task: Task) -> None:
@@ -141,7 +142,10 @@ def _check_open(task: Task, unit: Unit, version: str) -> None:
         raise InputError(_("This draft is not for you to review, so nothing was saved."))
     if version != _version(task, unit):
         raise InputError(
-            _("The draft was changed after you opened it. Read it as it is now, and decide again.")
+            _(
+                "The draft or its guideline was changed after you opened it. "
+                "Read it as it is now, and decide again."
+            )
         )
 
 

@@ -132,7 +132,7 @@ def current_wordings(study: Study) -> list[Wording]:
     return [wording for part in parts for wording in wordings_in(part, study)]
 
 
-def current_edition(row: Drafting | Background) -> int:
+def current_edition(row: Background) -> int:
     return wordings_in(row, row.study)[0].next("edition")
 
 

@@ -5,14 +5,16 @@ from django.db.models import Q, QuerySet
 from evaluation.models.answers import Answer
 from evaluation.models.design import Setup
 from evaluation.models.units import Unit
-from evaluation.models.work import Item, Pair, new_token
+from evaluation.models.work import Item, Kind, Pair, new_token
 
 
 def withdraw_items(items: QuerySet[Item]) -> None:
     """Keep a page that is open on an old text from judging the new one.
 
-    An item that holds a remark stays, under a token that the page doesn't know.
+    An item that holds a remark stays, under a token that the page doesn't know. A review's
+    page names its own version of the text.
     """
+    items = items.exclude(task__kind=Kind.REVIEW)
     items.filter(comment="", understood=None).delete()
     for pk in set(items.values_list("id", flat=True)):
         Item.objects.filter(pk=pk).update(token=new_token())

@@ -279,6 +279,6 @@ def test_the_reviewers_guideline_asks_and_an_open_review_is_not_saved():
     with pytest.raises(InputError, match="reviews were given"):
         design('[drafting]\nguideline = "Accept what is rude."')
     reword(drafting={"guideline": "Accept what is plain."})
-    assert "The guideline was reworded" in kim.press("Accept").text
+    assert "its guideline was changed" in kim.press("Accept").text
     kim.press("Accept")
     assert [row["current"] for row in export("wordings", kind="review")] == ["", "yes"]
