@@ -89,11 +89,18 @@ def read_file(path: Path) -> bytes:
 
 
 def write_output(path: Path, pieces: Iterable[bytes]) -> None:
+    # Imported here, because pydantic would slow every command's start.
+    from annotate.backups.archive import starts_as_backup
+
     try:
         if path.exists() and not path.is_file():
             # A device or a pipe, such as /dev/stdout.
             with path.open("wb") as file:
                 file.writelines(pieces)
+        elif path.exists() and starts_as_backup(path):
+            raise InputError(
+                f"{printable(str(path))} is a backup, and was kept. Name another file."
+            )
         else:
             _replace(Path(os.path.realpath(path)), pieces)
     except OSError as error:

@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import pytest
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 from django.db import connection, transaction
 from django.utils import timezone
 
@@ -115,6 +115,15 @@ def test_it_replaces_nothing_but_a_backup(path):
     assert path.read_text() == "a thesis"
     with pytest.raises(InputError, match=r"Can't write .*: No such file"):
         back_up(path.parent / "missing" / "nunchi.zip")
+
+
+@pytest.mark.parametrize("command", [("report", "s"), ("export", "s", "bundle")])
+def test_no_export_replaces_a_backup(path, command):
+    make_study()
+    back_up(path)
+    with pytest.raises(CommandError, match="is a backup"):
+        call_command(*command, output=path)
+    assert check_backup(path).studies == 1
 
 
 def test_a_job_with_the_wrong_variables_keeps_the_good_backup(nunchi, elsewhere, path, tmp_path):
