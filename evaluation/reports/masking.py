@@ -15,6 +15,8 @@ MASK = "[name]"
 _KOREAN_NAME = re.compile("[가-힣]{3,4}")
 _ROLES = {
     *("admin", "annotator", "assessor", "expert", "lead", "rater", "reviewer", "user", "visitor"),
+    *("coder", "evaluator", "labeler", "labeller", "participant", "respondent", "simulated"),
+    *("speaker", "student", "subject", "teacher", "tester", "worker", "작업자", "주석자", "학생"),
     *(
         "검토자",
         "관리자",

@@ -173,3 +173,10 @@ def test_names_go_everywhere(text):
 
 def test_a_name_in_lower_case_goes_from_a_remark_that_speaks_of_a_person():
     assert TEAM.mask("ask will, mark said so") == "ask [name], [name] said so"
+
+
+def test_a_numbered_role_is_masked_only_with_its_number():
+    names = Names(["simulated-1", "student 2", "작업자3"])
+    text = "Simulated answers, as a student or 작업자 would rate them"
+    assert names.mask(text, in_wording=True) == text
+    assert names.mask("simulated-1, Student 2, 작업자3") == "[name], [name], [name]"
