@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from evaluation.judging import quotas
 from evaluation.judging.dealing import deal
+from evaluation.judging.flags import flag_reason
 from evaluation.judging.planning import refresh_plan
 from evaluation.judging.rations import emptiest, ration
 from evaluation.judging.review_plan import open_to
@@ -100,7 +101,7 @@ def open_task(task: Task) -> bool:
             return False
         deal(task)
         hold(task)
-    return task.seated or task.started or task.skipped
+    return task.seated or task.started or task.skipped or bool(flag_reason(task))
 
 
 def note_presence(assessor: Assessor) -> None:
