@@ -266,7 +266,7 @@ outbox.addEventListener("reply", ({ detail: { batch, outcomes, feedback, ended }
       // The page must not go on showing what the server has refused, or has joined to another comment.
       field.set(stored ?? was);
       // Someone who paused after a space is about to type the next word.
-      if (!problem) field.typed.value += text.slice(text.trimEnd().length);
+      if (!problem && field.typed) field.typed.value += text.slice(text.trimEnd().length);
     }
   });
   for (const unit of new Set(batch.flatMap(({ task }) => journey.unitsOf(task)))) {

@@ -93,11 +93,7 @@ def _join(request: HttpRequest, crowd: Crowd) -> HttpResponse:
     if crowd.require_id and not panel_id:
         return _page(request, crowd, "no_id", 400)
     if posted(request, "consent") != "yes" or not nonce:
-        nonce = secrets.token_hex(8)
-        code = "" if panel_id else crowds.anonymous_name(nonce)
-        return _page(
-            request, crowd, "consent", consent=crowd.consent, nonce=nonce, erasure_code=code
-        )
+        return _ask_consent(request, crowd, panel_id)
 
     form = BackgroundForm(request.POST if "answered" in request.POST else None, study=crowd.study)
     if form.fields and not form.is_valid():
@@ -114,6 +110,23 @@ def _join(request: HttpRequest, crowd: Crowd) -> HttpResponse:
         )
         _link(participant, nonce, is_guest=not is_new)
     return _enter(request, participant, nonce)
+
+
+def _ask_consent(request: HttpRequest, crowd: Crowd, panel_id: str) -> HttpResponse:
+    """Without an id, a cookie keeps the erasure code the same each time that the page is shown."""
+    nonce = "" if panel_id else request.COOKIES.get(_nonce_cookie(crowd), "")
+    is_used = crowd.participants.filter(assessor__name=crowds.anonymous_name(nonce)).exists()
+    if is_used or not _NONCE.fullmatch(nonce):
+        nonce = secrets.token_hex(8)
+    code = "" if panel_id else crowds.anonymous_name(nonce)
+    page = _page(request, crowd, "consent", consent=crowd.consent, nonce=nonce, erasure_code=code)
+    if code:
+        page.set_cookie(_nonce_cookie(crowd), nonce, httponly=True, samesite="Lax")
+    return page
+
+
+def _nonce_cookie(crowd: Crowd) -> str:
+    return f"nunchi_consent_{crowd.token[:8]}"
 
 
 def _decline(request: HttpRequest, crowd: Crowd, panel_id: str) -> HttpResponse:
@@ -143,7 +156,10 @@ def _enter(request: HttpRequest, participant: Participant, nonce: str) -> HttpRe
         access.remember(request, _link(participant, nonce, is_guest=True))
     if participant.task != participant.crowd.task:
         crowds.come_back(participant)
-    return redirect("desk:resume", desk=assessor.token)
+    response = redirect("desk:resume", desk=assessor.token)
+    # It would open this desk to whoever is handed the device next.
+    response.delete_cookie(_nonce_cookie(participant.crowd))
+    return response
 
 
 def ending(request: HttpRequest, participant: Participant) -> HttpResponse:

@@ -18,16 +18,8 @@ def flag_reason(task: Task) -> str:
     return "\n".join(filter(None, reasons)) or (_NO_REASON if reasons else "")
 
 
-def set_flag(task: Task, reason: str, *, was: str) -> None:
-    """Put the reason in place of the one that the page showed, and keep any given elsewhere."""
-    stored = flag_reason(task)
-    if was and f"\n{was}\n" in f"\n{stored}\n":
-        stored = f"\n{stored}\n".replace(f"\n{was}\n", "\n", 1).strip()
-    if f"\n{reason}\n" not in f"\n{stored}\n":
-        stored = f"{stored}\n{reason}".strip()
-    withdraw_flag(task)
-    Flag.objects.create(unit_id=task.job.unit_id, assessor=task.assessor, reason=stored)
-
-
-def withdraw_flag(task: Task) -> None:
+def set_flag(task: Task, reason: str) -> None:
+    """Put a new flag in place of the assessor's earlier one. Without a reason, none is left."""
     Flag.objects.filter(unit=task.job.unit_id, assessor=task.assessor).delete()
+    if reason:
+        Flag.objects.create(unit_id=task.job.unit_id, assessor=task.assessor, reason=reason)

@@ -13,7 +13,7 @@ from evaluation.judging.assigning import find_task, give_up, hold, note_presence
 from evaluation.judging.browsers import FIRST, Browser, flag_name
 from evaluation.judging.comments import join_comments
 from evaluation.judging.editions import RewordedError, shown_wording
-from evaluation.judging.flags import flag_reason, set_flag, withdraw_flag
+from evaluation.judging.flags import flag_reason, set_flag
 from evaluation.judging.inheriting import with_inherited
 from evaluation.judging.verdicts import Verdicts, read_verdicts
 from evaluation.models import (
@@ -182,7 +182,7 @@ class _Recorder:
     def _join(self, field: fields.Field, comment: str, *, was: str) -> Outcome:
         """Store a comment, beside what another page has written meanwhile."""
         stored = field.value(self._verdicts)
-        joined = comment if stored == was else join_comments(stored, was=was, value=comment)
+        joined = join_comments(stored, was=was, value=comment)
         if joined != stored:
             if self._browser:
                 self._browser.note(field.name)
@@ -200,11 +200,9 @@ class _Recorder:
             return Outcome(Refusal.CONFLICT, stored)
         if self._browser:
             self._browser.note(flag_name(task.token))
-        if reason:
-            set_flag(task, reason, was=was)
-        else:
-            withdraw_flag(task)
-        return Outcome()
+        joined = join_comments(stored, was=was, value=reason)
+        set_flag(task, joined)
+        return Outcome(stored=None if joined == reason else joined)
 
     def _is_from_elsewhere(self, field: fields.Field) -> bool:
         """Whether another of a participant's browsers filled the field, or decided its item."""

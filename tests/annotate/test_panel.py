@@ -226,3 +226,21 @@ def test_a_flag_is_read_changed_and_withdrawn_only_in_the_browser_that_raised_it
         assert "zq9" not in other.submit({"stay": "unflag", "was-flag": "zq9 private"}).html
         assert [flag.reason for flag in Flag.objects.all()] == ["zq9 private"]
         assert (owner.save({"flag": ""}), Flag.objects.count()) == ([""], 0)
+
+
+def test_the_erasure_code_outlasts_a_reload_and_is_never_the_next_persons():
+    make_survey(questions=1, checks=False)
+    visitor = Browser().get(public_path())
+    [code], early = visitor.all(".erasure code"), visitor.client.cookies.output(header="")
+    nonce = form_values(visitor.content, ())["nonce"]
+    kim = Joiner(client=visitor.client)
+    kim.answer_all()
+    assert (code in kim.html, nonce in kim.client.cookies.output()) == (True, False)
+    # A browser that the reply to its joining never reached still has the cookie.
+    unanswered = Client()
+    unanswered.cookies.load(early)
+    assert (nonce in unanswered.cookies.output(), code in Joiner(client=unanswered).html) == (
+        True,
+        False,
+    )
+    assert Participant.objects.count() == 2

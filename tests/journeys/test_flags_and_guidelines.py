@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from evaluation.models import Flag
 from tests.support.browser import current_texts, saved, values, violations
-from tests.support.desk import link_for
+from tests.support.desk import Visitor, link_for
 from tests.support.studies import make_study
 
 GUIDED = 'guidelines = "Be **fair**."'
@@ -42,6 +42,19 @@ def test_a_flag_needs_a_reason_and_can_be_read_changed_and_withdrawn(visit, scri
     dialog.get_by_role("button", name="Withdraw the flag").click()
     expect(notice).to_be_hidden()
     assert stored() == []
+
+
+def test_a_page_shows_the_reason_from_another_device_that_its_own_was_joined_to(visit):
+    make_study()
+    page = visit(link_for("kim"))
+    current_texts(page)
+    Visitor("kim").save({"flag": "Cut off"})
+    page.keyboard.type("fGarbled\n")
+    expect(page.locator(".flagged q")).to_have_text("Cut off Garbled")
+    page.keyboard.press("f")
+    page.get_by_role("button", name="Withdraw the flag").click()
+    saved(page)
+    assert not Flag.objects.exists()
 
 
 @pytest.mark.parametrize("scale", ["", "[criteria.fit]\nmax = 100"])
