@@ -27,6 +27,7 @@ from annotate.backups.restoring import restore
 from annotate.backups.writing import back_up
 from evaluation.errors import InputError
 from evaluation.models import Answer, Endpoint, Rating, Study, Upload
+from evaluation.models.activity import BY_UPGRADE
 from tests.support.backups import KEPT, SAMPLE, altered, expected, rows_in, stored
 from tests.support.desk import Visitor
 from tests.support.installation import ODD_TEXT, exports
@@ -40,6 +41,9 @@ def check_installation(wanted):
     """The tables are as they were, the credentials hold, and work goes on."""
     found = exports({name.partition("/")[2] for name in wanted["tables"]}, "json")
     for name, rows in wanted["tables"].items():
+        if name.endswith("/activity"):
+            # An upgrade logs the replies that it reads again.
+            found[name] = [row for row in found[name] if row["by"] != BY_UPGRADE]
         # A later version may export more columns.
         now = [{key: row[key] for key in rows[0]} for row in found[name]] if rows else found[name]
         assert now == ([pytest.approx(row) for row in rows] if "scores" in name else rows), name
