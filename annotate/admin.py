@@ -18,7 +18,17 @@ from annotate.keyed_form import KeyedForm
 from evaluation.errors import InputError
 from evaluation.loading.questions import DECISIONS, Decisions
 from evaluation.loading.rewording import check_rewording, dropped_note, settle_rewording
-from evaluation.models import Activity, Answer, Preference, Rating, Revision, Study, Unit, guard
+from evaluation.models import (
+    Activity,
+    Answer,
+    Call,
+    Preference,
+    Rating,
+    Revision,
+    Study,
+    Unit,
+    guard,
+)
 from evaluation.models.answer_key import follow_options
 from evaluation.models.rewording import find_rewording, rewordings
 
@@ -168,6 +178,14 @@ class UnitAdmin(StudyPartAdmin):
 
     def get_readonly_fields(self, request: HttpRequest, obj: Unit | None = None) -> list[str]:
         return ["study"] if obj else []
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        try:
+            if obj is not None:
+                Call.refuse_while_live(obj.study)
+        except InputError:
+            return False
+        return super().has_delete_permission(request, obj)
 
     def save_model(self, request: HttpRequest, obj: Unit, form: Any, change: bool) -> None:
         with obj.study.locked():

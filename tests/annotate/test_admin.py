@@ -1,10 +1,13 @@
+from datetime import timedelta
+
 import pytest
 from bs4 import BeautifulSoup
 from django.contrib import admin
 from django.urls import reverse
+from django.utils import timezone
 
 from annotate.sample import sample_study
-from evaluation.models import Unit
+from evaluation.models import Answer, Call, Unit
 from tests.support.desk import Visitor
 from tests.support.studies import load
 
@@ -38,6 +41,14 @@ def test_a_rated_unit_takes_a_category_but_no_new_text(edit, admin_client):
     assert "the unit has been judged" in edit(question="Other?").content.decode()
     admin_client.post(f"/admin/evaluation/unit/{Unit.objects.get().pk}/delete/", {"post": "yes"})
     assert Unit.objects.values_list("category", "question").get() == ("irony", " two\nlines\n")
+
+
+def test_a_unit_stays_as_it_is_while_a_call_is_in_flight(edit, admin_client):
+    slot = Answer.objects.values("unit_id", "system_id", "setup_id").get()
+    Call.objects.create(**slot, trial=2, run="r", expires_at=timezone.now() + timedelta(minutes=5))
+    assert "Stop the run first" in edit(question="Other?", reword="on").content.decode()
+    admin_client.post(f"/admin/evaluation/unit/{slot['unit_id']}/delete/", {"post": "yes"})
+    assert Unit.objects.get().question == " two\nlines\n"
 
 
 def test_every_page_opens(admin_client):
