@@ -55,6 +55,7 @@ def review_progress(study: Study, team: Collection[Assessor]) -> ReviewProgress:
     overtaking = reviews.filter(
         verdict=Review.Verdict.EDITED, unit__answers__created_at__lt=F("given_at")
     ).exclude(unit__role=Unit.Role.REJECTED)
+    edits = reviews.filter(pk__in=overtaking.values("pk")).select_related("unit")
     return ReviewProgress(
         waiting=waiting,
         passed=drafting.passed_drafts().count(),
@@ -64,5 +65,5 @@ def review_progress(study: Study, team: Collection[Assessor]) -> ReviewProgress:
         reviewers=len(names),
         stuck=sum(map(bool, lacking)),
         reviewers_lacking=max(lacking, default=0),
-        outdated=sorted(set(overtaking.values_list("unit__key", flat=True))),
+        outdated=sorted({r.unit.key for r in edits if r.edits.keys() - {"reference", "correct"}}),
     )

@@ -150,9 +150,11 @@ def _check_open(task: Task, unit: Unit, version: str) -> None:
 
 
 def _fixed(unit: Unit) -> tuple[str, ...]:
-    """A choice is stored as an option's number, and only a lead can say that it still holds."""
-    chosen = ["options"] if unit.answers.filter(setup__format="choice").exists() else []
-    return (*guard.fixed_fields(unit), *chosen)
+    """Only a lead can say whether the unit's answers hold for another wording."""
+    asked = Unit.PROMPT if unit.answers.exists() else ()
+    is_chosen_from = unit.answers.exclude(setup__format="open").exists()
+    chosen = ("choice_question", "options") if is_chosen_from else ()
+    return (*guard.fixed_fields(unit), *asked, *chosen)
 
 
 def _edit(unit: Unit, edits: Mapping[str, Any]) -> dict[str, Any]:

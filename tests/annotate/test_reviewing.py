@@ -342,7 +342,25 @@ def test_unjudged_units_are_sent_taken_back_and_rated_once_accepted(lead):
     assert "Units taken back: 1" in lead.press("Take back").text
     lead.press("Send to review")
     assert sorted(role for _, role in state()) == ["draft", "test"]
-    assert desk("kim").press("Accept", question="New?").all("h1") == ["Next: rating"]
+    assert desk("kim").press("Accept").all("h1") == ["Next: rating"]
+
+
+def test_a_reviewer_does_not_reword_what_answers_were_given_to(lead):
+    design("show_reference = true\n[drafting]\nrounds = 1")
+    load("units", "id,question,reference,role\n1,Allowed?,Yes,draft\n")
+    kim = desk("kim")
+    load("answers", "unit,system,text\n1,a,Allow them.\n")
+    assert "what it asks is fixed" in kim.press("Accept", question="Banned?").text
+    assert state() == [("Allowed?", "draft")]
+    kim.press("Accept", reference="No")
+    assert Unit.objects.values_list("question", "reference", "role").get() == (
+        "Allowed?",
+        "No",
+        "test",
+    )
+    assert "since they were answered" not in lead.get("/studies/s/drafting/").text
+    # Version 0.1.0 let a reviewer do it.
+    Review.objects.update(before=Unit.objects.get().content | {"question": "Banned?"})
     assert "since they were answered" in lead.get(lead.path).text
 
 
