@@ -4,7 +4,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.support.desk import link_for
-from tests.support.studies import load
+from tests.support.studies import export, load
 
 
 def check(page):
@@ -31,3 +31,13 @@ def test_a_draft_is_edited_on_a_phone_and_the_lead_sees_how(visit):
     page.get_by_role("link", name="Cats are good.").click()
     expect(page.locator(".history del")).to_have_text("Cats are best.")
     check(page)
+
+
+def test_enter_in_a_field_decides_nothing(visit):
+    load("units", "question,option_1,option_2,correct,role\nWhich?,a,b,2,draft\n")
+    page = visit(link_for("kim"))
+    page.get_by_label("Number of the correct option").press("Enter")
+    page.get_by_label("Reason for rejecting").fill("Leading")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Reject").click()
+    assert [row["verdict"] for row in export("reviews")] == ["rejected"]

@@ -12,6 +12,7 @@ from tests.support.studies import export, make_study
 def test_a_rating_under_the_older_words_is_not_saved_and_the_next_page_has_the_new_ones(visit):
     study = make_study('guidelines = "Be fair."\n[criteria.tact]\ndescription = "Polite?"', units=3)
     page = open_with_next_unit_ready(visit, link_for("kim"))
+    page.keyboard.press("Escape")
     page.keyboard.press("1")
     saved(page)
     change = {"guidelines": "Be just.", "criteria": {"tact": {"description": "Courteous?"}}}
