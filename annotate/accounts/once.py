@@ -13,6 +13,7 @@ from functools import wraps
 from typing import Any
 
 from django.contrib import messages
+from django.contrib.messages.storage.base import Message
 from django.contrib.messages.storage.cookie import MessageDecoder, MessageEncoder
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
@@ -57,7 +58,8 @@ def once(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBas
 def _fingerprint(request: HttpRequest) -> str:
     """Name what was sent. Each page has its own masking of the CSRF token, so that is named too."""
     files = []
-    for file in request.FILES.values():
+    uploads: list[Any] = list(request.FILES.values())
+    for file in uploads:
         files.append([file.name, hashlib.file_digest(file.file, "sha256").hexdigest()])
         file.seek(0)
     sent = [request.get_full_path(), list(request.POST.lists()), files]
@@ -106,15 +108,15 @@ def _repeat(request: HttpRequest, submission: Submission, fingerprint: str) -> H
     return HttpResponseRedirect(address)
 
 
-def _take_messages(request: HttpRequest) -> list[messages.Message]:
+def _take_messages(request: HttpRequest) -> list[Message]:
     """With lazy translations made into text."""
     return [
-        messages.Message(message.level, str(message.message), message.extra_tags)
+        Message(message.level, str(message.message), message.extra_tags)
         for message in messages.get_messages(request)
     ]
 
 
-def _say(request: HttpRequest, said: list[messages.Message]) -> None:
+def _say(request: HttpRequest, said: list[Message]) -> None:
     for message in said:
         messages.add_message(request, message.level, message.message, message.extra_tags or "")
 

@@ -31,7 +31,7 @@ def _kind(task_kind: str) -> str:
 def current_editions(study: int, task_kind: str) -> dict[int | None, int]:
     """By criterion id, or under None for a pair or a survey's question."""
     replaced = _replaced(study, _kind(task_kind))
-    return defaultdict(lambda: 1, {criterion: edition + 1 for criterion, edition in replaced})
+    return defaultdict(lambda: 1, {criterion: n + 1 for criterion, n in replaced if n})
 
 
 def ending_of(edition: int) -> str:

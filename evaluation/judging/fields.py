@@ -76,7 +76,8 @@ def remark(item: Item, verdicts: Verdicts) -> Field:
 def decisions(item: Item, verdicts: Verdicts) -> list[Field]:
     if verdicts.is_survey:
         return [OpinionField(item, edition=verdicts.edition(None))]
-    return [Field(item, c, edition=verdicts.edition(c)) for c in verdicts.criteria or [None]]
+    criteria: list[Criterion | None] = [*verdicts.criteria] or [None]
+    return [Field(item, c, edition=verdicts.edition(c)) for c in criteria]
 
 
 def named(name: str, verdicts: Verdicts) -> Field | None:

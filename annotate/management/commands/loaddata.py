@@ -32,7 +32,7 @@ class Command(PlainErrors, loaddata.Command):
     def handle(self, *labels: str, **options: Any) -> None:
         self._dropped = 0
         try:
-            self._decided = Decisions(**{name: options[name] or False for name in _DECISIONS})
+            self._decided = Decisions(**{n: bool(options[n]) for n in _DECISIONS}, by=BY_COMMAND)
             super().handle(*labels, **options)
         except InputError as error:
             advice = f"\nTry: {error.flag}" if error.flag else ""
