@@ -14,6 +14,7 @@ from annotate.exports import TABLES, read_table
 from annotate.sample import SLUG, SURVEY, sample_study
 from evaluation.generation.background import start_run
 from evaluation.judging.settling import settle
+from evaluation.loading.configure import change_design
 from evaluation.loading.uploads import keep_upload
 from evaluation.models import Study
 from evaluation.reports.export import RESULTS, result_table
@@ -40,6 +41,7 @@ def fill_every_table():
     answer, criterion = sample.units.earliest("id").answers.earliest("id"), sample.criteria.get()
     settle(answers=[answer.pk], criterion=criterion, value=4, comment="", lead="mina")
     answer.error_tags.create(name="직역")
+    change_design(sample, {"guidelines": "Read closely."}, by="mina", reword=True)
     _generate_and_draft()
 
     admin, lead = make_user("root", admin=True), make_user("mina", SLUG)
@@ -50,6 +52,7 @@ def fill_every_table():
     lead.groups.add(group)
     lead.user_permissions.add(permission)
     password_link(lead)
+    Browser(lead).get(f"/studies/{SLUG}/team/").press("Add", username="root")
     Client().login(username="nobody", password="mistyped")
     return {"link": kim.link, "password": PASSWORD, "token": issue_token(lead, "script")}
 
