@@ -50,6 +50,16 @@ def may_count_from_zero(source: Source, headers: Iterable[str], find_unit: FindU
     return has_zero
 
 
+def has_stray_letters(source: Source, headers: Iterable[str]) -> bool:
+    """Whether more replies are a bare number than a small letter, which is then a stray key."""
+    replies = [row.cells.get(header, "").strip() for header in headers for row in source.rows]
+    return sum(map(str.isdecimal, replies)) > sum(map(is_small_letter, replies))
+
+
+def is_small_letter(reply: str) -> bool:
+    return re.fullmatch("[a-z]", reply.strip()) is not None
+
+
 def unknown_base() -> InputError:
     cause = _(
         "every reply is a number, and some are 0. Say whether they count the options from 0 or 1"

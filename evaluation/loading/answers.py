@@ -12,6 +12,8 @@ from evaluation.asking.prompts import Asker
 from evaluation.errors import InputError
 from evaluation.loading.answer_doubts import (
     ask_if_system_prompts,
+    has_stray_letters,
+    is_small_letter,
     may_count_from_zero,
     unknown_base,
 )
@@ -139,11 +141,17 @@ class _AnswerReader:
         return Asker(self._study)
 
     @cached_property
+    def _reply_headers(self) -> list[str]:
+        return list(self._wide) or [self._source.headers["text"]]
+
+    @cached_property
     def _has_indexes(self) -> bool:
-        source = self._source
-        headers = self._wide or [source.headers["text"]]
-        is_unread = not source.has("outcome", "prompt_to_copy")
-        return is_unread and may_count_from_zero(source, headers, self.known_unit)
+        is_unread = not self._source.has("outcome", "prompt_to_copy")
+        return is_unread and may_count_from_zero(self._source, self._reply_headers, self.known_unit)
+
+    @cached_property
+    def _has_stray_letters(self) -> bool:
+        return has_stray_letters(self._source, self._reply_headers)
 
     def _counts_from_zero(self, setup: Setup) -> bool:
         if not (setup.is_choice and self._has_indexes):
@@ -322,7 +330,10 @@ class _AnswerReader:
         stored = self._stored.get(slot)
         if has_options(setup):
             from_zero = self._counts_from_zero(setup)
-            fields |= choice_fields(row, unit, setup, fields, stored, from_zero=from_zero)
+            is_stray = is_small_letter(fields["text"]) and self._has_stray_letters
+            fields |= choice_fields(
+                row, unit, setup, fields, stored, from_zero=from_zero, is_stray=is_stray
+            )
             was_decided = stored and stored.method == Answer.Method.PERSON
             self._undone += bool(was_decided and fields.get("method") == Answer.Method.RULES)
             is_unordered = not stored and setup.is_choice and not fields["option_order"]

@@ -56,10 +56,12 @@ def choice_fields(
     stored: Answer | None,
     *,
     from_zero: bool,
+    is_stray: bool,
 ) -> dict[str, Any]:
     """The file's reading, or else the stored one of the same reply, unless the rules made it.
 
-    `from_zero` says that the reply is an index into the options as they were shown.
+    `from_zero` says that the reply is an index into the options as they were shown, and
+    `is_stray` that it is a letter which names no place.
     """
     if is_agree(setup) and unit.correct is not None:
         cause = _(
@@ -93,11 +95,12 @@ def choice_fields(
         return {"option_order": order, "outcome": outcome, "method": method, "undecided": False}
     # A new text loses the stored provenance.
     kept = stored if stored and stored.text == text else Answer()
+    messages = fields.get("messages", kept.messages)
     return read_by_rules(
         unit,
         setup,
         text,
         option_order=order,
         finish_reason=fields.get("finish_reason", kept.finish_reason),
-        lettered=may_be_lettered(unit, order, fields.get("messages", kept.messages)),
+        lettered=not is_stray and may_be_lettered(unit, order, messages),
     )

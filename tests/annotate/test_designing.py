@@ -52,6 +52,7 @@ CROWD = {
     **{"task": "compare", "per_person": 7, "consent": "May we?", "completion_code": "C1"},
     **{"completion_url": "https://panel.example/?c=1", "full_url": "https://panel.example/full"},
     **{"id_parameter": "pid", "require_id": True, "joins_per_address": 40},
+    "declined_url": "https://panel.example/declined",
 }
 ADDRESS = {"base_url": "https://llm.example/v1", "key_env": "LLM_KEY"}
 
@@ -154,15 +155,17 @@ def test_a_mistake_is_shown_at_its_field_and_the_rest_is_kept(lead):
     assert list(current()["criteria"]) == ["quality"]
 
 
-def test_a_rated_scale_keeps_its_ends_and_warns_of_new_labels(lead):
+def test_a_rated_scale_keeps_its_ends_and_asks_about_new_labels(lead):
     design('[criteria.tact]\nlabels = { 1 = "Rude" }')
     add_answers(1, "a")
     Visitor("kim").finish_all()
     at_design(lead).follow("tact").press("Save", max=7)
     assert "no longer be changed" in lead.text
     lead.press("Save", labels="1 = Kind")
-    assert current()["criteria"]["tact"]["max"] == 5
-    assert "given under the old" in lead.text
+    assert "If the meaning stays the same, reword it." in lead.text
+    tact = current()["criteria"]["tact"]
+    assert (tact["max"], tact["labels"]) == (5, {"1": "Rude"})
+    at_design(lead)
     assert "so it stays" in lead.follow("tact").press("Remove").text
 
 

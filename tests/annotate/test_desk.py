@@ -82,7 +82,7 @@ def test_buttons_that_are_rendered_once_follow_the_scale_the_language_and_the_va
     assert (kim.html.count("&lt;i&gt;old&lt;/i&gt;</span>"), "\0" in kim.html) == (2, False)
     assert all(f'which">Answer {number} of 2<' in kim.html for number in (1, 2))
     kim.save({kim.fields[1]: 4})
-    design('[criteria.fit]\ndescription = "new"')
+    design('[criteria.fit]\ndescription = "new"', reword=True)
     assert [list(fields.values()) for _, fields in kim.resume().items] == [[None], ["4"]]
     assert "old&lt;" not in kim.html
     assert "Lowest" not in kim.client.get(kim.path, headers={"Accept-Language": "ko"}).text

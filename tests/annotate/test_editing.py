@@ -169,8 +169,10 @@ def test_a_sheet_from_before_a_rewording_is_refused_by_row(pasting):
 
 
 def test_an_old_tab_undoes_nothing(lead):
-    make_study('[setups.open]\ninstructions = ["One"]')
-    setup, system = (model.objects.first().pk for model in (Setup, System))
+    make_study("[setups.open]\ntrials = 2")
+    design('[setups.spare]\ninstructions = ["One"]')
+    spare = Setup.objects.filter(name="spare")
+    setup, system = spare.get().pk, System.objects.first().pk
     for path, meanwhile, own in (
         (f"units/{Unit.objects.first().pk}/", {"reference": "New"}, {"category": "irony"}),
         (f"design/setups/{setup}/", {"trials": 3, "instruction_2": "Two"}, {"instruction_1": "1"}),
@@ -180,5 +182,5 @@ def test_an_old_tab_undoes_nothing(lead):
         lead.press("Save", **meanwhile)
         old.press("Save", **own)
     assert Unit.objects.values_list("reference", "category").first() == ("New", "irony")
-    assert Setup.objects.values_list("trials", "instructions").first() == (3, ["1", "Two"])
+    assert spare.values_list("trials", "instructions").get() == (3, ["1", "Two"])
     assert System.objects.values_list("aliases", "model").first() == (["Nuri"], "m")

@@ -21,8 +21,8 @@ needs_public_data = pytest.mark.skipif(
 )
 
 
-def design(toml, slug="s"):
-    return configure(slug=slug, data=toml.encode(), file_name="study.toml")
+def design(toml, slug="s", **options):
+    return configure(slug=slug, data=toml.encode(), file_name="study.toml", **options)
 
 
 def load(table, content, slug="s", **options):

@@ -28,7 +28,7 @@ def test_a_new_setup_replaces_the_unused_default():
 
 def test_new_text_does_not_inherit_the_old_texts_provenance():
     load("answers", "unit,question,system,text,finish_reason\n1,q,a,cut,length\n")
-    load("answers", "unit,system,text\n1,a,whole\n")
+    load("answers", "unit,system,text\n1,a,whole\n", replace=True)
     assert Answer.objects.values_list("text", "finish_reason").get() == ("whole", "")
 
 

@@ -227,3 +227,10 @@ def test_a_published_result_file_is_read_as_its_authors_read_it(toml, columns):
     theirs = [str(ord(row["pred"]) - ord("A") + 1) for row in json.loads(path.read_bytes())]
     assert all(ours in (their, "?") for ours, their in zip(outcomes(), theirs, strict=True))
     assert 46 <= export("accuracy")[0]["accuracy"] <= 52
+
+
+@pytest.mark.parametrize(("others", "read"), [("ab", "2"), ("12", "?")])
+def test_a_small_letter_is_a_place_unless_the_file_answers_by_number(others, read):
+    choice_study()
+    load("answers", [reply(text, trial=n)[0] for n, text in enumerate(f"b{others}", 1)])
+    assert outcomes() == [read, "1", "2"]

@@ -29,7 +29,8 @@ def test_a_likely_slip_gets_a_warning(table, content, warning):
 def test_rewording_a_rated_scale_gets_a_warning():
     make_study("[criteria.c]\nlabels = { 1 = 'Worst' }", units=1)
     Visitor("kim").finish_all()
-    assert "2 ratings were given" in design("[criteria.c]\nlabels = { 1 = 'Best' }").lines()[-1]
+    summary = design("[criteria.c]\nlabels = { 1 = 'Best' }", reword=True)
+    assert "The earlier wording stays on record" in summary.lines()[-1]
 
 
 def test_a_stray_criterion_goes_with_its_loaded_ratings_only_on_request():

@@ -22,7 +22,8 @@ MIXED = "not all asked for in the same way"
 
 def configure(format="choice", **settings):
     lines = "".join(f"{name} = {json.dumps(value)}\n" for name, value in settings.items())
-    design(f'{SCALE}[systems.a]\n[systems.b]\n[setups.s]\nformat = "{format}"\n{lines}')
+    toml = f'{SCALE}[systems.a]\n[systems.b]\n[setups.s]\nformat = "{format}"\n{lines}'
+    design(toml, reword=True)
 
 
 def ask(systems="ab", units=None):

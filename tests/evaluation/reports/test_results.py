@@ -113,7 +113,8 @@ def test_raw_tables_load_back_to_the_same_tables(format):
         for slug in ("copy", "sample"):
             summary = load_table(slug=slug, table=table, data=data, file_name=f"t.{format}")
         assert (summary.tallies[table].added, summary.tallies[table].changed) == (0, 0)
-    for table in TABLES:
+    # The wordings come with the study file, which the copy hasn't had.
+    for table in (table for table in TABLES if table != "wordings"):
         assert export(table, "copy") == export(table, "sample")
 
 
