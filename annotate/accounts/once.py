@@ -23,7 +23,6 @@ from django.utils.translation import gettext as _
 from annotate.accounts.access import linked_leads
 from annotate.accounts.credentials import digest
 from annotate.accounts.models import Submission
-from evaluation.models.turns import writers_turn
 
 _KEPT = timedelta(minutes=10)
 _LOOKS, _PAUSE = 250, 0.1
@@ -70,9 +69,8 @@ def _claim(request: HttpRequest, fingerprint: str) -> tuple[Submission, bool]:
     browser, form = digest(request.session.session_key or ""), digest(fingerprint)
     # This form may undo an earlier one, which can then be meant again.
     earlier = Q(browser=browser, outcome__isnull=False) & ~Q(digest=form)
-    with writers_turn():
-        Submission.objects.filter(earlier | Q(at__lt=timezone.now() - _KEPT)).delete()
-        return Submission.objects.get_or_create(digest=form, defaults={"browser": browser})
+    Submission.objects.filter(earlier | Q(at__lt=timezone.now() - _KEPT)).delete()
+    return Submission.objects.get_or_create(digest=form, defaults={"browser": browser})
 
 
 def _carry_out(
@@ -92,11 +90,10 @@ def _carry_out(
             outcome = _masked(text.encode(), submission, fingerprint)
         return response
     finally:
-        with writers_turn():
-            if outcome is None:
-                row.delete()
-            else:
-                row.update(outcome=outcome)
+        if outcome is None:
+            row.delete()
+        else:
+            row.update(outcome=outcome)
 
 
 def _repeat(request: HttpRequest, submission: Submission, fingerprint: str) -> HttpResponseBase:

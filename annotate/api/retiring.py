@@ -32,7 +32,8 @@ class Retirements(View):
                     study, unit, order["corrected"], reword=order["reword"], by=self.by
                 ).key
             except ValidationError as error:
-                causes = {"id" if name == "key" else name: cause for name, cause in error}
+                found = error.message_dict.items()
+                causes = {"id" if name == "key" else name: cause for name, cause in found}
                 raise exceptions.ValidationError({"corrected": causes}) from None
         else:
             (reinstate if order["undo"] else retire)(study, unit, by=self.by)

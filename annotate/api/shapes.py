@@ -103,7 +103,7 @@ class CorrectionIn(_In):
 
     id = _Name(blank=False, source="key")
     category = _Name()
-    context = _Text()
+    context = _Text()  # type: ignore[assignment]
     statement = _Text()
     question = _Text()
     reference = _Text()

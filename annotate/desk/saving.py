@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from annotate.accounts.access import assessor_or_404, browser_key, may_lead
+from evaluation.db.sqlite_write_queue import threads_turn
 from evaluation.judging import fields
 from evaluation.judging.assigning import keep_claims
 from evaluation.judging.blinding import blind_desk, blind_task
@@ -20,7 +21,6 @@ from evaluation.judging.progress import assessor_progress
 from evaluation.judging.recording import ClosedError, Entry, Outcome, Refusal, record
 from evaluation.judging.team import note_lead
 from evaluation.models import Assessor, Kind, Task
-from evaluation.models.turns import threads_turn
 
 #: A plain form can't tell reading from a break, so no decision on one counts for longer.
 _LONGEST_DECISION = 120

@@ -43,7 +43,7 @@ class Browser:
         return replace(task, items=tuple(items), flag=flag)
 
     def _writer(self, name: str) -> str:
-        return self._participant.guest_entries.get(_stem(name), FIRST)
+        return str(self._participant.guest_entries.get(_stem(name), FIRST))
 
 
 def flag_name(token: str) -> str:

@@ -9,7 +9,6 @@ from django.db import models, transaction
 from django.db.models import F, Q
 
 from evaluation.models.prepared import Prepared
-from evaluation.models.turns import writers_turn
 from evaluation.text import NAME_LENGTH
 
 MOST_SCALE_STEPS = 100
@@ -80,7 +79,7 @@ class Study(models.Model):
 
         SQLite has no row locks, but there every transaction begins by taking the write lock.
         """
-        with writers_turn(), transaction.atomic():
+        with transaction.atomic():
             if (stored := _locked_study.first(self.pk)) is None:
                 raise Study.DoesNotExist
             vars(self).update(vars(stored))

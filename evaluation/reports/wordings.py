@@ -47,7 +47,7 @@ def with_wording_numbers(table: Table, study: Study, kind: str) -> Table:
         return Table(columns, (list(row)[:-1] for row in table.rows))
 
     def number(row: list[object]) -> object:
-        name = row[columns.index("criterion")] if kind == Kind.RATING else None
+        name = str(row[columns.index("criterion")]) if kind == Kind.RATING else None
         return row[-1] or last.get(name, 0) + 1
 
     return Table(table.columns, ([*row[:-1], number(row)] for row in map(list, table.rows)))

@@ -50,10 +50,10 @@ class _Cursor(base.SQLiteCursorWrapper):
 
     _turn: ExitStack | None = None
 
-    def execute(self, query: str, params: Any = None) -> Any:  # type: ignore[override]
+    def execute(self, query: str, params: Any = None) -> Any:
         return self._run(super().execute, query, params)
 
-    def executemany(self, query: str, param_list: Any) -> Any:  # type: ignore[override]
+    def executemany(self, query: str, param_list: Any) -> Any:
         return self._run(super().executemany, query, param_list)
 
     def _run(self, run: Callable[[str, Any], Any], query: str, params: Any) -> Any:
