@@ -43,11 +43,12 @@ def with_wording_numbers(table: Table, study: Study, kind: str) -> Table:
     """
     *columns, _number = table.columns
     earlier = study.wordings.filter(kind=kind).exclude(number=None).order_by("number")
-    if not (last := dict(earlier.values_list("criterion__name", "number"))):
+    last: dict[Any, Any] = dict(earlier.values_list("criterion__name", "number"))
+    if not last:
         return Table(columns, (list(row)[:-1] for row in table.rows))
 
     def number(row: list[object]) -> object:
-        name = str(row[columns.index("criterion")]) if kind == Kind.RATING else None
+        name = row[columns.index("criterion")] if kind == Kind.RATING else None
         return row[-1] or last.get(name, 0) + 1
 
     return Table(table.columns, ([*row[:-1], number(row)] for row in map(list, table.rows)))
