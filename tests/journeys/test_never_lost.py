@@ -42,7 +42,7 @@ def test_ratings_given_while_the_server_is_dead_arrive_after_a_restart(visit, se
     page.keyboard.press("ArrowLeft")
     given |= rate(page, "11")
     expect(page.locator("#saving")).to_have_text("Waiting: 7")
-    expect(page.get_by_text("The server can’t be reached")).to_be_visible()
+    expect(page.get_by_text("The server can’t be reached. Your work is kept")).to_be_visible()
     expect(page.locator("#progress")).to_contain_text("Rated 0 of 3")
 
     nunchi.serve(urlsplit(page.url).port)
