@@ -142,7 +142,8 @@ def hold_script(page):
     page.route("**/desk.js", lambda route: held.append(route))
     page.reload(wait_until="commit")
     expect(page.locator(".item").first).to_be_attached()
-    return lambda: page.unroute("**/desk.js")
+    wait_for(lambda: page.evaluate("true") and held)
+    return held[0].continue_
 
 
 @pytest.mark.parametrize("sender", ["this tab", "another tab"])
