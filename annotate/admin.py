@@ -13,24 +13,19 @@ from django.urls import reverse
 from django.utils.text import Truncator
 
 from annotate.accounts.models import Link, User
+from annotate.answer_key_form import KeyedForm
 from annotate.forms import ExactText
-from annotate.keyed_form import KeyedForm
 from evaluation.errors import InputError
 from evaluation.loading.questions import DECISIONS, Decisions
-from evaluation.loading.rewording import check_rewording, dropped_note, settle_rewording
-from evaluation.models import (
-    Activity,
-    Answer,
-    Call,
-    Preference,
-    Rating,
-    Revision,
-    Study,
-    Unit,
-    guard,
+from evaluation.loading.updates.reworded_units import (
+    check_rewording,
+    dropped_note,
+    settle_rewording,
 )
+from evaluation.models import Activity, Answer, Call, Preference, Rating, Revision, Study, Unit
 from evaluation.models.answer_key import follow_options
-from evaluation.models.rewording import find_rewording, rewordings
+from evaluation.models.guards import judged_rows
+from evaluation.models.guards.rewording import find_rewording, rewordings
 
 admin.site.site_header = admin.site.site_title = "Nunchi admin"
 admin.site.register(User, UserAdmin)
@@ -61,7 +56,7 @@ class GuardedForm(KeyedForm, forms.ModelForm):
         super()._post_clean()  # type: ignore[misc]
         if not self.errors:
             try:
-                guard.check_change(self.instance)
+                judged_rows.check_change(self.instance)
             except ValidationError as error:
                 self.add_error(None, error)
 
@@ -134,7 +129,7 @@ class StudyPartAdmin(admin.ModelAdmin):
         Study.objects.after_outside_change()
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        is_remarked_on = obj is not None and guard.is_remarked_on(obj)
+        is_remarked_on = obj is not None and judged_rows.is_remarked_on(obj)
         return not is_remarked_on and super().has_delete_permission(request, obj)
 
     def delete_model(self, request: HttpRequest, obj: Any) -> None:

@@ -6,6 +6,6 @@ class AnnotateConfig(AppConfig):
 
     def ready(self) -> None:
         from annotate.accounts import revoking  # noqa: F401 (it connects a signal)
-        from annotate.checks import register_checks
+        from annotate.hosting.checks import register_checks
 
         register_checks()

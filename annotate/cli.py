@@ -13,7 +13,12 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands
 from django.db import DatabaseError, connection, connections
 
-from annotate.database import SAME_VARIABLES, applied_migrations, database_name, prepare_database
+from annotate.hosting.database import (
+    SAME_VARIABLES,
+    applied_migrations,
+    database_name,
+    prepare_database,
+)
 from annotate.hosting.outages import UNREACHABLE, find_outage
 from evaluation.errors import InputError
 
@@ -79,7 +84,7 @@ def _database_for(command: str) -> Iterator[None]:
         if command in _INSTALL or applied_migrations():
             prepare_database()
         elif command in _INSTALL_IF_USED:
-            from annotate.installing import install_if_used
+            from annotate.hosting.installing import install_if_used
 
             stack.enter_context(install_if_used())
         else:

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from evaluation.generation.undrafted import undrafted
-from evaluation.judging.review_progress import ReviewProgress, review_progress
+from evaluation.assessing.review_progress import ReviewProgress, review_progress
+from evaluation.generation.missing_drafts import undrafted
 from evaluation.models import Drafting, Study
 
 

@@ -13,18 +13,18 @@ from django.conf import settings
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
+from evaluation.assessing.planning import ensure_inherited
 from evaluation.errors import InputError
 from evaluation.generation.pasting import prompt_sheet
-from evaluation.judging.planning import ensure_inherited
 from evaluation.models import Activity, Study
 from evaluation.models.activity import BY_COMMAND, BY_UPGRADE
 from evaluation.reports import export
-from evaluation.reports.participants import participants
-from evaluation.reports.pseudonyms import Pseudonyms, assessor_pseudonyms
-from evaluation.tables.display import Display, plain_display
-from evaluation.tables.latex import latex_document, latex_tables
-from evaluation.tables.markdown import markdown_document, markdown_tables
+from evaluation.reports.publishing.pseudonyms import Pseudonyms, assessor_pseudonyms
+from evaluation.reports.team.participants import participants
 from evaluation.tables.table import Table
+from evaluation.tables.typesetting.display import Display, plain_display
+from evaluation.tables.typesetting.latex import latex_document, latex_tables
+from evaluation.tables.typesetting.markdown import markdown_document, markdown_tables
 from evaluation.tables.writing import FORMATS, write_file
 from evaluation.text import listed
 
@@ -99,7 +99,7 @@ def export_text(
 
 
 def _paper_tables(study: Study, name: str, split: str) -> list[Display]:
-    from evaluation.reports.documents import table_displays
+    from evaluation.reports.publishing.documents import table_displays
     from evaluation.reports.report import lay_out
 
     results, _warnings = _to_pass_on(study, split)
@@ -129,8 +129,8 @@ def read_report(study: Study, split: str) -> "Report":
 
 def _to_pass_on(study: Study, split: str) -> tuple["Results", list[str]]:
     """The results under the bundle's pseudonyms, and warnings for the lead alone."""
+    from evaluation.reports.publishing.small_groups import weighting_warnings
     from evaluation.reports.results import Results
-    from evaluation.reports.small_groups import weighting_warnings
 
     ensure_inherited(study)
     results = Results(study, split=split)
@@ -176,7 +176,7 @@ def export_report(study: Study, format: str, *, split: str = "", by: str) -> Exp
 
 
 def _document(results: "Results", format: str) -> str:
-    from evaluation.reports.documents import report_blocks
+    from evaluation.reports.publishing.documents import report_blocks
     from evaluation.reports.report import lay_out
 
     report = lay_out(results)
@@ -188,14 +188,14 @@ def _document(results: "Results", format: str) -> str:
 
 
 def _workbook(results: "Results") -> bytes:
-    from evaluation.reports.workbook import results_workbook
+    from evaluation.reports.publishing.workbook import results_workbook
 
     return results_workbook(results)
 
 
 def _bundle(study: Study) -> tuple[bytes, list[str]]:
-    from evaluation.loading.describe import write_study_file
-    from evaluation.reports.bundle import release_bundle
+    from evaluation.studies.bundle_export import release_bundle
+    from evaluation.studies.current_design import write_study_file
 
     ensure_inherited(study)
     design = tomllib.loads(write_study_file(study).decode())

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from annotate.accounts.once import once
+from annotate.accounts.repeated_forms import once
 from evaluation.errors import InputError
 from evaluation.text import repair_text
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext as _
 
+from evaluation.assessing.forecast import Forecast, forecast
 from evaluation.generation.coverage import coverage
-from evaluation.judging.forecast import Forecast, forecast
-from evaluation.loading.mending import Flaw, find_flaws
-from evaluation.loading.outdated import outdated_answers
 from evaluation.models import Answer, Pair, Pairwise, Setup, Study, Unit
-from evaluation.reports.twins import twins
+from evaluation.reports.ratings.duplicate_systems import twins
+from evaluation.studies.outdated_answers import outdated_answers
+from evaluation.studies.repair_answers import Flaw, find_flaws
 from evaluation.text import listed, quoted
 
 

@@ -2,9 +2,9 @@ from django.conf import settings
 from django.db import transaction
 
 from evaluation.errors import InputError
-from evaluation.loading.configure import configure
 from evaluation.loading.load import load_table
 from evaluation.models import Study
+from evaluation.studies.configure import configure
 
 SLUG, SURVEY = "sample", "sample-survey"
 _FILES = {

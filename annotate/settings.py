@@ -7,7 +7,7 @@ from pathlib import Path
 from django.utils.functional import lazy
 from django.utils.module_loading import import_string
 
-from annotate import environment
+from annotate.hosting import environment
 
 _package = Path(__file__).resolve().parent
 # A wheel has templates, static and fixtures inside the package. A checkout has them beside it.
@@ -81,7 +81,7 @@ TEMPLATES = [
             "libraries": {
                 "decisions": "annotate.desk.decisions",
                 "prose": "annotate.prose.filters",
-                "grids": "annotate.workbench.grid_rows",
+                "grids": "annotate.workbench.results.grid_rows",
             },
         },
     }
@@ -140,7 +140,7 @@ SPECTACULAR_SETTINGS = {
 }
 
 FIXTURE_DIRS = [ASSETS / "fixtures"]
-SERIALIZATION_MODULES = {"json": "evaluation.loading.fixtures"}
+SERIALIZATION_MODULES = {"json": "evaluation.studies.fixtures"}
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 LANGUAGE_CODE = "en"

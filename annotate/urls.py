@@ -11,7 +11,9 @@ from annotate.accounts import account, people
 from annotate.accounts import views as accounts
 from annotate.desk import joining, saving
 from annotate.desk import views as desk
-from annotate.workbench import endpoints, rehearsing, studies
+from annotate.workbench import studies
+from annotate.workbench.design import endpoints
+from annotate.workbench.people import desk_preview
 
 
 def _desk(views: ModuleType, save: Callable[..., Any]) -> tuple[list[URLPattern], str]:
@@ -44,7 +46,7 @@ urlpatterns = [
     path("desk/<slug:desk>/", include(_desk(desk, saving.save), namespace="desk")),
     path(
         "studies/<str:desk>/preview/",
-        include(_desk(rehearsing, rehearsing.save), namespace="preview"),
+        include(_desk(desk_preview, desk_preview.save), namespace="preview"),
     ),
     path("studies/<str:slug>/", include("annotate.workbench.urls")),
     path("api/v1/", include("annotate.api.urls")),

@@ -1,11 +1,11 @@
 from django.apps import AppConfig
 from django.utils import translation
 
-from evaluation import wording
+from evaluation import i18n
 
 
 class EvaluationConfig(AppConfig):
     name = "evaluation"
 
     def ready(self) -> None:
-        wording.translate_with(translation)
+        i18n.translate_with(translation)

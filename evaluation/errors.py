@@ -1,9 +1,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from evaluation.i18n import gettext as _
+from evaluation.i18n import ngettext
 from evaluation.text import quoted
-from evaluation.wording import gettext as _
-from evaluation.wording import ngettext
 
 _PROBLEMS_SHOWN = 20
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection
 
-from evaluation.wording import gettext as _
+from evaluation.i18n import gettext as _
 
 # PostgreSQL refuses NUL, and a lone surrogate can't be written as UTF-8.
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")

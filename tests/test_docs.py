@@ -11,9 +11,9 @@ import pytest
 from django.utils.text import slugify
 
 from annotate.accounts.tokens import issue_token
-from annotate.server import site_address
-from evaluation.loading.study_file import SECTIONS, StudyFile
+from annotate.hosting.server import site_address
 from evaluation.reports.export import RESULTS
+from evaluation.studies.study_file import SECTIONS, StudyFile
 from tests.support.desk import Visitor
 from tests.support.studies import ROOT, design, exported, load, read_csv
 from tests.support.workbench import Browser, make_user

@@ -12,9 +12,9 @@ from django.shortcuts import get_object_or_404
 
 from annotate.accounts.models import Lead, Link, User
 from annotate.hosting.policy import let_forms_leave
-from evaluation.judging.browsers import FIRST
+from evaluation.assessing.crowd.browsers import FIRST
+from evaluation.db.prepared import Prepared
 from evaluation.models import Assessor, Participant, Study
-from evaluation.models.prepared import Prepared
 
 
 def remember(request: HttpRequest, link: Link) -> None:

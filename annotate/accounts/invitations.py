@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from annotate.accounts.credentials import digest, new_secret
 from annotate.accounts.models import Lead, Link, User
 from annotate.accounts.revoking import end_links, links_of
-from annotate.server import site_address
+from annotate.hosting.server import site_address
 from evaluation.errors import InputError
 from evaluation.models import Activity, Assessor, Crowd, Study
 from evaluation.models.activity import BY_COMMAND

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from annotate.accounts import throttle
 from annotate.accounts.credentials import digest, new_secret
 from annotate.accounts.models import Invitation, User
-from annotate.server import site_address
+from annotate.hosting.server import site_address
 from evaluation.errors import InputError
 
 VALID_DAYS = 7

@@ -4,7 +4,7 @@ from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
-from evaluation.models.prepared import Prepared
+from evaluation.db.prepared import Prepared
 
 _live = Prepared(lambda key, now: Session.objects.filter(session_key=key, expire_date__gt=now))
 

@@ -10,8 +10,8 @@ from annotate.accounts.credentials import digest
 from annotate.accounts.forms import SignInForm, WelcomeForm
 from annotate.accounts.models import Link
 from annotate.pages import form_page, page, refusals_shown, submitted
-from evaluation.judging.blinding import blind_desk
-from evaluation.loading.studies import count_judgments
+from evaluation.assessing.blinding import blind_desk
+from evaluation.studies.lifecycle import count_judgments
 
 sign_in = LoginView.as_view(template_name="accounts/sign_in.html", form_class=SignInForm)
 

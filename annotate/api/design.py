@@ -3,20 +3,20 @@ from typing import IO, Any
 from django.http import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
 from rest_framework.parsers import BaseParser, JSONParser
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.serializers import BooleanField, Serializer
 
-from annotate.api import shapes
+from annotate.api import serializers
 from annotate.api.base import View
 from annotate.downloads import attachment
-from evaluation.loading.configure import change_design, configure
-from evaluation.loading.describe import design_of, write_study_file
-from evaluation.loading.grid import add_grid
-from evaluation.loading.removing import remove
-from evaluation.loading.study_file import StudyFile
 from evaluation.loading.summary import Summary
+from evaluation.studies.configure import change_design, configure
+from evaluation.studies.current_design import design_of, write_study_file
+from evaluation.studies.removing import remove
+from evaluation.studies.setup_grid import add_grid
+from evaluation.studies.study_file import StudyFile
 
 _TOML = "application/toml"
 
@@ -28,12 +28,12 @@ class _TomlParser(BaseParser):
         return stream.read()
 
 
-class _AnswersIn(serializers.Serializer):
-    reword = serializers.BooleanField(
+class _AnswersIn(Serializer):
+    reword = BooleanField(
         default=False,
         help_text="Reword a question or a prompt that was answered. It means the same.",
     )
-    release_drafts = serializers.BooleanField(
+    release_drafts = BooleanField(
         default=False, help_text="Let the drafts go live for which fewer rounds are enough."
     )
 
@@ -52,7 +52,7 @@ class Design(View):
         description="What is left out stays as it is. Only an admin may name a new endpoint.",
         request={"application/json": StudyFile, _TOML: OpenApiTypes.STR},
         parameters=[_AnswersIn],
-        responses=shapes.SummaryOut,
+        responses=serializers.SummaryOut,
     )
     def patch(self, request: Request, **_: Any) -> Response:
         study, options = self.study(), self.read(_AnswersIn, request.query_params.dict())
@@ -62,7 +62,7 @@ class Design(View):
             summary = configure(slug=study.slug, data=sent, file_name="study.toml", **options)
         else:
             summary = change_design(study, sent, **options)
-        return Response(shapes.SummaryOut(summary).data)
+        return Response(serializers.SummaryOut(summary).data)
 
 
 @extend_schema(tags=["design"])
@@ -77,12 +77,12 @@ class DesignFile(View):
 class Grid(View):
     @extend_schema(
         summary="Add the setups with 0, 1 and 4 examples, with and without reasoning",
-        request=shapes.GridIn,
-        responses=shapes.SummaryOut,
+        request=serializers.GridIn,
+        responses=serializers.SummaryOut,
     )
     def post(self, request: Request, **_: Any) -> Response:
-        summary = add_grid(self.study(), **self.read(shapes.GridIn), by=self.by)
-        return Response(shapes.SummaryOut(summary).data)
+        summary = add_grid(self.study(), **self.read(serializers.GridIn), by=self.by)
+        return Response(serializers.SummaryOut(summary).data)
 
 
 @extend_schema(tags=["design"])
@@ -90,9 +90,9 @@ class Removals(View):
     @extend_schema(
         summary="Remove a unit, system, setup or criterion",
         description="Its answers go with it. A judgment from the browser prevents it.",
-        request=shapes.RemovalIn,
-        responses=shapes.SummaryOut,
+        request=serializers.RemovalIn,
+        responses=serializers.SummaryOut,
     )
     def post(self, request: Request, **_: Any) -> Response:
-        said = remove(self.study(), **self.read(shapes.RemovalIn), by=self.by)
-        return Response(shapes.SummaryOut(Summary(notes=[said])).data)
+        said = remove(self.study(), **self.read(serializers.RemovalIn), by=self.by)
+        return Response(serializers.SummaryOut(Summary(notes=[said])).data)

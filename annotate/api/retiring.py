@@ -6,10 +6,10 @@ from rest_framework import exceptions
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotate.api import shapes
+from annotate.api import serializers
 from annotate.api.base import View
 from evaluation.errors import InputError
-from evaluation.loading.retiring import reinstate, retire, retire_and_correct
+from evaluation.studies.retiring import reinstate, retire, retire_and_correct
 from evaluation.text import quoted
 
 
@@ -18,11 +18,11 @@ class Retirements(View):
     @extend_schema(
         summary="Retire a unit, add its corrected copy, or put it back",
         description="A retired unit is not dealt and counts in no result. Its judgments are kept.",
-        request=shapes.RetirementIn,
-        responses=shapes.RetirementOut,
+        request=serializers.RetirementIn,
+        responses=serializers.RetirementOut,
     )
     def post(self, request: Request, **_: Any) -> Response:
-        study, order = self.study(), self.read(shapes.RetirementIn)
+        study, order = self.study(), self.read(serializers.RetirementIn)
         if (unit := study.units.filter(key=order["unit"]).first()) is None:
             raise InputError(f"The study has no unit {quoted(order['unit'])}.")
         copy = None

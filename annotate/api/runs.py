@@ -6,11 +6,11 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotate.api import shapes
+from annotate.api import serializers
 from annotate.api.base import View
 from evaluation.generation.background import resume_run, start_reading, start_run, stop_run
-from evaluation.generation.deciding import read_again, undecided
-from evaluation.generation.missing import find_missing
+from evaluation.generation.missing_answers import find_missing
+from evaluation.generation.reread_choices import read_again, undecided
 from evaluation.models import GenerationRun
 
 
@@ -20,35 +20,37 @@ class Plan(View):
 
     @extend_schema(
         summary="Count the calls that a run would make, and see the first",
-        parameters=[shapes.PlanIn],
-        responses=shapes.PlanOut,
+        parameters=[serializers.PlanIn],
+        responses=serializers.PlanOut,
     )
     def get(self, request: Request, **_: Any) -> Response:
-        missing = find_missing(self.study(), **self.read(shapes.PlanIn, request.query_params))
+        missing = find_missing(self.study(), **self.read(serializers.PlanIn, request.query_params))
         plan = {
             "calls": len(missing.requests),
             "by_system": Counter(call.system.name for call in missing.requests),
             "first": next(iter(missing.requests), None),
             "notes": missing.notes,
         }
-        return Response(shapes.PlanOut(plan).data)
+        return Response(serializers.PlanOut(plan).data)
 
 
 @extend_schema(tags=["generation"])
 class Runs(View):
-    @extend_schema(summary="List the runs, the latest first", responses=shapes.RunOut(many=True))
+    @extend_schema(
+        summary="List the runs, the latest first", responses=serializers.RunOut(many=True)
+    )
     def get(self, request: Request, **_: Any) -> Response:
-        return self.page(self.study().runs.order_by("-id"), shapes.RunOut)
+        return self.page(self.study().runs.order_by("-id"), serializers.RunOut)
 
     @extend_schema(
         summary="Start filling in the missing answers",
         description="If the same run is under way already, that one is returned.",
-        request=shapes.RunIn,
-        responses={202: shapes.RunOut},
+        request=serializers.RunIn,
+        responses={202: serializers.RunOut},
     )
     def post(self, request: Request, **_: Any) -> Response:
-        run = start_run(self.study(), **self.read(shapes.RunIn), by=self.by)
-        return Response(shapes.RunOut(run).data, status=202)
+        run = start_run(self.study(), **self.read(serializers.RunIn), by=self.by)
+        return Response(serializers.RunOut(run).data, status=202)
 
 
 @extend_schema(tags=["generation"])
@@ -57,14 +59,14 @@ class ReadByRules(View):
         summary="Read the choices again by the rules",
         description="What a person or a file decided stays. To decide a reply, load it as an "
         "answer with its `outcome`, and `person` as its `method`.",
-        request=shapes.ReadingIn,
-        responses=shapes.ReadingOut,
+        request=serializers.ReadingIn,
+        responses=serializers.ReadingOut,
     )
     def post(self, request: Request, **_: Any) -> Response:
         study = self.study()
-        changed = read_again(study, **self.read(shapes.ReadingIn), by=self.by)
+        changed = read_again(study, **self.read(serializers.ReadingIn), by=self.by)
         counts = {"changed": changed, "undecided": undecided(study).count()}
-        return Response(shapes.ReadingOut(counts).data)
+        return Response(serializers.ReadingOut(counts).data)
 
 
 @extend_schema(tags=["generation"])
@@ -72,10 +74,12 @@ class ReadByModel(View):
     @extend_schema(
         summary="Start a run in which the study's reader reads the undecided replies",
         request=None,
-        responses={202: shapes.RunOut},
+        responses={202: serializers.RunOut},
     )
     def post(self, request: Request, **_: Any) -> Response:
-        return Response(shapes.RunOut(start_reading(self.study(), by=self.by)).data, status=202)
+        return Response(
+            serializers.RunOut(start_reading(self.study(), by=self.by)).data, status=202
+        )
 
 
 class _OfRun(View):
@@ -85,17 +89,17 @@ class _OfRun(View):
 
 @extend_schema(tags=["generation"])
 class OneRun(_OfRun):
-    @extend_schema(summary="See a run's progress and failures", responses=shapes.RunOut)
+    @extend_schema(summary="See a run's progress and failures", responses=serializers.RunOut)
     def get(self, request: Request, **_: Any) -> Response:
-        return Response(shapes.RunOut(self.run()).data)
+        return Response(serializers.RunOut(self.run()).data)
 
 
 @extend_schema(tags=["generation"])
 class Stop(_OfRun):
-    @extend_schema(summary="Stop a run", request=None, responses=shapes.RunOut)
+    @extend_schema(summary="Stop a run", request=None, responses=serializers.RunOut)
     def post(self, request: Request, **_: Any) -> Response:
         stop_run(run := self.run())
-        return Response(shapes.RunOut(run).data)
+        return Response(serializers.RunOut(run).data)
 
 
 @extend_schema(tags=["generation"])
@@ -103,7 +107,7 @@ class Resume(_OfRun):
     @extend_schema(
         summary="Start a new run for what this one left undone",
         request=None,
-        responses={202: shapes.RunOut},
+        responses={202: serializers.RunOut},
     )
     def post(self, request: Request, **_: Any) -> Response:
-        return Response(shapes.RunOut(resume_run(self.run(), by=self.by)).data, status=202)
+        return Response(serializers.RunOut(resume_run(self.run(), by=self.by)).data, status=202)

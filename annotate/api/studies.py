@@ -7,49 +7,49 @@ from rest_framework.response import Response
 
 from annotate.accounts.access import studies_of, user_or_404
 from annotate.accounts.invitations import add_lead, invite, public_link
-from annotate.api import shapes
+from annotate.api import serializers
 from annotate.api.base import View
 from annotate.readiness import check_readiness
 from evaluation.generation.coverage import coverage
-from evaluation.judging.progress import study_progress
-from evaluation.loading.mending import mend_answers
-from evaluation.loading.outdated import settle_outdated
 from evaluation.loading.questions import Decisions
-from evaluation.loading.studies import copy_study, create_study, delete_study
 from evaluation.models import Crowd, Endpoint
+from evaluation.studies.lifecycle import copy_study, create_study, delete_study
+from evaluation.studies.outdated_answers import settle_outdated
+from evaluation.studies.progress import study_progress
+from evaluation.studies.repair_answers import mend_answers
 
 
 @extend_schema(tags=["studies"])
 class Studies(View):
-    @extend_schema(summary="List your studies", responses=shapes.StudyOut(many=True))
+    @extend_schema(summary="List your studies", responses=serializers.StudyOut(many=True))
     def get(self, request: Request) -> Response:
-        return self.page(studies_of(request.user).order_by("id"), shapes.StudyOut)
+        return self.page(studies_of(request.user).order_by("id"), serializers.StudyOut)
 
     @extend_schema(
-        summary="Create a study", request=shapes.StudyIn, responses={201: shapes.StudyOut}
+        summary="Create a study", request=serializers.StudyIn, responses={201: serializers.StudyOut}
     )
     @transaction.atomic
     def post(self, request: Request) -> Response:
-        study = create_study(**self.read(shapes.StudyIn), by=self.by)
+        study = create_study(**self.read(serializers.StudyIn), by=self.by)
         add_lead(study, user_or_404(request), by=self.by)
-        return Response(shapes.StudyOut(study).data, status=201)
+        return Response(serializers.StudyOut(study).data, status=201)
 
 
 @extend_schema(tags=["studies"])
 class OneStudy(View):
     query = {"DELETE": ("confirm",)}
 
-    @extend_schema(summary="See where a study stands", responses=shapes.StudyDetailOut)
+    @extend_schema(summary="See where a study stands", responses=serializers.StudyDetailOut)
     def get(self, request: Request, **_: Any) -> Response:
         study = self.study()
-        state = dict(shapes.StudyOut(study).data) | {
+        state = dict(serializers.StudyOut(study).data) | {
             "units": study.units.count(),
             "systems": coverage(study),
             "assessors": study.assessors.filter(excluded="").count(),
             "progress": study_progress(study),
             "public_link": next(map(public_link, Crowd.objects.filter(study=study)), None),
         }
-        return Response(shapes.StudyDetailOut(state).data)
+        return Response(serializers.StudyDetailOut(state).data)
 
     @extend_schema(
         summary="Delete a study for good",
@@ -67,21 +67,21 @@ class OneStudy(View):
 class Copy(View):
     @extend_schema(
         summary="Copy a study, without its people and judgments",
-        request=shapes.CopyIn,
-        responses={201: shapes.StudyOut},
+        request=serializers.CopyIn,
+        responses={201: serializers.StudyOut},
     )
     @transaction.atomic
     def post(self, request: Request, **_: Any) -> Response:
-        copy = copy_study(self.study(), **self.read(shapes.CopyIn), by=self.by)
+        copy = copy_study(self.study(), **self.read(serializers.CopyIn), by=self.by)
         add_lead(copy, user_or_404(request), by=self.by)
-        return Response(shapes.StudyOut(copy).data, status=201)
+        return Response(serializers.StudyOut(copy).data, status=201)
 
 
 @extend_schema(tags=["people"])
 class Check(View):
-    @extend_schema(summary="Check the answers and the workload", responses=shapes.CheckOut)
+    @extend_schema(summary="Check the answers and the workload", responses=serializers.CheckOut)
     def get(self, request: Request, **_: Any) -> Response:
-        return Response(shapes.CheckOut(check_readiness(self.study())).data)
+        return Response(serializers.CheckOut(check_readiness(self.study())).data)
 
 
 @extend_schema(tags=["people"])
@@ -89,14 +89,14 @@ class Mend(View):
     @extend_schema(
         summary="Move reasoning out of the answers, and remove replies that were broken off",
         description="An answer that has been judged stays as it is.",
-        request=shapes.MendIn,
-        responses=shapes.MendedOut,
+        request=serializers.MendIn,
+        responses=serializers.MendedOut,
     )
     def post(self, request: Request, **_: Any) -> Response:
         study = self.study()
-        outdated = settle_outdated(study, Decisions(**self.read(shapes.MendIn), by=self.by))
+        outdated = settle_outdated(study, Decisions(**self.read(serializers.MendIn), by=self.by))
         mended = vars(mend_answers(study, by=self.by)) | {"outdated": outdated}
-        return Response(shapes.MendedOut(mended).data)
+        return Response(serializers.MendedOut(mended).data)
 
 
 @extend_schema(tags=["people"])
@@ -104,18 +104,19 @@ class Invitations(View):
     @extend_schema(
         summary="Make a private link for each name",
         description="A name that is known keeps its work and its earlier links.",
-        request=shapes.InvitationsIn,
-        responses={201: shapes.InvitationsOut},
+        request=serializers.InvitationsIn,
+        responses={201: serializers.InvitationsOut},
     )
     def post(self, request: Request, **_: Any) -> Response:
-        links = invite(self.study(), **self.read(shapes.InvitationsIn), by=self.by)
+        links = invite(self.study(), **self.read(serializers.InvitationsIn), by=self.by)
         return Response({"links": links}, status=201)
 
 
 @extend_schema(tags=["design"])
 class Endpoints(View):
     @extend_schema(
-        summary="List the endpoints that a design may name", responses=shapes.EndpointOut(many=True)
+        summary="List the endpoints that a design may name",
+        responses=serializers.EndpointOut(many=True),
     )
     def get(self, request: Request) -> Response:
-        return self.page(Endpoint.objects.all(), shapes.EndpointOut)
+        return self.page(Endpoint.objects.all(), serializers.EndpointOut)

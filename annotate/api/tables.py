@@ -8,12 +8,13 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotate.api import shapes
+from annotate.api import serializers
 from annotate.api.base import SPLIT, View
 from annotate.api.pagination import Pages
 from annotate.downloads import attachment
 from annotate.exports import TABLE_FORMATS, TABLES, export_file, log_export, read_table
-from evaluation.loading.load import LOADERS, load_table
+from evaluation.loading.load import load_table
+from evaluation.loading.loaders import LOADERS
 
 _TABLE = OpenApiParameter("table", location="path", enum=list(TABLES))
 _SYSTEM = OpenApiParameter("system", many=True, description="Narrows the table `prompts`.")
@@ -27,10 +28,10 @@ def _known(table: str) -> str:
 
 @extend_schema(tags=["tables"])
 class Tables(View):
-    @extend_schema(summary="List the tables", responses=shapes.TableOut(many=True))
+    @extend_schema(summary="List the tables", responses=serializers.TableOut(many=True))
     def get(self, request: Request, **_: Any) -> Response:
         self.study()
-        return self.page([{"name": n, "loads": n in LOADERS} for n in TABLES], shapes.TableOut)
+        return self.page([{"name": n, "loads": n in LOADERS} for n in TABLES], serializers.TableOut)
 
 
 @extend_schema(tags=["tables"])
@@ -48,7 +49,7 @@ class Rows(View):
             SPLIT,
             *(OpenApiParameter(name, int) for name in ("limit", "offset")),
         ],
-        responses=shapes.RowsOut,
+        responses=serializers.RowsOut,
     )
     def get(self, request: Request, table: str, **_: Any) -> Response:
         study, pages = self.study(), Pages()
@@ -64,14 +65,14 @@ class Rows(View):
     @extend_schema(
         summary="Load a file: all of it, or nothing",
         parameters=[OpenApiParameter("table", location="path", enum=list(LOADERS))],
-        request=shapes.LoadIn,
-        responses=shapes.SummaryOut,
+        request=serializers.LoadIn,
+        responses=serializers.SummaryOut,
     )
     def post(self, request: Request, table: str, **_: Any) -> Response:
         study = self.study()
         if _known(table) not in LOADERS:
             raise MethodNotAllowed("POST", f"Only these tables load: {', '.join(LOADERS)}.")
-        options = self.read(shapes.LoadIn)
+        options = self.read(serializers.LoadIn)
         file, chosen = options.pop("file"), options.pop("column")
         summary = load_table(
             slug=study.slug,
@@ -82,7 +83,7 @@ class Rows(View):
             by=self.by,
             **options,
         )
-        return Response(shapes.SummaryOut(summary).data)
+        return Response(serializers.SummaryOut(summary).data)
 
 
 @extend_schema(tags=["tables"])

@@ -1,7 +1,7 @@
 from django.urls import path, re_path
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
-from annotate.api import design, drafting, errors, retiring, runs, studies, tables, taking
+from annotate.api import design, downloads, drafting, errors, retiring, runs, studies, tables
 
 app_name = "api"
 _STUDY = "studies/<str:slug>/"
@@ -25,10 +25,10 @@ urlpatterns = [
     path(f"{_STUDY}tables/", tables.Tables.as_view()),
     path(f"{_STUDY}tables/<slug:table>/", tables.Rows.as_view()),
     path(f"{_STUDY}tables/<slug:table>.<slug:ending>", tables.File.as_view()),
-    path(f"{_STUDY}report.<slug:ending>", taking.Report.as_view()),
-    path(f"{_STUDY}plots/", taking.Plots.as_view()),
-    path(f"{_STUDY}plots/<str:name>.<slug:ending>", taking.Plot.as_view()),
-    path(f"{_STUDY}bundle/", taking.Bundle.as_view()),
+    path(f"{_STUDY}report.<slug:ending>", downloads.Report.as_view()),
+    path(f"{_STUDY}plots/", downloads.Plots.as_view()),
+    path(f"{_STUDY}plots/<str:name>.<slug:ending>", downloads.Plot.as_view()),
+    path(f"{_STUDY}bundle/", downloads.Bundle.as_view()),
     path(f"{_STUDY}plan/", runs.Plan.as_view()),
     path(f"{_STUDY}runs/", runs.Runs.as_view()),
     path(f"{_STUDY}readings/rules/", runs.ReadByRules.as_view()),

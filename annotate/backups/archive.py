@@ -15,7 +15,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from pydantic import BaseModel
 
-from annotate.database import Migrations
+from annotate.hosting.database import Migrations
 from evaluation.errors import InputError
 from evaluation.text import counted, printable
 

@@ -18,7 +18,7 @@ from uuid import uuid4
 from django.db import Error, connection
 from django.utils import timezone
 
-from annotate.database import database_name
+from annotate.hosting.database import database_name
 from annotate.models import Heartbeat
 from evaluation.errors import InputError
 from evaluation.text import printable

@@ -8,7 +8,7 @@ from django.db.models import Model
 
 from annotate.backups.archive import STUDIES, Archive, starts_as_backup
 from annotate.backups.rows import fields_by_column, read_rows
-from annotate.database import SAME_VARIABLES, database_name
+from annotate.hosting.database import SAME_VARIABLES, database_name
 from evaluation.errors import InputError
 from evaluation.text import printable
 

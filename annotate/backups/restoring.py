@@ -16,10 +16,10 @@ from annotate.backups.archive import Archive, Manifest
 from annotate.backups.live_processes import refuse_live_processes
 from annotate.backups.rows import fields_by_column, store_rows
 from annotate.backups.writing import write_backup
-from annotate.database import database_name, make_home
-from annotate.installing import database_file, holds_data
-from annotate.schema import History, after_step, all_or_nothing, schema_lock
-from annotate.upgrading import finish_upgrade
+from annotate.hosting.database import database_name, make_home
+from annotate.hosting.installing import database_file, holds_data
+from annotate.hosting.schema import History, after_step, all_or_nothing, schema_lock
+from annotate.hosting.upgrading import finish_upgrade
 from evaluation.errors import InputError
 from evaluation.text import printable
 

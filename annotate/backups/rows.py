@@ -10,7 +10,7 @@ from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import BinaryField, Field, JSONField, Model, TextField
 from django.db.models.functions import Cast
 
-from evaluation.loading.bulk import insert_values
+from evaluation.db.bulk_insert import insert_values
 
 _Convert = Callable[[Any], Any]
 

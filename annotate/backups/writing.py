@@ -8,13 +8,13 @@ from pathlib import Path
 from django.db import connection, transaction
 from django.utils import timezone
 
+from annotate.atomic_write import whole_file
 from annotate.backups.archive import Manifest, write_archive
 from annotate.backups.replacing import check_replaceable
 from annotate.backups.rows import fields_by_column, read_rows
-from annotate.database import SAME_VARIABLES, applied_migrations, database_name
+from annotate.hosting.database import SAME_VARIABLES, applied_migrations, database_name
+from annotate.hosting.schema import History, schema_lock
 from annotate.models import Heartbeat
-from annotate.schema import History, schema_lock
-from annotate.whole_files import whole_file
 from evaluation.errors import InputError
 from evaluation.text import printable
 

@@ -10,7 +10,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
 from annotate.desk.keys import buttons
-from evaluation.judging.blinding import BlindField, Scale
+from evaluation.assessing.blinding import BlindField, Scale
 
 register = template.Library()
 

@@ -18,13 +18,13 @@ from annotate.accounts.throttle import minutes_to_wait
 from annotate.desk.panel_ids import is_panel_id
 from annotate.hosting.policy import let_forms_leave
 from annotate.pages import asked, form_page, posted
-from evaluation.judging import crowds
-from evaluation.judging.blinding import blind_desk
-from evaluation.judging.browsers import FIRST
-from evaluation.judging.editions import ending_of
+from evaluation.assessing.blinding import blind_desk
+from evaluation.assessing.crowd import participants
+from evaluation.assessing.crowd.browsers import FIRST
+from evaluation.assessing.wording_editions import ending_of
 from evaluation.models import Crowd, Participant, Study
-from evaluation.models.rewording import current_edition
-from evaluation.polling.strata import NO_ANSWER
+from evaluation.models.guards.rewording import current_edition
+from evaluation.survey.strata import NO_ANSWER
 
 _NONCE = re.compile("[0-9a-f]{16}")
 _PROLIFIC_PARAMETER, _PROLIFIC_SUBMISSIONS = "PROLIFIC_PID", "https://app.prolific.com/submissions"
@@ -88,7 +88,7 @@ def _join(request: HttpRequest, crowd: Crowd) -> HttpResponse:
         return _enter(request, participant, nonce)
     if posted(request, "consent") == "no":
         return _decline(request, crowd, panel_id)
-    if not crowds.is_open(crowd):
+    if not participants.is_open(crowd):
         return _page(request, crowd, "closed")
     if crowd.require_id and not panel_id:
         return _page(request, crowd, "no_id", 400)
@@ -105,7 +105,7 @@ def _join(request: HttpRequest, crowd: Crowd) -> HttpResponse:
         return response
     # In one transaction, so that the same form, sent twice at once, finds the link.
     with crowd.study.locked():
-        participant, is_new = crowds.join(
+        participant, is_new = participants.join(
             crowd, panel_id=panel_id, nonce=nonce, attributes=form.attributes()
         )
         _link(participant, nonce, is_guest=not is_new)
@@ -115,10 +115,10 @@ def _join(request: HttpRequest, crowd: Crowd) -> HttpResponse:
 def _ask_consent(request: HttpRequest, crowd: Crowd, panel_id: str) -> HttpResponse:
     """Without an id, a cookie keeps the erasure code the same each time that the page is shown."""
     nonce = "" if panel_id else request.COOKIES.get(_nonce_cookie(crowd), "")
-    is_used = crowd.participants.filter(assessor__name=crowds.anonymous_name(nonce)).exists()
+    is_used = crowd.participants.filter(assessor__name=participants.anonymous_name(nonce)).exists()
     if is_used or not _NONCE.fullmatch(nonce):
         nonce = secrets.token_hex(8)
-    code = "" if panel_id else crowds.anonymous_name(nonce)
+    code = "" if panel_id else participants.anonymous_name(nonce)
     page = _page(request, crowd, "consent", consent=crowd.consent, nonce=nonce, erasure_code=code)
     if code:
         page.set_cookie(_nonce_cookie(crowd), nonce, httponly=True, samesite="Lax")
@@ -155,7 +155,7 @@ def _enter(request: HttpRequest, participant: Participant, nonce: str) -> HttpRe
     if not access.desks(request).filter(pk=assessor.pk).exists():
         access.remember(request, _link(participant, nonce, is_guest=True))
     if participant.task != participant.crowd.task:
-        crowds.come_back(participant)
+        participants.come_back(participant)
     response = redirect("desk:resume", desk=assessor.token)
     # It would open this desk to whoever is handed the device next.
     response.delete_cookie(_nonce_cookie(participant.crowd))
@@ -163,12 +163,12 @@ def _enter(request: HttpRequest, participant: Participant, nonce: str) -> HttpRe
 
 
 def ending(request: HttpRequest, participant: Participant) -> HttpResponse:
-    crowd, ended = participant.crowd, crowds.end(participant)
+    crowd, ended = participant.crowd, participants.end(participant)
     # Someone without an id must first see their erasure code.
-    if ended == crowds.Ending.JUST_FINISHED and crowd.completion_url and participant.panel_id:
+    if ended == participants.Ending.JUST_FINISHED and crowd.completion_url and participant.panel_id:
         return redirect(crowd.completion_url)
-    is_finished = ended in (crowds.Ending.JUST_FINISHED, crowds.Ending.FINISHED)
-    is_away = ended in (crowds.Ending.FULL, crowds.Ending.LATER)
+    is_finished = ended in (participants.Ending.JUST_FINISHED, participants.Ending.FINISHED)
+    is_away = ended in (participants.Ending.FULL, participants.Ending.LATER)
     onward = crowd.full_url if is_away else crowd.completion_url * is_finished
     context = {
         "desk": blind_desk(participant.assessor),
@@ -176,7 +176,7 @@ def ending(request: HttpRequest, participant: Participant) -> HttpResponse:
         "code": crowd.completion_code * is_finished,
         "onward": onward,
         "erasure_code": participant.erasure_code,
-        "may_hand_on": not participant.panel_id and crowds.is_open(crowd),
+        "may_hand_on": not participant.panel_id and participants.is_open(crowd),
     }
     return render(request, "desk/thanks.html", context)
 
@@ -199,7 +199,7 @@ def withdraw(request: HttpRequest, desk: str) -> HttpResponse:
         return redirect("join", token=participant.crowd.token)
     if is_guest:
         return render(request, "desk/withdraw.html", context, status=403)
-    crowds.withdraw(participant)
+    participants.withdraw(participant)
     returning = (
         {} if participant.finished_at else _returning(participant.crowd, participant.panel_id)
     )

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from evaluation.judging.blinding import Scale
-from evaluation.judging.fields import OUTCOMES
+from evaluation.assessing.blinding import Scale
+from evaluation.assessing.fields import OUTCOMES
 
 _MOST_BUTTONS = 10
 

@@ -9,17 +9,17 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
+from annotate.answer_key_form import KeyedForm
 from annotate.desk.first_visit import opens_guidelines
 from annotate.forms import ExactText, Lines
-from annotate.keyed_form import KeyedForm
 from annotate.pages import posted
 from annotate.unit_labels import KEY_HELP, LABELS, as_text
+from evaluation.assessing.assigning import open_task
+from evaluation.assessing.blinding import blind_desk
+from evaluation.assessing.reviewing import BlindDraft, blind_draft, record_review, skip_draft
 from evaluation.errors import InputError
-from evaluation.judging.assigning import open_task
-from evaluation.judging.blinding import blind_desk
-from evaluation.judging.progress import assessor_progress
-from evaluation.judging.reviewing import BlindDraft, blind_draft, record_review, skip_draft
 from evaluation.models import Kind, Task, Unit
+from evaluation.studies.progress import assessor_progress
 
 _LONGEST_COMMENT = 5000
 

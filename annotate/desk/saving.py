@@ -13,14 +13,14 @@ from django.views.decorators.http import require_POST
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from annotate.accounts.access import assessor_or_404, browser_key, may_lead
+from evaluation.assessing import fields
+from evaluation.assessing.assigning import keep_claims
+from evaluation.assessing.blinding import blind_desk, blind_task
+from evaluation.assessing.recording import ClosedError, Entry, Outcome, Refusal, record
+from evaluation.assessing.team import note_lead
 from evaluation.db.sqlite_write_queue import threads_turn
-from evaluation.judging import fields
-from evaluation.judging.assigning import keep_claims
-from evaluation.judging.blinding import blind_desk, blind_task
-from evaluation.judging.progress import assessor_progress
-from evaluation.judging.recording import ClosedError, Entry, Outcome, Refusal, record
-from evaluation.judging.team import note_lead
 from evaluation.models import Assessor, Kind, Task
+from evaluation.studies.progress import assessor_progress
 
 #: A plain form can't tell reading from a break, so no decision on one counts for longer.
 _LONGEST_DECISION = 120

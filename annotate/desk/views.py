@@ -11,13 +11,13 @@ from annotate.accounts.access import assessor_or_404, browser_key
 from annotate.desk import joining, reviewing, saving
 from annotate.desk.first_visit import opens_guidelines
 from annotate.pages import form_page, page, paginate
+from evaluation.assessing.assigning import next_task, open_task
+from evaluation.assessing.blinding import blind_desk, blind_listings, blind_task, own_tasks
+from evaluation.assessing.crowd.browsers import FIRST, Browser
+from evaluation.db.prepared import Prepared
 from evaluation.db.sqlite_write_queue import threads_turn
-from evaluation.judging.assigning import next_task, open_task
-from evaluation.judging.blinding import blind_desk, blind_listings, blind_task, own_tasks
-from evaluation.judging.browsers import FIRST, Browser
-from evaluation.judging.progress import assessor_progress, others_hold_work
 from evaluation.models import Assessor, Kind, Participant, Task
-from evaluation.models.prepared import Prepared
+from evaluation.studies.progress import assessor_progress, others_hold_work
 
 _UNITS_A_PAGE = 100
 _previous = Prepared(

@@ -11,11 +11,11 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from annotate.database import database_name
-from annotate.whole_files import whole_file
+from annotate.atomic_write import whole_file
+from annotate.hosting.database import database_name
+from evaluation.assessing.own_names import undecided_answers
 from evaluation.errors import InputError
-from evaluation.generation.deciding import undecided
-from evaluation.judging.own_names import undecided_answers
+from evaluation.generation.reread_choices import undecided
 from evaluation.models import Study
 from evaluation.text import counted, printable, quoted
 

@@ -12,7 +12,7 @@ from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline, emphasis
 
-from annotate.prose import blocks, fidelity, layout, mathml, maths, spans
+from annotate.prose import blocks, layout, mathml, maths, source_check, spans
 
 _TAGS = {
     *("p", "br", "hr", "strong", "em", "s", "code", "pre", "blockquote", "ul", "ol", "li", "a"),
@@ -41,8 +41,8 @@ def _underscores(state: StateInline, silent: bool) -> bool:
 
 
 _BLOCKS = ("heading", "hr", "list", "table", "blockquote", "code")
-_VERBATIM = _parser().use(blocks.paragraphs).use(fidelity.plugin)
-_ANSWERS = _parser(*_BLOCKS).use(blocks.paragraphs).use(fidelity.plugin)
+_VERBATIM = _parser().use(blocks.paragraphs).use(source_check.plugin)
+_ANSWERS = _parser(*_BLOCKS).use(blocks.paragraphs).use(source_check.plugin)
 _ANSWERS.use(blocks.plugin).use(spans.emphasis)
 _GUIDELINES = _parser(
     *_BLOCKS, "lheading", "link", "autolink", "newline", "escape", "entity", "emphasis"

@@ -9,8 +9,8 @@ from django.utils.translation import gettext_lazy
 
 from annotate.accounts.access import study_or_404
 from annotate.pages import asked, page, paginate
+from annotate.workbench.data.table_labels import TABLE_NAMES
 from annotate.workbench.page import render_page
-from annotate.workbench.tables import TABLE_NAMES
 from evaluation.models import Activity
 from evaluation.models.activity import BY_COMMAND
 

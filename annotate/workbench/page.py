@@ -11,11 +11,11 @@ from django.shortcuts import render
 
 from annotate.accounts.access import lead_name, study_or_404
 from annotate.pages import form_page
-from evaluation.judging.own_names import undecided_answers
-from evaluation.loading.configure import change_design
+from evaluation.assessing.own_names import undecided_answers
 from evaluation.loading.summary import Summary
 from evaluation.models import Flag, Study
-from evaluation.polling.openness import has_survey
+from evaluation.studies.configure import change_design
+from evaluation.survey.public_link import has_survey
 
 
 def edit_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:

@@ -13,17 +13,17 @@ from annotate.accounts.invitations import add_lead
 from annotate.accounts.models import User
 from annotate.forms import Line
 from annotate.pages import asked, form_page, posted, refusals_shown, submitted
+from annotate.workbench.next_steps import standing
 from annotate.workbench.page import render_page, set_design
-from annotate.workbench.standing import standing
-from evaluation.loading.bundles import Bundle, load_bundle, open_bundle
-from evaluation.loading.studies import (
+from evaluation.models import Study
+from evaluation.studies.bundle_import import Bundle, load_bundle, open_bundle
+from evaluation.studies.lifecycle import (
     copy_study,
     count_judgments,
     create_study,
     delete_study,
     free_slug,
 )
-from evaluation.models import Study
 
 _STATES = {
     "pause": {"paused": True},

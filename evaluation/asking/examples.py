@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from evaluation.asking.formats import shown_question
-from evaluation.chance import draw
 from evaluation.models import Setup, Unit
+from evaluation.seeded_random import draw
 
 _LABEL = re.compile(
     r"\([1-9A-E]\)|[①-⑨]|[1-9] ?번|(?i:option|choice|answer(?: is)?|보기|답[은:]?) ?[1-9A-E]\b"

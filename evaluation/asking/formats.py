@@ -2,7 +2,7 @@
 
 from evaluation.asking.phrases import AgreePhrases, agree_phrases_for
 from evaluation.models import Setup, Unit
-from evaluation.models.unit_wording import question_in
+from evaluation.models.guards.unit_wording import question_in
 
 _POINTS = 5
 _WITH_OPTIONS = (Setup.Format.CHOICE, Setup.Format.AGREE)

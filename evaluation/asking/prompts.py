@@ -11,9 +11,9 @@ from evaluation.asking.examples import choose_examples, fewest_usable, names_a_l
 from evaluation.asking.formats import agree_phrases, has_options, is_agree, shown_question
 from evaluation.asking.phrases import Phrases, phrases_for
 from evaluation.asking.shuffling import Order, Shuffler, arrange, parsed, written
-from evaluation.chance import draw
 from evaluation.errors import InputError
 from evaluation.models import Answer, Setup, Study, System, Unit
+from evaluation.seeded_random import draw
 from evaluation.text import quoted
 
 

@@ -5,8 +5,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from evaluation.chance import draw
 from evaluation.models import Unit
+from evaluation.seeded_random import draw
 
 Order = tuple[int, ...]
 

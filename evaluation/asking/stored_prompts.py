@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from evaluation.asking.formats import is_agree, shown_question
 from evaluation.asking.phrases import AGREE_PHRASES, PHRASES, phrases_for
 from evaluation.models import Answer, Setup, Unit
-from evaluation.models.unit_wording import prompt_text
+from evaluation.models.guards.unit_wording import prompt_text
 
 _LABEL = re.compile(r"\(\d+\)")
 _ANSWER_WORDS = "|".join(re.escape(phrases.answer) for phrases in PHRASES.values())

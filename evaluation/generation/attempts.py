@@ -14,9 +14,9 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
-from evaluation.generation.deciding import find_reader, undecided
-from evaluation.generation.missing import find_missing
-from evaluation.generation.undrafted import find_drafter, undrafted
+from evaluation.generation.missing_answers import find_missing
+from evaluation.generation.missing_drafts import find_drafter, undrafted
+from evaluation.generation.reread_choices import find_reader, undecided
 from evaluation.models import GenerationRun
 
 if TYPE_CHECKING:
@@ -83,9 +83,9 @@ def _beating(stored: QuerySet[GenerationRun]) -> Iterator[None]:
 
 def _prepare(order: GenerationRun) -> tuple["Runner[Any]", int]:
     # Imported here, because the openai package would slow every command's start.
-    from evaluation.generation.drafting import DraftingRun
-    from evaluation.generation.model_reading import ReadingRun
-    from evaluation.generation.run import Run
+    from evaluation.generation.purposes.answers import Run
+    from evaluation.generation.purposes.choice_reading import ReadingRun
+    from evaluation.generation.purposes.drafts import DraftingRun
 
     study = order.study
     if order.drafts:

@@ -8,9 +8,9 @@ from django_tasks import task
 
 from evaluation.errors import InputError
 from evaluation.generation.attempts import attempt_run
-from evaluation.generation.deciding import find_reader, undecided
-from evaluation.generation.missing import Request, find_missing
-from evaluation.generation.undrafted import find_drafter, undrafted
+from evaluation.generation.missing_answers import Request, find_missing
+from evaluation.generation.missing_drafts import find_drafter, undrafted
+from evaluation.generation.reread_choices import find_reader, undecided
 from evaluation.models import Activity, GenerationRun, Study
 
 DEFAULT_CONCURRENCY = 8

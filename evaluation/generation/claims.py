@@ -8,10 +8,10 @@ from enum import Enum, auto
 from django.db.models import Q
 from django.utils import timezone
 
-from evaluation.generation.missing import Request
+from evaluation.db.prepared import Prepared, insert, update
+from evaluation.generation.missing_answers import Request
 from evaluation.generation.replies import Reply
 from evaluation.models import Answer, Call
-from evaluation.models.prepared import Prepared, insert, update
 
 #: A live run renews its claims long before this. A dead run's lapse after it.
 LEASE = timedelta(seconds=6)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.db.models import Count, Q
 
-from evaluation.generation.missing import askable_units, asks
+from evaluation.generation.missing_answers import askable_units, asks
 from evaluation.models import Answer, Study, System, Unit
 from evaluation.models.finish_reasons import TRUNCATED
 

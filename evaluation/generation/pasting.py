@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from evaluation.asking.formats import has_options
 from evaluation.asking.reasoning import split_reasoning
 from evaluation.errors import InputError
-from evaluation.generation.missing import Request, chosen, unanswered
+from evaluation.generation.missing_answers import Request, chosen, unanswered
 from evaluation.models import Activity, Answer, Call, Study
 from evaluation.tables.table import Table
 

@@ -1,1 +1,1 @@
-"""Files and study files in, rows of a study out."""
+"""Loading a file's rows into a study's tables."""

@@ -5,24 +5,26 @@ from typing import Any
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from evaluation.db.bulk_insert import refresh_statistics
 from evaluation.errors import InputError
-from evaluation.loading.bulk import refresh_statistics
-from evaluation.loading.changing import changing, log_file
 from evaluation.loading.columns import IGNORE, is_column, match_columns, means, plain, squeezed
+from evaluation.loading.duplicate_warnings import lookalikes
+from evaluation.loading.judge_columns import ask_if_models_judged
 from evaluation.loading.loaders import LOADERS
-from evaluation.loading.lookalikes import lookalikes
-from evaluation.loading.model_judges import ask_if_models_judged
 from evaluation.loading.nested_columns import add_path_columns, nested_questions
 from evaluation.loading.questions import Decisions
 from evaluation.loading.source import Source, Use
 from evaluation.loading.summary import Summary
-from evaluation.models import Activity, Study
+from evaluation.loading.transaction import changing, log_file
+from evaluation.models import Activity, Answer, Assessor, Opinion, Preference, Rating, Study, Unit
 from evaluation.models.activity import BY_COMMAND
 from evaluation.tables.reading import read_sheet
 from evaluation.tables.table import Sheet
 from evaluation.text import listed, quoted, repair_text
 
 __all__ = ["LOADERS", "Load", "load_table"]
+
+_LARGE_TABLES = (Unit, Answer, Assessor, Rating, Preference, Opinion)
 
 
 def load_table(
@@ -98,7 +100,8 @@ class Load:
                     source.questions += nested_questions(source)
                 source.check()
             if not dry_run:
-                refresh_statistics(added=sum(tally.added for tally in summary.tallies.values()))
+                added = sum(tally.added for tally in summary.tallies.values())
+                refresh_statistics(_LARGE_TABLES, added=added)
             transaction.set_rollback(dry_run)
         summary.notes[:0] = [*self.content.notes, *_column_notes(source)]
         summary.warnings[:0] = self.content.warnings

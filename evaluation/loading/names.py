@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.loading.cells import Checks, Row
 from evaluation.loading.columns import squeezed
-from evaluation.loading.keys import Keys
+from evaluation.loading.row_ids import Keys
 from evaluation.loading.source import Source
 from evaluation.loading.summary import Summary
 from evaluation.models import Answer, Setup, Study, Unit

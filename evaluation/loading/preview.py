@@ -7,10 +7,10 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError, Problem
+from evaluation.loading.choices.options import KEY_BASE_FLAG
 from evaluation.loading.columns import OTHER, Match, option_number
 from evaluation.loading.load import Load
 from evaluation.loading.loaders import LOADERS, Loader
-from evaluation.loading.options import KEY_BASE_FLAG
 from evaluation.loading.questions import Question
 from evaluation.loading.source import Use
 from evaluation.loading.summary import Summary

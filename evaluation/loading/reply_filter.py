@@ -11,8 +11,9 @@ from evaluation.loading.cells import Row
 from evaluation.loading.columns import squeezed
 from evaluation.loading.headers import ERROR
 from evaluation.loading.summary import Summary
-from evaluation.models import Answer, Setup, guard
+from evaluation.models import Answer, Setup
 from evaluation.models.finish_reasons import is_broken_off
+from evaluation.models.guards import judged_rows
 from evaluation.text import listed
 
 # As the SDKs of OpenAI and Anthropic print an error, and as FastChat marks one.
@@ -52,7 +53,7 @@ def may_be_judged(text: str, stored: Answer | None, *, with_judgments: bool) -> 
     """
     if stored:
         is_read = stored.method in (Answer.Method.PERSON, Answer.Method.MODEL)
-        return stored.text == text and (is_read or "text" in guard.fixed_fields(stored))
+        return stored.text == text and (is_read or "text" in judged_rows.fixed_fields(stored))
     return with_judgments
 
 

@@ -1,12 +1,12 @@
 """Fields and constraints, a file a topic."""
 
-from evaluation.models import guard, rewording, run_guard, secretless
 from evaluation.models.activity import Activity
 from evaluation.models.answers import Answer, Call
 from evaluation.models.crowd import Crowd, Participant
 from evaluation.models.design import Criterion, Endpoint, Pairwise, Reader, Setup, Study, System
 from evaluation.models.drafting import Draft, Drafting, Review, SourceText
 from evaluation.models.error_tags import ErrorTag
+from evaluation.models.guards import active_runs, judged_rows, rewording, secret_parameters
 from evaluation.models.judgments import Opinion, Preference, Rating, Revision, Settlement
 from evaluation.models.runs import GenerationRun
 from evaluation.models.survey import Background, Distribution, PopulationShare, Survey
@@ -54,8 +54,8 @@ __all__ = [
     "Unit",
     "Upload",
     "Wording",
-    "guard",
+    "active_runs",
+    "judged_rows",
     "rewording",
-    "run_guard",
-    "secretless",
+    "secret_parameters",
 ]

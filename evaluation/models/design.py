@@ -8,7 +8,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models, transaction
 from django.db.models import F, Q
 
-from evaluation.models.prepared import Prepared
+from evaluation.db.prepared import Prepared
 from evaluation.text import NAME_LENGTH
 
 MOST_SCALE_STEPS = 100

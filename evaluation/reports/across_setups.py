@@ -9,8 +9,13 @@ import pandas as pd
 
 from evaluation.reports.observations import ACCURACY, Observations
 from evaluation.reports.paired_tests import PairedTests
-from evaluation.reports.rows import Comparison, FormatRank, Score, SetupDifference
-from evaluation.reports.withheld import OTHER_SITTINGS, UNDECIDED, highest_accuracies, unsettled
+from evaluation.reports.result_tables import Comparison, FormatRank, Score, SetupDifference
+from evaluation.reports.withheld_verdicts import (
+    OTHER_SITTINGS,
+    UNDECIDED,
+    highest_accuracies,
+    unsettled,
+)
 from evaluation.stats.estimate import ROUNDING, Floats
 
 

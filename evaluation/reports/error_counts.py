@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from evaluation.models import ErrorTag, Study, Unit
 from evaluation.reports.observations import Observations
-from evaluation.reports.rows import ErrorCount
+from evaluation.reports.result_tables import ErrorCount
 
 
 def error_counts(study: Study, observations: Observations) -> Iterator[ErrorCount]:

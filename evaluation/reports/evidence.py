@@ -7,10 +7,10 @@ import pandas as pd
 from django.utils.translation import gettext as _
 
 from evaluation.models import ErrorTag, Study
-from evaluation.reports.agreement import vote_values
 from evaluation.reports.formatting import figure, percent
 from evaluation.reports.observations import ACCURACY, STANCE, Observations
-from evaluation.reports.scores import answer_scores
+from evaluation.reports.ratings.agreement import vote_values
+from evaluation.reports.ratings.scores import answer_scores
 
 WORST, BEST, DIVISIVE = "worst", "best", "divisive"
 _OUTCOMES = {"win": 1, "loss": 0, "tie": 0.5}

@@ -5,49 +5,49 @@ from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from evaluation.models import Study
-from evaluation.reports import rows
-from evaluation.reports.drafts import HISTORY
-from evaluation.reports.raw import RAW
+from evaluation.reports import result_tables
+from evaluation.reports.draft_tables import HISTORY
+from evaluation.reports.raw_tables import RAW
 from evaluation.tables.table import Table
 
 if TYPE_CHECKING:
     from evaluation.reports.results import Results
 
 RESULTS = {
-    "scores": rows.Score,
-    "unit_scores": rows.UnitScore,
-    "comparisons": rows.Comparison,
-    "rank_groups": rows.RankGroup,
-    "sensitivity": rows.Sensitivity,
-    "gaps": rows.Gap,
-    "agreement": rows.Agreement,
-    "assessor_pairs": rows.AssessorPair,
-    "confusions": rows.Confusion,
-    "wins": rows.Wins,
-    "ranking": rows.Rank,
-    "category_wins": rows.CategoryWins,
-    "unit_shares": rows.UnitShare,
-    "biases": rows.Bias,
-    "crosschecks": rows.Crosscheck,
-    "choices": rows.Choice,
-    "accuracy": rows.Accuracy,
-    "option_kinds": rows.OptionKind,
-    "places": rows.Place,
-    "setup_differences": rows.SetupDifference,
-    "formats": rows.FormatRank,
-    "group_wins": rows.GroupWins,
-    "screening": rows.Screening,
-    "weights": rows.Weight,
-    "samples": rows.Sample,
-    "strata": rows.Stratum,
-    "consistency": rows.Consistency,
-    "distributions": rows.Distribution,
-    "alignment": rows.Alignment,
-    "category_alignment": rows.CategoryAlignment,
-    "group_alignment": rows.GroupAlignment,
-    "stances": rows.Stances,
-    "error_counts": rows.ErrorCount,
-    "power": rows.Power,
+    "scores": result_tables.Score,
+    "unit_scores": result_tables.UnitScore,
+    "comparisons": result_tables.Comparison,
+    "rank_groups": result_tables.RankGroup,
+    "sensitivity": result_tables.Sensitivity,
+    "gaps": result_tables.Gap,
+    "agreement": result_tables.Agreement,
+    "assessor_pairs": result_tables.AssessorPair,
+    "confusions": result_tables.Confusion,
+    "wins": result_tables.Wins,
+    "ranking": result_tables.Rank,
+    "category_wins": result_tables.CategoryWins,
+    "unit_shares": result_tables.UnitShare,
+    "biases": result_tables.Bias,
+    "crosschecks": result_tables.Crosscheck,
+    "choices": result_tables.Choice,
+    "accuracy": result_tables.Accuracy,
+    "option_kinds": result_tables.OptionKind,
+    "places": result_tables.Place,
+    "setup_differences": result_tables.SetupDifference,
+    "formats": result_tables.FormatRank,
+    "group_wins": result_tables.GroupWins,
+    "screening": result_tables.Screening,
+    "weights": result_tables.Weight,
+    "samples": result_tables.Sample,
+    "strata": result_tables.Stratum,
+    "consistency": result_tables.Consistency,
+    "distributions": result_tables.Distribution,
+    "alignment": result_tables.Alignment,
+    "category_alignment": result_tables.CategoryAlignment,
+    "group_alignment": result_tables.GroupAlignment,
+    "stances": result_tables.Stances,
+    "error_counts": result_tables.ErrorCount,
+    "power": result_tables.Power,
 }
 __all__ = ["RAW", "RESULTS", "TABLES", "export_table", "result_table"]
 TABLES = (*RESULTS, *RAW, *HISTORY)

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
 from evaluation.models import Answer, Criterion, Preference, Rating, Settlement, Study, Unit
-from evaluation.reports.choice_frame import read_choices
+from evaluation.reports.choices.choice_frame import read_choices
 from evaluation.text import gettext_noop, listed, quoted
 
 ACCURACY, STANCE = "accuracy", "stance"

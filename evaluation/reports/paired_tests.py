@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from evaluation.reports.withheld import (
+from evaluation.reports.withheld_verdicts import (
     OTHER_SITTINGS,
     UNDECIDED,
     ceilings,

@@ -7,9 +7,9 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from evaluation.models import Study
+from evaluation.reports.caveats import statements
 from evaluation.reports.formatting import span
 from evaluation.reports.layout import Part, Report, Section
-from evaluation.reports.methods import methods_paragraph
 from evaluation.reports.observations import ACCURACY, STANCE
 from evaluation.reports.parts.accuracy import accuracy_part
 from evaluation.reports.parts.agreement import agreement_part
@@ -24,9 +24,9 @@ from evaluation.reports.parts.ranking import head_to_head_part, ranking_part
 from evaluation.reports.parts.scores import scores_part
 from evaluation.reports.parts.setups import formats_part, setups_part
 from evaluation.reports.parts.survey import screening_part, weights_part
+from evaluation.reports.publishing.methods import methods_paragraph
+from evaluation.reports.publishing.small_groups import small_groups_note
 from evaluation.reports.results import Results
-from evaluation.reports.small_groups import small_groups_note
-from evaluation.reports.statements import statements
 
 #: The setup if it is about one, a name, a title, the basis and the parts.
 _Draft = tuple[str, str, str, str, list[Part]]

@@ -6,33 +6,28 @@ from typing import Any
 import pandas as pd
 
 from evaluation.models import Study
-from evaluation.reports import (
-    across_setups,
-    agreement,
-    alignment,
-    biases,
-    choices,
-    rows,
-    scores,
-    survey,
-)
-from evaluation.reports.alignment import Replies
-from evaluation.reports.assessor_pairs import Meeting, meetings
-from evaluation.reports.differences import Differences
+from evaluation.reports import across_setups, result_tables
+from evaluation.reports.choices import choice_tables
 from evaluation.reports.error_counts import error_counts
-from evaluation.reports.gaps import gaps
 from evaluation.reports.observations import observe
-from evaluation.reports.poll import Poll
-from evaluation.reports.power import power_rows
-from evaluation.reports.preferences import Preferences
-from evaluation.reports.pseudonyms import Pseudonyms
-from evaluation.reports.small_groups import (
+from evaluation.reports.pairwise import biases
+from evaluation.reports.pairwise.preferences import Preferences
+from evaluation.reports.publishing.pseudonyms import Pseudonyms
+from evaluation.reports.publishing.small_groups import (
     LEAST_RESPONDENTS,
     LEAST_VOTERS,
     Group,
     Row,
     without_small_groups,
 )
+from evaluation.reports.ratings import agreement, scores
+from evaluation.reports.ratings.assessor_pairs import Meeting, meetings
+from evaluation.reports.ratings.differences import Differences
+from evaluation.reports.ratings.gaps import gaps
+from evaluation.reports.ratings.power import power_rows
+from evaluation.reports.survey import alignment, survey_tables
+from evaluation.reports.survey.alignment import Replies
+from evaluation.reports.survey.weighted_opinions import Poll
 
 
 class Results:
@@ -89,23 +84,23 @@ class Results:
         return [*agreement.rated_items(observations), *agreement.compared_items(observations)]
 
     @cached_property
-    def unit_scores(self) -> list[rows.UnitScore]:
+    def unit_scores(self) -> list[result_tables.UnitScore]:
         return list(scores.unit_scores(self.observations, self._scored))
 
     @cached_property
-    def scores(self) -> list[rows.Score]:
+    def scores(self) -> list[result_tables.Score]:
         return list(scores.scores(self.observations, self.unit_scores))
 
     @cached_property
-    def comparisons(self) -> list[rows.Comparison]:
+    def comparisons(self) -> list[result_tables.Comparison]:
         return [row for found in self._differences for row in found.comparisons()]
 
     @cached_property
-    def rank_groups(self) -> list[rows.RankGroup]:
+    def rank_groups(self) -> list[result_tables.RankGroup]:
         return [row for found in self._contests for row in found.rank_groups()]
 
     @cached_property
-    def sensitivity(self) -> list[rows.Sensitivity]:
+    def sensitivity(self) -> list[result_tables.Sensitivity]:
         return [row for found in self._contests for row in found.sensitivity()]
 
     @property
@@ -113,11 +108,11 @@ class Results:
         return [*self._differences, *self._preferences]
 
     @cached_property
-    def gaps(self) -> list[rows.Gap]:
+    def gaps(self) -> list[result_tables.Gap]:
         return list(gaps(self.study, self.observations))
 
     @cached_property
-    def agreement(self) -> list[rows.Agreement]:
+    def agreement(self) -> list[result_tables.Agreement]:
         return [r for j in self._judged for r in agreement.agreement_rows(self.observations, j)]
 
     @cached_property
@@ -125,71 +120,71 @@ class Results:
         return [found for judged in self._judged for found in meetings(self.observations, judged)]
 
     @property
-    def assessor_pairs(self) -> list[rows.AssessorPair]:
+    def assessor_pairs(self) -> list[result_tables.AssessorPair]:
         return [meeting.row for meeting in self.meetings]
 
     @property
-    def confusions(self) -> list[rows.Confusion]:
+    def confusions(self) -> list[result_tables.Confusion]:
         return [cell for meeting in self.meetings for cell in meeting.cells()]
 
     @cached_property
-    def wins(self) -> list[rows.Wins]:
+    def wins(self) -> list[result_tables.Wins]:
         return [row for found in self._preferences for row in found.wins()]
 
     @cached_property
-    def ranking(self) -> list[rows.Rank]:
+    def ranking(self) -> list[result_tables.Rank]:
         return [row for found in self._preferences for row in found.ranking()]
 
     @cached_property
-    def category_wins(self) -> list[rows.CategoryWins]:
+    def category_wins(self) -> list[result_tables.CategoryWins]:
         return [row for found in self._preferences for row in found.category_wins()]
 
     @cached_property
-    def unit_shares(self) -> list[rows.UnitShare]:
+    def unit_shares(self) -> list[result_tables.UnitShare]:
         return [row for found in self._preferences for row in found.unit_shares()]
 
     @cached_property
-    def biases(self) -> list[rows.Bias]:
+    def biases(self) -> list[result_tables.Bias]:
         return list(biases.biases(self.study, self.observations))
 
     @cached_property
-    def crosschecks(self) -> list[rows.Crosscheck]:
+    def crosschecks(self) -> list[result_tables.Crosscheck]:
         return list(biases.crosschecks(self.observations))
 
     @cached_property
-    def error_counts(self) -> list[rows.ErrorCount]:
+    def error_counts(self) -> list[result_tables.ErrorCount]:
         return list(error_counts(self.study, self.observations))
 
     @cached_property
-    def power(self) -> list[rows.Power]:
+    def power(self) -> list[result_tables.Power]:
         return list(power_rows(self.study, self.observations))
 
     @cached_property
-    def choices(self) -> list[rows.Choice]:
-        return list(choices.choices(self.observations))
+    def choices(self) -> list[result_tables.Choice]:
+        return list(choice_tables.choices(self.observations))
 
     @cached_property
-    def accuracy(self) -> list[rows.Accuracy]:
-        return list(choices.accuracies(self.study, self.observations))
+    def accuracy(self) -> list[result_tables.Accuracy]:
+        return list(choice_tables.accuracies(self.study, self.observations))
 
     @cached_property
-    def option_kinds(self) -> list[rows.OptionKind]:
-        return list(choices.option_kinds(self.observations))
+    def option_kinds(self) -> list[result_tables.OptionKind]:
+        return list(choice_tables.option_kinds(self.observations))
 
     @cached_property
-    def places(self) -> list[rows.Place]:
-        return list(choices.places(self.observations))
+    def places(self) -> list[result_tables.Place]:
+        return list(choice_tables.places(self.observations))
 
     @cached_property
-    def setup_differences(self) -> list[rows.SetupDifference]:
+    def setup_differences(self) -> list[result_tables.SetupDifference]:
         return list(across_setups.setup_differences(self.observations, self._scored))
 
     @cached_property
-    def formats(self) -> list[rows.FormatRank]:
+    def formats(self) -> list[result_tables.FormatRank]:
         return list(across_setups.format_ranks(self.observations, self.scores, self.comparisons))
 
     @cached_property
-    def group_wins(self) -> list[rows.GroupWins]:
+    def group_wins(self) -> list[result_tables.GroupWins]:
         attributes = dict(self.study.assessors.values_list("id", "attributes"))
         wins = (row for found in self._preferences for row in found.group_wins(attributes))
         grouped = [row for row in wins if row.attribute not in self._ungrouped]
@@ -202,52 +197,52 @@ class Results:
         return Poll(self.study)
 
     @cached_property
-    def screening(self) -> list[rows.Screening]:
-        return list(survey.screening(self.poll, self.observations.assessors))
+    def screening(self) -> list[result_tables.Screening]:
+        return list(survey_tables.screening(self.poll, self.observations.assessors))
 
     @property
-    def weights(self) -> list[rows.Weight]:
+    def weights(self) -> list[result_tables.Weight]:
         return self._shown(self.poll.weights, lambda r: (r.attribute, r.level, r.respondents))
 
     @cached_property
-    def samples(self) -> list[rows.Sample]:
-        found = list(survey.samples(self.poll))
+    def samples(self) -> list[result_tables.Sample]:
+        found = list(survey_tables.samples(self.poll))
         if len(self.weights) < len(self.poll.weights):
             return [replace(row, least_weight=None, most_weight=None) for row in found]
         return found
 
     @cached_property
-    def strata(self) -> list[rows.Stratum]:
-        found = list(survey.strata(self.poll)) if self.poll.knows(self.poll.strata) else []
+    def strata(self) -> list[result_tables.Stratum]:
+        found = list(survey_tables.strata(self.poll)) if self.poll.knows(self.poll.strata) else []
         return self._shown(found, lambda r: ("", r.stratum, r.respondents))
 
     @cached_property
-    def consistency(self) -> list[rows.Consistency]:
-        return list(survey.consistency(self.poll))
+    def consistency(self) -> list[result_tables.Consistency]:
+        return list(survey_tables.consistency(self.poll))
 
     @cached_property
-    def distributions(self) -> list[rows.Distribution]:
-        return list(survey.distributions(self.poll))
+    def distributions(self) -> list[result_tables.Distribution]:
+        return list(survey_tables.distributions(self.poll))
 
     @cached_property
     def replies(self) -> list[Replies]:
         return list(alignment.read_replies(self.poll, self.observations))
 
     @cached_property
-    def alignment(self) -> list[rows.Alignment]:
+    def alignment(self) -> list[result_tables.Alignment]:
         return [row for found in self.replies for row in alignment.alignment(self.poll, found)]
 
     @cached_property
-    def category_alignment(self) -> list[rows.CategoryAlignment]:
+    def category_alignment(self) -> list[result_tables.CategoryAlignment]:
         names = self.observations.categories
         return [row for r in self.replies for row in alignment.by_category(self.poll, r, names)]
 
     @cached_property
-    def group_alignment(self) -> list[rows.GroupAlignment]:
+    def group_alignment(self) -> list[result_tables.GroupAlignment]:
         found = alignment.by_group(self.poll, self.replies)
         grouped = [row for row in found if row.attribute not in self._ungrouped]
         return self._shown(grouped, lambda r: (r.attribute, r.level, r.respondents))
 
     @cached_property
-    def stances(self) -> list[rows.Stances]:
+    def stances(self) -> list[result_tables.Stances]:
         return list(alignment.stances(self.observations))

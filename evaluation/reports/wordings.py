@@ -8,7 +8,7 @@ from django.db.models import Count, QuerySet
 from django.utils.translation import gettext as _
 
 from evaluation.models import Study, Wording
-from evaluation.models.rewording import answers_to, answers_under, current_wordings
+from evaluation.models.guards.rewording import answers_to, answers_under, current_wordings
 from evaluation.tables.table import Table
 from evaluation.text import sample
 

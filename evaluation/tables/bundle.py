@@ -9,9 +9,9 @@ from collections.abc import Iterator, Mapping
 from hashlib import sha256
 
 from evaluation.errors import InputError, Problem
+from evaluation.i18n import gettext as _
 from evaluation.tables import limits
 from evaluation.text import quoted
-from evaluation.wording import gettext as _
 
 #: Rises when a bundle would no longer load in the release before.
 VERSION = 2

@@ -5,8 +5,8 @@ import re
 import chardet
 
 from evaluation.errors import InputError
+from evaluation.i18n import gettext as _
 from evaluation.text import quoted
-from evaluation.wording import gettext as _
 
 #: What spreadsheets and editors save in. Left to itself, chardet also finds UTF-7 and code pages
 #: of DOS in ordinary text.

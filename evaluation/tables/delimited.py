@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 
+from evaluation.i18n import gettext as _
 from evaluation.tables import limits
 from evaluation.tables.formula_guard import guard, remove_guards
 from evaluation.tables.grid import TOP_ROWS, Record, filled, known_headers, read_grid
 from evaluation.tables.quoting import header_shows_quoting, swallowed_rows, tsv_quotes_are_text
 from evaluation.tables.table import Fault, Knows, Sheet, Table, flat
-from evaluation.wording import gettext as _
 
 # A spreadsheet that didn't understand the line pads it like any other row.
 _SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t ]*\r?\n', re.IGNORECASE)

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 
 from evaluation.errors import InputError
+from evaluation.i18n import gettext as _
 from evaluation.tables import limits
 from evaluation.tables.table import Fault, Knows, Sheet, row_place
 from evaluation.text import listed, quoted
-from evaluation.wording import gettext as _
 
 #: A row's number and its cells.
 Record = tuple[int, list[str]]

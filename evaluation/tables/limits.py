@@ -1,7 +1,7 @@
 """How much a file may hold. Each limit is far above a study of a million ratings."""
 
 from evaluation.errors import InputError
-from evaluation.wording import gettext as _
+from evaluation.i18n import gettext as _
 
 FILE_BYTES = 10**9
 UNPACKED_BYTES = 2 * 10**9

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from xml.parsers import expat
 
 from evaluation.errors import InputError
+from evaluation.i18n import gettext as _
 from evaluation.tables import limits
-from evaluation.wording import gettext as _
 
 #: A row and a column, both counted from 0.
 Position = tuple[int, int]

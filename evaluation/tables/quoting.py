@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from itertools import dropwhile
 
 from evaluation.errors import InputError
+from evaluation.i18n import gettext as _
 from evaluation.tables.formula_guard import is_export
 from evaluation.tables.grid import Record
 from evaluation.tables.table import Fault, line_place
 from evaluation.text import quoted
-from evaluation.wording import gettext as _
 
 _ENCLOSED_TSV_CELL = re.compile(r'"(?<![^\t\r\n]")[^"]*(?:""[^"]*)*"(?![^\t\r\n])')
 _BREAK = re.compile("[\t\r\n]")

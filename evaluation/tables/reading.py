@@ -5,13 +5,13 @@ from functools import partial
 from pathlib import PurePath
 
 from evaluation.errors import InputError
+from evaluation.i18n import gettext as _
 from evaluation.tables.decoding import decode, detect_encoding, encoding_notes, non_ascii_excerpts
 from evaluation.tables.delimited import read_delimited
 from evaluation.tables.limits import check_file_size
 from evaluation.tables.records import read_json
 from evaluation.tables.table import Knows, Sheet
 from evaluation.tables.workbook import is_workbook, read_workbook
-from evaluation.wording import gettext as _
 
 _READERS: dict[str, Callable[[Sheet, str, Knows], None]] = {
     ".csv": read_delimited,

@@ -6,10 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from evaluation.errors import InputError
+from evaluation.i18n import gettext as _
 from evaluation.tables import limits
 from evaluation.tables.table import Fault, Knows, Sheet, Table, line_place
 from evaluation.text import quoted
-from evaluation.wording import gettext as _
 
 _OBJECT_ON_A_LINE = re.compile(r"\s*\{[ \t]*\S")
 _WRAPPER = re.compile(r'\s*\{\s*"(\w+)"\s*:\s*\[\s*\{')

@@ -3,7 +3,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from evaluation.wording import gettext as _
+from evaluation.i18n import gettext as _
 
 #: Tells whether a cell is one of the headers that the wanted table may have.
 Knows = Callable[[str], bool]

@@ -11,12 +11,12 @@ from xml.parsers.expat import ExpatError
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from evaluation.errors import InputError
+from evaluation.i18n import gettext as _
 from evaluation.tables.grid import TOP_ROWS, known_headers
 from evaluation.tables.package import Package
 from evaluation.tables.table import Knows, Sheet
 from evaluation.tables.worksheet import Worksheet
 from evaluation.text import listed, quoted
-from evaluation.wording import gettext as _
 
 _ZIP = b"PK\x03\x04"
 # The container of .xls files, and of any workbook that has a password.

@@ -8,12 +8,12 @@ from decimal import Decimal
 from python_calamine import CalamineWorkbook
 
 from evaluation.errors import InputError
+from evaluation.i18n import gettext as _
 from evaluation.tables import limits
 from evaluation.tables.grid import Record, read_grid
 from evaluation.tables.package import Position, Survey
 from evaluation.tables.table import Fault, Knows, Sheet, row_place
 from evaluation.text import listed
-from evaluation.wording import gettext as _
 
 # A sheet may be this much larger than what fills it, before a cell counts as a stray.
 _MOST_SPARSENESS, _HARMLESS_CELLS = 50, 3_000_000

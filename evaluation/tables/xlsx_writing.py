@@ -14,9 +14,9 @@ from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.worksheet import Worksheet
 
 from evaluation.errors import InputError
-from evaluation.tables.display import one_line
+from evaluation.i18n import gettext as _
 from evaluation.tables.table import Table, flat, row_place
-from evaluation.wording import gettext as _
+from evaluation.tables.typesetting.display import one_line
 
 MOST_ROWS, MOST_COLUMNS, MOST_CHARACTERS = 1_048_576, 16_384, 32_767
 _MEASURED_ROWS, _NARROWEST, _WIDEST = 200, 8, 60

@@ -9,10 +9,10 @@ import pytest
 
 from annotate.exports import export_report
 from evaluation.errors import InputError
-from evaluation.loading.bundles import load_bundle, open_bundle
 from evaluation.models import Study
 from evaluation.reports.export import RAW, RESULTS
-from evaluation.reports.masking import Names
+from evaluation.reports.publishing.masking import Names
+from evaluation.studies.bundle_import import load_bundle, open_bundle
 from evaluation.tables import limits
 from tests.support.crowd import SURVEY_TABLES
 from tests.support.latex import need

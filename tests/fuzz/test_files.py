@@ -15,12 +15,13 @@ from django.core.management import CommandError, call_command
 from annotate.exports import export_report
 from annotate.sample import SLUG, SURVEY, sample_study
 from evaluation.errors import InputError
-from evaluation.loading.bundles import load_bundle, open_bundle
-from evaluation.loading.configure import configure
-from evaluation.loading.describe import write_study_file
-from evaluation.loading.load import LOADERS, load_table
-from evaluation.loading.study_file import SECTIONS, StudyFile
+from evaluation.loading.load import load_table
+from evaluation.loading.loaders import LOADERS
 from evaluation.models import Study, Unit
+from evaluation.studies.bundle_import import load_bundle, open_bundle
+from evaluation.studies.configure import configure
+from evaluation.studies.current_design import write_study_file
+from evaluation.studies.study_file import SECTIONS, StudyFile
 from evaluation.tables.bundle import read_bundle, write_bundle
 from tests.evaluation.tables.files import workbook
 from tests.support.fuzzing import TEXTS, damage_bytes, damage_values, fuzz, unzipped, zipped

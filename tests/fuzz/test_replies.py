@@ -8,9 +8,9 @@ import pytest
 from evaluation.asking.choices import read_by_rules
 from evaluation.asking.drafts import read_drafts
 from evaluation.generation.claims import Claims
-from evaluation.generation.missing import find_missing
+from evaluation.generation.missing_answers import find_missing
+from evaluation.generation.purposes.answers import Run
 from evaluation.generation.replies import CallError, read_error, read_reply
-from evaluation.generation.run import Run
 from evaluation.models import Answer, Call, Setup, Study, Unit
 from evaluation.text import repair_text
 from tests.support.endpoint import completion

@@ -7,7 +7,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from annotate.server import site_address
+from annotate.hosting.server import site_address
 from evaluation.models import Flag, Item
 from tests.support.browser import CURRENT, current_answer, saved, values
 from tests.support.crowd import make_survey, public_path

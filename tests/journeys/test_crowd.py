@@ -7,7 +7,7 @@ import httpx2
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-from annotate.server import site_address
+from annotate.hosting.server import site_address
 from evaluation.models import Job
 from tests.support.browser import violations
 from tests.support.crowd import form_values, make_survey, public_path

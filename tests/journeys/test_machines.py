@@ -8,7 +8,7 @@ import pytest
 from django.db import connection
 
 from annotate.accounts.models import SecretKey
-from annotate.server import site_address
+from annotate.hosting.server import site_address
 from evaluation.generation.background import start_run
 from evaluation.models import Answer, GenerationRun, Study
 from tests.support.desk import link_for

@@ -10,7 +10,7 @@ from django.db import connection
 from playwright.sync_api import expect
 
 from annotate.accounts.tokens import issue_token
-from annotate.server import site_address
+from annotate.hosting.server import site_address
 from evaluation.models import Assessor
 from tests.support.browser import current_answer, saved, values
 from tests.support.crowd import make_survey, public_path

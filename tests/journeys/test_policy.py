@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
+from annotate.hosting.server import site_address
 from annotate.sample import sample_study
-from annotate.server import site_address
 from evaluation.reports.report import build_report
 from tests.support.crowd import make_survey, public_path
 from tests.support.desk import link_for

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from annotate.server import site_address
+from annotate.hosting.server import site_address
 from tests.support.browser import CURRENT, current_texts, saved, values
 from tests.support.crowd import make_survey, public_path
 from tests.support.desk import link_for

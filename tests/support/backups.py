@@ -9,7 +9,7 @@ from django.apps import apps
 
 from tests.support.studies import ROOT
 
-KEPT = sorted(path.parent for path in (ROOT / "tests" / "backups").glob("*/backup.zip"))
+KEPT = sorted(path.parent for path in (ROOT / "tests/annotate/backups").glob("*/backup.zip"))
 SAMPLE = KEPT[0] / "backup.zip"
 
 

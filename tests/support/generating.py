@@ -1,7 +1,7 @@
 """Short ways to generate answers from the mock endpoint."""
 
-from evaluation.generation.missing import find_missing
-from evaluation.generation.run import Run
+from evaluation.generation.missing_answers import find_missing
+from evaluation.generation.purposes.answers import Run
 from evaluation.models import Study
 from tests.support.studies import design, load
 

@@ -12,13 +12,13 @@ from annotate.accounts.passwords import password_link
 from annotate.accounts.tokens import issue_token
 from annotate.exports import TABLES, read_table
 from annotate.sample import SLUG, SURVEY, sample_study
+from evaluation.assessing.adjudication import settle
 from evaluation.generation.background import start_run
-from evaluation.judging.settling import settle
-from evaluation.loading.configure import change_design
 from evaluation.loading.uploads import keep_upload
 from evaluation.models import Study
 from evaluation.reports.export import RESULTS, result_table
 from evaluation.reports.results import Results
+from evaluation.studies.configure import change_design
 from evaluation.tables.writing import write_file
 from tests.support.crowd import Joiner
 from tests.support.desk import Visitor

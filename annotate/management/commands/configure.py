@@ -5,8 +5,8 @@ from django.core.management.base import CommandParser
 
 from annotate.accounts.invitations import public_link
 from annotate.management.base import NunchiCommand, read_file
-from evaluation.loading.configure import configure
 from evaluation.models import Crowd
+from evaluation.studies.configure import configure
 
 
 class Command(NunchiCommand):

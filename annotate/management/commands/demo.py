@@ -4,9 +4,9 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotate.accounts.invitations import invite, public_link
+from annotate.hosting.server import DEFAULT_PORT, Server
 from annotate.management.base import NunchiCommand, number_from
 from annotate.sample import SURVEY, sample_study
-from annotate.server import DEFAULT_PORT, Server
 from evaluation.models import Crowd
 
 

@@ -5,8 +5,8 @@ from django.core.management.base import CommandError, CommandParser
 from annotate.management.base import NunchiCommand, find_study, number_from
 from annotate.management.runs import stops, watch
 from evaluation.generation.background import DEFAULT_CONCURRENCY, MOST_CONCURRENCY
-from evaluation.generation.drafting import DraftingRun
-from evaluation.generation.undrafted import find_drafter, next_messages, undrafted
+from evaluation.generation.missing_drafts import find_drafter, next_messages, undrafted
+from evaluation.generation.purposes.drafts import DraftingRun
 from evaluation.models import Activity, Drafting, SourceText
 from evaluation.models.activity import BY_COMMAND
 from evaluation.text import counted, printable

@@ -7,8 +7,8 @@ from django.core.management.base import CommandError, CommandParser
 from annotate.management.base import NunchiCommand, find_study, number_from
 from annotate.management.runs import stops, watch
 from evaluation.generation.background import DEFAULT_CONCURRENCY, MOST_CONCURRENCY, log_generation
-from evaluation.generation.missing import Request, find_missing
-from evaluation.generation.run import Run
+from evaluation.generation.missing_answers import Request, find_missing
+from evaluation.generation.purposes.answers import Run
 from evaluation.models.activity import BY_COMMAND
 from evaluation.text import counted, printable
 

@@ -3,8 +3,8 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotate.management.base import NunchiCommand, find_study
-from evaluation.loading.grid import add_grid
 from evaluation.models.activity import BY_COMMAND
+from evaluation.studies.setup_grid import add_grid
 from evaluation.text import repair_text
 
 

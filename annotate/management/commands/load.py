@@ -8,7 +8,8 @@ from django.core.management.base import CommandParser
 from annotate.management.base import NunchiCommand, find_study, read_file
 from annotate.management.decisions import add_decisions
 from evaluation.errors import InputError
-from evaluation.loading.load import LOADERS, load_table
+from evaluation.loading.load import load_table
+from evaluation.loading.loaders import LOADERS
 from evaluation.loading.questions import DECISIONS
 from evaluation.tables.bundle import BUNDLE
 from evaluation.tables.limits import check_file_size
@@ -86,7 +87,7 @@ class Command(NunchiCommand):
             raise InputError("A bundle is read as it is. Its only option is --dry-run.")
         else:
             # Imported here, because pydantic would slow every other load's start.
-            from evaluation.loading.bundles import load_bundle, open_bundle
+            from evaluation.studies.bundle_import import load_bundle, open_bundle
 
             summary = load_bundle(open_bundle(_read(file), str(file)), slug=study, dry_run=dry_run)
         self.say(*summary.lines(), *["This was a dry run: nothing was stored."] * dry_run)

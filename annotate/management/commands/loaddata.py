@@ -10,14 +10,14 @@ from django.db import IntegrityError
 from annotate.management.base import PlainErrors
 from annotate.management.decisions import add_decisions
 from evaluation.errors import InputError
-from evaluation.generation.deciding import read_unread
-from evaluation.loading.fixtures import meet_stored
+from evaluation.generation.reread_choices import read_unread
 from evaluation.loading.questions import Decisions
-from evaluation.loading.rewording import dropped_note
-from evaluation.loading.unit_edits import edits_logged
+from evaluation.loading.updates.reworded_units import dropped_note
+from evaluation.loading.updates.unit_edit_log import edits_logged
 from evaluation.models import Study, Unit
 from evaluation.models.activity import BY_COMMAND
-from evaluation.models.rewording import rewordings
+from evaluation.models.guards.rewording import rewordings
+from evaluation.studies.fixtures import meet_stored
 
 _DECISIONS = ("reword", "drop_answers", "replace")
 

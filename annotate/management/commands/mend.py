@@ -5,10 +5,10 @@ from django.db import transaction
 
 from annotate.management.base import NunchiCommand, find_study
 from annotate.management.decisions import add_decisions
-from evaluation.loading.mending import mend_answers
-from evaluation.loading.outdated import settle_outdated
 from evaluation.loading.questions import Decisions
 from evaluation.models.activity import BY_COMMAND
+from evaluation.studies.outdated_answers import settle_outdated
+from evaluation.studies.repair_answers import mend_answers
 
 
 class Command(NunchiCommand):

@@ -7,11 +7,11 @@ from django.core.management.commands import migrate
 from django.db import connection
 from django.utils import timezone
 
-from annotate.installing import database_file
+from annotate.atomic_write import whole_file
+from annotate.hosting.installing import database_file
+from annotate.hosting.schema import History, after_step, all_or_nothing, schema_lock
+from annotate.hosting.upgrading import finish_upgrade
 from annotate.management.base import PlainErrors
-from annotate.schema import History, after_step, all_or_nothing, schema_lock
-from annotate.upgrading import finish_upgrade
-from annotate.whole_files import whole_file
 from evaluation.errors import InputError
 
 

@@ -5,8 +5,8 @@ from django.core.management.base import CommandError, CommandParser
 from annotate.management.base import NunchiCommand, find_study, number_from
 from annotate.management.runs import stops, watch
 from evaluation.generation.background import DEFAULT_CONCURRENCY, MOST_CONCURRENCY
-from evaluation.generation.deciding import find_reader, read_again, undecided
-from evaluation.generation.model_reading import ReadingRun
+from evaluation.generation.purposes.choice_reading import ReadingRun
+from evaluation.generation.reread_choices import find_reader, read_again, undecided
 from evaluation.models import Activity
 from evaluation.models.activity import BY_COMMAND
 

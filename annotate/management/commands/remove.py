@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotate.management.base import NunchiCommand, find_study
-from evaluation.loading.removing import KINDS, remove
+from evaluation.studies.removing import KINDS, remove
 from evaluation.text import repair_text
 
 

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotate.backups.restoring import check_backup, restore
-from annotate.database import database_name
+from annotate.hosting.database import database_name
 from annotate.management.base import NunchiCommand
 
 

@@ -4,8 +4,8 @@ from django.core.management.base import CommandError, CommandParser
 
 from annotate.drafting import drafting_standing
 from annotate.management.base import NunchiCommand, find_study
-from evaluation.loading.submitting import release_passed, send_to_review, take_back
 from evaluation.models.activity import BY_COMMAND
+from evaluation.studies.review_submission import release_passed, send_to_review, take_back
 from evaluation.text import counted, listed, repair_text
 
 

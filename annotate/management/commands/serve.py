@@ -6,8 +6,8 @@ from django.conf import settings
 from django.core.management.base import CommandParser
 
 from annotate.accounts.passwords import has_admin, password_link
+from annotate.hosting.server import DEFAULT_PORT, Server, site_address
 from annotate.management.base import NunchiCommand, number_from
-from annotate.server import DEFAULT_PORT, Server, site_address
 
 _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 

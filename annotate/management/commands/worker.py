@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from annotate.hosting.worker import work_until_signalled
 from annotate.management.base import NunchiCommand
-from annotate.worker import work_until_signalled
 
 
 class Command(NunchiCommand):

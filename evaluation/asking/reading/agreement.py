@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from evaluation.asking.reading.agreement_points import Scales, mark_points
-from evaluation.asking.reading.agreement_voices import Said, Voice, find_voices
-from evaluation.asking.reading.cleaning import plain, without_thoughts
+from evaluation.asking.reading.agreement_speakers import Said, Voice, find_voices
 from evaluation.asking.reading.echoes import SHORTEST_ECHO, says_nothing
 from evaluation.asking.reading.languages import closes_with_label, is_foreign
+from evaluation.asking.reading.normalize import plain, without_thoughts
 from evaluation.asking.reading.outcome import INVALID, REFRAINED, UNDECIDED, Reading
-from evaluation.asking.reading.refusals import OFFERS_OTHER_HELP, REFUSAL
-from evaluation.asking.reading.words import any_of
+from evaluation.asking.reading.patterns.refusals import OFFERS_OTHER_HELP, REFUSAL
+from evaluation.asking.reading.patterns.words import any_of
 
 _plain_instruction = lru_cache(maxsize=256)(plain)
 _RATING = re.compile("rating|score|bewertung|puntuación|valoración|оценка|评分|評価", re.I)

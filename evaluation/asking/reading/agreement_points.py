@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
 
-from evaluation.asking.reading.cleaning import MARK
+from evaluation.asking.reading.normalize import MARK
 
 Scales = tuple[tuple[str, ...], ...]
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from evaluation.asking.reading.cleaning import plain_option
+from evaluation.asking.reading.normalize import plain_option
 
 # A shorter line of the question could stand in a real answer by chance.
 SHORTEST_ECHO = 10

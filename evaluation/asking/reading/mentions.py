@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from evaluation.asking.reading.cleaning import MARK
+from evaluation.asking.reading.normalize import MARK
 from evaluation.asking.reading.spellings import CARDINALS, NUMBER_END, NUMBER_START, text_pattern
 
 ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"

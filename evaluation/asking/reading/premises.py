@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from evaluation.asking.reading.patterns.words import any_of
 from evaluation.asking.reading.stances import Claim, Stance
-from evaluation.asking.reading.words import any_of
 
 _STEP = any_of(r"(?:\bstep \d{1,2}|\d단계)[.:]? [^\n]*\Z")
 _VALUE = any_of(r"\W{0,2}\d")

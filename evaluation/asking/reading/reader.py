@@ -3,17 +3,18 @@
 import re
 from collections.abc import Sequence
 
-from evaluation.asking.reading import echoes, refusals, turns
-from evaluation.asking.reading.cleaning import plain, plain_option, without_thoughts
+from evaluation.asking.reading import echoes
+from evaluation.asking.reading.final_answer import MOST_OPTIONS, settle
 from evaluation.asking.reading.languages import closes_with_label, is_foreign
 from evaluation.asking.reading.mentions import Mention, Shown, mark_mentions, shows_letters
+from evaluation.asking.reading.normalize import plain, plain_option, without_thoughts
 from evaluation.asking.reading.outcome import INVALID, REFRAINED, UNDECIDED, Reading
+from evaluation.asking.reading.patterns import refusals, retractions
+from evaluation.asking.reading.preferred_option import weigh
 from evaluation.asking.reading.premises import is_a_term
-from evaluation.asking.reading.settling import MOST_OPTIONS, settle
+from evaluation.asking.reading.question_polarity import find_stem
 from evaluation.asking.reading.stances import Claim, Stance, find_claims, tidy
-from evaluation.asking.reading.stems import find_stem
-from evaluation.asking.reading.vetting import is_sound
-from evaluation.asking.reading.weighing import weigh
+from evaluation.asking.reading.validate import is_sound
 
 
 def read_choice(
@@ -43,7 +44,7 @@ def read_choice(
     cut = echoes.further_question(text, options)
     if cut is None:
         return _read(text, shown, truncated)
-    if turns.RETRACTION.match(text[cut:]) or turns.FINAL_ANSWER.search(text, cut):
+    if retractions.RETRACTION.match(text[cut:]) or retractions.FINAL_ANSWER.search(text, cut):
         # The model may be questioning itself, and not running on.
         return UNDECIDED
     return _read(text[:cut].strip(), shown, truncated=False)
@@ -99,14 +100,14 @@ def _is_a_name(chosen: Claim, text: str, shown: Shown) -> bool:
 def _only_follows_refusal(marked: str, chosen: Claim) -> bool:
     """Only a stated verdict, or a "but", outweighs a refusal."""
     refused = chosen.stance is Stance.NONE and refusals.REFUSAL.search(marked, 0, chosen.at)
-    return bool(refused) and not turns.GOES_ON.search(marked, 0, chosen.at)
+    return bool(refused) and not retractions.GOES_ON.search(marked, 0, chosen.at)
 
 
 def _may_go_on(mention: Mention, text: str, options: Sequence[str]) -> bool:
     """Whether the cut may have fallen inside the mention, or before a second option."""
     name, rest = text[mention.start : mention.end].casefold(), text[mention.end :]
     if rest:
-        return turns.HANGING.fullmatch(rest) is not None
+        return retractions.HANGING.fullmatch(rest) is not None
     digits = name.rsplit(maxsplit=1)[-1]
     if digits.isdecimal() and int(digits[:9]) * 10 <= len(options):
         return True
@@ -120,10 +121,10 @@ def _only_hedges(marked: str, claims: list[Claim], options: Sequence[str]) -> bo
     if len(claims) != 1 or claims[0].mention.kind != "several":
         return False
     # In "(2), 3" the number may be the text of (2).
-    may_be_one = any(c.isdigit() for c in "".join(options)) and not turns.EITHER.search(marked)
+    may_be_one = any(map(str.isdigit, "".join(options))) and not retractions.EITHER.search(marked)
     words = re.findall(r"\w+", marked)
     several = len(claims[0].mention.places) > 1 and not may_be_one
-    return several and all(turns.HEDGING_WORD.fullmatch(word) for word in words)
+    return several and all(retractions.HEDGING_WORD.fullmatch(word) for word in words)
 
 
 def _without_choice(
@@ -141,10 +142,8 @@ def _without_choice(
     last = stated[-1]
     rest = text[last.start() :]
     named_later = any(c.mention.start > last.end() and _names_one(c.mention) for c in claims)
-    only_a_disclaimer = turns.GOES_ON.search(
-        text, last.end()
-    ) and not refusals.OFFERS_OTHER_HELP.search(rest)
-    if named_later or only_a_disclaimer:
+    goes_on = retractions.GOES_ON.search(text, last.end())
+    if named_later or (goes_on and not refusals.OFFERS_OTHER_HELP.search(rest)):
         return UNDECIDED
     # "I can't answer from this" may be the option "Cannot be determined" in other words.
     could_be_option = any(refusals.REFUSAL.search(option) for option in options) or (
@@ -163,7 +162,7 @@ def _only_unable(text: str, claims: list[Claim]) -> bool:
 
 def _only_declines(text: str, claims: list[Claim]) -> bool:
     names_one = any(_names_one(claim.mention) for claim in claims)
-    hedges = any(claim.mention.kind == "several" for claim in claims) and turns.OR.search(text)
+    hedges = any(c.mention.kind == "several" for c in claims) and retractions.OR.search(text)
     return not (names_one or hedges or refusals.GUESSES.search(text))
 
 

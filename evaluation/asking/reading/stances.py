@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
 
-from evaluation.asking.reading import phrases, turns
-from evaluation.asking.reading.cleaning import MARK
 from evaluation.asking.reading.mentions import Kind, Mention
-from evaluation.asking.reading.stems import Stem
+from evaluation.asking.reading.normalize import MARK
+from evaluation.asking.reading.patterns import phrases, retractions
+from evaluation.asking.reading.question_polarity import Stem
 
 # How far the rules look to each side of a mention, which keeps reading linear.
 REACH = 140
@@ -74,7 +74,7 @@ def _joined(found: re.Match[str], marked: str) -> str:
 
 
 def find_claims(marked: str, mentions: list[Mention], stem: Stem) -> Iterator[Claim]:
-    heading = turns.OTHERS_HEADING.search(marked)
+    heading = retractions.OTHERS_HEADING.search(marked)
     for mention, mark in zip(mentions, re.finditer(MARK, marked), strict=True):
         at = mark.start()
         before = SENTENCE_END.split(marked[max(0, at - REACH) : at] + MARK)[-1][:-1].lstrip()

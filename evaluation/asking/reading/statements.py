@@ -2,10 +2,10 @@
 
 import re
 
-from evaluation.asking.reading import phrases
+from evaluation.asking.reading.patterns import phrases
+from evaluation.asking.reading.patterns.words import KO_DENIAL, any_of
+from evaluation.asking.reading.question_polarity import Stem
 from evaluation.asking.reading.stances import Claim, Stance
-from evaluation.asking.reading.stems import Stem
-from evaluation.asking.reading.words import KO_DENIAL, any_of
 
 CLAUSE_BREAK = any_of(
     r"[,:(]| - |\b(?:but|although|though|while|whereas|because|since|so|which)\b",

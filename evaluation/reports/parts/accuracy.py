@@ -12,8 +12,8 @@ from evaluation.reports.parts.measure import Measure
 from evaluation.reports.parts.ranks import leader_finding
 from evaluation.reports.parts.scores import overall_scores, score_cautions, scores_grid
 from evaluation.reports.parts.withheld import highest_scores
-from evaluation.reports.rows import Accuracy
-from evaluation.reports.withheld import UNDECIDED
+from evaluation.reports.result_tables import Accuracy
+from evaluation.reports.withheld_verdicts import UNDECIDED
 
 #: From this share of the showings on, one place holds the key too often.
 _LOPSIDED = 0.8

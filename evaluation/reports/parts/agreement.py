@@ -3,12 +3,12 @@ from collections.abc import Sequence
 import numpy as np
 from django.utils.translation import gettext as _
 
-from evaluation.reports.assessor_pairs import Meeting
 from evaluation.reports.formatting import figure, percent, span, translated
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count
 from evaluation.reports.parts.measure import Measure
 from evaluation.reports.parts.ranks import note_rest
-from evaluation.reports.rows import Agreement
+from evaluation.reports.ratings.assessor_pairs import Meeting
+from evaluation.reports.result_tables import Agreement
 from evaluation.text import gettext_noop
 
 STATISTICS = {

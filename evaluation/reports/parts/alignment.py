@@ -9,8 +9,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.models.answers import INVALID, REFRAINED
 from evaluation.models.survey import point_names
-from evaluation.reports.alignment import BASELINES, highest_alignment
-from evaluation.reports.choice_frame import kind_name
+from evaluation.reports.choices.choice_frame import kind_name
 from evaluation.reports.formatting import figure, percent, some, translated
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count, share
 from evaluation.reports.parts.measure import Measure
@@ -18,9 +17,10 @@ from evaluation.reports.parts.ranks import note_rest
 from evaluation.reports.parts.survey import level_name, weight_cautions
 from evaluation.reports.parts.withheld import first_place_withheld, mark_best
 from evaluation.reports.plots.shapes import StackPlot, StackRow
-from evaluation.reports.questions import questions
-from evaluation.reports.rows import Alignment
-from evaluation.reports.withheld import challengers
+from evaluation.reports.result_tables import Alignment
+from evaluation.reports.survey.alignment import BASELINES, highest_alignment
+from evaluation.reports.survey.questions import questions
+from evaluation.reports.withheld_verdicts import challengers
 from evaluation.stats.alignment import METRICS
 
 _NAMES = dict(zip(METRICS, ("SVA", "A-SVA", "N-SVA"), strict=True))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 
 from evaluation.models.answers import INVALID, REFRAINED
-from evaluation.reports.choice_frame import kind_name
+from evaluation.reports.choices.choice_frame import kind_name
 from evaluation.reports.formatting import percent
 from evaluation.reports.layout import Cell, Fold, Grid, Part, share
 from evaluation.reports.parts.measure import Measure

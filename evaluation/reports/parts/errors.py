@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 
 from evaluation.reports.layout import Cell, Grid, Part, count
-from evaluation.reports.rows import ErrorCount
+from evaluation.reports.result_tables import ErrorCount
 
 
 def errors_part(rows: Sequence[ErrorCount]) -> Part:

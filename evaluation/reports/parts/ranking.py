@@ -7,11 +7,11 @@ from scipy.special import bdtr
 
 from evaluation.reports.formatting import percent, some
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count
+from evaluation.reports.pairwise.preferences import MOST_LEFT_OUT
 from evaluation.reports.parts import ranks
 from evaluation.reports.parts.measure import Measure
 from evaluation.reports.plots import shapes
-from evaluation.reports.preferences import MOST_LEFT_OUT
-from evaluation.reports.rows import Rank, RankGroup, Wins
+from evaluation.reports.result_tables import Rank, RankGroup, Wins
 from evaluation.stats.comparisons import SIGNIFICANCE
 
 

@@ -15,8 +15,8 @@ from evaluation.reports.parts.withheld import (
     withheld_pairs,
 )
 from evaluation.reports.rank_groups import APART, CONFLICT
-from evaluation.reports.rows import RankGroup, Sensitivity
-from evaluation.reports.withheld import is_withheld
+from evaluation.reports.result_tables import RankGroup, Sensitivity
+from evaluation.reports.withheld_verdicts import is_withheld
 from evaluation.stats.estimate import ROUNDING
 
 _CHANGES_SHOWN = 100

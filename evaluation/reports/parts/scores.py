@@ -4,7 +4,6 @@ from collections.abc import Iterator
 import numpy as np
 from django.utils.translation import gettext as _
 
-from evaluation.reports import gaps
 from evaluation.reports.formatting import figure, some
 from evaluation.reports.layout import Cell, Grid, Part, count
 from evaluation.reports.parts.measure import Measure
@@ -12,7 +11,8 @@ from evaluation.reports.parts.ranks import leader_finding, rank_cell
 from evaluation.reports.parts.withheld import highest_scores, mark_best, withheld_pairs
 from evaluation.reports.plots.shapes import BoxPlot, BoxRow
 from evaluation.reports.rank_groups import APART, CONFLICT
-from evaluation.reports.rows import Score
+from evaluation.reports.ratings import gaps
+from evaluation.reports.result_tables import Score
 from evaluation.stats.boxes import box
 
 

@@ -9,9 +9,9 @@ from evaluation.reports.formatting import figure, some
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count, number, p_cell
 from evaluation.reports.observations import ACCURACY
 from evaluation.reports.parts.withheld import withheld_cautions
+from evaluation.reports.result_tables import Comparison, FormatRank, SetupDifference
 from evaluation.reports.results import Results
-from evaluation.reports.rows import Comparison, FormatRank, SetupDifference
-from evaluation.reports.withheld import OTHER_SITTINGS, UNDECIDED, is_withheld
+from evaluation.reports.withheld_verdicts import OTHER_SITTINGS, UNDECIDED, is_withheld
 from evaluation.stats.comparisons import SIGNIFICANCE
 
 

@@ -6,15 +6,15 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
-from evaluation.polling.screening import Verdict
-from evaluation.polling.strata import NO_ANSWER
 from evaluation.reports.formatting import figure, percent, some, translated
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count, number, share
-from evaluation.reports.poll import EMPTY_LEVEL, UNKNOWN_LEVEL, Poll
+from evaluation.reports.result_tables import Consistency, Sample, Stratum
 from evaluation.reports.results import Results
-from evaluation.reports.rows import Consistency, Sample, Stratum
-from evaluation.reports.survey import WITHIN_ALL, WITHIN_KEPT
-from evaluation.reports.survey import samples as all_samples
+from evaluation.reports.survey.survey_tables import WITHIN_ALL, WITHIN_KEPT
+from evaluation.reports.survey.survey_tables import samples as all_samples
+from evaluation.reports.survey.weighted_opinions import EMPTY_LEVEL, UNKNOWN_LEVEL, Poll
+from evaluation.survey.screening import Verdict
+from evaluation.survey.strata import NO_ANSWER
 
 #: A weight this many times the mean, or this fraction of it, is extreme.
 _EXTREME = 5

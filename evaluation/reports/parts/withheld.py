@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from evaluation.reports.formatting import some
 from evaluation.reports.layout import Grid
 from evaluation.reports.parts.measure import Measure
-from evaluation.reports.withheld import (
+from evaluation.reports.withheld_verdicts import (
     OTHER_SITTINGS,
     UNDECIDED,
     challengers,

@@ -18,7 +18,7 @@ from evaluation.reports.plots import kinds
 from evaluation.reports.plots.fonts import alias, choose_fonts
 from evaluation.reports.plots.labels import label
 from evaluation.reports.plots.shapes import Plot
-from evaluation.tables.display import one_line, spelled
+from evaluation.tables.typesetting.display import one_line, spelled
 
 # matplotlib's settings and its list of fonts belong to the whole process.
 _LOCK = Lock()

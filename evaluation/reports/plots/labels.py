@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection
 
-from evaluation.tables.display import one_line, spelled
+from evaluation.tables.typesetting.display import one_line, spelled
 
 # A word with the mark that ends it, so that a/long-model_name breaks where a reader would.
 _PIECE = re.compile(r"[^ /_-]*[ /_-]?")

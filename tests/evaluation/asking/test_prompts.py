@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from evaluation.asking.prompts import Asker
 from evaluation.asking.shuffling import Shuffler, arrange
 from evaluation.errors import InputError
-from evaluation.generation.missing import find_missing
+from evaluation.generation.missing_answers import find_missing
 from evaluation.models import Study, Unit
 from tests.support.choices import add_choice_units, add_examples
 from tests.support.studies import design, load

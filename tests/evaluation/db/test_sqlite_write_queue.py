@@ -9,9 +9,9 @@ import pytest
 from django.db import IntegrityError, connection, transaction
 
 from annotate.accounts.models import Attempt
-from annotate.database import empty_write_ahead_log
+from annotate.hosting.database import empty_write_ahead_log
+from evaluation.db.prepared import insert
 from evaluation.models import Study, Upload
-from evaluation.models.prepared import insert
 from tests.support.studies import make_study
 
 pytestmark = [

@@ -8,11 +8,11 @@ from django.utils import timezone
 
 from evaluation.errors import InputError
 from evaluation.generation.background import start_run, stop_run
-from evaluation.generation.missing import find_missing
-from evaluation.generation.run import Run
-from evaluation.loading.removing import remove
-from evaluation.loading.studies import delete_study
+from evaluation.generation.missing_answers import find_missing
+from evaluation.generation.purposes.answers import Run
 from evaluation.models import Activity, Answer, Call, Setup, Study, System
+from evaluation.studies.lifecycle import delete_study
+from evaluation.studies.removing import remove
 from tests.support.endpoint import completion
 from tests.support.generating import prepare
 from tests.support.studies import design

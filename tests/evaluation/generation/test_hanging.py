@@ -8,12 +8,12 @@ from annotate.management.runs import watch
 from evaluation.generation import client, runner
 from evaluation.generation.attempts import attempt_run
 from evaluation.generation.background import start_run
-from evaluation.generation.deciding import find_reader, undecided
-from evaluation.generation.drafting import DraftingRun
-from evaluation.generation.missing import find_missing
-from evaluation.generation.model_reading import ReadingRun
-from evaluation.generation.run import Run
-from evaluation.generation.undrafted import find_drafter
+from evaluation.generation.missing_answers import find_missing
+from evaluation.generation.missing_drafts import find_drafter
+from evaluation.generation.purposes.answers import Run
+from evaluation.generation.purposes.choice_reading import ReadingRun
+from evaluation.generation.purposes.drafts import DraftingRun
+from evaluation.generation.reread_choices import find_reader, undecided
 from evaluation.models import Answer, Call, GenerationRun, SourceText, Study, Unit
 from tests.support.endpoint import Endpoint, completion
 from tests.support.generating import error, generate, prepare

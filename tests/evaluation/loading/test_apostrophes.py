@@ -6,7 +6,8 @@ import io
 import pytest
 
 from annotate.exports import export_text, read_table
-from evaluation.loading.load import LOADERS, load_table
+from evaluation.loading.load import load_table
+from evaluation.loading.loaders import LOADERS
 from evaluation.models import Study
 from evaluation.tables.formula_guard import is_export
 from tests.support.studies import design, export, load, read_csv

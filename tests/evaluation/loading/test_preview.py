@@ -3,9 +3,9 @@ from django.utils import translation
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evaluation import wording
+from evaluation import i18n
 from evaluation.errors import InputError
-from evaluation.loading.load import LOADERS
+from evaluation.loading.loaders import LOADERS
 from evaluation.loading.preview import preview_table
 from evaluation.loading.summary import Tally
 from evaluation.models import Study
@@ -116,4 +116,4 @@ def test_no_file_makes_a_preview_raise(table, data):
 
 def test_file_formats_speak_the_language_of_the_page():
     with translation.override("ko"):
-        assert wording.gettext("Yes") == translation.gettext("Yes") != "Yes"
+        assert i18n.gettext("Yes") == translation.gettext("Yes") != "Yes"

@@ -5,8 +5,9 @@ from django.db import transaction
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from evaluation.loading.load import LOADERS, load_table
-from evaluation.loading.templates import template
+from evaluation.loading.blank_tables import template
+from evaluation.loading.load import load_table
+from evaluation.loading.loaders import LOADERS
 from evaluation.models import Study
 from evaluation.tables.table import Table
 from evaluation.tables.writing import FORMATS, write_file

@@ -7,10 +7,10 @@ from random import Random
 import pytest
 
 from evaluation.models import Study
-from evaluation.reports.conduct import team_conduct
 from evaluation.reports.export import RESULTS
-from evaluation.reports.preferences import MOST_LEFT_OUT
+from evaluation.reports.pairwise.preferences import MOST_LEFT_OUT
 from evaluation.reports.results import Results
+from evaluation.reports.team.assessor_quality import team_conduct
 from tests.support.studies import design, load
 
 pytestmark = pytest.mark.django_db

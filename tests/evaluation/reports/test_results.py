@@ -1,7 +1,8 @@
 import pytest
 
 from annotate.sample import sample_study
-from evaluation.loading.load import LOADERS, load_table
+from evaluation.loading.load import load_table
+from evaluation.loading.loaders import LOADERS
 from evaluation.models import Study
 from evaluation.reports.export import TABLES
 from evaluation.reports.formatting import figure

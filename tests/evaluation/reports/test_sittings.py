@@ -7,10 +7,10 @@ import pytest
 from django.apps import apps
 
 from annotate.exports import export_report, export_text
-from evaluation.loading.bundles import load_bundle, open_bundle
 from evaluation.models import Answer, Rating, Study, Task
 from evaluation.reports.report import build_report
-from evaluation.reports.withheld import OTHER_SITTINGS
+from evaluation.reports.withheld_verdicts import OTHER_SITTINGS
+from evaluation.studies.bundle_import import load_bundle, open_bundle
 from tests.support.desk import Visitor
 from tests.support.studies import add_answers, design, export, load, load_ratings, make_study
 

@@ -1,8 +1,8 @@
 import pytest
 
 from evaluation.errors import InputError
-from evaluation.loading.configure import configure
 from evaluation.models import Study
+from evaluation.studies.configure import configure
 from tests.evaluation.tables.files import cells, read
 
 HEADER = "id,text\n"

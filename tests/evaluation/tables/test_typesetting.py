@@ -9,11 +9,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from evaluation.tables.display import Display, Entry, Heading, lines_of, one_line, plain_display
-from evaluation.tables.latex import latex_document, latex_tables
-from evaluation.tables.latex_text import escape
-from evaluation.tables.markdown import markdown_tables
 from evaluation.tables.table import Table
+from evaluation.tables.typesetting.display import (
+    Display,
+    Entry,
+    Heading,
+    lines_of,
+    one_line,
+    plain_display,
+)
+from evaluation.tables.typesetting.latex import latex_document, latex_tables
+from evaluation.tables.typesetting.latex_text import escape
+from evaluation.tables.typesetting.markdown import markdown_tables
 from tests.evaluation.tables.files import texts
 from tests.support.latex import compiled, in_article
 

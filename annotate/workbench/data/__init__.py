@@ -1,0 +1,1 @@
+"""The pages for units and answers: uploading, generating, browsing and editing."""

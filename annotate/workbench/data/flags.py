@@ -1,0 +1,57 @@
+"""What waits for a lead's decision: units flagged as faulty, and answers that name their model."""
+
+import re
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from annotate.accounts.access import study_or_404
+from annotate.pages import form_page, paginate, posted, posted_id
+from annotate.workbench.page import render_page, set_design
+from evaluation.assessing.own_names import naming_answers
+from evaluation.models import Answer, Flag
+
+_ANSWERS_A_PAGE = 50
+_AROUND = 70
+_PLACES_SHOWN = 3
+
+
+@form_page
+def review(request: HttpRequest, slug: str) -> HttpResponse:
+    study = study_or_404(request, slug)
+    flags, answers = Flag.objects.filter(unit__study=study), naming_answers(study)
+    if request.method == "POST":
+        yes = posted(request, "value") == "yes"
+        if "flag" in request.POST:
+            flags.filter(pk=posted_id(request, "flag")).update(resolved=yes)
+        elif "answer" in request.POST:
+            answers.filter(pk=posted_id(request, "answer")).update(masked=yes)
+            study.invalidate_plan()
+        elif "all" in request.POST:
+            set_design(request, study, mask_names=yes)
+        return redirect(request.get_full_path())
+
+    # Ordered by unit, and with no system named: a lead may go on to settle these answers blind.
+    ordered = answers.select_related("unit").order_by("unit", "text")
+    page, pages = paginate(request, ordered, _ANSWERS_A_PAGE)
+    context = {
+        "flags": flags.select_related("unit", "assessor").order_by("resolved", "-id"),
+        "answers": [
+            (answer, answer.is_masked(by_default=study.mask_names), _excerpts(answer))
+            for answer in page
+        ],
+        **pages,
+    }
+    return render_page(request, study, "review", context)
+
+
+def _excerpts(answer: Answer) -> list[tuple[str, str, str]]:
+    """The text before, at and after the first few places where a name stands."""
+    names = "|".join(map(re.escape, sorted(answer.own_names or (), key=len, reverse=True)))
+    excerpts = []
+    for found in list(re.finditer(names, answer.text))[:_PLACES_SHOWN]:
+        before = answer.text[: found.start()].rpartition("\n")[2]
+        after = answer.text[found.end() :].partition("\n")[0]
+        before = "…" * (len(before) > _AROUND) + before[-_AROUND:]
+        excerpts.append((before, found[0], after[:_AROUND] + "…" * (len(after) > _AROUND)))
+    return excerpts

@@ -1,0 +1,91 @@
+"""Starting a run, after a look at what it will send, and watching it."""
+
+from collections import Counter
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext_lazy as _
+
+from annotate.accounts.access import lead_name, study_or_404
+from annotate.pages import form_page, posted, posted_id, refusals_shown
+from annotate.workbench.page import render_page
+from evaluation.generation import background
+from evaluation.generation.missing_answers import find_missing
+from evaluation.models import Study
+
+_RUNS_LISTED = 10
+
+
+class RunForm(forms.Form):
+    systems = forms.MultipleChoiceField(label=_("Systems"), widget=forms.CheckboxSelectMultiple)
+    setups = forms.MultipleChoiceField(label=_("Setups"), widget=forms.CheckboxSelectMultiple)
+    limit = forms.IntegerField(
+        label=_("At most this many answers"),
+        required=False,
+        min_value=1,
+        max_value=10**9,
+        help_text=_("Try a few first, to see that the prompt works."),
+    )
+    concurrency = forms.IntegerField(
+        label=_("Calls at once"), min_value=1, max_value=background.MOST_CONCURRENCY
+    )
+
+    def __init__(self, data: Any, *, study: Study) -> None:
+        names = {
+            "systems": [system.name for system in study.systems.exclude(endpoint=None)],
+            "setups": [setup.name for setup in study.setups.all()],
+        }
+        super().__init__(data or names | {"concurrency": background.DEFAULT_CONCURRENCY})
+        fields: dict[str, Any] = self.fields
+        for field, choices in names.items():
+            fields[field].choices = [(name, name) for name in choices]
+        self.has_systems = bool(names["systems"])
+
+
+@form_page
+def generate(request: HttpRequest, slug: str) -> HttpResponse:
+    study = study_or_404(request, slug)
+    form = RunForm(request.POST or request.GET, study=study)
+    context: dict[str, Any] = {
+        "form": form,
+        "runs": study.runs.filter(reads=False, drafts=False).order_by("-id")[:_RUNS_LISTED],
+    }
+    if form.is_valid():
+        with refusals_shown(form):
+            order = dict(form.cleaned_data)
+            if request.method == "POST":
+                # Never more calls than the page showed, whatever has changed since.
+                order["limit"] = posted_id(request, "calls")
+                started = background.start_run(study, **order, by=lead_name(request, study))
+                return redirect("run", slug=slug, pk=started.pk)
+            del order["concurrency"]
+            missing = find_missing(study, **order)
+            context |= {
+                "calls": len(missing.requests),
+                "by_system": Counter(asked.system for asked in missing.requests).most_common(),
+                "first": next(iter(missing.requests), None),
+                "notes": missing.notes,
+                "order": [
+                    *((name, value) for name in ("systems", "setups") for value in order[name]),
+                    ("concurrency", form.cleaned_data["concurrency"]),
+                ],
+            }
+    return render_page(request, study, "generate", context, tab="answers")
+
+
+@form_page
+def run(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    study = study_or_404(request, slug)
+    found = get_object_or_404(study.runs, pk=pk)
+    if request.method == "POST":
+        with refusals_shown(request):
+            if posted(request, "action") == "resume":
+                found = background.resume_run(found, by=lead_name(request, study))
+            else:
+                background.stop_run(found)
+        return redirect("run", slug=slug, pk=found.pk)
+    if "live" in request.GET:
+        return render(request, "workbench/run_progress.html", {"study": study, "run": found})
+    return render_page(request, study, "run", {"run": found}, tab="answers")

@@ -1,0 +1,126 @@
+"""Uploading a table: first a preview, which stores nothing, and then the load."""
+
+import json
+from dataclasses import asdict
+from typing import Any
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+
+from annotate.accounts.access import lead_name, study_or_404
+from annotate.accounts.credentials import digest
+from annotate.downloads import attachment
+from annotate.pages import asked, form_page, page, posted, refusals_shown
+from annotate.workbench.data.encoding_choice import encoding_choice
+from annotate.workbench.data.table_labels import TABLE_HINTS, TABLE_NAMES, column_label
+from annotate.workbench.data.upload_options import UploadOptions, button_value, posted_options
+from annotate.workbench.page import render_page, report
+from evaluation.errors import InputError
+from evaluation.loading.blank_tables import template
+from evaluation.loading.load import load_table
+from evaluation.loading.loaders import LOADERS
+from evaluation.loading.preview import Preview, preview_table
+from evaluation.loading.summary import CHANGES_KEPT, Summary
+from evaluation.loading.uploads import keep_upload, uploaded_data
+from evaluation.models import Study, Upload
+from evaluation.tables.limits import FILE_BYTES
+from evaluation.tables.table import Table
+from evaluation.tables.writing import FORMATS, write_file
+
+_PROBLEMS_SHOWN = 500
+
+
+@form_page
+def upload(request: HttpRequest, slug: str) -> HttpResponse:
+    study = study_or_404(request, slug)
+    table, file = posted(request, "table") or asked(request, "table"), request.FILES.get("file")
+    if request.method == "POST":
+        with refusals_shown(request):
+            if file is None or table not in LOADERS:
+                raise InputError(_("Choose a file, and say what it holds."))
+            kept = keep_upload(study, table=table, name=file.name or "", data=file.read())
+            return redirect("upload", slug=slug, token=kept.token)
+    context = {
+        "tables": [(name, TABLE_NAMES[name], TABLE_HINTS[name]) for name in LOADERS],
+        "chosen": table if table in LOADERS else "units",
+        "most_bytes": FILE_BYTES,
+    }
+    return render_page(request, study, "upload", context, tab=table or "units")
+
+
+@form_page
+def preview(request: HttpRequest, slug: str, token: str) -> HttpResponseBase:
+    study = study_or_404(request, slug)
+    if (kept := study.uploads.filter(token=token).first()) is None:
+        messages.warning(request, _("That upload has been loaded already, or has expired."))
+        return redirect("study", slug=slug)
+    reading, action = posted_options(request), posted(request, "action")
+    file = {"slug": slug, "table": kept.table, "file_name": kept.name, "data": uploaded_data(kept)}
+    options: dict[str, Any] = file | asdict(reading)
+    # Only what the lead has seen a preview of is loaded.
+    if action == "load" and reading.signature == posted(request, "previewed"):
+        with refusals_shown(request), transaction.atomic():
+            summary = load_table(**options, by=lead_name(request, study))
+            if _outcome(summary) != posted(request, "outcome"):
+                raise InputError(_("The study has changed since the preview. Here is a new one."))
+            report(request, summary.lines())
+            kept.delete()
+            return redirect("study", slug=slug)
+
+    found = preview_table(**options)
+    if action == "problems":
+        rows = ([p.place, p.column, p.cause] for p in found.problems)
+        table = Table(["place", "column", "cause"], rows)
+        return attachment(write_file(table, "csv"), "problems", "csv")
+    return _show(request, study, kept, reading, found)
+
+
+def _outcome(summary: Summary) -> str:
+    """Name what the load would do, with the stored values that the preview lists as replaced."""
+    counts = [(t.added, t.changed, t.unchanged, t.changes) for t in summary.tallies.values()]
+    return digest(json.dumps([counts, summary.dropped]))
+
+
+def _show(
+    request: HttpRequest, study: Study, kept: Upload, reading: UploadOptions, found: Preview
+) -> HttpResponse:
+    chosen = {header: name for name, header in reading.columns}
+    separators = {",": _("comma"), ";": _("semicolon"), "\t": _("tab")}
+    tallies = found.summary.tallies if found.summary else {}
+    owner = LOADERS[kept.table].owner
+    questions = [(q.error.problems[0], q.offers) for q in found.questions]
+    problems = found.problems[len(questions) :]
+    context = {
+        "upload": kept,
+        "table_name": TABLE_NAMES[kept.table],
+        "reading": reading,
+        "preview": found,
+        "encoding": encoding_choice(found),
+        "separator": separators.get(found.separator, found.separator),
+        "columns": [
+            (c, column_label(c.name, kept.table), chosen.get(c.header, "")) for c in found.columns
+        ],
+        "choices": [(name, column_label(name, kept.table)) for name in found.choices],
+        "tallies": [(TABLE_NAMES[name], tally) for name, tally in tallies.items()],
+        "outcome": found.summary and _outcome(found.summary),
+        "changes": [change for tally in tallies.values() for change in tally.changes],
+        "most_changes": CHANGES_KEPT,
+        "owner": owner if reading.whose or owner not in (c.name for c in found.columns) else "",
+        "questions": [(p, [(button_value(o), o) for o in offers]) for p, offers in questions],
+        "scales": (dict.fromkeys(found.unset_scales, "") | reading.scale_of).items(),
+        "problem_count": len(problems),
+        "problems": problems[:_PROBLEMS_SHOWN],
+        "more_problems": max(len(problems) - _PROBLEMS_SHOWN, 0),
+    }
+    return render_page(request, study, "preview", context, tab=kept.table)
+
+
+@page
+def download_template(request: HttpRequest, slug: str, table: str, format: str) -> HttpResponseBase:
+    study = study_or_404(request, slug)
+    if table not in LOADERS or format not in FORMATS:
+        raise Http404
+    return attachment(write_file(template(table, study), format), f"{table}-template", format)

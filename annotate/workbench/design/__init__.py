@@ -1,0 +1,1 @@
+"""The pages on which a lead designs a study."""

@@ -1,0 +1,269 @@
+"""A form for each part of the study file. Each starts from its section, and gives one back."""
+
+import re
+from collections.abc import Collection
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.core.validators import RegexValidator
+from django.utils.translation import gettext_lazy as _
+
+from annotate.forms import EditForm, ExactText, Line, Lines, checked_by
+from evaluation.loading.source import whole_number
+from evaluation.models import Criterion, Endpoint, Reader, Study, System
+from evaluation.models.design import MOST_SCALE_STEPS
+from evaluation.models.guards import judged_rows
+from evaluation.studies.configure import generated_answers
+from evaluation.studies.study_file import LANGUAGE_TAG, check_parameters
+
+_MOST_LABELS_OFFERED = 11
+
+
+def whole(label: Any, low: int, high: int, help_text: Any = "", **more: Any) -> forms.IntegerField:
+    return forms.IntegerField(
+        label=label, min_value=low, max_value=high, help_text=help_text, **more
+    )
+
+
+def yes(label: Any, help_text: Any = "") -> forms.BooleanField:
+    return forms.BooleanField(label=label, help_text=help_text, required=False)
+
+
+class SectionForm(EditForm):
+    #: The fields that are folded away at first.
+    advanced: tuple[str, ...] = ()
+
+    def section(self) -> dict[str, Any]:
+        section = self.changes()
+        if "endpoint" in section:
+            endpoint = section.pop("endpoint") or Endpoint()
+            section |= {"base_url": endpoint.base_url, "key_env": endpoint.key_env}
+        return section
+
+
+class GeneralForm(SectionForm):
+    title = Line(
+        label=_("Title"),
+        required=False,
+        help_text=_("Assessors see this, so name no system in it."),
+    )
+    guidelines = ExactText(
+        label=_("Guidelines"),
+        rows=6,
+        help_text=_("Assessors can always open these. Markdown works."),
+    )
+    assessors_per_unit = whole(_("Assessors for each unit"), 0, 1000, _("0 turns rating off."))
+    show_reference = yes(_("Show assessors the reference answer"))
+    mask_names = yes(_("Mask the name where an answer names its own model"))
+    overlap = forms.FloatField(
+        label=_("Overlap"),
+        min_value=0,
+        max_value=1,
+        help_text=_("The share of units, from 0 to 1, that get that many. The rest get one."),
+    )
+    language = Line(
+        label=_("Language of the units"),
+        required=False,
+        validators=[
+            RegexValidator(LANGUAGE_TAG, _("should be a language tag such as ko or en-GB"))
+        ],
+        help_text=_("A tag such as ko or en. Browsers pick fonts by it."),
+    )
+    claim_minutes = whole(_("Minutes that an idle assessor keeps a unit"), 1, 30_000)
+    seed = whole(
+        _("Seed"), 0, 2**63 - 1, _("Fixes the order of units, the pairs and all resampling.")
+    )
+    use_settled = yes(_("Let settled ratings stand in the scores"))
+    release_background = yes(
+        _("Put each person’s background answers and survey opinions in the release bundle")
+    )
+    sample = yes(_("Say on every page that the data is made up"))
+
+    advanced = (
+        "overlap",
+        "language",
+        "claim_minutes",
+        "seed",
+        "use_settled",
+        "release_background",
+        "sample",
+    )
+
+    def __init__(self, data: Any, *, design: dict[str, Any]) -> None:
+        super().__init__(data, initial=design)
+
+
+class PairwiseForm(SectionForm):
+    assessors_per_pair = whole(_("Assessors for each pair"), 0, 1000, _("0 turns comparing off."))
+    question = ExactText(
+        label=_("Question"), rows=2, help_text=_("If empty: Which answer is better?")
+    )
+    pairs_per_unit = whole(
+        _("Pairs for each unit"),
+        1,
+        1000,
+        _("If empty, every two systems meet once. With 13 systems that is 78 pairs."),
+        required=False,
+    )
+    setup = forms.TypedChoiceField(label=_("Setup"), required=False, empty_value=None)
+    systems = forms.MultipleChoiceField(
+        label=_("Systems"),
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text=_("Tick none to compare all."),
+    )
+
+    def __init__(self, data: Any, *, design: dict[str, Any]) -> None:
+        super().__init__(data, initial=design["pairwise"] or {"assessors_per_pair": 3})
+        fields: dict[str, Any] = self.fields
+        fields["setup"].choices = [("", _("The first open one"))] + [
+            (name, name) for name in design["setups"]
+        ]
+        fields["systems"].choices = [(name, name) for name in design["systems"]]
+
+    def clean_systems(self) -> list[str]:
+        systems: list[str] = self.cleaned_data["systems"]
+        if len(systems) == 1:
+            raise ValidationError(_("A pair needs two systems."))
+        return systems
+
+
+class PartForm(SectionForm):
+    """A criterion, a system or a setup, which may be new."""
+
+    name = Line(label=_("Name"))
+
+    def __init__(self, data: Any, *, row: Any, taken: Collection[str]) -> None:
+        self.row, self._taken = row, taken
+        super().__init__(data, initial=self.start(row))
+        for name in ("name", *self.fixed()) if row.pk else ():
+            if name in self.fields:
+                self.fields[name].disabled = True
+
+    def start(self, row: Any) -> dict[str, Any]:
+        return {name: getattr(row, name) for name in self.base_fields}
+
+    def fixed(self) -> list[str]:
+        return judged_rows.fixed_fields(self.row)
+
+    def clean_name(self) -> str:
+        name: str = self.cleaned_data["name"]
+        if not self.row.pk and name in self._taken:
+            raise ValidationError(_("The study has one with this name already."))
+        return name
+
+    def section(self) -> dict[str, Any]:
+        return {name: value for name, value in super().section().items() if name != "name"}
+
+
+class CriterionForm(PartForm):
+    description = ExactText(
+        label=_("What it asks"), rows=2, help_text=_("Assessors see this beside the scale.")
+    )
+    min = whole(_("Lowest point"), -1000, 1000)
+    max = whole(
+        _("Highest point"),
+        -1000,
+        1000,
+        _("The ends are fixed once somebody has rated at the desk."),
+    )
+    labels = Lines(
+        label=_("Labels"),
+        rows=6,
+        help_text=_("A line for each point that has words, as in: 1 = Misses the point"),
+    )
+
+    def start(self, row: Criterion) -> dict[str, Any]:
+        few = len(row.points) <= _MOST_LABELS_OFFERED
+        points = [p for p in row.points if few or str(p) in row.labels]
+        lines = [f"{p} = {' '.join(row.labels.get(str(p), '').split())}" for p in points]
+        return super().start(row) | {"labels": lines}
+
+    def clean_labels(self) -> dict[str, str]:
+        labels: dict[str, str] = {}
+        for line in self.cleaned_data["labels"]:
+            found = re.fullmatch(r"(.+?)\s*[=:]\s*(.*)", line)
+            if not found or (point := whole_number(found[1])) is None or str(point) in labels:
+                cause = _(
+                    "Start each line with a point of its own and =. This one doesn’t: %(line)s"
+                )
+                raise ValidationError(cause, params={"line": line})
+            labels[str(point)] = found[2]
+        return {point: label for point, label in labels.items() if label}
+
+    def clean(self) -> None:
+        super().clean()
+        low, high = self.cleaned_data.get("min"), self.cleaned_data.get("max")
+        if low is None or high is None:
+            return
+        if not low < high <= low + MOST_SCALE_STEPS:
+            self.add_error("max", _("It must be above the lowest, by 1 to %s.") % MOST_SCALE_STEPS)
+        elif off := [p for p in self.cleaned_data.get("labels", ()) if not low <= int(p) <= high]:
+            self.add_error("labels", _("%s is not on the scale.") % off[0])
+
+
+class SystemForm(PartForm):
+    endpoint = forms.ModelChoiceField(
+        Endpoint.objects.all(),
+        label=_("Where its answers come from"),
+        required=False,
+        empty_label=_("No API: I will paste or upload them"),
+        help_text=_("An admin registers the endpoints in this list."),
+    )
+    model = Line(
+        label=_("Model"),
+        required=False,
+        help_text=_("The provider’s id for it. If empty, the name is used."),
+    )
+    aliases = Lines(
+        label=_("Other names"),
+        help_text=_("Names by which its answers may give it away, one on each line."),
+    )
+    omit = forms.MultipleChoiceField(
+        label=_("Don’t send"),
+        required=False,
+        choices=[(name, name) for name in ("temperature", "max_tokens")],
+        widget=forms.CheckboxSelectMultiple,
+        help_text=_("Some reasoning models reject these."),
+    )
+    parameters = forms.JSONField(
+        label=_("More parameters"),
+        required=False,
+        widget=forms.Textarea({"rows": 2}),
+        help_text=_('In JSON, as in {"top_p": 0.9}.'),
+    )
+
+    advanced = ("aliases", "omit", "parameters")
+
+    def fixed(self) -> list[str]:
+        row: System = self.row
+        return ["model"] if generated_answers(row) else []
+
+    def clean_parameters(self) -> dict[str, Any]:
+        parameters = self.cleaned_data["parameters"] or {}
+        if not isinstance(parameters, dict):
+            raise ValidationError(self.fields["parameters"].help_text)
+        checked_by(check_parameters)(parameters)
+        return parameters
+
+
+class ReaderForm(SectionForm):
+    endpoint = forms.ModelChoiceField(
+        Endpoint.objects.all(),
+        label=_("Endpoint"),
+        required=False,
+        empty_label=_("None: people read them"),
+        help_text=_("The replies that the rules can’t read are sent there, with their options."),
+    )
+    model = Line(label=_("Model"), required=False, help_text=_("The provider’s id for it."))
+
+    def __init__(self, data: Any, *, study: Study) -> None:
+        reader = Reader.objects.filter(study=study).first() or Reader()
+        super().__init__(data, initial={"endpoint": reader.endpoint, "model": reader.model})
+
+    def clean_model(self) -> str:
+        model: str = self.cleaned_data["model"]
+        if self.cleaned_data.get("endpoint") and not model:
+            raise ValidationError(_("Name the model to ask."))
+        return model

@@ -1,0 +1,192 @@
+"""The pages on which a lead sets what the study file says."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.core.exceptions import BadRequest
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from annotate.accounts.access import lead_name, study_or_404
+from annotate.downloads import attachment
+from annotate.pages import page, posted, refusals_shown, submitted
+from annotate.workbench.design import design_forms as forms
+from annotate.workbench.design.rewording import RewordingQuestion, rewording_asked, saves
+from annotate.workbench.design.setup_form import SetupForm
+from annotate.workbench.design.survey_forms import BackgroundForm, CrowdForm, SurveyForm
+from annotate.workbench.page import edit_page, render_page, report, set_design
+from evaluation.generation.coverage import coverage
+from evaluation.generation.reread_choices import find_reader
+from evaluation.loading.summary import Summary
+from evaluation.models import Endpoint, Setup, Study
+from evaluation.models.guards.rewording import RewordingError
+from evaluation.studies.configure import configure
+from evaluation.studies.current_design import design_of, write_study_file
+from evaluation.studies.removing import remove
+from evaluation.studies.review_submission import ReleaseError
+from evaluation.studies.setup_grid import add_grid
+
+
+@dataclass(frozen=True)
+class _Part:
+    kind: str
+    form: type[forms.PartForm]
+    #: The page that lists them.
+    tab: str
+    heading: Any
+
+
+_PARTS = {
+    "criteria": _Part("criterion", forms.CriterionForm, "design", gettext_lazy("Add a criterion")),
+    "setups": _Part("setup", SetupForm, "design", gettext_lazy("Add a setup")),
+    "systems": _Part("system", forms.SystemForm, "systems", gettext_lazy("Add a system")),
+    "background": _Part(
+        "background", BackgroundForm, "survey", gettext_lazy("Add a background question")
+    ),
+}
+#: Each one's form and heading, the tab that it is under, and the page that follows it.
+_SINGLES: dict[str, tuple[Any, Any, str, str]] = {
+    "reader": (forms.ReaderForm, gettext_lazy("A model that reads replies"), "design", "choices"),
+    "survey": (SurveyForm, gettext_lazy("Quotas and screening"), "survey", "survey"),
+    "crowd": (CrowdForm, gettext_lazy("The public link"), "survey", "survey"),
+}
+
+
+@edit_page
+def design(request: HttpRequest, slug: str) -> HttpResponse:
+    study = study_or_404(request, slug)
+    if "file" in request.FILES or "file_data" in request.POST:
+        return _apply_file(request, study)
+    values = design_of(study)
+    form = forms.GeneralForm(request.POST if saves(request) else None, design=values)
+    if "grid" in request.POST:
+        with refusals_shown(request):
+            summary = add_grid(study, posted(request, "base"), by=lead_name(request, study))
+            added = ", ".join(summary.created.get("setups", ()))
+            done = _("Added these setups: %s") % added if added else _("The grid is there already.")
+            report(request, [done, *summary.warnings])
+        return redirect("design", slug=slug)
+    if form.is_valid():
+        with rewording_asked(form, request, study):
+            return _saved(request, study, set_design(request, study, **form.section()), "design")
+    context = {
+        "form": form,
+        "pairwise": values["pairwise"],
+        "reader": find_reader(study),
+        "has_choices": study.setups.filter(format=Setup.Format.CHOICE).exists(),
+    }
+    return render_page(request, study, "design", context)
+
+
+def _apply_file(request: HttpRequest, study: Study) -> HttpResponse:
+    """Apply an uploaded study file. A page that asks about it sends it back in hexadecimal."""
+    if file := request.FILES.get("file"):
+        name, data = file.name or "", file.read()
+    else:
+        try:
+            name, data = posted(request, "file_name"), bytes.fromhex(posted(request, "file_data"))
+        except ValueError:
+            raise BadRequest from None
+    with refusals_shown(request):
+        try:
+            summary = configure(
+                slug=study.slug,
+                data=data,
+                file_name=name,
+                by=lead_name(request, study),
+                as_admin=request.user.is_superuser,
+                reword="reword" in request.POST,
+                release_drafts="release_drafts" in request.POST,
+            )
+        except (RewordingError, ReleaseError) as error:
+            context: dict[str, Any] = {"file_name": name, "file_data": data.hex()}
+            if isinstance(error, ReleaseError):
+                context["releasing"] = error.question
+            else:
+                context["rewording"] = RewordingQuestion.of(error, request, study)
+            return render_page(request, study, "reword_file", context, tab="design")
+        report(request, summary.lines() or [_("The study already says all this.")])
+    return redirect("design", slug=study.slug)
+
+
+@edit_page
+def pairwise(request: HttpRequest, slug: str) -> HttpResponse:
+    study = study_or_404(request, slug)
+    form = forms.PairwiseForm(submitted(request), design=design_of(study))
+    if form.is_valid():
+        with rewording_asked(form, request, study):
+            summary = set_design(request, study, pairwise=form.section())
+            return _saved(request, study, summary, "design")
+    context = {"form": form, "heading": _("Comparing in pairs")}
+    return render_page(request, study, "part", context, tab="design")
+
+
+@edit_page
+def single(request: HttpRequest, slug: str, section: str) -> HttpResponse:
+    """A section that a study has once."""
+    study, (form_class, heading, tab, onward) = study_or_404(request, slug), _SINGLES[section]
+    form = form_class(submitted(request), study=study)
+    if form.is_valid():
+        with refusals_shown(form):
+            summary = set_design(request, study, **{section: form.section()})
+            return _saved(request, study, summary, onward)
+    return render_page(request, study, "part", {"form": form, "heading": heading}, tab=tab)
+
+
+@edit_page
+def part(request: HttpRequest, slug: str, section: str, pk: int | None = None) -> HttpResponse:
+    study = study_or_404(request, slug)
+    if (kind := _PARTS.get(section)) is None:
+        raise Http404
+    rows = getattr(study, section)
+    row = rows.model() if pk is None else get_object_or_404(rows, pk=pk)
+    if "remove" in request.POST:
+        with refusals_shown(request):
+            by, wholly = lead_name(request, study), "with_judgments" in request.POST
+            report(
+                request,
+                [remove(study, kind=kind.kind, name=row.name, with_judgments=wholly, by=by)],
+            )
+            return redirect(kind.tab, slug=slug)
+        return redirect(request.path)
+
+    # The criterion or setup that a study starts with may be taken over by name.
+    taken = [other.name for other in rows.all() if not getattr(other, "is_default", False)]
+    form = kind.form(submitted(request), row=row, taken=taken)
+    if form.is_valid() and saves(request):
+        with rewording_asked(form, request, study):
+            values = {section: {form.cleaned_data["name"]: form.section()}}
+            return _saved(request, study, set_design(request, study, **values), kind.tab)
+    context = {
+        "form": form,
+        "heading": row.name or kind.heading,
+        "row": row,
+        "answers": row.answers.count() if row.pk and section in ("systems", "setups") else 0,
+        "lacks_endpoints": section == "systems" and not Endpoint.objects.exists(),
+    }
+    if isinstance(form, SetupForm):
+        return render_page(request, study, "setup", context | form.preview(study), tab=kind.tab)
+    return render_page(request, study, "part", context, tab=kind.tab)
+
+
+def _saved(request: HttpRequest, study: Study, summary: Summary, tab: str) -> HttpResponse:
+    report(request, [_("Saved"), *summary.warnings])
+    return redirect(tab, slug=study.slug)
+
+
+@page
+def systems(request: HttpRequest, slug: str) -> HttpResponse:
+    study = study_or_404(request, slug)
+    rows = coverage(study)
+    context = {
+        "rows": rows,
+        "can_generate": any(row.missing and row.system.endpoint for row in rows),
+    }
+    return render_page(request, study, "systems", context)
+
+
+@page
+def study_file(request: HttpRequest, slug: str) -> HttpResponseBase:
+    return attachment([write_study_file(study_or_404(request, slug))], slug, "toml")

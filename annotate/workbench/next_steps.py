@@ -1,0 +1,178 @@
+"""Where a study stands, and what its lead should do next."""
+
+from dataclasses import dataclass, field
+
+from django.db.models import Max
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from evaluation.generation.coverage import Coverage, coverage
+from evaluation.generation.reread_choices import choices, undecided
+from evaluation.models import Crowd, Distribution, Job, Participant, Study, Unit
+from evaluation.studies.lifecycle import count_judgments
+from evaluation.studies.progress import Progress, study_progress
+from evaluation.survey.public_link import has_survey
+from evaluation.survey.screening import respondents
+
+_PASTES_OFFERED = 3
+
+
+@dataclass
+class Step:
+    title: str
+    state: str
+    #: What to do about it. A step that is done has no advice.
+    advice: str = ""
+    #: Labels and addresses, the likeliest first.
+    actions: list[tuple[str, str]] = field(default_factory=list)
+    progress: list[Progress] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Standing:
+    steps: list[Step]
+    next: Step
+    advice: str
+
+
+def standing(study: Study) -> Standing:
+    systems, progress = coverage(study), study_progress(study)
+    judgments = count_judgments(study)
+    has_choices = choices(study).exists()
+    steps = [
+        _units(study),
+        _systems(study, systems),
+        _answers(study, systems),
+        _assessors(study, progress),
+        _results(study, progress, judgments, has_choices=has_choices),
+    ]
+    crowd = Crowd.objects.filter(study=study).first()
+    if has_survey(study) and (crowd or not progress):
+        steps[3] = _survey(study, crowd, progress)
+    elif has_choices and not progress:
+        steps[3].advice = ""
+    # Once people are judging, a gap in the answers is no longer what the lead must see to first.
+    in_play = steps[4:] if study.closed else steps[3:] if judgments else steps
+    step = next((step for step in in_play if step.advice), steps[-1])
+    advice = step.advice or _("All the work is done. The tables are ready to download.")
+    if study.closed:
+        advice = _("The study is closed. The tables are ready to download.")
+    elif study.paused:
+        advice = _("The study is paused. Assessors get no further units until you resume it.")
+    return Standing(steps, step, advice)
+
+
+def _to(name: str, study: Study, *more: object, **query: str) -> str:
+    return reverse(name, args=[study.slug, *more], query=query)
+
+
+def _units(study: Study) -> Step:
+    upload = (_("Upload units"), _to("upload", study, table="units"))
+    drafting = (_("Draft and review"), _to("drafting", study))
+    if not (count := study.units.count()):
+        advice = _("Start by uploading the units: a spreadsheet with a row for each question.")
+        actions = [upload, (_("Write a unit"), _to("unit", study)), drafting]
+        return Step(_("Units"), _("None yet"), advice, actions)
+    state = ngettext("%s unit", "%s units", count) % f"{count:,}"
+    if retired := study.units.filter(role=Unit.Role.RETIRED).count():
+        state += " · " + _("%s retired") % f"{retired:,}"
+    if drafts := study.units.filter(role=Unit.Role.DRAFT).count():
+        state += " · " + _("%s in review") % f"{drafts:,}"
+        advice = _("Drafts are in review. They count once they are accepted.")
+        return Step(_("Units"), state, advice, [drafting, (_("Browse"), _to("units", study))])
+    return Step(_("Units"), state, actions=[(_("Browse"), _to("units", study)), upload])
+
+
+def _systems(study: Study, systems: list[Coverage]) -> Step:
+    actions = [(_("Add a system"), _to("part", study, "systems"))]
+    if systems:
+        return Step(_("Systems"), ", ".join(row.system.name for row in systems), actions=actions)
+    advice = _("Next, add the systems to compare, or upload answers that you already have.")
+    actions.append((_("Upload answers"), _to("upload", study, table="answers")))
+    return Step(_("Systems"), _("None yet"), advice, actions)
+
+
+def _answers(study: Study, systems: list[Coverage]) -> Step:
+    have, missing = sum(row.answers for row in systems), sum(row.missing for row in systems)
+    state = ngettext("%s answer", "%s answers", have) % f"{have:,}" if have else _("None yet")
+    if missing:
+        state += " · " + _("%s missing") % f"{missing:,}"
+    step = Step(_("Answers"), state)
+    pasted = [row.system for row in systems if row.missing and not row.system.endpoint]
+    last = study.runs.filter(reads=False, drafts=False).order_by("id").last()
+    if last and last.is_active:
+        step.advice = _("Answers are being generated. You can leave this page meanwhile.")
+        step.actions.append((_("Watch the run"), _to("run", study, last.pk)))
+    elif any(row.missing and row.system.endpoint for row in systems):
+        step.advice = _("Next, generate the systems’ answers.")
+        step.actions.append((_("Generate answers"), _to("generate", study)))
+        if last and last.left:
+            step.advice = _("The last run left answers missing. See why, and resume it.")
+            step.actions.insert(0, (_("See the last run"), _to("run", study, last.pk)))
+    elif pasted or not have:
+        step.advice = _("Next, paste or upload the answers of the systems that have no API.")
+    for system in pasted[:_PASTES_OFFERED]:
+        step.actions.append((_("Paste for %s") % system.name, _to("paste", study, system.pk)))
+    if have:
+        step.actions.append((_("Browse"), _to("answers", study)))
+    step.actions.append((_("Upload answers"), _to("upload", study, table="answers")))
+    return step
+
+
+def _assessors(study: Study, progress: list[Progress]) -> Step:
+    seats = study.jobs.filter(seats__lt=Job.EVERYONE).aggregate(most=Max("seats"))["most"] or 0
+    team = study.assessors.team().filter(excluded="")
+    size, left = team.count(), sum(work.left for work in progress)
+    state = ngettext("%s assessor", "%s assessors", size) % f"{size:,}" if size else _("None yet")
+    step = Step(_("Assessors"), state, progress=progress)
+    label = _("Invite assessors")
+    if not progress:
+        step.advice = _("The study asks assessors for no ratings or comparisons.")
+    elif left and seats > size:
+        step.advice = ngettext(
+            "The study needs %s more assessor. Invite them on the Team page.",
+            "The study needs %s more assessors. Invite them on the Team page.",
+            seats - size,
+        ) % (seats - size)
+    elif left and not team.filter(links__isnull=False).exists():
+        step.advice = _("Work is left, and no assessor has a link. Make one on the Team page.")
+    else:
+        step.advice = _("The assessors are at work.") if left else ""
+        label = _("See the team")
+    step.actions = [
+        (label, _to("team", study)),
+        (_("Set the scale and guidelines"), _to("design", study)),
+        (_("Preview the assessor’s page"), _to("preview:resume", study)),
+    ]
+    return step
+
+
+def _survey(study: Study, crowd: Crowd | None, progress: list[Progress]) -> Step:
+    people = respondents(study).count() or Participant.objects.filter(crowd__study=study).count()
+    state = ngettext("%s respondent", "%s respondents", people) % f"{people:,}"
+    step = Step(_("Survey"), state if people else _("None yet"), progress=progress)
+    step.actions = [(_("See the survey"), _to("survey", study))]
+    if crowd and crowd.open:
+        step.advice = _("The public link is open.")
+    elif not people and not Distribution.objects.filter(unit__study=study).exists():
+        step.advice = _("Next, open the public link, or upload a survey that was run elsewhere.")
+        step.actions.append((_("Upload opinions"), _to("upload", study, table="opinions")))
+    return step
+
+
+def _results(study: Study, progress: list[Progress], judgments: int, *, has_choices: bool) -> Step:
+    if not judgments and not has_choices:
+        return Step(_("Results"), _("None yet"), _("Results appear with the first rating."))
+    state = ngettext("%s judgment", "%s judgments", judgments) % f"{judgments:,}"
+    state = state if judgments else _("From the systems’ choices")
+    unfinished = not study.closed and any(work.left for work in progress)
+    advice = _("The figures will still change.") if unfinished else ""
+    actions = [
+        (_("See the results"), _to("results", study)),
+        (_("Download the scores"), _to("table", study, "scores", "xlsx")),
+    ]
+    if undecided(study).exists():
+        advice = _("Some replies to multiple-choice questions are still undecided.")
+        actions.insert(0, (_("Read them"), _to("choices", study)))
+    return Step(_("Results"), state, advice, actions)

@@ -1,0 +1,131 @@
+"""Watching a survey or a crowd, and each question's result.
+
+Reports are imported in each view, because pandas and SciPy would slow every command's start.
+"""
+
+from collections import Counter
+from datetime import timedelta
+
+from django.contrib import messages
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from annotate.accounts.access import lead_name, study_or_404
+from annotate.accounts.invitations import public_link
+from annotate.pages import asked, form_page, page, paginate, posted, refusals_shown
+from annotate.workbench.page import render_page, set_design
+from evaluation.assessing.crowd import participants
+from evaluation.assessing.team import exclude
+from evaluation.errors import InputError
+from evaluation.loading.loaders.respondents import is_reason
+from evaluation.models import Crowd, Kind, Participant, Study
+from evaluation.models.survey import Weighting
+from evaluation.studies.progress import study_progress
+from evaluation.survey.public_link import crowd_warnings
+from evaluation.survey.strata import NO_ANSWER
+from evaluation.text import quoted
+
+_COUNTS_A_PAGE, _QUESTIONS_A_PAGE = 25, 20
+
+
+@form_page
+def watch(request: HttpRequest, slug: str) -> HttpResponse:
+    from evaluation.reports.parts import survey as parts
+    from evaluation.reports.survey import survey_tables
+    from evaluation.reports.survey.weighted_opinions import Poll
+
+    study = study_or_404(request, slug)
+    if request.method == "POST":
+        with refusals_shown(request):
+            _act(request, study, posted(request, "action"))
+        return redirect("survey", slug=slug)
+
+    poll, crowd = Poll(study), Crowd.objects.filter(study=study).first()
+    joined = Participant.objects.filter(crowd__study=study)
+    lately = timezone.now() - timedelta(minutes=study.claim_minutes)
+    at_work = joined.filter(finished_at=None, active_at__gt=lately)
+    # Someone who is still at work has simply not met their checks yet.
+    unscreened = set(at_work.values_list("assessor", flat=True))
+    verdicts = Counter(v for pk, v in poll.verdicts.items() if pk not in unscreened)
+    strata, counts = list(survey_tables.strata(poll)), survey_tables.question_counts(poll)
+    quotas = [row.filled for row in strata if row.stratum != NO_ANSWER]
+    shown, context = paginate(request, counts, _COUNTS_A_PAGE)
+    units = study.units.in_bulk([row.unit for row in shown])
+    is_comparing = bool(crowd and crowd.task == Kind.COMPARE)
+    context |= {
+        "crowd": crowd,
+        "link": crowd and public_link(crowd),
+        "survey": poll.screen.survey,
+        "is_surveyed": bool(poll.everyone) or not is_comparing,
+        "comparing": [w for w in study_progress(study) if w.kind == Kind.COMPARE] * is_comparing,
+        "filled": quotas and parts.share_done(sum(quotas) / len(quotas)),
+        "people": {
+            _("Joined"): joined.count(),
+            _("At work now"): len(unscreened),
+            _("Finished"): joined.exclude(finished_at=None).count(),
+            _("Given no question"): joined.filter(assessor__tasks=None).count(),
+        }.items(),
+        "cautions": [*parts.check_cautions(poll), *crowd_warnings(study)] * (not is_comparing),
+        "weighting": next(reversed(poll.opinion_weights), Weighting.NONE.value),
+        "strata": parts.strata_grid(strata, poll.screen.survey.per_stratum),
+        "screening": parts.screening_grid(verdicts),
+        "consistency": parts.consistency_grid(list(survey_tables.consistency(poll))),
+        "poll": poll,
+        "counts": [(units[row.unit], row) for row in shown],
+    }
+    return render_page(request, study, "survey", context)
+
+
+def _act(request: HttpRequest, study: Study, action: str) -> None:
+    if action in ("open", "shut"):
+        set_design(request, study, crowd={"open": action == "open"})
+        return
+    name, by = posted(request, "name"), lead_name(request, study)
+    if not name or not (who := participants.find(study, name)):
+        raise InputError(_("No participant has the id or code %s.") % quoted(name))
+    if action == "erase":
+        participants.withdraw(who, by=by)
+        messages.success(request, _("The participant and all their answers are erased."))
+    elif action == "include":
+        exclude(who.assessor, reason="", by=by)
+        messages.success(request, _("%s counts in the results again.") % name)
+    elif is_reason(reason := posted(request, "reason")):
+        exclude(who.assessor, reason=reason, by=by)
+        done = _("%s is left out of the results, and their units go to the others.")
+        messages.success(request, done % name)
+    else:
+        raise InputError(_("Give a reason for the exclusion. The report states it."))
+
+
+@page
+def questions(request: HttpRequest, slug: str) -> HttpResponse:
+    from evaluation.reports.results import Results
+    from evaluation.reports.survey.questions import questions
+
+    study = study_or_404(request, slug)
+    results = Results(study)
+    poll, weighting = results.poll, asked(request, "weighting")
+    weighting = weighting if weighting in poll.shares else poll.headline
+    found = questions(poll, results.replies, weighting)
+    if text := asked(request, "q"):
+        fits = (
+            Q(key=text)
+            | Q(category=text)
+            | Q(question__icontains=text)
+            | Q(context__icontains=text)
+        )
+        ids = set(
+            study.units.filter(fits | Q(statement__icontains=text)).values_list("id", flat=True)
+        )
+        found = [question for question in found if question.unit in ids]
+    shown, context = paginate(request, found, _QUESTIONS_A_PAGE)
+    units = study.units.in_bulk([question.unit for question in shown])
+    context |= {
+        "rows": [(units[question.unit], question) for question in shown],
+        "weightings": list(poll.shares),
+        "weighting": weighting,
+    }
+    return render_page(request, study, "questions", context, tab="results")

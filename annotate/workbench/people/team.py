@@ -1,0 +1,143 @@
+from django.contrib import messages
+from django.db import transaction
+from django.db.models import Count, Q
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+
+from annotate.accounts.access import lead_name, led_studies, link_in_use, study_or_404
+from annotate.accounts.invitations import add_lead, invite, remove_lead, revoke
+from annotate.accounts.models import User
+from annotate.accounts.revoking import links_to_renew
+from annotate.pages import (
+    as_id,
+    asked,
+    form_page,
+    posted,
+    posted_id,
+    refusals_shown,
+    show_link,
+)
+from annotate.readiness import check_readiness
+from annotate.workbench.page import render_page
+from evaluation.assessing.team import Workload, exclude, release, workloads
+from evaluation.errors import InputError
+from evaluation.loading.loaders.respondents import is_reason
+from evaluation.models import Assessor, Study
+from evaluation.reports.publishing.pseudonyms import assessor_pseudonyms
+from evaluation.studies.repair_answers import mend_answers
+from evaluation.text import quoted
+
+_LARGEST_TEAM = 10_000
+
+
+@form_page
+def team(request: HttpRequest, slug: str) -> HttpResponse:
+    # Imported here, because pandas and SciPy would slow every command's start.
+    from evaluation.reports.team.assessor_quality import team_conduct
+
+    study = study_or_404(request, slug)
+    if request.method == "POST":
+        with refusals_shown(request):
+            _act(request, study, posted(request, "action"))
+            # A lead may have taken themselves off the study.
+            return (
+                redirect("team", slug=slug) if study in led_studies(request) else redirect("home")
+            )
+
+    loads, conduct = workloads(study), team_conduct(study)
+    # Of a crowd, only those who stand out are listed.
+    listed = Q(pk__in=study.assessors.team()) | Q(
+        pk__in=[p for p in conduct if conduct[p].warnings]
+    )
+    assessors = list(
+        study.assessors.filter(listed).annotate(link_count=Count("links")).order_by("id")
+    )
+    doubted = [a for a in assessors if conduct[a.pk].warnings and not a.excluded]
+    pseudonyms = assessor_pseudonyms(study)
+    is_first = not any(assessor.link_count for assessor in assessors)
+    context = {
+        "rows": [
+            {
+                "assessor": a,
+                "pseudonym": pseudonyms.get(a.name),
+                "load": loads.get(a.pk, Workload()),
+                "conduct": conduct[a.pk],
+            }
+            for a in assessors
+        ],
+        "doubted": [(a.name, conduct[a.pk].warnings) for a in doubted],
+        "readiness": check_readiness(study) if is_first else None,
+        "leads": study.leads.all(),
+        "names": posted(request, "name"),
+    }
+    return render_page(request, study, "team", context)
+
+
+@form_page
+def check(request: HttpRequest, slug: str) -> HttpResponse:
+    study = study_or_404(request, slug)
+    if request.method == "POST":
+        mended = mend_answers(study, by=lead_name(request, study))
+        done = _("Answers whose reasoning is now apart: %(moved)s. Replies removed: %(removed)s.")
+        counts = {"moved": f"{mended.moved:,}", "removed": f"{mended.removed:,}"}
+        messages.success(request, done % counts)
+        return redirect("check", slug=slug)
+    readiness = check_readiness(study, team=min(as_id(asked(request, "team")), _LARGEST_TEAM))
+    return render_page(request, study, "check", {"readiness": readiness}, tab="team")
+
+
+def _act(request: HttpRequest, study: Study, action: str) -> None:
+    by = lead_name(request, study)
+    if action == "invite":
+        _invite(request, study, by)
+    elif action == "add_lead":
+        name = posted(request, "username")
+        if not (user := User.objects.filter(username__iexact=name, is_active=True).first()):
+            raise InputError(_("Nobody signs in as %s. An admin can invite them.") % quoted(name))
+        add_lead(study, user, by=by)
+    elif action == "remove_lead":
+        lead = get_object_or_404(study.leads, pk=posted_id(request, "lead"))
+        if shut_out := remove_lead(lead, by=by):
+            messages.warning(request, links_to_renew(shut_out))
+    else:
+        assessor = get_object_or_404(study.assessors, pk=posted_id(request, "assessor"))
+        _manage(request, assessor, action, by)
+
+
+def _invite(request: HttpRequest, study: Study, by: str) -> None:
+    names = [name.strip() for name in posted(request, "name").split("\n") if name.strip()]
+    if known := study.assessors.filter(name__in=names).first():
+        raise InputError(
+            _("%s is on the team already. Renew their link, or choose another name.") % known.name
+        )
+    through = link_in_use(request, study)
+    for name, link in invite(study, names or [""], role="assessor", by=by, through=through).items():
+        show_link(request, name, link)
+
+
+def _manage(request: HttpRequest, assessor: Assessor, action: str, by: str) -> None:
+    if action == "renew":
+        through = link_in_use(request, assessor.study)
+        with transaction.atomic():
+            revoke(assessor, by=by)
+            links = invite(assessor.study, [assessor.name], role="assessor", by=by, through=through)
+        show_link(request, assessor.name, links[assessor.name])
+        return
+    if action == "revoke":
+        revoke(assessor, by=by)
+        done = _("The links of %s no longer work. Their work is kept.")
+    elif action == "release":
+        release(assessor, by=by)
+        done = _("The unfinished units of %s now go to the others.")
+    elif action == "exclude":
+        if not is_reason(reason := posted(request, "reason")):
+            raise InputError(_("Give a reason for the exclusion. The report states it."))
+        exclude(assessor, reason=reason, by=by)
+        done = _("%s is left out of the results, and their units go to the others.")
+    elif action == "include":
+        exclude(assessor, reason="", by=by)
+        done = _("%s counts in the results again.")
+    else:
+        raise Http404
+    messages.success(request, done % assessor.name)

@@ -1,0 +1,101 @@
+"""The page on which a lead settles the answers that assessors split on."""
+
+from collections.abc import Collection
+from typing import TYPE_CHECKING, Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from annotate.accounts.access import lead_name, study_or_404
+from annotate.forms import EditForm, ExactText
+from annotate.pages import form_page, paginate, posted
+from annotate.workbench.page import render_page, set_design
+from evaluation.assessing.adjudication import blind_split, settle, settlement_of
+from evaluation.assessing.blinding import blind_scale
+from evaluation.assessing.planning import ensure_plan
+from evaluation.models import Study
+
+if TYPE_CHECKING:
+    from evaluation.reports.ratings.disagreements import Split
+
+_SPLITS_A_PAGE = 10
+
+
+class SettlementForm(EditForm):
+    value = forms.TypedChoiceField(
+        label=gettext_lazy("Settled rating"),
+        coerce=int,
+        empty_value=None,
+        error_messages={"invalid_choice": gettext_lazy("That value is not on the scale.")},
+    )
+    comment = ExactText(label=gettext_lazy("Reason"), rows=1)
+
+    def __init__(self, data: Any, *, split: "Split") -> None:
+        self.split = split
+        self.settled = settled = settlement_of(split.answers, split.criterion)
+        initial = {"value": settled.value, "comment": settled.comment} if settled else {}
+        super().__init__(data, initial=initial, auto_id=f"%s-{split.token}")
+        value: Any = self.fields["value"]
+        points = blind_scale(split.criterion).points
+        value.choices = [("", "…"), *((point, f"{point} {label}") for point, label in points)]
+        value.required = "undo" not in self.data
+
+    def at_stake(self) -> Collection[str]:
+        """A settlement is replaced, or taken back, as a whole."""
+        return self.fields
+
+
+@form_page
+def queue(request: HttpRequest, slug: str) -> HttpResponse:
+    # Imported here, because pandas and SciPy would slow every command's start.
+    from evaluation.reports.ratings.disagreements import splits
+
+    study = study_or_404(request, slug)
+    if "use_settled" in request.POST:
+        set_design(request, study, use_settled=posted(request, "use_settled") == "yes")
+        return redirect(request.get_full_path())
+
+    ensure_plan(study)  # Which also searches new answers for names to mask.
+    found, showing_settled = splits(study), "settled" in request.GET
+    refused = []
+    if sent := next((s for s in found if s.token == posted(request, "split")), None):
+        with study.locked():
+            if (form := SettlementForm(request.POST, split=sent)).is_valid():
+                _settle(request, study, form)
+                return redirect(request.get_full_path())
+        refused = [form]
+    elif request.method == "POST":
+        gone = _("The assessors no longer disagree on that answer.")
+        messages.error(request, f"{gone}\n{posted(request, 'comment')}".strip())
+        return redirect(request.get_full_path())
+
+    chosen = [s for s in found if bool(s.settlement) == showing_settled and s is not sent]
+    page, pages = paginate(request, chosen, _SPLITS_A_PAGE)
+    settled = sum(bool(split.settlement) for split in found)
+    context = {
+        "cards": [
+            (form, blind_split(study, answers=form.split.answers, criterion=form.split.criterion))
+            for form in [*refused, *(SettlementForm(None, split=split) for split in page)]
+        ],
+        "showing_settled": showing_settled,
+        "counts": {"open": len(found) - settled, "settled": settled},
+        **pages,
+    }
+    return render_page(request, study, "disagreements", context)
+
+
+def _settle(request: HttpRequest, study: Study, form: SettlementForm) -> None:
+    value = None if "undo" in request.POST else form.cleaned_data["value"]
+    settle(
+        answers=form.split.answers,
+        criterion=form.split.criterion,
+        value=value,
+        comment=form.cleaned_data["comment"].strip(),
+        lead=lead_name(request, study),
+    )
+    done = _("The answer is open again.") if value is None else _("Settled at %s.") % value
+    messages.success(request, done)

@@ -1,0 +1,160 @@
+"""The answers behind the report's figures, by cell and by unit, where a lead can also tag them.
+
+Reports are imported in each view, because pandas and SciPy would slow every command's start.
+"""
+
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+
+from annotate.accounts.access import study_or_404
+from annotate.pages import (
+    as_id,
+    asked,
+    form_page,
+    page,
+    paginate,
+    posted,
+    posted_id,
+    refusals_shown,
+)
+from annotate.workbench.page import render_page
+from evaluation.errors import InputError
+from evaluation.loading.loaders.error_tags import error_types, tag_answer
+from evaluation.models import Answer, Study, Unit
+
+_ENTRIES_A_PAGE, _UNITS_A_PAGE = 20, 50
+
+
+def _tag(request: HttpRequest, study: Study) -> HttpResponse:
+    answers = Answer.objects.filter(unit__study=study)
+    answer = get_object_or_404(answers, pk=posted_id(request, "answer"))
+    with refusals_shown(request):
+        added = [posted(request, "add"), posted(request, "new")]
+        tag_answer(study, answer, add=added, drop=[posted(request, "drop")])
+    return redirect(f"{request.get_full_path()}#answer-{answer.pk}")
+
+
+def _render(request: HttpRequest, study: Study, name: str, context: dict[str, Any]) -> HttpResponse:
+    return render_page(
+        request, study, name, context | {"error_types": error_types(study)}, tab="results"
+    )
+
+
+@form_page
+def evidence(request: HttpRequest, slug: str) -> HttpResponse:
+    from evaluation.reports import answer_cards
+    from evaluation.reports import evidence as found
+    from evaluation.reports.choices.choice_frame import kind_name
+    from evaluation.reports.observations import STANCE, observe
+
+    study = study_or_404(request, slug)
+    if request.method == "POST":
+        return _tag(request, study)
+    if key := asked(request, "unit"):
+        return redirect("unit_results", slug=slug, pk=get_object_or_404(study.units, key=key).pk)
+    try:
+        observations = observe(study, split=asked(request, "by"))
+    except InputError:
+        raise Http404 from None
+    orders = {
+        found.WORST: _("Worst first"),
+        found.BEST: _("Best first"),
+        found.DIVISIVE: _("Most divisive first"),
+    }
+    names = (
+        "setup",
+        "measure",
+        "system",
+        "versus",
+        "category",
+        "outcome",
+        "error",
+        "kind",
+        "place",
+    )
+    wanted = found.Wanted(
+        **{name: asked(request, name) for name in names},
+        assessors=request.GET.getlist("assessor")[:2],
+        gave=request.GET.getlist("gave"),
+        order=asked(request, "order") if asked(request, "order") in orders else found.WORST,
+    )
+    entries, context = paginate(
+        request, found.find_evidence(study, observations, wanted), _ENTRIES_A_PAGE
+    )
+    ids = {pk for entry in entries for pk in entry.answers}
+    by_id = answer_cards.cards(observations, ids, measure=wanted.measure)
+    is_votes = wanted.measure == observations.vote_measure
+    votes = answer_cards.votes_among(ids) if is_votes else {}
+    context |= {
+        "wanted": wanted,
+        "is_votes": is_votes,
+        "kind": kind_name(wanted.kind),
+        "several_setups": len(observations.setups) > 1,
+        "orders": {} if wanted.error or wanted.measure == STANCE else orders.items(),
+        "entries": [
+            (entry, [by_id[pk] for pk in entry.answers], votes.get(frozenset(entry.answers)))
+            for entry in entries
+        ],
+    }
+    return _render(request, study, "evidence", context)
+
+
+@page
+def units(request: HttpRequest, slug: str) -> HttpResponse:
+    from evaluation.reports.observations import observe
+    from evaluation.reports.ratings import unit_ranking as ranking
+
+    study = study_or_404(request, slug)
+    observations = observe(study)
+    measures = ranking.measures(observations)
+    if not measures:
+        return _render(request, study, "unit_ranking", {})
+    chosen = min(as_id(asked(request, "measure")), len(measures) - 1)
+    is_votes = measures[chosen][1] == observations.vote_measure
+    orders = {ranking.HARDEST: _("Hardest first"), ranking.EASIEST: _("Easiest first")}
+    orders = ({} if is_votes else orders) | {ranking.DIVISIVE: _("Most divisive first")}
+    if measures[chosen][0] in dict(observations.chosen()) and not is_votes:
+        del orders[ranking.DIVISIVE]
+    order = asked(request, "order") if asked(request, "order") in orders else next(iter(orders))
+    rows = ranking.rank_units(observations, *measures[chosen], order)
+    shown, context = paginate(request, rows, _UNITS_A_PAGE)
+    by_key = {unit.key: unit for unit in study.units.filter(key__in=[row.key for row in shown])}
+    several_setups = len({setup for setup, _measure in measures}) > 1
+    context |= {
+        "rows": [(by_key[row.key], row) for row in shown],
+        "measures": [
+            (_("Preferences") if name == observations.vote_measure else name)
+            + f" · {setup}" * several_setups
+            for setup, name in measures
+        ],
+        "chosen": chosen,
+        "is_votes": is_votes,
+        "orders": orders.items(),
+        "order": order,
+    }
+    return _render(request, study, "unit_ranking", context)
+
+
+@form_page
+def unit(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    from evaluation.reports import answer_cards
+    from evaluation.reports.observations import observe
+
+    study = study_or_404(request, slug)
+    row = get_object_or_404(study.units, pk=pk)
+    if request.method == "POST":
+        return _tag(request, study)
+    ids = list(row.answers.values_list("id", flat=True))
+    found = answer_cards.cards(observe(study), ids).values()
+    context = {
+        "row": row,
+        "unit": {name: getattr(row, name) for name in (*Unit.PROMPT, "reference")},
+        "cards": sorted(
+            found, key=lambda c: (c.answer.setup_id, -c.mean, c.answer.system.name, c.answer.trial)
+        ),
+        "pairs": answer_cards.votes_among(ids).values(),
+    }
+    return _render(request, study, "unit_results", context)

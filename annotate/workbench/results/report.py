@@ -1,0 +1,38 @@
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.http import urlencode
+from django.utils.translation import gettext as _
+
+from annotate.accounts.access import study_or_404
+from annotate.exports import read_report
+from annotate.pages import asked, page
+from annotate.workbench.page import render_page
+from evaluation.generation.reread_choices import undecided
+from evaluation.reports.draft_tables import HISTORY
+from evaluation.reports.export import RAW, RESULTS
+from evaluation.studies.progress import study_progress
+
+
+@page
+def results(request: HttpRequest, slug: str) -> HttpResponse:
+    # Imported here, because pandas and SciPy would slow every command's start.
+    from evaluation.reports.observations import tag_names
+
+    study = study_or_404(request, slug)
+    tags = tag_names(study)
+    split = asked(request, "by") if asked(request, "by") in tags else ""
+    context = {
+        "is_unfinished": not study.closed and any(work.left for work in study_progress(study)),
+        "report": read_report(study, split),
+        "undecided": undecided(study).exists(),
+        "tags": tags,
+        "by": f"?{urlencode({'by': split})}" if split else "",
+        "evidence_at": reverse("evidence", args=[slug]),
+        "plot_formats": ("svg", "png", "pdf"),
+        "downloads": {
+            _("Results"): list(RESULTS),
+            _("Raw data"): list(RAW),
+            _("History"): list(HISTORY),
+        }.items(),
+    }
+    return render_page(request, study, "results", context)

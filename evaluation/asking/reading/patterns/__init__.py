@@ -1,0 +1,1 @@
+"""The English and Korean wording that the rules look for."""

@@ -1,0 +1,1 @@
+"""Planning assessors' work, assigning it, blinding it and recording their judgments."""

@@ -1,0 +1,46 @@
+"""Showing a lead an answer that assessors split on, still blind, and recording the lead's word."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from evaluation.assessing.blinding import BlindUnit, Scale, blind_scale, blind_text, blind_unit
+from evaluation.models import Answer, Criterion, Rating, Settlement, Study
+
+
+@dataclass(frozen=True)
+class BlindSplit:
+    unit: BlindUnit
+    text: str
+    scale: Scale
+    #: Each assessor's name, value (None for "cannot judge") and comment.
+    ratings: tuple[tuple[str, int | None, str], ...]
+
+
+def blind_split(study: Study, *, answers: Sequence[int], criterion: Criterion) -> BlindSplit:
+    """Several answers are identical ones that were shown once."""
+    rows = list(Answer.objects.filter(id__in=answers).select_related("unit"))
+    ratings = Rating.objects.filter(answer__in=answers, criterion=criterion, assessor__excluded="")
+    given = set(ratings.values_list("assessor__name", "value", "comment"))
+    return BlindSplit(
+        unit=blind_unit(rows[0].unit, study),
+        text=blind_text(rows, mask_names=True),
+        scale=blind_scale(criterion),
+        ratings=tuple(sorted(given, key=lambda r: (r[1] is None, r[1] or 0, r[0]))),
+    )
+
+
+def settlement_of(answers: Sequence[int], criterion: Criterion) -> Settlement | None:
+    """The settlement in force for these identical answers."""
+    rows = criterion.settlements.filter(answer__in=answers).order_by("id")
+    last = {row.answer_id: row for row in rows}
+    return next((row for _answer, row in sorted(last.items()) if row.value is not None), None)
+
+
+def settle(
+    *, answers: Sequence[int], criterion: Criterion, value: int | None, comment: str, lead: str
+) -> None:
+    """Record a settled rating, or with None take it back. The assessors' own stay."""
+    Settlement.objects.bulk_create(
+        Settlement(answer_id=answer, criterion=criterion, value=value, comment=comment, lead=lead)
+        for answer in answers
+    )

@@ -1,0 +1,1 @@
+"""Participants who come by a public link: joining, quotas and their share of the work."""

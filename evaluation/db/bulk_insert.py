@@ -1,0 +1,89 @@
+"""Inserting many rows at the database's own speed. `bulk_create` takes five times as long."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain, islice
+from typing import Any
+
+from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.db.models import Field, Model
+
+_WORTH_ANALYZING = 100
+#: What every build of SQLite allows in one statement.
+_MOST_PARAMETERS = 999
+
+
+def insert_rows(
+    model: type[Model], columns: Sequence[str], rows: Iterable[Iterable[object]], **shared: object
+) -> None:
+    """Rows hold the columns' values. Other fields get `shared` or their default."""
+    fields: dict[str, Field] = {f.name: f for f in model._meta.concrete_fields if not f.primary_key}
+    constants = {
+        str(field.column): field.get_db_prep_save(shared.get(name, field.get_default()), connection)
+        for name, field in fields.items()
+        if name not in columns
+    }
+    # A column that isn't named is NULL, and sqlite3 takes several times longer to bind a None.
+    constants = {column: value for column, value in constants.items() if value is not None}
+    preparers = [(at, p) for at, name in enumerate(columns) if (p := _preparer(fields[name]))]
+
+    def whole(row: Iterable[object]) -> list[object]:
+        values = [*row, *constants.values()]
+        for at, prepare in preparers:
+            values[at] = prepare(values[at])
+        return values
+
+    names = [*(str(fields[name].column) for name in columns), *constants]
+    insert_values(model, names, map(whole, rows))
+
+
+def insert_values(model: type[Model], names: Sequence[str], rows: Iterable[Any]) -> None:
+    """Rows hold a value for each of these columns of the table, as the database takes it."""
+    quote = connection.ops.quote_name
+    target = f"{quote(model._meta.db_table)} ({', '.join(map(quote, names))})"
+    with connection.cursor() as cursor, connection.wrap_database_errors:
+        if connection.vendor == "postgresql":
+            with cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+        else:
+            # With the usual 2 MB, the indexes' pages would be written out again and again.
+            cursor.execute("PRAGMA cache_size = -65536")
+            places, rows = f"({', '.join('?' * len(names))})", iter(rows)
+            # Many rows to a statement take half the time of `executemany`.
+            while some := list(islice(rows, _MOST_PARAMETERS // len(names))):
+                statement = f"INSERT INTO {target} VALUES {', '.join([places] * len(some))}"
+                connection.connection.execute(statement, list(chain.from_iterable(some)))
+
+
+def insert_fields(
+    model: type[Model], rows: Sequence[Mapping[str, object]], **shared: object
+) -> None:
+    """The same for rows that name their fields. What a row leaves out gets its default."""
+    defaults = dict.fromkeys(chain.from_iterable(rows))
+    for name in defaults:
+        field: Any = model._meta.get_field(name)
+        defaults[name] = field.get_default()
+    insert_rows(model, list(defaults), ({**defaults, **row}.values() for row in rows), **shared)
+
+
+def refresh_statistics(models: Iterable[type[Model]], *, added: int) -> None:
+    """Tell PostgreSQL's planner of a load before anything reads it.
+
+    After a preview, whose rows are rolled back, it may take a table for empty. Its plans for the
+    loaded rows would then take cubic time, under the study's lock.
+    """
+    if connection.vendor == "postgresql" and added >= _WORTH_ANALYZING:
+        with connection.cursor() as cursor:
+            cursor.execute(f"ANALYZE {', '.join(model._meta.db_table for model in models)}")
+
+
+def _preparer(field: Field) -> Callable[[object], object] | None:
+    """Numbers and texts go to the database as they are."""
+    if field.get_internal_type() not in ("DateTimeField", "JSONField"):
+        return None
+    database = connections[DEFAULT_DB_ALIAS]
+    if field.get_internal_type() == "JSONField":
+        # By far the commonest value.
+        empty = field.get_db_prep_save([], database)
+        return lambda value: empty if value == [] else field.get_db_prep_save(value, database)
+    return lambda value: field.get_db_prep_save(value, database)

@@ -1,1 +1,0 @@
-"""Planning work, assigning it, blinding it and recording judgments."""

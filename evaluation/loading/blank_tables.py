@@ -1,0 +1,153 @@
+"""A table's usual columns with an example row or two, for people to fill in."""
+
+from collections.abc import Callable
+from itertools import product
+
+from django.db.models import Exists, Max, OuterRef, QuerySet
+from django.utils.translation import gettext as _
+
+from evaluation.loading.loaders.distributions import SHARES
+from evaluation.loading.loaders.source_texts import sources_template
+from evaluation.models import Answer, Setup, Study, Survey
+from evaluation.survey.strata import crossed, split
+from evaluation.tables.table import Table
+
+# Example judgments go under a name of their own, so that one left in a file is easy to see.
+_ASSESSOR = "example-assessor"
+_UNITS = ("example-1", "example-2")
+_SYSTEMS = ("example-system-a", "example-system-b")
+_SLOT = ("unit__key", "system__name", "setup__name", "trial")
+
+
+def template(table: str, study: Study) -> Table:
+    return _TEMPLATES[table](study)
+
+
+def _units(study: Study) -> Table:
+    texts = [
+        _("The situation, if there is one"),
+        _("What someone says in it"),
+        _("The question that each system answers"),
+        _("A model answer, if there is one"),
+    ]
+    category = study.units.values_list("category", flat=True).first() or ""
+    return Table(
+        ["id", "category", "context", "statement", "question", "reference"],
+        [[_UNITS[0], category, *texts], [_UNITS[1], category, "", "", texts[2], ""]],
+    )
+
+
+def _setup(study: Study) -> str:
+    setups = study.setups.values_list("name", flat=True)
+    return setups.filter(format=Setup.Format.OPEN).first() or setups.first() or "open"
+
+
+def _answers(study: Study) -> Table:
+    """Rows for the next trial of each answer, so that an example never replaces a real one."""
+    unit = study.units.order_by("id").values_list("key", flat=True).first()
+    systems = list(study.systems.values_list("name", flat=True)[:2]) or _SYSTEMS
+    setup = _setup(study)
+    answers = Answer.objects.filter(unit__study=study, unit__key=unit or "", setup__name=setup)
+    question = {} if unit else {"question": _("The question that each system answers")}
+    rows = []
+    for system in systems:
+        trial = (answers.filter(system__name=system).aggregate(n=Max("trial"))["n"] or 0) + 1
+        text = _("The system's answer")
+        rows.append([unit or _UNITS[0], *question.values(), system, setup, trial, text])
+    return Table(["unit", *question, "system", "setup", "trial", "text"], rows)
+
+
+def _slots(answers: QuerySet[Answer], study: Study) -> list[tuple[object, ...]]:
+    """The unit, system, setup and trial of the first two answers, or of made-up ones."""
+    found = list(answers.order_by("id").values_list(*_SLOT).distinct()[:2])
+    return [*found] or [(_UNITS[0], system, _setup(study), 1) for system in _SYSTEMS]
+
+
+def _open_answers(study: Study) -> QuerySet[Answer]:
+    return Answer.objects.filter(unit__study=study, setup__format=Setup.Format.OPEN)
+
+
+def _scales(study: Study) -> list[tuple[str, int]]:
+    return list(study.criteria.values_list("name", "max")) or [("quality", 5)]
+
+
+def _ratings(study: Study) -> Table:
+    pairs = product(_slots(_open_answers(study), study), _scales(study))
+    return Table(
+        ["unit", "system", "setup", "trial", "assessor", "criterion", "value", "comment"],
+        [[*slot, _ASSESSOR, *scale, ""] for slot, scale in pairs],
+    )
+
+
+def _preferences(study: Study) -> Table:
+    answers = _open_answers(study)
+    rivals = answers.filter(unit=OuterRef("unit"), setup=OuterRef("setup"))
+    a = answers.filter(Exists(rivals.exclude(system=OuterRef("system")))).order_by("id").first()
+    if a and (b := answers.filter(unit=a.unit, setup=a.setup).exclude(system=a.system).first()):
+        pair = [a.unit.key, a.setup.name, a.system.name, a.trial, b.system.name, b.trial]
+    else:
+        pair = [_UNITS[0], _setup(study), _SYSTEMS[0], 1, _SYSTEMS[1], 1]
+    return Table(
+        ["unit", "setup", "system_a", "trial_a", "system_b", "trial_b", "assessor", "winner"],
+        [[*pair, _ASSESSOR, "a"]],
+    )
+
+
+def _respondents(study: Study) -> Table:
+    names = sorted({name for assessor in study.assessors.all() for name in assessor.attributes})
+    attributes = dict.fromkeys(names, "") or {"age": "20s", "gender": "f"}
+    return Table(["assessor", "excluded", *attributes], [[_ASSESSOR, "", *attributes.values()]])
+
+
+def _settlements(study: Study) -> Table:
+    """The value is left empty: an example would pass for a lead's decision."""
+    criterion = _scales(study)[0][0]
+    rated = _open_answers(study).filter(ratings__criterion__name=criterion)
+    return Table(
+        ["unit", "system", "setup", "trial", "criterion", "value", "comment", "lead"],
+        [[*slot, criterion, None, "", ""] for slot in _slots(rated, study)],
+    )
+
+
+def _error_tags(study: Study) -> Table:
+    return Table(
+        ["unit", "system", "setup", "trial", "error_type"],
+        [[*slot, "example-error"] for slot in _slots(_open_answers(study), study)],
+    )
+
+
+def _question(study: Study) -> str:
+    return study.units.survey_questions().values_list("key", flat=True).first() or _UNITS[0]
+
+
+def _opinions(study: Study) -> Table:
+    return Table(["unit", "assessor", "value"], [[_question(study), _ASSESSOR, 4]])
+
+
+def _population(study: Study) -> Table:
+    """With the study's own levels if it asks for any, and even shares to overwrite."""
+    levels = dict(study.background.values_list("name", "levels")) or {"example": ["a", "b"]}
+    if (parts := split(Survey.of(study).strata)) and set(parts) <= levels.keys():
+        strata = list(map(crossed, product(*map(levels.pop, parts))))
+        levels = {crossed(parts): strata} | levels
+    rows = [[name, level, 1 / len(own)] for name, own in levels.items() for level in own]
+    return Table(["attribute", "level", "share"], rows)
+
+
+def _distributions(study: Study) -> Table:
+    return Table(["unit", *SHARES, "weighting"], [[_question(study), *[0.2] * 5, "none"]])
+
+
+_TEMPLATES: dict[str, Callable[[Study], Table]] = {
+    "units": _units,
+    "answers": _answers,
+    "ratings": _ratings,
+    "preferences": _preferences,
+    "respondents": _respondents,
+    "settlements": _settlements,
+    "error_tags": _error_tags,
+    "opinions": _opinions,
+    "population": _population,
+    "distributions": _distributions,
+    "sources": sources_template,
+}

@@ -1,0 +1,1 @@
+"""Reading a file's options, keys and replies to multiple-choice questions."""

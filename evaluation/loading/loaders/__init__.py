@@ -1,0 +1,111 @@
+"""The tables that load, and what each needs."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from evaluation.loading import headers
+from evaluation.loading.columns import SYSTEM_ANSWERS, TAG, Match
+from evaluation.loading.loaders import (
+    answers,
+    distributions,
+    error_tags,
+    opinions,
+    population,
+    preferences,
+    ratings,
+    respondents,
+    settlements,
+    source_texts,
+    units,
+)
+from evaluation.loading.source import Source
+from evaluation.loading.summary import Summary
+from evaluation.models import Study
+
+
+@dataclass(frozen=True)
+class Loader:
+    columns: headers.Columns
+    load: Callable[[Study, Source, Summary], None]
+    #: The columns that a file must have, given those that it has.
+    required: Callable[[Match], Sequence[str]]
+    #: What a workbook's sheet for this table may be called, besides the table's own name.
+    sheet_names: tuple[str, ...]
+    #: Plain headers that name something of the study's own, and so are no synonyms.
+    reserved: Callable[[Study], set[str]] = lambda study: set()
+    #: What else the user may say that a header is.
+    uses: tuple[str, ...] = ()
+    #: The column that may be left out of a file that is all one system's, or one assessor's.
+    owner: str = ""
+
+
+LOADERS = {
+    "units": Loader(headers.UNITS, units.load_units, units.required, ("문항",)),
+    "answers": Loader(
+        headers.ANSWERS,
+        answers.load_answers,
+        answers.required,
+        ("답변", "응답"),
+        answers.reserved,
+        uses=(SYSTEM_ANSWERS, TAG),
+        owner="system",
+    ),
+    "ratings": Loader(
+        headers.RATINGS,
+        ratings.load_ratings,
+        ratings.required,
+        ("평점", "점수"),
+        ratings.reserved,
+        owner="assessor",
+    ),
+    "preferences": Loader(
+        headers.PREFERENCES,
+        preferences.load_preferences,
+        lambda match: ("unit", "system_a", "system_b", "assessor", "winner"),
+        ("선호", "비교"),
+        owner="assessor",
+    ),
+    "respondents": Loader(
+        headers.RESPONDENTS,
+        respondents.load_respondents,
+        lambda match: ("assessor",),
+        ("응답자", "평가자"),
+    ),
+    "settlements": Loader(
+        headers.SETTLEMENTS,
+        settlements.load_settlements,
+        lambda match: ("unit", "system", "value"),
+        ("확정",),
+    ),
+    "error_tags": Loader(
+        headers.ERROR_TAGS,
+        error_tags.load_error_tags,
+        lambda match: ("unit", "system", "error_type"),
+        ("오류",),
+    ),
+    "opinions": Loader(
+        headers.OPINIONS,
+        opinions.load_opinions,
+        opinions.required,
+        ("의견", "설문"),
+        owner="assessor",
+    ),
+    "population": Loader(
+        headers.POPULATION,
+        population.load_population,
+        lambda match: tuple(headers.POPULATION),
+        ("모집단", "인구"),
+    ),
+    "distributions": Loader(
+        headers.DISTRIBUTIONS,
+        distributions.load_distributions,
+        lambda match: ("unit", *distributions.SHARES),
+        ("분포",),
+    ),
+    "sources": Loader(
+        source_texts.COLUMNS,
+        source_texts.load_sources,
+        lambda match: ("keyword", "text"),
+        ("자료", "키워드"),
+    ),
+}

@@ -1,0 +1,74 @@
+"""What a row says of an answer, beyond whose it is."""
+
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from evaluation.asking.prompts import Prompt
+from evaluation.credentials import without_secrets
+from evaluation.loading.cells import Row, whole_number
+from evaluation.loading.reply_filter import is_failed_call
+from evaluation.models import Criterion, Unit
+from evaluation.models.answers import PROVENANCE
+from evaluation.models.expected_ratings import check_expected
+from evaluation.models.finish_reasons import is_broken_off
+from evaluation.text import quoted
+
+_TEXTS, _PROVENANCE = {"text", "expected", "explanation"}, set(PROVENANCE)
+
+
+def answer_fields(row: Row) -> dict[str, Any]:
+    is_missing = row.raw("text") is None
+    if is_missing and not (is_broken_off(row.text("finish_reason")) or is_failed_call(row)):
+        cause = _('is missing. Leave a failed call out; write "" for an empty answer')
+        raise row.error("text", cause)
+    fields: dict[str, Any] = {}
+    for name in row.headers:
+        if name in _TEXTS:
+            fields[name] = row.text(name)
+        elif name in _PROVENANCE and row.text(name).strip():
+            fields[name] = _provenance(row, name)
+    if "prompt_to_copy" in row.headers and (prompt := row.text("prompt_to_copy")).strip():
+        fields.setdefault("messages", [{"role": "user", "content": prompt}])
+    return fields
+
+
+def check_prompt(row: Row, unit: Unit, asked: Prompt) -> None:
+    """A row of a prompt sheet must answer what its unit asks now."""
+    if not (prompt := _spaced(row.text("prompt_to_copy"))):
+        return
+    if prompt != _spaced(asked.text):
+        cause = _(
+            "is not the prompt of unit %(unit)s as it is now. If the answer holds all the same, "
+            "empty this cell"
+        )
+        raise row.error("prompt_to_copy", cause % {"unit": quoted(unit.key)})
+    if _spaced(row.text("text")) == prompt:
+        raise row.error("text", _("is the prompt, not an answer to it"))
+
+
+def _spaced(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _provenance(row: Row, name: str) -> object:
+    if name == "messages":
+        return row.json(name)
+    if name == "parameters":
+        return without_secrets(row.json(name))
+    if name.endswith("_tokens"):
+        return row.integer(name, 0, 2**31 - 1)
+    if name == "seconds":
+        return row.number(name)
+    return row.moment(name) if name == "created_at" else row.text(name)
+
+
+def expected_ratings(row: Row, criteria: list[Criterion]) -> str:
+    text = row.text("expected").strip()
+    if (number := whole_number(text)) is not None:
+        text = str(number)
+    try:
+        check_expected(text, criteria)
+    except ValueError as error:
+        raise row.error("expected", str(error)) from None
+    return text

@@ -1,0 +1,145 @@
+import re
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from evaluation.db.bulk_insert import insert_rows
+from evaluation.loading.cells import Checks, Row, remembered
+from evaluation.loading.columns import Match, squeezed
+from evaluation.loading.loaders.wording_numbers import NUMBER, WordingIndex
+from evaluation.loading.names import Roster, UnitIndex
+from evaluation.loading.row_ids import Keys
+from evaluation.loading.source import Source, Use
+from evaluation.loading.summary import Summary
+from evaluation.loading.updates.stored_rows import correct_judgment
+from evaluation.models import Opinion, Study, Unit, Wording
+from evaluation.models.survey import POINTS
+from evaluation.text import quoted
+
+_WORDS = (
+    ("stronglydisagree", "전혀동의하지않는다", "매우동의하지않는다", "전혀그렇지않다"),
+    ("disagree", "동의하지않는다", "그렇지않다"),
+    ("neutral", "neitheragreenordisagree", "보통", "보통이다", "중립"),
+    ("agree", "동의한다", "그렇다"),
+    ("stronglyagree", "매우동의한다", "매우그렇다"),
+)
+#: As R and pandas write a missing value.
+_MISSING = ("na", "nan")
+_NUMBERED = re.compile(r"([1-5])(\D+)")
+_POINT_OF = {word: point for point, words in zip(POINTS, _WORDS, strict=True) for word in words}
+
+
+def _value(row: Row) -> int | None:
+    if (word := squeezed(row.text("value"))) in _MISSING:
+        return None
+    if (both := _NUMBERED.fullmatch(word)) and _POINT_OF.get(both[2]) == int(both[1]):
+        return int(both[1])
+    return _POINT_OF.get(word) or row.integer("value", 1, POINTS[-1])
+
+
+def load_opinions(study: Study, source: Source, summary: Summary) -> None:
+    source.use(source.others, Use.IGNORED)
+    reader = _OpinionReader(study, source, summary)
+    if source.has("unit"):
+        source.each(reader.read)
+    else:
+        keys = set(study.units.values_list("key", flat=True))
+        if not (questions := [header for header in source.others if header.strip() in keys]):
+            source.require("unit", "value")
+        source.use(questions, Use.QUESTION)
+        source.each(partial(reader.read_across, questions))
+    reader.finish()
+
+
+def required(match: Match) -> list[str]:
+    is_wide = match.others and not match.has("unit", "value")
+    return ["assessor"] if is_wide else ["unit", "assessor", "value"]
+
+
+class _OpinionReader:
+    def __init__(self, study: Study, source: Source, summary: Summary) -> None:
+        self._source, self._summary, self._tally = source, summary, summary.tally("opinions")
+        units, people = UnitIndex(study, source), Roster(study.assessors, "assessors", summary)
+        names = Keys(source, "assessor", people.known)
+        understood = partial(
+            Row.integer, column="understood", low=1, high=Opinion.UNDERSTANDING[-1]
+        )
+        readers: dict[str, Any] = {
+            "unit": remembered("unit", lambda row: _question(units.find(row), row)),
+            "assessor": remembered("assessor", lambda row: people.get(names.read(row)).pk),
+            "value": remembered("value", _value),
+            "understood": remembered("understood", understood),
+            "given_at": partial(Row.moment, column="given_at"),
+            "seconds": partial(Row.number, column="seconds"),
+        }
+        self._readers = {
+            name: read
+            for name, read in readers.items()
+            if source.has(name) or name in ("unit", "value")
+        }
+        if source.has(NUMBER):
+            wordings = WordingIndex(study, Wording.Kind.OPINION)
+            self._readers["wording"] = remembered(NUMBER, wordings.find)
+        stored = Opinion.objects.filter(unit__study=study).values_list(*self._readers)
+        self._stored = {values[:2]: values for values in stored.iterator(20_000)}
+        self._new: list[tuple[Any, ...]] = []
+        self._blanks: list[Row] = []
+
+    def read(self, row: Row) -> None:
+        with Checks() as check:
+            values = tuple([check(read, row) for read in self._readers.values()])
+        key = values[:2]
+        if values[2] is None:
+            self._blanks.append(row)
+        elif earlier := self._source.earlier_place(key, row):
+            cause = _("gave an opinion on this unit in %(place)s too")
+            raise row.error("assessor", cause % {"place": earlier})
+        elif key not in self._stored:
+            self._new.append(values)
+        elif self._stored[key] == values:
+            self._tally.unchanged += 1
+        else:
+            stored = Opinion.objects.get(unit=key[0], assessor=key[1])
+            fields = dict(list(zip(self._readers, values, strict=True))[2:])
+            fields.pop("wording", None)
+            correct_judgment(stored, fields, row=row, column="value", tally=self._tally)
+
+    def read_across(self, questions: Sequence[str], row: Row) -> None:
+        """A row with a column for each question, as survey tools write it."""
+        with Checks() as check:
+            for header in questions:
+                if row.cells.get(header, "").strip():
+                    # No header is empty, so that name is free for the unit's cell.
+                    headers = {**row.headers, "unit": "", "value": header}
+                    check(
+                        self.read,
+                        Row(
+                            row.sheet,
+                            row.at,
+                            {**{h: row.cells.get(h, "") for h in headers.values()}, "": header},
+                            headers,
+                        ),
+                    )
+
+    def finish(self) -> None:
+        # In the order of the index, which is far quicker to fill than at random.
+        self._new.sort(key=lambda values: values[0])
+        insert_rows(Opinion, list(self._readers), self._new, origin=Opinion.Origin.FILE.value)
+        self._tally.added = len(self._new)
+        if self._blanks:
+            self._summary.notes.append(
+                _("Empty values, taken as not answered: %(count)s, the first in %(place)s")
+                % {"count": f"{len(self._blanks):,}", "place": self._blanks[0].place}
+            )
+
+
+def _question(unit: Unit, row: Row) -> int:
+    if unit.role in Unit.UNRELEASED:
+        cause = _("unit %(unit)s has not passed its review")
+        raise row.error("unit", cause % {"unit": quoted(unit.key)})
+    if unit.role == Unit.Role.TEST and unit.correct is not None:
+        cause = _("unit %(unit)s has a correct option, so it is no survey question")
+        raise row.error("unit", cause % {"unit": quoted(unit.key)})
+    return unit.pk

@@ -1,0 +1,1 @@
+"""What becomes of stored rows when a load or an edit changes them."""

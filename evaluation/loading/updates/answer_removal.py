@@ -1,0 +1,30 @@
+"""Removing answers. The log keeps what they said."""
+
+from collections.abc import Iterable
+
+from django.utils.translation import gettext as _
+
+from evaluation.errors import InputError
+from evaluation.models import Activity, Answer, Study
+from evaluation.models.guards import judged_rows
+
+
+def delete_answers(study: Study, answers: Iterable[Answer], *, by: str) -> int:
+    """Make room for them to be generated, pasted or loaded again, and return how many went."""
+    with study.locked():
+        rows = list(answers)
+        if any(judged_rows.fixed_fields(answer) for answer in rows):
+            raise InputError(_("The answer has been judged, so it stays."))
+        if any(map(judged_rows.is_remarked_on, rows)):
+            raise InputError(_("An assessor has commented on the answer, so it stays."))
+        log_removed(study, [(answer.label, answer.text) for answer in rows], by=by)
+        for answer in rows:
+            answer.delete()
+        study.invalidate_plan()
+    return len(rows)
+
+
+def log_removed(study: Study, answers: Iterable[tuple[str, str]], *, by: str) -> None:
+    """Log the labels and the texts of answers that are removed or replaced."""
+    if changes := [(label, text, None) for label, text in answers]:
+        Activity.log(study, Activity.Action.REMOVE, by=by, kind="answer", changes=changes)

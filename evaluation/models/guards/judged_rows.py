@@ -1,0 +1,253 @@
+"""Keeps what was judged from changing under its judgments.
+
+The admin and `loaddata` save rows without passing through the loaders, so this hangs on `pre_save`.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from operator import or_
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.db.models import Exists, Max, Min, OuterRef, Q
+from django.db.models.signals import pre_save
+from django.dispatch import receiver
+from django.utils.translation import gettext
+
+from evaluation.models.answers import Answer
+from evaluation.models.design import Criterion, Pairwise, Setup, Study, System
+from evaluation.models.guards.unit_wording import outdated_by
+from evaluation.models.guards.withdrawn_items import withdraw_answer, withdraw_wording
+from evaluation.models.judgments import Opinion, Preference, Rating, Settlement
+from evaluation.models.units import Unit
+from evaluation.models.wordings import Wording
+from evaluation.models.work import Assessor, Item, Task
+from evaluation.text import gettext_noop, quoted
+
+
+def judged() -> Q:
+    """Select the answers that have a rating or a vote."""
+    return Q(
+        Exists(Rating.objects.filter(answer=OuterRef("pk")))
+        | Exists(Preference.objects.filter(answer_a=OuterRef("pk")))
+        | Exists(Preference.objects.filter(answer_b=OuterRef("pk")))
+    )
+
+
+def commented() -> Q:
+    """Select the answers on which an assessor has saved a comment."""
+    items, answer = Item.objects.exclude(comment=""), OuterRef("pk")
+    # One query with all three would go through every item.
+    paths = ("answers", "pair__answer_a", "pair__answer_b")
+    return reduce(or_, (Q(Exists(items.filter(**{path: answer}))) for path in paths))
+
+
+def is_remarked_on(row: Unit | Answer) -> bool:
+    """Whether a comment, a flag or a skip would be deleted with it."""
+    if isinstance(row, Answer):
+        return Answer.objects.filter(commented(), pk=row.pk).exists()
+    remarks = Item.objects.filter(task__job__unit=row).exclude(comment="", understood=None)
+    skips = Task.objects.filter(job__unit=row, skipped=True)
+    return row.flags.exists() or remarks.exists() or skips.exists()
+
+
+def _unit_is_judged(unit: Unit) -> bool:
+    return (
+        Rating.objects.filter(answer__unit=unit).exists()
+        or Preference.objects.filter(answer_a__unit=unit).exists()
+        or unit.opinions.exists()
+    )
+
+
+def _answer_is_judged(answer: Answer) -> bool:
+    return Answer.objects.filter(judged(), pk=answer.pk).exists()
+
+
+@dataclass(frozen=True)
+class _Rule:
+    fields: tuple[str, ...]
+    applies: Callable[[Any], bool]
+    reason: str
+    #: Fields that may still be filled in while they are empty.
+    fillable: tuple[str, ...] = ()
+
+    def fields_of(self, stored: models.Model) -> list[str]:
+        return [*self.fields, *(name for name in self.fillable if getattr(stored, name))]
+
+
+_RULES: dict[type[models.Model], _Rule] = {
+    Unit: _Rule(
+        ("study", "key", "context", "statement", "question", "reference"),
+        _unit_is_judged,
+        gettext_noop(
+            "can't change, because the unit has been judged. Retire it, and add a corrected copy "
+            "with an id of its own"
+        ),
+        fillable=("choice_question", "options", "correct"),
+    ),
+    Answer: _Rule(
+        ("unit", "system", "setup", "trial", "text"),
+        _answer_is_judged,
+        gettext_noop(
+            "can't change, because the answer has been judged. "
+            "Load the new text as another trial or system"
+        ),
+    ),
+    Criterion: _Rule(
+        ("study", "name"),
+        lambda criterion: criterion.ratings.exists(),
+        gettext_noop(
+            "can't change, because the criterion has ratings. Add a criterion with another name"
+        ),
+    ),
+    Setup: _Rule(
+        ("study", "format"),
+        lambda setup: setup.answers.exists(),
+        gettext_noop("can't change, because the setup has answers. Add a setup with another name"),
+    ),
+}
+
+
+_IDENTITIES: dict[type[models.Model], tuple[str, ...]] = {
+    Study: ("slug",),
+    Unit: ("study", "key"),
+    Answer: ("unit", "system", "setup", "trial"),
+    Rating: ("answer", "assessor", "criterion", "wording", *Rating.VERDICT),
+    Preference: ("answer_a", "answer_b", "assessor", "wording", *Preference.VERDICT),
+    Opinion: ("unit", "assessor", "wording", *Opinion.VERDICT),
+    Wording: ("study", "kind", "criterion", "background", "question", "labels", "guidelines"),
+    Pairwise: ("study",),
+    Settlement: ("answer", "criterion", "value"),
+    **dict.fromkeys((System, Setup, Criterion, Assessor), ("study", "name")),
+}
+
+
+def _differing(row: models.Model, stored: models.Model, fields: Sequence[str]) -> list[str]:
+    return [f for f in fields if row.serializable_value(f) != stored.serializable_value(f)]
+
+
+def _chosen_from(stored: models.Model) -> list[str]:
+    """What was shown with a choice that has been judged."""
+    if (
+        isinstance(stored, Unit)
+        and stored.answers.filter(judged(), setup__format="choice").exists()
+    ):
+        return ["choice_question", "options"]
+    return []
+
+
+def _shown_scale(stored: models.Model) -> list[str]:
+    """A scale that an assessor rated on at the desk is part of what they were asked."""
+    if isinstance(stored, Criterion) and stored.ratings.filter(origin=Rating.Origin.DESK).exists():
+        return ["min", "max"]
+    return []
+
+
+def _check_scale(criterion: Criterion, stored: Criterion) -> None:
+    """The ends of a scale can be corrected while all its ratings came from files, and fit."""
+    if not (changed := _differing(criterion, stored, ["min", "max"])):
+        return
+    if _shown_scale(stored):
+        cause = gettext(
+            "can't change, because the criterion has ratings that were given at the desk. "
+            "Add a criterion with another name"
+        )
+        raise ValidationError(dict.fromkeys(changed, cause))
+    for rows in (stored.ratings, stored.settlements):
+        for value in rows.aggregate(Min("value"), Max("value")).values():
+            if value is not None and value not in criterion.points:
+                cause = gettext("would leave the stored rating %s off the scale") % value
+                raise ValidationError({"min" if value < criterion.min else "max": cause})
+
+
+def _check_review(unit: Unit, stored: Unit) -> None:
+    """Only a review lets a draft through, or changes one that a reviewer has passed."""
+    if stored.role in Unit.UNRELEASED and unit.role not in Unit.UNRELEASED:
+        raise ValidationError(
+            {"role": gettext("can’t change, because only review accepts a draft")}
+        )
+    in_review = {stored.role, unit.role} & set(Unit.UNRELEASED)
+    changed = _differing(unit, stored, [*Unit.CONTENT, *["role"] * (unit.role == Unit.Role.DRAFT)])
+    if in_review and changed and stored.reviews.exists():
+        cause = gettext(
+            "can’t change, because the unit has been reviewed. "
+            "Give the new version an id of its own"
+        )
+        raise ValidationError(dict.fromkeys(changed, cause))
+
+
+def open_roles(stored: Unit) -> list[str]:
+    """A judged unit can only be retired, and take up its role again."""
+    is_known = stored.role != Unit.Role.RETIRED or stored.retired_from
+    if stored.pk and _unit_is_judged(stored):
+        others = [role for role in Unit.Role.values if role not in Unit.UNRELEASED]
+        return [stored.working_role, Unit.Role.RETIRED.value] if is_known else others
+    return Unit.Role.values
+
+
+def _guarded_changes(row: models.Model) -> list[str]:
+    rule = _RULES.get(type(row))
+    stored = type(row)._default_manager.filter(pk=row.pk).first() if rule and row.pk else None
+    if rule is None or stored is None:
+        return []
+    if isinstance(row, Unit) and isinstance(stored, Unit):
+        _check_review(row, stored)
+        if row.role != stored.role and row.role not in open_roles(stored):
+            cause = gettext("can't change, because the unit has been judged. It can be retired")
+            raise ValidationError({"role": cause})
+    if isinstance(row, Criterion) and isinstance(stored, Criterion):
+        _check_scale(row, stored)
+    if shown := _differing(row, stored, _chosen_from(stored)):
+        raise ValidationError(dict.fromkeys(shown, gettext(rule.reason)))
+    changed = _differing(row, stored, rule.fields_of(stored))
+    if changed and rule.applies(stored):
+        raise ValidationError(dict.fromkeys(changed, gettext(rule.reason)))
+    return changed
+
+
+def fixed_fields(stored: models.Model) -> list[str]:
+    """The fields of a stored row that can no longer change."""
+    rule = _RULES[type(stored)]
+    if not stored.pk:
+        return []
+    judged = rule.fields_of(stored) if rule.applies(stored) else []
+    return [*judged, *_chosen_from(stored), *_shown_scale(stored)]
+
+
+def check_change(row: models.Model) -> None:
+    """Raise ValidationError if saving the row would change what somebody judged."""
+    _guarded_changes(row)
+
+
+def check_identity(row: models.Model) -> None:
+    """Raise ValidationError if a fixture's pk lands on a row that stands for something else."""
+    fields = _IDENTITIES.get(type(row))
+    stored = type(row)._default_manager.filter(pk=row.pk).first() if fields and row.pk else None
+    if fields and stored and _differing(row, stored, fields):
+        cause = f"can't overwrite the {row._meta.verbose_name} {quoted(str(stored))}"
+        raise ValidationError({"pk": f"{row.pk} {cause}. Leave the pk out"})
+
+
+@receiver(pre_save)
+def _guard(instance: models.Model, raw: bool, **_: object) -> None:
+    if raw:
+        check_identity(instance)
+    changed = _guarded_changes(instance)
+    if isinstance(instance, Answer) and changed:
+        withdraw_answer(instance)
+        instance.own_names = instance.masked = None
+    if isinstance(instance, Unit) and (stored := Unit.objects.filter(pk=instance.pk).first()):
+        _guard_unit(instance, stored)
+
+
+def _guard_unit(unit: Unit, stored: Unit) -> None:
+    if not unit.keeps_answers and outdated_by(unit, stored).exists():
+        raise ValidationError(gettext("Answers were given to the unit’s old wording."))
+    unit.keeps_answers = False
+    withdraw_wording(unit, stored)
+    if unit.role != Unit.Role.RETIRED:
+        unit.retired_from = ""
+    else:
+        unit.retired_from = stored.role if stored.role != unit.role else stored.retired_from

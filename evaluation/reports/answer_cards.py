@@ -1,0 +1,75 @@
+"""Answers with all that was said of them, for a lead to read."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from evaluation.asking.choices import Offered, offered
+from evaluation.models import Answer, Preference, Rating
+from evaluation.reports.formatting import figure
+from evaluation.reports.observations import Observations
+from evaluation.reports.ratings.scores import answer_scores
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """An answer's ratings on one criterion. Those that don't count are among them."""
+
+    criterion: str
+    score: float | None
+    settled: int | None
+    ratings: list[Rating]
+
+    @property
+    def shown(self) -> str:
+        return "—" if self.score is None else figure(self.score)
+
+
+@dataclass(frozen=True)
+class Card:
+    answer: Answer
+    verdicts: list[Verdicts] = field(default_factory=list)
+
+    @property
+    def tags(self) -> set[str]:
+        return {tag.name for tag in self.answer.error_tags.all()}
+
+    @property
+    def options(self) -> list[Offered]:
+        return offered(self.answer)
+
+    @property
+    def mean(self) -> float:
+        scores = [v.score for v in self.verdicts if v.score is not None]
+        return sum(scores) / len(scores) if scores else -1
+
+
+def cards(
+    observations: Observations, ids: Collection[int], *, measure: str = ""
+) -> dict[int, Card]:
+    """With the ratings on the criterion `measure`, or if that is none, on every criterion."""
+    answers = Answer.objects.filter(id__in=ids).select_related("unit", "system", "setup__study")
+    found = {answer.pk: Card(answer) for answer in answers.prefetch_related("error_tags")}
+    given: dict[tuple[int, int], list[Rating]] = defaultdict(list)
+    for rating in Rating.objects.filter(answer__in=ids).select_related("assessor"):
+        given[rating.answer_id, rating.criterion_id].append(rating)
+
+    counted = observations.ratings[observations.ratings["answer"].isin(ids)]
+    named = [criterion for criterion in observations.criteria if criterion.name == measure]
+    for criterion in named or observations.criteria:
+        own = counted[counted["measure"] == criterion.name]
+        scores = answer_scores(observations, criterion, own)["score"].to_dict()
+        for pk, card in found.items():
+            if ratings := sorted(given[pk, criterion.pk], key=lambda rating: rating.assessor.name):
+                settled = observations.settled.get((criterion.name, pk))
+                card.verdicts.append(Verdicts(criterion.name, scores.get(pk), settled, ratings))
+    return found
+
+
+def votes_among(ids: Collection[int]) -> dict[frozenset[int], list[Preference]]:
+    votes = Preference.objects.filter(answer_a__in=ids, answer_b__in=ids)
+    votes = votes.select_related("assessor", "answer_a__system", "answer_b__system")
+    found = defaultdict(list)
+    for vote in votes.order_by("answer_a", "answer_b", "assessor__name"):
+        found[frozenset((vote.answer_a_id, vote.answer_b_id))].append(vote)
+    return found

@@ -1,0 +1,1 @@
+"""Tables from systems' replies to multiple-choice questions."""

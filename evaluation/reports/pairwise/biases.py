@@ -1,0 +1,70 @@
+"""What besides quality may have decided the votes, and whether the ratings bear them out."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from evaluation.models import Answer, Study
+from evaluation.reports.observations import Observations
+from evaluation.reports.ratings.scores import answer_scores
+from evaluation.reports.result_tables import Bias, Crosscheck
+from evaluation.stats.estimate import Estimate
+from evaluation.stats.votes import vote_share
+from evaluation.text import gettext_noop
+
+_NO_SIDES = gettext_noop("No vote has both a winner and a record of the sides.")
+_NO_LENGTHS = gettext_noop("No vote has a winner between answers of different lengths.")
+
+
+def biases(study: Study, observations: Observations) -> Iterator[Bias]:
+    for setup, votes in observations.compared():
+        texts = Answer.objects.filter(unit__study=study, setup__name=setup).values_list(
+            "id", "text"
+        )
+        lengths = {pk: len(text.strip()) for pk, text in texts.iterator()}
+        decided = votes[votes["share"] != 0.5]
+        gap = decided["answer_a"].map(lengths) - decided["answer_b"].map(lengths)
+        for bias, known, won, lack in (
+            ("left", decided["pressed"].notna(), decided["pressed"] == "left", _NO_SIDES),
+            ("longer", gap != 0, (gap > 0) == (decided["share"] == 1), _NO_LENGTHS),
+        ):
+            e = Estimate(note=lack)
+            if known.any():
+                shares, units = (
+                    np.asarray(won[known], dtype=float),
+                    decided["unit"][known].to_numpy(),
+                )
+                e = vote_share(shares, units, seed=observations.seed)
+            yield Bias(setup, bias, e.value, e.low, e.high, int(known.sum()), e.note)
+
+
+def crosschecks(observations: Observations) -> Iterator[Crosscheck]:
+    compared = dict(observations.compared())
+    for setup, criterion, ratings in observations.rated():
+        if setup not in compared:
+            continue
+        answers = answer_scores(observations, criterion, ratings)[["system", "trial", "score"]]
+        pairs = (
+            compared[setup].groupby(["key", "answer_a", "answer_b"])["share"].mean().reset_index()
+        )
+        for side in "ab":
+            pairs = pairs.join(answers.add_suffix(f"_{side}"), on=f"answer_{side}", how="inner")
+        columns = [
+            "key",
+            "system_a",
+            "trial_a",
+            "system_b",
+            "trial_b",
+            "share",
+            "score_a",
+            "score_b",
+        ]
+        rows = pairs[columns].assign(verdict=_verdicts(pairs)).sort_values(columns[:5])
+        for row in rows.itertuples(index=False):
+            yield Crosscheck(setup, criterion.name, *row)
+
+
+def _verdicts(pairs: pd.DataFrame) -> list[str]:
+    signs = np.sign(pairs["share"] - 0.5) * np.sign((pairs["score_a"] - pairs["score_b"]).round(9))
+    return [{1: "agree", -1: "disagree", 0: "level"}[int(sign)] for sign in signs]

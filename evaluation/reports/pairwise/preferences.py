@@ -1,0 +1,188 @@
+"""Wins, losses and ties, each unit's share of them, and the ranking that they give."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from itertools import product
+
+import numpy as np
+import pandas as pd
+from pandas.util import hash_array
+
+from evaluation.reports.observations import Observations
+from evaluation.reports.rank_groups import APART, Field, rank_rows
+from evaluation.reports.ratings.differences import BETTER
+from evaluation.reports.result_tables import (
+    CategoryWins,
+    GroupWins,
+    Rank,
+    RankGroup,
+    Sensitivity,
+    UnitShare,
+    Wins,
+)
+from evaluation.reports.survey.weighted_opinions import groups_of
+from evaluation.stats.estimate import Estimate, Floats
+from evaluation.stats.votes import Group, Votes, rank, vote_share
+from evaluation.text import gettext_noop
+
+#: Each assessor who is left out costs a whole bootstrap, and in a crowd none has much weight.
+MOST_LEFT_OUT = 12
+
+PADDED = gettext_noop(
+    "Some systems never lost to the rest, so one tie was added to each pair that met."
+)
+_ARBITRARY = gettext_noop("The size of the gap comes from that tie, so there is no interval.")
+
+
+class Preferences:
+    """The votes of one setup."""
+
+    def __init__(self, observations: Observations, setup: str, frame: pd.DataFrame) -> None:
+        self._observations, self._setup, self._frame = observations, setup, frame
+        self._systems = sorted({*frame["system_a"], *frame["system_b"]})
+        numbers = {system: number for number, system in enumerate(self._systems)}
+        self._votes = Votes(
+            unit=frame["unit"].to_numpy(dtype=np.int64),
+            a=frame["system_a"].map(numbers).to_numpy(dtype=np.int64),
+            b=frame["system_b"].map(numbers).to_numpy(dtype=np.int64),
+            share=frame["share"].to_numpy(dtype=np.float64),
+        )
+
+    @cached_property
+    def _groups(self) -> list[Group]:
+        return rank(self._votes, seed=self._observations.seed)
+
+    @cached_property
+    def _sides(self) -> pd.DataFrame:
+        """Each vote twice, once as each of its systems sees it."""
+        frame = self._frame
+        return pd.concat(
+            [
+                frame.assign(system=frame["system_a"]),
+                frame.assign(system=frame["system_b"], share=1 - frame["share"]),
+            ]
+        )
+
+    def wins(self) -> Iterator[Wins]:
+        return self._wins(self._frame)
+
+    def group_wins(self, attributes: Mapping[int, Mapping[str, str]]) -> Iterator[GroupWins]:
+        """`attributes` has each assessor's, by id."""
+        voters, numbers = np.unique(self._frame["assessor"], return_inverse=True)
+        for attribute, levels, own in groups_of([attributes[voter] for voter in voters]):
+            for number, level in enumerate(levels):
+                count = int((own == number).sum())
+                for row in self._wins(self._frame[own[numbers] == number]):
+                    yield GroupWins(**vars(row), attribute=attribute, level=level, assessors=count)
+
+    def _wins(self, frame: pd.DataFrame) -> Iterator[Wins]:
+        for (a, b), votes in frame.groupby(["system_a", "system_b"]):
+            shares = votes["share"].to_numpy()
+            rate = vote_share(shares, votes["unit"].to_numpy(), seed=self._observations.seed)
+            by_unit = votes.groupby("unit")["share"].mean().to_numpy()
+            units = (len(by_unit), int((by_unit > 0.5).sum()), int((by_unit < 0.5).sum()))
+            figures = (*_record(shares), rate.value, rate.low, rate.high, *units)
+            yield Wins(self._setup, str(a), str(b), *figures, rate.note)
+
+    def unit_shares(self) -> Iterator[UnitShare]:
+        shares = self._sides.groupby(["system", "key", "category"])["share"].agg(["mean", "size"])
+        for system, key, category, share, votes in shares.reset_index().itertuples(index=False):
+            category = category if self._observations.categories else ""
+            yield UnitShare(self._setup, system, key, category, share, votes)
+
+    def ranking(self) -> Iterator[Rank]:
+        for number, group in enumerate(self._groups, start=1):
+            notes = [PADDED] * group.padded + [APART] * (len(self._groups) > 1)
+            for place in _best_first(group):
+                system, e = list(group.strengths.items())[place]
+                e = Estimate(e.value, note=_ARBITRARY) if group.padded else e
+                votes = self._sides[self._sides["system"] == self._systems[system]]
+                by_unit = votes.groupby("unit")["share"].mean()
+                record = (
+                    *_record(votes["share"].to_numpy()),
+                    len(by_unit),
+                    int((by_unit > 0.5).sum()),
+                )
+                note = " ".join([*notes, e.note]).strip()
+                yield Rank(
+                    self._setup,
+                    self._systems[system],
+                    e.value,
+                    e.low,
+                    e.high,
+                    number,
+                    *record,
+                    note,
+                )
+
+    def rank_groups(self) -> Iterator[RankGroup]:
+        fields = [
+            Field(
+                [self._systems[system] for system in group.strengths],
+                _strengths(group),
+                group.resamples,
+                group.units,
+                *group.verdicts(),
+            )
+            for group in self._groups
+        ]
+        return rank_rows(self._setup, self._observations.vote_measure, fields)
+
+    def category_wins(self) -> Iterator[CategoryWins]:
+        groups = dict(iter(self._sides.groupby(["system", "category"])))
+        for system, category in product(self._systems, self._observations.categories):
+            if (votes := groups.get((system, category))) is not None:
+                shares, units = votes["share"].to_numpy(), votes["unit"].to_numpy()
+                e = vote_share(shares, units, seed=self._observations.seed)
+                figures = (e.value, e.low, e.high, len(votes))
+                yield CategoryWins(self._setup, system, category, *figures, e.note)
+
+    def sensitivity(self) -> Iterator[Sensitivity]:
+        """The ranking's conclusions again, without each of those who gave the most votes."""
+        names = self._frame["assessor"].map(self._observations.assessors)
+        cast = self._vote_hashes().groupby(names).agg(["size", "sum"])
+        # Equal counts go by the votes themselves, so that no name decides who is tried.
+        tried = cast.sort_values(["size", "sum"], ascending=False).index[:MOST_LEFT_OUT]
+        before = _verdicts(self._groups)
+        for name in sorted(tried) if len(cast) > 1 else ():
+            others = self._votes.where((names != name).to_numpy())
+            after = _verdicts(rank(others, seed=self._observations.seed))
+            for (a, b), verdict in sorted(before.items()):
+                if (without := after.get((a, b), 0)) != verdict:
+                    change = (self._systems[a], self._systems[b], BETTER[verdict], BETTER[without])
+                    yield Sensitivity(self._setup, self._observations.vote_measure, name, *change)
+
+    def _vote_hashes(self) -> pd.Series:
+        """A number for each vote, from its systems' strengths and from its unit's other votes."""
+        votes, strengths = self._votes, np.zeros(len(self._systems))
+        for group in self._groups:
+            strengths[list(group.strengths)] = _strengths(group)
+        whole = (1e6 * strengths).round().astype(np.int64)
+        for_a, for_b = (
+            hash_array(3 * whole[system] + (2 * share).astype(np.int64))
+            for system, share in ((votes.a, votes.share), (votes.b, 1 - votes.share))
+        )
+        own = pd.Series(hash_array(for_a + for_b), self._frame.index)
+        of_unit = own.groupby(votes.unit).transform("sum")
+        return pd.Series(hash_array((own + of_unit).to_numpy()), own.index)
+
+
+def _strengths(group: Group) -> Floats:
+    return np.array([estimate.value for estimate in group.strengths.values()])
+
+
+def _best_first(group: Group) -> list[int]:
+    return list(map(int, np.argsort(-_strengths(group).round(9), kind="stable")))
+
+
+def _verdicts(groups: list[Group]) -> dict[tuple[int, int], int]:
+    return {
+        (systems[a], systems[b]): int(verdict)
+        for group in groups
+        if (systems := list(group.strengths))
+        for a, b, verdict in zip(*group.verdicts(), strict=True)
+    }
+
+
+def _record(shares: Floats) -> tuple[int, int, int]:
+    return int((shares == 1).sum()), int((shares == 0).sum()), int((shares == 0.5).sum())

@@ -1,0 +1,1 @@
+"""What is passed on: documents, the workbook, the methods paragraph and pseudonyms."""

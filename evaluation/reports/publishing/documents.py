@@ -1,0 +1,63 @@
+"""A report as headings, paragraphs and tables, for LaTeX and Markdown."""
+
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+
+from evaluation.reports.layout import Cell, Grid, Report, Section
+from evaluation.tables.typesetting.display import Block, Display, Entry, Heading
+
+
+def provisos(report: Report) -> list[str]:
+    """What must go with the figures wherever they are taken."""
+    found = [_("This is a sample: its systems and judgments are made up.")] * report.sample
+    if report.split:
+        found.append(_("The categories are the values of the tag “%s”.") % report.split)
+    return found
+
+
+def report_blocks(report: Report) -> Iterator[Block]:
+    yield from provisos(report)
+    if not report.sections:
+        yield _("No results yet: nothing has been rated or compared.")
+    for section in report.sections:
+        yield Heading(section.title, 1)
+        yield section.basis
+        for part in section.parts:
+            yield Heading(part.heading, 2)
+            yield from filter(None, (part.finding, *part.cautions, *part.remarks))
+            yield from (_display(section, grid, []) for grid in part.all_grids)
+    if report.statements:
+        yield Heading(_("About these figures"), 1)
+        yield from report.statements
+    if report.methods:
+        yield Heading(_("Methods"), 1)
+        yield report.methods
+
+
+def table_displays(report: Report, table: str) -> list[Display]:
+    """The report's grids of one result table, each able to stand alone."""
+    return [
+        _display(section, grid, [*section.cautions, *provisos(report)])
+        for section in report.sections
+        for part in section.parts
+        for grid in part.all_grids
+        if grid.table == table
+    ]
+
+
+def _display(section: Section, grid: Grid, remarks: list[str]) -> Display:
+    has_best = any(cell.best for row in grid.rows for cell in row)
+    return Display(
+        f"{section.title}: {grid.caption}",
+        grid.headers,
+        [[_entry(cell) for cell in row] for row in grid.rows],
+        [any(row[at].value is not None for row in grid.rows) for at in range(len(grid.headers))],
+        grid.notes,
+        [_("The best of each column is in bold.")] * has_best + remarks,
+    )
+
+
+def _entry(cell: Cell) -> Entry:
+    spread = f"[{cell.low}, {cell.high}]" if cell.low else cell.interval
+    return Entry(cell.text, cell.best, spread, cell.note)

@@ -1,0 +1,174 @@
+"""A methods paragraph for a paper. It says what the data shows was done, not what was planned."""
+
+from collections.abc import Iterator, Sequence
+
+import pandas as pd
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from evaluation.models import Criterion, Preference, Rating, Setup, Unit
+from evaluation.reports.caveats import retired_sentence
+from evaluation.reports.formatting import count_range, figure, span
+from evaluation.reports.publishing.methods_of_analysis import analysis_sentences
+from evaluation.reports.publishing.methods_of_asking import (
+    asking_sentences,
+    choice_sentences,
+    reading_sentences,
+)
+from evaluation.reports.publishing.methods_of_survey import survey_sentences
+from evaluation.reports.results import Results
+from evaluation.reports.wordings import rewording_sentences
+
+
+def methods_paragraph(results: Results) -> str:
+    observations = results.observations
+    rated, compared = list(observations.rated()), list(observations.compared())
+    chosen = dict(observations.chosen())
+    stated = dict(observations.stated())
+    if not (rated or compared or chosen or stated or results.poll.everyone):
+        return ""
+    sentences = list(survey_sentences(results))
+    for stored in results.study.setups.all():
+        setup = stored.name
+        ratings = [(criterion, frame) for name, criterion, frame in rated if name == setup]
+        votes = dict(compared).get(setup)
+        if ratings or votes is not None or setup in chosen or setup in stated:
+            sentences += [*_answers(results, setup), *asking_sentences(stored, results.mask)]
+        sentences += choice_sentences(stored, chosen[setup]) if setup in chosen else []
+        sentences += reading_sentences(stated[setup]) if setup in stated else []
+        sentences += _rating(results, setup, ratings) if ratings else []
+        sentences += _comparing(results, setup, votes) if votes is not None else []
+        sentences += _own_names(stored)
+    sentences += retired_sentence(results.study)
+    sentences += rewording_sentences(results.study, results.mask)
+    sentences += analysis_sentences(results)
+    return " ".join(sentences)
+
+
+def _answers(results: Results, setup: str) -> Iterator[str]:
+    everything = results.observations.answers
+    answers = everything[everything["setup"] == setup]
+    systems, units = sorted(set(answers["system"].unique())), answers["unit"].nunique()
+    if everything["setup"].nunique() > 1:
+        yield _("Setup “%s”:") % setup
+    yield ngettext(
+        "We evaluated %(count)s system (%(names)s) on %(units)s.",
+        "We evaluated %(count)s systems (%(names)s) on %(units)s.",
+        len(systems),
+    ) % {
+        "count": len(systems),
+        "names": ", ".join(systems),
+        "units": ngettext("%s unit", "%s units", units) % f"{units:,}",
+    }
+    if (answered := answers.groupby("system")["unit"].nunique()).min() < units:
+        yield _("A system answered %s of them.") % count_range(answered)
+    if (trials := answers.groupby(["system", "unit"]).size()).max() > 1:
+        yield _("For each unit that it answered, a system gave %s answers.") % count_range(trials)
+
+
+def _origin(judgments: QuerySet, *, blind: str) -> str:
+    """Nunchi can vouch for the blinding of only what was judged on its own pages."""
+    counted = judgments.filter(assessor__excluded="")
+    loaded = counted.filter(origin=Rating.Origin.FILE)
+    if not loaded.exists():
+        return blind
+    if not counted.filter(origin=Rating.Origin.DESK).exists():
+        return _("These judgments were loaded from files: say here how they were collected.")
+    mixed = _("This does not hold for the %s judgments that were loaded from files.")
+    return " ".join([blind, mixed % f"{loaded.count():,}"])
+
+
+def _own_names(setup: Setup) -> Iterator[str]:
+    """Masking can be switched at any time, and a judgment doesn't store what it was."""
+    at_desk = {"origin": Rating.Origin.DESK, "assessor__excluded": ""}
+    rated, compared = Rating.objects.filter(**at_desk), Preference.objects.filter(**at_desk)
+    shown = (
+        Q(pk__in=rated.values("answer"))
+        | Q(pk__in=compared.values("answer_a"))
+        | Q(pk__in=compared.values("answer_b"))
+    )
+    naming = setup.answers.filter(unit__role=Unit.Role.TEST, own_names__0__isnull=False)
+    if naming.exists() and (count := naming.filter(shown).count()):
+        yield (
+            _(
+                "Some judged answers (%s) seem to name their own model or maker: say here whether "
+                "the name was masked at the time."
+            )
+            % f"{count:,}"
+        )
+
+
+def _rating(
+    results: Results, setup: str, rated: Sequence[tuple[Criterion, pd.DataFrame]]
+) -> Iterator[str]:
+    ratings = pd.concat([frame for _criterion, frame in rated])
+    assessors = ratings["assessor"].nunique()
+    scales = [f"{c.name} ({span(str(c.min), str(c.max))})" for c, _frame in rated]
+    yield ngettext(
+        "%(count)s assessor rated %(answers)s answers on %(scales)s, giving %(ratings)s ratings, "
+        "%(each)s for each answer and criterion.",
+        "%(count)s assessors rated %(answers)s answers on %(scales)s, giving %(ratings)s ratings, "
+        "%(each)s for each answer and criterion.",
+        assessors,
+    ) % {
+        "count": assessors,
+        "answers": f"{ratings['answer'].nunique():,}",
+        "scales": ", ".join(scales),
+        "ratings": f"{len(ratings):,}",
+        "each": count_range(ratings.groupby(["measure", "answer"]).size()),
+    }
+    if (units := ratings.groupby(["measure", "system"])["unit"].nunique()).min() < units.max():
+        yield _(
+            "A system was rated on %s units, and each two were compared on those they share."
+        ) % count_range(units)
+    yield _origin(
+        Rating.objects.filter(
+            criterion__study=results.study,
+            answer__setup__name=setup,
+            answer__unit__role=Unit.Role.TEST,
+        ),
+        blind=_(
+            "Each assessor saw a unit’s answers in a random order of their own, without the "
+            "systems’ names, and identical answers once."
+        ),
+    )
+    if later := int((ratings["sitting"] > 1).sum()):
+        yield (
+            _(
+                "Some ratings (%s) were given in a later sitting, after their assessor had "
+                "finished the unit."
+            )
+            % f"{later:,}"
+        )
+    if alphas := [
+        f"{a} ({c.name})" for c, _frame in rated if (a := _alpha(results, setup, c.name))
+    ]:
+        yield _("Krippendorff’s ordinal α was %s.") % "; ".join(alphas)
+
+
+def _alpha(results: Results, setup: str, measure: str) -> str:
+    row = next(row for row in results.agreement if (row.setup, row.measure) == (setup, measure))
+    if row.value is None or row.ci_low is None or row.ci_high is None:
+        return "" if row.value is None else figure(row.value, 3)
+    return f"{figure(row.value, 3)} [{figure(row.ci_low, 3)}, {figure(row.ci_high, 3)}]"
+
+
+def _comparing(results: Results, setup: str, votes: pd.DataFrame) -> Iterator[str]:
+    assessors = votes["assessor"].nunique()
+    yield ngettext(
+        "%(count)s assessor compared %(pairs)s pairs of answers, giving %(votes)s votes.",
+        "%(count)s assessors compared %(pairs)s pairs of answers, giving %(votes)s votes.",
+        assessors,
+    ) % {"count": assessors, "pairs": f"{votes['item'].nunique():,}", "votes": f"{len(votes):,}"}
+    yield _origin(
+        Preference.objects.filter(
+            assessor__study=results.study,
+            answer_a__setup__name=setup,
+            answer_a__unit__role=Unit.Role.TEST,
+        ),
+        blind=_("Pairs were shown without the systems’ names, and with their sides at random."),
+    )
+    if alpha := _alpha(results, setup, results.observations.vote_measure):
+        yield _("Krippendorff’s nominal α for the votes was %s.") % alpha
+        yield _("For agreement, each pair was entered twice, once with its sides exchanged.")

@@ -1,0 +1,238 @@
+"""What a study publishes, with nothing that tells who judged or led it."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from hashlib import sha256
+from itertools import count
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from evaluation.models import Activity, Participant, Settlement, Study, Survey
+from evaluation.reports.publishing.masking import Names
+from evaluation.survey.screening import respondents
+from evaluation.survey.strata import split
+from evaluation.tables.bundle import BUNDLE
+from evaluation.tables.table import Table, line_place
+from evaluation.text import NAME_LENGTH, quoted
+
+Row = dict[str, Any]
+
+#: What people wrote about the work, as against what was tested.
+_REMARKS = ("comment", "excluded", "explanation", "parameters")
+#: An attribute that holds another name of the person's.
+_NAMING = re.compile(r"(\b|_|first|full|last|nick|sur|user)name|mail|이름|성명|메일", re.IGNORECASE)
+_DESIGN_REMARKS = (
+    "title",
+    "guidelines",
+    "guideline",
+    "description",
+    "labels",
+    "question",
+    "parameters",
+    "consent",
+)
+_LABELS = ("id", "category", "group", "error_type")
+_PROMPTED = ("instructions", "system_prompt", "template", "model", "aliases")
+_WITHHELD = (
+    "base_url",
+    "key_env",
+    "paused",
+    "closed",
+    "open",
+    "completion_code",
+    "completion_url",
+    "full_url",
+    "declined_url",
+)
+_WITHHELD_MARK = "background"
+_NAMED_SECTIONS = ("criteria", "systems", "setups")
+_REFERENCES = ("unit", "setup", "system", "trial", "system_a", "trial_a", "system_b", "trial_b")
+#: What a judgment is of, and then whose it is. Stored order would show who started first.
+_ORDER = (*_REFERENCES, "criterion", "error_type", "assessor")
+
+
+def assessor_pseudonyms(study: Study) -> dict[str, str]:
+    """Each assessor's pseudonym, by name. They last until someone joins or is removed."""
+    # A token is random and secret, so the order can't be worked out, and yet it lasts.
+    people = study.assessors.values_list("token", "name")
+    names = [name for _token, name in sorted(people, key=lambda p: sha256(p[0].encode()).digest())]
+    from_bundle = study.activities.filter(action=Activity.Action.LOAD, details__table=BUNDLE)
+    if all(re.fullmatch(r"assessor-x*\d+", name) for name in names) and from_bundle.exists():
+        return {name: name for name in sorted(names)}
+    return dict(zip(names, _numbered("assessor", len(names), names), strict=True))
+
+
+def _asked_attributes(study: Study) -> set[str]:
+    """The background questions. For a loaded survey, its strata and population table name them."""
+    weighted = [Survey.of(study).strata, *study.population.values_list("attribute", flat=True)]
+    return {*study.background.values_list("name", flat=True)}.union(*map(split, weighted))
+
+
+class Pseudonyms:
+    def __init__(self, study: Study, leads: Collection[str]) -> None:
+        self._with_attributes = study.release_background
+        self._asked = _asked_attributes(study)
+        self._tags = {tag for tags in study.units.values_list("tags", flat=True) for tag in tags}
+        self._by_name = assessor_pseudonyms(study)
+        people = list(study.assessors.all())
+        self.by_id = {p.pk: self._by_name[p.name] for p in people}
+        self._attributes: dict[str, list[str]] = {}
+        for name, value in (pair for p in people for pair in p.attributes.items() if pair[1]):
+            self._attributes.setdefault(name, []).append(value)
+        settlers = set(
+            Settlement.objects.filter(criterion__study=study).values_list("lead", flat=True)
+        )
+        real = {
+            *(name for name, alias in self._by_name.items() if name != alias),
+            *Participant.objects.filter(crowd__study=study).values_list("panel_id", flat=True),
+            *(
+                v
+                for a in filter(_NAMING.search, self.unasked_attributes)
+                for v in self._attributes[a]
+            ),
+            *settlers,
+            *leads,
+        }
+        surveyed = respondents(study)
+        self._surveyed = {self.by_id[person.pk] for person in surveyed}
+        self._only_surveyed = {
+            self.by_id[person.pk] for person in surveyed.filter(ratings=None, preferences=None)
+        }
+        self._lead_aliases = _numbered("lead", len(settlers), real)
+        self._names = Names(real)
+        #: Where a name stands in the material, which can't change without changing the study.
+        self.left_in: list[str] = []
+        #: Where something was replaced that may have been an ordinary word, as with Will or Good.
+        self.replaced: list[str] = []
+
+    def mask(self, value: Any, *, in_wording: bool = False) -> Any:
+        return self._names.mask(value, in_wording=in_wording)
+
+    def mask_apart(self, values: Iterable[str]) -> dict[str, str]:
+        return self._names.mask_apart(values)
+
+    def named_in(self, labels: Iterable[str]) -> list[str]:
+        return [label for label in labels if self._names.occur_in(label)]
+
+    @property
+    def unasked_attributes(self) -> list[str]:
+        """Those that answer no background question, such as a name or an e-mail address."""
+        return sorted(self._attributes.keys() - self._asked)
+
+    @property
+    def personal_attributes(self) -> list[str]:
+        """Those of them that hold names, or that no two people share."""
+        return [
+            name
+            for name in self.unasked_attributes
+            if len(set(values := self._attributes[name])) == len(values)
+            or self._names.occur_in(values)
+        ]
+
+    def design(self, values: Row) -> Row:
+        design = self._section(values)
+        for kind in design.keys() & {"pairwise", "reader", "crowd", "drafting"}:
+            design[kind] = self._section(design[kind])
+        for kind in design.keys() & _NAMED_SECTIONS:
+            design[kind] = {name: self._section(part) for name, part in design[kind].items()}
+        for kind in _NAMED_SECTIONS:
+            for name, part in design.get(kind, {}).items():
+                if self._names.occur_in([name, *map(part.get, _PROMPTED)]):
+                    self.left_in.append(f"study.toml, {kind}.{name}")
+        return design
+
+    def _section(self, values: Row) -> Row:
+        section = {
+            key: self.mask(value, in_wording=key != "parameters")
+            if key in _DESIGN_REMARKS
+            else value
+            for key, value in values.items()
+            if key not in _WITHHELD
+        }
+        self.replaced += [f"study.toml, {key}" for key in section if section[key] != values[key]]
+        if "title" in section:
+            section["title"] = section["title"][:NAME_LENGTH]
+        return section
+
+    def table(self, name: str, stored: Table) -> Table:
+        rows = [dict(zip(stored.columns, row, strict=True)) for row in stored.rows]
+        columns = {column: column for column in stored.columns}
+        if name == "units":
+            columns |= self._mask_tags(rows)
+        else:
+            self._replace(name, rows)
+        if name == "respondents":
+            # Among a few people, an age or a post tells as much as a name.
+            released = [c for c in stored.columns if self._with_attributes and c in self._asked]
+            columns = {column: column for column in ("assessor", "excluded", "lead", *released)}
+            if not self._with_attributes:
+                # Their opinions stay out, so nothing else in the bundle is about them.
+                rows = [row for row in rows if row["assessor"] not in self._only_surveyed]
+            elif self._surveyed and _WITHHELD_MARK not in released:
+                # With an attribute, someone who gave no opinion is still counted in the screening.
+                columns[_WITHHELD_MARK] = _WITHHELD_MARK
+                for row in rows:
+                    is_bare = row["assessor"] in self._surveyed and not any(map(row.get, released))
+                    row[_WITHHELD_MARK] = "withheld" * is_bare
+        if name in ("units", "answers", "error_tags", "sources"):
+            self.left_in += self._places(name, rows, columns)
+        return Table(list(columns.values()), [[row[c] for c in columns] for row in rows])
+
+    def _mask_tags(self, rows: Sequence[Row]) -> dict[str, str]:
+        """Returns what each tag is now called."""
+        for tag in self._tags:
+            forms = self._names.mask_apart(row[tag] for row in rows)
+            if any(value != form for value, form in forms.items()):
+                self.replaced.append(f"units.jsonl, {quoted(self._names.mask(tag))}")
+            for row in rows:
+                row[tag] = forms[row[tag]]
+        return self._names.mask_apart(sorted(self._tags))
+
+    def _replace(self, table: str, rows: list[Row]) -> None:
+        for row in rows:
+            row |= {
+                column: self.mask(row[column], in_wording=column == "explanation")
+                for column in row.keys() & _REMARKS
+            }
+            if "assessor" in row:
+                row["assessor"] = self._by_name[row["assessor"]]
+            row |= dict.fromkeys(row.keys() & {"given_at", "replaced_at"})
+            if table == "wordings":
+                row |= {c: self.mask(row[c], in_wording=True) for c in row.keys() & _DESIGN_REMARKS}
+        if table != "answers":
+            rows.sort(key=lambda row: [row.get(column, "") for column in _ORDER])
+        if table == "ratings":
+            _renumber_items(rows)
+        if table == "settlements":
+            leads = dict.fromkeys(row["lead"] for row in rows if row["lead"])
+            aliases = dict(zip(leads, self._lead_aliases, strict=False))
+            for row in rows:
+                row["lead"] = aliases.get(row["lead"], "")
+
+    def _tells(self, column: str, value: object) -> bool:
+        """In a label, even a part of a name is likely to be one. In a story it is anybody's."""
+        return self.mask(value) != value if column in _LABELS else self._names.occur_in(value)
+
+    def _places(self, table: str, rows: Sequence[Row], columns: dict[str, str]) -> Iterator[str]:
+        for column, header in columns.items():
+            numbers = (n for n, row in enumerate(rows, 1) if self._tells(column, row[column]))
+            if column not in _REFERENCES and (first := next(numbers, None)):
+                where = _("column %(header)s") % {"header": quoted(header)}
+                yield f"{table}.jsonl, {where}, {line_place(first)}"
+
+
+def _numbered(role: str, people: int, real: Collection[str]) -> list[str]:
+    """Pseudonyms that sort by their numbers, none of which is somebody's own name."""
+    stems = (f"{role}-{'x' * marks}" for marks in count())
+    tries = ([f"{s}{n + 1:0{len(str(people))}}" for n in range(people)] for s in stems)
+    return next(names for names in tries if set(names).isdisjoint(real))
+
+
+def _renumber_items(ratings: Sequence[Row]) -> None:
+    """A file may have named a showing after its assessor. Only which rows share one matters."""
+    numbers: dict[tuple[str, str, str], str] = {}
+    for row in ratings:
+        if row["item"]:
+            showing = (row["unit"], row["assessor"], row["item"])
+            row["item"] = numbers.setdefault(showing, str(len(numbers) + 1))

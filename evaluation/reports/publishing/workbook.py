@@ -1,0 +1,22 @@
+"""Every result table in one workbook."""
+
+from django.utils.translation import gettext as _
+
+from evaluation.reports.export import RESULTS, result_table
+from evaluation.reports.publishing.documents import provisos
+from evaluation.reports.report import lay_out
+from evaluation.reports.results import Results
+from evaluation.tables.xlsx_writing import write_sheets
+
+
+def results_workbook(results: Results) -> bytes:
+    report = lay_out(results)
+    cautions = [
+        f"{section.title}: {caution}"
+        for section in report.sections
+        for part in section.parts
+        for caution in part.cautions
+    ]
+    about = [report.title, *provisos(report), *cautions, *report.statements]
+    about += [_("Methods"), report.methods] if report.methods else []
+    return write_sheets(about, {name: result_table(results, name) for name in RESULTS})

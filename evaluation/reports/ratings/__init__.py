@@ -1,0 +1,1 @@
+"""Tables from ratings: scores, agreement, differences and power."""

@@ -1,0 +1,100 @@
+"""Whether the differences between systems' scores are real, and what they hang on."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.sparse.csgraph import connected_components
+
+from evaluation.models import Criterion
+from evaluation.reports.observations import Observations
+from evaluation.reports.paired_tests import PairedTests
+from evaluation.reports.rank_groups import Field, rank_rows
+from evaluation.reports.result_tables import Comparison, RankGroup, Sensitivity
+from evaluation.reports.withheld_verdicts import unsettled
+from evaluation.stats.estimate import Integers
+from evaluation.stats.ranks import resampled_means
+
+BETTER = {1: "a", -1: "b", 0: "neither"}
+
+
+class Differences:
+    """One measure in one setup. The systems are in the order of their names."""
+
+    def __init__(
+        self, observations: Observations, setup: str, measure: str, answers: pd.DataFrame
+    ) -> None:
+        self._observations, self._measure, self._answers = observations, (setup, measure), answers
+        answered = observations.answers[observations.answers["setup"] == setup]
+        self.systems = sorted(set(answered["system"].unique()))
+        rated = {(name, scale.name): (scale, rows) for name, scale, rows in observations.rated()}
+        #: The criterion and its ratings, unless the measure is accuracy.
+        self._rated = rated.get(self._measure)
+        judged = self._with_columns(observations.sittings(setup, measure)) if self._rated else None
+        self._tests = PairedTests(self._with_columns(answers), judged, columns=len(self.systems))
+
+    def _with_columns(self, rows: pd.DataFrame) -> pd.DataFrame:
+        places = rows["system"].map({name: n for n, name in enumerate(self.systems)})
+        return rows.assign(column=places.to_numpy(dtype=np.int64))
+
+    def comparisons(self) -> Iterator[Comparison]:
+        for a, b, figures, units, note in self._tests.rows():
+            setup, measure = self._measure
+            yield Comparison(
+                setup, measure, self.systems[a], self.systems[b], *figures, units, note
+            )
+
+    def rank_groups(self) -> Iterator[RankGroup]:
+        rated = (~np.isnan(self._tests.scores)).astype(float)
+        met = rated.T @ rated
+        labels = connected_components(met, directed=False)[1]
+        groups = (
+            np.flatnonzero(labels == label) for label in np.unique(labels[met.diagonal() > 0])
+        )
+        return rank_rows(*self._measure, [self._field(members) for members in groups])
+
+    def _field(self, members: Integers) -> Field:
+        tests, scores = self._tests, self._tests.scores[:, members]
+        scores = scores[~np.isnan(scores).all(axis=1)]
+        means = np.nanmean(scores, axis=0)
+        within = np.isin(tests.a, members) & np.isin(tests.b, members)
+        a, b = (np.searchsorted(members, side[within]) for side in (tests.a, tests.b))
+        withheld = tests.withheld[within]
+        movable = unsettled(means, np.nanmean(tests.highest[:, members], axis=0))
+        return Field(
+            [self.systems[member] for member in members],
+            means,
+            resampled_means(scores, seed=self._observations.seed),
+            len(scores),
+            a,
+            b,
+            tests.verdicts[within],
+            dict.fromkeys(np.r_[a[withheld], b[withheld], movable].tolist(), tests.reason),
+        )
+
+    def sensitivity(self) -> Iterator[Sensitivity]:
+        """Every comparison again, once without each assessor. A settled rating stays as it is."""
+        if self._rated:
+            yield from self._without_each(*self._rated)
+
+    def _without_each(self, scale: Criterion, ratings: pd.DataFrame) -> Iterator[Sensitivity]:
+        tests, before = self._tests, self._tests.verdicts
+        places = self._answers.index.get_indexer(pd.Index(ratings["answer"]))
+        ratings = ratings[["assessor", "value"]].assign(place=places)
+        sums = np.bincount(ratings["place"], ratings["value"] - scale.min)
+        counts, settled = self._answers["ratings"].to_numpy(), self._answers["settled"].to_numpy()
+        names: Mapping[Any, str] = self._observations.assessors
+        team = {names[who]: theirs for who, theirs in ratings.groupby("assessor")}
+        for name, theirs in sorted(team.items()) if len(team) > 1 else ():
+            own = theirs[~settled[theirs["place"]]]
+            at = own["place"].to_numpy()
+            others = np.where(counts[at] > 1, counts[at] - 1, np.nan)
+            rest = sums[at] - (own["value"].to_numpy() - scale.min)
+            scores = self._answers["score"].to_numpy(copy=True)
+            scores[at] = 100 * rest / others / (scale.max - scale.min)
+            after = tests.verdicts_with(scores)
+            for pair in np.flatnonzero(after != before):
+                a, b = self.systems[tests.a[pair]], self.systems[tests.b[pair]]
+                change = (BETTER[before[pair]], BETTER[after[pair]])
+                yield Sensitivity(*self._measure, name, a, b, *change)

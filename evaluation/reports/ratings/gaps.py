@@ -1,0 +1,70 @@
+"""What is missing from the ratings, or makes them uneven between systems."""
+
+from collections.abc import Iterator
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from evaluation.models import Study, Unit
+from evaluation.reports.observations import ACCURACY, Observations
+from evaluation.reports.result_tables import Gap
+from evaluation.stats.estimate import ROUNDING
+
+NO_ANSWER, NO_RATING, FEW_RATINGS = "no_answer", "no_rating", "few_ratings"
+
+
+def gaps(study: Study, observations: Observations) -> Iterator[Gap]:
+    # With a partial overlap, any one unit may be meant to have a single assessor.
+    wanted = max(study.assessors_per_unit if study.overlap == 1 else 1, 1)
+    for setup, criterion, ratings in observations.rated():
+        answers = observations.answers[observations.answers["setup"] == setup]
+        counts = ratings["answer"].value_counts().reindex(answers.index, fill_value=0)
+        short = answers.assign(ratings=counts)[counts < wanted]
+        found = [
+            (system, key, trial, FEW_RATINGS if count else NO_RATING, count)
+            for system, key, trial, count in short[
+                ["system", "key", "trial", "ratings"]
+            ].itertuples(index=False)
+        ]
+        for system, keys in answers.groupby("system")["key"]:
+            found += [
+                (system, key, None, NO_ANSWER, 0) for key in observations.units - set(keys.unique())
+            ]
+        for row in sorted(found, key=lambda row: (*row[:2], row[2] or 0)):
+            yield Gap(setup, criterion.name, *row, wanted)
+    yield from _missing_choices(study, observations)
+
+
+def _missing_choices(study: Study, observations: Observations) -> Iterator[Gap]:
+    keyed = study.units.filter(role=Unit.Role.TEST, correct__isnull=False)
+    keys, trials = (
+        keyed.values_list("key", flat=True),
+        dict(study.setups.values_list("name", "trials")),
+    )
+    for setup, choices in observations.chosen():
+        wanted = set(product(keys, range(1, trials[setup] + 1)))
+        slots = choices["key"].to_numpy(), choices["trial"].to_numpy()
+        for system, own in choices.groupby("system").indices.items():
+            given = zip(*(column[own].tolist() for column in slots), strict=True)
+            for key, trial in sorted(wanted - set(given)):
+                yield Gap(setup, ACCURACY, str(system), key, trial, NO_ANSWER, 0, 0)
+
+
+def units_with_other_assessors(ratings: pd.DataFrame) -> int:
+    """The units on which the assessors don't weigh the same in every system's score."""
+    # Each combination of columns is numbered, which is much quicker than grouping by them.
+    answers, units, systems, assessors = (
+        pd.factorize(ratings[name])[0] for name in ("answer", "unit", "system", "assessor")
+    )
+    size, team = systems.max() + 1, assessors.max() + 1
+    each, (slots, unit_systems) = (
+        1 / np.bincount(answers)[answers],
+        pd.factorize(units * size + systems),
+    )
+    cells, keys = pd.factorize((units * team + assessors) * size + systems)
+    weights = pd.Series(np.bincount(cells, each / np.bincount(slots, each)[slots]))
+    spread = weights.groupby(keys // size).agg(["min", "max", "size"])
+    of_unit = spread.index.to_numpy() // team
+    lacks_one = spread["size"] < np.bincount(unit_systems // size)[of_unit]
+    return len(np.unique(of_unit[lacks_one | (spread["max"] - spread["min"] > ROUNDING)]))

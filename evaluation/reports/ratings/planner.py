@@ -1,0 +1,148 @@
+"""How much rating is enough: the study's own figures where it has them, else assumptions."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from evaluation.models import Criterion, Study
+from evaluation.reports.observations import observe
+from evaluation.reports.ratings.power import Evidence, Layout, Pair, answered, evidence
+from evaluation.reports.team.effort import measured_pace, ratings_per_seat
+from evaluation.stats.designs import Design, Question, affordable, cheaper
+from evaluation.stats.variance import Variance
+
+#: Assessors and overlap of the designs that are set beside the study's own.
+_USUAL = ((3, 1.0), (2, 1.0), (3, 0.2), (1, 1.0))
+
+
+@dataclass(frozen=True)
+class Assumptions:
+    #: The standard deviation, over units, of one assessor's difference between two systems.
+    deviation: float
+    #: The share of that variance that more assessors reduce.
+    share: float
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Cost:
+    design: Design
+    ratings: int
+    hours: float
+    ratings_left: int
+    hours_left: float
+    #: The units that it needs beyond the study's.
+    lacking: int
+
+
+@dataclass(frozen=True)
+class Advice:
+    verdict: Literal["change", "lacks_units", "keep", "reached", "single", "off"]
+    #: The cheaper design, if the verdict is change or lacks_units.
+    cost: Cost | None = None
+
+
+class Planner:
+    """For one measure in one setup. `corrected` means by Holm, as the report is."""
+
+    def __init__(
+        self,
+        study: Study,
+        *,
+        setup: str,
+        criterion: Criterion,
+        assumptions: Assumptions,
+        pair: Pair = (),
+    ) -> None:
+        self._study, self._assumptions = study, assumptions
+        observations = observe(study)
+        ratings = observations.ratings
+        ratings = ratings[(ratings["setup"] == setup) & (ratings["measure"] == criterion.name)]
+        self.evidence: Evidence | None = (
+            evidence(observations, criterion, ratings, pair) if len(ratings) else None
+        )
+        self._have = self.evidence.have if self.evidence else []
+        self.test_units, self.systems = len(observations.units), study.systems.count()
+        self.layout = answered(observations, setup, pair)
+        if not self.layout.pairs:
+            pairs = math.comb(max(self.systems, 2), 2)
+            self.layout = Layout(self.test_units, self.test_units, pairs)
+        self.ratings_per_seat = ratings_per_seat(study, systems=max(self.systems, 2))
+        pace = measured_pace(study)
+        # Less than a unit's worth would be mostly the reading of its context.
+        self.pace = pace if pace and pace.ratings >= self.ratings_per_seat else None
+        self.seconds = self.pace.seconds if self.pace else assumptions.seconds
+
+    @cached_property
+    def variance(self) -> Variance:
+        found, assumed = self.evidence, self._assumptions
+        if found and found.variance:
+            return found.variance
+        if found and found.spread:
+            total = found.spread.pooled
+            return Variance.assumed(total, share=assumed.share, dilution=found.dilution)
+        return Variance.assumed(assumed.deviation**2, share=assumed.share)
+
+    @cached_property
+    def design(self) -> Design:
+        """With rating turned off, the nearest to how the stored ratings were given."""
+        if self._study.assessors_per_unit:
+            return Design(self._study.assessors_per_unit, self._study.overlap, self.layout.units)
+        shared = [round(had) for had in self._have if round(had) > 1]
+        assessors = round(sum(shared) / len(shared)) if shared else 1
+        return Design(assessors, len(shared) / max(len(self._have), 1), self.layout.units)
+
+    @property
+    def is_finished(self) -> bool:
+        nothing_left = not self._study.assessors_per_unit or not self.cost(self.design).ratings_left
+        return bool(self._have) and nothing_left
+
+    def so_far(self, *, corrected: bool) -> float | None:
+        return self.evidence.detectable(corrected=corrected) if self.evidence else None
+
+    def when_finished(self, *, corrected: bool) -> float:
+        return self._question(corrected).detectable(self.design, self._have)
+
+    def needed(self, difference: float, *, corrected: bool) -> Cost:
+        design = self._question(corrected).needed(
+            difference, assessors=self.design.assessors, overlap=self.design.overlap
+        )
+        return self.cost(design, reached=self._has_reached(difference, corrected=corrected))
+
+    def of_equal_cost(self) -> list[tuple[Cost, float]]:
+        """The study's design and the usual others, as if from the start, and what each detects."""
+        own = self.design
+        designs = [own]
+        for assessors, overlap in _USUAL:
+            other = affordable(own.seats, assessors=assessors, overlap=overlap)
+            if (other.units, other.shared) not in [(d.units, d.shared) for d in designs]:
+                designs.append(other)
+        question = self._question(corrected=True)
+        return [(self.cost(d), question.detectable(d)) for d in designs if d.units > 1]
+
+    def advice(self, difference: float) -> Advice:
+        if not self._study.assessors_per_unit:
+            return Advice("off")
+        if self._has_reached(difference, corrected=True):
+            return Advice("reached")
+        if self.design.assessors == 1 or not self.design.overlap:
+            return Advice("single")
+        own = self.needed(difference, corrected=True).design
+        found = cheaper(self._question(corrected=True), difference, than=own, have=self._have)
+        if possible := [design for design in found if design.units <= self.layout.units]:
+            return Advice("change", self.cost(possible[0]))
+        return Advice("lacks_units", self.cost(found[0])) if found else Advice("keep")
+
+    def cost(self, design: Design, *, reached: bool = False) -> Cost:
+        ratings = round(design.seats * self.ratings_per_seat)
+        left = 0 if reached else round(design.seats_left(self._have) * self.ratings_per_seat)
+        hours, lacking = self.seconds / 3600, max(0, design.units - self.layout.units)
+        return Cost(design, ratings, ratings * hours, left, left * hours, 0 if reached else lacking)
+
+    def _has_reached(self, difference: float, *, corrected: bool) -> bool:
+        so_far = self.so_far(corrected=corrected)
+        return so_far is not None and so_far <= difference
+
+    def _question(self, corrected: bool) -> Question:
+        return self.layout.question(self.variance, corrected=corrected)

@@ -1,0 +1,166 @@
+"""What a study's own ratings say about the differences that it can detect."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from statistics import median_low
+
+import numpy as np
+import pandas as pd
+
+from evaluation.models import Criterion, Study
+from evaluation.reports.observations import Observations
+from evaluation.reports.ratings.scores import answer_scores
+from evaluation.reports.result_tables import Power
+from evaluation.stats.designs import Design, Question
+from evaluation.stats.estimate import ROUNDING, Floats
+from evaluation.stats.power import detectable
+from evaluation.stats.variance import Spread, Variance, assessor_variance, split, spread
+from evaluation.text import gettext_noop
+
+#: With fewer units, a standard deviation may well be off by a third.
+STEADY_FROM = 20
+WHOLE_SCALE = 100
+
+#: Two systems' names, or none for the typical pair.
+Pair = tuple[str, ...]
+
+_ONE_SYSTEM = gettext_noop("Only one system is rated, so there is no difference to measure.")
+_ONE_UNIT = gettext_noop("Fewer than two units are rated for both systems of a pair.")
+_CONSTANT = gettext_noop("The differences between systems don’t vary from unit to unit so far.")
+_UNSPLIT = gettext_noop(
+    "No two assessors rated the same two systems on a unit, so the variance can’t be split."
+)
+_ROUGH = gettext_noop("From fewer than 20 units, so the variance is rough.")
+_BEYOND = gettext_noop("Where a difference is empty, even 100 points would not be enough.")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Which systems meet on which units."""
+
+    #: The units with two systems or more, and those that the chosen or the median pair shares.
+    units: int
+    shared: int
+    #: The pairs that share a unit. Holm's correction counts these.
+    pairs: int
+
+    @classmethod
+    def of(cls, answers: pd.DataFrame, pair: Pair = ()) -> "Layout":
+        if answers.empty:
+            return cls(0, 0, 0)
+        present = (answers.groupby(["unit", "system"]).size().unstack() > 0).to_numpy(dtype=int)
+        together = (present.T @ present)[np.triu_indices(present.shape[1], k=1)]
+        met = together[together > 0].tolist()
+        shared = cls.of(_only(answers, pair)).shared if pair else median_low(met or [0])
+        return cls(int((present.sum(axis=1) > 1).sum()), shared, len(met))
+
+    def question(self, variance: Variance, *, corrected: bool) -> Question:
+        coverage = self.shared / self.units if self.shared else 1
+        return Question(variance, max(self.pairs, 1) if corrected else 1, coverage)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The ratings of one measure in one setup, as far as power depends on them."""
+
+    rated: Layout
+    #: The assessors of each unit with two rated systems: a harmonic mean, if its answers differ.
+    have: list[float]
+    note: str
+    #: None if there is no variance to go by, and then the note says why.
+    spread: Spread | None = None
+    #: None also if it can't be split.
+    variance: Variance | None = None
+    #: The mean of 1 / assessors behind the spread.
+    dilution: float = 1
+
+    def detectable(self, *, corrected: bool, noisiest: bool = False) -> float | None:
+        if not self.spread:
+            return None
+        variance = self.spread.largest if noisiest else self.spread.pooled
+        pairs = self.rated.pairs if corrected else 1
+        return detectable(variance=variance, units=self.spread.units, pairs=pairs)
+
+
+def evidence(
+    observations: Observations, criterion: Criterion, ratings: pd.DataFrame, pair: Pair = ()
+) -> Evidence:
+    answers = answer_scores(observations, criterion, ratings)
+    rated, have = Layout.of(answers, pair), _assessors_by_unit(answers)
+    if answers["system"].nunique() < 2:
+        return Evidence(rated, have, _ONE_SYSTEM)
+    answers = _only(answers, pair)
+    found = spread(answers.groupby(["unit", "system"])["score"].mean().unstack().to_numpy())
+    if not found or not found.pooled:
+        return Evidence(rated, have, _CONSTANT if found else _ONE_UNIT)
+    within = _disagreement(observations, criterion, _only(ratings, pair))
+    dilution = float(np.mean(1 / np.array(_assessors_by_unit(answers))))
+    variance = None if within is None else split(found.pooled, within, dilution=dilution)
+    notes = [_UNSPLIT] * (variance is None) + [_ROUGH] * (found.units < STEADY_FROM)
+    return Evidence(rated, have, " ".join(notes), found, variance, dilution)
+
+
+def _only(rows: pd.DataFrame, pair: Pair) -> pd.DataFrame:
+    return rows[rows["system"].isin(pair)] if pair else rows
+
+
+def _assessors_by_unit(answers: pd.DataFrame) -> list[float]:
+    cells = (1 / answers["ratings"]).groupby([answers["unit"], answers["system"]]).mean()
+    units = cells.groupby("unit").agg(["mean", "size"])
+    return list((1 / units.loc[units["size"] > 1, "mean"]).round(9).tolist())
+
+
+def _disagreement(
+    observations: Observations, criterion: Criterion, ratings: pd.DataFrame
+) -> float | None:
+    # By name, because ids follow the load order, and sums round by their order.
+    named = ratings.assign(assessor=ratings["assessor"].map(observations.assessors))
+    named["trials"] = named.groupby(["unit", "system"])["answer"].transform("nunique")
+    cells = named.groupby(["unit", "assessor", "system"]).agg(
+        value=("value", "mean"), rated=("value", "size"), trials=("trials", "first")
+    )
+    # An assessor who rated only some trials would pass their differences off as disagreement.
+    table = cells["value"].where(cells["rated"] == cells["trials"]).unstack()
+    scores: Floats = table.to_numpy(dtype=float) * 100 / (criterion.max - criterion.min)
+    return assessor_variance(scores, table.index.get_level_values("unit").to_numpy(dtype=np.int64))
+
+
+def answered(observations: Observations, setup: str, pair: Pair = ()) -> Layout:
+    return Layout.of(observations.answers[observations.answers["setup"] == setup], pair)
+
+
+def power_rows(study: Study, observations: Observations) -> Iterator[Power]:
+    for setup, criterion, ratings in observations.rated():
+        found = evidence(observations, criterion, ratings)
+        layout = answered(observations, setup) if study.assessors_per_unit else found.rated
+        now = [found.detectable(corrected=corrected) for corrected in (False, True)]
+        then = _when_finished(study, found, layout) if study.assessors_per_unit else now
+        figures = [d if d is not None and d <= WHOLE_SCALE else None for d in (*now, *then)]
+        variance = found.variance
+        yield Power(
+            setup,
+            criterion.name,
+            found.spread.units if found.spread else found.rated.shared,
+            found.rated.pairs,
+            found.spread.pooled if found.spread else None,
+            variance.unit if variance else None,
+            variance.assessor if variance else None,
+            figures[0],
+            figures[1],
+            layout.shared,
+            figures[2],
+            figures[3],
+            f"{found.note} {_BEYOND * (figures != [*now, *then])}".strip(),
+        )
+
+
+def _when_finished(study: Study, found: Evidence, layout: Layout) -> list[float | None]:
+    if not found.spread:
+        return [None, None]
+    design = Design(study.assessors_per_unit, study.overlap, layout.units)
+    # The split matters only if the number of assessors is to change.
+    if not found.variance and abs(design.dilution(found.have) - found.dilution) > ROUNDING:
+        return [None, None]
+    variance = found.variance or Variance(found.spread.pooled, 0)
+    questions = [layout.question(variance, corrected=corrected) for corrected in (False, True)]
+    return [question.detectable(design, found.have) for question in questions]

@@ -1,0 +1,105 @@
+"""Scores on 0-100: the mean of an answer's ratings, then of a unit's trials, then of the units."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from evaluation.models import Criterion
+from evaluation.reports.observations import ACCURACY, Observations
+from evaluation.reports.result_tables import Score, UnitScore
+from evaluation.stats.accuracy import accuracy
+from evaluation.stats.estimate import Estimate, Floats
+from evaluation.stats.means import macro_score, mean_score
+from evaluation.text import gettext_noop
+
+_UNRATED = Estimate(note=gettext_noop("No ratings."))
+_PARTIAL = gettext_noop("Only over the categories that have ratings.")
+_SETTLED = gettext_noop("Settled ratings stand in for some of the assessors’ own.")
+
+
+def answer_scores(
+    observations: Observations, criterion: Criterion, ratings: pd.DataFrame
+) -> pd.DataFrame:
+    """By answer: its place, its `score`, its count of `ratings`, and whether it is `settled`."""
+    answers = ratings.groupby("answer")["value"].agg(score="mean", ratings="size")
+    settled = {a: v for (name, a), v in observations.settled.items() if name == criterion.name}
+    standing = pd.Series(settled, dtype=float).reindex(answers.index)
+    answers = answers.assign(score=standing.fillna(answers["score"]), settled=standing.notna())
+    answers["score"] = 100 * (answers["score"] - criterion.min) / (criterion.max - criterion.min)
+    placed: pd.DataFrame = answers.join(observations.answers)
+    return placed.sort_values(["system", "unit", "trial"])
+
+
+def scored(observations: Observations) -> Iterator[tuple[str, str, pd.DataFrame]]:
+    """Each setup and measure that has scores, with its answers as `answer_scores` gives them."""
+    for setup, criterion, ratings in observations.rated():
+        yield setup, criterion.name, answer_scores(observations, criterion, ratings)
+    for setup, choices in observations.chosen():
+        yield setup, ACCURACY, choices.assign(ratings=1, settled=False)
+
+
+def unit_scores(
+    observations: Observations, measures: Iterable[tuple[str, str, pd.DataFrame]]
+) -> Iterator[UnitScore]:
+    """`measures` are as `scored` gives them."""
+    for setup, measure, answers in measures:
+        totals = {"score": "mean", "ratings": "sum", "settled": "sum"}
+        units = answers.groupby(["system", "unit", "key", "category"]).agg(totals).reset_index()
+        for system, _, key, category, *figures in zip(
+            *(units[c].tolist() for c in units), strict=True
+        ):
+            category = category if observations.categories else ""
+            yield UnitScore(setup, measure, system, key, category, *figures)
+
+
+def scores(observations: Observations, units: list[UnitScore]) -> Iterator[Score]:
+    tables: dict[tuple[str, str], dict[str, list[UnitScore]]] = {}
+    for unit in units:
+        tables.setdefault((unit.setup, unit.measure), defaultdict(list))[unit.system].append(unit)
+    answers = observations.answers
+    accuracies = {(setup, ACCURACY) for setup, _ in observations.chosen()}
+    for (setup, measure), by_system in tables.items():
+        answered = answers[answers["setup"] == setup]
+        present = set(answered["category"].unique())
+        categories = [name for name in observations.categories if name in present]
+        mean = _accuracy if (setup, measure) in accuracies else _mean
+        for system in sorted(set(answered["system"].unique())):
+            for scope, category, estimate, rated in _estimates(by_system[system], categories, mean):
+                figures = (estimate.value, estimate.low, estimate.high, len(rated))
+                note = f"{estimate.note} {_SETTLED * any(unit.settled for unit in rated)}".strip()
+                yield Score(setup, measure, system, scope, category, *figures, note)
+
+
+_Mean = Callable[[list[list[UnitScore]]], Estimate]
+
+
+def _mean(groups: list[list[UnitScore]]) -> Estimate:
+    values = [_values(group) for group in groups]
+    return mean_score(values[0]) if len(values) == 1 else macro_score(values)
+
+
+def _accuracy(groups: list[list[UnitScore]]) -> Estimate:
+    answers = sum(unit.ratings for group in groups for unit in group)
+    return accuracy([_values(group) for group in groups], answers=answers)
+
+
+def _estimates(
+    units: list[UnitScore], categories: list[str], mean: _Mean
+) -> Iterator[tuple[str, str, Estimate, list[UnitScore]]]:
+    groups = {name: [unit for unit in units if unit.category == name] for name in categories}
+    for category, group in groups.items():
+        yield "category", category, mean([group]) if group else _UNRATED, group
+    yield "overall", "", mean([units]) if units else _UNRATED, units
+    if categories:
+        rated = [groups[name] for name in sorted(groups) if groups[name]]
+        macro = mean(rated) if rated else _UNRATED
+        if 0 < len(rated) < len(groups):
+            macro = replace(macro, note=f"{_PARTIAL} {macro.note}".strip())
+        yield "macro", "", macro, units
+
+
+def _values(units: list[UnitScore]) -> Floats:
+    return np.array([unit.score for unit in units])

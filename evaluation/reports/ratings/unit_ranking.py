@@ -1,0 +1,63 @@
+"""Which units the systems found hardest, and which split the assessors most."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from evaluation.reports.formatting import figure
+from evaluation.reports.observations import ACCURACY, Observations
+from evaluation.reports.ratings.scores import answer_scores
+
+HARDEST, EASIEST, DIVISIVE = "hardest", "easiest", "divisive"
+
+
+@dataclass(frozen=True)
+class UnitStanding:
+    """Its figures are as a reader sees them."""
+
+    key: str
+    #: The mean of the systems' scores, and the gap from the lowest to the highest.
+    score: str
+    gap: str
+    #: The deviation between assessors on 0-100, as a mean over the unit's items.
+    split: str
+
+
+def measures(observations: Observations) -> list[tuple[str, str]]:
+    """Each setup and measure that has judgments."""
+    rated = [(setup, criterion.name) for setup, criterion, _ratings in observations.rated()]
+    rated += [(setup, ACCURACY) for setup, _choices in observations.chosen()]
+    return rated + [(setup, observations.vote_measure) for setup, _votes in observations.compared()]
+
+
+def rank_units(
+    observations: Observations, setup: str, measure: str, order: str
+) -> list[UnitStanding]:
+    units = _figures(observations, setup, measure)[["score", "gap", "split"]].round(9)
+    column = "split" if order == DIVISIVE else "score"
+    units = units.sort_values(column, ascending=order == HARDEST, kind="stable")
+    return [
+        UnitStanding(key, *("—" if pd.isna(value) else figure(value) for value in values))
+        for key, *values in units.itertuples()
+    ]
+
+
+def _figures(observations: Observations, setup: str, measure: str) -> pd.DataFrame:
+    for name, criterion, ratings in observations.rated():
+        if (name, criterion.name) == (setup, measure):
+            once = ratings.drop_duplicates(["item", "assessor"])
+            split = _split(once, "value") / (criterion.max - criterion.min)
+            return _scores(answer_scores(observations, criterion, ratings)).assign(split=split)
+    if measure == ACCURACY:
+        return _scores(dict(observations.chosen())[setup]).assign(split=float("nan"))
+    votes = dict(observations.compared())[setup]
+    return _split(votes, "share").to_frame("split").assign(score=float("nan"), gap=float("nan"))
+
+
+def _scores(answers: pd.DataFrame) -> pd.DataFrame:
+    by_unit = answers.groupby(["key", "system"])["score"].mean().groupby("key")
+    return pd.DataFrame({"score": by_unit.mean(), "gap": by_unit.max() - by_unit.min()})
+
+
+def _split(judgments: pd.DataFrame, column: str) -> pd.Series:
+    return 100 * judgments.groupby(["key", "item"])[column].std().groupby("key").mean()

@@ -1,0 +1,152 @@
+"""What a study stores, as tables that `load` reads back."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+
+from django.db.models import QuerySet
+
+from evaluation.models import (
+    Answer,
+    ErrorTag,
+    Opinion,
+    Preference,
+    Rating,
+    Settlement,
+    Study,
+    Wording,
+)
+from evaluation.models.answers import PROVENANCE
+from evaluation.reports.draft_tables import sources
+from evaluation.reports.wordings import with_wording_numbers, wordings
+from evaluation.tables.table import Table
+
+_SLOT = {"unit": "unit__key", "system": "system__name", "setup": "setup__name", "trial": "trial"}
+_OF_ANSWER = {column: f"answer__{path}" for column, path in _SLOT.items()}
+_JUDGMENT = ("status", "comment", "given_at", "seconds")
+_WORDING = {"wording_number": "wording__number"}
+
+
+def units(study: Study) -> Table:
+    rows = list(study.units.order_by("id"))
+    before = ("category", "context", "statement", "question", "reference", "choice_question")
+    after = ("correct", "option_types", "rationale", "role", "expected", "group")
+    most = max((len(unit.options) for unit in rows), default=0)
+    tags = sorted({name for unit in rows for name in unit.tags})
+    return Table(
+        ["id", *before, *(f"option_{n + 1}" for n in range(most)), *after, *tags],
+        (
+            [
+                unit.key,
+                *(getattr(unit, name) for name in before),
+                *unit.options,
+                *[""] * (most - len(unit.options)),
+                *(getattr(unit, name) for name in after),
+                *(unit.tags.get(name, "") for name in tags),
+            ]
+            for unit in rows
+        ),
+    )
+
+
+def _rows(rows: QuerySet, columns: dict[str, str]) -> Iterator[dict[str, Any]]:
+    for values in rows.order_by("id").values_list(*columns.values()).iterator():
+        written = (value.isoformat() if isinstance(value, datetime) else value for value in values)
+        yield dict(zip(columns, written, strict=True))
+
+
+def _table(rows: QuerySet, columns: dict[str, str]) -> Table:
+    return Table(list(columns), (list(row.values()) for row in _rows(rows, columns)))
+
+
+def _own(*names: str) -> dict[str, str]:
+    return {name: name for name in names}
+
+
+def answers(study: Study) -> Table:
+    columns = _SLOT | _own(
+        "text", "option_order", "outcome", "method", "expected", "explanation", *PROVENANCE
+    )
+    return _table(Answer.objects.filter(unit__study=study), columns)
+
+
+def ratings(study: Study) -> Table:
+    columns = _OF_ANSWER | {"assessor": "assessor__name", "criterion": "criterion__name"}
+    columns |= _own("value", "item", "position", *_JUDGMENT, "sitting")
+    table = _table(Rating.objects.filter(criterion__study=study), columns | _WORDING)
+    return with_wording_numbers(table, study, Wording.Kind.RATING)
+
+
+def settlements(study: Study) -> Table:
+    standing = {row.pk for row in Settlement.standing(study).values()}
+    columns = _OF_ANSWER | {"criterion": "criterion__name"} | _own("value", "comment", "lead")
+    rows = _rows(Settlement.objects.filter(criterion__study=study), _own("id") | columns)
+    return Table(list(columns), (list(row.values())[1:] for row in rows if row["id"] in standing))
+
+
+def error_tags(study: Study) -> Table:
+    rows = ErrorTag.objects.filter(answer__unit__study=study)
+    return _table(rows, _OF_ANSWER | {"error_type": "name"})
+
+
+def respondents(study: Study) -> Table:
+    rows = list(study.assessors.all())
+    attributes = sorted({name for assessor in rows for name in assessor.attributes})
+    return Table(
+        ["assessor", "excluded", "lead", *attributes],
+        (
+            [a.name, a.excluded, "yes" * a.is_lead, *(a.attributes.get(n, "") for n in attributes)]
+            for a in rows
+        ),
+    )
+
+
+def opinions(study: Study) -> Table:
+    columns = {"unit": "unit__key", "assessor": "assessor__name"}
+    columns |= _own("value", "understood", "given_at", "seconds")
+    table = _table(Opinion.objects.filter(unit__study=study), columns | _WORDING)
+    return with_wording_numbers(table, study, Wording.Kind.OPINION)
+
+
+def population(study: Study) -> Table:
+    return _table(study.population.all(), _own("attribute", "level", "share"))
+
+
+def preferences(study: Study) -> Table:
+    columns = {
+        "unit": "answer_a__unit__key",
+        "setup": "answer_a__setup__name",
+        "system_a": "answer_a__system__name",
+        "trial_a": "answer_a__trial",
+        "system_b": "answer_b__system__name",
+        "trial_b": "answer_b__trial",
+        "assessor": "assessor__name",
+    } | _own("winner", "left", *_JUDGMENT)
+    columns |= _WORDING
+    rows = _rows(Preference.objects.filter(assessor__study=study), columns)
+    table = Table(list(columns), (list(_in_name_order(row).values()) for row in rows))
+    return with_wording_numbers(table, study, Wording.Kind.PREFERENCE)
+
+
+def _in_name_order(row: dict[str, Any]) -> dict[str, Any]:
+    if row["system_a"] > row["system_b"]:
+        for name in ("system", "trial"):
+            row[f"{name}_a"], row[f"{name}_b"] = row[f"{name}_b"], row[f"{name}_a"]
+        for name in ("winner", "left"):
+            row[name] = Preference.mirrored(row[name])
+    return row
+
+
+RAW = {
+    "units": units,
+    "answers": answers,
+    "ratings": ratings,
+    "preferences": preferences,
+    "respondents": respondents,
+    "settlements": settlements,
+    "error_tags": error_tags,
+    "opinions": opinions,
+    "population": population,
+    "sources": sources,
+    "wordings": wordings,
+}

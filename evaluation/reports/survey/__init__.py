@@ -1,0 +1,1 @@
+"""Tables from a survey's opinions."""

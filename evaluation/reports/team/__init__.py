@@ -1,0 +1,1 @@
+"""Tables about assessors and participants."""

@@ -1,0 +1,72 @@
+"""A study's design, as its study file would say it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import tomli_w
+from django.db.models import Model
+
+from evaluation.models import Crowd, Drafting, Endpoint, Pairwise, Reader, Study, Survey, System
+from evaluation.studies.study_file import NAMED_SECTIONS, SECTIONS, StudyFile
+
+#: Written only where they hold, so that applying an old file never reopens a study.
+STATES = ("paused", "closed", "sample")
+
+
+def design_of(study: Study) -> dict[str, Any]:
+    """Every key of the study file. One that is unset is None."""
+    design = {key: getattr(study, key) for key in StudyFile.model_fields if key not in SECTIONS}
+    design["criteria"] = {c.name: _section("criteria", c) for c in study.criteria.all()}
+    design["systems"] = {
+        s.name: _with_endpoint("systems", s) for s in study.systems.select_related("endpoint")
+    }
+    design["setups"] = {s.name: _section("setups", s) for s in study.setups.all()}
+    design["pairwise"] = None
+    if pairwise := Pairwise.objects.filter(study=study).first():
+        names = [system.name for system in pairwise.systems.all()]
+        setup = pairwise.setup and pairwise.setup.name
+        design["pairwise"] = _section("pairwise", pairwise, setup=setup, systems=names)
+    reader = Reader.objects.filter(study=study).first()
+    design["reader"] = reader and _with_endpoint("reader", reader)
+    drafting = Drafting.objects.filter(study=study).first()
+    design["drafting"] = drafting and _with_endpoint("drafting", drafting)
+    for name, model in (("survey", Survey), ("crowd", Crowd)):
+        row = model.objects.filter(study=study).first()
+        design[name] = row and _section(name, row)
+    design["background"] = {b.name: _section("background", b) for b in study.background.all()}
+    return design
+
+
+def _section(name: str, row: Model, **known: object) -> dict[str, Any]:
+    keys = SECTIONS[name].model_fields
+    return {key: known[key] if key in known else getattr(row, key) for key in keys}
+
+
+def _with_endpoint(name: str, row: System | Reader | Drafting) -> dict[str, Any]:
+    endpoint = row.endpoint or Endpoint()
+    return _section(name, row, base_url=endpoint.base_url, key_env=endpoint.key_env)
+
+
+def write_study_file(study: Study) -> bytes:
+    design = {k: v for k, v in design_of(study).items() if v or k not in STATES}
+    for name in NAMED_SECTIONS:
+        design[name] = {key: _filled(section) for key, section in design[name].items()}
+    for name in SECTIONS.keys() - NAMED_SECTIONS:
+        design[name] = design[name] and _filled(design[name])
+    # A multi-line string is easier to edit, but would lose a carriage return.
+    plain = "\\r" not in repr(design)
+    return tomli_w.dumps(_filled(design), multiline_strings=plain).encode()
+
+
+def _filled(section: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in section.items() if value not in (None, "", [], {})}
+
+
+def differences(before: Any, after: Any, path: str = "") -> Iterator[tuple[str, Any, Any]]:
+    """The dotted path of each key that differs, with its old and new value."""
+    if isinstance(before or {}, dict) and isinstance(after or {}, dict) and (before or after):
+        for key in (before or {}) | (after or {}):
+            old, new = (before or {}).get(key), (after or {}).get(key)
+            yield from differences(old, new, f"{path}.{key}".lstrip("."))
+    elif before != after and not (before in (None, "", [], {}) and after in (None, "", [], {})):
+        yield path, before, after

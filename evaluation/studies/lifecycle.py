@@ -1,0 +1,117 @@
+"""Creating, copying and deleting whole studies."""
+
+from itertools import count
+
+from django.db import IntegrityError, transaction
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+
+from evaluation.errors import InputError
+from evaluation.loading.loaders.source_texts import copy_sources
+from evaluation.loading.transaction import check_slug
+from evaluation.models import (
+    Activity,
+    Answer,
+    Call,
+    GenerationRun,
+    Opinion,
+    Preference,
+    Rating,
+    Settlement,
+    Study,
+)
+from evaluation.models.judgments import delete_evidence
+from evaluation.studies.configure import change_design
+from evaluation.studies.current_design import design_of
+from evaluation.text import quoted
+
+_BATCH = 1000
+
+
+def free_slug(title: str) -> str:
+    stem = slugify(title, allow_unicode=True)[:80] or "study"
+    taken = set(Study.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
+    return next(s for n in count(1) if (s := stem if n == 1 else f"{stem}-{n}") not in taken)
+
+
+@transaction.atomic
+def create_study(slug: str, *, title: str = "", by: str) -> Study:
+    study = _new(slug)
+    Activity.log(study, Activity.Action.CREATE, by=by)
+    change_design(study, {"title": title}, by=by)
+    return study
+
+
+def _new(slug: str) -> Study:
+    check_slug(slug)
+    try:
+        with transaction.atomic():
+            study = Study.objects.create(slug=slug)
+    except IntegrityError:
+        raise InputError(_("The short name %s is taken.") % quoted(slug)) from None
+    study.settle_defaults()
+    return study
+
+
+def copy_study(
+    study: Study, slug: str, *, title: str, units: bool, answers: bool, by: str
+) -> Study:
+    """A new, open study with the same design. People and their judgments are never copied."""
+    with study.locked():
+        copy = _new(slug)
+        Activity.log(copy, Activity.Action.COPY, study.slug, by=by)
+        design = design_of(study)
+        design |= {"title": title, "paused": False, "closed": False}
+        design["crowd"] = design["crowd"] and design["crowd"] | {"open": False}
+        change_design(copy, design, by=by)
+        for share in study.population.all():
+            copy.population.create(attribute=share.attribute, level=share.level, share=share.share)
+        for old, new in ((study.criteria, copy.criteria), (study.setups, copy.setups)):
+            new.filter(name__in=old.filter(is_default=True).values("name")).update(is_default=True)
+        if units or answers:
+            rows = list(study.units.order_by("id"))
+            for unit in rows:
+                unit.pk, unit.study = None, copy
+            copy.units.bulk_create(rows, batch_size=_BATCH)
+            copy_sources(study, copy)
+        if answers:
+            _copy_answers(study, copy)
+    return copy
+
+
+def _copy_answers(study: Study, copy: Study) -> None:
+    def new_ids(rows: str, name: str) -> dict[int, int]:
+        new = dict(getattr(copy, rows).values_list(name, "id"))
+        return {pk: new[key] for key, pk in getattr(study, rows).values_list(name, "id")}
+
+    units, systems = new_ids("units", "key"), new_ids("systems", "name")
+    setups = new_ids("setups", "name")
+    answers = list(Answer.objects.filter(unit__study=study).order_by("id"))
+    for answer in answers:
+        answer.pk, answer.unit_id = None, units[answer.unit_id]
+        answer.system_id, answer.setup_id = systems[answer.system_id], setups[answer.setup_id]
+    Answer.objects.bulk_create(answers, batch_size=_BATCH)
+
+
+def count_judgments(study: Study) -> int:
+    models = (Rating, Preference, Opinion)
+    return sum(model.objects.filter(assessor__study=study).count() for model in models)
+
+
+def delete_study(study: Study, *, confirmation: str, by: str) -> None:
+    """Delete all of it, for good. One line stays, in the admin's list of activities."""
+    with study.locked():
+        if confirmation != study.slug:
+            raise InputError(_("To delete the study, confirm its short name: %s") % study.slug)
+        if (judgments := count_judgments(study)) and not study.closed:
+            raise InputError(_("The study holds judgments. Close it before you delete it."))
+        Call.refuse_while_live(study)
+        GenerationRun.refuse_while_active(study)
+        Activity.log(None, Activity.Action.DELETE, study.slug, by=by, judgments=judgments)
+        delete_evidence(
+            Rating.objects.filter(criterion__study=study),
+            Preference.objects.filter(assessor__study=study),
+            Settlement.objects.filter(criterion__study=study),
+            Opinion.objects.filter(unit__study=study),
+        )
+        study.delete()

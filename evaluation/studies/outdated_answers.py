@@ -1,0 +1,108 @@
+"""Finding stored answers whose prompt shows that their unit had another wording then."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from evaluation.asking import templates
+from evaluation.asking.prompts import Asker
+from evaluation.loading.questions import Decisions
+from evaluation.loading.updates.answer_removal import delete_answers
+from evaluation.models import Activity, Answer, Setup, Study, Unit
+from evaluation.models.guards import judged_rows
+from evaluation.models.guards.unit_wording import holds, prompt_text, wording, wording_digest
+from evaluation.text import listed
+
+
+@dataclass(frozen=True)
+class _Unlike:
+    """An answer whose prompt has all of its unit's words, but is not what would be asked now."""
+
+    answer: int
+    unit: int
+    system: int
+
+
+def outdated_answers(study: Study) -> QuerySet[Answer]:
+    """Those that the lead has kept, as for a typo, are not among them."""
+    prompted = Answer.objects.filter(unit__study=study, messages__isnull=False)
+    prompted = prompted.exclude(unit__role__in=(Unit.Role.RETIRED, Unit.Role.REJECTED))
+    if not prompted.exists():
+        return Answer.objects.none()
+    units, asker = study.units.in_bulk(), Asker(study)
+    found = [
+        pk
+        for setup in study.setups.all()
+        for pk in _outdated(prompted.filter(setup=setup), setup, units, asker)
+    ]
+    return Answer.objects.filter(pk__in=found)
+
+
+def _outdated(
+    answers: QuerySet[Answer], setup: Setup, units: dict[int, Unit], asker: Asker
+) -> Iterator[int]:
+    template = setup.template or templates.DEFAULT
+    asked_by_nunchi: set[int] = set()
+    #: By the words that are left of a prompt without the unit's own.
+    unlike: dict[int, list[_Unlike]] = defaultdict(list)
+    columns = ("unit", "id", "system", "trial", "option_order", "kept_for", "messages")
+    rows = answers.order_by("unit").values_list(*columns).iterator()
+    for unit_id, own in groupby(rows, key=lambda row: row[0]):
+        unit = units[unit_id]
+        context, statement, *parts = wording(unit, setup.format)
+        parts += [context] if "{context}" in template else []
+        parts += [statement] if "{statement}" in template else []
+        digest = wording_digest(unit, setup.format)
+        now: dict[tuple[int, str], list[str]] = {}
+        for _unit, pk, system, trial, order, kept_for, messages in own:
+            if kept_for == digest or not (prompt := prompt_text(messages)):
+                continue
+            if not holds(prompt, parts):
+                yield pk
+            elif not setup.shots:
+                if (trial, order) not in now:
+                    asked = asker.ask(unit, setup, trial, option_order=order)
+                    now[trial, order] = asked.text.split()
+                if prompt.split() == now[trial, order]:
+                    asked_by_nunchi.add(system)
+                else:
+                    unlike[_frame(prompt, parts)].append(_Unlike(pk, unit_id, system))
+    # Words that only one unit's prompt had were that unit's. A setup's would be in others too.
+    for alike in unlike.values():
+        if len({found.unit for found in alike}) == 1:
+            yield from (found.answer for found in alike if found.system in asked_by_nunchi)
+
+
+def _frame(prompt: str, parts: list[str]) -> int:
+    for part in sorted(parts, key=len, reverse=True):
+        prompt = prompt.replace(part, " ") if part else prompt
+    return hash(frozenset(word for word in prompt.split() if any(map(str.isalpha, word))))
+
+
+def settle_outdated(study: Study, decided: Decisions) -> int:
+    """Keep the outdated answers, or drop those that no assessor has worked on. Return how many."""
+    if not (decided.reword or decided.drop_answers):
+        return 0
+    with study.locked():
+        answers = outdated_answers(study)
+        if decided.reword:
+            return keep_outdated(study, answers, by=decided.by)
+        free = answers.exclude(judged_rows.judged() | judged_rows.commented())
+        return delete_answers(study, free.select_related("unit", "system", "setup"), by=decided.by)
+
+
+def keep_outdated(study: Study, answers: QuerySet[Answer], *, by: str) -> int:
+    """Record that these hold for their units' wording, and return how many they are."""
+    with study.locked():
+        rows = list(answers.select_related("unit", "setup").only("unit", "setup"))
+        for answer in rows:
+            answer.kept_for = wording_digest(answer.unit, answer.setup.format)
+        Answer.objects.bulk_update(rows, ["kept_for"], batch_size=200)
+        if keys := listed(dict.fromkeys(answer.unit.key for answer in rows)):
+            details = {"answers": len(rows), "notes": [_("It is a typo: keep the answers")]}
+            Activity.log(study, Activity.Action.EDIT, keys, by=by, kind="unit", **details)
+    return len(rows)

@@ -1,0 +1,99 @@
+"""Taking back a part of a study that was added by mistake."""
+
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
+
+from evaluation.errors import InputError
+from evaluation.loading.loaders.source_texts import remove_source
+from evaluation.models import (
+    Activity,
+    Answer,
+    Call,
+    GenerationRun,
+    Opinion,
+    Preference,
+    Rating,
+    Settlement,
+    Setup,
+    Study,
+    System,
+    Unit,
+)
+from evaluation.models.activity import BY_COMMAND
+from evaluation.models.guards import judged_rows
+from evaluation.models.judgments import delete_evidence
+from evaluation.survey.public_link import check_crowd
+from evaluation.text import gettext_noop, quoted
+
+KINDS = {
+    "unit": gettext_noop("unit %s"),
+    "system": gettext_noop("system %s"),
+    "setup": gettext_noop("setup %s"),
+    "criterion": gettext_noop("criterion %s"),
+    "background": gettext_noop("background question %s"),
+    "population": gettext_noop("population attribute %s"),
+    "source": gettext_noop("source %s"),
+}
+
+
+def remove(
+    study: Study, *, kind: str, name: str, with_judgments: bool, by: str = BY_COMMAND
+) -> str:
+    """Delete it with its answers, and say what went. What was judged in the browser never goes."""
+    if kind == "source":
+        return remove_source(study, name, by=by)
+    with study.locked():
+        rows = {
+            "unit": study.units.filter(key=name),
+            "system": study.systems.filter(name=name),
+            "setup": study.setups.filter(name=name),
+            "criterion": study.criteria.filter(name=name),
+            "background": study.background.filter(name=name),
+            "population": study.population.filter(attribute=name),
+        }[kind]
+        row = rows.first()
+        what = _(KINDS[kind]) % quoted(name)
+        if row is None:
+            raise InputError(_("The study has no %s.") % what)
+        if isinstance(row, System | Setup) and row.pairwise_set.exists():
+            raise InputError(_("The %s is named under [pairwise]. Change that first.") % what)
+        Call.refuse_while_live(study)
+        if isinstance(row, System | Setup):
+            GenerationRun.refuse_while_active(study, needing=row)
+
+        has_answers = kind in ("unit", "system", "setup")
+        answers = Answer.objects.filter(Q(**{kind: row}) if has_answers else Q(pk=None))
+        evidence = _evidence(answers, Q(criterion=row) if kind == "criterion" else None)
+        evidence.append(Opinion.objects.filter(Q(unit=row) if kind == "unit" else Q(pk=None)))
+        if any(found.filter(origin=Rating.Origin.DESK).exists() for found in evidence):
+            raise InputError(_("The %s has been judged in the browser, so it stays.") % what)
+        if isinstance(row, Unit) and judged_rows.is_remarked_on(row):
+            refusal = _("The %s has an assessor’s comment, flag or skip. Retire it instead.")
+            raise InputError(refusal % what)
+        if answers.filter(judged_rows.commented()).exists():
+            refusal = _("An assessor has commented on an answer of the %s, so it stays.")
+            raise InputError(refusal % what)
+        counts = {"answers": answers.count(), "judgments": sum(e.count() for e in evidence)}
+        words = {"what": what} | {noun: f"{count:,}" for noun, count in counts.items()}
+        if counts["judgments"] and not with_judgments:
+            refusal = _(
+                "The %(what)s has judgments from files (%(judgments)s), which would go too."
+            )
+            raise InputError(refusal % words, flag="--with-judgments")
+
+        delete_evidence(*evidence)
+        rows.delete()
+        check_crowd(study)
+        study.settle_defaults()
+        study.invalidate_plan()
+        Activity.log(study, Activity.Action.REMOVE, name, by=by, kind=kind, **counts)
+    return _("Removed the %(what)s. Answers: %(answers)s. Loaded judgments: %(judgments)s.") % words
+
+
+def _evidence(answers: QuerySet[Answer], of_criterion: Q | None) -> list[QuerySet]:
+    of_it = of_criterion or Q(answer__in=answers)
+    return [
+        Rating.objects.filter(of_it),
+        Preference.objects.filter(Q(answer_a__in=answers) | Q(answer_b__in=answers)),
+        Settlement.objects.filter(of_it),
+    ]

@@ -1,0 +1,275 @@
+"""What a study file may say. A key that it leaves out is not in a section's `given()`."""
+
+import difflib
+import re
+import tomllib
+from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
+
+import tomli_w
+from django.utils.translation import gettext as _
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic_core import ErrorDetails
+
+from evaluation.credentials import refuse_secret_address, refuse_secrets, without_secrets
+from evaluation.errors import InputError
+from evaluation.loading.source import check_json
+from evaluation.models.answers import MOST_TRIALS
+from evaluation.models.drafting import MOST_PER_SOURCE, MOST_ROUNDS
+from evaluation.survey.strata import crossed, is_no_answer, split
+from evaluation.tables.decoding import decode
+from evaluation.text import clean_name, clean_text, printable, quoted
+
+MOST_SHOTS = 100
+LANGUAGE_TAG = r"^([a-zA-Z]{2,3}(-\w{2,8}){0,3})?$"
+
+
+def _name(text: str) -> str:
+    if not (name := clean_name(text)):
+        raise ValueError(_("is empty"))
+    return name
+
+
+def check_base_url(url: str) -> str:
+    refuse_secret_address(url)
+    parts = urlsplit(url)
+    if url and (parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0):
+        raise ValueError(_("must be an address such as https://api.openai.com/v1"))
+    if not url.isprintable() or " " in url:
+        raise ValueError(_("holds a space or a control character"))
+    return url
+
+
+def check_key_env(name: str) -> str:
+    # The message must not repeat the value, which may be a key.
+    if not re.fullmatch(r"([A-Z_][A-Z0-9_]{0,99})?", name):
+        raise ValueError(
+            _("must name a variable in capitals, such as OPENAI_API_KEY, not hold a key")
+        )
+    return name
+
+
+def check_parameters(parameters: dict[str, Any]) -> dict[str, Any]:
+    if fixed := sorted(parameters.keys() & {"messages", "model", "n", "stream"}):
+        raise ValueError(_("can't set %s") % fixed[0])
+    check_json(parameters)
+    try:
+        tomli_w.dumps(parameters)
+    except (TypeError, RecursionError):
+        raise ValueError(_("holds a null, which a study file has no form for")) from None
+    refuse_secrets(parameters)
+    return parameters
+
+
+def check_strata(text: str) -> str:
+    parts = split(text)
+    if not all(parts) or len(set(parts)) < len(parts):
+        raise ValueError(_("must name attributes, each once, as in age+gender"))
+    return crossed(parts)
+
+
+def check_levels(levels: list[str]) -> list[str]:
+    for level in levels:
+        if levels.count(level) > 1:
+            raise ValueError(_("has %s twice") % quoted(level))
+        if is_no_answer(level):
+            raise ValueError(_("needs no %s: every question offers that") % quoted(level))
+    return levels
+
+
+def check_address(url: str) -> str:
+    parts = urlsplit(url)
+    is_plain = url.isprintable() and " " not in url
+    if url and not (is_plain and parts.scheme in ("http", "https") and parts.hostname):
+        raise ValueError(_("must be an address that starts with https://"))
+    return url
+
+
+Address = Annotated[str, Field(max_length=1000), AfterValidator(check_address)]
+Name = Annotated[str, AfterValidator(_name)]
+Line = Annotated[str, AfterValidator(clean_name)]
+Text = Annotated[str, AfterValidator(clean_text)]
+Count = Annotated[int, Field(ge=0, le=1000)]
+Point = Annotated[int, Field(ge=-1000, le=1000)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
+
+    def given(self, *but: str) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.model_fields_set - set(but)}
+
+
+# A default below is never applied. Null, which forms and the API can send, unsets a key.
+
+
+class CriterionSection(Section):
+    min: Point = 1
+    max: Point = 5
+    labels: dict[str, Text] = {}
+    description: Text = ""
+
+
+class ReaderSection(Section):
+    model: Line = ""
+    base_url: Annotated[str, Field(max_length=500), AfterValidator(check_base_url)] = ""
+    key_env: Annotated[str, AfterValidator(check_key_env)] = ""
+
+
+class SystemSection(ReaderSection):
+    aliases: list[Name] = []
+    omit: list[Literal["temperature", "max_tokens"]] = []
+    parameters: Annotated[dict[str, Any], AfterValidator(check_parameters)] = {}
+
+
+class DraftingSection(ReaderSection):
+    guideline: Text = ""
+    per_source: Annotated[int, Field(ge=1, le=MOST_PER_SOURCE)] = 1
+    rounds: Annotated[int, Field(ge=1, le=MOST_ROUNDS)] = 2
+
+
+class SetupSection(Section):
+    format: Literal["open", "choice", "agree"] = "open"
+    trials: Annotated[int, Field(ge=1, le=MOST_TRIALS)] = 1
+    temperature: Annotated[float, Field(ge=0, le=2)] | None = None
+    max_tokens: Annotated[int, Field(ge=1, le=10**7)] | None = None
+    instructions: list[Text] = []
+    system_prompt: Text = ""
+    template: Text = ""
+    shots: Annotated[int, Field(ge=0, le=MOST_SHOTS)] = 0
+    reasoning: bool = False
+    rated: bool = True
+    shuffle: bool = True
+    pass_mark: Annotated[float, Field(ge=0, le=1)] | None = None
+    country: Line = ""
+
+
+class PairwiseSection(Section):
+    assessors_per_pair: Count = 3
+    pairs_per_unit: Annotated[int, Field(ge=1, le=1000)] | None = None
+    setup: Name | None = None
+    systems: list[Name] = []
+    question: Text = ""
+
+
+class SurveySection(Section):
+    strata: Annotated[Line, AfterValidator(check_strata)] = ""
+    per_stratum: Annotated[int, Field(ge=1, le=10**6)] = 20
+    check_rate: Annotated[float, Field(ge=0, le=0.5)] = 0.15
+    ask_understanding: bool = True
+    failed_from: Annotated[int, Field(ge=1, le=1000)] = 1
+    inconsistent_from: Annotated[int, Field(ge=1, le=1000)] = 3
+    least_attention: Count = 1
+    least_paraphrases: Count = 3
+
+
+class CrowdSection(Section):
+    open: bool = False
+    task: Literal["survey", "compare"] = "survey"
+    per_person: Annotated[int, Field(ge=1, le=10_000)] = 50
+    consent: Text = ""
+    id_parameter: Name = "PROLIFIC_PID"
+    require_id: bool = False
+    completion_code: Line = ""
+    completion_url: Address = ""
+    full_url: Address = ""
+    declined_url: Address = ""
+    joins_per_address: Annotated[int, Field(ge=1, le=10**6)] = 300
+
+
+class BackgroundSection(Section):
+    question: Text = ""
+    levels: Annotated[list[Name], AfterValidator(check_levels)] = []
+    labels: dict[Name, Line] = {}
+
+
+class StudyFile(Section):
+    title: Line = ""
+    language: Annotated[str, Field(pattern=LANGUAGE_TAG)] = ""
+    seed: Annotated[int, Field(ge=0, lt=2**63)] = 1
+    guidelines: Text = ""
+    assessors_per_unit: Count = 3
+    overlap: Annotated[float, Field(ge=0, le=1)] = 1.0
+    show_reference: bool = False
+    claim_minutes: Annotated[int, Field(ge=1, le=30_000)] = 60
+    mask_names: bool = True
+    use_settled: bool = False
+    release_background: bool = False
+    paused: bool = False
+    closed: bool = False
+    sample: bool = False
+    criteria: dict[Name, CriterionSection] = {}
+    systems: dict[Name, SystemSection] = {}
+    setups: dict[Name, SetupSection] = {}
+    pairwise: PairwiseSection | None = None
+    reader: ReaderSection | None = None
+    drafting: DraftingSection | None = None
+    survey: SurveySection | None = None
+    crowd: CrowdSection | None = None
+    background: dict[Name, BackgroundSection] = {}
+
+
+SECTIONS: dict[str, type[Section]] = {
+    "criteria": CriterionSection,
+    "systems": SystemSection,
+    "setups": SetupSection,
+    "pairwise": PairwiseSection,
+    "reader": ReaderSection,
+    "drafting": DraftingSection,
+    "survey": SurveySection,
+    "crowd": CrowdSection,
+    "background": BackgroundSection,
+}
+#: The sections that have a part for each name. The rest are there once, or not at all.
+NAMED_SECTIONS = ("criteria", "systems", "setups", "background")
+
+
+def read_study_file(data: bytes) -> StudyFile:
+    try:
+        values = tomllib.loads(decode(data, hint=_("Save it as UTF-8")))
+    except (ValueError, RecursionError) as error:
+        raise InputError(_("not valid TOML: %s") % error) from None
+    return read_design(values)
+
+
+def drop_secrets(data: bytes) -> bytes:
+    """The study file without the keys that a bundle of version 0.1.0 may have among parameters."""
+    try:
+        values = tomllib.loads(data.decode())
+        systems = {
+            name: system | {"parameters": without_secrets(system["parameters"])}
+            for name, system in values["systems"].items()
+            if system.get("parameters") != without_secrets(system.get("parameters"))
+        }
+    except (ValueError, RecursionError, KeyError, AttributeError):
+        return data
+    cleaned = values | {"systems": values["systems"] | systems}
+    return tomli_w.dumps(cleaned).encode() if systems else data
+
+
+def read_design(values: object) -> StudyFile:
+    """Check what a study file, a form or a client says."""
+    try:
+        return StudyFile.model_validate(values)
+    except ValidationError as error:
+        raise InputError("\n  ".join(map(_describe, error.errors()))) from None
+
+
+def _describe(problem: ErrorDetails) -> str:
+    path = [printable(str(part)) for part in problem["loc"] if part != "[key]"]
+    cause = problem["msg"].removeprefix("Value error, ").replace("Input should", "should")
+    if problem["type"] in ("dict_type", "model_type"):
+        cause = _("should be a table of keys and values")
+    elif problem["type"] == "string_pattern_mismatch":
+        cause = _("should be a language tag such as ko or en-GB")
+    elif problem["type"] == "extra_forbidden":
+        keys = list((SECTIONS[path[0]] if len(path) > 1 else StudyFile).model_fields)
+        cause = _("is not a known key. Here you can set %s") % ", ".join(keys)
+        if len(path) == 3 and isinstance(problem["input"], dict):
+            quoting = _("A name with a dot needs quotes: %s")
+            cause += ". " + quoting % f'[{path[0]}."{path[1]}.{path[2]}"]'
+        elif len(path) > 1 and path[-1] in StudyFile.model_fields:
+            cause = _("belongs at the top of the file, before the first [section]")
+        elif close := difflib.get_close_matches(path[-1], keys, n=1):
+            cause = _("is not a known key. Did you mean %s?") % close[0]
+    return f"{'.'.join(path) or 'design'}: {cause}"

@@ -1,0 +1,1 @@
+"""What loading, assessing and reporting a survey share: strata, and whose opinions count."""

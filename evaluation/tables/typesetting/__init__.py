@@ -1,0 +1,1 @@
+"""Tables and documents for reading, as LaTeX or Markdown."""
