@@ -106,7 +106,7 @@ class Migration(migrations.Migration):
                 null=True,
                 on_delete=django.db.models.deletion.RESTRICT,
                 related_name="+",
-                to="evaluation.i18n",
+                to="evaluation.wording",
             ),
         ),
         migrations.AddField(
@@ -118,7 +118,7 @@ class Migration(migrations.Migration):
                 null=True,
                 on_delete=django.db.models.deletion.RESTRICT,
                 related_name="+",
-                to="evaluation.i18n",
+                to="evaluation.wording",
             ),
         ),
         migrations.AddField(
@@ -130,7 +130,7 @@ class Migration(migrations.Migration):
                 null=True,
                 on_delete=django.db.models.deletion.RESTRICT,
                 related_name="+",
-                to="evaluation.i18n",
+                to="evaluation.wording",
             ),
         ),
     ]
