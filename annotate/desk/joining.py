@@ -92,7 +92,9 @@ def _join(request: HttpRequest, crowd: Crowd) -> HttpResponse:
         return _page(request, crowd, "closed")
     if crowd.require_id and not panel_id:
         return _page(request, crowd, "no_id", 400)
-    if posted(request, "consent") != "yes" or not nonce:
+    # The browser's history may hold the form of whoever had this device before.
+    is_current = nonce and (panel_id or nonce == request.COOKIES.get(_nonce_cookie(crowd)))
+    if posted(request, "consent") != "yes" or not is_current:
         return _ask_consent(request, crowd, panel_id)
 
     form = BackgroundForm(request.POST if "answered" in request.POST else None, study=crowd.study)

@@ -50,8 +50,8 @@ class Joiner(Visitor):
         self.resume()
         for _step in range(2):
             if self.page.select("[name=nonce]"):
-                values = form_values(self.html, levels)
-                self._arrive(self.client.post(self.link, values, follow=True))
+                self.last_form = form_values(self.html, levels)
+                self._arrive(self.client.post(self.link, self.last_form, follow=True))
 
     def answer_all(self, decide=lambda text: 4):
         """Returns the questions in the order in which they came."""

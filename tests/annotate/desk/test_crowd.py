@@ -132,9 +132,11 @@ def test_a_returning_participant_resumes_on_any_device():
 
 def test_a_form_that_is_sent_twice_joins_once():
     make_survey()
-    consent = form_values(Client().get(public_path()).content, ())
-    values = form_values(Client().post(public_path(), consent).content, ("old", "m"))
-    assert Client().post(public_path(), values).url == Client().post(public_path(), values).url
+    click, second_click = Client(), Client()
+    consent = form_values(click.get(public_path()).content, ())
+    values = form_values(click.post(public_path(), consent).content, ("old", "m"))
+    second_click.cookies.load({name: cookie.value for name, cookie in click.cookies.items()})
+    assert click.post(public_path(), values).url == second_click.post(public_path(), values).url
 
 
 def test_an_id_never_opens_an_invited_assessors_desk():
@@ -283,6 +285,8 @@ def test_a_device_can_be_handed_to_the_next_person():
     first = Joiner()
     first.answer_all()
     first.client.post(f"{first.desk}withdraw/", {"hand_on": ""})
+    first.client.post(first.link, first.last_form)
+    assert first.client.get(f"{first.desk}units/").status_code == 404
     Joiner(client=first.client).answer_all()
     assert Opinion.objects.count() == 2
 
