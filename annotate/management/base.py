@@ -62,7 +62,7 @@ class NunchiCommand(PlainErrors):
         if count := undecided_answers(study):
             self.say(
                 f"Warning: {counted(count, 'answer seems', 'answers seem')} to name the model "
-                "or its maker. See the lead's Review page, or configure mask_names = true."
+                "or its maker. See the lead's Flags page, or configure mask_names = true."
             )
 
     def warn_of_undecided(self, study: Study) -> None:

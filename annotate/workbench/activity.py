@@ -30,7 +30,7 @@ _WORDS = {
     Action.DRAFT: gettext_lazy("Started drafting"),
     Action.INVITE: gettext_lazy("Invited"),
     Action.REVOKE: gettext_lazy("Revoked access"),
-    Action.RELEASE: gettext_lazy("Released units"),
+    Action.RELEASE: gettext_lazy("Reassigned units"),
     Action.EXCLUDE: gettext_lazy("Excluded"),
     Action.INCLUDE: gettext_lazy("Included again"),
     Action.WITHDRAW: gettext_lazy("Erased a participant who withdrew"),

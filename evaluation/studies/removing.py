@@ -56,7 +56,9 @@ def remove(
         if row is None:
             raise InputError(_("The study has no %s.") % what)
         if isinstance(row, System | Setup) and row.pairwise_set.exists():
-            raise InputError(_("The %s is named under [pairwise]. Change that first.") % what)
+            raise InputError(
+                _("The %s is chosen for comparing in pairs. Change that first.") % what
+            )
         Call.refuse_while_live(study)
         if isinstance(row, System | Setup):
             GenerationRun.refuse_while_active(study, needing=row)

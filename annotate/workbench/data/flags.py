@@ -17,13 +17,13 @@ _PLACES_SHOWN = 3
 
 
 @form_page
-def review(request: HttpRequest, slug: str) -> HttpResponse:
+def flags(request: HttpRequest, slug: str) -> HttpResponse:
     study = study_or_404(request, slug)
-    flags, answers = Flag.objects.filter(unit__study=study), naming_answers(study)
+    raised, answers = Flag.objects.filter(unit__study=study), naming_answers(study)
     if request.method == "POST":
         yes = posted(request, "value") == "yes"
         if "flag" in request.POST:
-            flags.filter(pk=posted_id(request, "flag")).update(resolved=yes)
+            raised.filter(pk=posted_id(request, "flag")).update(resolved=yes)
         elif "answer" in request.POST:
             answers.filter(pk=posted_id(request, "answer")).update(masked=yes)
             study.invalidate_plan()
@@ -35,14 +35,14 @@ def review(request: HttpRequest, slug: str) -> HttpResponse:
     ordered = answers.select_related("unit").order_by("unit", "text")
     page, pages = paginate(request, ordered, _ANSWERS_A_PAGE)
     context = {
-        "flags": flags.select_related("unit", "assessor").order_by("resolved", "-id"),
+        "flags": raised.select_related("unit", "assessor").order_by("resolved", "-id"),
         "answers": [
             (answer, answer.is_masked(by_default=study.mask_names), _excerpts(answer))
             for answer in page
         ],
         **pages,
     }
-    return render_page(request, study, "review", context)
+    return render_page(request, study, "flags", context)
 
 
 def _excerpts(answer: Answer) -> list[tuple[str, str, str]]:

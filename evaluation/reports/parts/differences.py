@@ -26,7 +26,7 @@ def differences_part(measure: Measure) -> Part:
     grid = Grid(
         "rank_groups",
         _("Rank groups"),
-        [_("System"), _("Rank"), _("Groups"), _("Score"), _("Keeps its place")],
+        [_("System"), _("Rank"), _("Groups"), _("Score"), _("Rank stability")],
     )
     points = []
     for row in groups:

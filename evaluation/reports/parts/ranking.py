@@ -90,7 +90,7 @@ def _upsets(measure: Measure, strengths: dict[str, float]) -> Iterator[str]:
 
 def _ranking_grid(measure: Measure, ranking: Sequence[Rank], groups: Sequence[RankGroup]) -> Grid:
     apart = any(row.group > 1 for row in ranking)
-    headers = [_("System"), *[_("Group")] * apart, _("Rank"), _("Strength"), _("Keeps its place")]
+    headers = [_("System"), *[_("Group")] * apart, _("Rank"), _("Strength"), _("Rank stability")]
     grid = Grid(
         "ranking", _("Bradley-Terry strength"), [*headers, _("Wins"), _("Losses"), _("Ties")]
     )

@@ -81,9 +81,10 @@ def test_the_recommended_values_give_the_promised_design(lead):
     add_answers(150, "ab")
     rate(20)
     advice = lead.get(PAGE, difference=9).all(".advice")[0]
-    design("\n".join(lead.all(".advice code")))
+    assessors, overlap = lead.all(".advice b")
+    design(f"assessors_per_unit = {assessors}\noverlap = {overlap}")
     units = int(re.search(r"It needs (\d+) units", advice)[1])
-    assert lead.all(".advice code") == ["assessors_per_unit = 3", "overlap = 0.2"]
+    assert (assessors, overlap) == ("3", "0.2")
     assert lead.get(PAGE, difference=9).all("[aria-labelledby=needs] tbody td")[0] == str(units)
     assert not lead.all(".advice")
     [work] = study_progress(Study.objects.get())
@@ -144,7 +145,7 @@ def test_an_empty_study_and_one_of_preferences_explain_themselves(lead):
 def test_a_pair_that_never_met_has_no_figure(lead):
     met = [(1, "ab"), (2, "ab"), (3, "bc"), (4, "bc")]
     rows = [{"unit": unit, "system": system} for unit, pair in met for system in pair]
-    load("answers", (row | {"question": f"q{row['unit']}", "text": str(row)} for row in rows))
+    load("answers", (r | {"question": f"q{r['unit']}", "text": r["system"]} for r in rows))
     load_ratings((row | {"assessor": "x", "value": 1 + n * n % 5} for n, row in enumerate(rows)))
     apart = lead.get(PAGE).page.find("option", string="a – c")["value"]
     assert "fewer than two units" in lead.press("Calculate", pair=apart).all(".finding")[0]
