@@ -1,4 +1,4 @@
-"""What text may be stored, and how it is quoted in messages."""
+"""What text may be stored, how a number is read from it, and how messages quote it."""
 
 import re
 import unicodedata
@@ -11,6 +11,9 @@ _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _DECOMPOSED_HANGUL = re.compile("[\uac00-\ud7a3]?[\u1100-\u11ff]+")
 _JAMO_OR_UNSTORABLE = re.compile("[\x00\u1100-\u11ff\ud800-\udfff]")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+_WHOLE_NUMBER = re.compile(r"([+-]?[0-9]{1,18})(?:[.,]0{1,2})?")
+# As a spreadsheet or NumPy writes one.
+_SCIENTIFIC = re.compile(r"-?[0-9]\.[0-9]{1,20}[eE]\+0[0-9]")
 
 NAME_LENGTH = 200
 
@@ -61,6 +64,16 @@ def clean_name(text: str) -> str:
             % {"name": quoted(name), "most": NAME_LENGTH}
         )
     return name
+
+
+def whole_number(text: str) -> int | None:
+    if len(text) < 10 and text.isdecimal() and text.isascii():
+        return int(text)
+    text = unicodedata.normalize("NFKC", text).strip().replace("−", "-")
+    if _SCIENTIFIC.fullmatch(text) and float(text).is_integer():
+        return int(float(text))
+    found = _WHOLE_NUMBER.fullmatch(text)
+    return int(found[1]) if found else None
 
 
 def printable(text: str) -> str:

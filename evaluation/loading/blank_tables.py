@@ -6,9 +6,10 @@ from itertools import product
 from django.db.models import Exists, Max, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
+from evaluation.criteria import type_of
 from evaluation.loading.loaders.distributions import SHARES
 from evaluation.loading.loaders.source_texts import sources_template
-from evaluation.models import Answer, Setup, Study, Survey
+from evaluation.models import Answer, Criterion, Setup, Study, Survey
 from evaluation.survey.strata import crossed, split
 from evaluation.tables.table import Table
 
@@ -67,15 +68,17 @@ def _open_answers(study: Study) -> QuerySet[Answer]:
     return Answer.objects.filter(unit__study=study, setup__format=Setup.Format.OPEN)
 
 
-def _scales(study: Study) -> list[tuple[str, int]]:
-    return list(study.criteria.values_list("name", "max")) or [("quality", 5)]
+def _example_values(study: Study) -> list[tuple[str, int | str]]:
+    """Each criterion's name, with its highest value."""
+    types = map(type_of, study.criteria.all() or [Criterion(name="quality")])
+    return [(each.criterion.name, each.write(each.values[-1])) for each in types]
 
 
 def _ratings(study: Study) -> Table:
-    pairs = product(_slots(_open_answers(study), study), _scales(study))
+    pairs = product(_slots(_open_answers(study), study), _example_values(study))
     return Table(
         ["unit", "system", "setup", "trial", "assessor", "criterion", "value", "comment"],
-        [[*slot, _ASSESSOR, *scale, ""] for slot, scale in pairs],
+        [[*slot, _ASSESSOR, *example, ""] for slot, example in pairs],
     )
 
 
@@ -101,7 +104,7 @@ def _respondents(study: Study) -> Table:
 
 def _settlements(study: Study) -> Table:
     """The value is left empty: an example would pass for a lead's decision."""
-    criterion = _scales(study)[0][0]
+    criterion = _example_values(study)[0][0]
     rated = _open_answers(study).filter(ratings__criterion__name=criterion)
     return Table(
         ["unit", "system", "setup", "trial", "criterion", "value", "comment", "lead"],

@@ -16,27 +16,14 @@ from evaluation.loading.columns import IGNORE, column_flag, plain, squeezed
 from evaluation.loading.headers import WORDS
 from evaluation.tables import limits
 from evaluation.tables.table import Sheet
-from evaluation.text import check_storable, clean_name, clean_text, printable, quoted
+from evaluation.text import check_storable, clean_name, clean_text, printable, quoted, whole_number
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_WHOLE_NUMBER = re.compile(r"([+-]?[0-9]{1,18})(?:[.,]0{1,2})?")
-# As a spreadsheet or NumPy writes one.
-_SCIENTIFIC = re.compile(r"-?[0-9]\.[0-9]{1,20}[eE]\+0[0-9]")
 _NUMBER = re.compile(r"(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
 # 1,234 is about one in some countries, and over a thousand in others.
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
-
-
-def whole_number(text: str) -> int | None:
-    if len(text) < 10 and text.isdecimal() and text.isascii():
-        return int(text)
-    text = unicodedata.normalize("NFKC", text).strip().replace("−", "-")
-    if _SCIENTIFIC.fullmatch(text) and float(text).is_integer():
-        return int(float(text))
-    found = _WHOLE_NUMBER.fullmatch(text)
-    return int(found[1]) if found else None
 
 
 def fixed_word(text: str) -> str:
@@ -79,23 +66,15 @@ class Row(NamedTuple):
             raise self.error(column, _("is empty"))
         return name
 
-    def integer(self, column: str, low: int, high: int, *, scale: str = "") -> int | None:
-        """A whole number in a range, which may be the scale of the criterion named."""
+    def integer(self, column: str, low: int, high: int) -> int | None:
+        """A whole number in a range."""
         if not (text := self.text(column).strip()):
             return None
         number = whole_number(text)
         if number is not None and low <= number <= high:
             return number
-        cause = (
-            _(
-                "%(text)s is not a whole number from %(low)s to %(high)s, the scale of "
-                "%(criterion)s. The study's settings can give it another"
-            )
-            if scale
-            else _("%(text)s is not a whole number from %(low)s to %(high)s")
-        )
-        values = {"text": quoted(text), "low": low, "high": high, "criterion": quoted(scale)}
-        raise self.error(column, cause % values)
+        cause = _("%(text)s is not a whole number from %(low)s to %(high)s")
+        raise self.error(column, cause % {"text": quoted(text), "low": low, "high": high})
 
     def number(self, column: str) -> float | None:
         if not (text := unicodedata.normalize("NFKC", self.text(column)).strip()):

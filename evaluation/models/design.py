@@ -132,7 +132,12 @@ class Named(models.Model):
 
 
 class Criterion(Named):
+    """What answers are rated on. `evaluation.criteria` knows what its type means."""
+
+    USUAL_TYPE = "scale"
+
     study = models.ForeignKey(Study, models.CASCADE, related_name="criteria")
+    type = models.CharField(max_length=20, default=USUAL_TYPE)
     min = models.SmallIntegerField(default=1)
     max = models.SmallIntegerField(default=5)
     labels = models.JSONField(default=dict, blank=True)

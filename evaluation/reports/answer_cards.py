@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from evaluation.asking.choices import Offered, offered
+from evaluation.criteria import written
 from evaluation.models import Answer, Preference, Rating
 from evaluation.reports.formatting import figure
 from evaluation.reports.observations import Observations
@@ -17,8 +18,9 @@ class Verdicts:
 
     criterion: str
     score: float | None
-    settled: int | None
-    ratings: list[Rating]
+    settled: int | str | None
+    #: Each with its value as it is written.
+    ratings: list[tuple[Rating, int | str | None]]
 
     @property
     def shown(self) -> str:
@@ -61,8 +63,9 @@ def cards(
         scores = answer_scores(observations, criterion, own)["score"].to_dict()
         for pk, card in found.items():
             if ratings := sorted(given[pk, criterion.pk], key=lambda rating: rating.assessor.name):
-                settled = observations.settled.get((criterion.name, pk))
-                card.verdicts.append(Verdicts(criterion.name, scores.get(pk), settled, ratings))
+                settled = written(criterion, observations.settled.get((criterion.name, pk)))
+                shown = [(rating, written(criterion, rating.value)) for rating in ratings]
+                card.verdicts.append(Verdicts(criterion.name, scores.get(pk), settled, shown))
     return found
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 from django.utils.translation import gettext as _
 
+from evaluation.criteria import type_of
 from evaluation.models import ErrorTag, Study
 from evaluation.reports.formatting import figure, percent
 from evaluation.reports.observations import ACCURACY, STANCE, Observations
@@ -50,9 +51,8 @@ def find_evidence(study: Study, observations: Observations, wanted: Wanted) -> l
         return _tagged(study, observations, wanted)
     for setup, criterion, ratings in observations.rated():
         if (setup, criterion.name) == (wanted.setup, wanted.measure):
-            ratings = _narrowed(
-                observations, ratings.assign(said=ratings["value"].astype(str)), wanted
-            )
+            written = ratings["value"].map(type_of(criterion).write).astype(str)
+            ratings = _narrowed(observations, ratings.assign(said=written), wanted)
             answers = answer_scores(observations, criterion, ratings)
             answers["spread"] = _spread(observations, ratings, wanted)
             return (_differences if wanted.versus else _scored)(answers, wanted)

@@ -1,11 +1,13 @@
 """What a study stores, as tables that `load` reads back."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
+from functools import cache
 from typing import Any
 
 from django.db.models import QuerySet
 
+from evaluation.criteria import type_of
 from evaluation.models import (
     Answer,
     ErrorTag,
@@ -70,10 +72,20 @@ def answers(study: Study) -> Table:
     return _table(Answer.objects.filter(unit__study=study), columns)
 
 
+def _with_written_values(rows: Iterable[dict[str, Any]], study: Study) -> Iterator[list[Any]]:
+    """The cells of each row, with its `value` as its criterion's type writes it."""
+    writer = cache(lambda name: type_of(study.criteria.get(name=name)).write)
+    for row in rows:
+        if row["value"] is not None:
+            row["value"] = writer(row["criterion"])(row["value"])
+        yield list(row.values())
+
+
 def ratings(study: Study) -> Table:
     columns = _OF_ANSWER | {"assessor": "assessor__name", "criterion": "criterion__name"}
-    columns |= _own("value", "item", "position", *_JUDGMENT, "sitting")
-    table = _table(Rating.objects.filter(criterion__study=study), columns | _WORDING)
+    columns |= _own("value", "item", "position", *_JUDGMENT, "sitting") | _WORDING
+    rows = _rows(Rating.objects.filter(criterion__study=study), columns)
+    table = Table(list(columns), _with_written_values(rows, study))
     return with_wording_numbers(table, study, Wording.Kind.RATING)
 
 
@@ -81,7 +93,8 @@ def settlements(study: Study) -> Table:
     standing = {row.pk for row in Settlement.standing(study).values()}
     columns = _OF_ANSWER | {"criterion": "criterion__name"} | _own("value", "comment", "lead")
     rows = _rows(Settlement.objects.filter(criterion__study=study), _own("id") | columns)
-    return Table(list(columns), (list(row.values())[1:] for row in rows if row["id"] in standing))
+    in_force = (row for row in rows if row.pop("id") in standing)
+    return Table(list(columns), _with_written_values(in_force, study))
 
 
 def error_tags(study: Study) -> Table:

@@ -6,9 +6,9 @@ from itertools import count, groupby
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
+from evaluation.criteria import type_of
 from evaluation.models import Study
 from evaluation.reports.caveats import statements
-from evaluation.reports.formatting import span
 from evaluation.reports.layout import Part, Report, Section
 from evaluation.reports.observations import ACCURACY, STANCE
 from evaluation.reports.parts.accuracy import accuracy_part
@@ -60,7 +60,7 @@ def lay_out(results: Results) -> Report:
 def _drafts(results: Results) -> Iterator[_Draft]:
     for setup, criterion, ratings in results.observations.rated():
         measure = Measure(results, setup, criterion.name, ratings)
-        scale = (_("Scale"), span(str(criterion.min), str(criterion.max)))
+        scale = (_("Scale"), type_of(criterion).summary)
         basis = _basis(measure, scale, (_("Ratings"), f"{len(ratings):,}"))
         parts = [part(measure) for part in (scores_part, differences_part, agreement_part)]
         yield setup, criterion.name, criterion.name, basis, parts

@@ -31,8 +31,11 @@ NONE_SHARED = gettext_noop("No item has two assessors' judgments.")
 ALL_THE_SAME = gettext_noop("Every judgment is the same, so agreement beyond chance is undefined.")
 _UNEVEN = gettext_noop("Fleiss’ κ needs the same number of judgments on every item.")
 
-FOR_RATINGS = (*_LEVELS, *_TOLERANCES, _FLEISS)
-_FOR_VOTES = ("alpha_nominal", "exact", _FLEISS)
+#: The statistics that suit a level of measurement, the headline first.
+BY_LEVEL = {
+    "ordinal": (*_LEVELS, *_TOLERANCES, _FLEISS),
+    "nominal": ("alpha_nominal", "exact", _FLEISS),
+}
 
 
 def agreement(
@@ -78,7 +81,8 @@ def vote_agreement(*, counts: Integers, units: Integers, seed: int) -> dict[str,
     Which answer comes first is arbitrary, so every pair is entered both ways, within its unit.
     """
     both_ways = np.vstack([counts, counts[:, ::-1]])
-    return agreement(counts=both_ways, units=np.tile(units, 2), statistics=_FOR_VOTES, seed=seed)
+    statistics = BY_LEVEL["nominal"]
+    return agreement(counts=both_ways, units=np.tile(units, 2), statistics=statistics, seed=seed)
 
 
 def _alpha(counts: Integers, level: Level, *, fallback: float) -> float:

@@ -35,5 +35,17 @@ def chance_of_same_vote(a: Floats, b: Floats, counts: Floats | None = None) -> f
 
 def vote_kappa(a: Floats, b: Floats, counts: Floats | None = None) -> float | None:
     """Cohen (1960), for votes of 0, 0.5 or 1."""
-    chance = chance_of_same_vote(a, b, counts)
-    return (_mean(a == b, counts) - chance) / (1 - chance) if 1 - chance > ROUNDING else None
+    return _beyond_chance(_mean(a == b, counts), chance_of_same_vote(a, b, counts))
+
+
+def nominal_kappa(a: Floats, b: Floats, counts: Floats | None = None) -> float | None:
+    """Cohen (1960), without weights."""
+    return _beyond_chance(_mean(a == b, counts), chance_of_match(a, b, counts))
+
+
+def _beyond_chance(seen: float, chance: float) -> float | None:
+    return (seen - chance) / (1 - chance) if 1 - chance > ROUNDING else None
+
+
+#: The kappa that suits ratings at a level of measurement.
+KAPPAS = {"ordinal": quadratic_kappa, "nominal": nominal_kappa}

@@ -6,8 +6,18 @@ from typing import Any
 import tomli_w
 from django.db.models import Model
 
-from evaluation.models import Crowd, Drafting, Endpoint, Pairwise, Reader, Study, Survey, System
-from evaluation.studies.study_file import NAMED_SECTIONS, SECTIONS, StudyFile
+from evaluation.models import (
+    Criterion,
+    Crowd,
+    Drafting,
+    Endpoint,
+    Pairwise,
+    Reader,
+    Study,
+    Survey,
+    System,
+)
+from evaluation.studies.study_file import NAMED_SECTIONS, SECTIONS, CriterionSection, StudyFile
 
 #: Written only where they hold, so that applying an old file never reopens a study.
 STATES = ("paused", "closed", "sample")
@@ -16,7 +26,7 @@ STATES = ("paused", "closed", "sample")
 def design_of(study: Study) -> dict[str, Any]:
     """Every key of the study file. One that is unset is None."""
     design = {key: getattr(study, key) for key in StudyFile.model_fields if key not in SECTIONS}
-    design["criteria"] = {c.name: _section("criteria", c) for c in study.criteria.all()}
+    design["criteria"] = {c.name: _criterion(c) for c in study.criteria.all()}
     design["systems"] = {
         s.name: _with_endpoint("systems", s) for s in study.systems.select_related("endpoint")
     }
@@ -42,6 +52,11 @@ def _section(name: str, row: Model, **known: object) -> dict[str, Any]:
     return {key: known[key] if key in known else getattr(row, key) for key in keys}
 
 
+def _criterion(row: Criterion) -> dict[str, Any]:
+    unused = CriterionSection.unused_by(row.type)
+    return {key: value for key, value in _section("criteria", row).items() if key not in unused}
+
+
 def _with_endpoint(name: str, row: System | Reader | Drafting) -> dict[str, Any]:
     endpoint = row.endpoint or Endpoint()
     return _section(name, row, base_url=endpoint.base_url, key_env=endpoint.key_env)
@@ -49,6 +64,9 @@ def _with_endpoint(name: str, row: System | Reader | Drafting) -> dict[str, Any]
 
 def write_study_file(study: Study) -> bytes:
     design = {k: v for k, v in design_of(study).items() if v or k not in STATES}
+    for criterion in design["criteria"].values():
+        if criterion["type"] == Criterion.USUAL_TYPE:
+            del criterion["type"]
     for name in NAMED_SECTIONS:
         design[name] = {key: _filled(section) for key, section in design[name].items()}
     for name in SECTIONS.keys() - NAMED_SECTIONS:

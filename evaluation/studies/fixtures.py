@@ -32,6 +32,7 @@ from evaluation.models import Answer, Criterion, Study, Unit
 from evaluation.models.answer_key import follow_options
 from evaluation.models.answers import PROVENANCE
 from evaluation.models.guards import judged_rows
+from evaluation.studies.study_file import check_criterion_type
 from evaluation.tables.decoding import decode
 from evaluation.text import clean_name, clean_text, quoted
 
@@ -106,6 +107,11 @@ def _read(entry: Any, options: dict[str, Any]) -> Iterator[DeserializedObject]:
 
 def meet_stored(row: Model, decided: Decisions) -> int:
     """Prepare to save a row of a fixture in any format. Return how many answers were dropped."""
+    if isinstance(row, Criterion):
+        try:
+            check_criterion_type(row.type)
+        except ValueError as error:
+            raise ValidationError({"type": str(error)}) from None
     if isinstance(row, Unit) and row.pk:
         judged_rows.check_identity(row)
         return settle_rewording(row, decided)

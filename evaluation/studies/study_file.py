@@ -12,8 +12,10 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 from pydantic_core import ErrorDetails
 
 from evaluation.credentials import refuse_secret_address, refuse_secrets, without_secrets
+from evaluation.criteria import TYPES
 from evaluation.errors import InputError
 from evaluation.loading.source import check_json
+from evaluation.models import Criterion
 from evaluation.models.answers import MOST_TRIALS
 from evaluation.models.drafting import MOST_PER_SOURCE, MOST_ROUNDS
 from evaluation.survey.strata import crossed, is_no_answer, split
@@ -27,6 +29,13 @@ LANGUAGE_TAG = r"^([a-zA-Z]{2,3}(-\w{2,8}){0,3})?$"
 def _name(text: str) -> str:
     if not (name := clean_name(text)):
         raise ValueError(_("is empty"))
+    return name
+
+
+def check_criterion_type(name: str) -> str:
+    if name not in TYPES:
+        cause = _("%(text)s is not one of %(words)s")
+        raise ValueError(cause % {"text": quoted(name), "words": ", ".join(TYPES)})
     return name
 
 
@@ -104,10 +113,16 @@ class Section(BaseModel):
 
 
 class CriterionSection(Section):
+    type: Annotated[str, AfterValidator(check_criterion_type)] = Criterion.USUAL_TYPE
     min: Point = 1
     max: Point = 5
     labels: dict[str, Text] = {}
     description: Text = ""
+
+    @classmethod
+    def unused_by(cls, type_name: str) -> set[str]:
+        """The keys that only other types of criterion have."""
+        return cls.model_fields.keys() - {"type", "description", *TYPES[type_name].settings}
 
 
 class ReaderSection(Section):

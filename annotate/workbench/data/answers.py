@@ -19,10 +19,10 @@ from annotate.workbench.form_questions import posted_decisions, questions_shown
 from annotate.workbench.page import edit_page, render_page
 from evaluation.asking.choices import offered
 from evaluation.asking.formats import shown_question
+from evaluation.criteria.expected_ratings import check_expected
 from evaluation.generation.coverage import EMPTY
 from evaluation.loading.updates.answer_removal import delete_answers
 from evaluation.models import Answer, Study, Unit
-from evaluation.models.expected_ratings import check_expected
 from evaluation.models.finish_reasons import TRUNCATED
 from evaluation.models.guards import judged_rows
 from evaluation.studies.editing import edit_answer

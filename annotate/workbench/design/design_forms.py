@@ -10,12 +10,13 @@ from django.core.validators import RegexValidator
 from django.utils.translation import gettext_lazy as _
 
 from annotate.forms import EditForm, ExactText, Line, Lines, checked_by
-from evaluation.loading.source import whole_number
+from evaluation.criteria import TYPES
 from evaluation.models import Criterion, Endpoint, Reader, Study, System
 from evaluation.models.design import MOST_SCALE_STEPS
 from evaluation.models.guards import judged_rows
 from evaluation.studies.configure import generated_answers
-from evaluation.studies.study_file import LANGUAGE_TAG, check_parameters
+from evaluation.studies.study_file import LANGUAGE_TAG, CriterionSection, check_parameters
+from evaluation.text import whole_number
 
 _MOST_LABELS_OFFERED = 11
 
@@ -158,6 +159,9 @@ class PartForm(SectionForm):
 
 
 class CriterionForm(PartForm):
+    type = forms.ChoiceField(
+        label=_("Type"), choices=lambda: [(name, each.title) for name, each in TYPES.items()]
+    )
     description = ExactText(
         label=_("What it asks"), rows=2, help_text=_("Assessors see this beside the scale.")
     )
@@ -173,6 +177,17 @@ class CriterionForm(PartForm):
         rows=6,
         help_text=_("A line for each point that has words, as in: 1 = Misses the point"),
     )
+
+    def __init__(self, data: Any, *, row: Criterion, taken: Collection[str]) -> None:
+        super().__init__(data, row=row, taken=taken)
+        for name in CriterionSection.unused_by(row.type) & self.fields.keys():
+            del self.fields[name]
+        if len(TYPES) == 1:
+            del self.fields["type"]
+
+    def section(self) -> dict[str, Any]:
+        unused = CriterionSection.unused_by(self.cleaned_data.get("type", self.row.type))
+        return {name: value for name, value in super().section().items() if name not in unused}
 
     def start(self, row: Criterion) -> dict[str, Any]:
         few = len(row.points) <= _MOST_LABELS_OFFERED

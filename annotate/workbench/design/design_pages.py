@@ -17,6 +17,7 @@ from annotate.workbench.design.rewording import RewordingQuestion, rewording_ask
 from annotate.workbench.design.setup_form import SetupForm
 from annotate.workbench.design.survey_forms import BackgroundForm, CrowdForm, SurveyForm
 from annotate.workbench.page import edit_page, render_page, report, set_design
+from evaluation.criteria import type_of
 from evaluation.generation.coverage import coverage
 from evaluation.generation.reread_choices import find_reader
 from evaluation.loading.summary import Summary
@@ -73,6 +74,7 @@ def design(request: HttpRequest, slug: str) -> HttpResponse:
             return _saved(request, study, set_design(request, study, **form.section()), "design")
     context = {
         "form": form,
+        "criteria": [(row, type_of(row).summary) for row in study.criteria.all()],
         "pairwise": values["pairwise"],
         "reader": find_reader(study),
         "has_choices": study.setups.filter(format=Setup.Format.CHOICE).exists(),

@@ -8,10 +8,10 @@ from django.utils.translation import gettext as _
 from evaluation.asking.choices import may_be_lettered, read_by_rules
 from evaluation.asking.formats import is_agree, option_numbers
 from evaluation.asking.shuffling import written
-from evaluation.loading.cells import Row, whole_number
+from evaluation.loading.cells import Row
 from evaluation.models import Answer, Setup, Unit
 from evaluation.models.answers import INVALID, REFRAINED
-from evaluation.text import quoted
+from evaluation.text import quoted, whole_number
 
 _DECIDED = (Answer.Method.PERSON, Answer.Method.FILE)
 _RULES = Answer.Method.RULES

@@ -6,13 +6,13 @@ from django.utils.translation import gettext as _
 
 from evaluation.asking.prompts import Prompt
 from evaluation.credentials import without_secrets
-from evaluation.loading.cells import Row, whole_number
+from evaluation.criteria.expected_ratings import check_expected
+from evaluation.loading.cells import Row
 from evaluation.loading.reply_filter import is_failed_call
 from evaluation.models import Criterion, Unit
 from evaluation.models.answers import PROVENANCE
-from evaluation.models.expected_ratings import check_expected
 from evaluation.models.finish_reasons import is_broken_off
-from evaluation.text import quoted
+from evaluation.text import quoted, whole_number
 
 _TEXTS, _PROVENANCE = {"text", "expected", "explanation"}, set(PROVENANCE)
 

@@ -6,13 +6,12 @@ from collections.abc import Iterable
 from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
-from evaluation.loading.cells import whole_number
 from evaluation.loading.choices.answer_keys import KEY_BASE_FLAG
 from evaluation.loading.choices.reply_column import FindUnit
 from evaluation.loading.columns import IGNORE, column_flag
 from evaluation.loading.questions import Offer, Question
 from evaluation.loading.source import Source
-from evaluation.text import printable, quoted
+from evaluation.text import printable, quoted, whole_number
 
 _PROMPT = re.compile(r"you(?: are|'re) |당신은 |너는 |(?:\S+\s+){3}.*[.!?。]$", re.I | re.DOTALL)
 

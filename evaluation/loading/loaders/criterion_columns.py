@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from django.utils.translation import gettext as _
 
+from evaluation.criteria import type_of
 from evaluation.errors import InputError
 from evaluation.loading.cells import Row
 from evaluation.loading.columns import IGNORE, column_flag, plain, squeezed
@@ -96,6 +97,15 @@ class Criteria:
         if name not in self._roster.known:
             _refuse_ranks(name)
         return self._roster.get(name)
+
+
+def read_value(cell: Row, criterion: Criterion) -> int | None:
+    """The value to store for the row's `value`, unless that is empty."""
+    text = cell.text("value").strip()
+    try:
+        return type_of(criterion).parse(text) if text else None
+    except ValueError as error:
+        raise cell.error("value", str(error)) from None
 
 
 def _refuse_ranks(header: str) -> None:

@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 from evaluation.db.bulk_insert import insert_fields
 from evaluation.loading.cells import Checks, Row, remembered
 from evaluation.loading.columns import IGNORE, Match, column_flag, plain
-from evaluation.loading.loaders.criterion_columns import Criteria
+from evaluation.loading.loaders.criterion_columns import Criteria, read_value
 from evaluation.loading.loaders.scales import set_scales
 from evaluation.loading.loaders.wording_numbers import NUMBER, WordingIndex
 from evaluation.loading.names import AnswerIndex, Found, Roster
@@ -109,7 +109,7 @@ class _RatingReader:
 
 
 def _fields(row: Row, criterion: Criterion, cell: Row) -> dict[str, Any] | None:
-    value = cell.integer("value", criterion.min, criterion.max, scale=criterion.name)
+    value = read_value(cell, criterion)
     fields = judgment_fields(row, column=cell.headers["value"], has_verdict=value is not None)
     if fields is None:
         return None

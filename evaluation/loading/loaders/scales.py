@@ -6,14 +6,15 @@ from collections.abc import Collection, Mapping, Sequence
 
 from django.utils.translation import gettext as _
 
+from evaluation.criteria import type_of
 from evaluation.errors import InputError
-from evaluation.loading.cells import Row, whole_number
+from evaluation.loading.cells import Row
 from evaluation.loading.questions import Offer, Question
 from evaluation.loading.source import Source
 from evaluation.loading.summary import Summary
 from evaluation.models import Criterion
 from evaluation.models.design import MOST_SCALE_STEPS
-from evaluation.text import listed, quoted
+from evaluation.text import listed, quoted, whole_number
 
 _ENDS = re.compile(r"(-?[0-9]{1,3})\s*(?:[-–~]|\.\.|to)\s*\+?(-?[0-9]{1,3})")
 #: The key of a scale that is given without a criterion's name.
@@ -63,12 +64,14 @@ def _given_scales(
             raise InputError(
                 cause % {"name": quoted(name), "names": listed([c.name for c in criteria])}
             )
-        if not any(c in unset or (c.min, c.max) == ends for c in meant):
+        if not any(c in unset or type_of(c).values == range(ends[0], ends[1] + 1) for c in meant):
             cause = _(
-                "%(name)s has the scale %(low)s to %(high)s already. "
+                "%(name)s has the scale %(values)s already. "
                 "If that is wrong, correct it in the study's settings"
             )
-            raise InputError(cause % _words(meant[0], (meant[0].min, meant[0].max)))
+            raise InputError(
+                cause % {"name": quoted(meant[0].name), "values": type_of(meant[0]).summary}
+            )
     return given
 
 

@@ -1,7 +1,7 @@
 from django.utils.translation import gettext as _
 
 from evaluation.loading.cells import Row
-from evaluation.loading.loaders.criterion_columns import Criteria
+from evaluation.loading.loaders.criterion_columns import Criteria, read_value
 from evaluation.loading.names import AnswerIndex
 from evaluation.loading.source import Source
 from evaluation.loading.summary import Summary
@@ -20,7 +20,7 @@ def load_settlements(study: Study, source: Source, summary: Summary) -> None:
             raise row.error(None, _("this answer has no ratings to settle. Load the ratings first"))
         if earlier := source.earlier_place((answer, criterion.pk), row):
             raise row.error(None, _("this answer is settled in %(place)s too") % {"place": earlier})
-        if (value := row.integer("value", criterion.min, criterion.max)) is None:
+        if (value := read_value(row, criterion)) is None:
             raise row.error("value", _("is empty"))
 
         stored = standing.get((answer, criterion.pk))

@@ -96,7 +96,7 @@ _RULES: dict[type[models.Model], _Rule] = {
         ),
     ),
     Criterion: _Rule(
-        ("study", "name"),
+        ("study", "name", "type"),
         lambda criterion: criterion.ratings.exists(),
         gettext_noop(
             "can't change, because the criterion has ratings. Add a criterion with another name"

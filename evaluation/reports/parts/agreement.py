@@ -122,7 +122,7 @@ def _matrix(measure: Measure, meeting: Meeting) -> Grid | None:
     if len(places) > _WIDEST_MATRIX:
         return None
     rows, labels = places, [str(value) for value in meeting.values]
-    if "tie" in meeting.values:
+    if row.measure == measure.results.observations.vote_measure:
         rows, places, labels = [2, 1], [2, 0, 1], [_("the other"), _("tie"), _("one answer")]
     title = _("%(a)s in the rows, and %(b)s in the columns")
     title %= {"a": row.assessor_a, "b": row.assessor_b}

@@ -7,9 +7,10 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from evaluation.criteria import type_of
 from evaluation.models import Criterion, Preference, Rating, Setup, Unit
 from evaluation.reports.caveats import retired_sentence
-from evaluation.reports.formatting import count_range, figure, span
+from evaluation.reports.formatting import count_range, figure
 from evaluation.reports.publishing.methods_of_analysis import analysis_sentences
 from evaluation.reports.publishing.methods_of_asking import (
     asking_sentences,
@@ -104,7 +105,7 @@ def _rating(
 ) -> Iterator[str]:
     ratings = pd.concat([frame for _criterion, frame in rated])
     assessors = ratings["assessor"].nunique()
-    scales = [f"{c.name} ({span(str(c.min), str(c.max))})" for c, _frame in rated]
+    scales = [f"{c.name} ({type_of(c).summary})" for c, _frame in rated]
     yield ngettext(
         "%(count)s assessor rated %(answers)s answers on %(scales)s, giving %(ratings)s ratings, "
         "%(each)s for each answer and criterion.",
@@ -141,10 +142,14 @@ def _rating(
             )
             % f"{later:,}"
         )
-    if alphas := [
-        f"{a} ({c.name})" for c, _frame in rated if (a := _alpha(results, setup, c.name))
-    ]:
-        yield _("Krippendorff’s ordinal α was %s.") % "; ".join(alphas)
+    sentences = {
+        "ordinal": _("Krippendorff’s ordinal α was %s."),
+        "nominal": _("Krippendorff’s nominal α was %s."),
+    }
+    for level, sentence in sentences.items():
+        names = [c.name for c, _frame in rated if type_of(c).level == level]
+        if alphas := [f"{a} ({name})" for name in names if (a := _alpha(results, setup, name))]:
+            yield sentence % "; ".join(alphas)
 
 
 def _alpha(results: Results, setup: str, measure: str) -> str:

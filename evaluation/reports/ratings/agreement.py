@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from evaluation.criteria import type_of
 from evaluation.reports.observations import Observations
 from evaluation.reports.result_tables import Agreement
-from evaluation.stats.agreement import FOR_RATINGS, NONE_SHARED, agreement, vote_agreement
+from evaluation.stats.agreement import BY_LEVEL, NONE_SHARED, agreement, vote_agreement
 from evaluation.stats.estimate import Estimate
 from evaluation.stats.icc import ICC, intraclass
 from evaluation.text import gettext_noop
@@ -26,21 +27,26 @@ class Judged:
     measure: str
     judgments: pd.DataFrame
     values: tuple[int | str, ...]
-    is_scale: bool
+    #: The level of measurement: "ordinal" or "nominal".
+    level: str
+    is_votes: bool = False
 
 
 def rated_items(observations: Observations) -> Iterator[Judged]:
     for setup, criterion, ratings in observations.rated():
         has_twins = (ratings["item"] != ratings["answer"]).any()
         once = ratings.drop_duplicates(["item", "assessor"]) if has_twins else ratings
-        judgments = once.assign(point=once["value"] - criterion.min)
-        yield Judged(setup, criterion.name, judgments, tuple(criterion.points), is_scale=True)
+        its_type = type_of(criterion)
+        judgments = once.assign(point=once["value"] - its_type.values[0])
+        values = tuple(map(its_type.write, its_type.values))
+        yield Judged(setup, criterion.name, judgments, values, its_type.level)
 
 
 def compared_items(observations: Observations) -> Iterator[Judged]:
     for setup, votes in observations.compared():
         judgments = votes.assign(point=(2 * votes["share"]).astype(int))
-        yield Judged(setup, observations.vote_measure, judgments, VOTE_VALUES, is_scale=False)
+        measure = observations.vote_measure
+        yield Judged(setup, measure, judgments, VOTE_VALUES, "nominal", is_votes=True)
 
 
 def vote_values(votes: pd.DataFrame, assessors: Sequence[pd.Series]) -> list[str]:
@@ -77,9 +83,11 @@ def _estimates(judgments: pd.DataFrame, judged: Judged, seed: int) -> dict[str, 
     points, size = judgments["point"].to_numpy(dtype=np.int64), len(judged.values)
     counts = np.bincount(items * size + points, minlength=len(first) * size).reshape(-1, size)
     units = judgments["unit"].to_numpy(dtype=np.int64)[first]
-    if not judged.is_scale:
+    if judged.is_votes:
         return vote_agreement(counts=counts, units=units, seed=seed)
-    estimates = agreement(counts=counts, units=units, statistics=FOR_RATINGS, seed=seed)
+    estimates = agreement(counts=counts, units=units, statistics=BY_LEVEL[judged.level], seed=seed)
+    if judged.level == "nominal":
+        return estimates
 
     team, assessors = np.unique(judgments["assessor"], return_inverse=True)
     if not len(first) or len(judgments) < len(first) * len(team):

@@ -11,7 +11,7 @@ from evaluation.reports.result_tables import AssessorPair, Confusion
 from evaluation.stats.agreement import ALL_THE_SAME
 from evaluation.stats.confusion import confusions
 from evaluation.stats.estimate import Integers
-from evaluation.stats.kappa import quadratic_kappa, vote_kappa
+from evaluation.stats.kappa import KAPPAS, vote_kappa
 
 
 @dataclass(frozen=True)
@@ -36,16 +36,16 @@ def meetings(observations: Observations, judged: Judged) -> Iterator[Meeting]:
         judgments["point"].to_numpy(dtype=np.int64),
         size=len(judged.values),
     )
-    kappa = quadratic_kappa if judged.is_scale else vote_kappa
+    kappa = vote_kappa if judged.is_votes else KAPPAS[judged.level]
     for a, b, counts in found:
-        points_a, points_b = np.argwhere(counts).T / (1 if judged.is_scale else 2)
+        points_a, points_b = np.argwhere(counts).T / (2 if judged.is_votes else 1)
         value, items = (
             kappa(points_a, points_b, counts[counts > 0].astype(float)),
             int(counts.sum()),
         )
         figures = (value, float(counts.trace() / items), items, ALL_THE_SAME * (value is None))
         row = AssessorPair(judged.setup, judged.measure, names[a], names[b], *figures)
-        yield Meeting(row, judged.values, counts if judged.is_scale else _by_first_choice(counts))
+        yield Meeting(row, judged.values, _by_first_choice(counts) if judged.is_votes else counts)
 
 
 def _by_first_choice(counts: Integers) -> Integers:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse.csgraph import connected_components
 
+from evaluation.criteria import type_of
 from evaluation.models import Criterion
 from evaluation.reports.observations import Observations
 from evaluation.reports.paired_tests import PairedTests
@@ -28,7 +29,7 @@ class Differences:
         self._observations, self._measure, self._answers = observations, (setup, measure), answers
         answered = observations.answers[observations.answers["setup"] == setup]
         self.systems = sorted(set(answered["system"].unique()))
-        rated = {(name, scale.name): (scale, rows) for name, scale, rows in observations.rated()}
+        rated = {(name, c.name): (c, rows) for name, c, rows in observations.rated()}
         #: The criterion and its ratings, unless the measure is accuracy.
         self._rated = rated.get(self._measure)
         judged = self._with_columns(observations.sittings(setup, measure)) if self._rated else None
@@ -78,11 +79,11 @@ class Differences:
         if self._rated:
             yield from self._without_each(*self._rated)
 
-    def _without_each(self, scale: Criterion, ratings: pd.DataFrame) -> Iterator[Sensitivity]:
+    def _without_each(self, criterion: Criterion, ratings: pd.DataFrame) -> Iterator[Sensitivity]:
         tests, before = self._tests, self._tests.verdicts
         places = self._answers.index.get_indexer(pd.Index(ratings["answer"]))
         ratings = ratings[["assessor", "value"]].assign(place=places)
-        sums = np.bincount(ratings["place"], ratings["value"] - scale.min)
+        sums = np.bincount(ratings["place"], ratings["value"])
         counts, settled = self._answers["ratings"].to_numpy(), self._answers["settled"].to_numpy()
         names: Mapping[Any, str] = self._observations.assessors
         team = {names[who]: theirs for who, theirs in ratings.groupby("assessor")}
@@ -90,9 +91,9 @@ class Differences:
             own = theirs[~settled[theirs["place"]]]
             at = own["place"].to_numpy()
             others = np.where(counts[at] > 1, counts[at] - 1, np.nan)
-            rest = sums[at] - (own["value"].to_numpy() - scale.min)
+            rest = sums[at] - own["value"].to_numpy()
             scores = self._answers["score"].to_numpy(copy=True)
-            scores[at] = 100 * rest / others / (scale.max - scale.min)
+            scores[at] = type_of(criterion).score(rest / others)
             after = tests.verdicts_with(scores)
             for pair in np.flatnonzero(after != before):
                 a, b = self.systems[tests.a[pair]], self.systems[tests.b[pair]]

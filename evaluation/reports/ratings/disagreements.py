@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from django.utils.crypto import salted_hmac
 
+from evaluation.criteria import type_of
 from evaluation.models import Criterion, Settlement, Study
 from evaluation.reports.observations import observe
 
@@ -28,7 +29,7 @@ def splits(study: Study) -> list[Split]:
         once = ratings.drop_duplicates(["item", "assessor"])
         spread = once.groupby("item")["value"].agg(["min", "max", "std"]).fillna(0)
         members = ratings.groupby("item")["answer"].unique()
-        steps = criterion.max - criterion.min
+        score_gap = type_of(criterion).score_gap
         for (low, high, deviation), ids in zip(
             spread.itertuples(index=False), members, strict=True
         ):
@@ -37,6 +38,6 @@ def splits(study: Study) -> list[Split]:
             settlement = next(filter(None, settled), None)
             if high > low or settlement:
                 token = salted_hmac("split", f"{answers[0]} {criterion.pk}").hexdigest()[:24]
-                order = ((low - high) / steps, round(-deviation / steps, 9), token)
+                order = (score_gap(low - high), round(score_gap(-deviation), 7), token)
                 found.append((order, Split(token, answers, criterion, settlement)))
     return [split for _, split in sorted(found, key=lambda pair: pair[0])]

@@ -7,6 +7,7 @@ from statistics import median_low
 import numpy as np
 import pandas as pd
 
+from evaluation.criteria import type_of
 from evaluation.models import Criterion, Study
 from evaluation.reports.observations import Observations
 from evaluation.reports.ratings.scores import answer_scores
@@ -121,7 +122,7 @@ def _disagreement(
     )
     # An assessor who rated only some trials would pass their differences off as disagreement.
     table = cells["value"].where(cells["rated"] == cells["trials"]).unstack()
-    scores: Floats = table.to_numpy(dtype=float) * 100 / (criterion.max - criterion.min)
+    scores: Floats = type_of(criterion).score_gap(table.to_numpy(dtype=float))
     return assessor_variance(scores, table.index.get_level_values("unit").to_numpy(dtype=np.int64))
 
 

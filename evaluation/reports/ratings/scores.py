@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from evaluation.criteria import type_of
 from evaluation.models import Criterion
 from evaluation.reports.observations import ACCURACY, Observations
 from evaluation.reports.result_tables import Score, UnitScore
@@ -28,7 +29,7 @@ def answer_scores(
     settled = {a: v for (name, a), v in observations.settled.items() if name == criterion.name}
     standing = pd.Series(settled, dtype=float).reindex(answers.index)
     answers = answers.assign(score=standing.fillna(answers["score"]), settled=standing.notna())
-    answers["score"] = 100 * (answers["score"] - criterion.min) / (criterion.max - criterion.min)
+    answers["score"] = type_of(criterion).score(answers["score"])
     placed: pd.DataFrame = answers.join(observations.answers)
     return placed.sort_values(["system", "unit", "trial"])
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from evaluation.criteria import type_of
 from evaluation.reports.formatting import figure
 from evaluation.reports.observations import ACCURACY, Observations
 from evaluation.reports.ratings.scores import answer_scores
@@ -46,12 +47,13 @@ def _figures(observations: Observations, setup: str, measure: str) -> pd.DataFra
     for name, criterion, ratings in observations.rated():
         if (name, criterion.name) == (setup, measure):
             once = ratings.drop_duplicates(["item", "assessor"])
-            split = _split(once, "value") / (criterion.max - criterion.min)
+            split = type_of(criterion).score_gap(_split(once, "value"))
             return _scores(answer_scores(observations, criterion, ratings)).assign(split=split)
     if measure == ACCURACY:
         return _scores(dict(observations.chosen())[setup]).assign(split=float("nan"))
     votes = dict(observations.compared())[setup]
-    return _split(votes, "share").to_frame("split").assign(score=float("nan"), gap=float("nan"))
+    split = 100 * _split(votes, "share")
+    return split.to_frame("split").assign(score=float("nan"), gap=float("nan"))
 
 
 def _scores(answers: pd.DataFrame) -> pd.DataFrame:
@@ -60,4 +62,4 @@ def _scores(answers: pd.DataFrame) -> pd.DataFrame:
 
 
 def _split(judgments: pd.DataFrame, column: str) -> pd.Series:
-    return 100 * judgments.groupby(["key", "item"])[column].std().groupby("key").mean()
+    return judgments.groupby(["key", "item"])[column].std().groupby("key").mean()

@@ -8,12 +8,13 @@ import pandas as pd
 from django.db.models import Count
 from django.utils.translation import gettext as _
 
+from evaluation.criteria import type_of
 from evaluation.models import Answer, Kind, Preference, Rating, Study, Unit
 from evaluation.reports.formatting import figure, percent
-from evaluation.reports.observations import observe
+from evaluation.reports.observations import Observations, observe
 from evaluation.reports.team.hidden_checks import check_records
 from evaluation.stats import assessor_warnings as rules
-from evaluation.stats.kappa import chance_of_match, chance_of_same_vote, quadratic_kappa, vote_kappa
+from evaluation.stats.kappa import KAPPAS, chance_of_match, chance_of_same_vote, vote_kappa
 
 #: An assessor who came later to this share of two identical sets of judgments is the one to ask.
 _CLEARLY_LATER = 0.8
@@ -42,25 +43,26 @@ def team_conduct(study: Study) -> dict[int, Conduct]:
     excluded = set(study.assessors.exclude(excluded="").values_list("id", flat=True))
     _add_checks(study, team)
     _add_cannot_judge(study, team)
-    for kind, judgments in _judgments(study).items():
+    observations = observe(study, for_team=True)
+    levels = {criterion.name: type_of(criterion).level for criterion in observations.criteria}
+    for kind, judgments in _judgments(observations).items():
         if len(judgments):
-            _Comparison(kind, judgments, team, excluded).run(names)
+            _Comparison(kind, judgments, team, excluded, levels).run(names)
     return team
 
 
-def _judgments(study: Study) -> dict[str, pd.DataFrame]:
+def _judgments(observations: Observations) -> dict[str, pd.DataFrame]:
     """One row for each decision: its `score` for comparing, and the button that was `pressed`."""
-    observations = observe(study, for_team=True)
-    scales = {criterion.name: criterion for criterion in observations.criteria}
     ratings = observations.ratings.drop_duplicates(["measure", "item", "assessor"])
-    low = ratings["measure"].map({name: scale.min for name, scale in scales.items()}).astype(int)
-    high = ratings["measure"].map({name: scale.max for name, scale in scales.items()}).astype(int)
+    ratings = ratings.assign(score=0.0, pressed=None)
+    for its_type in map(type_of, observations.criteria):
+        values = ratings.loc[ratings["measure"] == its_type.criterion.name, "value"]
+        ratings.loc[values.index, "score"] = its_type.score(values)
+        ratings.loc[values.index, "pressed"] = values.map(its_type.write)
     votes = observations.votes
     columns = ["measure", "item", "assessor", "score", "pressed", "seconds", "given_at"]
     return {
-        Kind.RATE.value: ratings.assign(
-            score=100 * (ratings["value"] - low) / (high - low), pressed=ratings["value"]
-        )[columns],
+        Kind.RATE.value: ratings[columns],
         Kind.COMPARE.value: votes.assign(measure="", score=votes["share"])[columns],
     }
 
@@ -103,8 +105,18 @@ class _Comparison:
     """One kind of work."""
 
     def __init__(
-        self, kind: str, judgments: pd.DataFrame, team: dict[int, Conduct], excluded: set[int]
+        self,
+        kind: str,
+        judgments: pd.DataFrame,
+        team: dict[int, Conduct],
+        excluded: set[int],
+        levels: dict[str, str],
     ) -> None:
+        self._kappas = (
+            {measure: KAPPAS[level] for measure, level in levels.items()}
+            if kind == Kind.RATE
+            else {"": vote_kappa}
+        )
         self._kind, self._judgments, self._team, self._excluded = kind, judgments, team, excluded
         others = judgments[~judgments["assessor"].isin(excluded)]
         pairs = judgments.merge(others, on=["measure", "item"], suffixes=("", "_other"))
@@ -125,11 +137,10 @@ class _Comparison:
 
     def _kappa(self, pairs: pd.DataFrame) -> float | None:
         """The criteria's kappas, each weighted by its number of pairs."""
-        kappa = quadratic_kappa if self._kind == Kind.RATE else vote_kappa
         found = [
             (value, len(rows))
-            for rows in _groups(pairs, "measure").values()
-            if (value := kappa(*_scores(rows))) is not None
+            for measure, rows in _groups(pairs, "measure").items()
+            if (value := self._kappas[measure](*_scores(rows))) is not None
         ]
         return sum(v * n for v, n in found) / sum(n for _v, n in found) if found else None
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from evaluation.criteria.expected_ratings import expected_values
 from evaluation.models import Answer, Flag, Kind, Rating, Study, Task, Unit
-from evaluation.models.expected_ratings import expected_values
 
 
 @dataclass
@@ -26,7 +26,7 @@ def check_records(study: Study) -> dict[int, CheckRecord]:
     expected: dict[int, dict[tuple[int, int], list[int]]] = defaultdict(dict)
     for answer in Answer.objects.filter(unit__in=units).only("unit", "expected"):
         for criterion in criteria:
-            if values := expected_values(answer.expected, criterion.name):
+            if values := expected_values(answer.expected, criterion):
                 expected[answer.unit_id][answer.pk, criterion.pk] = values
 
     given: dict[tuple[int, int], dict[tuple[int, int], int | None]] = defaultdict(dict)

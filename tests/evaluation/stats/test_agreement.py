@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from evaluation.stats import agreement as module
 from evaluation.stats import bootstrap
-from evaluation.stats.agreement import FOR_RATINGS, agreement
+from evaluation.stats.agreement import BY_LEVEL, agreement
 from evaluation.stats.bootstrap import RESAMPLES
 
 
@@ -18,7 +18,9 @@ def counts_of(items, size=5):
 
 def estimate(items, units=None, size=5):
     units = np.arange(len(items)) if units is None else np.array(units)
-    return agreement(counts=counts_of(items, size), units=units, statistics=FOR_RATINGS, seed=1)
+    return agreement(
+        counts=counts_of(items, size), units=units, statistics=BY_LEVEL["ordinal"], seed=1
+    )
 
 
 def test_raw_agreement_counts_pairs_of_ratings():
@@ -44,7 +46,7 @@ def test_the_sum_used_for_large_studies_equals_the_package(items):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(module, "_PACKAGE_CELLS", 0)
         summed = estimate(items)
-    for name in FOR_RATINGS:
+    for name in BY_LEVEL["ordinal"]:
         assert summed[name].value == pytest.approx(from_package[name].value, abs=1e-12)
 
 

@@ -114,7 +114,8 @@ def test_every_key_is_set_in_a_form_and_downloads_as_the_study_file(lead):
         given = expected[name]
         if name in NAMED_SECTIONS:
             given = next(iter(given.values()))
-        assert given.keys() == section.model_fields.keys()
+        # A scale's file leaves out its type.
+        assert given.keys() == section.model_fields.keys() - {"type"}
     design(file, "again")
     assert design_of(Study.objects.get(slug="again")) == current()
 
