@@ -49,8 +49,8 @@ def by_page(lead):
 def by_api(lead):
     api = api_client(make_user("jo", "s"))
     assert api.get("/api/v1/studies/s/check/").json()["can_mend"]
-    mended = api.post("/api/v1/studies/s/check/mend/").json()
-    assert mended == {"moved": 1, "removed": 2, "judged": 1}
+    mended = api.post("/api/v1/studies/s/check/mend/", content_type="application/json").json()
+    assert mended == {"outdated": 0, "moved": 1, "removed": 2, "judged": 1}
 
 
 def by_command(lead):
@@ -109,7 +109,7 @@ def test_pasting_and_editing_keep_reasoning_apart(lead):
 
     lead.get(f"/studies/s/answers/{Answer.objects.get().pk}/")
     assert "never ends" in lead.press("Save", text="<think>Hm, or").text
-    lead.press("Save", text="<thought>Well.</thought>Milk.")
+    lead.press("Save", text="<thought>Well.</thought>Milk.").press("Replace")
     assert stored() == {"app": ("Milk.", "Well.")}
 
 

@@ -323,7 +323,7 @@ def test_the_page_takes_as_many_queries_for_many_units_as_for_few(lead):
         add_choice_units(count, first)
         slots = [{"unit": unit, "system": s} for unit in range(first, first + count) for s in "ab"]
         load("answers", [slot | {"setup": "pick", "text": "1"} for slot in slots])
-        load("answers", [slot | {"setup": "open", "text": str(slot)} for slot in slots])
+        load("answers", [slot | {"setup": "open", "text": f"to {slot}"} for slot in slots])
         load_ratings([slot | {"setup": "open", "assessor": "kim", "value": 2} for slot in slots])
         lead.get(RESULTS)
         with CaptureQueriesContext(connection) as captured:
