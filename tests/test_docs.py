@@ -25,7 +25,7 @@ def page(name):
 
 @pytest.fixture
 def example_files(endpoint, tmp_path, monkeypatch):
-    text = page("by-command.md").replace("https://api.openai.com/v1", endpoint.url)
+    text = page("commands.md").replace("https://api.openai.com/v1", endpoint.url)
     monkeypatch.chdir(tmp_path)
     for name, content in re.findall(r"`(\w+\.\w+)`:\n\n```\w+\n(.*?)```", text, re.DOTALL):
         (tmp_path / name).write_text(content, "utf-8")
@@ -47,7 +47,7 @@ def test_the_api_example_runs_as_written(nunchi, example_files, tmp_path):
 
 
 def test_the_study_by_command_runs_as_written(nunchi, example_files, tmp_path):
-    text = page("by-command.md")
+    text = page("commands.md")
     for command in re.findall(r"^nunchi (.*)", text, re.MULTILINE):
         nunchi(*shlex.split(command), OPENAI_API_KEY="a-test-key")
         if "Kim Lee" in command:
@@ -68,7 +68,7 @@ def test_result_columns_are_as_documented(db):
     design("")
     for table in RESULTS:
         columns = exported(table, "csv").decode("utf-8-sig").strip().replace(",", " ")
-        assert f"| `{table}` | `{columns}` |" in page("tables.md")
+        assert f"| `{table}` | `{columns}` |" in page("results.md")
 
 
 def test_the_example_of_practice_and_checks_loads(db):
@@ -77,7 +77,8 @@ def test_the_example_of_practice_and_checks_loads(db):
 
 
 def test_every_link_in_the_manual_leads_somewhere():
-    for file in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
+    others = ("README.md", "CHANGELOG.md", "benchmarks/README.md")
+    for file in (*(ROOT / name for name in others), *(ROOT / "docs").glob("*.md")):
         for path, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", file.read_text("utf-8")):
             target = file.parent / path if path else file
             assert target.exists(), (file.name, path)

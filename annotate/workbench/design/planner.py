@@ -16,7 +16,7 @@ from evaluation.reports.formatting import figure, translated
 if TYPE_CHECKING:
     from evaluation.reports.ratings.planner import Planner
 
-#: docs/planning.md says where these come from.
+#: benchmarks/README.md says where these come from.
 _DEFAULTS = {"difference": 5, "deviation": 25, "share": 80}
 _SECONDS_WITHOUT_ANSWERS = 20
 
