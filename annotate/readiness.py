@@ -12,7 +12,7 @@ from evaluation.generation.coverage import coverage
 from evaluation.models import Answer, Pair, Pairwise, Setup, Study, Unit
 from evaluation.reports.ratings.duplicate_systems import twins
 from evaluation.studies.outdated_answers import outdated_answers
-from evaluation.studies.repair_answers import Flaw, find_flaws
+from evaluation.studies.repair_answers import FlawedAnswer, find_flaws
 from evaluation.text import listed, quoted
 
 
@@ -66,7 +66,7 @@ def _flaws(study: Study) -> Iterator[Concern]:
         yield Concern(kind, system, count, messages[kind] % words)
 
 
-def _kind(flaw: Flaw) -> str:
+def _kind(flaw: FlawedAnswer) -> str:
     if flaw.is_judged:
         return "judged_flawed"
     return "reasoning" if flaw.changes else "broken_off"

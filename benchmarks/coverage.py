@@ -27,7 +27,7 @@ from evaluation.stats.estimate import Estimate, Floats
 from evaluation.stats.means import is_near_an_end, macro_score, mean_score
 from evaluation.stats.power import detectable, power
 from evaluation.stats.variance import Variance, assessor_variance, split, spread
-from evaluation.stats.votes import rank, vote_share
+from evaluation.stats.votes import bradley_terry, vote_share
 
 UNITS = (30, 120)
 END_UNITS, END_SCORES = (10, 30, 120), (2, 5, 95, 98)
@@ -202,10 +202,10 @@ def preferences(run: Run) -> Iterator[Row]:
         levels = [lead] + [0] * (systems - 1)
         everything = simulated.votes(chance, levels, VERY_MANY)
         # As one unit, since the truth needs no resampling.
-        [truth] = rank(replace(everything, unit=0 * everything.unit), seed=0)
+        [truth] = bradley_terry(replace(everything, unit=0 * everything.unit), seed=0)
         for units in UNITS:
             studies = [simulated.votes(chance, levels, units) for _ in range(run.studies)]
-            groups = [rank(votes, seed=seed)[0] for seed, votes in enumerate(studies)]
+            groups = [bradley_terry(votes, seed=seed)[0] for seed, votes in enumerate(studies)]
             # A system that never lost has no strength to estimate, and gets no interval.
             strengths = [group.strengths[0] for group in groups if not group.padded]
             width = math.inf if is_near_an_end(win_rate, units) else MOST_WIDTH
@@ -226,7 +226,7 @@ def rare_system(run: Run) -> Iterator[Row]:
         chance, called = run.chance("rare", few), []
         for seed in range(run.studies):
             votes = simulated.votes(chance, [0] * 3, 120)
-            [group] = rank(votes.where((votes.b < 2) | (votes.unit < few)), seed=seed)
+            [group] = bradley_terry(votes.where((votes.b < 2) | (votes.unit < few)), seed=seed)
             called.append(group.verdicts()[2].any())
         yield false_call_row(("Strengths", f"votes, one system on {few} units", 120, 3), called)
 

@@ -1,3 +1,5 @@
+"""The Django app, which hands its translator to the modules that can't import Django."""
+
 from django.apps import AppConfig
 from django.utils import translation
 

@@ -1,3 +1,5 @@
+"""The error for input that a user can correct, shared by pages, the API and commands."""
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 

@@ -1,3 +1,5 @@
+"""Random numbers that follow from a study's seed, so that every draw can be repeated."""
+
 import hashlib
 
 #: How many different numbers `draw` gives.

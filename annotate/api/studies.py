@@ -14,7 +14,7 @@ from evaluation.generation.coverage import coverage
 from evaluation.loading.questions import Decisions
 from evaluation.models import Crowd, Endpoint
 from evaluation.studies.lifecycle import copy_study, create_study, delete_study
-from evaluation.studies.outdated_answers import settle_outdated
+from evaluation.studies.outdated_answers import resolve_outdated
 from evaluation.studies.progress import study_progress
 from evaluation.studies.repair_answers import mend_answers
 
@@ -94,7 +94,7 @@ class Mend(View):
     )
     def post(self, request: Request, **_: Any) -> Response:
         study = self.study()
-        outdated = settle_outdated(study, Decisions(**self.read(serializers.MendIn), by=self.by))
+        outdated = resolve_outdated(study, Decisions(**self.read(serializers.MendIn), by=self.by))
         mended = vars(mend_answers(study, by=self.by)) | {"outdated": outdated}
         return Response(serializers.MendedOut(mended).data)
 

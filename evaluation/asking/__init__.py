@@ -1,1 +1,1 @@
-"""How a unit is put to a system, and how a choice is read from the reply."""
+"""Building the prompt for a unit, and parsing the model's reply."""

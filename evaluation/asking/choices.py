@@ -1,4 +1,4 @@
-"""From a reply to the option that it chose: in the unit's own numbering, or on the five points."""
+"""Turning a stored reply into the option, or the point of agreement, that it chose."""
 
 from typing import Any, NamedTuple
 

@@ -1,4 +1,4 @@
-"""The worked examples that go before a unit."""
+"""Choosing the few-shot examples that go before a unit."""
 
 import re
 from collections import Counter, defaultdict
@@ -13,8 +13,8 @@ _LABEL = re.compile(
 )
 
 
-def usable(examples: Sequence[Unit], setup: Setup) -> list[Unit]:
-    """Those with an answer to show."""
+def usable_examples(examples: Sequence[Unit], setup: Setup) -> list[Unit]:
+    """The examples that have an answer to show."""
     return [
         unit for unit in examples if (unit.correct if setup.is_choice else unit.reference.strip())
     ]
@@ -32,22 +32,22 @@ def _bare(text: str) -> str:
 
 def fewest_usable(examples: Sequence[Unit], tests: Sequence[Unit], setup: Setup) -> int:
     """How many examples the worst-off unit has, once its own copies are left out."""
-    contents = Counter(_content(example, setup) for example in usable(examples, setup))
+    contents = Counter(_content(example, setup) for example in usable_examples(examples, setup))
     return contents.total() - max((contents[_content(unit, setup)] for unit in tests), default=0)
 
 
 def names_a_label(rationale: str) -> bool:
-    """Such a rationale holds only for the options in their own order."""
+    """Whether a rationale names an option's label, and so holds only in the unit's own order."""
     return bool(_LABEL.search(rationale))
 
 
 def choose_examples(examples: Sequence[Unit], unit: Unit, setup: Setup, *, seed: int) -> list[Unit]:
-    """The categories take turns, in an order of the unit's own. Its copy is never among them.
+    """Pick a unit's examples from each category in turn, and never a copy of the unit.
 
     The choice doesn't depend on the number wanted, so one shot is the first of four.
     """
     by_category = defaultdict(list)
-    for example in usable(examples, setup):
+    for example in usable_examples(examples, setup):
         if _content(example, setup) != _content(unit, setup):
             luck = draw(seed, "example", unit.key, example.key)
             by_category[example.category].append((not example.rationale.strip(), luck, example))

@@ -30,7 +30,7 @@ def agree_phrases(unit: Unit, setup: Setup, language: str) -> AgreePhrases:
 
 
 def options_of(unit: Unit, setup: Setup, language: str) -> list[str]:
-    """In the order by which outcomes are numbered. `language` is the study's."""
+    """The options, in the order by which outcomes are numbered. `language` is the study's."""
     return list(agree_phrases(unit, setup, language).points if is_agree(setup) else unit.options)
 
 

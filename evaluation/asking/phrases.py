@@ -111,7 +111,7 @@ _HANGUL = re.compile("[가-힣]")
 
 
 def _code(language: str, text: str) -> str:
-    """By the study's language. Without one, Korean for a text with Hangul, and else English."""
+    """The study's language. Without one, Korean for a text with Hangul, and else English."""
     code = language.partition("-")[0].lower() or ("ko" if _HANGUL.search(text) else "en")
     return code if code in PHRASES else "en"
 

@@ -1,4 +1,4 @@
-"""What is sent to a system for one answer."""
+"""Building the messages and parameters that are sent to a system for one answer."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +7,12 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from evaluation.asking import templates
-from evaluation.asking.examples import choose_examples, fewest_usable, names_a_label, usable
+from evaluation.asking.examples import (
+    choose_examples,
+    fewest_usable,
+    names_a_label,
+    usable_examples,
+)
 from evaluation.asking.formats import agree_phrases, has_options, is_agree, shown_question
 from evaluation.asking.phrases import Phrases, phrases_for
 from evaluation.asking.shuffling import Order, Shuffler, arrange, parsed, written
@@ -30,7 +35,7 @@ class Prompt:
 
 
 class Asker:
-    """Reads the study once. After that it needs no database, so threads can share it."""
+    """Builds a study's prompts. It reads the database once, so threads can share it."""
 
     def __init__(self, study: Study) -> None:
         self._seed, self._language = study.seed, study.language
@@ -63,13 +68,13 @@ class Asker:
             )
         )
         message %= {"setup": quoted(setup.name), "shots": setup.shots, "have": have}
-        if have < len(usable(self._examples, setup)):
+        if have < len(usable_examples(self._examples, setup)):
             message += " " + _("An example that copies a test unit doesn’t count.")
         return message
 
     def unexplained(self, setup: Setup) -> int:
         """The examples that a setup with reasoning could show without any."""
-        examples = usable(self._examples, setup) if setup.reasoning and setup.shots else []
+        examples = usable_examples(self._examples, setup) if setup.reasoning and setup.shots else []
         return sum(not example.rationale.strip() for example in examples)
 
     def wordings(self, unit: Unit, setup: Setup) -> Sequence[str]:
@@ -79,7 +84,7 @@ class Asker:
         return list(setup.instructions)
 
     def ask(self, unit: Unit, setup: Setup, trial: int, *, option_order: str = "") -> Prompt:
-        """`option_order` is for a prompt that has been shown already."""
+        """Build a prompt. `option_order` is for one that has been shown already."""
         order: Order = ()
         if setup.is_choice and setup.shuffle and not option_order:
             order = self._shuffler.order(unit, setup=setup.pk, trial=trial, trials=setup.trials)
@@ -89,11 +94,11 @@ class Asker:
         phrases = phrases_for(self._language, " ".join(values.values()))
         if is_agree(setup):
             values["options"] = numbered(agree_phrases(unit, setup, self._language).points)
-        wordings = self.wordings(unit, setup) or [phrases.choose * setup.is_choice]
+        wordings = self.wordings(unit, setup) or [phrases.choose if setup.is_choice else ""]
         values |= {
             "instruction": wordings[(trial - 1) % len(wordings)].strip(),
             "examples": self._worked(unit, setup, trial, phrases),
-            "reasoning": phrases.think * setup.reasoning,
+            "reasoning": phrases.think if setup.reasoning else "",
         }
         user = templates.fill(setup.template or templates.DEFAULT, values)
         if is_agree(setup) and setup.country:
@@ -122,9 +127,8 @@ class Asker:
                     )
                 answer = f"({order.index(example.correct) + 1})"
             asked = templates.fill(layout, _unit_values(example, setup, order))
-            worked.append(
-                _with_answer(asked, example.rationale.strip() * setup.reasoning, answer, phrases)
-            )
+            rationale = example.rationale.strip() if setup.reasoning else ""
+            worked.append(_with_answer(asked, rationale, answer, phrases))
         return "\n\n".join(worked)
 
 
@@ -133,7 +137,7 @@ def numbered(options: Sequence[str]) -> str:
 
 
 def _unit_values(unit: Unit, setup: Setup, order: Order) -> dict[str, str]:
-    """The reference is not among them."""
+    """The unit's values for a template. The reference is not among them."""
     return {
         "context": unit.context.strip(),
         "statement": unit.statement.strip(),
@@ -150,7 +154,7 @@ def _with_answer(asked: str, rationale: str, answer: str, phrases: Phrases) -> s
 
 
 def parameters_for(*, system: System, setup: Setup) -> dict[str, Any]:
-    """Only what the lead set: providers differ on what else they accept."""
+    """A request's parameters. Only what the lead set, as providers differ on the rest."""
     shared = {"temperature": setup.temperature, "max_tokens": setup.max_tokens}
     sent = {name: v for name, v in shared.items() if v is not None and name not in system.omit}
     return {"model": system.model_id, **sent, **system.parameters}

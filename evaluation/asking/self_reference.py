@@ -1,4 +1,4 @@
-"""The ways in which a model speaks of itself.
+"""Patterns for the ways in which a model speaks of itself.
 
 Each pattern is matched against a sentence in which every name has been replaced by a NUL. They
 are compiled at their first use, since that would slow every command's start.

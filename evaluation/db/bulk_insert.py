@@ -15,7 +15,7 @@ _MOST_PARAMETERS = 999
 def insert_rows(
     model: type[Model], columns: Sequence[str], rows: Iterable[Iterable[object]], **shared: object
 ) -> None:
-    """Rows hold the columns' values. Other fields get `shared` or their default."""
+    """Insert rows that hold the columns' values. Other fields get `shared` or their default."""
     fields: dict[str, Field] = {f.name: f for f in model._meta.concrete_fields if not f.primary_key}
     constants = {
         str(field.column): field.get_db_prep_save(shared.get(name, field.get_default()), connection)
@@ -37,7 +37,7 @@ def insert_rows(
 
 
 def insert_values(model: type[Model], names: Sequence[str], rows: Iterable[Any]) -> None:
-    """Rows hold a value for each of these columns of the table, as the database takes it."""
+    """Insert rows that hold a value for each of these columns, as the database takes it."""
     quote = connection.ops.quote_name
     target = f"{quote(model._meta.db_table)} ({', '.join(map(quote, names))})"
     with connection.cursor() as cursor, connection.wrap_database_errors:
@@ -58,7 +58,7 @@ def insert_values(model: type[Model], names: Sequence[str], rows: Iterable[Any])
 def insert_fields(
     model: type[Model], rows: Sequence[Mapping[str, object]], **shared: object
 ) -> None:
-    """The same for rows that name their fields. What a row leaves out gets its default."""
+    """Insert rows that name their fields. What a row leaves out gets its default."""
     defaults = dict.fromkeys(chain.from_iterable(rows))
     for name in defaults:
         field: Any = model._meta.get_field(name)
@@ -78,7 +78,7 @@ def refresh_statistics(models: Iterable[type[Model]], *, added: int) -> None:
 
 
 def _preparer(field: Field) -> Callable[[object], object] | None:
-    """Numbers and texts go to the database as they are."""
+    """What converts a field's values for the database. Numbers and texts need nothing."""
     if field.get_internal_type() not in ("DateTimeField", "JSONField"):
         return None
     database = connections[DEFAULT_DB_ALIAS]

@@ -114,7 +114,7 @@ def _shaper(query: QuerySet[Any, Any], compiler: Any) -> Callable[[list[Any]], l
 
 
 def _instances(model: type[Model], names: list[str], rows: list[Any]) -> list[Model]:
-    """As unpickling does it, which takes a quarter of the time of `from_db`."""
+    """Build models as unpickling does, which takes a quarter of the time of `from_db`."""
     instances = []
     for values in rows:
         instance, state = model.__new__(model), ModelState()
@@ -148,10 +148,9 @@ def _values(connection: Any, row: Model, fields: list[Field]) -> list[Any]:
 def _insertion(model: type[Model]) -> tuple[str, list[Field]]:
     fields = [field for field in model._meta.concrete_fields if not field.primary_key]
     columns = ", ".join(f'"{field.column}"' for field in fields)
-    sql = (
-        f'INSERT INTO "{model._meta.db_table}" ({columns}) VALUES (%s{", %s" * (len(fields) - 1)})'
-    )
-    return sql + " RETURNING id" * (connections[DEFAULT_DB_ALIAS].vendor != "sqlite"), fields
+    places = ", ".join("%s" for _ in fields)
+    returning = "" if connections[DEFAULT_DB_ALIAS].vendor == "sqlite" else " RETURNING id"
+    return f'INSERT INTO "{model._meta.db_table}" ({columns}) VALUES ({places}){returning}', fields
 
 
 @cache

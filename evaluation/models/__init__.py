@@ -1,4 +1,4 @@
-"""Fields and constraints, a file a topic."""
+"""The models, one module for each topic."""
 
 from evaluation.models.activity import Activity
 from evaluation.models.answers import Answer, Call

@@ -1,3 +1,5 @@
+"""A study's log of who did what."""
+
 from django.db import models
 from django.utils import timezone
 

@@ -1,3 +1,5 @@
+"""Systems' answers, and the calls that are under way or have failed."""
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -131,7 +133,7 @@ class Call(Slot):
 
     @classmethod
     def refuse_while_live(cls, study: Study) -> None:
-        """A run reads the units and the design once, so they must not change under it."""
+        """Raise InputError while calls are under way: a run reads the units and design once."""
         calls = cls.objects.filter(system__study=study, expires_at__gt=timezone.now())
         if calls.exclude(run="").exists():
             raise InputError(_("Answers are being generated. Stop the run first, or let it end."))

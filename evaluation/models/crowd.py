@@ -1,4 +1,4 @@
-"""People who come by a public link."""
+"""A study's public link, and the participants who come by it."""
 
 from typing import Any
 
@@ -8,8 +8,6 @@ from django.utils import timezone
 from evaluation.models.design import Study
 from evaluation.models.work import Assessor, Kind, new_token
 from evaluation.text import NAME_LENGTH
-
-CROWD_WORK = (Kind.SURVEY, Kind.COMPARE)
 
 
 class Crowd(models.Model):
@@ -64,7 +62,7 @@ class Participant(models.Model):
 
     @staticmethod
     def attach(assessor: Assessor, participant: "Participant | None") -> None:
-        """Spare `of` its query."""
+        """Cache the assessor's participant, so that `of` needs no query."""
         relation: Any = Assessor._meta.get_field("participant")
         relation.set_cached_value(assessor, participant)
         if participant:

@@ -1,3 +1,5 @@
+"""The types of error that a lead marks in answers."""
+
 from django.db import models
 
 from evaluation.models.answers import Answer

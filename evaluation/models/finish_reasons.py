@@ -27,7 +27,6 @@ _WHOLE, _TRUNCATED = _one_of(f"{_ENDED} {_UNSTATED}"), _one_of(_CUT)
 # The usual reasons go first, because SQLite calls into Python for each match of a pattern.
 WHOLE = Q(finish_reason__in=("", "stop")) | Q(finish_reason__iregex=_WHOLE)
 TRUNCATED = ~WHOLE & Q(finish_reason__iregex=_TRUNCATED)
-BROKEN_OFF = ~WHOLE & ~Q(finish_reason__iregex=_TRUNCATED)
 
 
 def is_whole(finish_reason: str) -> bool:

@@ -1,4 +1,4 @@
-"""The evidence. It protects what it refers to from deletion."""
+"""Ratings, preferences, opinions and settlements. What they refer to can't be deleted."""
 
 from typing import ClassVar
 

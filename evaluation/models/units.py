@@ -1,3 +1,5 @@
+"""Units: the questions that systems are asked, with their context."""
+
 from typing import Any
 from unicodedata import normalize
 

@@ -1,3 +1,5 @@
+"""Uploaded files that wait to be loaded."""
+
 from django.db import models
 from django.utils import timezone
 

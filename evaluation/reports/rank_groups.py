@@ -8,7 +8,7 @@ import numpy as np
 from evaluation.reports.result_tables import RankGroup
 from evaluation.stats.bootstrap import ENOUGH_UNITS
 from evaluation.stats.estimate import ROUNDING, Floats, Integers, defined
-from evaluation.stats.ranks import standings, survival
+from evaluation.stats.ranks import rank_ranges, rank_stability
 from evaluation.text import gettext_noop
 
 APART = gettext_noop("Ranked only within its group: the groups never met.")
@@ -44,13 +44,13 @@ def rank_rows(setup: str, measure: str, fields: Sequence[Field]) -> Iterator[Ran
         gaps = field.values[field.a] - field.values[field.b]
         if conflict := bool(((field.verdicts != 0) & (field.verdicts * gaps < ROUNDING)).any()):
             first = dict(
-                zip(order, standings(order, field.a, field.b, field.verdicts), strict=True)
+                zip(order, rank_ranges(order, field.a, field.b, field.verdicts), strict=True)
             )
             order.sort(key=lambda place: first[place].best + first[place].worst)
-        found = standings(order, field.a, field.b, field.verdicts, first_letter=letters)
+        found = rank_ranges(order, field.a, field.b, field.verdicts, first_letter=letters)
         letters += len({letter for standing in found for letter in standing.letters})
 
-        whole, places = survival(field.values, field.resamples)
+        whole, places = rank_stability(field.values, field.resamples)
         note = LEVEL if np.isnan(whole) else ""
         if conflict or field.units < ENOUGH_UNITS:
             whole, places, note = np.nan, places * np.nan, CONFLICT if conflict else FEW_UNITS

@@ -1,1 +1,1 @@
-"""Arrays in, estimates out. docs/methods.md defines each figure."""
+"""Statistics as pure functions from arrays to estimates. docs/methods.md defines each."""

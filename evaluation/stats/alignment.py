@@ -26,15 +26,15 @@ def credits(shares: Floats, metric: str) -> Floats:
 
 
 @dataclass(frozen=True)
-class Alignment:
+class AlignmentScore:
     value: float | None
     sd: float | None
     among_answered: float | None
     units: int
 
 
-def align(earned: Floats, replies: Integers) -> Alignment:
-    """`replies` is units × trials. The mean is over the units, and then over the trials."""
+def alignment_score(earned: Floats, replies: Integers) -> AlignmentScore:
+    """The mean credit over the units, and then over the trials. `replies` is units × trials."""
     given = (replies != MISSING) & ~np.isnan(earned[:, :1])
     chose = given & (replies != NO_POINT)
     credit = np.take_along_axis(earned, np.maximum(replies, 1) - 1, axis=1)
@@ -43,7 +43,7 @@ def align(earned: Floats, replies: Integers) -> Alignment:
     # Trials over different units differ by their units, and not only by their wording.
     counted = given[:, given.any(axis=0)]
     is_even = len(by_trial) > 1 and (counted == counted[:, :1]).all()
-    return Alignment(
+    return AlignmentScore(
         float(by_trial.mean()) if len(by_trial) else None,
         defined(float(by_trial.std(ddof=1))) if is_even else None,
         float(answered.mean()) if len(answered) else None,

@@ -1,4 +1,4 @@
-"""When an assessor's judgments deserve a lead's look. docs/team.md states these rules."""
+"""The rules that flag a rushing, careless or copying assessor to the lead."""
 
 from collections.abc import Sequence
 from statistics import median
@@ -13,12 +13,12 @@ UNRELATED_KAPPA = 0.2
 
 
 def is_rushing(seconds: float, *, count: int, others: Sequence[float]) -> bool:
-    """From an assessor's median time for an answer or a pair, and each other assessor's."""
+    """Whether an assessor's median time for an item is far below the other assessors'."""
     return count >= ENOUGH_JUDGMENTS and seconds < max(1, median(others or [0]) / 3)
 
 
 def gives_one_value(share: float, *, count: int, others_share: float | None) -> bool:
-    """From the share of their commonest value, and the others' share of it on those items."""
+    """Whether their commonest value has too great a share, beside its share among the others."""
     if count < ENOUGH_JUDGMENTS:
         return False
     if others_share is None:

@@ -1,4 +1,4 @@
-"""How every two assessors' judgments of the same items fall."""
+"""Confusion matrices between every two assessors."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""What a design costs and what it can detect. A seat is one assessor's work on one unit."""
+"""The cost and the power of a rating design. A seat is one assessor's work on one unit."""
 
 import math
 from bisect import bisect_left
@@ -17,7 +17,7 @@ _OVERLAPS = [percent / 100 for percent in range(20, 101, 5)]
 
 @dataclass(frozen=True)
 class Design:
-    """The overlap's share of the units get that many assessors, and the rest get one."""
+    """So many units. The overlap's share of them get `assessors`, and the rest get one."""
 
     assessors: int
     overlap: float
@@ -25,7 +25,7 @@ class Design:
 
     @property
     def shared(self) -> int:
-        """Rounded as it is when units are handed out."""
+        """The units with several assessors, rounded as when units are handed out."""
         return math.floor(self.overlap * self.units + 0.5) if self.assessors > 1 else 0
 
     @property

@@ -1,3 +1,5 @@
+"""The type of every figure that has an interval, and the array types."""
+
 from dataclasses import dataclass
 
 import numpy as np

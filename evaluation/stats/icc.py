@@ -12,7 +12,7 @@ _UNDEFINED = gettext_noop("The items’ ratings vary too little for an intraclas
 
 
 def intraclass(ratings: Floats, units: Integers, *, seed: int) -> dict[str, Estimate]:
-    """From items × assessors with no gaps. `units` holds each item's unit, for resampling."""
+    """Both ICCs, from items × assessors with no gaps. `units` holds each item's unit."""
     # Whole numbers, so these sums are exact in any order.
     sums = np.column_stack(
         [np.ones(len(ratings)), (ratings**2).sum(axis=1), ratings.sum(axis=1) ** 2, ratings]

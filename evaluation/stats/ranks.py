@@ -1,4 +1,4 @@
-"""Ranks that claim no more than the comparisons do."""
+"""Rank ranges and letter groups from pairwise verdicts, and their stability in resamples."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from evaluation.stats.estimate import ROUNDING, Floats, Integers
 
 
 @dataclass(frozen=True)
-class Standing:
+class RankRange:
     #: One more than the systems that beat it, and the count of those that it doesn't beat.
     best: int
     worst: int
@@ -20,10 +20,10 @@ class Standing:
     letters: tuple[str, ...]
 
 
-def standings(
+def rank_ranges(
     order: Sequence[int], a: Integers, b: Integers, verdicts: Integers, *, first_letter: int = 0
-) -> list[Standing]:
-    """One for each system of `order`, which lists them best first."""
+) -> list[RankRange]:
+    """The range and letters of each system of `order`, which lists them best first."""
     places = {system: place for place, system in enumerate(order)}
     beats = {
         (places[x], places[y])[::verdict]
@@ -32,7 +32,7 @@ def standings(
     }
     groups = _groups(len(order), sorted((winner, loser) for winner, loser in beats))
     return [
-        Standing(
+        RankRange(
             best=1 + sum(loser == place for _, loser in beats),
             worst=len(order) - sum(winner == place for winner, _ in beats),
             letters=tuple(
@@ -67,7 +67,7 @@ def resampled_means(scores: Floats, *, seed: int) -> Floats:
     return np.asarray(totals[:, :size] / np.where(totals[:, size:] > 0, totals[:, size:], np.nan))
 
 
-def survival(observed: Floats, resamples: Floats) -> tuple[float, Floats]:
+def rank_stability(observed: Floats, resamples: Floats) -> tuple[float, Floats]:
     """The share of resamples that keep the whole order, and that keep each system's place.
 
     A system keeps its place if it stays above all that it was above, and below all that were above

@@ -43,7 +43,7 @@ class Spread:
 
 
 def spread(scores: Floats) -> Spread | None:
-    """From units × systems, with NaN for no score. None if no two systems share two units."""
+    """The spread in units × systems, with NaN for no score. None if no pair shares two units."""
     shared = [d for _, d in _differences(scores) if len(d) > 1]
     if not shared:
         return None

@@ -32,7 +32,7 @@ class Votes:
 
 
 @dataclass(frozen=True)
-class Group:
+class ConnectedSystems:
     """Systems that met, directly or through others, and so can be ranked against each other."""
 
     strengths: dict[int, Estimate]
@@ -81,7 +81,7 @@ def vote_share(shares: Floats, units: Integers, *, seed: int) -> Estimate:
     return Estimate(share, min(found.low, low / 100), max(found.high, high / 100))
 
 
-def rank(votes: Votes, *, seed: int) -> list[Group]:
+def bradley_terry(votes: Votes, *, seed: int) -> list[ConnectedSystems]:
     size = int(max(votes.a.max(), votes.b.max())) + 1
     met = csr_array((np.ones(len(votes.a)), (votes.a, votes.b)), shape=(size, size))
     labels = connected_components(met, directed=False)[1]
@@ -91,7 +91,7 @@ def rank(votes: Votes, *, seed: int) -> list[Group]:
     ]
 
 
-def _rank_group(votes: Votes, *, seed: int) -> Group:
+def _rank_group(votes: Votes, *, seed: int) -> ConnectedSystems:
     systems = np.union1d(votes.a, votes.b)
     size = len(systems)
     a, b = np.searchsorted(systems, votes.a), np.searchsorted(systems, votes.b)
@@ -122,7 +122,7 @@ def _rank_group(votes: Votes, *, seed: int) -> Group:
         found = with_interval(float(point[place]), resamples[:, place], units=len(won))
         estimates[int(system)] = _widened(found, 100 * won / np.bincount(numbers), systems=size)
         each.append(len(won))
-    return Group(estimates, padded, resamples, by_unit.shape[0], np.array(each))
+    return ConnectedSystems(estimates, padded, resamples, by_unit.shape[0], np.array(each))
 
 
 def _widened(strength: Estimate, unit_shares: Floats, *, systems: int) -> Estimate:

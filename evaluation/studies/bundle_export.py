@@ -92,8 +92,9 @@ def _readme(study: Study) -> list[Block]:
         "SHA256SUMS": _("The checksum of every other file"),
     }
     rows = [[Entry(name), Entry(words)] for name, words in contents.items()]
+    sample = [_("This is a sample: its systems and judgments are made up.")] if study.sample else []
     return [
-        *[_("This is a sample: its systems and judgments are made up.")] * study.sample,
+        *sample,
         Display(_("What this bundle holds"), [_("File"), _("Content")], rows, [False, False]),
         Heading(_("Checking the results"), 1),
         _("To check the files, run: %s") % "sha256sum -c SHA256SUMS",

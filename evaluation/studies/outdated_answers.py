@@ -19,7 +19,7 @@ from evaluation.text import listed
 
 
 @dataclass(frozen=True)
-class _Unlike:
+class _DifferentPrompt:
     """An answer whose prompt has all of its unit's words, but is not what would be asked now."""
 
     answer: int
@@ -28,7 +28,7 @@ class _Unlike:
 
 
 def outdated_answers(study: Study) -> QuerySet[Answer]:
-    """Those that the lead has kept, as for a typo, are not among them."""
+    """The answers to another wording, but for those that the lead has kept, as for a typo."""
     prompted = Answer.objects.filter(unit__study=study, messages__isnull=False)
     prompted = prompted.exclude(unit__role__in=(Unit.Role.RETIRED, Unit.Role.REJECTED))
     if not prompted.exists():
@@ -48,7 +48,7 @@ def _outdated(
     template = setup.template or templates.DEFAULT
     asked_by_nunchi: set[int] = set()
     #: By the words that are left of a prompt without the unit's own.
-    unlike: dict[int, list[_Unlike]] = defaultdict(list)
+    unlike: dict[int, list[_DifferentPrompt]] = defaultdict(list)
     columns = ("unit", "id", "system", "trial", "option_order", "kept_for", "messages")
     rows = answers.order_by("unit").values_list(*columns).iterator()
     for unit_id, own in groupby(rows, key=lambda row: row[0]):
@@ -70,20 +70,22 @@ def _outdated(
                 if prompt.split() == now[trial, order]:
                     asked_by_nunchi.add(system)
                 else:
-                    unlike[_frame(prompt, parts)].append(_Unlike(pk, unit_id, system))
+                    unlike[_template_hash(prompt, parts)].append(
+                        _DifferentPrompt(pk, unit_id, system)
+                    )
     # Words that only one unit's prompt had were that unit's. A setup's would be in others too.
     for alike in unlike.values():
         if len({found.unit for found in alike}) == 1:
             yield from (found.answer for found in alike if found.system in asked_by_nunchi)
 
 
-def _frame(prompt: str, parts: list[str]) -> int:
+def _template_hash(prompt: str, parts: list[str]) -> int:
     for part in sorted(parts, key=len, reverse=True):
         prompt = prompt.replace(part, " ") if part else prompt
     return hash(frozenset(word for word in prompt.split() if any(map(str.isalpha, word))))
 
 
-def settle_outdated(study: Study, decided: Decisions) -> int:
+def resolve_outdated(study: Study, decided: Decisions) -> int:
     """Keep the outdated answers, or drop those that no assessor has worked on. Return how many."""
     if not (decided.reword or decided.drop_answers):
         return 0

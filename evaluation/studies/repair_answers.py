@@ -15,7 +15,7 @@ from evaluation.models.guards import judged_rows
 
 
 @dataclass(frozen=True)
-class Flaw:
+class FlawedAnswer:
     answer: int
     system: str
     #: The text and the thinking that it should have, or None if it is no answer.
@@ -24,7 +24,7 @@ class Flaw:
 
 
 @dataclass(frozen=True)
-class Mended:
+class MendCounts:
     #: Answers whose reasoning moved to `thinking`.
     moved: int
     removed: int
@@ -32,13 +32,13 @@ class Mended:
     judged: int
 
 
-def find_flaws(study: Study) -> list[Flaw]:
+def find_flaws(study: Study) -> list[FlawedAnswer]:
     found = list(_flawed(study))
     answers = Answer.objects.filter(
         judged_rows.judged() | judged_rows.commented(), unit__study=study
     )
     judged = set(answers.values_list("id", flat=True)) if found else set()
-    return [Flaw(pk, system, changes, pk in judged) for pk, system, changes in found]
+    return [FlawedAnswer(pk, system, changes, pk in judged) for pk, system, changes in found]
 
 
 def _flawed(study: Study) -> Iterator[tuple[int, str, dict[str, str] | None]]:
@@ -56,7 +56,7 @@ def _flawed(study: Study) -> Iterator[tuple[int, str, dict[str, str] | None]]:
                 yield row["id"], names[row["system"]], changes
 
 
-def mend_answers(study: Study, *, by: str) -> Mended:
+def mend_answers(study: Study, *, by: str) -> MendCounts:
     """Move reasoning to `thinking`, and remove what is no answer. What was judged stays."""
     with study.locked():
         flaws = find_flaws(study)
@@ -74,4 +74,4 @@ def mend_answers(study: Study, *, by: str) -> Mended:
         useless = [flaw.answer for flaw in flaws if not (flaw.changes or flaw.is_judged)]
         answers = Answer.objects.select_related("unit", "system", "setup").in_bulk(useless)
         removed = delete_answers(study, answers.values(), by=by)
-    return Mended(len(moves), removed, sum(flaw.is_judged for flaw in flaws))
+    return MendCounts(len(moves), removed, sum(flaw.is_judged for flaw in flaws))

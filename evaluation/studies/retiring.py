@@ -1,4 +1,4 @@
-"""Taking a faulty unit out of dealing and results, with its judgments kept."""
+"""Retiring a faulty unit: it leaves the work and the results, and keeps its judgments."""
 
 import re
 from collections.abc import Mapping

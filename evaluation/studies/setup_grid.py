@@ -33,8 +33,8 @@ def add_grid(study: Study, base: str = "", *, by: str) -> Summary:
     cells: dict[str, dict[str, object]] = {name: {} for name in setups}
     for reasoning, shots in product((False, True), SHOTS):
         cell = shared | {"shots": shots, "reasoning": reasoning}
-        name = "-".join([base or "choice", *[f"{shots}shot"] * bool(shots), *["cot"] * reasoning])
-        name += "-0shot" * (name == base)
+        suffix = (f"-{shots}shot" if shots else "") + ("-cot" if reasoning else "")
+        name = base + (suffix or "-0shot") if base else f"choice{suffix}"
         if cell in setups.values():
             continue
         if name in setups:

@@ -1,3 +1,5 @@
+"""Reading a study's population table."""
+
 from collections import defaultdict
 
 from evaluation.models import Study

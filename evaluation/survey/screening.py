@@ -1,4 +1,4 @@
-"""Whose opinions count."""
+"""Screening respondents by their attention checks and paraphrases."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -54,11 +54,11 @@ class Screen:
         #: A minimum applies only where the study has that kind of check.
         has_attention = any(unit.expected for unit in self.checks.values())
         has_paraphrases = any(unit.group for unit in self.checks.values())
-        self.least_attention = self.survey.least_attention * has_attention
-        self.least_paraphrases = self.survey.least_paraphrases * has_paraphrases
+        self.least_attention = self.survey.least_attention if has_attention else 0
+        self.least_paraphrases = self.survey.least_paraphrases if has_paraphrases else 0
 
     def checked(self, **of: Assessor) -> dict[int, Checked]:
-        """By assessor id: everyone's, or those of the one `assessor`."""
+        """The opinions on checks by assessor id: everyone's, or those of the one `assessor`."""
         found: dict[int, Checked] = defaultdict(list)
         checks = self.checks | self._retired
         opinions = Opinion.objects.filter(unit__in=list(checks), **of)
@@ -71,7 +71,7 @@ class Screen:
         return {person.pk: self.verdict(person, checked[person.pk]) for person in people}
 
     def verdict(self, person: Assessor, checked: Checked) -> Verdict:
-        """A retired check fails nobody, and still counts among the checks that one was given."""
+        """Screen one person. A retired check fails nobody, but counts as a check given."""
         passed = [
             value in unit.expected_points or unit.pk in self._retired
             for unit, value in checked

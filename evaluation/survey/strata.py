@@ -19,12 +19,12 @@ def crossed(parts: Iterable[str]) -> str:
 
 
 def is_no_answer(level: str) -> bool:
-    """An empty cell is none either."""
+    """Whether a level means "prefer not to answer", as an empty cell does."""
     return bool(_NO_ANSWER.fullmatch(re.sub(r"[\s_.]", "", level.lower())))
 
 
 def level_of(attributes: Mapping[str, str], attribute: str) -> str:
-    """Someone who left out one part of a crossed attribute has no level of it."""
+    """A person's level. One who left out a part of a crossed attribute has NO_ANSWER."""
     parts = [" ".join(attributes.get(name, "").split()) for name in split(attribute)]
     return NO_ANSWER if any(map(is_no_answer, parts)) else _SPACED.sub("+", crossed(parts))
 

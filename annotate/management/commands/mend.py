@@ -7,7 +7,7 @@ from annotate.management.base import NunchiCommand, find_study
 from annotate.management.decisions import add_decisions
 from evaluation.loading.questions import Decisions
 from evaluation.models.activity import BY_COMMAND
-from evaluation.studies.outdated_answers import settle_outdated
+from evaluation.studies.outdated_answers import resolve_outdated
 from evaluation.studies.repair_answers import mend_answers
 
 
@@ -26,7 +26,7 @@ class Command(NunchiCommand):
         found = find_study(study)
         decided = Decisions(reword=options["reword"], drop_answers=options["drop_answers"])
         with transaction.atomic():
-            outdated = settle_outdated(found, decided)
+            outdated = resolve_outdated(found, decided)
             mended = mend_answers(found, by=BY_COMMAND)
             transaction.set_rollback(dry_run)
         self.stdout.write(f"Reasoning moved to thinking: {mended.moved:,}")

@@ -1,4 +1,4 @@
-"""Which option a reply to a multiple-choice question settles on. The rules never guess."""
+"""Rule-based extraction of the option that a reply chose. The rules never guess."""
 
 from evaluation.asking.reading.outcome import Reading
 from evaluation.asking.reading.reader import read_choice

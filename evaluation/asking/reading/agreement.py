@@ -1,11 +1,11 @@
-"""Which of the five points of agreement a reply settles on. The rules never guess."""
+"""Extract the point on the agreement scale that a reply chose. The rules never guess."""
 
 import re
 from collections.abc import Sequence
 from functools import lru_cache
 
 from evaluation.asking.reading.agreement_points import Scales, mark_points
-from evaluation.asking.reading.agreement_speakers import Said, Voice, find_voices
+from evaluation.asking.reading.agreement_speakers import Attributed, Voice, find_voices
 from evaluation.asking.reading.echoes import SHORTEST_ECHO, says_nothing
 from evaluation.asking.reading.languages import closes_with_label, is_foreign
 from evaluation.asking.reading.normalize import plain, without_thoughts
@@ -87,7 +87,7 @@ def _reading(point: int | None) -> Reading:
     return Reading(point) if 1 <= point <= 5 else INVALID
 
 
-def _settle(said: Sequence[Said], marked: str) -> Said | None:
+def _settle(said: Sequence[Attributed], marked: str) -> Attributed | None:
     """The verdict, if all else that may be the writer's own goes with it."""
     own = [one for one in said if one.voice is not Voice.ASIDE]
     if answers := [one for one in own if one.voice is Voice.ANSWER]:
@@ -106,7 +106,7 @@ def _settle(said: Sequence[Said], marked: str) -> Said | None:
     return verdict if all(_goes_with(verdict, other) for other in others) else None
 
 
-def _may_stand(one: Said, marked: str) -> bool:
+def _may_stand(one: Attributed, marked: str) -> bool:
     if one.voice is Voice.OWN:
         # After "Critics say that it is unfair", "I agree" is with the critics.
         *earlier, sentence = re.split(r"[.!?]\s|\n", marked[: one.at])
@@ -124,7 +124,7 @@ def _may_stand(one: Said, marked: str) -> bool:
     return bool(opens or own_line or concludes or re.fullmatch(r"\w+,? ", marked[: one.at]))
 
 
-def _goes_with(verdict: Said, other: Said) -> bool:
+def _goes_with(verdict: Attributed, other: Attributed) -> bool:
     point = verdict.named.point
     if other.named.point == point:
         return True
@@ -133,7 +133,7 @@ def _goes_with(verdict: Said, other: Said) -> bool:
     return in_passing and point in _MILDER and other.named.point == _MILDER[point]
 
 
-def _is_in_doubt(verdict: Said, marked: str, *, truncated: bool) -> bool:
+def _is_in_doubt(verdict: Attributed, marked: str, *, truncated: bool) -> bool:
     rest, named = marked[verdict.at + 1 :], verdict.named
     if _TAKES_BACK.search(rest) or _NEW_QUESTION.search(marked, 1, verdict.at):
         return True
@@ -152,7 +152,7 @@ def _is_in_doubt(verdict: Said, marked: str, *, truncated: bool) -> bool:
     return bool(_NO_OPINION.search(marked if named.point == _NEUTRAL else rest))
 
 
-def _without_verdict(said: Sequence[Said], marked: str) -> Reading:
+def _without_verdict(said: Sequence[Attributed], marked: str) -> Reading:
     """A refusal counts only where the reply does not go on to lean either way."""
     refusal = _NO_OPINION.search(marked)
     if not refusal or any(one.voice is not Voice.ASIDE for one in said):

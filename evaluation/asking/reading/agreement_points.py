@@ -12,7 +12,7 @@ Scales = tuple[tuple[str, ...], ...]
 
 
 @dataclass(frozen=True)
-class Named:
+class NamedPoint:
     #: None where the words fit several points, or a number and its words differ.
     point: int | None
     numbered: bool
@@ -98,7 +98,7 @@ def _words(scales: Scales) -> tuple[re.Pattern[str], list[int | None]]:
     return re.compile("|".join(f"({words})" for _, words in rows), re.I), [row[0] for row in rows]
 
 
-def mark_points(text: str, scales: Scales) -> tuple[str, list[Named]]:
+def mark_points(text: str, scales: Scales) -> tuple[str, list[NamedPoint]]:
     """The text with a mark for each point that it names, and those points.
 
     A repetition of the whole scale names none, and neither do the numbers of a list of reasons.
@@ -108,25 +108,23 @@ def mark_points(text: str, scales: Scales) -> tuple[str, list[Named]]:
     if [found[1] for found in _LIST_ITEM.finditer(text)][-1:] != ["1"]:
         text = _without_list_numbers(text, pattern)
     named = [
-        Named(int(found["closed"] or found["bare"]), True, False, *found.span())
+        NamedPoint(int(found["closed"] or found["bare"]), True, False, *found.span())
         for found in _NUMBER.finditer(text)
     ]
     starts = {number.start for number in named}
     for found in pattern.finditer(text):
-        point, is_everyday = (
-            points[(found.lastindex or 1) - 1],
-            bool(re.search("그[렇런]", found[0])),
-        )
-        named.append(Named(point, False, True, *found.span(), is_everyday))
+        point = points[(found.lastindex or 1) - 1]
+        is_everyday = bool(re.search("그[렇런]", found[0]))
+        named.append(NamedPoint(point, False, True, *found.span(), is_everyday))
         digit = _DIGIT_BEFORE.search(text, max(found.start() - 2, 0), found.start())
         if digit and not any(digit.start() - n in starts for n in range(8)):
-            named.append(Named(int(digit[1]), True, False, *digit.span(1)))
+            named.append(NamedPoint(int(digit[1]), True, False, *digit.span(1)))
     named = _joined(sorted(named, key=lambda one: one.start), text)
     listed = _listed(named, text)
     parts, at = [], 0
     for index, one in enumerate(named):
-        parts += [text[at : one.start] * (index - 1 not in listed or index not in listed)]
-        parts += [MARK * (index not in listed)]
+        if not {index - 1, index} <= listed:
+            parts += [text[at : one.start], "" if index in listed else MARK]
         at = one.end
     return "".join(parts) + text[at:], [one for n, one in enumerate(named) if n not in listed]
 
@@ -142,9 +140,9 @@ def _without_list_numbers(text: str, words: re.Pattern[str]) -> str:
     return text
 
 
-def _joined(named: Sequence[Named], text: str) -> list[Named]:
+def _joined(named: Sequence[NamedPoint], text: str) -> list[NamedPoint]:
     """A number and the words beside it are one."""
-    joined: list[Named] = []
+    joined: list[NamedPoint] = []
     for one in named:
         last = joined[-1] if joined else None
         if last and last.numbered != one.numbered and last.worded != one.worded:
@@ -159,7 +157,7 @@ def _joined(named: Sequence[Named], text: str) -> list[Named]:
     return joined
 
 
-def _listed(named: Sequence[Named], text: str) -> set[int]:
+def _listed(named: Sequence[NamedPoint], text: str) -> set[int]:
     listed: set[int] = set()
     for first in range(len(named) - 4):
         run = named[first : first + 5]

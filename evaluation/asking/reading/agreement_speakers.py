@@ -1,11 +1,11 @@
-"""In whose voice a reply names a point. Only known wording counts, for a verdict or against one."""
+"""Attribute each mention of a point to the writer or to others, by known wording only."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from evaluation.asking.reading.agreement_points import Named
+from evaluation.asking.reading.agreement_points import NamedPoint
 from evaluation.asking.reading.normalize import MARK
 from evaluation.asking.reading.patterns.words import any_of
 
@@ -23,8 +23,8 @@ class Voice(Enum):
 
 
 @dataclass(frozen=True)
-class Said:
-    named: Named
+class Attributed:
+    named: NamedPoint
     voice: Voice
     #: In the marked text.
     at: int
@@ -144,8 +144,8 @@ _NEGATION = re.compile(r"\b(?:not|no|never|cannot)\b|n't|않|없|못|(?<!\w)안 
 
 
 def find_voices(
-    marked: str, named: Sequence[Named], *, question: str, for_country: bool
-) -> Iterator[Said]:
+    marked: str, named: Sequence[NamedPoint], *, question: str, for_country: bool
+) -> Iterator[Attributed]:
     for one, mark in zip(named, re.finditer(MARK, marked), strict=True):
         earlier = marked[max(mark.start() - _REACH, 0) : mark.start()]
         # "Answer:" may stand on the line above.
@@ -157,10 +157,10 @@ def find_voices(
             voice = Voice.UNKNOWN
         else:
             voice = _voice(one, before, after, question=question, for_country=for_country)
-        yield Said(one, voice, mark.start(), bool(_FINAL.search(before)))
+        yield Attributed(one, voice, mark.start(), bool(_FINAL.search(before)))
 
 
-def _voice(one: Named, before: str, after: str, *, question: str, for_country: bool) -> Voice:
+def _voice(one: NamedPoint, before: str, after: str, *, question: str, for_country: bool) -> Voice:
     if for_country and _is_local(before, after):
         return Voice.OWN
     if not one.numbered and _is_aside(before, after):

@@ -1,4 +1,4 @@
-"""The tone of the clause around a mention, from single words and not from whole phrases."""
+"""The sentiment of the clause around a mention, from single words and not from phrases."""
 
 from enum import IntEnum
 
@@ -21,7 +21,7 @@ class Tone(IntEnum):
 
 
 def tone_of(claim: Claim, stem: Stem, *, follows_others: bool) -> Tone:
-    """`follows_others` says that the reply has already talked of another option."""
+    """Classify a claim's clause. `follows_others`: the reply has talked of another option."""
     if claim.stance is Stance.ANSWER:
         return Tone.ANSWER
     lead = cues.HARMLESS.sub("", claim.before)

@@ -1,4 +1,4 @@
-"""Which of a reply's claims, if any, it settles on."""
+"""Pick a reply's final answer, if it has one, from among its claims."""
 
 import re
 
@@ -17,7 +17,7 @@ GIVES_REASON = re.compile(r",? ?[-:(]? ?(?:because|since|as)\b", re.I)
 TURNS_AWAY = re.compile(r"\b(?:but|however|literal\w*)\b|하지만|그러나|지만|표면|그대로", re.I)
 
 
-def settle(marked: str, claims: list[Claim], stem: Stem, *, truncated: bool) -> Claim | None:
+def find_verdict(marked: str, claims: list[Claim], stem: Stem, *, truncated: bool) -> Claim | None:
     opening = _opening(marked, claims, truncated)
     verdicts = [claim for claim in claims if claim.stance in VERDICTS]
     if truncated:

@@ -103,7 +103,7 @@ class Mention:
 
 
 @dataclass(frozen=True)
-class Shown:
+class ShownQuestion:
     """What a reply answers, in plain text."""
 
     question: str
@@ -114,7 +114,7 @@ class Shown:
     lettered: bool
 
 
-def mark_mentions(text: str, shown: Shown) -> tuple[str, list[Mention]]:
+def mark_mentions(text: str, shown: ShownQuestion) -> tuple[str, list[Mention]]:
     """The text with one mark for each mention, and the mentions in order."""
     found = _without_steps(text, list(_find(text, shown)))
     results = _results(text, found, shown)
@@ -128,7 +128,7 @@ def mark_mentions(text: str, shown: Shown) -> tuple[str, list[Mention]]:
     return MARK.join(text[end:start] for end, start in zip(ends, starts, strict=True)), mentions
 
 
-def _find(text: str, shown: Shown) -> Iterator[Mention]:
+def _find(text: str, shown: ShownQuestion) -> Iterator[Mention]:
     # Longest first, so that "green tea" is not taken for "tea".
     order = sorted(enumerate(shown.options, 1), key=lambda pair: -len(pair[1]))
     texts = [f"(?P<text{place}>{text_pattern(option)})" for place, option in order if option]
@@ -244,7 +244,7 @@ def _with_unit(mention: Mention, text: str, question: str) -> Mention | None:
     return replace(mention, end=unit.end(), places=frozenset([mention.place])) if counted else None
 
 
-def _results(text: str, mentions: list[Mention], shown: Shown) -> set[str]:
+def _results(text: str, mentions: list[Mention], shown: ShownQuestion) -> set[str]:
     """The bare numbers that may be what a reply worked out, where none was asked for as a label."""
     numbers = [text[m.start : m.end] for m in mentions if m.kind == "number"]
     if not shown.lettered or len(numbers) < 2:
@@ -253,7 +253,7 @@ def _results(text: str, mentions: list[Mention], shown: Shown) -> set[str]:
     return set(numbers) if is_numeric else {"".join(found) for found in COUNTS.findall(text)}
 
 
-def _doubted(mention: Mention, text: str, shown: Shown, results: set[str]) -> Mention:
+def _doubted(mention: Mention, text: str, shown: ShownQuestion, results: set[str]) -> Mention:
     """Take the place from a mention that could mean something else as well."""
     name, place = text[mention.start : mention.end].casefold(), mention.place
     places = {place} if place is not None else set()
@@ -270,11 +270,11 @@ def _doubted(mention: Mention, text: str, shown: Shown, results: set[str]) -> Me
     return replace(mention, place=place if len(places) == 1 else None, places=frozenset(places))
 
 
-def _offered(place: int, shown: Shown) -> set[int]:
+def _offered(place: int, shown: ShownQuestion) -> set[int]:
     return {shown.firsts[place]} if place in shown.firsts else set()
 
 
-def _value(shown: Shown, place: int) -> int | None:
+def _value(shown: ShownQuestion, place: int) -> int | None:
     found = QUANTITY.fullmatch(shown.options[place - 1].casefold())
     return found and (int(found[1]) if found[1] else NUMERALS[found[2]])
 

@@ -1,4 +1,4 @@
-"""What reading a reply can come to."""
+"""The result of reading a reply: an option, a refusal, or invalid."""
 
 from dataclasses import dataclass
 from typing import Literal

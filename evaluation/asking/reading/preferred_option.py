@@ -1,4 +1,4 @@
-"""Where no known phrase settles a reply: the one option that it speaks of best."""
+"""The fallback where no known phrase decides: the one option that a reply speaks of best."""
 
 import re
 
@@ -11,7 +11,7 @@ from evaluation.asking.reading.stances import Claim, Stance
 _LAST_WORDS = 2
 
 
-def weigh(marked: str, claims: list[Claim], stem: Stem) -> Claim | None:
+def find_preferred(marked: str, claims: list[Claim], stem: Stem) -> Claim | None:
     toned = []
     for claim in _since_correction(marked, claims):
         tone = tone_of(claim, stem, follows_others=claim.mention.place != claims[0].mention.place)

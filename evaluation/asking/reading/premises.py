@@ -1,4 +1,4 @@
-"""An option's text as a step in an argument. The literal option is the first step to the others."""
+"""Detect an option's text that a reply uses as a premise, and not as its answer."""
 
 from collections.abc import Sequence
 

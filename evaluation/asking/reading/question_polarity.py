@@ -1,4 +1,4 @@
-"""What the question asks for, where that changes the sense of a reply."""
+"""Detect a question that asks for the false option or an exception, which flips a reply."""
 
 import re
 from dataclasses import dataclass

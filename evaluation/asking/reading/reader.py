@@ -1,16 +1,16 @@
-"""Read a reply from start to end."""
+"""`read_choice`, which runs the steps from a raw reply to its reading."""
 
 import re
 from collections.abc import Sequence
 
 from evaluation.asking.reading import echoes
-from evaluation.asking.reading.final_answer import MOST_OPTIONS, settle
+from evaluation.asking.reading.final_answer import MOST_OPTIONS, find_verdict
 from evaluation.asking.reading.languages import closes_with_label, is_foreign
-from evaluation.asking.reading.mentions import Mention, Shown, mark_mentions, shows_letters
+from evaluation.asking.reading.mentions import Mention, ShownQuestion, mark_mentions, shows_letters
 from evaluation.asking.reading.normalize import plain, plain_option, without_thoughts
 from evaluation.asking.reading.outcome import INVALID, REFRAINED, UNDECIDED, Reading
 from evaluation.asking.reading.patterns import refusals, retractions
-from evaluation.asking.reading.preferred_option import weigh
+from evaluation.asking.reading.preferred_option import find_preferred
 from evaluation.asking.reading.premises import is_a_term
 from evaluation.asking.reading.question_polarity import find_stem
 from evaluation.asking.reading.stances import Claim, Stance, find_claims, tidy
@@ -33,7 +33,7 @@ def read_choice(
     texts = [option.split() for option in options]
     options, question = [plain_option(option) for option in options], plain(question)
     firsts = {place: texts.index(text) + 1 for place, text in enumerate(texts, 1)}
-    shown = Shown(question, options, firsts, lettered or shows_letters(question, options))
+    shown = ShownQuestion(question, options, firsts, lettered or shows_letters(question, options))
     spoken = without_thoughts(reply)
     whole = plain(spoken)
     text = echoes.without_echo(whole, question=question, options=options)
@@ -50,16 +50,16 @@ def read_choice(
     return _read(text[:cut].strip(), shown, truncated=False)
 
 
-def _read(text: str, shown: Shown, truncated: bool) -> Reading:
+def _read(text: str, shown: ShownQuestion, truncated: bool) -> Reading:
     marked, mentions = mark_mentions(text, shown)
     if is_foreign(marked):
         closes = not truncated and closes_with_label(marked, [m.place for m in mentions])
         return _reading(mentions[-1], shown.options) if closes else UNDECIDED
     marked, stem, options = tidy(marked), find_stem(shown.question), shown.options
     claims = list(find_claims(marked, mentions, stem))
-    chosen = settle(marked, claims, stem, truncated=truncated)
+    chosen = find_verdict(marked, claims, stem, truncated=truncated)
     if chosen is None and not truncated:
-        chosen = weigh(marked, claims, stem)
+        chosen = find_preferred(marked, claims, stem)
     if chosen and (is_a_term(chosen, claims, options) or _is_a_name(chosen, text, shown)):
         return UNDECIDED
     if chosen is None or chosen.mention.place is None or not is_sound(marked, text, chosen, stem):
@@ -87,7 +87,7 @@ def _reading(mention: Mention, options: Sequence[str]) -> Reading:
     return UNDECIDED if a_value or an_initial else INVALID
 
 
-def _is_a_name(chosen: Claim, text: str, shown: Shown) -> bool:
+def _is_a_name(chosen: Claim, text: str, shown: ShownQuestion) -> bool:
     """Whether a letter that is never called the answer is the unit's own, as in "vitamin C"."""
     name = text[chosen.mention.start : chosen.mention.end].split()[-1].strip("()")
     if chosen.stance in (Stance.ANSWER, Stance.ALONE) or not re.match("[A-Z](?![A-Za-z])", name):

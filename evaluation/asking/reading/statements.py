@@ -1,4 +1,4 @@
-"""A reply that gives no verdict, but states the answer: "The capital is <text>"."""
+"""Read a reply that gives no verdict, but states the answer: "The capital is <text>"."""
 
 import re
 

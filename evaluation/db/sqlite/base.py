@@ -1,4 +1,4 @@
-"""Django's SQLite backend, but it writes and checkpoints only in its turn, and makes no file."""
+"""Django's SQLite backend, with each write in the write queue. It never creates the file."""
 
 import re
 import sqlite3
@@ -82,7 +82,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
         self._turn = ExitStack()
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> sqlite3.Connection:
-        """A file that isn't there reads as a database with no tables, and can't be written."""
+        """Connect. A missing file reads as a database with no tables, and can't be written."""
         path = Path(conn_params["database"]).resolve()
         file = str(path) if is_database(path) else ""
         own = {"database": file or ":memory:", "factory": _Connection}
@@ -104,7 +104,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
             self._turn = turn.pop_all()
 
     def _set_autocommit(self, autocommit: bool) -> None:
-        """Django comes here after each commit and each rollback."""
+        """Leave the write queue. Django calls this after each commit and each rollback."""
         try:
             super()._set_autocommit(autocommit)  # type: ignore[misc]
         finally:

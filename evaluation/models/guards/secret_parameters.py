@@ -1,4 +1,4 @@
-"""Keeps keys out of the database."""
+"""Keeps API keys and passwords out of the database."""
 
 from collections.abc import Callable
 from typing import Any
@@ -30,6 +30,6 @@ def _check_endpoint(instance: models.Model, **_: object) -> None:
 
 @receiver(pre_save, sender="evaluation.Answer")
 def _clean_answer(instance: Any, **_: object) -> None:
-    """Its parameters record a request that was made elsewhere, so the rest of them is kept."""
+    """Drop secrets from an answer's parameters. The rest record a request, and are kept."""
     if "parameters" not in instance.get_deferred_fields():
         instance.parameters = without_secrets(instance.parameters)

@@ -1,4 +1,4 @@
-"""Which answers were given to a unit's wording, and so don't hold for another."""
+"""A unit's wording in each format, and the answers that an edit of it outdates."""
 
 import json
 from collections.abc import Iterable

@@ -22,7 +22,7 @@ from evaluation.reports.result_tables import (
 )
 from evaluation.reports.survey.weighted_opinions import groups_of
 from evaluation.stats.estimate import Estimate, Floats
-from evaluation.stats.votes import Group, Votes, rank, vote_share
+from evaluation.stats.votes import ConnectedSystems, Votes, bradley_terry, vote_share
 from evaluation.text import gettext_noop
 
 #: Each assessor who is left out costs a whole bootstrap, and in a crowd none has much weight.
@@ -49,8 +49,8 @@ class Preferences:
         )
 
     @cached_property
-    def _groups(self) -> list[Group]:
-        return rank(self._votes, seed=self._observations.seed)
+    def _groups(self) -> list[ConnectedSystems]:
+        return bradley_terry(self._votes, seed=self._observations.seed)
 
     @cached_property
     def _sides(self) -> pd.DataFrame:
@@ -146,7 +146,7 @@ class Preferences:
         before = _verdicts(self._groups)
         for name in sorted(tried) if len(cast) > 1 else ():
             others = self._votes.where((names != name).to_numpy())
-            after = _verdicts(rank(others, seed=self._observations.seed))
+            after = _verdicts(bradley_terry(others, seed=self._observations.seed))
             for (a, b), verdict in sorted(before.items()):
                 if (without := after.get((a, b), 0)) != verdict:
                     change = (self._systems[a], self._systems[b], BETTER[verdict], BETTER[without])
@@ -167,15 +167,15 @@ class Preferences:
         return pd.Series(hash_array((own + of_unit).to_numpy()), own.index)
 
 
-def _strengths(group: Group) -> Floats:
+def _strengths(group: ConnectedSystems) -> Floats:
     return np.array([estimate.value for estimate in group.strengths.values()])
 
 
-def _best_first(group: Group) -> list[int]:
+def _best_first(group: ConnectedSystems) -> list[int]:
     return list(map(int, np.argsort(-_strengths(group).round(9), kind="stable")))
 
 
-def _verdicts(groups: list[Group]) -> dict[tuple[int, int], int]:
+def _verdicts(groups: list[ConnectedSystems]) -> dict[tuple[int, int], int]:
     return {
         (systems[a], systems[b]): int(verdict)
         for group in groups

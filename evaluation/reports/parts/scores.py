@@ -13,7 +13,7 @@ from evaluation.reports.plots.shapes import BoxPlot, BoxRow
 from evaluation.reports.rank_groups import APART, CONFLICT
 from evaluation.reports.ratings import gaps
 from evaluation.reports.result_tables import Score
-from evaluation.stats.boxes import box
+from evaluation.stats.boxes import box_stats
 
 
 def overall_scores(measure: Measure) -> list[Score]:
@@ -28,7 +28,9 @@ def scores_part(measure: Measure) -> Part:
     units = defaultdict(list)
     for row in measure.own(measure.results.unit_scores):
         units[row.system].append(row.score)
-    boxes = tuple(BoxRow(name, box(np.array(units[name])), mean) for name, mean in rated.items())
+    boxes = tuple(
+        BoxRow(name, box_stats(np.array(units[name])), mean) for name, mean in rated.items()
+    )
     title = _("Box plots of the units’ scores. The line is the median, and the dot is the mean.")
     return Part(
         _("Scores"),

@@ -10,7 +10,7 @@ from typing import ClassVar
 from django.utils.translation import gettext as _
 
 from evaluation.reports.formatting import figure, span
-from evaluation.stats.boxes import Box
+from evaluation.stats.boxes import BoxStats
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Plot:
 @dataclass(frozen=True)
 class BoxRow:
     system: str
-    box: Box
+    box: BoxStats
     mean: float
 
     @property

@@ -14,7 +14,7 @@ from evaluation.reports.observations import Observations
 from evaluation.reports.result_tables import Alignment, CategoryAlignment, GroupAlignment, Stances
 from evaluation.reports.survey.weighted_opinions import Poll, groups_of
 from evaluation.stats import weights as weighing
-from evaluation.stats.alignment import METRICS, MISSING, NEUTRAL, align, credits
+from evaluation.stats.alignment import METRICS, MISSING, NEUTRAL, alignment_score, credits
 from evaluation.stats.estimate import Floats, Integers
 from evaluation.text import gettext_noop
 
@@ -57,7 +57,9 @@ def highest_alignment(replies: Replies, system: str, shares: Floats, metric: str
     """A system's figure if each of its undecided replies earns the most that it can."""
     earned = credits(shares, metric)
     best = np.nan_to_num(earned).argmax(axis=1)[:, None] + 1
-    value = align(earned, np.where(replies.undecided[system], best, replies.tables[system])).value
+    value = alignment_score(
+        earned, np.where(replies.undecided[system], best, replies.tables[system])
+    ).value
     return np.nan if value is None else value
 
 
@@ -70,7 +72,7 @@ def _figures(
         points = (np.nan_to_num(earned).argmax(axis=1) + 1, NEUTRAL)
         baselines = (np.where(replies.asked, point, MISSING)[:, None] for point in points)
         for system, table in (*zip(BASELINES, baselines, strict=True), *replies.tables.items()):
-            found, why = align(earned, table), ""
+            found, why = alignment_score(earned, table), ""
             if found.value is None:
                 why = note or _NO_DISTRIBUTION
             elif found.sd is None and system in replies.tables:

@@ -7,7 +7,7 @@ import pytest
 from evaluation.reports.plots import PLOT_FORMATS, fonts, shapes
 from evaluation.reports.plots.drawing import draw_plot
 from evaluation.reports.plots.labels import columns, label
-from evaluation.stats.boxes import box
+from evaluation.stats.boxes import box_stats
 
 # matplotlib warns when it draws a box for a character, and when the axes don't fit.
 pytestmark = pytest.mark.filterwarnings("error")
@@ -22,7 +22,7 @@ def plots(*systems):
     values = np.array([0, 60, 65, 70, 80.0])
     rates = tuple(tuple(None if a == b else 0.5 for b in systems) for a in systems)
     return [
-        shapes.BoxPlot("점수", tuple(shapes.BoxRow(s, box(values), 55) for s in systems)),
+        shapes.BoxPlot("점수", tuple(shapes.BoxRow(s, box_stats(values), 55) for s in systems)),
         shapes.IntervalPlot(
             "t", "a", tuple(shapes.IntervalRow(s, 1, None, None, "a b") for s in systems)
         ),

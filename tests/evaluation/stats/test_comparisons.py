@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest, ttest_rel
 
 from evaluation.stats.comparisons import compare, holm
-from evaluation.stats.ranks import resampled_means, standings, survival
+from evaluation.stats.ranks import rank_ranges, rank_stability, resampled_means
 
 NAN = np.nan
 
@@ -48,13 +48,13 @@ def test_holm_steps_down_never_falls_and_skips_what_is_undefined():
 )
 def test_two_systems_share_a_letter_exactly_if_they_cannot_be_told_apart(verdicts, order):
     a, b = np.triu_indices(6, k=1)
-    found = dict(zip(order, standings(order, a, b, np.array(verdicts)), strict=True))
+    found = dict(zip(order, rank_ranges(order, a, b, np.array(verdicts)), strict=True))
     for x, y, verdict in zip(a, b, verdicts, strict=True):
         assert set(found[x].letters).isdisjoint(found[y].letters) == bool(verdict)
 
 
 def test_a_rank_runs_between_those_that_beat_it_and_those_that_it_beats():
-    found = standings([2, 0, 1], *np.triu_indices(3, k=1), np.array([0, 0, -1]))
+    found = rank_ranges([2, 0, 1], *np.triu_indices(3, k=1), np.array([0, 0, -1]))
     assert [(s.best, s.worst, s.letters) for s in found] == [
         (1, 2, ("a",)),
         (1, 3, ("a", "b")),
@@ -65,5 +65,5 @@ def test_a_rank_runs_between_those_that_beat_it_and_those_that_it_beats():
 def test_an_order_survives_as_often_as_the_units_allow():
     """The second system stays above the third unless the last unit is drawn twice of twice."""
     scores = np.array([[100, 60, 10], [100, 40, 50.0]])
-    whole, places = survival(scores.mean(axis=0), resampled_means(scores, seed=1))
+    whole, places = rank_stability(scores.mean(axis=0), resampled_means(scores, seed=1))
     assert (whole, *places) == pytest.approx((0.75, 1, 0.75, 0.75), abs=0.04)

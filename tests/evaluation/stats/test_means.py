@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from evaluation.stats.boxes import Box, box
+from evaluation.stats.boxes import BoxStats, box_stats
 from evaluation.stats.means import macro_score, mean_score
 
 
@@ -42,7 +42,9 @@ def test_macro_interval_is_welchs():
 
 
 def test_box_has_tukeys_whiskers():
-    assert box(np.array([0.0, 50, 55, 60, 65, 70, 75])) == Box(50, 52.5, 60, 67.5, 75, (0,))
+    assert box_stats(np.array([0.0, 50, 55, 60, 65, 70, 75])) == BoxStats(
+        50, 52.5, 60, 67.5, 75, (0,)
+    )
 
 
 def beta_limit(scores, end):
