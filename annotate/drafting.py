@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from evaluation.assessing.review_progress import ReviewProgress, review_progress
+from evaluation.assessing.kinds.review_progress import ReviewProgress, review_progress
 from evaluation.generation.missing_drafts import undrafted
 from evaluation.models import Drafting, Study
 

@@ -3,7 +3,7 @@
 from django.db.models import Q
 from django.http import HttpRequest
 
-from evaluation.assessing.blinding import own_tasks
+from evaluation.assessing.blind_tasks import own_tasks
 from evaluation.models import Assessor
 
 _GUIDED = "guided"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from evaluation.assessing.blinding import Scale
-from evaluation.assessing.fields import OUTCOMES
+from evaluation.assessing.kinds.compare import OUTCOMES
 
 _MOST_BUTTONS = 10
 

@@ -16,9 +16,14 @@ from annotate.pages import posted
 from annotate.unit_labels import KEY_HELP, LABELS, as_text
 from evaluation.assessing.assigning import open_task
 from evaluation.assessing.blinding import blind_desk
-from evaluation.assessing.reviewing import BlindDraft, blind_draft, record_review, skip_draft
+from evaluation.assessing.kinds.review_decisions import (
+    BlindDraft,
+    blind_draft,
+    record_review,
+    skip_draft,
+)
 from evaluation.errors import InputError
-from evaluation.models import Kind, Task, Unit
+from evaluation.models import Task, Unit
 from evaluation.studies.progress import assessor_progress
 
 _LONGEST_COMMENT = 5000
@@ -46,7 +51,7 @@ class ReviewForm(KeyedForm):
                 field.disabled, field.help_text = True, ""
 
     def at_stake(self) -> Collection[str]:
-        """None, because the draft's version is checked as a whole."""
+        """Name no field, because the draft's version is checked as a whole."""
         return ()
 
     def clean_reason(self) -> str:
@@ -76,7 +81,7 @@ def _field(name: str) -> forms.Field:
 
 def review(request: HttpRequest, task: Task) -> HttpResponse:
     assessor = task.assessor
-    onward = redirect("desk:resume", desk=assessor.token, kind=Kind.REVIEW.value)
+    onward = redirect("desk:resume", desk=assessor.token, kind=task.kind)
     if "skip" in request.POST:
         skip_draft(task)
         return onward
@@ -102,7 +107,7 @@ def review(request: HttpRequest, task: Task) -> HttpResponse:
     context |= {
         "desk": blind_desk(assessor),
         "progress": assessor_progress(assessor),
-        "task": {"kind": Kind.REVIEW.value},
+        "task": {"kind": task.kind},
         "opens_guidelines": opens_guidelines(request, assessor),
         "draft": draft,
         "form": form,

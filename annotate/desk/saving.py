@@ -7,23 +7,51 @@ from typing import Annotated, Any
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from annotate.accounts.access import assessor_or_404, browser_key, may_lead
-from evaluation.assessing import fields
-from evaluation.assessing.assigning import keep_claims
-from evaluation.assessing.blinding import blind_desk, blind_task
-from evaluation.assessing.recording import ClosedError, Entry, Outcome, Refusal, record
+from evaluation.assessing.blind_tasks import blind_task
+from evaluation.assessing.blinding import BlindTask, blind_desk
+from evaluation.assessing.claims import keep_claims
+from evaluation.assessing.fields import FLAG, SKIP, normalize_value
+from evaluation.assessing.kinds import KINDS
+from evaluation.assessing.recording import (
+    ClosedError,
+    DeskEntry,
+    Refusal,
+    SaveResult,
+    record_entries,
+)
 from evaluation.assessing.team import note_lead
 from evaluation.db.sqlite_write_queue import threads_turn
-from evaluation.models import Assessor, Kind, Task
+from evaluation.models import Assessor, Task
 from evaluation.studies.progress import assessor_progress
 
 #: A plain form can't tell reading from a break, so no decision on one counts for longer.
 _LONGEST_DECISION = 120
+
+_PROBLEMS = {
+    Refusal.CONFLICT: _(
+        "You have changed this in another tab or on another device, and that newer version "
+        "was kept. To replace it, enter yours again."
+    ),
+    Refusal.OUTDATED: _(
+        "The unit was changed after this page was opened, so what you entered no longer fits "
+        "it. Open the unit again to see it as it is now."
+    ),
+    Refusal.REWORDED: _(
+        "The question was reworded after this page was opened. Open the unit again, and "
+        "answer it as it is now."
+    ),
+    Refusal.INVALID: _("That value is not on the scale."),
+    Refusal.NO_REASON: _("A flag needs a reason. Say what is wrong with the unit."),
+    Refusal.FINISHED: _("You have finished, so your answers can no longer be changed."),
+    Refusal.EXCLUDED: _("The lead has ended your part in this study, so nothing more is saved."),
+    Refusal.ELSEWHERE: _("This was answered in another browser, and can be changed only there."),
+}
 
 _Token = Annotated[str, Field(pattern=r"^[a-z0-9-]{1,64}$")]
 
@@ -40,9 +68,9 @@ class _Sent(BaseModel):
 _BATCH = TypeAdapter(list[_Sent])
 
 
-def read_entries(request: HttpRequest) -> list[Entry] | None:
+def read_entries(request: HttpRequest) -> list[DeskEntry] | None:
     try:
-        return [Entry(**sent.model_dump()) for sent in _BATCH.validate_json(request.body)]
+        return [DeskEntry(**sent.model_dump()) for sent in _BATCH.validate_json(request.body)]
     except ValidationError:
         return None
 
@@ -61,7 +89,7 @@ def save(request: HttpRequest, desk: str) -> HttpResponse:
         return malformed() if entries is None else _save(request, assessor, entries)
 
 
-def _save(request: HttpRequest, assessor: Assessor, entries: Sequence[Entry]) -> HttpResponse:
+def _save(request: HttpRequest, assessor: Assessor, entries: Sequence[DeskEntry]) -> HttpResponse:
     try:
         outcomes = _record(request, assessor, entries)
     except ClosedError:
@@ -79,71 +107,57 @@ def _save(request: HttpRequest, assessor: Assessor, entries: Sequence[Entry]) ->
         context = {"desk": blind_desk(assessor), "progress": assessor_progress(assessor)}
         reply["progress"] = render_to_string("desk/progress.html", context)
     for task in tasks:
-        for item in blind_task(task, whole=True).items if task.kind == Kind.PRACTICE else ():
-            if item.feedback:
-                html = render_to_string("desk/feedback.html", {"item": item})
-                reply["feedback"][item.comment.name] = html
+        if KINDS[task.kind].gives_feedback:
+            reply["feedback"] |= render_feedback(blind_task(task, whole=True))
     return JsonResponse(reply)
+
+
+def render_feedback(task: BlindTask) -> dict[str, str]:
+    """The HTML of each item's feedback, by the name of its comment field."""
+    return {
+        item.comment.name: render_to_string("desk/feedback.html", {"item": item})
+        for item in task.items
+        if item.feedback
+    }
 
 
 def save_form(request: HttpRequest, task: Task) -> list[str]:
     """Store what was changed on a plain form, and return the problems."""
     form = request.POST.dict()
     changed = [
-        Entry(task.token, name, value, was)
+        DeskEntry(task.token, name, value, was)
         for name, value in form.items()
         if name.startswith("c-") or (name.startswith("j-") and value)
-        if fields.tidy(value) != fields.tidy(was := form.get(f"was-{name}", ""))
+        if normalize_value(value) != normalize_value(was := form.get(f"was-{name}", ""))
     ]
     decided = [entry for entry in changed if entry.name.startswith("j-")]
     if decided and (shown_at := form.get("shown_at", "")[:12]).isdecimal():
         seconds = min(max(time.time() - int(shown_at), 0) / len(decided), _LONGEST_DECISION)
         changed = [replace(e, seconds=seconds) if e in decided else e for e in changed]
     flagged = form.get("was-flag", "")
-    if form.get("stay") == fields.FLAG:
+    if form.get("stay") == FLAG:
         reason = form.get("reason", "").strip()
         # Without `was`, an emptied box is refused, and doesn't withdraw the flag.
-        changed.append(Entry(task.token, fields.FLAG, reason, flagged if reason else ""))
+        changed.append(DeskEntry(task.token, FLAG, reason, flagged if reason else ""))
     if form.get("stay") == "unflag" and flagged:
-        changed.append(Entry(task.token, fields.FLAG, "", flagged))
-    if fields.SKIP in form:
-        changed.append(Entry(task.token, fields.SKIP, ""))
+        changed.append(DeskEntry(task.token, FLAG, "", flagged))
+    if SKIP in form:
+        changed.append(DeskEntry(task.token, SKIP, ""))
     try:
         outcomes = _record(request, task.assessor, changed)
     except ClosedError:
-        return [_("The study is closed, so nothing was saved.")]
+        return [str(_("The study is closed, so nothing was saved."))]
     return list(dict.fromkeys(filter(None, map(_problem, outcomes))))
 
 
-def _record(request: HttpRequest, assessor: Assessor, entries: Sequence[Entry]) -> list[Outcome]:
-    outcomes = record(assessor, entries, browser=browser_key(request, assessor))
+def _record(
+    request: HttpRequest, assessor: Assessor, entries: Sequence[DeskEntry]
+) -> list[SaveResult]:
+    outcomes = record_entries(assessor, entries, browser=browser_key(request, assessor))
     if not assessor.is_lead and may_lead(request, assessor.study):
         note_lead(assessor)
     return outcomes
 
 
-def _problem(outcome: Outcome) -> str:
-    if outcome.refusal == Refusal.CONFLICT:
-        return _(
-            "You have changed this in another tab or on another device, and that newer version "
-            "was kept. To replace it, enter yours again."
-        )
-    if outcome.refusal == Refusal.OUTDATED:
-        return _(
-            "The unit was changed after this page was opened, so what you entered no longer fits "
-            "it. Open the unit again to see it as it is now."
-        )
-    if outcome.refusal == Refusal.REWORDED:
-        return _(
-            "The question was reworded after this page was opened. Open the unit again, and "
-            "answer it as it is now."
-        )
-    if outcome.refusal == Refusal.NO_REASON:
-        return _("A flag needs a reason. Say what is wrong with the unit.")
-    if outcome.refusal == Refusal.ELSEWHERE:
-        return _("This was answered in another browser, and can be changed only there.")
-    if outcome.refusal == Refusal.EXCLUDED:
-        return _("The lead has ended your part in this study, so nothing more is saved.")
-    if outcome.refusal == Refusal.FINISHED:
-        return _("You have finished, so your answers can no longer be changed.")
-    return _("That value is not on the scale.") if outcome.refusal else ""
+def _problem(outcome: SaveResult) -> str:
+    return str(_PROBLEMS[outcome.refusal]) if outcome.refusal else ""

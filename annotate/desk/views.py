@@ -12,14 +12,18 @@ from annotate.desk import joining, reviewing, saving
 from annotate.desk.first_visit import opens_guidelines
 from annotate.pages import form_page, page, paginate
 from evaluation.assessing.assigning import next_task, open_task
-from evaluation.assessing.blinding import blind_desk, blind_listings, blind_task, own_tasks
+from evaluation.assessing.blind_tasks import blind_listings, blind_task, own_tasks
+from evaluation.assessing.blinding import blind_desk
 from evaluation.assessing.crowd.browsers import FIRST, Browser
+from evaluation.assessing.kinds import KINDS
 from evaluation.db.prepared import Prepared
 from evaluation.db.sqlite_write_queue import threads_turn
 from evaluation.models import Assessor, Kind, Participant, Task
 from evaluation.studies.progress import assessor_progress, others_hold_work
 
 _UNITS_A_PAGE = 100
+#: The views of the kinds of task that don't use the desk's page and script.
+_OWN_PAGES = {Kind.REVIEW.value: reviewing.review}
 _previous = Prepared(
     lambda who, kind, pk: (
         own_tasks(who).filter(kind=kind, id__lt=pk).values_list("token", flat=True)[:1]
@@ -43,15 +47,16 @@ def resume(request: HttpRequest, desk: str, kind: str | None = None) -> HttpResp
     the same keys mean other things there.
     """
     assessor = assessor_or_404(request, desk)
-    if kind not in (None, *Kind.values):
+    if kind not in (None, *KINDS):
         raise Http404
     if participant := Participant.of(assessor):
         if found := next_task(assessor, participant.task):
             return redirect("desk:task", desk=desk, token=found.token)
         return joining.ending(request, participant)
     last = assessor.tasks.order_by("-id").values_list("kind", flat=True).first()
-    kinds = [kind] if kind else sorted(Kind.values, key=lambda other: other != last)
-    for candidate in dict.fromkeys([Kind.PRACTICE.value, *kinds]):
+    kinds = [kind] if kind else sorted(KINDS, key=lambda other: other != last)
+    first = [other.name for other in KINDS.values() if other.comes_first]
+    for candidate in dict.fromkeys([*first, *kinds]):
         if found := next_task(assessor, candidate):
             return redirect("desk:task", desk=desk, token=found.token)
     context = _frame(assessor)
@@ -68,7 +73,7 @@ def resume(request: HttpRequest, desk: str, kind: str | None = None) -> HttpResp
 def ahead(request: HttpRequest, desk: str, kind: str) -> HttpResponse:
     """The task after those that a page has, for its script to keep ready."""
     besides = [token for token in request.GET.getlist("besides")[:100] if token.isalnum()]
-    is_scripted = kind in Kind.values and kind != Kind.REVIEW
+    is_scripted = kind in KINDS and kind not in _OWN_PAGES
     with threads_turn():
         assessor = assessor_or_404(request, desk)
         if not is_scripted or not (found := next_task(assessor, kind, besides=besides)):
@@ -81,17 +86,16 @@ def ahead(request: HttpRequest, desk: str, kind: str) -> HttpResponse:
 def task(request: HttpRequest, desk: str, token: str) -> HttpResponse:
     assessor = assessor_or_404(request, desk)
     found = get_object_or_404(assessor.tasks, token=token)
-    if found.kind == Kind.REVIEW:
-        return reviewing.review(request, found)
+    if own_page := _OWN_PAGES.get(found.kind):
+        return own_page(request, found)
     if (participant := Participant.of(assessor)) and participant.finished_at:
         return redirect("desk:resume", desk=desk)
     problems: Sequence[str] = ()
     if posted := request.method == "POST":
         problems = saving.save_form(request, found)
         found.refresh_from_db(fields=["finished", "skipped"])
-        # After practice the page comes back, with its feedback.
-        done = found.finished and found.kind != Kind.PRACTICE and "stay" not in request.POST
-        if not problems and (done or "skip" in request.POST):
+        stays = KINDS[found.kind].gives_feedback or "stay" in request.POST
+        if not problems and ((found.finished and not stays) or "skip" in request.POST):
             return redirect("desk:resume", desk=desk, kind=found.kind)
 
     browser = browser_key(request, assessor)

@@ -1,98 +1,129 @@
-"""The fields of a task's page: their names, and their values as the page writes them."""
+"""The fields of an item on the desk: their names, their values, and storing them."""
 
-from dataclasses import dataclass, replace
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, TypeVar
 
-from evaluation.assessing.task_state import Verdicts
-from evaluation.assessing.wording_editions import edition_in, ending_of
-from evaluation.models import Criterion, Item, Opinion, Preference
-from evaluation.models.survey import POINTS
+from django.utils import timezone
 
-OUTCOMES = ("left", "right", "tie", "both_bad")
+from evaluation.assessing.blinding import Scale
+from evaluation.assessing.wording_editions import ending_of
+from evaluation.db.prepared import insert
+from evaluation.models import Assessor, Criterion, Item, Task, Unit, Wording
+from evaluation.models.judgments import Judgment
+
 CANNOT_JUDGE = "cannot_judge"
 SKIP, FLAG = "skip", "flag"
 
+J = TypeVar("J", bound=Judgment)
 
-@dataclass(frozen=True)
-class Field:
-    """An answer on a criterion, a pair, or the comment on either."""
+
+@dataclass
+class Decision(ABC, Generic[J]):
+    """A required field, whose value is stored as a judgment."""
+
+    wording_kind: ClassVar[Wording.Kind]
 
     item: Item
-    criterion: Criterion | None = None
-    is_comment: bool = False
-    #: That of the wording in which a decision is asked for.
+    #: One for each thing that the item stands for, and None where it isn't judged yet.
+    judgments: list[J | None]
+    #: The edition of the question's current wording.
     edition: int = 1
+    criterion: Criterion | None = None
+
+    def name_in(self, edition: int) -> str:
+        # With the scale in the name, a page from before it changed can't rate on the new one.
+        scale = f"-{c.pk}-{c.min}-{c.max}" if (c := self.criterion) else ""
+        return f"j-{self.item.token}{scale}{ending_of(edition)}"
 
     @property
     def name(self) -> str:
-        if self.is_comment:
-            return f"c-{self.item.token}"
-        # With the scale in the name, a page from before it changed can't rate on the new one.
-        scale = f"-{c.pk}-{c.min}-{c.max}" if (c := self.criterion) else ""
-        return f"j-{self.item.token}{scale}{ending_of(self.edition)}"
+        return self.name_in(self.edition)
+
+    @property
+    def value(self) -> str:
+        first = next(iter(self.judgments), None)
+        return self.value_of(first) if first and all(self.judgments) else ""
+
+    def store(self, task: Task, value: str, wording: Wording | None, seconds: float | None) -> None:
+        """Insert the judgments, or revise those that exist."""
+        status = value if value == CANNOT_JUDGE else Judgment.Status.RATED
+        given = {"status": status, "given_at": timezone.now(), "wording": wording}
+        first = {"assessor_id": task.assessor_id, "comment": self.item.comment, "seconds": seconds}
+        for place, stored in enumerate(self.judgments):
+            columns = given | self.columns(task, value, stored)
+            if stored:
+                stored.revise(origin=Judgment.Origin.DESK, **columns)
+            else:
+                self.judgments[place] = insert(self.new_judgment(task, place, **columns, **first))
+
+    def scale(self, assessor: Assessor, unit: Unit) -> Scale | None:
+        return None
+
+    @abstractmethod
+    def accepts(self, value: str) -> bool: ...
+
+    @abstractmethod
+    def value_of(self, judgment: J) -> str:
+        """The judgment's value, as the page writes it."""
+
+    @abstractmethod
+    def columns(self, task: Task, value: str, stored: J | None) -> dict[str, Any]:
+        """The columns in which a judgment holds this value."""
+
+    @abstractmethod
+    def new_judgment(self, task: Task, place: int, **columns: Any) -> J:
+        """An unsaved judgment for this place in `judgments`."""
+
+
+@dataclass
+class Remark:
+    """An item's optional field, which may be filled before its decisions: by default a comment."""
+
+    #: Whether two pages' values are joined. Otherwise they conflict.
+    is_joined: ClassVar[bool] = True
+
+    item: Item
+
+    @property
+    def name(self) -> str:
+        return f"c-{self.item.token}"
+
+    @property
+    def value(self) -> str:
+        return self.item.comment
 
     def accepts(self, value: str) -> bool:
-        choices = map(str, self.criterion.points) if self.criterion else OUTCOMES
-        return self.is_comment or value in (*choices, CANNOT_JUDGE)
+        return True
 
-    def value(self, verdicts: Verdicts) -> str:
-        if self.is_comment:
-            return self.item.comment
-        if self.criterion:
-            rating = verdicts.rating(self.item, self.criterion)
-            return (
-                ""
-                if rating is None
-                else CANNOT_JUDGE
-                if rating.value is None
-                else f"{rating.value}"
-            )
-        preference = verdicts.preference(self.item)
-        values = {winner_for(value, self.item): value for value in (*OUTCOMES, CANNOT_JUDGE)}
-        return values[preference.winner] if preference else ""
+    def store(self, value: str, judgments: list[Judgment]) -> None:
+        """Store it in the item and its judgments. A loaded one keeps its file's comment."""
+        for judgment in judgments:
+            if judgment.origin == Judgment.Origin.DESK or judgment.comment in ("", self.value):
+                judgment.revise(origin=judgment.origin, comment=value)
+        self.item.comment = value
+        self.item.save(update_fields=["comment"])
 
 
-class OpinionField(Field):
-    def accepts(self, value: str) -> bool:
-        return value in map(str, POINTS)
+@dataclass
+class ItemForm:
+    """An item with its fields."""
 
-    def value(self, verdicts: Verdicts) -> str:
-        return str(verdicts.opinion.value) if verdicts.opinion else ""
+    item: Item
+    #: The ids of the answers that it shows.
+    answers: list[int]
+    decisions: list[Decision]
+    remark: Remark
 
+    @property
+    def is_complete(self) -> bool:
+        return all(all(decision.judgments) for decision in self.decisions)
 
-class UnderstandingField(Field):
-    """Like a comment, it is optional, and may come before the decision."""
-
-    def accepts(self, value: str) -> bool:
-        return value in map(str, Opinion.UNDERSTANDING)
-
-    def value(self, verdicts: Verdicts) -> str:
-        return str(self.item.understood or "")
-
-
-def remark(item: Item, verdicts: Verdicts) -> Field:
-    return (UnderstandingField if verdicts.is_survey else Field)(item, is_comment=True)
+    @property
+    def judgments(self) -> list[Judgment]:
+        return [j for decision in self.decisions for j in decision.judgments if j]
 
 
-def decisions(item: Item, verdicts: Verdicts) -> list[Field]:
-    if verdicts.is_survey:
-        return [OpinionField(item, edition=verdicts.edition(None))]
-    criteria: list[Criterion | None] = [*verdicts.criteria] or [None]
-    return [Field(item, c, edition=verdicts.edition(c)) for c in criteria]
-
-
-def named(name: str, verdicts: Verdicts) -> Field | None:
-    """The field of this name, in the edition that the name gives."""
-    items = (item for item in verdicts.items if item.token in name)
-    theirs = (f for item in items for f in (*decisions(item, verdicts), remark(item, verdicts)))
-    as_shown = (replace(field, edition=edition_in(name)) for field in theirs)
-    return next((field for field in as_shown if field.name == name), None)
-
-
-def winner_for(value: str, item: Item) -> str:
-    sides = {"left": item.left, "right": Preference.mirrored(item.left), CANNOT_JUDGE: ""}
-    return sides.get(value, value)
-
-
-def tidy(value: str) -> str:
-    """A form and a script send line ends differently."""
+def normalize_value(value: str) -> str:
+    """Trim a value and unify its line ends, which a form and a script send differently."""
     return value.replace("\r\n", "\n").replace("\r", "\n").strip()

@@ -1,14 +1,11 @@
 """Which wording of a question a page showed. Its fields' names end in that wording's edition."""
 
 import re
-from collections import defaultdict
 
 from evaluation.db.prepared import Prepared
-from evaluation.models import Criterion, Kind, Pairwise, Study, Wording
+from evaluation.models import Criterion, Pairwise, Study, Wording
 from evaluation.models.guards.rewording import wordings_in
 
-#: The wordings that a kind of task shows.
-_KINDS = {Kind.COMPARE.value: Wording.Kind.PREFERENCE, Kind.SURVEY.value: Wording.Kind.OPINION}
 _ENDING = re.compile(r"-w([1-9][0-9]{0,8})$")
 
 _replaced = Prepared(
@@ -24,14 +21,9 @@ class RewordedError(Exception):
     """The page asked something that the study no longer asks."""
 
 
-def _kind(task_kind: str) -> str:
-    return _KINDS.get(task_kind, Wording.Kind.RATING).value
-
-
-def current_editions(study: int, task_kind: str) -> dict[int | None, int]:
-    """By criterion id, or under None for a pair or a survey's question."""
-    replaced = _replaced(study, _kind(task_kind))
-    return defaultdict(lambda: 1, {criterion: n + 1 for criterion, n in replaced if n})
+def current_editions(study: int, kind: Wording.Kind) -> dict[int | None, int]:
+    """The editions above the first: by criterion id, or under None for any other question."""
+    return {criterion: n + 1 for criterion, n in _replaced(study, kind.value) if n}
 
 
 def ending_of(edition: int) -> str:
@@ -43,14 +35,13 @@ def edition_in(name: str) -> int:
 
 
 def shown_wording(
-    study: Study, task_kind: str, criterion: Criterion | None, edition: int
+    study: Study, kind: Wording.Kind, criterion: Criterion | None, edition: int
 ) -> Wording:
     """The earlier wording for a judgment to stand under, if only its guidelines have changed."""
-    kind = _kind(task_kind)
     shown = study.wordings.filter(kind=kind, criterion=criterion, edition=edition).first()
     if shown is None:
         raise RewordedError
-    part = criterion or (Pairwise.objects.get(study=study) if task_kind == Kind.COMPARE else None)
+    part = Pairwise.objects.get(study=study) if kind == Wording.Kind.PREFERENCE else criterion
     if part and not shown.asks_the_same(wordings_in(part, study)[0]):
         raise RewordedError
     if shown.number is None:

@@ -8,18 +8,13 @@ from statistics import median
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from evaluation.assessing.assigning import (
-    available,
-    has_had,
-    kinds_for,
-    lapsed_tasks,
-    unclaimed_jobs,
-    unfinished_tasks,
-)
-from evaluation.assessing.crowd.allowance import ration
+from evaluation.assessing.assigning import kinds_for, unclaimed_jobs
+from evaluation.assessing.claims import has_free_seat, has_had, lapsed_tasks, unfinished_tasks
+from evaluation.assessing.crowd.allowance import allowance_of
+from evaluation.assessing.kinds import KINDS
 from evaluation.assessing.planning import ensure_plan
 from evaluation.db.prepared import Prepared
-from evaluation.models import Assessor, Job, Kind, Participant, Study, Task
+from evaluation.models import Assessor, Job, Participant, Study, Task
 
 _PACE_FROM_UNITS = 20
 
@@ -96,9 +91,10 @@ _full_but_lapsed = Prepared(
 def _could_claim(assessor: Assessor, kind: str, *, has_begun: bool) -> int:
     who, study = assessor.pk, assessor.study_id
     if participant := Participant.of(assessor):
-        return ration(participant, unclaimed_jobs(assessor, kind).filter(available())).left
-    if kind == Kind.REVIEW or not has_begun:
-        return unclaimed_jobs(assessor, kind).filter(available()).count()
+        free = unclaimed_jobs(assessor, kind).filter(has_free_seat())
+        return allowance_of(participant, free).left
+    if KINDS[kind].restricts_seats or not has_begun:
+        return unclaimed_jobs(assessor, kind).filter(has_free_seat()).count()
     had = _begun_and_had.count(who, study, kind) + _empty_but_had.count(who, kind)
     lapsed = sum(tuple(job) == (study, kind) for job in _full_but_lapsed(who, timezone.now()))
     return _open.count(study, kind) - had + lapsed
@@ -129,11 +125,11 @@ def others_hold_work(assessor: Assessor) -> bool:
 
 
 def study_progress(study: Study) -> list[Progress]:
-    """Seats finished and not yet finished, for rating and comparing."""
+    """Seats finished and not yet finished, for the kinds in which answers are judged in earnest."""
     ensure_plan(study)
     progress = []
     finished = Count("tasks", filter=Q(tasks__finished=True, tasks__assessor__excluded=""))
-    for kind in (Kind.RATE.value, Kind.COMPARE.value):
+    for kind in (kind.name for kind in KINDS.values() if kind.judges_answers):
         jobs = study.jobs.filter(kind=kind, seats__lt=Job.EVERYONE)
         counts = list(jobs.annotate(done=finished).values_list("done", "seats"))
         if seats := sum(seats for _, seats in counts):

@@ -6,21 +6,21 @@ from typing import Any
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from annotate.accounts.access import study_or_404
-from annotate.desk.saving import malformed, read_entries
+from annotate.desk.saving import malformed, read_entries, render_feedback
 from annotate.pages import as_id, asked, form_page, page
 from evaluation.assessing.blinding import blind_desk
-from evaluation.assessing.desk_preview import rehearse, rehearse_feedback, rehearsed_units
-from evaluation.models import Assessor, Kind, Study, Unit
+from evaluation.assessing.desk_preview import preview_task, preview_units
+from evaluation.assessing.kinds import KINDS
+from evaluation.models import Assessor, Study, Unit
 from evaluation.studies.progress import Progress
 
 #: In the session, since feedback waits until each of an answer's criteria has been tried.
-_ATTEMPTS = "rehearsed"
+_ATTEMPTS = "preview_attempts"
 
 
 def _unit_id(token: str) -> int:
@@ -29,11 +29,11 @@ def _unit_id(token: str) -> int:
 
 @page
 def resume(request: HttpRequest, desk: str, kind: str | None = None) -> HttpResponse:
-    """The unit asked for, or else the first."""
+    """Go to the unit asked for, or else the first."""
     study = study_or_404(request, desk)
     wanted = {"pk": as_id(asked(request, "unit"))} if "unit" in request.GET else {}
-    for candidate in [kind] if kind in Kind.values else Kind.values:
-        if unit := rehearsed_units(study, candidate).filter(**wanted).first():
+    for candidate in [kind] if kind in KINDS else KINDS:
+        if unit := preview_units(study, candidate).filter(**wanted).first():
             return redirect("preview:task", desk=desk, token=f"{candidate}-{unit.pk}")
     messages.warning(request, _("There is nothing here that an assessor would be shown."))
     return redirect("study", slug=desk)
@@ -42,15 +42,15 @@ def resume(request: HttpRequest, desk: str, kind: str | None = None) -> HttpResp
 @form_page
 def task(request: HttpRequest, desk: str, token: str) -> HttpResponse:
     study, kind = study_or_404(request, desk), token.partition("-")[0]
-    if kind not in Kind.values:
+    if kind not in KINDS:
         raise Http404
-    units = rehearsed_units(study, kind)
+    units = preview_units(study, kind)
     unit = get_object_or_404(units, pk=_unit_id(token))
     if request.method == "POST":
         following = units.filter(pk__gt=unit.pk).first() or units[0]
         return redirect("preview:task", desk=desk, token=f"{kind}-{following.pk}")
     request.session.pop(_ATTEMPTS, None)
-    counts = {other: rehearsed_units(study, other).count() for other in Kind.values}
+    counts = {other: preview_units(study, other).count() for other in KINDS}
     progress = [Progress(other, 0, count) for other, count in counts.items() if count]
     return render(request, "desk/task.html", _work(study, unit, kind) | {"progress": progress})
 
@@ -59,7 +59,7 @@ def task(request: HttpRequest, desk: str, token: str) -> HttpResponse:
 def ahead(request: HttpRequest, desk: str, kind: str) -> HttpResponse:
     study = study_or_404(request, desk)
     last = max(map(_unit_id, request.GET.getlist("besides")), default=0)
-    if kind in Kind.values and (unit := rehearsed_units(study, kind).filter(pk__gt=last).first()):
+    if kind in KINDS and (unit := preview_units(study, kind).filter(pk__gt=last).first()):
         return render(request, "desk/work.html", _work(study, unit, kind))
     return HttpResponse(status=204)
 
@@ -70,15 +70,14 @@ def save(request: HttpRequest, desk: str) -> HttpResponse:
     study = study_or_404(request, desk)
     if (entries := read_entries(request)) is None:
         return malformed()
-    attempts = {e.name: e.value for e in entries if "practice" in e.task and e.name[:2] == "j-"}
-    if attempts:
-        request.session[_ATTEMPTS] = request.session.get(_ATTEMPTS, {}) | attempts
-    tried = (rehearse_feedback(study, name, request.session[_ATTEMPTS]) for name in attempts)
-    feedback = {
-        item.comment.name: render_to_string("desk/feedback.html", {"item": item})
-        for item in tried
-        if item
-    }
+    feedback: dict[str, str] = {}
+    for entry in entries:
+        kind, pk = entry.task.partition("-")[0], _unit_id(entry.task)
+        if kind in KINDS and KINDS[kind].gives_feedback and entry.name.startswith("j-"):
+            attempts = request.session.get(_ATTEMPTS, {}) | {entry.name: entry.value}
+            request.session[_ATTEMPTS] = attempts
+            for unit in preview_units(study, kind).filter(pk=pk):
+                feedback |= render_feedback(preview_task(unit, kind, attempts=attempts))
     outcomes = [{"problem": "", "stored": None} for _entry in entries]
     reply = {"outcomes": outcomes, "held": [], "edition": study.edition, "feedback": feedback}
     return JsonResponse(reply)
@@ -90,10 +89,5 @@ def units(request: HttpRequest, desk: str) -> HttpResponse:
 
 
 def _work(study: Study, unit: Unit, kind: str) -> dict[str, Any]:
-    view = rehearse(unit, kind)
-    desk = blind_desk(Assessor(study=study, token=study.slug))
-    return {
-        "desk": replace(desk, closed=False),
-        "task": view,
-        "is_preview": True,
-    }
+    desk = replace(blind_desk(Assessor(study=study, token=study.slug)), closed=False)
+    return {"desk": desk, "task": preview_task(unit, kind), "is_preview": True}

@@ -16,8 +16,8 @@ _chance = random.SystemRandom()
 
 
 @dataclass(frozen=True)
-class Ration:
-    """Counted as if the questions that are free now stayed so."""
+class Allowance:
+    """What is left for a participant, if the questions that are free now stay so."""
 
     questions_left: int
     #: The ids of units.
@@ -28,38 +28,38 @@ class Ration:
         return self.questions_left + len(self.checks_left)
 
     def draw_check(self) -> int | None:
-        """A check, as often as makes every order of what is left equally likely."""
+        """Draw a check or none, as often as makes every order of what is left equally likely."""
         place = _chance.randrange(self.left)
         return self.checks_left[place] if place < len(self.checks_left) else None
 
 
-def ration(participant: Participant, available: QuerySet[Job]) -> Ration:
-    """`available` are the jobs of real questions that the participant could get."""
+def allowance_of(participant: Participant, available: QuerySet[Job]) -> Allowance:
+    """Count what is left. `available` are the jobs of real questions that they could get."""
     if participant.finished_at:
-        return Ration(0, [])
+        return Allowance(0, [])
     had = Q(seated=True) | Q(started=True) | Q(skipped=True)
     tasks = participant.assessor.tasks.filter(had, kind=participant.task)
     found = list(tasks.values_list("job__unit", "job__seats", "skipped"))
     # A check that was skipped is made up for by another, if there is one.
     passed = {unit for unit, seats, skipped in found if skipped and seats == Job.EVERYONE}
-    dealt = {unit: seats for unit, seats, _skipped in found if unit not in passed}
-    questions = sum(seats < Job.EVERYONE for seats in dealt.values())
+    given = {unit: seats for unit, seats, _skipped in found if unit not in passed}
+    questions = sum(seats < Job.EVERYONE for seats in given.values())
     cap, checks, least, rate = participant.crowd.per_person, list[int](), 0, 0.0
     if participant.task == Kind.SURVEY:
         screen = Screen(participant.assessor.study)
         least, rate = screen.least_attention + screen.least_paraphrases, screen.survey.check_rate
         checks = _checks(screen, participant.assessor.token, without=passed)
         checks = checks[: min(max(least, round(rate * cap)), cap - 1)]
-    room = cap - max(len(checks), len(dealt) - questions) - questions
+    room = cap - max(len(checks), len(given) - questions) - questions
     left = available[:room].count() if room > 0 else 0
     # Near the end of a stratum people get few questions, and still need enough checks to be kept.
     due = max(least, round((questions + left) * rate / (1 - rate))) if questions + left else 0
     due = due if left < room else len(checks)
-    return Ration(left, [unit for unit in checks[:due] if unit not in dealt])
+    return Allowance(left, [unit for unit in checks[:due] if unit not in given])
 
 
 def _checks(screen: Screen, token: str, *, without: Collection[int]) -> list[int]:
-    """In an order of the participant's own. First come those that screening needs."""
+    """The checks' ids in the participant's own order. First come those that screening needs."""
     units = sorted(screen.checks.values(), key=lambda unit: draw(0, token, unit.key))
     units = [unit for unit in units if unit.pk not in without]
     groups = defaultdict(list)
@@ -73,7 +73,7 @@ def _checks(screen: Screen, token: str, *, without: Collection[int]) -> list[int
     return list(dict.fromkeys([*attention[:a], *paraphrases[:p], *filter(None, rest)]))
 
 
-def emptiest(free: QuerySet[Job]) -> Job | None:
+def emptiest_job(free: QuerySet[Job]) -> Job | None:
     """One of the jobs with the fewest seats taken, at random, so that all of them fill alike."""
     if (first := free.order_by("taken", "rank").first()) is None:
         return None

@@ -8,7 +8,7 @@ from django.db import connection, transaction
 from django.db.models import F, Q
 from django.utils import timezone
 
-from evaluation.assessing.assigning import HELD
+from evaluation.assessing.claims import HELD
 from evaluation.assessing.crowd import quotas
 from evaluation.assessing.planning import refresh_plan
 from evaluation.models import Activity, Crowd, Job, Kind, Participant, Study, Task
@@ -70,18 +70,18 @@ def join(
 
 
 def come_back(participant: Participant) -> None:
-    """Someone who took the survey may come again when the link leads to comparing."""
+    """Give a returning participant the kind of task that the public link now leads to."""
     crowd = participant.crowd
     with crowd.study.locked():
         participant.refresh_from_db(fields=["task", "released"])
         if participant.task != crowd.task and is_open(crowd):
-            quotas.settle(participant, Screen(crowd.study))
+            quotas.screen_participant(participant, Screen(crowd.study))
             participant.task, participant.finished_at = crowd.task, None
             participant.save(update_fields=["task", "finished_at"])
 
 
 def end(participant: Participant) -> Ending:
-    """For a participant who has been given no task."""
+    """Say why a participant gets no task, and mark them as finished if they have done theirs."""
     assessor = participant.assessor
     with assessor.study.locked():
         participant.refresh_from_db(fields=["finished_at", "released"])
@@ -91,7 +91,7 @@ def end(participant: Participant) -> Ending:
         if assessor.study.paused or assessor.study.closed or assessor.excluded:
             return Ending.STOPPED
         if participant.task == Kind.SURVEY:
-            quotas.settle(participant, Screen(assessor.study))
+            quotas.screen_participant(participant, Screen(assessor.study))
         if not tasks.exists():
             jobs = assessor.study.jobs.filter(
                 kind=participant.task, seats__range=(1, Job.EVERYONE - 1)
@@ -127,7 +127,7 @@ def withdraw(participant: Participant, *, by: str = BY_PARTICIPANT) -> None:
 
 
 def _empty_journal() -> None:
-    """SQLite's write-ahead log would keep the erased rows until it is next reused."""
+    """Empty SQLite's write-ahead log, which would keep the erased rows until it is reused."""
     if connection.vendor != "sqlite":
         return
     with connection.cursor() as cursor:

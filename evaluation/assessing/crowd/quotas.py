@@ -40,7 +40,7 @@ def plan_survey(study: Study, strata: Collection[str] = ()) -> None:
     if not jobs and not strata:
         return
     screen = Screen(study)
-    taken = _taken(study, screen, strata)
+    taken = _count_taken(study, screen, strata)
     questions = dict(study.units.survey_questions().values_list("id", "key"))
     wanted = {(unit, ""): Job.EVERYONE for unit in screen.checks}
     wanted |= {(unit, s): screen.survey.per_stratum for unit in questions for s in strata}
@@ -60,8 +60,8 @@ def plan_survey(study: Study, strata: Collection[str] = ()) -> None:
             Job.objects.filter(pk__in=ids[start : start + 10_000]).update(seats=seats, taken=count)
 
 
-def _taken(study: Study, screen: Screen, strata: Collection[str]) -> Counter[tuple[int, str]]:
-    """Also notes anew who is released, since the checks or an exclusion may have changed."""
+def _count_taken(study: Study, screen: Screen, strata: Collection[str]) -> Counter[tuple[int, str]]:
+    """Count the taken seats. Note anew who is released, as checks and exclusions may change."""
     everyone = respondents(study).select_related("participant")
     people = [p for p in everyone if level_of(p.attributes, screen.survey.strata) in strata]
     verdicts, counted = screen.verdicts(people), defaultdict(list)
@@ -85,7 +85,7 @@ def _taken(study: Study, screen: Screen, strata: Collection[str]) -> Counter[tup
 
 
 def note_activity(participant: Participant) -> None:
-    """Their opinions fill the quotas for as long as they are at work."""
+    """Mark a participant as at work. For as long as they are, their opinions fill the quotas."""
     participant.refresh_from_db(fields=["released", "task", "finished_at"])
     is_out = participant.finished_at or participant.assessor.excluded
     if participant.task == Kind.SURVEY and not is_out:
@@ -94,7 +94,7 @@ def note_activity(participant: Participant) -> None:
         participant.save(update_fields=["active_at", "released"])
 
 
-def settle(participant: Participant, screen: Screen) -> None:
+def screen_participant(participant: Participant, screen: Screen) -> None:
     """Screen someone who has stopped. If they are out, their seats go to others."""
     person = participant.assessor
     verdict = screen.verdict(person, screen.checked(assessor=person)[person.pk])
@@ -103,16 +103,16 @@ def settle(participant: Participant, screen: Screen) -> None:
     participant.save(update_fields=["active_at", "released"])
 
 
-def settle_leavers(study: Study) -> None:
+def screen_leavers(study: Study) -> None:
     idle_since = timezone.now() - timedelta(minutes=study.claim_minutes)
     if leavers := list(Participant.objects.filter(crowd__study=study, active_at__lt=idle_since)):
         screen = Screen(study)
         for participant in leavers:
-            settle(participant, screen)
+            screen_participant(participant, screen)
 
 
 def set_released(participant: Participant, *, released: bool) -> None:
-    """The caller saves the participant."""
+    """Free or retake the seats of the participant's opinions. The caller saves the participant."""
     if participant.released == released:
         return
     participant.released, assessor = released, participant.assessor

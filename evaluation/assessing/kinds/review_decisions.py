@@ -9,8 +9,8 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from evaluation.assessing.assigning import give_up, note_presence
-from evaluation.assessing.review_plan import is_author, is_reviewer, seat_round
+from evaluation.assessing.claims import note_presence, skip_task
+from evaluation.assessing.kinds.review import is_author, is_reviewer, seat_round
 from evaluation.errors import InputError
 from evaluation.models import Drafting, Review, SourceText, Survey, Task, Unit
 from evaluation.models.answer_key import follow_options
@@ -60,7 +60,7 @@ def blind_draft(task: Task) -> BlindDraft:
         # The default is about drafting from a source, and would mislead about any other unit.
         guideline=drafting.wording if source.pk else drafting.guideline,
         content={name: content[name] for name in Unit.CONTENT if name in shown},
-        fixed=_fixed(unit),
+        fixed=_fixed_fields(unit),
         is_open=not own and unit.role == Unit.Role.DRAFT and not is_over,
         verdict=own.verdict if own else "",
         comment=own.comment if own else "",
@@ -76,7 +76,7 @@ def skip_draft(task: Task) -> None:
     with task.assessor.study.locked():
         task.refresh_from_db(fields=["seated", "finished"])
         if not (task.assessor.study.closed or task.assessor.excluded):
-            give_up(task)
+            skip_task(task)
             task.save(update_fields=["seated", "skipped"])
 
 
@@ -150,8 +150,8 @@ def _check_open(task: Task, unit: Unit, version: str) -> None:
         )
 
 
-def _fixed(unit: Unit) -> tuple[str, ...]:
-    """Only a lead can say whether the unit's answers hold for another wording."""
+def _fixed_fields(unit: Unit) -> tuple[str, ...]:
+    """The fields that a reviewer can't edit: only a lead can say whether answers still hold."""
     asked = Unit.PROMPT if unit.answers.exists() else ()
     is_chosen_from = unit.answers.exclude(setup__format="open").exists()
     chosen = ("choice_question", "options") if is_chosen_from else ()
@@ -160,7 +160,7 @@ def _fixed(unit: Unit) -> tuple[str, ...]:
 
 def _edit(unit: Unit, edits: Mapping[str, Any]) -> dict[str, Any]:
     edits = _differing(vars(unit), follow_options(unit, edits))
-    if edits.keys() & set(_fixed(unit)):
+    if edits.keys() & set(_fixed_fields(unit)):
         raise InputError(_("This can no longer be changed, so nothing was saved."))
     for name, value in edits.items():
         setattr(unit, name, value)

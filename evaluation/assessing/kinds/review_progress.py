@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from django.db.models import F, Q
 
-from evaluation.assessing.review_plan import author_of
+from evaluation.assessing.kinds.review import author_of
 from evaluation.models import Assessor, Drafting, Kind, Review, Study, Task, Unit
 
 
@@ -33,7 +33,7 @@ class ReviewProgress:
 
 
 def review_progress(study: Study, team: Collection[Assessor]) -> ReviewProgress:
-    """`team` is the people who can come to review."""
+    """Count the drafts by their state. `team` is the people who can come to review."""
     drafting = Drafting.of(study)
     rounds, drafts = drafting.rounds, study.units.filter(role=Unit.Role.DRAFT)
     reviews = Review.objects.filter(unit__study=study)

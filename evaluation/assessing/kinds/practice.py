@@ -1,0 +1,44 @@
+"""Practice: ratings that don't count, each followed by the rating that the lead intended."""
+
+from collections.abc import Iterable, Sequence
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from evaluation.assessing.blinding import BlindField, Feedback
+from evaluation.assessing.kinds.rate import RateKind
+from evaluation.models import Answer, Assessor, Job, Kind, Study, Unit
+from evaluation.models.expected_ratings import expected_values
+
+
+class PracticeKind(RateKind):
+    name = Kind.PRACTICE.value
+    comes_first = gives_feedback = True
+    roles = (Unit.Role.PRACTICE,)
+
+    def answers(self) -> QuerySet[Answer]:
+        # Where the lead has explained some of a unit's answers, the others would teach nothing.
+        answers, explained = super().answers(), ~Q(expected="", explanation="")
+        return answers.filter(explained | ~Exists(answers.filter(explained, unit=OuterRef("unit"))))
+
+    def seats_and_ranks(
+        self, study: Study, judged: Iterable[tuple[int, int]]
+    ) -> tuple[dict[int, int], dict[int, int]]:
+        """Give everyone every unit, in the order in which they were loaded."""
+        units = self.answers().filter(unit__study=study).values_list("unit", flat=True)
+        return {}, {unit: unit for unit in units}
+
+    def open_jobs(self, assessor: Assessor, jobs: QuerySet[Job]) -> QuerySet[Job]:
+        return jobs
+
+    def feedback(
+        self, answers: Sequence[Answer], decisions: Sequence[BlindField]
+    ) -> Feedback | None:
+        if not (answers and all(decision.value for decision in decisions)):
+            return None
+        answer = max(answers, key=lambda answer: (answer.expected, answer.explanation))
+        intended = tuple(
+            (field.scale.name, tuple(values), field.value in map(str, values))
+            for field in decisions
+            if field.scale and (values := expected_values(answer.expected, field.scale.name))
+        )
+        return Feedback(intended, answer.explanation)

@@ -1,0 +1,281 @@
+"""Rating: each of a unit's answers on each criterion. Identical answers are one item."""
+
+import math
+import random
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from evaluation.assessing.blinding import Scale, answers_of, blind_scale, blind_text, criteria_of
+from evaluation.assessing.claims import has_free_seat, last_rank
+from evaluation.assessing.fields import CANNOT_JUDGE, Decision, ItemForm, Remark
+from evaluation.assessing.inherited_ratings import identical, inherit_loaded, with_inherited
+from evaluation.assessing.kinds.base import TaskKind, items_of
+from evaluation.assessing.kinds.seats import WorkCounts, count_by, count_by_assessor, plan_seats
+from evaluation.assessing.wording_editions import current_editions
+from evaluation.db.prepared import Prepared
+from evaluation.models import (
+    Answer,
+    Assessor,
+    Criterion,
+    Item,
+    Job,
+    Kind,
+    Rating,
+    Setup,
+    Study,
+    Task,
+    Unit,
+    Wording,
+)
+from evaluation.seeded_random import DRAWS, draw
+
+#: Counts by unit id and assessor id.
+_ByAssessor = Counter[tuple[int, int]]
+_ItemAnswer = Item.answers.through
+
+_shown = Prepared(
+    lambda task: _ItemAnswer.objects.filter(item__task=task).values_list("item", "answer")
+)
+# With a join in place of the subquery, SQLite would go through all of the assessor's judgments.
+# The other fields are read when they are needed, which is seldom.
+_ratings = Prepared(
+    lambda who, unit: Rating.objects.filter(
+        assessor=who, answer__in=Answer.objects.filter(unit=unit)
+    ).only("answer", "assessor", "criterion", "value", "origin", "inherited", "sitting")
+)
+
+
+@dataclass(kw_only=True)
+class RatingField(Decision[Rating]):
+    """The rating of some identical answers on one criterion."""
+
+    wording_kind = Wording.Kind.RATING
+
+    criterion: Criterion = field()
+    answers: list[int]
+
+    def scale(self, assessor: Assessor, unit: Unit) -> Scale:
+        return blind_scale(self.criterion)
+
+    def accepts(self, value: str) -> bool:
+        return value == CANNOT_JUDGE or value in map(str, self.criterion.points)
+
+    def value_of(self, judgment: Rating) -> str:
+        return CANNOT_JUDGE if judgment.value is None else str(judgment.value)
+
+    def columns(self, task: Task, value: str, stored: Rating | None) -> dict[str, Any]:
+        return {
+            "value": None if value == CANNOT_JUDGE else int(value),
+            "item": self.item.token,
+            "position": self.item.position,
+            "sitting": (stored and stored.sitting) or task.sitting,
+            "inherited": False,
+        }
+
+    def new_judgment(self, task: Task, place: int, **columns: Any) -> Rating:
+        return Rating(answer_id=self.answers[place], criterion_id=self.criterion.pk, **columns)
+
+
+class RateKind(TaskKind):
+    name = Kind.RATE.value
+    judges_answers = True
+    roles: Sequence[str] = (Unit.Role.TEST, Unit.Role.CHECK)
+
+    def __init__(self) -> None:
+        self._answer_ids = Prepared(
+            lambda unit: self.answers().filter(unit=unit).values_list("id", flat=True)
+        )
+
+    def answers(self) -> QuerySet[Answer]:
+        """The answers that assessors are asked to rate."""
+        return Answer.objects.filter(
+            setup__format=Setup.Format.OPEN, setup__rated=True, unit__role__in=self.roles
+        )
+
+    def plan(self, study: Study) -> None:
+        things, judged, inherited = self.inherit_judgments(study)
+        shown = _ItemAnswer.objects.filter(item__task__job__study=study, item__task__kind=self.name)
+        seats, ranks = self.seats_and_ranks(study, judged)
+        everyone = Job.EVERYONE if study.assessors_per_unit else 0
+        work = WorkCounts(
+            self,
+            seats={unit: seats.get(unit, everyone) for unit in things},
+            things=things,
+            judgments_each=study.criteria.count(),
+            judged=judged,
+            shown=count_by(shown, "item__task"),
+            ranks=ranks,
+            inherited=inherited,
+        )
+        plan_seats(study, work)
+
+    def seats_and_ranks(
+        self, study: Study, judged: Iterable[tuple[int, int]]
+    ) -> tuple[dict[int, int], dict[int, int]]:
+        """By unit id. A unit without seats goes to everyone, and one without a rank draws it."""
+        return _overlap_seats(study, judged), _check_ranks(study)
+
+    def inherit_judgments(self, study: Study) -> tuple[dict[int, int], _ByAssessor, _ByAssessor]:
+        """Pass on loaded ratings. Returns the counts of answers, of ratings and of the new ones."""
+        answers = self.answers().filter(unit__study=study)
+        things, criteria = count_by(answers, "unit"), study.criteria.count()
+        judged = count_by_assessor(Rating.objects.filter(answer__in=answers), "answer__unit")
+        unfinished = {unit for (unit, _who), n in judged.items() if n < things[unit] * criteria}
+        inherited = inherit_loaded(answers, sorted(unfinished) if study.assessors_per_unit else [])
+        return things, Counter(judged) + inherited, inherited
+
+    def open_jobs(self, assessor: Assessor, jobs: QuerySet[Job]) -> QuerySet[Job]:
+        if last_rank(assessor.pk, self.name):
+            return jobs
+        # Checks alone would be no work at all, and plain to see.
+        real = jobs.filter(seats__lt=Job.EVERYONE)
+        return jobs if real.filter(has_free_seat()).exists() else real
+
+    def create_items(self, task: Task, items: list[Item], start: int) -> None:
+        unit = task.job.unit_id
+        texts, by_item = {a.pk: a.text for a in answers_of(unit)}, _answers_by_item(task)
+        groups = identical((pk, texts[pk]) for pk in self._answer_ids(unit))
+        ratings = with_inherited(_ratings(task.assessor_id, unit), groups.values())
+        counts, criteria = (
+            Counter(r.answer_id for r in ratings),
+            len(criteria_of(task.job.study_id)),
+        )
+        if not items:
+            # Ratings that were exported from a desk bring their sittings with them.
+            task.sitting = 1 + max((r.sitting or 0 for r in ratings), default=0)
+        # These join no item, where a change would overwrite what a file said of them.
+        loaded = {
+            r.answer_id
+            for r in ratings
+            if r.origin == Rating.Origin.FILE
+            and not r.inherited
+            and counts[r.answer_id] == criteria
+        }
+
+        has_item: set[int] = set()
+        showings: dict[str, Item] = {}
+        for item in items:
+            if shown := by_item.get(item.pk):
+                has_item.update(shown)
+                showings[texts[shown[0]].strip()] = item
+            elif not item.comment:
+                item.delete()
+
+        unrated = []
+        for text, group in groups.items():
+            if not (unshown := [pk for pk in group if pk not in has_item]):
+                continue
+            if text in showings:
+                showings[text].answers.add(*(pk for pk in unshown if pk not in loaded))
+            elif not counts[group[0]] or counts[group[0]] < criteria:
+                unrated.append(unshown)
+
+        # Not seeded by the study: nobody should be able to work the order out.
+        random.SystemRandom().shuffle(unrated)
+        new = Item.objects.bulk_create(
+            Item(task=task, position=start + n) for n in range(len(unrated))
+        )
+        _ItemAnswer.objects.bulk_create(
+            _ItemAnswer(item_id=item.pk, answer_id=answer)
+            for item, group in zip(new, unrated, strict=True)
+            for answer in group
+        )
+
+    def forms(self, task: Task, *, for_saving: bool = False) -> list[ItemForm]:
+        items, study = items_of(task.pk), task.job.study_id
+        editions = current_editions(study, RatingField.wording_kind)
+        answers, criteria = _answers_by_item(task), criteria_of(study)
+        ratings = _ratings(task.assessor_id, task.job.unit_id)
+        if for_saving:
+            # A file may have rated one of an item's answers while the page was open.
+            ratings = with_inherited(ratings, answers.values())
+        stored = {(rating.answer_id, rating.criterion_id): rating for rating in ratings}
+        # Deleting an answer leaves its item behind until the task's items are next updated.
+        return [
+            _form(i, answers[i.pk], criteria, editions, stored) for i in items if i.pk in answers
+        ]
+
+    def blind_texts(self, answers: Sequence[Answer], study: Study) -> tuple[str, ...]:
+        if not answers:
+            return (str(_("An answer will stand here.")),)
+        return (blind_text(answers, mask_names=study.mask_names),)
+
+    def preview_units(self, study: Study) -> QuerySet[Unit]:
+        return study.units.filter(role__in=self.roles if study.assessors_per_unit else ())
+
+    def preview_forms(self, unit: Unit) -> list[ItemForm]:
+        groups = identical(self.answers().filter(unit=unit).values_list("id", "text"))
+        return [
+            _form(Item(token=str(min(group, default=0))), group, criteria_of(unit.study_id), {}, {})
+            for group in list(groups.values()) or [[]]
+        ]
+
+    def forecast_items(self, study: Study) -> Iterator[tuple[int, Sequence[str], int]]:
+        criteria, seen = study.criteria.count(), set()
+        answers = self.answers().filter(unit__study=study)
+        for unit, text in answers.values_list("unit", "text").iterator():
+            if (key := (unit, hash(text.strip()))) not in seen:
+                seen.add(key)
+                yield unit, [text], criteria
+
+
+def _form(
+    item: Item,
+    answers: list[int],
+    criteria: list[Criterion],
+    editions: Mapping[int | None, int],
+    ratings: Mapping[tuple[int, int], Rating],
+) -> ItemForm:
+    decisions: list[Decision] = []
+    for criterion in criteria:
+        stored = [ratings.get((answer, criterion.pk)) for answer in answers]
+        edition = editions.get(criterion.pk, 1)
+        decisions.append(RatingField(item, stored, edition, criterion=criterion, answers=answers))
+    return ItemForm(item, answers, decisions, Remark(item))
+
+
+def _answers_by_item(task: Task) -> dict[int, list[int]]:
+    answers = defaultdict(list)
+    for item, answer in sorted(_shown(task.pk)):
+        answers[item].append(answer)
+    return dict(answers)
+
+
+def _check_ranks(study: Study) -> dict[int, int]:
+    """Put a check at a random place in each of as many equal stretches of the order."""
+    checks = study.units.filter(role=Unit.Role.CHECK).values_list("id", "key")
+    order = sorted((draw(study.seed, "check", key), key, unit) for unit, key in checks)
+    return {
+        unit: (place * DRAWS + draw(study.seed, "place", key)) // len(order)
+        for place, (_luck, key, unit) in enumerate(order)
+    }
+
+
+def _overlap_seats(study: Study, judged: Iterable[tuple[int, int]]) -> dict[int, int]:
+    """Give the overlap's share of the units full seats, spread evenly over the categories."""
+    assessors = defaultdict(set)
+    held = Task.objects.filter(job__study=study, kind=Kind.RATE, seated=True)
+    for unit, assessor in (*judged, *held.values_list("job__unit", "assessor")):
+        assessors[unit].add(assessor)
+
+    categories = defaultdict(list)
+    for unit, key, category in study.units.filter(role="test").values_list("id", "key", "category"):
+        categories[category].append(
+            (len(assessors[unit]) < 2, draw(study.seed, "overlap", key), unit)
+        )
+    # Units that several assessors already share stay in the overlap when more units are loaded.
+    order = sorted(
+        (unshared, (place + 0.5) / len(units), luck, unit)
+        for units in categories.values()
+        for place, (unshared, luck, unit) in enumerate(sorted(units))
+    )
+    shared = math.floor(study.overlap * len(order) + 0.5)
+    most = study.assessors_per_unit
+    return {
+        unit: most if place < shared else min(most, 1) for place, (*_keys, unit) in enumerate(order)
+    }

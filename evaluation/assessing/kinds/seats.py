@@ -1,0 +1,131 @@
+"""Jobs and seats for the kinds in which an assessor judges all of a unit's answers or pairs."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from django.db.models import Count, F, QuerySet
+from django.utils import timezone
+
+from evaluation.assessing.kinds.base import TaskKind
+from evaluation.models import Job, Study, Task, Unit
+from evaluation.seeded_random import draw
+
+
+@dataclass(frozen=True)
+class WorkCounts:
+    """How much there is of one kind of work. Keys are unit ids, or (unit id, assessor id)."""
+
+    kind: TaskKind
+    seats: Mapping[int, int]
+    #: How many answers or pairs a unit has, and how many judgments each of them takes.
+    things: Mapping[int, int]
+    judgments_each: int
+    judged: Mapping[tuple[int, int], int]
+    #: How many of the things each task has items for, by task id.
+    shown: Mapping[int, int]
+    #: The places in the order that are not left to chance.
+    ranks: Mapping[int, int] = field(default_factory=dict)
+    #: Where loaded ratings have just been passed on to identical answers.
+    inherited: Collection[tuple[int, int]] = ()
+
+
+def plan_seats(study: Study, work: WorkCounts) -> None:
+    _reconcile_tasks(study, work, _plan_jobs(study, work))
+
+
+def count_by(rows: QuerySet, by: str) -> dict[int, int]:
+    return dict(rows.order_by().values_list(by).annotate(count=Count("id")))
+
+
+def count_by_assessor(rows: QuerySet, unit: str) -> dict[tuple[int, int], int]:
+    counted = rows.order_by().values_list(unit, "assessor").annotate(count=Count("id"))
+    return {(unit_id, assessor): count for unit_id, assessor, count in counted}
+
+
+def _plan_jobs(study: Study, work: WorkCounts) -> dict[int, Job]:
+    kind = work.kind.name
+    jobs = {job.unit_id: job for job in study.jobs.filter(kind=kind)}
+    new, changed = [], []
+    for unit, key in study.units.values_list("id", "key"):
+        seats, rank = work.seats.get(unit, 0), work.ranks.get(unit, draw(study.seed, kind, key))
+        if job := jobs.get(unit):
+            if (job.seats, job.rank) != (seats, rank):
+                job.seats, job.rank = seats, rank
+                changed.append(job)
+        elif seats:
+            jobs[unit] = Job(study=study, unit_id=unit, kind=kind, seats=seats, rank=rank)
+            new.append(jobs[unit])
+    Job.objects.bulk_create(new, batch_size=1000)
+    Job.objects.bulk_update(changed, ["seats", "rank"], batch_size=200)
+    return jobs
+
+
+def _reconcile_tasks(study: Study, work: WorkCounts, jobs: dict[int, Job]) -> None:
+    """Make tasks agree with the judgments: loaded ones take seats, and new answers reopen tasks."""
+    kind = work.kind.name
+    stored = Task.objects.filter(job__study=study, kind=kind).annotate(unit=F("job__unit"))
+    tasks: dict[tuple[int, int], Task] = {(t.unit, t.assessor_id): t for t in stored.order_by("id")}
+    for unit, assessor in sorted(work.judged.keys() - tasks.keys()):
+        if unit in jobs:
+            tasks[unit, assessor] = Task(job=jobs[unit], assessor_id=assessor, kind=kind)
+
+    now, assessors = timezone.now(), study.assessors.in_bulk()
+    by_unit: dict[int, list[Task]] = defaultdict(list)
+    before = {task.pk: _state(task) for task in tasks.values() if task.pk}
+    retired = set(study.units.filter(role=Unit.Role.RETIRED).values_list("id", flat=True))
+    for (unit, assessor), task in tasks.items():
+        by_unit[unit].append(task)
+        task.assessor = assessors[assessor]
+        if unit in retired:
+            # Its job has no seats. The task stays as it is, should the unit return.
+            continue
+        things, judged = work.things.get(unit, 0), work.judged.get((unit, assessor), 0)
+        was_finished = task.finished
+        task.started = judged > 0
+        task.finished = task.started and judged >= things * work.judgments_each
+        if task.finished:
+            task.expires_at = None
+            if task.pk in work.shown and (unit, assessor) in work.inherited:
+                # The heirs join their items, so that a later change reaches them too.
+                work.kind.update_items(task)
+        elif task.pk not in work.shown:
+            # Judgments from a file: their assessor may never come, so anyone may take over.
+            task.expires_at = task.expires_at or now
+        elif was_finished or work.shown[task.pk] < things:
+            work.kind.update_items(task, reopening=was_finished)
+
+    for unit, job in jobs.items():
+        if (taken := _seat(by_unit[unit], job.seats, now)) != job.taken:
+            job.taken = taken
+            job.save(update_fields=["taken"])
+
+    changed = [task for task in tasks.values() if task.pk and _state(task) != before[task.pk]]
+    Task.objects.bulk_update(changed, _STATE, batch_size=200)
+    Task.objects.bulk_create([task for task in tasks.values() if not task.pk], batch_size=1000)
+
+
+def _seat(tasks: list[Task], seats: int, now: datetime) -> int:
+    """Seat the tasks that have judgments but no seat, and return how many seats are taken."""
+    for task in tasks:
+        task.seated &= task.may_be_seated
+    taken = sum(task.seated for task in tasks)
+    idle = [
+        t for t in tasks if t.seated and t.expires_at and (t.expires_at <= now or not t.started)
+    ]
+    for task in sorted(tasks, key=lambda task: not task.finished):
+        if task.seated or not (task.started and task.may_be_seated):
+            continue
+        if taken < seats:
+            task.seated, taken = True, taken + 1
+        elif task.finished and idle:
+            task.seated, idle.pop().seated = True, False
+    return taken
+
+
+_STATE = ("seated", "started", "finished", "expires_at", "shown_from", "sitting")
+
+
+def _state(task: Task) -> tuple[object, ...]:
+    return tuple(getattr(task, name) for name in _STATE)
