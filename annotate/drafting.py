@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from evaluation.assessing.kinds.review_progress import ReviewProgress, review_progress
-from evaluation.generation.missing_drafts import undrafted
+from evaluation.generation.purposes.drafts import undrafted
 from evaluation.models import Drafting, Study
 
 

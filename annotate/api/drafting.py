@@ -8,8 +8,8 @@ from annotate.api import serializers
 from annotate.api.base import View
 from annotate.drafting import drafting_standing
 from evaluation.errors import InputError
-from evaluation.generation.background import start_drafting
-from evaluation.generation.missing_drafts import next_messages, undrafted
+from evaluation.generation.background import start_run
+from evaluation.generation.purposes.drafts import next_messages, undrafted
 from evaluation.models import Drafting
 from evaluation.studies.review_submission import release_passed, send_to_review, take_back
 
@@ -37,7 +37,7 @@ class Runs(View):
         responses={202: serializers.RunOut},
     )
     def post(self, request: Request, **_: Any) -> Response:
-        run = start_drafting(self.study(), **self.read(serializers.DraftingRunIn), by=self.by)
+        run = start_run(self.study(), "drafts", **self.read(serializers.DraftingRunIn), by=self.by)
         return Response(serializers.RunOut(run).data, status=202)
 
 

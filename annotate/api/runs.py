@@ -8,8 +8,8 @@ from rest_framework.response import Response
 
 from annotate.api import serializers
 from annotate.api.base import View
-from evaluation.generation.background import resume_run, start_reading, start_run, stop_run
-from evaluation.generation.missing_answers import find_missing
+from evaluation.generation.background import resume_run, start_run, stop_run
+from evaluation.generation.purposes.answers import AnswerPurpose
 from evaluation.generation.reread_choices import read_again, undecided
 from evaluation.models import GenerationRun
 
@@ -24,12 +24,12 @@ class Plan(View):
         responses=serializers.PlanOut,
     )
     def get(self, request: Request, **_: Any) -> Response:
-        missing = find_missing(self.study(), **self.read(serializers.PlanIn, request.query_params))
+        answers = AnswerPurpose(self.study(), **self.read(serializers.PlanIn, request.query_params))
         plan = {
-            "calls": len(missing.requests),
-            "by_system": Counter(call.system.name for call in missing.requests),
-            "first": next(iter(missing.requests), None),
-            "notes": missing.notes,
+            "calls": len(answers.missing),
+            "by_system": Counter(call.system.name for call in answers.missing),
+            "first": next(iter(answers.missing), None),
+            "notes": answers.notes,
         }
         return Response(serializers.PlanOut(plan).data)
 
@@ -77,9 +77,8 @@ class ReadByModel(View):
         responses={202: serializers.RunOut},
     )
     def post(self, request: Request, **_: Any) -> Response:
-        return Response(
-            serializers.RunOut(start_reading(self.study(), by=self.by)).data, status=202
-        )
+        run = start_run(self.study(), "choice_reading", by=self.by)
+        return Response(serializers.RunOut(run).data, status=202)
 
 
 class _OfRun(View):

@@ -270,8 +270,12 @@ class RunOut(s.Serializer):
     id = s.IntegerField()
     state = s.ChoiceField(GenerationRun.State.values)
     is_active = s.BooleanField()
-    reads = s.BooleanField(help_text="Whether it reads undecided replies, and generates nothing.")
-    drafts = s.BooleanField(help_text="Whether it drafts units. Its figures then count sources.")
+    reads = s.SerializerMethodField(
+        help_text="Whether it reads undecided replies, and generates nothing."
+    )
+    drafts = s.SerializerMethodField(
+        help_text="Whether it drafts units. Its figures then count sources."
+    )
     systems = s.ListField(child=s.CharField())
     setups = s.ListField(child=s.CharField())
     total = s.IntegerField()
@@ -280,6 +284,12 @@ class RunOut(s.Serializer):
     error = s.CharField()
     by = s.CharField()
     created_at = s.DateTimeField()
+
+    def get_reads(self, run: GenerationRun) -> bool:
+        return run.purpose == "choice_reading"
+
+    def get_drafts(self, run: GenerationRun) -> bool:
+        return run.purpose == "drafts"
 
 
 class DraftingRunIn(_In):

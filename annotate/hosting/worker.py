@@ -17,7 +17,7 @@ from pathlib import Path
 from django.db import DatabaseError, connections
 from django_tasks_db.models import DBTaskResult
 
-from evaluation.generation.requeue import Reviver
+from evaluation.generation.requeue import Requeuer
 
 MOST_TASKS = 8
 _ONE_TASK = ("--batch", "--max-tasks=1", "--no-startup-delay", "--verbosity=0")
@@ -26,7 +26,7 @@ _START_SECONDS = 4
 _RESTART_SECONDS = 10
 #: How long the calls in flight get to arrive after a shutdown.
 _LAST_SECONDS = 10
-_reviver = Reviver()
+_requeuer = Requeuer()
 
 
 def _start_command(*arguments: str) -> subprocess.Popen[bytes]:
@@ -93,7 +93,7 @@ def work(*, until: Callable[[], bool]) -> None:
 def _is_task_waiting() -> bool:
     try:
         if not (is_waiting := DBTaskResult.objects.ready().exists()):
-            _reviver.look()
+            _requeuer.requeue_silent_runs()
         return bool(is_waiting)
     except DatabaseError:
         # The database may be restarting. A new connection is made at the next look.

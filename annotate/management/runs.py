@@ -1,21 +1,45 @@
-"""Watching a run of calls from a terminal."""
+"""What the commands that call models share: their options, the progress bar and the summary."""
 
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from django.core.management.base import CommandError, CommandParser
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from evaluation.generation.runner import LAST_SECONDS, Runner, Tally
+from annotate.management.base import NunchiCommand, number_from
+from evaluation.generation.background import DEFAULT_CONCURRENCY, MOST_CONCURRENCY
+from evaluation.generation.purposes.base import Purpose
+from evaluation.generation.runner import LAST_SECONDS, Runner, RunTally
+from evaluation.models.activity import BY_COMMAND
 from evaluation.text import counted, listed
 
 _CAUSES_SHOWN = 3
 _UNITS_SHOWN = 5
 
 
-def watch(run: Runner[Any], title: str, *, total: int, noun: str = "answer") -> str:
+class RunCommand(NunchiCommand):
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("study")
+        parser.add_argument(
+            "--concurrency",
+            type=number_from(1, MOST_CONCURRENCY),
+            default=DEFAULT_CONCURRENCY,
+            help="calls at once; %(default)s by default",
+        )
+
+    def make_calls(
+        self, purpose: Purpose[Any], concurrency: int, *, noun: str = "answer"
+    ) -> Runner:
+        purpose.log_start(by=BY_COMMAND)
+        run = Runner(purpose, concurrency=concurrency)
+        self.stdout.write(watch(run, noun=noun))
+        return run
+
+
+def watch(run: Runner, *, noun: str) -> str:
     """Finish the run behind a progress bar, and return its summary."""
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     told: dict[str, int] = {}
@@ -30,17 +54,18 @@ def watch(run: Runner[Any], title: str, *, total: int, noun: str = "answer") -> 
 
     console = Console(stderr=True, highlight=False)
     with Progress(*columns, console=console) as bar, _stop_on_interrupt(run, bar):
-        job = bar.add_task(title, total=total)
+        job = bar.add_task(run.purpose.title, total=len(run.purpose.missing))
         run.finish(on_progress=show)
     return "\n".join(line for name, t in run.tallies.items() for line in _summary(name, t, noun))
 
 
-def stops(run: Runner[Any]) -> list[str]:
-    return [f"{name} was stopped: {t.stopped}" for name, t in run.tallies.items() if t.stopped]
+def unfinished_error(run: Runner, advice: str) -> CommandError:
+    stops = [f"{name} was stopped: {t.stopped}" for name, t in run.tallies.items() if t.stopped]
+    return CommandError("\n".join([*stops, advice]))
 
 
 @contextmanager
-def _stop_on_interrupt(run: Runner[Any], bar: Progress) -> Iterator[None]:
+def _stop_on_interrupt(run: Runner, bar: Progress) -> Iterator[None]:
     def stop(*_: object) -> None:
         signal.signal(signal.SIGINT, signal.default_int_handler)
         bar.console.out(
@@ -56,7 +81,7 @@ def _stop_on_interrupt(run: Runner[Any], bar: Progress) -> Iterator[None]:
         signal.signal(signal.SIGINT, before)
 
 
-def _summary(system: str, tally: Tally, noun: str) -> Iterator[str]:
+def _summary(system: str, tally: RunTally, noun: str) -> Iterator[str]:
     parts = [counted(tally.answers, noun), f"{tally.failures.total():,} failed"]
     parts.append(f"{tally.truncated:,} truncated")
     others = {

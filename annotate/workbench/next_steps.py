@@ -100,7 +100,7 @@ def _answers(study: Study, systems: list[Coverage]) -> Step:
         state += " · " + _("%s missing") % f"{missing:,}"
     step = Step(_("Answers"), state)
     pasted = [row.system for row in systems if row.missing and not row.system.endpoint]
-    last = study.runs.filter(reads=False, drafts=False).order_by("id").last()
+    last = study.runs.filter(purpose="answers").order_by("id").last()
     if last and last.is_active:
         step.advice = _("Answers are being generated. You can leave this page meanwhile.")
         step.actions.append((_("Watch the run"), _to("run", study, last.pk)))

@@ -1,1 +1,1 @@
-"""Prompts, the LLM client, and runs that fill in missing answers."""
+"""Calling models: the client, the runner, background runs, and the purposes that they serve."""

@@ -6,17 +6,14 @@ import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from django.db import InterfaceError, OperationalError, connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone, translation
-from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
-from evaluation.generation.missing_answers import find_missing
-from evaluation.generation.missing_drafts import find_drafter, undrafted
-from evaluation.generation.reread_choices import find_reader, undecided
+from evaluation.generation.purposes import PURPOSES
 from evaluation.models import GenerationRun
 
 if TYPE_CHECKING:
@@ -37,23 +34,31 @@ def attempt_run(run_id: int) -> None:
             queued = GenerationRun.objects.filter(pk=run_id, last_state=State.QUEUED)
             if not queued.update(last_state=State.RUNNING, heard_at=timezone.now()):
                 return
-            order = GenerationRun.objects.get(pk=run_id)
-        with translation.override(order.language):
-            _attempt(order, GenerationRun.objects.filter(pk=run_id, attempt=order.attempt))
+            run = GenerationRun.objects.get(pk=run_id)
+        with translation.override(run.language):
+            _attempt(run, GenerationRun.objects.filter(pk=run_id, attempt=run.attempt))
     except (OperationalError, InterfaceError) as error:
         # The run falls silent, so a worker queues it again once the database takes writes.
         logging.getLogger(__name__).error("The database interrupted run %s: %s", run_id, error)
         connection.close()
 
 
-def _attempt(order: GenerationRun, stored: QuerySet[GenerationRun]) -> None:
+def _attempt(run: GenerationRun, stored: QuerySet[GenerationRun]) -> None:
     try:
-        with _beating(stored):
-            run, calls = _prepare(order)
-        stored.update(total=order.answers + calls)
-        for earlier in order.tallies:
-            vars(run.tallies[earlier["system"]]).update({name: earlier[name] for name in _CARRIED})
-        stored.update(last_state=_watch(run, order, stored))
+        with _heartbeat(stored):
+            # Imported here, because the openai package would slow every command's start.
+            from evaluation.generation.runner import Runner
+
+            purpose = PURPOSES[run.purpose](
+                run.study, systems=run.systems, setups=run.setups, limit=run.left
+            )
+            runner = Runner(purpose, concurrency=run.concurrency)
+        stored.update(total=run.answers + len(purpose.missing))
+        for earlier in run.tallies:
+            vars(runner.tallies[earlier["system"]]).update(
+                {name: earlier[name] for name in _CARRIED}
+            )
+        stored.update(last_state=_watch(runner, run, stored))
     except InputError as error:
         stored.update(last_state=State.FAILED, error=str(error))
     except (OperationalError, InterfaceError):
@@ -65,8 +70,8 @@ def _attempt(order: GenerationRun, stored: QuerySet[GenerationRun]) -> None:
 
 
 @contextmanager
-def _beating(stored: QuerySet[GenerationRun]) -> Iterator[None]:
-    """Listing a large study's calls takes longer than a run may be silent."""
+def _heartbeat(stored: QuerySet[GenerationRun]) -> Iterator[None]:
+    """Report that the run is alive, since listing a large study's calls takes long."""
     done = threading.Event()
 
     def beat() -> None:
@@ -81,54 +86,34 @@ def _beating(stored: QuerySet[GenerationRun]) -> Iterator[None]:
         done.set()
 
 
-def _prepare(order: GenerationRun) -> tuple["Runner[Any]", int]:
-    # Imported here, because the openai package would slow every command's start.
-    from evaluation.generation.purposes.answers import Run
-    from evaluation.generation.purposes.choice_reading import ReadingRun
-    from evaluation.generation.purposes.drafts import DraftingRun
-
-    study = order.study
-    if order.drafts:
-        drafting = find_drafter(study)
-        sources = list(undrafted(drafting)[: order.left])
-        return DraftingRun(drafting, sources, concurrency=order.concurrency), len(sources)
-    if not order.reads:
-        missing = find_missing(study, systems=order.systems, setups=order.setups, limit=order.left)
-        return Run(study, missing.requests, concurrency=order.concurrency), len(missing.requests)
-    if not (reader := find_reader(study)):
-        raise InputError(_("The study has no model to read replies with. Name one first."))
-    answers = list(undecided(study)[: order.left])
-    return ReadingRun(reader, answers, concurrency=order.concurrency), len(answers)
-
-
-def _watch(run: "Runner[Any]", order: GenerationRun, stored: QuerySet[GenerationRun]) -> State:
+def _watch(runner: "Runner", run: GenerationRun, stored: QuerySet[GenerationRun]) -> State:
     """Finish the run, keeping its row up to date, and return how it ended."""
-    tallies = run.tallies.values()
+    tallies = runner.tallies.values()
 
     def report(settled: int) -> None:
         # A run calls this in the transaction that stores its answers, so a kill loses no count.
-        has_stored = sum(tally.answers + tally.elsewhere for tally in tallies) > order.answers
+        has_stored = sum(tally.answers + tally.elsewhere for tally in tallies) > run.answers
         stored.update(
             settled=settled - sum(tally.not_tried for tally in tallies),
-            tallies=_tallies(run),
+            tallies=_tallies(runner),
             heard_at=timezone.now(),
-            fruitless=0 if has_stored else order.fruitless,
+            fruitless=0 if has_stored else run.fruitless,
         )
         if not stored.filter(last_state=State.RUNNING).exists():
-            run.stop()
+            runner.stop()
 
-    with _stop_at_shutdown(run) as shut_down:
-        report(sum(tally.settled for tally in tallies))
-        run.finish(on_progress=report)
-    report(sum(tally.settled for tally in tallies))
-    if not any(tally.failures or tally.not_tried for tally in tallies):
+    with _stop_at_shutdown(runner) as shut_down:
+        report(runner.settled)
+        runner.finish(on_progress=report)
+    report(runner.settled)
+    if not runner.unfinished:
         return State.DONE
     if stored.filter(last_state=State.STOPPING).exists():
         return State.STOPPED
     return State.INTERRUPTED if shut_down.is_set() else State.FAILED
 
 
-def _tallies(run: "Runner[Any]") -> list[dict[str, object]]:
+def _tallies(runner: "Runner") -> list[dict[str, object]]:
     return [
         {
             "system": system,
@@ -155,18 +140,18 @@ def _tallies(run: "Runner[Any]") -> list[dict[str, object]]:
                 for cause, count in tally.failures.most_common(_CAUSES_KEPT)
             ],
         }
-        for system, tally in run.tallies.items()
+        for system, tally in runner.tallies.items()
     ]
 
 
 @contextmanager
-def _stop_at_shutdown(run: "Runner[Any]") -> Iterator[threading.Event]:
-    """Left alone, a worker that is told to shut down would go on to the run's end."""
+def _stop_at_shutdown(runner: "Runner") -> Iterator[threading.Event]:
+    """Stop the run on a signal. django-tasks would let it go on to its end."""
     shut_down = threading.Event()
 
     def stop(*_: object) -> None:
         shut_down.set()
-        run.stop()
+        runner.stop()
 
     on_main_thread = threading.current_thread() is threading.main_thread()
     signals = (signal.SIGINT, signal.SIGTERM) if on_main_thread else ()

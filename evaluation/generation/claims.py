@@ -1,85 +1,57 @@
-"""A run's short claims on missing answers, so that two runs never pay for the same one."""
+"""A run's short claims on its calls, so that two runs never pay for the same one."""
 
 import secrets
-from dataclasses import asdict
 from datetime import datetime, timedelta
-from enum import Enum, auto
 
-from django.db.models import Q
 from django.utils import timezone
 
 from evaluation.db.prepared import Prepared, insert, update
-from evaluation.generation.missing_answers import Request
-from evaluation.generation.replies import Reply
-from evaluation.models import Answer, Call
+from evaluation.models import Call, SourceText
 
 #: A live run renews its claims long before this. A dead run's lapse after it.
 LEASE = timedelta(seconds=6)
 #: A long load holds the lock, so that a live run can't renew. It gets this long to catch up.
 GRACE = timedelta(seconds=2)
 
-_answers = Prepared(lambda a, b, c, d: Answer.objects.filter(_in_slot(a, b, c, d)).values("id"))
-_calls = Prepared(lambda a, b, c, d: Call.objects.filter(_in_slot(a, b, c, d)))
-
-
-def _in_slot(unit: int, system: int, setup: int, trial: int) -> Q:
-    return Q(unit=unit, system=system, setup=setup, trial=trial)
-
-
-class Outcome(Enum):
-    CLAIMED = auto()
-    HELD_BY_ANOTHER = auto()
-    ANSWERED = auto()
+#: A row with the fields `run`, `expires_at` and `error`.
+ClaimRow = Call | SourceText
 
 
 class Claims:
-    """Every method must be called under the study's lock."""
+    """One run's claims. Every method must be called under the study's lock."""
 
     def __init__(self) -> None:
         self._run = secrets.token_hex(16)
+        #: For each table in which it has claimed, the query for one of its rows.
+        self._held: dict[type[ClaimRow], Prepared[ClaimRow]] = {}
         #: When each lapsed claim was first seen, by its run and deadline.
-        self._lapsed: dict[tuple[str, datetime], datetime] = {}
+        self._lapsed: dict[tuple[str, datetime | None], datetime] = {}
 
-    def take(self, request: Request) -> Outcome:
-        call = Call(**request.slot)
-        if _answers(*call.slot):
-            return Outcome.ANSWERED
-        call = _calls.first(*call.slot) or call
-        if call.run and not self._is_dead(call):
-            return Outcome.HELD_BY_ANOTHER
-        call.run, call.expires_at = self._run, _deadline()
-        if call.pk:
-            update(call, "run", "expires_at")
+    def take(self, row: ClaimRow) -> bool:
+        """Claim the row and return True, unless a live run holds it."""
+        if row.run and not self._is_dead(row):
+            return False
+        row.run, row.expires_at = self._run, timezone.now() + LEASE
+        if row.pk:
+            update(row, "run", "expires_at")
         else:
-            insert(call)
-        return Outcome.CLAIMED
-
-    def _is_dead(self, call: Call) -> bool:
-        now = timezone.now()
-        if call.expires_at > now:
-            return False
-        return now - self._lapsed.setdefault((call.run, call.expires_at), now) >= GRACE
-
-    def renew(self) -> None:
-        Call.objects.filter(run=self._run).update(expires_at=_deadline())
-
-    def store(self, request: Request, reply: Reply, *, seconds: float) -> bool:
-        """Store the answer, unless one was loaded in the meantime."""
-        fields = asdict(reply) | request.answer_fields(
-            reply.text, finish_reason=reply.finish_reason
-        )
-        fields |= {"parameters": request.parameters, "seconds": round(seconds, 3)}
-        answer = Answer(**request.slot, **fields)
-        for call in _calls(*answer.slot):
-            call.delete()
-        if _answers(*answer.slot):
-            return False
-        insert(answer)
+            insert(row)
+        if (model := type(row)) not in self._held:
+            self._held[model] = Prepared(lambda pk, run: model.objects.filter(pk=pk, run=run))
         return True
 
-    def fail(self, request: Request, cause: str) -> None:
-        Call.objects.filter(**request.slot, run=self._run).update(run="", error=cause)
+    def _is_dead(self, row: ClaimRow) -> bool:
+        now = timezone.now()
+        if row.expires_at and row.expires_at > now:
+            return False
+        return now - self._lapsed.setdefault((row.run, row.expires_at), now) >= GRACE
 
+    def renew(self) -> None:
+        for model in self._held:
+            model.objects.filter(run=self._run).update(expires_at=timezone.now() + LEASE)
 
-def _deadline() -> datetime:
-    return timezone.now() + LEASE
+    def release(self, row: ClaimRow, *, error: str = "") -> None:
+        """End the claim, unless the row has gone or another run has taken it over."""
+        if held := self._held[type(row)].first(row.pk, self._run):
+            held.run, held.error = "", error
+            update(held, "run", "error")

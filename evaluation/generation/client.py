@@ -1,4 +1,4 @@
-"""One system's connection to its endpoint."""
+"""The client for OpenAI-compatible endpoints, with retries."""
 
 import ipaddress
 import os
@@ -30,11 +30,11 @@ _SHORTEST_KEY = 8
 
 
 class Client:
-    """Safe to share between threads. Nothing that it returns or raises holds the key."""
+    """A connection that threads can share. Nothing that it returns or raises holds the key."""
 
-    def __init__(self, endpoint: Endpoint, *, patient: bool = True) -> None:
-        """One that isn't patient tries once, for as long as somebody would wait at a page."""
-        self._attempts = ATTEMPTS if patient else 1
+    def __init__(self, endpoint: Endpoint, *, retry: bool = True) -> None:
+        """Without `retry` it tries once, for as long as somebody would wait at a page."""
+        self._attempts = ATTEMPTS if retry else 1
         self._key = _read_key(endpoint.key_env)
         ambient = os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n")
         unsent = [*_AMBIENT_HEADERS, *(line.partition(":")[0].strip() for line in ambient)]
@@ -51,7 +51,7 @@ class Client:
             default_query=dict(parse_qsl(url.query)),
             api_key=self._key or "none",
             max_retries=0,
-            timeout=openai.Timeout(TIMEOUT if patient else SHORT_TIMEOUT, connect=10),
+            timeout=openai.Timeout(TIMEOUT if retry else SHORT_TIMEOUT, connect=10),
             http_client=_http_client(url.hostname or ""),
         )
         # The package imports this on first use, which shouldn't happen in many threads at once.
@@ -115,13 +115,13 @@ class Client:
 
 def try_endpoint(endpoint: Endpoint, model: str) -> tuple[Reply, float]:
     """Make one small call, and return the reply and its seconds. Raises CallError."""
-    with closing(Client(endpoint, patient=False)) as client:
+    with closing(Client(endpoint, retry=False)) as client:
         messages = [{"role": "user", "content": "Reply with one word: OK"}]
         return client.ask(messages=messages, parameters={"model": model})
 
 
 def _http_client(host: str) -> openai.DefaultHttpxClient:
-    """Make one that obeys the environment's proxy, unless the host is this machine."""
+    """Make a client that obeys the environment's proxy, unless the host is this machine."""
     try:
         return openai.DefaultHttpxClient(follow_redirects=False, trust_env=not _is_loopback(host))
     except (ImportError, ValueError):

@@ -1,11 +1,11 @@
-"""How many of its answers each system has, counted in the database."""
+"""Counting, in the database, the answers that each system has and lacks."""
 
 from collections import Counter
 from dataclasses import dataclass
 
 from django.db.models import Count, Q
 
-from evaluation.generation.missing_answers import askable_units, asks
+from evaluation.generation.missing_answers import askable_units, is_asked
 from evaluation.models import Answer, Study, System, Unit
 from evaluation.models.finish_reasons import TRUNCATED
 
@@ -55,6 +55,6 @@ def _missing(study: Study, systems: list[System]) -> Counter[int]:
         }
         for role, count in units.values_list("role").annotate(Count("id")):
             for system in systems:
-                if asks(system, setup, role):
+                if is_asked(system, setup, role):
                     missing[system.pk] += count * setup.trials - have.get((system.pk, role), 0)
     return missing

@@ -1,4 +1,4 @@
-"""Answers from a system with no API: a person carries the prompts there and the answers back."""
+"""Pasting in the answers of a system that has no API, one at a time or through a sheet."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from evaluation.asking.formats import has_options
 from evaluation.asking.reasoning import split_reasoning
 from evaluation.errors import InputError
-from evaluation.generation.missing_answers import Request, chosen, unanswered
+from evaluation.generation.missing_answers import AnswerRequest, select_by_name, unanswered
 from evaluation.models import Activity, Answer, Call, Study
 from evaluation.tables.table import Table
 
@@ -16,8 +16,9 @@ _SHORT_CHOICE = 40
 
 
 def prompt_sheet(study: Study, systems: Sequence[str] = ()) -> Table:
-    """The missing answers of these systems, or of all with no endpoint, to fill in and load."""
-    found = [s for s in chosen(study.systems.all(), systems) if systems or not s.endpoint_id]
+    """Make a sheet of the answers that these systems, or all with no endpoint, lack."""
+    found = select_by_name(study.systems.all(), systems)
+    found = [system for system in found if systems or not system.endpoint_id]
     requests = sorted(unanswered(study, found, study.setups.all()), key=lambda r: r.system.pk)
     prompts = ((request, request.asked) for request in requests)
     return Table(
@@ -30,14 +31,14 @@ def prompt_sheet(study: Study, systems: Sequence[str] = ()) -> Table:
 
 
 def refusal(reply: str) -> str:
-    """Why the text can't be stored as an answer, if it can't."""
+    """Say why the text can't be stored as an answer, if it can't."""
     if split_reasoning(reply).unfinished:
         return _("This is reasoning that never ends, with no answer after it.")
     return ""
 
 
-def doubt(request: Request, reply: str) -> str:
-    """Why the text looks like a slip of the clipboard, if it does."""
+def doubt(request: AnswerRequest, reply: str) -> str:
+    """Say why the text looks like a slip of the clipboard, if it does."""
     text = split_reasoning(reply).answer
     if not text.strip():
         return _("The answer is empty.")
@@ -51,7 +52,7 @@ def doubt(request: Request, reply: str) -> str:
     return ""
 
 
-def paste(study: Study, request: Request, reply: str, *, by: str) -> None:
+def paste(study: Study, request: AnswerRequest, reply: str, *, by: str) -> None:
     if cause := refusal(reply):
         raise InputError(cause)
     parts = split_reasoning(reply)
@@ -67,7 +68,7 @@ def paste(study: Study, request: Request, reply: str, *, by: str) -> None:
 
 
 def _log(study: Study, system: str, *, by: str) -> None:
-    """One line for a sitting, rather than one for each answer."""
+    """Log one line for a sitting, rather than one for each answer."""
     last = study.activities.order_by("-id").first()
     if last and (last.action, last.subject, last.by) == (Activity.Action.PASTE, system, by):
         last.details["answers"] += 1

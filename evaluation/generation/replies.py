@@ -1,4 +1,4 @@
-"""Reading what a provider sent back. The openai package validates none of it."""
+"""Parsing a provider's replies and errors. The openai package validates none of them."""
 
 import json
 import re
@@ -14,6 +14,8 @@ from evaluation.text import gettext_noop, quoted, repair_text
 
 
 class Remedy(Enum):
+    """What to do after a call has failed."""
+
     RETRY = auto()
     #: The call would fail again, but the system's other calls may not.
     GIVE_UP = auto()
@@ -42,7 +44,7 @@ _NO_QUOTA = gettext_noop("the quota is used up (%s)")
 _BAD_KEY = gettext_noop("the key was refused (%s)")
 _BAD_MODEL = gettext_noop("check model and base_url (%s)")
 #: Errors that every call to the system would meet, whatever their status, with the remedies.
-_LASTING = {
+_PERMANENT = {
     r"insufficient[_ ](quota|balance|credit)|credit balance|billing_hard_limit|PerDay": _NO_QUOTA,
     r"specified (\w+ )?API usage limit": gettext_noop(
         "the account has reached its usage limit; raise that with the provider (%s)"
@@ -60,7 +62,7 @@ _LASTING = {
     ),
 }
 #: Reasons to break a reply off that lie with the provider's machines, and not with the prompt.
-_PASSING = re.compile(r"error|abort|resource|timeout|cancel", re.IGNORECASE)
+_TRANSIENT = re.compile(r"error|abort|resource|timeout|cancel", re.IGNORECASE)
 _RETRY_DELAY = re.compile(r'"retryDelay":\s*"(\d{1,9}(?:\.\d+)?)s"')
 
 
@@ -80,14 +82,14 @@ def read_reply(body: bytes) -> Reply:
         raise CallError(_("the model called a tool instead of answering"), Remedy.GIVE_UP)
     ending = _text(_get(reply, "promptFeedback", "blockReason")) or finish_reason
     if is_broken_off(ending):
-        remedy = Remedy.RETRY if _PASSING.search(ending) else Remedy.GIVE_UP
+        remedy = Remedy.RETRY if _TRANSIENT.search(ending) else Remedy.GIVE_UP
         raise CallError(_("the provider broke off its reply: %s") % quoted(ending), remedy)
 
     content = _get(message, "content")
     thinking = _text(_get(message, "reasoning") or _get(message, "reasoning_content"))
     if isinstance(content, list) and content:
-        thinking = _of_parts(content, "thinking") or thinking
-        content = _of_parts(content, "text")
+        thinking = _join_parts(content, "thinking") or thinking
+        content = _join_parts(content, "text")
     content = content or _get(message, "refusal") or content
     parts = split_reasoning(_text(content), thinking)
     if not parts.answer.strip():
@@ -120,8 +122,8 @@ def read_error(status: int, body: bytes, *, wait: float = 0) -> CallError:
     # This goes first, because such a body quotes the prompt, which may hold any words.
     if status == 403 and _get(_error(parsed), "metadata", "reasons") is not None:
         return CallError(_("moderation flagged this prompt (%s)") % said, Remedy.GIVE_UP)
-    if lasting := _lasting_fault(status, text):
-        return CallError(_(lasting) % said, Remedy.STOP_SYSTEM)
+    if permanent := _permanent_fault(status, text):
+        return CallError(_(permanent) % said, Remedy.STOP_SYSTEM)
     if status in (408, 409, 429) or status >= 500:
         if delay := _RETRY_DELAY.search(text):
             # Gemini rounds this down to whole seconds.
@@ -130,8 +132,8 @@ def read_error(status: int, body: bytes, *, wait: float = 0) -> CallError:
     return CallError(said, Remedy.GIVE_UP)
 
 
-def _lasting_fault(status: int, body: str) -> str:
-    for pattern, message in _LASTING.items():
+def _permanent_fault(status: int, body: str) -> str:
+    for pattern, message in _PERMANENT.items():
         if re.search(pattern, body, re.IGNORECASE):
             return message
     if status in (404, 405) or 300 <= status < 400:
@@ -157,7 +159,7 @@ def _message(parsed: Any) -> str:
     return next(filter(None, map(_text, (*places, _get(parsed, "status", "message")))), "")
 
 
-def _of_parts(parts: list[Any], kind: str) -> str:
+def _join_parts(parts: list[Any], kind: str) -> str:
     """Join a content list's parts of one kind. Mistral's thinking is a list of text parts."""
     inners = (_get(p, kind) or _get(p, "text") for p in parts if _get(p, "type") == kind)
     nested = (inner if isinstance(inner, list) else [inner] for inner in inners)

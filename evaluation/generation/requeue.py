@@ -1,4 +1,7 @@
-"""Queueing a run again when the process that had it has gone."""
+"""Queueing a run again when the process that had it has gone.
+
+django-tasks-db has no lease or retry: the task of a killed process stays "running" for ever.
+"""
 
 import time
 from datetime import datetime, timedelta
@@ -20,9 +23,9 @@ MOST_FRUITLESS = 5
 State = GenerationRun.State
 
 
-def _silent() -> QuerySet[GenerationRun]:
+def _silent_runs() -> QuerySet[GenerationRun]:
     now = timezone.now()
-    same = {name: OuterRef(name) for name in ("study", "systems", "setups", "reads", "drafts")}
+    same = {name: OuterRef(name) for name in ("study", "systems", "setups", "purpose")}
     resumed_by_hand = GenerationRun.objects.filter(id__gt=OuterRef("id"), **same)
     return GenerationRun.objects.filter(
         ~Exists(resumed_by_hand),
@@ -31,23 +34,23 @@ def _silent() -> QuerySet[GenerationRun]:
     )
 
 
-class Reviver:
+class Requeuer:
     def __init__(self) -> None:
         #: When each silence was first seen with the lock free, by its run and start.
         self._noticed: dict[tuple[int, datetime], float] = {}
 
-    def look(self) -> None:
-        """Call this only while no task waits, so that a queued run is one whose task was lost."""
+    def requeue_silent_runs(self) -> None:
+        """Queue them again. Call it only while no task waits, so a queued run has lost its task."""
         earlier, self._noticed = self._noticed, {}
-        for run in _silent().filter(fruitless__lte=MOST_FRUITLESS).select_related("study"):
+        for run in _silent_runs().filter(fruitless__lte=MOST_FRUITLESS).select_related("study"):
             with run.study.locked():
-                stored = _silent().filter(pk=run.pk, heard_at=run.heard_at)
+                stored = _silent_runs().filter(pk=run.pk, heard_at=run.heard_at)
                 key, now = (run.pk, run.heard_at), time.monotonic()
                 if now - self._noticed.setdefault(key, earlier.get(key, now)) >= GRACE_SECONDS:
-                    _revive(run, stored)
+                    _requeue(run, stored)
 
 
-def _revive(run: GenerationRun, stored: QuerySet[GenerationRun]) -> None:
+def _requeue(run: GenerationRun, stored: QuerySet[GenerationRun]) -> None:
     again = run.fruitless < MOST_FRUITLESS
     changed = stored.update(
         last_state=State.QUEUED if again else State.INTERRUPTED,

@@ -40,8 +40,8 @@ def _by_rules(answer: Answer) -> bool:
 
 
 def read_again(study: Study, *, undo_model: bool, by: str) -> int:
-    """Return how many readings the rules changed. What a person or a file said stays."""
-    methods = [Answer.Method.RULES, *[Answer.Method.MODEL] * undo_model]
+    """Read by the rules again, and count the changes. What a person or a file said stays."""
+    methods = [Answer.Method.RULES, Answer.Method.MODEL] if undo_model else [Answer.Method.RULES]
     return _read(study, Q(method__in=methods) | _UNREAD, by=by)
 
 

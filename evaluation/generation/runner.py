@@ -1,21 +1,24 @@
-"""Making a run's calls. Threads only talk to endpoints; the caller's thread claims and stores."""
+"""The runner, which makes the calls of any purpose.
+
+Its threads only talk to endpoints. The caller's thread claims and stores.
+"""
 
 import queue
 import threading
 import time
-from abc import ABC, abstractmethod
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from evaluation.generation.claims import Outcome
+from evaluation.generation.claims import ClaimRow, Claims
 from evaluation.generation.client import Client
+from evaluation.generation.purposes.base import ChatRequest, Purpose
 from evaluation.generation.replies import CallError, Remedy, Reply
-from evaluation.models import Endpoint, SourceText, Study, Unit
+from evaluation.models import Endpoint
 from evaluation.models.finish_reasons import is_truncated
 
 #: This many calls in a row that retrying didn't help mean that the endpoint is down.
@@ -26,12 +29,10 @@ LAST_SECONDS = 8
 SILENT_SECONDS = 10
 _TICK = 0.5
 
-Job = TypeVar("Job")
-
 
 @dataclass
-class Tally:
-    """One model's part in a run."""
+class RunTally:
+    """The counts of one model's calls in a run."""
 
     answers: int = 0
     truncated: int = 0
@@ -42,7 +43,7 @@ class Tally:
     elsewhere: int = 0
     not_tried: int = 0
     failures: Counter[str] = field(default_factory=Counter)
-    #: For each cause, the keys of the units or sources that it befell, by their primary keys.
+    #: For each cause, the keys of the units or sources that it hit, by their primary keys.
     failed_on: dict[str, dict[int, str]] = field(default_factory=lambda: defaultdict(dict))
     stopped: str = ""
     outage_streak: int = 0
@@ -61,70 +62,54 @@ class Tally:
         return seconds if self.in_flight and seconds >= SILENT_SECONDS else 0
 
 
-@dataclass(frozen=True)
-class Question:
-    """What one call sends, and the unit or source that it is about."""
-
-    about: Unit | SourceText
-    messages: list[dict[str, str]]
-    parameters: dict[str, Any]
-
-
 @dataclass(eq=False)
-class _Lane(Generic[Job]):
-    """One model's jobs, each with its place in the run's order."""
+class _Lane:
+    """One model's targets, each with its place in the run's order."""
 
     endpoint: Endpoint
-    tally: Tally
+    tally: RunTally
     client: Client | None = None
-    waiting: deque[tuple[int, Job]] = field(default_factory=deque)
+    waiting: deque[tuple[int, Any]] = field(default_factory=deque)
     #: Those that another run has claimed.
-    held: list[tuple[int, Job]] = field(default_factory=list)
+    held: list[tuple[int, Any]] = field(default_factory=list)
 
 
 @dataclass(frozen=True, eq=False)
-class _Call(Generic[Job]):
-    lane: _Lane[Job]
-    job: Job
-    question: Question
+class _OpenCall:
+    lane: _Lane
+    target: Any
+    request: ChatRequest
+    claim: ClaimRow | None
 
 
-_Result = tuple[_Call[Job], tuple[Reply, float] | CallError]
+_Result = tuple[_OpenCall, tuple[Reply, float] | CallError]
 
 
-class Runner(ABC, Generic[Job]):
-    """A subclass says how a job is claimed, asked and stored. All that runs under the lock."""
-
-    def __init__(
-        self, study: Study, jobs: Iterable[tuple[str, Endpoint | None, Job]], *, concurrency: int
-    ) -> None:
-        """Each job comes with the name and the endpoint of the model that is to do it."""
-        self.tallies: dict[str, Tally] = defaultdict(Tally)
-        self._study, self._concurrency = study, concurrency
+class Runner:
+    def __init__(self, purpose: Purpose[Any], *, concurrency: int) -> None:
+        self.tallies: dict[str, RunTally] = defaultdict(RunTally)
+        self.purpose, self._concurrency = purpose, concurrency
         self._language = translation.get_language()
-        self._lanes: dict[str, _Lane[Job]] = {}
-        self._in_flight: set[_Call[Job]] = set()
-        self._results: queue.SimpleQueue[_Result[Job]] = queue.SimpleQueue()
+        self._claims = Claims()
+        self._lanes: dict[str, _Lane] = {}
+        self._in_flight: set[_OpenCall] = set()
+        self._results: queue.SimpleQueue[_Result] = queue.SimpleQueue()
         self._abandon_at = float("inf")
-        for place, (name, endpoint, job) in enumerate(jobs):
+        for place, target in enumerate(purpose.missing):
+            name, endpoint = purpose.model(target)
             assert endpoint is not None
             if name not in self._lanes:
                 self._lanes[name] = _connect(endpoint, self.tallies[name])
-            self._lanes[name].waiting.append((place, job))
+            self._lanes[name].waiting.append((place, target))
 
-    @abstractmethod
-    def _claim(self, job: Job) -> Question | Outcome:
-        """Return what to ask, or why not. Raise CallError if it can no longer be asked."""
+    @property
+    def settled(self) -> int:
+        return sum(tally.settled for tally in self.tallies.values())
 
-    @abstractmethod
-    def _store(self, job: Job, question: Question, reply: Reply, seconds: float) -> bool:
-        """Return whether the reply was still wanted. Raise CallError if it is of no use."""
-
-    def _fail(self, job: Job, cause: str) -> None:
-        """Give up the job's claim, and keep the cause."""
-
-    def _renew(self) -> None:
-        """Keep this run's claims from lapsing."""
+    @property
+    def unfinished(self) -> int:
+        """The calls that failed, or that were never tried."""
+        return sum(tally.failures.total() + tally.not_tried for tally in self.tallies.values())
 
     def stop(self) -> None:
         """Start no more calls, and abandon those that don't arrive soon."""
@@ -134,8 +119,9 @@ class Runner(ABC, Generic[Job]):
                 lane.client.stopped.set()
 
     def finish(self, *, on_progress: Callable[[int], None] = lambda settled: None) -> None:
+        """Make every call. `on_progress` runs in the transaction that stores the replies."""
         lanes, looked_at_held = self._lanes.values(), time.monotonic()
-        arrived: list[_Result[Job]] = []
+        arrived: list[_Result] = []
         while True:
             if time.monotonic() - looked_at_held >= _TICK:
                 # Another run's claim ends in an answer, or lapses because that run is dead.
@@ -143,14 +129,14 @@ class Runner(ABC, Generic[Job]):
                     if not lane.waiting:
                         lane.waiting, lane.held = deque(lane.held), []
                 looked_at_held = time.monotonic()
-            with self._study.locked():
-                self._renew()
+            with self.purpose.study.locked():
+                self._claims.renew()
                 for call, result in arrived:
                     self._record(call, result)
                 if time.monotonic() >= self._abandon_at:
                     self._abandon()
                 calls = self._claim_free_slots()
-                on_progress(sum(tally.settled for tally in self.tallies.values()))
+                on_progress(self.settled)
             for call in calls:
                 # A daemon, so that an abandoned call doesn't keep the process waiting.
                 threading.Thread(target=self._ask, args=(call,), daemon=True).start()
@@ -161,7 +147,7 @@ class Runner(ABC, Generic[Job]):
             if lane.client:
                 lane.client.close()
 
-    def _await_results(self) -> list[_Result[Job]]:
+    def _await_results(self) -> list[_Result]:
         try:
             arrived = [self._results.get(timeout=_TICK)]
         except queue.Empty:
@@ -170,32 +156,32 @@ class Runner(ABC, Generic[Job]):
             arrived.append(self._results.get())
         return arrived
 
-    def _claim_free_slots(self) -> list[_Call[Job]]:
+    def _claim_free_slots(self) -> list[_OpenCall]:
         for lane in self._lanes.values():
             if lane.client is None or lane.client.stopped.is_set():
                 lane.tally.not_tried += len(lane.waiting) + len(lane.held)
                 lane.waiting, lane.held = deque(), []
         calls = []
         while next_up := self._next_lane():
-            tally, (place, job) = next_up.tally, next_up.waiting.popleft()
+            tally, (place, target) = next_up.tally, next_up.waiting.popleft()
             try:
-                claimed = self._claim(job)
+                request = self.purpose.prompt(target)
             except CallError as error:
                 tally.failures[str(error)] += 1
                 continue
-            if isinstance(claimed, Question):
-                calls.append(_Call(next_up, job, claimed))
+            if request is None:
+                tally.elsewhere += 1
+            elif (claim := self.purpose.claim_row(target)) and not self._claims.take(claim):
+                next_up.held.append((place, target))
+            else:
+                calls.append(_OpenCall(next_up, target, request, claim))
                 self._in_flight.add(calls[-1])
                 if not tally.in_flight:
                     tally.heard_at = time.monotonic()
                 tally.in_flight += 1
-            elif claimed is Outcome.ANSWERED:
-                tally.elsewhere += 1
-            else:
-                next_up.held.append((place, job))
         return calls
 
-    def _next_lane(self) -> _Lane[Job] | None:
+    def _next_lane(self) -> _Lane | None:
         """Choose the endpoint, then the model, with the fewest calls in flight.
 
         So one that hangs keeps only its share of the slots. Where silent ones hold them all, an
@@ -215,13 +201,13 @@ class Runner(ABC, Generic[Job]):
             default=None,
         )
 
-    def _ask(self, call: _Call[Job]) -> None:
-        client, question = call.lane.client, call.question
+    def _ask(self, call: _OpenCall) -> None:
+        client, request = call.lane.client, call.request
         assert client is not None
         result: tuple[Reply, float] | CallError
         try:
             with translation.override(self._language):
-                result = client.ask(messages=question.messages, parameters=question.parameters)
+                result = client.ask(messages=request.messages, parameters=request.parameters)
         except CallError as error:
             result = error
         except Exception as error:
@@ -234,7 +220,7 @@ class Runner(ABC, Generic[Job]):
         for call in list(self._in_flight):
             self._record(call, CallError(cause, Remedy.GIVE_UP))
 
-    def _record(self, call: _Call[Job], result: tuple[Reply, float] | CallError) -> None:
+    def _record(self, call: _OpenCall, result: tuple[Reply, float] | CallError) -> None:
         tally = call.lane.tally
         self._in_flight.remove(call)
         tally.in_flight -= 1
@@ -247,10 +233,12 @@ class Runner(ABC, Generic[Job]):
         tally.prompt_tokens += reply.prompt_tokens or 0
         tally.completion_tokens += reply.completion_tokens or 0
         try:
-            was_wanted = self._store(call.job, call.question, reply, seconds)
+            was_wanted = self.purpose.store(call.target, call.request, reply, seconds)
         except CallError as error:
             self._record_failure(call, error)
             return
+        if call.claim:
+            self._claims.release(call.claim)
         if was_wanted:
             tally.answers += 1
             tally.truncated += is_truncated(reply.finish_reason)
@@ -258,9 +246,10 @@ class Runner(ABC, Generic[Job]):
         else:
             tally.elsewhere += 1
 
-    def _record_failure(self, call: _Call[Job], error: CallError) -> None:
-        tally, about, cause = call.lane.tally, call.question.about, str(error)
-        self._fail(call.job, cause)
+    def _record_failure(self, call: _OpenCall, error: CallError) -> None:
+        tally, about, cause = call.lane.tally, call.request.about, str(error)
+        if call.claim:
+            self._claims.release(call.claim, error=cause)
         tally.failures[cause] += 1
         tally.failed_on[cause][about.pk] = about.key
         tally.outage_streak += error.outage
@@ -274,7 +263,7 @@ class Runner(ABC, Generic[Job]):
             call.lane.client.stopped.set()
 
 
-def _connect(endpoint: Endpoint, tally: Tally) -> _Lane[Any]:
+def _connect(endpoint: Endpoint, tally: RunTally) -> _Lane:
     try:
         return _Lane(endpoint, tally, Client(endpoint))
     except CallError as error:

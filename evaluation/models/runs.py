@@ -20,7 +20,7 @@ class RunManager(models.Manager["GenerationRun"]):
 
 
 class GenerationRun(models.Model):
-    """A lead's order to fill in missing answers in the background, and how far it has come."""
+    """A background run of calls to models, and how far it has come."""
 
     class State(models.TextChoices):
         QUEUED = "queued"
@@ -35,10 +35,8 @@ class GenerationRun(models.Model):
         INTERRUPTED = "interrupted"
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="runs")
-    #: Whether it asks the study's reader about undecided replies, and not its systems for answers.
-    reads = models.BooleanField(default=False)
-    #: Whether it asks for drafts of units. Its figures then count sources.
-    drafts = models.BooleanField(default=False)
+    #: A name in `generation.purposes.PURPOSES`.
+    purpose = models.CharField(max_length=20, default="answers")
     systems = models.JSONField(default=list)
     setups = models.JSONField(default=list)
     concurrency = models.PositiveSmallIntegerField()
@@ -57,7 +55,7 @@ class GenerationRun(models.Model):
     fruitless = models.PositiveSmallIntegerField(default=0)
     #: The calls that have come to an end, well or badly.
     settled = models.PositiveIntegerField(default=0)
-    #: For each system: its name, and the fields of a `generation.runner.Tally`.
+    #: For each system: its name, and the fields of a `generation.runner.RunTally`.
     tallies = models.JSONField(default=list)
     #: Why the run as a whole could not go on.
     error = models.TextField(blank=True)
@@ -75,7 +73,7 @@ class GenerationRun(models.Model):
 
     def needs(self, row: System | Setup) -> bool:
         names = self.systems if isinstance(row, System) else self.setups
-        return not (self.reads or self.drafts) and (not names or row.name in names)
+        return self.purpose == "answers" and (not names or row.name in names)
 
     @property
     def is_silent(self) -> bool:

@@ -7,10 +7,9 @@ import pytest
 
 from evaluation.asking.choices import read_by_rules
 from evaluation.asking.drafts import read_drafts
-from evaluation.generation.claims import Claims
-from evaluation.generation.missing_answers import find_missing
-from evaluation.generation.purposes.answers import Run
+from evaluation.generation.purposes.answers import AnswerPurpose
 from evaluation.generation.replies import CallError, read_error, read_reply
+from evaluation.generation.runner import Runner
 from evaluation.models import Answer, Call, Setup, Study, Unit
 from evaluation.text import repair_text
 from tests.support.endpoint import completion
@@ -89,11 +88,13 @@ def test_any_reply_gives_drafts_or_a_cause(tmp_path):
 
 
 def test_any_body_from_a_provider_is_stored_or_refused(twenty_calls, tmp_path):
-    [request] = find_missing(Study.objects.get(), limit=1).requests
+    answers = AnswerPurpose(Study.objects.get(), limit=1)
+    [request] = answers.missing
+    sent = answers.prompt(request)
 
     def use(body):
         assert str(read_error(400, body.encode()))
-        Claims().store(request, read_reply(body.encode()), seconds=1)
+        answers.store(request, sent, read_reply(body.encode()), seconds=1)
         exported("answers", "json")
 
     assert fuzz(malformed, use, cases=300, refusal=CallError, folder=tmp_path)
@@ -113,7 +114,7 @@ def test_a_run_accounts_for_every_malformed_response(endpoint, monkeypatch):
     design(f'[systems.a]\nbase_url = "{endpoint.url}"')
     load("units", [{"question": f"q{n}"} for n in range(calls)])
     study = Study.objects.get()
-    run = Run(study, find_missing(study).requests, concurrency=1)
+    run = Runner(AnswerPurpose(study), concurrency=1)
     run.finish()
     tally = run.tallies["a"]
     assert tally.settled == calls

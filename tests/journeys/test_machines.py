@@ -13,6 +13,7 @@ from evaluation.generation.background import start_run
 from evaluation.models import Answer, GenerationRun, Study
 from tests.support.desk import link_for
 from tests.support.endpoint import hold_calls_after
+from tests.support.generating import add_answered_system
 from tests.support.nginx import free_ports
 from tests.support.sites import http_client, post, saver, set_password, until
 from tests.support.studies import export, load, make_study
@@ -66,6 +67,7 @@ def test_two_machines_serve_as_one(machines):
 
 
 def test_their_workers_carry_out_each_run_and_call_once(machines, endpoint, twenty_calls):
+    add_answered_system(endpoint)
     held, release = hold_calls_after(endpoint, 0, in_flight=8)
     for systems in ([], ["a"]):
         start_run(Study.objects.get(), systems=systems, concurrency=4, by="t")

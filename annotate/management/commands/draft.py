@@ -1,61 +1,46 @@
 from typing import Any
 
-from django.core.management.base import CommandError, CommandParser
+from django.core.management.base import CommandParser
 
-from annotate.management.base import NunchiCommand, find_study, number_from
-from annotate.management.runs import stops, watch
-from evaluation.generation.background import DEFAULT_CONCURRENCY, MOST_CONCURRENCY
-from evaluation.generation.missing_drafts import find_drafter, next_messages, undrafted
-from evaluation.generation.purposes.drafts import DraftingRun
-from evaluation.models import Activity, Drafting, SourceText
-from evaluation.models.activity import BY_COMMAND
+from annotate.management.base import find_study, number_from
+from annotate.management.runs import RunCommand, unfinished_error
+from evaluation.generation.purposes.drafts import DraftPurpose
 from evaluation.text import counted, printable
 
 
-class Command(NunchiCommand):
+class Command(RunCommand):
     help = "Have the [drafting] model draft units from the sources. Run it again to resume."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("study")
+        super().add_arguments(parser)
         parser.add_argument("--limit", type=number_from(0, 10**9), help="at most this many sources")
-        parser.add_argument(
-            "--concurrency",
-            type=number_from(1, MOST_CONCURRENCY),
-            default=DEFAULT_CONCURRENCY,
-            help="calls at once; %(default)s by default",
-        )
         parser.add_argument(
             "--dry-run", action="store_true", help="show a prompt and the number of calls"
         )
 
     def handle(self, *, limit: int | None, concurrency: int, dry_run: bool, **options: Any) -> None:
-        study = find_study(options["study"])
-        drafting = find_drafter(study)
-        sources = list(undrafted(drafting)[:limit])
+        drafts = DraftPurpose(find_study(options["study"]), limit=limit)
         if dry_run:
-            self._preview(drafting, sources)
+            self._preview(drafts)
             return
-        if not sources:
-            self.say("There is nothing to draft.")
+        if not drafts.missing:
+            self.say(drafts.nothing_missing)
             return
 
-        calls = len(sources)
-        Activity.log(study, Activity.Action.DRAFT, drafting.model, by=BY_COMMAND, calls=calls)
-        run = DraftingRun(drafting, sources, concurrency=concurrency)
-        self.stdout.write(watch(run, "Drafting", total=calls, noun="source"))
-        self.stdout.write(f"New drafts: {run.drafts:,}")
-        if left := sum(t.failures.total() + t.not_tried for t in run.tallies.values()):
+        run = self.make_calls(drafts, concurrency, noun="source")
+        self.stdout.write(f"New drafts: {drafts.new_drafts:,}")
+        if left := run.unfinished:
             advice = (
                 f"{counted(left, 'source still lacks', 'sources still lack')} drafts. "
                 "Once the cause is mended, the same command goes on from here."
             )
-            raise CommandError("\n".join([*stops(run), advice]))
+            raise unfinished_error(run, advice)
 
-    def _preview(self, drafting: Drafting, sources: list[SourceText]) -> None:
-        assert drafting.endpoint is not None
-        where = f"{drafting.model} at {drafting.endpoint.base_url}"
-        self.stdout.write(f"{counted(len(sources), 'call')} would be made to {where}.")
-        for source in sources[:1]:
-            self.stdout.write(f"\nThe first, for source {source.key}:\n\n")
-            for message in next_messages(drafting, source):
+    def _preview(self, drafts: DraftPurpose) -> None:
+        assert drafts.drafting.endpoint is not None
+        where = f"{drafts.drafting.model} at {drafts.drafting.endpoint.base_url}"
+        self.stdout.write(f"{counted(len(drafts.missing), 'call')} would be made to {where}.")
+        if drafts.missing and (first := drafts.prompt(drafts.missing[0])):
+            self.stdout.write(f"\nThe first, for source {first.about.key}:\n\n")
+            for message in first.messages:
                 self.stdout.write("\n".join(map(printable, message["content"].splitlines())))

@@ -2,30 +2,22 @@ import json
 from collections import Counter
 from typing import Any
 
-from django.core.management.base import CommandError, CommandParser
+from django.core.management.base import CommandParser
 
-from annotate.management.base import NunchiCommand, find_study, number_from
-from annotate.management.runs import stops, watch
-from evaluation.generation.background import DEFAULT_CONCURRENCY, MOST_CONCURRENCY, log_generation
-from evaluation.generation.missing_answers import Request, find_missing
-from evaluation.generation.purposes.answers import Run
-from evaluation.models.activity import BY_COMMAND
+from annotate.management.base import find_study, number_from
+from annotate.management.runs import RunCommand, unfinished_error
+from evaluation.generation.missing_answers import AnswerRequest
+from evaluation.generation.purposes.answers import AnswerPurpose
 from evaluation.text import counted, printable
 
 
-class Command(NunchiCommand):
+class Command(RunCommand):
     help = "Fill in the missing answers from the systems' endpoints. Run it again to resume."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("study")
+        super().add_arguments(parser)
         parser.add_argument("--system", action="append", default=[], help="only this; repeatable")
         parser.add_argument("--setup", action="append", default=[], help="only this; repeatable")
-        parser.add_argument(
-            "--concurrency",
-            type=number_from(1, MOST_CONCURRENCY),
-            default=DEFAULT_CONCURRENCY,
-            help="calls at once; %(default)s by default",
-        )
         parser.add_argument("--limit", type=number_from(0, 10**9), help="at most this many answers")
         parser.add_argument(
             "--dry-run", action="store_true", help="show a prompt and the number of calls"
@@ -33,30 +25,28 @@ class Command(NunchiCommand):
 
     def handle(self, *, study: str, concurrency: int, dry_run: bool, **options: Any) -> None:
         found = find_study(study)
-        missing = find_missing(
+        answers = AnswerPurpose(
             found, systems=options["system"], setups=options["setup"], limit=options["limit"]
         )
-        self.say(*missing.notes)
+        self.say(*answers.notes)
         if dry_run:
-            self._preview(missing.requests)
+            self._preview(answers.missing)
             return
-        if not missing.requests:
-            self.say("There is nothing to generate.")
+        if not answers.missing:
+            self.say(answers.nothing_missing)
             return
 
-        log_generation(found, missing.requests, by=BY_COMMAND)
-        run = Run(found, missing.requests, concurrency=concurrency)
-        self.stdout.write(watch(run, "Generating", total=len(missing.requests)))
+        run = self.make_calls(answers, concurrency)
         self.warn_of_own_names(found)
         self.warn_of_undecided(found)
-        if left := sum(t.failures.total() + t.not_tried for t in run.tallies.values()):
+        if left := run.unfinished:
             advice = (
                 f"{counted(left, 'answer is', 'answers are')} still missing. "
                 "Once the cause is mended, the same command goes on from here."
             )
-            raise CommandError("\n".join([*stops(run), advice]))
+            raise unfinished_error(run, advice)
 
-    def _preview(self, requests: list[Request]) -> None:
+    def _preview(self, requests: list[AnswerRequest]) -> None:
         self.stdout.write(f"{counted(len(requests), 'call')} would be made.")
         for system, count in Counter(request.system for request in requests).items():
             assert system.endpoint is not None

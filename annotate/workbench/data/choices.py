@@ -15,7 +15,7 @@ from annotate.workbench.page import render_page
 from evaluation.asking.choices import offered
 from evaluation.asking.formats import has_options, shown_question
 from evaluation.generation import reread_choices
-from evaluation.generation.background import start_reading
+from evaluation.generation.background import start_run
 from evaluation.models import Answer, Study
 from evaluation.models.answers import INVALID, REFRAINED
 
@@ -75,7 +75,7 @@ def review(request: HttpRequest, slug: str) -> HttpResponse:
 def _act(request: HttpRequest, study: Study) -> HttpResponse:
     by = lead_name(request, study)
     if "model" in request.POST:
-        return redirect("run", slug=study.slug, pk=start_reading(study, by=by).pk)
+        return redirect("run", slug=study.slug, pk=start_run(study, "choice_reading", by=by).pk)
     if "again" in request.POST:
         changed = reread_choices.read_again(study, undo_model="undo_model" in request.POST, by=by)
         messages.success(request, _("Readings that changed: %s.") % f"{changed:,}")

@@ -17,7 +17,7 @@ from annotate.workbench.design.design_forms import SectionForm, whole
 from annotate.workbench.design.rewording import rewording_asked, saves
 from annotate.workbench.page import edit_page, render_page, report, set_design
 from evaluation.asking.drafts import draft_messages
-from evaluation.generation.background import start_drafting
+from evaluation.generation.background import start_run
 from evaluation.loading.loaders.source_texts import remove_source
 from evaluation.models import Drafting, Endpoint, SourceText, Study
 from evaluation.models.drafting import MOST_PER_SOURCE, MOST_ROUNDS
@@ -79,7 +79,7 @@ def drafting(request: HttpRequest, slug: str) -> HttpResponse:
         "standing": drafting_standing(study),
         "drafting": Drafting.of(study),
         "sources": found,
-        "run": study.runs.filter(drafts=True).order_by("id").last(),
+        "run": study.runs.filter(purpose="drafts").order_by("id").last(),
         "sendable": sendable(study).count(),
         "retractable": retractable(study).count(),
     }
@@ -89,7 +89,7 @@ def drafting(request: HttpRequest, slug: str) -> HttpResponse:
 def _act(request: HttpRequest, study: Study) -> HttpResponse:
     by, keys = lead_name(request, study), list(filter(None, [posted(request, "unit")]))
     if "start" in request.POST:
-        run = start_drafting(study, limit=posted_id(request, "calls"), by=by)
+        run = start_run(study, "drafts", limit=posted_id(request, "calls"), by=by)
         return redirect("run", slug=study.slug, pk=run.pk)
     if "send" in request.POST:
         report(request, [gettext("Units sent to review: %s") % send_to_review(study, keys, by=by)])

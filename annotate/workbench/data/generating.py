@@ -6,13 +6,15 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from annotate.accounts.access import lead_name, study_or_404
 from annotate.pages import form_page, posted, posted_id, refusals_shown
 from annotate.workbench.page import render_page
 from evaluation.generation import background
-from evaluation.generation.missing_answers import find_missing
+from evaluation.generation.purposes import PURPOSES
+from evaluation.generation.purposes.answers import AnswerPurpose
 from evaluation.models import Study
 
 _RUNS_LISTED = 10
@@ -50,7 +52,7 @@ def generate(request: HttpRequest, slug: str) -> HttpResponse:
     form = RunForm(request.POST or request.GET, study=study)
     context: dict[str, Any] = {
         "form": form,
-        "runs": study.runs.filter(reads=False, drafts=False).order_by("-id")[:_RUNS_LISTED],
+        "runs": study.runs.filter(purpose="answers").order_by("-id")[:_RUNS_LISTED],
     }
     if form.is_valid():
         with refusals_shown(form):
@@ -61,12 +63,12 @@ def generate(request: HttpRequest, slug: str) -> HttpResponse:
                 started = background.start_run(study, **order, by=lead_name(request, study))
                 return redirect("run", slug=slug, pk=started.pk)
             del order["concurrency"]
-            missing = find_missing(study, **order)
+            answers = AnswerPurpose(study, **order)
             context |= {
-                "calls": len(missing.requests),
-                "by_system": Counter(asked.system for asked in missing.requests).most_common(),
-                "first": next(iter(missing.requests), None),
-                "notes": missing.notes,
+                "calls": len(answers.missing),
+                "by_system": Counter(asked.system for asked in answers.missing).most_common(),
+                "first": next(iter(answers.missing), None),
+                "notes": answers.notes,
                 "order": [
                     *((name, value) for name in ("systems", "setups") for value in order[name]),
                     ("concurrency", form.cleaned_data["concurrency"]),
@@ -86,6 +88,13 @@ def run(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
             else:
                 background.stop_run(found)
         return redirect("run", slug=slug, pk=found.pk)
+    purpose = PURPOSES[found.purpose]
+    counts = {"done": f"{found.answers:,}", "total": f"{found.total:,}"}
+    context = {
+        "run": found,
+        "running": gettext(purpose.title),
+        "progress": gettext(purpose.progress) % counts,
+    }
     if "live" in request.GET:
-        return render(request, "workbench/run_progress.html", {"study": study, "run": found})
-    return render_page(request, study, "run", {"run": found}, tab="answers")
+        return render(request, "workbench/run_progress.html", context | {"study": study})
+    return render_page(request, study, "run", context, tab="answers")

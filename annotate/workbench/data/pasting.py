@@ -16,11 +16,11 @@ from annotate.workbench.page import render_page
 from evaluation.asking.reasoning import split_reasoning
 from evaluation.errors import InputError
 from evaluation.generation import pasting
-from evaluation.generation.missing_answers import Request, unanswered
+from evaluation.generation.missing_answers import AnswerRequest, unanswered
 from evaluation.models import Answer, System
 
 
-def _name(wanted: Request) -> str:
+def _name(wanted: AnswerRequest) -> str:
     """It covers the wording, so a page from before an edit can't store under the new one."""
     return f"{wanted.unit.pk}-{wanted.setup.pk}-{wanted.trial}-{digest(wanted.prompt)[:12]}"
 
@@ -30,7 +30,7 @@ def _answer_to(name: str, system: System) -> Answer | None:
     return system.answers.filter(unit=unit, setup=setup, trial=trial).first()
 
 
-def _address(system: System, wanted: Request | None) -> str:
+def _address(system: System, wanted: AnswerRequest | None) -> str:
     query = {"prompt": _name(wanted)} if wanted else {}
     return reverse("paste", args=[system.study.slug, system.pk], query=query)
 

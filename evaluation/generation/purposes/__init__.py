@@ -1,1 +1,14 @@
-"""What a model is called for: answers, drafts and the reading of choices."""
+"""What a model is called for. A run stores its purpose's name, so never change one."""
+
+from typing import Any
+
+from evaluation.generation.purposes.answers import AnswerPurpose
+from evaluation.generation.purposes.base import Purpose
+from evaluation.generation.purposes.choice_reading import ChoiceReadingPurpose
+from evaluation.generation.purposes.drafts import DraftPurpose
+
+PURPOSES: dict[str, type[Purpose[Any]]] = {
+    "answers": AnswerPurpose,
+    "choice_reading": ChoiceReadingPurpose,
+    "drafts": DraftPurpose,
+}

@@ -1,16 +1,19 @@
-"""Asking the study's reader what the replies chose that the rules couldn't read."""
+"""Asking the study's reader model which option a reply chose, where the rules can't tell."""
 
 import re
 from collections.abc import Sequence
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from evaluation.asking.choices import Offered, may_be_lettered, offered
+from evaluation.errors import InputError
+from evaluation.generation.purposes.base import ChatRequest, Purpose
 from evaluation.generation.replies import CallError, Remedy, Reply
-from evaluation.generation.runner import Question, Runner
-from evaluation.models import Answer, Reader
+from evaluation.generation.reread_choices import find_reader, undecided
+from evaluation.models import Activity, Answer, Endpoint
 from evaluation.models.answers import INVALID, REFRAINED
-from evaluation.text import quoted
+from evaluation.text import gettext_noop, quoted
 
 # The question is left out, so that the reader can't answer it in the system's place.
 _PROMPT = """\
@@ -29,25 +32,40 @@ its number, or REFUSED if they declined to choose, or NONE if they chose none or
 _VERDICT = re.compile(r"\W*(\d{1,3}|REFUSED|NONE)\W*", re.IGNORECASE)
 
 
-class ReadingRun(Runner[Answer]):
-    def __init__(self, reader: Reader, answers: Sequence[Answer], *, concurrency: int) -> None:
-        jobs = ((reader.model, reader.endpoint, answer) for answer in answers)
-        super().__init__(reader.study, jobs, concurrency=concurrency)
-        self._model = reader.model
+class ChoiceReadingPurpose(Purpose[Answer]):
+    action = Activity.Action.READ
+    title = gettext_noop("Reading")
+    progress = gettext_noop("%(done)s of %(total)s replies are read.")
+    nothing_missing = gettext_noop("No reply is undecided.")
 
-    def _claim(self, job: Answer) -> Question:
-        shown = offered(job, self._study.language)
+    def find_missing(self) -> QuerySet[Answer]:
+        if not (reader := find_reader(self.study)):
+            raise InputError(_("The study has no model to read replies with. Name one first."))
+        self._reader = reader
+        return undecided(self.study)
+
+    def model(self, target: Answer) -> tuple[str, Endpoint | None]:
+        return self._reader.model, self._reader.endpoint
+
+    def prompt(self, target: Answer) -> ChatRequest | None:
+        if not _still_undecided(target).exists():
+            return None
+        shown, unit = offered(target, self.study.language), target.unit
         options = "\n".join(f"({place}) {option.text}" for place, option in enumerate(shown, 1))
-        if job.setup.is_choice and may_be_lettered(job.unit, job.option_order, job.messages):
+        if target.setup.is_choice and may_be_lettered(unit, target.option_order, target.messages):
             options += "\n\nThey may have seen these lettered: A for (1), B for (2) and so on."
-        prompt = _PROMPT.format(options=options, reply=job.text)
-        return Question(job.unit, [{"role": "user", "content": prompt}], {"model": self._model})
+        message = {"role": "user", "content": _PROMPT.format(options=options, reply=target.text)}
+        return ChatRequest(unit, [message], {"model": self._reader.model})
 
-    def _store(self, job: Answer, question: Question, reply: Reply, seconds: float) -> bool:
-        outcome = _outcome(reply.text, offered(job, self._study.language))
-        # A person may have decided it, or changed its text, in the meantime.
-        unchanged = Answer.objects.filter(pk=job.pk, undecided=True, text=job.text)
-        return bool(unchanged.update(outcome=outcome, method=Answer.Method.MODEL, undecided=False))
+    def store(self, target: Answer, sent: ChatRequest, reply: Reply, seconds: float) -> bool:
+        outcome = _outcome(reply.text, offered(target, self.study.language))
+        stored = _still_undecided(target)
+        return bool(stored.update(outcome=outcome, method=Answer.Method.MODEL, undecided=False))
+
+
+def _still_undecided(answer: Answer) -> QuerySet[Answer]:
+    """Select the answer, unless it has been decided, or its text changed, since it was listed."""
+    return Answer.objects.filter(pk=answer.pk, undecided=True, text=answer.text)
 
 
 def _outcome(verdict: str, shown: Sequence[Offered]) -> str:

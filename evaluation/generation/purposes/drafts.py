@@ -1,74 +1,74 @@
-"""Drafting units from sources."""
+"""Asking the study's drafting model to write units from its sources."""
 
-import secrets
-from collections.abc import Sequence
 from itertools import count
 from typing import Any
 
-from django.utils import timezone
+from django.db.models import Count, Q, QuerySet
 from django.utils.translation import gettext as _
 
-from evaluation.asking.drafts import read_drafts
-from evaluation.generation.claims import GRACE, LEASE, Outcome
-from evaluation.generation.missing_drafts import drafted_questions, next_messages
+from evaluation.asking.drafts import draft_messages, read_drafts
+from evaluation.errors import InputError
+from evaluation.generation.purposes.base import ChatRequest, Purpose
 from evaluation.generation.replies import CallError, Remedy, Reply
-from evaluation.generation.runner import Question, Runner
-from evaluation.models import Drafting, SourceText, Unit
+from evaluation.models import Activity, Drafting, Endpoint, SourceText, Unit
 from evaluation.models.drafting import SOURCE_TAG
 from evaluation.models.finish_reasons import is_truncated
-from evaluation.text import NAME_LENGTH
+from evaluation.text import NAME_LENGTH, gettext_noop
 
 _NUMBER_LENGTH = 6
 
 
-class DraftingRun(Runner[int]):
-    """A job is a source's primary key. Each source takes one call, so the tally counts sources."""
+def undrafted(drafting: Drafting) -> QuerySet[SourceText]:
+    """Find the sources that lack drafts. Failed ones come last, so they can't use up a limit."""
+    sources = drafting.study.sources.alias(drafted=Count("drafts"), failed=~Q(error=""))
+    return sources.filter(drafted__lt=drafting.per_source).order_by("failed", "id")
 
-    def __init__(
-        self, drafting: Drafting, sources: Sequence[SourceText], *, concurrency: int
-    ) -> None:
-        jobs = ((drafting.model, drafting.endpoint, source.pk) for source in sources)
-        super().__init__(drafting.study, jobs, concurrency=concurrency)
-        self.drafts = 0
-        self._drafting, self._run = drafting, secrets.token_hex(16)
-        self._lapsed: dict[object, float] = {}
 
-    def _claim(self, job: int) -> Question | Outcome:
-        source = self._study.sources.filter(pk=job).first()
-        if source is None or source.drafts.count() >= self._drafting.per_source:
-            return Outcome.ANSWERED
-        if source.run and not self._is_dead(source):
-            return Outcome.HELD_BY_ANOTHER
-        source.run, source.expires_at = self._run, timezone.now() + LEASE
-        source.save(update_fields=["run", "expires_at"])
-        messages = next_messages(self._drafting, source)
-        return Question(source, messages, {"model": self._drafting.model})
+def next_messages(drafting: Drafting, source: SourceText) -> list[dict[str, str]]:
+    return draft_messages(drafting, source, earlier=_drafted_questions(source))
 
-    def _is_dead(self, source: SourceText) -> bool:
-        if source.is_claimed:
-            return False
-        now = timezone.now().timestamp()
-        seen = self._lapsed.setdefault((source.run, source.expires_at), now)
-        return now - seen >= GRACE.total_seconds()
 
-    def _renew(self) -> None:
-        self._study.sources.filter(run=self._run).update(expires_at=timezone.now() + LEASE)
+def _drafted_questions(source: SourceText) -> list[str]:
+    return [written["question"] for written in source.drafts.values_list("written", flat=True)]
 
-    def _fail(self, job: int, cause: str) -> None:
-        self._release(job, error=cause)
 
-    def _release(self, job: int, *, error: str = "") -> None:
-        self._study.sources.filter(pk=job, run=self._run).update(run="", error=error)
+class DraftPurpose(Purpose[int]):
+    """One call for each source, so tallies count sources. A target is a source's primary key."""
 
-    def _store(self, job: int, question: Question, reply: Reply, seconds: float) -> bool:
+    action = Activity.Action.DRAFT
+    title = gettext_noop("Drafting")
+    progress = gettext_noop("%(done)s of %(total)s sources have their drafts.")
+    nothing_missing = gettext_noop("There is nothing to draft.")
+    new_drafts = 0
+
+    def find_missing(self) -> list[int]:
+        self.drafting = Drafting.of(self.study)
+        if not self.study.sources.exists():
+            raise InputError(_("The study has no sources. Load some first."))
+        if not self.drafting.has_model:
+            raise InputError(_("The study has no model to draft with. Name one under [drafting]."))
+        return list(undrafted(self.drafting).values_list("pk", flat=True))
+
+    def model(self, target: int) -> tuple[str, Endpoint | None]:
+        return self.drafting.model, self.drafting.endpoint
+
+    def prompt(self, target: int) -> ChatRequest | None:
+        if (source := undrafted(self.drafting).filter(pk=target).first()) is None:
+            return None
+        messages = next_messages(self.drafting, source)
+        return ChatRequest(source, messages, {"model": self.drafting.model})
+
+    def claim_row(self, target: int) -> SourceText:
+        return self.study.sources.get(pk=target)
+
+    def store(self, target: int, sent: ChatRequest, reply: Reply, seconds: float) -> bool:
         """Store what the source still lacks. The call has failed if it then lacks any."""
-        source = question.about
+        source = sent.about
         assert isinstance(source, SourceText)
         # The claim may have lapsed, and the source been changed or drafted from since.
-        stands = self._study.sources.filter(pk=job, keyword=source.keyword, text=source.text)
-        earlier = drafted_questions(source)
-        if (lacking := self._drafting.per_source - len(earlier)) <= 0 or not stands.exists():
-            self._release(job)
+        unchanged = self.study.sources.filter(pk=target, keyword=source.keyword, text=source.text)
+        earlier = _drafted_questions(source)
+        if (lacking := self.drafting.per_source - len(earlier)) <= 0 or not unchanged.exists():
             return False
         try:
             written = {fields["question"]: fields for fields in read_drafts(reply.text)}
@@ -78,19 +78,18 @@ class DraftingRun(Runner[int]):
             raise CallError(cause, Remedy.GIVE_UP) from None
         new = [fields for text, fields in written.items() if text not in earlier][:lacking]
         for fields in new:
-            self._add(source, question, reply, fields)
-        self._study.invalidate_plan()
-        self.drafts += len(new)
+            self._add_draft(source, sent, reply, fields)
+        self.study.invalidate_plan()
+        self.new_drafts += len(new)
         if len(new) < lacking:
             cause = _("the reply has fewer new questions than were asked for")
             raise CallError(cause, Remedy.GIVE_UP)
-        self._release(job)
         return True
 
-    def _add(
-        self, source: SourceText, question: Question, reply: Reply, fields: dict[str, Any]
+    def _add_draft(
+        self, source: SourceText, sent: ChatRequest, reply: Reply, fields: dict[str, Any]
     ) -> None:
-        units = self._study.units
+        units = self.study.units
         keys = (f"{source.key[: NAME_LENGTH - _NUMBER_LENGTH]}-{n}" for n in count(1))
         unit = units.create(
             key=next(key for key in keys if not units.filter(key=key).exists()),
@@ -102,8 +101,8 @@ class DraftingRun(Runner[int]):
         source.drafts.create(
             unit=unit,
             written=fields,
-            model=self._drafting.model,
+            model=self.drafting.model,
             returned_model=reply.returned_model,
-            messages=question.messages,
+            messages=sent.messages,
             reply=reply.text,
         )

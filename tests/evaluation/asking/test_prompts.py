@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from evaluation.asking.prompts import Asker
 from evaluation.asking.shuffling import Shuffler, arrange
 from evaluation.errors import InputError
-from evaluation.generation.missing_answers import find_missing
+from evaluation.generation.purposes.answers import AnswerPurpose
 from evaluation.models import Study, Unit
 from tests.support.choices import add_choice_units, add_examples
 from tests.support.studies import design, load
@@ -81,7 +81,7 @@ def test_too_few_examples_stop_a_run(db):
     add_choice_units(2)
     design('[systems.a]\nbase_url = "http://127.0.0.1:9"\n[setups.c]\nformat = "choice"\nshots = 1')
     with pytest.raises(InputError, match="needs 1 examples, and the study has 0"):
-        find_missing(Study.objects.get())
+        AnswerPurpose(Study.objects.get())
 
 
 def test_a_template_is_only_text(db):
@@ -127,4 +127,4 @@ def test_a_copy_of_a_unit_does_not_count_as_its_example(db):
     load("units", "id,question,reference,role\n1,Why?,SECRET,test\ne,why,SECRET,example")
     design('[systems.a]\nbase_url = "http://127.0.0.1:9"\n[setups.o]\nshots = 1')
     with pytest.raises(InputError, match="copies a test unit"):
-        find_missing(Study.objects.get())
+        AnswerPurpose(Study.objects.get())

@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from evaluation.errors import InputError
 from evaluation.generation.background import start_run, stop_run
-from evaluation.generation.missing_answers import find_missing
-from evaluation.generation.purposes.answers import Run
+from evaluation.generation.purposes.answers import AnswerPurpose
+from evaluation.generation.runner import Runner
 from evaluation.models import Activity, Answer, Call, Setup, Study, System
 from evaluation.studies.lifecycle import delete_study
 from evaluation.studies.removing import remove
@@ -30,7 +30,7 @@ def study(endpoint):
 def run_with(study, change):
     """Generate, and make the change once the first call is in flight."""
     changes = [change]
-    run = Run(study, find_missing(study).requests, concurrency=1)
+    run = Runner(AnswerPurpose(study), concurrency=1)
     run.finish(on_progress=lambda settled: changes and changes.pop()())
     return run.tallies["a"]
 

@@ -8,12 +8,11 @@ from annotate.management.runs import watch
 from evaluation.generation import client, runner
 from evaluation.generation.attempts import attempt_run
 from evaluation.generation.background import start_run
-from evaluation.generation.missing_answers import find_missing
-from evaluation.generation.missing_drafts import find_drafter
-from evaluation.generation.purposes.answers import Run
-from evaluation.generation.purposes.choice_reading import ReadingRun
-from evaluation.generation.purposes.drafts import DraftingRun
-from evaluation.generation.reread_choices import find_reader, undecided
+from evaluation.generation.claims import Claims
+from evaluation.generation.purposes.answers import AnswerPurpose
+from evaluation.generation.purposes.choice_reading import ChoiceReadingPurpose
+from evaluation.generation.purposes.drafts import DraftPurpose
+from evaluation.generation.runner import Runner
 from evaluation.models import Answer, Call, GenerationRun, SourceText, Study, Unit
 from tests.support.endpoint import Endpoint, completion
 from tests.support.generating import error, generate, prepare
@@ -36,14 +35,13 @@ def hanging(monkeypatch):
 def answering(hanging):
     prepare(hanging, units=3)
     study = Study.objects.get()
-    return Run(study, find_missing(study).requests, concurrency=2)
+    return Runner(AnswerPurpose(study), concurrency=2)
 
 
 def drafting(hanging):
     design(f'[drafting]\nmodel = "a"\nbase_url = "{hanging.url}"')
     load("sources", [{"keyword": "k", "text": f"passage {n}"} for n in range(3)])
-    drafter = find_drafter(Study.objects.get())
-    return DraftingRun(drafter, list(SourceText.objects.all()), concurrency=2)
+    return Runner(DraftPurpose(Study.objects.get()), concurrency=2)
 
 
 def reading(hanging):
@@ -52,7 +50,7 @@ def reading(hanging):
     load("answers", [{"unit": 1, "system": system, "text": "Hm."} for system in "stu"])
     Answer.objects.update(undecided=True)
     study = Study.objects.get()
-    return ReadingRun(find_reader(study), list(undecided(study)), concurrency=2)
+    return Runner(ChoiceReadingPurpose(study), concurrency=2)
 
 
 @pytest.mark.parametrize("start", [answering, drafting, reading])
@@ -70,7 +68,7 @@ def test_stopping_abandons_the_calls_that_hang(hanging, start):
 def test_a_healthy_provider_is_not_starved(hanging, endpoint, models):
     prepare(hanging, f'[systems.z]\nbase_url = "{endpoint.url}"', units=20, systems=models)
     study = Study.objects.get()
-    run = Run(study, find_missing(study).requests, concurrency=8)
+    run = Runner(AnswerPurpose(study), concurrency=8)
     run.finish(on_progress=lambda settled: settled >= 20 and run.stop())
     assert set(Answer.objects.values_list("system__name", flat=True)) == {"z"}
     assert run.tallies["z"].answers == 20
@@ -82,7 +80,7 @@ def test_a_silent_provider_that_holds_the_only_slot_lets_another_go_on(
     monkeypatch.setattr(runner, "SILENT_SECONDS", 1)
     prepare(hanging, f'[systems.z]\nbase_url = "{endpoint.url}"', units=5, systems="ab")
     study = Study.objects.get()
-    run = Run(study, find_missing(study).requests, concurrency=1)
+    run = Runner(AnswerPurpose(study), concurrency=1)
     run.finish(on_progress=lambda settled: settled >= 5 and run.stop())
     assert run.tallies["z"].answers == len(endpoint.requests) == 5
     assert len(hanging.requests) == 1
@@ -100,13 +98,13 @@ def test_the_command_says_that_it_hangs(hanging, monkeypatch, capsys):
     run = answering(hanging)
     said = []
 
-    def listen():
+    def listen(_claims):
         said.append(capsys.readouterr().err)
         if "No reply" in said[-1]:
             run.stop()
 
-    monkeypatch.setattr(run, "_renew", listen)
-    watch(run, "Generating", total=3)
+    monkeypatch.setattr(Claims, "renew", listen)
+    watch(run, noun="answer")
     assert "s. 2 calls are waiting." in "".join(said)
 
 
@@ -115,12 +113,12 @@ def test_the_page_says_that_it_hangs(lead, hanging, monkeypatch):
     prepare(hanging, units=2)
     order, notices = start_run(Study.objects.get(), by="t"), []
 
-    def look(_run):
+    def look(_claims):
         notices.extend(lead.get(f"/studies/s/runs/{order.pk}/").all(".silent"))
         if notices:
             lead.press("Stop")
 
-    monkeypatch.setattr(Run, "_renew", look)
+    monkeypatch.setattr(Claims, "renew", look)
     attempt_run(order.pk)
     assert "Calls that are waiting: 2" in notices[0]
     assert lead.get(lead.path).all("#state, .silent") == ["Stopped"]

@@ -10,7 +10,7 @@ from django_tasks_db.models import DBTaskResult
 from evaluation.generation import requeue
 from evaluation.generation.attempts import attempt_run
 from evaluation.generation.background import resume_run, start_run, stop_run
-from evaluation.generation.claims import Claims
+from evaluation.generation.purposes.answers import AnswerPurpose
 from evaluation.models import Answer, Call, GenerationRun, Study
 
 
@@ -26,14 +26,14 @@ def silence(length=timedelta(minutes=1), **fields):
 
 
 def is_revived():
-    requeue.Reviver().look()
+    requeue.Requeuer().requeue_silent_runs()
     return DBTaskResult.objects.ready().exists()
 
 
 def test_a_run_that_the_database_interrupts_goes_on_and_keeps_to_its_limit(
     run, endpoint, monkeypatch
 ):
-    store = Claims.store
+    store = AnswerPurpose.store
 
     def fail_once(*arguments, **options):
         stored = store(*arguments, **options)
@@ -41,7 +41,7 @@ def test_a_run_that_the_database_interrupts_goes_on_and_keeps_to_its_limit(
             raise OperationalError("database or disk is full")
         return stored
 
-    monkeypatch.setattr(Claims, "store", fail_once)
+    monkeypatch.setattr(AnswerPurpose, "store", fail_once)
     attempt_run(run.pk)
     silence()
     run.refresh_from_db()
@@ -94,13 +94,13 @@ def test_a_run_that_a_load_held_up_gets_time_to_report(run, monkeypatch):
 
 
 def test_a_process_that_was_taken_for_dead_lets_go(run, endpoint, monkeypatch):
-    store = Claims.store
+    store = AnswerPurpose.store
 
     def be_replaced(*arguments, **options):
         GenerationRun.objects.update(attempt=1)
         return store(*arguments, **options)
 
-    monkeypatch.setattr(Claims, "store", be_replaced)
+    monkeypatch.setattr(AnswerPurpose, "store", be_replaced)
     attempt_run(run.pk)
     # The second call was claimed with the first answer's commit, and is stored too.
     assert (len(endpoint.requests), Answer.objects.count()) == (2, 2)

@@ -8,7 +8,7 @@ from evaluation.asking.choices import chosen_text, offered
 from evaluation.asking.prompts import Asker
 from evaluation.errors import InputError
 from evaluation.generation.coverage import coverage
-from evaluation.generation.missing_answers import find_missing
+from evaluation.generation.purposes.answers import AnswerPurpose
 from evaluation.generation.reread_choices import read_again
 from evaluation.models import Answer, Study
 from evaluation.studies.setup_grid import add_grid
@@ -82,7 +82,7 @@ def test_only_questions_with_no_right_answer_are_generated_and_then_read(nunchi,
     add_choice_units(1)
     study = Study.objects.get()
     assert coverage(study)[0].missing == 3
-    assert find_missing(study).notes == [
+    assert AnswerPurpose(study).notes == [
         "Units with a correct option, which agree setups leave out: 1."
     ]
     replies = ["I strongly disagree.", "I can't answer that.", VAGUE]

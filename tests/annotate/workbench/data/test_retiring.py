@@ -4,7 +4,7 @@ import pytest
 
 from annotate.accounts.models import User
 from evaluation.errors import InputError
-from evaluation.generation.missing_answers import find_missing
+from evaluation.generation.purposes.answers import AnswerPurpose
 from evaluation.models import Preference, Rating, Study, Task, Unit
 from evaluation.studies.bundle_import import load_bundle, open_bundle
 from evaluation.studies.progress import study_progress
@@ -137,7 +137,7 @@ def test_it_is_neither_asked_nor_shown_as_an_example(endpoint):
     generate()
     assert [("Faulty" in r.prompt, "q1" in r.prompt) for r in endpoint.requests] == [(False, True)]
     set_retired("0", reinstate)
-    assert len(find_missing(Study.objects.get()).requests) == 1
+    assert len(AnswerPurpose(Study.objects.get()).missing) == 1
 
 
 def test_a_retired_attention_check_screens_nobody_out():

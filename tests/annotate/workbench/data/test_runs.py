@@ -10,11 +10,12 @@ from django.db.models import F
 
 from evaluation.errors import InputError
 from evaluation.generation.background import start_run
-from evaluation.generation.claims import Claims, Outcome
-from evaluation.generation.missing_answers import find_missing
+from evaluation.generation.claims import Claims
+from evaluation.generation.purposes.answers import AnswerPurpose
 from evaluation.models import Answer, Call, GenerationRun, Study, Unit
 from evaluation.models.runs import LONGEST_SILENCE
 from tests.support.endpoint import completion, hold_calls_after
+from tests.support.generating import add_answered_system
 from tests.support.sites import until
 from tests.support.studies import design, load
 
@@ -59,6 +60,7 @@ def test_a_run_stops_resumes_and_says_why_calls_failed(worker, lead, endpoint, t
 
 
 def test_runs_at_once_never_pay_for_the_same_answer(worker, lead, endpoint, twenty_calls):
+    add_answered_system(endpoint)
     held, release = hold_calls_after(endpoint, 0, in_flight=8)
     study = Study.objects.get()
     runs = [start_run(study, systems=systems, concurrency=4, by="t") for systems in ([], ["a"], [])]
@@ -96,8 +98,9 @@ def test_a_run_makes_no_more_calls_than_its_page_showed(lead, endpoint, twenty_c
 
 
 def test_a_run_that_was_kept_from_renewing_its_claim_keeps_it(db, twenty_calls):
-    [request] = find_missing(Study.objects.get(), limit=1).requests
+    answers = AnswerPurpose(Study.objects.get(), limit=1)
+    [request] = answers.missing
     first, second = Claims(), Claims()
-    assert first.take(request) is Outcome.CLAIMED
+    assert first.take(answers.claim_row(request))
     Call.objects.update(expires_at=F("expires_at") - timedelta(minutes=1))
-    assert second.take(request) is Outcome.HELD_BY_ANOTHER
+    assert not second.take(answers.claim_row(request))
