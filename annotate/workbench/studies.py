@@ -93,7 +93,7 @@ def _create(title: str, user: User) -> Study:
 
 @transaction.atomic
 def _from_bundle(request: HttpRequest, bundle: Bundle, user: User) -> HttpResponse:
-    slug = _create(bundle.title, user).slug
+    slug = _create(bundle.design.title, user).slug
     summary = load_bundle(bundle, slug=slug, by=user.username)
     messages.success(request, "\n".join([_("The bundle is loaded."), *summary.lines()]))
     return redirect("study", slug=slug)

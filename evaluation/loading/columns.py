@@ -152,9 +152,6 @@ class _Matcher:
             # 문항 is a unit's id, unless another column is: then it is the unit's text.
             found["question"] = [header for header in found["id"] if self.free[header] == "문항"]
             self._take("question", found["question"])
-        if "id" in found and found.get("question") == [] and "endings" in self.free.values():
-            # Options that end a text have that text for their question.
-            found["question"] = [header for header, key in self.free.items() if key == "ctx"]
         if len(found.get("text", ())) > 1:
             # Beside another reply it may be the key, which `reply_column` finds out from the cells.
             found["text"] = [h for h in found["text"] if self.free[h] != KEY_OR_REPLY]

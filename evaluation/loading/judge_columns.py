@@ -1,6 +1,7 @@
 """Keeping a model's judgments from being pooled with people's."""
 
 import re
+from collections.abc import Iterable
 
 from django.utils.translation import gettext as _
 
@@ -8,7 +9,6 @@ from evaluation.errors import InputError
 from evaluation.loading.columns import IGNORE, column_flag, squeezed
 from evaluation.loading.questions import Offer, Question
 from evaluation.loading.source import Source
-from evaluation.models import Study
 from evaluation.text import listed, printable
 
 _JUDGE_HEADER = re.compile("(llm|ai|model)?(asa?)?judges?(id|name|model|llm)?")
@@ -21,7 +21,7 @@ MODEL_NAME = re.compile(
 )
 
 
-def ask_if_models_judged(study: Study, source: Source) -> None:
+def ask_if_models_judged(source: Source, known: Iterable[str]) -> None:
     """Ask whether the assessors are people, if a header or their names suggest models."""
     match = source.match
     if "assessor" in match.chosen:
@@ -34,7 +34,7 @@ def ask_if_models_judged(study: Study, source: Source) -> None:
     if judges:
         _ask(source, judges[0], _("could name people or models."))
     elif header := match.headers.get("assessor"):
-        names = set(source.filled(header)) - set(study.assessors.values_list("name", flat=True))
+        names = set(source.filled(header)) - set(known)
         if models := sorted(filter(MODEL_NAME.search, names)):
             _ask(source, header, _("has names like those of models: %s.") % listed(models, most=5))
 

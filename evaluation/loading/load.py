@@ -1,5 +1,8 @@
+"""Loading one file: its bytes become rows, which are checked, and then stored under the lock."""
+
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
+from functools import cache
 from typing import Any
 
 from django.db import transaction
@@ -9,56 +12,37 @@ from evaluation.db.bulk_insert import refresh_statistics
 from evaluation.errors import InputError
 from evaluation.loading.columns import IGNORE, is_column, match_columns, means, plain, squeezed
 from evaluation.loading.duplicate_warnings import lookalikes
+from evaluation.loading.importers import find_importer
+from evaluation.loading.importers.base import Importer, InputFile
 from evaluation.loading.judge_columns import ask_if_models_judged
-from evaluation.loading.loaders import LOADERS
+from evaluation.loading.loaders import LOADERS, Loader
 from evaluation.loading.nested_columns import add_path_columns, nested_questions
 from evaluation.loading.questions import Decisions
 from evaluation.loading.source import Source, Use
 from evaluation.loading.summary import Summary
-from evaluation.loading.transaction import changing, log_file
+from evaluation.loading.transaction import check_slug, file_errors, log_file, study_transaction
 from evaluation.models import Activity, Answer, Assessor, Opinion, Preference, Rating, Study, Unit
 from evaluation.models.activity import BY_COMMAND
 from evaluation.tables.reading import read_sheet
 from evaluation.tables.table import Sheet
 from evaluation.text import listed, quoted, repair_text
 
-__all__ = ["LOADERS", "Load", "load_table"]
-
 _LARGE_TABLES = (Unit, Answer, Assessor, Rating, Preference, Opinion)
 
 
-def load_table(
-    *,
-    slug: str,
-    table: str,
-    data: bytes,
-    file_name: str,
-    dry_run: bool = False,
-    by: str = BY_COMMAND,
-    **options: Any,
-) -> Summary:
+def load_table(*, slug: str, dry_run: bool = False, **options: Any) -> Summary:
     """Load a file whole, or raise InputError and change nothing. `options` are those of `Load`."""
-    load = Load(table, data, file_name, by=by, **options)
-    with transaction.atomic():
-        summary = load.run(slug, dry_run=dry_run)
-        if not dry_run:
-            tallies = {name: asdict(tally) for name, tally in summary.tallies.items()}
-            log_file(
-                Study.objects.get(slug=slug),
-                Activity.Action.LOAD,
-                file_name,
-                data,
-                by=by,
-                table=table,
-                tallies=tallies,
-                notes=[repair_text(note) for note in summary.notes + summary.warnings],
-            )
-    return summary
+    load = Load(**options)
+    load.read(slug)
+    return load.store(slug, dry_run=dry_run)
 
 
 @dataclass
 class Load:
-    """One try at loading a file. It keeps what it learnt of the file, even if it fails."""
+    """One try at loading a file: `read` it outside any transaction, and then `store` it, once.
+
+    It keeps what it learnt of the file, even if it fails.
+    """
 
     table: str
     data: bytes
@@ -84,67 +68,73 @@ class Load:
     #: A bundle's table loads as it is written: all that a load asks was settled in its study.
     in_bundle: bool = False
     content: Sheet = field(default_factory=Sheet, init=False)
+    importer: Importer | None = field(default=None, init=False)
     source: Source | None = field(default=None, init=False)
+    _reserved: set[str] = field(default_factory=set, init=False)
 
-    def run(self, slug: str, *, dry_run: bool) -> Summary:
-        summary = Summary()
+    @property
+    def loader(self) -> Loader:
+        return LOADERS[self.table]
+
+    def read(self, slug: str | None = None) -> None:
+        """Parse the file and match its columns, for this study or for an empty one.
+
+        Raises InputError if no row could be loaded. A single row's problem waits for `store`, so
+        that it is listed with those that only the stored rows can show.
+        """
+        study = None
+        if slug is not None:
+            check_slug(slug)
+            study = Study.objects.filter(slug=slug).first()
+        with file_errors(self.file_name):
+            self._parse()
+            self._match(study)
+
+    def store(self, slug: str, *, dry_run: bool = False) -> Summary:
+        """Take the study's lock, check each row against the stored ones, and store all or none."""
+        summary, source = Summary(), self.source
+        assert source is not None, "the file has not been read"
         with transaction.atomic():
-            with changing(slug, summary, file_name=self.file_name) as study:
-                self.source = source = self._read(study)
-                try:
-                    self._store(study, source, summary)
-                except InputError as error:
-                    source.report(error)
-                if not (self.keep_json or self.in_bundle):
-                    # Only now is it known which columns are a system's answers, or options.
-                    source.questions += nested_questions(source)
-                source.check()
+            with study_transaction(slug, summary, file_name=self.file_name) as study:
+                # A system or a criterion that came since `read` may change what a header means.
+                if self._reserved != self._reserved_headers(study):
+                    source = self._match(study)
+                self._load_rows(study, source, summary)
+            summary.notes[:0] = [*self.content.notes, *_column_notes(source)]
+            summary.warnings[:0] = self.content.warnings
             if not dry_run:
                 added = sum(tally.added for tally in summary.tallies.values())
                 refresh_statistics(_LARGE_TABLES, added=added)
+            if not (dry_run or self.in_bundle):
+                self._log(study, summary)
             transaction.set_rollback(dry_run)
-        summary.notes[:0] = [*self.content.notes, *_column_notes(source)]
-        summary.warnings[:0] = self.content.warnings
         return summary
 
-    def _read(self, study: Study) -> Source:
-        loader = LOADERS[self.table]
-        chosen = {squeezed(header) for _name, header in self.columns} - {""}
+    def _parse(self) -> None:
+        file = InputFile(self.table, self.data, cache(self._read_sheet))
+        self.importer = None if self.in_bundle else find_importer(file)
+        self.content = self.importer.rows(file) if self.importer else file.sheet()
+        if self.importer:
+            self.content.notes.append(_("Read in the layout of %s") % self.importer.title)
+        add_path_columns(self.content, [header for _name, header in self.columns])
+        if self.whose:
+            self._add_owner(self.whose)
+
+    def _read_sheet(self) -> Sheet:
+        chosen, columns = {squeezed(h) for _name, h in self.columns} - {""}, self.loader.columns
         read_sheet(
             self.content,
             self.data,
             name=self.file_name,
-            knows=lambda cell: squeezed(cell) in chosen or is_column(cell, loader.columns),
+            knows=lambda cell: squeezed(cell) in chosen or is_column(cell, columns),
             encoding=self.encoding,
             sheet_name=self.sheet,
-            usual_names=(self.table, *loader.sheet_names),
+            usual_names=(self.table, *self.loader.sheet_names),
         )
-        add_path_columns(self.content, [header for _name, header in self.columns])
-        # What a path leaves behind would else be matched by its name, or be kept as a tag.
-        named = {header for _name, header in self.columns}
-        left = [(IGNORE, header) for header in self.content.parents.values() if header not in named]
-        if self.whose:
-            self._add_owner(self.whose)
-        match = match_columns(
-            self.content.headers,
-            loader.columns,
-            chosen=[*self.columns, *left],
-            uses=loader.uses,
-            reserved=loader.reserved(study),
-        )
-        return Source(
-            self.content,
-            match,
-            key_base=self.key_base,
-            scales=self.scales,
-            in_bundle=self.in_bundle,
-            decided=Decisions(
-                self.reword, self.drop_answers, self.replace, self.next_trial, self.by
-            ),
-        )
+        return self.content
 
     def _add_owner(self, name: str) -> None:
-        loader = LOADERS[self.table]
+        loader = self.loader
         ignored = {header for use, header in self.columns if use == IGNORE}
         if not loader.owner or any(
             means(h, loader.owner, loader.columns) for h in self.content.headers if h not in ignored
@@ -156,23 +146,95 @@ class Load:
         for _number, cells in self.content.rows:
             cells[header] = name
 
-    def _store(self, study: Study, source: Source, summary: Summary) -> None:
+    def _reserved_headers(self, study: Study | None) -> set[str]:
+        names = self.loader.reserved(study) if study else set()
+        return names.intersection(map(plain, self.content.headers))
+
+    def _chosen_columns(self) -> list[tuple[str, str]]:
+        """The lead's choices, and the importer's unless the lead chose among the same."""
+        names = {name for name, _header in self.columns if name in self.loader.columns}
+        headers = {header for _name, header in self.columns}
+        implied = self.importer.columns if self.importer else {}
+        if any(
+            name in names or squeezed(h) in map(squeezed, headers) for h, name in implied.items()
+        ):
+            implied = {}
+        # What a path leaves behind would else be matched by its name, or be kept as a tag.
+        left = [(IGNORE, h) for h in self.content.parents.values() if h not in headers]
+        return [*self.columns, *((name, header) for header, name in implied.items()), *left]
+
+    def _match(self, study: Study | None) -> Source:
+        """Match the headers to the table's columns, or raise InputError if no row could load."""
+        self._reserved = self._reserved_headers(study)
+        match = match_columns(
+            self.content.headers,
+            self.loader.columns,
+            chosen=self._chosen_columns(),
+            uses=self.loader.uses,
+            reserved=self._reserved,
+        )
+        self.source = source = Source(
+            self.content,
+            match,
+            key_base=self.key_base,
+            scales=self.scales,
+            in_bundle=self.in_bundle,
+            decided=Decisions(
+                self.reword, self.drop_answers, self.replace, self.next_trial, self.by
+            ),
+        )
+        if source.rows and not self.in_bundle and "assessor" in self.loader.columns:
+            known = study.assessors.values_list("name", flat=True) if study else ()
+            ask_if_models_judged(source, known)
+        try:
+            self._check_shape(source)
+        except InputError as error:
+            source.report(error)
+            self._raise_problems(source)
+        if match.errors or not source.rows or self.content.is_partial:
+            self._raise_problems(source)
+        return source
+
+    def _check_shape(self, source: Source) -> None:
         if self.scales and self.table != "ratings":
             raise InputError(_("only ratings have a scale, so none can be given for this table"))
-        if source.rows and not self.in_bundle and "assessor" in LOADERS[self.table].columns:
-            ask_if_models_judged(study, source)
-        if not source.rows and not self.content.faults:
-            if self.table in ("units", "answers"):
-                raise InputError(_("the file has no rows of data"))
-            # A study without such judgments exports this, and it must load back.
-            if self.content.headers:
-                source.require(*LOADERS[self.table].required(source.match))
+        if not source.rows and self.content.faults:
+            return
+        # A study without such judgments exports an empty table, and that must load back.
+        if not source.rows and self.table in ("units", "answers"):
+            raise InputError(_("the file has no rows of data"))
+        if self.content.headers and not source.match.errors:
+            source.require(*self.loader.required(source.match))
+
+    def _load_rows(self, study: Study, source: Source, summary: Summary) -> None:
+        if not source.rows:
             summary.warnings.append(_("Warning: the file has no rows, so nothing was loaded."))
-        if source.rows and not source.match.errors:
-            source.require(*LOADERS[self.table].required(source.match))
-            LOADERS[self.table].load(study, source, summary)
+            return
+        try:
+            self.loader.load(study, source, summary)
+        except InputError as error:
+            source.report(error)
+        self._raise_problems(source)
         if "units" in summary.tallies:
             summary.warnings += lookalikes(study, added=summary.tallies["units"].added)
+
+    def _raise_problems(self, source: Source) -> None:
+        if not (self.keep_json or self.in_bundle):
+            # These come last, because the loader finds which columns are answers, or options.
+            source.questions += nested_questions(source)
+        source.check()
+
+    def _log(self, study: Study, summary: Summary) -> None:
+        log_file(
+            study,
+            Activity.Action.LOAD,
+            self.file_name,
+            self.data,
+            by=self.by,
+            table=self.table,
+            tallies={name: asdict(tally) for name, tally in summary.tallies.items()},
+            notes=[repair_text(note) for note in summary.notes + summary.warnings],
+        )
 
 
 def _column_notes(source: Source) -> list[str]:

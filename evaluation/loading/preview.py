@@ -10,7 +10,7 @@ from evaluation.errors import InputError, Problem
 from evaluation.loading.choices.options import KEY_BASE_FLAG
 from evaluation.loading.columns import OTHER, Match, option_number
 from evaluation.loading.load import Load
-from evaluation.loading.loaders import LOADERS, Loader
+from evaluation.loading.loaders import Loader
 from evaluation.loading.questions import Question
 from evaluation.loading.source import Use
 from evaluation.loading.summary import Summary
@@ -33,6 +33,8 @@ class Column:
 @dataclass(frozen=True)
 class Preview:
     format: str
+    #: The tool whose file it was taken for, if any.
+    importer: str
     encoding: str
     excerpts: list[str]
     separator: str
@@ -58,13 +60,15 @@ def preview_table(*, slug: str, table: str, data: bytes, file_name: str, **optio
     load = Load(table, data, file_name, **options)
     summary, problems, flag = None, [], ""
     try:
-        summary = load.run(slug, dry_run=True)
+        load.read(slug)
+        summary = load.store(slug, dry_run=True)
     except InputError as error:
         problems, flag = error.problems, error.flag
     read = load.content
     match, uses = (load.source.match, load.source.uses) if load.source else (Match(), {})
     return Preview(
         format=read.format,
+        importer=load.importer.title if load.importer else "",
         encoding=read.encoding,
         excerpts=[sample(excerpt) for excerpt in read.excerpts],
         separator=read.separator,
@@ -73,8 +77,8 @@ def preview_table(*, slug: str, table: str, data: bytes, file_name: str, **optio
         header_row=read.header_row,
         row_count=len(read.rows),
         columns=[_column(header, read, match, uses.get(header)) for header in read.headers],
-        choices=_choices(LOADERS[table], match),
-        required=list(LOADERS[table].required(match)),
+        choices=_choices(load.loader, match),
+        required=list(load.loader.required(match)),
         summary=summary,
         problems=problems,
         asks_key_base=flag == KEY_BASE_FLAG,

@@ -1,3 +1,5 @@
+"""The transaction in which a file changes a study, and the line that it leaves in the log."""
+
 from collections.abc import Iterator
 from contextlib import contextmanager
 from hashlib import sha256
@@ -22,22 +24,28 @@ def check_slug(slug: str) -> None:
 
 
 @contextmanager
-def changing(slug: str, summary: Summary, *, file_name: str) -> Iterator[Study]:
-    """Change a study from a file, all or nothing. A new study is created."""
-    check_slug(slug)
+def file_errors(file_name: str) -> Iterator[None]:
+    """Have an InputError name the file, and say that nothing was changed."""
     try:
-        with transaction.atomic():
-            study, created = Study.objects.get_or_create(slug=slug)
-            if created:
-                summary.created["study"] = [slug]
-            with study.locked():
-                study.settle_defaults()
-                yield study
-                study.settle_defaults()
-                study.invalidate_plan()
+        yield
     except InputError as error:
         error.args = (f"{printable(file_name)}: {error}\n" + _("Nothing was changed."),)
         raise
+
+
+@contextmanager
+def study_transaction(slug: str, summary: Summary, *, file_name: str) -> Iterator[Study]:
+    """Lock a study to change it from a file, all or nothing. A new study is created."""
+    check_slug(slug)
+    with file_errors(file_name), transaction.atomic():
+        study, created = Study.objects.get_or_create(slug=slug)
+        if created:
+            summary.created["study"] = [slug]
+        with study.locked():
+            study.settle_defaults()
+            yield study
+            study.settle_defaults()
+            study.invalidate_plan()
 
 
 def log_file(

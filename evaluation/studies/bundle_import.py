@@ -12,49 +12,47 @@ from evaluation.errors import InputError
 from evaluation.loading.load import Load
 from evaluation.loading.loaders import LOADERS
 from evaluation.loading.summary import Summary
-from evaluation.loading.transaction import changing, log_file
+from evaluation.loading.transaction import file_errors, log_file, study_transaction
 from evaluation.models import Activity, Study
 from evaluation.models.activity import BY_COMMAND
-from evaluation.studies.bundle_wordings import WORDINGS, load_wordings
-from evaluation.studies.configure import configure
-from evaluation.studies.study_file import drop_secrets, read_study_file
+from evaluation.studies.bundle_wordings import WORDINGS, WordingLine, read_wordings, store_wordings
+from evaluation.studies.configure import apply_study_file
+from evaluation.studies.study_file import StudyFile, drop_secrets, read_study_file
 from evaluation.tables.bundle import BUNDLE, STUDY_FILE, format_version, raw_path, read_bundle
 from evaluation.text import printable, quoted
 
 
 @dataclass(frozen=True)
 class Bundle:
-    """One whose checksums hold."""
+    """A bundle whose checksums hold, and whose files are parsed. It can be loaded once."""
 
     file_name: str
     data: bytes
     version: int
-    title: str
+    #: A hash that is the same for every bundle of the same data, whatever its README's language.
+    content: str
     study_file: bytes
-    #: In the order in which they load.
-    tables: dict[str, bytes]
-
-    @property
-    def content(self) -> str:
-        """The same for every bundle of the same data, whatever its README's language."""
-        parts = (self.study_file, *self.tables.values())
-        return sha256(b"".join(sha256(part).digest() for part in parts)).hexdigest()
+    design: StudyFile
+    wordings: list[WordingLine]
+    #: In the order in which they are stored.
+    loads: list[Load]
 
 
 @contextmanager
-def _naming(file_name: str, *, then: str = "") -> Iterator[None]:
+def _errors_within(file_name: str) -> Iterator[None]:
+    """Have an InputError name the file, and no flag, since a bundle takes none."""
     try:
         yield
     except InputError as error:
-        message = f"{printable(file_name)}: {error}\n{then}".rstrip()
-        raise InputError(message, problems=error.problems) from None
+        raise InputError(f"{printable(file_name)}: {error}", problems=error.problems) from None
 
 
 def open_bundle(data: bytes, file_name: str) -> Bundle:
-    with _naming(file_name, then=_("Nothing was changed.")):
+    """Unpack, verify and parse a bundle, without touching the database."""
+    with file_errors(file_name):
         files = read_bundle(data)
         files[STUDY_FILE] = drop_secrets(files[STUDY_FILE])
-        with _naming(STUDY_FILE):
+        with _errors_within(STUDY_FILE):
             design = read_study_file(files[STUDY_FILE])
             # A stranger's file must not decide where this server sends its keys.
             callers = filter(None, (*design.systems.values(), design.reader, design.drafting))
@@ -67,8 +65,24 @@ def open_bundle(data: bytes, file_name: str) -> Bundle:
         for name in files:
             if name.startswith("raw/") and name not in paths:
                 raise InputError.at(quoted(name), "", _("is a table that this Nunchi can't load"))
-    tables = {table: files[path] for path, table in paths.items() if path in files}
-    return Bundle(file_name, data, version, design.title, files[STUDY_FILE], tables)
+        tables = {path: files[path] for path in paths if path in files}
+        with _errors_within(raw_path(WORDINGS, version)):
+            wordings = read_wordings(tables.get(raw_path(WORDINGS, version), b""))
+    loads = [
+        Load(paths[path], table, path, encoding="utf-8", in_bundle=True)
+        for path, table in tables.items()
+        if paths[path] != WORDINGS and _has_rows(path, table)
+    ]
+    with _errors_within(file_name):
+        for load in loads:
+            load.read()
+    parts = (files[STUDY_FILE], *tables.values())
+    content = sha256(b"".join(sha256(part).digest() for part in parts)).hexdigest()
+    return Bundle(file_name, data, version, content, files[STUDY_FILE], design, wordings, loads)
+
+
+def _has_rows(path: str, table: bytes) -> bool:
+    return bool((table.partition(b"\n")[2] if path.endswith(".csv") else table).strip())
 
 
 def load_bundle(
@@ -77,12 +91,12 @@ def load_bundle(
     """Load it whole into a study that has no units, or raise InputError and change nothing."""
     summary = Summary()
     with transaction.atomic():
-        with changing(slug, summary, file_name=bundle.file_name) as study:
+        with study_transaction(slug, summary, file_name=bundle.file_name) as study:
             is_loaded = _is_loaded(study, bundle)
         if is_loaded:
             summary.notes.append(_("This bundle is loaded already, so nothing was changed."))
         else:
-            with _naming(bundle.file_name):
+            with _errors_within(bundle.file_name):
                 _store(study, bundle, summary, by=by)
         transaction.set_rollback(dry_run or is_loaded)
     return summary
@@ -98,18 +112,20 @@ def _is_loaded(study: Study, bundle: Bundle) -> bool:
 
 
 def _store(study: Study, bundle: Bundle, summary: Summary, *, by: str) -> None:
-    configure(slug=study.slug, data=bundle.study_file, file_name=STUDY_FILE, by=by, as_admin=False)
-    for table, data in bundle.tables.items():
-        path = raw_path(table, bundle.version)
-        rows = data.partition(b"\n")[2] if path.endswith(".csv") else data
-        if table == WORDINGS:
-            with _naming(path, then=_("Nothing was changed.")):
-                load_wordings(study, data)
-        elif rows.strip():
-            load = Load(table, data, path, encoding="utf-8", in_bundle=True)
-            loaded = load.run(study.slug, dry_run=False)
-            summary.tallies |= loaded.tallies
-            summary.warnings += loaded.warnings
+    apply_study_file(
+        bundle.design,
+        slug=study.slug,
+        data=bundle.study_file,
+        file_name=STUDY_FILE,
+        by=by,
+        as_admin=False,
+    )
+    with file_errors(raw_path(WORDINGS, bundle.version)):
+        store_wordings(study, bundle.wordings)
+    for load in bundle.loads:
+        loaded = load.store(study.slug)
+        summary.tallies |= loaded.tallies
+        summary.warnings += loaded.warnings
     log_file(
         study,
         Activity.Action.LOAD,

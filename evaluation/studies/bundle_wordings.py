@@ -1,5 +1,6 @@
 """Loading the earlier wordings that a bundle holds."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from django.utils.translation import gettext as _
@@ -15,7 +16,7 @@ from evaluation.tables.table import line_place
 WORDINGS = "wordings"
 
 
-class _Line(BaseModel):
+class WordingLine(BaseModel):
     kind: Wording.Kind
     name: str
     wording_number: Annotated[int, Field(ge=1, le=MOST_WORDINGS)]
@@ -25,17 +26,23 @@ class _Line(BaseModel):
     guidelines: Text
 
 
-def load_wordings(study: Study, data: bytes) -> None:
-    """Store the earlier wordings. The current ones have come with the design."""
-    questions = {(wording.kind, wording.name): wording for wording in current_wordings(study)}
-    seen = set()
+def read_wordings(data: bytes) -> list[WordingLine]:
+    lines = []
     for number, text in enumerate(data.splitlines(), start=1):
         try:
-            line = _Line.model_validate_json(text)
+            lines.append(WordingLine.model_validate_json(text))
         except ValidationError as error:
             problem = error.errors()[0]
             column = ".".join(map(str, problem["loc"]))
             raise InputError.at(line_place(number), column, problem["msg"]) from None
+    return lines
+
+
+def store_wordings(study: Study, lines: Sequence[WordingLine]) -> None:
+    """Store the earlier wordings. The current ones have come with the design."""
+    questions = {(wording.kind, wording.name): wording for wording in current_wordings(study)}
+    seen = set()
+    for number, line in enumerate(lines, start=1):
         if (current := questions.get((line.kind, line.name))) is None:
             raise InputError.at(line_place(number), "name", _("is no question of the study’s"))
         if (key := (line.kind, line.name, line.wording_number)) in seen:

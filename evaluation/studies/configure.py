@@ -15,7 +15,7 @@ from evaluation.loading.columns import is_column
 from evaluation.loading.headers import RESPONDENTS
 from evaluation.loading.source import whole_number
 from evaluation.loading.summary import Summary
-from evaluation.loading.transaction import changing, log_file
+from evaluation.loading.transaction import file_errors, log_file, study_transaction
 from evaluation.loading.updates.stored_rows import assign
 from evaluation.models import (
     Activity,
@@ -57,7 +57,18 @@ from evaluation.text import listed, quoted
 N = TypeVar("N", bound=Named)
 
 
-def configure(
+def configure(*, data: bytes, file_name: str, **options: Any) -> Summary:
+    """Read a study file, and apply it. `options` are those of `apply_study_file`."""
+    with file_errors(file_name):
+        file = read_study_file(data)
+    summary = apply_study_file(file, data=data, file_name=file_name, **options)
+    encoding = detect_encoding(data)
+    summary.notes += encoding_notes(data.decode(encoding), encoding)
+    return summary
+
+
+def apply_study_file(
+    file: StudyFile,
     *,
     slug: str,
     data: bytes,
@@ -70,14 +81,12 @@ def configure(
     """Apply the file whole, or raise InputError and change nothing. What it leaves out stays."""
     summary = Summary()
     with (
-        changing(slug, summary, file_name=file_name) as study,
+        study_transaction(slug, summary, file_name=file_name) as study,
         _rewording(summary, reword),
         releasing(study, summary, allowed=release_drafts, by=by),
     ):
-        if changes := _design(study, read_study_file(data), summary, as_admin=as_admin):
+        if changes := _design(study, file, summary, as_admin=as_admin):
             log_file(study, Activity.Action.DESIGN, file_name, data, by=by, changes=changes)
-    encoding = detect_encoding(data)
-    summary.notes += encoding_notes(data.decode(encoding), encoding)
     return summary
 
 

@@ -105,6 +105,7 @@ def _records(
                 yield number, cells
     except csv.Error as error:
         sheet.faults.append(Fault(number + 1, "", _cause(error)))
+        sheet.is_partial = True
 
 
 def _cause(error: csv.Error) -> str:

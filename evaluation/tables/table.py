@@ -39,6 +39,8 @@ class Sheet:
     #: Each row with its number: as a spreadsheet counts, else its line or its place in a list.
     rows: list[tuple[int, dict[str, str]]] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
+    #: Whether a fault, such as an open quote, kept the rest of the file from being read.
+    is_partial: bool = False
     #: What was guessed or left out, for the user to check.
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)

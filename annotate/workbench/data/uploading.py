@@ -20,7 +20,7 @@ from annotate.workbench.data.upload_options import UploadOptions, button_value, 
 from annotate.workbench.page import render_page, report
 from evaluation.errors import InputError
 from evaluation.loading.blank_tables import template
-from evaluation.loading.load import load_table
+from evaluation.loading.load import Load
 from evaluation.loading.loaders import LOADERS
 from evaluation.loading.preview import Preview, preview_table
 from evaluation.loading.summary import CHANGES_KEPT, Summary
@@ -58,19 +58,23 @@ def preview(request: HttpRequest, slug: str, token: str) -> HttpResponseBase:
         messages.warning(request, _("That upload has been loaded already, or has expired."))
         return redirect("study", slug=slug)
     reading, action = posted_options(request), posted(request, "action")
-    file = {"slug": slug, "table": kept.table, "file_name": kept.name, "data": uploaded_data(kept)}
+    file = {"table": kept.table, "file_name": kept.name, "data": uploaded_data(kept)}
     options: dict[str, Any] = file | asdict(reading)
     # Only what the lead has seen a preview of is loaded.
     if action == "load" and reading.signature == posted(request, "previewed"):
-        with refusals_shown(request), transaction.atomic():
-            summary = load_table(**options, by=lead_name(request, study))
-            if _outcome(summary) != posted(request, "outcome"):
-                raise InputError(_("The study has changed since the preview. Here is a new one."))
+        with refusals_shown(request):
+            load = Load(**options, by=lead_name(request, study))
+            load.read(slug)
+            with transaction.atomic():
+                summary = load.store(slug)
+                if _outcome(summary) != posted(request, "outcome"):
+                    cause = _("The study has changed since the preview. Here is a new one.")
+                    raise InputError(cause)
+                kept.delete()
             report(request, summary.lines())
-            kept.delete()
             return redirect("study", slug=slug)
 
-    found = preview_table(**options)
+    found = preview_table(slug=slug, **options)
     if action == "problems":
         rows = ([p.place, p.column, p.cause] for p in found.problems)
         table = Table(["place", "column", "cause"], rows)

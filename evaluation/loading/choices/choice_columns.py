@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
 from evaluation.loading.cells import Row
-from evaluation.loading.choices.answer_keys import Form, as_place, as_text
+from evaluation.loading.choices.answer_keys import as_place, as_text
 from evaluation.loading.choices.inline_options import Options, has_options
 from evaluation.loading.choices.option_lists import listed_options
 from evaluation.loading.choices.options import OptionFinder, holder, skipped_columns
@@ -149,10 +149,8 @@ def _match_key(source: Source, headers: list[str], summary: Summary) -> None:
         if source.headers.get(name) in headers:
             del source.headers[name]
     keys = [header for header in headers if _is_key(source, header)]
-    # A number alone may not say whether it counts from 0.
-    keys.sort(key=lambda header: all(map(str.isdecimal, source.filled(header))))
-    if not all(_is_index_of(source, keys[0], header) for header in keys[1:]):
-        raise choose_one([header for header in headers if header in keys], "correct")
+    if len(keys) > 1:
+        raise choose_one(keys, "correct")
     answers = [h for h in headers if h not in keys and re.fullmatch(KEY_OR_REFERENCE, squeezed(h))]
     if not keys and _has_option_columns(source):
         # Its cells then get their own messages, rather than leave every unit without a key.
@@ -161,19 +159,6 @@ def _match_key(source: Source, headers: list[str], summary: Summary) -> None:
         source.headers["correct"] = keys[0]
     if not source.has("reference"):
         _match_reference(source, [header for header in answers if header not in keys], summary)
-
-
-def _is_index_of(source: Source, key: str, header: str) -> bool:
-    """Whether a column only repeats the key's letters as numbers, from 0 or from 1."""
-    if not squeezed(header).endswith(("index", "idx")):
-        return False
-    offsets = set()
-    for row in source.rows:
-        letter, number = (as_place(row.cells.get(name, "").strip()) for name in (key, header))
-        if not (letter and number and (letter.form, number.form) == (Form.LETTER, Form.NUMBER)):
-            return False
-        offsets.add(letter.number - number.number)
-    return offsets in ({0}, {1})
 
 
 def _match_reference(source: Source, headers: list[str], summary: Summary) -> None:

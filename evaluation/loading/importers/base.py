@@ -1,0 +1,29 @@
+"""What an importer gives, and the file that it is given."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from evaluation.tables.table import Sheet
+
+
+@dataclass(frozen=True)
+class InputFile:
+    #: The table that the file is loaded as.
+    table: str
+    data: bytes
+    #: Reads the bytes as CSV, a workbook or JSON, once. Raises InputError if they are no table.
+    sheet: Callable[[], Sheet]
+
+
+@dataclass(frozen=True)
+class Importer:
+    """How one tool's files are recognised and read. Their rows then pass every usual check."""
+
+    title: str
+    #: The tables that it can load as. Rows of answers may hold their units' columns too.
+    tables: tuple[str, ...]
+    matches: Callable[[InputFile], bool]
+    #: By default the file's own rows. An archive or a nested log gets a Sheet built for it.
+    rows: Callable[[InputFile], Sheet] = lambda file: file.sheet()
+    #: The column that a header is, where its name doesn't say. The lead's choice overrules it.
+    columns: Mapping[str, str] = field(default_factory=dict)
