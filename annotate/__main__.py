@@ -1,3 +1,5 @@
+"""Runs the `nunchi` command as `python -m annotate`."""
+
 from annotate.cli import main
 
 main()

@@ -61,7 +61,7 @@ class GuardedForm(KeyedForm, forms.ModelForm):
                 self.add_error(None, error)
 
 
-class StudyForm(GuardedForm):
+class StudyAdminForm(GuardedForm):
     reword = forms.BooleanField(
         required=False, help_text="Rewrite guidelines that have judgments. They mean the same."
     )
@@ -72,7 +72,7 @@ class StudyForm(GuardedForm):
             self.add_error("reword", str(found))
 
 
-class UnitForm(GuardedForm):
+class UnitAdminForm(GuardedForm):
     reword = forms.BooleanField(
         label="It is a typo", required=False, help_text="Keep the answers to the old wording."
     )
@@ -146,7 +146,7 @@ class StudyPartAdmin(admin.ModelAdmin):
 
 @admin.register(Study)
 class StudyAdmin(StudyPartAdmin):
-    form = StudyForm
+    form = StudyAdminForm
     list_display = ["slug", "title", "language"]
 
     def save_model(self, request: HttpRequest, obj: Study, form: Any, change: bool) -> None:
@@ -164,7 +164,7 @@ class StudyAdmin(StudyPartAdmin):
 
 @admin.register(Unit)
 class UnitAdmin(StudyPartAdmin):
-    form = UnitForm
+    form = UnitAdminForm
     list_display = ["key", "study", "category", "role", "text"]
     list_filter = ["study", "role", "category"]
     list_select_related = ["study"]
@@ -192,7 +192,7 @@ class UnitAdmin(StudyPartAdmin):
         return Truncator(unit.opening).chars(80)
 
 
-class Unchangeable(admin.ModelAdmin):
+class NoEditAdmin(admin.ModelAdmin):
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
@@ -200,13 +200,13 @@ class Unchangeable(admin.ModelAdmin):
         return False
 
 
-class Evidence(Unchangeable):
+class ReadOnlyAdmin(NoEditAdmin):
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
 
 
 @admin.register(Answer)
-class AnswerAdmin(Unchangeable, StudyPartAdmin):
+class AnswerAdmin(NoEditAdmin, StudyPartAdmin):
     """An answer that nobody has judged can be deleted, to have it generated again."""
 
     list_display = ["unit", "system", "setup", "trial", "finish_reason"]
@@ -216,30 +216,30 @@ class AnswerAdmin(Unchangeable, StudyPartAdmin):
 
 
 @admin.register(Rating)
-class RatingAdmin(Evidence):
+class RatingAdmin(ReadOnlyAdmin):
     list_display = ["answer", "assessor", "criterion", "value", "origin", "given_at"]
     list_filter = ["assessor__study"]
 
 
 @admin.register(Preference)
-class PreferenceAdmin(Evidence):
+class PreferenceAdmin(ReadOnlyAdmin):
     list_display = ["answer_a", "answer_b", "assessor", "winner", "origin", "given_at"]
     list_filter = ["assessor__study"]
 
 
 @admin.register(Revision)
-class RevisionAdmin(Evidence):
+class RevisionAdmin(ReadOnlyAdmin):
     list_display = ["replaced_at", "rating", "preference", "before"]
 
 
 @admin.register(Activity)
-class ActivityAdmin(Evidence):
+class ActivityAdmin(ReadOnlyAdmin):
     list_display = ["at", "study", "by", "action", "subject"]
     list_filter = ["action", "study"]
 
 
 @admin.register(Link)
-class LinkAdmin(Unchangeable):
+class LinkAdmin(NoEditAdmin):
     """Deleting a link shuts out whoever has it, at once. Their work stays."""
 
     list_display = ["created_at", "assessor", "lead"]

@@ -1,4 +1,4 @@
-"""What the forms that edit a unit's options and key share."""
+"""The base of the forms that edit a unit's options and its correct option."""
 
 from collections.abc import Collection
 from typing import Any
@@ -21,7 +21,7 @@ class KeyedForm(EditForm):
         return self.data.get(self.add_initial_prefix("correct")) == _ASKED
 
     def at_stake(self) -> Collection[str]:
-        """A key's number means something only with the options beside it."""
+        """The changed fields, and with any of them the options that a key's number refers to."""
         names = set(self.changed_data)
         if names.intersection(_OPTIONS):
             names |= self.fields.keys() & _OPTIONS

@@ -1,3 +1,5 @@
+"""The Django app, which connects its signals and registers its system checks."""
+
 from django.apps import AppConfig
 
 

@@ -1,4 +1,4 @@
-"""Writing a file that is whole or not there at all."""
+"""Writing a file atomically: it is complete, or not there at all."""
 
 import os
 import secrets
@@ -30,7 +30,7 @@ def whole_file(path: Path, *, mode: int = 0o600) -> Iterator[Path]:
 
 @contextmanager
 def _tidy_termination() -> Iterator[None]:
-    """Left alone, `kill` and `timeout` would end the process without removing the file."""
+    """Turn SIGTERM into an exit, so that `kill` and `timeout` leave no partial file."""
     if threading.current_thread() is not threading.main_thread():
         yield
         return

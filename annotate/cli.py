@@ -66,7 +66,7 @@ _KEEP_RUNNING = {"serve", "demo", "worker", "db_worker", "generate", "draft", "r
 
 
 def _set_up() -> None:
-    """What starting makes lives as long as the process, so collecting it would be wasted time."""
+    """Start Django without garbage collection: what it makes lives as long as the process."""
     gc.disable()
     try:
         django.setup()
@@ -128,10 +128,10 @@ def main() -> None:
     except DatabaseError as error:
         if "--traceback" in arguments:
             raise
-        is_unreachable = connection.vendor == "postgresql" and find_outage(error) is not None
-        sys.exit(
-            f"Error from the database: {str(error).strip()}" + f"\n{UNREACHABLE}" * is_unreachable
-        )
+        message = f"Error from the database: {str(error).strip()}"
+        if connection.vendor == "postgresql" and find_outage(error) is not None:
+            message += f"\n{UNREACHABLE}"
+        sys.exit(message)
     except BrokenPipeError:
         # The reader has seen enough, as with `| head`. Python would complain again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,3 +1,5 @@
+"""The response that sends a file as a download."""
+
 from collections.abc import Iterable
 
 from django.http import StreamingHttpResponse

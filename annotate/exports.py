@@ -1,4 +1,4 @@
-"""What leaves a study, by page, API or command. Each export leaves a line in the log.
+"""Exporting tables, reports, plots and bundles, for pages, the API and commands. Each is logged.
 
 Reports are imported inside functions, because pandas, SciPy and matplotlib would slow every
 command's start.
@@ -50,7 +50,7 @@ class Export:
 
 
 def read_table(study: Study, name: str, *, systems: Sequence[str] = (), split: str = "") -> Table:
-    """`systems` narrows the prompt sheet, and `split` names a tag to split results by."""
+    """Any table by name. `systems` narrows the prompts, and `split` is a tag to split by."""
     if name not in export.RESULTS:
         _refuse_split(split)
     if name == PROMPTS:
@@ -102,7 +102,7 @@ def _paper_tables(study: Study, name: str, split: str) -> list[Display]:
     from evaluation.reports.publishing.documents import table_displays
     from evaluation.reports.report import lay_out
 
-    results, _warnings = _to_pass_on(study, split)
+    results, _warnings = _pseudonymized_results(study, split)
     shown = table_displays(lay_out(results), name)
     return shown or [plain_display(export.result_table(results, name), name)]
 
@@ -127,7 +127,7 @@ def read_report(study: Study, split: str) -> "Report":
     return build_report(study, split=split)
 
 
-def _to_pass_on(study: Study, split: str) -> tuple["Results", list[str]]:
+def _pseudonymized_results(study: Study, split: str) -> tuple["Results", list[str]]:
     """The results under the bundle's pseudonyms, and warnings for the lead alone."""
     from evaluation.reports.publishing.small_groups import weighting_warnings
     from evaluation.reports.results import Results
@@ -149,7 +149,7 @@ def _to_pass_on(study: Study, split: str) -> tuple["Results", list[str]]:
 
 
 def _lead_names(study: Study) -> set[str]:
-    """The log also knows the admins who stepped in, and the leads who have left."""
+    """The leads' names, with the admins who stepped in and the leads who have left."""
     acted = study.activities.exclude(by__in=(BY_COMMAND, BY_UPGRADE)).values_list("by", flat=True)
     revoked = study.activities.filter(action=Activity.Action.REVOKE)
     accounts = study.leads.filter(user__isnull=False).values_list(
@@ -168,7 +168,7 @@ def export_report(study: Study, format: str, *, split: str = "", by: str) -> Exp
         _refuse_split(split)
         made = Export("bundle", *_bundle(study))
     else:
-        results, warnings = _to_pass_on(study, split)
+        results, warnings = _pseudonymized_results(study, split)
         data = _workbook(results) if format == "xlsx" else _document(results, format).encode()
         made = Export("report", data, warnings)
     log_export(study, made.name, format, split=split, by=by)
@@ -209,12 +209,14 @@ def export_plots(
     from evaluation.reports.plots.drawing import draw_plot
     from evaluation.reports.report import lay_out
 
-    report, drawn = lay_out(_to_pass_on(study, split)[0]), []
+    report, drawn = lay_out(_pseudonymized_results(study, split)[0]), []
     for name, section, plot in report.plots():
         if only in (None, name):
-            provisos = [_("This is a sample.")] * report.sample
-            provisos += [_("Unfinished or unbalanced: see the report.")] * bool(section.cautions)
-            heading = " · ".join([section.title, *provisos])
+            heading = section.title
+            if report.sample:
+                heading += " · " + _("This is a sample.")
+            if section.cautions:
+                heading += " · " + _("Unfinished or unbalanced: see the report.")
             drawn.append(Export(name, *draw_plot(plot, format, heading=heading)))
             log_export(study, name, format, split=split, by=by)
     return drawn

@@ -1,4 +1,4 @@
-"""What the site's forms share."""
+"""The base form that detects concurrent edits, and the text fields of the site's forms."""
 
 import re
 from collections.abc import Callable, Collection
@@ -134,7 +134,7 @@ class DirectedTextarea(forms.Textarea):
 
 
 class ExactText(forms.CharField):
-    """A browser rewrites line ends, which must not count as an edit of a rated unit."""
+    """Text as typed. A browser rewrites line ends, which must not count as an edit."""
 
     def __init__(self, *, rows: int = 3, **options: Any) -> None:
         options.setdefault("widget", DirectedTextarea({"rows": rows}))

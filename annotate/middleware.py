@@ -1,3 +1,5 @@
+"""Middleware that refuses an upload that is too large."""
+
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse, JsonResponse

@@ -1,3 +1,5 @@
+"""The heartbeats by which a restore finds the processes that are still running."""
+
 from django.db import models
 
 

@@ -1,4 +1,4 @@
-"""What the views of leads' and admins' pages share."""
+"""Helpers for the views of leads' and admins' pages: decorators, parameters and messages."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -40,7 +40,7 @@ def asked(request: HttpRequest, name: str) -> str:
 
 
 def as_id(text: str) -> int:
-    """Anything but an id becomes one that no row has."""
+    """Parse an id. Any other text becomes one that no row has."""
     return int(text) if text.isdecimal() and len(text) < 19 else 0
 
 
@@ -68,7 +68,7 @@ def refusals_shown(where: HttpRequest | forms.BaseForm) -> Iterator[None]:
 
 
 def show_once(request: HttpRequest, caption: str, secret: str) -> None:
-    """By way of a message, so that reloading the page doesn't make another secret."""
+    """Show a secret in a message, so that reloading the page doesn't make another."""
     messages.info(request, caption, extra_tags=secret)
 
 

@@ -38,9 +38,9 @@ class Readiness:
 
 
 def check_readiness(study: Study, *, team: int = 0) -> Readiness:
-    """`team` is the number of assessors to share the work among, if not those invited so far."""
+    """Check the answers, and share the work among `team` assessors, or those invited."""
     work = forecast(study, team=team)
-    checks = (_flaws, _outdated, _gaps, _twins, _unpaired)
+    checks = (_flaws, _outdated, _gaps, _duplicates, _unpaired)
     return Readiness([concern for check in checks for concern in check(study)], work)
 
 
@@ -108,7 +108,7 @@ def _gaps(study: Study) -> Iterator[Concern]:
                 yield Concern(kind, row.system.name, count, message % words)
 
 
-def _twins(study: Study) -> Iterator[Concern]:
+def _duplicates(study: Study) -> Iterator[Concern]:
     for pair in twins(study):
         message = _(
             "%(a)s and %(b)s give the same answer in %(same)s of %(shared)s cases. "
@@ -120,7 +120,7 @@ def _twins(study: Study) -> Iterator[Concern]:
 
 
 def _unpaired(study: Study) -> Iterator[Concern]:
-    """A system that joins late finds a unit's pairs taken by those already shown."""
+    """The systems in no pair, as when one joins after a unit's pairs were shown."""
     pairwise = Pairwise.objects.filter(study=study, assessors_per_pair__gt=0).first()
     if not (pairwise and pairwise.pairs_per_unit):
         return

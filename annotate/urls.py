@@ -1,3 +1,5 @@
+"""The site's routes."""
+
 from collections.abc import Callable
 from types import ModuleType
 from typing import Any
@@ -17,7 +19,7 @@ from annotate.workbench.people import desk_preview
 
 
 def _desk(views: ModuleType, save: Callable[..., Any]) -> tuple[list[URLPattern], str]:
-    """A lead's preview has the desk's routes under another address, so it shares the templates."""
+    """The desk's routes. A lead's preview has them too, so it can share the templates."""
     routes = [
         path("", views.resume, name="resume"),
         path("save/", save, name="save"),

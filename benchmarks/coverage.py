@@ -68,14 +68,14 @@ INTERVALS, ENDS, FALSE_CALLS, POWER = HEADERS
 
 
 @dataclass(frozen=True)
-class Row:
+class CheckRow:
     table: str
     cells: tuple[object, ...]
     verdict: str
 
 
 @dataclass(frozen=True)
-class Run:
+class Simulation:
     seed: int
     studies: int
 
@@ -95,19 +95,24 @@ def interval_row(
     truth: float,
     found: Sequence[Estimate],
     most_width: float = MOST_WIDTH,
-) -> Row:
-    """A withheld interval counts as a miss. Width is against the estimates' own middle 95%."""
+) -> CheckRow:
+    """Intervals' coverage and width. A withheld interval counts as a miss.
+
+    Width is against the estimates' own middle 95%.
+    """
     covers = [e.low is not None and e.low <= truth <= e.high for e in found]
     called_for = np.ptp(np.percentile([e.value for e in found], [2.5, 97.5]))
     width = np.mean([e.high - e.low for e in found if e.low is not None]) / called_for
     verdict = OK if np.mean(covers) >= LEAST_COVERAGE and width <= most_width else MISS
-    return Row(
+    return CheckRow(
         INTERVALS, (*labels, f"{round(truth, 2) + 0:.2f}", rate(covers), f"{width:.2f}"), verdict
     )
 
 
-def false_call_row(labels: tuple[object, ...], called: Sequence[bool]) -> Row:
-    return Row(FALSE_CALLS, (*labels, rate(called)), OK if np.mean(called) <= MOST_FALSE else MISS)
+def false_call_row(labels: tuple[object, ...], called: Sequence[bool]) -> CheckRow:
+    return CheckRow(
+        FALSE_CALLS, (*labels, rate(called)), OK if np.mean(called) <= MOST_FALSE else MISS
+    )
 
 
 def difference(scores: Floats) -> Estimate:
@@ -118,7 +123,7 @@ def difference(scores: Floats) -> Estimate:
     )
 
 
-def scores(run: Run) -> Iterator[Row]:
+def scores(run: Simulation) -> Iterator[CheckRow]:
     """A system at the case's score, and its difference from one that is five points worse."""
     for population, score in (*CASES, (POLARISED, 95)):
         case, chance = f"{population.name}, {score}", run.chance("scores", population, score)
@@ -138,7 +143,7 @@ def scores(run: Run) -> Iterator[Row]:
 
 
 def end_coverage(
-    run: Run, population: Population | Losses, score: int, sizes: Sequence[int]
+    run: Simulation, population: Population | Losses, score: int, sizes: Sequence[int]
 ) -> float:
     """Coverage where the categories are from half to 1.5 times the mean's distance from the end."""
     chance, end = run.chance("ends", population, score, sizes), 100 * (score > 50)
@@ -155,8 +160,8 @@ def end_coverage(
     return np.mean([e.low <= truth <= e.high for e in map(estimate, zip(*drawn, strict=True))])
 
 
-def ends(run: Run) -> Iterator[Row]:
-    """Each cell has the coverage at each of END_SCORES."""
+def ends(run: Simulation) -> Iterator[CheckRow]:
+    """Coverage near the ends of the scale, with a cell for each of END_SCORES."""
     for population, name in product((*RATED, *CHOICES), CATEGORIES):
         found = np.array(
             [
@@ -166,10 +171,10 @@ def ends(run: Run) -> Iterator[Row]:
         )
         cells = (" · ".join(f"{100 * share:.1f}" for share in row) for row in found)
         labels = ("Accuracy" if population in CHOICES else "Score", population.name, name)
-        yield Row(ENDS, (*labels, *cells), OK if found.min() >= LEAST_COVERAGE else MISS)
+        yield CheckRow(ENDS, (*labels, *cells), OK if found.min() >= LEAST_COVERAGE else MISS)
 
 
-def equal_scores(run: Run) -> Iterator[Row]:
+def equal_scores(run: Simulation) -> Iterator[CheckRow]:
     for (population, score), units, systems in product(CASES, UNITS, (2, 6)):
         chance = run.chance("equal", population, score, units, systems)
         levels = [population.level(score)] * systems
@@ -180,7 +185,7 @@ def equal_scores(run: Run) -> Iterator[Row]:
         yield false_call_row(("Scores", f"{population.name}, {score}", units, systems), called)
 
 
-def alphas(run: Run) -> Iterator[Row]:
+def alphas(run: Simulation) -> Iterator[CheckRow]:
     name = "alpha_ordinal"
     for population, score in CASES:
         chance, levels = run.chance("alpha", population, score), [population.level(score)] * 2
@@ -194,7 +199,7 @@ def alphas(run: Run) -> Iterator[Row]:
             yield interval_row(("Ordinal α", f"{population.name}, {score}", units), truth, found)
 
 
-def preferences(run: Run) -> Iterator[Row]:
+def preferences(run: Simulation) -> Iterator[CheckRow]:
     """The first system wins 50%, 85% or 95% of its votes against each of the others."""
     for systems, win_rate in product((2, 5), (50, 85, 95)):
         chance, case = run.chance("votes", systems, win_rate), f"{systems} systems, {win_rate}"
@@ -220,7 +225,7 @@ def preferences(run: Run) -> Iterator[Row]:
                 yield false_call_row(("Strengths", "votes", units, systems), called)
 
 
-def rare_system(run: Run) -> Iterator[Row]:
+def rare_system(run: Simulation) -> Iterator[CheckRow]:
     """Three equal systems, of which one was judged on only a few of the 120 units."""
     for few in (3, 10):
         chance, called = run.chance("rare", few), []
@@ -245,7 +250,9 @@ def planned_power(pilots: Sequence[Floats], truth: float, design: Design, pairs:
     return power(truth, variance=float(np.median(variances)), units=design.units, pairs=pairs)
 
 
-def power_row(run: Run, population: Population, score: int, design: Design, systems: int) -> Row:
+def power_row(
+    run: Simulation, population: Population, score: int, design: Design, systems: int
+) -> CheckRow:
     """One system is worse than the rest, by about what the design should detect.
 
     The planner learns from pilots of 30 units: from all of their pairs, or from the pair at issue.
@@ -263,7 +270,7 @@ def power_row(run: Run, population: Population, score: int, design: Design, syst
     found = [compare(unit_scores(study, design)).verdicts[0] == -1 for study in studies]
     labels = (f"{population.name}, {score}", design.units, systems, f"3 on {design.overlap:.0%}")
     figures = (f"{truth:.1f}", f"{100 * typical:.1f}", f"{100 * own:.1f}", rate(found))
-    return Row(POWER, (*labels, *figures), power_verdict(typical, own, np.mean(found)))
+    return CheckRow(POWER, (*labels, *figures), power_verdict(typical, own, np.mean(found)))
 
 
 def power_verdict(typical: float, own: float, found: float) -> str:
@@ -273,7 +280,7 @@ def power_verdict(typical: float, own: float, found: float) -> str:
     return OK if abs(typical - found) <= MOST_POWER_GAP else LIMIT
 
 
-def powers(run: Run) -> Iterator[Row]:
+def powers(run: Simulation) -> Iterator[CheckRow]:
     for (population, score), units, systems, overlap in product(CASES, UNITS, (2, 5), (1, 0.2)):
         yield power_row(run, population, score, Design(3, overlap, units), systems)
 
@@ -292,7 +299,7 @@ PARTS = {
 }
 
 
-def print_tables(rows: Sequence[Row]) -> None:
+def print_tables(rows: Sequence[CheckRow]) -> None:
     for table, headers in HEADERS.items():
         if chosen := sorted((r for r in rows if r.table == table), key=lambda r: r.cells[0]):
             print(f"## {table}\n\n| {' | '.join(headers)} | Verdict |")
@@ -308,10 +315,10 @@ def main() -> int:
     parser.add_argument("--studies", type=int, default=2000, help="for each resampled figure")
     parser.add_argument("--only", choices=PARTS, action="append")
     options = parser.parse_args()
-    rows: list[Row] = []
+    rows: list[CheckRow] = []
     for name in options.only or PARTS:
         print(f"Simulating {name}", file=sys.stderr)
-        rows += PARTS[name](Run(options.seed, options.studies))
+        rows += PARTS[name](Simulation(options.seed, options.studies))
     print_tables(rows)
     return int(any(row.verdict == MISS for row in rows))
 

@@ -6,7 +6,7 @@ Run from the checkout: .venv/bin/python -m benchmarks.looping_replies
 import sys
 import time
 
-from benchmarks.speed.outcome import Outcome
+from benchmarks.speed.outcome import Measurement
 from evaluation.asking.reading import read_choice
 
 QUESTION, OPTIONS = "Which river flows through Cairo?", ["Tigris", "Nile", "Congo", "Jordan"]
@@ -31,11 +31,11 @@ def seconds(loop: str) -> float:
     return time.process_time() - start
 
 
-def growth(piece: str) -> Outcome:
+def growth(piece: str) -> Measurement:
     turns = [(seconds(piece * SHORT), seconds(piece * LONG)) for _ in range(3)]
     short, long = map(min, zip(*turns, strict=True))
     detail = f"{long:.2f} s for {LONG:,} repeats; {short:.2f} s for {SHORT}"
-    return Outcome(f"Ten times {piece!r}", detail, long / short, most=MOST)
+    return Measurement(f"Ten times {piece!r}", detail, long / short, most=MOST)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Cost:
+class Usage:
     seconds: float
     megabytes: float
 
@@ -27,14 +27,14 @@ sys.exit(status != 0)
 """
 
 
-def measure(command: Sequence[object], env: Mapping[str, str]) -> Cost:
+def measure(command: Sequence[object], env: Mapping[str, str]) -> Usage:
     """The whole process's wall time and peak memory."""
     launched = [sys.executable, "-S", "-c", _LAUNCHER, *map(str, command)]
     finished = subprocess.run(launched, env=env, capture_output=True, text=True)
     if finished.returncode:
         sys.exit(f"{command} failed:\n{finished.stderr}")
     seconds, peak = map(float, finished.stdout.split())
-    return Cost(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10))
+    return Usage(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10))
 
 
 def nunchi(*arguments: object) -> list[object]:

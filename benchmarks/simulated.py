@@ -23,7 +23,7 @@ VERY_MANY = 200_000
 
 
 @dataclass(frozen=True)
-class Population:
+class RatingModel:
     """Standard deviations, in steps of the scale."""
 
     name: str
@@ -61,13 +61,13 @@ class Population:
         return chance.choice(self._pool(score), shape)
 
 
-GRADED = Population("graded", unit=0.5, system_on_unit=0.6, trial=0.4, noise=0.6)
+GRADED = RatingModel("graded", unit=0.5, system_on_unit=0.6, trial=0.4, noise=0.6)
 #: A system mostly gets a unit or misses it, so near the ceiling a few failures carry the variance.
-POLARISED = Population("polarised", unit=1.5, system_on_unit=2.0, trial=0.6, noise=0.7)
+POLARISED = RatingModel("polarised", unit=1.5, system_on_unit=2.0, trial=0.6, noise=0.7)
 
 
 @dataclass(frozen=True)
-class Losses:
+class FailureModel:
     """A system that gets a unit right but for total failures and small losses."""
 
     name: str
@@ -92,12 +92,15 @@ class Losses:
 RATED = (
     GRADED,
     POLARISED,
-    Losses("total failures", total=1, parts=1),
-    Losses("small losses", total=0, parts=12),
-    Losses("failures and losses", total=0.5, parts=12),
+    FailureModel("total failures", total=1, parts=1),
+    FailureModel("small losses", total=0, parts=12),
+    FailureModel("failures and losses", total=0.5, parts=12),
 )
 #: In multiple choice a part is a trial.
-CHOICES = (Losses("one trial", total=1, parts=1), Losses("five trials", total=0.5, parts=5))
+CHOICES = (
+    FailureModel("one trial", total=1, parts=1),
+    FailureModel("five trials", total=0.5, parts=5),
+)
 
 
 def points(ratings: Floats) -> Floats:

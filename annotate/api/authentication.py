@@ -1,3 +1,5 @@
+"""Authenticating API calls by a bearer token."""
+
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
@@ -8,7 +10,7 @@ from annotate.accounts.tokens import token_user
 
 
 class BearerToken(BaseAuthentication):
-    """The only way in. A browser's cookies count for nothing here, so no page can forge a call."""
+    """Accepts only tokens. A browser's cookies count for nothing, so no page can forge a call."""
 
     def authenticate(self, request: Request) -> tuple[User, None] | None:
         scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
@@ -22,7 +24,7 @@ class BearerToken(BaseAuthentication):
         return "Bearer"
 
 
-class _Described(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+class _BearerTokenScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
     target_class = BearerToken
     name = "token"
 

@@ -1,4 +1,4 @@
-"""What the API's views share."""
+"""The base class of the API's views."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -21,7 +21,7 @@ SPLIT = OpenApiParameter("by", description="A tag to split results by, in place 
 
 
 class _AlwaysJson(DefaultContentNegotiation):
-    """A client that asks for text/csv gets its file, and any error as JSON."""
+    """Always picks JSON, so a client that asks for text/csv gets any error as JSON."""
 
     def select_renderer(self, request: Request, renderers: Iterable[Any], *_: Any) -> Any:
         renderer = next(iter(renderers))

@@ -1,3 +1,5 @@
+"""API views that read and change a study's design."""
+
 from typing import IO, Any
 
 from django.http import HttpResponseBase
@@ -39,7 +41,7 @@ class _AnswersIn(Serializer):
 
 
 @extend_schema(tags=["design"])
-class Design(View):
+class DesignView(View):
     parser_classes = [JSONParser, _TomlParser]
     query = View.query | {"PATCH": ("reword", "release_drafts")}
 
@@ -66,7 +68,7 @@ class Design(View):
 
 
 @extend_schema(tags=["design"])
-class DesignFile(View):
+class DesignFileView(View):
     @extend_schema(summary="Download the study file", responses={(200, _TOML): OpenApiTypes.STR})
     def get(self, request: Request, **_: Any) -> HttpResponseBase:
         study = self.study()
@@ -74,7 +76,7 @@ class DesignFile(View):
 
 
 @extend_schema(tags=["design"])
-class Grid(View):
+class GridView(View):
     @extend_schema(
         summary="Add the setups with 0, 1 and 4 examples, with and without reasoning",
         request=serializers.GridIn,
@@ -86,7 +88,7 @@ class Grid(View):
 
 
 @extend_schema(tags=["design"])
-class Removals(View):
+class RemovalsView(View):
     @extend_schema(
         summary="Remove a unit, system, setup or criterion",
         description="Its answers go with it. A judgment from the browser prevents it.",

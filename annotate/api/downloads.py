@@ -1,4 +1,4 @@
-"""The whole report, its plots and the release bundle."""
+"""API views for the whole report, its plots and the release bundle."""
 
 import json
 from typing import Any
@@ -29,7 +29,7 @@ def _send(made: Export, slug: str, ending: str) -> HttpResponseBase:
 
 
 @extend_schema(tags=["tables"])
-class Report(View):
+class ReportView(View):
     query = {"GET": ("by",)}
 
     @extend_schema(
@@ -47,7 +47,7 @@ class Report(View):
 
 
 @extend_schema(tags=["tables"])
-class Plots(View):
+class PlotListView(View):
     query = {"GET": ("by", "limit", "offset")}
 
     @extend_schema(
@@ -60,7 +60,7 @@ class Plots(View):
 
 
 @extend_schema(tags=["tables"])
-class Plot(View):
+class PlotView(View):
     query = {"GET": ("by",)}
 
     @extend_schema(
@@ -79,7 +79,7 @@ class Plot(View):
 
 
 @extend_schema(tags=["tables"])
-class Bundle(View):
+class BundleView(View):
     parser_classes = [MultiPartParser]
 
     @extend_schema(

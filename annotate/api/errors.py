@@ -1,4 +1,4 @@
-"""Every failure of the API has one shape."""
+"""The API's exception handlers, which give every error one shape."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict

@@ -1,3 +1,5 @@
+"""Limit and offset pagination, also over a table that is streamed."""
+
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -5,7 +7,7 @@ from rest_framework.pagination import LimitOffsetPagination
 from rest_framework.request import Request
 
 
-class Pages(LimitOffsetPagination):
+class Pagination(LimitOffsetPagination):
     default_limit = 100
     max_limit = 10_000
 

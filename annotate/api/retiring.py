@@ -1,3 +1,5 @@
+"""The API view that retires a unit, or puts it back."""
+
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -14,7 +16,7 @@ from evaluation.text import quoted
 
 
 @extend_schema(tags=["design"])
-class Retirements(View):
+class RetirementsView(View):
     @extend_schema(
         summary="Retire a unit, add its corrected copy, or put it back",
         description="A retired unit is not dealt and counts in no result. Its judgments are kept.",

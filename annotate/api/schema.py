@@ -1,4 +1,4 @@
-"""What the OpenAPI schema can't learn from the views."""
+"""Adds the shape of errors to the OpenAPI schema."""
 
 from typing import Any
 

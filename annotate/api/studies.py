@@ -1,3 +1,5 @@
+"""API views for studies as a whole, their check, their invitations and the endpoints."""
+
 from typing import Any
 
 from django.db import transaction
@@ -20,7 +22,7 @@ from evaluation.studies.repair_answers import mend_answers
 
 
 @extend_schema(tags=["studies"])
-class Studies(View):
+class StudyListView(View):
     @extend_schema(summary="List your studies", responses=serializers.StudyOut(many=True))
     def get(self, request: Request) -> Response:
         return self.page(studies_of(request.user).order_by("id"), serializers.StudyOut)
@@ -36,7 +38,7 @@ class Studies(View):
 
 
 @extend_schema(tags=["studies"])
-class OneStudy(View):
+class StudyDetailView(View):
     query = {"DELETE": ("confirm",)}
 
     @extend_schema(summary="See where a study stands", responses=serializers.StudyDetailOut)
@@ -64,7 +66,7 @@ class OneStudy(View):
 
 
 @extend_schema(tags=["studies"])
-class Copy(View):
+class CopyView(View):
     @extend_schema(
         summary="Copy a study, without its people and judgments",
         request=serializers.CopyIn,
@@ -78,14 +80,14 @@ class Copy(View):
 
 
 @extend_schema(tags=["people"])
-class Check(View):
+class CheckView(View):
     @extend_schema(summary="Check the answers and the workload", responses=serializers.CheckOut)
     def get(self, request: Request, **_: Any) -> Response:
         return Response(serializers.CheckOut(check_readiness(self.study())).data)
 
 
 @extend_schema(tags=["people"])
-class Mend(View):
+class MendView(View):
     @extend_schema(
         summary="Move reasoning out of the answers, and remove replies that were broken off",
         description="An answer that has been judged stays as it is.",
@@ -100,7 +102,7 @@ class Mend(View):
 
 
 @extend_schema(tags=["people"])
-class Invitations(View):
+class InvitationsView(View):
     @extend_schema(
         summary="Make a private link for each name",
         description="A name that is known keeps its work and its earlier links.",
@@ -113,7 +115,7 @@ class Invitations(View):
 
 
 @extend_schema(tags=["design"])
-class Endpoints(View):
+class EndpointListView(View):
     @extend_schema(
         summary="List the endpoints that a design may name",
         responses=serializers.EndpointOut(many=True),

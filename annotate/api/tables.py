@@ -1,3 +1,5 @@
+"""API views that list, read, load and download tables."""
+
 from typing import Any
 
 from django.http import Http404, HttpResponseBase
@@ -10,7 +12,7 @@ from rest_framework.response import Response
 
 from annotate.api import serializers
 from annotate.api.base import SPLIT, View
-from annotate.api.pagination import Pages
+from annotate.api.pagination import Pagination
 from annotate.downloads import attachment
 from annotate.exports import TABLE_FORMATS, TABLES, export_file, log_export, read_table
 from evaluation.loading.load import load_table
@@ -27,7 +29,7 @@ def _known(table: str) -> str:
 
 
 @extend_schema(tags=["tables"])
-class Tables(View):
+class TableListView(View):
     @extend_schema(summary="List the tables", responses=serializers.TableOut(many=True))
     def get(self, request: Request, **_: Any) -> Response:
         self.study()
@@ -35,7 +37,7 @@ class Tables(View):
 
 
 @extend_schema(tags=["tables"])
-class Rows(View):
+class TableRowsView(View):
     parser_classes = [MultiPartParser]
     query = {"GET": ("system", "by", "limit", "offset")}
 
@@ -52,7 +54,7 @@ class Rows(View):
         responses=serializers.RowsOut,
     )
     def get(self, request: Request, table: str, **_: Any) -> Response:
-        study, pages = self.study(), Pages()
+        study, pages = self.study(), Pagination()
         systems = request.query_params.getlist("system")
         found = read_table(study, _known(table), systems=systems, split=self.split)
         rows = [dict(zip(found.columns, r, strict=True)) for r in pages.cut(found.rows, request)]
@@ -87,7 +89,7 @@ class Rows(View):
 
 
 @extend_schema(tags=["tables"])
-class File(View):
+class TableFileView(View):
     query = {"GET": ("system", "by")}
 
     @extend_schema(

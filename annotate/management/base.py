@@ -1,4 +1,7 @@
-"""What Nunchi's commands share. Results go to standard output, and all else to standard error."""
+"""The base classes and file helpers of Nunchi's commands.
+
+Results go to standard output, and all else to standard error.
+"""
 
 import argparse
 import io
@@ -20,8 +23,8 @@ from evaluation.models import Study
 from evaluation.text import counted, printable, quoted
 
 
-class PlainErrors(BaseCommand):
-    """An error doesn't start with the name of a Python class."""
+class PlainErrorCommand(BaseCommand):
+    """A command whose errors don't start with the name of a Python class."""
 
     def run_from_argv(self, argv: list[str]) -> None:
         self._called_from_command_line = True
@@ -35,7 +38,7 @@ class PlainErrors(BaseCommand):
             sys.exit(error.returncode)
 
 
-class NunchiCommand(PlainErrors):
+class NunchiCommand(PlainErrorCommand):
     requires_system_checks: list[str] = []
     suppressed_base_arguments = {
         *("--version", "--verbosity", "--settings", "--pythonpath", "--traceback"),
@@ -108,7 +111,7 @@ def write_output(path: Path, pieces: Iterable[bytes]) -> None:
 
 
 def _replace(path: Path, pieces: Iterable[bytes]) -> None:
-    """An earlier file stays as it is until the whole of the new one is on the disk."""
+    """Replace a file only once the whole of the new one is on the disk."""
     with whole_file(path, mode=0o666) as partial, partial.open("wb") as file:
         if path.exists():
             # Renaming would take no notice of a file that is private, or read-only.

@@ -1,1 +1,1 @@
-"""Users' and models' text as safe HTML."""
+"""Rendering users' and models' text, with its Markdown and maths, as safe HTML."""

@@ -1,4 +1,4 @@
-"""Which way a text runs."""
+"""Detecting whether a text runs left to right or right to left."""
 
 import re
 from collections import Counter

@@ -1,3 +1,5 @@
+"""The template filters that render text."""
+
 from django import template
 
 from annotate.prose.direction import direction, render_typed

@@ -82,7 +82,7 @@ def _set_marker(item: Token, opening: Token, text: Token) -> None:
 
 
 def _set_directions(state: StateCore) -> None:
-    """Code and formulas have no say in a direction, and an item goes with its first paragraph."""
+    """Give each block the direction of its words, and an item that of its first paragraph."""
     open_blocks: list[tuple[Token, list[str]]] = []
     for token in state.tokens:
         if token.nesting == 1:

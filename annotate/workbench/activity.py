@@ -1,4 +1,4 @@
-"""The study's log, in sentences."""
+"""The page that shows a study's log."""
 
 import json
 from typing import Any

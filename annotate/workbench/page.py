@@ -1,4 +1,4 @@
-"""What every page of a study's shares."""
+"""Helpers for every page under a study: its lock, its shared context and its messages."""
 
 from collections.abc import Callable
 from contextlib import nullcontext

@@ -1,4 +1,4 @@
-"""What a million ratings do to saving, reporting, loading and exporting."""
+"""The speed of saving, reporting, loading and exporting with a million ratings."""
 
 import sys
 import time
@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from benchmarks.measuring import measure
 from benchmarks.speed import studies
 from benchmarks.speed.clients import Connection, Desk
-from benchmarks.speed.outcome import Outcome
+from benchmarks.speed.outcome import Measurement
 from benchmarks.speed.sites import Nunchi
 
 #: Units with 45 ratings each: 5,040, 100,035 and 1,000,035 ratings.
@@ -42,26 +42,26 @@ def _save_and_next(desk: Desk) -> float:
     return time.perf_counter() - start
 
 
-def _saving(small: Nunchi, large: Nunchi) -> Iterator[Outcome]:
-    """By an assessor who gave three eighths of the stored ratings, in turns on the two."""
+def _saving(small: Nunchi, large: Nunchi) -> Iterator[Measurement]:
+    """Time the saves of an assessor with three eighths of the ratings, in turns on both sites."""
     with small.serving(), large.serving():
         desks = [Desk(site.invite(studies.PEOPLE[0])[0]) for site in (small, large)]
         times = [[_save_and_next(desk) for desk in desks] for _turn in range(_TURNS)]
     few, many = (1000 * median(column) for column in zip(*times, strict=True))
     detail = f"medians of {_TURNS}: {many:.1f} against {few:.1f} ms"
-    yield Outcome("Save and next at 1,000,000, to 5,000", detail, many / few, most=1.2)
+    yield Measurement("Save and next at 1,000,000, to 5,000", detail, many / few, most=1.2)
 
 
-def _reporting(site: Nunchi) -> Iterator[Outcome]:
+def _reporting(site: Nunchi) -> Iterator[Measurement]:
     reads, reports = [], []
     for _turn in range(_REPORTS):
         reads.append(measure([sys.executable, "-c", _PLAIN_READ, site.database], site.env))
         reports.append(site.run("report", "s", "--output", site.folder / "report.html"))
     plain, full = (median(cost.seconds for cost in costs) for costs in (reads, reports))
     detail = f"medians of {_REPORTS}: {full:.1f} against {plain:.1f} s"
-    yield Outcome("The full report, to a plain read", detail, full / plain, most=3)
+    yield Measurement("The full report, to a plain read", detail, full / plain, most=3)
     peak = max(cost.megabytes for cost in reports)
-    yield Outcome("Its peak memory in GB", f"the plain read: {reads[0]}", peak / 1024, most=1)
+    yield Measurement("Its peak memory in GB", f"the plain read: {reads[0]}", peak / 1024, most=1)
 
     with site.serving() as address, ThreadPoolExecutor(1) as pool:
         desks = [Desk(link) for link in site.invite(*studies.PEOPLE[1:4])]
@@ -75,10 +75,10 @@ def _reporting(site: Nunchi) -> Iterator[Outcome]:
             time.sleep(0.1)
         report.result()
     detail = f"of {len(times)} saves, whose median is {1000 * median(times):.0f} ms"
-    yield Outcome("Seconds for the slowest save during the report", detail, max(times), most=1)
+    yield Measurement("Seconds for the slowest save during the report", detail, max(times), most=1)
 
 
-def scale(folder: Path, _venv: Path) -> Iterator[Outcome]:
+def scale(folder: Path, _venv: Path) -> Iterator[Measurement]:
     sites = [Nunchi(folder / name) for name in ("small", "tenth", "large")]
     _small, tenth, large = (
         site.load(units=rated + studies.UNITS, rated=rated, words=12)
@@ -86,7 +86,7 @@ def scale(folder: Path, _venv: Path) -> Iterator[Outcome]:
     )
     for table in ("answers", "ratings"):
         ratio = large[table].seconds / tenth[table].seconds
-        yield Outcome(
+        yield Measurement(
             f"Loading ten times the {table}",
             f"{large[table]} against {tenth[table]}",
             ratio,
@@ -96,7 +96,9 @@ def scale(folder: Path, _venv: Path) -> Iterator[Outcome]:
         s.run("export", "s", "ratings", "--output", folder / "out.csv") for s in sites[1:]
     )
     detail = f"{all_} against {some}"
-    yield Outcome("Exporting ten times the ratings", detail, all_.seconds / some.seconds, most=12)
-    yield Outcome("Its peak memory", detail, all_.megabytes / some.megabytes, most=1.2)
+    yield Measurement(
+        "Exporting ten times the ratings", detail, all_.seconds / some.seconds, most=12
+    )
+    yield Measurement("Its peak memory", detail, all_.megabytes / some.megabytes, most=1.2)
     yield from _saving(sites[0], sites[2])
     yield from _reporting(sites[2])

@@ -1,4 +1,4 @@
-"""The work that Pearmut does too."""
+"""Throughput, key latency and loading, beside the annotation tool Pearmut."""
 
 import shutil
 import time
@@ -12,7 +12,7 @@ from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.speed import studies
 from benchmarks.speed.clients import Desk
-from benchmarks.speed.outcome import Outcome
+from benchmarks.speed.outcome import Measurement
 from benchmarks.speed.sites import Nunchi, Pearmut
 
 _RATINGS, _STUDIES, _KEYS, _LOADS = 5400, 3, 45, 11
@@ -55,12 +55,12 @@ def _rates(folder: Path, venv: Path) -> tuple[float, float]:
     return own, peer
 
 
-def throughput(folder: Path, venv: Path) -> Iterator[Outcome]:
+def throughput(folder: Path, venv: Path) -> Iterator[Measurement]:
     turns = [_rates(folder / str(turn), venv) for turn in range(_STUDIES)]
     own, peer = map(median, zip(*turns, strict=True))
     each = ", ".join(f"{ours:.0f} to {theirs:.0f}" for ours, theirs in turns)
     detail = f"medians of {_STUDIES}: {own:.0f} against {peer:.0f} a second; {each}"
-    yield Outcome("Ratings a second, to Pearmut's", detail, own / peer, least=2)
+    yield Measurement("Ratings a second, to Pearmut's", detail, own / peer, least=2)
 
 
 def _time_keys(page: Page, selector: str, key: str, prepare: Callable[[], object]) -> float:
@@ -75,7 +75,7 @@ def _time_keys(page: Page, selector: str, key: str, prepare: Callable[[], object
     return float(median(page.evaluate("times")))
 
 
-def keys(folder: Path, venv: Path) -> Iterator[Outcome]:
+def keys(folder: Path, venv: Path) -> Iterator[Measurement]:
     ours, theirs = Nunchi(folder / "nunchi"), Pearmut(folder / "pearmut", venv)
     ours.load(units=studies.UNITS)
     theirs.load(units=studies.UNITS, seats=studies.SEATS)
@@ -93,10 +93,10 @@ def keys(folder: Path, venv: Path) -> Iterator[Outcome]:
         page.goto(f"{address}/annotate?campaign_id=s&user_id={studies.PEOPLE[0]}")
         peer = _time_keys(page, ".output_tgt", "Enter", set_slider)
     detail = f"medians of {_KEYS} keys: {own:.0f} against {peer:.0f} ms"
-    yield Outcome("Key to next answer, to Pearmut's", detail, own / peer, most=1 / 3)
+    yield Measurement("Key to next answer, to Pearmut's", detail, own / peer, most=1 / 3)
 
 
-def loading(folder: Path, venv: Path) -> Iterator[Outcome]:
+def loading(folder: Path, venv: Path) -> Iterator[Measurement]:
     """One file with the units beside their answers, into a new study with three assessors."""
     rows = ((*row, studies.context(row[0])) for row in studies.answers(range(10 * studies.UNITS)))
     file = studies.write(folder / "answers.csv", "unit system trial text question", rows)
@@ -106,6 +106,6 @@ def loading(folder: Path, venv: Path) -> Iterator[Outcome]:
         theirs = Pearmut(folder / f"pearmut-{turn}", venv)
         peer.append(theirs.load(units=10 * studies.UNITS, seats=studies.SEATS).seconds)
     detail = f"medians of {_LOADS} loads: {median(own):.2f} against {median(peer):.2f} s"
-    yield Outcome(
+    yield Measurement(
         "Loading 18,000 answers, to Pearmut's", detail, median(own) / median(peer), most=1
     )

@@ -1,8 +1,10 @@
+"""A speed measurement, and whether it meets its target."""
+
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Measurement:
     work: str
     #: The figures that the ratio is made of.
     detail: str

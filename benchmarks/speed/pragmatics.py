@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 
 from benchmarks.speed import studies
 from benchmarks.speed.clients import Connection
-from benchmarks.speed.outcome import Outcome
+from benchmarks.speed.outcome import Measurement
 from benchmarks.speed.sites import Nunchi
 
 _ANSWERS, _AT_ONCE, _SECONDS = 1800, 32, 0.5
@@ -45,7 +45,7 @@ class _Slow(BaseHTTPRequestHandler):
         pass
 
 
-def generating(folder: Path, _venv: Path) -> Iterator[Outcome]:
+def generating(folder: Path, _venv: Path) -> Iterator[Measurement]:
     site = Nunchi(folder / "nunchi")
     site.run("load", "s", "units", studies.units_file(folder, studies.UNITS))
     with _Endpoint(("127.0.0.1", 0), _Slow) as endpoint:
@@ -66,11 +66,11 @@ def generating(folder: Path, _venv: Path) -> Iterator[Outcome]:
         endpoint.shutdown()
     ideal = stored / _AT_ONCE * _SECONDS
     detail = f"{stored:,} answers in {seconds:.1f} s, against {ideal:.1f} s"
-    yield Outcome("Generating, to the ideal rate", detail, ideal / seconds, least=0.9)
+    yield Measurement("Generating, to the ideal rate", detail, ideal / seconds, least=0.9)
 
 
-def report_page(folder: Path, _venv: Path) -> Iterator[Outcome]:
-    """With all 5,400 ratings, and the 10,800 choices of the grid of setups."""
+def report_page(folder: Path, _venv: Path) -> Iterator[Measurement]:
+    """Time the report with all 5,400 ratings, and the 10,800 choices of the grid of setups."""
     site = Nunchi(folder / "nunchi")
     site.load(units=studies.UNITS, rated=studies.UNITS)
     setups = [f"choice-{n}" for n in range(6)]
@@ -84,4 +84,4 @@ def report_page(folder: Path, _venv: Path) -> Iterator[Outcome]:
             lead.send("/studies/s/results/")
             times.append(time.perf_counter() - start)
     detail = f"median of {len(times)}, the slowest {max(times):.2f} s"
-    yield Outcome("Seconds for the report page", detail, median(times), most=1)
+    yield Measurement("Seconds for the report page", detail, median(times), most=1)

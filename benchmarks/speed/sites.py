@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from benchmarks.measuring import Cost, installation, measure, nunchi
+from benchmarks.measuring import Usage, installation, measure, nunchi
 from benchmarks.speed import studies
 from benchmarks.speed.clients import Connection
 
@@ -39,14 +39,14 @@ class Nunchi:
         self.database = folder / "home" / "nunchi.sqlite3"
         self.configure("")
 
-    def run(self, *arguments: object) -> Cost:
+    def run(self, *arguments: object) -> Usage:
         return measure(nunchi(*arguments), self.env)
 
     def configure(self, design: str) -> None:
         (self.folder / "study.toml").write_text(design)
         self.run("configure", "s", self.folder / "study.toml")
 
-    def load(self, *, units: int, rated: int = 0, words: int = 60) -> dict[str, Cost]:
+    def load(self, *, units: int, rated: int = 0, words: int = 60) -> dict[str, Usage]:
         files = {
             "units": studies.units_file(self.folder, units),
             "answers": studies.answers_file(self.folder, units, words),
@@ -72,7 +72,7 @@ class Pearmut:
         self._folder, self._bin = folder, venv / "bin"
         self._env = os.environ | {"PEARMUT_ROOT": str(folder)}
 
-    def load(self, *, units: int, seats: int) -> Cost:
+    def load(self, *, units: int, seats: int) -> Usage:
         """Every answer is an item of its own, for each of its unit's assessors."""
         data: list[list[object]] = [[] for _person in studies.PEOPLE]
         for unit, system, trial, text in studies.answers(range(units)):

@@ -29,18 +29,18 @@ _ITEM = re.compile(r'answer (\d+) (system-\d+).*?name="was-(j-[^"]*)" value=""',
 
 
 @dataclass(frozen=True)
-class Judgment:
+class SentRating:
     unit: str
     system: str
     entry: dict[str, Any]
     given_at: float
 
 
-class Assessor:
+class SimulatedAssessor:
     def __init__(self, name: str, link: str) -> None:
         self.name, self._link, self._chance = name, link, random.Random(name)
-        self.waiting: list[Judgment] = []
-        self.acknowledged: list[Judgment] = []
+        self.waiting: list[SentRating] = []
+        self.acknowledged: list[SentRating] = []
         self.refusals: list[str] = []
         #: Why saves had to be sent again.
         self.troubles: Counter[str] = Counter()
@@ -89,7 +89,7 @@ class Assessor:
     def _give(self, unit: str, system: str, entry: dict[str, Any]) -> None:
         time.sleep(self._chance.uniform(0, 0.2))
         entry["id"] = f"{self._chance.getrandbits(96):x}"
-        self.waiting.append(Judgment(unit, system, entry, time.monotonic()))
+        self.waiting.append(SentRating(unit, system, entry, time.monotonic()))
 
     def drain(self) -> None:
         pause = _FIRST_PAUSE
@@ -113,7 +113,7 @@ class Assessor:
             del self.waiting[: len(batch)]
             pause = _FIRST_PAUSE
 
-    def send(self, batch: list[Judgment]) -> list[dict[str, Any]]:
+    def send(self, batch: list[SentRating]) -> list[dict[str, Any]]:
         reply = self._request(self._save_at, [judgment.entry for judgment in batch])
         return list(json.loads(reply)["outcomes"])
 
@@ -137,7 +137,7 @@ class Team:
         file = write(site.folder / "rated.csv", "unit question system text", rows)
         site.run("load", STUDY, "answers", file)
         lines = site.run("invite", STUDY, *PEOPLE).splitlines()
-        self.people = [Assessor(*line.split("\t")) for line in lines]
+        self.people = [SimulatedAssessor(*line.split("\t")) for line in lines]
 
     @property
     def acknowledged(self) -> int:

@@ -40,7 +40,7 @@ def audit(site: Site, team: Team) -> None:
 
 
 def audit_the_audit(site: Site, team: Team) -> str:
-    """Lose one rating, change one and double one on purpose. The audit must find just those."""
+    """Test the audit: lose, change and double one rating each, and expect just those."""
     first, second, third = team.people[:3]
     plain = "Rating.objects.filter(assessor__name={!r}, revisions=None)[0].pk"
     site.python(

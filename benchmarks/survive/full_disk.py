@@ -8,7 +8,7 @@ from pathlib import Path
 from benchmarks.speed import studies
 from benchmarks.survive.assessors import STUDY, Team
 from benchmarks.survive.audit import audit
-from benchmarks.survive.runs import Generated
+from benchmarks.survive.runs import GeneratedStudy
 from benchmarks.survive.site import Site, require, throwaway, until
 from tests.support.endpoint import Endpoint
 
@@ -53,8 +53,8 @@ def full_disk(folder: Path, database: str) -> Iterator[str]:
         Endpoint() as for_command,
     ):
         team = Team(site)
-        background = Generated(site, for_worker, "background", answers=1000, seconds=0.3)
-        command = Generated(site, for_command, "command", answers=200, seconds=0)
+        background = GeneratedStudy(site, for_worker, "background", answers=1000, seconds=0.3)
+        command = GeneratedStudy(site, for_command, "command", answers=200, seconds=0)
         generate = ("generate", command.study, "--limit")
         load = ("load", "loaded", "units", studies.units_file(folder, 3000))
         site.serve()

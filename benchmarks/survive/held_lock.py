@@ -72,7 +72,7 @@ def _time_lock(site: Site, load: Future[str]) -> float:
 
 
 def _time_page(site: Site, load: Future[str]) -> float:
-    """The page only reads, but needs a thread that no save is waiting in."""
+    """Time a page that only reads, but needs a thread that no save is waiting in."""
     longest = 0.0
     while not load.done():
         start = time.monotonic()

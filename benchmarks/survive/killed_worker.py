@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.survive.killed_server import RESTART_EVERY
-from benchmarks.survive.runs import Generated
+from benchmarks.survive.runs import GeneratedStudy
 from benchmarks.survive.site import throwaway
 from tests.support.endpoint import Endpoint
 
@@ -19,7 +19,7 @@ _SETTLE_SECONDS = 1
 def killed_worker(folder: Path, database: str, kills: int) -> Iterator[str]:
     chance, pauses, restarts = random.Random(1), [], 0
     with throwaway(folder, database) as site, Endpoint() as endpoint:
-        generated = Generated(site, endpoint, "asked", answers=90 * (kills + 1), seconds=0.2)
+        generated = GeneratedStudy(site, endpoint, "asked", answers=90 * (kills + 1), seconds=0.2)
         generated.start_run()
         site.start("worker")
         for number in range(kills):

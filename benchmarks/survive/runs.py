@@ -15,7 +15,7 @@ start_run(Study.objects.get(slug={!r}), limit={}, concurrency={}, by="benchmark"
 _STATE = "for run in GenerationRun.objects.all(): print(run.state, run.answers, run.total)"
 
 
-class Generated:
+class GeneratedStudy:
     def __init__(
         self, site: Site, endpoint: Endpoint, study: str, *, answers: int, seconds: float
     ) -> None:

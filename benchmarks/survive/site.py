@@ -65,7 +65,7 @@ class Postgres:
 
 
 class Site:
-    """Its data is in `disk`. Its input files and its log are in `folder`."""
+    """A Nunchi installation. Its data is in `disk`, and its input files and log in `folder`."""
 
     def __init__(self, folder: Path, disk: Path, postgres: Postgres | None) -> None:
         self.folder, self.postgres, self._port = folder, postgres, _free_port()

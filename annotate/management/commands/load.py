@@ -90,8 +90,10 @@ class Command(NunchiCommand):
             from evaluation.studies.bundle_import import load_bundle, open_bundle
 
             summary = load_bundle(open_bundle(_read(file), str(file)), slug=study, dry_run=dry_run)
-        self.say(*summary.lines(), *["This was a dry run: nothing was stored."] * dry_run)
-        if summary.dropped and not dry_run:
+        self.say(*summary.lines())
+        if dry_run:
+            self.say("This was a dry run: nothing was stored.")
+        elif summary.dropped:
             self.say(f"To ask for them again: nunchi generate {study}")
         if table == "answers" and not dry_run:
             self.warn_of_own_names(find_study(study))

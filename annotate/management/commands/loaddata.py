@@ -7,7 +7,7 @@ from django.core.management.commands import loaddata
 from django.core.serializers.base import DeserializationError, DeserializedObject
 from django.db import IntegrityError
 
-from annotate.management.base import PlainErrors
+from annotate.management.base import PlainErrorCommand
 from annotate.management.decisions import add_decisions
 from evaluation.errors import InputError
 from evaluation.generation.reread_choices import read_unread
@@ -22,7 +22,7 @@ from evaluation.studies.fixtures import meet_stored
 _DECISIONS = ("reword", "drop_answers", "replace")
 
 
-class Command(PlainErrors, loaddata.Command):
+class Command(PlainErrorCommand, loaddata.Command):
     """Django's own, with messages in place of tracebacks, and studies left ready to use."""
 
     def add_arguments(self, parser: CommandParser) -> None:

@@ -11,11 +11,11 @@ from annotate.atomic_write import whole_file
 from annotate.hosting.installing import database_file
 from annotate.hosting.schema import History, after_step, all_or_nothing, schema_lock
 from annotate.hosting.upgrading import finish_upgrade
-from annotate.management.base import PlainErrors
+from annotate.management.base import PlainErrorCommand
 from evaluation.errors import InputError
 
 
-class Command(PlainErrors, migrate.Command):
+class Command(PlainErrorCommand, migrate.Command):
     """Django's own, but one at a time, all or nothing, and with a copy of a SQLite file first."""
 
     # The checks would import every page, and a first command would start a second later.
@@ -60,7 +60,7 @@ class Command(PlainErrors, migrate.Command):
 
 
 def _copy_sqlite() -> Path:
-    """Through SQLite itself, because the latest commits may be only in the write-ahead log."""
+    """Copy the database through SQLite, as the latest commits may be only in its log."""
     database = Path(connection.settings_dict["NAME"])
     copy = database.with_stem(f"before-migration-{timezone.now():%Y%m%d-%H%M%S-%f}")
     try:

@@ -84,8 +84,10 @@ def _as_text(report: Report) -> str:
 
     with console.capture() as captured:
         paragraph(report.title)
-        paragraph("This is a sample: its systems and judgments are made up." * report.sample)
-        paragraph("No results yet: nothing has been rated or compared." * (not report.sections))
+        if report.sample:
+            paragraph("This is a sample: its systems and judgments are made up.")
+        if not report.sections:
+            paragraph("No results yet: nothing has been rated or compared.")
         for section in report.sections:
             paragraph(f"== {section.title}\n{section.basis}")
             for part in section.parts:

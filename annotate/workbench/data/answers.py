@@ -158,4 +158,4 @@ def _remove(request: HttpRequest, study: Study, rows: Iterable[Answer]) -> None:
 def _provenance(answer: Answer) -> list[tuple[Any, str]]:
     sent = ((_("Messages sent"), answer.messages), (_("Parameters"), answer.parameters))
     texts = [(name, json.dumps(v, ensure_ascii=False, indent=1)) for name, v in sent if v]
-    return texts + [(_("Thinking"), answer.thinking)] * bool(answer.thinking)
+    return [*texts, (_("Thinking"), answer.thinking)] if answer.thinking else texts

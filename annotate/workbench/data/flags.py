@@ -1,4 +1,4 @@
-"""What waits for a lead's decision: units flagged as faulty, and answers that name their model."""
+"""The Flags page: units that were flagged as faulty, and answers that name their model."""
 
 import re
 
@@ -52,6 +52,7 @@ def _excerpts(answer: Answer) -> list[tuple[str, str, str]]:
     for found in list(re.finditer(names, answer.text))[:_PLACES_SHOWN]:
         before = answer.text[: found.start()].rpartition("\n")[2]
         after = answer.text[found.end() :].partition("\n")[0]
-        before = "…" * (len(before) > _AROUND) + before[-_AROUND:]
-        excerpts.append((before, found[0], after[:_AROUND] + "…" * (len(after) > _AROUND)))
+        before = f"…{before[-_AROUND:]}" if len(before) > _AROUND else before
+        after = f"{after[:_AROUND]}…" if len(after) > _AROUND else after
+        excerpts.append((before, found[0], after))
     return excerpts

@@ -16,7 +16,7 @@ from evaluation.studies.review_submission import retractable, sendable
 
 
 @dataclass(frozen=True)
-class Step:
+class HistoryEntry:
     """A review, or an edit by anyone else."""
 
     #: The old and the new value of each field that it changed.
@@ -50,15 +50,17 @@ def unit_history(unit: Unit) -> dict[str, Any]:
     }
 
 
-def _steps(unit: Unit, written: Mapping[str, Any], reviews: list[Review]) -> Iterator[Step]:
+def _steps(unit: Unit, written: Mapping[str, Any], reviews: list[Review]) -> Iterator[HistoryEntry]:
     """All in order. A change that the log lacks is a step with no name."""
     steps = [
-        Step({n: (r.before[n], new) for n, new in r.edits.items()}, r.assessor.name, r.given_at, r)
+        HistoryEntry(
+            {n: (r.before[n], new) for n, new in r.edits.items()}, r.assessor.name, r.given_at, r
+        )
         for r in reviews
     ]
     for line, changes in logged_edits(unit):
         steps.append(
-            Step(changes, _("command line") if line.by == BY_COMMAND else line.by, line.at)
+            HistoryEntry(changes, _("command line") if line.by == BY_COMMAND else line.by, line.at)
         )
     known = {name: written[name] for name in Unit.CONTENT if name in written}
     for step in sorted(steps, key=attrgetter("at")):
@@ -69,6 +71,6 @@ def _steps(unit: Unit, written: Mapping[str, Any], reviews: list[Review]) -> Ite
     yield from _unlogged(known, unit.content)
 
 
-def _unlogged(known: Mapping[str, Any], found: Mapping[str, Any]) -> Iterator[Step]:
+def _unlogged(known: Mapping[str, Any], found: Mapping[str, Any]) -> Iterator[HistoryEntry]:
     if changes := {n: (known[n], v) for n, v in found.items() if known.get(n, v) != v}:
-        yield Step(changes)
+        yield HistoryEntry(changes)

@@ -15,7 +15,7 @@ from annotate.pages import page, posted, refusals_shown, submitted
 from annotate.workbench.design import design_forms as forms
 from annotate.workbench.design.rewording import RewordingQuestion, rewording_asked, saves
 from annotate.workbench.design.setup_form import SetupForm
-from annotate.workbench.design.survey_forms import BackgroundForm, CrowdForm, SurveyForm
+from annotate.workbench.design.survey_forms import BackgroundQuestionForm, CrowdForm, SurveyForm
 from annotate.workbench.page import edit_page, render_page, report, set_design
 from evaluation.criteria import type_of
 from evaluation.generation.coverage import coverage
@@ -44,7 +44,7 @@ _PARTS = {
     "setups": _Part("setup", SetupForm, "design", gettext_lazy("Add a setup")),
     "systems": _Part("system", forms.SystemForm, "systems", gettext_lazy("Add a system")),
     "background": _Part(
-        "background", BackgroundForm, "survey", gettext_lazy("Add a background question")
+        "background", BackgroundQuestionForm, "survey", gettext_lazy("Add a background question")
     ),
 }
 #: Each one's form and heading, the tab that it is under, and the page that follows it.
@@ -126,7 +126,7 @@ def pairwise(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 @edit_page
-def single(request: HttpRequest, slug: str, section: str) -> HttpResponse:
+def edit_section(request: HttpRequest, slug: str, section: str) -> HttpResponse:
     """A section that a study has once."""
     study, (form_class, heading, tab, onward) = study_or_404(request, slug), _SINGLES[section]
     form = form_class(submitted(request), study=study)
@@ -138,7 +138,7 @@ def single(request: HttpRequest, slug: str, section: str) -> HttpResponse:
 
 
 @edit_page
-def part(request: HttpRequest, slug: str, section: str, pk: int | None = None) -> HttpResponse:
+def edit_part(request: HttpRequest, slug: str, section: str, pk: int | None = None) -> HttpResponse:
     study = study_or_404(request, slug)
     if (kind := _PARTS.get(section)) is None:
         raise Http404

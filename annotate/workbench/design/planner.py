@@ -1,3 +1,5 @@
+"""The "How much is enough?" page: what a design can detect, and at what cost."""
+
 import math
 from itertools import combinations
 from typing import TYPE_CHECKING, Any, cast

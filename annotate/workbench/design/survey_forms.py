@@ -83,7 +83,7 @@ class CrowdForm(SectionForm):
         super().__init__(data, initial={name: getattr(crowd, name) for name in self.base_fields})
 
 
-class BackgroundForm(PartForm):
+class BackgroundQuestionForm(PartForm):
     name = Line(
         label=_("Name"), help_text=_("The attribute, as in the population table: age, say.")
     )

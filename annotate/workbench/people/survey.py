@@ -21,7 +21,7 @@ from evaluation.assessing.crowd import participants
 from evaluation.assessing.team import exclude
 from evaluation.errors import InputError
 from evaluation.loading.loaders.respondents import is_reason
-from evaluation.models import Crowd, Kind, Participant, Study
+from evaluation.models import Crowd, Kind, Participant, Study, Unit
 from evaluation.models.survey import Weighting
 from evaluation.studies.progress import study_progress
 from evaluation.survey.public_link import crowd_warnings
@@ -32,7 +32,7 @@ _COUNTS_A_PAGE, _QUESTIONS_A_PAGE = 25, 20
 
 
 @form_page
-def watch(request: HttpRequest, slug: str) -> HttpResponse:
+def survey_status(request: HttpRequest, slug: str) -> HttpResponse:
     from evaluation.reports.parts import survey as parts
     from evaluation.reports.survey import survey_tables
     from evaluation.reports.survey.weighted_opinions import Poll
@@ -60,7 +60,7 @@ def watch(request: HttpRequest, slug: str) -> HttpResponse:
         "link": crowd and public_link(crowd),
         "survey": poll.screen.survey,
         "is_surveyed": bool(poll.everyone) or not is_comparing,
-        "comparing": [w for w in study_progress(study) if w.kind == Kind.COMPARE] * is_comparing,
+        "comparing": [w for w in study_progress(study) if is_comparing and w.kind == Kind.COMPARE],
         "filled": quotas and parts.share_done(sum(quotas) / len(quotas)),
         "people": {
             _("Joined"): joined.count(),
@@ -68,7 +68,7 @@ def watch(request: HttpRequest, slug: str) -> HttpResponse:
             _("Finished"): joined.exclude(finished_at=None).count(),
             _("Given no question"): joined.filter(assessor__tasks=None).count(),
         }.items(),
-        "cautions": [*parts.check_cautions(poll), *crowd_warnings(study)] * (not is_comparing),
+        "cautions": [] if is_comparing else [*parts.check_cautions(poll), *crowd_warnings(study)],
         "weighting": next(reversed(poll.opinion_weights), Weighting.NONE.value),
         "strata": parts.strata_grid(strata, poll.screen.survey.per_stratum),
         "screening": parts.screening_grid(verdicts),
@@ -111,15 +111,10 @@ def questions(request: HttpRequest, slug: str) -> HttpResponse:
     weighting = weighting if weighting in poll.shares else poll.headline
     found = questions(poll, results.replies, weighting)
     if text := asked(request, "q"):
-        fits = (
-            Q(key=text)
-            | Q(category=text)
-            | Q(question__icontains=text)
-            | Q(context__icontains=text)
-        )
-        ids = set(
-            study.units.filter(fits | Q(statement__icontains=text)).values_list("id", flat=True)
-        )
+        fits = Q(key=text) | Q(category=text)
+        for name in Unit.PROMPT:
+            fits |= Q(**{f"{name}__icontains": text})
+        ids = set(study.units.filter(fits).values_list("id", flat=True))
         found = [question for question in found if question.unit in ids]
     shown, context = paginate(request, found, _QUESTIONS_A_PAGE)
     units = study.units.in_bulk([question.unit for question in shown])

@@ -1,3 +1,5 @@
+"""The Team page, and the check of the answers before assessors are invited."""
+
 from django.contrib import messages
 from django.db import transaction
 from django.db.models import Count, Q

@@ -1,4 +1,4 @@
-"""The page on which a lead settles the answers that assessors split on."""
+"""The page on which a lead settles the answers that assessors disagree on."""
 
 from collections.abc import Collection
 from typing import TYPE_CHECKING, Any
@@ -45,12 +45,12 @@ class SettlementForm(EditForm):
         value.required = "undo" not in self.data
 
     def at_stake(self) -> Collection[str]:
-        """A settlement is replaced, or taken back, as a whole."""
+        """All the fields, since a settlement is replaced, or taken back, as a whole."""
         return self.fields
 
 
 @form_page
-def queue(request: HttpRequest, slug: str) -> HttpResponse:
+def disagreements(request: HttpRequest, slug: str) -> HttpResponse:
     # Imported here, because pandas and SciPy would slow every command's start.
     from evaluation.reports.ratings.disagreements import splits
 

@@ -26,6 +26,7 @@ from evaluation.loading.loaders.error_tags import error_types, tag_answer
 from evaluation.models import Answer, Study, Unit
 
 _ENTRIES_A_PAGE, _UNITS_A_PAGE = 20, 50
+_FILTERS = ("setup", "measure", "system", "versus", "category", "outcome", "error", "kind", "place")
 
 
 def _tag(request: HttpRequest, study: Study) -> HttpResponse:
@@ -64,19 +65,8 @@ def evidence(request: HttpRequest, slug: str) -> HttpResponse:
         found.BEST: _("Best first"),
         found.DIVISIVE: _("Most divisive first"),
     }
-    names = (
-        "setup",
-        "measure",
-        "system",
-        "versus",
-        "category",
-        "outcome",
-        "error",
-        "kind",
-        "place",
-    )
     wanted = found.Wanted(
-        **{name: asked(request, name) for name in names},
+        **{name: asked(request, name) for name in _FILTERS},
         assessors=request.GET.getlist("assessor")[:2],
         gave=request.GET.getlist("gave"),
         order=asked(request, "order") if asked(request, "order") in orders else found.WORST,
@@ -127,7 +117,7 @@ def units(request: HttpRequest, slug: str) -> HttpResponse:
         "rows": [(by_key[row.key], row) for row in shown],
         "measures": [
             (_("Preferences") if name == observations.vote_measure else name)
-            + f" · {setup}" * several_setups
+            + (f" · {setup}" if several_setups else "")
             for setup, name in measures
         ],
         "chosen": chosen,

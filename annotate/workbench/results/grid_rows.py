@@ -1,4 +1,4 @@
-"""The rows of a report's tables. A template takes ten times as long over thousands of cells."""
+"""A template tag for a report table's rows. A template would take ten times as long."""
 
 from html import escape
 from typing import TYPE_CHECKING
@@ -20,7 +20,7 @@ def grid_rows(grid: "Grid", evidence_at: str | None) -> SafeString:
 def _row(row: list["Cell"], evidence_at: str | None) -> str:
     cells = [f'<th scope="row">{_content(row[0], evidence_at)}</th>']
     for cell in row[1:]:
-        classes = f"{'strong' * cell.strong} {cell.shading}".strip()
+        classes = f"{'strong' if cell.strong else ''} {cell.shading}".strip()
         attribute = f' class="{classes}"' if classes else ""
         cells.append(f"<td{attribute}>{_content(cell, evidence_at)}</td>")
     return f"<tr>{''.join(cells)}</tr>"

@@ -1,3 +1,5 @@
+"""The Results page, which shows the report and its downloads."""
+
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.http import urlencode
