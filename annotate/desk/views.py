@@ -55,16 +55,16 @@ def resume(request: HttpRequest, desk: str, kind: str | None = None) -> HttpResp
         return joining.ending(request, participant)
     last = assessor.tasks.order_by("-id").values_list("kind", flat=True).first()
     kinds = [kind] if kind else sorted(KINDS, key=lambda other: other != last)
-    first = [other.name for other in KINDS.values() if other.comes_first]
+    first = [other.name for other in KINDS.values() if other.is_preliminary]
     for candidate in dict.fromkeys([*first, *kinds]):
         if found := next_task(assessor, candidate):
             return redirect("desk:task", desk=desk, token=found.token)
     context = _frame(assessor)
     context |= {
-        "ended": kind,
+        "ended": kind and KINDS[kind],
         "has_worked": own_tasks(assessor.pk).exists(),
         "others_hold_work": others_hold_work(assessor),
-        "other_kind": next((work.kind for work in context["progress"] if work.left), None),
+        "other_kind": next((KINDS[work.kind] for work in context["progress"] if work.left), None),
     }
     return render(request, "desk/end.html", context)
 
@@ -124,6 +124,7 @@ def _work(task: Task, browser: str, *, whole: bool = False) -> dict[str, Any]:
         shown = Browser(participant, browser).own_part(shown)
     return {
         "task": shown,
+        "task_kind": KINDS[task.kind],
         "previous": _previous.first(*place) if browser == FIRST else None,
         "later": _later.first(*place) if task.finished and browser == FIRST else None,
         "shown_at": int(time.time()),

@@ -77,7 +77,7 @@ def blind_listings(tasks: Iterable[Task]) -> list[BlindListing]:
     return [
         BlindListing(
             token=task.token,
-            kind=task.kind,
+            done_label=str(KINDS[task.kind].done_label),
             opening=_listed_unit(task, task.reviewed).opening,
             finished=task.finished,
             skipped=task.skipped,

@@ -107,7 +107,7 @@ class BlindListing:
     """A line in an assessor's list of their own units."""
 
     token: str
-    kind: str
+    done_label: str
     opening: str
     finished: bool
     skipped: bool

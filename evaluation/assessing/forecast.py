@@ -18,6 +18,7 @@ class WorkShare:
     """One assessor's part of one kind of work, if the team splits it evenly."""
 
     kind: str
+    title: str
     units: int
     decisions: int
     minutes: int
@@ -54,7 +55,8 @@ def forecast(study: Study, *, team: int = 0) -> Forecast:
         read = sum(part * (words[unit.pk] + _unit_words(unit)) for unit, part in parts)
         minutes = read / WORDS_A_MINUTE + decided * SECONDS_A_DECISION / 60
         units = sum(part for _, part in parts)
-        shares.append(WorkShare(kind, round(units), round(decided), max(round(minutes), 1)))
+        title = str(KINDS[kind].title)
+        shares.append(WorkShare(kind, title, round(units), round(decided), max(round(minutes), 1)))
     return Forecast(needed, team, shares)
 
 

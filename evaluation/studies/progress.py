@@ -33,6 +33,14 @@ class Progress:
         return self.done + self.left
 
     @property
+    def text(self) -> str:
+        """The count as the desk shows it. Empty for preliminary work that is done."""
+        kind = KINDS[self.kind]
+        if kind.is_preliminary and not self.left:
+            return ""
+        return kind.progress_text % {"done": self.done, "total": self.total}
+
+    @property
     def hours(self) -> int:
         return (self.minutes_left or 0) // 60
 

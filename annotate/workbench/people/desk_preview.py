@@ -90,4 +90,5 @@ def units(request: HttpRequest, desk: str) -> HttpResponse:
 
 def _work(study: Study, unit: Unit, kind: str) -> dict[str, Any]:
     desk = replace(blind_desk(Assessor(study=study, token=study.slug)), closed=False)
-    return {"desk": desk, "task": preview_task(unit, kind), "is_preview": True}
+    task = preview_task(unit, kind)
+    return {"desk": desk, "task": task, "task_kind": KINDS[kind], "is_preview": True}

@@ -4,12 +4,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 
 from django.db.models import QuerySet
+from django.utils.functional import lazystr
 
 from evaluation.assessing.blinding import BlindField, BlindTask, Feedback
 from evaluation.assessing.fields import ItemForm
 from evaluation.db.prepared import Prepared
 from evaluation.models import Answer, Assessor, Item, Job, Participant, Study, Task, Unit
 
+_NO_TEXT = lazystr("")
 items_of = Prepared(lambda task: Item.objects.filter(task=task))
 
 
@@ -20,13 +22,18 @@ class TaskKind(ABC):
     name: str
     #: Whether invited assessors get it. A participant gets the kind that their crowd does.
     is_for_team = True
-    #: Whether it is offered before any other kind.
-    comes_first = False
-    #: Whether the forecast and the study's progress count it.
+    #: Whether it comes before any other kind, can't be skipped, and is not listed once done.
+    is_preliminary = False
+    #: Whether its items are answers, or the unit itself. Only the former count in the forecast.
     judges_answers = False
     #: Whether a free seat may be closed to someone, so that `open_jobs` must always be asked.
     restricts_seats = False
     gives_feedback = False
+
+    #: Its name for a lead, its page's heading, "Rated 3 of 8", and a finished unit's state.
+    title = heading = progress_text = done_label = _NO_TEXT
+    #: What an assessor reads before the first of these tasks, on each, and after the last.
+    intro_heading = intro = notice = outro = _NO_TEXT
 
     @abstractmethod
     def plan(self, study: Study) -> None:

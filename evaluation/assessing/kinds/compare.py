@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
+from django.utils.translation import gettext_lazy as _
 
 from evaluation.asking.choices import chosen_text
 from evaluation.assessing.blinding import BlindTask, blind_text
@@ -69,6 +70,11 @@ class PreferenceField(Decision[Preference]):
 class CompareKind(TaskKind):
     name = Kind.COMPARE.value
     judges_answers = True
+
+    title, heading, done_label = _("Comparing in pairs"), _("Compare the answers"), _("Compared")
+    progress_text = _("Compared %(done)s of %(total)s")
+    intro_heading = _("Next: comparing")
+    intro = _("Now you will see two answers side by side, and choose between them.")
 
     def plan(self, study: Study) -> None:
         pairwise = Pairwise.objects.filter(study=study).first()

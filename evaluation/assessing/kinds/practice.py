@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils.translation import gettext_lazy as _
 
 from evaluation.assessing.blinding import BlindField, Feedback
 from evaluation.assessing.kinds.rate import RateKind
@@ -12,8 +13,16 @@ from evaluation.models.expected_ratings import expected_values
 
 class PracticeKind(RateKind):
     name = Kind.PRACTICE.value
-    comes_first = gives_feedback = True
+    is_preliminary = gives_feedback = True
     roles = (Unit.Role.PRACTICE,)
+
+    title = done_label = _("Practice")
+    progress_text = _("Practised %(done)s of %(total)s")
+    notice = _(
+        "This is practice, and doesn’t count. After each attempt you see the rating that was "
+        "intended."
+    )
+    outro = _("Practice is over. From here on your ratings count.")
 
     def answers(self) -> QuerySet[Answer]:
         # Where the lead has explained some of a unit's answers, the others would teach nothing.

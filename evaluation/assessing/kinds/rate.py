@@ -86,6 +86,10 @@ class RateKind(TaskKind):
     judges_answers = True
     roles: Sequence[str] = (Unit.Role.TEST, Unit.Role.CHECK)
 
+    title, heading, done_label = _("Rating"), _("Rate the answers"), _("Rated")
+    progress_text = _("Rated %(done)s of %(total)s")
+    intro_heading, intro = _("Next: rating"), _("Now you will rate answers one at a time.")
+
     def __init__(self) -> None:
         self._answer_ids = Prepared(
             lambda unit: self.answers().filter(unit=unit).values_list("id", flat=True)

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.utils.translation import gettext_lazy as _
 
 from evaluation.assessing.kinds.base import TaskKind
 from evaluation.models import Assessor, Job, Kind, Participant, Study, Task, Unit
@@ -20,6 +21,10 @@ _AUTHOR_TAGS = ["author", "Author", "AUTHOR", "작성자", "출제자"]
 class ReviewKind(TaskKind):
     name = Kind.REVIEW.value
     restricts_seats = True
+
+    progress_text, done_label = _("Reviewed %(done)s of %(total)s"), _("Reviewed")
+    intro_heading = _("Next: reviewing")
+    intro = _("Now you will read drafts of questions, and accept, edit or reject each.")
 
     def plan(self, study: Study) -> None:
         jobs = study.jobs.filter(kind=self.name)

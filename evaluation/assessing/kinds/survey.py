@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
+from django.utils.translation import gettext_lazy as _
 
 from evaluation.assessing.blinding import BlindTask, Scale
 from evaluation.assessing.crowd import quotas
@@ -77,6 +78,8 @@ class UnderstandingField(Remark):
 class SurveyKind(TaskKind):
     name = Kind.SURVEY.value
     is_for_team = False
+
+    heading, progress_text = _("Give your opinion"), _("Answered %(done)s of %(total)s")
 
     def plan(self, study: Study) -> None:
         quotas.plan_survey(study)
