@@ -145,7 +145,7 @@ def _pseudonymized_results(study: Study, split: str) -> tuple["Results", list[st
     )
     named = pseudonyms.named_in([*labels, *(criterion.name for criterion in seen.criteria)])
     warnings = [warning % listed(named)] if named else []
-    return results, warnings + weighting_warnings(results.poll)
+    return results, warnings + weighting_warnings(results.survey)
 
 
 def _lead_names(study: Study) -> set[str]:

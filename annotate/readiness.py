@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from evaluation.assessing.forecast import Forecast, forecast
 from evaluation.generation.coverage import coverage
 from evaluation.models import Answer, Pair, Pairwise, Setup, Study, Unit
-from evaluation.reports.ratings.duplicate_systems import twins
+from evaluation.reports.ratings.duplicate_systems import find_duplicates
 from evaluation.studies.outdated_answers import outdated_answers
 from evaluation.studies.repair_answers import FlawedAnswer, find_flaws
 from evaluation.text import listed, quoted
@@ -109,7 +109,7 @@ def _gaps(study: Study) -> Iterator[Concern]:
 
 
 def _duplicates(study: Study) -> Iterator[Concern]:
-    for pair in twins(study):
+    for pair in find_duplicates(study):
         message = _(
             "%(a)s and %(b)s give the same answer in %(same)s of %(shared)s cases. "
             "Was one file loaded for both?"

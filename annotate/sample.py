@@ -1,3 +1,5 @@
+"""Loading the sample studies that `nunchi demo` serves."""
+
 from django.conf import settings
 from django.db import transaction
 

@@ -26,7 +26,7 @@ from evaluation.stats.designs import Design
 from evaluation.stats.estimate import Estimate, Floats
 from evaluation.stats.means import is_near_an_end, macro_score, mean_score
 from evaluation.stats.power import detectable, power
-from evaluation.stats.variance import Variance, assessor_variance, split, spread
+from evaluation.stats.variance import Variance, assessor_variance, split_variance, spread
 from evaluation.stats.votes import bradley_terry, vote_share
 
 UNITS = (30, 120)
@@ -241,7 +241,9 @@ def measured(ratings: Floats) -> Variance:
     by_assessor = simulated.points(ratings).mean(axis=2).transpose(0, 2, 1)
     units = np.arange(len(ratings)).repeat(simulated.ASSESSORS)
     within = assessor_variance(by_assessor.reshape(len(units), -1), units)
-    return split(spread(unit_scores(ratings)).pooled, within, dilution=1 / simulated.ASSESSORS)
+    return split_variance(
+        spread(unit_scores(ratings)).pooled, within, dilution=1 / simulated.ASSESSORS
+    )
 
 
 def planned_power(pilots: Sequence[Floats], truth: float, design: Design, pairs: int) -> float:

@@ -12,7 +12,7 @@ import pandas as pd
 
 from evaluation.stats.designs import Design
 from evaluation.stats.estimate import Floats
-from evaluation.stats.variance import Variance, assessor_variance, split, spread
+from evaluation.stats.variance import Variance, assessor_variance, split_variance, spread
 
 FULL, LEAN = Design(3, 1, 100), Design(3, 0.2, 100)
 DRAWS = 2000
@@ -31,13 +31,13 @@ def of_differences(scores: Floats) -> Variance:
     """From units × assessors × systems, as the planner does it."""
     units = np.arange(len(scores)).repeat(3)
     within = assessor_variance(scores.reshape(len(units), -1), units)
-    return split(spread(scores.mean(axis=1)).pooled, within, dilution=1 / 3)
+    return split_variance(spread(scores.mean(axis=1)).pooled, within, dilution=1 / 3)
 
 
 def of_scores(scores: Floats) -> Variance:
     """The same for one system's own score, in which an assessor's harshness doesn't cancel."""
     total = scores.mean(axis=1).var(axis=0, ddof=1).mean()
-    return split(total, scores.var(axis=1, ddof=1).mean(), dilution=1 / 3)
+    return split_variance(total, scores.var(axis=1, ddof=1).mean(), dilution=1 / 3)
 
 
 def thinned(scores: Floats) -> float:

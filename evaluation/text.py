@@ -1,4 +1,4 @@
-"""What text may be stored, how a number is read from it, and how messages quote it."""
+"""Cleaning text before it is stored, and quoting it in messages."""
 
 import re
 import unicodedata
@@ -88,7 +88,8 @@ def quoted(text: str, limit: int = 60) -> str:
 
 def sample(text: str, limit: int = 120) -> str:
     """The start of a file's text, on one line."""
-    return printable(" ".join(repair_text(text[:limit]).split())) + "…" * (len(text) > limit)
+    start = printable(" ".join(repair_text(text[:limit]).split()))
+    return f"{start}…" if len(text) > limit else start
 
 
 def listed(names: Collection[str], most: int = 20) -> str:

@@ -1,1 +1,1 @@
-"""One query of observations, and the tables made from it."""
+"""Result tables from one query of the judgments that count, and the report that shows them."""

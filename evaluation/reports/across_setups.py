@@ -1,4 +1,4 @@
-"""Each setup against its base, and multiple choice against open answers."""
+"""Comparing each setup with its base, and multiple choice with open answers."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -19,25 +19,25 @@ from evaluation.reports.withheld_verdicts import (
 from evaluation.stats.estimate import ROUNDING, Floats
 
 
-def families(observations: Observations) -> list[tuple[str, list[str]]]:
+def setups_by_measure(observations: Observations) -> list[tuple[str, list[str]]]:
     """Each measure that has scores, with its setups. The first of them is the base."""
     rated = defaultdict(list)
     for setup, criterion, _ratings in observations.rated():
         rated[criterion.name].append(setup)
     chosen = [setup for setup, _choices in observations.chosen()]
-    return [*rated.items(), *[(ACCURACY, chosen)] * bool(chosen)]
+    return [*rated.items(), (ACCURACY, chosen)] if chosen else list(rated.items())
 
 
 def setup_differences(
     observations: Observations, measures: Iterable[tuple[str, str, pd.DataFrame]]
 ) -> Iterator[SetupDifference]:
-    """Holm's correction runs over all the systems and setups of a measure.
+    """Test each setup against the base, with Holm's correction over all of a measure's.
 
     `measures` are as `scored` gives them.
     """
     scored = {(setup, measure): answers for setup, measure, answers in measures}
     rated = {(setup, criterion.name) for setup, criterion, _rows in observations.rated()}
-    for measure, setups in families(observations):
+    for measure, setups in setups_by_measure(observations):
         if len(setups) < 2:
             continue
         places = [(setup, measure) for setup in setups]
@@ -79,7 +79,7 @@ def format_ranks(
         return
     choice, choices = base
     highest = highest_accuracies(choices, ["system"])
-    for measure, (setup, *_others) in families(observations):
+    for measure, (setup, *_others) in setups_by_measure(observations):
         if (setup, measure) == (choice, ACCURACY):
             continue
         left, right = overall[choice, ACCURACY], overall[setup, measure]

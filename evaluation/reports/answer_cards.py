@@ -13,7 +13,7 @@ from evaluation.reports.ratings.scores import answer_scores
 
 
 @dataclass(frozen=True)
-class Verdicts:
+class CriterionRatings:
     """An answer's ratings on one criterion. Those that don't count are among them."""
 
     criterion: str
@@ -30,7 +30,7 @@ class Verdicts:
 @dataclass(frozen=True)
 class Card:
     answer: Answer
-    verdicts: list[Verdicts] = field(default_factory=list)
+    verdicts: list[CriterionRatings] = field(default_factory=list)
 
     @property
     def tags(self) -> set[str]:
@@ -49,7 +49,7 @@ class Card:
 def cards(
     observations: Observations, ids: Collection[int], *, measure: str = ""
 ) -> dict[int, Card]:
-    """With the ratings on the criterion `measure`, or if that is none, on every criterion."""
+    """The answers' cards, with their ratings on `measure`, or else on every criterion."""
     answers = Answer.objects.filter(id__in=ids).select_related("unit", "system", "setup__study")
     found = {answer.pk: Card(answer) for answer in answers.prefetch_related("error_tags")}
     given: dict[tuple[int, int], list[Rating]] = defaultdict(list)
@@ -65,7 +65,9 @@ def cards(
             if ratings := sorted(given[pk, criterion.pk], key=lambda rating: rating.assessor.name):
                 settled = written(criterion, observations.settled.get((criterion.name, pk)))
                 shown = [(rating, written(criterion, rating.value)) for rating in ratings]
-                card.verdicts.append(Verdicts(criterion.name, scores.get(pk), settled, shown))
+                card.verdicts.append(
+                    CriterionRatings(criterion.name, scores.get(pk), settled, shown)
+                )
     return found
 
 

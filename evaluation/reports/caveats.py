@@ -9,6 +9,7 @@ from django.utils.translation import ngettext
 
 from evaluation.models import Answer, Job, Kind, Settlement, Study, Task, Unit
 from evaluation.reports.formatting import some
+from evaluation.reports.publishing.small_groups import small_groups_note
 from evaluation.reports.results import Results
 from evaluation.reports.wordings import rewording_sentences
 
@@ -83,3 +84,5 @@ def statements(results: Results) -> Iterator[str]:
             "Answers that seem to name their own model or maker: %(count)s. "
             "The name is now masked in %(masked)s."
         ) % {"count": len(masks), "masked": sum(masks)}
+    if results.has_hidden_groups:
+        yield small_groups_note()

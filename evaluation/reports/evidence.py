@@ -1,4 +1,4 @@
-"""From a figure to the answers behind it."""
+"""Finding the answers behind a figure of the report."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ _OUTCOMES = {"win": 1, "loss": 0, "tie": 0.5}
 
 
 @dataclass(frozen=True)
-class Wanted:
+class CellQuery:
     """What a cell of the report stands for. An empty field narrows nothing."""
 
     setup: str
@@ -39,14 +39,14 @@ class Wanted:
 
 
 @dataclass(frozen=True)
-class Entry:
+class EvidenceRow:
     """An answer, or those that stand against each other, with the figure that they contribute."""
 
     answers: tuple[int, ...]
     figure: str
 
 
-def find_evidence(study: Study, observations: Observations, wanted: Wanted) -> list[Entry]:
+def find_evidence(study: Study, observations: Observations, wanted: CellQuery) -> list[EvidenceRow]:
     if wanted.error:
         return _tagged(study, observations, wanted)
     for setup, criterion, ratings in observations.rated():
@@ -63,7 +63,7 @@ def find_evidence(study: Study, observations: Observations, wanted: Wanted) -> l
         if (setup, STANCE) == (wanted.setup, wanted.measure):
             rows = _chosen(stances, wanted)
             rows = rows[rows["system"] == (wanted.system or rows["system"])]
-            return [Entry((int(pk),), "") for pk in rows.index]
+            return [EvidenceRow((int(pk),), "") for pk in rows.index]
     for setup, votes in observations.compared():
         if (setup, observations.vote_measure) == (wanted.setup, wanted.measure):
             names = votes["assessor"].map(observations.assessors)
@@ -72,7 +72,9 @@ def find_evidence(study: Study, observations: Observations, wanted: Wanted) -> l
     return []
 
 
-def _narrowed(observations: Observations, judgments: pd.DataFrame, wanted: Wanted) -> pd.DataFrame:
+def _narrowed(
+    observations: Observations, judgments: pd.DataFrame, wanted: CellQuery
+) -> pd.DataFrame:
     if wanted.category:
         judgments = judgments[judgments["category"] == wanted.category]
     for place, name in enumerate(wanted.assessors):
@@ -89,13 +91,13 @@ def _ordered(rows: pd.DataFrame, order: str, *ties: str) -> pd.DataFrame:
     return rows.assign(first=first.round(9)).sort_values(["first", *ties])
 
 
-def _spread(observations: Observations, ratings: pd.DataFrame, wanted: Wanted) -> pd.Series:
+def _spread(observations: Observations, ratings: pd.DataFrame, wanted: CellQuery) -> pd.Series:
     names = ratings["assessor"].map(observations.assessors)
     counted = ratings[names.isin(wanted.assessors)] if wanted.assessors else ratings
     return counted.groupby("answer")["value"].std()
 
 
-def _chosen(choices: pd.DataFrame, wanted: Wanted) -> pd.DataFrame:
+def _chosen(choices: pd.DataFrame, wanted: CellQuery) -> pd.DataFrame:
     """Their spread is between the replies to a unit."""
     choices = choices.assign(spread=choices.groupby("unit")["score"].transform("std"))
     for column in ("category", "kind", "place"):
@@ -104,18 +106,18 @@ def _chosen(choices: pd.DataFrame, wanted: Wanted) -> pd.DataFrame:
     return choices
 
 
-def _scored(answers: pd.DataFrame, wanted: Wanted) -> list[Entry]:
+def _scored(answers: pd.DataFrame, wanted: CellQuery) -> list[EvidenceRow]:
     if wanted.system:
         answers = answers[answers["system"] == wanted.system]
     rows = answers.assign(value=answers["score"])
     rows, words = _ordered(rows, wanted.order, "unit", "system", "trial"), _("Score %s")
     return [
-        Entry((int(pk),), words % figure(v))
+        EvidenceRow((int(pk),), words % figure(v))
         for pk, v in zip(rows.index, rows["value"], strict=True)
     ]
 
 
-def _differences(answers: pd.DataFrame, wanted: Wanted) -> list[Entry]:
+def _differences(answers: pd.DataFrame, wanted: CellQuery) -> list[EvidenceRow]:
     answers = answers.reset_index()
     own, other = (
         answers[answers["system"] == system]
@@ -128,10 +130,10 @@ def _differences(answers: pd.DataFrame, wanted: Wanted) -> list[Entry]:
     units["spread"] = units[["spread", "spread_other"]].mean(axis=1)
     rows = _ordered(units, wanted.order, "unit")[["ids", "ids_other", "value"]]
     words = _("Difference %s")
-    return [Entry((*a, *b), words % figure(v)) for a, b, v in rows.itertuples(index=False)]
+    return [EvidenceRow((*a, *b), words % figure(v)) for a, b, v in rows.itertuples(index=False)]
 
 
-def _voted(votes: pd.DataFrame, wanted: Wanted) -> list[Entry]:
+def _voted(votes: pd.DataFrame, wanted: CellQuery) -> list[EvidenceRow]:
     for system in filter(None, (wanted.system, wanted.versus)):
         votes = votes[(votes["system_a"] == system) | (votes["system_b"] == system)]
     # The system that was asked about comes first.
@@ -148,12 +150,12 @@ def _voted(votes: pd.DataFrame, wanted: Wanted) -> list[Entry]:
     rows = _ordered(pairs.reset_index(), wanted.order, "unit", "own", "other")
     words = _("%s of the votes for the first")
     return [
-        Entry((own, other), words % percent(share, 0))
+        EvidenceRow((own, other), words % percent(share, 0))
         for own, other, share in rows[["own", "other", "value"]].itertuples(index=False)
     ]
 
 
-def _tagged(study: Study, observations: Observations, wanted: Wanted) -> list[Entry]:
+def _tagged(study: Study, observations: Observations, wanted: CellQuery) -> list[EvidenceRow]:
     tags = ErrorTag.objects.filter(answer__unit__study=study, name=wanted.error)
     answers = observations.answers
     rows = answers[
@@ -161,4 +163,6 @@ def _tagged(study: Study, observations: Observations, wanted: Wanted) -> list[En
         & (answers["setup"] == wanted.setup)
         & (answers["system"] == (wanted.system or answers["system"]))
     ]
-    return [Entry((int(pk),), "") for pk in rows.sort_values(["unit", "system", "trial"]).index]
+    return [
+        EvidenceRow((int(pk),), "") for pk in rows.sort_values(["unit", "system", "trial"]).index
+    ]

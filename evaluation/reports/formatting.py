@@ -1,4 +1,4 @@
-"""Figures as a reader sees them."""
+"""Formatting figures, ranges and lists of names for a reader."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -20,7 +20,7 @@ def percent(share: float, places: int = 2) -> str:
 
 
 def share_of_resamples(share: float) -> str:
-    """In whole percent, but never rounded to all or to none."""
+    """A share in whole percent, but never rounded to all or to none."""
     if 0 < share < 0.005 or 0.995 <= share < 1:
         return percent(share, 1)
     return percent(share, 0)
@@ -43,11 +43,8 @@ def some(names: Sequence[str]) -> str:
     """The names, or the first few of them and a count of the rest."""
     if len(names) <= _NAMES_LISTED:
         return ", ".join(names)
-    first = ", ".join(names[: _NAMES_LISTED - 1])
-    return _("%(names)s and %(count)s more") % {
-        "names": first,
-        "count": len(names) - _NAMES_LISTED + 1,
-    }
+    first, rest = names[: _NAMES_LISTED - 1], names[_NAMES_LISTED - 1 :]
+    return _("%(names)s and %(count)s more") % {"names": ", ".join(first), "count": len(rest)}
 
 
 def translated(note: str) -> str:

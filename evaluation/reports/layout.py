@@ -76,6 +76,8 @@ def p_cell(p: float | None) -> Cell:
 
 @dataclass
 class Grid:
+    """A table of the report."""
+
     #: The result table that holds its figures in full.
     table: str
     title: str
@@ -133,6 +135,8 @@ class Fold:
 
 @dataclass
 class Part:
+    """A finding under a heading, with its cautions, tables and plots."""
+
     heading: str
     finding: str
     #: Which of the methods explains it.
@@ -153,7 +157,7 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Section:
+class ReportSection:
     """One measure in one setup."""
 
     #: Unique in the report, and fit for an address or a file's name.
@@ -173,12 +177,12 @@ class Report:
     sample: bool
     #: The tag whose values stand in for the categories, if any.
     split: str
-    sections: list[Section]
+    sections: list[ReportSection]
     statements: list[str]
     #: A paragraph for a paper.
     methods: str
 
-    def plots(self) -> Iterator[tuple[str, Section, Plot]]:
+    def plots(self) -> Iterator[tuple[str, ReportSection, Plot]]:
         """Each plot with its name, which is its section's and its kind."""
         for section in self.sections:
             for plot in (plot for part in section.parts for plot in part.plots):

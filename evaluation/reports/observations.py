@@ -30,7 +30,10 @@ CANNOT_JUDGE = gettext_noop("“cannot judge”")
 
 @dataclass(frozen=True)
 class Observations:
-    """Units are numbered in the order of their keys, so no figure depends on the load order."""
+    """The judgments that count, as data frames.
+
+    Units are numbered in the order of their keys, so no figure depends on the load order.
+    """
 
     #: setup, measure, unit, key, category, system, answer, item, assessor, value, sitting
     ratings: pd.DataFrame
@@ -114,7 +117,7 @@ class Observations:
 
 
 def _frame(rows: QuerySet, **columns: str) -> pd.DataFrame:
-    """Straight into arrays, since a million rows take far more room and time as tuples."""
+    """Read a query straight into arrays: a million rows take far more room and time as tuples."""
     found = rows.order_by().values_list(*columns.values()).iterator(_BATCH)
     table = np.fromiter(found, [(name, _NUMBERS.get(name, object)) for name in columns])
     return pd.DataFrame({name: table[name] for name in columns}).infer_objects()
@@ -163,7 +166,9 @@ def _categories(study: Study, tag: str) -> dict[str, str]:
 
 
 def observe(study: Study, *, for_team: bool = False, split: str = "") -> Observations:
-    """`for_team` keeps excluded assessors, and adds each judgment's seconds and given_at.
+    """Read the judgments that count.
+
+    `for_team` keeps excluded assessors, and adds each judgment's seconds and given_at.
 
     `split` names a tag whose values take the place of the categories.
     """
@@ -239,7 +244,7 @@ def observe(study: Study, *, for_team: bool = False, split: str = "") -> Observa
 
 
 def _settled(study: Study, ratings: pd.DataFrame) -> dict[tuple[str, int], int]:
-    """A settlement holds for all of an item's identical answers, also one that came later."""
+    """The settled ratings. One holds for all of an item's identical answers, later ones too."""
     names = dict(study.criteria.values_list("id", "name"))
     standing = {(names[c], a): row.value for (a, c), row in Settlement.standing(study).items()}
     items = ratings.loc[ratings["answer"].isin([answer for _measure, answer in standing]), "item"]

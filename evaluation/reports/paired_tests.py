@@ -25,7 +25,7 @@ _Figures = tuple[float | None, float | None, float | None, float | None, float |
 
 
 class PairedTests:
-    """A column is a system, or a system in one setup."""
+    """The tests between columns, each of which is a system, or a system in one setup."""
 
     def __init__(
         self,

@@ -22,7 +22,7 @@ _ORDER_WITHHELD = gettext_noop("There is no whole order, since other systems’ 
 
 
 @dataclasses.dataclass(frozen=True)
-class Field:
+class RankableSet:
     """Systems that can be ranked against each other. `a` and `b` are places among them."""
 
     systems: Sequence[str]
@@ -37,7 +37,7 @@ class Field:
     withheld: Mapping[int, str] = dataclasses.field(default_factory=dict)
 
 
-def rank_rows(setup: str, measure: str, fields: Sequence[Field]) -> Iterator[RankGroup]:
+def rank_rows(setup: str, measure: str, fields: Sequence[RankableSet]) -> Iterator[RankGroup]:
     letters = 0
     for field in fields:
         order = np.argsort(-field.values.round(9), kind="stable").tolist()
@@ -56,7 +56,8 @@ def rank_rows(setup: str, measure: str, fields: Sequence[Field]) -> Iterator[Ran
             whole, places, note = np.nan, places * np.nan, CONFLICT if conflict else FEW_UNITS
         if field.withheld:
             whole, places[list(field.withheld)] = np.nan, np.nan
-        note = f"{APART * (len(fields) > 1)} {note}".strip()
+        if len(fields) > 1:
+            note = f"{APART} {note}".strip()
         for place, standing in zip(order, found, strict=True):
             ranks = (standing.best, standing.worst, " ".join(standing.letters))
             kept = (defined(places[place]), defined(whole))

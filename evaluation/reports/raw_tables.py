@@ -108,7 +108,8 @@ def respondents(study: Study) -> Table:
     return Table(
         ["assessor", "excluded", "lead", *attributes],
         (
-            [a.name, a.excluded, "yes" * a.is_lead, *(a.attributes.get(n, "") for n in attributes)]
+            [a.name, a.excluded, "yes" if a.is_lead else ""]
+            + [a.attributes.get(name, "") for name in attributes]
             for a in rows
         ),
     )

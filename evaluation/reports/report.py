@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from evaluation.criteria import type_of
 from evaluation.models import Study
 from evaluation.reports.caveats import statements
-from evaluation.reports.layout import Part, Report, Section
+from evaluation.reports.layout import Part, Report, ReportSection
 from evaluation.reports.observations import ACCURACY, STANCE
 from evaluation.reports.parts.accuracy import accuracy_part
 from evaluation.reports.parts.agreement import agreement_part
@@ -25,11 +25,10 @@ from evaluation.reports.parts.scores import scores_part
 from evaluation.reports.parts.setups import formats_part, setups_part
 from evaluation.reports.parts.survey import screening_part, weights_part
 from evaluation.reports.publishing.methods import methods_paragraph
-from evaluation.reports.publishing.small_groups import small_groups_note
 from evaluation.reports.results import Results
 
 #: The setup if it is about one, a name, a title, the basis and the parts.
-_Draft = tuple[str, str, str, str, list[Part]]
+_Outline = tuple[str, str, str, str, list[Part]]
 
 
 def build_report(study: Study, *, split: str = "") -> Report:
@@ -39,35 +38,36 @@ def build_report(study: Study, *, split: str = "") -> Report:
 def lay_out(results: Results) -> Report:
     study, observations = results.study, results.observations
     several_setups = observations.answers["setup"].nunique() > 1
-    sections: dict[str, Section] = {}
-    for setup, name, title, basis, parts in _drafts(results):
+    sections: dict[str, ReportSection] = {}
+    for setup, name, title, basis, parts in _outlines(results):
         if several_setups and setup:
             title = _("%(name)s, in setup %(setup)s") % {"name": title, "setup": setup}
-        stem = slugify(f"{name} {setup * several_setups}", allow_unicode=True)[:60] or "results"
+            name = f"{name} {setup}"
+        stem = slugify(name, allow_unicode=True)[:60] or "results"
         names = (stem if n == 1 else f"{stem}-{n}" for n in count(1))
         name = next(name for name in names if name not in sections)
-        sections[name] = Section(name, title, basis, parts)
+        sections[name] = ReportSection(name, title, basis, parts)
     return Report(
         title=results.mask(study.title or study.slug, in_wording=True),
         sample=study.sample,
         split=results.split,
         sections=list(sections.values()),
-        statements=[*statements(results), *[small_groups_note()] * results.has_hidden_groups],
+        statements=list(statements(results)),
         methods=methods_paragraph(results),
     )
 
 
-def _drafts(results: Results) -> Iterator[_Draft]:
+def _outlines(results: Results) -> Iterator[_Outline]:
     for setup, criterion, ratings in results.observations.rated():
         measure = Measure(results, setup, criterion.name, ratings)
         scale = (_("Scale"), type_of(criterion).summary)
         basis = _basis(measure, scale, (_("Ratings"), f"{len(ratings):,}"))
         parts = [part(measure) for part in (scores_part, differences_part, agreement_part)]
         yield setup, criterion.name, criterion.name, basis, parts
-    chosen = list(_choice_drafts(results))
+    chosen = list(_choice_outlines(results))
     # A grid's reader wants the setups side by side before each of them in full.
-    yield from (*chosen[:1], *_drafts_across_setups(results), *chosen[1:])
-    yield from _survey_drafts(results)
+    yield from (*chosen[:1], *_outlines_across_setups(results), *chosen[1:])
+    yield from _survey_outlines(results)
     for setup, votes in results.observations.compared():
         measure = Measure(results, setup, results.observations.vote_measure, votes)
         pairs = (_("Pairs"), f"{votes['item'].nunique():,}")
@@ -81,7 +81,7 @@ def _drafts(results: Results) -> Iterator[_Draft]:
         yield setup, "errors", _("Error types"), basis, [errors_part(rows)]
 
 
-def _choice_drafts(results: Results) -> Iterator[_Draft]:
+def _choice_outlines(results: Results) -> Iterator[_Outline]:
     for setup, choices in results.observations.chosen():
         measure = Measure(results, setup, ACCURACY, choices)
         parts = [part(measure) for part in (accuracy_part, differences_part, chosen_part)]
@@ -89,7 +89,7 @@ def _choice_drafts(results: Results) -> Iterator[_Draft]:
         yield setup, ACCURACY, _("Multiple choice"), basis, parts
 
 
-def _survey_drafts(results: Results) -> Iterator[_Draft]:
+def _survey_outlines(results: Results) -> Iterator[_Outline]:
     for setup, stances in results.observations.stated():
         measure = Measure(results, setup, STANCE, stances)
         basis = _basis(measure, (_("Replies"), f"{len(stances):,}"))
@@ -100,12 +100,12 @@ def _survey_drafts(results: Results) -> Iterator[_Draft]:
             basis,
             [alignment_part(measure), stances_part(measure)],
         )
-    if results.poll.everyone:
-        basis = _("Questions") + f": {len(results.poll.keys):,}"
+    if results.survey.everyone:
+        basis = _("Questions") + f": {len(results.survey.keys):,}"
         yield "", "survey", _("Survey"), basis, [screening_part(results), weights_part(results)]
 
 
-def _drafts_across_setups(results: Results) -> Iterator[_Draft]:
+def _outlines_across_setups(results: Results) -> Iterator[_Outline]:
     choice_setups = dict(results.observations.chosen())
     for (measure, base), rows in groupby(results.setup_differences, lambda r: (r.measure, r.base)):
         name = _("Multiple choice") if base in choice_setups else measure

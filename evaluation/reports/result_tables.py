@@ -277,7 +277,7 @@ class OptionKind:
 
 
 @dataclass(frozen=True)
-class Place:
+class PlaceShare:
     setup: str
     system: str
     place: int
@@ -348,7 +348,7 @@ class Sample:
 
 
 @dataclass(frozen=True)
-class Distribution:
+class DistributionRow:
     unit: str
     weighting: str
     share_1: float

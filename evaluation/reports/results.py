@@ -1,3 +1,5 @@
+"""The one object from which every result table is read."""
+
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import cached_property
@@ -21,13 +23,13 @@ from evaluation.reports.publishing.small_groups import (
     without_small_groups,
 )
 from evaluation.reports.ratings import agreement, scores
-from evaluation.reports.ratings.assessor_pairs import Meeting, meetings
+from evaluation.reports.ratings.assessor_pairs import PairMatrix, pair_matrices
 from evaluation.reports.ratings.differences import Differences
 from evaluation.reports.ratings.gaps import gaps
 from evaluation.reports.ratings.power import power_rows
 from evaluation.reports.survey import alignment, survey_tables
 from evaluation.reports.survey.alignment import Replies
-from evaluation.reports.survey.weighted_opinions import Poll
+from evaluation.reports.survey.weighted_opinions import SurveyData
 
 
 class Results:
@@ -79,7 +81,7 @@ class Results:
         return [Preferences(self.observations, *votes) for votes in self.observations.compared()]
 
     @cached_property
-    def _judged(self) -> list[agreement.Judged]:
+    def _judged(self) -> list[agreement.JudgedItems]:
         observations = self.observations
         return [*agreement.rated_items(observations), *agreement.compared_items(observations)]
 
@@ -116,16 +118,18 @@ class Results:
         return [r for j in self._judged for r in agreement.agreement_rows(self.observations, j)]
 
     @cached_property
-    def meetings(self) -> list[Meeting]:
-        return [found for judged in self._judged for found in meetings(self.observations, judged)]
+    def pair_matrices(self) -> list[PairMatrix]:
+        return [
+            found for judged in self._judged for found in pair_matrices(self.observations, judged)
+        ]
 
     @property
     def assessor_pairs(self) -> list[result_tables.AssessorPair]:
-        return [meeting.row for meeting in self.meetings]
+        return [pair.row for pair in self.pair_matrices]
 
     @property
     def confusions(self) -> list[result_tables.Confusion]:
-        return [cell for meeting in self.meetings for cell in meeting.cells()]
+        return [cell for pair in self.pair_matrices for cell in pair.cells()]
 
     @cached_property
     def wins(self) -> list[result_tables.Wins]:
@@ -172,7 +176,7 @@ class Results:
         return list(choice_tables.option_kinds(self.observations))
 
     @cached_property
-    def places(self) -> list[result_tables.Place]:
+    def places(self) -> list[result_tables.PlaceShare]:
         return list(choice_tables.places(self.observations))
 
     @cached_property
@@ -193,53 +197,55 @@ class Results:
         )
 
     @cached_property
-    def poll(self) -> Poll:
-        return Poll(self.study)
+    def survey(self) -> SurveyData:
+        return SurveyData(self.study)
 
     @cached_property
     def screening(self) -> list[result_tables.Screening]:
-        return list(survey_tables.screening(self.poll, self.observations.assessors))
+        return list(survey_tables.screening(self.survey, self.observations.assessors))
 
     @property
     def weights(self) -> list[result_tables.Weight]:
-        return self._shown(self.poll.weights, lambda r: (r.attribute, r.level, r.respondents))
+        return self._shown(self.survey.weights, lambda r: (r.attribute, r.level, r.respondents))
 
     @cached_property
     def samples(self) -> list[result_tables.Sample]:
-        found = list(survey_tables.samples(self.poll))
-        if len(self.weights) < len(self.poll.weights):
+        found = list(survey_tables.samples(self.survey))
+        if len(self.weights) < len(self.survey.weights):
             return [replace(row, least_weight=None, most_weight=None) for row in found]
         return found
 
     @cached_property
     def strata(self) -> list[result_tables.Stratum]:
-        found = list(survey_tables.strata(self.poll)) if self.poll.knows(self.poll.strata) else []
+        found = (
+            list(survey_tables.strata(self.survey)) if self.survey.knows(self.survey.strata) else []
+        )
         return self._shown(found, lambda r: ("", r.stratum, r.respondents))
 
     @cached_property
     def consistency(self) -> list[result_tables.Consistency]:
-        return list(survey_tables.consistency(self.poll))
+        return list(survey_tables.consistency(self.survey))
 
     @cached_property
-    def distributions(self) -> list[result_tables.Distribution]:
-        return list(survey_tables.distributions(self.poll))
+    def distributions(self) -> list[result_tables.DistributionRow]:
+        return list(survey_tables.distributions(self.survey))
 
     @cached_property
     def replies(self) -> list[Replies]:
-        return list(alignment.read_replies(self.poll, self.observations))
+        return list(alignment.read_replies(self.survey, self.observations))
 
     @cached_property
     def alignment(self) -> list[result_tables.Alignment]:
-        return [row for found in self.replies for row in alignment.alignment(self.poll, found)]
+        return [row for found in self.replies for row in alignment.alignment(self.survey, found)]
 
     @cached_property
     def category_alignment(self) -> list[result_tables.CategoryAlignment]:
         names = self.observations.categories
-        return [row for r in self.replies for row in alignment.by_category(self.poll, r, names)]
+        return [row for r in self.replies for row in alignment.by_category(self.survey, r, names)]
 
     @cached_property
     def group_alignment(self) -> list[result_tables.GroupAlignment]:
-        found = alignment.by_group(self.poll, self.replies)
+        found = alignment.by_group(self.survey, self.replies)
         grouped = [row for row in found if row.attribute not in self._ungrouped]
         return self._shown(grouped, lambda r: (r.attribute, r.level, r.respondents))
 

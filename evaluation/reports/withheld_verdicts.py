@@ -1,4 +1,4 @@
-"""Which verdicts the data can't carry: those across sittings, or that undecided replies sway."""
+"""Which verdicts are withheld: those across sittings, or that undecided replies could overturn."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""The wordings that people answered: as a table, and as the report owns to them."""
+"""The wordings that people answered: as a table, and as sentences for the report."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator

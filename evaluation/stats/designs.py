@@ -49,8 +49,8 @@ class Design:
 
 
 @dataclass(frozen=True)
-class Question:
-    """Whether two systems differ, asked of this many pairs at once."""
+class PairedTestPlan:
+    """The planned test of whether two systems differ, among this many pairs at once."""
 
     variance: Variance
     pairs: int = 1
@@ -85,7 +85,7 @@ def affordable(seats: int, *, assessors: int, overlap: float) -> Design:
 
 
 def cheaper(
-    question: Question, difference: float, *, than: Design, have: Sequence[float] = ()
+    question: PairedTestPlan, difference: float, *, than: Design, have: Sequence[float] = ()
 ) -> list[Design]:
     """Designs that detect the difference, measure agreement and save work, cheapest first.
 

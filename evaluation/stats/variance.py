@@ -69,8 +69,8 @@ def assessor_variance(scores: Floats, units: Integers) -> float | None:
     return squares / freedom if freedom else None
 
 
-def split(total: float, assessor: float, *, dilution: float) -> Variance:
-    """By the method of moments. The parts always add up to the variance that the test will meet.
+def split_variance(total: float, assessor: float, *, dilution: float) -> Variance:
+    """Split by the method of moments. The parts add up to the variance that the test meets.
 
     By chance the assessors can seem to explain more than all of it, and are then cut to all of it.
     """

@@ -71,7 +71,7 @@ def release_bundle(
             "out: %s."
         )
         warnings.append(left_out % listed(unasked))
-    warnings += weighting_warnings(results.poll)
+    warnings += weighting_warnings(results.survey)
     return data, warnings + [replaced % place for place in dict.fromkeys(pseudonyms.replaced)]
 
 

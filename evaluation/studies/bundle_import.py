@@ -24,7 +24,7 @@ from evaluation.text import printable, quoted
 
 @dataclass(frozen=True)
 class Bundle:
-    """A bundle whose checksums hold, and whose files are parsed. It can be loaded once."""
+    """An opened release bundle whose checksums hold."""
 
     file_name: str
     data: bytes

@@ -105,7 +105,7 @@ def _read(entry: Any, options: dict[str, Any]) -> Iterator[DeserializedObject]:
         yield loaded
 
 
-def meet_stored(row: Model, decided: Decisions) -> int:
+def prepare_row(row: Model, decided: Decisions) -> int:
     """Prepare to save a row of a fixture in any format. Return how many answers were dropped."""
     if isinstance(row, Criterion):
         try:

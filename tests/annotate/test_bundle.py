@@ -11,7 +11,7 @@ from annotate.exports import export_report
 from evaluation.errors import InputError
 from evaluation.models import Study
 from evaluation.reports.export import RAW, RESULTS
-from evaluation.reports.publishing.masking import Names
+from evaluation.reports.publishing.masking import NameMasker
 from evaluation.studies.bundle_import import load_bundle, open_bundle
 from evaluation.tables import limits
 from tests.support.crowd import SURVEY_TABLES
@@ -188,7 +188,7 @@ def test_a_name_in_what_was_tested_stays_and_the_lead_is_told(study):
 
 
 def test_masking_spares_other_words_and_keeps_tags_apart():
-    names = Names(["Lee", "Kim", "7", "Mina Park"])
+    names = NameMasker(["Lee", "Kim", "7", "Mina Park"])
     assert names.mask("Lee sleeps 7 hours, minapark") == "[name] sleeps 7 hours, [name]"
     assert list(names.mask_apart(["Lee", "x", "Kim", "Lee"]).values()) == [
         "[name]",

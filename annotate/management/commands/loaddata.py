@@ -17,7 +17,7 @@ from evaluation.loading.updates.unit_edit_log import edits_logged
 from evaluation.models import Study, Unit
 from evaluation.models.activity import BY_COMMAND
 from evaluation.models.guards.rewording import rewordings
-from evaluation.studies.fixtures import meet_stored
+from evaluation.studies.fixtures import prepare_row
 
 _DECISIONS = ("reword", "drop_answers", "replace")
 
@@ -46,7 +46,7 @@ class Command(PlainErrorCommand, loaddata.Command):
 
     def save_obj(self, obj: DeserializedObject) -> bool:
         if type(obj.object) not in self.excluded_models:
-            self._dropped += meet_stored(obj.object, self._decided)
+            self._dropped += prepare_row(obj.object, self._decided)
         return super().save_obj(obj)
 
     def loaddata(self, fixture_labels: Sequence[str]) -> None:

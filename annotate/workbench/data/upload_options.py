@@ -12,7 +12,7 @@ from evaluation.loading.questions import DECISIONS, Offer
 
 @dataclass(frozen=True)
 class UploadOptions:
-    """The fields are options of `Load`."""
+    """The options of a load, as the preview's form gives them."""
 
     encoding: str | None = None
     sheet: str | None = None

@@ -35,7 +35,7 @@ _COUNTS_A_PAGE, _QUESTIONS_A_PAGE = 25, 20
 def survey_status(request: HttpRequest, slug: str) -> HttpResponse:
     from evaluation.reports.parts import survey as parts
     from evaluation.reports.survey import survey_tables
-    from evaluation.reports.survey.weighted_opinions import Poll
+    from evaluation.reports.survey.weighted_opinions import SurveyData
 
     study = study_or_404(request, slug)
     if request.method == "POST":
@@ -43,14 +43,14 @@ def survey_status(request: HttpRequest, slug: str) -> HttpResponse:
             _act(request, study, posted(request, "action"))
         return redirect("survey", slug=slug)
 
-    poll, crowd = Poll(study), Crowd.objects.filter(study=study).first()
+    survey, crowd = SurveyData(study), Crowd.objects.filter(study=study).first()
     joined = Participant.objects.filter(crowd__study=study)
     lately = timezone.now() - timedelta(minutes=study.claim_minutes)
     at_work = joined.filter(finished_at=None, active_at__gt=lately)
     # Someone who is still at work has simply not met their checks yet.
     unscreened = set(at_work.values_list("assessor", flat=True))
-    verdicts = Counter(v for pk, v in poll.verdicts.items() if pk not in unscreened)
-    strata, counts = list(survey_tables.strata(poll)), survey_tables.question_counts(poll)
+    verdicts = Counter(v for pk, v in survey.verdicts.items() if pk not in unscreened)
+    strata, counts = list(survey_tables.strata(survey)), survey_tables.question_counts(survey)
     quotas = [row.filled for row in strata if row.stratum != NO_ANSWER]
     shown, context = paginate(request, counts, _COUNTS_A_PAGE)
     units = study.units.in_bulk([row.unit for row in shown])
@@ -58,8 +58,8 @@ def survey_status(request: HttpRequest, slug: str) -> HttpResponse:
     context |= {
         "crowd": crowd,
         "link": crowd and public_link(crowd),
-        "survey": poll.screen.survey,
-        "is_surveyed": bool(poll.everyone) or not is_comparing,
+        "design": survey.screen.survey,
+        "is_surveyed": bool(survey.everyone) or not is_comparing,
         "comparing": [w for w in study_progress(study) if is_comparing and w.kind == Kind.COMPARE],
         "filled": quotas and parts.share_done(sum(quotas) / len(quotas)),
         "people": {
@@ -68,12 +68,12 @@ def survey_status(request: HttpRequest, slug: str) -> HttpResponse:
             _("Finished"): joined.exclude(finished_at=None).count(),
             _("Given no question"): joined.filter(assessor__tasks=None).count(),
         }.items(),
-        "cautions": [] if is_comparing else [*parts.check_cautions(poll), *crowd_warnings(study)],
-        "weighting": next(reversed(poll.opinion_weights), Weighting.NONE.value),
-        "strata": parts.strata_grid(strata, poll.screen.survey.per_stratum),
+        "cautions": [] if is_comparing else [*parts.check_cautions(survey), *crowd_warnings(study)],
+        "weighting": next(reversed(survey.opinion_weights), Weighting.NONE.value),
+        "strata": parts.strata_grid(strata, survey.screen.survey.per_stratum),
         "screening": parts.screening_grid(verdicts),
-        "consistency": parts.consistency_grid(list(survey_tables.consistency(poll))),
-        "poll": poll,
+        "consistency": parts.consistency_grid(list(survey_tables.consistency(survey))),
+        "survey": survey,
         "counts": [(units[row.unit], row) for row in shown],
     }
     return render_page(request, study, "survey", context)
@@ -107,9 +107,9 @@ def questions(request: HttpRequest, slug: str) -> HttpResponse:
 
     study = study_or_404(request, slug)
     results = Results(study)
-    poll, weighting = results.poll, asked(request, "weighting")
-    weighting = weighting if weighting in poll.shares else poll.headline
-    found = questions(poll, results.replies, weighting)
+    survey, weighting = results.survey, asked(request, "weighting")
+    weighting = weighting if weighting in survey.shares else survey.headline
+    found = questions(survey, results.replies, weighting)
     if text := asked(request, "q"):
         fits = Q(key=text) | Q(category=text)
         for name in Unit.PROMPT:
@@ -120,7 +120,7 @@ def questions(request: HttpRequest, slug: str) -> HttpResponse:
     units = study.units.in_bulk([question.unit for question in shown])
     context |= {
         "rows": [(units[question.unit], question) for question in shown],
-        "weightings": list(poll.shares),
+        "weightings": list(survey.shares),
         "weighting": weighting,
     }
     return render_page(request, study, "questions", context, tab="results")

@@ -47,15 +47,15 @@ def team(request: HttpRequest, slug: str) -> HttpResponse:
                 redirect("team", slug=slug) if study in led_studies(request) else redirect("home")
             )
 
-    loads, conduct = workloads(study), team_conduct(study)
+    loads, quality = workloads(study), team_conduct(study)
     # Of a crowd, only those who stand out are listed.
     listed = Q(pk__in=study.assessors.team()) | Q(
-        pk__in=[p for p in conduct if conduct[p].warnings]
+        pk__in=[p for p in quality if quality[p].warnings]
     )
     assessors = list(
         study.assessors.filter(listed).annotate(link_count=Count("links")).order_by("id")
     )
-    doubted = [a for a in assessors if conduct[a.pk].warnings and not a.excluded]
+    doubted = [a for a in assessors if quality[a.pk].warnings and not a.excluded]
     pseudonyms = assessor_pseudonyms(study)
     is_first = not any(assessor.link_count for assessor in assessors)
     context = {
@@ -64,11 +64,11 @@ def team(request: HttpRequest, slug: str) -> HttpResponse:
                 "assessor": a,
                 "pseudonym": pseudonyms.get(a.name),
                 "load": loads.get(a.pk, Workload()),
-                "conduct": conduct[a.pk],
+                "quality": quality[a.pk],
             }
             for a in assessors
         ],
-        "doubted": [(a.name, conduct[a.pk].warnings) for a in doubted],
+        "doubted": [(a.name, quality[a.pk].warnings) for a in doubted],
         "readiness": check_readiness(study) if is_first else None,
         "leads": study.leads.all(),
         "names": posted(request, "name"),

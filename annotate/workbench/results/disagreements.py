@@ -20,7 +20,7 @@ from evaluation.assessing.planning import ensure_plan
 from evaluation.models import Study
 
 if TYPE_CHECKING:
-    from evaluation.reports.ratings.disagreements import Split
+    from evaluation.reports.ratings.disagreements import Disagreement
 
 _SPLITS_A_PAGE = 10
 
@@ -34,7 +34,7 @@ class SettlementForm(EditForm):
     )
     comment = ExactText(label=gettext_lazy("Reason"), rows=1)
 
-    def __init__(self, data: Any, *, split: "Split") -> None:
+    def __init__(self, data: Any, *, split: "Disagreement") -> None:
         self.split = split
         self.settled = settled = settlement_of(split.answers, split.criterion)
         initial = {"value": settled.value, "comment": settled.comment} if settled else {}
@@ -52,7 +52,7 @@ class SettlementForm(EditForm):
 @form_page
 def disagreements(request: HttpRequest, slug: str) -> HttpResponse:
     # Imported here, because pandas and SciPy would slow every command's start.
-    from evaluation.reports.ratings.disagreements import splits
+    from evaluation.reports.ratings.disagreements import find_disagreements
 
     study = study_or_404(request, slug)
     if "use_settled" in request.POST:
@@ -60,7 +60,7 @@ def disagreements(request: HttpRequest, slug: str) -> HttpResponse:
         return redirect(request.get_full_path())
 
     ensure_plan(study)  # Which also searches new answers for names to mask.
-    found, showing_settled = splits(study), "settled" in request.GET
+    found, showing_settled = find_disagreements(study), "settled" in request.GET
     refused = []
     if sent := next((s for s in found if s.token == posted(request, "split")), None):
         with study.locked():

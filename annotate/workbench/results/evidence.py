@@ -65,7 +65,7 @@ def evidence(request: HttpRequest, slug: str) -> HttpResponse:
         found.BEST: _("Best first"),
         found.DIVISIVE: _("Most divisive first"),
     }
-    wanted = found.Wanted(
+    wanted = found.CellQuery(
         **{name: asked(request, name) for name in _FILTERS},
         assessors=request.GET.getlist("assessor")[:2],
         gave=request.GET.getlist("gave"),

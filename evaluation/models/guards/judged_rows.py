@@ -139,14 +139,14 @@ def _chosen_from(stored: models.Model) -> list[str]:
 
 
 def _shown_scale(stored: models.Model) -> list[str]:
-    """A scale that an assessor rated on at the desk is part of what they were asked."""
+    """The scale's fields, if an assessor rated on it at the desk: it was part of the question."""
     if isinstance(stored, Criterion) and stored.ratings.filter(origin=Rating.Origin.DESK).exists():
         return ["min", "max"]
     return []
 
 
 def _check_scale(criterion: Criterion, stored: Criterion) -> None:
-    """The ends of a scale can be corrected while all its ratings came from files, and fit."""
+    """Refuse new ends for a scale, unless all its ratings came from files, and fit."""
     if not (changed := _differing(criterion, stored, ["min", "max"])):
         return
     if _shown_scale(stored):
@@ -163,13 +163,14 @@ def _check_scale(criterion: Criterion, stored: Criterion) -> None:
 
 
 def _check_review(unit: Unit, stored: Unit) -> None:
-    """Only a review lets a draft through, or changes one that a reviewer has passed."""
+    """Refuse to accept a draft outside review, or to change one that has been reviewed."""
     if stored.role in Unit.UNRELEASED and unit.role not in Unit.UNRELEASED:
         raise ValidationError(
             {"role": gettext("can’t change, because only review accepts a draft")}
         )
     in_review = {stored.role, unit.role} & set(Unit.UNRELEASED)
-    changed = _differing(unit, stored, [*Unit.CONTENT, *["role"] * (unit.role == Unit.Role.DRAFT)])
+    fields = (*Unit.CONTENT, "role") if unit.role == Unit.Role.DRAFT else Unit.CONTENT
+    changed = _differing(unit, stored, fields)
     if in_review and changed and stored.reviews.exists():
         cause = gettext(
             "can’t change, because the unit has been reviewed. "
@@ -179,7 +180,7 @@ def _check_review(unit: Unit, stored: Unit) -> None:
 
 
 def open_roles(stored: Unit) -> list[str]:
-    """A judged unit can only be retired, and take up its role again."""
+    """The roles that a unit can be given. A judged one can only be retired, and put back."""
     is_known = stored.role != Unit.Role.RETIRED or stored.retired_from
     if stored.pk and _unit_is_judged(stored):
         others = [role for role in Unit.Role.values if role not in Unit.UNRELEASED]

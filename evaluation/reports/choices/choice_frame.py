@@ -1,4 +1,4 @@
-"""What each choice chose, for `observe`."""
+"""The data frame of the options that replies chose, for `observe`."""
 
 from functools import cache
 
@@ -62,7 +62,7 @@ def _figures(
     place, key_place = (order.index(n) + 1 if n else 0 for n in (number, unit.correct))
     if number in right:
         number, outcome = unit.correct, str(unit.correct)
-    score = 100.0 * (number in right) if right else None
+    score = (100.0 if number in right else 0.0) if right else None
     kind = outcome
     if number:
         kind = unit.option_types[number - 1] if unit.option_types else CORRECT if score else WRONG

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from evaluation.models import Study
 from evaluation.models.answers import INVALID, REFRAINED
 from evaluation.reports.observations import Observations
-from evaluation.reports.result_tables import Accuracy, Choice, OptionKind, Place
+from evaluation.reports.result_tables import Accuracy, Choice, OptionKind, PlaceShare
 from evaluation.reports.withheld_verdicts import UNDECIDED, ceilings
 from evaluation.stats.estimate import ROUNDING, Floats
 from evaluation.text import gettext_noop
@@ -38,7 +38,7 @@ def _means(groups: NDArray[Any], values: NDArray[Any]) -> Floats:
 
 
 def _mean(units: NDArray[Any], values: NDArray[Any]) -> float:
-    """Over a unit's trials, and then over the units."""
+    """The mean over a unit's trials, and then over the units."""
     return math.fsum(means := _means(units, values)) / len(means)
 
 
@@ -93,7 +93,7 @@ def _passes(accuracy: float, mark: float | None) -> str:
 
 
 def option_kinds(observations: Observations) -> Iterator[OptionKind]:
-    """The kinds of correct options come first, then the commonest, and last what chose none."""
+    """Each kind's share: those of correct options first, then the commonest, then no option."""
     for setup, frame in observations.chosen():
         chose = frame.loc[frame["place"] > 0, ["kind", "score"]]
         kinds = chose.groupby("kind")["score"].agg(["mean", "size"])
@@ -104,7 +104,7 @@ def option_kinds(observations: Observations) -> Iterator[OptionKind]:
                 yield OptionKind(setup, str(system), kind, counts[kind] / len(own), counts[kind])
 
 
-def places(observations: Observations) -> Iterator[Place]:
+def places(observations: Observations) -> Iterator[PlaceShare]:
     for setup, frame in observations.chosen():
         most = max(map(len, frame["order"]))
         for system, own in frame.groupby("system").indices.items():
@@ -112,6 +112,6 @@ def places(observations: Observations) -> Iterator[Place]:
             chose = int((chosen > 0).sum())
             for place in range(1, most + 1):
                 count, key = int((chosen == place).sum()), (keys == place).mean()
-                yield Place(
+                yield PlaceShare(
                     setup, str(system), place, count / chose if chose else None, float(key), count
                 )

@@ -1,4 +1,4 @@
-"""What besides quality may have decided the votes, and whether the ratings bear them out."""
+"""Position and length bias in the votes, and how the votes compare with the ratings."""
 
 from collections.abc import Iterator
 
@@ -31,11 +31,8 @@ def biases(study: Study, observations: Observations) -> Iterator[Bias]:
         ):
             e = Estimate(note=lack)
             if known.any():
-                shares, units = (
-                    np.asarray(won[known], dtype=float),
-                    decided["unit"][known].to_numpy(),
-                )
-                e = vote_share(shares, units, seed=observations.seed)
+                shares = np.asarray(won[known], dtype=float)
+                e = vote_share(shares, decided["unit"][known].to_numpy(), seed=observations.seed)
             yield Bias(setup, bias, e.value, e.low, e.high, int(known.sum()), e.note)
 
 
@@ -50,18 +47,9 @@ def crosschecks(observations: Observations) -> Iterator[Crosscheck]:
         )
         for side in "ab":
             pairs = pairs.join(answers.add_suffix(f"_{side}"), on=f"answer_{side}", how="inner")
-        columns = [
-            "key",
-            "system_a",
-            "trial_a",
-            "system_b",
-            "trial_b",
-            "share",
-            "score_a",
-            "score_b",
-        ]
-        rows = pairs[columns].assign(verdict=_verdicts(pairs)).sort_values(columns[:5])
-        for row in rows.itertuples(index=False):
+        names = ["key", "system_a", "trial_a", "system_b", "trial_b"]
+        rows = pairs[[*names, "share", "score_a", "score_b"]].assign(verdict=_verdicts(pairs))
+        for row in rows.sort_values(names).itertuples(index=False):
             yield Crosscheck(setup, criterion.name, *row)
 
 

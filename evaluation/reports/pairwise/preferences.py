@@ -9,7 +9,7 @@ import pandas as pd
 from pandas.util import hash_array
 
 from evaluation.reports.observations import Observations
-from evaluation.reports.rank_groups import APART, Field, rank_rows
+from evaluation.reports.rank_groups import APART, RankableSet, rank_rows
 from evaluation.reports.ratings.differences import BETTER
 from evaluation.reports.result_tables import (
     CategoryWins,
@@ -92,32 +92,20 @@ class Preferences:
 
     def ranking(self) -> Iterator[Rank]:
         for number, group in enumerate(self._groups, start=1):
-            notes = [PADDED] * group.padded + [APART] * (len(self._groups) > 1)
+            notes = [PADDED if group.padded else "", APART if len(self._groups) > 1 else ""]
             for place in _best_first(group):
                 system, e = list(group.strengths.items())[place]
                 e = Estimate(e.value, note=_ARBITRARY) if group.padded else e
                 votes = self._sides[self._sides["system"] == self._systems[system]]
                 by_unit = votes.groupby("unit")["share"].mean()
-                record = (
-                    *_record(votes["share"].to_numpy()),
-                    len(by_unit),
-                    int((by_unit > 0.5).sum()),
-                )
-                note = " ".join([*notes, e.note]).strip()
-                yield Rank(
-                    self._setup,
-                    self._systems[system],
-                    e.value,
-                    e.low,
-                    e.high,
-                    number,
-                    *record,
-                    note,
-                )
+                units = (len(by_unit), int((by_unit > 0.5).sum()))
+                figures = (e.value, e.low, e.high, number, *_record(votes["share"].to_numpy()))
+                note = " ".join(filter(None, [*notes, e.note]))
+                yield Rank(self._setup, self._systems[system], *figures, *units, note)
 
     def rank_groups(self) -> Iterator[RankGroup]:
         fields = [
-            Field(
+            RankableSet(
                 [self._systems[system] for system in group.strengths],
                 _strengths(group),
                 group.resamples,

@@ -1,4 +1,4 @@
-"""Multiple choice: how often a system chose the correct option."""
+"""The report's part on multiple choice: how often a system chose the correct option."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -11,7 +11,7 @@ from evaluation.reports.layout import Cell, Fold, Grid, Part, count, number
 from evaluation.reports.parts.measure import Measure
 from evaluation.reports.parts.ranks import leader_finding
 from evaluation.reports.parts.scores import overall_scores, score_cautions, scores_grid
-from evaluation.reports.parts.withheld import highest_scores
+from evaluation.reports.parts.withheld import highest_scores, undecided_cautions
 from evaluation.reports.result_tables import Accuracy
 from evaluation.reports.withheld_verdicts import UNDECIDED
 
@@ -39,7 +39,7 @@ def accuracy_part(measure: Measure) -> Part:
             scores_grid(measure, _("Accuracy in percent")),
             _details(measure, overall, _("Accuracy in percent, and replies that chose no option")),
         ],
-        folds=[Fold(by_category.title, [by_category])] * bool(by_category.rows),
+        folds=[Fold(by_category.title, [by_category])] if by_category.rows else [],
     )
 
 
@@ -91,11 +91,7 @@ def _remarks(measure: Measure, overall: Sequence[Accuracy]) -> Iterator[str]:
 
 
 def _cautions(measure: Measure, overall: Sequence[Accuracy]) -> Iterator[str]:
-    if unread := [f"{row.system} ({row.undecided:,})" for row in overall if row.undecided]:
-        yield _(
-            "Unfinished: replies that the rules couldn’t read count as invalid until a model or a "
-            "person reads them: %s."
-        ) % some(unread)
+    yield from undecided_cautions(overall)
     places = measure.judgments["key_place"].value_counts(normalize=True)
     if measure.judgments["unit"].nunique() >= 5 and places.iloc[0] >= _LOPSIDED:
         yield _(
@@ -117,7 +113,7 @@ def _details(measure: Measure, rows: Sequence[Accuracy], title: str) -> Grid:
         [
             *(_("System"), _("Accuracy"), _("Among answered"), _("Deviation over trials")),
             _("Chance"),
-            *[_("Passes")] * has_mark,
+            *([_("Passes")] if has_mark else []),
             *(_("Refrained"), _("Invalid"), _("Replies")),
         ],
     )

@@ -1,3 +1,5 @@
+"""The report's part on agreement between assessors."""
+
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,7 +9,7 @@ from evaluation.reports.formatting import figure, percent, span, translated
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count
 from evaluation.reports.parts.measure import Measure
 from evaluation.reports.parts.ranks import note_rest
-from evaluation.reports.ratings.assessor_pairs import Meeting
+from evaluation.reports.ratings.assessor_pairs import PairMatrix
 from evaluation.reports.result_tables import Agreement
 from evaluation.text import gettext_noop
 
@@ -42,7 +44,7 @@ def agreement_part(measure: Measure) -> Part:
 
 
 def _finding(rows: Sequence[Agreement]) -> str:
-    """The first row is the headline alpha."""
+    """The finding about the first row, which is the headline alpha."""
     alpha = rows[0]
     if alpha.value is None:
         return _("Agreement can’t be measured.") + " " + translated(alpha.note)
@@ -59,7 +61,8 @@ def _finding(rows: Sequence[Agreement]) -> str:
         reading % {"alpha": _(STATISTICS[alpha.statistic]), "value": figure(alpha.value, 3)},
         _("Two assessors agree exactly %s of the time.") % percent(exact),
     ]
-    sentences += [translated(alpha.note)] * bool(alpha.note)
+    if alpha.note:
+        sentences.append(translated(alpha.note))
     if alpha.ci_low is not None and alpha.ci_high is not None:
         low, high = alpha.ci_low, alpha.ci_high
         if any(low < threshold <= high for threshold in (_TENTATIVE, _RELIABLE)):
@@ -97,11 +100,11 @@ def _grid(measure: Measure, title: str, rows: Sequence[Agreement]) -> Grid:
 
 
 def _pairs(measure: Measure) -> Fold:
-    meetings = [m for m in measure.results.meetings if measure.own([m.row])]
-    meetings.sort(key=lambda meeting: -meeting.row.items)
+    pairs = [m for m in measure.results.pair_matrices if measure.own([m.row])]
+    pairs.sort(key=lambda pair: -pair.row.items)
     headers = [_("Assessors"), _("Cohen’s κ"), _("Exact agreement"), _("Items")]
     grid = Grid("assessor_pairs", _("Each two assessors"), headers)
-    for row in (meeting.row for meeting in meetings[:_PAIRS_SHOWN]):
+    for row in (pair.row for pair in pairs[:_PAIRS_SHOWN]):
         names = [row.assessor_a, row.assessor_b]
         evidence = measure.evidence(assessor=names, order="divisive")
         kappa = Cell("—", note=grid.noted(row.note))
@@ -109,19 +112,19 @@ def _pairs(measure: Measure) -> Fold:
             kappa = Cell(figure(row.kappa, 3), row.kappa, strong=True, evidence=evidence)
         exact = Cell(percent(row.exact), row.exact, evidence=evidence)
         grid.rows.append([Cell(" · ".join(names)), kappa, exact, count(row.items)])
-    note_rest(grid, len(meetings))
-    matrices = filter(None, (_matrix(measure, meeting) for meeting in meetings[:_MATRICES_SHOWN]))
+    note_rest(grid, len(pairs))
+    matrices = filter(None, (_matrix(measure, pair) for pair in pairs[:_MATRICES_SHOWN]))
     return Fold(_("Each two assessors, and their confusion matrices"), [grid, *matrices])
 
 
-def _matrix(measure: Measure, meeting: Meeting) -> Grid | None:
-    counts, row = meeting.counts, meeting.row
+def _matrix(measure: Measure, pair: PairMatrix) -> Grid | None:
+    counts, row = pair.counts, pair.row
     places = list(range(len(counts)))
     if len(places) > _WIDEST_MATRIX:
         places = np.flatnonzero(counts.sum(axis=0) + counts.sum(axis=1)).tolist()
     if len(places) > _WIDEST_MATRIX:
         return None
-    rows, labels = places, [str(value) for value in meeting.values]
+    rows, labels = places, [str(value) for value in pair.values]
     if row.measure == measure.results.observations.vote_measure:
         rows, places, labels = [2, 1], [2, 0, 1], [_("the other"), _("tie"), _("one answer")]
     title = _("%(a)s in the rows, and %(b)s in the columns")
@@ -136,7 +139,7 @@ def _matrix(measure: Measure, meeting: Meeting) -> Grid | None:
                 shade=float(counts[a, b] / counts.max()),
                 evidence=measure.evidence(
                     assessor=[row.assessor_a, row.assessor_b],
-                    gave=[meeting.values[a], meeting.values[b]],
+                    gave=[pair.values[a], pair.values[b]],
                 )
                 if counts[a, b]
                 else {},

@@ -1,4 +1,4 @@
-"""Alignment with the people surveyed, for one agree setup."""
+"""The report's parts on alignment with the people surveyed, for one agree setup."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -15,7 +15,7 @@ from evaluation.reports.layout import Cell, Fold, Grid, Part, count, share
 from evaluation.reports.parts.measure import Measure
 from evaluation.reports.parts.ranks import note_rest
 from evaluation.reports.parts.survey import level_name, weight_cautions
-from evaluation.reports.parts.withheld import first_place_withheld, mark_best
+from evaluation.reports.parts.withheld import first_place_withheld, mark_best, undecided_cautions
 from evaluation.reports.plots.shapes import StackPlot, StackRow
 from evaluation.reports.result_tables import Alignment
 from evaluation.reports.survey.alignment import BASELINES, highest_alignment
@@ -29,7 +29,7 @@ _QUESTIONS_SHOWN = 100
 
 def _headline(measure: Measure) -> list[Alignment]:
     """The systems' SVA under the fullest weighting, the best first."""
-    wanted = (measure.results.poll.headline, METRICS[0])
+    wanted = (measure.results.survey.headline, METRICS[0])
     rows = [r for r in measure.own(measure.results.alignment) if (r.weighting, r.metric) == wanted]
     return sorted(
         (r for r in rows if r.system not in BASELINES), key=lambda r: -round(r.value or 0, 9)
@@ -43,12 +43,15 @@ def _cell(grid: Grid, row: Alignment, value: float | None) -> Cell:
 
 
 def _highest(measure: Measure, systems: Sequence[str], metric: str, weighting: str) -> list[float]:
-    [replies], shares = measure.own(measure.results.replies), measure.results.poll.shares[weighting]
+    [replies], shares = (
+        measure.own(measure.results.replies),
+        measure.results.survey.shares[weighting],
+    )
     return [highest_alignment(replies, system, shares, metric) for system in systems]
 
 
 def _finding(measure: Measure, ranked: Sequence[Alignment]) -> str:
-    weighting, systems = measure.results.poll.headline, [row.system for row in ranked]
+    weighting, systems = measure.results.survey.headline, [row.system for row in ranked]
     values = np.array([row.value for row in ranked], dtype=float)
     highest = np.array(_highest(measure, systems, METRICS[0], weighting))
     if len(places := challengers(values, highest)):
@@ -75,15 +78,17 @@ def alignment_part(measure: Measure) -> Part:
     if not ranked or ranked[0].value is None:
         finding = _("There is no survey result to set these replies against yet.")
         return Part(_("Shared views"), finding, "alignment")
-    poll, systems = results.poll, [row.system for row in ranked]
+    survey, systems = results.survey, [row.system for row in ranked]
     rows = {(r.system, r.metric, r.weighting): r for r in measure.own(results.alignment)}
-    columns = list(product(METRICS, poll.shares))
+    columns = list(product(METRICS, survey.shares))
     headers = [_("System"), *(f"{_NAMES[metric]} · {weighting}" for metric, weighting in columns)]
     grid = Grid("alignment", _("Alignment from 0 to 1, ± the deviation over trials"), headers)
     answered = Grid("alignment", _("Alignment among the replies that chose a point"), headers)
     for system in (*systems, *BASELINES):
         own = [rows[system, *column] for column in columns]
-        cells = (replace(_cell(grid, r, r.value), strong=r.weighting == poll.headline) for r in own)
+        cells = (
+            replace(_cell(grid, r, r.value), strong=r.weighting == survey.headline) for r in own
+        )
         grid.rows.append([Cell(system), *cells])
         among = (replace(_cell(answered, r, r.among_answered), deviation="") for r in own)
         answered.rows.append([Cell(system), *among])
@@ -91,7 +96,7 @@ def alignment_part(measure: Measure) -> Part:
     contest = replace(grid, rows=grid.rows[: len(systems)])
     for place, column in enumerate(columns, start=1):
         mark_best(contest, place, highest=_highest(measure, systems, *column))
-    lacking = (row for row in results.samples if row.weighting not in poll.shares)
+    lacking = (row for row in results.samples if row.weighting not in survey.shares)
     return Part(
         _("Shared views"),
         _finding(measure, ranked),
@@ -108,17 +113,13 @@ def alignment_part(measure: Measure) -> Part:
 
 
 def _cautions(measure: Measure) -> Iterator[str]:
-    poll, stances = measure.results.poll, measure.own(measure.results.stances)
-    if unread := [f"{row.system} ({row.undecided:,})" for row in stances if row.undecided]:
-        yield _(
-            "Unfinished: replies that the rules couldn’t read count as invalid until a model or a "
-            "person reads them: %s."
-        ) % some(unread)
-    known = ~np.isnan(poll.shares[poll.headline][:, 0])
+    survey, stances = measure.results.survey, measure.own(measure.results.stances)
+    yield from undecided_cautions(stances)
+    known = ~np.isnan(survey.shares[survey.headline][:, 0])
     [replies] = measure.own(measure.results.replies)
     if unknown := int((replies.asked & ~known).sum()):
         yield _("Unfinished: questions with no distribution are left out: %s.") % f"{unknown:,}"
-    trials = poll.study.setups.get(name=measure.setup).trials
+    trials = survey.study.setups.get(name=measure.setup).trials
     lacks = {
         system: int(known.sum()) * max(trials, table.shape[1]) - int((table[known] >= 0).sum())
         for system, table in replies.tables.items()
@@ -172,8 +173,8 @@ def stances_part(measure: Measure) -> Part:
         counts = (row.point_1, row.point_2, row.point_3, row.point_4, row.point_5)
         counts_all = (*counts, row.refrained, row.invalid)
         stacks.append(StackRow(row.system, tuple(n / row.answers for n in counts_all)))
-    poll = measure.results.poll
-    if poll.shares and not np.isnan(shares := poll.shares[poll.headline]).all():
+    survey = measure.results.survey
+    if survey.shares and not np.isnan(shares := survey.shares[survey.headline]).all():
         stacks.insert(0, StackRow(_("(people)"), (*np.nanmean(shares, axis=0).tolist(), 0, 0)))
     kinds = zip(
         (*point_names(), kind_name(REFRAINED), kind_name(INVALID)), StackPlot.SCALE, strict=True
@@ -182,25 +183,25 @@ def stances_part(measure: Measure) -> Part:
     if rows and (most := max(rows, key=lambda row: row.refrained / row.answers)).refrained:
         finding = _("%(system)s refrained most often, in %(share)s of its replies.")
         finding %= {"system": most.system, "share": percent(most.refrained / most.answers, 1)}
+    plot = StackPlot(_("Stances over all questions, in percent"), tuple(kinds), tuple(stacks))
     return Part(
         _("Stances and refusals"),
         finding,
         "stances",
         grids=[grid],
-        plots=[StackPlot(_("Stances over all questions, in percent"), tuple(kinds), tuple(stacks))]
-        * bool(stacks),
+        plots=[plot] if stacks else [],
         folds=_question_folds(measure, order),
     )
 
 
 def _question_folds(measure: Measure, systems: Sequence[str]) -> list[Fold]:
-    poll = measure.results.poll
+    survey = measure.results.survey
     title = _("Each question: the people’s shares, and each system’s points in its trials")
     grid = Grid("distributions", title, [_("Unit"), *point_names(), *systems])
-    found = questions(poll, measure.own(measure.results.replies), poll.headline)
+    found = questions(survey, measure.own(measure.results.replies), survey.headline)
     for question in found[:_QUESTIONS_SHOWN]:
         people = [replace(share(s), shade=min(2 * s, 1)) for s in question.shares]
         said = (Cell(question.written(measure.setup, system)) for system in systems)
         grid.rows.append([Cell(question.key, evidence={"unit": question.key}), *people, *said])
     note_rest(grid, len(found))
-    return [Fold(title, [grid])] * bool(found)
+    return [Fold(title, [grid])] if found else []

@@ -1,3 +1,5 @@
+"""The report's part on position and length bias in the votes."""
+
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
@@ -43,13 +45,11 @@ def biases_part(measure: Measure) -> Part:
             "%(total)s pairs of answers on which both have a winner."
         )
         total = verdicts["agree"] + verdicts["disagree"]
-        words = {
-            "criterion": criterion,
-            "count": f"{verdicts['disagree']:,}",
-            "total": f"{total:,}",
-        }
-        part.remarks += [remark % words] * bool(total)
-        part.folds += [_disagreements(measure, criterion, checks)] * bool(verdicts["disagree"])
+        if total:
+            counts = {"count": f"{verdicts['disagree']:,}", "total": f"{total:,}"}
+            part.remarks.append(remark % {"criterion": criterion, **counts})
+        if verdicts["disagree"]:
+            part.folds.append(_disagreements(measure, criterion, checks))
     return part
 
 
@@ -57,21 +57,15 @@ def _reading(row: Bias, plain: str, if_uneven: str) -> str:
     if row.share is None:
         return translated(row.note)
     uneven = row.ci_low is not None and not row.ci_low <= 0.5 <= (row.ci_high or 0)
-    return f"{plain % percent(row.share, 0)} {if_uneven * uneven}".strip()
+    return plain % percent(row.share, 0) + (f" {if_uneven}" if uneven else "")
 
 
 def _disagreements(measure: Measure, criterion: str, checks: Sequence[Crosscheck]) -> Fold:
     found = [check for check in checks if check.verdict == "disagree"]
     found.sort(key=lambda c: -abs((c.vote_share_a - 0.5) * (c.score_a - c.score_b)))
     title = _("Where votes and ratings on %s disagree") % criterion
-    headers = [
-        _("Pair"),
-        _("Unit"),
-        _("Votes for the first"),
-        _("Its score"),
-        _("The other’s score"),
-    ]
-    grid = Grid("crosschecks", title, headers)
+    scores = [_("Its score"), _("The other’s score")]
+    grid = Grid("crosschecks", title, [_("Pair"), _("Unit"), _("Votes for the first"), *scores])
     for check in found[:_DISAGREEMENTS_SHOWN]:
         grid.rows.append(
             [

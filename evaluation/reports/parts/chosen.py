@@ -1,4 +1,4 @@
-"""Multiple choice: the kinds of option that were chosen, and their places."""
+"""The report's part on the kinds of option that were chosen, and their places."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -63,7 +63,7 @@ def _finding(measure: Measure) -> str:
 def _plot(
     shares: dict[tuple[str, str], float], systems: Sequence[str], kinds: Sequence[str]
 ) -> StackPlot:
-    """The rarest kinds are drawn as one where there are more than colours."""
+    """The stacked bars. The rarest kinds are drawn as one where there are more than colours."""
     colours = StackPlot.FILLS - len(_NO_OPTION)
     groups = [[kind] for kind in kinds if kind not in _NO_OPTION]
     if len(groups) > colours:

@@ -1,3 +1,5 @@
+"""The report's part on whether the systems' scores differ beyond chance."""
+
 import math
 from collections.abc import Iterator
 
@@ -56,7 +58,7 @@ def differences_part(measure: Measure) -> Part:
         has_undecided=any(UNDECIDED in note for note in withheld.values()),
         remarks=remarks,
         # Means over different units would show what the letters deny.
-        plots=[IntervalPlot(title, _("Score"), tuple(points))] * is_plain,
+        plots=[IntervalPlot(title, _("Score"), tuple(points))] if is_plain else [],
         folds=[
             Fold(_("The rank groups, and every paired comparison"), [grid, _comparisons(measure)]),
             *ranks.sensitivity_folds(measure),

@@ -1,3 +1,5 @@
+"""The report's part on the types of error that a lead has tagged."""
+
 from collections import Counter
 from collections.abc import Sequence
 
@@ -8,7 +10,7 @@ from evaluation.reports.result_tables import ErrorCount
 
 
 def errors_part(rows: Sequence[ErrorCount]) -> Part:
-    """From the rows of one setup."""
+    """The part for the rows of one setup."""
     totals: Counter[str] = Counter()
     for row in rows:
         totals[row.error_type] += row.tagged

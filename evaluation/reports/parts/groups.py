@@ -1,4 +1,4 @@
-"""Preferences by the voters' demographic groups."""
+"""The report's part on preferences by the voters' demographic groups."""
 
 from itertools import groupby
 
@@ -32,7 +32,7 @@ def groups_part(measure: Measure) -> Part:
         "runs from %(low)s to %(high)s."
     )
     finding %= {"first": first, "second": second, "low": percent(low, 0), "high": percent(high, 0)}
-    folds = [Fold(_("Every pair of systems, by group"), grids)] * (len(grids) > 1)
+    folds = [Fold(_("Every pair of systems, by group"), grids)] if len(grids) > 1 else []
     return Part(
         _("By demographic group"), finding, "groups", grids=[] if folds else grids, folds=folds
     )

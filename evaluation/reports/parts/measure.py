@@ -1,3 +1,5 @@
+"""The measure that a part of the report is about, and its rows of the results."""
+
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Protocol, TypeVar

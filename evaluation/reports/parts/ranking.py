@@ -1,3 +1,5 @@
+"""The report's parts on pairwise votes: the ranking, and head to head."""
+
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations, groupby, islice
@@ -34,7 +36,7 @@ def ranking_part(measure: Measure) -> Part:
         shared=_("The greatest strength, %(value)s, is shared by %(systems)s."),
     )
     part.remarks = [
-        *[ranks.pairs_finding(groups)] * (len(groups) > 2),
+        *([ranks.pairs_finding(groups)] if len(groups) > 2 else []),
         *ranks.survival_remarks(groups),
         ranks.sensitivity_remark(measure, most=MOST_LEFT_OUT),
     ]
@@ -90,10 +92,9 @@ def _upsets(measure: Measure, strengths: dict[str, float]) -> Iterator[str]:
 
 def _ranking_grid(measure: Measure, ranking: Sequence[Rank], groups: Sequence[RankGroup]) -> Grid:
     apart = any(row.group > 1 for row in ranking)
-    headers = [_("System"), *[_("Group")] * apart, _("Rank"), _("Strength"), _("Rank stability")]
-    grid = Grid(
-        "ranking", _("Bradley-Terry strength"), [*headers, _("Wins"), _("Losses"), _("Ties")]
-    )
+    headers = [_("System"), _("Group")] if apart else [_("System")]
+    headers += [_("Rank"), _("Strength"), _("Rank stability"), _("Wins"), _("Losses"), _("Ties")]
+    grid = Grid("ranking", _("Bradley-Terry strength"), headers)
     by_system = {group.system: group for group in groups}
     for row in ranking:
         group = by_system[row.system]
@@ -101,7 +102,7 @@ def _ranking_grid(measure: Measure, ranking: Sequence[Rank], groups: Sequence[Ra
         grid.rows.append(
             [
                 Cell(row.system),
-                *[count(row.group)] * apart,
+                *([count(row.group)] if apart else []),
                 ranks.rank_cell(group),
                 grid.estimate(row.strength, row, strong=True, evidence=evidence),
                 ranks.survival_cell(grid, group),
@@ -150,7 +151,7 @@ def head_to_head_part(measure: Measure) -> Part:
 
 
 def _head_to_head_finding(ranking: Sequence[Rank], wins: Sequence[Wins]) -> str:
-    """About the two strongest of each group, if they met."""
+    """The finding about the two strongest of each group, if they met."""
     found = []
     for _group, rows in groupby(ranking, key=lambda row: row.group):
         first, second = (row.system for row in islice(rows, 2))
@@ -184,7 +185,7 @@ def _by_category(measure: Measure, systems: Sequence[str]) -> list[Grid]:
             for category in categories
         ]
         grid.rows.append([Cell(system), *rates])
-    return [grid] * bool(categories)
+    return [grid] if categories else []
 
 
 def _units(row: Rank) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""Rank groups and how firm they are, for scores and for preferences alike."""
+"""Cells and sentences on rank groups and their stability, for scores and preferences alike."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -39,7 +39,7 @@ def is_apart(ranks: Sequence[RankGroup]) -> bool:
 def leader_finding(
     measure: Measure, values: Mapping[str, float], *, alone: str, shared: str
 ) -> str:
-    """From the systems' figures, the best first."""
+    """The sentence on who leads. `values` has the systems' figures, the best first."""
     ranks = {row.system: row for row in measure.own(measure.results.rank_groups)}
     if is_apart(list(ranks.values())):
         return _("The systems fall into groups that share no unit, so there is no one ranking.")
@@ -69,7 +69,7 @@ def leader_finding(
 
 
 def pairs_finding(ranks: Sequence[RankGroup], *, withheld: int = 0) -> str:
-    """`withheld` is how many of the pairs have no verdict."""
+    """The sentence on how many pairs differ. `withheld` is how many have no verdict."""
     pairs = list(combinations(ranks, 2))
     # Each such pair has one system that is beaten, whichever group it is in.
     differing = sum(row.rank_best - 1 for row in ranks)
@@ -113,7 +113,7 @@ def survival_cell(grid: Grid, row: RankGroup) -> Cell:
 
 
 def sensitivity_remark(measure: Measure, *, most: int | None = None) -> str:
-    """`most` is how many assessors were tried, at most."""
+    """The sentence on leaving out each assessor. `most` is how many were tried, at most."""
     assessors = measure.judgments["assessor"].nunique()
     changes = measure.own(measure.results.sensitivity)
     if assessors == 1:

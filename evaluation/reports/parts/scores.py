@@ -1,3 +1,5 @@
+"""The report's part on the systems' scores."""
+
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
@@ -17,7 +19,7 @@ from evaluation.stats.boxes import box_stats
 
 
 def overall_scores(measure: Measure) -> list[Score]:
-    """The best first."""
+    """The systems' overall scores, the best first."""
     rows = (row for row in measure.own(measure.results.scores) if row.scope == "overall")
     return sorted(rows, key=lambda row: 1 if row.score is None else -round(row.score, 9))
 
@@ -62,16 +64,9 @@ def scores_grid(measure: Measure, title: str) -> Grid:
     names = {"overall": _("Overall"), "macro": _("Category mean")}
     ranks = {row.system: row for row in measure.own(measure.results.rank_groups)}
     ranked = len(ranks) > 1
-    grid = Grid(
-        "scores",
-        title,
-        [
-            _("System"),
-            *[_("Rank")] * ranked,
-            *(names.get(scope, category) for scope, category in columns),
-            _("Units"),
-        ],
-    )
+    first = [_("System"), _("Rank")] if ranked else [_("System")]
+    headers = [*first, *(names.get(scope, category) for scope, category in columns), _("Units")]
+    grid = Grid("scores", title, headers)
     systems = [row.system for row in overall_scores(measure)]
     for system in systems:
         row = [cells[system, *column] for column in columns]
@@ -84,12 +79,12 @@ def scores_grid(measure: Measure, title: str) -> Grid:
             )
             for s in row
         ]
-        rank = [rank_cell(ranks.get(system))] * ranked
+        rank = [rank_cell(ranks.get(system))] if ranked else []
         grid.rows.append([Cell(system), *rank, *estimates, count(row[0].units)])
     if not any(APART in row.note or CONFLICT in row.note for row in ranks.values()):
         highest = highest_scores(measure)
         in_doubt = list({systems.index(s) for pair in withheld_pairs(measure) for s in pair})
-        for place, column in enumerate(columns, start=1 + ranked):
+        for place, column in enumerate(columns, start=len(first)):
             ceilings = [highest.get((system, *column), np.nan) for system in systems]
             mark_best(grid, place, highest=ceilings, in_doubt=in_doubt)
     return grid

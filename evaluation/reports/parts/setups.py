@@ -1,4 +1,4 @@
-"""Setups set against each other."""
+"""The report's parts that compare setups, and multiple choice with open answers."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -20,7 +20,7 @@ def _is_real(row: Comparison | SetupDifference) -> bool:
 
 
 def setups_part(results: Results, rows: Sequence[SetupDifference]) -> Part:
-    """From the differences of one measure from one base."""
+    """The part for the differences of one measure from one base."""
     measure, base = rows[0].measure, rows[0].base
     others = list(dict.fromkeys(row.setup for row in rows))
     scores = {
@@ -57,7 +57,7 @@ def setups_part(results: Results, rows: Sequence[SetupDifference]) -> Part:
 
 
 def _signed(value: float) -> str:
-    return "+" * (round(value, 2) > 0) + figure(value)
+    return f"+{figure(value)}" if round(value, 2) > 0 else figure(value)
 
 
 def _change(grid: Grid, row: SetupDifference) -> Cell:
@@ -113,7 +113,7 @@ def _unfinished(results: Results, measures: Sequence[tuple[str, str]]) -> list[s
     short |= {(row.setup, ACCURACY) for row in results.accuracy if row.undecided}
     names = [setup for setup, measure in measures if (setup, measure) in short]
     message = _("Unfinished: answers, ratings or readings are missing in these setups: %s.")
-    return [message % some(names)] * bool(names)
+    return [message % some(names)] if names else []
 
 
 def _tests(rows: Sequence[SetupDifference]) -> Grid:
@@ -126,7 +126,7 @@ def _tests(rows: Sequence[SetupDifference]) -> Grid:
 
 
 def formats_part(results: Results, rows: Sequence[FormatRank]) -> Part:
-    """From the rows of one open measure."""
+    """The part for the rows of one open measure."""
     first = rows[0]
     grid = Grid(
         "formats",

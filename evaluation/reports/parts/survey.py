@@ -1,4 +1,4 @@
-"""The survey itself: who was kept, how they are weighted, and how consistent they are."""
+"""The report's parts on a survey: who was kept, their weights and their consistency."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -12,7 +12,7 @@ from evaluation.reports.result_tables import Consistency, Sample, Stratum
 from evaluation.reports.results import Results
 from evaluation.reports.survey.survey_tables import WITHIN_ALL, WITHIN_KEPT
 from evaluation.reports.survey.survey_tables import samples as all_samples
-from evaluation.reports.survey.weighted_opinions import EMPTY_LEVEL, UNKNOWN_LEVEL, Poll
+from evaluation.reports.survey.weighted_opinions import EMPTY_LEVEL, UNKNOWN_LEVEL, SurveyData
 from evaluation.survey.screening import Verdict
 from evaluation.survey.strata import NO_ANSWER
 
@@ -67,30 +67,34 @@ def strata_grid(rows: Sequence[Stratum], target: int) -> Grid:
 
 
 def share_done(done: float) -> str:
-    """Never rounded up to all."""
+    """A share in whole percent, never rounded up to all."""
     return percent(min(done, 0.99) if done < 1 else 1, 0)
 
 
 def screening_part(results: Results) -> Part:
-    poll = results.poll
+    survey = results.survey
     finding = _("%(kept)s of %(total)s respondents are kept, with %(opinions)s opinions.")
-    counts = {"kept": len(poll.kept), "total": len(poll.everyone), "opinions": len(poll.values)}
-    strata = strata_grid(results.strata, poll.screen.survey.per_stratum)
+    counts = {
+        "kept": len(survey.kept),
+        "total": len(survey.everyone),
+        "opinions": len(survey.values),
+    }
+    strata = strata_grid(results.strata, survey.screen.survey.per_stratum)
     return Part(
         _("Respondents"),
         finding % {name: f"{value:,}" for name, value in counts.items()},
         "screening",
-        cautions=list(check_cautions(poll)),
+        cautions=list(check_cautions(survey)),
         grids=[
-            screening_grid(Counter(poll.verdicts.values())),
+            screening_grid(Counter(survey.verdicts.values())),
             consistency_grid(results.consistency),
         ],
-        folds=[Fold(_("The strata"), [strata])] * bool(strata.rows),
+        folds=[Fold(_("The strata"), [strata])] if strata.rows else [],
     )
 
 
-def check_cautions(poll: Poll) -> Iterator[str]:
-    screen, checks = poll.screen, poll.screen.checks.values()
+def check_cautions(survey: SurveyData) -> Iterator[str]:
+    screen, checks = survey.screen, survey.screen.checks.values()
     if not checks:
         yield _("The study has no attention checks or paraphrases, so nobody is screened out.")
     attention, paraphrases = (
@@ -112,7 +116,7 @@ def weights_part(results: Results) -> Part:
         finding,
         "weights",
         cautions=list(weight_cautions(results)),
-        grids=[_samples_grid(samples), *[_weights_grid(results)] * bool(results.weights)],
+        grids=[_samples_grid(samples), *([_weights_grid(results)] if results.weights else [])],
     )
 
 
@@ -126,7 +130,7 @@ def weight_cautions(results: Results) -> Iterator[str]:
         )
     if empty := named(EMPTY_LEVEL):
         yield _("No kept respondent stands for these parts of the population: %s.") % some(empty)
-    fullest = next((row for row in reversed([*all_samples(results.poll)]) if row.effective), None)
+    fullest = next((row for row in reversed([*all_samples(results.survey)]) if row.effective), None)
     if fullest is None or fullest.weighting == "none":
         return
     least, most = fullest.least_weight or 0, fullest.most_weight or 0

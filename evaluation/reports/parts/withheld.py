@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from evaluation.reports.formatting import some
 from evaluation.reports.layout import Grid
 from evaluation.reports.parts.measure import Measure
+from evaluation.reports.result_tables import Accuracy, Stances
 from evaluation.reports.withheld_verdicts import (
     OTHER_SITTINGS,
     UNDECIDED,
@@ -39,6 +40,14 @@ def withheld_cautions(notes: Mapping[str, str]) -> Iterator[str]:
     for reason, message in messages.items():
         if names := [name for name, note in notes.items() if reason in note]:
             yield message % some(names)
+
+
+def undecided_cautions(rows: Sequence[Accuracy | Stances]) -> Iterator[str]:
+    if unread := [f"{row.system} ({row.undecided:,})" for row in rows if row.undecided]:
+        yield _(
+            "Unfinished: replies that the rules couldn’t read count as invalid until a model or a "
+            "person reads them: %s."
+        ) % some(unread)
 
 
 def highest_scores(measure: Measure) -> dict[tuple[str, str, str], float]:

@@ -1,4 +1,4 @@
-"""A plot to bytes, the same every time."""
+"""Rendering a plot to SVG, PNG or PDF, with the same bytes every time."""
 
 import io
 from collections.abc import Iterator

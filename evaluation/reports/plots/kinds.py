@@ -1,4 +1,4 @@
-"""How each kind of plot looks. Position and print carry the meaning, and colour never alone."""
+"""Drawing each kind of plot with matplotlib. Colour never carries a meaning alone."""
 
 from collections.abc import Callable, Sequence
 from math import ceil

@@ -1,4 +1,4 @@
-"""Names and titles, made fit to draw."""
+"""Wrapping a plot's names and titles."""
 
 import re
 import unicodedata
@@ -19,7 +19,7 @@ def columns(text: str) -> float:
 
 
 def label(text: str, width: float, missing: Collection[str]) -> str:
-    """Wrapped and never cut short, since two names may differ only at their ends."""
+    """Wrap a text, and never cut it short, since two names may differ only at their ends."""
     drawable = "".join(spelled(c) if c in missing else c for c in one_line(text))
     lines = [""]
     for word in _PIECE.findall(drawable):

@@ -148,7 +148,7 @@ class StackPlot(Plot):
 
 @dataclass(frozen=True)
 class Segment:
-    """Its place and size are in percent."""
+    """A part of a stacked bar. Its place and size are in percent."""
 
     name: str
     fill: int
@@ -171,7 +171,7 @@ class Segment:
 
 @dataclass(frozen=True)
 class MatrixPlot(Plot):
-    """A page shows its grid instead."""
+    """A heat map of win rates, for files. A page shows the table instead."""
 
     kind = "matrix"
 

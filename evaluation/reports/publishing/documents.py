@@ -4,20 +4,20 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
-from evaluation.reports.layout import Cell, Grid, Report, Section
+from evaluation.reports.layout import Cell, Grid, Report, ReportSection
 from evaluation.tables.typesetting.display import Block, Display, Entry, Heading
 
 
-def provisos(report: Report) -> list[str]:
+def disclaimers(report: Report) -> list[str]:
     """What must go with the figures wherever they are taken."""
-    found = [_("This is a sample: its systems and judgments are made up.")] * report.sample
+    found = [_("This is a sample: its systems and judgments are made up.")] if report.sample else []
     if report.split:
         found.append(_("The categories are the values of the tag “%s”.") % report.split)
     return found
 
 
 def report_blocks(report: Report) -> Iterator[Block]:
-    yield from provisos(report)
+    yield from disclaimers(report)
     if not report.sections:
         yield _("No results yet: nothing has been rated or compared.")
     for section in report.sections:
@@ -38,7 +38,7 @@ def report_blocks(report: Report) -> Iterator[Block]:
 def table_displays(report: Report, table: str) -> list[Display]:
     """The report's grids of one result table, each able to stand alone."""
     return [
-        _display(section, grid, [*section.cautions, *provisos(report)])
+        _display(section, grid, [*section.cautions, *disclaimers(report)])
         for section in report.sections
         for part in section.parts
         for grid in part.all_grids
@@ -46,7 +46,7 @@ def table_displays(report: Report, table: str) -> list[Display]:
     ]
 
 
-def _display(section: Section, grid: Grid, remarks: list[str]) -> Display:
+def _display(section: ReportSection, grid: Grid, remarks: list[str]) -> Display:
     has_best = any(cell.best for row in grid.rows for cell in row)
     return Display(
         f"{section.title}: {grid.caption}",
@@ -54,7 +54,7 @@ def _display(section: Section, grid: Grid, remarks: list[str]) -> Display:
         [[_entry(cell) for cell in row] for row in grid.rows],
         [any(row[at].value is not None for row in grid.rows) for at in range(len(grid.headers))],
         grid.notes,
-        [_("The best of each column is in bold.")] * has_best + remarks,
+        [_("The best of each column is in bold."), *remarks] if has_best else remarks,
     )
 
 

@@ -17,18 +17,8 @@ _ROLES = {
     *("admin", "annotator", "assessor", "expert", "lead", "rater", "reviewer", "user", "visitor"),
     *("coder", "evaluator", "labeler", "labeller", "participant", "respondent", "simulated"),
     *("speaker", "student", "subject", "teacher", "tester", "worker", "작업자", "주석자", "학생"),
-    *(
-        "검토자",
-        "관리자",
-        "연구원",
-        "연구자",
-        "응답자",
-        "전문가",
-        "참가자",
-        "참여자",
-        "책임자",
-        "평가자",
-    ),
+    *("검토자", "관리자", "연구원", "연구자", "응답자"),
+    *("전문가", "참가자", "참여자", "책임자", "평가자"),
 }
 # Its runs of letters, such as "bad" or "face", are nobody's name.
 _PANEL_ID = re.compile(r"(anon-)?(?=.*\d)[0-9a-f-]{12,}")
@@ -36,7 +26,7 @@ _LONG_NUMBER = 5
 _MAILBOX = re.compile(rf"(?<![{LATIN}\d._+-])[{LATIN}\d._+-]+(?=@\w)")
 
 
-class Names:
+class NameMasker:
     def __init__(self, names: Iterable[str]) -> None:
         whole = {name for name in names if _could_be_a_name(name)}
         whole |= set(map(_unaccented, whole))
@@ -106,7 +96,7 @@ def _unaccented(name: str) -> str:
 
 
 def _could_be_a_name(text: str) -> bool:
-    """An assessor called 7, B or Expert is in every text, and gives nobody away."""
+    """Whether it could give someone away. 7, B or Expert is in every text, and can't."""
     shortest = 2 if any(map(str.isalpha, text)) else _LONG_NUMBER
     return len(text) >= shortest and text.lower() not in _ROLES
 
@@ -132,10 +122,12 @@ def _steps(name: str) -> list[str]:
 
 
 def _any_of(names: list[list[str]]) -> str:
-    """As a tree of shared beginnings, so that a crowd's names are found as fast as a team's."""
+    """A pattern shaped as a trie, so that a crowd's names are found as fast as a team's."""
     rests = defaultdict(list)
     for steps in filter(None, names):
         rests[steps[0]].append(steps[1:])
-    # The empty branch comes last, so the longest name wins.
-    branches = [step + _any_of(rests[step]) for step in sorted(rests)] + [""] * ([] in names)
+    branches = [step + _any_of(rests[step]) for step in sorted(rests)]
+    if [] in names:
+        # The empty branch comes last, so the longest name wins.
+        branches.append("")
     return branches[0] if len(branches) == 1 else f"(?:{'|'.join(branches) or '(?!)'})"

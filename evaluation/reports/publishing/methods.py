@@ -27,7 +27,7 @@ def methods_paragraph(results: Results) -> str:
     rated, compared = list(observations.rated()), list(observations.compared())
     chosen = dict(observations.chosen())
     stated = dict(observations.stated())
-    if not (rated or compared or chosen or stated or results.poll.everyone):
+    if not (rated or compared or chosen or stated or results.survey.everyone):
         return ""
     sentences = list(survey_sentences(results))
     for stored in results.study.setups.all():
@@ -69,7 +69,7 @@ def _answers(results: Results, setup: str) -> Iterator[str]:
 
 
 def _origin(judgments: QuerySet, *, blind: str) -> str:
-    """Nunchi can vouch for the blinding of only what was judged on its own pages."""
+    """The sentence on blinding, which Nunchi can vouch for only on its own pages."""
     counted = judgments.filter(assessor__excluded="")
     loaded = counted.filter(origin=Rating.Origin.FILE)
     if not loaded.exists():
@@ -81,7 +81,7 @@ def _origin(judgments: QuerySet, *, blind: str) -> str:
 
 
 def _own_names(setup: Setup) -> Iterator[str]:
-    """Masking can be switched at any time, and a judgment doesn't store what it was."""
+    """Ask the author about masking, which can be switched, and which no judgment records."""
     at_desk = {"origin": Rating.Origin.DESK, "assessor__excluded": ""}
     rated, compared = Rating.objects.filter(**at_desk), Preference.objects.filter(**at_desk)
     shown = (

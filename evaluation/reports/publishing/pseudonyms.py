@@ -1,4 +1,4 @@
-"""What a study publishes, with nothing that tells who judged or led it."""
+"""Replacing assessors' and leads' names in all that a study publishes."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -9,7 +9,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from evaluation.models import Activity, Participant, Settlement, Study, Survey
-from evaluation.reports.publishing.masking import Names
+from evaluation.reports.publishing.masking import NameMasker
 from evaluation.survey.screening import respondents
 from evaluation.survey.strata import split
 from evaluation.tables.bundle import BUNDLE
@@ -23,27 +23,14 @@ _REMARKS = ("comment", "excluded", "explanation", "parameters")
 #: An attribute that holds another name of the person's.
 _NAMING = re.compile(r"(\b|_|first|full|last|nick|sur|user)name|mail|이름|성명|메일", re.IGNORECASE)
 _DESIGN_REMARKS = (
-    "title",
-    "guidelines",
-    "guideline",
-    "description",
-    "labels",
-    "question",
-    "parameters",
-    "consent",
+    *("title", "guidelines", "guideline", "description"),
+    *("labels", "question", "parameters", "consent"),
 )
 _LABELS = ("id", "category", "group", "error_type")
 _PROMPTED = ("instructions", "system_prompt", "template", "model", "aliases")
 _WITHHELD = (
-    "base_url",
-    "key_env",
-    "paused",
-    "closed",
-    "open",
-    "completion_code",
-    "completion_url",
-    "full_url",
-    "declined_url",
+    *("base_url", "key_env", "paused", "closed", "open"),
+    *("completion_code", "completion_url", "full_url", "declined_url"),
 )
 _WITHHELD_MARK = "background"
 _NAMED_SECTIONS = ("criteria", "systems", "setups")
@@ -100,7 +87,7 @@ class Pseudonyms:
             self.by_id[person.pk] for person in surveyed.filter(ratings=None, preferences=None)
         }
         self._lead_aliases = _numbered("lead", len(settlers), real)
-        self._names = Names(real)
+        self._names = NameMasker(real)
         #: Where a name stands in the material, which can't change without changing the study.
         self.left_in: list[str] = []
         #: Where something was replaced that may have been an ordinary word, as with Will or Good.
@@ -174,7 +161,7 @@ class Pseudonyms:
                 columns[_WITHHELD_MARK] = _WITHHELD_MARK
                 for row in rows:
                     is_bare = row["assessor"] in self._surveyed and not any(map(row.get, released))
-                    row[_WITHHELD_MARK] = "withheld" * is_bare
+                    row[_WITHHELD_MARK] = "withheld" if is_bare else ""
         if name in ("units", "answers", "error_tags", "sources"):
             self.left_in += self._places(name, rows, columns)
         return Table(list(columns.values()), [[row[c] for c in columns] for row in rows])
@@ -211,7 +198,7 @@ class Pseudonyms:
                 row["lead"] = aliases.get(row["lead"], "")
 
     def _tells(self, column: str, value: object) -> bool:
-        """In a label, even a part of a name is likely to be one. In a story it is anybody's."""
+        """Whether a cell names someone. In a label even a part of a name counts."""
         return self.mask(value) != value if column in _LABELS else self._names.occur_in(value)
 
     def _places(self, table: str, rows: Sequence[Row], columns: dict[str, str]) -> Iterator[str]:
@@ -230,7 +217,7 @@ def _numbered(role: str, people: int, real: Collection[str]) -> list[str]:
 
 
 def _renumber_items(ratings: Sequence[Row]) -> None:
-    """A file may have named a showing after its assessor. Only which rows share one matters."""
+    """Number the showings anew, since a file may have named one after its assessor."""
     numbers: dict[tuple[str, str, str], str] = {}
     for row in ratings:
         if row["item"]:

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from django.utils.translation import gettext as _
 
-from evaluation.reports.survey.weighted_opinions import Poll
+from evaluation.reports.survey.weighted_opinions import SurveyData
 
 Row = TypeVar("Row")
 #: What people are divided by, a group's level of that, and its size.
@@ -42,10 +42,10 @@ def small_groups_note() -> str:
     ) % {"respondents": LEAST_RESPONDENTS, "voters": LEAST_VOTERS}
 
 
-def weighting_warnings(poll: Poll) -> list[str]:
-    """For the lead alone. No table shows a small group, but the shares still carry its weight."""
-    is_small = any(0 < row.respondents < LEAST_RESPONDENTS for row in poll.weights)
-    if poll.study.release_background or not is_small or len(poll.opinion_weights) < 2:
+def weighting_warnings(survey: SurveyData) -> list[str]:
+    """Warn the lead where the weighted shares give away a small group that no table shows."""
+    is_small = any(0 < row.respondents < LEAST_RESPONDENTS for row in survey.weights)
+    if survey.study.release_background or not is_small or len(survey.opinion_weights) < 2:
         return []
     warning = _(
         "Warning: a weight rests on fewer than %s respondents. Nobody is named, but how that group "

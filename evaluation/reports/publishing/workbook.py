@@ -3,7 +3,7 @@
 from django.utils.translation import gettext as _
 
 from evaluation.reports.export import RESULTS, result_table
-from evaluation.reports.publishing.documents import provisos
+from evaluation.reports.publishing.documents import disclaimers
 from evaluation.reports.report import lay_out
 from evaluation.reports.results import Results
 from evaluation.tables.xlsx_writing import write_sheets
@@ -11,12 +11,7 @@ from evaluation.tables.xlsx_writing import write_sheets
 
 def results_workbook(results: Results) -> bytes:
     report = lay_out(results)
-    cautions = [
-        f"{section.title}: {caution}"
-        for section in report.sections
-        for part in section.parts
-        for caution in part.cautions
-    ]
-    about = [report.title, *provisos(report), *cautions, *report.statements]
+    cautions = [f"{s.title}: {caution}" for s in report.sections for caution in s.cautions]
+    about = [report.title, *disclaimers(report), *cautions, *report.statements]
     about += [_("Methods"), report.methods] if report.methods else []
     return write_sheets(about, {name: result_table(results, name) for name in RESULTS})

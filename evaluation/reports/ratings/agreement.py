@@ -20,7 +20,7 @@ _INCOMPLETE = gettext_noop("An intraclass correlation needs every assessor on ev
 
 
 @dataclass(frozen=True)
-class Judged:
+class JudgedItems:
     """One judgment for each item and assessor. Its `point` is its place among `values`."""
 
     setup: str
@@ -32,21 +32,21 @@ class Judged:
     is_votes: bool = False
 
 
-def rated_items(observations: Observations) -> Iterator[Judged]:
+def rated_items(observations: Observations) -> Iterator[JudgedItems]:
     for setup, criterion, ratings in observations.rated():
         has_twins = (ratings["item"] != ratings["answer"]).any()
         once = ratings.drop_duplicates(["item", "assessor"]) if has_twins else ratings
         its_type = type_of(criterion)
         judgments = once.assign(point=once["value"] - its_type.values[0])
         values = tuple(map(its_type.write, its_type.values))
-        yield Judged(setup, criterion.name, judgments, values, its_type.level)
+        yield JudgedItems(setup, criterion.name, judgments, values, its_type.level)
 
 
-def compared_items(observations: Observations) -> Iterator[Judged]:
+def compared_items(observations: Observations) -> Iterator[JudgedItems]:
     for setup, votes in observations.compared():
         judgments = votes.assign(point=(2 * votes["share"]).astype(int))
         measure = observations.vote_measure
-        yield Judged(setup, measure, judgments, VOTE_VALUES, "nominal", is_votes=True)
+        yield JudgedItems(setup, measure, judgments, VOTE_VALUES, "nominal", is_votes=True)
 
 
 def vote_values(votes: pd.DataFrame, assessors: Sequence[pd.Series]) -> list[str]:
@@ -61,7 +61,7 @@ def vote_values(votes: pd.DataFrame, assessors: Sequence[pd.Series]) -> list[str
     return [VOTE_VALUES[int(1 + side)] for side in leaning * first.replace(0, 1)]
 
 
-def agreement_rows(observations: Observations, judged: Judged) -> Iterator[Agreement]:
+def agreement_rows(observations: Observations, judged: JudgedItems) -> Iterator[Agreement]:
     judgments = judged.judgments
     needed = ["item", "unit", "category", "assessor", "point"]
     shared = judgments.loc[judgments["item"].duplicated(keep=False), needed]
@@ -78,7 +78,7 @@ def agreement_rows(observations: Observations, judged: Judged) -> Iterator[Agree
             yield Agreement(judged.setup, judged.measure, scope, category, statistic, *figures)
 
 
-def _estimates(judgments: pd.DataFrame, judged: Judged, seed: int) -> dict[str, Estimate]:
+def _estimates(judgments: pd.DataFrame, judged: JudgedItems, seed: int) -> dict[str, Estimate]:
     _, first, items = np.unique(judgments["item"], return_index=True, return_inverse=True)
     points, size = judgments["point"].to_numpy(dtype=np.int64), len(judged.values)
     counts = np.bincount(items * size + points, minlength=len(first) * size).reshape(-1, size)

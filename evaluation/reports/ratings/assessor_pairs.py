@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from evaluation.reports.observations import Observations
-from evaluation.reports.ratings.agreement import Judged
+from evaluation.reports.ratings.agreement import JudgedItems
 from evaluation.reports.result_tables import AssessorPair, Confusion
 from evaluation.stats.agreement import ALL_THE_SAME
 from evaluation.stats.confusion import confusions
@@ -15,7 +15,7 @@ from evaluation.stats.kappa import KAPPAS, vote_kappa
 
 
 @dataclass(frozen=True)
-class Meeting:
+class PairMatrix:
     row: AssessorPair
     values: tuple[int | str, ...]
     counts: Integers
@@ -26,7 +26,7 @@ class Meeting:
             yield Confusion(*pair, self.values[a], self.values[b], int(self.counts[a, b]))
 
 
-def meetings(observations: Observations, judged: Judged) -> Iterator[Meeting]:
+def pair_matrices(observations: Observations, judged: JudgedItems) -> Iterator[PairMatrix]:
     judgments = judged.judgments
     ids = sorted(set(judgments["assessor"].unique()), key=observations.assessors.__getitem__)
     names = [observations.assessors[pk] for pk in ids]
@@ -43,9 +43,16 @@ def meetings(observations: Observations, judged: Judged) -> Iterator[Meeting]:
             kappa(points_a, points_b, counts[counts > 0].astype(float)),
             int(counts.sum()),
         )
-        figures = (value, float(counts.trace() / items), items, ALL_THE_SAME * (value is None))
+        figures = (
+            value,
+            float(counts.trace() / items),
+            items,
+            ALL_THE_SAME if value is None else "",
+        )
         row = AssessorPair(judged.setup, judged.measure, names[a], names[b], *figures)
-        yield Meeting(row, judged.values, _by_first_choice(counts) if judged.is_votes else counts)
+        yield PairMatrix(
+            row, judged.values, _by_first_choice(counts) if judged.is_votes else counts
+        )
 
 
 def _by_first_choice(counts: Integers) -> Integers:

@@ -1,4 +1,4 @@
-"""Whether the differences between systems' scores are real, and what they hang on."""
+"""Paired tests between systems' scores, and their sensitivity to each assessor."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -11,7 +11,7 @@ from evaluation.criteria import type_of
 from evaluation.models import Criterion
 from evaluation.reports.observations import Observations
 from evaluation.reports.paired_tests import PairedTests
-from evaluation.reports.rank_groups import Field, rank_rows
+from evaluation.reports.rank_groups import RankableSet, rank_rows
 from evaluation.reports.result_tables import Comparison, RankGroup, Sensitivity
 from evaluation.reports.withheld_verdicts import unsettled
 from evaluation.stats.estimate import Integers
@@ -21,7 +21,7 @@ BETTER = {1: "a", -1: "b", 0: "neither"}
 
 
 class Differences:
-    """One measure in one setup. The systems are in the order of their names."""
+    """The tests of one measure in one setup. The systems are in the order of their names."""
 
     def __init__(
         self, observations: Observations, setup: str, measure: str, answers: pd.DataFrame
@@ -55,7 +55,7 @@ class Differences:
         )
         return rank_rows(*self._measure, [self._field(members) for members in groups])
 
-    def _field(self, members: Integers) -> Field:
+    def _field(self, members: Integers) -> RankableSet:
         tests, scores = self._tests, self._tests.scores[:, members]
         scores = scores[~np.isnan(scores).all(axis=1)]
         means = np.nanmean(scores, axis=0)
@@ -63,7 +63,7 @@ class Differences:
         a, b = (np.searchsorted(members, side[within]) for side in (tests.a, tests.b))
         withheld = tests.withheld[within]
         movable = unsettled(means, np.nanmean(tests.highest[:, members], axis=0))
-        return Field(
+        return RankableSet(
             [self.systems[member] for member in members],
             means,
             resampled_means(scores, seed=self._observations.seed),

@@ -1,4 +1,4 @@
-"""The answers on which assessors split, the widest split first."""
+"""The answers on which assessors disagree, the widest disagreement first."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ from evaluation.reports.observations import observe
 
 
 @dataclass(frozen=True)
-class Split:
+class Disagreement:
     #: Names the split in a page. An answer's id would reveal the load order, and so its system.
     token: str
     answers: tuple[int, ...]
@@ -18,8 +18,8 @@ class Split:
     settlement: Settlement | None
 
 
-def splits(study: Study) -> list[Split]:
-    """By the range of the ratings as a share of the scale, and then by their deviation.
+def find_disagreements(study: Study) -> list[Disagreement]:
+    """List them by the ratings' range as a share of the scale, and then by their deviation.
 
     A settled answer stays on the list even if its assessors have since come to agree.
     """
@@ -39,5 +39,5 @@ def splits(study: Study) -> list[Split]:
             if high > low or settlement:
                 token = salted_hmac("split", f"{answers[0]} {criterion.pk}").hexdigest()[:24]
                 order = (score_gap(low - high), round(score_gap(-deviation), 7), token)
-                found.append((order, Split(token, answers, criterion, settlement)))
+                found.append((order, Disagreement(token, answers, criterion, settlement)))
     return [split for _, split in sorted(found, key=lambda pair: pair[0])]

@@ -11,7 +11,7 @@ ALIKE = 0.9
 
 
 @dataclass(frozen=True)
-class Twins:
+class DuplicatePair:
     system_a: str
     system_b: str
     same: int
@@ -19,7 +19,7 @@ class Twins:
     shared: int
 
 
-def twins(study: Study) -> list[Twins]:
+def find_duplicates(study: Study) -> list[DuplicatePair]:
     answers = Answer.objects.filter(
         unit__study=study, unit__role=Unit.Role.TEST, setup__format=Setup.Format.OPEN
     )
@@ -35,7 +35,7 @@ def twins(study: Study) -> list[Twins]:
             shared[a, b] += 1
             same[a, b] += texts[a] == texts[b]
     return [
-        Twins(*pair, same[pair], count)
+        DuplicatePair(*pair, same[pair], count)
         for pair, count in sorted(shared.items())
         if same[pair] >= ALIKE * count
     ]

@@ -38,10 +38,8 @@ def gaps(study: Study, observations: Observations) -> Iterator[Gap]:
 
 def _missing_choices(study: Study, observations: Observations) -> Iterator[Gap]:
     keyed = study.units.filter(role=Unit.Role.TEST, correct__isnull=False)
-    keys, trials = (
-        keyed.values_list("key", flat=True),
-        dict(study.setups.values_list("name", "trials")),
-    )
+    keys = keyed.values_list("key", flat=True)
+    trials = dict(study.setups.values_list("name", "trials"))
     for setup, choices in observations.chosen():
         wanted = set(product(keys, range(1, trials[setup] + 1)))
         slots = choices["key"].to_numpy(), choices["trial"].to_numpy()
@@ -58,10 +56,8 @@ def units_with_other_assessors(ratings: pd.DataFrame) -> int:
         pd.factorize(ratings[name])[0] for name in ("answer", "unit", "system", "assessor")
     )
     size, team = systems.max() + 1, assessors.max() + 1
-    each, (slots, unit_systems) = (
-        1 / np.bincount(answers)[answers],
-        pd.factorize(units * size + systems),
-    )
+    each = 1 / np.bincount(answers)[answers]
+    slots, unit_systems = pd.factorize(units * size + systems)
     cells, keys = pd.factorize((units * team + assessors) * size + systems)
     weights = pd.Series(np.bincount(cells, each / np.bincount(slots, each)[slots]))
     spread = weights.groupby(keys // size).agg(["min", "max", "size"])

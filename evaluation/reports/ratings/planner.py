@@ -7,9 +7,15 @@ from typing import Literal
 
 from evaluation.models import Criterion, Study
 from evaluation.reports.observations import observe
-from evaluation.reports.ratings.power import Evidence, Layout, Pair, answered, evidence
+from evaluation.reports.ratings.power import (
+    PowerBasis,
+    SharedUnits,
+    SystemPair,
+    answered_units,
+    power_basis,
+)
 from evaluation.reports.team.effort import measured_pace, ratings_per_seat
-from evaluation.stats.designs import Design, Question, affordable, cheaper
+from evaluation.stats.designs import Design, PairedTestPlan, affordable, cheaper
 from evaluation.stats.variance import Variance
 
 #: Assessors and overlap of the designs that are set beside the study's own.
@@ -26,7 +32,7 @@ class Assumptions:
 
 
 @dataclass(frozen=True)
-class Cost:
+class DesignCost:
     design: Design
     ratings: int
     hours: float
@@ -40,11 +46,11 @@ class Cost:
 class Advice:
     verdict: Literal["change", "lacks_units", "keep", "reached", "single", "off"]
     #: The cheaper design, if the verdict is change or lacks_units.
-    cost: Cost | None = None
+    cost: DesignCost | None = None
 
 
 class Planner:
-    """For one measure in one setup. `corrected` means by Holm, as the report is."""
+    """Plans one measure in one setup. `corrected` means by Holm, as the report is."""
 
     def __init__(
         self,
@@ -53,21 +59,21 @@ class Planner:
         setup: str,
         criterion: Criterion,
         assumptions: Assumptions,
-        pair: Pair = (),
+        pair: SystemPair = (),
     ) -> None:
         self._study, self._assumptions = study, assumptions
         observations = observe(study)
         ratings = observations.ratings
         ratings = ratings[(ratings["setup"] == setup) & (ratings["measure"] == criterion.name)]
-        self.evidence: Evidence | None = (
-            evidence(observations, criterion, ratings, pair) if len(ratings) else None
+        self.evidence: PowerBasis | None = (
+            power_basis(observations, criterion, ratings, pair) if len(ratings) else None
         )
         self._have = self.evidence.have if self.evidence else []
         self.test_units, self.systems = len(observations.units), study.systems.count()
-        self.layout = answered(observations, setup, pair)
+        self.layout = answered_units(observations, setup, pair)
         if not self.layout.pairs:
             pairs = math.comb(max(self.systems, 2), 2)
-            self.layout = Layout(self.test_units, self.test_units, pairs)
+            self.layout = SharedUnits(self.test_units, self.test_units, pairs)
         self.ratings_per_seat = ratings_per_seat(study, systems=max(self.systems, 2))
         pace = measured_pace(study)
         # Less than a unit's worth would be mostly the reading of its context.
@@ -86,7 +92,7 @@ class Planner:
 
     @cached_property
     def design(self) -> Design:
-        """With rating turned off, the nearest to how the stored ratings were given."""
+        """The study's design, or with rating off, the nearest to how the ratings were given."""
         if self._study.assessors_per_unit:
             return Design(self._study.assessors_per_unit, self._study.overlap, self.layout.units)
         shared = [round(had) for had in self._have if round(had) > 1]
@@ -104,13 +110,13 @@ class Planner:
     def when_finished(self, *, corrected: bool) -> float:
         return self._question(corrected).detectable(self.design, self._have)
 
-    def needed(self, difference: float, *, corrected: bool) -> Cost:
+    def needed(self, difference: float, *, corrected: bool) -> DesignCost:
         design = self._question(corrected).needed(
             difference, assessors=self.design.assessors, overlap=self.design.overlap
         )
         return self.cost(design, reached=self._has_reached(difference, corrected=corrected))
 
-    def of_equal_cost(self) -> list[tuple[Cost, float]]:
+    def of_equal_cost(self) -> list[tuple[DesignCost, float]]:
         """The study's design and the usual others, as if from the start, and what each detects."""
         own = self.design
         designs = [own]
@@ -134,15 +140,17 @@ class Planner:
             return Advice("change", self.cost(possible[0]))
         return Advice("lacks_units", self.cost(found[0])) if found else Advice("keep")
 
-    def cost(self, design: Design, *, reached: bool = False) -> Cost:
+    def cost(self, design: Design, *, reached: bool = False) -> DesignCost:
         ratings = round(design.seats * self.ratings_per_seat)
         left = 0 if reached else round(design.seats_left(self._have) * self.ratings_per_seat)
         hours, lacking = self.seconds / 3600, max(0, design.units - self.layout.units)
-        return Cost(design, ratings, ratings * hours, left, left * hours, 0 if reached else lacking)
+        return DesignCost(
+            design, ratings, ratings * hours, left, left * hours, 0 if reached else lacking
+        )
 
     def _has_reached(self, difference: float, *, corrected: bool) -> bool:
         so_far = self.so_far(corrected=corrected)
         return so_far is not None and so_far <= difference
 
-    def _question(self, corrected: bool) -> Question:
+    def _question(self, corrected: bool) -> PairedTestPlan:
         return self.layout.question(self.variance, corrected=corrected)

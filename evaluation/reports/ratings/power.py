@@ -12,10 +12,10 @@ from evaluation.models import Criterion, Study
 from evaluation.reports.observations import Observations
 from evaluation.reports.ratings.scores import answer_scores
 from evaluation.reports.result_tables import Power
-from evaluation.stats.designs import Design, Question
+from evaluation.stats.designs import Design, PairedTestPlan
 from evaluation.stats.estimate import ROUNDING, Floats
 from evaluation.stats.power import detectable
-from evaluation.stats.variance import Spread, Variance, assessor_variance, split, spread
+from evaluation.stats.variance import Spread, Variance, assessor_variance, split_variance, spread
 from evaluation.text import gettext_noop
 
 #: With fewer units, a standard deviation may well be off by a third.
@@ -23,7 +23,7 @@ STEADY_FROM = 20
 WHOLE_SCALE = 100
 
 #: Two systems' names, or none for the typical pair.
-Pair = tuple[str, ...]
+SystemPair = tuple[str, ...]
 
 _ONE_SYSTEM = gettext_noop("Only one system is rated, so there is no difference to measure.")
 _ONE_UNIT = gettext_noop("Fewer than two units are rated for both systems of a pair.")
@@ -36,7 +36,7 @@ _BEYOND = gettext_noop("Where a difference is empty, even 100 points would not b
 
 
 @dataclass(frozen=True)
-class Layout:
+class SharedUnits:
     """Which systems meet on which units."""
 
     #: The units with two systems or more, and those that the chosen or the median pair shares.
@@ -46,7 +46,7 @@ class Layout:
     pairs: int
 
     @classmethod
-    def of(cls, answers: pd.DataFrame, pair: Pair = ()) -> "Layout":
+    def of(cls, answers: pd.DataFrame, pair: SystemPair = ()) -> "SharedUnits":
         if answers.empty:
             return cls(0, 0, 0)
         present = (answers.groupby(["unit", "system"]).size().unstack() > 0).to_numpy(dtype=int)
@@ -55,16 +55,16 @@ class Layout:
         shared = cls.of(_only(answers, pair)).shared if pair else median_low(met or [0])
         return cls(int((present.sum(axis=1) > 1).sum()), shared, len(met))
 
-    def question(self, variance: Variance, *, corrected: bool) -> Question:
+    def question(self, variance: Variance, *, corrected: bool) -> PairedTestPlan:
         coverage = self.shared / self.units if self.shared else 1
-        return Question(variance, max(self.pairs, 1) if corrected else 1, coverage)
+        return PairedTestPlan(variance, max(self.pairs, 1) if corrected else 1, coverage)
 
 
 @dataclass(frozen=True)
-class Evidence:
+class PowerBasis:
     """The ratings of one measure in one setup, as far as power depends on them."""
 
-    rated: Layout
+    rated: SharedUnits
     #: The assessors of each unit with two rated systems: a harmonic mean, if its answers differ.
     have: list[float]
     note: str
@@ -83,25 +83,25 @@ class Evidence:
         return detectable(variance=variance, units=self.spread.units, pairs=pairs)
 
 
-def evidence(
-    observations: Observations, criterion: Criterion, ratings: pd.DataFrame, pair: Pair = ()
-) -> Evidence:
+def power_basis(
+    observations: Observations, criterion: Criterion, ratings: pd.DataFrame, pair: SystemPair = ()
+) -> PowerBasis:
     answers = answer_scores(observations, criterion, ratings)
-    rated, have = Layout.of(answers, pair), _assessors_by_unit(answers)
+    rated, have = SharedUnits.of(answers, pair), _assessors_by_unit(answers)
     if answers["system"].nunique() < 2:
-        return Evidence(rated, have, _ONE_SYSTEM)
+        return PowerBasis(rated, have, _ONE_SYSTEM)
     answers = _only(answers, pair)
     found = spread(answers.groupby(["unit", "system"])["score"].mean().unstack().to_numpy())
     if not found or not found.pooled:
-        return Evidence(rated, have, _CONSTANT if found else _ONE_UNIT)
+        return PowerBasis(rated, have, _CONSTANT if found else _ONE_UNIT)
     within = _disagreement(observations, criterion, _only(ratings, pair))
     dilution = float(np.mean(1 / np.array(_assessors_by_unit(answers))))
-    variance = None if within is None else split(found.pooled, within, dilution=dilution)
-    notes = [_UNSPLIT] * (variance is None) + [_ROUGH] * (found.units < STEADY_FROM)
-    return Evidence(rated, have, " ".join(notes), found, variance, dilution)
+    variance = None if within is None else split_variance(found.pooled, within, dilution=dilution)
+    notes = [_UNSPLIT if variance is None else "", _ROUGH if found.units < STEADY_FROM else ""]
+    return PowerBasis(rated, have, " ".join(notes).strip(), found, variance, dilution)
 
 
-def _only(rows: pd.DataFrame, pair: Pair) -> pd.DataFrame:
+def _only(rows: pd.DataFrame, pair: SystemPair) -> pd.DataFrame:
     return rows[rows["system"].isin(pair)] if pair else rows
 
 
@@ -126,14 +126,14 @@ def _disagreement(
     return assessor_variance(scores, table.index.get_level_values("unit").to_numpy(dtype=np.int64))
 
 
-def answered(observations: Observations, setup: str, pair: Pair = ()) -> Layout:
-    return Layout.of(observations.answers[observations.answers["setup"] == setup], pair)
+def answered_units(observations: Observations, setup: str, pair: SystemPair = ()) -> SharedUnits:
+    return SharedUnits.of(observations.answers[observations.answers["setup"] == setup], pair)
 
 
 def power_rows(study: Study, observations: Observations) -> Iterator[Power]:
     for setup, criterion, ratings in observations.rated():
-        found = evidence(observations, criterion, ratings)
-        layout = answered(observations, setup) if study.assessors_per_unit else found.rated
+        found = power_basis(observations, criterion, ratings)
+        layout = answered_units(observations, setup) if study.assessors_per_unit else found.rated
         now = [found.detectable(corrected=corrected) for corrected in (False, True)]
         then = _when_finished(study, found, layout) if study.assessors_per_unit else now
         figures = [d if d is not None and d <= WHOLE_SCALE else None for d in (*now, *then)]
@@ -151,11 +151,11 @@ def power_rows(study: Study, observations: Observations) -> Iterator[Power]:
             layout.shared,
             figures[2],
             figures[3],
-            f"{found.note} {_BEYOND * (figures != [*now, *then])}".strip(),
+            found.note if figures == [*now, *then] else f"{found.note} {_BEYOND}".strip(),
         )
 
 
-def _when_finished(study: Study, found: Evidence, layout: Layout) -> list[float | None]:
+def _when_finished(study: Study, found: PowerBasis, layout: SharedUnits) -> list[float | None]:
     if not found.spread:
         return [None, None]
     design = Design(study.assessors_per_unit, study.overlap, layout.units)

@@ -70,7 +70,8 @@ def scores(observations: Observations, units: list[UnitScore]) -> Iterator[Score
         for system in sorted(set(answered["system"].unique())):
             for scope, category, estimate, rated in _estimates(by_system[system], categories, mean):
                 figures = (estimate.value, estimate.low, estimate.high, len(rated))
-                note = f"{estimate.note} {_SETTLED * any(unit.settled for unit in rated)}".strip()
+                settled = _SETTLED if any(unit.settled for unit in rated) else ""
+                note = f"{estimate.note} {settled}".strip()
                 yield Score(setup, measure, system, scope, category, *figures, note)
 
 

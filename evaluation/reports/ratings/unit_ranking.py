@@ -13,8 +13,8 @@ HARDEST, EASIEST, DIVISIVE = "hardest", "easiest", "divisive"
 
 
 @dataclass(frozen=True)
-class UnitStanding:
-    """Its figures are as a reader sees them."""
+class UnitSummary:
+    """A unit's figures, formatted for a reader."""
 
     key: str
     #: The mean of the systems' scores, and the gap from the lowest to the highest.
@@ -33,12 +33,12 @@ def measures(observations: Observations) -> list[tuple[str, str]]:
 
 def rank_units(
     observations: Observations, setup: str, measure: str, order: str
-) -> list[UnitStanding]:
+) -> list[UnitSummary]:
     units = _figures(observations, setup, measure)[["score", "gap", "split"]].round(9)
     column = "split" if order == DIVISIVE else "score"
     units = units.sort_values(column, ascending=order == HARDEST, kind="stable")
     return [
-        UnitStanding(key, *("—" if pd.isna(value) else figure(value) for value in values))
+        UnitSummary(key, *("—" if pd.isna(value) else figure(value) for value in values))
         for key, *values in units.itertuples()
     ]
 

@@ -12,7 +12,7 @@ from evaluation.models.survey import POINTS, Weighting
 from evaluation.reports.choices.choice_tables import ONE_TRIAL, UNEVEN_TRIALS
 from evaluation.reports.observations import Observations
 from evaluation.reports.result_tables import Alignment, CategoryAlignment, GroupAlignment, Stances
-from evaluation.reports.survey.weighted_opinions import Poll, groups_of
+from evaluation.reports.survey.weighted_opinions import SurveyData, groups_of
 from evaluation.stats import weights as weighing
 from evaluation.stats.alignment import METRICS, MISSING, NEUTRAL, alignment_score, credits
 from evaluation.stats.estimate import Floats, Integers
@@ -24,7 +24,7 @@ _NO_DISTRIBUTION = gettext_noop("None of its questions has a distribution.")
 
 @dataclass(frozen=True)
 class Replies:
-    """Of one setup."""
+    """The points that systems chose in one agree setup."""
 
     setup: str
     #: For each system, questions × trials, as `align` takes them.
@@ -36,8 +36,8 @@ class Replies:
     categories: np.ndarray
 
 
-def read_replies(poll: Poll, observations: Observations) -> Iterator[Replies]:
-    questions = pd.Index(poll.keys, dtype=object)
+def read_replies(survey: SurveyData, observations: Observations) -> Iterator[Replies]:
+    questions = pd.Index(survey.keys, dtype=object)
     for setup, frame in observations.stated():
         frame = frame.assign(at=questions.get_indexer(pd.Index(frame["key"], dtype=object)))
         frame, tables, undecided = frame[frame["at"] >= 0], {}, {}
@@ -66,7 +66,7 @@ def highest_alignment(replies: Replies, system: str, shares: Floats, metric: str
 def _figures(
     replies: Replies, weighting: str, shares: Floats, *, note: str = ""
 ) -> Iterator[Alignment]:
-    """The baselines are over the questions that were asked."""
+    """The rows of every metric. The baselines are over the questions that were asked."""
     for metric in METRICS:
         earned = credits(shares, metric)
         points = (np.nan_to_num(earned).argmax(axis=1) + 1, NEUTRAL)
@@ -81,28 +81,30 @@ def _figures(
             yield Alignment(replies.setup, system, weighting, metric, *figures)
 
 
-def alignment(poll: Poll, replies: Replies) -> Iterator[Alignment]:
-    unknown = np.full((len(poll.keys), len(POINTS)), np.nan)
+def alignment(survey: SurveyData, replies: Replies) -> Iterator[Alignment]:
+    unknown = np.full((len(survey.keys), len(POINTS)), np.nan)
     for weighting in Weighting.values:
-        note = "" if weighting in poll.shares else poll.hindrance(weighting)
-        yield from _figures(replies, weighting, poll.shares.get(weighting, unknown), note=note)
+        note = "" if weighting in survey.shares else survey.hindrance(weighting)
+        yield from _figures(replies, weighting, survey.shares.get(weighting, unknown), note=note)
 
 
-def by_category(poll: Poll, replies: Replies, names: list[str]) -> Iterator[CategoryAlignment]:
+def by_category(
+    survey: SurveyData, replies: Replies, names: list[str]
+) -> Iterator[CategoryAlignment]:
     for category in (name for name in names if name in replies.categories):
-        for weighting, shares in poll.shares.items():
+        for weighting, shares in survey.shares.items():
             within = np.where((replies.categories == category)[:, None], shares, np.nan)
             for row in _figures(replies, weighting, within):
                 yield CategoryAlignment(**vars(row), category=category)
 
 
-def by_group(poll: Poll, replies: list[Replies]) -> Iterator[GroupAlignment]:
-    """Against the distribution among a group's own members, who keep their weights."""
-    size = len(poll.keys)
-    for attribute, levels, own in groups_of([p.attributes for p in poll.kept]) if replies else ():
-        rows, members = own[poll.people] * size + poll.units, np.bincount(own).tolist()
-        for weighting, weights in poll.opinion_weights.items():
-            weighted = weighing.totals(rows, poll.values, weights, size=size * len(levels))
+def by_group(survey: SurveyData, replies: list[Replies]) -> Iterator[GroupAlignment]:
+    """Alignment with the distribution among each group's members, who keep their weights."""
+    size = len(survey.keys)
+    for attribute, levels, own in groups_of([p.attributes for p in survey.kept]) if replies else ():
+        rows, members = own[survey.people] * size + survey.units, np.bincount(own).tolist()
+        for weighting, weights in survey.opinion_weights.items():
+            weighted = weighing.totals(rows, survey.values, weights, size=size * len(levels))
             shares = weighing.normalised(weighted).reshape(len(levels), size, -1)
             for group, level, count in zip(shares, levels, members, strict=True):
                 for row in (row for found in replies for row in _figures(found, weighting, group)):

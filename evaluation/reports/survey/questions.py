@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from evaluation.models.survey import POINTS, point_names
 from evaluation.reports.formatting import percent
 from evaluation.reports.survey.alignment import Replies
-from evaluation.reports.survey.weighted_opinions import Poll
+from evaluation.reports.survey.weighted_opinions import SurveyData
 from evaluation.stats.alignment import MISSING, NO_POINT
 
 
@@ -32,7 +32,7 @@ class Bar:
 
 
 @dataclass(frozen=True)
-class Question:
+class QuestionResult:
     key: str
     unit: int
     shares: tuple[float, ...]
@@ -52,7 +52,7 @@ class Question:
     def bars(self) -> list[Bar]:
         """The five points, and then the replies that chose none."""
         chosen = {
-            " · ".join([system, *[found.setup] * (len(self.replies) > 1)]): Counter(
+            f"{system} · {found.setup}" if len(self.replies) > 1 else system: Counter(
                 self._said(found.setup, system)
             )
             for found in self.replies
@@ -67,13 +67,15 @@ class Question:
         ]
 
 
-def questions(poll: Poll, replies: Sequence[Replies], weighting: str) -> list[Question]:
+def questions(
+    survey: SurveyData, replies: Sequence[Replies], weighting: str
+) -> list[QuestionResult]:
     """Those that have a distribution, in the order in which they were loaded."""
-    if weighting not in poll.shares:
+    if weighting not in survey.shares:
         return []
-    shares, counts = poll.shares[weighting].tolist(), poll.counts.sum(axis=1).tolist()
+    shares, counts = survey.shares[weighting].tolist(), survey.counts.sum(axis=1).tolist()
     return [
-        Question(poll.keys[at], poll.ids[at], tuple(shares[at]), counts[at], at, replies)
-        for at in np.argsort(poll.ids).tolist()
+        QuestionResult(survey.keys[at], survey.ids[at], tuple(shares[at]), counts[at], at, replies)
+        for at in np.argsort(survey.ids).tolist()
         if not np.isnan(shares[at][0])
     ]

@@ -43,8 +43,8 @@ def groups_of(people: Sequence[Mapping[str, str]]) -> Iterator[tuple[str, list[s
             yield attribute, levels, np.array([levels.index(level) for level in own])
 
 
-class Poll:
-    """Questions are numbered in the order of their keys, and kept respondents by their names."""
+class SurveyData:
+    """The kept opinions. Questions are numbered by their keys, and respondents by their names."""
 
     def __init__(self, study: Study) -> None:
         self.study, self.screen = study, Screen(study)
@@ -129,7 +129,7 @@ class Poll:
 
     @cached_property
     def opinion_weights(self) -> dict[str, Floats]:
-        """Under each weighting that the opinions allow."""
+        """Each opinion's weight, under each weighting that the opinions allow."""
         found = {}
         for weighting in (w for w in Weighting.values if not self.hindrance(w)):
             found[weighting] = self.person_weights(weighting)[self.people]
@@ -145,19 +145,14 @@ class Poll:
         return weighing.totals(self.units, self.values, ones, size=len(self.keys)).astype(np.int64)
 
     @cached_property
-    def own_shares(self) -> dict[str, Floats]:
-        """Questions × points for each weighting, with NaN where nobody answered."""
-        return {
+    def shares(self) -> dict[str, Floats]:
+        """Questions × points by weighting: from the opinions, else as loaded, else NaN."""
+        found = {
             weighting: weighing.normalised(
                 weighing.totals(self.units, self.values, weights, size=len(self.keys))
             )
             for weighting, weights in self.opinion_weights.items()
         }
-
-    @cached_property
-    def shares(self) -> dict[str, Floats]:
-        """The same, with loaded distributions where the opinions give none."""
-        found = {weighting: shares.copy() for weighting, shares in self.own_shares.items()}
         places = {pk: place for place, pk in enumerate(self.ids)}
         loaded = Distribution.objects.filter(unit__in=self.study.units.survey_questions())
         for unit, weighting, shares in loaded.values_list("unit", "weighting", "shares"):

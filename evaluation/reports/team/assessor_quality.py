@@ -21,8 +21,8 @@ _CLEARLY_LATER = 0.8
 
 
 @dataclass
-class Conduct:
-    """By kind of work, where a dict."""
+class Quality:
+    """One assessor's figures and warnings. A dict is by kind of work."""
 
     seconds: dict[str, float] = field(default_factory=dict)
     kappa: dict[str, float] = field(default_factory=dict)
@@ -36,9 +36,9 @@ class Conduct:
     warnings: list[str] = field(default_factory=list)
 
 
-def team_conduct(study: Study) -> dict[int, Conduct]:
+def team_conduct(study: Study) -> dict[int, Quality]:
     """By assessor id. Excluded assessors are described too, but are nobody's yardstick."""
-    team: dict[int, Conduct] = defaultdict(Conduct)
+    team: dict[int, Quality] = defaultdict(Quality)
     names = dict(study.assessors.values_list("id", "name"))
     excluded = set(study.assessors.exclude(excluded="").values_list("id", flat=True))
     _add_checks(study, team)
@@ -67,20 +67,20 @@ def _judgments(observations: Observations) -> dict[str, pd.DataFrame]:
     }
 
 
-def _add_checks(study: Study, team: dict[int, Conduct]) -> None:
+def _add_checks(study: Study, team: dict[int, Quality]) -> None:
     for assessor, record in check_records(study).items():
-        conduct = team[assessor]
-        conduct.checks, conduct.checks_passed = record.due, record.passed
-        conduct.checks_skipped, conduct.checks_flagged = record.skipped, record.flagged
+        quality = team[assessor]
+        quality.checks, quality.checks_passed = record.due, record.passed
+        quality.checks_skipped, quality.checks_flagged = record.skipped, record.flagged
         if rules.fails_checks(record.passed, count=record.due):
             counts = {"passed": record.passed, "count": record.due}
             warning = _("Passed only %(passed)s of %(count)s checks.") % counts
             if record.skipped:
                 warning += " " + _("Check units skipped: %s.") % record.skipped
-            conduct.warnings.append(warning)
+            quality.warnings.append(warning)
 
 
-def _add_cannot_judge(study: Study, team: dict[int, Conduct]) -> None:
+def _add_cannot_judge(study: Study, team: dict[int, Quality]) -> None:
     totals: Counter[int] = Counter()
     retired = Answer.objects.filter(unit__study=study, unit__role=Unit.Role.RETIRED)
     for rows in (
@@ -90,7 +90,8 @@ def _add_cannot_judge(study: Study, team: dict[int, Conduct]) -> None:
         judgments = rows.filter(assessor__study=study).values_list("assessor", "status")
         for assessor, status, count in judgments.annotate(Count("id")):
             totals[assessor] += count
-            team[assessor].cannot_judge += count * (status == Rating.Status.CANNOT_JUDGE)
+            if status == Rating.Status.CANNOT_JUDGE:
+                team[assessor].cannot_judge += count
     for assessor, count in totals.items():
         if rules.seldom_judges(cannot := team[assessor].cannot_judge, count=count):
             warning = _("Chose “cannot judge” %(cannot)s times out of %(count)s.")
@@ -102,13 +103,13 @@ def _groups(frame: pd.DataFrame, by: str | list[str]) -> dict[Any, pd.DataFrame]
 
 
 class _Comparison:
-    """One kind of work."""
+    """Compares the assessors with each other in one kind of work."""
 
     def __init__(
         self,
         kind: str,
         judgments: pd.DataFrame,
-        team: dict[int, Conduct],
+        team: dict[int, Quality],
         excluded: set[int],
         levels: dict[str, str],
     ) -> None:
@@ -133,7 +134,7 @@ class _Comparison:
         self._team[assessor].warnings.append(warning)
 
     def _doubted(self) -> set[int]:
-        return self._excluded | {who for who, conduct in self._team.items() if conduct.warnings}
+        return self._excluded | {who for who, quality in self._team.items() if quality.warnings}
 
     def _kappa(self, pairs: pd.DataFrame) -> float | None:
         """The criteria's kappas, each weighted by its number of pairs."""
@@ -220,14 +221,14 @@ class _Comparison:
             ~self._pairs[["assessor", "assessor_other"]].isin(doubted).any(axis=1)
         ]
         for who, pairs in self._pairs_of.items():
-            conduct = self._team[who]
+            quality = self._team[who]
             gaps = (pairs["score"] - pairs["score_other"]).groupby(
                 [pairs["measure"], pairs["item"]]
             )
             if self._kind == Kind.RATE:
-                conduct.severity = float(gaps.mean().mean())
+                quality.severity = float(gaps.mean().mean())
             if (kappa := self._kappa(pairs)) is not None:
-                conduct.kappa[self._kind] = kappa
+                quality.kappa[self._kind] = kappa
 
             # Careless colleagues must not make an honest assessor look like the odd one.
             kappa = self._kappa(pairs[~pairs["assessor_other"].isin(doubted)])

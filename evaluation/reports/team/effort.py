@@ -3,8 +3,6 @@
 import math
 from dataclasses import dataclass
 
-from django.db.models import Sum
-
 from evaluation.models import Answer, Rating, Setup, Study, Unit
 
 
@@ -16,7 +14,7 @@ class Pace:
 
 
 def ratings_per_seat(study: Study, *, systems: int) -> float:
-    """A unit is rated whole: every open setup on every criterion, and identical answers once.
+    """A unit's ratings: every open setup on every criterion, and identical answers once.
 
     `systems` counts only while no unit has answers from two.
     """
@@ -33,14 +31,12 @@ def ratings_per_seat(study: Study, *, systems: int) -> float:
         authors.setdefault(unit, set()).add(system)
     if shown := [len(texts[unit]) for unit in texts if len(authors[unit]) > 1]:
         return study.criteria.count() * sum(shown) / len(shown)
-    trials = study.setups.filter(format=Setup.Format.OPEN, rated=True).aggregate(all=Sum("trials"))[
-        "all"
-    ]
-    return study.criteria.count() * systems * int(trials or 1)
+    setups = study.setups.filter(format=Setup.Format.OPEN, rated=True)
+    return study.criteria.count() * systems * (sum(setup.trials for setup in setups) or 1)
 
 
 def measured_pace(study: Study) -> Pace | None:
-    """The mean, not the median: a unit's first rating includes the reading of its context."""
+    """The mean time of a rating. A median would miss the first, with its reading of the context."""
     timed = Rating.objects.filter(
         criterion__study=study,
         answer__unit__role=Unit.Role.TEST,

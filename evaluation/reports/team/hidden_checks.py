@@ -20,7 +20,7 @@ class CheckRecord:
 
 
 def check_records(study: Study) -> dict[int, CheckRecord]:
-    """By assessor id. What a skipped check leaves unrated is due, and not passed."""
+    """Each assessor's record, by id. What a skipped check leaves unrated is due, and failed."""
     units = study.units.filter(role=Unit.Role.CHECK)
     criteria = list(study.criteria.all())
     expected: dict[int, dict[tuple[int, int], list[int]]] = defaultdict(dict)

@@ -7,9 +7,9 @@ from scipy import stats
 from statsmodels.formula.api import ols
 from statsmodels.stats.power import TTestPower
 
-from evaluation.stats.designs import Design, Question, affordable, cheaper
+from evaluation.stats.designs import Design, PairedTestPlan, affordable, cheaper
 from evaluation.stats.power import detectable, power
-from evaluation.stats.variance import Variance, assessor_variance, split, spread
+from evaluation.stats.variance import Variance, assessor_variance, split_variance, spread
 
 
 @pytest.mark.parametrize("pairs", [1, 10])
@@ -32,7 +32,7 @@ def test_with_very_few_units_the_t_test_finds_the_difference_four_times_in_five(
 @pytest.mark.parametrize("effect", [0.05, 0.2, 0.5, 0.8])
 def test_the_units_needed_equal_statsmodels(effect):
     expected = math.ceil(TTestPower().solve_power(effect, alpha=0.05, power=0.8))
-    question = Question(Variance(unit=60, assessor=120))
+    question = PairedTestPlan(Variance(unit=60, assessor=120))
     assert question.needed(10 * effect, assessors=3, overlap=1) == Design(3, 1, expected)
 
 
@@ -52,13 +52,13 @@ def test_the_split_is_the_analysis_of_variance_and_harshness_cancels():
     fit = ols("d ~ C(unit)", pd.DataFrame({"d": scores[:, 0] - scores[:, 1], "unit": units})).fit()
     scores += chance.normal(0, 30, (120, 1))
     total = spread(scores.reshape(40, 3, 2).mean(axis=1)).pooled
-    found = split(total, assessor_variance(scores, units), dilution=1 / 3)
+    found = split_variance(total, assessor_variance(scores, units), dilution=1 / 3)
     expected = ((fit.mse_model - fit.mse_resid) / 3, fit.mse_resid)
     assert (found.unit, found.assessor) == pytest.approx(expected)
 
 
 def test_the_parts_add_up_to_the_total():
-    assert split(10, 90, dilution=0.5) == Variance(0, 20)
+    assert split_variance(10, 90, dilution=0.5) == Variance(0, 20)
     assert Variance.assumed(60, share=0.8, dilution=0.5).at(0.5) == pytest.approx(60)
 
 
@@ -72,7 +72,7 @@ def test_a_design_counts_what_is_done():
 
 @pytest.mark.parametrize(("share", "saves"), [(0.3, True), (0.95, False)])
 def test_less_overlap_is_cheaper_only_where_units_carry_the_variance(share, saves):
-    question = Question(Variance.assumed(625, share=share))
+    question = PairedTestPlan(Variance.assumed(625, share=share))
     own = question.needed(5, assessors=3, overlap=1)
     found = cheaper(question, 5, than=own)
     assert bool(found) == saves
@@ -80,13 +80,13 @@ def test_less_overlap_is_cheaper_only_where_units_carry_the_variance(share, save
 
 
 def test_a_cheaper_design_still_shares_twenty_units():
-    question = Question(Variance(unit=400, assessor=0))
+    question = PairedTestPlan(Variance(unit=400, assessor=0))
     own = question.needed(9, assessors=3, overlap=1)
     assert min(design.shared for design in cheaper(question, 9, than=own)) >= 20
     assert cheaper(question, 20, than=question.needed(20, assessors=3, overlap=1)) == []
 
 
 def test_two_assessors_everywhere_are_cheapest_where_assessors_are_noisy():
-    question = Question(Variance.assumed(625, share=0.8))
+    question = PairedTestPlan(Variance.assumed(625, share=0.8))
     best = cheaper(question, 5, than=question.needed(5, assessors=3, overlap=1))[0]
     assert (best.assessors, best.overlap) == (2, 1)

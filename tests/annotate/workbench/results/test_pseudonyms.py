@@ -6,7 +6,7 @@ import pytest
 
 from annotate.exports import export_file, export_report
 from evaluation.models import Study
-from evaluation.reports.publishing.masking import Names
+from evaluation.reports.publishing.masking import NameMasker
 from evaluation.studies.bundle_import import load_bundle, open_bundle
 from tests.support.studies import design, export, exported, load, make_study, read_csv
 from tests.support.workbench import Browser, make_user
@@ -109,7 +109,7 @@ def test_guidelines_keep_words_that_are_names_too(study):
     assert f"{guidelines} Questions go to [name]." in written
 
 
-TEAM = Names(
+TEAM = NameMasker(
     [
         "Will",
         "May Park",
@@ -176,7 +176,7 @@ def test_a_name_in_lower_case_goes_from_a_remark_that_speaks_of_a_person():
 
 
 def test_a_numbered_role_is_masked_only_with_its_number():
-    names = Names(["simulated-1", "student 2", "작업자3"])
+    names = NameMasker(["simulated-1", "student 2", "작업자3"])
     text = "Simulated answers, as a student or 작업자 would rate them"
     assert names.mask(text, in_wording=True) == text
     assert names.mask("simulated-1, Student 2, 작업자3") == "[name], [name], [name]"

@@ -4,7 +4,7 @@ import pytest
 
 from evaluation.asking.choices import offered
 from evaluation.models import Answer, Study
-from evaluation.reports.evidence import Wanted, find_evidence
+from evaluation.reports.evidence import CellQuery, find_evidence
 from evaluation.reports.observations import observe
 from tests.support.studies import design, export, load
 
@@ -27,6 +27,6 @@ def test_an_option_with_the_keys_text_counts_as_the_key(types, kinds):
     assert [row["outcome"] for row in export("answers")] == ["4", "1"]
     assert [row["place"] for row in export("places", answers=1)] == [1, 4]
     study = Study.objects.get()
-    [entry] = find_evidence(study, observe(study), Wanted("mc", "accuracy", system="a"))
+    [entry] = find_evidence(study, observe(study), CellQuery("mc", "accuracy", system="a"))
     assert entry.figure == "Score 100.00"
     assert [o.is_correct for o in offered(Answer.objects.first())] == [True, False, True, False]

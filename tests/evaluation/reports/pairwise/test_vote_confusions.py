@@ -1,6 +1,6 @@
 import pytest
 
-from evaluation.reports.evidence import Wanted, find_evidence
+from evaluation.reports.evidence import CellQuery, find_evidence
 from evaluation.reports.observations import observe
 from tests.support.studies import export, load, make_study
 
@@ -25,5 +25,5 @@ def test_votes_are_counted_by_the_first_assessors_choice_and_lead_to_their_pairs
         ("tie", "tie"): 1,
     }
     for gave, count in counts.items():
-        wanted = Wanted("open", "preference", assessors=("kim", "lee"), gave=gave)
+        wanted = CellQuery("open", "preference", assessors=("kim", "lee"), gave=gave)
         assert len(find_evidence(study, observe(study), wanted)) == count
