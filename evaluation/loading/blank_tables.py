@@ -103,7 +103,7 @@ def _respondents(study: Study) -> Table:
 
 
 def _settlements(study: Study) -> Table:
-    """The value is left empty: an example would pass for a lead's decision."""
+    """Rows with an empty value, since an example would pass for a lead's decision."""
     criterion = _example_values(study)[0][0]
     rated = _open_answers(study).filter(ratings__criterion__name=criterion)
     return Table(
@@ -128,7 +128,7 @@ def _opinions(study: Study) -> Table:
 
 
 def _population(study: Study) -> Table:
-    """With the study's own levels if it asks for any, and even shares to overwrite."""
+    """Rows for the study's own levels if it asks for any, with even shares to overwrite."""
     levels = dict(study.background.values_list("name", "levels")) or {"example": ["a", "b"]}
     if (parts := split(Survey.of(study).strata)) and set(parts) <= levels.keys():
         strata = list(map(crossed, product(*map(levels.pop, parts))))

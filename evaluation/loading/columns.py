@@ -32,11 +32,12 @@ class Match:
 
 
 def plain(header: str) -> str:
-    """A header without its case, spacing and punctuation."""
+    """A header in lower case, with _ for its spaces and punctuation."""
     return re.sub(r"[\W_]+", "_", unicodedata.normalize("NFKC", header).casefold()).strip("_")
 
 
 def squeezed(header: str) -> str:
+    """A header or a name as only its letters and digits, in lower case."""
     return plain(header).replace("_", "")
 
 
@@ -73,6 +74,12 @@ def is_column(header: str, columns: Columns) -> bool:
 
 def column_flag(name: str, header: str) -> str:
     return f"--column {quoted(f'{name}={header}', limit=300)}"
+
+
+def choose_one(headers: Sequence[str], name: str) -> InputError:
+    message = _("the columns %(headers)s could each be %(name)s. Choose one")
+    values = {"headers": listed(headers), "name": name}
+    return InputError(message % values, flag=column_flag(name, headers[0]))
 
 
 def match_columns(
@@ -162,10 +169,7 @@ class _Matcher:
         if self.match.has(name) or not candidates:
             return
         if len(candidates) > 1:
-            message = _("the columns %(headers)s could each be %(name)s. Choose one")
-            values = {"headers": listed(candidates), "name": name}
-            error = InputError(message % values, flag=column_flag(name, candidates[0]))
-            self.match.errors.append(error)
+            self.match.errors.append(choose_one(candidates, name))
         else:
             self.match.headers[name] = candidates[0]
         for header in candidates:

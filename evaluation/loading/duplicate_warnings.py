@@ -10,7 +10,7 @@ from evaluation.text import listed, quoted
 
 
 def lookalikes(study: Study, *, added: int) -> Iterator[str]:
-    """`added` is how many of the units are new. One file may well repeat a question on purpose."""
+    """Compare the last `added` units with the older. One file may repeat a question on purpose."""
     columns = ("key", "category", "role", *Unit.PROMPT, "choice_question")
     units = list(study.units.order_by("id").values_list(*columns))
     old = {tuple(content): key for key, _category, *content in units[: len(units) - added]}

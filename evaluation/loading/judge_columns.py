@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
 from evaluation.loading.columns import IGNORE, column_flag, squeezed
-from evaluation.loading.questions import Offer, Question
+from evaluation.loading.questions import Offer
 from evaluation.loading.source import Source
 from evaluation.text import listed, printable
 
@@ -49,4 +49,4 @@ def _ask(source: Source, header: str, doubt: str) -> None:
     offers = [Offer(_("They are people"), "column", f"assessor={header}")]
     if source.headers.get("assessor", header) != header:
         offers.append(Offer(_("Leave it out"), "column", f"{IGNORE}={header}"))
-    source.ask(Question(error, offers))
+    source.ask(error, offers)

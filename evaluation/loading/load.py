@@ -16,7 +16,7 @@ from evaluation.loading.importers import find_importer
 from evaluation.loading.importers.base import Importer, InputFile
 from evaluation.loading.judge_columns import ask_if_models_judged
 from evaluation.loading.loaders import LOADERS, Loader
-from evaluation.loading.nested_columns import add_path_columns, nested_questions
+from evaluation.loading.nested_columns import add_path_columns, ask_about_nested_texts
 from evaluation.loading.questions import Decisions
 from evaluation.loading.source import Source, Use
 from evaluation.loading.summary import Summary
@@ -221,7 +221,7 @@ class Load:
     def _raise_problems(self, source: Source) -> None:
         if not (self.keep_json or self.in_bundle):
             # These come last, because the loader finds which columns are answers, or options.
-            source.questions += nested_questions(source)
+            ask_about_nested_texts(source)
         source.check()
 
     def _log(self, study: Study, summary: Summary) -> None:

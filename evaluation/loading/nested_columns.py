@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
 from evaluation.loading.columns import SYSTEM_ANSWERS, column_flag, option_number
-from evaluation.loading.questions import Offer, Question
+from evaluation.loading.questions import Offer
 from evaluation.loading.source import Source, Use
 from evaluation.tables.nested import are_python_values, is_nested, parse, texts_within, value_at
 from evaluation.tables.records import cell_text
@@ -65,26 +65,24 @@ def _role_beside(whole: object, steps: str) -> str:
     return next((role for role in roles if isinstance(role, str) and last in _TEXT_KEYS), "")
 
 
-def nested_questions(source: Source) -> list[Question]:
-    """A question for each column that is read as text, and holds a list or an object."""
+def ask_about_nested_texts(source: Source) -> None:
+    """Ask about each column that is read as text, and holds a list or an object."""
     names = {
         header: name
         for name, header in source.headers.items()
         if name in _TEXT_COLUMNS or option_number(name) is not None
     }
     names |= {header: SYSTEM_ANSWERS for header, use in source.uses.items() if use is Use.SYSTEM}
-    questions = []
     for header, name in names.items():
         if source.uses.get(header) is Use.IGNORED:
             continue
         all_nested = option_number(name) is None and are_python_values(source.filled(header))
         is_meant = str.strip if all_nested else is_nested
         if row := next((r for r in source.rows if is_meant(r.cells.get(header, ""))), None):
-            questions.append(_question(row.place, header, name, row.cells[header]))
-    return questions
+            _ask(source, row.place, header, name, row.cells[header])
 
 
-def _question(place: str, header: str, name: str, cell: str) -> Question:
+def _ask(source: Source, place: str, header: str, name: str, cell: str) -> None:
     whole = parse(cell)
     found = [
         (path, text)
@@ -101,7 +99,7 @@ def _question(place: str, header: str, name: str, cell: str) -> Question:
     offers = [Offer(printable(path), "column", f"{name}={path}", sample(t)) for path, t in texts]
     offers.append(Offer(_("Keep lists and objects as JSON"), "keep_json", sample=sample(cell)))
     flag = ", or ".join([*flags, "--keep-json"])
-    return Question(InputError.at(place, printable(header), cause, flag=flag), offers)
+    source.ask(InputError.at(place, printable(header), cause, flag=flag), offers)
 
 
 def _may_be(name: str, whole: object, steps: str) -> bool:

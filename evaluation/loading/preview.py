@@ -7,7 +7,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError, Problem
-from evaluation.loading.choices.options import KEY_BASE_FLAG
+from evaluation.loading.choices.answer_keys import KEY_BASE_FLAG
 from evaluation.loading.columns import OTHER, Match, option_number
 from evaluation.loading.load import Load
 from evaluation.loading.loaders import Loader

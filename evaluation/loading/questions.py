@@ -1,6 +1,6 @@
 """What a load asks, where a file could mean two things."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
@@ -50,5 +50,7 @@ class Decisions:
 
 @dataclass(frozen=True)
 class Question:
+    """What a file is refused for until the lead takes one of the offers."""
+
     error: InputError
-    offers: list[Offer] = field(default_factory=list)
+    offers: list[Offer]

@@ -58,7 +58,7 @@ def may_be_judged(text: str, stored: Answer | None, *, with_judgments: bool) -> 
 
 
 class ReplyFilter:
-    """Applies that to each row of a file, and tells the summary what it did."""
+    """Leaves out a file's failed calls, moves reasoning aside, and tells the summary."""
 
     def __init__(self, summary: Summary, *, in_bundle: bool) -> None:
         self._in_bundle, self._summary = in_bundle, summary

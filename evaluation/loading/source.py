@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from evaluation.errors import InputError, Problem
 from evaluation.loading.cells import Row, check_json, whole_number
 from evaluation.loading.columns import IGNORE, Match
-from evaluation.loading.questions import Decisions, Question
+from evaluation.loading.questions import Decisions, Offer, Question
 from evaluation.tables.table import Sheet
 from evaluation.text import listed, printable
 
@@ -67,23 +67,22 @@ class Source:
 
     def require(self, *columns: str) -> None:
         if missing := [column for column in columns if column not in self.headers]:
-            raise InputError(
-                _(
-                    "the header has no column for %(names)s. It has %(headers)s. "
-                    "If one of those is meant, say which"
-                )
-                % {"names": ", ".join(missing), "headers": listed(self._sheet.headers)},
-                flag=f"--column {missing[0]}=HEADER"
-                + ", or --whose NAME" * (missing[0] in ("system", "assessor")),
-            )
+            cause = _(
+                "the header has no column for %(names)s. It has %(headers)s. "
+                "If one of those is meant, say which"
+            ) % {"names": ", ".join(missing), "headers": listed(self._sheet.headers)}
+            flag = f"--column {missing[0]}=HEADER"
+            if missing[0] in ("system", "assessor"):
+                flag += ", or --whose NAME"
+            raise InputError(cause, flag=flag)
 
     def report(self, error: InputError, number: int = 0) -> None:
         self._problems.setdefault(number, []).extend(error.problems)
         self._flag = self._flag or error.flag
 
-    def ask(self, question: Question) -> None:
+    def ask(self, error: InputError, offers: list[Offer]) -> None:
         """Have `check` refuse the file until the lead has answered."""
-        self.questions.append(question)
+        self.questions.append(Question(error, offers))
 
     def scan(self, read: Callable[[Row], None]) -> None:
         """Read every row that has no problem yet, and keep the problems for `check`."""
@@ -107,6 +106,7 @@ class Source:
             raise InputError.listing(list(dict.fromkeys(problems)), flag=flag)
 
     def each(self, read: Callable[[Row], None]) -> None:
+        """Read every row, and then raise all the problems."""
         self.scan(read)
         self.check()
 

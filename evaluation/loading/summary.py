@@ -1,3 +1,5 @@
+"""What a load did, in counts and in words."""
+
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 

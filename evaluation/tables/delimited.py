@@ -1,4 +1,8 @@
-"""CSV, with commas, semicolons or tabs."""
+"""CSV, with commas, semicolons or tabs.
+
+The separator is the one under which a row names the most columns. `csv.Sniffer` goes by the data:
+it gives up on a title row, and takes punctuation around quoted speech for the separator.
+"""
 
 import csv
 import io
@@ -70,7 +74,7 @@ def _likely_header(text: str, separator: str, knows: Knows) -> tuple[int, list[s
 
 
 def _check_row_count(text: str, separator: str) -> None:
-    """Count before any row is kept, which is many times faster."""
+    """Refuse too many rows before any is kept, which is many times faster."""
     if text.count("\n") + text.count("\r") >= limits.ROWS:
         rows = islice(_lenient_rows(text, separator), limits.ROWS + 2)
         limits.check_rows(sum(1 for _row in rows) - 1)

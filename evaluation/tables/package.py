@@ -1,4 +1,8 @@
-"""An XLSX file's parts, for what calamine doesn't tell or can't safely be asked."""
+"""An XLSX file's XML, for what calamine doesn't tell or can't safely be asked.
+
+Alone, calamine reads 007 as 7, #N/A as an empty cell and an uncomputed formula as 0, while openpyxl
+is several times slower and leaves a text's control characters escaped, as in _x000D_.
+"""
 
 import io
 import posixpath
@@ -34,7 +38,6 @@ class Survey:
     uncomputed: set[Position] = field(default_factory=set)
     #: Number formats that change what a number says, such as 000 and 0%.
     formats: dict[Position, str] = field(default_factory=dict)
-    merged: list[tuple[Position, Position]] = field(default_factory=list)
     hides_rows: bool = False
 
 
@@ -137,9 +140,6 @@ class _Surveyor:
             limits.check_rows(self._row)
         elif tag == "f" and previous == "c":
             self.survey.uncomputed.add((self._row, self._column))
-        elif tag == "mergeCell":
-            first, _colon, last = attributes["ref"].partition(":")
-            self.survey.merged.append((_position(first), _position(last or first)))
 
     def text(self, text: str) -> None:
         if self._tag == "v" and self.survey.uncomputed and text.strip() not in self._no_results:

@@ -1,3 +1,5 @@
+"""A table in memory: a Sheet that was read, and a Table to write."""
+
 import json
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field

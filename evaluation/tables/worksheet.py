@@ -24,7 +24,9 @@ class Worksheet:
     def __init__(self, book: CalamineWorkbook, name: str, survey: Survey) -> None:
         _check_extent(survey)
         self._survey = survey
-        self._values = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        cells = book.get_sheet_by_name(name)
+        self._values = cells.to_python(skip_empty_area=False)
+        self._merged = cells.merged_cell_ranges or []
         #: The last row in which each column has a date.
         self._dated: dict[int, int] = {}
         self._faults: dict[int, dict[int, str]] = defaultdict(dict)
@@ -83,8 +85,8 @@ class Worksheet:
         return value.isoformat() if isinstance(value, datetime) else str(value)
 
     def _fill_merged(self) -> None:
-        """A cell that is merged down several rows belongs to each of them."""
-        for (top, left), (bottom, _right) in self._survey.merged:
+        """Copy a cell that is merged down several rows into each of them."""
+        for (top, left), (bottom, _right) in self._merged:
             if top >= len(self._values) or left >= len(self._values[top]):
                 continue
             for row in range(top + 1, min(bottom + 1, len(self._values))):
@@ -95,7 +97,7 @@ class Worksheet:
                         self._survey.formats[row, left] = code
 
     def _find_merged_across(self, header_row: int, headers: dict[int, str]) -> None:
-        for (top, left), (_bottom, right) in self._survey.merged:
+        for (top, left), (_bottom, right) in self._merged:
             covered = (header for at, header in headers.items() if left < at <= right)
             in_data = header_row <= top < len(self._values) and left in headers
             if in_data and self._values[top][left] != "" and any(covered):

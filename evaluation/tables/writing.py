@@ -40,7 +40,7 @@ FORMATS = {
 
 
 def write_file(table: Table, format: str) -> Iterator[bytes]:
-    """Text is streamed. A workbook is made at once, so that a refusal comes before any byte."""
+    """Stream the table. A workbook is made at once, so that a refusal comes before any byte."""
     chosen = FORMATS[format]
     if chosen.binary:
         return iter([write_workbook(table)])

@@ -28,7 +28,7 @@ _NOT_XML = re.compile("[\ufffe\uffff]")
 
 
 class _Exact(float):
-    """XlsxWriter formats a number to 16 digits, and some need 17."""
+    """A number that is written in full. XlsxWriter gives 16 digits, and some need 17."""
 
     def __format__(self, spec: str) -> str:
         return repr(float(self))
@@ -37,7 +37,7 @@ class _Exact(float):
 class _ExactSheet(Worksheet):  # type: ignore[misc]
     @staticmethod
     def _escape_control_characters(text: str) -> str:
-        """XlsxWriter's own misses text in which two escapes would overlap, as in _x0041_x0041_."""
+        """Escape also where XlsxWriter doesn't: where two escapes overlap, as in _x0041_x0041_."""
         return _TO_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
 
 

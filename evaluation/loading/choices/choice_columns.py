@@ -12,7 +12,7 @@ from evaluation.loading.choices.answer_keys import as_place, as_text
 from evaluation.loading.choices.inline_options import Options, has_options
 from evaluation.loading.choices.option_lists import listed_options
 from evaluation.loading.choices.options import OptionFinder, holder, skipped_columns
-from evaluation.loading.columns import column_flag, is_export, option_letter, squeezed
+from evaluation.loading.columns import choose_one, column_flag, is_export, option_letter, squeezed
 from evaluation.loading.headers import (
     KEY_OR_REFERENCE,
     KEY_OR_TAG,
@@ -21,7 +21,7 @@ from evaluation.loading.headers import (
 )
 from evaluation.loading.source import Source
 from evaluation.loading.summary import Summary
-from evaluation.text import listed, printable, quoted
+from evaluation.text import printable, quoted
 
 _USUAL_OPTIONS = 5
 _MAY_MARK = ("correct", "label", "정답")
@@ -134,7 +134,7 @@ def _in_order(members: list[tuple[int, str]]) -> dict[int, str]:
 
 
 def _holds_lists(source: Source, header: str) -> bool:
-    """보기 may also head the box of statements that a question is about."""
+    """Whether the column lists options. 보기 may also head the statements that are asked about."""
     if any(has_options(row.raw(holder(row)) or "") for row in source.rows):
         return squeezed(header) != "보기"
     for cell in source.filled(header):
@@ -196,7 +196,7 @@ def _is_key(source: Source, header: str) -> bool:
 
 
 def _options(finder: OptionFinder, row: Row) -> Options | None:
-    """None for options that are there, but can't be read."""
+    """The row's options, or None if they are there but can't be read."""
     try:
         return finder.find(row, keyed=True)[1]
     except InputError:
@@ -209,9 +209,3 @@ def _could_name(key: str, options: Options) -> bool:
     return bool(
         as_text(key, options) or (place and (not place.rest or as_text(place.rest, options)))
     )
-
-
-def choose_one(headers: list[str], name: str) -> InputError:
-    message = _("the columns %(headers)s could each be %(name)s. Choose one")
-    values = {"headers": listed(headers), "name": name}
-    return InputError(message % values, flag=column_flag(name, headers[0]))

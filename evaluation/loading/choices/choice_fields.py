@@ -17,19 +17,6 @@ _DECIDED = (Answer.Method.PERSON, Answer.Method.FILE)
 _RULES = Answer.Method.RULES
 
 
-def says_choice(row: Row) -> bool:
-    return bool(
-        row.text("option_order").strip() or row.text("method").strip() in Answer.Method.values
-    )
-
-
-def implied_format(row: Row, unit: Unit | None) -> str:
-    """Of a row that says it is a choice. With nothing else to choose from, it is of the points."""
-    if unit and not unit.options and not row.text("option_order").strip():
-        return Setup.Format.AGREE
-    return Setup.Format.CHOICE
-
-
 def option_order(row: Row, unit: Unit, setup: Setup) -> str:
     if not (text := row.text("option_order").strip()):
         return ""

@@ -73,7 +73,7 @@ def split_options(text: str) -> tuple[str, Options]:
 
 
 def without_markers(options: Options) -> Options:
-    """Options that all begin with their own marker lose it, since shuffling moves them."""
+    """Take off the markers that all the options begin with, since shuffling moves them."""
     for family in _FAMILIES:
         if not 1 < len(options.texts) <= len(family):
             continue

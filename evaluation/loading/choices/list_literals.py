@@ -19,7 +19,7 @@ _DEEPEST = 4
 
 
 def parse_literal(text: str) -> Value:
-    """Raises ValueError. Python's own parser would join NumPy's ['a' 'b'] into one text."""
+    """Parse the cell, or raise ValueError. Python would join NumPy's ['a' 'b'] into one text."""
     tokens = deque(_TOKEN.findall(text))
     try:
         value = _value(tokens, _DEEPEST)

@@ -10,7 +10,7 @@ from evaluation.text import clean_text, quoted
 
 
 def listed_options(text: str) -> Options:
-    """Raises ValueError, with the cause."""
+    """The options that a cell lists. Raises ValueError, with the cause."""
     if not (text := text.strip()):
         return Options()
     if text.startswith(("[", "{", "array(", "('", '("')):
@@ -53,7 +53,7 @@ def _texts(value: Value) -> list[str]:
 
 
 def _labelled(labels: list[str], texts: list[str]) -> Options:
-    """In the order of their labels, which is the order that the key refers to."""
+    """The options in the order of their labels, which is the order that the key refers to."""
     by_label = dict(zip((label.strip("().").upper() for label in labels), texts, strict=True))
     count = len(texts)
     for first in (None, 0, 1):

@@ -8,14 +8,12 @@ from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
 from evaluation.loading.cells import Row
-from evaluation.loading.choices.answer_keys import KEY_BASE_FLAG, KeyReader
+from evaluation.loading.choices.answer_keys import KeyReader
 from evaluation.loading.choices.inline_options import Options, split_options, without_markers
 from evaluation.loading.choices.option_lists import listed_options
 from evaluation.loading.columns import is_export, option_letter, option_number
 from evaluation.loading.source import Source
 from evaluation.text import printable
-
-__all__ = ["KEY_BASE_FLAG", "OptionFinder", "OptionReader", "holder", "skipped_columns"]
 
 T = TypeVar("T")
 
@@ -123,7 +121,7 @@ def _parsed(row: Row, column: str, parse: Callable[[str], T]) -> T:
 
 
 def _without_repeat(question: str, options: Options) -> str:
-    """A question that lists its options again would contradict them once they are shuffled."""
+    """The question without its own list of the options, which shuffling would contradict."""
     with suppress(ValueError):
         before, repeated = split_options(question)
         if before and repeated.texts == options.texts:

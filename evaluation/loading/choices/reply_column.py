@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 from evaluation.errors import InputError
 from evaluation.loading.cells import Row
 from evaluation.loading.choices.answer_keys import as_place, as_text
-from evaluation.loading.choices.choice_columns import choose_one, offers_options
+from evaluation.loading.choices.choice_columns import offers_options
 from evaluation.loading.choices.inline_options import Options
-from evaluation.loading.columns import column_flag, squeezed
+from evaluation.loading.columns import choose_one, column_flag, squeezed
 from evaluation.loading.headers import KEY_OR_REPLY, LIKE_A_REPLY, PREDICTION, REFERENCE_OR_REPLY
 from evaluation.loading.judge_columns import MODEL_NAME
 from evaluation.loading.source import Source

@@ -34,7 +34,7 @@ def answer_fields(row: Row) -> dict[str, Any]:
 
 
 def check_prompt(row: Row, unit: Unit, asked: Prompt) -> None:
-    """A row of a prompt sheet must answer what its unit asks now."""
+    """Check that a row of a prompt sheet answers what its unit asks now."""
     if not (prompt := _spaced(row.text("prompt_to_copy"))):
         return
     if prompt != _spaced(asked.text):

@@ -34,7 +34,7 @@ def error_types(study: Study) -> list[str]:
 def tag_answer(
     study: Study, answer: Answer, *, add: Collection[str], drop: Collection[str]
 ) -> None:
-    """A name that differs from a known one only in its case is taken for that one."""
+    """Add and drop an answer's tags. A known name is found in any case."""
     try:
         names = [clean_name(name) for name in add]
     except ValueError as error:

@@ -1,3 +1,5 @@
+"""Loading a survey's opinions: a row for each, or a column for each question."""
+
 import re
 from collections.abc import Sequence
 from functools import partial
@@ -107,21 +109,14 @@ class _OpinionReader:
             correct_judgment(stored, fields, row=row, column="value", tally=self._tally)
 
     def read_across(self, questions: Sequence[str], row: Row) -> None:
-        """A row with a column for each question, as survey tools write it."""
+        """Read a row with a column for each question, as survey tools write it."""
         with Checks() as check:
             for header in questions:
                 if row.cells.get(header, "").strip():
                     # No header is empty, so that name is free for the unit's cell.
                     headers = {**row.headers, "unit": "", "value": header}
-                    check(
-                        self.read,
-                        Row(
-                            row.sheet,
-                            row.at,
-                            {**{h: row.cells.get(h, "") for h in headers.values()}, "": header},
-                            headers,
-                        ),
-                    )
+                    cells = {h: row.cells.get(h, "") for h in headers.values()} | {"": header}
+                    check(self.read, row._replace(cells=cells, headers=headers))
 
     def finish(self) -> None:
         # In the order of the index, which is far quicker to fill than at random.

@@ -20,7 +20,7 @@ _Levels = dict[str, tuple[float, Row]]
 
 
 def load_population(study: Study, source: Source, summary: Summary) -> None:
-    """An attribute in the file takes the place of the stored one, with all its levels."""
+    """Load the shares. An attribute in the file replaces the stored one, with all its levels."""
     source.use(source.others, Use.IGNORED)
     attributes: dict[str, _Levels] = defaultdict(dict)
 

@@ -1,3 +1,5 @@
+"""Loading preferences between two answers."""
+
 from typing import Any
 
 from django.utils.translation import gettext as _

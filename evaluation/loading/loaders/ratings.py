@@ -1,3 +1,5 @@
+"""Loading ratings: a row for each, or a column for each criterion."""
+
 from typing import Any
 
 from django.utils.translation import gettext as _

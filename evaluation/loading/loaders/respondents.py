@@ -1,3 +1,5 @@
+"""Loading assessors and survey respondents, with their attributes."""
+
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -20,7 +22,7 @@ _NO_REASON = (*_NO, "x", "n_a", "na", "none", "")
 
 
 def is_reason(text: str) -> bool:
-    """In a file, the column `excluded` may also say no."""
+    """Whether a cell under `excluded` gives a reason, and doesn't just say no."""
     return fixed_word(text) not in _NO_REASON
 
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from evaluation.criteria import type_of
 from evaluation.errors import InputError
 from evaluation.loading.cells import Row
-from evaluation.loading.questions import Offer, Question
+from evaluation.loading.questions import Offer
 from evaluation.loading.source import Source
 from evaluation.loading.summary import Summary
 from evaluation.models import Criterion
@@ -123,7 +123,7 @@ def _ask_unless_usual(
     scales = [f"{low}-{high}" for low, high in likely] or ["LOW-HIGH"]
     flag = ", or ".join(_flag(prefix + scale) for scale in scales)
     error = first.error("value", cause, flag=flag) if first else InputError(cause, flag=flag)
-    source.ask(Question(error, [_offer(criterion, ends) for ends in likely]))
+    source.ask(error, [_offer(criterion, ends) for ends in likely])
     # Never saved. It keeps each of these values from being reported as a problem too.
     criterion.min, criterion.max = min(seen[0], usual[0]), max(seen[1], usual[1])
 

@@ -1,3 +1,5 @@
+"""Loading the ratings that a lead settled on."""
+
 from django.utils.translation import gettext as _
 
 from evaluation.loading.cells import Row

@@ -69,7 +69,7 @@ def _loosely(name: str) -> str:
 
 
 def _system_name(source: Source, header: str, known: dict[str, str]) -> str:
-    """Without a closing "answer", which would keep the name from being masked."""
+    """The header without a closing "answer", which would keep the name from being masked."""
     name = header_name(source.parents.get(header, header))
     said = None if _loosely(name) in known else _SAYS_ANSWER.fullmatch(name)
     return said["name"].strip() if said else name

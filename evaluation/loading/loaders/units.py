@@ -1,3 +1,5 @@
+"""Loading units."""
+
 import hashlib
 import json
 from collections.abc import Collection
@@ -15,7 +17,7 @@ from evaluation.loading.choices.choice_columns import match_choice_columns
 from evaluation.loading.choices.key_balance import lopsided_keys
 from evaluation.loading.choices.options import OptionReader
 from evaluation.loading.columns import Match
-from evaluation.loading.questions import Question, QuestionError
+from evaluation.loading.questions import QuestionError
 from evaluation.loading.row_ids import Keys
 from evaluation.loading.source import Source, Use
 from evaluation.loading.summary import Summary
@@ -121,7 +123,7 @@ def load_units(study: Study, source: Source, summary: Summary) -> None:
         source.scan(read)
     if undecided:
         question = rewording_question(undecided, len(at_stake))
-        source.ask(Question(question, question.offers))
+        source.ask(question, question.offers)
     source.check()
     insert_units(study, new)
     tally.added = len(new)
@@ -145,7 +147,7 @@ def _check_once(source: Source, row: Row, key: str) -> None:
 
 
 def insert_units(study: Study, units: Collection[Unit]) -> None:
-    """As `bulk_create`: each unit gets its id."""
+    """Insert the units in bulk, and give each its id, as `bulk_create` would."""
     fields = [field for field in Unit._meta.concrete_fields if not field.primary_key]
     values = attrgetter(*(field.attname for field in fields))
     insert_rows(Unit, [field.name for field in fields], map(values, units))

@@ -10,7 +10,7 @@ from evaluation.models.guards import judged_rows
 
 
 def delete_answers(study: Study, answers: Iterable[Answer], *, by: str) -> int:
-    """Make room for them to be generated, pasted or loaded again, and return how many went."""
+    """Delete answers that nobody has judged or commented on, and return how many went."""
     with study.locked():
         rows = list(answers)
         if any(judged_rows.fixed_fields(answer) for answer in rows):

@@ -19,6 +19,9 @@ _RECORDED = [name for name in PROVENANCE if name != "created_at"]
 #: Where these differ, even an equal text is the reply to another call.
 _OF_THE_CALL = ("messages", "returned_model")
 
+#: The ids of an answer's unit, system and setup, and its trial.
+Slot = tuple[int, int, int, int]
+
 
 @dataclass(frozen=True)
 class Arrival:
@@ -69,7 +72,7 @@ def trial_after(last: int) -> int:
 
 def next_trial_slots(
     arrivals: Sequence[Arrival], stored: Iterable[Answer], new: Iterable[Mapping[str, Any]]
-) -> list[tuple[int, int, int, int] | None]:
+) -> list[Slot | None]:
     """The slot for each, or None if a later trial has it already, as after the same load.
 
     A system's answers in a setup are one run, and move together. Were those that happen to equal
@@ -94,7 +97,7 @@ def next_trial_slots(
             if other.trial > it.stored.trial
         )
     }
-    slots: dict[int, tuple[int, int, int, int] | None] = {}
+    slots: dict[int, Slot | None] = {}
     for it in sorted(moving, key=lambda it: it.stored.trial):
         place = it.stored.slot[:3]
         if place[1:] in unknown:

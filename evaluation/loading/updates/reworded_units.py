@@ -81,7 +81,7 @@ def keep_answers(unit: Unit, answers: QuerySet[Answer]) -> None:
 
 
 def check_same_options(unit: Unit, stored: Unit) -> None:
-    """A choice is stored as an option's number, which must go on meaning the same."""
+    """Refuse options that are added, removed or moved, since a choice is stored as a number."""
     if len(unit.options) != len(stored.options) or any(
         new != old and new in stored.options
         for new, old in zip(unit.options, stored.options, strict=True)

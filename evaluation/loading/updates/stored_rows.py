@@ -1,4 +1,4 @@
-"""How a file's row meets the one that is already stored."""
+"""Updating a stored row from a file's, and counting what changed."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -51,7 +51,7 @@ def judgment_fields(row: Row, *, column: str, has_verdict: bool) -> dict[str, An
 def correct_judgment(
     stored: Judgment, fields: dict[str, object], *, row: Row, column: str, tally: Tally
 ) -> None:
-    """A file may correct what a file said, with the old value kept. It can't overrule a person."""
+    """Correct a loaded judgment, and keep its old value. One from the desk can't be changed."""
     heirs: list[Rating] = []
     if isinstance(stored, Rating) and stored.origin == Judgment.Origin.FILE and stored.item:
         fields, heirs = _with_heirs(stored, fields)

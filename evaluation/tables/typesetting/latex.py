@@ -50,7 +50,9 @@ def latex_tables(blocks: Sequence[Block]) -> Iterator[str]:
         for source in (_floats(block, _ARTICLE) if isinstance(block, Display) else [_prose(block)])
     )
     for number, source in enumerate(floats, start=1):
-        yield f"\n{source}" + "\\clearpage\n" * (number % _MOST_WAITING == 0)
+        yield f"\n{source}"
+        if number % _MOST_WAITING == 0:
+            yield "\\clearpage\n"
 
 
 def latex_document(title: str, blocks: Sequence[Block]) -> Iterator[str]:
@@ -63,12 +65,14 @@ def latex_document(title: str, blocks: Sequence[Block]) -> Iterator[str]:
     )
     has_hangul = bool(_HANGUL.search(body))
     body = _BEYOND_ASCII.sub(lambda found: _letter(found[0], kotex=has_hangul), body)
-    yield _PREAMBLE + "\\usepackage{kotex}\n" * has_hangul
+    yield _PREAMBLE
+    if has_hangul:
+        yield "\\usepackage{kotex}\n"
     yield f"\\begin{{document}}\n{body}\n\\end{{document}}\n"
 
 
 def _letter(letter: str, *, kotex: bool) -> str:
-    """pdflatex would stop at a character that it doesn't know, and ko.TeX would drop it."""
+    """Guard a character that the font may lack: pdflatex would stop, and ko.TeX would drop it."""
     return letter if kotex and is_korean(letter) else f"\\letter{{{ord(letter):04X}}}{{{letter}}}"
 
 

@@ -1,6 +1,7 @@
 """A table as booktabs tabulars that each fit on a page.
 
-It is cut into pieces, because scaling it or running it over pages would need more packages.
+It is cut into pieces here, because longtable stops a two-column paper from compiling, and a table
+with many columns runs off the page in longtable, and is printed over itself in tabularx.
 """
 
 from collections.abc import Iterator, Sequence
@@ -44,7 +45,7 @@ class _Column:
 
 
 def tabulars(display: Display, page: Page) -> Iterator[Tabular]:
-    """Intervals go beside their figures if the table then fits the page, and else below."""
+    """The table in pieces. Intervals go beside their figures if it then fits, and else below."""
     columns = _columns(display, stacked=False)
     if stacked := _width(columns) > page.ems:
         columns = _columns(display, stacked=True)
@@ -55,7 +56,7 @@ def tabulars(display: Display, page: Page) -> Iterator[Tabular]:
 
 
 def _widened(columns: Sequence[_Column], room: float) -> list[_Column]:
-    """The columns that wrap share what room is left."""
+    """Share what room is left among the columns that wrap."""
     wrapping = sum(c.unwrapped > c.ems for c in columns)
     share = max(0, room - _width(columns)) / max(1, wrapping)
     return [replace(c, ems=max(c.ems, min(c.unwrapped, c.ems + share))) for c in columns]
@@ -124,7 +125,7 @@ def _row(row: Sequence[Entry], columns: Sequence[_Column], *, stacked: bool) -> 
 
 def _line(cells: Sequence[str]) -> str:
     # A rule would take a parenthesis after it for its own argument.
-    start = "{}" * cells[0].startswith("(")
+    start = "{}" if cells[0].startswith("(") else ""
     return f"{start}{' & '.join(cells)} \\\\\n"
 
 

@@ -53,7 +53,8 @@ def _table(display: Display) -> Iterator[str]:
 
 def markdown_tables(blocks: Sequence[Block]) -> Iterator[str]:
     for place, block in enumerate(blocks):
-        yield "\n" * bool(place)
+        if place:
+            yield "\n"
         if isinstance(block, Display):
             yield from _table(block)
         elif isinstance(block, Heading):
