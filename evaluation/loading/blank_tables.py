@@ -20,7 +20,7 @@ _SYSTEMS = ("example-system-a", "example-system-b")
 _SLOT = ("unit__key", "system__name", "setup__name", "trial")
 
 
-def template(table: str, study: Study) -> Table:
+def blank_table(table: str, study: Study) -> Table:
     return _TEMPLATES[table](study)
 
 

@@ -12,7 +12,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
-from evaluation.loading.columns import IGNORE, column_flag, plain, squeezed
+from evaluation.loading.columns import IGNORE, column_flag, snake_case, squeezed
 from evaluation.loading.headers import WORDS
 from evaluation.tables import limits
 from evaluation.tables.table import Sheet
@@ -29,7 +29,7 @@ _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 def fixed_word(text: str) -> str:
     """A word such as both_bad, however it is spaced, in English or Korean."""
     number = whole_number(text)
-    return WORDS.get(squeezed(text), plain(text)) if number is None else str(number)
+    return WORDS.get(squeezed(text), snake_case(text)) if number is None else str(number)
 
 
 class Row(NamedTuple):
@@ -86,12 +86,12 @@ class Row(NamedTuple):
             raise self.error(column, _("%(text)s is not a number") % {"text": quoted(text)})
         return number
 
-    def moment(self, column: str) -> datetime | None:
+    def timestamp(self, column: str) -> datetime | None:
         if not (text := self.text(column).strip()):
             return None
         try:
-            moment = datetime.fromisoformat(text)
-            return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+            timestamp = datetime.fromisoformat(text)
+            return timestamp.astimezone(UTC) if timestamp.tzinfo else timestamp.replace(tzinfo=UTC)
         except (ValueError, OverflowError):
             raise self.error(
                 column,
@@ -133,7 +133,7 @@ class Row(NamedTuple):
             raise self.error(column, str(error)) from None
 
 
-def remembered(column: str, read: Callable[[Row], T]) -> Callable[[Row], T]:
+def cached_by_cell(column: str, read: Callable[[Row], T]) -> Callable[[Row], T]:
     """`read`, called once for each different cell of a column that repeats itself."""
     seen: dict[str | None, T] = {}
 
@@ -145,7 +145,7 @@ def remembered(column: str, read: Callable[[Row], T]) -> Callable[[Row], T]:
     return recall
 
 
-class Checks:
+class ErrorCollector:
     """Reads the parts of a row that don't depend on each other, so one problem hides no other."""
 
     def __init__(self) -> None:
@@ -159,7 +159,7 @@ class Checks:
             # Never used, since leaving the block raises.
             return cast(T, None)
 
-    def __enter__(self) -> "Checks":
+    def __enter__(self) -> "ErrorCollector":
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:

@@ -16,7 +16,7 @@ IGNORE, OTHER, TAG, SYSTEM_ANSWERS = "ignore", "other", "tag", "system_answers"
 
 
 @dataclass
-class Match:
+class ColumnMatch:
     #: The header of each column that the file has.
     headers: dict[str, str] = field(default_factory=dict)
     #: Headers that mean no column, and aren't ignored.
@@ -31,14 +31,14 @@ class Match:
         return any(column in self.headers for column in columns)
 
 
-def plain(header: str) -> str:
+def snake_case(header: str) -> str:
     """A header in lower case, with _ for its spaces and punctuation."""
     return re.sub(r"[\W_]+", "_", unicodedata.normalize("NFKC", header).casefold()).strip("_")
 
 
 def squeezed(header: str) -> str:
     """A header or a name as only its letters and digits, in lower case."""
-    return plain(header).replace("_", "")
+    return snake_case(header).replace("_", "")
 
 
 def option_number(header: str) -> int | None:
@@ -52,13 +52,13 @@ def option_letter(header: str) -> int | None:
     return ord(found[1]) - ord("a") + 1 if found else None
 
 
-def is_export(match: Match) -> bool:
+def is_units_export(match: ColumnMatch) -> bool:
     """Whether these are the columns of exported units, whose other columns are all tags."""
     names = ("id", "reference", "choice_question", "correct", "option_types", "expected", "group")
     return all(match.headers.get(name) == name for name in names)
 
 
-def means(header: str, name: str, columns: Columns) -> bool:
+def header_means(header: str, name: str, columns: Columns) -> bool:
     return _means(squeezed(header), name, columns)
 
 
@@ -89,7 +89,7 @@ def match_columns(
     chosen: Sequence[tuple[str, str]] = (),
     uses: Collection[str] = (),
     reserved: Collection[str] = (),
-) -> Match:
+) -> ColumnMatch:
     """Match by the user's choice first, then by name, then by synonym.
 
     `uses` are what else the user may call a header. A header in `reserved` means something in this
@@ -110,7 +110,7 @@ def match_columns(
 
 class _Matcher:
     def __init__(self, headers: Sequence[str], columns: Columns) -> None:
-        self.match, self._columns = Match(), columns
+        self.match, self._columns = ColumnMatch(), columns
         self.free = {header: squeezed(header) for header in headers}
 
     def choose(self, name: str, header: str, *, uses: Collection[str]) -> None:
@@ -147,7 +147,9 @@ class _Matcher:
     def by_synonym(self, reserved: Collection[str]) -> None:
         found = {
             name: [
-                h for h in self.free if plain(h) not in reserved and means(h, name, self._columns)
+                h
+                for h in self.free
+                if snake_case(h) not in reserved and header_means(h, name, self._columns)
             ]
             for name in self._columns
         }

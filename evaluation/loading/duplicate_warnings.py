@@ -9,7 +9,7 @@ from evaluation.models import Study, Unit
 from evaluation.text import listed, quoted
 
 
-def lookalikes(study: Study, *, added: int) -> Iterator[str]:
+def duplicate_warnings(study: Study, *, added: int) -> Iterator[str]:
     """Compare the last `added` units with the older. One file may repeat a question on purpose."""
     columns = ("key", "category", "role", *Unit.PROMPT, "choice_question")
     units = list(study.units.order_by("id").values_list(*columns))

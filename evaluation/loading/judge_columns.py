@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from evaluation.errors import InputError
 from evaluation.loading.columns import IGNORE, column_flag, squeezed
 from evaluation.loading.questions import Offer
-from evaluation.loading.source import Source
+from evaluation.loading.source import SourceFile
 from evaluation.text import listed, printable
 
 _JUDGE_HEADER = re.compile("(llm|ai|model)?(asa?)?judges?(id|name|model|llm)?")
@@ -21,7 +21,7 @@ MODEL_NAME = re.compile(
 )
 
 
-def ask_if_models_judged(source: Source, known: Iterable[str]) -> None:
+def ask_if_models_judged(source: SourceFile, known: Iterable[str]) -> None:
     """Ask whether the assessors are people, if a header or their names suggest models."""
     match = source.match
     if "assessor" in match.chosen:
@@ -39,7 +39,7 @@ def ask_if_models_judged(source: Source, known: Iterable[str]) -> None:
             _ask(source, header, _("has names like those of models: %s.") % listed(models, most=5))
 
 
-def _ask(source: Source, header: str, doubt: str) -> None:
+def _ask(source: SourceFile, header: str, doubt: str) -> None:
     cure = _(
         "If they are people, match it to assessor. A model's judgments must not be pooled with "
         "people's, so keep those in a study of their own"

@@ -10,15 +10,22 @@ from django.utils.translation import gettext as _
 
 from evaluation.db.bulk_insert import refresh_statistics
 from evaluation.errors import InputError
-from evaluation.loading.columns import IGNORE, is_column, match_columns, means, plain, squeezed
-from evaluation.loading.duplicate_warnings import lookalikes
+from evaluation.loading.columns import (
+    IGNORE,
+    header_means,
+    is_column,
+    match_columns,
+    snake_case,
+    squeezed,
+)
+from evaluation.loading.duplicate_warnings import duplicate_warnings
 from evaluation.loading.importers import find_importer
 from evaluation.loading.importers.base import Importer, InputFile
 from evaluation.loading.judge_columns import ask_if_models_judged
 from evaluation.loading.loaders import LOADERS, Loader
 from evaluation.loading.nested_columns import add_path_columns, ask_about_nested_texts
 from evaluation.loading.questions import Decisions
-from evaluation.loading.source import Source, Use
+from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary
 from evaluation.loading.transaction import check_slug, file_errors, log_file, study_transaction
 from evaluation.models import Activity, Answer, Assessor, Opinion, Preference, Rating, Study, Unit
@@ -69,7 +76,7 @@ class Load:
     in_bundle: bool = False
     content: Sheet = field(default_factory=Sheet, init=False)
     importer: Importer | None = field(default=None, init=False)
-    source: Source | None = field(default=None, init=False)
+    source: SourceFile | None = field(default=None, init=False)
     _reserved: set[str] = field(default_factory=set, init=False)
 
     @property
@@ -126,7 +133,7 @@ class Load:
             self.content,
             self.data,
             name=self.file_name,
-            knows=lambda cell: squeezed(cell) in chosen or is_column(cell, columns),
+            is_known=lambda cell: squeezed(cell) in chosen or is_column(cell, columns),
             encoding=self.encoding,
             sheet_name=self.sheet,
             usual_names=(self.table, *self.loader.sheet_names),
@@ -137,7 +144,9 @@ class Load:
         loader = self.loader
         ignored = {header for use, header in self.columns if use == IGNORE}
         if not loader.owner or any(
-            means(h, loader.owner, loader.columns) for h in self.content.headers if h not in ignored
+            header_means(h, loader.owner, loader.columns)
+            for h in self.content.headers
+            if h not in ignored
         ):
             raise InputError(_("the file itself says whose each row is, so no name can be given"))
         # Beside an ignored column of that name, it needs a header of its own.
@@ -148,7 +157,7 @@ class Load:
 
     def _reserved_headers(self, study: Study | None) -> set[str]:
         names = self.loader.reserved(study) if study else set()
-        return names.intersection(map(plain, self.content.headers))
+        return names.intersection(map(snake_case, self.content.headers))
 
     def _chosen_columns(self) -> list[tuple[str, str]]:
         """The lead's choices, and the importer's unless the lead chose among the same."""
@@ -163,7 +172,7 @@ class Load:
         left = [(IGNORE, h) for h in self.content.parents.values() if h not in headers]
         return [*self.columns, *((name, header) for header, name in implied.items()), *left]
 
-    def _match(self, study: Study | None) -> Source:
+    def _match(self, study: Study | None) -> SourceFile:
         """Match the headers to the table's columns, or raise InputError if no row could load."""
         self._reserved = self._reserved_headers(study)
         match = match_columns(
@@ -173,7 +182,7 @@ class Load:
             uses=self.loader.uses,
             reserved=self._reserved,
         )
-        self.source = source = Source(
+        self.source = source = SourceFile(
             self.content,
             match,
             key_base=self.key_base,
@@ -195,7 +204,7 @@ class Load:
             self._raise_problems(source)
         return source
 
-    def _check_shape(self, source: Source) -> None:
+    def _check_shape(self, source: SourceFile) -> None:
         if self.scales and self.table != "ratings":
             raise InputError(_("only ratings have a scale, so none can be given for this table"))
         if not source.rows and self.content.faults:
@@ -206,7 +215,7 @@ class Load:
         if self.content.headers and not source.match.errors:
             source.require(*self.loader.required(source.match))
 
-    def _load_rows(self, study: Study, source: Source, summary: Summary) -> None:
+    def _load_rows(self, study: Study, source: SourceFile, summary: Summary) -> None:
         if not source.rows:
             summary.warnings.append(_("Warning: the file has no rows, so nothing was loaded."))
             return
@@ -216,9 +225,9 @@ class Load:
             source.report(error)
         self._raise_problems(source)
         if "units" in summary.tallies:
-            summary.warnings += lookalikes(study, added=summary.tallies["units"].added)
+            summary.warnings += duplicate_warnings(study, added=summary.tallies["units"].added)
 
-    def _raise_problems(self, source: Source) -> None:
+    def _raise_problems(self, source: SourceFile) -> None:
         if not (self.keep_json or self.in_bundle):
             # These come last, because the loader finds which columns are answers, or options.
             ask_about_nested_texts(source)
@@ -237,20 +246,20 @@ class Load:
         )
 
 
-def _column_notes(source: Source) -> list[str]:
+def _column_notes(source: SourceFile) -> list[str]:
     renamed = [
         _("%(header)s as %(name)s") % {"header": quoted(header), "name": name}
         for name, header in source.headers.items()
-        if plain(header) != name
+        if snake_case(header) != name
     ]
     notes = [_("Read %(columns)s") % {"columns": ", ".join(renamed)}] if renamed else []
     for use, note in {
-        Use.SYSTEM: _("Read as a system's answers each: %(headers)s"),
-        Use.CRITERION: _("Read as a criterion's ratings each: %(headers)s"),
-        Use.QUESTION: _("Read as a question's opinions each: %(headers)s"),
-        Use.TAG: _("Kept as tags: %(headers)s"),
-        Use.ATTRIBUTE: _("Kept as attributes: %(headers)s"),
-        Use.IGNORED: _("Ignored columns: %(headers)s"),
+        HeaderUse.SYSTEM: _("Read as a system's answers each: %(headers)s"),
+        HeaderUse.CRITERION: _("Read as a criterion's ratings each: %(headers)s"),
+        HeaderUse.QUESTION: _("Read as a question's opinions each: %(headers)s"),
+        HeaderUse.TAG: _("Kept as tags: %(headers)s"),
+        HeaderUse.ATTRIBUTE: _("Kept as attributes: %(headers)s"),
+        HeaderUse.IGNORED: _("Ignored columns: %(headers)s"),
     }.items():
         if headers := [header for header in source.uses if source.uses[header] is use]:
             notes.append(note % {"headers": listed(headers)})

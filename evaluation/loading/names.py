@@ -6,10 +6,10 @@ from typing import Generic, NamedTuple, TypeVar
 from django.db.models import Manager
 from django.utils.translation import gettext as _
 
-from evaluation.loading.cells import Checks, Row
+from evaluation.loading.cells import ErrorCollector, Row
 from evaluation.loading.columns import squeezed
-from evaluation.loading.row_ids import Keys
-from evaluation.loading.source import Source
+from evaluation.loading.row_ids import IdReader
+from evaluation.loading.source import SourceFile
 from evaluation.loading.summary import Summary
 from evaluation.models import Answer, Setup, Study, Unit
 from evaluation.models.answers import MOST_TRIALS
@@ -19,7 +19,7 @@ from evaluation.text import listed, quoted
 N = TypeVar("N", bound=Named)
 
 
-class Roster(Generic[N]):
+class NameIndex(Generic[N]):
     """A study's systems, say, by name. A new name is created, and the summary says so."""
 
     def __init__(self, rows: Manager[N], kind: str, summary: Summary) -> None:
@@ -47,9 +47,9 @@ def _kept_apart(kind: str) -> str:
 
 
 class UnitIndex:
-    def __init__(self, study: Study, source: Source) -> None:
+    def __init__(self, study: Study, source: SourceFile) -> None:
         self._by_key = {unit.key: unit for unit in study.units.all()}
-        self._keys = Keys(source, "unit", self._by_key)
+        self._keys = IdReader(source, "unit", self._by_key)
 
     def find(self, row: Row) -> Unit:
         if (key := self._keys.find(row)) not in self._by_key:
@@ -58,7 +58,7 @@ class UnitIndex:
         return self._by_key[key]
 
 
-class Found(NamedTuple):
+class FoundAnswer(NamedTuple):
     unit: str
     id: int
     setup: str
@@ -69,28 +69,28 @@ class Found(NamedTuple):
 class AnswerIndex:
     """Finds the answer that a judgment is about. It never guesses between two."""
 
-    def __init__(self, study: Study, source: Source) -> None:
+    def __init__(self, study: Study, source: SourceFile) -> None:
         self._units = set(study.units.values_list("key", flat=True))
-        self._keys = Keys(source, "unit", self._units)
+        self._keys = IdReader(source, "unit", self._units)
         self._systems = list(study.systems.values_list("name", flat=True))
-        self._found: dict[tuple[str | None, ...], Found] = {}
-        self._answers: dict[tuple[str, str], list[Found]] = defaultdict(list)
+        self._found: dict[tuple[str | None, ...], FoundAnswer] = {}
+        self._answers: dict[tuple[str, str], list[FoundAnswer]] = defaultdict(list)
         for unit, system, *rest in Answer.objects.filter(unit__study=study).values_list(
             "unit__key", "system__name", "id", "setup__name", "setup__format", "trial"
         ):
-            self._answers[unit, system].append(Found._make([unit, *rest]))
+            self._answers[unit, system].append(FoundAnswer._make([unit, *rest]))
 
     def find(
         self, row: Row, *, system_column: str = "system", trial_column: str = "trial"
-    ) -> Found:
+    ) -> FoundAnswer:
         # Several assessors' rows name the same answer.
         cells = tuple(map(row.raw, ("unit", system_column, "setup", trial_column)))
         if cells not in self._found:
             self._found[cells] = self._search(row, system_column, trial_column)
         return self._found[cells]
 
-    def _search(self, row: Row, system_column: str, trial_column: str) -> Found:
-        with Checks() as check:
+    def _search(self, row: Row, system_column: str, trial_column: str) -> FoundAnswer:
+        with ErrorCollector() as check:
             unit, system = check(self._unit, row), check(self._system, row, system_column)
         found = self._answers[unit, system]
         if not found:
@@ -121,7 +121,7 @@ class AnswerIndex:
         return system
 
 
-def _narrow(found: list[Found], row: Row, trial_column: str) -> tuple[list[Found], str]:
+def _narrow(found: list[FoundAnswer], row: Row, trial_column: str) -> tuple[list[FoundAnswer], str]:
     """The answers that fit the row's setup and trial, and the column that decided last."""
     if setup := row.name("setup"):
         found = [answer for answer in found if answer.setup == setup]

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from evaluation.errors import InputError
 from evaluation.loading.columns import SYSTEM_ANSWERS, column_flag, option_number
 from evaluation.loading.questions import Offer
-from evaluation.loading.source import Source, Use
+from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.tables.nested import are_python_values, is_nested, parse, texts_within, value_at
 from evaluation.tables.records import cell_text
 from evaluation.tables.table import Fault, Sheet
@@ -65,16 +65,18 @@ def _role_beside(whole: object, steps: str) -> str:
     return next((role for role in roles if isinstance(role, str) and last in _TEXT_KEYS), "")
 
 
-def ask_about_nested_texts(source: Source) -> None:
+def ask_about_nested_texts(source: SourceFile) -> None:
     """Ask about each column that is read as text, and holds a list or an object."""
     names = {
         header: name
         for name, header in source.headers.items()
         if name in _TEXT_COLUMNS or option_number(name) is not None
     }
-    names |= {header: SYSTEM_ANSWERS for header, use in source.uses.items() if use is Use.SYSTEM}
+    names |= {
+        header: SYSTEM_ANSWERS for header, use in source.uses.items() if use is HeaderUse.SYSTEM
+    }
     for header, name in names.items():
-        if source.uses.get(header) is Use.IGNORED:
+        if source.uses.get(header) is HeaderUse.IGNORED:
             continue
         all_nested = option_number(name) is None and are_python_values(source.filled(header))
         is_meant = str.strip if all_nested else is_nested
@@ -82,7 +84,7 @@ def ask_about_nested_texts(source: Source) -> None:
             _ask(source, row.place, header, name, row.cells[header])
 
 
-def _ask(source: Source, place: str, header: str, name: str, cell: str) -> None:
+def _ask(source: SourceFile, place: str, header: str, name: str, cell: str) -> None:
     whole = parse(cell)
     found = [
         (path, text)

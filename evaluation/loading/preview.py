@@ -8,11 +8,11 @@ from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError, Problem
 from evaluation.loading.choices.answer_keys import KEY_BASE_FLAG
-from evaluation.loading.columns import OTHER, Match, option_number
+from evaluation.loading.columns import OTHER, ColumnMatch, option_number
 from evaluation.loading.load import Load
 from evaluation.loading.loaders import Loader
-from evaluation.loading.questions import Question
-from evaluation.loading.source import Use
+from evaluation.loading.questions import LoadQuestion
+from evaluation.loading.source import HeaderUse
 from evaluation.loading.summary import Summary
 from evaluation.tables.table import Sheet
 from evaluation.text import printable, sample
@@ -51,7 +51,7 @@ class Preview:
     problems: list[Problem]
     asks_key_base: bool
     #: The first of the problems are these.
-    questions: list[Question]
+    questions: list[LoadQuestion]
     unset_scales: list[str]
 
 
@@ -65,7 +65,7 @@ def preview_table(*, slug: str, table: str, data: bytes, file_name: str, **optio
     except InputError as error:
         problems, flag = error.problems, error.flag
     read = load.content
-    match, uses = (load.source.match, load.source.uses) if load.source else (Match(), {})
+    match, uses = (load.source.match, load.source.uses) if load.source else (ColumnMatch(), {})
     return Preview(
         format=read.format,
         importer=load.importer.title if load.importer else "",
@@ -87,16 +87,16 @@ def preview_table(*, slug: str, table: str, data: bytes, file_name: str, **optio
     )
 
 
-def _column(header: str, sheet: Sheet, match: Match, use: Use | None) -> Column:
+def _column(header: str, sheet: Sheet, match: ColumnMatch, use: HeaderUse | None) -> Column:
     told = match.told.get(header, "")
     name = next((name for name in match.headers if match.headers[name] == header), told)
     roles = {
-        Use.TAG: _("kept as a tag"),
-        Use.ATTRIBUTE: _("kept as an attribute"),
-        Use.SYSTEM: _("a system's answers"),
-        Use.CRITERION: _("a criterion"),
-        Use.QUESTION: _("a survey question"),
-        Use.IGNORED: _("ignored"),
+        HeaderUse.TAG: _("kept as a tag"),
+        HeaderUse.ATTRIBUTE: _("kept as an attribute"),
+        HeaderUse.SYSTEM: _("a system's answers"),
+        HeaderUse.CRITERION: _("a criterion"),
+        HeaderUse.QUESTION: _("a survey question"),
+        HeaderUse.IGNORED: _("ignored"),
     }
     cells = (cells.get(header, "").strip() for _number, cells in sheet.rows)
     return Column(
@@ -107,7 +107,7 @@ def _column(header: str, sheet: Sheet, match: Match, use: Use | None) -> Column:
     )
 
 
-def _choices(loader: Loader, match: Match) -> list[str]:
+def _choices(loader: Loader, match: ColumnMatch) -> list[str]:
     names = list(loader.columns)
     if "options" in names:
         numbers = {n for name in match.headers if (n := option_number(name)) is not None}

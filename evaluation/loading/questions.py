@@ -49,7 +49,7 @@ class Decisions:
 
 
 @dataclass(frozen=True)
-class Question:
+class LoadQuestion:
     """What a file is refused for until the lead takes one of the offers."""
 
     error: InputError

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from evaluation.loading.cells import Row
-from evaluation.loading.source import Source
+from evaluation.loading.source import SourceFile
 
 _WHOLE = re.compile(r"(0|[1-9][0-9]*)(?:[.,]00?)?")
 
@@ -14,10 +14,10 @@ def _bare(key: str) -> str:
     return found[1] if found else key
 
 
-class Keys:
+class IdReader:
     """Reads a column of ids as the study spells them. 007 is never 7."""
 
-    def __init__(self, source: Source, column: str, known: Collection[str]) -> None:
+    def __init__(self, source: SourceFile, column: str, known: Collection[str]) -> None:
         self._column, self._known = column, set(known)
         self._spellings = {_bare(key): key for key in sorted(known, key=len, reverse=True)}
         # Beside 1.1 or 1a, the id 1.0 is a name and no number.

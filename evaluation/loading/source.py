@@ -8,15 +8,15 @@ from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError, Problem
 from evaluation.loading.cells import Row, check_json, whole_number
-from evaluation.loading.columns import IGNORE, Match
-from evaluation.loading.questions import Decisions, Offer, Question
+from evaluation.loading.columns import IGNORE, ColumnMatch
+from evaluation.loading.questions import Decisions, LoadQuestion, Offer
 from evaluation.tables.table import Sheet
 from evaluation.text import listed, printable
 
-__all__ = ["Source", "Use", "check_json", "whole_number"]
+__all__ = ["HeaderUse", "SourceFile", "check_json", "whole_number"]
 
 
-class Use(Enum):
+class HeaderUse(Enum):
     """What becomes of a header that is none of the table's columns."""
 
     TAG = auto()
@@ -27,11 +27,11 @@ class Use(Enum):
     IGNORED = auto()
 
 
-class Source:
+class SourceFile:
     def __init__(
         self,
         sheet: Sheet,
-        match: Match,
+        match: ColumnMatch,
         *,
         key_base: int | None,
         scales: Sequence[str],
@@ -44,9 +44,9 @@ class Source:
         self.in_bundle, self.decided = in_bundle, decided
         #: The criteria that the file is the first to rate on, and that had no scale.
         self.unset_scales: list[str] = []
-        self.questions: list[Question] = []
+        self.questions: list[LoadQuestion] = []
         self.rows = [Row(sheet, number, cells, self.headers) for number, cells in sheet.rows]
-        self.uses: dict[str, Use] = {}
+        self.uses: dict[str, HeaderUse] = {}
         self._sheet = sheet
         self._first_rows: dict[Hashable, int] = {}
         #: The problems of each row that has any. Number 0 is the whole file.
@@ -59,7 +59,7 @@ class Source:
         for error in match.errors:
             self.report(error)
 
-    def use(self, headers: Iterable[str], use: Use) -> None:
+    def use(self, headers: Iterable[str], use: HeaderUse) -> None:
         self.uses |= dict.fromkeys(headers, use)
 
     def filled(self, header: str) -> list[str]:
@@ -82,7 +82,7 @@ class Source:
 
     def ask(self, error: InputError, offers: list[Offer]) -> None:
         """Have `check` refuse the file until the lead has answered."""
-        self.questions.append(Question(error, offers))
+        self.questions.append(LoadQuestion(error, offers))
 
     def scan(self, read: Callable[[Row], None]) -> None:
         """Read every row that has no problem yet, and keep the problems for `check`."""

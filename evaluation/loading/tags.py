@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
 from evaluation.loading.cells import Row
-from evaluation.loading.columns import means, option_number, squeezed
+from evaluation.loading.columns import header_means, option_number, squeezed
 from evaluation.loading.headers import UNITS, Columns
 from evaluation.text import clean_name, printable, quoted
 
@@ -41,7 +41,7 @@ class Tags:
 def _would_be_a_column(name: str, columns: Columns) -> bool:
     """Whether an export that has this header would load it as something other than a tag."""
     if "options" in columns and (
-        option_number(name) is not None or means(name, "options", columns)
+        option_number(name) is not None or header_means(name, "options", columns)
     ):
         return True
     return squeezed(name) in map(squeezed, columns)

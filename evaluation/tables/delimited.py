@@ -16,14 +16,16 @@ from evaluation.tables import limits
 from evaluation.tables.formula_guard import guard, remove_guards
 from evaluation.tables.grid import TOP_ROWS, Record, filled, known_headers, read_grid
 from evaluation.tables.quoting import header_shows_quoting, swallowed_rows, tsv_quotes_are_text
-from evaluation.tables.table import Fault, Knows, Sheet, Table, flat
+from evaluation.tables.table import Fault, IsKnownHeader, Sheet, Table, flat
 
 # A spreadsheet that didn't understand the line pads it like any other row.
 _SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t ]*\r?\n', re.IGNORECASE)
 _TOP_CHARACTERS = 200_000
 
 
-def read_delimited(sheet: Sheet, text: str, knows: Knows, *, separators: str = ",;\t") -> None:
+def read_delimited(
+    sheet: Sheet, text: str, is_known: IsKnownHeader, *, separators: str = ",;\t"
+) -> None:
     """Fill the sheet. The first of the `separators` is taken where none fits better."""
     sheet.format = "csv"
     csv.field_size_limit(limits.CELL_CHARACTERS)
@@ -32,7 +34,7 @@ def read_delimited(sheet: Sheet, text: str, knows: Knows, *, separators: str = "
     if declared := _SEPARATOR_LINE.match(text):
         text, separators = text[declared.end() :], declared[1]
     top = text[:_TOP_CHARACTERS]
-    headers = {each: _likely_header(top, each, knows) for each in separators}
+    headers = {each: _likely_header(top, each, is_known) for each in separators}
     sheet.separator = max(headers, key=lambda each: (headers[each][0], len(headers[each][1])))
     header = headers[sheet.separator][1]
     _check_row_count(text, sheet.separator)
@@ -45,7 +47,7 @@ def read_delimited(sheet: Sheet, text: str, knows: Knows, *, separators: str = "
     # As in "id, question". Only the header can tell a habit from text that starts with a space.
     spaced = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
     multiline: list[Record] = []
-    read_grid(sheet, _records(sheet, text, multiline, spaced=spaced, unquoted=unquoted), knows)
+    read_grid(sheet, _records(sheet, text, multiline, spaced=spaced, unquoted=unquoted), is_known)
     if not surely_quoted:
         sheet.faults += swallowed_rows(text, multiline, sheet.separator)
     if "'" in text:
@@ -65,10 +67,10 @@ def _lenient_rows(text: str, separator: str) -> Iterator[list[str]]:
         yield from csv.reader(io.StringIO(text, newline=""), delimiter=separator)
 
 
-def _likely_header(text: str, separator: str, knows: Knows) -> tuple[int, list[str]]:
+def _likely_header(text: str, separator: str, is_known: IsKnownHeader) -> tuple[int, list[str]]:
     """The most headers that a row has under this separator, and that row's cells."""
     top = list(islice(filter(None, map(filled, _lenient_rows(text, separator))), TOP_ROWS))
-    scored = [(known_headers(cells, knows), cells) for cells in top]
+    scored = [(known_headers(cells, is_known), cells) for cells in top]
     best = max(scored, key=lambda row: row[0], default=(0, []))
     return best if best[0] else (0, next((cells for cells in top if len(cells) > 1), []))
 

@@ -33,13 +33,13 @@ def guard(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) else text
 
 
-def is_export(headers: Collection[str]) -> bool:
+def has_export_headers(headers: Collection[str]) -> bool:
     return any(columns.issubset(headers) for columns in _EXPORTS)
 
 
 def remove_guards(sheet: Sheet) -> None:
     """Take the apostrophe off the cells that Nunchi wrote. In any other cell it is text."""
-    if is_export(sheet.headers):
+    if has_export_headers(sheet.headers):
         written = {header: _unguard(header) for header in sheet.headers}
     elif {"unit", "setup"}.issubset(sheet.headers):
         written = {header: header for header in _PREFILLED}

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from evaluation.errors import InputError
 from evaluation.i18n import gettext as _
 from evaluation.tables import limits
-from evaluation.tables.table import Fault, Knows, Sheet, row_place
+from evaluation.tables.table import Fault, IsKnownHeader, Sheet, row_place
 from evaluation.text import listed, quoted
 
 #: A row's number and its cells.
@@ -17,15 +17,15 @@ Record = tuple[int, list[str]]
 TOP_ROWS = 30
 
 
-def known_headers(cells: Sequence[str], knows: Knows) -> int:
-    return sum(knows(cell) for cell in set(cells[: limits.COLUMNS]) if 0 < len(cell) < 200)
+def known_headers(cells: Sequence[str], is_known: IsKnownHeader) -> int:
+    return sum(is_known(cell) for cell in set(cells[: limits.COLUMNS]) if 0 < len(cell) < 200)
 
 
 def filled(cells: Sequence[str]) -> list[str]:
     return [cell for cell in cells if cell.strip()]
 
 
-def read_grid(sheet: Sheet, records: Iterable[Record], knows: Knows) -> list[str]:
+def read_grid(sheet: Sheet, records: Iterable[Record], is_known: IsKnownHeader) -> list[str]:
     """Fill the sheet from rows that aren't empty, and return the header of each position."""
     records = iter(records)
     top = list(islice(records, TOP_ROWS))
@@ -33,7 +33,7 @@ def read_grid(sheet: Sheet, records: Iterable[Record], knows: Knows) -> list[str
         if sheet.faults:
             return []
         raise InputError(_("the file has no header row"))
-    at = _find_header(top, knows)
+    at = _find_header(top, is_known)
     if at:
         titles = [" ".join(filled(cells)) for _number, cells in top[:at]]
         sheet.notes.append(
@@ -53,9 +53,9 @@ def read_grid(sheet: Sheet, records: Iterable[Record], knows: Knows) -> list[str
     return headers
 
 
-def _find_header(top: list[Record], knows: Knows) -> int:
+def _find_header(top: list[Record], is_known: IsKnownHeader) -> int:
     """The row that names the most columns, if all that is above it could only be a title."""
-    scores = [known_headers(cells, knows) for _number, cells in top]
+    scores = [known_headers(cells, is_known) for _number, cells in top]
     widths = [len(filled(cells)) for _number, cells in top]
     best = max(range(len(top)), key=lambda at: (scores[at], widths[at] > 1))
     if not scores[best]:

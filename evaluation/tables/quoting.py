@@ -6,7 +6,7 @@ from itertools import dropwhile
 
 from evaluation.errors import InputError
 from evaluation.i18n import gettext as _
-from evaluation.tables.formula_guard import is_export
+from evaluation.tables.formula_guard import has_export_headers
 from evaluation.tables.grid import Record
 from evaluation.tables.table import Fault, line_place
 from evaluation.text import quoted
@@ -21,7 +21,9 @@ def header_shows_quoting(top: str, header: Sequence[str], separator: str) -> boo
     """Whether the header is an export's or is in quotes, so that quotes surely enclose cells."""
     edge = re.escape(f"{separator}\r\n")
     first = re.escape(header[0].strip()) if header else ""
-    return is_export(header) or bool(re.search(f'(?<![^{edge}])"{first}"(?![^{edge}])', top))
+    return has_export_headers(header) or bool(
+        re.search(f'(?<![^{edge}])"{first}"(?![^{edge}])', top)
+    )
 
 
 def tsv_quotes_are_text(text: str, *, from_windows: bool) -> bool:

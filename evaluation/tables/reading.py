@@ -10,10 +10,10 @@ from evaluation.tables.decoding import decode, detect_encoding, encoding_notes, 
 from evaluation.tables.delimited import read_delimited
 from evaluation.tables.limits import check_file_size
 from evaluation.tables.records import read_json
-from evaluation.tables.table import Knows, Sheet
+from evaluation.tables.table import IsKnownHeader, Sheet
 from evaluation.tables.workbook import is_workbook, read_workbook
 
-_READERS: dict[str, Callable[[Sheet, str, Knows], None]] = {
+_READERS: dict[str, Callable[[Sheet, str, IsKnownHeader], None]] = {
     ".csv": read_delimited,
     ".tsv": partial(read_delimited, separators="\t,;"),
     ".txt": read_delimited,
@@ -28,7 +28,7 @@ def read_sheet(
     data: bytes,
     *,
     name: str,
-    knows: Knows,
+    is_known: IsKnownHeader,
     encoding: str | None = None,
     sheet_name: str | None = None,
     usual_names: Collection[str] = (),
@@ -39,7 +39,7 @@ def read_sheet(
     """
     check_file_size(len(data))
     if is_workbook(data):
-        read_workbook(sheet, data, knows, wanted=sheet_name, usual_names=usual_names)
+        read_workbook(sheet, data, is_known, wanted=sheet_name, usual_names=usual_names)
         return
     sheet.encoding = encoding or detect_encoding(data)
     hint = _("Mend that line, or choose another encoding")
@@ -53,4 +53,4 @@ def read_sheet(
     if not encoding:
         sheet.notes += encoding_notes(text, sheet.encoding)
     guess = read_json if text[:1000].lstrip().startswith(("[", "{")) else read_delimited
-    _READERS.get(PurePath(name).suffix.lower(), guess)(sheet, text, knows)
+    _READERS.get(PurePath(name).suffix.lower(), guess)(sheet, text, is_known)

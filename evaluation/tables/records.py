@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from evaluation.errors import InputError
 from evaluation.i18n import gettext as _
 from evaluation.tables import limits
-from evaluation.tables.table import Fault, Knows, Sheet, Table, line_place
+from evaluation.tables.table import Fault, IsKnownHeader, Sheet, Table, line_place
 from evaluation.text import quoted
 
 _OBJECT_ON_A_LINE = re.compile(r"\s*\{[ \t]*\S")
@@ -43,11 +43,11 @@ DECODER = json.JSONDecoder(
 )
 
 
-def read_json(sheet: Sheet, text: str, knows: Knows) -> None:
+def read_json(sheet: Sheet, text: str, is_known: IsKnownHeader) -> None:
     """Read a list of objects, or an object on each line. Files are often named for the other."""
     headers: dict[str, None] = {}
     try:
-        if _OBJECT_ON_A_LINE.match(text) and not _is_wrapper(text, knows):
+        if _OBJECT_ON_A_LINE.match(text) and not _is_wrapper(text, is_known):
             sheet.format = "jsonl"
             _read_lines(sheet, text, headers)
         else:
@@ -57,9 +57,9 @@ def read_json(sheet: Sheet, text: str, knows: Knows) -> None:
         sheet.headers = list(headers)[: limits.COLUMNS]
 
 
-def _is_wrapper(text: str, knows: Knows) -> bool:
+def _is_wrapper(text: str, is_known: IsKnownHeader) -> bool:
     """Whether the file is one object around all the rows, as in {"data": [...]}."""
-    wraps_list = (found := _WRAPPER.match(text)) and not knows(found[1])
+    wraps_list = (found := _WRAPPER.match(text)) and not is_known(found[1])
     if not (wraps_list or _BY_COLUMN.match(text)):
         return False
     try:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from evaluation.i18n import gettext as _
 
 #: Tells whether a cell is one of the headers that the wanted table may have.
-Knows = Callable[[str], bool]
+IsKnownHeader = Callable[[str], bool]
 
 
 class Fault(NamedTuple):

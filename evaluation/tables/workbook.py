@@ -13,9 +13,9 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 from evaluation.errors import InputError
 from evaluation.i18n import gettext as _
 from evaluation.tables.grid import TOP_ROWS, known_headers
-from evaluation.tables.package import Package
-from evaluation.tables.table import Knows, Sheet
+from evaluation.tables.table import IsKnownHeader, Sheet
 from evaluation.tables.worksheet import Worksheet
+from evaluation.tables.xlsx_archive import XlsxArchive
 from evaluation.text import listed, quoted
 
 _ZIP = b"PK\x03\x04"
@@ -32,7 +32,12 @@ def is_workbook(data: bytes) -> bool:
 
 
 def read_workbook(
-    sheet: Sheet, data: bytes, knows: Knows, *, wanted: str | None, usual_names: Collection[str]
+    sheet: Sheet,
+    data: bytes,
+    is_known: IsKnownHeader,
+    *,
+    wanted: str | None,
+    usual_names: Collection[str],
 ) -> None:
     if data.startswith(_COMPOUND):
         raise InputError(
@@ -45,13 +50,13 @@ def read_workbook(
     try:
         book = _Workbook(data)
         sheet.names = book.names
-        sheet.name = book.called(wanted) if wanted else book.choose(knows, usual_names)
+        sheet.name = book.called(wanted) if wanted else book.choose(is_known, usual_names)
         if others := [name for name in book.names if name != sheet.name]:
             sheet.notes.append(
                 _("Read the sheet %(name)s, and not %(others)s")
                 % {"name": quoted(sheet.name), "others": listed(others)}
             )
-        book.open(sheet.name).read(sheet, knows)
+        book.open(sheet.name).read(sheet, is_known)
     except _DAMAGE:
         raise InputError(
             _("the workbook is damaged or cut short. Open it in a spreadsheet, and save it again")
@@ -64,14 +69,14 @@ def _loosely(name: str) -> str:
 
 class _Workbook:
     def __init__(self, data: bytes) -> None:
-        self._package = Package(data)
+        self._archive = XlsxArchive(data)
         self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [s for s in self._book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         self.names = [s.name for s in sheets]
         self._visible = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible]
 
     def open(self, name: str) -> Worksheet:
-        return Worksheet(self._book, name, self._package.survey(name))
+        return Worksheet(self._book, name, self._archive.details(name))
 
     def called(self, wanted: str) -> str:
         for name in self.names:
@@ -82,7 +87,7 @@ class _Workbook:
             % {"name": quoted(wanted), "names": listed(self.names)}
         )
 
-    def choose(self, knows: Knows, usual_names: Collection[str]) -> str:
+    def choose(self, is_known: IsKnownHeader, usual_names: Collection[str]) -> str:
         """The only sheet that shows, or is named for the table, or has any of its headers."""
         if len(self._visible) == 1:
             return self._visible[0]
@@ -90,7 +95,7 @@ class _Workbook:
         named = [n for n in self._visible if any(usual in _loosely(n) for usual in usual_names)]
         if len(named) == 1 and _loosely(named[0]) in usual_names:
             return named[0]
-        fits = {n: fit for n in self._visible if (fit := self._fits(n, knows)) is not None}
+        fits = {n: fit for n in self._visible if (fit := self._fits(n, is_known)) is not None}
         candidates = [name for name in fits if fits[name]] or list(fits)
         if not candidates:
             raise InputError(_("the file is empty"))
@@ -102,10 +107,10 @@ class _Workbook:
             )
         return candidates[0]
 
-    def _fits(self, name: str, knows: Knows) -> bool | None:
+    def _fits(self, name: str, is_known: IsKnownHeader) -> bool | None:
         """Whether the sheet could hold the table, or None if it is empty."""
         try:
             top = list(islice(self.open(name).records(), TOP_ROWS))
         except InputError:
             return True
-        return any(known_headers(cells, knows) for _number, cells in top) if top else None
+        return any(known_headers(cells, is_known) for _number, cells in top) if top else None

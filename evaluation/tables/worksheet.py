@@ -11,8 +11,8 @@ from evaluation.errors import InputError
 from evaluation.i18n import gettext as _
 from evaluation.tables import limits
 from evaluation.tables.grid import Record, read_grid
-from evaluation.tables.package import Position, Survey
-from evaluation.tables.table import Fault, Knows, Sheet, row_place
+from evaluation.tables.table import Fault, IsKnownHeader, Sheet, row_place
+from evaluation.tables.xlsx_archive import Position, SheetDetails
 from evaluation.text import listed
 
 # A sheet may be this much larger than what fills it, before a cell counts as a stray.
@@ -21,29 +21,29 @@ _EXACT_BELOW = 10**15
 
 
 class Worksheet:
-    def __init__(self, book: CalamineWorkbook, name: str, survey: Survey) -> None:
-        _check_extent(survey)
-        self._survey = survey
+    def __init__(self, book: CalamineWorkbook, name: str, details: SheetDetails) -> None:
+        _check_extent(details)
+        self._details = details
         cells = book.get_sheet_by_name(name)
         self._values = cells.to_python(skip_empty_area=False)
         self._merged = cells.merged_cell_ranges or []
         #: The last row in which each column has a date.
         self._dated: dict[int, int] = {}
         self._faults: dict[int, dict[int, str]] = defaultdict(dict)
-        for row, column in survey.uncomputed:
+        for row, column in details.uncomputed:
             self._faults[row][column] = _(
                 "holds a formula with no stored result. If it is text that starts with =, "
                 "store it as text, or use CSV. Else recalculate it in a spreadsheet, and save again"
             )
-        for row, column in survey.errors:
+        for row, column in details.errors:
             self._faults[row][column] = _(
                 "holds an error, such as #N/A or #NAME?. "
                 "If it is text, format the cell as text and enter it again"
             )
         self._fill_merged()
 
-    def read(self, sheet: Sheet, knows: Knows) -> None:
-        headers = dict(enumerate(read_grid(sheet, self.records(), knows)))
+    def read(self, sheet: Sheet, is_known: IsKnownHeader) -> None:
+        headers = dict(enumerate(read_grid(sheet, self.records(), is_known)))
         top = sheet.header_row or 0
         self._find_merged_across(top, headers)
         for row, causes in self._faults.items():
@@ -57,7 +57,7 @@ class Worksheet:
                 )
                 % {"headers": listed(dated)}
             )
-        if self._survey.hides_rows:
+        if self._details.hides_rows:
             sheet.warnings.append(_("Warning: the sheet has hidden rows, and they were read too."))
 
     def records(self) -> Iterator[Record]:
@@ -80,7 +80,7 @@ class Worksheet:
                     "holds a number with more digits than a spreadsheet keeps. "
                     "Format the cell as text and enter it again"
                 )
-            return _number(value, self._survey.formats.get(at, ""))
+            return _number(value, self._details.formats.get(at, ""))
         self._dated[at[1]] = at[0]
         return value.isoformat() if isinstance(value, datetime) else str(value)
 
@@ -93,8 +93,8 @@ class Worksheet:
                 # A row that holds nothing else is only there to make the cell taller.
                 if any(value != "" for value in self._values[row]):
                     self._values[row][left] = self._values[top][left]
-                    if code := self._survey.formats.get((top, left)):
-                        self._survey.formats[row, left] = code
+                    if code := self._details.formats.get((top, left)):
+                        self._details.formats[row, left] = code
 
     def _find_merged_across(self, header_row: int, headers: dict[int, str]) -> None:
         for (top, left), (_bottom, right) in self._merged:
@@ -104,14 +104,16 @@ class Worksheet:
                 self._faults[top][left] = _("is merged across columns. Give each its own cell")
 
 
-def _check_extent(survey: Survey) -> None:
+def _check_extent(details: SheetDetails) -> None:
     """Refuse before calamine makes room for every cell up to the furthest."""
-    area = (survey.lowest[0] + 1) * (survey.rightmost[1] + 1)
-    if area > max(_HARMLESS_CELLS, _MOST_SPARSENESS * survey.filled):
+    area = (details.lowest[0] + 1) * (details.rightmost[1] + 1)
+    if area > max(_HARMLESS_CELLS, _MOST_SPARSENESS * details.filled):
         # Imported here, because it would slow the start of every load.
         from xlsxwriter.utility import xl_rowcol_to_cell
 
-        corners = dict.fromkeys(xl_rowcol_to_cell(*at) for at in (survey.lowest, survey.rightmost))
+        corners = dict.fromkeys(
+            xl_rowcol_to_cell(*at) for at in (details.lowest, details.rightmost)
+        )
         raise InputError(
             _("the sheet is nearly empty, but reaches as far as %(cells)s. Remove the stray cell")
             % {"cells": ", ".join(corners)}

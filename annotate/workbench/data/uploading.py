@@ -19,7 +19,7 @@ from annotate.workbench.data.table_labels import TABLE_HINTS, TABLE_NAMES, colum
 from annotate.workbench.data.upload_options import UploadOptions, button_value, posted_options
 from annotate.workbench.page import render_page, report
 from evaluation.errors import InputError
-from evaluation.loading.blank_tables import template
+from evaluation.loading.blank_tables import blank_table
 from evaluation.loading.load import Load
 from evaluation.loading.loaders import LOADERS
 from evaluation.loading.preview import Preview, preview_table
@@ -127,4 +127,4 @@ def download_template(request: HttpRequest, slug: str, table: str, format: str) 
     study = study_or_404(request, slug)
     if table not in LOADERS or format not in FORMATS:
         raise Http404
-    return attachment(write_file(template(table, study), format), f"{table}-template", format)
+    return attachment(write_file(blank_table(table, study), format), f"{table}-template", format)

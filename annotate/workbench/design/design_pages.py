@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy
 
 from annotate.accounts.access import lead_name, study_or_404
 from annotate.downloads import attachment
-from annotate.pages import page, posted, refusals_shown, submitted
+from annotate.pages import form_page, page, posted, refusals_shown, submitted
 from annotate.workbench.design import design_forms as forms
 from annotate.workbench.design.rewording import RewordingQuestion, rewording_asked, saves
 from annotate.workbench.design.setup_form import SetupForm
@@ -55,11 +55,15 @@ _SINGLES: dict[str, tuple[Any, Any, str, str]] = {
 }
 
 
-@edit_page
 def design(request: HttpRequest, slug: str) -> HttpResponse:
+    """The Design page. Its form is checked under the study's lock, but a file is read before."""
+    has_file = "file" in request.FILES or "file_data" in request.POST
+    return (_apply_file if has_file else _edit_design)(request, slug=slug)
+
+
+@edit_page
+def _edit_design(request: HttpRequest, slug: str) -> HttpResponse:
     study = study_or_404(request, slug)
-    if "file" in request.FILES or "file_data" in request.POST:
-        return _apply_file(request, study)
     values = design_of(study)
     form = forms.GeneralForm(request.POST if saves(request) else None, design=values)
     if "grid" in request.POST:
@@ -82,8 +86,10 @@ def design(request: HttpRequest, slug: str) -> HttpResponse:
     return render_page(request, study, "design", context)
 
 
-def _apply_file(request: HttpRequest, study: Study) -> HttpResponse:
+@form_page
+def _apply_file(request: HttpRequest, slug: str) -> HttpResponse:
     """Apply an uploaded study file. A page that asks about it sends it back in hexadecimal."""
+    study = study_or_404(request, slug)
     if file := request.FILES.get("file"):
         name, data = file.name or "", file.read()
     else:

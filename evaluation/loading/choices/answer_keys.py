@@ -24,7 +24,7 @@ _MARKED = re.compile(rf"[(（]?{_LABEL}(?:$|[)）]|[.:](?!\S)){_REST}", re.DOTAL
 _FLAGS = {"0": 0, "1": 1, "0.": 0, "1.": 1, "0.0": 0, "1.0": 1, "false": 0, "true": 1}
 
 
-class Form(Enum):
+class KeyForm(Enum):
     NUMBER = auto()
     #: ③ or 3번, which nobody counts from 0.
     ORDINAL = auto()
@@ -32,34 +32,36 @@ class Form(Enum):
     ONE_HOT = auto()
 
 
-class Place(NamedTuple):
+class KeyPosition(NamedTuple):
     """A key, taken as naming a place among the options."""
 
-    form: Form
+    form: KeyForm
     #: As written for a number, and else counted from 1. A one-hot list with no single 1 has 0.
     number: int
     #: The option's text, if the key goes on to give it.
     rest: str = ""
 
 
-def as_place(key: str) -> Place | None:
+def parse_position(key: str) -> KeyPosition | None:
     if flags := _one_hot(key):
-        return Place(Form.ONE_HOT, flags.index(1) + 1 if sum(flags) == 1 else 0)
+        return KeyPosition(KeyForm.ONE_HOT, flags.index(1) + 1 if sum(flags) == 1 else 0)
     for pattern in (_CIRCLED, _ORDINAL, _MARKED):
         if found := pattern.fullmatch(key):
             label, rest = unicodedata.normalize("NFKC", found["label"]), found["rest"] or ""
             if label.isalpha():
-                return Place(Form.LETTER, ord(label.upper()) - ord("A") + 1, rest)
+                return KeyPosition(KeyForm.LETTER, ord(label.upper()) - ord("A") + 1, rest)
             number = int(label) if label.isascii() else unicodedata.digit(label, 10)
-            return Place(Form.NUMBER if pattern is _MARKED else Form.ORDINAL, number, rest)
+            return KeyPosition(
+                KeyForm.NUMBER if pattern is _MARKED else KeyForm.ORDINAL, number, rest
+            )
     whole = whole_number(key)
-    return None if whole is None else Place(Form.NUMBER, whole)
+    return None if whole is None else KeyPosition(KeyForm.NUMBER, whole)
 
 
-def as_text(key: str, options: Options) -> list[int]:
+def options_with_text(key: str, options: Options) -> list[int]:
     """The indexes of the options that say what the key says, matched as strictly as will do."""
-    for plain in (str.split, _loosely):
-        if found := [at for at, text in enumerate(options.texts) if plain(text) == plain(key)]:
+    for words in (str.split, _loosely):
+        if found := [at for at, text in enumerate(options.texts) if words(text) == words(key)]:
             return found
     return []
 
@@ -84,13 +86,13 @@ class KeyReader:
     ) -> None:
         """`own_layout` is `correct` beside `option_1`, where a number is a place by definition."""
         self._given, self._own_layout = base, own_layout
-        readings = [(self._possible(key, o), as_text(key, o), o) for key, o in keys]
+        readings = [(self._possible(key, o), options_with_text(key, o), o) for key, o in keys]
         self._forms = {place.form for place, texts, _o in readings if place and not texts}
         self._has_texts = any(texts and not place for place, texts, _o in readings)
         numbers = [
             (place.number, options)
             for place, texts, options in readings
-            if place and place.form is Form.NUMBER
+            if place and place.form is KeyForm.NUMBER
             if not texts or self._means_place(place, options)
         ]
         self._base = base if base is not None else _base_of(numbers)
@@ -102,7 +104,7 @@ class KeyReader:
 
     def read(self, row: Row, key: str, options: Options) -> int:
         """The option's number, counted from 1."""
-        place, texts = self._possible(key, options), as_text(key, options)
+        place, texts = self._possible(key, options), options_with_text(key, options)
         if place and (not texts or self._means_place(place, options)):
             return self._at(row, key, place, options) + 1
         if not texts:
@@ -119,56 +121,58 @@ class KeyReader:
             raise row.error("correct", cause % {"text": quoted(key), "number": texts[0] + 1})
         return texts[0] + 1
 
-    def _possible(self, key: str, options: Options) -> Place | None:
+    def _possible(self, key: str, options: Options) -> KeyPosition | None:
         """The key as a place, if these options could have one such."""
-        place, count = as_place(key), len(options.texts)
-        if not place or (place.form is Form.ONE_HOT and len(_one_hot(key)) != count):
+        place, count = parse_position(key), len(options.texts)
+        if not place or (place.form is KeyForm.ONE_HOT and len(_one_hot(key)) != count):
             return None
-        if place.rest and as_text(key, options):
+        if place.rest and options_with_text(key, options):
             return None
-        low = 0 if place.form is Form.NUMBER or options.first == 0 else 1
+        low = 0 if place.form is KeyForm.NUMBER or options.first == 0 else 1
         return (
             place if low <= place.number <= max(count, count + (options.first or 0) - 1) else None
         )
 
-    def _means_place(self, place: Place, options: Options) -> bool:
+    def _means_place(self, place: KeyPosition, options: Options) -> bool:
         """For a key that is also an option's text: whether the file shows that it is a place."""
-        if place.form is Form.NUMBER and self._given is not None:
+        if place.form is KeyForm.NUMBER and self._given is not None:
             return True
         if self._has_texts:
             return False
-        numbered = place.form is Form.NUMBER and options.first is not None
+        numbered = place.form is KeyForm.NUMBER and options.first is not None
         return place.form in self._forms or (numbered and (self._own_layout or bool(self._forms)))
 
-    def _first(self, form: Form, options: Options) -> int | None:
-        if form in (Form.LETTER, Form.ONE_HOT):
+    def _first(self, form: KeyForm, options: Options) -> int | None:
+        if form in (KeyForm.LETTER, KeyForm.ONE_HOT):
             return 1
-        if options.first is not None and not (self._overruled and form is Form.NUMBER):
+        if options.first is not None and not (self._overruled and form is KeyForm.NUMBER):
             return options.first
-        return self._base if form is Form.NUMBER else 1
+        return self._base if form is KeyForm.NUMBER else 1
 
-    def _index(self, place: Place, options: Options) -> int | None:
+    def _index(self, place: KeyPosition, options: Options) -> int | None:
         if place.rest:
-            named = [at for at in as_text(place.rest, options) if place.number - at in (0, 1)]
-            if place.form is Form.NUMBER and options.first is None and len(named) == 1:
+            named = [
+                at for at in options_with_text(place.rest, options) if place.number - at in (0, 1)
+            ]
+            if place.form is KeyForm.NUMBER and options.first is None and len(named) == 1:
                 return named[0]
         first = self._first(place.form, options)
         return None if first is None else place.number - first
 
-    def _at(self, row: Row, key: str, place: Place, options: Options) -> int:
-        if place.rest and not as_text(place.rest, options):
+    def _at(self, row: Row, key: str, place: KeyPosition, options: Options) -> int:
+        if place.rest and not options_with_text(place.rest, options):
             raise _mismatch(row, key)
         if (index := self._index(place, options)) is None:
             cause = _("the keys could count from 0 or from 1. Say which")
             raise row.error("correct", cause, flag=KEY_BASE_FLAG)
         if not 0 <= index < len(options.texts):
             raise self._unknown(row, key, options)
-        if place.rest and index not in as_text(place.rest, options):
+        if place.rest and index not in options_with_text(place.rest, options):
             raise _mismatch(row, key)
         return index
 
     def _unknown(self, row: Row, key: str, options: Options) -> InputError:
-        count, first = len(options.texts), self._first(Form.NUMBER, options)
+        count, first = len(options.texts), self._first(KeyForm.NUMBER, options)
         if flags := _one_hot(key):
             cause = _(
                 "%(text)s must have one 1 among %(count)s values, one for each option, "

@@ -8,18 +8,24 @@ from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
 from evaluation.loading.cells import Row
-from evaluation.loading.choices.answer_keys import as_place, as_text
-from evaluation.loading.choices.inline_options import Options, has_options
+from evaluation.loading.choices.answer_keys import options_with_text, parse_position
+from evaluation.loading.choices.inline_options import Options, has_inline_options
 from evaluation.loading.choices.option_lists import listed_options
-from evaluation.loading.choices.options import OptionFinder, holder, skipped_columns
-from evaluation.loading.columns import choose_one, column_flag, is_export, option_letter, squeezed
+from evaluation.loading.choices.options import OptionFinder, question_column, skipped_columns
+from evaluation.loading.columns import (
+    choose_one,
+    column_flag,
+    is_units_export,
+    option_letter,
+    squeezed,
+)
 from evaluation.loading.headers import (
     KEY_OR_REFERENCE,
     KEY_OR_TAG,
     NUMBERED_OPTION,
     OPTION_LIST,
 )
-from evaluation.loading.source import Source
+from evaluation.loading.source import SourceFile
 from evaluation.loading.summary import Summary
 from evaluation.text import printable, quoted
 
@@ -28,10 +34,10 @@ _MAY_MARK = ("correct", "label", "정답")
 
 
 def match_choice_columns(
-    source: Source, others: list[str], summary: Summary, *, beside_answers: bool = False
+    source: SourceFile, others: list[str], summary: Summary, *, beside_answers: bool = False
 ) -> list[str]:
     """Add to the source's columns from `others`, and return the headers that are left."""
-    if is_export(source.match):
+    if is_units_export(source.match):
         return others
     before = list(source.headers.values())
     free = [header for header in others if header not in source.match.told]
@@ -50,7 +56,7 @@ def match_choice_columns(
     return [header for header in dict.fromkeys(others + before) if header not in taken]
 
 
-def offers_options(source: Source) -> bool:
+def offers_options(source: SourceFile) -> bool:
     """Whether a file of answers has options, matched or not."""
     free = [header for header in source.others if header not in source.match.told]
     if _has_option_columns(source) or any(_series(free, keyed=False)):
@@ -59,12 +65,13 @@ def offers_options(source: Source) -> bool:
         return True
     # An open question may hold a list too, but isn't answered with a label.
     return all(
-        as_place((row.raw("text") or "").strip()) and has_options(row.raw(holder(row)) or "")
+        parse_position((row.raw("text") or "").strip())
+        and has_inline_options(row.raw(question_column(row)) or "")
         for row in source.rows
     )
 
 
-def _check_marks(source: Source, keys: list[str]) -> None:
+def _check_marks(source: SourceFile, keys: list[str]) -> None:
     """Ask about a key of only 0 and 1, which beside answers may say whether each was right."""
     if "correct" in source.match.chosen:
         return
@@ -83,16 +90,16 @@ def _may_be_key(header: str) -> bool:
     return bool(re.fullmatch(f"{KEY_OR_REFERENCE}|{KEY_OR_TAG}", squeezed(header)))
 
 
-def _synonyms(source: Source) -> list[str]:
+def _synonyms(source: SourceFile) -> list[str]:
     names = [name for name in ("correct", "reference") if name not in source.match.chosen]
     return [source.headers[name] for name in names if source.has(name)]
 
 
-def _has_option_columns(source: Source) -> bool:
+def _has_option_columns(source: SourceFile) -> bool:
     return source.has("options") or bool(OptionFinder(source).columns)
 
 
-def _match_options(source: Source, free: list[str], *, keyed: bool) -> None:
+def _match_options(source: SourceFile, free: list[str], *, keyed: bool) -> None:
     series = [found for found in _series(free, keyed=keyed) if found]
     if len(series) > 1:
         firsts = [found[min(found)] for found in series]
@@ -133,9 +140,9 @@ def _in_order(members: list[tuple[int, str]]) -> dict[int, str]:
     return run if len(run) > 1 else {}
 
 
-def _holds_lists(source: Source, header: str) -> bool:
+def _holds_lists(source: SourceFile, header: str) -> bool:
     """Whether the column lists options. 보기 may also head the statements that are asked about."""
-    if any(has_options(row.raw(holder(row)) or "") for row in source.rows):
+    if any(has_inline_options(row.raw(question_column(row)) or "") for row in source.rows):
         return squeezed(header) != "보기"
     for cell in source.filled(header):
         with suppress(ValueError):
@@ -144,7 +151,7 @@ def _holds_lists(source: Source, header: str) -> bool:
     return False
 
 
-def _match_key(source: Source, headers: list[str], summary: Summary) -> None:
+def _match_key(source: SourceFile, headers: list[str], summary: Summary) -> None:
     for name in ("correct", "reference"):
         if source.headers.get(name) in headers:
             del source.headers[name]
@@ -161,13 +168,13 @@ def _match_key(source: Source, headers: list[str], summary: Summary) -> None:
         _match_reference(source, [header for header in answers if header not in keys], summary)
 
 
-def _match_reference(source: Source, headers: list[str], summary: Summary) -> None:
+def _match_reference(source: SourceFile, headers: list[str], summary: Summary) -> None:
     if len(headers) > 1:
         raise choose_one(headers, "reference")
     if not headers:
         return
     source.headers["reference"] = headers[0]
-    places = [as_place(cell) for cell in source.filled(headers[0])]
+    places = [parse_position(cell) for cell in source.filled(headers[0])]
     if places and all(p and not p.rest and 0 <= p.number <= _USUAL_OPTIONS for p in places):
         warning = _(
             "Warning: %(header)s looks like a key, but no options were found, "
@@ -176,7 +183,7 @@ def _match_reference(source: Source, headers: list[str], summary: Summary) -> No
         summary.warnings.append(warning % {"header": quoted(headers[0])})
 
 
-def _is_key(source: Source, header: str) -> bool:
+def _is_key(source: SourceFile, header: str) -> bool:
     finder = OptionFinder(source)
     cells = [(row, key) for row in source.rows if (key := row.cells.get(header, "").strip())]
     found = [(row, key, _options(finder, row)) for row, key in cells]
@@ -204,8 +211,9 @@ def _options(finder: OptionFinder, row: Row) -> Options | None:
 
 
 def _could_name(key: str, options: Options) -> bool:
-    place = as_place(key)
+    place = parse_position(key)
     # "1. First, …" opens a reference that answers a question's parts in turn.
     return bool(
-        as_text(key, options) or (place and (not place.rest or as_text(place.rest, options)))
+        options_with_text(key, options)
+        or (place and (not place.rest or options_with_text(place.rest, options)))
     )

@@ -44,7 +44,7 @@ class _Run:
         return self.marks[-1].end()
 
 
-def has_options(text: str) -> bool:
+def has_inline_options(text: str) -> bool:
     return bool(_runs(text))
 
 

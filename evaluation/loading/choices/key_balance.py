@@ -10,7 +10,7 @@ from evaluation.models import Unit
 _FEWEST_UNITS, _NEARLY_ALWAYS = 5, 0.8
 
 
-def lopsided_keys(units: Iterable[Unit]) -> Iterator[str]:
+def key_balance_warnings(units: Iterable[Unit]) -> Iterator[str]:
     places = Counter(unit.correct for unit in units if unit.correct and unit.role == Unit.Role.TEST)
     if (total := places.total()) < _FEWEST_UNITS:
         return

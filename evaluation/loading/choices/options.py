@@ -11,14 +11,14 @@ from evaluation.loading.cells import Row
 from evaluation.loading.choices.answer_keys import KeyReader
 from evaluation.loading.choices.inline_options import Options, split_options, without_markers
 from evaluation.loading.choices.option_lists import listed_options
-from evaluation.loading.columns import is_export, option_letter, option_number
-from evaluation.loading.source import Source
+from evaluation.loading.columns import is_units_export, option_letter, option_number
+from evaluation.loading.source import SourceFile
 from evaluation.text import printable
 
 T = TypeVar("T")
 
 
-def holder(row: Row) -> str:
+def question_column(row: Row) -> str:
     """The column of the question that the options belong to."""
     return "choice_question" if (row.raw("choice_question") or "").strip() else "question"
 
@@ -31,7 +31,7 @@ def skipped_columns(headers: list[str]) -> InputError:
 class OptionFinder:
     """Finds a row's options: in their columns, in a list, or else in the question."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: SourceFile) -> None:
         numbered = {n: name for name in source.headers if (n := option_number(name)) is not None}
         self.columns = [numbered[number] for number in sorted(numbered)]
         self.headers = [source.headers[name] for name in self.columns]
@@ -39,11 +39,11 @@ class OptionFinder:
             raise skipped_columns(self.headers)
         lettered = all(option_letter(header) is not None for header in self.headers)
         self._first = None if lettered else min(numbered)
-        self._verbatim = is_export(source.match)
+        self._verbatim = is_units_export(source.match)
 
     def find(self, row: Row, *, keyed: bool) -> tuple[str, Options]:
         """The question without its options, and those. An open question keeps a list it has."""
-        column = holder(row)
+        column = question_column(row)
         question, options = row.text(column), self._from_columns(row)
         if not options.texts:
             options = _parsed(row, "options", listed_options)
@@ -66,7 +66,7 @@ class OptionFinder:
 
 
 class OptionReader:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: SourceFile) -> None:
         self._source, self._finder = source, OptionFinder(source)
         self._found: dict[int, tuple[str, Options]] = {}
         keys = []
@@ -89,8 +89,8 @@ class OptionReader:
         """Add to a unit's fields, and take options out of the question that held them."""
         key = row.text("correct").strip()
         question, options = self._found.get(row.at) or self._finder.find(row, keyed=bool(key))
-        if options.texts and holder(row) in fields:
-            fields[holder(row)] = question
+        if options.texts and question_column(row) in fields:
+            fields[question_column(row)] = question
         if options.texts or self._finder.columns or self._source.has("options"):
             fields["options"] = options.texts
         if self._source.has("option_types"):

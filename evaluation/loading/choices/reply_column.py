@@ -7,20 +7,20 @@ from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
 from evaluation.loading.cells import Row
-from evaluation.loading.choices.answer_keys import as_place, as_text
+from evaluation.loading.choices.answer_keys import options_with_text, parse_position
 from evaluation.loading.choices.choice_columns import offers_options
 from evaluation.loading.choices.inline_options import Options
 from evaluation.loading.columns import choose_one, column_flag, squeezed
 from evaluation.loading.headers import KEY_OR_REPLY, LIKE_A_REPLY, PREDICTION, REFERENCE_OR_REPLY
 from evaluation.loading.judge_columns import MODEL_NAME
-from evaluation.loading.source import Source
+from evaluation.loading.source import SourceFile
 from evaluation.models import Unit
 from evaluation.text import printable
 
 FindUnit = Callable[[Row], Unit | None]
 
 
-def check_reply_column(source: Source, find_unit: FindUnit) -> None:
+def check_reply_column(source: SourceFile, find_unit: FindUnit) -> None:
     """Ask which column is the reply, if the one that was matched may be the key."""
     if not source.has("text") or "text" in source.match.chosen:
         return
@@ -37,7 +37,7 @@ def check_reply_column(source: Source, find_unit: FindUnit) -> None:
         raise InputError.at("", printable(text), cause, flag=column_flag("text", text))
 
 
-def _rivals(source: Source, free: list[str], find_unit: FindUnit) -> list[str]:
+def _rivals(source: SourceFile, free: list[str], find_unit: FindUnit) -> list[str]:
     """The other columns that may be the reply."""
 
     def like(pattern: str) -> list[str]:
@@ -50,7 +50,7 @@ def _rivals(source: Source, free: list[str], find_unit: FindUnit) -> list[str]:
     rivals = []
     if re.fullmatch(REFERENCE_OR_REPLY, text):
         # A column of labels is what another tool made of the reply.
-        rivals += [h for h in like(PREDICTION) if not all(map(as_place, source.filled(h)))]
+        rivals += [h for h in like(PREDICTION) if not all(map(parse_position, source.filled(h)))]
     passed_over = [] if text == "text" else like(KEY_OR_REPLY)
     if passed_over and not any((unit := find_unit(row)) and unit.options for row in source.rows):
         # Without options, either of the two may be the reference.
@@ -58,7 +58,7 @@ def _rivals(source: Source, free: list[str], find_unit: FindUnit) -> list[str]:
     return rivals
 
 
-def _may_be_key(source: Source, find_unit: FindUnit, *, has_others: bool) -> bool:
+def _may_be_key(source: SourceFile, find_unit: FindUnit, *, has_others: bool) -> bool:
     offers = offers_options(source)
     if offers and not source.has("correct"):
         return True
@@ -71,7 +71,7 @@ def _may_be_key(source: Source, find_unit: FindUnit, *, has_others: bool) -> boo
 def _is_key_of(unit: Unit, cell: str) -> bool:
     if not unit.correct:
         return bool(cell) and cell.split() == unit.reference.split()
-    place = as_place(cell)
+    place = parse_position(cell)
     # A number may count from 0.
     by_place = place and unit.correct - place.number in ((0, 1) if cell.isdecimal() else (0,))
-    return bool(by_place) or unit.correct - 1 in as_text(cell, Options(unit.options))
+    return bool(by_place) or unit.correct - 1 in options_with_text(cell, Options(unit.options))

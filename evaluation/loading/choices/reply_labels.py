@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from evaluation.errors import InputError
 from evaluation.loading.choices.answer_keys import KEY_BASE_FLAG
 from evaluation.loading.choices.reply_column import FindUnit
-from evaluation.loading.source import Source
+from evaluation.loading.source import SourceFile
 from evaluation.models import Setup
 from evaluation.text import whole_number
 
@@ -17,7 +17,7 @@ _SMALL_LETTER = re.compile(r"\s*[a-z]\s*")
 
 
 class ReplyLabels:
-    def __init__(self, source: Source, headers: Sequence[str], find_unit: FindUnit) -> None:
+    def __init__(self, source: SourceFile, headers: Sequence[str], find_unit: FindUnit) -> None:
         self._source, self._headers, self._find_unit = source, headers, find_unit
 
     def count_from_zero(self, setup: Setup) -> bool:

@@ -2,7 +2,7 @@
 
 from string import ascii_uppercase
 
-from evaluation.loading.columns import OTHER, means
+from evaluation.loading.columns import OTHER, header_means
 from evaluation.loading.headers import UNITS
 from evaluation.loading.importers.base import Importer, InputFile
 
@@ -15,7 +15,7 @@ def _matches(file: InputFile) -> bool:
     sheet = file.sheet()
     return (
         _HEADERS.issubset(sheet.headers)
-        and not any(means(header, "correct", UNITS) for header in sheet.headers)
+        and not any(header_means(header, "correct", UNITS) for header in sheet.headers)
         and all((row.get("answer"), row.get("answer_index")) in _KEYS for _at, row in sheet.rows)
     )
 

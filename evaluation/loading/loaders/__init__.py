@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from evaluation.loading import headers
-from evaluation.loading.columns import SYSTEM_ANSWERS, TAG, Match
+from evaluation.loading.columns import SYSTEM_ANSWERS, TAG, ColumnMatch
 from evaluation.loading.loaders import (
     answers,
     distributions,
@@ -18,7 +18,7 @@ from evaluation.loading.loaders import (
     source_texts,
     units,
 )
-from evaluation.loading.source import Source
+from evaluation.loading.source import SourceFile
 from evaluation.loading.summary import Summary
 from evaluation.models import Study
 
@@ -26,9 +26,9 @@ from evaluation.models import Study
 @dataclass(frozen=True)
 class Loader:
     columns: headers.Columns
-    load: Callable[[Study, Source, Summary], None]
+    load: Callable[[Study, SourceFile, Summary], None]
     #: The columns that a file must have, given those that it has.
-    required: Callable[[Match], Sequence[str]]
+    required: Callable[[ColumnMatch], Sequence[str]]
     #: What a workbook's sheet for this table may be called, besides the table's own name.
     sheet_names: tuple[str, ...]
     #: Plain headers that name something of the study's own, and so are no synonyms.

@@ -60,7 +60,7 @@ def _provenance(row: Row, name: str) -> object:
         return row.integer(name, 0, 2**31 - 1)
     if name == "seconds":
         return row.number(name)
-    return row.moment(name) if name == "created_at" else row.text(name)
+    return row.timestamp(name) if name == "created_at" else row.text(name)
 
 
 def expected_ratings(row: Row, criteria: list[Criterion]) -> str:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 
 from evaluation.asking.formats import has_options
-from evaluation.loading.cells import Row, remembered
-from evaluation.loading.names import Roster
-from evaluation.loading.source import Source
+from evaluation.loading.cells import Row, cached_by_cell
+from evaluation.loading.names import NameIndex
+from evaluation.loading.source import SourceFile
 from evaluation.loading.summary import Summary
 from evaluation.models import Answer, Setup, Study, Unit
 from evaluation.text import listed, quoted
@@ -17,9 +17,9 @@ class SetupFinder:
     """Finds the setup that a row names, or else the only one of the format that it implies."""
 
     def __init__(
-        self, study: Study, source: Source, summary: Summary, *, file_units: Sequence[Unit]
+        self, study: Study, source: SourceFile, summary: Summary, *, file_units: Sequence[Unit]
     ) -> None:
-        self._setups = Roster(study.setups, "setups", summary)
+        self._setups = NameIndex(study.setups, "setups", summary)
         is_choice = _has_only_choices(source, file_units)
         if is_choice and all(setup.is_default for setup in self._setups.known.values()):
             setup = self._setups.get(Setup.Format.CHOICE.value)
@@ -31,7 +31,7 @@ class SetupFinder:
         self._may_choose = source.has("option_order", "method")
         #: For a row that names none: by the format that it implies.
         self._usual_setups = {f: _usual_setup(setups, f) for f in Setup.Format.values}
-        self._by_name = remembered("setup", lambda row: self._search(row, None))
+        self._by_name = cached_by_cell("setup", lambda row: self._search(row, None))
 
     def find(self, row: Row, unit: Unit | None) -> Setup:
         return self._search(row, unit) if self._may_choose else self._by_name(row)
@@ -66,7 +66,7 @@ def _implied_format(row: Row, unit: Unit | None) -> str:
     return Setup.Format.CHOICE
 
 
-def _has_only_choices(source: Source, units: Sequence[Unit]) -> bool:
+def _has_only_choices(source: SourceFile, units: Sequence[Unit]) -> bool:
     """Whether the file names no setup, and puts each reply beside one question and its options."""
     if source.has("setup", "prompt_to_copy") or not source.has("correct", "options", "option_1"):
         return False

@@ -10,14 +10,14 @@ from django.utils.translation import gettext as _
 from evaluation.asking.formats import has_options
 from evaluation.asking.own_names import Finder
 from evaluation.db.bulk_insert import insert_fields
-from evaluation.loading.cells import Checks, Row
+from evaluation.loading.cells import ErrorCollector, Row
 from evaluation.loading.choices.choice_fields import choice_fields
 from evaluation.loading.choices.reply_labels import ReplyLabels
-from evaluation.loading.source import Source
+from evaluation.loading.source import SourceFile
 from evaluation.loading.summary import Summary
 from evaluation.loading.updates.answer_removal import log_removed
 from evaluation.loading.updates.replaced_answers import (
-    Arrival,
+    IncomingAnswer,
     Slot,
     blank_provenance,
     is_another_answer,
@@ -25,30 +25,32 @@ from evaluation.loading.updates.replaced_answers import (
     replacing_question,
     would_replace,
 )
-from evaluation.loading.updates.stored_rows import update
+from evaluation.loading.updates.stored_rows import update_row
 from evaluation.models import Answer, Setup, Study, System, Unit
 
 
 class AnswerWriter:
-    def __init__(self, study: Study, source: Source, summary: Summary, labels: ReplyLabels) -> None:
+    def __init__(
+        self, study: Study, source: SourceFile, summary: Summary, labels: ReplyLabels
+    ) -> None:
         self._study, self._source, self._summary, self._labels = study, source, summary, labels
         self.stored = {answer.slot: answer for answer in Answer.objects.filter(unit__study=study)}
         self._tally = summary.tally("answers")
         self._new: list[dict[str, Any]] = []
         #: The file's answers whose slots are taken, and the texts that they have replaced.
-        self._arrivals: list[Arrival] = []
+        self._incoming: list[IncomingAnswer] = []
         self._replaced: list[tuple[str, str]] = []
         self._emptied = self._undone = self._unordered = self._empty = 0
 
     def add(self, slot: Slot, fields: dict[str, Any], row: Row, unit: Unit, setup: Setup) -> None:
         if slot in self.stored:
-            self._arrivals.append(Arrival(self.stored[slot], fields, row, unit, setup))
+            self._incoming.append(IncomingAnswer(self.stored[slot], fields, row, unit, setup))
         else:
             self._store(slot, fields, row, unit, setup)
 
     def finish(self, units: Iterable[Unit], systems: Collection[System]) -> None:
         """Write all that was added, or raise InputError with the file's problems."""
-        self._store_arrivals(systems)
+        self._store_incoming(systems)
         self._find_own_names(units, systems)
         insert_fields(Answer, self._new)
         self._tally.added = len(self._new)
@@ -70,23 +72,23 @@ class AnswerWriter:
             note = _("Empty answers, which assessors will see as such: %(count)s")
             notes.append(note % {"count": f"{self._empty:,}"})
 
-    def _store_arrivals(self, systems: Iterable[System]) -> None:
+    def _store_incoming(self, systems: Iterable[System]) -> None:
         """Store the answers whose slots are taken. Where they go depends on the whole file."""
-        source, arrivals = self._source, self._arrivals
-        slots: list[Slot | None] = [arrival.stored.slot for arrival in arrivals]
-        lost = [it.stored.system_id for it in arrivals if would_replace(it.stored, it.fields)]
+        source, incoming = self._source, self._incoming
+        slots: list[Slot | None] = [answer.stored.slot for answer in incoming]
+        lost = [it.stored.system_id for it in incoming if would_replace(it.stored, it.fields)]
         if source.decided.next_trial:
-            slots = next_trial_slots(arrivals, self.stored.values(), self._new)
+            slots = next_trial_slots(incoming, self.stored.values(), self._new)
         elif lost and not source.decided.replace:
             question = replacing_question([s.name for s in systems if s.pk in lost], len(lost))
             source.ask(question, question.offers)
             source.check()
         by_row = defaultdict(list)
-        for slot, arrival in zip(slots, arrivals, strict=True):
-            by_row[arrival.row.at].append((slot, arrival))
+        for slot, answer in zip(slots, incoming, strict=True):
+            by_row[answer.row.at].append((slot, answer))
 
         def store(row: Row) -> None:
-            with Checks() as check:
+            with ErrorCollector() as check:
                 for slot, it in by_row.get(row.at, ()):
                     if slot is None:
                         self._tally.unchanged += 1
@@ -134,6 +136,6 @@ class AnswerWriter:
             # The stored provenance is that of the old text.
             fields = blank_provenance() | fields
         try:
-            update(stored, fields, row=row, tally=self._tally)
+            update_row(stored, fields, row=row, tally=self._tally)
         except ValidationError as error:
             raise row.invalid(error) from None

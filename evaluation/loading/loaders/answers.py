@@ -8,11 +8,11 @@ from django.utils.translation import gettext as _
 from evaluation.asking.formats import has_options
 from evaluation.asking.prompts import Asker
 from evaluation.errors import InputError
-from evaluation.loading.cells import Checks, Row, remembered
+from evaluation.loading.cells import ErrorCollector, Row, cached_by_cell
 from evaluation.loading.choices.choice_fields import option_order
 from evaluation.loading.choices.reply_column import check_reply_column
 from evaluation.loading.choices.reply_labels import ReplyLabels
-from evaluation.loading.columns import Match, means, option_number, plain
+from evaluation.loading.columns import ColumnMatch, header_means, option_number, snake_case
 from evaluation.loading.headers import ANSWERS, UNIT_CONTENT
 from evaluation.loading.loaders.answer_fields import answer_fields, check_prompt, expected_ratings
 from evaluation.loading.loaders.answer_setups import SetupFinder
@@ -20,20 +20,18 @@ from evaluation.loading.loaders.answer_writer import AnswerWriter
 from evaluation.loading.loaders.system_columns import find_systems, is_wide
 from evaluation.loading.loaders.system_prompts import ask_if_system_prompts
 from evaluation.loading.loaders.units_with_answers import create_units
-from evaluation.loading.names import Roster
+from evaluation.loading.names import NameIndex
 from evaluation.loading.reply_filter import ReplyFilter
-from evaluation.loading.row_ids import Keys
-from evaluation.loading.source import Source, Use
+from evaluation.loading.row_ids import IdReader
+from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary
-from evaluation.loading.updates.replaced_answers import (
-    Slot,
-)
+from evaluation.loading.updates.replaced_answers import Slot
 from evaluation.models import Setup, Study, Unit
 from evaluation.models.answers import MOST_TRIALS, PROVENANCE
 from evaluation.text import quoted
 
 
-def required(match: Match) -> list[str]:
+def required(match: ColumnMatch) -> list[str]:
     unit = [] if match.has("question", "choice_question") else ["unit"]
     return unit if is_wide(match) else [*unit, "system", "text"]
 
@@ -41,13 +39,13 @@ def required(match: Match) -> list[str]:
 def reserved(study: Study) -> set[str]:
     """The systems' names that look like a reference's header. Under gold, say, are its answers."""
     names = study.systems.values_list("name", flat=True)
-    return {plain(name) for name in names if means(name, "reference", ANSWERS)}
+    return {snake_case(name) for name in names if header_means(name, "reference", ANSWERS)}
 
 
-def load_answers(study: Study, source: Source, summary: Summary) -> None:
+def load_answers(study: Study, source: SourceFile, summary: Summary) -> None:
     summary.tally("answers")
     systems = find_systems(study, source) if is_wide(source.match) else {}
-    source.use(systems, Use.SYSTEM)
+    source.use(systems, HeaderUse.SYSTEM)
     ask_if_system_prompts(source, study.systems.values_list("name", flat=True))
     if systems:
         # One cell can't describe several systems' answers.
@@ -58,7 +56,7 @@ def load_answers(study: Study, source: Source, summary: Summary) -> None:
     if source.has("question", "choice_question"):
         keys = create_units(study, source, units, others, summary)
     else:
-        source.use(others, Use.IGNORED)
+        source.use(others, HeaderUse.IGNORED)
         options = [name for name in source.headers if option_number(name) is not None]
         _ignore(source, [*UNIT_CONTENT, *options])
     reader = _AnswerReader(study, source, summary, units=units, keys=keys, wide=systems)
@@ -67,15 +65,15 @@ def load_answers(study: Study, source: Source, summary: Summary) -> None:
     reader.finish()
 
 
-def _ignore(source: Source, columns: list[str]) -> None:
-    source.use((source.headers[name] for name in columns if source.has(name)), Use.IGNORED)
+def _ignore(source: SourceFile, columns: list[str]) -> None:
+    source.use((source.headers[name] for name in columns if source.has(name)), HeaderUse.IGNORED)
 
 
 class _AnswerReader:
     def __init__(
         self,
         study: Study,
-        source: Source,
+        source: SourceFile,
         summary: Summary,
         *,
         units: dict[str, Unit],
@@ -84,19 +82,19 @@ class _AnswerReader:
     ) -> None:
         self._study, self._source, self._summary = study, source, summary
         self._units, self._row_keys, self._wide = units, keys, wide
-        self._keys = Keys(source, "unit", units)
-        self._systems = Roster(study.systems, "systems", summary)
+        self._keys = IdReader(source, "unit", units)
+        self._systems = NameIndex(study.systems, "systems", summary)
         file_units = [units[key] for key in keys.values()]
         self._setups = SetupFinder(study, source, summary, file_units=file_units)
         labels = ReplyLabels(source, list(wide) or [source.headers["text"]], self.known_unit)
         self._writer = AnswerWriter(study, source, summary, labels)
         self._criteria = list(study.criteria.all())
         self._is_prompt_sheet = source.has("prompt_to_copy")
-        self._needless: list[Row] = []
+        self._needless_expected: list[Row] = []
         self._replies = ReplyFilter(summary, in_bundle=source.in_bundle)
-        self._find_unit = self._unit if keys else remembered("unit", self._unit)
-        self._trial = remembered("trial", lambda row: row.integer("trial", 1, MOST_TRIALS) or 1)
-        self._system = remembered("system", lambda row: row.name("system", required=True))
+        self._find_unit = self._unit if keys else cached_by_cell("unit", self._unit)
+        self._trial = cached_by_cell("trial", lambda row: row.integer("trial", 1, MOST_TRIALS) or 1)
+        self._system = cached_by_cell("system", lambda row: row.name("system", required=True))
         self._unfilled = 0
 
     @cached_property
@@ -107,7 +105,7 @@ class _AnswerReader:
         if self._is_prompt_sheet and not row.text("text").strip():
             self._unfilled += 1
             return
-        with Checks() as check:
+        with ErrorCollector() as check:
             unit = check(self._find_unit, row)
             setup = check(self._setups.find, row, unit)
             trial = check(self._trial, row)
@@ -122,7 +120,7 @@ class _AnswerReader:
             # The prompt shows the order, also where its column has been deleted.
             for _system, _cell, fields in cells if row.text("prompt_to_copy").strip() else ():
                 fields["option_order"] = asked.option_order
-        with Checks() as check:
+        with ErrorCollector() as check:
             for system, cell, fields in cells:
                 slot = (unit.id, self._systems.get(system or own).id, setup.id, trial)
                 if not self._replies.admit(cell, fields, setup, self._writer.stored.get(slot)):
@@ -142,12 +140,12 @@ class _AnswerReader:
                 else _("Rows that are not filled in yet, and were skipped: %(count)s")
             )
             self._summary.notes.append(note % {"count": f"{self._unfilled:,}"})
-        if self._needless:
+        if self._needless_expected:
             note = _(
                 "Warning: expected has no effect in %(place)s, and the answer counts in the "
                 "results, because its unit's role is not practice or check."
             )
-            self._summary.warnings.append(note % {"place": self._needless[0].place})
+            self._summary.warnings.append(note % {"place": self._needless_expected[0].place})
         self._writer.report()
 
     def _cells(self, row: Row) -> list[tuple[str, Row]]:
@@ -185,4 +183,4 @@ class _AnswerReader:
         if unit.role in (Unit.Role.PRACTICE, Unit.Role.CHECK, Unit.Role.RETIRED):
             fields["expected"] = expected_ratings(row, self._criteria)
         else:
-            self._needless.append(row)
+            self._needless_expected.append(row)

@@ -9,9 +9,9 @@ from django.utils.translation import gettext as _
 from evaluation.criteria import type_of
 from evaluation.errors import InputError
 from evaluation.loading.cells import Row
-from evaluation.loading.columns import IGNORE, column_flag, plain, squeezed
-from evaluation.loading.names import Roster
-from evaluation.loading.source import Source, Use
+from evaluation.loading.columns import IGNORE, column_flag, snake_case, squeezed
+from evaluation.loading.names import NameIndex
+from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary
 from evaluation.loading.tags import header_name
 from evaluation.models import Criterion, Study
@@ -25,11 +25,11 @@ _RANK = re.compile(r"(?<![a-z])rank(s|ing|ings|ed)?(?![a-z])|순위|등수|석�
 class Criteria:
     """Finds a row's values: one under `value`, or one under each criterion's own header."""
 
-    def __init__(self, study: Study, source: Source, summary: Summary) -> None:
-        self._roster = Roster(study.criteria, "criteria", summary)
+    def __init__(self, study: Study, source: SourceFile, summary: Summary) -> None:
+        self._roster = NameIndex(study.criteria, "criteria", summary)
         self._before = list(self._roster.known.values())
         self._wide: dict[str, Criterion] = {}
-        source.use(source.others, Use.IGNORED)
+        source.use(source.others, HeaderUse.IGNORED)
         if source.has("value"):
             self._check_no_clash(source)
             _refuse_ranks(source.headers["value"])
@@ -43,7 +43,7 @@ class Criteria:
             or header in source.match.told
             or not _NO_RATING.fullmatch(squeezed(header))
         }
-        source.use(self._wide, Use.CRITERION)
+        source.use(self._wide, HeaderUse.CRITERION)
         for header in self._wide:
             _refuse_ranks(header)
         if not self._wide:
@@ -61,7 +61,7 @@ class Criteria:
             raise row.error("criterion", cause % {"names": listed([c.name for c in self._before])})
         return [(self._before[0], row)]
 
-    def different_cells(self, source: Source) -> dict[Criterion, list[Row]]:
+    def different_cells(self, source: SourceFile) -> dict[Criterion, list[Row]]:
         """Each criterion that the file names, with the first row of each different value."""
         found: dict[Criterion, list[Row]] = defaultdict(list)
         for header, criterion in self._wide.items():
@@ -82,9 +82,9 @@ class Criteria:
             return True
         return criterion.is_default and not criterion.ratings.exclude(value=None).exists()
 
-    def _check_no_clash(self, source: Source) -> None:
-        known = {plain(criterion.name) for criterion in self._before}
-        if clash := [header for header in source.others if plain(header) in known]:
+    def _check_no_clash(self, source: SourceFile) -> None:
+        known = {snake_case(criterion.name) for criterion in self._before}
+        if clash := [header for header in source.others if snake_case(header) in known]:
             raise InputError(
                 _("both %(header)s and %(others)s could hold the ratings. Ignore one of them")
                 % {"header": quoted(source.headers["value"]), "others": listed(clash)},

@@ -2,12 +2,12 @@
 
 from django.utils.translation import gettext as _
 
-from evaluation.loading.cells import Checks, Row
+from evaluation.loading.cells import ErrorCollector, Row
 from evaluation.loading.loaders.shares import as_shares, read_share
 from evaluation.loading.names import UnitIndex
-from evaluation.loading.source import Source, Use
+from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary
-from evaluation.loading.updates.stored_rows import update
+from evaluation.loading.updates.stored_rows import update_row
 from evaluation.models import Distribution, Opinion, Study
 from evaluation.models.survey import POINTS, Weighting
 from evaluation.text import quoted
@@ -15,14 +15,14 @@ from evaluation.text import quoted
 SHARES = tuple(f"share_{point}" for point in POINTS)
 
 
-def load_distributions(study: Study, source: Source, summary: Summary) -> None:
-    source.use(source.others, Use.IGNORED)
+def load_distributions(study: Study, source: SourceFile, summary: Summary) -> None:
+    source.use(source.others, HeaderUse.IGNORED)
     units, tally = UnitIndex(study, source), summary.tally("distributions")
     stored = {(d.unit_id, d.weighting): d for d in Distribution.objects.filter(unit__study=study)}
     new: list[Distribution] = []
 
     def read(row: Row) -> None:
-        with Checks() as check:
+        with ErrorCollector() as check:
             unit = check(units.find, row)
             weighting = check(row.word, "weighting", Weighting.values) or Weighting.NONE
             numbers = [check(read_share, row, column) for column in SHARES]
@@ -37,7 +37,7 @@ def load_distributions(study: Study, source: Source, summary: Summary) -> None:
         except ValueError as error:
             raise row.error(None, str(error)) from None
         if found := stored.get((unit.pk, weighting)):
-            update(found, {"shares": shares}, row=row, tally=tally)
+            update_row(found, {"shares": shares}, row=row, tally=tally)
         else:
             new.append(Distribution(unit=unit, weighting=weighting, shares=shares))
 

@@ -7,14 +7,14 @@ from django.utils.translation import gettext as _
 from evaluation.errors import InputError
 from evaluation.loading.cells import Row
 from evaluation.loading.names import AnswerIndex
-from evaluation.loading.source import Source, Use
+from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary
 from evaluation.models import Answer, ErrorTag, Study
 from evaluation.text import clean_name
 
 
-def load_error_tags(study: Study, source: Source, summary: Summary) -> None:
-    source.use(source.others, Use.IGNORED)
+def load_error_tags(study: Study, source: SourceFile, summary: Summary) -> None:
+    source.use(source.others, HeaderUse.IGNORED)
     answers, tally = AnswerIndex(study, source), summary.tally("error_tags")
 
     def read(row: Row) -> None:

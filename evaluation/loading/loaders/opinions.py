@@ -8,12 +8,12 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from evaluation.db.bulk_insert import insert_rows
-from evaluation.loading.cells import Checks, Row, remembered
-from evaluation.loading.columns import Match, squeezed
+from evaluation.loading.cells import ErrorCollector, Row, cached_by_cell
+from evaluation.loading.columns import ColumnMatch, squeezed
 from evaluation.loading.loaders.wording_numbers import NUMBER, WordingIndex
-from evaluation.loading.names import Roster, UnitIndex
-from evaluation.loading.row_ids import Keys
-from evaluation.loading.source import Source, Use
+from evaluation.loading.names import NameIndex, UnitIndex
+from evaluation.loading.row_ids import IdReader
+from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary
 from evaluation.loading.updates.stored_rows import correct_judgment
 from evaluation.models import Opinion, Study, Unit, Wording
@@ -41,8 +41,8 @@ def _value(row: Row) -> int | None:
     return _POINT_OF.get(word) or row.integer("value", 1, POINTS[-1])
 
 
-def load_opinions(study: Study, source: Source, summary: Summary) -> None:
-    source.use(source.others, Use.IGNORED)
+def load_opinions(study: Study, source: SourceFile, summary: Summary) -> None:
+    source.use(source.others, HeaderUse.IGNORED)
     reader = _OpinionReader(study, source, summary)
     if source.has("unit"):
         source.each(reader.read)
@@ -50,30 +50,30 @@ def load_opinions(study: Study, source: Source, summary: Summary) -> None:
         keys = set(study.units.values_list("key", flat=True))
         if not (questions := [header for header in source.others if header.strip() in keys]):
             source.require("unit", "value")
-        source.use(questions, Use.QUESTION)
+        source.use(questions, HeaderUse.QUESTION)
         source.each(partial(reader.read_across, questions))
     reader.finish()
 
 
-def required(match: Match) -> list[str]:
+def required(match: ColumnMatch) -> list[str]:
     is_wide = match.others and not match.has("unit", "value")
     return ["assessor"] if is_wide else ["unit", "assessor", "value"]
 
 
 class _OpinionReader:
-    def __init__(self, study: Study, source: Source, summary: Summary) -> None:
+    def __init__(self, study: Study, source: SourceFile, summary: Summary) -> None:
         self._source, self._summary, self._tally = source, summary, summary.tally("opinions")
-        units, people = UnitIndex(study, source), Roster(study.assessors, "assessors", summary)
-        names = Keys(source, "assessor", people.known)
+        units, people = UnitIndex(study, source), NameIndex(study.assessors, "assessors", summary)
+        names = IdReader(source, "assessor", people.known)
         understood = partial(
             Row.integer, column="understood", low=1, high=Opinion.UNDERSTANDING[-1]
         )
         readers: dict[str, Any] = {
-            "unit": remembered("unit", lambda row: _question(units.find(row), row)),
-            "assessor": remembered("assessor", lambda row: people.get(names.read(row)).pk),
-            "value": remembered("value", _value),
-            "understood": remembered("understood", understood),
-            "given_at": partial(Row.moment, column="given_at"),
+            "unit": cached_by_cell("unit", lambda row: _question(units.find(row), row)),
+            "assessor": cached_by_cell("assessor", lambda row: people.get(names.read(row)).pk),
+            "value": cached_by_cell("value", _value),
+            "understood": cached_by_cell("understood", understood),
+            "given_at": partial(Row.timestamp, column="given_at"),
             "seconds": partial(Row.number, column="seconds"),
         }
         self._readers = {
@@ -83,14 +83,14 @@ class _OpinionReader:
         }
         if source.has(NUMBER):
             wordings = WordingIndex(study, Wording.Kind.OPINION)
-            self._readers["wording"] = remembered(NUMBER, wordings.find)
+            self._readers["wording"] = cached_by_cell(NUMBER, wordings.find)
         stored = Opinion.objects.filter(unit__study=study).values_list(*self._readers)
         self._stored = {values[:2]: values for values in stored.iterator(20_000)}
         self._new: list[tuple[Any, ...]] = []
         self._blanks: list[Row] = []
 
     def read(self, row: Row) -> None:
-        with Checks() as check:
+        with ErrorCollector() as check:
             values = tuple([check(read, row) for read in self._readers.values()])
         key = values[:2]
         if values[2] is None:
@@ -110,7 +110,7 @@ class _OpinionReader:
 
     def read_across(self, questions: Sequence[str], row: Row) -> None:
         """Read a row with a column for each question, as survey tools write it."""
-        with Checks() as check:
+        with ErrorCollector() as check:
             for header in questions:
                 if row.cells.get(header, "").strip():
                     # No header is empty, so that name is free for the unit's cell.

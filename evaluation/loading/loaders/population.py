@@ -5,11 +5,11 @@ from collections.abc import Mapping
 
 from django.utils.translation import gettext as _
 
-from evaluation.loading.cells import Checks, Row
+from evaluation.loading.cells import ErrorCollector, Row
 from evaluation.loading.loaders.shares import as_shares, read_share
-from evaluation.loading.source import Source, Use
+from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary
-from evaluation.loading.updates.stored_rows import update
+from evaluation.loading.updates.stored_rows import update_row
 from evaluation.models import Study, Survey
 from evaluation.survey.population import read_population
 from evaluation.survey.public_link import crowd_warnings
@@ -19,13 +19,13 @@ from evaluation.text import listed, quoted
 _Levels = dict[str, tuple[float, Row]]
 
 
-def load_population(study: Study, source: Source, summary: Summary) -> None:
+def load_population(study: Study, source: SourceFile, summary: Summary) -> None:
     """Load the shares. An attribute in the file replaces the stored one, with all its levels."""
-    source.use(source.others, Use.IGNORED)
+    source.use(source.others, HeaderUse.IGNORED)
     attributes: dict[str, _Levels] = defaultdict(dict)
 
     def read(row: Row) -> None:
-        with Checks() as check:
+        with ErrorCollector() as check:
             attribute, share = check(_attribute, row), check(read_share, row, "share")
             level = spelled(check(row.name, "level", required=True) or "")
         if level != NO_ANSWER and level.count("+") < attribute.count("+"):
@@ -86,7 +86,7 @@ def _store(
             )
     for level, value in shares.items():
         if level in stored:
-            update(stored[level], {"share": value}, row=levels[level][1], tally=tally)
+            update_row(stored[level], {"share": value}, row=levels[level][1], tally=tally)
         else:
             study.population.create(attribute=attribute, level=level, share=value)
             tally.added += 1
@@ -108,7 +108,7 @@ def _warnings(study: Study, people: list[dict[str, str]]) -> list[str]:
     return warnings
 
 
-def check_levels(
+def check_respondent_levels(
     row: Row, attributes: Mapping[str, str], population: Mapping[str, Mapping[str, float]]
 ) -> None:
     """Refuse a respondent who couldn't be weighted."""

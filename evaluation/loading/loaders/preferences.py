@@ -4,22 +4,22 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from evaluation.loading.cells import Checks, Row
+from evaluation.loading.cells import ErrorCollector, Row
 from evaluation.loading.loaders.wording_numbers import WordingIndex
-from evaluation.loading.names import AnswerIndex, Found, Roster
-from evaluation.loading.row_ids import Keys
-from evaluation.loading.source import Source, Use
+from evaluation.loading.names import AnswerIndex, FoundAnswer, NameIndex
+from evaluation.loading.row_ids import IdReader
+from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary
 from evaluation.loading.updates.stored_rows import correct_judgment, judgment_fields
 from evaluation.models import Preference, Study, Wording
 from evaluation.models.work import Side
 
 
-def load_preferences(study: Study, source: Source, summary: Summary) -> None:
-    source.use(source.others, Use.IGNORED)
+def load_preferences(study: Study, source: SourceFile, summary: Summary) -> None:
+    source.use(source.others, HeaderUse.IGNORED)
     answers = AnswerIndex(study, source)
-    assessors = Roster(study.assessors, "assessors", summary)
-    names = Keys(source, "assessor", assessors.known)
+    assessors = NameIndex(study.assessors, "assessors", summary)
+    names = IdReader(source, "assessor", assessors.known)
     stored = {
         (preference.answer_a_id, preference.answer_b_id, preference.assessor_id): preference
         for preference in Preference.objects.filter(assessor__study=study)
@@ -30,7 +30,7 @@ def load_preferences(study: Study, source: Source, summary: Summary) -> None:
     like_names: list[str] = []
 
     def read(row: Row) -> None:
-        with Checks() as check:
+        with ErrorCollector() as check:
             a = check(answers.find, row, system_column="system_a", trial_column="trial_a")
             b = check(answers.find, row, system_column="system_b", trial_column="trial_b")
             name, fields = check(names.read, row), check(_fields, row)
@@ -76,7 +76,7 @@ def _fields(row: Row) -> dict[str, Any]:
     return {"winner": winner, **left, **fields}
 
 
-def _check_pair(row: Row, a: Found, b: Found) -> None:
+def _check_pair(row: Row, a: FoundAnswer, b: FoundAnswer) -> None:
     if row.name("system_a") == row.name("system_b"):
         raise row.error("system_b", _("is the same as system a. A pair needs two systems"))
     if a.setup != b.setup:

@@ -5,40 +5,42 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from evaluation.db.bulk_insert import insert_fields
-from evaluation.loading.cells import Checks, Row, remembered
-from evaluation.loading.columns import IGNORE, Match, column_flag, plain
+from evaluation.loading.cells import ErrorCollector, Row, cached_by_cell
+from evaluation.loading.columns import IGNORE, ColumnMatch, column_flag, snake_case
 from evaluation.loading.loaders.criterion_columns import Criteria, read_value
 from evaluation.loading.loaders.scales import set_scales
 from evaluation.loading.loaders.wording_numbers import NUMBER, WordingIndex
-from evaluation.loading.names import AnswerIndex, Found, Roster
-from evaluation.loading.row_ids import Keys
-from evaluation.loading.source import Source
+from evaluation.loading.names import AnswerIndex, FoundAnswer, NameIndex
+from evaluation.loading.row_ids import IdReader
+from evaluation.loading.source import SourceFile
 from evaluation.loading.summary import Summary
 from evaluation.loading.updates.stored_rows import correct_judgment, judgment_fields
 from evaluation.models import Answer, Criterion, Rating, Study, Wording
 
 
-def required(match: Match) -> list[str]:
+def required(match: ColumnMatch) -> list[str]:
     is_wide = match.others and not match.has("value", "criterion")
     return ["unit", "system", "assessor", *([] if is_wide else ["value"])]
 
 
 def reserved(study: Study) -> set[str]:
-    return {plain(criterion.name) for criterion in study.criteria.all()}
+    return {snake_case(criterion.name) for criterion in study.criteria.all()}
 
 
-def load_ratings(study: Study, source: Source, summary: Summary) -> None:
+def load_ratings(study: Study, source: SourceFile, summary: Summary) -> None:
     reader = _RatingReader(study, source, summary)
     source.each(reader.read)
     reader.finish()
 
 
 class _RatingReader:
-    def __init__(self, study: Study, source: Source, summary: Summary) -> None:
+    def __init__(self, study: Study, source: SourceFile, summary: Summary) -> None:
         self._source, self._summary = source, summary
         self._answers = AnswerIndex(study, source)
-        self._assessors = Roster(study.assessors, "assessors", summary)
-        self._name = remembered("assessor", Keys(source, "assessor", self._assessors.known).read)
+        self._assessors = NameIndex(study.assessors, "assessors", summary)
+        self._name = cached_by_cell(
+            "assessor", IdReader(source, "assessor", self._assessors.known).read
+        )
         self._criteria = Criteria(study, source, summary)
         cells = self._criteria.different_cells(source)
         set_scales(source, cells, list(filter(self._criteria.is_unset, cells)), summary)
@@ -55,7 +57,7 @@ class _RatingReader:
         self._blanks: list[Row] = []
 
     def read(self, row: Row) -> None:
-        with Checks() as check:
+        with ErrorCollector() as check:
             answer, name = check(self._answers.find, row), check(self._name, row)
             cells = check(self._criteria.cells, row) or []
             values = [check(_fields, row, criterion, cell) for criterion, cell in cells]
@@ -84,7 +86,7 @@ class _RatingReader:
             )
 
     def _check_showing(
-        self, row: Row, answer: Found, key: tuple[int, int, int], fields: dict[str, Any]
+        self, row: Row, answer: FoundAnswer, key: tuple[int, int, int], fields: dict[str, Any]
     ) -> None:
         if not (item := fields.get("item")):
             return

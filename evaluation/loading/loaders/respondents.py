@@ -6,12 +6,12 @@ from django.utils.translation import gettext as _
 
 from evaluation.loading.cells import Row, fixed_word
 from evaluation.loading.headers import RESPONDENTS
-from evaluation.loading.loaders.population import check_levels
-from evaluation.loading.row_ids import Keys
-from evaluation.loading.source import Source, Use
+from evaluation.loading.loaders.population import check_respondent_levels
+from evaluation.loading.row_ids import IdReader
+from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary
 from evaluation.loading.tags import Tags
-from evaluation.loading.updates.stored_rows import update
+from evaluation.loading.updates.stored_rows import update_row
 from evaluation.models import Assessor, Study
 from evaluation.survey.population import read_population
 from evaluation.text import listed, quoted
@@ -26,10 +26,10 @@ def is_reason(text: str) -> bool:
     return fixed_word(text) not in _NO_REASON
 
 
-def load_respondents(study: Study, source: Source, summary: Summary) -> None:
-    source.use(source.others, Use.ATTRIBUTE)
+def load_respondents(study: Study, source: SourceFile, summary: Summary) -> None:
+    source.use(source.others, HeaderUse.ATTRIBUTE)
     stored = {assessor.name: assessor for assessor in study.assessors.all()}
-    names, tags = Keys(source, "assessor", stored), Tags(source.others, RESPONDENTS)
+    names, tags = IdReader(source, "assessor", stored), Tags(source.others, RESPONDENTS)
     tally = summary.tally("respondents")
     excluded: list[str] = []
     population, new = read_population(study), []
@@ -50,9 +50,9 @@ def load_respondents(study: Study, source: Source, summary: Summary) -> None:
         if source.has("lead"):
             fields["is_lead"] = row.word("lead", ("yes", "y", "true", "1", *_NO)) not in ("", *_NO)
         if not fields.get("excluded", name in stored and stored[name].excluded):
-            check_levels(row, fields["attributes"], population)
+            check_respondent_levels(row, fields["attributes"], population)
         if name in stored:
-            update(stored[name], fields, row=row, tally=tally)
+            update_row(stored[name], fields, row=row, tally=tally)
         else:
             new.append(Assessor(study=study, name=name, **fields))
             summary.created.setdefault("assessors", []).append(name)

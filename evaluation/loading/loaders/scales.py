@@ -10,7 +10,7 @@ from evaluation.criteria import type_of
 from evaluation.errors import InputError
 from evaluation.loading.cells import Row
 from evaluation.loading.questions import Offer
-from evaluation.loading.source import Source
+from evaluation.loading.source import SourceFile
 from evaluation.loading.summary import Summary
 from evaluation.models import Criterion
 from evaluation.models.design import MOST_SCALE_STEPS
@@ -24,7 +24,7 @@ Ends = tuple[int, int]
 
 
 def set_scales(
-    source: Source,
+    source: SourceFile,
     cells: Mapping[Criterion, Sequence[Row]],
     unset: Collection[Criterion],
     summary: Summary,
@@ -91,7 +91,7 @@ def _is_scale(ends: Ends) -> bool:
 
 
 def _ask_unless_usual(
-    source: Source, criterion: Criterion, rows: Sequence[Row], *, is_alone: bool
+    source: SourceFile, criterion: Criterion, rows: Sequence[Row], *, is_alone: bool
 ) -> None:
     filled = [(text, row) for row in rows if (text := (row.raw("value") or "").strip())]
     values = [(n, row) for text, row in filled if (n := whole_number(text)) is not None]

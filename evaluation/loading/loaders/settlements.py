@@ -5,12 +5,12 @@ from django.utils.translation import gettext as _
 from evaluation.loading.cells import Row
 from evaluation.loading.loaders.criterion_columns import Criteria, read_value
 from evaluation.loading.names import AnswerIndex
-from evaluation.loading.source import Source
+from evaluation.loading.source import SourceFile
 from evaluation.loading.summary import Summary
 from evaluation.models import Rating, Settlement, Study
 
 
-def load_settlements(study: Study, source: Source, summary: Summary) -> None:
+def load_settlements(study: Study, source: SourceFile, summary: Summary) -> None:
     answers, criteria = AnswerIndex(study, source), Criteria(study, source, summary)
     standing = Settlement.standing(study)
     tally = summary.tally("settlements")

@@ -6,12 +6,12 @@ import json
 from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
-from evaluation.loading.cells import Checks, Row
+from evaluation.loading.cells import ErrorCollector, Row
 from evaluation.loading.headers import UNIT_CONTENT, Columns
-from evaluation.loading.row_ids import Keys
-from evaluation.loading.source import Source, Use
+from evaluation.loading.row_ids import IdReader
+from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary
-from evaluation.loading.updates.stored_rows import update
+from evaluation.loading.updates.stored_rows import update_row
 from evaluation.models import Activity, Draft, SourceText, Study
 from evaluation.tables.table import Table
 from evaluation.text import quoted
@@ -25,14 +25,14 @@ COLUMNS: Columns = {
 }
 
 
-def load_sources(study: Study, source: Source, summary: Summary) -> None:
-    source.use(source.others, Use.IGNORED)
+def load_sources(study: Study, source: SourceFile, summary: Summary) -> None:
+    source.use(source.others, HeaderUse.IGNORED)
     stored = {text.key: text for text in study.sources.all()}
-    keys, tally = Keys(source, "id", stored), summary.tally("sources")
+    keys, tally = IdReader(source, "id", stored), summary.tally("sources")
     new: list[SourceText] = []
 
     def read(row: Row) -> None:
-        with Checks() as check:
+        with ErrorCollector() as check:
             key = check(keys.read, row) if source.has("id") else ""
             fields = {
                 "keyword": check(row.name, "keyword", required=True),
@@ -46,7 +46,7 @@ def load_sources(study: Study, source: Source, summary: Summary) -> None:
             raise row.error("id" if source.has("id") else None, cause)
         if key in stored:
             _check_change(row, stored[key], fields)
-            update(stored[key], fields, row=row, tally=tally)
+            update_row(stored[key], fields, row=row, tally=tally)
         else:
             new.append(SourceText(study=study, key=key, **fields))
 

@@ -5,9 +5,9 @@ import re
 from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
-from evaluation.loading.columns import SYSTEM_ANSWERS, TAG, Match, column_flag, squeezed
+from evaluation.loading.columns import SYSTEM_ANSWERS, TAG, ColumnMatch, column_flag, squeezed
 from evaluation.loading.headers import ERROR, KEY_OR_REFERENCE, KEY_OR_TAG
-from evaluation.loading.source import Source
+from evaluation.loading.source import SourceFile
 from evaluation.loading.tags import header_name
 from evaluation.models import Study
 from evaluation.text import printable, quoted
@@ -35,11 +35,11 @@ _NUMBER = re.compile(r"[\d\s.,:/%+-]+")
 _LABEL_LENGTH = 30
 
 
-def is_wide(match: Match) -> bool:
+def is_wide(match: ColumnMatch) -> bool:
     return bool(match.others) and not match.has("system", "text", "prompt_to_copy")
 
 
-def find_systems(study: Study, source: Source) -> dict[str, str]:
+def find_systems(study: Study, source: SourceFile) -> dict[str, str]:
     """The system under each header that holds answers. What could as well be a tag is an error."""
     known = {_loosely(name): name for name in study.systems.values_list("name", flat=True)}
     tags = {_loosely(name) for tags in study.units.values_list("tags", flat=True) for name in tags}
@@ -68,14 +68,14 @@ def _loosely(name: str) -> str:
     return "".join(name.casefold().split())
 
 
-def _system_name(source: Source, header: str, known: dict[str, str]) -> str:
+def _system_name(source: SourceFile, header: str, known: dict[str, str]) -> str:
     """The header without a closing "answer", which would keep the name from being masked."""
     name = header_name(source.parents.get(header, header))
     said = None if _loosely(name) in known else _SAYS_ANSWER.fullmatch(name)
     return said["name"].strip() if said else name
 
 
-def _is_doubtful(source: Source, header: str) -> bool:
+def _is_doubtful(source: SourceFile, header: str) -> bool:
     cells = source.filled(header)
     is_sparse = 2 * len(cells) < len(source.rows)
     return is_sparse or _holds_labels(cells) or bool(_LIKE_NO_ANSWER.fullmatch(squeezed(header)))
@@ -97,7 +97,7 @@ def _doubt(header: str) -> InputError:
 
 
 def _named(
-    source: Source, headers: list[str], known: dict[str, str], study: Study
+    source: SourceFile, headers: list[str], known: dict[str, str], study: Study
 ) -> dict[str, str]:
     exact = set(study.systems.values_list("name", flat=True))
     systems: dict[str, str] = {}

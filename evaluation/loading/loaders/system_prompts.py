@@ -8,13 +8,13 @@ from django.utils.translation import gettext as _
 from evaluation.errors import InputError
 from evaluation.loading.columns import IGNORE, column_flag
 from evaluation.loading.questions import Offer
-from evaluation.loading.source import Source
+from evaluation.loading.source import SourceFile
 from evaluation.text import printable, quoted
 
 _PROMPT = re.compile(r"you(?: are|'re) |당신은 |너는 |(?:\S+\s+){3}.*[.!?。]$", re.I | re.DOTALL)
 
 
-def ask_if_system_prompts(source: Source, known: Iterable[str]) -> None:
+def ask_if_system_prompts(source: SourceFile, known: Iterable[str]) -> None:
     """Ask whether `system` holds names, if it reads like the system prompts of chat data."""
     if not source.has("system") or "system" in source.match.chosen or source.in_bundle:
         return

@@ -12,14 +12,14 @@ from django.utils.translation import gettext as _
 
 from evaluation.db.bulk_insert import insert_rows
 from evaluation.errors import InputError
-from evaluation.loading.cells import Checks, Row
+from evaluation.loading.cells import ErrorCollector, Row
 from evaluation.loading.choices.choice_columns import match_choice_columns
-from evaluation.loading.choices.key_balance import lopsided_keys
+from evaluation.loading.choices.key_balance import key_balance_warnings
 from evaluation.loading.choices.options import OptionReader
-from evaluation.loading.columns import Match
+from evaluation.loading.columns import ColumnMatch
 from evaluation.loading.questions import QuestionError
-from evaluation.loading.row_ids import Keys
-from evaluation.loading.source import Source, Use
+from evaluation.loading.row_ids import IdReader
+from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary
 from evaluation.loading.tags import Tags
 from evaluation.loading.updates.reviewed_units import keep_review, kept_warnings
@@ -28,7 +28,7 @@ from evaluation.loading.updates.reworded_units import (
     rewording_question,
     settle_rewording,
 )
-from evaluation.loading.updates.stored_rows import assign, update
+from evaluation.loading.updates.stored_rows import assign, update_row
 from evaluation.loading.updates.unit_edit_log import edits_logged
 from evaluation.models import Study, Unit
 from evaluation.models.answer_key import follow_options
@@ -41,15 +41,15 @@ _IDENTITY = ("context", "statement", "question", "choice_question", "options")
 _ROLES = Unit.Role.values
 
 
-def required(match: Match) -> list[str]:
+def required(match: ColumnMatch) -> list[str]:
     return [] if match.has("choice_question") else ["question"]
 
 
 class UnitReader:
     """Reads a unit from a row of units, or from beside an answer."""
 
-    def __init__(self, source: Source, *, id_column: str, known: Collection[str]) -> None:
-        self._keys = Keys(source, id_column, known) if source.has(id_column) else None
+    def __init__(self, source: SourceFile, *, id_column: str, known: Collection[str]) -> None:
+        self._keys = IdReader(source, id_column, known) if source.has(id_column) else None
         self._texts = list(filter(source.has, _TEXTS))
         self._names = list(filter(source.has, _NAMES))
         if id_column == "unit" and source.has("expected"):
@@ -60,7 +60,7 @@ class UnitReader:
 
     def read(self, row: Row) -> tuple[str, dict[str, Any]]:
         """The unit's key, and those of its fields that the file has a column for."""
-        with Checks() as check:
+        with ErrorCollector() as check:
             key = check(self._keys.read, row) if self._keys else ""
             fields: dict[str, Any] = {name: check(row.text, name) for name in self._texts}
             fields |= {name: check(row.name, name) for name in self._names}
@@ -75,8 +75,8 @@ def _hash(fields: dict[str, Any]) -> str:
     return hashlib.sha256(content.encode()).hexdigest()[:12]
 
 
-def load_units(study: Study, source: Source, summary: Summary) -> None:
-    source.use(match_choice_columns(source, source.others, summary), Use.TAG)
+def load_units(study: Study, source: SourceFile, summary: Summary) -> None:
+    source.use(match_choice_columns(source, source.others, summary), HeaderUse.TAG)
     stored = {unit.key: unit for unit in study.units.all()}
     reader, tags = UnitReader(source, id_column="id", known=stored), Tags(source.others)
     tally = summary.tally("units")
@@ -106,7 +106,7 @@ def load_units(study: Study, source: Source, summary: Summary) -> None:
         if unit.role == Unit.Role.RETIRED != edited.role:
             returned.append(unit.key)
         unit.keeps_answers = edited.keeps_answers
-        update(unit, fields, row=row, tally=tally)
+        update_row(unit, fields, row=row, tally=tally)
 
     def read(row: Row) -> None:
         key, fields = reader.read(row)
@@ -127,7 +127,7 @@ def load_units(study: Study, source: Source, summary: Summary) -> None:
     source.check()
     insert_units(study, new)
     tally.added = len(new)
-    summary.warnings += [*lopsided_keys(loaded), *kept_warnings(kept)]
+    summary.warnings += [*key_balance_warnings(loaded), *kept_warnings(kept)]
     if summary.dropped:
         summary.notes.append(dropped_note(summary.dropped))
     if returned:
@@ -136,7 +136,7 @@ def load_units(study: Study, source: Source, summary: Summary) -> None:
         )
 
 
-def _check_once(source: Source, row: Row, key: str) -> None:
+def _check_once(source: SourceFile, row: Row, key: str) -> None:
     if not (earlier := source.earlier_place(key, row)):
         return
     if source.has("id"):

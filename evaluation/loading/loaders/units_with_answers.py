@@ -4,10 +4,10 @@ from django.utils.translation import gettext as _
 
 from evaluation.loading.cells import Row
 from evaluation.loading.choices.choice_columns import match_choice_columns
-from evaluation.loading.choices.key_balance import lopsided_keys
+from evaluation.loading.choices.key_balance import key_balance_warnings
 from evaluation.loading.headers import ANSWERS, UNIT_CONTENT
 from evaluation.loading.loaders.units import UnitReader, insert_units
-from evaluation.loading.source import Source, Use
+from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary
 from evaluation.loading.tags import Tags
 from evaluation.models import Study, Unit
@@ -15,7 +15,7 @@ from evaluation.text import quoted
 
 
 def create_units(
-    study: Study, source: Source, units: dict[str, Unit], others: list[str], summary: Summary
+    study: Study, source: SourceFile, units: dict[str, Unit], others: list[str], summary: Summary
 ) -> dict[int, str]:
     """Add the new units to `units`, with tags from `others`. Return each row's unit key."""
     others = match_choice_columns(source, others, summary, beside_answers=True)
@@ -50,8 +50,8 @@ def create_units(
     # A column that differs between a unit's answers is about the answers, and can't be a tag.
     constant = [header for header in others if header not in varying]
     new = {first_rows[key].at: unit for key, unit in units.items() if unit.pk is None}
-    source.use(others, Use.IGNORED)
-    source.use(constant if new else [], Use.TAG)
+    source.use(others, HeaderUse.IGNORED)
+    source.use(constant if new else [], HeaderUse.TAG)
     tags = Tags(constant)
 
     def tag(row: Row) -> None:
@@ -64,7 +64,7 @@ def create_units(
     insert_units(study, new.values())
     tally.added = len(new)
     tally.unchanged = len(first_rows) - tally.added
-    summary.warnings += lopsided_keys(new.values())
+    summary.warnings += key_balance_warnings(new.values())
     return keys
 
 

@@ -24,7 +24,7 @@ Slot = tuple[int, int, int, int]
 
 
 @dataclass(frozen=True)
-class Arrival:
+class IncomingAnswer:
     """A file's answer for the slot of a stored one."""
 
     stored: Answer
@@ -71,7 +71,7 @@ def trial_after(last: int) -> int:
 
 
 def next_trial_slots(
-    arrivals: Sequence[Arrival], stored: Iterable[Answer], new: Iterable[Mapping[str, Any]]
+    incoming: Sequence[IncomingAnswer], stored: Iterable[Answer], new: Iterable[Mapping[str, Any]]
 ) -> list[Slot | None]:
     """The slot for each, or None if a later trial has it already, as after the same load.
 
@@ -86,8 +86,8 @@ def next_trial_slots(
     for fields in new:
         place = (fields["unit"], fields["system"], fields["setup"])
         last[place] = max(last[place], fields["trial"])
-    runs = {it.stored.slot[1:3] for it in arrivals if is_another_answer(it.stored, it.fields)}
-    moving = [it for it in arrivals if it.stored.slot[1:3] in runs and not _is_export_of_stored(it)]
+    runs = {it.stored.slot[1:3] for it in incoming if is_another_answer(it.stored, it.fields)}
+    moving = [it for it in incoming if it.stored.slot[1:3] in runs and not _is_export_of_stored(it)]
     unknown = {
         it.stored.slot[1:3]
         for it in moving
@@ -105,9 +105,9 @@ def next_trial_slots(
             slots[it.stored.pk] = (*place, last[place])
         else:
             slots[it.stored.pk] = None
-    return [slots.get(it.stored.pk, it.stored.slot) for it in arrivals]
+    return [slots.get(it.stored.pk, it.stored.slot) for it in incoming]
 
 
-def _is_export_of_stored(arrival: Arrival) -> bool:
-    stored, fields = arrival.stored, arrival.fields
+def _is_export_of_stored(answer: IncomingAnswer) -> bool:
+    stored, fields = answer.stored, answer.fields
     return fields.get("created_at") == stored.created_at and not is_another_answer(stored, fields)

@@ -26,7 +26,7 @@ def assign(target: Model, fields: Mapping[str, object]) -> set[str]:
     return set(changes)
 
 
-def update(stored: Model, fields: Mapping[str, object], *, row: Row, tally: Tally) -> set[str]:
+def update_row(stored: Model, fields: Mapping[str, object], *, row: Row, tally: Tally) -> set[str]:
     if changes := _changes(stored, fields):
         tally.count_change(row.place, stored, changes)
         assign(stored, changes)
@@ -44,7 +44,7 @@ def judgment_fields(row: Row, *, column: str, has_verdict: bool) -> dict[str, An
         raise row.error(column, _("must be empty where the status is cannot_judge"))
     if status == Judgment.Status.RATED and not has_verdict:
         return None
-    readers = {"comment": row.text, "given_at": row.moment, "seconds": row.number}
+    readers = {"comment": row.text, "given_at": row.timestamp, "seconds": row.number}
     return {"status": status} | {n: read(n) for n, read in readers.items() if n in row.headers}
 
 

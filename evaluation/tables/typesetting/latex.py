@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from evaluation.i18n import gettext as _
 from evaluation.tables.typesetting.display import Block, Display, Heading
-from evaluation.tables.typesetting.latex_tabular import Page, Tabular, packed, tabulars
+from evaluation.tables.typesetting.latex_tabular import PageSize, Tabular, packed, tabulars
 from evaluation.tables.typesetting.latex_text import escape, is_korean
 
-_ARTICLE, _DOCUMENT = Page(ems=37, lines=40), Page(ems=51, lines=52)
+_ARTICLE, _DOCUMENT = PageSize(ems=37, lines=40), PageSize(ems=51, lines=52)
 _PAPER_COLUMN_EMS = 23
 _LONGEST_WORD = 15
 # LaTeX stops when too many tables wait for a place.
@@ -86,7 +86,7 @@ def _prose(block: Heading | str) -> str:
     return f"{_words(block)}\n"
 
 
-def _floats(display: Display, room: Page, *, fixed: bool = False) -> Iterator[str]:
+def _floats(display: Display, room: PageSize, *, fixed: bool = False) -> Iterator[str]:
     pieces = list(tabulars(display, room))
     pages = packed(pieces, [piece.lines for piece in pieces], room.lines)
     is_wide = not fixed and max(piece.ems for piece in pieces) > _PAPER_COLUMN_EMS

@@ -20,7 +20,7 @@ _BOLD, _SCRIPT = 1.15, 0.88
 
 
 @dataclass(frozen=True)
-class Page:
+class PageSize:
     """The room for a table in small type, beside its caption and notes."""
 
     ems: float
@@ -44,7 +44,7 @@ class _Column:
     figures: bool
 
 
-def tabulars(display: Display, page: Page) -> Iterator[Tabular]:
+def tabulars(display: Display, page: PageSize) -> Iterator[Tabular]:
     """The table in pieces. Intervals go beside their figures if it then fits, and else below."""
     columns = _columns(display, stacked=False)
     if stacked := _width(columns) > page.ems:

@@ -9,7 +9,7 @@ from annotate.exports import export_text, read_table
 from evaluation.loading.load import load_table
 from evaluation.loading.loaders import LOADERS
 from evaluation.models import Study
-from evaluation.tables.formula_guard import is_export
+from evaluation.tables.formula_guard import has_export_headers
 from tests.support.studies import design, export, load, read_csv
 
 pytestmark = pytest.mark.django_db
@@ -61,4 +61,6 @@ def test_a_prompt_sheet_loses_its_guards_and_keeps_what_was_filled_in():
 def test_every_export_that_loads_is_known_by_its_header():
     design("")
     study = Study.objects.get()
-    assert [table for table in LOADERS if not is_export(read_table(study, table).columns)] == []
+    assert [
+        table for table in LOADERS if not has_export_headers(read_table(study, table).columns)
+    ] == []

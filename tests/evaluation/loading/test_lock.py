@@ -76,10 +76,12 @@ def test_a_bad_table_takes_no_lock_on_any_route(tmp_path, table, name, data, cau
 def test_a_bad_study_file_takes_no_lock_on_any_route(tmp_path):
     design("")
     user = make_user("mina", "s")
-    api = api_client(user)
+    api, lead = api_client(user), Browser(user)
     refused_by_command(tmp_path / "s.toml", b"title = ", "not valid TOML", "configure", "s")
     with no_transaction():
         sent = api.patch("/api/v1/studies/s/design/", "titel = 'x'", "application/toml")
+        lead.client.post("/studies/s/design/", {"file": upload("s.toml", "title = ")})
+    assert "not valid TOML" in lead.get("/studies/s/design/").text
     assert "Did you mean title" in sent.json()["error"]["message"]
 
 

@@ -5,7 +5,7 @@ from django.db import transaction
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from evaluation.loading.blank_tables import template
+from evaluation.loading.blank_tables import blank_table
 from evaluation.loading.load import load_table
 from evaluation.loading.loaders import LOADERS
 from evaluation.models import Study
@@ -93,7 +93,7 @@ def test_a_tag_that_is_named_like_a_column_stays_a_tag():
 def test_every_template_loads_once_filled_in(format, toml):
     make_study(toml) if toml else design("")
     for table in LOADERS:
-        blank = template(table, Study.objects.get())
+        blank = blank_table(table, Study.objects.get())
         rows = [[2 if cell is None else cell for cell in row] for row in blank.rows]
         data = b"".join(write_file(Table(blank.columns, rows), format))
         summary = load_table(slug="s", table=table, data=data, file_name=f"t.{format}")

@@ -22,7 +22,7 @@ texts = st.lists(st.sampled_from(_AWKWARD), max_size=6).map("".join) | st.text(
 
 def read(data, name="t.csv", **options):
     sheet = Sheet()
-    read_sheet(sheet, data, name=name, knows={"id", "text"}.__contains__, **options)
+    read_sheet(sheet, data, name=name, is_known={"id", "text"}.__contains__, **options)
     if sheet.faults:
         raise InputError.listing([Problem(sheet.place(n), *rest) for n, *rest in sheet.faults])
     return sheet

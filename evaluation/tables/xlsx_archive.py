@@ -28,7 +28,7 @@ _MOST_PACKING, _HARMLESS_BYTES = 200, 50 * 10**6
 
 
 @dataclass
-class Survey:
+class SheetDetails:
     """What a sheet's XML says beyond its cells' values."""
 
     filled: int = 0
@@ -41,7 +41,7 @@ class Survey:
     hides_rows: bool = False
 
 
-class Package:
+class XlsxArchive:
     def __init__(self, data: bytes) -> None:
         self._zip = zipfile.ZipFile(io.BytesIO(data))
         self._names = {name.lower().replace("\\", "/"): name for name in self._zip.namelist()}
@@ -60,10 +60,10 @@ class Package:
         if part := self._zip.testzip():
             raise zipfile.BadZipFile(part)
 
-    def survey(self, sheet_name: str) -> Survey:
-        surveyor = _Surveyor(self._formats(), zero_is_result=not self._awaits_calculation())
-        self._parse(self._part_of(sheet_name), surveyor.start, surveyor.text)
-        return surveyor.survey
+    def details(self, sheet_name: str) -> SheetDetails:
+        scanner = _SheetScanner(self._formats(), zero_is_result=not self._awaits_calculation())
+        self._parse(self._part_of(sheet_name), scanner.start, scanner.text)
+        return scanner.details
 
     def _awaits_calculation(self) -> bool:
         """Whether the writer left formulas to a spreadsheet, as XlsxWriter does, with 0 in each."""
@@ -115,9 +115,9 @@ def _refuse_doctype(*_details: object) -> None:
     raise expat.ExpatError("DOCTYPE")
 
 
-class _Surveyor:
+class _SheetScanner:
     def __init__(self, formats: dict[str, str], *, zero_is_result: bool) -> None:
-        self.survey, self._formats = Survey(), formats
+        self.details, self._formats = SheetDetails(), formats
         self._no_results = ("",) if zero_is_result else ("", "0")
         self._row = self._column = -1
         self._cell: Attributes = {}
@@ -136,30 +136,30 @@ class _Surveyor:
             self._note_value()
         elif tag == "row":
             self._row, self._column = int(attributes.get("r", self._row + 2)) - 1, -1
-            self.survey.hides_rows |= attributes.get("hidden") in ("1", "true")
+            self.details.hides_rows |= attributes.get("hidden") in ("1", "true")
             limits.check_rows(self._row)
         elif tag == "f" and previous == "c":
-            self.survey.uncomputed.add((self._row, self._column))
+            self.details.uncomputed.add((self._row, self._column))
 
     def text(self, text: str) -> None:
-        if self._tag == "v" and self.survey.uncomputed and text.strip() not in self._no_results:
-            self.survey.uncomputed.discard((self._row, self._column))
+        if self._tag == "v" and self.details.uncomputed and text.strip() not in self._no_results:
+            self.details.uncomputed.discard((self._row, self._column))
 
     def _note_value(self) -> None:
-        survey, at = self.survey, (self._row, self._column)
-        survey.filled += 1
-        if at > survey.lowest:
-            survey.lowest = at
-        if at[1] > survey.rightmost[1]:
-            survey.rightmost = at
+        details, at = self.details, (self._row, self._column)
+        details.filled += 1
+        if at > details.lowest:
+            details.lowest = at
+        if at[1] > details.rightmost[1]:
+            details.rightmost = at
         kind = self._cell.get("t")
         if kind == "e":
-            survey.errors.add(at)
+            details.errors.add(at)
         elif kind in ("str", "inlineStr"):
             # A formula may well give an empty text.
-            survey.uncomputed.discard(at)
+            details.uncomputed.discard(at)
         elif code := self._formats.get(self._cell.get("s", "")):
-            survey.formats[at] = code
+            details.formats[at] = code
 
 
 def _position(reference: str) -> Position:
