@@ -14,30 +14,23 @@ from evaluation.models import (
     Call,
     Drafting,
     Item,
-    Opinion,
-    Preference,
-    Rating,
     Review,
     Study,
     Unit,
 )
+from evaluation.models.guards.judged_rows import judged_units
 from evaluation.models.guards.withdrawn_items import withdraw_items
 from evaluation.text import listed
 
 
 def sendable(study: Study) -> QuerySet[Unit]:
     """The unjudged test units that are unreviewed, or passed only with an excluded reviewer."""
-    judged = (
-        Exists(Rating.objects.filter(answer__unit=OuterRef("pk")))
-        | Exists(Preference.objects.filter(answer_a__unit=OuterRef("pk")))
-        | Exists(Opinion.objects.filter(unit=OuterRef("pk")))
-    )
     reviews = Review.objects.filter(unit=OuterRef("pk"))
     counted = reviews.counted().order_by().values("unit").annotate(count=Count("id"))
     is_short = Exists(reviews.exclude(assessor__excluded="")) & ~Exists(
         counted.filter(count__gte=Drafting.of(study).rounds)
     )
-    return study.units.filter(~judged, ~Exists(reviews) | is_short, role=Unit.Role.TEST)
+    return study.units.filter(~judged_units(), ~Exists(reviews) | is_short, role=Unit.Role.TEST)
 
 
 def retractable(study: Study) -> QuerySet[Unit]:

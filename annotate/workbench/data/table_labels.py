@@ -2,6 +2,8 @@
 
 from django.utils.translation import gettext_lazy as _
 
+from annotate.unit_labels import LABELS
+
 TABLE_NAMES = {
     "units": _("Units"),
     "answers": _("Answers"),
@@ -34,12 +36,7 @@ _COLUMNS = {
     "id": _("Id"),
     "unit": _("Unit"),
     "category": _("Category"),
-    "context": _("Context"),
-    "statement": _("Statement"),
-    "question": _("Question"),
-    "reference": _("Reference answer"),
-    "choice_question": _("Multiple-choice question"),
-    "options": _("Options"),
+    **LABELS,
     "correct": _("Correct option"),
     "option_types": _("Types of the options"),
     "rationale": _("Worked reasoning"),

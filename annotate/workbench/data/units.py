@@ -6,7 +6,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.db.models import Count, Exists, OuterRef, Q
+from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext
@@ -22,7 +22,7 @@ from annotate.workbench.form_questions import posted_decisions, questions_shown
 from annotate.workbench.page import edit_page, render_page, report
 from evaluation.generation.missing_answers import askable_units
 from evaluation.loading.updates.reworded_units import dropped_note
-from evaluation.models import Preference, Rating, Study, Unit
+from evaluation.models import Study, Unit
 from evaluation.models.guards import judged_rows
 from evaluation.studies.editing import save_unit
 from evaluation.studies.removing import remove
@@ -90,9 +90,7 @@ def units(request: HttpRequest, slug: str) -> HttpResponse:
     if text := asked(request, "q"):
         rows = rows.filter(reduce(or_, (Q(**{f"{name}__icontains": text}) for name in _SEARCHED)))
     rows = rows.filter(**{n: asked(request, n) for n in ("category", "role") if asked(request, n)})
-    judged = Exists(Rating.objects.filter(answer__unit=OuterRef("pk"))) | Exists(
-        Preference.objects.filter(answer_a__unit=OuterRef("pk"))
-    )
+    judged = judged_rows.judged_units()
     if state := asked(request, "state"):
         rows = rows.filter(judged if state == "judged" else ~judged)
     found, context = paginate(request, rows.values_list("id", flat=True), _UNITS_A_PAGE)

@@ -17,10 +17,9 @@ from annotate.accounts.access import lead_name, study_or_404
 from annotate.accounts.invitations import public_link
 from annotate.pages import asked, form_page, page, paginate, posted, refusals_shown
 from annotate.workbench.page import render_page, set_design
+from annotate.workbench.people.team import exclude_or_include
 from evaluation.assessing.crowd import participants
-from evaluation.assessing.team import exclude
 from evaluation.errors import InputError
-from evaluation.loading.loaders.respondents import is_reason
 from evaluation.models import Crowd, Kind, Participant, Study, Unit
 from evaluation.models.survey import Weighting
 from evaluation.studies.progress import study_progress
@@ -89,15 +88,8 @@ def _act(request: HttpRequest, study: Study, action: str) -> None:
     if action == "erase":
         participants.withdraw(who, by=by)
         messages.success(request, _("The participant and all their answers are erased."))
-    elif action == "include":
-        exclude(who.assessor, reason="", by=by)
-        messages.success(request, _("%s counts in the results again.") % name)
-    elif is_reason(reason := posted(request, "reason")):
-        exclude(who.assessor, reason=reason, by=by)
-        done = _("%s is left out of the results, and their units go to the others.")
-        messages.success(request, done % name)
     else:
-        raise InputError(_("Give a reason for the exclusion. The report states it."))
+        messages.success(request, exclude_or_include(request, who.assessor, by=by) % name)
 
 
 @page

@@ -36,7 +36,7 @@ _LARGEST_TEAM = 10_000
 @form_page
 def team(request: HttpRequest, slug: str) -> HttpResponse:
     # Imported here, because pandas and SciPy would slow every command's start.
-    from evaluation.reports.team.assessor_quality import team_conduct
+    from evaluation.reports.team.assessor_quality import team_quality
 
     study = study_or_404(request, slug)
     if request.method == "POST":
@@ -47,7 +47,7 @@ def team(request: HttpRequest, slug: str) -> HttpResponse:
                 redirect("team", slug=slug) if study in led_studies(request) else redirect("home")
             )
 
-    loads, quality = workloads(study), team_conduct(study)
+    loads, quality = workloads(study), team_quality(study)
     # Of a crowd, only those who stand out are listed.
     listed = Q(pk__in=study.assessors.team()) | Q(
         pk__in=[p for p in quality if quality[p].warnings]
@@ -132,14 +132,19 @@ def _manage(request: HttpRequest, assessor: Assessor, action: str, by: str) -> N
     elif action == "release":
         release(assessor, by=by)
         done = _("The unfinished units of %s now go to the others.")
-    elif action == "exclude":
-        if not is_reason(reason := posted(request, "reason")):
-            raise InputError(_("Give a reason for the exclusion. The report states it."))
-        exclude(assessor, reason=reason, by=by)
-        done = _("%s is left out of the results, and their units go to the others.")
-    elif action == "include":
-        exclude(assessor, reason="", by=by)
-        done = _("%s counts in the results again.")
+    elif action in ("exclude", "include"):
+        done = exclude_or_include(request, assessor, by=by)
     else:
         raise Http404
     messages.success(request, done % assessor.name)
+
+
+def exclude_or_include(request: HttpRequest, assessor: Assessor, *, by: str) -> str:
+    """Carry out the posted action, and return a message with %s for the name."""
+    if posted(request, "action") == "include":
+        exclude(assessor, reason="", by=by)
+        return _("%s counts in the results again.")
+    if not is_reason(reason := posted(request, "reason")):
+        raise InputError(_("Give a reason for the exclusion. The report states it."))
+    exclude(assessor, reason=reason, by=by)
+    return _("%s is left out of the results, and their units go to the others.")

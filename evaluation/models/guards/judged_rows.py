@@ -53,12 +53,17 @@ def is_remarked_on(row: Unit | Answer) -> bool:
     return row.flags.exists() or remarks.exists() or skips.exists()
 
 
-def _unit_is_judged(unit: Unit) -> bool:
-    return (
-        Rating.objects.filter(answer__unit=unit).exists()
-        or Preference.objects.filter(answer_a__unit=unit).exists()
-        or unit.opinions.exists()
+def judged_units() -> Q:
+    """Select the units that have a rating, a vote or an opinion."""
+    return Q(
+        Exists(Rating.objects.filter(answer__unit=OuterRef("pk")))
+        | Exists(Preference.objects.filter(answer_a__unit=OuterRef("pk")))
+        | Exists(Opinion.objects.filter(unit=OuterRef("pk")))
     )
+
+
+def _unit_is_judged(unit: Unit) -> bool:
+    return Unit.objects.filter(judged_units(), pk=unit.pk).exists()
 
 
 def _answer_is_judged(answer: Answer) -> bool:

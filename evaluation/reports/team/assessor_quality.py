@@ -36,8 +36,8 @@ class Quality:
     warnings: list[str] = field(default_factory=list)
 
 
-def team_conduct(study: Study) -> dict[int, Quality]:
-    """By assessor id. Excluded assessors are described too, but are nobody's yardstick."""
+def team_quality(study: Study) -> dict[int, Quality]:
+    """Each assessor's figures, by id. Nobody is compared with an excluded assessor."""
     team: dict[int, Quality] = defaultdict(Quality)
     names = dict(study.assessors.values_list("id", "name"))
     excluded = set(study.assessors.exclude(excluded="").values_list("id", flat=True))

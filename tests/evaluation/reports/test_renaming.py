@@ -10,7 +10,7 @@ from evaluation.models import Study
 from evaluation.reports.export import RESULTS
 from evaluation.reports.pairwise.preferences import MOST_LEFT_OUT
 from evaluation.reports.results import Results
-from evaluation.reports.team.assessor_quality import team_conduct
+from evaluation.reports.team.assessor_quality import team_quality
 from tests.support.studies import design, load
 
 pytestmark = pytest.mark.django_db
@@ -130,7 +130,7 @@ def figures(slug, names):
     people = results.observations.assessors
     found["team"] = [
         renamed({"assessor": people[pk], "severity": conduct.severity, **conduct.kappa}, names)
-        for pk, conduct in team_conduct(study).items()
+        for pk, conduct in team_quality(study).items()
     ]
     return {table: sorted(rows, key=labels) for table, rows in found.items()}
 

@@ -44,6 +44,13 @@ def test_units_and_answers_are_searched_and_filtered(lead):
     )
 
 
+def test_a_unit_with_an_opinion_is_listed_as_judged(lead):
+    load("units", "id,question\n1,Tea is best\n2,Coffee is best")
+    load("opinions", "unit,assessor,value\n2,kim,4")
+    assert lead.get("/studies/s/units/", state="judged").all(".rows .key") == ["2"]
+    assert lead.get("/studies/s/units/", state="unjudged").all(".rows .key") == ["1"]
+
+
 @pytest.mark.parametrize("page", ["units", "answers", "activity"])
 def test_a_list_makes_as_many_queries_for_many_rows_as_for_one(lead, page):
     counts = []

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from evaluation.errors import InputError
-from evaluation.reports.team.assessor_quality import team_conduct
+from evaluation.reports.team.assessor_quality import team_quality
 from tests.support.desk import Visitor
 from tests.support.studies import design, export, load, make_study
 
@@ -54,7 +54,7 @@ def test_checks_are_spread_through_everyones_work_and_never_enter_the_results():
         places = [place for place, text in enumerate(seen) if "known" in text]
         assert (len(places), places[0] < 24 < places[-1]) == (3, True)
     assert [(row["system"], row["score"]) for row in export("scores")] == [("a", 50), ("b", 50)]
-    conduct = team_conduct(study)
+    conduct = team_quality(study)
     kim, lee = (conduct[assessor.pk] for assessor in study.assessors.all())
     assert (kim.checks_passed, kim.checks, lee.checks_passed) == (3, 3, 0)
     assert "Passed only 0 of 3 checks." in lee.warnings
@@ -96,7 +96,7 @@ def test_skipping_checks_or_going_past_them_is_worth_a_look():
             left = kim.path.split("/")[-2]
         if kim.get(f"{kim.desk}rate/ahead/?besides={left}").items:
             kim.get(kim.page.main["data-url"])
-    [conduct] = team_conduct(study).values()
+    [conduct] = team_quality(study).values()
     assert "Passed only 0 of 3 checks. Check units skipped: 3." in conduct.warnings
 
 

@@ -3,7 +3,7 @@ import pytest
 from statsmodels.stats.inter_rater import cohens_kappa
 
 from evaluation.models import Study
-from evaluation.reports.team.assessor_quality import team_conduct
+from evaluation.reports.team.assessor_quality import team_quality
 from evaluation.stats.kappa import quadratic_kappa, vote_kappa
 from tests.support.studies import PUBLIC_DATA, load, make_study, needs_public_data
 from tests.support.teams import simulated_ratings
@@ -14,7 +14,7 @@ HONEST = {"h1": "honest", "h2": "honest", "h3": "strict"}
 
 
 def conduct_of(study):
-    conduct = team_conduct(study)
+    conduct = team_quality(study)
     return {assessor.name: conduct[assessor.pk] for assessor in study.assessors.all()}
 
 
