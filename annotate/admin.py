@@ -18,9 +18,9 @@ from annotate.forms import ExactText
 from evaluation.errors import InputError
 from evaluation.loading.questions import DECISIONS, Decisions
 from evaluation.loading.updates.reworded_units import (
+    apply_rewording,
     check_rewording,
     dropped_note,
-    settle_rewording,
 )
 from evaluation.models import Activity, Answer, Call, Preference, Rating, Revision, Study, Unit
 from evaluation.models.answer_key import follow_options
@@ -184,7 +184,7 @@ class UnitAdmin(StudyPartAdmin):
 
     def save_model(self, request: HttpRequest, obj: Unit, form: Any, change: bool) -> None:
         with obj.study.locked():
-            if dropped := settle_rewording(obj, form.decided(request.user.get_username())):
+            if dropped := apply_rewording(obj, form.decided(request.user.get_username())):
                 messages.warning(request, dropped_note(dropped))
             super().save_model(request, obj, form, change)
 

@@ -31,7 +31,7 @@ def is_failed_call(row: Row) -> bool:
     return bool(_HOLDS_ERROR.search(around)) or any(squeezed(e) not in _NO_ERROR for e in errors)
 
 
-def answer_apart(fields: dict[str, Any], setup: Setup) -> dict[str, str] | None:
+def separate_reasoning(fields: dict[str, Any], setup: Setup) -> dict[str, str] | None:
     """Return a reply's `text` and `thinking`, where they change, or None if it holds no answer.
 
     A choice that is all reasoning stays, as an empty reply. Leaving it out would raise the score.
@@ -74,7 +74,7 @@ class ReplyFilter:
         ):
             self._failed.append(row.place)
             return False
-        changes = answer_apart(fields, setup)
+        changes = separate_reasoning(fields, setup)
         if changes == {}:
             return True
         if may_be_judged(fields["text"], stored, with_judgments=self._in_bundle):

@@ -7,13 +7,11 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError, Problem
-from evaluation.loading.cells import Row, check_json, whole_number
+from evaluation.loading.cells import Row
 from evaluation.loading.columns import IGNORE, ColumnMatch
 from evaluation.loading.questions import Decisions, LoadQuestion, Offer
 from evaluation.tables.table import Sheet
 from evaluation.text import listed, printable
-
-__all__ = ["HeaderUse", "SourceFile", "check_json", "whole_number"]
 
 
 class HeaderUse(Enum):

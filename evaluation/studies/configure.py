@@ -13,7 +13,6 @@ from evaluation.asking.prompts import check_setup
 from evaluation.errors import InputError
 from evaluation.loading.columns import is_column
 from evaluation.loading.headers import RESPONDENTS
-from evaluation.loading.source import whole_number
 from evaluation.loading.summary import Summary
 from evaluation.loading.transaction import file_errors, log_file, study_transaction
 from evaluation.loading.updates.stored_rows import assign
@@ -52,7 +51,7 @@ from evaluation.studies.study_file import (
 from evaluation.survey.public_link import check_crowd, crowd_warnings
 from evaluation.survey.strata import split
 from evaluation.tables.decoding import detect_encoding, encoding_notes
-from evaluation.text import listed, quoted
+from evaluation.text import listed, quoted, whole_number
 
 N = TypeVar("N", bound=Named)
 

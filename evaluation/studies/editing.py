@@ -15,7 +15,7 @@ from evaluation.loading.updates.replaced_answers import (
     replacing_question,
     trial_after,
 )
-from evaluation.loading.updates.reworded_units import settle_rewording
+from evaluation.loading.updates.reworded_units import apply_rewording
 from evaluation.loading.updates.stored_rows import assign
 from evaluation.models import Activity, Answer, Study, Unit
 from evaluation.models.answer_key import follow_options
@@ -34,7 +34,7 @@ def save_unit(study: Study, unit: Unit, fields: Mapping[str, Any], decided: Deci
         if study.units.filter(key=unit.key).exclude(pk=unit.pk).exists():
             raise ValidationError({"key": _("Another unit has this id.")})
         unit.clean()
-        dropped = settle_rewording(unit, decided)
+        dropped = apply_rewording(unit, decided)
         unit.save()
         _log(study, unit.key, changes, by=decided.by, kind="unit")
     return dropped

@@ -15,9 +15,9 @@ from django.core.serializers.json import Serializer
 from django.db.models import IntegerField, Model
 
 from evaluation.errors import InputError
+from evaluation.loading.cells import check_json
 from evaluation.loading.questions import Decisions
-from evaluation.loading.reply_filter import answer_apart, may_be_judged
-from evaluation.loading.source import check_json
+from evaluation.loading.reply_filter import may_be_judged, separate_reasoning
 from evaluation.loading.updates.answer_removal import log_removed
 from evaluation.loading.updates.replaced_answers import (
     blank_provenance,
@@ -26,7 +26,7 @@ from evaluation.loading.updates.replaced_answers import (
     would_replace,
 )
 from evaluation.loading.updates.reviewed_units import keep_review
-from evaluation.loading.updates.reworded_units import settle_rewording
+from evaluation.loading.updates.reworded_units import apply_rewording
 from evaluation.loading.updates.stored_rows import assign
 from evaluation.models import Answer, Criterion, Study, Unit
 from evaluation.models.answer_key import follow_options
@@ -114,7 +114,7 @@ def prepare_row(row: Model, decided: Decisions) -> int:
             raise ValidationError({"type": str(error)}) from None
     if isinstance(row, Unit) and row.pk:
         judged_rows.check_identity(row)
-        return settle_rewording(row, decided)
+        return apply_rewording(row, decided)
     if isinstance(row, Answer) and (stored := Answer.objects.filter(pk=row.pk).first()):
         judged_rows.check_identity(row)
         judged_rows.check_change(row)
@@ -129,7 +129,9 @@ def prepare_row(row: Model, decided: Decisions) -> int:
 
 def _keep_reasoning_apart(answer: Answer, *, given: dict[str, Any]) -> None:
     names = ("text", "thinking", "finish_reason")
-    changes = answer_apart({name: getattr(answer, name) or "" for name in names}, answer.setup)
+    changes = separate_reasoning(
+        {name: getattr(answer, name) or "" for name in names}, answer.setup
+    )
     stored = Answer.objects.filter(pk=answer.pk).first()
     is_dump = all(name in given for name in PROVENANCE)
     if changes == {} or may_be_judged(answer.text, stored, with_judgments=is_dump):

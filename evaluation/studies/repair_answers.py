@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from evaluation.asking.formats import has_options
-from evaluation.loading.reply_filter import answer_apart
+from evaluation.loading.reply_filter import separate_reasoning
 from evaluation.loading.updates.answer_removal import delete_answers
 from evaluation.loading.updates.stored_rows import assign
 from evaluation.models import Activity, Answer, Study, Unit
@@ -47,7 +47,7 @@ def _flawed(study: Study) -> Iterator[tuple[int, str, dict[str, str] | None]]:
     for setup in study.setups.all():
         rows = setup.answers.exclude(unit__role=Unit.Role.RETIRED).order_by("id")
         for row in rows.values("id", "system", "text", "thinking", "finish_reason").iterator():
-            changes = answer_apart(dict(row), setup)
+            changes = separate_reasoning(dict(row), setup)
             is_cut = is_truncated(row["finish_reason"]) and not has_options(setup)
             shows_no_reasoning = changes == {} and not row["thinking"]
             if is_cut and shows_no_reasoning and reasons(row["system"], setup.pk):

@@ -14,7 +14,7 @@ from pydantic_core import ErrorDetails
 from evaluation.credentials import refuse_secret_address, refuse_secrets, without_secrets
 from evaluation.criteria import TYPES
 from evaluation.errors import InputError
-from evaluation.loading.source import check_json
+from evaluation.loading.cells import check_json
 from evaluation.models import Criterion
 from evaluation.models.answers import MOST_TRIALS
 from evaluation.models.drafting import MOST_PER_SOURCE, MOST_ROUNDS

@@ -24,9 +24,9 @@ from evaluation.loading.summary import Summary
 from evaluation.loading.tags import Tags
 from evaluation.loading.updates.reviewed_units import keep_review, kept_warnings
 from evaluation.loading.updates.reworded_units import (
+    apply_rewording,
     dropped_note,
     rewording_question,
-    settle_rewording,
 )
 from evaluation.loading.updates.stored_rows import assign, update_row
 from evaluation.loading.updates.unit_edit_log import edits_logged
@@ -96,7 +96,7 @@ def load_units(study: Study, source: SourceFile, summary: Summary) -> None:
         if assign(edited := copy(unit), fields):
             edited.clean()
             try:
-                summary.dropped += settle_rewording(edited, source.decided)
+                summary.dropped += apply_rewording(edited, source.decided)
             except QuestionError:
                 undecided.append(unit.key)
                 at_stake.update(outdated_by(edited, unit).values_list("id", flat=True))

@@ -60,7 +60,7 @@ def check_rewording(unit: Unit, decided: Decisions) -> QuerySet[Answer]:
     return answers
 
 
-def settle_rewording(unit: Unit, decided: Decisions) -> int:
+def apply_rewording(unit: Unit, decided: Decisions) -> int:
     """Keep or drop the answers at stake, so that the unit can be saved. Return how many went."""
     answers = check_rewording(unit, decided)
     if not answers.exists():
