@@ -15,7 +15,7 @@ from evaluation.reports.publishing.small_groups import weighting_warnings
 from evaluation.reports.results import Results
 from evaluation.tables.bundle import STUDY_FILE, raw_path, write_bundle
 from evaluation.tables.table import Table
-from evaluation.tables.typesetting.display import Block, Display, Entry, Heading
+from evaluation.tables.typesetting.display import Block, Display, DisplayCell, Heading
 from evaluation.tables.typesetting.markdown import markdown_document
 from evaluation.tables.writing import write_file
 from evaluation.text import listed
@@ -91,7 +91,7 @@ def _readme(study: Study) -> list[Block]:
         "bundle.json": _("The version of this format, and of the Nunchi that wrote it"),
         "SHA256SUMS": _("The checksum of every other file"),
     }
-    rows = [[Entry(name), Entry(words)] for name, words in contents.items()]
+    rows = [[DisplayCell(name), DisplayCell(words)] for name, words in contents.items()]
     sample = [_("This is a sample: its systems and judgments are made up.")] if study.sample else []
     return [
         *sample,

@@ -18,7 +18,7 @@ from evaluation.reports.plots import kinds
 from evaluation.reports.plots.fonts import alias, choose_fonts
 from evaluation.reports.plots.labels import label
 from evaluation.reports.plots.shapes import Plot
-from evaluation.tables.typesetting.display import one_line, spelled
+from evaluation.tables.typesetting.display import code_point_label, one_line
 
 # matplotlib's settings and its list of fonts belong to the whole process.
 _LOCK = Lock()
@@ -74,4 +74,4 @@ def _warning(missing: set[str]) -> str:
     return _(
         "Warning: no font on this machine has %s, so the plot spells out the code. "
         "Install a font that has it."
-    ) % " ".join(map(spelled, sorted(missing)))
+    ) % " ".join(map(code_point_label, sorted(missing)))

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection
 
-from evaluation.tables.typesetting.display import one_line, spelled
+from evaluation.tables.typesetting.display import code_point_label, one_line
 
 # A word with the mark that ends it, so that a/long-model_name breaks where a reader would.
 _PIECE = re.compile(r"[^ /_-]*[ /_-]?")
@@ -20,7 +20,7 @@ def columns(text: str) -> float:
 
 def label(text: str, width: float, missing: Collection[str]) -> str:
     """Wrap a text, and never cut it short, since two names may differ only at their ends."""
-    drawable = "".join(spelled(c) if c in missing else c for c in one_line(text))
+    drawable = "".join(code_point_label(c) if c in missing else c for c in one_line(text))
     lines = [""]
     for word in _PIECE.findall(drawable):
         for piece in word if columns(word) > width else [word]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 
 from evaluation.reports.layout import Cell, Grid, Report, ReportSection
-from evaluation.tables.typesetting.display import Block, Display, Entry, Heading
+from evaluation.tables.typesetting.display import Block, Display, DisplayCell, Heading
 
 
 def disclaimers(report: Report) -> list[str]:
@@ -58,6 +58,6 @@ def _display(section: ReportSection, grid: Grid, remarks: list[str]) -> Display:
     )
 
 
-def _entry(cell: Cell) -> Entry:
+def _entry(cell: Cell) -> DisplayCell:
     spread = f"[{cell.low}, {cell.high}]" if cell.low else cell.interval
-    return Entry(cell.text, cell.best, spread, cell.note)
+    return DisplayCell(cell.text, cell.best, spread, cell.note)

@@ -12,7 +12,7 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\u
 
 
 @dataclass(frozen=True)
-class Entry:
+class DisplayCell:
     text: str
     bold: bool = False
     #: As in "[0.1, 0.4]", and never a user's text.
@@ -25,7 +25,7 @@ class Entry:
 class Display:
     caption: str
     headers: Sequence[str]
-    rows: Sequence[Sequence[Entry]]
+    rows: Sequence[Sequence[DisplayCell]]
     #: For each column, whether it holds figures, which are set flush right.
     figures: Sequence[bool]
     notes: Sequence[str] = ()
@@ -49,19 +49,21 @@ def plain_display(table: Table, caption: str) -> Display:
     return Display(
         caption,
         table.columns,
-        [[Entry("" if cell is None else str(cell)) for cell in row] for row in rows],
+        [[DisplayCell("" if cell is None else str(cell)) for cell in row] for row in rows],
         [any(isinstance(r[at], int | float) for r in rows) for at in range(len(table.columns))],
     )
 
 
-def spelled(letter: str) -> str:
+def code_point_label(letter: str) -> str:
     return f"[U+{ord(letter):04X}]"
 
 
 def lines_of(text: str) -> list[str]:
     """The text's lines, with anything that can't be printed spelled out."""
     lines = (line.replace("\t", " ") for line in _LINE_BREAK.split(text))
-    return [_UNPRINTABLE.sub(lambda found: spelled(found[0]), line).strip() for line in lines]
+    return [
+        _UNPRINTABLE.sub(lambda found: code_point_label(found[0]), line).strip() for line in lines
+    ]
 
 
 def one_line(text: str) -> str:

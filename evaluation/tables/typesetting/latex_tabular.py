@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from math import ceil
 from typing import TypeVar
 
-from evaluation.tables.typesetting.display import Display, Entry, lines_of, one_line
+from evaluation.tables.typesetting.display import Display, DisplayCell, lines_of, one_line
 from evaluation.tables.typesetting.latex_text import ems, escape
 
 T = TypeVar("T")
@@ -90,7 +90,7 @@ def _columns(display: Display, *, stacked: bool) -> list[_Column]:
     return columns
 
 
-def _entry_ems(entry: Entry, *, stacked: bool) -> float:
+def _entry_ems(entry: DisplayCell, *, stacked: bool) -> float:
     text = max(map(ems, lines_of(entry.text))) * (_BOLD if entry.bold else 1)
     interval = _SCRIPT * ems(entry.interval)
     return max(text, interval) if stacked or not interval else text + 0.4 + interval
@@ -113,7 +113,9 @@ def _pages(
         )
 
 
-def _row(row: Sequence[Entry], columns: Sequence[_Column], *, stacked: bool) -> tuple[str, float]:
+def _row(
+    row: Sequence[DisplayCell], columns: Sequence[_Column], *, stacked: bool
+) -> tuple[str, float]:
     cells = [_cell(row[c.at], c, stacked=stacked) for c in columns]
     lines = max(
         _height(row[c.at].text, c) + (stacked and bool(row[c.at].interval)) for c in columns
@@ -129,7 +131,7 @@ def _line(cells: Sequence[str]) -> str:
     return f"{start}{' & '.join(cells)} \\\\\n"
 
 
-def _cell(entry: Entry, column: _Column, *, stacked: bool) -> str:
+def _cell(entry: DisplayCell, column: _Column, *, stacked: bool) -> str:
     text = _text(entry.text, column, anchor="t")
     if entry.bold:
         text = f"\\textbf{{{text}}}".replace(r"\ensuremath{-}", r"{\boldmath\ensuremath{-}}")

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from evaluation.tables.typesetting.display import one_line, spelled
+from evaluation.tables.typesetting.display import code_point_label, one_line
 
 _SIGNS = {
     **{sign: f"\\{sign}" for sign in "#$%&_{}"},
@@ -65,7 +65,7 @@ def is_korean(letter: str) -> bool:
 
 def _letter_ems(letter: str) -> float:
     if letter > _LAST_LATIN and letter not in _SIGNS and not is_korean(letter):
-        return ems(spelled(letter))
+        return ems(code_point_label(letter))
     if letter in _BROAD or unicodedata.east_asian_width(letter) in "WF":
         return 1.0
     return 0.34 if letter in _NARROW else 0.77 if letter.isupper() or letter in "−&#<>+=" else 0.52

@@ -3,7 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from evaluation.tables.typesetting.display import Block, Display, Entry, Heading, lines_of, one_line
+from evaluation.tables.typesetting.display import (
+    Block,
+    Display,
+    DisplayCell,
+    Heading,
+    lines_of,
+    one_line,
+)
 
 # Older dialects know no backslash before these.
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
@@ -26,7 +33,7 @@ def _paragraph(text: str) -> str:
     return _LIST_OR_RULE.sub(r"\1\\\2", _escape(one_line(text)))
 
 
-def _cell(entry: Entry) -> str:
+def _cell(entry: DisplayCell) -> str:
     text = "<br>".join(map(_escape, lines_of(entry.text)))
     if entry.bold:
         text = f"**{text}**"
@@ -41,7 +48,7 @@ def _row(cells: Iterable[str]) -> str:
 
 def _table(display: Display) -> Iterator[str]:
     yield f"{_paragraph(display.caption)}\n\n"
-    yield _row(_cell(Entry(header)) for header in display.headers)
+    yield _row(_cell(DisplayCell(header)) for header in display.headers)
     yield _row("---:" if figures else ":---" for figures in display.figures)
     for row in display.rows:
         yield _row(map(_cell, row))

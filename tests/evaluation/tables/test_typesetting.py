@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 from evaluation.tables.table import Table
 from evaluation.tables.typesetting.display import (
     Display,
-    Entry,
+    DisplayCell,
     Heading,
     lines_of,
     one_line,
@@ -37,7 +37,9 @@ COMMANDS = {"char", "ensuremath", "alpha", "kappa", "cdot", "ldots", "penalty"}
 @settings(max_examples=400)
 @given(hostile)
 def test_markdown_shows_any_text_as_it_is(text):
-    table = Display(f"{text} c", ["h", text], [[Entry(text), Entry("x")]], [False, False], [text])
+    table = Display(
+        f"{text} c", ["h", text], [[DisplayCell(text), DisplayCell("x")]], [False, False], [text]
+    )
     source = "".join(markdown_tables([Heading(text, 1), table]))
     page = BeautifulSoup(
         MarkdownIt().enable(["table", "strikethrough"]).render(source), "html.parser"
@@ -73,8 +75,11 @@ def test_latex_prints_any_ascii_text_as_it_is(tmp_path):
 
 def test_a_long_wide_table_needs_only_booktabs_and_loses_no_cell(tmp_path):
     rows = [
-        [Entry(HOSTILE[n % len(HOSTILE)])]
-        + [Entry(f"−{n}.{c}9", bold=not n, interval="[0.10, 0.20]", note=1) for c in range(30)]
+        [DisplayCell(HOSTILE[n % len(HOSTILE)])]
+        + [
+            DisplayCell(f"−{n}.{c}9", bold=not n, interval="[0.10, 0.20]", note=1)
+            for c in range(30)
+        ]
         for n in range(78)
     ]
     headers = ["α κ – ’ “ ” · —", *(f"a long header {c}" for c in range(30))]
