@@ -79,7 +79,7 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
             ],
             "libraries": {
-                "decisions": "annotate.desk.decisions",
+                "controls": "annotate.desk.controls",
                 "prose": "annotate.prose.filters",
                 "grids": "annotate.workbench.results.grid_rows",
             },

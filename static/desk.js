@@ -8,14 +8,14 @@ import { openPopover } from "./popovers.js";
 import { showUnseen } from "./sight.js";
 import { Unit } from "./unit.js";
 
-const CONTROL = "main :is(button, [type=radio], [type=checkbox])";
+const CLICKABLE = "main :is(button, [type=radio], [type=checkbox])";
 const root = document.documentElement;
 const journey = new Journey(new Unit(document.querySelector("main"), outbox), outbox, (unit) => {
   drawRaw();
   say(unit.find(".unit").textContent);
 });
-/** The box whose number was typed while its answer was out of sight, and so may be meant for another. */
-let typedUnseen = null;
+/** What a control may use. */
+const desk = { journey, enter, decide, commitAll };
 let keyHasActed = false;
 let clickDismisses = false;
 
@@ -49,21 +49,13 @@ function enter(field, text) {
   journey.unit.draw();
 }
 
-/** Save a number that has been typed, or take it out of its box, so that no box misleads. */
-function enterNumber(step) {
-  const { typed } = step;
-  const isNew = typed.value && typed.value !== step.value && typed.checkValidity();
-  if (isNew && typed !== typedUnseen) enter(step, String(typed.valueAsNumber));
-  else step.set(step.value);
-}
-
-function enterTyped() {
-  journey.unit.steps.filter(({ typed }) => typed).forEach(enterNumber);
+function commitAll() {
+  for (const step of journey.unit.steps) step.commit(desk);
 }
 
 function move(by, onward = () => journey.forward()) {
   const { unit } = journey;
-  enterTyped();
+  commitAll();
   if (journey.isLeaving) return by < 0 && journey.stay();
   let step = unit.steps[unit.steps.indexOf(unit.current) + by];
   if (by > 0 && unit.find(".next").hidden) step ??= unit.steps.find(({ value }) => !value);
@@ -72,25 +64,24 @@ function move(by, onward = () => journey.forward()) {
   else journey.back();
 }
 
-/** Returns whether the decision was taken. */
+/** Take the current decision with this input, and move on. */
 function decide(input) {
   const { unit } = journey;
   const step = unit.current;
   // While a unit is being left, a key that is meant for the next one must not change it.
-  if (journey.isLeaving || input.matches(":disabled")) return false;
+  if (journey.isLeaving || input.matches(":disabled")) return;
   if (!unit.isInView) {
     // The assessor has scrolled on, and may mean the answer that they are looking at.
     showUnseen(step.item);
     step.item.animate({ backgroundColor: ["var(--warning)", "var(--card)"] }, 900);
-    return false;
+    return;
   }
-  if (!input.value || !input.reportValidity()) return false;
-  enter(step, input === step.typed ? String(input.valueAsNumber) : input.value);
+  if (!input.value || !input.reportValidity()) return;
+  enter(step, step.read(input));
   say(step.label);
   // In practice the answer stays, for its feedback.
   const stays = step.item.querySelector(".feedback") && step === unit.stepsOf(step.item).at(-1);
   if (!stays) move(1);
-  return true;
 }
 
 function drawRaw() {
@@ -115,14 +106,8 @@ const actions = {
   back: () => move(-1),
   forward: () => move(1, () => journey.retrace()),
   onward() {
-    enterTyped();
+    commitAll();
     journey.forward();
-  },
-  typed: () => decide(journey.unit.current.typed),
-  revert() {
-    const { unit } = journey;
-    unit.current.set(unit.current.value);
-    unit.focus();
   },
   raw() {
     root.classList.toggle("show-raw");
@@ -138,7 +123,7 @@ const actions = {
   skip() {
     const { unit } = journey;
     unit.find("#skip").hidePopover();
-    enterTyped();
+    commitAll();
     send({ name: "skip", value: "", seconds: takeSeconds(), label: unit.find("#skip h2").textContent });
     unit.find(".next").hidden = false;
     journey.forward();
@@ -170,22 +155,15 @@ function actionFor(event) {
   // An arrow would choose the next radio button behind it.
   if (openPopover()) return target.dataset.key && key.startsWith("Arrow") ? () => {} : null;
   const { current } = journey.unit;
-  const typing = target === current.typed;
-  const pressed = (!typing && digitOf(event)) || letterOf(event);
-  if (pressed) {
-    const input = current.inputs.find((other) => other.dataset.key === pressed);
-    return input ? () => decide(input) : letters[pressed];
-  }
-  if (key === "Escape" && typing) return actions.revert;
-  if (key === "Enter" && !target.matches("a, button, summary")) {
-    const isShown = current.value && current.item.querySelector(".feedback") && current.typed?.value !== "";
-    if (typing && !(isShown && target.value === current.value)) return actions.typed;
-    return current.value ? actions.forward : null;
-  }
+  const own = current.actionFor(event, desk);
+  if (own !== undefined) return own;
+  const pressed = digitOf(event) || letterOf(event);
+  if (pressed) return letters[pressed];
+  if (key === "Enter" && !target.matches("a, button, summary")) return current.value ? actions.forward : null;
   // The arrows move within a group of radio buttons.
   if (target.closest(".aside")) return null;
   const scrolls = Boolean(target.closest(".unit")) && target.scrollHeight > target.clientHeight;
-  const sideways = typing || target.matches("table, math");
+  const sideways = target.matches("table, math");
   if ((key === "ArrowUp" && !scrolls) || (key === "ArrowLeft" && !sideways)) return actions.back;
   if ((key === "ArrowDown" && !scrolls) || (key === "ArrowRight" && !sideways)) return actions.forward;
   return null;
@@ -199,6 +177,10 @@ on("keydown", (event) => {
   if (!event.repeat) action?.();
 });
 
+for (const type of ["click", "beforeinput", "input", "change"]) {
+  on(type, (event) => journey.unit.steps.find(({ box }) => box.contains(event.target))?.handle(event, desk));
+}
+
 on("pointerdown", () => (clickDismisses = Boolean(openPopover())));
 on("click", (event) => {
   const { target, detail } = event;
@@ -211,7 +193,7 @@ on("click", (event) => {
     action();
   } else if (link && !isChord(event) && !event.shiftKey) {
     event.preventDefault();
-    enterTyped();
+    commitAll();
     journey.leaveBy(link);
   } else if (target.dataset.key) {
     // The second click of a double click would land on the next answer's button.
@@ -222,26 +204,20 @@ on("click", (event) => {
     if (getSelection().isCollapsed) unit.goTo(unit.stepsOf(item)[0]);
   }
   // A clicked control must not keep the focus, or Space and the arrows would work it instead of scrolling.
-  if (detail) setTimeout(() => document.activeElement.matches(CONTROL) && !openPopover() && journey.unit.focus());
+  if (detail) setTimeout(() => document.activeElement.matches(CLICKABLE) && !openPopover() && journey.unit.focus());
 });
 
-// While a unit is being left, digits are meant for the next one.
-on("beforeinput", (event) => journey.isLeaving && event.target.type === "number" && event.preventDefault());
 on("input", ({ target }) => {
-  const { unit } = journey;
-  const comment = unit.comments.find(({ typed }) => typed === target);
+  const comment = journey.unit.comments.find(({ typed }) => typed === target);
   if (comment) enter(comment, target.value);
-  if (target.type === "number") typedUnseen = unit.isInView ? null : target;
 });
 on("change", ({ target }) => {
   const aside = journey.unit.asides.find(({ inputs }) => inputs.includes(target));
   if (aside) enter(aside, target.value);
   if (target.matches("textarea")) outbox.flush();
-  // Going to another window doesn't end a number.
-  if (target.type === "number" && document.hasFocus()) enterTyped();
 });
 on("pagehide", () => {
-  enterTyped();
+  commitAll();
   outbox.flush();
 });
 on("submit", (event) => event.target.id === "work" && event.preventDefault());
@@ -287,9 +263,7 @@ function start() {
   const wasLeftWaiting = [...outbox.confirmed, ...outbox.waiting].some(({ task }) => task === unit.token);
   for (const [field, text] of unit.early) {
     field.show(text);
-    const isNumber = field.typed?.type === "number" && text !== "cannot_judge";
-    if (!isNumber) enter(field, text);
-    else if (field !== typing) enterNumber(field);
+    field.takeOver(text, desk);
   }
   const atEnd = location.hash === "#last" || (unit.isDone && (wasLeftWaiting || unit.early.length));
   history.scrollRestoration = "manual";

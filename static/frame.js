@@ -1,7 +1,6 @@
 // On every page of a desk: sends what is waiting, and shows what is saved and what was refused.
 
 import { isChord, letterOf } from "./keys.js";
-import "./numbers.js";
 import { Outbox, Shelf } from "./outbox.js";
 import "./popovers.js";
 

@@ -1,5 +1,6 @@
 // The units that this page has shown, and the next one, fetched early so that no key waits for it.
 
+import { CONTROLS } from "./field.js";
 import { afterPaint } from "./later.js";
 import { Unit } from "./unit.js";
 
@@ -69,8 +70,11 @@ export class Journey {
       if (response.status !== 200) return response.status < 500;
       const page = new DOMParser().parseFromString(await response.text(), "text/html");
       const main = page.querySelector("main.desk");
-      // The guidelines are in the frame, so after they change the next unit comes as a page of its own.
-      if (main.dataset.guide === last.main.dataset.guide) this.#ahead = new Unit(document.adoptNode(main), this.#outbox);
+      // The guidelines and the controls' scripts are in the frame, so a unit that needs others comes as a page of its own.
+      const hasControls = [...main.querySelectorAll("fieldset")].every((box) => box.dataset.control in CONTROLS);
+      if (hasControls && main.dataset.guide === last.main.dataset.guide) {
+        this.#ahead = new Unit(document.adoptNode(main), this.#outbox);
+      }
       return true;
     } catch {
       return false;

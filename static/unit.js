@@ -1,63 +1,17 @@
 // One unit on the desk: its fields, which decision is the current one, and how that is drawn.
 
+import { CONTROLS, Field } from "./field.js";
 import { Flag } from "./flag.js";
 import { openPopover } from "./popovers.js";
 import { isInView, reveal } from "./sight.js";
 
 const UNDECIDED_MARK = "·";
 
-// The page keeps room for the scale at its foot.
+// The page keeps room for the control at its foot.
 const barSize = new ResizeObserver((changes) => {
   const height = Math.max(...changes.map(({ target }) => target.offsetHeight));
   if (height) document.documentElement.style.setProperty("--bar", `${height}px`);
 });
-
-/** A decision, a comment or an aside. */
-class Field {
-  #was;
-
-  constructor(box) {
-    this.#was = box.querySelector("[name^=was-]");
-    this.box = box;
-    this.item = box.closest(".item");
-    this.name = this.#was.name.slice("was-".length);
-    this.inputs = [...box.querySelectorAll(`[name="${this.name}"]`)];
-    this.typed = box.querySelector("[type=number], textarea");
-  }
-
-  /** The last value entered, whether saved or still waiting. The plain form sends it as the one before. */
-  get value() {
-    return this.#was.value;
-  }
-
-  /** What the controls show. */
-  get shown() {
-    return (this.inputs.find((input) => input.checked) ?? this.typed)?.value.trim() ?? "";
-  }
-
-  /** The value in a word or a number. */
-  get mark() {
-    return this.inputs.find((input) => input.checked)?.dataset.mark ?? this.shown;
-  }
-
-  get label() {
-    const where = [this.item.querySelector("h2").textContent, this.box.dataset.name];
-    return `${where.filter(Boolean).join(", ")} → ${this.mark}`;
-  }
-
-  show(value) {
-    for (const input of this.inputs) input.checked = input !== this.typed && input.value === value;
-    const isTyped = !this.inputs.some((input) => input.checked);
-    if (this.typed && this.typed.value.trim() !== value) this.typed.value = isTyped ? value : "";
-    if (value && this.box.matches("details")) this.box.open = true;
-  }
-
-  set(value) {
-    this.show(value);
-    this.#was.value = value;
-    if (this.typed) this.typed.dataset.kept = this.typed.value;
-  }
-}
 
 function addMark(parent, onClick) {
   const mark = Object.assign(document.createElement("button"), { type: "button", className: "mark" });
@@ -82,7 +36,7 @@ export class Unit {
   constructor(main, outbox) {
     this.main = main;
     this.token = main.dataset.task;
-    this.steps = this.#all("fieldset").map((box) => new Field(box));
+    this.steps = this.#all("fieldset").map((box) => new CONTROLS[box.dataset.control](box));
     this.comments = this.#all(".comment").map((box) => new Field(box));
     this.asides = this.#all(".aside").map((box) => new Field(box));
     this.flag = new Flag(main);
@@ -136,10 +90,7 @@ export class Unit {
   }
 
   focus() {
-    if (openPopover()) return;
-    const { typed, item } = this.current;
-    (typed ?? item).focus({ preventScroll: true });
-    typed?.select();
+    if (!openPopover()) this.current.focus();
   }
 
   draw() {

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from evaluation.assessing.blinding import BlindUnit, Scale, blind_scale, blind_text, blind_unit
+from evaluation.assessing.blinding import BlindUnit, blind_text, blind_unit
+from evaluation.criteria import written
 from evaluation.models import Answer, Criterion, Rating, Settlement, Study
 
 
@@ -11,9 +12,8 @@ from evaluation.models import Answer, Criterion, Rating, Settlement, Study
 class BlindSplit:
     unit: BlindUnit
     text: str
-    scale: Scale
     #: Each assessor's name, value (None for "cannot judge") and comment.
-    ratings: tuple[tuple[str, int | None, str], ...]
+    ratings: tuple[tuple[str, int | str | None, str], ...]
 
 
 def blind_split(study: Study, *, answers: Sequence[int], criterion: Criterion) -> BlindSplit:
@@ -21,11 +21,11 @@ def blind_split(study: Study, *, answers: Sequence[int], criterion: Criterion) -
     rows = list(Answer.objects.filter(id__in=answers).select_related("unit"))
     ratings = Rating.objects.filter(answer__in=answers, criterion=criterion, assessor__excluded="")
     given = set(ratings.values_list("assessor__name", "value", "comment"))
+    in_order = sorted(given, key=lambda r: (r[1] is None, r[1] or 0, r[0]))
     return BlindSplit(
         unit=blind_unit(rows[0].unit, study),
         text=blind_text(rows, mask_names=True),
-        scale=blind_scale(criterion),
-        ratings=tuple(sorted(given, key=lambda r: (r[1] is None, r[1] or 0, r[0]))),
+        ratings=tuple((name, written(criterion, value), said) for name, value, said in in_order),
     )
 
 

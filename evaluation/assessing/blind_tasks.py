@@ -7,6 +7,7 @@ from typing import Any
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
 from evaluation.assessing.blinding import (
+    BlindDecision,
     BlindField,
     BlindItem,
     BlindListing,
@@ -41,16 +42,13 @@ def blind_forms(
     for form in forms:
         shown = [answers[pk] for pk in form.answers]
         decisions = tuple(
-            BlindField(
-                field.name, unsaved.get(field.name, field.value), field.scale(assessor, unit)
-            )
-            for field in form.decisions
+            BlindDecision(d.name, unsaved.get(d.name, d.value), d.control(assessor, unit))
+            for d in form.decisions
         )
-        texts, remark = (
-            kind.blind_texts(shown, study),
-            BlindField(form.remark.name, form.remark.value),
-        )
-        items.append(BlindItem(texts, decisions, remark, kind.feedback(shown, decisions)))
+        attempts = [(d.criterion, b.value) for d, b in zip(form.decisions, decisions, strict=True)]
+        texts, feedback = kind.blind_texts(shown, study), kind.feedback(shown, attempts)
+        remark = BlindField(form.remark.name, form.remark.value)
+        items.append(BlindItem(texts, decisions, remark, feedback))
     page = BlindTask(
         task.token, task.kind, task.finished, task.skipped, blind_unit(unit, study), tuple(items)
     )

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from hashlib import sha256
 
 from evaluation.asking.own_names import mask
+from evaluation.criteria import type_of
+from evaluation.criteria.base import ControlChoice
 from evaluation.db.prepared import Prepared
 from evaluation.models import Answer, Assessor, Criterion, Participant, Study, Unit
 
@@ -20,11 +22,15 @@ answers_of = Prepared(
 
 
 @dataclass(frozen=True)
-class Scale:
+class BlindControl:
+    """What a decision asks, and what it is answered with."""
+
+    #: That of its template and its script.
     name: str
-    description: str
-    #: Each point with its label, which may be empty.
-    points: tuple[tuple[int, str], ...]
+    choices: tuple[ControlChoice, ...]
+    #: The criterion's name and description, if there is one.
+    title: str = ""
+    description: str = ""
 
 
 @dataclass(frozen=True)
@@ -40,14 +46,14 @@ class BlindDesk:
     closed: bool
     excluded: bool
     edition: int
-    scales: tuple[Scale, ...]
+    criteria: tuple[BlindControl, ...]
     #: What a participant does. Empty for someone who was invited.
     crowd_task: str
 
     @property
     def guide(self) -> str:
         """Names what the guidelines' panel says, so that a page can tell when that has changed."""
-        return sha256(repr((self.guidelines, self.scales)).encode()).hexdigest()[:16]
+        return sha256(repr((self.guidelines, self.criteria)).encode()).hexdigest()[:16]
 
 
 @dataclass(frozen=True)
@@ -63,7 +69,11 @@ class BlindUnit:
 class BlindField:
     name: str
     value: str
-    scale: Scale | None = None
+
+
+@dataclass(frozen=True)
+class BlindDecision(BlindField):
+    control: BlindControl
 
 
 @dataclass(frozen=True)
@@ -71,7 +81,7 @@ class Feedback:
     """What the lead intends for a practice answer. It exists only after an attempt."""
 
     #: A criterion's name, the values intended, and whether the attempt is one of them.
-    intended: tuple[tuple[str, tuple[int, ...], bool], ...]
+    intended: tuple[tuple[str, tuple[str, ...], bool], ...]
     explanation: str
 
 
@@ -79,7 +89,7 @@ class Feedback:
 class BlindItem:
     #: One answer, or the left and the right of a pair.
     texts: tuple[str, ...]
-    decisions: tuple[BlindField, ...]
+    decisions: tuple[BlindDecision, ...]
     comment: BlindField
     feedback: Feedback | None
 
@@ -100,6 +110,11 @@ class BlindTask:
     added_later: bool = False
     pair_question: str = ""
     asks_understanding: bool = False
+
+    @property
+    def controls(self) -> list[str]:
+        """The names of the controls whose scripts the page needs."""
+        return sorted({field.control.name for item in self.items for field in item.decisions})
 
 
 @dataclass(frozen=True)
@@ -129,14 +144,15 @@ def blind_desk(assessor: Assessor) -> BlindDesk:
         closed=study.closed or bool(assessor.excluded),
         excluded=bool(assessor.excluded),
         edition=study.edition,
-        scales=tuple(map(blind_scale, criteria_of(study.pk))) if rates else (),
+        criteria=tuple(map(blind_control, criteria_of(study.pk))) if rates else (),
         crowd_task=participant.task if participant else "",
     )
 
 
-def blind_scale(criterion: Criterion) -> Scale:
-    points = tuple((point, criterion.labels.get(str(point), "")) for point in criterion.points)
-    return Scale(criterion.name, criterion.description, points)
+def blind_control(criterion: Criterion) -> BlindControl:
+    its_type = type_of(criterion)
+    choices = tuple(its_type.choices())
+    return BlindControl(its_type.control, choices, criterion.name, criterion.description)
 
 
 def blind_unit(unit: Unit, study: Study) -> BlindUnit:

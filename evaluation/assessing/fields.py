@@ -6,8 +6,9 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from django.utils import timezone
 
-from evaluation.assessing.blinding import Scale
+from evaluation.assessing.blinding import BlindControl
 from evaluation.assessing.wording_editions import ending_of
+from evaluation.criteria import type_of
 from evaluation.db.prepared import insert
 from evaluation.models import Assessor, Criterion, Item, Task, Unit, Wording
 from evaluation.models.judgments import Judgment
@@ -32,9 +33,8 @@ class Decision(ABC, Generic[J]):
     criterion: Criterion | None = None
 
     def name_in(self, edition: int) -> str:
-        # With the scale in the name, a page from before it changed can't rate on the new one.
-        scale = f"-{c.pk}-{c.min}-{c.max}" if (c := self.criterion) else ""
-        return f"j-{self.item.token}{scale}{ending_of(edition)}"
+        criterion = f"-{c.pk}-{type_of(c).signature}" if (c := self.criterion) else ""
+        return f"j-{self.item.token}{criterion}{ending_of(edition)}"
 
     @property
     def name(self) -> str:
@@ -57,8 +57,8 @@ class Decision(ABC, Generic[J]):
             else:
                 self.judgments[place] = insert(self.new_judgment(task, place, **columns, **first))
 
-    def scale(self, assessor: Assessor, unit: Unit) -> Scale | None:
-        return None
+    @abstractmethod
+    def control(self, assessor: Assessor, unit: Unit) -> BlindControl: ...
 
     @abstractmethod
     def accepts(self, value: str) -> bool: ...

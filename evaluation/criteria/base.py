@@ -2,8 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar, Literal, TypeVar
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, TypeVar
 
 from django.utils.translation import gettext as _
 
@@ -19,8 +18,7 @@ if TYPE_CHECKING:
 Numbers = TypeVar("Numbers", float, "Floats", "pd.Series")
 
 
-@dataclass(frozen=True)
-class ControlChoice:
+class ControlChoice(NamedTuple):
     """A value that the desk offers."""
 
     #: As `write` gives it.

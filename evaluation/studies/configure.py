@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from copy import copy
 from typing import Any, TypeVar
 
 from django.core.exceptions import ValidationError
@@ -10,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from evaluation.asking.prompts import check_setup
+from evaluation.criteria import type_of
 from evaluation.errors import InputError
 from evaluation.loading.columns import is_column
 from evaluation.loading.headers import RESPONDENTS
@@ -31,7 +33,7 @@ from evaluation.models import (
     System,
 )
 from evaluation.models.activity import BY_COMMAND
-from evaluation.models.design import MOST_SCALE_STEPS, Named
+from evaluation.models.design import Named
 from evaluation.models.guards.rewording import SETUP, rewordings
 from evaluation.studies.current_design import design_of, differences
 from evaluation.studies.review_submission import releasing
@@ -51,7 +53,7 @@ from evaluation.studies.study_file import (
 from evaluation.survey.public_link import check_crowd, crowd_warnings
 from evaluation.survey.strata import split
 from evaluation.tables.decoding import detect_encoding, encoding_notes
-from evaluation.text import listed, quoted, whole_number
+from evaluation.text import listed, quoted
 
 N = TypeVar("N", bound=Named)
 
@@ -177,14 +179,21 @@ def _find(rows: Manager[N], name: str, summary: Summary) -> N:
     return row
 
 
-def _apply(row: Model, fields: dict[str, Any], path: str, summary: Summary) -> set[str]:
-    """Save the fields, and return the names of those that changed."""
-    changed = assign(row, fields)
+@contextmanager
+def _refusals_at(path: str) -> Iterator[None]:
+    """Turn a complaint about a row's field into one about the study file's key."""
     try:
-        row.save()
+        yield
     except ValidationError as error:
         name, messages = next(iter(error.message_dict.items()))
         raise InputError(f"{path}{name}: {messages[0]}") from None
+
+
+def _apply(row: Model, fields: dict[str, Any], path: str, summary: Summary) -> set[str]:
+    """Save the fields, and return the names of those that changed."""
+    changed = assign(row, fields)
+    with _refusals_at(path):
+        row.save()
     if shown := sorted(changed - {"is_default"}):
         summary.notes.append(_set(path.removesuffix(".") or "study", shown))
     return changed
@@ -195,21 +204,19 @@ def _set(section: str, keys: list[str]) -> str:
 
 
 def _criterion(criterion: Criterion, section: CriterionSection, summary: Summary) -> None:
-    path = f"criteria.{criterion.name}."
-    fields: dict[str, Any] = {**section.given(), "is_default": False}
-    low, high = fields.get("min", criterion.min), fields.get("max", criterion.max)
-    if not low < high <= low + MOST_SCALE_STEPS:
-        cause = _("must be above min (%(low)s) by 1 to %(most)s, and is %(high)s")
-        cause %= {"low": low, "most": MOST_SCALE_STEPS, "high": high}
-        raise InputError(f"{path}max: {cause}")
-    labels = fields.get("labels", criterion.labels)
-    for point in labels:
-        if whole_number(point) not in range(low, high + 1):
-            cause = _("%(point)s is not on the scale %(low)s to %(high)s")
-            cause %= {"point": quoted(point), "low": low, "high": high}
-            raise InputError(f"{path}labels: {cause}")
-    fields["labels"] = {str(whole_number(point)): label for point, label in labels.items()}
-    _apply(criterion, fields, path, summary)
+    path, given = f"criteria.{criterion.name}.", section.given()
+    type_name = given.get("type", criterion.type)
+    unused = section.unused_by(type_name)
+    if misplaced := sorted(unused & given.keys()):
+        cause = _("is not a key of a criterion of the type %s") % quoted(type_name)
+        raise InputError(f"{path}{misplaced[0]}: {cause}")
+    wanted = copy(criterion)
+    # What an earlier type had set goes back to its default.
+    assign(wanted, given | section.model_dump(include=unused))
+    with _refusals_at(path):
+        type_of(wanted).clean_settings()
+    fields = {key: getattr(wanted, key) for key in CriterionSection.model_fields}
+    _apply(criterion, fields | {"is_default": False}, path, summary)
 
 
 def _system(system: System, section: SystemSection, summary: Summary, *, as_admin: bool) -> None:

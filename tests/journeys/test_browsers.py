@@ -84,7 +84,7 @@ def test_the_public_survey_in_firefox(firefox):
 
 
 def test_no_script_or_style_names_a_selector_that_firefox_115_cannot_parse():
-    files = [*ROOT.glob("static/*.js"), *ROOT.glob("static/*.css")]
+    files = [*ROOT.glob("static/**/*.js"), *ROOT.glob("static/*.css")]
     assert [f.name for f in files if re.search(r":popover-open", f.read_text("utf-8"))] == []
 
 

@@ -219,6 +219,22 @@ def test_it_works_as_a_plain_form(visit):
     assert values() == {("1", "a"): 5, ("1", "b"): 2}
 
 
+def transfers(page):
+    """The address of each thing that the page has loaded, with its size on the wire."""
+    return page.evaluate(
+        "performance.getEntries().filter(e => e.transferSize).map(e => [e.name, e.transferSize])"
+    )
+
+
+def test_a_cold_desk_loads_only_its_own_control_and_weighs_at_most_40_kb(visit):
+    make_study(units=1, systems="abcdefghijklmno")
+    page = visit(link_for("kim"))
+    page.wait_for_load_state("networkidle")
+    loads = transfers(page)
+    assert [name.rpartition("/")[2] for name, _ in loads if "/controls/" in name] == ["buttons.js"]
+    assert sum(size for _, size in loads) <= 40_000
+
+
 def test_a_long_unit_stays_in_view_and_a_cold_load_is_light(visit):
     chance = random.Random(1)
 
@@ -239,9 +255,7 @@ def test_a_long_unit_stays_in_view_and_a_cold_load_is_light(visit):
     expect(page.locator(f"{CURRENT} h2")).to_be_in_viewport(ratio=1)
     expect(page.locator("fieldset.here")).to_be_in_viewport(ratio=1)
 
-    loads = page.evaluate(
-        "performance.getEntries().filter(e => e.transferSize).map(e => [e.name, e.transferSize])"
-    )
+    loads = transfers(page)
     assert {urlsplit(name).netloc for name, _ in loads} == {urlsplit(page.url).netloc}
     assert 30_000 < sum(size for _, size in loads) <= 80_000
 

@@ -15,8 +15,8 @@ from annotate.forms import EditForm, ExactText
 from annotate.pages import form_page, paginate, posted
 from annotate.workbench.page import render_page, set_design
 from evaluation.assessing.adjudication import blind_split, settle, settlement_of
-from evaluation.assessing.blinding import blind_scale
 from evaluation.assessing.planning import ensure_plan
+from evaluation.criteria import type_of, written
 from evaluation.models import Study
 
 if TYPE_CHECKING:
@@ -26,10 +26,8 @@ _SPLITS_A_PAGE = 10
 
 
 class SettlementForm(EditForm):
-    value = forms.TypedChoiceField(
+    value = forms.ChoiceField(
         label=gettext_lazy("Settled rating"),
-        coerce=int,
-        empty_value=None,
         error_messages={"invalid_choice": gettext_lazy("That value is not on the scale.")},
     )
     comment = ExactText(label=gettext_lazy("Reason"), rows=1)
@@ -37,11 +35,13 @@ class SettlementForm(EditForm):
     def __init__(self, data: Any, *, split: "Disagreement") -> None:
         self.split = split
         self.settled = settled = settlement_of(split.answers, split.criterion)
-        initial = {"value": settled.value, "comment": settled.comment} if settled else {}
+        initial = {}
+        if settled:
+            initial = {"value": written(split.criterion, settled.value), "comment": settled.comment}
         super().__init__(data, initial=initial, auto_id=f"%s-{split.token}")
         value: Any = self.fields["value"]
-        points = blind_scale(split.criterion).points
-        value.choices = [("", "…"), *((point, f"{point} {label}") for point, label in points)]
+        choices = type_of(split.criterion).choices()
+        value.choices = [("", "…"), *((c.value, f"{c.point} {c.label}".strip()) for c in choices)]
         value.required = "undo" not in self.data
 
     def at_stake(self) -> Collection[str]:
@@ -89,7 +89,8 @@ def disagreements(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _settle(request: HttpRequest, study: Study, form: SettlementForm) -> None:
-    value = None if "undo" in request.POST else form.cleaned_data["value"]
+    chosen = form.cleaned_data["value"]
+    value = None if "undo" in request.POST else type_of(form.split.criterion).parse_entry(chosen)
     settle(
         answers=form.split.answers,
         criterion=form.split.criterion,
@@ -97,5 +98,5 @@ def _settle(request: HttpRequest, study: Study, form: SettlementForm) -> None:
         comment=form.cleaned_data["comment"].strip(),
         lead=lead_name(request, study),
     )
-    done = _("The answer is open again.") if value is None else _("Settled at %s.") % value
+    done = _("The answer is open again.") if value is None else _("Settled at %s.") % chosen
     messages.success(request, done)

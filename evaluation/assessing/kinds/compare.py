@@ -3,21 +3,25 @@
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from evaluation.asking.choices import chosen_text
-from evaluation.assessing.blinding import BlindTask, blind_text
+from evaluation.assessing.blinding import BlindControl, BlindTask, blind_text
 from evaluation.assessing.fields import CANNOT_JUDGE, Decision, ItemForm, Remark
 from evaluation.assessing.kinds.base import TaskKind, items_of
 from evaluation.assessing.kinds.compare_pairs import plan_pairs
 from evaluation.assessing.kinds.seats import WorkCounts, count_by, count_by_assessor, plan_seats
 from evaluation.assessing.wording_editions import current_editions
+from evaluation.criteria.base import ControlChoice
 from evaluation.db.prepared import Prepared
 from evaluation.models import (
     Answer,
+    Assessor,
     Item,
     Kind,
     Pair,
@@ -47,6 +51,9 @@ class PreferenceField(Decision[Preference]):
     """The choice between a pair's answers. The page knows them only as left and right."""
 
     wording_kind = Wording.Kind.PREFERENCE
+
+    def control(self, assessor: Assessor, unit: Unit) -> BlindControl:
+        return _control(get_language())
 
     def accepts(self, value: str) -> bool:
         return value in (*OUTCOMES, CANNOT_JUDGE)
@@ -139,6 +146,13 @@ class CompareKind(TaskKind):
         pairs = Pair.objects.filter(unit__study=study)
         for unit, a, b in pairs.values_list("unit", "answer_a__text", "answer_b__text").iterator():
             yield unit, (a, b), 1
+
+
+@cache
+def _control(language: str) -> BlindControl:
+    """Make the control once for each language, since a page may have dozens of pairs."""
+    labels = (_("Left is better"), _("Right is better"), _("Tie"), _("Both are bad"))
+    return BlindControl("pair", tuple(map(ControlChoice, OUTCOMES, map(str, labels), "1234")))
 
 
 def _ids(pair: Pair | Preference | None) -> tuple[int, int]:

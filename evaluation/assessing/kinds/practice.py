@@ -5,10 +5,11 @@ from collections.abc import Iterable, Sequence
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from evaluation.assessing.blinding import BlindField, Feedback
+from evaluation.assessing.blinding import Feedback
 from evaluation.assessing.kinds.rate import RateKind
-from evaluation.models import Answer, Assessor, Job, Kind, Study, Unit
-from evaluation.models.expected_ratings import expected_values
+from evaluation.criteria import written
+from evaluation.criteria.expected_ratings import expected_values
+from evaluation.models import Answer, Assessor, Criterion, Job, Kind, Study, Unit
 
 
 class PracticeKind(RateKind):
@@ -40,14 +41,14 @@ class PracticeKind(RateKind):
         return jobs
 
     def feedback(
-        self, answers: Sequence[Answer], decisions: Sequence[BlindField]
+        self, answers: Sequence[Answer], attempts: Sequence[tuple[Criterion | None, str]]
     ) -> Feedback | None:
-        if not (answers and all(decision.value for decision in decisions)):
+        if not (answers and all(value for _criterion, value in attempts)):
             return None
         answer = max(answers, key=lambda answer: (answer.expected, answer.explanation))
-        intended = tuple(
-            (field.scale.name, tuple(values), field.value in map(str, values))
-            for field in decisions
-            if field.scale and (values := expected_values(answer.expected, field.scale.name))
-        )
-        return Feedback(intended, answer.explanation)
+        intended = []
+        for criterion, value in attempts:
+            if criterion and (values := expected_values(answer.expected, criterion)):
+                words = tuple(str(written(criterion, one)) for one in values)
+                intended.append((criterion.name, words, value in words))
+        return Feedback(tuple(intended), answer.explanation)

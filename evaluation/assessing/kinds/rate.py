@@ -10,13 +10,20 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from evaluation.assessing.blinding import Scale, answers_of, blind_scale, blind_text, criteria_of
+from evaluation.assessing.blinding import (
+    BlindControl,
+    answers_of,
+    blind_control,
+    blind_text,
+    criteria_of,
+)
 from evaluation.assessing.claims import has_free_seat, last_rank
 from evaluation.assessing.fields import CANNOT_JUDGE, Decision, ItemForm, Remark
 from evaluation.assessing.inherited_ratings import identical, inherit_loaded, with_inherited
 from evaluation.assessing.kinds.base import TaskKind, items_of
 from evaluation.assessing.kinds.seats import WorkCounts, count_by, count_by_assessor, plan_seats
 from evaluation.assessing.wording_editions import current_editions
+from evaluation.criteria import type_of, written
 from evaluation.db.prepared import Prepared
 from evaluation.models import (
     Answer,
@@ -59,18 +66,19 @@ class RatingField(Decision[Rating]):
     criterion: Criterion = field()
     answers: list[int]
 
-    def scale(self, assessor: Assessor, unit: Unit) -> Scale:
-        return blind_scale(self.criterion)
+    def control(self, assessor: Assessor, unit: Unit) -> BlindControl:
+        return blind_control(self.criterion)
 
     def accepts(self, value: str) -> bool:
-        return value == CANNOT_JUDGE or value in map(str, self.criterion.points)
+        return value == CANNOT_JUDGE or type_of(self.criterion).parse_entry(value) is not None
 
     def value_of(self, judgment: Rating) -> str:
-        return CANNOT_JUDGE if judgment.value is None else str(judgment.value)
+        value = written(self.criterion, judgment.value)
+        return CANNOT_JUDGE if value is None else str(value)
 
     def columns(self, task: Task, value: str, stored: Rating | None) -> dict[str, Any]:
         return {
-            "value": None if value == CANNOT_JUDGE else int(value),
+            "value": None if value == CANNOT_JUDGE else type_of(self.criterion).parse_entry(value),
             "item": self.item.token,
             "position": self.item.position,
             "sitting": (stored and stored.sitting) or task.sitting,

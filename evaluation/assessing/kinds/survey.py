@@ -6,11 +6,12 @@ from typing import Any
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from evaluation.assessing.blinding import BlindTask, Scale
+from evaluation.assessing.blinding import BlindControl, BlindTask
 from evaluation.assessing.crowd import quotas
 from evaluation.assessing.fields import Decision, ItemForm, Remark
 from evaluation.assessing.kinds.base import TaskKind, items_of
 from evaluation.assessing.wording_editions import current_editions
+from evaluation.criteria.base import ControlChoice
 from evaluation.db.prepared import Prepared
 from evaluation.models import (
     Assessor,
@@ -35,13 +36,16 @@ _opinion = Prepared(lambda who, unit: Opinion.objects.filter(assessor=who, unit=
 class OpinionField(Decision[Opinion]):
     wording_kind = Wording.Kind.OPINION
 
-    def scale(self, assessor: Assessor, unit: Unit) -> Scale:
+    def control(self, assessor: Assessor, unit: Unit) -> BlindControl:
         points = dict(zip(POINTS, point_names(), strict=True))
         participant = Participant.of(assessor)
         # A panel's rule: a nonsense item that may cost someone their pay offers no neutral point.
         if participant and participant.panel_id and is_nonsense_item(unit):
             del points[NEUTRAL]
-        return Scale("", "", tuple(points.items()))
+        choices = (
+            ControlChoice(str(p), name, key=str(p), point=str(p)) for p, name in points.items()
+        )
+        return BlindControl("buttons", tuple(choices))
 
     def accepts(self, value: str) -> bool:
         return value in map(str, POINTS)

@@ -1,6 +1,7 @@
 """How each assessor judges, beside the others: pace, severity, agreement, checks and warnings."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -111,7 +112,7 @@ class _Comparison:
         judgments: pd.DataFrame,
         team: dict[int, Quality],
         excluded: set[int],
-        levels: dict[str, str],
+        levels: Mapping[str, str],
     ) -> None:
         self._kappas = (
             {measure: KAPPAS[level] for measure, level in levels.items()}

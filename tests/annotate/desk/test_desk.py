@@ -1,9 +1,8 @@
 import pytest
 
 from annotate.accounts.models import Link
-from annotate.desk.keys import buttons
-from evaluation.assessing.blinding import Scale
-from evaluation.models import Rating, Revision
+from evaluation.criteria import type_of
+from evaluation.models import Criterion, Item, Rating, Revision
 from tests.support.desk import Visitor
 from tests.support.studies import design, export, load, make_study
 
@@ -72,8 +71,15 @@ def test_a_link_is_not_stored_and_deleting_it_shuts_the_desk():
     ("low", "high", "keys"), [(0, 3, "0123"), (1, 10, "1234567890"), (-2, 2, "12345"), (0, 100, "")]
 )
 def test_each_point_has_one_key_while_there_are_keys(low, high, keys):
-    scale = Scale("c", "", tuple((point, "") for point in range(low, high + 1)))
-    assert "".join(button.key for button in buttons(scale)) == keys
+    scale = type_of(Criterion(min=low, max=high))
+    assert "".join(choice.key for choice in scale.choices()) == keys
+    assert scale.control == ("buttons" if keys else "number")
+
+
+def test_a_field_has_the_name_under_which_version_0_1_0_kept_entries_in_browsers():
+    make_study("[criteria.fit]\nmin = -2\nmax = 2", units=1, systems="a")
+    kim, token = Visitor("kim"), Item.objects.get().token
+    assert list(kim.shown)[:2] == [f"j-{token}-{Criterion.objects.get().pk}--2-2", f"c-{token}"]
 
 
 def test_buttons_that_are_rendered_once_follow_the_scale_the_language_and_the_value():

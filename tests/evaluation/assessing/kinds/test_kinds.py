@@ -29,7 +29,7 @@ def test_the_preview_and_the_forecast_have_the_items_of_the_desk(kind, decisions
     task = next_task(study.assessors.create(name="kim"), kind)
 
     def shown(page):
-        items = ((sorted(item.texts), [d.scale for d in item.decisions]) for item in page.items)
+        items = ((sorted(item.texts), [d.control for d in item.decisions]) for item in page.items)
         return page.unit, sorted(items, key=repr)
 
     desk = blind_task(task, whole=True)
