@@ -10,7 +10,7 @@ _GUIDED = "guided"
 
 
 def opens_guidelines(request: HttpRequest, assessor: Assessor) -> bool:
-    """True once in a browser, for an assessor who has not begun to work.
+    """Whether the guidelines are shown open: once in a browser, before any work.
 
     The session remembers it, so a lead who tries someone's link doesn't use up their first visit.
     """

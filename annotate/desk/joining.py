@@ -68,7 +68,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
 def _page(
     request: HttpRequest, crowd: Crowd, step: str, status: int = 200, **more: Any
 ) -> HttpResponse:
-    """Only these of the study's fields reach a template."""
+    """Render a step of joining. Only these of the study's fields reach its template."""
     context = {"title": crowd.study.title, "sample": crowd.study.sample, "step": step}
     return render(request, "desk/join.html", context | more, status=status)
 
@@ -115,7 +115,7 @@ def _join(request: HttpRequest, crowd: Crowd) -> HttpResponse:
 
 
 def _ask_consent(request: HttpRequest, crowd: Crowd, panel_id: str) -> HttpResponse:
-    """Without an id, a cookie keeps the erasure code the same each time that the page is shown."""
+    """Show the consent form. Without an id, a cookie keeps its erasure code the same."""
     nonce = "" if panel_id else request.COOKIES.get(_nonce_cookie(crowd), "")
     is_used = crowd.participants.filter(assessor__name=participants.anonymous_name(nonce)).exists()
     if is_used or not _NONCE.fullmatch(nonce):
@@ -165,18 +165,19 @@ def _enter(request: HttpRequest, participant: Participant, nonce: str) -> HttpRe
 
 
 def ending(request: HttpRequest, participant: Participant) -> HttpResponse:
+    """Thank a participant who gets no task, or send them back to their panel."""
     crowd, ended = participant.crowd, participants.end(participant)
     # Someone without an id must first see their erasure code.
     if ended == participants.Ending.JUST_FINISHED and crowd.completion_url and participant.panel_id:
         return redirect(crowd.completion_url)
     is_finished = ended in (participants.Ending.JUST_FINISHED, participants.Ending.FINISHED)
     is_away = ended in (participants.Ending.FULL, participants.Ending.LATER)
-    onward = crowd.full_url if is_away else crowd.completion_url * is_finished
+    onward = crowd.completion_url if is_finished else ""
     context = {
         "desk": blind_desk(participant.assessor),
         "ended": "finished" if is_finished else ended,
-        "code": crowd.completion_code * is_finished,
-        "onward": onward,
+        "code": crowd.completion_code if is_finished else "",
+        "onward": crowd.full_url if is_away else onward,
         "erasure_code": participant.erasure_code,
         "may_hand_on": not participant.panel_id and participants.is_open(crowd),
     }

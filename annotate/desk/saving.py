@@ -159,5 +159,5 @@ def _record(
     return outcomes
 
 
-def _problem(outcome: SaveResult) -> str:
-    return str(_PROBLEMS[outcome.refusal]) if outcome.refusal else ""
+def _problem(result: SaveResult) -> str:
+    return str(_PROBLEMS[result.refusal]) if result.refusal else ""

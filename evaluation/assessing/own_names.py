@@ -30,7 +30,7 @@ def naming_answers(study: Study) -> QuerySet[Answer]:
 
 
 def undecided_answers(study: Study) -> int:
-    """How many of them assessors see as written, without the lead having chosen that."""
+    """Count the naming answers that assessors see unmasked, though the lead hasn't chosen so."""
     if study.mask_names:
         return 0
     shown = Q(setup__format=Setup.Format.OPEN) | Q(setup__pairwise__assessors_per_pair__gt=0)

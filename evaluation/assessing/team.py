@@ -72,6 +72,7 @@ def exclude(assessor: Assessor, *, reason: str, by: str = BY_COMMAND) -> None:
 
 
 def note_lead(assessor: Assessor) -> None:
+    """Remember that a lead has judged under this name, so that the report can say so."""
     Assessor.objects.filter(pk=assessor.pk).update(is_lead=True)
 
 

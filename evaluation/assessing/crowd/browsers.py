@@ -28,7 +28,7 @@ class Browser:
     def note(self, name: str) -> None:
         """Remember that the field was filled here."""
         if self._writer(name) != self._key:
-            self._participant.guest_entries[_stem(name)] = self._key
+            self._participant.guest_entries[_lasting_name(name)] = self._key
             self._participant.save(update_fields=["guest_entries"])
 
     def own_part(self, task: BlindTask) -> BlindTask:
@@ -43,7 +43,7 @@ class Browser:
         return replace(task, items=tuple(items), flag=flag)
 
     def _writer(self, name: str) -> str:
-        return str(self._participant.guest_entries.get(_stem(name), FIRST))
+        return str(self._participant.guest_entries.get(_lasting_name(name), FIRST))
 
 
 def flag_name(token: str) -> str:
@@ -51,6 +51,6 @@ def flag_name(token: str) -> str:
     return f"flag-{token}"
 
 
-def _stem(name: str) -> str:
-    """A field's kind and its item, which outlast a change of the design."""
+def _lasting_name(name: str) -> str:
+    """The part of a field's name that outlasts a change of the design: its prefix and item."""
     return "-".join(name.split("-")[:2])

@@ -1,7 +1,6 @@
 """Choosing which answers are compared."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -46,18 +45,18 @@ class _Balance:
                 len(by_system[pair[0]]) * len(by_system[pair[1]]) if most else 1
             )
 
-        def system_wear(pair: tuple[str, str]) -> tuple[int, ...]:
+        def system_use(pair: tuple[str, str]) -> tuple[int, ...]:
             seen = sum(self._appearances[system] for system in pair)
             return (met_here[pair], self._meetings[pair], seen, luck[pair])
 
-        def answer_wear(pair: tuple[_Candidate, ...]) -> tuple[int, int]:
+        def answer_use(pair: tuple[_Candidate, ...]) -> tuple[int, int]:
             trials = sum(self._trials[answer.system, answer.trial] for answer in pair)
             return (sum(used_here[answer.id] for answer in pair), trials)
 
         while (most is None or len(have) < most) and (open_pairs := list(filter(can_meet, luck))):
-            systems = min(open_pairs, key=system_wear)
+            systems = min(open_pairs, key=system_use)
             options = product(by_system[systems[0]], by_system[systems[1]])
-            a, b = min((pair for pair in options if _ids(*pair) not in have), key=answer_wear)
+            a, b = min((pair for pair in options if _ids(*pair) not in have), key=answer_use)
             have.add(_ids(a, b))
             met_here[systems] += 1
             used_here.update((a.id, b.id))
@@ -97,7 +96,9 @@ def plan_pairs(study: Study, pairwise: Pairwise) -> None:
     unwanted = {pk for ids, pk in stored.items() if ids not in wanted}
     pairs.filter(shelved=True).update(shelved=False)
     pairs.filter(id__in=unwanted & commented).update(shelved=True)
-    _delete(unwanted - commented)
+    dropped = list(unwanted - commented)
+    for start in range(0, len(dropped), 500):
+        Pair.objects.filter(id__in=dropped[start : start + 500]).delete()
     Pair.objects.bulk_create(
         (
             Pair(unit_id=unit, answer_a_id=a, answer_b_id=b)
@@ -117,9 +118,3 @@ def _candidates(study: Study, pairwise: Pairwise) -> dict[int, list[_Candidate]]
     for unit, *rest in answers.values_list("unit", "id", "system__name", "trial"):
         by_unit[unit].append(_Candidate._make(rest))
     return by_unit
-
-
-def _delete(ids: Iterable[int]) -> None:
-    pending = list(ids)
-    for start in range(0, len(pending), 500):
-        Pair.objects.filter(id__in=pending[start : start + 500]).delete()

@@ -1,4 +1,4 @@
-"""What a reviewer sees of a draft, and storing their decision."""
+"""A draft as its reviewer sees it, and storing the reviewer's decision."""
 
 import json
 from collections.abc import Mapping
@@ -45,8 +45,10 @@ def blind_draft(task: Task) -> BlindDraft:
     own = unit.reviews.filter(assessor=task.assessor).first()
     content = own.after if own else unit.content
     shown = {name for name, value in content.items() if value}
-    shown |= {"question"} if "choice_question" not in shown else set()
-    shown -= set() if study.show_reference else {"reference"}
+    if "choice_question" not in shown:
+        shown.add("question")
+    if not study.show_reference:
+        shown.discard("reference")
     number = own.round if own else unit.reviews.counted().count() + 1
     is_over = study.closed or bool(task.assessor.excluded)
     return BlindDraft(
