@@ -48,7 +48,7 @@ def workloads(study: Study) -> dict[int, Workload]:
     return {row[0]: Workload(*row[1:], last.get(row[0])) for row in counts}
 
 
-def release(assessor: Assessor, *, by: str = BY_COMMAND) -> None:
+def reassign_units(assessor: Assessor, *, by: str = BY_COMMAND) -> None:
     """Give the assessor's unfinished units to the others. What they judged stays."""
     with assessor.study.locked():
         _change(assessor, away=True)

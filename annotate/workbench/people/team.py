@@ -22,7 +22,7 @@ from annotate.pages import (
 )
 from annotate.readiness import check_readiness
 from annotate.workbench.page import render_page
-from evaluation.assessing.team import Workload, exclude, release, workloads
+from evaluation.assessing.team import Workload, exclude, reassign_units, workloads
 from evaluation.errors import InputError
 from evaluation.loading.loaders.respondents import is_reason
 from evaluation.models import Assessor, Study
@@ -130,7 +130,7 @@ def _manage(request: HttpRequest, assessor: Assessor, action: str, by: str) -> N
         revoke(assessor, by=by)
         done = _("The links of %s no longer work. Their work is kept.")
     elif action == "release":
-        release(assessor, by=by)
+        reassign_units(assessor, by=by)
         done = _("The unfinished units of %s now go to the others.")
     elif action in ("exclude", "include"):
         done = exclude_or_include(request, assessor, by=by)

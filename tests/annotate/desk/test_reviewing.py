@@ -13,7 +13,7 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from annotate.exports import export_report
-from evaluation.assessing.team import exclude, release
+from evaluation.assessing.team import exclude, reassign_units
 from evaluation.errors import InputError
 from evaluation.models import Assessor, Crowd, Drafting, Participant, Review, Study, Task, Unit
 from evaluation.studies.lifecycle import delete_study
@@ -130,7 +130,7 @@ def test_a_round_that_is_given_up_goes_to_another(leave):
     kim, row = desk("kim"), Assessor.objects.get()
     {
         "skip": lambda: kim.press("Skip"),
-        "release": lambda: release(row),
+        "release": lambda: reassign_units(row),
         "exclude": lambda: exclude(row, reason="left"),
     }[leave]()
     assert has_draft(desk("lee"))
