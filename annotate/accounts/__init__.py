@@ -1,1 +1,1 @@
-"""Invitation links, and who may open what."""
+"""Accounts, private links, API tokens, and who may open what."""

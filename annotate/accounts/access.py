@@ -1,4 +1,4 @@
-"""Who may open what. An outsider gets 404, and so learns nothing about what exists.
+"""Access checks. An outsider gets 404, and so learns nothing about what exists.
 
 A browser's session remembers each link that was opened in it, and each desk has its own address.
 So one browser can hold a lead's link and several assessors' without mixing up their work.
@@ -64,7 +64,7 @@ def link_in_use(request: HttpRequest, study: Study) -> Link | None:
 
 
 def lead_name(request: HttpRequest, study: Study) -> str:
-    """Who is acting, for the log."""
+    """Name whoever is acting, for the log."""
     lead = None if request.user.is_authenticated else linked_leads(request).filter(study=study)
     return lead[0].name if lead else request.user.get_username()
 
@@ -99,7 +99,7 @@ def assessor_or_404(request: HttpRequest, desk: str) -> Assessor:
 
 
 def browser_key(request: HttpRequest, assessor: Assessor) -> str:
-    """Which of a participant's browsers this is."""
+    """Return a key that tells a participant's browsers apart."""
     if not Participant.of(assessor):
         return FIRST
     link = _links(request).filter(assessor=assessor).order_by("is_guest", "id").first()
@@ -109,7 +109,7 @@ def browser_key(request: HttpRequest, assessor: Assessor) -> str:
 
 
 def may_lead(request: HttpRequest, study: Study) -> bool:
-    """For a browser that has a desk. If that is all that it has, no query is needed."""
+    """Whether a browser with a desk also leads the study. One with only a desk needs no query."""
     has_more = len(request.session.get("links", [])) > 1 or SESSION_KEY in request.session
     return has_more and led_studies(request).filter(pk=study.pk).exists()
 

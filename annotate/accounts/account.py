@@ -1,4 +1,4 @@
-"""One's own account: the password, and tokens for the API."""
+"""The page on which someone changes their password and makes API tokens."""
 
 from django.contrib import auth, messages
 from django.http import HttpRequest, HttpResponse

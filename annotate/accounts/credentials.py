@@ -1,4 +1,4 @@
-"""The secrets in links and tokens. The database holds only their hashes."""
+"""Making and hashing the secrets in links and tokens. The database holds only their hashes."""
 
 import hashlib
 import secrets

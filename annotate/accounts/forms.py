@@ -1,3 +1,5 @@
+"""The forms for signing in, setting a password, inviting a lead and naming a token."""
+
 from typing import Any
 
 from django import forms

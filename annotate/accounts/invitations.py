@@ -75,7 +75,7 @@ def add_lead(study: Study, user: User, *, by: str) -> None:
 
 
 def remove_lead(lead: Lead, *, by: str) -> list[Assessor]:
-    """End their place, and the links that they made or held. Returns who lost their link."""
+    """Remove a lead, and the links that they made or held. Returns who lost their link."""
     with lead.study.locked():
         theirs = links_of(lead.user) if lead.user else Q(lead=lead)
         shut_out = end_links(theirs, Study.objects.filter(pk=lead.study_id), by=by)

@@ -1,3 +1,5 @@
+"""Users, leads, their links and tokens, and the rows that guard signing in and forms."""
+
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.db.models import Q
@@ -13,7 +15,7 @@ class User(AbstractUser):
 
 
 class Lead(Named):
-    """Someone's place at the head of one study. Without an account, they come in by a link."""
+    """A person who leads one study. Without an account, they come in by a link."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="leads")
     user = models.ForeignKey(User, models.CASCADE, null=True, related_name="leads")

@@ -24,7 +24,7 @@ def has_admin() -> bool:
 
 @transaction.atomic
 def password_link(user: User | None, *, made_by: User | None = None) -> str:
-    """A link for this account, or for the first admin. The one before it stops working."""
+    """Make a link for this account, or for the first admin. The one before it stops working."""
     Invitation.objects.filter(user=user).delete()
     secret = new_secret()
     expires_at = timezone.now() + timedelta(days=VALID_DAYS)

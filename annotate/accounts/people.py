@@ -1,4 +1,4 @@
-"""The admin's list of accounts."""
+"""The admin's page for inviting and deactivating accounts."""
 
 from django.contrib import messages
 from django.db import transaction

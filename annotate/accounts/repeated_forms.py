@@ -25,11 +25,11 @@ from annotate.accounts.credentials import digest
 from annotate.accounts.models import Submission
 
 _KEPT = timedelta(minutes=10)
-_LOOKS, _PAUSE = 250, 0.1
+_POLLS, _PAUSE = 250, 0.1
 
 
 def once(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
-    """Decorate a view that redirects when it has acted. No other reply is repeated."""
+    """Make a view act once for a repeated form. Only a redirect is given again."""
 
     @wraps(view)
     def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
@@ -38,7 +38,7 @@ def once(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBas
         ):
             return view(request, **arguments)
         fingerprint = _fingerprint(request)
-        for _look in range(_LOOKS):
+        for _poll in range(_POLLS):
             submission, is_first = _claim(request, fingerprint)
             if is_first:
                 return _carry_out(
@@ -55,7 +55,7 @@ def once(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBas
 
 
 def _fingerprint(request: HttpRequest) -> str:
-    """Name what was sent. Each page has its own masking of the CSRF token, so that is named too."""
+    """Hash what was sent. Each page masks the CSRF token anew, so the hash tells pages apart."""
     files = []
     uploads: list[Any] = list(request.FILES.values())
     for file in uploads:
@@ -85,7 +85,7 @@ def _carry_out(
         # A reply that signs someone in or out can't be given twice.
         if isinstance(response, HttpResponseRedirect) and not session.modified:
             said = _take_messages(request)
-            _say(request, said)
+            _add_messages(request, said)
             text = json.dumps([response.url, said], cls=MessageEncoder)
             outcome = _masked(text.encode(), submission, fingerprint)
         return response
@@ -101,19 +101,19 @@ def _repeat(request: HttpRequest, submission: Submission, fingerprint: str) -> H
     address, said = json.loads(text, cls=MessageDecoder)
     # The browser may have kept the first reply's cookie, which holds the same.
     _take_messages(request)
-    _say(request, said)
+    _add_messages(request, said)
     return HttpResponseRedirect(address)
 
 
 def _take_messages(request: HttpRequest) -> list[Message]:
-    """With lazy translations made into text."""
+    """Take the queued messages, with lazy translations made into text."""
     return [
         Message(message.level, str(message.message), message.extra_tags)
         for message in messages.get_messages(request)
     ]
 
 
-def _say(request: HttpRequest, said: list[Message]) -> None:
+def _add_messages(request: HttpRequest, said: list[Message]) -> None:
     for message in said:
         messages.add_message(request, message.level, message.message, message.extra_tags or "")
 

@@ -1,4 +1,4 @@
-"""Ending what someone held and handed out. Whoever made a link may have kept it."""
+"""Revoking a person's access, and the links that they made, of which they may have copies."""
 
 from typing import Any
 
@@ -68,8 +68,8 @@ def _sessions(user: User) -> dict[str, dict[str, Any]]:
 
 
 @receiver(pre_save, sender=User)
-def _follow_account(instance: User, **_: object) -> None:
-    """The Django admin and fixtures change accounts too."""
+def _on_account_saved(instance: User, **_: object) -> None:
+    """Revoke what the change ends. A signal, since the admin and fixtures change accounts too."""
     if (stored := User.objects.filter(pk=instance.pk).first()) is None:
         return
     # Also on the way back, for an account that was deactivated without being saved.
@@ -81,5 +81,5 @@ def _follow_account(instance: User, **_: object) -> None:
 
 
 @receiver(pre_delete, sender=User)
-def _follow_deletion(instance: User, **_: object) -> None:
+def _on_account_deleted(instance: User, **_: object) -> None:
     end_access(instance, by=_BY_ADMIN)

@@ -1,6 +1,8 @@
-"""Slowing the guessing of passwords, and floods of participants.
+"""Rate limits on signing in, and on joining a crowd.
 
 Passwords are counted by name and not by address, because a classroom or a proxy shares one address.
+django-axes can't limit joining, counts a try only once it has failed, and stores the name that was
+typed, which may be a password.
 """
 
 import math
@@ -21,7 +23,7 @@ WINDOW = timedelta(minutes=10)
 
 
 class ThrottledBackend(ModelBackend):
-    """Every form that takes a password passes through here, the admin's too."""
+    """Checks every password, the admin's too. Sessions store its path, so it must not move."""
 
     def authenticate(
         self,
@@ -32,7 +34,7 @@ class ThrottledBackend(ModelBackend):
     ) -> User | None:
         if username is None or password is None:
             return None
-        _count(username)
+        _refuse_too_many_tries(username)
         known = User.objects.filter(username__iexact=username).values_list("username", flat=True)
         spelled = next(iter(known)) if len(known) == 1 else username
         if user := super().authenticate(request, spelled, password):
@@ -58,7 +60,7 @@ def minutes_to_wait(name: str, *, most: int) -> int:
     return max(minutes, 1)
 
 
-def _count(username: str) -> None:
+def _refuse_too_many_tries(username: str) -> None:
     if minutes := minutes_to_wait(f"user {username}", most=TRIES):
         message = ngettext(
             "There have been too many tries with this name. Wait %s minute, or ask an admin for "

@@ -1,3 +1,5 @@
+"""Issuing API tokens, and finding whose one is."""
+
 from datetime import timedelta
 
 from django.utils import timezone

@@ -1,4 +1,4 @@
-"""The ways in: a private link, a password, and the link that sets one."""
+"""The home page, and the pages that sign in by a private link or a password."""
 
 from django.contrib import auth
 from django.contrib.auth.views import LoginView

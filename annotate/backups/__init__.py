@@ -1,1 +1,1 @@
-"""A whole installation in one file, for either database and for every later version."""
+"""Backing a whole installation up to one file, and restoring it into either database."""

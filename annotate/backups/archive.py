@@ -78,7 +78,7 @@ def write_archive(
     migrations: Migrations,
     created_at: datetime,
 ) -> Manifest:
-    """Each table is a name, its columns and its rows."""
+    """Write the file. Each table is a name, its columns and its rows."""
     encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
     stored = {}
     with ZipFile(path, "w", ZIP_DEFLATED) as archive:

@@ -1,4 +1,4 @@
-"""Which file a backup may replace: only an earlier backup of the same installation."""
+"""Checking that a backup overwrites only an earlier backup of the same installation."""
 
 from collections.abc import Iterator
 from contextlib import closing

@@ -127,13 +127,13 @@ def _quoted(tables: Collection[str]) -> list[str]:
 
 
 def _lock(tables: Collection[str]) -> None:
-    """On SQLite the transaction has the write lock already."""
+    """Lock PostgreSQL's tables. On SQLite the transaction has the write lock already."""
     if tables and connection.vendor == "postgresql":
         _execute(f"LOCK TABLE {', '.join(_quoted(tables))}")
 
 
 def _drop(tables: Collection[str]) -> None:
-    cascade = " CASCADE" * (connection.vendor == "postgresql")
+    cascade = " CASCADE" if connection.vendor == "postgresql" else ""
     _execute(*(f"DROP TABLE IF EXISTS {name}{cascade}" for name in _quoted(tables)))
 
 

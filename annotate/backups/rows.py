@@ -1,4 +1,4 @@
-"""A table's rows as plain JSON values, which are the same for both databases."""
+"""Converting a table's rows to and from JSON values that are the same for both databases."""
 
 import base64
 from collections.abc import Callable, Iterable, Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Backing up while people go on rating."""
+"""Writing a backup from a snapshot, while people go on rating."""
 
 import os
 from collections.abc import Iterator
@@ -54,7 +54,7 @@ def write_backup(path: Path) -> Manifest:
 
 @contextmanager
 def _snapshot() -> Iterator[None]:
-    """Every query sees the database as the first did, and no writer waits."""
+    """Let every query see the database as the first did. No writer waits."""
     if connection.vendor == "postgresql":
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")

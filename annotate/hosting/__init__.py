@@ -1,1 +1,1 @@
-"""Between the network and the views: the proxy, the browser's policy, failures and logs."""
+"""Running the site: the server, the worker, the database's upkeep, the proxy and logs."""

@@ -1,4 +1,4 @@
-"""Whether the database fits this version. Every command asks first, so the usual case is cheap."""
+"""Naming the database and bringing it up to date. Every command does, so this stays cheap."""
 
 from contextlib import closing, suppress
 from pathlib import Path
@@ -43,7 +43,7 @@ def prepare_database() -> None:
 
 
 def empty_write_ahead_log() -> None:
-    """So that SQLite's one file holds everything, for someone who copies it."""
+    """Move SQLite's log into its main file, so that a copy of that holds everything."""
     if connection.vendor == "sqlite":
         with suppress(DatabaseError), closing(connection), connection.cursor() as cursor:
             cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")
@@ -58,7 +58,7 @@ def applied_migrations() -> Migrations:
 
 
 def _migration_files() -> Migrations:
-    """By their names alone, because importing them would slow every command's start."""
+    """List them by file name, because importing them would slow every command's start."""
     return {
         (app.label, file.stem)
         for app in apps.get_app_configs()

@@ -1,4 +1,4 @@
-"""What the settings take from the environment."""
+"""Reading NUNCHI_HOME, NUNCHI_URL and DATABASE_URL for the settings."""
 
 import os
 import re

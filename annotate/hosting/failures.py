@@ -1,4 +1,4 @@
-"""What a request gets when the server can't serve it: the cause, and what to do."""
+"""Error pages for requests that the server can't serve, with the cause and what to do."""
 
 import logging
 import sys
@@ -20,7 +20,7 @@ _UNAVAILABLE = "The database can't be reached, or the server's disk is full. Try
 
 @cache
 def warn_once(message: str) -> None:
-    """Stray requests come by the thousand, and once is enough for the admin."""
+    """Log a warning once in each process, since stray requests come by the thousand."""
     _log.warning(message)
 
 

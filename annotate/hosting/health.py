@@ -1,3 +1,5 @@
+"""The health check, for containers and load balancers."""
+
 import logging
 
 from django.db import Error

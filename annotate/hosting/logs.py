@@ -34,6 +34,6 @@ class HideSecrets(logging.Filter):
 
 
 def guard_server_logs() -> None:
-    """These loggers have handlers of their own, which the LOGGING setting would take away."""
+    """Filter the servers' own loggers. The LOGGING setting would take their handlers away."""
     for name in ("gunicorn.error", "gunicorn.access", "django.server"):
         logging.getLogger(name).addFilter(HideSecrets())

@@ -15,7 +15,7 @@ UNREACHABLE = "Check that PostgreSQL is running, and the host, user and password
 
 
 def find_outage(error: BaseException | None) -> BaseException | None:
-    """Django wraps a driver's error, and may raise another while it handles that."""
+    """Find an outage among the error's causes, since Django wraps a driver's errors."""
     while error is not None and not _is_outage(error):
         error = error.__cause__ or error.__context__
     return error

@@ -1,4 +1,8 @@
-"""What a browser may do with Nunchi's pages and cookies."""
+"""Middleware that sets the Content-Security-Policy, and every cookie's path and Secure flag.
+
+django-csp makes its exceptions by view, and this one depends on who is at the desk. It would need a
+subclass as long as this, and the cookies would still need their middleware.
+"""
 
 from collections.abc import Callable
 
@@ -14,7 +18,7 @@ _FORMS_MAY_LEAVE = "nunchi.forms_may_leave"
 
 
 def let_forms_leave(request: HttpRequest) -> None:
-    """For a participant's pages, whose last form may be redirected to the panel's site.
+    """Drop form-action from a participant's page, whose last form may lead to the panel's site.
 
     Browsers hold every redirect to form-action, and where the panel redirects to is unknown.
     """

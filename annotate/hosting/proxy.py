@@ -1,4 +1,4 @@
-"""Squaring a request with NUNCHI_URL, whether or not it came through a proxy."""
+"""Middleware that checks a request against NUNCHI_URL, and applies a reverse proxy's headers."""
 
 import ipaddress
 from collections.abc import Callable
@@ -53,7 +53,7 @@ class PublicAddress:
         if not request.path_info.startswith("/static/"):
             if hint := self._mismatch(request):
                 return misconfigured(request, hint)
-            self._believe_proxy(request)
+            self._apply_proxy_headers(request)
         return self._get_response(request)
 
     def _mismatch(self, request: HttpRequest) -> str:
@@ -69,7 +69,7 @@ class PublicAddress:
             return _WRONG_SCHEME
         return ""
 
-    def _believe_proxy(self, request: HttpRequest) -> None:
+    def _apply_proxy_headers(self, request: HttpRequest) -> None:
         meta = request.META
         if self._url.netloc and "HTTP_X_FORWARDED_PROTO" in meta:
             # A proxy may drop the port, or name its own target.
@@ -82,7 +82,7 @@ class PublicAddress:
             warn_once(_NO_CLIENT)
 
     def _is_from_proxy(self, request: HttpRequest) -> bool:
-        """Nunchi speaks no HTTPS and listens on one port, so NUNCHI_URL tells of a proxy."""
+        """Whether a proxy sent it. NUNCHI_URL tells, as Nunchi has one port and no HTTPS."""
         peer = _address(request.META.get("REMOTE_ADDR", ""))
         if self._is_https:
             return peer.is_private

@@ -1,4 +1,4 @@
-"""What the tables looked like at any version, and how they are changed safely."""
+"""The migration history, and the lock and the transaction that migrations run in."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -26,14 +26,14 @@ class History:
         self._loader = MigrationLoader(None)
 
     def unknown(self, applied: Migrations) -> str:
-        """The name of one that only a newer version has, or nothing."""
+        """Name an applied migration that only a newer version has, or return nothing."""
         on_disk = self._loader.disk_migrations
         squashed = {key for migration in on_disk.values() for key in migration.replaces}
         strangers = sorted(applied - set(on_disk) - squashed)
         return printable(".".join(strangers[-1])) if strangers else ""
 
     def plan(self, applied: Migrations | None = None) -> list[Migration]:
-        """What takes an empty database to these migrations, or by default to this version."""
+        """List the steps from an empty database to these migrations, or to this version."""
         graph = self._loader.graph
         order = dict.fromkeys(
             key for leaf in graph.leaf_nodes() for key in graph.forwards_plan(leaf)
@@ -71,7 +71,7 @@ def _is_among(migration: Migration, applied: Migrations) -> bool:
 
 @contextmanager
 def schema_lock() -> Iterator[None]:
-    """Migrations, backups and restores take turns, across machines too. Assessors don't wait."""
+    """Make migrations, backups and restores take turns, across machines too. No assessor waits."""
     if connection.in_atomic_block:
         # A first command holds the lock around its migration.
         yield
@@ -90,13 +90,13 @@ def schema_lock() -> Iterator[None]:
 
 @contextmanager
 def all_or_nothing() -> Iterator[None]:
-    """One transaction around any number of migrations. Call `after_step` after each."""
+    """Open one transaction for many migrations. Call `check_after_migration` after each."""
     # SQLite alters tables only with foreign keys off, and can't turn them off in a transaction.
     with connection.constraint_checks_disabled(), transaction.atomic():
         yield
 
 
 def after_step(action: str, *_: object) -> None:
-    """PostgreSQL alters no table whose rows still wait for their foreign keys to be checked."""
+    """Check foreign keys now, since PostgreSQL alters no table whose rows wait for that."""
     if action.endswith("apply_success") and connection.vendor == "postgresql":
         connection.check_constraints()

@@ -14,7 +14,7 @@ from django.conf import settings
 from django.db import connections
 
 from annotate.hosting.database import empty_write_ahead_log, make_home
-from annotate.hosting.worker import KeptWorker, work
+from annotate.hosting.worker import SupervisedWorker, work
 from evaluation.errors import InputError
 
 DEFAULT_PORT = 8000
@@ -44,7 +44,7 @@ def site_address() -> str:
 
 
 class Server:
-    """Listens as soon as it is made, so a link that is printed before `run` already works."""
+    """The web server. It listens at once, so a link that is printed before `run` already works."""
 
     def __init__(self, *, host: str, port: int) -> None:
         try:
@@ -72,7 +72,7 @@ class Server:
             self._run_waitress(workers)
 
     def _run_waitress(self, workers: int) -> None:
-        """For Windows, where gunicorn doesn't run: one process, with threads."""
+        """Serve from one process with threads, for Windows, where gunicorn doesn't run."""
         import waitress
 
         from annotate.wsgi import application
@@ -99,7 +99,7 @@ class Server:
         from gunicorn.app.base import BaseApplication
         from gunicorn.arbiter import Arbiter
 
-        worker = KeptWorker()
+        worker = SupervisedWorker()
 
         def on_exit(_: object) -> None:
             worker.end()
@@ -127,7 +127,7 @@ class Server:
         class Master(Arbiter):  # type: ignore[misc]
             def manage_workers(self) -> None:
                 super().manage_workers()
-                worker.revive()
+                worker.restart_if_dead()
 
         # A connection must not be shared with the forked workers.
         connections.close_all()

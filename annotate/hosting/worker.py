@@ -1,6 +1,7 @@
-"""Carrying out background tasks, each in a process of its own.
+"""The worker, which starts a django-tasks process for each background run.
 
-A run can take hours. With one process for all of them, a study would wait for another's run.
+The library's `db_worker` alone takes one task at a time, so a study would wait hours for another's
+run. It also ends when the database restarts, and nothing would start it again.
 """
 
 import contextlib
@@ -21,7 +22,7 @@ from evaluation.generation.requeue import Requeuer
 
 MOST_TASKS = 8
 _ONE_TASK = ("--batch", "--max-tasks=1", "--no-startup-delay", "--verbosity=0")
-_LOOK_EVERY = 0.5
+_POLL_SECONDS = 0.5
 _START_SECONDS = 4
 _RESTART_SECONDS = 10
 #: How long the calls in flight get to arrive after a shutdown.
@@ -47,7 +48,7 @@ def _end(processes: list[subprocess.Popen[bytes]], *, seconds: float = _LAST_SEC
         process.kill()
 
 
-class KeptWorker:
+class SupervisedWorker:
     """A worker in a process of its own, which is replaced if it dies."""
 
     def __init__(self) -> None:
@@ -57,7 +58,7 @@ class KeptWorker:
         self._process = _start_command("worker", f"--parent={os.getpid()}")
         self._started_at = time.monotonic()
 
-    def revive(self) -> None:
+    def restart_if_dead(self) -> None:
         if (
             self._process.poll() is not None
             and time.monotonic() > self._started_at + _RESTART_SECONDS
@@ -86,7 +87,7 @@ def work(*, until: Callable[[], bool]) -> None:
         if len(started) < MOST_TASKS and time.monotonic() > next_start and _is_task_waiting():
             started.append(_start_command("db_worker", *_ONE_TASK))
             next_start = time.monotonic() + _START_SECONDS
-        time.sleep(_LOOK_EVERY)
+        time.sleep(_POLL_SECONDS)
     _end(started, seconds=_LAST_SECONDS)
 
 
