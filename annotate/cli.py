@@ -93,9 +93,9 @@ def _database_for(command: str) -> Iterator[None]:
                 "`configure`, `load`, `serve` or `restore` starts a new one."
             )
         if command in _KEEP_RUNNING:
-            from annotate.backups.live_processes import announce
+            from annotate.backups.live_processes import announce_process
 
-            stack.enter_context(announce(command))
+            stack.enter_context(announce_process(command))
         yield
 
 

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from annotate.accounts.repeated_forms import once
+from annotate.accounts.repeated_forms import ignore_repeats
 from evaluation.errors import InputError
 from evaluation.text import repair_text
 
@@ -24,7 +24,9 @@ def page(view: View) -> View:
 
 
 def form_page(view: View) -> View:
-    return require_http_methods(["GET", "HEAD", "POST"])(never_cache(cast(View, once(view))))
+    return require_http_methods(["GET", "HEAD", "POST"])(
+        never_cache(cast(View, ignore_repeats(view)))
+    )
 
 
 def submitted(request: HttpRequest) -> QueryDict | None:

@@ -54,7 +54,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "annotate.hosting.policy.browser_policy",
-    "annotate.hosting.proxy.PublicAddress",
+    "annotate.hosting.proxy.ProxyMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -103,7 +103,7 @@ SESSION_COOKIE_NAME = f"nunchi_{hashlib.sha256(_installation.encode()).hexdigest
 SESSION_ENGINE = "annotate.accounts.sessions"
 SESSION_COOKIE_AGE = 90 * 24 * 60 * 60
 CSRF_COOKIE_NAME = "nunchi_csrf"
-CSRF_FAILURE_VIEW = "annotate.hosting.failures.csrf_failure"
+CSRF_FAILURE_VIEW = "annotate.hosting.error_pages.csrf_failure"
 # The plain form has a field for each answer and criterion.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 

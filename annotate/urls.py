@@ -55,5 +55,5 @@ urlpatterns = [
     path("admin/", admin.site.urls),
 ]
 admin.site.site_url = reverse_lazy("home")  # type: ignore[assignment]
-handler400 = "annotate.hosting.failures.bad_request"
-handler500 = "annotate.hosting.failures.server_error"
+handler400 = "annotate.hosting.error_pages.bad_request"
+handler500 = "annotate.hosting.error_pages.server_error"

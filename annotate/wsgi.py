@@ -4,9 +4,9 @@ import os
 
 from django.core.wsgi import get_wsgi_application
 
-from annotate.hosting.logs import guard_server_logs
+from annotate.hosting.logs import filter_server_logs
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "annotate.settings")
 
 application = get_wsgi_application()
-guard_server_logs()
+filter_server_logs()

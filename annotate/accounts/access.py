@@ -11,13 +11,13 @@ from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from annotate.accounts.models import Lead, Link, User
-from annotate.hosting.policy import let_forms_leave
+from annotate.hosting.policy import allow_external_form_action
 from evaluation.assessing.crowd.browsers import FIRST
 from evaluation.db.prepared import Prepared
 from evaluation.models import Assessor, Participant, Study
 
 
-def remember(request: HttpRequest, link: Link) -> None:
+def remember_link(request: HttpRequest, link: Link) -> None:
     held = request.session.get("links", [])
     if link.digest not in held:
         request.session.cycle_key()
@@ -25,7 +25,7 @@ def remember(request: HttpRequest, link: Link) -> None:
     request.session["links"] = held
 
 
-def forget(request: HttpRequest, assessor: Assessor) -> None:
+def forget_links(request: HttpRequest, assessor: Assessor) -> None:
     theirs = set(assessor.links.values_list("digest", flat=True))
     request.session["links"] = [held for held in request.session["links"] if held not in theirs]
 
@@ -94,7 +94,7 @@ def assessor_or_404(request: HttpRequest, desk: str) -> Assessor:
     [assessor.study] = _study(assessor.study_id)
     Participant.attach(assessor, participant := _participant.first(assessor.pk))
     if participant:
-        let_forms_leave(request)
+        allow_external_form_action(request)
     return assessor
 
 

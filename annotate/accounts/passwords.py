@@ -46,12 +46,12 @@ def find_invitation(secret: str) -> Invitation | None:
 
 
 @transaction.atomic
-def accept(invitation: Invitation, *, username: str, password: str) -> User:
+def accept_invitation(invitation: Invitation, *, username: str, password: str) -> User:
     # Of two requests with the same link, only one deletes the row.
     if not _valid().filter(pk=invitation.pk).delete()[0]:
         raise InputError(_("This link has just been used."))
     user = invitation.user or User(username=username, is_superuser=True, is_staff=True)
     user.set_password(password)
     user.save()
-    throttle.forgive(user.username)
+    throttle.reset_tries(user.username)
     return user

@@ -28,7 +28,7 @@ _KEPT = timedelta(minutes=10)
 _POLLS, _PAUSE = 250, 0.1
 
 
-def once(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
+def ignore_repeats(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
     """Make a view act once for a repeated form. Only a redirect is given again."""
 
     @wraps(view)

@@ -38,7 +38,7 @@ class ThrottledBackend(ModelBackend):
         known = User.objects.filter(username__iexact=username).values_list("username", flat=True)
         spelled = next(iter(known)) if len(known) == 1 else username
         if user := super().authenticate(request, spelled, password):
-            forgive(username)
+            reset_tries(username)
         return user
 
 
@@ -72,5 +72,5 @@ def _refuse_too_many_tries(username: str) -> None:
         raise ValidationError(message % minutes, code="throttled")
 
 
-def forgive(username: str) -> None:
+def reset_tries(username: str) -> None:
     Attempt.objects.filter(digest=_digest(f"user {username}")).delete()

@@ -31,7 +31,7 @@ def open_link(request: HttpRequest, token: str) -> HttpResponse:
     link = Link.objects.filter(digest=digest(token)).first()
     if link is None:
         return render(request, "accounts/unknown_link.html", status=404)
-    access.remember(request, link)
+    access.remember_link(request, link)
     if link.lead:
         study = link.lead.study
         return redirect("results" if count_judgments(study) else "study", slug=study.slug)
@@ -47,7 +47,9 @@ def welcome(request: HttpRequest, secret: str) -> HttpResponse:
     if form.is_valid():
         with refusals_shown(form):
             name, password = form.cleaned_data["username"], form.cleaned_data["password"]
-            auth.login(request, passwords.accept(invitation, username=name, password=password))
+            auth.login(
+                request, passwords.accept_invitation(invitation, username=name, password=password)
+            )
             return redirect("home")
     context = {"form": form, "is_first": invitation.user is None}
     return render(request, "accounts/welcome.html", context)

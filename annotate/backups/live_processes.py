@@ -33,7 +33,7 @@ _FORGOTTEN_AFTER = timedelta(days=1)
 
 
 @contextmanager
-def announce(command: str) -> Iterator[None]:
+def announce_process(command: str) -> Iterator[None]:
     """Let a restore know that this process is alive."""
     with _folder_lock(fcntl.LOCK_SH) if _locks_folder() else _heartbeat(command):
         yield

@@ -18,7 +18,12 @@ from annotate.backups.rows import fields_by_column, store_rows
 from annotate.backups.writing import write_backup
 from annotate.hosting.database import database_name, make_home
 from annotate.hosting.installing import database_file, holds_data
-from annotate.hosting.schema import History, after_step, all_or_nothing, schema_lock
+from annotate.hosting.schema import (
+    MigrationHistory,
+    atomic_migrations,
+    check_after_migration,
+    schema_lock,
+)
 from annotate.hosting.upgrading import finish_upgrade
 from evaluation.errors import InputError
 from evaluation.text import printable
@@ -32,7 +37,7 @@ _BAD_ROW = (
 
 def check_backup(path: Path) -> Manifest:
     with closing(Archive(path)) as archive:
-        _tables_of(archive, History())
+        _tables_of(archive, MigrationHistory())
         return archive.manifest
 
 
@@ -43,7 +48,7 @@ class Restored(NamedTuple):
 
 
 def restore(path: Path, *, overwrite: bool = False) -> Restored:
-    history = History()
+    history = MigrationHistory()
     with closing(Archive(path)) as archive:
         tables, wanted = _tables_of(archive, history), set(archive.manifest.migrations)
         alone = refuse_live_processes() if overwrite else nullcontext(lambda: None)
@@ -52,7 +57,7 @@ def restore(path: Path, *, overwrite: bool = False) -> Restored:
             present = tables if applied == wanted else history.tables(applied)
             # Asked before the locks too, so that a refusal holds no assessor up.
             _refuse_data(present, overwrite=overwrite)
-            with all_or_nothing():
+            with atomic_migrations():
                 _lock(present)
                 _refuse_data(present, overwrite=overwrite)
                 refuse_newcomers()
@@ -60,7 +65,7 @@ def restore(path: Path, *, overwrite: bool = False) -> Restored:
                     if applied != wanted:
                         _drop([*present, "django_migrations"])
                         steps = [(migration, False) for migration in history.plan(wanted)]
-                        MigrationExecutor(connection, after_step).migrate(None, steps)
+                        MigrationExecutor(connection, check_after_migration).migrate(None, steps)
                     _fill(tables, archive)
                     _migrate_forward()
                     if not history.is_current(wanted):
@@ -68,7 +73,7 @@ def restore(path: Path, *, overwrite: bool = False) -> Restored:
         return Restored(archive.manifest, copy)
 
 
-def _tables_of(archive: Archive, history: History) -> _Tables:
+def _tables_of(archive: Archive, history: MigrationHistory) -> _Tables:
     migrations = set(archive.manifest.migrations)
     if unknown := history.unknown(migrations):
         raise archive.too_new(f"this one lacks the migration {unknown}")
@@ -159,7 +164,7 @@ def _refusal(what: str) -> Iterator[None]:
 
 
 def _migrate_forward() -> None:
-    executor = MigrationExecutor(connection, after_step)
+    executor = MigrationExecutor(connection, check_after_migration)
     executor.migrate(executor.loader.graph.leaf_nodes())
     # Gives any later model its content type and permissions.
     emit_post_migrate_signal(verbosity=0, interactive=False, db=connection.alias)

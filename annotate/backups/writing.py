@@ -10,10 +10,10 @@ from django.utils import timezone
 
 from annotate.atomic_write import whole_file
 from annotate.backups.archive import Manifest, write_archive
-from annotate.backups.replacing import check_replaceable
+from annotate.backups.overwrite_check import check_replaceable
 from annotate.backups.rows import fields_by_column, read_rows
 from annotate.hosting.database import SAME_VARIABLES, applied_migrations, database_name
-from annotate.hosting.schema import History, schema_lock
+from annotate.hosting.schema import MigrationHistory, schema_lock
 from annotate.models import Heartbeat
 from evaluation.errors import InputError
 from evaluation.text import printable
@@ -33,7 +33,7 @@ def back_up(path: Path) -> Manifest:
 
 def write_backup(path: Path) -> Manifest:
     """Write what the open transaction sees. An older database needs no upgrade first."""
-    history = History()
+    history = MigrationHistory()
     applied = history.of_database()
     tables = history.tables(applied)
     # No process is alive where the backup is restored.

@@ -16,7 +16,7 @@ from annotate.accounts.credentials import digest, new_secret
 from annotate.accounts.models import Link
 from annotate.accounts.throttle import minutes_to_wait
 from annotate.desk.panel_ids import is_panel_id
-from annotate.hosting.policy import let_forms_leave
+from annotate.hosting.policy import allow_external_form_action
 from annotate.pages import asked, form_page, posted
 from evaluation.assessing.blinding import blind_desk
 from evaluation.assessing.crowd import participants
@@ -52,7 +52,7 @@ class BackgroundForm(forms.Form):
 @form_page
 def join(request: HttpRequest, token: str) -> HttpResponse:
     crowd = get_object_or_404(Crowd.objects.select_related("study"), token=token)
-    let_forms_leave(request)
+    allow_external_form_action(request)
     language = crowd.study.language.partition("-")[0].lower()
     if settings.LANGUAGE_COOKIE_NAME in request.COOKIES or language not in dict(settings.LANGUAGES):
         return _join(request, crowd)
@@ -155,7 +155,7 @@ def _link(participant: Participant, nonce: str, *, is_guest: bool) -> Link:
 def _enter(request: HttpRequest, participant: Participant, nonce: str) -> HttpResponse:
     assessor = participant.assessor
     if not access.desks(request).filter(pk=assessor.pk).exists():
-        access.remember(request, _link(participant, nonce, is_guest=True))
+        access.remember_link(request, _link(participant, nonce, is_guest=True))
     if participant.task != participant.crowd.task:
         participants.come_back(participant)
     response = redirect("desk:resume", desk=assessor.token)
@@ -198,7 +198,7 @@ def withdraw(request: HttpRequest, desk: str) -> HttpResponse:
     if request.method != "POST":
         return render(request, "desk/withdraw.html", context)
     if "hand_on" in request.POST:
-        access.forget(request, assessor)
+        access.forget_links(request, assessor)
         return redirect("join", token=participant.crowd.token)
     if is_guest:
         return render(request, "desk/withdraw.html", context, status=403)

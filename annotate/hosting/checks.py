@@ -65,9 +65,9 @@ def _check_database(**_: Any) -> list[checks.CheckMessage]:
 
 def _check_version(**_: Any) -> list[checks.CheckMessage]:
     # Imported here, because the migrations would slow every command's start.
-    from annotate.hosting.schema import History
+    from annotate.hosting.schema import MigrationHistory
 
-    history = History()
+    history = MigrationHistory()
     try:
         applied = history.of_database()
     except InputError as error:

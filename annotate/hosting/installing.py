@@ -11,7 +11,7 @@ from django.db import connection, transaction
 from django.db.models import Model
 
 from annotate.hosting.database import applied_migrations, make_home, prepare_database
-from annotate.hosting.schema import all_or_nothing, schema_lock
+from annotate.hosting.schema import atomic_migrations, schema_lock
 from evaluation.db.sqlite.base import is_database
 from evaluation.errors import InputError
 
@@ -28,7 +28,7 @@ def holds_data(models: Iterable[type[Model]]) -> bool:
 @contextmanager
 def install_if_used() -> Iterator[None]:
     """Make the tables in one transaction with a first command, and keep them if it stores data."""
-    with database_file(), schema_lock(), all_or_nothing():
+    with database_file(), schema_lock(), atomic_migrations():
         # Another process may have made them while this one waited.
         is_new = not applied_migrations()
         prepare_database()

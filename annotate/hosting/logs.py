@@ -33,7 +33,7 @@ class HideSecrets(logging.Filter):
         return True
 
 
-def guard_server_logs() -> None:
+def filter_server_logs() -> None:
     """Filter the servers' own loggers. The LOGGING setting would take their handlers away."""
     for name in ("gunicorn.error", "gunicorn.access", "django.server"):
         logging.getLogger(name).addFilter(HideSecrets())

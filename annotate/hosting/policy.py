@@ -14,15 +14,15 @@ _SOURCES = (
     "connect-src 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 _STRICT = f"{_SOURCES}; form-action 'self'"
-_FORMS_MAY_LEAVE = "nunchi.forms_may_leave"
+_ANY_FORM_ACTION = "nunchi.any_form_action"
 
 
-def let_forms_leave(request: HttpRequest) -> None:
+def allow_external_form_action(request: HttpRequest) -> None:
     """Drop form-action from a participant's page, whose last form may lead to the panel's site.
 
     Browsers hold every redirect to form-action, and where the panel redirects to is unknown.
     """
-    request.META[_FORMS_MAY_LEAVE] = True
+    request.META[_ANY_FORM_ACTION] = True
 
 
 def browser_policy(
@@ -30,7 +30,7 @@ def browser_policy(
 ) -> Callable[[HttpRequest], HttpResponse]:
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        policy = _SOURCES if _FORMS_MAY_LEAVE in request.META else _STRICT
+        policy = _SOURCES if _ANY_FORM_ACTION in request.META else _STRICT
         response["Content-Security-Policy"] = policy
         # Django has no setting for the path of the messages' cookie, which carries new links.
         for cookie in response.cookies.values():

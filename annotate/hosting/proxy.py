@@ -10,7 +10,7 @@ from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.translation import gettext_noop
 
-from annotate.hosting.failures import misconfigured, warn_once
+from annotate.hosting.error_pages import misconfigured, warn_once
 from annotate.hosting.health import health
 
 _WRONG_HOST = gettext_noop(
@@ -31,7 +31,7 @@ _NO_CLIENT = (
 )
 
 
-class PublicAddress:
+class ProxyMiddleware:
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self._get_response = get_response
         self._url = url = urlsplit(settings.NUNCHI_URL)

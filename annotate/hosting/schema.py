@@ -19,7 +19,7 @@ from evaluation.text import printable
 _ADVISORY_LOCK = int.from_bytes(b"nunchi")
 
 
-class History:
+class MigrationHistory:
     """The migrations that this version knows."""
 
     def __init__(self) -> None:
@@ -89,14 +89,14 @@ def schema_lock() -> Iterator[None]:
 
 
 @contextmanager
-def all_or_nothing() -> Iterator[None]:
+def atomic_migrations() -> Iterator[None]:
     """Open one transaction for many migrations. Call `check_after_migration` after each."""
     # SQLite alters tables only with foreign keys off, and can't turn them off in a transaction.
     with connection.constraint_checks_disabled(), transaction.atomic():
         yield
 
 
-def after_step(action: str, *_: object) -> None:
+def check_after_migration(action: str, *_: object) -> None:
     """Check foreign keys now, since PostgreSQL alters no table whose rows wait for that."""
     if action.endswith("apply_success") and connection.vendor == "postgresql":
         connection.check_constraints()

@@ -9,7 +9,12 @@ from django.utils import timezone
 
 from annotate.atomic_write import whole_file
 from annotate.hosting.installing import database_file
-from annotate.hosting.schema import History, after_step, all_or_nothing, schema_lock
+from annotate.hosting.schema import (
+    MigrationHistory,
+    atomic_migrations,
+    check_after_migration,
+    schema_lock,
+)
 from annotate.hosting.upgrading import finish_upgrade
 from annotate.management.base import PlainErrorCommand
 from evaluation.errors import InputError
@@ -23,7 +28,7 @@ class Command(PlainErrorCommand, migrate.Command):
     stealth_options = ("unasked",)
 
     def handle(self, *args: Any, unasked: bool = False, **options: Any) -> None:
-        history = History()
+        history = MigrationHistory()
         self._copy: Path | None = None
         with database_file(), schema_lock():
             applied = history.of_database()
@@ -36,7 +41,7 @@ class Command(PlainErrorCommand, migrate.Command):
                     "`nunchi backup FILE`, and then `nunchi migrate`."
                 )
             self._needs_copy = bool(applied) and connection.vendor == "sqlite"
-            with all_or_nothing():
+            with atomic_migrations():
                 try:
                     super().handle(*args, **options)
                     now = history.of_database()
@@ -55,7 +60,7 @@ class Command(PlainErrorCommand, migrate.Command):
     ) -> None:
         if action.endswith("apply_start") and self._needs_copy and not self._copy:
             self._copy = _copy_sqlite()
-        after_step(action)
+        check_after_migration(action)
         super().migration_progress_callback(action, migration, fake)
 
 

@@ -50,7 +50,7 @@ def test_heartbeats_tell_of_a_process_that_starts_meanwhile(monkeypatch):
     monkeypatch.setattr(live_processes, "_locks_folder", lambda: False)
     with (
         live_processes.refuse_live_processes() as refuse_newcomers,
-        live_processes.announce("worker"),
+        live_processes.announce_process("worker"),
         pytest.raises(InputError, match=f"worker on .*, process {os.getpid()}"),
     ):
         refuse_newcomers()
