@@ -17,13 +17,14 @@ from evaluation.generation.purposes import PURPOSES
 from evaluation.models import GenerationRun
 
 if TYPE_CHECKING:
-    from evaluation.generation.runner import Runner
+    from evaluation.generation.runner import Runner, RunTally
 
 _BEAT_SECONDS = 1
 _CAUSES_KEPT = 10
 _UNITS_KEPT = 50
 #: Failures aren't carried over from an earlier attempt, because those calls are made again.
 _CARRIED = ("answers", "elsewhere", "truncated", "empty", "prompt_tokens", "completion_tokens")
+_STORED = (*_CARRIED, "not_tried", "stopped", "in_flight", "silent_seconds")
 
 State = GenerationRun.State
 
@@ -55,9 +56,8 @@ def _attempt(run: GenerationRun, stored: QuerySet[GenerationRun]) -> None:
             runner = Runner(purpose, concurrency=run.concurrency)
         stored.update(total=run.answers + len(purpose.missing))
         for earlier in run.tallies:
-            vars(runner.tallies[earlier["system"]]).update(
-                {name: earlier[name] for name in _CARRIED}
-            )
+            for name in _CARRIED:
+                setattr(runner.tallies[earlier["system"]], name, earlier[name])
         stored.update(last_state=_watch(runner, run, stored))
     except InputError as error:
         stored.update(last_state=State.FAILED, error=str(error))
@@ -95,7 +95,7 @@ def _watch(runner: "Runner", run: GenerationRun, stored: QuerySet[GenerationRun]
         has_stored = sum(tally.answers + tally.elsewhere for tally in tallies) > run.answers
         stored.update(
             settled=settled - sum(tally.not_tried for tally in tallies),
-            tallies=_tallies(runner),
+            tallies=[_as_json(name, tally) for name, tally in runner.tallies.items()],
             heard_at=timezone.now(),
             fruitless=0 if has_stored else run.fruitless,
         )
@@ -113,35 +113,15 @@ def _watch(runner: "Runner", run: GenerationRun, stored: QuerySet[GenerationRun]
     return State.INTERRUPTED if shut_down.is_set() else State.FAILED
 
 
-def _tallies(runner: "Runner") -> list[dict[str, object]]:
-    return [
-        {
-            "system": system,
-            "answers": tally.answers,
-            "elsewhere": tally.elsewhere,
-            "failed": tally.failures.total(),
-            "not_tried": tally.not_tried,
-            "truncated": tally.truncated,
-            "empty": tally.empty,
-            "prompt_tokens": tally.prompt_tokens,
-            "completion_tokens": tally.completion_tokens,
-            "stopped": tally.stopped,
-            "in_flight": tally.in_flight,
-            "silent_seconds": tally.silent_seconds,
-            "failures": [
-                {
-                    "cause": cause,
-                    "count": count,
-                    "about": [
-                        {"pk": pk, "key": key}
-                        for pk, key in islice(tally.failed_on[cause].items(), _UNITS_KEPT)
-                    ],
-                }
-                for cause, count in tally.failures.most_common(_CAUSES_KEPT)
-            ],
-        }
-        for system, tally in runner.tallies.items()
-    ]
+def _as_json(system: str, tally: "RunTally") -> dict[str, object]:
+    """Return an entry of `GenerationRun.tallies`. Its names are stored, so never change one."""
+    failures = []
+    for cause, count in tally.failures.most_common(_CAUSES_KEPT):
+        rows = islice(tally.failed_on[cause].items(), _UNITS_KEPT)
+        about = [{"pk": pk, "key": key} for pk, key in rows]
+        failures.append({"cause": cause, "count": count, "about": about})
+    counts = {name: getattr(tally, name) for name in _STORED}
+    return {"system": system, **counts, "failed": tally.failures.total(), "failures": failures}
 
 
 @contextmanager
@@ -153,9 +133,7 @@ def _stop_at_shutdown(runner: "Runner") -> Iterator[threading.Event]:
         shut_down.set()
         runner.stop()
 
-    on_main_thread = threading.current_thread() is threading.main_thread()
-    signals = (signal.SIGINT, signal.SIGTERM) if on_main_thread else ()
-    before = {number: signal.signal(number, stop) for number in signals}
+    before = {number: signal.signal(number, stop) for number in (signal.SIGINT, signal.SIGTERM)}
     try:
         yield shut_down
     finally:

@@ -62,17 +62,16 @@ class Client:
     def close(self) -> None:
         self._openai.close()
 
-    def ask(self, *, messages: Any, parameters: dict[str, Any]) -> tuple[Reply, float]:
-        """Return the reply and its seconds, or raise CallError once retrying is of no use."""
+    def ask(self, *, messages: Any, parameters: dict[str, Any]) -> Reply:
+        """Return the reply, or raise CallError once retrying is of no use."""
         attempt = 0
         while True:
             started = time.monotonic()
             try:
                 reply = self._ask_once(messages, parameters)
-                reply = replace(
-                    reply, text=self._hide_key(reply.text), thinking=self._hide_key(reply.thinking)
-                )
-                return reply, time.monotonic() - started
+                text, thinking = self._hide_key(reply.text), self._hide_key(reply.thinking)
+                seconds = round(time.monotonic() - started, 3)
+                return replace(reply, text=text, thinking=thinking, seconds=seconds)
             except CallError as error:
                 attempt += 1
                 backoff = FIRST_WAIT * 2 ** (attempt - 1) * random.uniform(1, 1.5)
@@ -113,8 +112,8 @@ class Client:
         return text.replace(self._key, "[key]") if len(self._key) >= _SHORTEST_KEY else text
 
 
-def try_endpoint(endpoint: Endpoint, model: str) -> tuple[Reply, float]:
-    """Make one small call, and return the reply and its seconds. Raises CallError."""
+def try_endpoint(endpoint: Endpoint, model: str) -> Reply:
+    """Make one small call, and return the reply. Raises CallError."""
     with closing(Client(endpoint, retry=False)) as client:
         messages = [{"role": "user", "content": "Reply with one word: OK"}]
         return client.ask(messages=messages, parameters={"model": model})

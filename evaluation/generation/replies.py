@@ -38,6 +38,7 @@ class Reply:
     finish_reason: str
     prompt_tokens: int | None
     completion_tokens: int | None
+    seconds: float = 0
 
 
 _NO_QUOTA = gettext_noop("the quota is used up (%s)")

@@ -82,7 +82,7 @@ class _OpenCall:
     claim: ClaimRow | None
 
 
-_Result = tuple[_OpenCall, tuple[Reply, float] | CallError]
+_Result = tuple[_OpenCall, Reply | CallError]
 
 
 class Runner:
@@ -204,7 +204,7 @@ class Runner:
     def _ask(self, call: _OpenCall) -> None:
         client, request = call.lane.client, call.request
         assert client is not None
-        result: tuple[Reply, float] | CallError
+        result: Reply | CallError
         try:
             with translation.override(self._language):
                 result = client.ask(messages=request.messages, parameters=request.parameters)
@@ -220,20 +220,19 @@ class Runner:
         for call in list(self._in_flight):
             self._record(call, CallError(cause, Remedy.GIVE_UP))
 
-    def _record(self, call: _OpenCall, result: tuple[Reply, float] | CallError) -> None:
+    def _record(self, call: _OpenCall, reply: Reply | CallError) -> None:
         tally = call.lane.tally
         self._in_flight.remove(call)
         tally.in_flight -= 1
         tally.heard_at = time.monotonic()
-        if isinstance(result, CallError):
-            self._record_failure(call, result)
+        if isinstance(reply, CallError):
+            self._record_failure(call, reply)
             return
-        reply, seconds = result
         tally.outage_streak = 0
         tally.prompt_tokens += reply.prompt_tokens or 0
         tally.completion_tokens += reply.completion_tokens or 0
         try:
-            was_wanted = self.purpose.store(call.target, call.request, reply, seconds)
+            was_wanted = self.purpose.store(call.target, call.request, reply)
         except CallError as error:
             self._record_failure(call, error)
             return

@@ -94,7 +94,7 @@ def test_any_body_from_a_provider_is_stored_or_refused(twenty_calls, tmp_path):
 
     def use(body):
         assert str(read_error(400, body.encode()))
-        answers.store(request, sent, read_reply(body.encode()), seconds=1)
+        answers.store(request, sent, read_reply(body.encode()))
         exported("answers", "json")
 
     assert fuzz(malformed, use, cases=300, refusal=CallError, folder=tmp_path)

@@ -141,10 +141,10 @@ def _test(request: HttpRequest, endpoint: Endpoint, model: str) -> None:
     from evaluation.generation.client import try_endpoint
 
     try:
-        reply, seconds = try_endpoint(endpoint, model)
+        reply = try_endpoint(endpoint, model)
     except CallError as error:
         messages.error(request, f"{_('The call failed:')} {error}")
         return
     works = _("It works. %(name)s replied in %(seconds)s s:")
-    works %= {"name": reply.returned_model or model, "seconds": f"{seconds:.1f}"}
+    works %= {"name": reply.returned_model or model, "seconds": f"{reply.seconds:.1f}"}
     messages.success(request, f"{works} {Truncator(reply.text).chars(300)}")

@@ -97,7 +97,7 @@ class AnswerPurpose(Purpose[AnswerRequest]):
     def claim_row(self, target: AnswerRequest) -> Call:
         return _calls.first(*target.slot_ids) or Call(**target.slot)
 
-    def store(self, target: AnswerRequest, sent: ChatRequest, reply: Reply, seconds: float) -> bool:
+    def store(self, target: AnswerRequest, sent: ChatRequest, reply: Reply) -> bool:
         if _is_outdated(target):
             # Changes wait for a live claim, but that of a run which was held up lapses.
             slot = " · ".join(map(str, target.slot.values()))
@@ -118,8 +118,7 @@ class AnswerPurpose(Purpose[AnswerRequest]):
         if _answers(*target.slot_ids):
             return False
         fields = asdict(reply) | target.answer_fields(reply.text, finish_reason=reply.finish_reason)
-        fields |= {"parameters": sent.parameters, "seconds": round(seconds, 3)}
-        insert(Answer(**target.slot, **fields))
+        insert(Answer(**target.slot, **fields, parameters=sent.parameters))
         return True
 
 

@@ -65,7 +65,7 @@ class Purpose(ABC, Generic[Target]):
         return None
 
     @abstractmethod
-    def store(self, target: Target, sent: ChatRequest, reply: Reply, seconds: float) -> bool:
+    def store(self, target: Target, sent: ChatRequest, reply: Reply) -> bool:
         """Store the reply, and return whether it was still wanted. Raise CallError if unusable."""
 
     def log_start(self, *, by: str) -> None:

@@ -57,7 +57,7 @@ class ChoiceReadingPurpose(Purpose[Answer]):
         message = {"role": "user", "content": _PROMPT.format(options=options, reply=target.text)}
         return ChatRequest(unit, [message], {"model": self._reader.model})
 
-    def store(self, target: Answer, sent: ChatRequest, reply: Reply, seconds: float) -> bool:
+    def store(self, target: Answer, sent: ChatRequest, reply: Reply) -> bool:
         outcome = _outcome(reply.text, offered(target, self.study.language))
         stored = _still_undecided(target)
         return bool(stored.update(outcome=outcome, method=Answer.Method.MODEL, undecided=False))

@@ -61,7 +61,7 @@ class DraftPurpose(Purpose[int]):
     def claim_row(self, target: int) -> SourceText:
         return self.study.sources.get(pk=target)
 
-    def store(self, target: int, sent: ChatRequest, reply: Reply, seconds: float) -> bool:
+    def store(self, target: int, sent: ChatRequest, reply: Reply) -> bool:
         """Store what the source still lacks. The call has failed if it then lacks any."""
         source = sent.about
         assert isinstance(source, SourceText)

@@ -111,7 +111,7 @@ def test_a_quota_by_the_minute_is_waited_for_and_one_by_the_day_is_not(endpoint,
     endpoint.reply = lambda request: replies[request.number - 1]
     connection = client.Client(Endpoint(base_url=endpoint.url))
     monkeypatch.setattr(connection.stopped, "wait", waits.append)
-    assert connection.ask(messages=[], parameters={"model": "a"})[0].text == "fine"
+    assert connection.ask(messages=[], parameters={"model": "a"}).text == "fine"
     with pytest.raises(CallError, match="the quota is used up"):
         connection.ask(messages=[], parameters={"model": "a"})
     assert waits == [24]
@@ -121,7 +121,7 @@ def test_a_quota_by_the_minute_is_waited_for_and_one_by_the_day_is_not(endpoint,
 def test_json_is_read_whatever_charset_a_gateway_declares(endpoint, charset):
     body = '{"choices": [{"message": {"content": "차 한 잔"}}]}'
     endpoint.reply = lambda request: (200, body, {"Content-Type": f"text/json; charset={charset}"})
-    assert client.try_endpoint(Endpoint(base_url=endpoint.url), "a")[0].text == "차 한 잔"
+    assert client.try_endpoint(Endpoint(base_url=endpoint.url), "a").text == "차 한 잔"
 
 
 @pytest.mark.parametrize("ending", ["", "/", "/chat/completions"])
