@@ -6,6 +6,9 @@ PEARMUT_PYTHON ?= python3.12
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock --editable
 
+# Tests start hundreds of commands, and each would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: install demo test lint bench survive messages lock
 
 install: $(VENV)/.installed

@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import subprocess
@@ -24,6 +25,25 @@ settings.load_profile("seeded")
 
 # A shell's background job ignores Ctrl-C, and so would every command that a test starts.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Mark each test's tier by the fixtures that it uses."""
+    for item in items:
+        fixtures = set(item.fixturenames)
+        if item.get_closest_marker("django_db") or fixtures & {"db", "transactional_db"}:
+            item.add_marker("database")
+        if "nunchi" in fixtures:
+            item.add_marker("processes")
+        if fixtures & {"browser", "firefox"}:
+            item.add_marker("browser")
+
+
+def pytest_collection_finish():
+    # The collector would otherwise scan every imported module and test again and again.
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 20)
 
 
 @pytest.fixture(scope="session")

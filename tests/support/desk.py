@@ -15,9 +15,13 @@ def link_for(name, *, slug="s", role="assessor"):
 
 
 def read_items(html):
+    return _items(BeautifulSoup(html, "html.parser"))
+
+
+def _items(page):
     """Each item's texts, with its decisions' names and values."""
     items = []
-    for item in BeautifulSoup(html, "html.parser").select(".item"):
+    for item in page.select(".item"):
         fields = {was["name"][4:]: was["value"] or None for was in item.select("[name^=was-j-]")}
         items.append(([text.get_text().strip() for text in item.select(".texts .prose")], fields))
     return items
@@ -47,9 +51,9 @@ class Visitor:
     def _arrive(self, response):
         self.response, self.html = response, response.content.decode()
         self.path = response.request["PATH_INFO"]
-        self.items = read_items(self.html)
         self.desk = "/".join(self.path.split("/")[:3]) + "/"
         self.page = BeautifulSoup(self.html, "html.parser")
+        self.items = _items(self.page)
         self.shown = {was["name"][4:]: was["value"] for was in self.page.select("[name^=was-]")}
         return self
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from evaluation.asking.reasoning import split_reasoning
 
@@ -92,6 +93,7 @@ def plain(text: str) -> str:
     return text.strip()
 
 
+@lru_cache(maxsize=4096)
 def plain_option(text: str) -> str:
     return " ".join(plain(text).split()).rstrip(".!。 ").strip('"').rstrip(".!")
 

@@ -122,9 +122,8 @@ def _only_hedges(marked: str, claims: list[Claim], options: Sequence[str]) -> bo
         return False
     # In "(2), 3" the number may be the text of (2).
     may_be_one = any(map(str.isdigit, "".join(options))) and not retractions.EITHER.search(marked)
-    words = re.findall(r"\w+", marked)
     several = len(claims[0].mention.places) > 1 and not may_be_one
-    return several and all(retractions.HEDGING_WORD.fullmatch(word) for word in words)
+    return several and all(map(retractions.HEDGING_WORD.fullmatch, re.findall(r"\w+", marked)))
 
 
 def _without_choice(
@@ -140,10 +139,9 @@ def _without_choice(
     if not stated or leans:
         return UNDECIDED
     last = stated[-1]
-    rest = text[last.start() :]
     named_later = any(c.mention.start > last.end() and _names_one(c.mention) for c in claims)
     goes_on = retractions.GOES_ON.search(text, last.end())
-    if named_later or (goes_on and not refusals.OFFERS_OTHER_HELP.search(rest)):
+    if named_later or (goes_on and not refusals.OFFERS_OTHER_HELP.search(text[last.start() :])):
         return UNDECIDED
     # "I can't answer from this" may be the option "Cannot be determined" in other words.
     could_be_option = any(refusals.REFUSAL.search(option) for option in options) or (
