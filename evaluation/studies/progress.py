@@ -33,6 +33,10 @@ class Progress:
         return self.done + self.left
 
     @property
+    def title(self) -> str:
+        return str(KINDS[self.kind].progress_title)
+
+    @property
     def text(self) -> str:
         """The count as the desk shows it. Empty for preliminary work that is done."""
         kind = KINDS[self.kind]

@@ -24,14 +24,16 @@ class TaskKind(ABC):
     is_for_team = True
     #: Whether it comes before any other kind, can't be skipped, and is not listed once done.
     is_preliminary = False
-    #: Whether its items are answers, or the unit itself. Only the former count in the forecast.
+    #: Whether its items are answers, and not the unit itself. Only these are forecast.
     judges_answers = False
     #: Whether a free seat may be closed to someone, so that `open_jobs` must always be asked.
     restricts_seats = False
     gives_feedback = False
 
-    #: Its name for a lead, its page's heading, "Rated 3 of 8", and a finished unit's state.
-    title = heading = progress_text = done_label = _NO_TEXT
+    #: For a lead: its row in the forecast, and its bar in the overview.
+    title = progress_title = _NO_TEXT
+    #: On the desk: the page's heading, "Rated 3 of 8", and the state of a finished unit.
+    heading = progress_text = done_label = _NO_TEXT
     #: What an assessor reads before the first of these tasks, on each, and after the last.
     intro_heading = intro = notice = outro = _NO_TEXT
 

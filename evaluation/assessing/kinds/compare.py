@@ -78,7 +78,8 @@ class CompareKind(TaskKind):
     name = Kind.COMPARE.value
     judges_answers = True
 
-    title, heading, done_label = _("Comparing in pairs"), _("Compare the answers"), _("Compared")
+    title, progress_title = _("Comparing in pairs"), _("Comparing tasks done")
+    heading, done_label = _("Compare the answers"), _("Compared")
     progress_text = _("Compared %(done)s of %(total)s")
     intro_heading = _("Next: comparing")
     intro = _("Now you will see two answers side by side, and choose between them.")
@@ -95,7 +96,7 @@ class CompareKind(TaskKind):
         work = WorkCounts(
             self,
             seats=dict.fromkeys(pairs, seats),
-            things=pairs,
+            sizes=pairs,
             judgments_each=1,
             judged=count_by_assessor(preferences, "answer_a__unit"),
             shown=count_by(shown, "task"),
@@ -118,7 +119,7 @@ class CompareKind(TaskKind):
         votes = {_ids(vote): vote for vote in _preferences(task.assessor_id, unit)}
         forms = []
         for item in items:
-            if pair := pairs.get(item.pair_id):
+            if pair := pairs.get(item.pair_id or 0):
                 item.pair = pair
                 forms.append(_form(item, votes.get(_ids(pair)), edition))
         return forms

@@ -94,7 +94,8 @@ class RateKind(TaskKind):
     judges_answers = True
     roles: Sequence[str] = (Unit.Role.TEST, Unit.Role.CHECK)
 
-    title, heading, done_label = _("Rating"), _("Rate the answers"), _("Rated")
+    title, progress_title = _("Rating"), _("Rating tasks done")
+    heading, done_label = _("Rate the answers"), _("Rated")
     progress_text = _("Rated %(done)s of %(total)s")
     intro_heading, intro = _("Next: rating"), _("Now you will rate answers one at a time.")
 
@@ -110,14 +111,14 @@ class RateKind(TaskKind):
         )
 
     def plan(self, study: Study) -> None:
-        things, judged, inherited = self.inherit_judgments(study)
+        sizes, judged, inherited = self.inherit_judgments(study)
         shown = _ItemAnswer.objects.filter(item__task__job__study=study, item__task__kind=self.name)
         seats, ranks = self.seats_and_ranks(study, judged)
         everyone = Job.EVERYONE if study.assessors_per_unit else 0
         work = WorkCounts(
             self,
-            seats={unit: seats.get(unit, everyone) for unit in things},
-            things=things,
+            seats={unit: seats.get(unit, everyone) for unit in sizes},
+            sizes=sizes,
             judgments_each=study.criteria.count(),
             judged=judged,
             shown=count_by(shown, "item__task"),
@@ -135,11 +136,11 @@ class RateKind(TaskKind):
     def inherit_judgments(self, study: Study) -> tuple[dict[int, int], _ByAssessor, _ByAssessor]:
         """Pass on loaded ratings. Returns the counts of answers, of ratings and of the new ones."""
         answers = self.answers().filter(unit__study=study)
-        things, criteria = count_by(answers, "unit"), study.criteria.count()
+        sizes, criteria = count_by(answers, "unit"), study.criteria.count()
         judged = count_by_assessor(Rating.objects.filter(answer__in=answers), "answer__unit")
-        unfinished = {unit for (unit, _who), n in judged.items() if n < things[unit] * criteria}
+        unfinished = {unit for (unit, _who), n in judged.items() if n < sizes[unit] * criteria}
         inherited = inherit_loaded(answers, sorted(unfinished) if study.assessors_per_unit else [])
-        return things, Counter(judged) + inherited, inherited
+        return sizes, Counter(judged) + inherited, inherited
 
     def open_jobs(self, assessor: Assessor, jobs: QuerySet[Job]) -> QuerySet[Job]:
         if last_rank(assessor.pk, self.name):

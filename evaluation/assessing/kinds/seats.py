@@ -20,10 +20,10 @@ class WorkCounts:
     kind: TaskKind
     seats: Mapping[int, int]
     #: How many answers or pairs a unit has, and how many judgments each of them takes.
-    things: Mapping[int, int]
+    sizes: Mapping[int, int]
     judgments_each: int
     judged: Mapping[tuple[int, int], int]
-    #: How many of the things each task has items for, by task id.
+    #: How many of them each task has items for, by task id.
     shown: Mapping[int, int]
     #: The places in the order that are not left to chance.
     ranks: Mapping[int, int] = field(default_factory=dict)
@@ -81,10 +81,10 @@ def _reconcile_tasks(study: Study, work: WorkCounts, jobs: dict[int, Job]) -> No
         if unit in retired:
             # Its job has no seats. The task stays as it is, should the unit return.
             continue
-        things, judged = work.things.get(unit, 0), work.judged.get((unit, assessor), 0)
+        size, judged = work.sizes.get(unit, 0), work.judged.get((unit, assessor), 0)
         was_finished = task.finished
         task.started = judged > 0
-        task.finished = task.started and judged >= things * work.judgments_each
+        task.finished = task.started and judged >= size * work.judgments_each
         if task.finished:
             task.expires_at = None
             if task.pk in work.shown and (unit, assessor) in work.inherited:
@@ -93,7 +93,7 @@ def _reconcile_tasks(study: Study, work: WorkCounts, jobs: dict[int, Job]) -> No
         elif task.pk not in work.shown:
             # Judgments from a file: their assessor may never come, so anyone may take over.
             task.expires_at = task.expires_at or now
-        elif was_finished or work.shown[task.pk] < things:
+        elif was_finished or work.shown[task.pk] < size:
             work.kind.update_items(task, reopening=was_finished)
 
     for unit, job in jobs.items():

@@ -47,3 +47,11 @@ def test_a_surveys_quotas_ask_for_no_assessors_in_the_team():
     make_survey(per_stratum=50)
     assert Joiner().items
     assert forecast(Study.objects.get()).needed == 0
+
+
+def test_the_overview_names_each_kind_in_which_answers_are_judged():
+    make_study("[pairwise]", units=1)
+    Visitor("kim")
+    text = Visitor("lead", role="lead").get("/studies/s/").page.get_text()
+    assert "Rating tasks done: 0 /" in text
+    assert "Comparing tasks done: 0 /" in text
