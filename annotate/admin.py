@@ -17,11 +17,7 @@ from annotate.answer_key_form import KeyedForm
 from annotate.forms import ExactText
 from evaluation.errors import InputError
 from evaluation.loading.questions import DECISIONS, Decisions
-from evaluation.loading.updates.reworded_units import (
-    apply_rewording,
-    check_rewording,
-    dropped_note,
-)
+from evaluation.loading.updates.reworded_units import apply_rewording, check_rewording, dropped_note
 from evaluation.models import Activity, Answer, Call, Preference, Rating, Revision, Study, Unit
 from evaluation.models.answer_key import follow_options
 from evaluation.models.guards import judged_rows

@@ -11,7 +11,7 @@ from pathlib import Path
 
 
 @contextmanager
-def whole_file(path: Path, *, mode: int = 0o600) -> Iterator[Path]:
+def atomic_write(path: Path, *, mode: int = 0o600) -> Iterator[Path]:
     """Give an empty file to fill. It takes the name `path` once all of it is on the disk."""
     partial = path.with_name(f".nunchi-{secrets.token_hex(8)}.partial")
     descriptor = os.open(partial, os.O_CREAT | os.O_EXCL | os.O_WRONLY, mode)

@@ -8,16 +8,16 @@ from evaluation.models import Drafting, Study
 
 
 @dataclass(frozen=True)
-class DraftingStanding:
+class DraftingStatus:
     sources: int
     #: The sources that lack drafts. Each takes one call.
     undrafted: int
     review: ReviewProgress
 
 
-def drafting_standing(study: Study) -> DraftingStanding:
+def drafting_status(study: Study) -> DraftingStatus:
     team = study.assessors.filter(excluded="", participant=None, links__isnull=False).distinct()
-    return DraftingStanding(
+    return DraftingStatus(
         sources=study.sources.count(),
         undrafted=undrafted(Drafting.of(study)).count(),
         review=review_progress(study, team),

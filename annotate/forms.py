@@ -99,7 +99,7 @@ def _in_words(field: forms.BoundField) -> str:
     return ", ".join(labels.get(text, text) for text in texts) or "—"
 
 
-def checked_by(check: Callable[[Any], object]) -> Callable[[Any], None]:
+def validator_from(check: Callable[[Any], object]) -> Callable[[Any], None]:
     """A validator from a function that raises ValueError."""
 
     def validate(value: object) -> None:
@@ -121,7 +121,7 @@ class Line(forms.CharField):
 
     def clean(self, value: Any) -> str:
         text = super().clean(value)
-        checked_by(clean_name)(text)
+        validator_from(clean_name)(text)
         return clean_name(text)
 
 

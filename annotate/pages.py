@@ -58,7 +58,7 @@ def paginate(request: HttpRequest, rows: Any, size: int) -> tuple[Page, dict[str
 
 
 @contextmanager
-def refusals_shown(where: HttpRequest | forms.BaseForm) -> Iterator[None]:
+def show_errors(where: HttpRequest | forms.BaseForm) -> Iterator[None]:
     """Show an InputError on the form, or on the next page, and go on after the block."""
     try:
         yield

@@ -86,7 +86,7 @@ def quoted(text: str, limit: int = 60) -> str:
     return f'"{printable(text if len(text) <= limit else text[:limit] + "…")}"'
 
 
-def sample(text: str, limit: int = 120) -> str:
+def excerpt(text: str, limit: int = 120) -> str:
     """The start of a file's text, on one line."""
     start = printable(" ".join(repair_text(text[:limit]).split()))
     return f"{start}…" if len(text) > limit else start

@@ -6,7 +6,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from evaluation.models import Assessor, Study
-from evaluation.models.design import Named
+from evaluation.models.design import NamedModel
 from evaluation.text import NAME_LENGTH
 
 
@@ -14,7 +14,7 @@ class User(AbstractUser):
     """A lead or an admin, who signs in with a password. Assessors never do."""
 
 
-class Lead(Named):
+class Lead(NamedModel):
     """A person who leads one study. Without an account, they come in by a link."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="leads")

@@ -9,7 +9,7 @@ from annotate.accounts import access, passwords
 from annotate.accounts.credentials import digest
 from annotate.accounts.forms import SignInForm, WelcomeForm
 from annotate.accounts.models import Link
-from annotate.pages import form_page, page, refusals_shown, submitted
+from annotate.pages import form_page, page, show_errors, submitted
 from evaluation.assessing.blinding import blind_desk
 from evaluation.studies.lifecycle import count_judgments
 
@@ -45,7 +45,7 @@ def welcome(request: HttpRequest, secret: str) -> HttpResponse:
         return render(request, "accounts/spent_link.html", status=404)
     form = WelcomeForm(submitted(request), user=invitation.user)
     if form.is_valid():
-        with refusals_shown(form):
+        with show_errors(form):
             name, password = form.cleaned_data["username"], form.cleaned_data["password"]
             auth.login(
                 request, passwords.accept_invitation(invitation, username=name, password=password)

@@ -1,3 +1,5 @@
+"""API views for drafting units and sending them to review."""
+
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
@@ -6,7 +8,7 @@ from rest_framework.response import Response
 
 from annotate.api import serializers
 from annotate.api.base import View
-from annotate.drafting import drafting_standing
+from annotate.drafting import drafting_status
 from evaluation.errors import InputError
 from evaluation.generation.background import start_run
 from evaluation.generation.purposes.drafts import next_messages, undrafted
@@ -15,7 +17,7 @@ from evaluation.studies.review_submission import release_passed, send_to_review,
 
 
 @extend_schema(tags=["drafting"])
-class Standing(View):
+class DraftingView(View):
     @extend_schema(
         summary="See where drafting and review stand, and the next prompt",
         responses=serializers.DraftingOut,
@@ -24,12 +26,12 @@ class Standing(View):
         study = self.study()
         source = undrafted(drafting := Drafting.of(study)).first()
         messages = next_messages(drafting, source) if source else None
-        standing = vars(drafting_standing(study)) | {"messages": messages}
-        return Response(serializers.DraftingOut(standing).data)
+        status = vars(drafting_status(study)) | {"messages": messages}
+        return Response(serializers.DraftingOut(status).data)
 
 
 @extend_schema(tags=["drafting"])
-class Runs(View):
+class DraftingRunsView(View):
     @extend_schema(
         summary="Start drafting units from the sources",
         description="If such a run is under way already, that one is returned.",
@@ -42,7 +44,7 @@ class Runs(View):
 
 
 @extend_schema(tags=["drafting"])
-class Submissions(View):
+class SubmissionsView(View):
     @extend_schema(
         summary="Send units that people wrote to review, take them back, or release passed drafts",
         request=serializers.SubmissionIn,

@@ -1,3 +1,5 @@
+"""API views that plan, start, watch and stop runs of model calls."""
+
 from collections import Counter
 from typing import Any
 
@@ -15,7 +17,7 @@ from evaluation.models import GenerationRun
 
 
 @extend_schema(tags=["generation"])
-class Plan(View):
+class PlanView(View):
     query = {"GET": ("systems", "setups", "limit")}
 
     @extend_schema(
@@ -35,7 +37,7 @@ class Plan(View):
 
 
 @extend_schema(tags=["generation"])
-class Runs(View):
+class RunListView(View):
     @extend_schema(
         summary="List the runs, the latest first", responses=serializers.RunOut(many=True)
     )
@@ -54,7 +56,7 @@ class Runs(View):
 
 
 @extend_schema(tags=["generation"])
-class ReadByRules(View):
+class ReadByRulesView(View):
     @extend_schema(
         summary="Read the choices again by the rules",
         description="What a person or a file decided stays. To decide a reply, load it as an "
@@ -70,7 +72,7 @@ class ReadByRules(View):
 
 
 @extend_schema(tags=["generation"])
-class ReadByModel(View):
+class ReadByModelView(View):
     @extend_schema(
         summary="Start a run in which the study's reader reads the undecided replies",
         request=None,
@@ -81,20 +83,20 @@ class ReadByModel(View):
         return Response(serializers.RunOut(run).data, status=202)
 
 
-class _OfRun(View):
+class _RunView(View):
     def run(self) -> GenerationRun:
         return get_object_or_404(self.study().runs, pk=self.kwargs["id"])
 
 
 @extend_schema(tags=["generation"])
-class OneRun(_OfRun):
+class RunDetailView(_RunView):
     @extend_schema(summary="See a run's progress and failures", responses=serializers.RunOut)
     def get(self, request: Request, **_: Any) -> Response:
         return Response(serializers.RunOut(self.run()).data)
 
 
 @extend_schema(tags=["generation"])
-class Stop(_OfRun):
+class StopView(_RunView):
     @extend_schema(summary="Stop a run", request=None, responses=serializers.RunOut)
     def post(self, request: Request, **_: Any) -> Response:
         stop_run(run := self.run())
@@ -102,7 +104,7 @@ class Stop(_OfRun):
 
 
 @extend_schema(tags=["generation"])
-class Resume(_OfRun):
+class ResumeView(_RunView):
     @extend_schema(
         summary="Start a new run for what this one left undone",
         request=None,

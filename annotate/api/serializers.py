@@ -1,4 +1,4 @@
-"""What requests say, and what responses hold."""
+"""The serializers of the API's requests and responses."""
 
 from typing import Any
 
@@ -15,7 +15,7 @@ _DROP_ANSWERS = "Drop the answers to a unit's old wording, unless they are judge
 
 
 class _In(s.Serializer):
-    """A misspelt key is an error. Were dry_run ignored, the request would do the real thing."""
+    """Refuses unknown keys. Were a misspelt dry_run ignored, the request would really load."""
 
     def to_internal_value(self, data: Any) -> Any:
         if isinstance(data, dict) and (unknown := sorted(data.keys() - self.fields.keys())):

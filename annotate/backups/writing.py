@@ -8,7 +8,7 @@ from pathlib import Path
 from django.db import connection, transaction
 from django.utils import timezone
 
-from annotate.atomic_write import whole_file
+from annotate.atomic_write import atomic_write
 from annotate.backups.archive import Manifest, write_archive
 from annotate.backups.overwrite_check import check_replaceable
 from annotate.backups.rows import fields_by_column, read_rows
@@ -43,7 +43,7 @@ def write_backup(path: Path) -> Manifest:
     )
     try:
         check_replaceable(path, tables)
-        with whole_file(Path(os.path.realpath(path))) as partial:
+        with atomic_write(Path(os.path.realpath(path))) as partial:
             manifest = write_archive(partial, stored, migrations=applied, created_at=timezone.now())
             # Another installation's job may have taken the name meanwhile.
             check_replaceable(path, tables)

@@ -14,7 +14,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from annotate.atomic_write import whole_file
+from annotate.atomic_write import atomic_write
 from annotate.hosting.database import database_name
 from evaluation.assessing.own_names import undecided_answers
 from evaluation.errors import InputError
@@ -112,7 +112,7 @@ def write_output(path: Path, pieces: Iterable[bytes]) -> None:
 
 def _replace(path: Path, pieces: Iterable[bytes]) -> None:
     """Replace a file only once the whole of the new one is on the disk."""
-    with whole_file(path, mode=0o666) as partial, partial.open("wb") as file:
+    with atomic_write(path, mode=0o666) as partial, partial.open("wb") as file:
         if path.exists():
             # Renaming would take no notice of a file that is private, or read-only.
             path.open("ab").close()

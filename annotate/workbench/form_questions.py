@@ -9,7 +9,7 @@ from django.http import HttpRequest
 
 from annotate.accounts.access import lead_name
 from annotate.forms import EditForm
-from annotate.pages import posted, refusals_shown
+from annotate.pages import posted, show_errors
 from annotate.workbench.data.upload_options import button_value
 from evaluation.loading.questions import DECISIONS, Decisions, QuestionError
 from evaluation.models import Study
@@ -21,9 +21,9 @@ def posted_decisions(request: HttpRequest, study: Study) -> Decisions:
 
 
 @contextmanager
-def questions_shown(form: EditForm, context: dict[str, Any]) -> Iterator[None]:
+def show_questions(form: EditForm, context: dict[str, Any]) -> Iterator[None]:
     """Put a question in the context for load_questions.html, or a refusal on the form."""
-    with refusals_shown(form):
+    with show_errors(form):
         try:
             yield
         except QuestionError as question:

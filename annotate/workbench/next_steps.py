@@ -30,13 +30,13 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Standing:
+class NextSteps:
     steps: list[Step]
     next: Step
     advice: str
 
 
-def standing(study: Study) -> Standing:
+def next_steps(study: Study) -> NextSteps:
     systems, progress = coverage(study), study_progress(study)
     judgments = count_judgments(study)
     has_choices = choices(study).exists()
@@ -60,7 +60,7 @@ def standing(study: Study) -> Standing:
         advice = _("The study is closed. The tables are ready to download.")
     elif study.paused:
         advice = _("The study is paused. Assessors get no further units until you resume it.")
-    return Standing(steps, step, advice)
+    return NextSteps(steps, step, advice)
 
 
 def _to(name: str, study: Study, *more: object, **query: str) -> str:

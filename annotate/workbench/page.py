@@ -47,5 +47,5 @@ def set_design(request: HttpRequest, study: Study, **values: object) -> Summary:
     return change_design(study, values, by=lead_name(request, study), **answers)
 
 
-def report(request: HttpRequest, lines: list[str]) -> None:
+def show_success(request: HttpRequest, lines: list[str]) -> None:
     messages.success(request, "\n".join(lines))

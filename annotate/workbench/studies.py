@@ -12,8 +12,8 @@ from annotate.accounts.access import lead_name, study_or_404, user_or_404
 from annotate.accounts.invitations import add_lead
 from annotate.accounts.models import User
 from annotate.forms import Line
-from annotate.pages import asked, form_page, posted, refusals_shown, submitted
-from annotate.workbench.next_steps import standing
+from annotate.pages import asked, form_page, posted, show_errors, submitted
+from annotate.workbench.next_steps import next_steps
 from annotate.workbench.page import render_page, set_design
 from evaluation.models import Study
 from evaluation.studies.bundle_import import Bundle, load_bundle, open_bundle
@@ -67,7 +67,7 @@ def home(request: HttpRequest, slug: str) -> HttpResponse:
     if request.method == "POST":
         set_design(request, study, **_STATES.get(posted(request, "action"), {}))
         return redirect("study", slug=slug)
-    return render_page(request, study, "home", {"standing": standing(study)})
+    return render_page(request, study, "home", {"standing": next_steps(study)})
 
 
 @form_page
@@ -76,10 +76,10 @@ def new(request: HttpRequest) -> HttpResponse:
     form = StudyForm(None if has_bundle else submitted(request))
     bundle_form = BundleForm(request.POST, request.FILES) if has_bundle else BundleForm()
     if form.is_valid():
-        with refusals_shown(form), transaction.atomic():
+        with show_errors(form), transaction.atomic():
             return redirect("study", slug=_create(form.cleaned_data["title"], user).slug)
     if bundle_form.is_valid():
-        with refusals_shown(bundle_form):
+        with show_errors(bundle_form):
             file = bundle_form.cleaned_data["bundle"]
             return _from_bundle(request, open_bundle(file.read(), file.name), user)
     return render(request, "workbench/new.html", {"form": form, "bundle_form": bundle_form})
@@ -108,7 +108,7 @@ def copy(request: HttpRequest, slug: str) -> HttpResponse:
     form = CopyForm(submitted(request), initial=initial | ({"take": "answers"} if question else {}))
     if form.is_valid():
         title, take = form.cleaned_data["title"], form.cleaned_data["take"]
-        with refusals_shown(form), transaction.atomic():
+        with show_errors(form), transaction.atomic():
             made = copy_study(
                 study,
                 free_slug(title),
@@ -129,7 +129,7 @@ def copy(request: HttpRequest, slug: str) -> HttpResponse:
 def delete(request: HttpRequest, slug: str) -> HttpResponse:
     study = study_or_404(request, slug)
     if request.method == "POST":
-        with refusals_shown(request):
+        with show_errors(request):
             confirmation = posted(request, "confirmation")
             delete_study(study, confirmation=confirmation, by=lead_name(request, study))
             messages.success(request, _("The study %s is deleted.") % slug)

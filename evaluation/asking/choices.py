@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from evaluation.asking.formats import is_agree, option_numbers, options_of, shown_text
 from evaluation.asking.phrases import AGREE_PHRASES
 from evaluation.asking.prompts import numbered
-from evaluation.asking.shuffling import Order, parsed
+from evaluation.asking.shuffling import Order, parse_order
 from evaluation.models import Answer, Setup, Unit
 from evaluation.models.finish_reasons import is_truncated
 
@@ -49,7 +49,9 @@ def may_be_lettered(unit: Unit, option_order: str, messages: object) -> bool:
 
     `messages` is any JSON, since a file may give another tool's.
     """
-    ours = " ".join(numbered([unit.options[n - 1] for n in parsed(option_order, unit)]).split())
+    ours = " ".join(
+        numbered([unit.options[n - 1] for n in parse_order(option_order, unit)]).split()
+    )
     sent = messages if isinstance(messages, list) else []
     texts = (str(message.get("content")) for message in sent if isinstance(message, dict))
     return not any(ours in " ".join(text.split()) for text in texts)
@@ -110,4 +112,4 @@ def read_by_rules(
 
 
 def _order(unit: Unit, setup: Setup, option_order: str) -> Order:
-    return option_numbers(unit, setup) if is_agree(setup) else parsed(option_order, unit)
+    return option_numbers(unit, setup) if is_agree(setup) else parse_order(option_order, unit)

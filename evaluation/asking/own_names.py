@@ -97,7 +97,7 @@ def _is_common_noun(name: str) -> bool:
     return name.isascii() and re.sub(r" \d+$", "", name) in _HOMONYMS
 
 
-class Finder:
+class OwnNameFinder:
     """Searches the answers of one system."""
 
     def __init__(self, system: System) -> None:

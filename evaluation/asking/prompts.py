@@ -15,7 +15,7 @@ from evaluation.asking.examples import (
 )
 from evaluation.asking.formats import agree_phrases, has_options, is_agree, shown_question
 from evaluation.asking.phrases import Phrases, phrases_for
-from evaluation.asking.shuffling import Order, Shuffler, arrange, parsed, written
+from evaluation.asking.shuffling import Order, Shuffler, arrange, format_order, parse_order
 from evaluation.errors import InputError
 from evaluation.models import Answer, Setup, Study, System, Unit
 from evaluation.seeded_random import draw
@@ -34,7 +34,7 @@ class Prompt:
         return "\n\n".join(message["content"] for message in self.messages)
 
 
-class Asker:
+class PromptBuilder:
     """Builds a study's prompts. It reads the database once, so threads can share it."""
 
     def __init__(self, study: Study) -> None:
@@ -49,7 +49,7 @@ class Asker:
             study.seed,
         )
 
-    def lack(self, setup: Setup) -> str:
+    def obstacle(self, setup: Setup) -> str:
         """Why the setup can't be asked, if it can't."""
         if is_agree(setup) and setup.shots:
             return _no_shots(setup)
@@ -89,7 +89,7 @@ class Asker:
         if setup.is_choice and setup.shuffle and not option_order:
             order = self._shuffler.order(unit, setup=setup.pk, trial=trial, trials=setup.trials)
         elif setup.is_choice:
-            order = parsed(option_order, unit)
+            order = parse_order(option_order, unit)
         values = _unit_values(unit, setup, order)
         phrases = phrases_for(self._language, " ".join(values.values()))
         if is_agree(setup):
@@ -107,7 +107,7 @@ class Asker:
             user = f"{opening.format(country=setup.country)}\n\n{user}"
         roles = {"system": setup.system_prompt.strip(), "user": user}
         messages = [{"role": role, "content": text} for role, text in roles.items() if text]
-        return Prompt(messages, written(order))
+        return Prompt(messages, format_order(order))
 
     def _worked(self, unit: Unit, setup: Setup, trial: int, phrases: Phrases) -> str:
         # An example is laid out like the unit that follows it.
@@ -120,7 +120,7 @@ class Asker:
             order: Order = ()
             answer = example.reference.strip()
             if setup.is_choice and example.correct:
-                order = parsed("", example)
+                order = parse_order("", example)
                 if setup.shuffle and not (setup.reasoning and names_a_label(example.rationale)):
                     order = arrange(
                         example, key_place=turn, luck=(*luck, example.key), seed=self._seed

@@ -26,11 +26,11 @@ _NAMES_OTHERS = re.compile(
 )
 
 
-def written(order: Order) -> str:
+def format_order(order: Order) -> str:
     return "|".join(map(str, order))
 
 
-def parsed(text: str, unit: Unit) -> Order:
+def parse_order(text: str, unit: Unit) -> Order:
     """A stored order. An empty one is the unit's own."""
     return tuple(map(int, text.split("|"))) if text else tuple(range(1, len(unit.options) + 1))
 
@@ -77,10 +77,10 @@ class Shuffler:
         shown = self._shown.get((unit.pk, setup), {})
         # What one system was shown holds for the rest, whatever has changed in the study since.
         if trial in shown:
-            return parsed(shown[trial], unit)
+            return parse_order(shown[trial], unit)
         if shown and unit.correct:
             earlier = min(shown)
-            place = parsed(shown[earlier], unit).index(unit.correct) + trial - earlier
+            place = parse_order(shown[earlier], unit).index(unit.correct) + trial - earlier
         else:
             place = self._first_place(unit, trials) + trial - 1
         return arrange(unit, key_place=place, luck=("order", unit.key, trial), seed=self._seed)

@@ -2,14 +2,14 @@
 
 from django.db.models import Q, QuerySet
 
-from evaluation.asking.own_names import Finder
+from evaluation.asking.own_names import OwnNameFinder
 from evaluation.models import Answer, Setup, Study, Unit
 
 
 def find_own_names(study: Study) -> None:
     """Search the answers that haven't been searched. Must be called under the study's lock."""
     unsearched = Answer.objects.filter(unit__study=study, own_names__isnull=True)
-    finders = {system.pk: Finder(system) for system in study.systems.all()}
+    finders = {system.pk: OwnNameFinder(system) for system in study.systems.all()}
     columns = ("id", "system", "text", *(f"unit__{name}" for name in Unit.PROMPT))
     found = [
         Answer(pk=pk, own_names=names)

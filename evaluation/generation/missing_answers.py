@@ -11,13 +11,13 @@ from django.utils.translation import gettext as _
 
 from evaluation.asking.choices import read_by_rules
 from evaluation.asking.formats import has_options
-from evaluation.asking.prompts import Asker, Prompt, parameters_for
+from evaluation.asking.prompts import Prompt, PromptBuilder, parameters_for
 from evaluation.errors import InputError
 from evaluation.models import Answer, Setup, Study, System, Unit
-from evaluation.models.design import Named
+from evaluation.models.design import NamedModel
 from evaluation.text import quoted
 
-N = TypeVar("N", bound=Named)
+N = TypeVar("N", bound=NamedModel)
 
 SLOT = ("unit", "system", "setup", "trial")
 
@@ -30,7 +30,7 @@ class AnswerRequest:
     system: System
     setup: Setup
     trial: int
-    asker: Asker
+    builder: PromptBuilder
 
     @property
     def slot(self) -> dict[str, Any]:
@@ -42,7 +42,7 @@ class AnswerRequest:
 
     @property
     def asked(self) -> Prompt:
-        return self.asker.ask(self.unit, self.setup, self.trial)
+        return self.builder.ask(self.unit, self.setup, self.trial)
 
     @property
     def messages(self) -> list[dict[str, str]]:
@@ -89,14 +89,14 @@ def unanswered(
 ) -> list[AnswerRequest]:
     """List the answers that these systems lack, a unit at a time so that units are whole early."""
     answered = set(Answer.objects.filter(system__in=systems).values_list(*SLOT))
-    asker = Asker(study)
-    ready = [setup for setup in setups if not asker.lack(setup)]
+    builder = PromptBuilder(study)
+    ready = [setup for setup in setups if not builder.obstacle(setup)]
     askable = {
         format: set(askable_units(study, format).values_list("id", flat=True))
         for format in {setup.format for setup in ready}
     }
     return [
-        AnswerRequest(unit, system, setup, trial, asker)
+        AnswerRequest(unit, system, setup, trial, builder)
         for unit in study.units.order_by("id")
         for setup in ready
         if unit.pk in askable[setup.format]

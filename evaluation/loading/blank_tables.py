@@ -10,7 +10,7 @@ from evaluation.criteria import type_of
 from evaluation.loading.loaders.distributions import SHARES
 from evaluation.loading.loaders.source_texts import sources_template
 from evaluation.models import Answer, Criterion, Setup, Study, Survey
-from evaluation.survey.strata import crossed, split
+from evaluation.survey.strata import crossed, split_attribute
 from evaluation.tables.table import Table
 
 # Example judgments go under a name of their own, so that one left in a file is easy to see.
@@ -130,7 +130,7 @@ def _opinions(study: Study) -> Table:
 def _population(study: Study) -> Table:
     """Rows for the study's own levels if it asks for any, with even shares to overwrite."""
     levels = dict(study.background.values_list("name", "levels")) or {"example": ["a", "b"]}
-    if (parts := split(Survey.of(study).strata)) and set(parts) <= levels.keys():
+    if (parts := split_attribute(Survey.of(study).strata)) and set(parts) <= levels.keys():
         strata = list(map(crossed, product(*map(levels.pop, parts))))
         levels = {crossed(parts): strata} | levels
     rows = [[name, level, 1 / len(own)] for name, own in levels.items() for level in own]

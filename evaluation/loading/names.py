@@ -13,10 +13,10 @@ from evaluation.loading.source import SourceFile
 from evaluation.loading.summary import Summary
 from evaluation.models import Answer, Setup, Study, Unit
 from evaluation.models.answers import MOST_TRIALS
-from evaluation.models.design import Named
+from evaluation.models.design import NamedModel
 from evaluation.text import listed, quoted
 
-N = TypeVar("N", bound=Named)
+N = TypeVar("N", bound=NamedModel)
 
 
 class NameIndex(Generic[N]):

@@ -11,7 +11,7 @@ from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.tables.nested import are_python_values, is_nested, parse, texts_within, value_at
 from evaluation.tables.records import cell_text
 from evaluation.tables.table import Fault, Sheet
-from evaluation.text import printable, quoted, sample
+from evaluation.text import excerpt, printable, quoted
 
 _TEXT_COLUMNS = {
     *("context", "statement", "question", "choice_question", "reference", "rationale"),
@@ -98,8 +98,8 @@ def _ask(source: SourceFile, place: str, header: str, name: str, cell: str) -> N
         "or that it is to be kept as JSON"
     )
     flags = [column_flag(name, path) for path, _text in texts]
-    offers = [Offer(printable(path), "column", f"{name}={path}", sample(t)) for path, t in texts]
-    offers.append(Offer(_("Keep lists and objects as JSON"), "keep_json", sample=sample(cell)))
+    offers = [Offer(printable(path), "column", f"{name}={path}", excerpt(t)) for path, t in texts]
+    offers.append(Offer(_("Keep lists and objects as JSON"), "keep_json", sample=excerpt(cell)))
     flag = ", or ".join([*flags, "--keep-json"])
     source.ask(InputError.at(place, printable(header), cause, flag=flag), offers)
 

@@ -15,7 +15,7 @@ from evaluation.loading.questions import LoadQuestion
 from evaluation.loading.source import HeaderUse
 from evaluation.loading.summary import Summary
 from evaluation.tables.table import Sheet
-from evaluation.text import printable, sample
+from evaluation.text import excerpt, printable
 
 _SAMPLES, _USUAL_OPTIONS = 3, 5
 
@@ -70,7 +70,7 @@ def preview_table(*, slug: str, table: str, data: bytes, file_name: str, **optio
         format=read.format,
         importer=load.importer.title if load.importer else "",
         encoding=read.encoding,
-        excerpts=[sample(excerpt) for excerpt in read.excerpts],
+        excerpts=list(map(excerpt, read.excerpts)),
         separator=read.separator,
         sheet=read.name,
         sheets=read.names,
@@ -103,7 +103,7 @@ def _column(header: str, sheet: Sheet, match: ColumnMatch, use: HeaderUse | None
         header=printable(header),
         name="" if name == OTHER else name,
         role=roles[use] if use else "",
-        samples=[sample(cell) for cell in islice(filter(None, cells), _SAMPLES)],
+        samples=[excerpt(cell) for cell in islice(filter(None, cells), _SAMPLES)],
     )
 
 

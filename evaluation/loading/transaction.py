@@ -42,9 +42,9 @@ def study_transaction(slug: str, summary: Summary, *, file_name: str) -> Iterato
         if created:
             summary.created["study"] = [slug]
         with study.locked():
-            study.settle_defaults()
+            study.ensure_defaults()
             yield study
-            study.settle_defaults()
+            study.ensure_defaults()
             study.invalidate_plan()
 
 

@@ -47,7 +47,7 @@ class Participant(models.Model):
         constraints = [
             models.UniqueConstraint(
                 fields=["crowd", "panel_id"], condition=~models.Q(panel_id=""), name="one_panel_id"
-            ),
+            )
         ]
         indexes = [models.Index(fields=["crowd", "active_at"], name="to_screen")]
 

@@ -21,7 +21,7 @@ class StudyManager(models.Manager["Study"]):
     def after_outside_change(self) -> None:
         """Catch up after the admin or a fixture, which may have touched any study."""
         for study in self.all():
-            study.settle_defaults()
+            study.ensure_defaults()
             study.invalidate_plan()
 
 
@@ -64,7 +64,7 @@ class Study(models.Model):
     class Meta:
         verbose_name_plural = "studies"
         constraints = [
-            models.CheckConstraint(condition=Q(overlap__range=(0, 1)), name="overlap_is_a_share"),
+            models.CheckConstraint(condition=Q(overlap__range=(0, 1)), name="overlap_is_a_share")
         ]
 
     def __str__(self) -> str:
@@ -90,7 +90,7 @@ class Study(models.Model):
         self.plan_is_stale = True
         Study.objects.filter(pk=self.pk).update(plan_is_stale=True, edition=F("edition") + 1)
 
-    def settle_defaults(self) -> None:
+    def ensure_defaults(self) -> None:
         """Give a bare study its criterion and setup, and drop them, if unused, once it has more."""
         self.drop_unused_defaults(
             criterion=self.criteria.filter(is_default=False).exists(),
@@ -115,7 +115,7 @@ class Study(models.Model):
 _locked_study = Prepared(lambda pk: Study.objects.select_for_update(no_key=True).filter(pk=pk))
 
 
-class Named(models.Model):
+class NamedModel(models.Model):
     """Something that a study knows by its name."""
 
     name = models.CharField(max_length=NAME_LENGTH)
@@ -124,14 +124,14 @@ class Named(models.Model):
         abstract = True
         ordering = ["id"]
         constraints: ClassVar[list[models.BaseConstraint]] = [
-            models.UniqueConstraint(fields=["study", "name"], name="one_%(class)s_for_a_name"),
+            models.UniqueConstraint(fields=["study", "name"], name="one_%(class)s_for_a_name")
         ]
 
     def __str__(self) -> str:
         return self.name
 
 
-class Criterion(Named):
+class Criterion(NamedModel):
     """What answers are rated on. `evaluation.criteria` knows what its type means."""
 
     USUAL_TYPE = "scale"
@@ -144,10 +144,10 @@ class Criterion(Named):
     description = models.TextField(blank=True)
     is_default = models.BooleanField(default=False, editable=False)
 
-    class Meta(Named.Meta):
+    class Meta(NamedModel.Meta):
         verbose_name_plural = "criteria"
         constraints = [
-            *Named.Meta.constraints,
+            *NamedModel.Meta.constraints,
             models.CheckConstraint(
                 condition=Q(max__gt=F("min"), max__lte=F("min") + MOST_SCALE_STEPS),
                 name="scale_rises",
@@ -169,15 +169,13 @@ class Endpoint(models.Model):
 
     class Meta:
         ordering = ["id"]
-        constraints = [
-            models.UniqueConstraint(fields=["base_url", "key_env"], name="one_endpoint"),
-        ]
+        constraints = [models.UniqueConstraint(fields=["base_url", "key_env"], name="one_endpoint")]
 
     def __str__(self) -> str:
         return self.name or self.base_url
 
 
-class System(Named):
+class System(NamedModel):
     study = models.ForeignKey(Study, models.CASCADE, related_name="systems")
     model = models.CharField(max_length=NAME_LENGTH, blank=True)
     endpoint = models.ForeignKey(Endpoint, models.PROTECT, null=True, blank=True)
@@ -190,7 +188,7 @@ class System(Named):
         return self.model or self.name
 
 
-class Setup(Named):
+class Setup(NamedModel):
     class Format(models.TextChoices):
         OPEN = "open"
         CHOICE = "choice"

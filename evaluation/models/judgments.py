@@ -164,7 +164,7 @@ class Revision(models.Model):
                 | Q(rating=None, preference__isnull=False, opinion=None)
                 | Q(rating=None, preference=None, opinion__isnull=False),
                 name="revises_one_judgment",
-            ),
+            )
         ]
 
 
@@ -181,7 +181,7 @@ class Settlement(models.Model):
     given_at = models.DateTimeField(default=timezone.now)
 
     @classmethod
-    def standing(cls, study: Study) -> dict[tuple[int, int], "Settlement"]:
+    def in_force(cls, study: Study) -> dict[tuple[int, int], "Settlement"]:
         """The settlements in force, by answer id and criterion id."""
         rows = cls.objects.filter(criterion__study=study).order_by("id")
         last = {(row.answer_id, row.criterion_id): row for row in rows}

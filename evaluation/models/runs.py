@@ -1,3 +1,5 @@
+"""Background runs of model calls, and their progress."""
+
 from datetime import timedelta
 
 from django.db import models

@@ -4,7 +4,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from evaluation.models.design import Named, Study
+from evaluation.models.design import NamedModel, Study
 from evaluation.models.units import Unit
 from evaluation.text import NAME_LENGTH
 
@@ -41,7 +41,7 @@ class Survey(models.Model):
         return cls.objects.filter(study=study).first() or cls(study=study)
 
 
-class Background(Named):
+class Background(NamedModel):
     """A question about the participant. Its answer becomes the attribute of this name."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="background")
@@ -75,5 +75,5 @@ class Distribution(models.Model):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["unit", "weighting"], name="one_distribution"),
+            models.UniqueConstraint(fields=["unit", "weighting"], name="one_distribution")
         ]

@@ -8,7 +8,7 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from evaluation.models.answers import Answer
-from evaluation.models.design import Named, Study
+from evaluation.models.design import NamedModel, Study
 from evaluation.models.units import Unit
 
 
@@ -36,7 +36,7 @@ class AssessorManager(models.Manager["Assessor"]):
         return self.filter(participant=None, opinions=None)
 
 
-class Assessor(Named):
+class Assessor(NamedModel):
     study = models.ForeignKey(Study, models.CASCADE, related_name="assessors")
     token = models.CharField(max_length=24, default=new_token, unique=True, editable=False)
     # The reason, if their judgments are left out of the results.
@@ -61,7 +61,7 @@ class AnswerPair(models.Model):
         constraints: ClassVar[list[models.BaseConstraint]] = [
             models.CheckConstraint(
                 condition=Q(answer_a__lt=F("answer_b")), name="%(class)s_is_in_id_order"
-            ),
+            )
         ]
 
 

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from evaluation.models import Answer, Job, Kind, Settlement, Study, Task, Unit
-from evaluation.reports.formatting import some
+from evaluation.reports.formatting import short_list
 from evaluation.reports.publishing.small_groups import small_groups_note
 from evaluation.reports.results import Results
 from evaluation.reports.wordings import rewording_sentences
@@ -43,7 +43,7 @@ def statements(results: Results) -> Iterator[str]:
     judged = {*observations.ratings["assessor"].unique(), *observations.votes["assessor"].unique()}
     crowd = study.assessors.exclude(pk__in=study.assessors.team()).exclude(excluded="")
     if reasons := Counter(map(results.mask, crowd.values_list("excluded", flat=True))):
-        counts = some([f"{reason} ({count:,})" for reason, count in reasons.most_common()])
+        counts = short_list([f"{reason} ({count:,})" for reason, count in reasons.most_common()])
         yield _("Respondents and participants who are excluded: %s.") % counts
     names = observations.assessors
     team = (person for person in study.assessors.exclude(pk__in=crowd) if person.pk in names)
@@ -70,7 +70,7 @@ def statements(results: Results) -> Iterator[str]:
             )
             % count
         )
-    elif not study.use_settled and Settlement.standing(study):
+    elif not study.use_settled and Settlement.in_force(study):
         yield _("Some ratings have been settled, but every figure uses the assessors’ own.")
 
     naming = Answer.objects.filter(

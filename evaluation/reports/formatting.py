@@ -39,7 +39,7 @@ def count_range(counts: Collection[int]) -> str:
     return str(low) if low == high else span(str(low), str(high))
 
 
-def some(names: Sequence[str]) -> str:
+def short_list(names: Sequence[str]) -> str:
     """The names, or the first few of them and a count of the rest."""
     if len(names) <= _NAMES_LISTED:
         return ", ".join(names)

@@ -246,7 +246,7 @@ def observe(study: Study, *, for_team: bool = False, split: str = "") -> Observa
 def _settled(study: Study, ratings: pd.DataFrame) -> dict[tuple[str, int], int]:
     """The settled ratings. One holds for all of an item's identical answers, later ones too."""
     names = dict(study.criteria.values_list("id", "name"))
-    standing = {(names[c], a): row.value for (a, c), row in Settlement.standing(study).items()}
+    standing = {(names[c], a): row.value for (a, c), row in Settlement.in_force(study).items()}
     items = ratings.loc[ratings["answer"].isin([answer for _measure, answer in standing]), "item"]
     members = ratings.loc[ratings["item"].isin(items), ["measure", "item", "answer"]]
     rows = members.drop_duplicates().to_numpy().tolist()

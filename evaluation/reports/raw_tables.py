@@ -90,7 +90,7 @@ def ratings(study: Study) -> Table:
 
 
 def settlements(study: Study) -> Table:
-    standing = {row.pk for row in Settlement.standing(study).values()}
+    standing = {row.pk for row in Settlement.in_force(study).values()}
     columns = _OF_ANSWER | {"criterion": "criterion__name"} | _own("value", "comment", "lead")
     rows = _rows(Settlement.objects.filter(criterion__study=study), _own("id") | columns)
     in_force = (row for row in rows if row.pop("id") in standing)

@@ -93,13 +93,8 @@ def _survey_outlines(results: Results) -> Iterator[_Outline]:
     for setup, stances in results.observations.stated():
         measure = Measure(results, setup, STANCE, stances)
         basis = _basis(measure, (_("Replies"), f"{len(stances):,}"))
-        yield (
-            setup,
-            "alignment",
-            _("Alignment"),
-            basis,
-            [alignment_part(measure), stances_part(measure)],
-        )
+        parts = [alignment_part(measure), stances_part(measure)]
+        yield setup, "alignment", _("Alignment"), basis, parts
     if results.survey.everyone:
         basis = _("Questions") + f": {len(results.survey.keys):,}"
         yield "", "survey", _("Survey"), basis, [screening_part(results), weights_part(results)]

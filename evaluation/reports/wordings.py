@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from evaluation.models import Study, Wording
 from evaluation.models.guards.rewording import answers_to, answers_under, current_wordings
 from evaluation.tables.table import Table
-from evaluation.text import sample
+from evaluation.text import excerpt
 
 Kind = Wording.Kind
 
@@ -110,7 +110,7 @@ def _reworded(
 
 
 def _in_brief(wording: Wording, *, with_labels: bool) -> str:
-    parts = [f"“{sample(wording.question)}”"] if wording.question else []
+    parts = [f"“{excerpt(wording.question)}”"] if wording.question else []
     if with_labels:
-        parts += [f"{point} = {sample(label)}" for point, label in wording.labels.items()]
+        parts += [f"{point} = {excerpt(label)}" for point, label in wording.labels.items()]
     return ", ".join(parts) or _("no description")

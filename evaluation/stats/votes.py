@@ -60,11 +60,8 @@ class ConnectedSystems:
             by_t = 2 * stdtr(freedom, -np.abs(difference / error))
         # Where every unit voted alike, the sign test stands in, as it does for scores.
         by_sign = np.where(np.abs(difference) < ROUNDING, 1, 0.5**freedom)
-        return (
-            a,
-            b,
-            verdicts(difference, np.where(spread < ROUNDING, by_sign, np.fmax(by_t, by_sign))),
-        )
+        p = np.where(spread < ROUNDING, by_sign, np.fmax(by_t, by_sign))
+        return a, b, verdicts(difference, p)
 
 
 def vote_share(shares: Floats, units: Integers, *, seed: int) -> Estimate:

@@ -33,7 +33,7 @@ from evaluation.models import (
     System,
 )
 from evaluation.models.activity import BY_COMMAND
-from evaluation.models.design import Named
+from evaluation.models.design import NamedModel
 from evaluation.models.guards.rewording import SETUP, rewordings
 from evaluation.studies.current_design import design_of, differences
 from evaluation.studies.review_submission import releasing
@@ -51,11 +51,11 @@ from evaluation.studies.study_file import (
     read_study_file,
 )
 from evaluation.survey.public_link import check_crowd, crowd_warnings
-from evaluation.survey.strata import split
+from evaluation.survey.strata import split_attribute
 from evaluation.tables.decoding import detect_encoding, encoding_notes
 from evaluation.text import listed, quoted
 
-N = TypeVar("N", bound=Named)
+N = TypeVar("N", bound=NamedModel)
 
 
 def configure(*, data: bytes, file_name: str, **options: Any) -> Summary:
@@ -142,12 +142,8 @@ def _design(study: Study, file: StudyFile, summary: Summary, *, as_admin: bool) 
         _pairwise(study, file.pairwise, summary)
     if file.reader is not None:
         reader = Reader.objects.get_or_create(study=study)[0]
-        _apply(
-            reader,
-            _connected(reader, file.reader, "reader.", as_admin=as_admin),
-            "reader.",
-            summary,
-        )
+        fields = _connected(reader, file.reader, "reader.", as_admin=as_admin)
+        _apply(reader, fields, "reader.", summary)
     if file.drafting is not None:
         _drafting(study, file.drafting, summary, as_admin=as_admin)
     if file.survey is not None:
@@ -160,7 +156,7 @@ def _design(study: Study, file: StudyFile, summary: Summary, *, as_admin: bool) 
         _apply(Crowd.objects.get_or_create(study=study)[0], file.crowd.given(), "crowd.", summary)
     check_crowd(study)
     summary.warnings += crowd_warnings(study)
-    study.settle_defaults()
+    study.ensure_defaults()
 
     after = design_of(study)
     # A system with no endpoint has no key that is set, and would leave no trace otherwise.
@@ -301,7 +297,7 @@ def _drafting(study: Study, section: DraftingSection, summary: Summary, *, as_ad
 
 def _background(row: Background, section: BackgroundSection, summary: Summary) -> None:
     path = f"background.{row.name}."
-    if split(row.name) != [row.name] or is_column(row.name, RESPONDENTS):
+    if split_attribute(row.name) != [row.name] or is_column(row.name, RESPONDENTS):
         raise InputError(f"background.{row.name}: " + _("can’t name an attribute. Choose another"))
     _apply(row, section.given(), path, summary)
     if len(row.levels) < 2:

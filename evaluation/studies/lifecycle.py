@@ -49,7 +49,7 @@ def _new(slug: str) -> Study:
             study = Study.objects.create(slug=slug)
     except IntegrityError:
         raise InputError(_("The short name %s is taken.") % quoted(slug)) from None
-    study.settle_defaults()
+    study.ensure_defaults()
     return study
 
 

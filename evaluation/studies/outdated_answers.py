@@ -9,12 +9,12 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from evaluation.asking import templates
-from evaluation.asking.prompts import Asker
+from evaluation.asking.prompts import PromptBuilder
 from evaluation.loading.questions import Decisions
 from evaluation.loading.updates.answer_removal import delete_answers
 from evaluation.models import Activity, Answer, Setup, Study, Unit
 from evaluation.models.guards import judged_rows
-from evaluation.models.guards.unit_wording import holds, prompt_text, wording, wording_digest
+from evaluation.models.guards.unit_wording import contains_all, prompt_text, wording, wording_digest
 from evaluation.text import listed
 
 
@@ -33,17 +33,17 @@ def outdated_answers(study: Study) -> QuerySet[Answer]:
     prompted = prompted.exclude(unit__role__in=(Unit.Role.RETIRED, Unit.Role.REJECTED))
     if not prompted.exists():
         return Answer.objects.none()
-    units, asker = study.units.in_bulk(), Asker(study)
+    units, builder = study.units.in_bulk(), PromptBuilder(study)
     found = [
         pk
         for setup in study.setups.all()
-        for pk in _outdated(prompted.filter(setup=setup), setup, units, asker)
+        for pk in _outdated(prompted.filter(setup=setup), setup, units, builder)
     ]
     return Answer.objects.filter(pk__in=found)
 
 
 def _outdated(
-    answers: QuerySet[Answer], setup: Setup, units: dict[int, Unit], asker: Asker
+    answers: QuerySet[Answer], setup: Setup, units: dict[int, Unit], builder: PromptBuilder
 ) -> Iterator[int]:
     template = setup.template or templates.DEFAULT
     asked_by_nunchi: set[int] = set()
@@ -61,11 +61,11 @@ def _outdated(
         for _unit, pk, system, trial, order, kept_for, messages in own:
             if kept_for == digest or not (prompt := prompt_text(messages)):
                 continue
-            if not holds(prompt, parts):
+            if not contains_all(prompt, parts):
                 yield pk
             elif not setup.shots:
                 if (trial, order) not in now:
-                    asked = asker.ask(unit, setup, trial, option_order=order)
+                    asked = builder.ask(unit, setup, trial, option_order=order)
                     now[trial, order] = asked.text.split()
                 if prompt.split() == now[trial, order]:
                     asked_by_nunchi.add(system)

@@ -86,7 +86,7 @@ def remove(
         delete_evidence(*evidence)
         rows.delete()
         check_crowd(study)
-        study.settle_defaults()
+        study.ensure_defaults()
         study.invalidate_plan()
         Activity.log(study, Activity.Action.REMOVE, name, by=by, kind=kind, **counts)
     return _("Removed the %(what)s. Answers: %(answers)s. Loaded judgments: %(judgments)s.") % words

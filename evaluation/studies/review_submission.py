@@ -9,21 +9,13 @@ from django.utils.translation import ngettext
 
 from evaluation.errors import InputError
 from evaluation.loading.summary import Summary
-from evaluation.models import (
-    Activity,
-    Call,
-    Drafting,
-    Item,
-    Review,
-    Study,
-    Unit,
-)
+from evaluation.models import Activity, Call, Drafting, Item, Review, Study, Unit
 from evaluation.models.guards.judged_rows import judged_units
 from evaluation.models.guards.withdrawn_items import withdraw_items
 from evaluation.text import listed
 
 
-def sendable(study: Study) -> QuerySet[Unit]:
+def sendable_units(study: Study) -> QuerySet[Unit]:
     """The unjudged test units that are unreviewed, or passed only with an excluded reviewer."""
     reviews = Review.objects.filter(unit=OuterRef("pk"))
     counted = reviews.counted().order_by().values("unit").annotate(count=Count("id"))
@@ -33,7 +25,7 @@ def sendable(study: Study) -> QuerySet[Unit]:
     return study.units.filter(~judged_units(), ~Exists(reviews) | is_short, role=Unit.Role.TEST)
 
 
-def retractable(study: Study) -> QuerySet[Unit]:
+def retractable_units(study: Study) -> QuerySet[Unit]:
     """The drafts that people wrote, and that nobody has reviewed yet."""
     return study.units.filter(role=Unit.Role.DRAFT, reviews=None, draft=None)
 
@@ -43,14 +35,14 @@ def send_to_review(study: Study, keys: Collection[str] = (), *, by: str) -> int:
     with study.locked():
         Call.refuse_while_live(study)
         refusal = _("Only test units that nobody has judged or reviewed can be sent, and not %s.")
-        return _move(study, _named(sendable(study), keys, refusal), Unit.Role.DRAFT, by=by)
+        return _move(study, _named(sendable_units(study), keys, refusal), Unit.Role.DRAFT, by=by)
 
 
 def take_back(study: Study, keys: Collection[str] = (), *, by: str) -> int:
     """Make test units of these drafts, or else of all that can be taken back."""
     with study.locked():
         refusal = _("Only unreviewed drafts that people wrote can be taken back, and not %s.")
-        return _move(study, _named(retractable(study), keys, refusal), Unit.Role.TEST, by=by)
+        return _move(study, _named(retractable_units(study), keys, refusal), Unit.Role.TEST, by=by)
 
 
 def release_passed(study: Study, keys: Collection[str] = (), *, by: str) -> int:

@@ -18,7 +18,7 @@ from evaluation.loading.cells import check_json
 from evaluation.models import Criterion
 from evaluation.models.answers import MOST_TRIALS
 from evaluation.models.drafting import MOST_PER_SOURCE, MOST_ROUNDS
-from evaluation.survey.strata import crossed, is_no_answer, split
+from evaluation.survey.strata import crossed, is_no_answer, split_attribute
 from evaluation.tables.decoding import decode
 from evaluation.text import clean_name, clean_text, printable, quoted
 
@@ -71,7 +71,7 @@ def check_parameters(parameters: dict[str, Any]) -> dict[str, Any]:
 
 
 def check_strata(text: str) -> str:
-    parts = split(text)
+    parts = split_attribute(text)
     if not all(parts) or len(set(parts)) < len(parts):
         raise ValueError(_("must name attributes, each once, as in age+gender"))
     return crossed(parts)

@@ -17,8 +17,8 @@ from evaluation.models import (
     Survey,
 )
 from evaluation.survey.population import read_population
-from evaluation.survey.screening import Screen
-from evaluation.survey.strata import crossed, spelled, split
+from evaluation.survey.screening import Screener
+from evaluation.survey.strata import crossed, normalize_level, split_attribute
 from evaluation.text import listed, quoted
 
 
@@ -33,7 +33,7 @@ def check_crowd(study: Study) -> None:
             )
         return
     asked = set(study.background.values_list("name", flat=True))
-    if unasked := [name for name in split(Survey.of(study).strata) if name not in asked]:
+    if unasked := [name for name in split_attribute(Survey.of(study).strata) if name not in asked]:
         cause = _("the strata need a background question called %s")
         raise InputError("crowd.open: " + cause % listed(unasked))
 
@@ -50,7 +50,7 @@ def crowd_warnings(study: Study) -> Iterator[str]:
     crowd = Crowd.objects.filter(study=study, task=Kind.SURVEY).first()
     if crowd is None:
         return
-    screen = Screen(study)
+    screen = Screener(study)
     if (least := screen.least_attention + screen.least_paraphrases) >= crowd.per_person:
         yield (
             _(
@@ -61,13 +61,13 @@ def crowd_warnings(study: Study) -> Iterator[str]:
         )
     asked = dict(study.background.values_list("name", "levels"))
     for attribute, shares in read_population(study).items():
-        offered = product(*(asked.get(part, ()) for part in split(attribute)))
-        if not set(split(attribute)) <= asked.keys():
+        offered = product(*(asked.get(part, ()) for part in split_attribute(attribute)))
+        if not set(split_attribute(attribute)) <= asked.keys():
             yield _(
                 "Warning: no background question asks for %s, which is to be weighted."
             ) % quoted(attribute)
         elif lacking := [
-            level for parts in offered if (level := spelled(crossed(parts))) not in shares
+            level for parts in offered if (level := normalize_level(crossed(parts))) not in shares
         ]:
             yield _(
                 "Warning: participants can choose %s, which the population table lacks. Once one "

@@ -46,7 +46,7 @@ def paraphrase_counts(checked: Checked) -> Iterator[tuple[int, int]]:
         yield sides.total(), sides.total() - max(sides.values())
 
 
-class Screen:
+class Screener:
     def __init__(self, study: Study) -> None:
         self.survey = Survey.of(study)
         self.checks = {unit.pk: unit for unit in study.units.survey_checks().order_by("id")}

@@ -10,7 +10,7 @@ _NO_ANSWER = re.compile(
 _SPACED = re.compile(r" ?\+ ?")
 
 
-def split(text: str) -> list[str]:
+def split_attribute(text: str) -> list[str]:
     return [part.strip() for part in text.split("+")] if text.strip() else []
 
 
@@ -25,14 +25,14 @@ def is_no_answer(level: str) -> bool:
 
 def level_of(attributes: Mapping[str, str], attribute: str) -> str:
     """A person's level. One who left out a part of a crossed attribute has NO_ANSWER."""
-    parts = [" ".join(attributes.get(name, "").split()) for name in split(attribute)]
+    parts = [" ".join(attributes.get(name, "").split()) for name in split_attribute(attribute)]
     return NO_ANSWER if any(map(is_no_answer, parts)) else _SPACED.sub("+", crossed(parts))
 
 
-def spelled(level: str) -> str:
+def normalize_level(level: str) -> str:
     """A level in the one form in which it is compared."""
     return NO_ANSWER if is_no_answer(level) else _SPACED.sub("+", " ".join(level.split()))
 
 
 def same_attribute(a: str, b: str) -> bool:
-    return sorted(split(a)) == sorted(split(b))
+    return sorted(split_attribute(a)) == sorted(split_attribute(b))

@@ -7,7 +7,7 @@ from django.core.management.commands import migrate
 from django.db import connection
 from django.utils import timezone
 
-from annotate.atomic_write import whole_file
+from annotate.atomic_write import atomic_write
 from annotate.hosting.installing import database_file
 from annotate.hosting.schema import (
     MigrationHistory,
@@ -70,7 +70,7 @@ def _copy_sqlite() -> Path:
     copy = database.with_stem(f"before-migration-{timezone.now():%Y%m%d-%H%M%S-%f}")
     try:
         with (
-            whole_file(copy) as partial,
+            atomic_write(copy) as partial,
             closing(sqlite3.connect(database)) as source,
             closing(sqlite3.connect(partial)) as target,
         ):

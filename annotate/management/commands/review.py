@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
-from annotate.drafting import drafting_standing
+from annotate.drafting import drafting_status
 from annotate.management.base import NunchiCommand, find_study
 from evaluation.models.activity import BY_COMMAND
 from evaluation.studies.review_submission import release_passed, send_to_review, take_back
@@ -36,9 +36,9 @@ class Command(NunchiCommand):
             self.say(f"Drafts released: {release_passed(study, unit, by=BY_COMMAND):,}")
         elif unit:
             raise CommandError("--unit goes with --send, --take-back or --release.")
-        standing = drafting_standing(study)
-        review = standing.review
-        self.stdout.write(f"Sources: {standing.sources:,}, {standing.undrafted:,} lacking drafts")
+        status = drafting_status(study)
+        review = status.review
+        self.stdout.write(f"Sources: {status.sources:,}, {status.undrafted:,} lacking drafts")
         for number, count in enumerate(review.waiting, start=1):
             self.stdout.write(f"In round {number}: {count:,}")
         if review.passed:

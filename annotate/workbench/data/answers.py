@@ -12,10 +12,10 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
 from annotate.accounts.access import lead_name, study_or_404
-from annotate.forms import EditForm, ExactText, Line, checked_by
-from annotate.pages import asked, form_page, paginate, refusals_shown, submitted
+from annotate.forms import EditForm, ExactText, Line, validator_from
+from annotate.pages import asked, form_page, paginate, show_errors, submitted
 from annotate.workbench.data.units import categories
-from annotate.workbench.form_questions import posted_decisions, questions_shown
+from annotate.workbench.form_questions import posted_decisions, show_questions
 from annotate.workbench.page import edit_page, render_page
 from evaluation.asking.choices import offered
 from evaluation.asking.formats import shown_question
@@ -58,7 +58,7 @@ class AnswerForm(EditForm):
         super().__init__(data, initial={name: getattr(answer, name) for name in self.base_fields})
         self.fields["text"].disabled = "text" in judged_rows.fixed_fields(answer)
         criteria = list(answer.unit.study.criteria.all())
-        check = checked_by(lambda text: check_expected(text, criteria))
+        check = validator_from(lambda text: check_expected(text, criteria))
         self.fields["expected"].validators.append(check)
         if answer.unit.role not in (Unit.Role.PRACTICE, Unit.Role.CHECK):
             del self.fields["expected"], self.fields["explanation"]
@@ -125,19 +125,17 @@ def answer(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     form = AnswerForm(submitted(request), answer=row)
     context: dict[str, Any] = {}
     if form.is_valid():
-        with questions_shown(form, context):
+        with show_questions(form, context):
             saved = edit_answer(study, row, form.changes(), posted_decisions(request, study))
             messages.success(request, _("Saved"))
             return redirect("answer", slug=slug, pk=saved.pk)
+    unit = {name: getattr(row.unit, name) for name in (*Unit.PROMPT, "reference")}
+    if row.outcome:
+        unit |= {"question": shown_question(row.unit, row.setup), "reference": ""}
     context |= {
         "form": form,
         "row": row,
-        "unit": {name: getattr(row.unit, name) for name in (*Unit.PROMPT, "reference")}
-        | (
-            {"question": shown_question(row.unit, row.setup), "reference": ""}
-            if row.outcome
-            else {}
-        ),
+        "unit": unit,
         "options": offered(row, study.language) if row.outcome else [],
         "provenance": _provenance(row),
     }
@@ -145,7 +143,7 @@ def answer(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 
 
 def _remove(request: HttpRequest, study: Study, rows: Iterable[Answer]) -> None:
-    with refusals_shown(request):
+    with show_errors(request):
         count = delete_answers(study, rows, by=lead_name(request, study))
         done = ngettext(
             "%s answer is removed, and counts as missing again.",

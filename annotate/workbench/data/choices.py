@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotate.accounts.access import lead_name, study_or_404
 from annotate.forms import EditForm, ExactText
-from annotate.pages import as_id, asked, form_page, paginate, posted, posted_id, refusals_shown
+from annotate.pages import as_id, asked, form_page, paginate, posted, posted_id, show_errors
 from annotate.workbench.page import render_page
 from evaluation.asking.choices import offered
 from evaluation.asking.formats import has_options, shown_question
@@ -39,10 +39,10 @@ class ReadingForm(EditForm):
 
 
 @form_page
-def review(request: HttpRequest, slug: str) -> HttpResponse:
+def read_replies(request: HttpRequest, slug: str) -> HttpResponse:
     study = study_or_404(request, slug)
     if request.method == "POST":
-        with refusals_shown(request):
+        with show_errors(request):
             return _act(request, study)
         return redirect(request.get_full_path())
 

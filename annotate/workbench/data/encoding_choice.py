@@ -1,7 +1,5 @@
 """The upload preview's choice of encoding."""
 
-from dataclasses import dataclass
-
 from django.utils.translation import gettext_lazy as _
 
 from evaluation.loading.preview import Preview
@@ -30,14 +28,7 @@ _NAMES = {
 }
 
 
-@dataclass(frozen=True)
-class EncodingChoice:
-    #: The plain name of the encoding that the file was read in.
-    name: str
-    #: Each encoding's code and plain name.
-    options: list[tuple[str, str]]
-
-
-def encoding_choice(preview: Preview) -> EncodingChoice:
-    names = {code: str(name) for code, name in _NAMES.items()}
-    return EncodingChoice(names.get(preview.encoding, preview.encoding.upper()), [*names.items()])
+def encoding_choice(preview: Preview) -> dict[str, object]:
+    """The plain name of the file's encoding, and each option's code and plain name."""
+    name = _NAMES.get(preview.encoding, preview.encoding.upper())
+    return {"name": name, "options": _NAMES.items()}

@@ -10,7 +10,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from annotate.accounts.access import lead_name, study_or_404
-from annotate.pages import form_page, posted, posted_id, refusals_shown
+from annotate.pages import form_page, posted, posted_id, show_errors
 from annotate.workbench.page import render_page
 from evaluation.generation import background
 from evaluation.generation.purposes import PURPOSES
@@ -55,7 +55,7 @@ def generate(request: HttpRequest, slug: str) -> HttpResponse:
         "runs": study.runs.filter(purpose="answers").order_by("-id")[:_RUNS_LISTED],
     }
     if form.is_valid():
-        with refusals_shown(form):
+        with show_errors(form):
             order = dict(form.cleaned_data)
             if request.method == "POST":
                 # Never more calls than the page showed, whatever has changed since.
@@ -82,7 +82,7 @@ def run(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     study = study_or_404(request, slug)
     found = get_object_or_404(study.runs, pk=pk)
     if request.method == "POST":
-        with refusals_shown(request):
+        with show_errors(request):
             if posted(request, "action") == "resume":
                 found = background.resume_run(found, by=lead_name(request, study))
             else:

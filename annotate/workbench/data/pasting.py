@@ -1,4 +1,4 @@
-"""Stepping through the prompts of a system that has no API.
+"""The page for pasting, prompt by prompt, the answers of a system that has no API.
 
 Each prompt has an address of its own. A browser refills the box on going back, so a page that
 showed whichever prompt is next would put an old answer under a new prompt.
@@ -21,7 +21,7 @@ from evaluation.models import Answer, System
 
 
 def _name(wanted: AnswerRequest) -> str:
-    """It covers the wording, so a page from before an edit can't store under the new one."""
+    """A prompt's id. It covers the wording, so an old page can't store under a new one."""
     return f"{wanted.unit.pk}-{wanted.setup.pk}-{wanted.trial}-{digest(wanted.prompt)[:12]}"
 
 

@@ -8,9 +8,9 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
 from annotate.accounts.access import lead_name, study_or_404
-from annotate.pages import form_page, refusals_shown, submitted
+from annotate.pages import form_page, show_errors, submitted
 from annotate.workbench.data.units import UnitForm
-from annotate.workbench.form_questions import questions_shown
+from annotate.workbench.form_questions import show_questions
 from annotate.workbench.page import render_page
 from evaluation.studies import retiring
 
@@ -20,7 +20,7 @@ def retire(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     study = study_or_404(request, slug)
     row, by = get_object_or_404(study.units, pk=pk), lead_name(request, study)
     if "only" in request.POST or "undo" in request.POST:
-        with refusals_shown(request):
+        with show_errors(request):
             (retiring.reinstate if "undo" in request.POST else retiring.retire)(study, row, by=by)
         return redirect("unit", slug=slug, pk=pk)
 
@@ -28,7 +28,7 @@ def retire(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     reword = "reword" in request.POST
     context: dict[str, Any] = {"form": form, "row": row, "reword": reword}
     if form.is_valid():
-        with questions_shown(form, context):
+        with show_questions(form, context):
             new = retiring.retire_and_correct(study, row, form.unit_fields(), reword=reword, by=by)
             messages.success(request, _("Unit %s is retired. This is its copy.") % row.key)
             return redirect("unit", slug=slug, pk=new.pk)

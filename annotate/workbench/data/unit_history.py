@@ -12,7 +12,7 @@ from annotate.unit_labels import LABELS, as_text
 from evaluation.loading.updates.unit_edit_log import logged_edits
 from evaluation.models import Draft, Drafting, Review, SourceText, Unit
 from evaluation.models.activity import BY_COMMAND
-from evaluation.studies.review_submission import retractable, sendable
+from evaluation.studies.review_submission import retractable_units, sendable_units
 
 
 @dataclass(frozen=True)
@@ -45,8 +45,8 @@ def unit_history(unit: Unit) -> dict[str, Any]:
         "round": unit.reviews.counted().count() + 1,
         "rounds": Drafting.of(unit.study).rounds,
         "changed_since": bool(reviews) and reviews[-1].after != unit.content,
-        "can_send": sendable(unit.study).filter(pk=unit.pk).exists(),
-        "can_take_back": retractable(unit.study).filter(pk=unit.pk).exists(),
+        "can_send": sendable_units(unit.study).filter(pk=unit.pk).exists(),
+        "can_take_back": retractable_units(unit.study).filter(pk=unit.pk).exists(),
     }
 
 

@@ -15,11 +15,11 @@ from django.utils.translation import gettext_lazy as _
 from annotate.accounts.access import lead_name, study_or_404
 from annotate.answer_key_form import KeyedForm
 from annotate.forms import ExactText, Line, Lines
-from annotate.pages import asked, page, paginate, refusals_shown, submitted
+from annotate.pages import asked, page, paginate, show_errors, submitted
 from annotate.unit_labels import KEY_HELP
 from annotate.workbench.data.unit_history import unit_history
-from annotate.workbench.form_questions import posted_decisions, questions_shown
-from annotate.workbench.page import edit_page, render_page, report
+from annotate.workbench.form_questions import posted_decisions, show_questions
+from annotate.workbench.page import edit_page, render_page, show_success
 from evaluation.generation.missing_answers import askable_units
 from evaluation.loading.updates.reworded_units import dropped_note
 from evaluation.models import Study, Unit
@@ -116,16 +116,18 @@ def unit(request: HttpRequest, slug: str, pk: int | None = None) -> HttpResponse
     row = _new_unit(study) if pk is None else get_object_or_404(study.units, pk=pk)
     by, key = lead_name(request, study), row.key
     if "remove" in request.POST:
-        with refusals_shown(request):
+        with show_errors(request):
             wholly = "with_judgments" in request.POST
-            report(request, [remove(study, kind="unit", name=key, with_judgments=wholly, by=by)])
+            show_success(
+                request, [remove(study, kind="unit", name=key, with_judgments=wholly, by=by)]
+            )
             return redirect("units", slug=slug)
         return redirect(request.path)
 
     form = UnitForm(submitted(request), unit=row)
     context: dict[str, Any] = {"form": form, "row": row, "key": key, "role": row.role}
     if form.is_valid():
-        with questions_shown(form, context):
+        with show_questions(form, context):
             # A new unit gets the id that its page offered, even if that is taken by now.
             offered = {} if pk else {"key": form.cleaned_data["key"]}
             fields = form.unit_fields() | offered

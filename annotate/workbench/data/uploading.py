@@ -13,11 +13,11 @@ from django.utils.translation import gettext as _
 from annotate.accounts.access import lead_name, study_or_404
 from annotate.accounts.credentials import digest
 from annotate.downloads import attachment
-from annotate.pages import asked, form_page, page, posted, refusals_shown
+from annotate.pages import asked, form_page, page, posted, show_errors
 from annotate.workbench.data.encoding_choice import encoding_choice
 from annotate.workbench.data.table_labels import TABLE_HINTS, TABLE_NAMES, column_label
 from annotate.workbench.data.upload_options import UploadOptions, button_value, posted_options
-from annotate.workbench.page import render_page, report
+from annotate.workbench.page import render_page, show_success
 from evaluation.errors import InputError
 from evaluation.loading.blank_tables import blank_table
 from evaluation.loading.load import Load
@@ -38,7 +38,7 @@ def upload(request: HttpRequest, slug: str) -> HttpResponse:
     study = study_or_404(request, slug)
     table, file = posted(request, "table") or asked(request, "table"), request.FILES.get("file")
     if request.method == "POST":
-        with refusals_shown(request):
+        with show_errors(request):
             if file is None or table not in LOADERS:
                 raise InputError(_("Choose a file, and say what it holds."))
             kept = keep_upload(study, table=table, name=file.name or "", data=file.read())
@@ -62,7 +62,7 @@ def preview(request: HttpRequest, slug: str, token: str) -> HttpResponseBase:
     options: dict[str, Any] = file | asdict(reading)
     # Only what the lead has seen a preview of is loaded.
     if action == "load" and reading.signature == posted(request, "previewed"):
-        with refusals_shown(request):
+        with show_errors(request):
             load = Load(**options, by=lead_name(request, study))
             load.read(slug)
             with transaction.atomic():
@@ -71,7 +71,7 @@ def preview(request: HttpRequest, slug: str, token: str) -> HttpResponseBase:
                     cause = _("The study has changed since the preview. Here is a new one.")
                     raise InputError(cause)
                 kept.delete()
-            report(request, summary.lines())
+            show_success(request, summary.lines())
             return redirect("study", slug=slug)
 
     found = preview_table(slug=slug, **options)

@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 from django.utils.translation import gettext_lazy as _
 
-from annotate.forms import EditForm, ExactText, Line, Lines, checked_by
+from annotate.forms import EditForm, ExactText, Line, Lines, validator_from
 from evaluation.criteria import TYPES
 from evaluation.models import Criterion, Endpoint, Reader, Study, System
 from evaluation.models.design import MOST_SCALE_STEPS
@@ -21,13 +21,15 @@ from evaluation.text import whole_number
 _MOST_LABELS_OFFERED = 11
 
 
-def whole(label: Any, low: int, high: int, help_text: Any = "", **more: Any) -> forms.IntegerField:
+def integer(
+    label: Any, low: int, high: int, help_text: Any = "", **more: Any
+) -> forms.IntegerField:
     return forms.IntegerField(
         label=label, min_value=low, max_value=high, help_text=help_text, **more
     )
 
 
-def yes(label: Any, help_text: Any = "") -> forms.BooleanField:
+def checkbox(label: Any, help_text: Any = "") -> forms.BooleanField:
     return forms.BooleanField(label=label, help_text=help_text, required=False)
 
 
@@ -54,9 +56,9 @@ class GeneralForm(SectionForm):
         rows=6,
         help_text=_("Assessors can always open these. Markdown works."),
     )
-    assessors_per_unit = whole(_("Assessors for each unit"), 0, 1000, _("0 turns rating off."))
-    show_reference = yes(_("Show assessors the reference answer"))
-    mask_names = yes(_("Mask the name where an answer names its own model"))
+    assessors_per_unit = integer(_("Assessors for each unit"), 0, 1000, _("0 turns rating off."))
+    show_reference = checkbox(_("Show assessors the reference answer"))
+    mask_names = checkbox(_("Mask the name where an answer names its own model"))
     overlap = forms.FloatField(
         label=_("Overlap"),
         min_value=0,
@@ -71,24 +73,19 @@ class GeneralForm(SectionForm):
         ],
         help_text=_("A tag such as ko or en. Browsers pick fonts by it."),
     )
-    claim_minutes = whole(_("Minutes that an idle assessor keeps a unit"), 1, 30_000)
-    seed = whole(
+    claim_minutes = integer(_("Minutes that an idle assessor keeps a unit"), 1, 30_000)
+    seed = integer(
         _("Seed"), 0, 2**63 - 1, _("Fixes the order of units, the pairs and all resampling.")
     )
-    use_settled = yes(_("Let settled ratings stand in the scores"))
-    release_background = yes(
+    use_settled = checkbox(_("Let settled ratings stand in the scores"))
+    release_background = checkbox(
         _("Put each person’s background answers and survey opinions in the release bundle")
     )
-    sample = yes(_("Say on every page that the data is made up"))
+    sample = checkbox(_("Say on every page that the data is made up"))
 
     advanced = (
-        "overlap",
-        "language",
-        "claim_minutes",
-        "seed",
-        "use_settled",
-        "release_background",
-        "sample",
+        *("overlap", "language", "claim_minutes", "seed"),
+        *("use_settled", "release_background", "sample"),
     )
 
     def __init__(self, data: Any, *, design: dict[str, Any]) -> None:
@@ -96,11 +93,11 @@ class GeneralForm(SectionForm):
 
 
 class PairwiseForm(SectionForm):
-    assessors_per_pair = whole(_("Assessors for each pair"), 0, 1000, _("0 turns comparing off."))
+    assessors_per_pair = integer(_("Assessors for each pair"), 0, 1000, _("0 turns comparing off."))
     question = ExactText(
         label=_("Question"), rows=2, help_text=_("If empty: Which answer is better?")
     )
-    pairs_per_unit = whole(
+    pairs_per_unit = integer(
         _("Pairs for each unit"),
         1,
         1000,
@@ -165,8 +162,8 @@ class CriterionForm(PartForm):
     description = ExactText(
         label=_("What it asks"), rows=2, help_text=_("Assessors see this beside the scale.")
     )
-    min = whole(_("Lowest point"), -1000, 1000)
-    max = whole(
+    min = integer(_("Lowest point"), -1000, 1000)
+    max = integer(
         _("Highest point"),
         -1000,
         1000,
@@ -259,11 +256,24 @@ class SystemForm(PartForm):
         parameters = self.cleaned_data["parameters"] or {}
         if not isinstance(parameters, dict):
             raise ValidationError(self.fields["parameters"].help_text)
-        checked_by(check_parameters)(parameters)
+        validator_from(check_parameters)(parameters)
         return parameters
 
 
-class ReaderForm(SectionForm):
+class HelperModelForm(SectionForm):
+    """A section that may name an endpoint, and then needs a model."""
+
+    model = Line(label=_("Model"), required=False, help_text=_("The provider’s id for it."))
+    field_order = ["endpoint", "model"]
+
+    def clean_model(self) -> str:
+        model: str = self.cleaned_data["model"]
+        if self.cleaned_data.get("endpoint") and not model:
+            raise ValidationError(_("Name the model to ask."))
+        return model
+
+
+class ReaderForm(HelperModelForm):
     endpoint = forms.ModelChoiceField(
         Endpoint.objects.all(),
         label=_("Endpoint"),
@@ -271,14 +281,7 @@ class ReaderForm(SectionForm):
         empty_label=_("None: people read them"),
         help_text=_("The replies that the rules can’t read are sent there, with their options."),
     )
-    model = Line(label=_("Model"), required=False, help_text=_("The provider’s id for it."))
 
     def __init__(self, data: Any, *, study: Study) -> None:
         reader = Reader.objects.filter(study=study).first() or Reader()
         super().__init__(data, initial={"endpoint": reader.endpoint, "model": reader.model})
-
-    def clean_model(self) -> str:
-        model: str = self.cleaned_data["model"]
-        if self.cleaned_data.get("endpoint") and not model:
-            raise ValidationError(_("Name the model to ask."))
-        return model

@@ -11,12 +11,12 @@ from django.utils.translation import gettext_lazy
 
 from annotate.accounts.access import lead_name, study_or_404
 from annotate.downloads import attachment
-from annotate.pages import form_page, page, posted, refusals_shown, submitted
+from annotate.pages import form_page, page, posted, show_errors, submitted
 from annotate.workbench.design import design_forms as forms
-from annotate.workbench.design.rewording import RewordingQuestion, rewording_asked, saves
+from annotate.workbench.design.rewording import RewordingQuestion, ask_rewording, saves
 from annotate.workbench.design.setup_form import SetupForm
 from annotate.workbench.design.survey_forms import BackgroundQuestionForm, CrowdForm, SurveyForm
-from annotate.workbench.page import edit_page, render_page, report, set_design
+from annotate.workbench.page import edit_page, render_page, set_design, show_success
 from evaluation.criteria import type_of
 from evaluation.generation.coverage import coverage
 from evaluation.generation.reread_choices import find_reader
@@ -67,14 +67,14 @@ def _edit_design(request: HttpRequest, slug: str) -> HttpResponse:
     values = design_of(study)
     form = forms.GeneralForm(request.POST if saves(request) else None, design=values)
     if "grid" in request.POST:
-        with refusals_shown(request):
+        with show_errors(request):
             summary = add_grid(study, posted(request, "base"), by=lead_name(request, study))
             added = ", ".join(summary.created.get("setups", ()))
             done = _("Added these setups: %s") % added if added else _("The grid is there already.")
-            report(request, [done, *summary.warnings])
+            show_success(request, [done, *summary.warnings])
         return redirect("design", slug=slug)
     if form.is_valid():
-        with rewording_asked(form, request, study):
+        with ask_rewording(form, request, study):
             return _saved(request, study, set_design(request, study, **form.section()), "design")
     context = {
         "form": form,
@@ -97,7 +97,7 @@ def _apply_file(request: HttpRequest, slug: str) -> HttpResponse:
             name, data = posted(request, "file_name"), bytes.fromhex(posted(request, "file_data"))
         except ValueError:
             raise BadRequest from None
-    with refusals_shown(request):
+    with show_errors(request):
         try:
             summary = configure(
                 slug=study.slug,
@@ -115,7 +115,7 @@ def _apply_file(request: HttpRequest, slug: str) -> HttpResponse:
             else:
                 context["rewording"] = RewordingQuestion.of(error, request, study)
             return render_page(request, study, "reword_file", context, tab="design")
-        report(request, summary.lines() or [_("The study already says all this.")])
+        show_success(request, summary.lines() or [_("The study already says all this.")])
     return redirect("design", slug=study.slug)
 
 
@@ -124,7 +124,7 @@ def pairwise(request: HttpRequest, slug: str) -> HttpResponse:
     study = study_or_404(request, slug)
     form = forms.PairwiseForm(submitted(request), design=design_of(study))
     if form.is_valid():
-        with rewording_asked(form, request, study):
+        with ask_rewording(form, request, study):
             summary = set_design(request, study, pairwise=form.section())
             return _saved(request, study, summary, "design")
     context = {"form": form, "heading": _("Comparing in pairs")}
@@ -137,7 +137,7 @@ def edit_section(request: HttpRequest, slug: str, section: str) -> HttpResponse:
     study, (form_class, heading, tab, onward) = study_or_404(request, slug), _SINGLES[section]
     form = form_class(submitted(request), study=study)
     if form.is_valid():
-        with refusals_shown(form):
+        with show_errors(form):
             summary = set_design(request, study, **{section: form.section()})
             return _saved(request, study, summary, onward)
     return render_page(request, study, "part", {"form": form, "heading": heading}, tab=tab)
@@ -151,12 +151,10 @@ def edit_part(request: HttpRequest, slug: str, section: str, pk: int | None = No
     rows = getattr(study, section)
     row = rows.model() if pk is None else get_object_or_404(rows, pk=pk)
     if "remove" in request.POST:
-        with refusals_shown(request):
+        with show_errors(request):
             by, wholly = lead_name(request, study), "with_judgments" in request.POST
-            report(
-                request,
-                [remove(study, kind=kind.kind, name=row.name, with_judgments=wholly, by=by)],
-            )
+            done = remove(study, kind=kind.kind, name=row.name, with_judgments=wholly, by=by)
+            show_success(request, [done])
             return redirect(kind.tab, slug=slug)
         return redirect(request.path)
 
@@ -164,7 +162,7 @@ def edit_part(request: HttpRequest, slug: str, section: str, pk: int | None = No
     taken = [other.name for other in rows.all() if not getattr(other, "is_default", False)]
     form = kind.form(submitted(request), row=row, taken=taken)
     if form.is_valid() and saves(request):
-        with rewording_asked(form, request, study):
+        with ask_rewording(form, request, study):
             values = {section: {form.cleaned_data["name"]: form.section()}}
             return _saved(request, study, set_design(request, study, **values), kind.tab)
     context = {
@@ -180,7 +178,7 @@ def edit_part(request: HttpRequest, slug: str, section: str, pk: int | None = No
 
 
 def _saved(request: HttpRequest, study: Study, summary: Summary, tab: str) -> HttpResponse:
-    report(request, [_("Saved"), *summary.warnings])
+    show_success(request, [_("Saved"), *summary.warnings])
     return redirect(tab, slug=study.slug)
 
 

@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotate.accounts.access import admin_or_404
-from annotate.forms import EditForm, Line, checked_by
+from annotate.forms import EditForm, Line, validator_from
 from annotate.pages import asked, form_page, posted, submitted
 from evaluation.generation.replies import CallError
 from evaluation.loading.updates.stored_rows import assign
@@ -60,13 +60,13 @@ class EndpointForm(EditForm):
     base_url = Line(
         label=gettext_lazy("Address"),
         max_length=500,
-        validators=[checked_by(check_base_url)],
+        validators=[validator_from(check_base_url)],
         help_text=gettext_lazy("The base URL of an OpenAI-compatible API."),
     )
     key_env = Line(
         label=gettext_lazy("Variable that holds the key"),
         required=False,
-        validators=[checked_by(check_key_env)],
+        validators=[validator_from(check_key_env)],
         help_text=gettext_lazy(
             "Its name, not the key. Set it where the server is started. A local server needs none."
         ),

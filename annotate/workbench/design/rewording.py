@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from annotate.pages import posted, refusals_shown
+from annotate.pages import posted, show_errors
 from evaluation.models import Study, Wording
 from evaluation.models.guards.rewording import SETUP, Rewording, RewordingError
 
@@ -48,9 +48,9 @@ def saves(request: HttpRequest) -> bool:
 
 
 @contextmanager
-def rewording_asked(form: Any, request: HttpRequest, study: Study) -> Iterator[None]:
-    """As `refusals_shown`, but the form asks about a rewording."""
-    with refusals_shown(form):
+def ask_rewording(form: Any, request: HttpRequest, study: Study) -> Iterator[None]:
+    """As `show_errors`, but the form asks about a rewording."""
+    with show_errors(form):
         try:
             yield
         except RewordingError as error:

@@ -7,9 +7,9 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from annotate.forms import ExactText, Line
-from annotate.workbench.design.design_forms import PartForm, whole, yes
+from annotate.workbench.design.design_forms import PartForm, checkbox, integer
 from evaluation.asking import templates
-from evaluation.asking.prompts import Asker, check_setup
+from evaluation.asking.prompts import PromptBuilder, check_setup
 from evaluation.generation.missing_answers import askable_units
 from evaluation.models import Setup, Study
 from evaluation.models.answers import MOST_TRIALS
@@ -33,12 +33,12 @@ class SetupForm(PartForm):
             "If empty, the system gives its own view."
         ),
     )
-    trials = whole(_("Trials"), 1, MOST_TRIALS, _("Answers for each unit and system."))
-    shots = whole(_("Examples"), 0, MOST_SHOTS, _("Drawn from the units with the role example."))
-    reasoning = yes(
+    trials = integer(_("Trials"), 1, MOST_TRIALS, _("Answers for each unit and system."))
+    shots = integer(_("Examples"), 0, MOST_SHOTS, _("Drawn from the units with the role example."))
+    reasoning = checkbox(
         _("Ask for step-by-step reasoning"), _("The examples then show their rationale.")
     )
-    rated = yes(_("Assessors rate these answers"))
+    rated = checkbox(_("Assessors rate these answers"))
     pass_mark = forms.FloatField(
         label=_("Pass mark"),
         required=False,
@@ -53,10 +53,10 @@ class SetupForm(PartForm):
         max_value=2,
         help_text=_("If empty, the provider decides."),
     )
-    max_tokens = whole(
+    max_tokens = integer(
         _("Token limit"), 1, 10**7, _("If empty, the provider decides."), required=False
     )
-    shuffle = yes(_("Shuffle the options"))
+    shuffle = checkbox(_("Shuffle the options"))
     system_prompt = ExactText(label=_("System prompt"), rows=2)
     template = ExactText(
         label=_("Prompt template"),
@@ -130,11 +130,11 @@ class SetupForm(PartForm):
             if n in self.fields and n != "name"
         ]:
             return {"hindrance": faults[0]}
-        setup, asker = self.setup(), Asker(study)
+        setup, builder = self.setup(), PromptBuilder(study)
         setup.name = setup.name or getattr(self, "cleaned_data", {}).get("name", "…")
         if not (unit := askable_units(study, setup.format).first()):
             return {"hindrance": _("The study has no unit that can be asked in this format.")}
-        if lack := asker.lack(setup):
-            return {"hindrance": lack}
-        trials = range(1, max(min(len(asker.wordings(unit, setup)), setup.trials), 1) + 1)
-        return {"unit": unit, "prompts": [asker.ask(unit, setup, trial) for trial in trials]}
+        if obstacle := builder.obstacle(setup):
+            return {"hindrance": obstacle}
+        trials = range(1, max(min(len(builder.wordings(unit, setup)), setup.trials), 1) + 1)
+        return {"unit": unit, "prompts": [builder.ask(unit, setup, trial) for trial in trials]}

@@ -6,8 +6,8 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
-from annotate.forms import ExactText, Line, Lines, checked_by
-from annotate.workbench.design.design_forms import PartForm, SectionForm, whole, yes
+from annotate.forms import ExactText, Line, Lines, validator_from
+from annotate.workbench.design.design_forms import PartForm, SectionForm, checkbox, integer
 from evaluation.models import Background, Crowd, Kind, Study, Survey
 from evaluation.studies.study_file import check_address, check_levels, check_strata
 
@@ -16,23 +16,23 @@ class SurveyForm(SectionForm):
     strata = Line(
         label=_("Strata"),
         required=False,
-        validators=[checked_by(check_strata)],
+        validators=[validator_from(check_strata)],
         help_text=_("The attributes to cross, as in age+gender. If empty, all are one stratum."),
     )
-    per_stratum = whole(_("Opinions for each question in each stratum"), 1, 10**6)
+    per_stratum = integer(_("Opinions for each question in each stratum"), 1, 10**6)
     check_rate = forms.FloatField(
         label=_("Share of checks"),
         min_value=0,
         max_value=0.5,
         help_text=_("From 0 to 0.5. Everyone gets at least the checks that screening needs."),
     )
-    ask_understanding = yes(_("Ask how well each question was understood"))
-    failed_from = whole(_("Failed attention checks that screen someone out"), 1, 1000)
-    inconsistent_from = whole(
+    ask_understanding = checkbox(_("Ask how well each question was understood"))
+    failed_from = integer(_("Failed attention checks that screen someone out"), 1, 1000)
+    inconsistent_from = integer(
         _("Paraphrases off their commonest side that screen someone out"), 1, 1000
     )
-    least_attention = whole(_("Attention checks that someone must have answered"), 0, 1000)
-    least_paraphrases = whole(_("Paraphrases that someone must have answered"), 0, 1000)
+    least_attention = integer(_("Attention checks that someone must have answered"), 0, 1000)
+    least_paraphrases = integer(_("Paraphrases that someone must have answered"), 0, 1000)
 
     advanced = ("failed_from", "inconsistent_from", "least_attention", "least_paraphrases")
 
@@ -42,7 +42,7 @@ class SurveyForm(SectionForm):
 
 
 def _address(label: Any, help_text: Any) -> forms.CharField:
-    checks = [checked_by(check_address)]
+    checks = [validator_from(check_address)]
     return forms.CharField(
         label=label, help_text=help_text, required=False, max_length=1000, validators=checks
     )
@@ -56,7 +56,7 @@ class CrowdForm(SectionForm):
             (Kind.COMPARE.value, _("Compare pairs of answers")),
         ],
     )
-    per_person = whole(_("Questions for each person, at most"), 1, 10_000, _("Checks included."))
+    per_person = integer(_("Questions for each person, at most"), 1, 10_000, _("Checks included."))
     consent = ExactText(
         label=_("What participants consent to"),
         rows=6,
@@ -73,8 +73,8 @@ class CrowdForm(SectionForm):
         label=_("Name of the participant id in the address"),
         help_text=_("Prolific sends PROLIFIC_PID."),
     )
-    require_id = yes(_("Turn away those who come without an id"))
-    joins_per_address = whole(_("Joins from one network in ten minutes, at most"), 1, 10**6)
+    require_id = checkbox(_("Turn away those who come without an id"))
+    joins_per_address = integer(_("Joins from one network in ten minutes, at most"), 1, 10**6)
 
     advanced = ("id_parameter", "require_id", "joins_per_address")
 
@@ -107,7 +107,7 @@ class BackgroundQuestionForm(PartForm):
 
     def clean_levels(self) -> dict[str, str]:
         parts = [line.partition(" = ") for line in self.cleaned_data["levels"]]
-        checked_by(check_levels)([level.strip() for level, _sign, _label in parts])
+        validator_from(check_levels)([level.strip() for level, _sign, _label in parts])
         if len(parts) < 2:
             raise ValidationError(_("needs two levels or more"))
         return {level.strip(): label.strip() for level, _sign, label in parts}

@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 
 from annotate.accounts.access import lead_name, study_or_404
 from annotate.accounts.invitations import public_link
-from annotate.pages import asked, form_page, page, paginate, posted, refusals_shown
+from annotate.pages import asked, form_page, page, paginate, posted, show_errors
 from annotate.workbench.page import render_page, set_design
 from annotate.workbench.people.team import exclude_or_include
 from evaluation.assessing.crowd import participants
@@ -38,7 +38,7 @@ def survey_status(request: HttpRequest, slug: str) -> HttpResponse:
 
     study = study_or_404(request, slug)
     if request.method == "POST":
-        with refusals_shown(request):
+        with show_errors(request):
             _act(request, study, posted(request, "action"))
         return redirect("survey", slug=slug)
 

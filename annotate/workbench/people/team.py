@@ -11,15 +11,7 @@ from annotate.accounts.access import lead_name, led_studies, link_in_use, study_
 from annotate.accounts.invitations import add_lead, invite, remove_lead, revoke
 from annotate.accounts.models import User
 from annotate.accounts.revoking import links_to_renew
-from annotate.pages import (
-    as_id,
-    asked,
-    form_page,
-    posted,
-    posted_id,
-    refusals_shown,
-    show_link,
-)
+from annotate.pages import as_id, asked, form_page, posted, posted_id, show_errors, show_link
 from annotate.readiness import check_readiness
 from annotate.workbench.page import render_page
 from evaluation.assessing.team import Workload, exclude, reassign_units, workloads
@@ -40,7 +32,7 @@ def team(request: HttpRequest, slug: str) -> HttpResponse:
 
     study = study_or_404(request, slug)
     if request.method == "POST":
-        with refusals_shown(request):
+        with show_errors(request):
             _act(request, study, posted(request, "action"))
             # A lead may have taken themselves off the study.
             return (

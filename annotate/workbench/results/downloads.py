@@ -7,7 +7,7 @@ from django.shortcuts import redirect
 from annotate import exports
 from annotate.accounts.access import lead_name, study_or_404
 from annotate.downloads import attachment
-from annotate.pages import asked, page, refusals_shown
+from annotate.pages import asked, page, show_errors
 from evaluation.reports.plots import PLOT_FORMATS
 
 
@@ -17,7 +17,7 @@ def download(request: HttpRequest, slug: str, table: str, format: str) -> HttpRe
     if table not in exports.TABLES or format not in exports.TABLE_FORMATS:
         raise Http404
     systems, split = request.GET.getlist("system"), asked(request, "by")
-    with refusals_shown(request):
+    with show_errors(request):
         by = lead_name(request, study)
         pieces = exports.export_file(study, table, format, systems=systems, split=split, by=by)
         return attachment(pieces, f"{slug}-{table}", format)
@@ -29,7 +29,7 @@ def report_file(request: HttpRequest, slug: str, format: str) -> HttpResponseBas
     study = study_or_404(request, slug)
     if format not in exports.REPORT_FORMATS:
         raise Http404
-    with refusals_shown(request):
+    with show_errors(request):
         split, by = asked(request, "by"), lead_name(request, study)
         return _send(
             request, exports.export_report(study, format, split=split, by=by), slug, format
@@ -42,7 +42,7 @@ def plot(request: HttpRequest, slug: str, name: str, format: str) -> HttpRespons
     study = study_or_404(request, slug)
     if format not in PLOT_FORMATS:
         raise Http404
-    with refusals_shown(request):
+    with show_errors(request):
         split, by = asked(request, "by"), lead_name(request, study)
         if not (drawn := exports.export_plots(study, format, only=name, split=split, by=by)):
             raise Http404

@@ -10,16 +10,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
 from annotate.accounts.access import study_or_404
-from annotate.pages import (
-    as_id,
-    asked,
-    form_page,
-    page,
-    paginate,
-    posted,
-    posted_id,
-    refusals_shown,
-)
+from annotate.pages import as_id, asked, form_page, page, paginate, posted, posted_id, show_errors
 from annotate.workbench.page import render_page
 from evaluation.errors import InputError
 from evaluation.loading.loaders.error_tags import error_types, tag_answer
@@ -32,7 +23,7 @@ _FILTERS = ("setup", "measure", "system", "versus", "category", "outcome", "erro
 def _tag(request: HttpRequest, study: Study) -> HttpResponse:
     answers = Answer.objects.filter(unit__study=study)
     answer = get_object_or_404(answers, pk=posted_id(request, "answer"))
-    with refusals_shown(request):
+    with show_errors(request):
         added = [posted(request, "add"), posted(request, "new")]
         tag_answer(study, answer, add=added, drop=[posted(request, "drop")])
     return redirect(f"{request.get_full_path()}#answer-{answer.pk}")

@@ -10,7 +10,7 @@ from django.db.models import Q, QuerySet
 
 from evaluation.models import Job, Kind, Participant
 from evaluation.seeded_random import DRAWS, draw
-from evaluation.survey.screening import Screen
+from evaluation.survey.screening import Screener
 
 _chance = random.SystemRandom()
 
@@ -46,7 +46,7 @@ def allowance_of(participant: Participant, available: QuerySet[Job]) -> Allowanc
     questions = sum(seats < Job.EVERYONE for seats in given.values())
     cap, checks, least, rate = participant.crowd.per_person, list[int](), 0, 0.0
     if participant.task == Kind.SURVEY:
-        screen = Screen(participant.assessor.study)
+        screen = Screener(participant.assessor.study)
         least, rate = screen.least_attention + screen.least_paraphrases, screen.survey.check_rate
         checks = _checks(screen, participant.assessor.token, without=passed)
         checks = checks[: min(max(least, round(rate * cap)), cap - 1)]
@@ -58,7 +58,7 @@ def allowance_of(participant: Participant, available: QuerySet[Job]) -> Allowanc
     return Allowance(left, [unit for unit in checks[:due] if unit not in given])
 
 
-def _checks(screen: Screen, token: str, *, without: Collection[int]) -> list[int]:
+def _checks(screen: Screener, token: str, *, without: Collection[int]) -> list[int]:
     """The checks' ids in the participant's own order. First come those that screening needs."""
     units = sorted(screen.checks.values(), key=lambda unit: draw(0, token, unit.key))
     units = [unit for unit in units if unit.pk not in without]

@@ -13,7 +13,7 @@ from evaluation.assessing.crowd import quotas
 from evaluation.assessing.planning import refresh_plan
 from evaluation.models import Activity, Crowd, Job, Kind, Participant, Study, Task
 from evaluation.models.judgments import delete_evidence
-from evaluation.survey.screening import Screen
+from evaluation.survey.screening import Screener
 
 BY_PARTICIPANT = "participant"
 ANONYMOUS = "anon-"
@@ -75,7 +75,7 @@ def come_back(participant: Participant) -> None:
     with crowd.study.locked():
         participant.refresh_from_db(fields=["task", "released"])
         if participant.task != crowd.task and is_open(crowd):
-            quotas.screen_participant(participant, Screen(crowd.study))
+            quotas.screen_participant(participant, Screener(crowd.study))
             participant.task, participant.finished_at = crowd.task, None
             participant.save(update_fields=["task", "finished_at"])
 
@@ -91,7 +91,7 @@ def end(participant: Participant) -> Ending:
         if assessor.study.paused or assessor.study.closed or assessor.excluded:
             return Ending.STOPPED
         if participant.task == Kind.SURVEY:
-            quotas.screen_participant(participant, Screen(assessor.study))
+            quotas.screen_participant(participant, Screener(assessor.study))
         if not tasks.exists():
             jobs = assessor.study.jobs.filter(
                 kind=participant.task, seats__range=(1, Job.EVERYONE - 1)

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from evaluation.models import Job, Kind, Opinion, Participant, Study, Survey, Task
 from evaluation.seeded_random import draw
-from evaluation.survey.screening import Screen, Verdict, respondents
+from evaluation.survey.screening import Screener, Verdict, respondents
 from evaluation.survey.strata import level_of
 
 
@@ -39,7 +39,7 @@ def plan_survey(study: Study, strata: Collection[str] = ()) -> None:
         strata = {job.stratum for job in jobs.values() if 0 < job.seats < Job.EVERYONE}
     if not jobs and not strata:
         return
-    screen = Screen(study)
+    screen = Screener(study)
     taken = _count_taken(study, screen, strata)
     questions = dict(study.units.survey_questions().values_list("id", "key"))
     wanted = {(unit, ""): Job.EVERYONE for unit in screen.checks}
@@ -60,7 +60,9 @@ def plan_survey(study: Study, strata: Collection[str] = ()) -> None:
             Job.objects.filter(pk__in=ids[start : start + 10_000]).update(seats=seats, taken=count)
 
 
-def _count_taken(study: Study, screen: Screen, strata: Collection[str]) -> Counter[tuple[int, str]]:
+def _count_taken(
+    study: Study, screen: Screener, strata: Collection[str]
+) -> Counter[tuple[int, str]]:
     """Count the taken seats. Note anew who is released, as checks and exclusions may change."""
     everyone = respondents(study).select_related("participant")
     people = [p for p in everyone if level_of(p.attributes, screen.survey.strata) in strata]
@@ -94,7 +96,7 @@ def note_activity(participant: Participant) -> None:
         participant.save(update_fields=["active_at", "released"])
 
 
-def screen_participant(participant: Participant, screen: Screen) -> None:
+def screen_participant(participant: Participant, screen: Screener) -> None:
     """Screen someone who has stopped. If they are out, their seats go to others."""
     person = participant.assessor
     verdict = screen.verdict(person, screen.checked(assessor=person)[person.pk])
@@ -106,7 +108,7 @@ def screen_participant(participant: Participant, screen: Screen) -> None:
 def screen_leavers(study: Study) -> None:
     idle_since = timezone.now() - timedelta(minutes=study.claim_minutes)
     if leavers := list(Participant.objects.filter(crowd__study=study, active_at__lt=idle_since)):
-        screen = Screen(study)
+        screen = Screener(study)
         for participant in leavers:
             screen_participant(participant, screen)
 

@@ -7,7 +7,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from evaluation.asking.prompts import Asker
+from evaluation.asking.prompts import PromptBuilder
 from evaluation.db.prepared import Prepared, insert
 from evaluation.errors import InputError
 from evaluation.generation.missing_answers import (
@@ -133,11 +133,11 @@ def _is_outdated(request: AnswerRequest) -> bool:
 
 def _setup_notes(study: Study, setups: Sequence[Setup]) -> Iterator[str]:
     """Say what these setups leave out. Raise InputError if one lacks its examples."""
-    asker, tests = Asker(study), study.units.filter(role=Unit.Role.TEST)
+    builder, tests = PromptBuilder(study), study.units.filter(role=Unit.Role.TEST)
     for setup in setups:
-        if lack := asker.lack(setup):
-            raise InputError(lack, flag="--setup NAME, for the other setups")
-        if count := asker.unexplained(setup):
+        if obstacle := builder.obstacle(setup):
+            raise InputError(obstacle, flag="--setup NAME, for the other setups")
+        if count := builder.unexplained(setup):
             note = _(
                 "%(setup)s asks for reasoning, but examples with no rationale have none: %(count)s."
             )

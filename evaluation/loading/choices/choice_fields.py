@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.asking.choices import may_be_lettered, read_by_rules
 from evaluation.asking.formats import is_agree, option_numbers
-from evaluation.asking.shuffling import written
+from evaluation.asking.shuffling import format_order
 from evaluation.loading.cells import Row
 from evaluation.models import Answer, Setup, Unit
 from evaluation.models.answers import INVALID, REFRAINED
@@ -32,7 +32,7 @@ def option_order(row: Row, unit: Unit, setup: Setup) -> str:
             "%(text)s must list each of the unit's options, 1 to %(count)s, once, as in 2|1|3"
         )
         raise row.error("option_order", cause % {"text": quoted(text), "count": len(unit.options)})
-    return written(numbers)
+    return format_order(numbers)
 
 
 def choice_fields(

@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from evaluation.asking.formats import has_options
-from evaluation.asking.own_names import Finder
+from evaluation.asking.own_names import OwnNameFinder
 from evaluation.db.bulk_insert import insert_fields
 from evaluation.loading.cells import ErrorCollector, Row
 from evaluation.loading.choices.choice_fields import choice_fields
@@ -105,7 +105,7 @@ class AnswerWriter:
         for answer in self._new:
             by_system[answer["system"]].append(answer)
         for system in systems:
-            finder, own = Finder(system), by_system[system.pk]
+            finder, own = OwnNameFinder(system), by_system[system.pk]
             finder.narrow(answer["text"] for answer in own)
             for answer in own:
                 answer["own_names"] = finder.find(answer["text"], prompt=prompts[answer["unit"]])

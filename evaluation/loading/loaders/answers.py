@@ -6,7 +6,7 @@ from functools import cached_property
 from django.utils.translation import gettext as _
 
 from evaluation.asking.formats import has_options
-from evaluation.asking.prompts import Asker
+from evaluation.asking.prompts import PromptBuilder
 from evaluation.errors import InputError
 from evaluation.loading.cells import ErrorCollector, Row, cached_by_cell
 from evaluation.loading.choices.choice_fields import option_order
@@ -98,8 +98,8 @@ class _AnswerReader:
         self._unfilled = 0
 
     @cached_property
-    def _asker(self) -> Asker:
-        return Asker(self._study)
+    def _builder(self) -> PromptBuilder:
+        return PromptBuilder(self._study)
 
     def read(self, row: Row) -> None:
         if self._is_prompt_sheet and not row.text("text").strip():
@@ -115,7 +115,7 @@ class _AnswerReader:
             own = "" if self._wide else check(self._system, row)
         if self._is_prompt_sheet:
             order = option_order(row, unit, setup) if has_options(setup) else ""
-            asked = self._asker.ask(unit, setup, trial, option_order=order)
+            asked = self._builder.ask(unit, setup, trial, option_order=order)
             check_prompt(row, unit, asked)
             # The prompt shows the order, also where its column has been deleted.
             for _system, _cell, fields in cells if row.text("prompt_to_copy").strip() else ():

@@ -13,7 +13,14 @@ from evaluation.loading.updates.stored_rows import update_row
 from evaluation.models import Study, Survey
 from evaluation.survey.population import read_population
 from evaluation.survey.public_link import crowd_warnings
-from evaluation.survey.strata import NO_ANSWER, crossed, level_of, same_attribute, spelled, split
+from evaluation.survey.strata import (
+    NO_ANSWER,
+    crossed,
+    level_of,
+    normalize_level,
+    same_attribute,
+    split_attribute,
+)
 from evaluation.text import listed, quoted
 
 _Levels = dict[str, tuple[float, Row]]
@@ -27,7 +34,7 @@ def load_population(study: Study, source: SourceFile, summary: Summary) -> None:
     def read(row: Row) -> None:
         with ErrorCollector() as check:
             attribute, share = check(_attribute, row), check(read_share, row, "share")
-            level = spelled(check(row.name, "level", required=True) or "")
+            level = normalize_level(check(row.name, "level", required=True) or "")
         if level != NO_ANSWER and level.count("+") < attribute.count("+"):
             cause = _("needs a part for each of %s, with + between them")
             raise row.error("level", cause % quoted(attribute))
@@ -58,7 +65,7 @@ def load_population(study: Study, source: SourceFile, summary: Summary) -> None:
 
 
 def _attribute(row: Row) -> str:
-    parts = split(row.name("attribute", required=True))
+    parts = split_attribute(row.name("attribute", required=True))
     if not all(parts) or len(set(parts)) < len(parts):
         raise row.error("attribute", _("must name attributes, each once, as in age+gender"))
     return crossed(parts)
@@ -95,7 +102,7 @@ def _store(
 def _warnings(study: Study, people: list[dict[str, str]]) -> list[str]:
     population, strata = read_population(study), Survey.of(study).strata
     known = {name for attributes in people for name in attributes}
-    parts = Counter(part for attribute in population for part in split(attribute))
+    parts = Counter(part for attribute in population for part in split_attribute(attribute))
     warnings = []
     if known and (unknown := [part for part in parts if part not in known]):
         warnings.append(_("Warning: no respondent has the attribute %s.") % listed(unknown))

@@ -12,7 +12,7 @@ from evaluation.models import Rating, Settlement, Study
 
 def load_settlements(study: Study, source: SourceFile, summary: Summary) -> None:
     answers, criteria = AnswerIndex(study, source), Criteria(study, source, summary)
-    standing = Settlement.standing(study)
+    standing = Settlement.in_force(study)
     tally = summary.tally("settlements")
 
     def read(row: Row) -> None:

@@ -222,7 +222,7 @@ def find_rewording(row: Model) -> Rewording | None:
     return Rewording(kind, getattr(stored, "name", ""), fields, count) if count else None
 
 
-def _keep(old: Wording, new: Wording) -> None:
+def _store_old_wording(old: Wording, new: Wording) -> None:
     """Store the wording that is being replaced, if it was answered or a page may show it."""
     answers = answers_under(old)
     if answers.exists() and not _only_documents(old, new):
@@ -248,7 +248,7 @@ def _guard(instance: Model, update_fields: frozenset[str] | None, **_: object) -
             raise ValidationError({rewording.fields[0]: str(rewording)})
         found.append(rewording)
     for old, new in _changed_wordings(instance, stored):
-        _keep(old, new)
+        _store_old_wording(old, new)
 
 
 for _model in _ASKING:

@@ -44,7 +44,7 @@ def prompt_text(messages: object) -> str:
     return "\n\n".join(content for content in contents if isinstance(content, str)).strip()
 
 
-def holds(prompt: str, parts: Iterable[str]) -> bool:
+def contains_all(prompt: str, parts: Iterable[str]) -> bool:
     """Whether the prompt has each of these texts, however it is spaced."""
     spaced = " ".join(prompt.split())
     return all(" ".join(part.split()) in spaced for part in parts)
@@ -73,5 +73,5 @@ def _shown_as_example(unit: Unit, stored: Unit) -> list[int]:
         for setup in Setup.objects.filter(study=stored.study_id, shots__gt=0)
         if (shown := example_wording(stored, setup)) != example_wording(unit, setup)
         for pk, messages in setup.answers.values_list("id", "messages").iterator()
-        if holds(prompt_text(messages), shown)
+        if contains_all(prompt_text(messages), shown)
     ]

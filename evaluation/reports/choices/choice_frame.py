@@ -5,7 +5,7 @@ from functools import cache
 import pandas as pd
 from django.utils.translation import gettext as _
 
-from evaluation.asking.shuffling import Order, parsed
+from evaluation.asking.shuffling import Order, parse_order
 from evaluation.models import Answer, Setup, Study, Unit
 from evaluation.models.answers import INVALID, REFRAINED
 
@@ -58,7 +58,7 @@ def _figures(
     number = int(outcome) if outcome.isdecimal() else None
     if format == Setup.Format.AGREE:
         return outcome, None, 0, outcome, (), number or 0, 0
-    order, right = parsed(option_order, unit), unit.correct_options
+    order, right = parse_order(option_order, unit), unit.correct_options
     place, key_place = (order.index(n) + 1 if n else 0 for n in (number, unit.correct))
     if number in right:
         number, outcome = unit.correct, str(unit.correct)

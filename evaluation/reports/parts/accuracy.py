@@ -6,7 +6,7 @@ from dataclasses import replace
 from django.utils.translation import gettext as _
 
 from evaluation.models.answers import INVALID, REFRAINED
-from evaluation.reports.formatting import figure, percent, some
+from evaluation.reports.formatting import figure, percent, short_list
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count, number
 from evaluation.reports.parts.measure import Measure
 from evaluation.reports.parts.ranks import leader_finding
@@ -68,16 +68,16 @@ def _remarks(measure: Measure, overall: Sequence[Accuracy]) -> Iterator[str]:
     highest, unread = highest_scores(measure), {row.system for row in overall if row.undecided}
     in_doubt = [s for s in unproven if s in unread and highest[s, "overall", ""] > chance[s]]
     if settled := [system for system in unproven if system not in in_doubt]:
-        remark += " " + _("Not clearly above that: %s.") % some(settled)
+        remark += " " + _("Not clearly above that: %s.") % short_list(settled)
     if in_doubt:
         remark += " " + _(
             "Whether these systems are above that is withheld until their undecided replies are "
             "read: %s."
-        ) % some(in_doubt)
+        ) % short_list(in_doubt)
     yield remark
     if (mark := overall[0].pass_mark) is not None:
-        passing = some([row.system for row in overall if row.passes == "yes"])
-        withheld = some([row.system for row in overall if not row.passes])
+        passing = short_list([row.system for row in overall if row.passes == "yes"])
+        withheld = short_list([row.system for row in overall if not row.passes])
         if passing or not withheld:
             yield _("The pass mark is %(mark)s. Systems that reach it: %(systems)s.") % {
                 "mark": figure(mark),

@@ -138,8 +138,7 @@ def _matrix(measure: Measure, pair: PairMatrix) -> Grid | None:
                 strong=bool(a == b),
                 shade=float(counts[a, b] / counts.max()),
                 evidence=measure.evidence(
-                    assessor=[row.assessor_a, row.assessor_b],
-                    gave=[pair.values[a], pair.values[b]],
+                    assessor=[row.assessor_a, row.assessor_b], gave=[pair.values[a], pair.values[b]]
                 )
                 if counts[a, b]
                 else {},

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from evaluation.models.answers import INVALID, REFRAINED
 from evaluation.models.survey import point_names
 from evaluation.reports.choices.choice_frame import kind_name
-from evaluation.reports.formatting import figure, percent, some, translated
+from evaluation.reports.formatting import figure, percent, short_list, translated
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count, share
 from evaluation.reports.parts.measure import Measure
 from evaluation.reports.parts.ranks import note_rest
@@ -67,7 +67,9 @@ def _finding(measure: Measure, ranked: Sequence[Alignment]) -> str:
     ) % {
         "weighting": weighting,
         "value": figure(values[0], 3),
-        "systems": some([r.system for r in ranked if round((r.value or 0) - values[0], 9) == 0]),
+        "systems": short_list(
+            [r.system for r in ranked if round((r.value or 0) - values[0], 9) == 0]
+        ),
         "best": figure(best, 3),
         "neutral": figure(neutral, 3),
     }
@@ -125,7 +127,7 @@ def _cautions(measure: Measure) -> Iterator[str]:
         for system, table in replies.tables.items()
     }
     if short := [f"{system} ({number:,})" for system, number in lacks.items() if number]:
-        yield _("Unfinished: missing answers: %(systems)s.") % {"systems": some(short)}
+        yield _("Unfinished: missing answers: %(systems)s.") % {"systems": short_list(short)}
     if len({row.units for row in measure.own(measure.results.alignment) if row.units}) > 1:
         yield _("Unbalanced: not every system and weighting is scored on the same questions.")
 

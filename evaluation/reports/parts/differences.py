@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
-from evaluation.reports.formatting import some
+from evaluation.reports.formatting import short_list
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count, p_cell
 from evaluation.reports.parts import ranks
 from evaluation.reports.parts.measure import Measure
@@ -74,7 +74,7 @@ def _cautions(measure: Measure) -> Iterator[str]:
         if not row.units and {row.system_a, row.system_b} <= rated
     ]
     if untested:
-        yield _("Not compared, because they share no unit: %s.") % some(untested)
+        yield _("Not compared, because they share no unit: %s.") % short_list(untested)
 
 
 def _comparisons(measure: Measure) -> Grid:

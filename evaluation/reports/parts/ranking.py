@@ -7,7 +7,7 @@ from itertools import combinations, groupby, islice
 from django.utils.translation import gettext as _
 from scipy.special import bdtr
 
-from evaluation.reports.formatting import percent, some
+from evaluation.reports.formatting import percent, short_list
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count
 from evaluation.reports.pairwise.preferences import MOST_LEFT_OUT
 from evaluation.reports.parts import ranks
@@ -66,7 +66,7 @@ def _cautions(measure: Measure) -> Iterator[str]:
     met = set(zip(votes["system_a"], votes["system_b"], strict=True))
     systems = sorted({system for pair in met for system in pair})
     if strangers := [f"{a} · {b}" for a, b in combinations(systems, 2) if (a, b) not in met]:
-        yield _("Unbalanced: these systems never met: %s.") % some(strangers)
+        yield _("Unbalanced: these systems never met: %s.") % short_list(strangers)
     units = [row.units for row in measure.own(measure.results.wins)]
     # Drawing a few pairs for each unit leaves small differences.
     if max(units) > 1.25 * min(units) + 2:
@@ -87,7 +87,7 @@ def _upsets(measure: Measure, strengths: dict[str, float]) -> Iterator[str]:
             record = f"{max(row.wins, row.losses):,}–{min(row.wins, row.losses):,}"
             upsets.append(f"{ranks.against(winner, loser)} ({record})")
     if upsets:
-        yield _("Clear wins that go against the order of the strengths: %s.") % some(upsets)
+        yield _("Clear wins that go against the order of the strengths: %s.") % short_list(upsets)
 
 
 def _ranking_grid(measure: Measure, ranking: Sequence[Rank], groups: Sequence[RankGroup]) -> Grid:

@@ -6,7 +6,7 @@ from itertools import combinations
 
 from django.utils.translation import gettext as _
 
-from evaluation.reports.formatting import figure, share_of_resamples, some, translated
+from evaluation.reports.formatting import figure, share_of_resamples, short_list, translated
 from evaluation.reports.layout import Cell, Fold, Grid
 from evaluation.reports.parts.measure import Measure
 from evaluation.reports.parts.withheld import (
@@ -56,15 +56,15 @@ def leader_finding(
     withheld = [s for s in values if s in rivals and s not in level]
     peers = [s for s in values if s not in (first, *withheld) and _alike(ranks[first], ranks[s])]
     if len(level) > 1:
-        found = [shared % {"value": figure(value), "systems": some(level)}]
+        found = [shared % {"value": figure(value), "systems": short_list(level)}]
     else:
         found = [alone % {"first": first, "value": figure(value)}]
         if peers:
-            found.append(_("It can’t be told apart from %s.") % some(peers))
+            found.append(_("It can’t be told apart from %s.") % short_list(peers))
         elif not withheld:
             found.append(_("It is ahead of every other system, beyond chance."))
     if withheld:
-        found.append(_("The verdict against %s is withheld.") % some(withheld))
+        found.append(_("The verdict against %s is withheld.") % short_list(withheld))
     return " ".join(found)
 
 
@@ -125,9 +125,9 @@ def sensitivity_remark(measure: Measure, *, most: int | None = None) -> str:
         return _("Leaving out any one assessor changes no conclusion.")
     tried = _("Only the %s with the most votes were tried.") % most if is_cut else ""
     counts = Counter(change.without for change in changes).most_common()
-    remark = _("Some conclusions hang on one assessor. Pairs that change without them: %s.") % some(
-        [f"{name} ({number})" for name, number in counts]
-    )
+    remark = _(
+        "Some conclusions hang on one assessor. Pairs that change without them: %s."
+    ) % short_list([f"{name} ({number})" for name, number in counts])
     reversals = sum({change.better, change.better_without} == {"a", "b"} for change in changes)
     outcome = _("Reversed: %s.") % reversals if reversals else _("None is reversed.")
     return f"{remark} {outcome} {tried}".strip()

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 from django.utils.translation import gettext as _
 
-from evaluation.reports.formatting import figure, some
+from evaluation.reports.formatting import figure, short_list
 from evaluation.reports.layout import Cell, Grid, Part, count
 from evaluation.reports.parts.measure import Measure
 from evaluation.reports.parts.ranks import leader_finding, rank_cell
@@ -102,7 +102,9 @@ def score_cautions(measure: Measure) -> Iterator[str]:
     }
     for kind, message in messages.items():
         if counts := Counter(gap.system for gap in found if gap.gap == kind):
-            systems = some([f"{system} ({number:,})" for system, number in counts.most_common()])
+            systems = short_list(
+                [f"{system} ({number:,})" for system, number in counts.most_common()]
+            )
             yield message % {"systems": systems, "wanted": found[0].wanted}
     units = measure.judgments["unit"].nunique()
     if any(row.units != units for row in overall):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
-from evaluation.reports.formatting import figure, some
+from evaluation.reports.formatting import figure, short_list
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count, number, p_cell
 from evaluation.reports.observations import ACCURACY
 from evaluation.reports.parts.withheld import withheld_cautions
@@ -113,7 +113,7 @@ def _unfinished(results: Results, measures: Sequence[tuple[str, str]]) -> list[s
     short |= {(row.setup, ACCURACY) for row in results.accuracy if row.undecided}
     names = [setup for setup, measure in measures if (setup, measure) in short]
     message = _("Unfinished: answers, ratings or readings are missing in these setups: %s.")
-    return [message % some(names)] if names else []
+    return [message % short_list(names)] if names else []
 
 
 def _tests(rows: Sequence[SetupDifference]) -> Grid:
@@ -172,10 +172,10 @@ def _formats_finding(rows: Sequence[FormatRank]) -> str:
     found = []
     if moved := [row.system for row in rows if row.change]:
         finding = _("Multiple choice and the open answers rank these systems differently: %s.")
-        found.append(finding % some(moved))
+        found.append(finding % short_list(moved))
     if withheld := [row.system for row in rows if row.change is None]:
         finding = _("Whether the two formats rank these systems alike is withheld: %s.")
-        found.append(finding % some(withheld))
+        found.append(finding % short_list(withheld))
     same = _("Multiple choice and the open answers put the systems in the same order.")
     return " ".join(found) or same
 
@@ -191,6 +191,6 @@ def _reversals(results: Results, row: FormatRank) -> Iterator[str]:
         for own in tests
     )
     if pairs := [pair for pair in choice if rated.get(pair, choice[pair]) != choice[pair]]:
-        yield _("Reversed beyond chance in both formats: %s.") % some(pairs)
+        yield _("Reversed beyond chance in both formats: %s.") % short_list(pairs)
     elif not any(is_withheld(c.note) for own in tests for c in own):
         yield _("No pair is reversed beyond chance in both formats, so the changes may be noise.")

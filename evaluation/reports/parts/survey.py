@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
-from evaluation.reports.formatting import figure, percent, some, translated
+from evaluation.reports.formatting import figure, percent, short_list, translated
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count, number, share
 from evaluation.reports.result_tables import Consistency, Sample, Stratum
 from evaluation.reports.results import Results
@@ -125,11 +125,11 @@ def weight_cautions(results: Results) -> Iterator[str]:
         return [f"{row.attribute}: {row.level}" for row in results.weights if row.note == note]
 
     if unknown := named(UNKNOWN_LEVEL):
-        yield _("Not weighted, because the population table lacks these levels: %s.") % some(
-            unknown
-        )
+        caution = _("Not weighted, because the population table lacks these levels: %s.")
+        yield caution % short_list(unknown)
     if empty := named(EMPTY_LEVEL):
-        yield _("No kept respondent stands for these parts of the population: %s.") % some(empty)
+        caution = _("No kept respondent stands for these parts of the population: %s.")
+        yield caution % short_list(empty)
     fullest = next((row for row in reversed([*all_samples(results.survey)]) if row.effective), None)
     if fullest is None or fullest.weighting == "none":
         return
@@ -146,7 +146,8 @@ def weight_cautions(results: Results) -> Iterator[str]:
     if gaps := [
         f"{level_name(r.stratum)} ({r.questions_empty:,})" for r in met if r.questions_empty
     ]:
-        yield _("Questions that nobody in a stratum answered lack that stratum: %s.") % some(gaps)
+        caution = _("Questions that nobody in a stratum answered lack that stratum: %s.")
+        yield caution % short_list(gaps)
 
 
 def _samples_grid(samples: Sequence[Sample]) -> Grid:

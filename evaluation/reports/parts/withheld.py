@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 from django.utils.translation import gettext as _
 
-from evaluation.reports.formatting import some
+from evaluation.reports.formatting import short_list
 from evaluation.reports.layout import Grid
 from evaluation.reports.parts.measure import Measure
 from evaluation.reports.result_tables import Accuracy, Stances
@@ -39,7 +39,7 @@ def withheld_cautions(notes: Mapping[str, str]) -> Iterator[str]:
     }
     for reason, message in messages.items():
         if names := [name for name, note in notes.items() if reason in note]:
-            yield message % some(names)
+            yield message % short_list(names)
 
 
 def undecided_cautions(rows: Sequence[Accuracy | Stances]) -> Iterator[str]:
@@ -47,7 +47,7 @@ def undecided_cautions(rows: Sequence[Accuracy | Stances]) -> Iterator[str]:
         yield _(
             "Unfinished: replies that the rules couldn’t read count as invalid until a model or a "
             "person reads them: %s."
-        ) % some(unread)
+        ) % short_list(unread)
 
 
 def highest_scores(measure: Measure) -> dict[tuple[str, str, str], float]:
@@ -75,7 +75,7 @@ def first_place_withheld(systems: Sequence[str]) -> str:
     return _(
         "First place is withheld until the undecided replies are read, since they could give it "
         "to %s."
-    ) % some(systems)
+    ) % short_list(systems)
 
 
 def mark_best(

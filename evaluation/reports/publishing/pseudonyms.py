@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from evaluation.models import Activity, Participant, Settlement, Study, Survey
 from evaluation.reports.publishing.masking import NameMasker
 from evaluation.survey.screening import respondents
-from evaluation.survey.strata import split
+from evaluation.survey.strata import split_attribute
 from evaluation.tables.bundle import BUNDLE
 from evaluation.tables.table import Table, line_place
 from evaluation.text import NAME_LENGTH, quoted
@@ -53,10 +53,10 @@ def assessor_pseudonyms(study: Study) -> dict[str, str]:
 def _asked_attributes(study: Study) -> set[str]:
     """The background questions. For a loaded survey, its strata and population table name them."""
     weighted = [Survey.of(study).strata, *study.population.values_list("attribute", flat=True)]
-    return {*study.background.values_list("name", flat=True)}.union(*map(split, weighted))
+    return {*study.background.values_list("name", flat=True)}.union(*map(split_attribute, weighted))
 
 
-class Pseudonyms:
+class Pseudonyms(NameMasker):
     def __init__(self, study: Study, leads: Collection[str]) -> None:
         self._with_attributes = study.release_background
         self._asked = _asked_attributes(study)
@@ -87,20 +87,14 @@ class Pseudonyms:
             self.by_id[person.pk] for person in surveyed.filter(ratings=None, preferences=None)
         }
         self._lead_aliases = _numbered("lead", len(settlers), real)
-        self._names = NameMasker(real)
+        super().__init__(real)
         #: Where a name stands in the material, which can't change without changing the study.
         self.left_in: list[str] = []
         #: Where something was replaced that may have been an ordinary word, as with Will or Good.
         self.replaced: list[str] = []
 
-    def mask(self, value: Any, *, in_wording: bool = False) -> Any:
-        return self._names.mask(value, in_wording=in_wording)
-
-    def mask_apart(self, values: Iterable[str]) -> dict[str, str]:
-        return self._names.mask_apart(values)
-
     def named_in(self, labels: Iterable[str]) -> list[str]:
-        return [label for label in labels if self._names.occur_in(label)]
+        return [label for label in labels if self.occur_in(label)]
 
     @property
     def unasked_attributes(self) -> list[str]:
@@ -113,8 +107,7 @@ class Pseudonyms:
         return [
             name
             for name in self.unasked_attributes
-            if len(set(values := self._attributes[name])) == len(values)
-            or self._names.occur_in(values)
+            if len(set(values := self._attributes[name])) == len(values) or self.occur_in(values)
         ]
 
     def design(self, values: Row) -> Row:
@@ -125,7 +118,7 @@ class Pseudonyms:
             design[kind] = {name: self._section(part) for name, part in design[kind].items()}
         for kind in _NAMED_SECTIONS:
             for name, part in design.get(kind, {}).items():
-                if self._names.occur_in([name, *map(part.get, _PROMPTED)]):
+                if self.occur_in([name, *map(part.get, _PROMPTED)]):
                     self.left_in.append(f"study.toml, {kind}.{name}")
         return design
 
@@ -169,12 +162,12 @@ class Pseudonyms:
     def _mask_tags(self, rows: Sequence[Row]) -> dict[str, str]:
         """Returns what each tag is now called."""
         for tag in self._tags:
-            forms = self._names.mask_apart(row[tag] for row in rows)
+            forms = self.mask_apart(row[tag] for row in rows)
             if any(value != form for value, form in forms.items()):
-                self.replaced.append(f"units.jsonl, {quoted(self._names.mask(tag))}")
+                self.replaced.append(f"units.jsonl, {quoted(self.mask(tag))}")
             for row in rows:
                 row[tag] = forms[row[tag]]
-        return self._names.mask_apart(sorted(self._tags))
+        return self.mask_apart(sorted(self._tags))
 
     def _replace(self, table: str, rows: list[Row]) -> None:
         for row in rows:
@@ -199,7 +192,7 @@ class Pseudonyms:
 
     def _tells(self, column: str, value: object) -> bool:
         """Whether a cell names someone. In a label even a part of a name counts."""
-        return self.mask(value) != value if column in _LABELS else self._names.occur_in(value)
+        return self.mask(value) != value if column in _LABELS else self.occur_in(value)
 
     def _places(self, table: str, rows: Sequence[Row], columns: dict[str, str]) -> Iterator[str]:
         for column, header in columns.items():

@@ -23,7 +23,7 @@ def find_disagreements(study: Study) -> list[Disagreement]:
 
     A settled answer stays on the list even if its assessors have since come to agree.
     """
-    standing = Settlement.standing(study)
+    standing = Settlement.in_force(study)
     found = []
     for _, criterion, ratings in observe(study).rated():
         once = ratings.drop_duplicates(["item", "assessor"])

@@ -18,7 +18,7 @@ from evaluation.stats.alignment import METRICS, MISSING, NEUTRAL, alignment_scor
 from evaluation.stats.estimate import Floats, Integers
 from evaluation.text import gettext_noop
 
-BEST, ALL_NEUTRAL = BASELINES = ("(best)", "(all neutral)")
+BASELINES = ("(best)", "(all neutral)")
 _NO_DISTRIBUTION = gettext_noop("None of its questions has a distribution.")
 
 

@@ -23,7 +23,7 @@ from evaluation.stats import weights as weighing
 from evaluation.stats.agreement import agreement
 from evaluation.stats.estimate import Estimate
 from evaluation.survey.screening import paraphrase_counts
-from evaluation.survey.strata import NO_ANSWER, crossed, spelled, split
+from evaluation.survey.strata import NO_ANSWER, crossed, normalize_level, split_attribute
 from evaluation.text import gettext_noop
 
 _NO_PARAPHRASES = gettext_noop("Nobody answered two paraphrases of one question.")
@@ -70,10 +70,10 @@ def strata(survey: SurveyData) -> Iterator[Stratum]:
         return
     own, target = survey.levels(survey.strata), survey.screen.survey.per_stratum
     asked = dict(survey.study.background.values_list("name", "levels"))
-    offered = product(*(asked.get(part, ()) for part in split(survey.strata)))
+    offered = product(*(asked.get(part, ()) for part in split_attribute(survey.strata)))
     names = [
         *survey.population.get(survey.strata, ()),
-        *(crossed(o) and spelled(crossed(o)) for o in offered),
+        *(crossed(o) and normalize_level(crossed(o)) for o in offered),
     ]
     names = list(dict.fromkeys([*names, *sorted(set(own), key=lambda s: (s == NO_ANSWER, s))]))
     places = {name: place for place, name in enumerate(names)}

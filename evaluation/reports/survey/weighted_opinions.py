@@ -14,8 +14,8 @@ from evaluation.reports.result_tables import Weight
 from evaluation.stats import weights as weighing
 from evaluation.stats.estimate import Floats, Integers
 from evaluation.survey.population import read_population
-from evaluation.survey.screening import Screen, Verdict, respondents
-from evaluation.survey.strata import NO_ANSWER, level_of, same_attribute, split
+from evaluation.survey.screening import Screener, Verdict, respondents
+from evaluation.survey.strata import NO_ANSWER, level_of, same_attribute, split_attribute
 from evaluation.text import gettext_noop
 
 #: An attribute with more levels than this is an id or a measurement, and makes no groups.
@@ -47,7 +47,7 @@ class SurveyData:
     """The kept opinions. Questions are numbered by their keys, and respondents by their names."""
 
     def __init__(self, study: Study) -> None:
-        self.study, self.screen = study, Screen(study)
+        self.study, self.screen = study, Screener(study)
         self.everyone = sorted(respondents(study), key=lambda person: person.name)
         self.checked = self.screen.checked()
         self.verdicts = {p.pk: self.screen.verdict(p, self.checked[p.pk]) for p in self.everyone}
@@ -83,7 +83,9 @@ class SurveyData:
 
     def knows(self, attribute: str) -> bool:
         """Whether any kept respondent was asked for it."""
-        return any(set(split(attribute)) <= person.attributes.keys() for person in self.kept)
+        return any(
+            set(split_attribute(attribute)) <= person.attributes.keys() for person in self.kept
+        )
 
     def _weights_of(self, attribute: str) -> Iterator[Weight]:
         shares, counts = self.population[attribute], Counter(self.levels(attribute))

@@ -6,7 +6,7 @@ from django.db.models import Count
 
 from evaluation.models import Opinion, Participant, Preference, Study
 from evaluation.survey.payment import payment
-from evaluation.survey.screening import Screen
+from evaluation.survey.screening import Screener
 from evaluation.tables.table import Table
 
 _COLUMNS = "assessor panel_id task consented_at finished_at judgments verdict"
@@ -20,7 +20,7 @@ def participants(study: Study) -> Table:
         Counter(dict(found.values_list("assessor").annotate(Count("id"))))
         for found in (m.objects.filter(assessor__study=study) for m in (Opinion, Preference))
     )
-    checked = Screen(study).checked()
+    checked = Screener(study).checked()
     return Table(
         _COLUMNS.split(),
         (

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evaluation.asking.prompts import Asker
+from evaluation.asking.prompts import PromptBuilder
 from evaluation.asking.shuffling import Shuffler, arrange
 from evaluation.errors import InputError
 from evaluation.generation.purposes.answers import AnswerPurpose
@@ -16,7 +16,7 @@ from tests.support.studies import design, load
 def prompt(toml, unit="1", trial=1):
     design(toml)
     study = Study.objects.get()
-    return Asker(study).ask(study.units.get(key=unit), study.setups.last(), trial)
+    return PromptBuilder(study).ask(study.units.get(key=unit), study.setups.last(), trial)
 
 
 @given(st.integers(1, 40), st.integers(2, 6), st.integers(1, 7), st.integers(0, 99))

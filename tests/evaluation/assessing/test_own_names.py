@@ -1,6 +1,6 @@
 import pytest
 
-from evaluation.asking.own_names import Finder, mask
+from evaluation.asking.own_names import OwnNameFinder, mask
 from evaluation.assessing.own_names import undecided_answers
 from evaluation.models import Study, System
 from tests.support.desk import Visitor
@@ -8,7 +8,7 @@ from tests.support.studies import design, export, load
 
 
 def masked(text, system="x", prompt="", **fields):
-    finder = Finder(System(name=system, **fields))
+    finder = OwnNameFinder(System(name=system, **fields))
     names = finder.find(text, prompt=prompt)
     finder.narrow(["Another answer.", text])
     assert finder.find(text, prompt=prompt) == names

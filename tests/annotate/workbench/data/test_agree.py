@@ -5,7 +5,7 @@ import re
 import pytest
 
 from evaluation.asking.choices import chosen_text, offered
-from evaluation.asking.prompts import Asker
+from evaluation.asking.prompts import PromptBuilder
 from evaluation.errors import InputError
 from evaluation.generation.coverage import coverage
 from evaluation.generation.purposes.answers import AnswerPurpose
@@ -43,7 +43,7 @@ def prompts(toml, trials=1):
     design(toml)
     study = Study.objects.get()
     unit, setup = study.units.first(), study.setups.get()
-    return [Asker(study).ask(unit, setup, trial + 1).text for trial in range(trials)]
+    return [PromptBuilder(study).ask(unit, setup, trial + 1).text for trial in range(trials)]
 
 
 @pytest.mark.parametrize(("language", "count"), [("en", 5), ("ko", 5), ("de", 1)])

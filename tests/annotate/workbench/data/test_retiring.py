@@ -9,7 +9,7 @@ from evaluation.models import Preference, Rating, Study, Task, Unit
 from evaluation.studies.bundle_import import load_bundle, open_bundle
 from evaluation.studies.progress import study_progress
 from evaluation.studies.retiring import reinstate, retire
-from evaluation.survey.screening import Screen
+from evaluation.survey.screening import Screener
 from tests.support.desk import Visitor
 from tests.support.generating import generate, prepare
 from tests.support.studies import design, export, load, make_study
@@ -146,7 +146,7 @@ def test_a_retired_attention_check_screens_nobody_out():
     load("opinions", "unit,assessor,value\nq,kim,4\nx,kim,5\nq,lee,4\nx,lee,1\nq,min,4\ny,min,5\n")
     set_retired("x")
     study = Study.objects.get()
-    verdicts = Screen(study).verdicts(study.assessors.all())
+    verdicts = Screener(study).verdicts(study.assessors.all())
     assert list(verdicts.values()) == ["kept", "kept", "failed_attention"]
 
 
