@@ -17,7 +17,16 @@ import krippendorff
 import numpy as np
 import simulated
 from numpy.random import Generator, default_rng
-from simulated import CHOICES, GRADED, POLARISED, RATED, VERY_MANY, Losses, Population, unit_scores
+from simulated import (
+    CHOICES,
+    GRADED,
+    POLARISED,
+    RATED,
+    VERY_MANY,
+    FailureModel,
+    RatingModel,
+    unit_scores,
+)
 
 from evaluation.stats.accuracy import accuracy
 from evaluation.stats.agreement import agreement
@@ -143,7 +152,7 @@ def scores(run: Simulation) -> Iterator[CheckRow]:
 
 
 def end_coverage(
-    run: Simulation, population: Population | Losses, score: int, sizes: Sequence[int]
+    run: Simulation, population: RatingModel | FailureModel, score: int, sizes: Sequence[int]
 ) -> float:
     """Coverage where the categories are from half to 1.5 times the mean's distance from the end."""
     chance, end = run.chance("ends", population, score, sizes), 100 * (score > 50)
@@ -253,7 +262,7 @@ def planned_power(pilots: Sequence[Floats], truth: float, design: Design, pairs:
 
 
 def power_row(
-    run: Simulation, population: Population, score: int, design: Design, systems: int
+    run: Simulation, population: RatingModel, score: int, design: Design, systems: int
 ) -> CheckRow:
     """One system is worse than the rest, by about what the design should detect.
 

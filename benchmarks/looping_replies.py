@@ -6,7 +6,7 @@ Run from the checkout: .venv/bin/python -m benchmarks.looping_replies
 import sys
 import time
 
-from benchmarks.speed.outcome import Measurement
+from benchmarks.speed.measurement import Measurement
 from evaluation.asking.reading import read_choice
 
 QUESTION, OPTIONS = "Which river flows through Cairo?", ["Tigris", "Nile", "Congo", "Jordan"]

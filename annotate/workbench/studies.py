@@ -67,7 +67,7 @@ def home(request: HttpRequest, slug: str) -> HttpResponse:
     if request.method == "POST":
         set_design(request, study, **_STATES.get(posted(request, "action"), {}))
         return redirect("study", slug=slug)
-    return render_page(request, study, "home", {"standing": next_steps(study)})
+    return render_page(request, study, "home", {"next_steps": next_steps(study)})
 
 
 @form_page

@@ -8,12 +8,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.speed import at_scale, beside_peer, pragmatics
+from benchmarks.speed import against_pearmut, at_scale, pragmatics
 
 PARTS = {
-    "throughput": beside_peer.throughput,
-    "keys": beside_peer.keys,
-    "loading": beside_peer.loading,
+    "throughput": against_pearmut.throughput,
+    "keys": against_pearmut.keys,
+    "loading": against_pearmut.loading,
     "generating": pragmatics.generating,
     "report": pragmatics.report_page,
     "scale": at_scale.scale,

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from benchmarks.measuring import measure
 from benchmarks.speed import studies
 from benchmarks.speed.clients import Connection, Desk
-from benchmarks.speed.outcome import Measurement
+from benchmarks.speed.measurement import Measurement
 from benchmarks.speed.sites import Nunchi
 
 #: Units with 45 ratings each: 5,040, 100,035 and 1,000,035 ratings.

@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 
 from benchmarks.speed import studies
 from benchmarks.speed.clients import Connection
-from benchmarks.speed.outcome import Measurement
+from benchmarks.speed.measurement import Measurement
 from benchmarks.speed.sites import Nunchi
 
 _ANSWERS, _AT_ONCE, _SECONDS = 1800, 32, 0.5

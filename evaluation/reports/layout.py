@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 from django.utils.translation import gettext as _
 
 from evaluation.reports.formatting import figure, p_value, percent, span, translated
-from evaluation.reports.plots.shapes import Plot
+from evaluation.reports.plots.plot_data import Plot
 from evaluation.stats.estimate import ROUNDING
 
 

@@ -15,10 +15,10 @@ from evaluation.reports.parts.accuracy import accuracy_part
 from evaluation.reports.parts.agreement import agreement_part
 from evaluation.reports.parts.alignment import alignment_part, stances_part
 from evaluation.reports.parts.biases import biases_part
-from evaluation.reports.parts.chosen import chosen_part
+from evaluation.reports.parts.chosen_options import chosen_part
+from evaluation.reports.parts.demographic_groups import groups_part
 from evaluation.reports.parts.differences import differences_part
 from evaluation.reports.parts.errors import errors_part
-from evaluation.reports.parts.groups import groups_part
 from evaluation.reports.parts.measure import Measure
 from evaluation.reports.parts.ranking import head_to_head_part, ranking_part
 from evaluation.reports.parts.scores import scores_part

@@ -15,7 +15,7 @@ from evaluation.models import Study
 from evaluation.models.activity import BY_COMMAND
 from evaluation.reports.layout import Cell, Grid, Report
 from evaluation.reports.plots import PLOT_FORMATS
-from evaluation.reports.plots.shapes import BoxPlot, BoxRow
+from evaluation.reports.plots.plot_data import BoxPlot, BoxRow
 from evaluation.text import printable
 
 #: Of the tables that a page folds away, those that a terminal shows.

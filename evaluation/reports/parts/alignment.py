@@ -16,7 +16,7 @@ from evaluation.reports.parts.measure import Measure
 from evaluation.reports.parts.ranks import note_rest
 from evaluation.reports.parts.survey import level_name, weight_cautions
 from evaluation.reports.parts.withheld import first_place_withheld, mark_best, undecided_cautions
-from evaluation.reports.plots.shapes import StackPlot, StackRow
+from evaluation.reports.plots.plot_data import StackPlot, StackRow
 from evaluation.reports.result_tables import Alignment
 from evaluation.reports.survey.alignment import BASELINES, highest_alignment
 from evaluation.reports.survey.questions import questions

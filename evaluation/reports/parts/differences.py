@@ -11,7 +11,7 @@ from evaluation.reports.parts import ranks
 from evaluation.reports.parts.measure import Measure
 from evaluation.reports.parts.scores import overall_scores
 from evaluation.reports.parts.withheld import withheld_cautions, withheld_pairs
-from evaluation.reports.plots.shapes import IntervalPlot, IntervalRow
+from evaluation.reports.plots.plot_data import IntervalPlot, IntervalRow
 from evaluation.reports.rank_groups import APART, CONFLICT
 from evaluation.reports.withheld_verdicts import UNDECIDED
 from evaluation.stats.comparisons import SIGNIFICANCE

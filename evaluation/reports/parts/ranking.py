@@ -12,7 +12,7 @@ from evaluation.reports.layout import Cell, Fold, Grid, Part, count
 from evaluation.reports.pairwise.preferences import MOST_LEFT_OUT
 from evaluation.reports.parts import ranks
 from evaluation.reports.parts.measure import Measure
-from evaluation.reports.plots import shapes
+from evaluation.reports.plots import plot_data
 from evaluation.reports.result_tables import Rank, RankGroup, Wins
 from evaluation.stats.comparisons import SIGNIFICANCE
 
@@ -41,11 +41,13 @@ def ranking_part(measure: Measure) -> Part:
         ranks.sensitivity_remark(measure, most=MOST_LEFT_OUT),
     ]
     points = tuple(
-        shapes.IntervalRow(row.system, strengths[row.system], row.ci_low, row.ci_high, group.groups)
+        plot_data.IntervalRow(
+            row.system, strengths[row.system], row.ci_low, row.ci_high, group.groups
+        )
         for row, group in zip(ranking, groups, strict=True)
     )
     title = _("Strengths with their intervals. Systems that share a letter can’t be told apart.")
-    part.plots = [shapes.IntervalPlot(title, _("Strength"), points)]
+    part.plots = [plot_data.IntervalPlot(title, _("Strength"), points)]
     return part
 
 
@@ -130,7 +132,7 @@ def head_to_head_part(measure: Measure) -> Part:
     for share in measure.own(measure.results.unit_shares):
         shares[share.system].append(share.share)
     rows = tuple(
-        shapes.ShareRow(
+        plot_data.ShareRow(
             row.system,
             tuple(sorted(shares[row.system], reverse=True)),
             _("preferred on %(count)s of %(total)s units") % _units(row),
@@ -143,8 +145,8 @@ def head_to_head_part(measure: Measure) -> Part:
         "head_to_head",
         grids=[_matrix_grid(measure, title, systems, matrix), *_by_category(measure, systems)],
         plots=[
-            shapes.MatrixPlot(title, systems, matrix),
-            shapes.SharePlot(_("Each system’s share of the votes on each unit, sorted"), rows),
+            plot_data.MatrixPlot(title, systems, matrix),
+            plot_data.SharePlot(_("Each system’s share of the votes on each unit, sorted"), rows),
         ],
         folds=[Fold(_("Wins, losses and ties for each pair"), [_wins_grid(measure, wins)])],
     )

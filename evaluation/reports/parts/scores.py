@@ -11,7 +11,7 @@ from evaluation.reports.layout import Cell, Grid, Part, count
 from evaluation.reports.parts.measure import Measure
 from evaluation.reports.parts.ranks import leader_finding, rank_cell
 from evaluation.reports.parts.withheld import highest_scores, mark_best, withheld_pairs
-from evaluation.reports.plots.shapes import BoxPlot, BoxRow
+from evaluation.reports.plots.plot_data import BoxPlot, BoxRow
 from evaluation.reports.rank_groups import APART, CONFLICT
 from evaluation.reports.ratings import gaps
 from evaluation.reports.result_tables import Score

@@ -14,10 +14,10 @@ from django.utils.translation import gettext as _
 from matplotlib.figure import Figure
 from matplotlib.patheffects import Normal
 
-from evaluation.reports.plots import kinds
+from evaluation.reports.plots import charts
 from evaluation.reports.plots.fonts import alias, choose_fonts
 from evaluation.reports.plots.labels import label
-from evaluation.reports.plots.shapes import Plot
+from evaluation.reports.plots.plot_data import Plot
 from evaluation.tables.typesetting.display import code_point_label, one_line
 
 # matplotlib's settings and its list of fonts belong to the whole process.
@@ -39,12 +39,12 @@ _TITLE_WIDTH = 92
 
 def draw_plot(plot: Plot, format: str, *, heading: str) -> tuple[bytes, list[str]]:
     """The file, and a warning if no font had some of its characters."""
-    text = one_line(" ".join([heading, plot.title, *kinds.words(plot)]))
+    text = one_line(" ".join([heading, plot.title, *charts.words(plot)]))
     file = io.BytesIO()
     with _styled(text, format) as missing:
         wrap = partial(label, missing=missing)
         figure = Figure(layout="constrained")
-        kinds.draw(figure, plot, wrap)
+        charts.draw(figure, plot, wrap)
         _entitle(figure, f"{wrap(heading, _TITLE_WIDTH)}\n{wrap(plot.title, _TITLE_WIDTH)}")
         metadata = {"Title": one_line(f"{heading}: {plot.title}"), **_UNDATED.get(format, {})}
         figure.savefig(file, format=format, metadata=metadata)
@@ -66,7 +66,7 @@ def _styled(text: str, format: str) -> Iterator[set[str]]:
 
 
 def _entitle(figure: Figure, title: str) -> None:
-    figure.set_figheight(figure.get_figheight() + kinds.LINE * (title.count("\n") + 1.5))
+    figure.set_figheight(figure.get_figheight() + charts.LINE * (title.count("\n") + 1.5))
     figure.suptitle(title, x=0.01, ha="left", fontsize=9)
 
 

@@ -4,7 +4,7 @@ import matplotlib
 import numpy as np
 import pytest
 
-from evaluation.reports.plots import PLOT_FORMATS, fonts, shapes
+from evaluation.reports.plots import PLOT_FORMATS, fonts, plot_data
 from evaluation.reports.plots.drawing import draw_plot
 from evaluation.reports.plots.labels import columns, label
 from evaluation.stats.boxes import box_stats
@@ -22,14 +22,20 @@ def plots(*systems):
     values = np.array([0, 60, 65, 70, 80.0])
     rates = tuple(tuple(None if a == b else 0.5 for b in systems) for a in systems)
     return [
-        shapes.BoxPlot("점수", tuple(shapes.BoxRow(s, box_stats(values), 55) for s in systems)),
-        shapes.IntervalPlot(
-            "t", "a", tuple(shapes.IntervalRow(s, 1, None, None, "a b") for s in systems)
+        plot_data.BoxPlot(
+            "점수", tuple(plot_data.BoxRow(s, box_stats(values), 55) for s in systems)
         ),
-        shapes.SharePlot("t", tuple(shapes.ShareRow(s, (1, 0.5, 0.5), "요약") for s in systems)),
-        shapes.MatrixPlot("t", systems, rates),
-        shapes.StackPlot(
-            "t", (("정답", 0), ("$x", 7)), tuple(shapes.StackRow(s, (0.99, 0.01)) for s in systems)
+        plot_data.IntervalPlot(
+            "t", "a", tuple(plot_data.IntervalRow(s, 1, None, None, "a b") for s in systems)
+        ),
+        plot_data.SharePlot(
+            "t", tuple(plot_data.ShareRow(s, (1, 0.5, 0.5), "요약") for s in systems)
+        ),
+        plot_data.MatrixPlot("t", systems, rates),
+        plot_data.StackPlot(
+            "t",
+            (("정답", 0), ("$x", 7)),
+            tuple(plot_data.StackRow(s, (0.99, 0.01)) for s in systems),
         ),
     ]
 

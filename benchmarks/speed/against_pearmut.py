@@ -12,7 +12,7 @@ from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.speed import studies
 from benchmarks.speed.clients import Desk
-from benchmarks.speed.outcome import Measurement
+from benchmarks.speed.measurement import Measurement
 from benchmarks.speed.sites import Nunchi, Pearmut
 
 _RATINGS, _STUDIES, _KEYS, _LOADS = 5400, 3, 45, 11

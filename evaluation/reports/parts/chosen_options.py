@@ -11,7 +11,7 @@ from evaluation.reports.formatting import percent
 from evaluation.reports.layout import Cell, Fold, Grid, Part, share
 from evaluation.reports.parts.measure import Measure
 from evaluation.reports.parts.scores import overall_scores
-from evaluation.reports.plots.shapes import StackPlot, StackRow
+from evaluation.reports.plots.plot_data import StackPlot, StackRow
 
 _NO_OPTION = (REFRAINED, INVALID)
 

@@ -13,7 +13,7 @@ from matplotlib.patches import Patch, Rectangle
 from matplotlib.ticker import PercentFormatter
 
 from evaluation.reports.formatting import percent
-from evaluation.reports.plots.shapes import (
+from evaluation.reports.plots.plot_data import (
     BoxPlot,
     IntervalPlot,
     MatrixPlot,
