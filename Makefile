@@ -4,12 +4,13 @@ PORT ?= 8000
 PEARMUT ?= $(VENV)/pearmut
 PEARMUT_PYTHON ?= python3.12
 BIN := $(VENV)/bin
+PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock --editable
 
 # Tests start hundreds of commands, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: install demo test lint bench survive messages lock
+.PHONY: install demo test quick lint bench survive messages lock
 
 install: $(VENV)/.installed
 
@@ -17,7 +18,10 @@ demo: $(VENV)/.installed
 	env -u DATABASE_URL -u NUNCHI_URL $(BIN)/nunchi demo --port $(PORT)
 
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
+	$(PYTEST) $(ARGS)
+
+quick: $(VENV)/.installed-dev
+	$(PYTEST) -m "not database" $(ARGS)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

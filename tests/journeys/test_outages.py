@@ -68,6 +68,7 @@ def server(nunchi, cable):
     return nunchi.serve(DATABASE_URL=cable.url.geturl())
 
 
+@pytest.mark.postgresql
 def test_ratings_wait_out_a_database_that_is_down(server, visit, cable):
     make_study(systems="abc")
     page = visit(link := link_for("kim"))

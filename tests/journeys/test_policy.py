@@ -31,7 +31,8 @@ def test_tables_and_formulas_pass_and_injected_markup_is_stopped(visit, endpoint
 def test_a_plain_form_may_end_at_the_panel(visit, endpoint):
     panel = endpoint.url.removesuffix("/v1")
     make_survey(questions=1, checks=False, crowd=f'completion_url = "{panel}/done"')
-    page = visit(site_address() + public_path(), may_reach=panel, java_script_enabled=False)
+    link = f"{site_address()}{public_path()}?PROLIFIC_PID=5f3a"
+    page = visit(link, may_reach=panel, java_script_enabled=False)
     page.get_by_role("button", name="I consent").click()
     page.get_by_label("old").check()
     page.get_by_label("Woman").check()

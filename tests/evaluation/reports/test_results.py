@@ -10,6 +10,7 @@ from evaluation.reports.report import build_report
 from evaluation.tables.writing import FORMATS
 from tests.support.crowd import SURVEY_TABLES
 from tests.support.desk import Visitor
+from tests.support.installation import exports
 from tests.support.studies import design, export, exported, load, make_study
 
 pytestmark = pytest.mark.django_db
@@ -115,8 +116,10 @@ def test_raw_tables_load_back_to_the_same_tables(format):
             summary = load_table(slug=slug, table=table, data=data, file_name=f"t.{format}")
         assert (summary.tallies[table].added, summary.tallies[table].changed) == (0, 0)
     # The wordings come with the study file, which the copy hasn't had.
-    for table in (table for table in TABLES if table != "wordings"):
-        assert export(table, "copy") == export(table, "sample")
+    tables = [table for table in TABLES if table != "wordings"]
+    found = exports(tables, "json")
+    for table in tables:
+        assert found[f"copy/{table}"] == found[f"sample/{table}"]
 
 
 @pytest.mark.parametrize(
