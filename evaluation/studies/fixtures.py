@@ -12,6 +12,7 @@ from django.core.exceptions import FieldDoesNotExist, ObjectDoesNotExist, Valida
 from django.core.serializers import python
 from django.core.serializers.base import DeserializationError, DeserializedObject
 from django.core.serializers.json import Serializer
+from django.core.validators import MaxLengthValidator
 from django.db.models import IntegerField, Model
 
 from evaluation.errors import InputError
@@ -91,7 +92,7 @@ def _read(entry: Any, options: dict[str, Any]) -> Iterator[DeserializedObject]:
 
     for loaded in python.Deserializer([entry], **options):
         row = loaded.object
-        _check_numbers(row)
+        _check_sizes(row)
         _keep_what_is_left_out(row, given=fields)
         judged_rows.check_identity(row)
         if isinstance(row, Study | Unit | Criterion):
@@ -142,14 +143,17 @@ def _keep_reasoning_apart(answer: Answer, *, given: dict[str, Any]) -> None:
     assign(answer, changes)
 
 
-def _check_numbers(row: Model) -> None:
-    """Each must fit its column, even in a model that is otherwise taken as it is."""
+def _check_sizes(row: Model) -> None:
+    """Refuse a number or a text that doesn't fit its column. SQLite would store such a text."""
     for field in row._meta.concrete_fields:
-        if isinstance(column := getattr(field, "target_field", field), IntegerField):
-            try:
-                column.run_validators(getattr(row, field.attname))
-            except ValidationError as error:
-                raise ValidationError({field.name: error.messages}) from None
+        column, value = getattr(field, "target_field", field), getattr(row, field.attname)
+        try:
+            if isinstance(column, IntegerField):
+                column.run_validators(value)
+            elif column.max_length and isinstance(value, str):
+                MaxLengthValidator(column.max_length)(value)
+        except ValidationError as error:
+            raise ValidationError({field.name: error.messages}) from None
 
 
 def _check_study(study: object) -> None:

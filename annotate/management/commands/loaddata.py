@@ -5,7 +5,7 @@ from django.core.exceptions import ValidationError
 from django.core.management.base import CommandError, CommandParser
 from django.core.management.commands import loaddata
 from django.core.serializers.base import DeserializationError, DeserializedObject
-from django.db import IntegrityError
+from django.db import DataError, IntegrityError
 
 from annotate.management.base import PlainErrorCommand
 from annotate.management.decisions import add_decisions
@@ -39,7 +39,7 @@ class Command(PlainErrorCommand, loaddata.Command):
             raise CommandError(f"{error}\nNothing was changed.{advice}") from error
         except ValidationError as error:
             raise CommandError(f"{' '.join(error.messages)}\nNothing was changed.") from error
-        except (DeserializationError, IntegrityError) as error:
+        except (DeserializationError, DataError, IntegrityError) as error:
             raise CommandError(f"{error}\nNothing was changed.") from error
         if self._dropped:
             self.stdout.write(dropped_note(self._dropped))

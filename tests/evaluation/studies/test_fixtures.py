@@ -86,6 +86,10 @@ def test_a_pk_cannot_take_over_another_row(loaddata, model, fields):
         (unit(key="2", question="\x00"), 'entry 3, field "question": holds a NUL'),
         (unit(question="again"), "is also the key of entry 2"),
         (unit(question="q", study=["other"]), 'there is no study "other"'),
+        (
+            {"model": "evaluation.system", "fields": {"study": ["s"], "name": "n" * 500}},
+            'entry 3, field "name": .* at most',
+        ),
         ({"fields": {}}, "entry 3: expected an object"),
     ],
 )
