@@ -40,7 +40,7 @@ class StoredPrompts:
 
     def __init__(self, setup: Setup, answers: QuerySet[Answer]) -> None:
         self._setup = setup
-        self.total = self.recorded = 0
+        self.total, self.recorded = answers.count(), 0
         self.examples: Counter[int | None] = Counter()
         self.reasoning: Counter[bool] = Counter()
         self.countries: Counter[str] = Counter()
@@ -49,10 +49,11 @@ class StoredPrompts:
         #: The wordings or frames among prompts that one design would have made alike.
         self._alike: dict[object, set[int]] = defaultdict(set)
 
-        units = setup.study.units.in_bulk()
+        asked = answers.filter(messages__isnull=False)
+        units = setup.study.units.in_bulk() if asked.exists() else {}
         self._references = {_first_line(unit.reference) for unit in units.values()} - {""}
         self._questions = {_first_line(unit.question) for unit in units.values()} - {""}
-        rows = answers.order_by("unit").values_list("unit", "system", "trial", "messages")
+        rows = asked.order_by("unit").values_list("unit", "system", "trial", "messages")
         for unit, own in groupby(rows.iterator(), key=lambda row: row[0]):
             self._add(units[unit], own)
 
@@ -70,7 +71,6 @@ class StoredPrompts:
         read: dict[str, _Prompt] = {}
         by_system: dict[object, set[int]] = defaultdict(set)
         for _unit, system, trial, messages in rows:
-            self.total += 1
             if not (text := prompt_text(messages)):
                 continue
             prompt = read[text] = read.get(text) or self._read(text, own)

@@ -5,6 +5,7 @@ as by a filter, a fault or a call to a tool.
 """
 
 import re
+from functools import lru_cache
 
 from django.db.models import Q
 
@@ -38,6 +39,7 @@ def is_truncated(finish_reason: str) -> bool:
     return not is_whole(finish_reason) and bool(re.match(_TRUNCATED, finish_reason, re.IGNORECASE))
 
 
+@lru_cache
 def is_broken_off(finish_reason: str) -> bool:
     """Whether the reply is no answer, whatever text it has."""
     return not (is_whole(finish_reason) or is_truncated(finish_reason))

@@ -18,7 +18,8 @@ from evaluation.reports.formatting import count_range
 def asking_sentences(setup: Setup, mask: Callable[[Any], Any]) -> Iterator[str]:
     """Describe the stored requests. The setup may have been edited since they were sent."""
     answers = setup.answers.filter(unit__role=Unit.Role.TEST)
-    yield from _parameter_sentences(answers, mask)
+    if answers.filter(parameters__isnull=False).exists():
+        yield from _parameter_sentences(answers, mask)
     yield from _prompt_sentences(StoredPrompts(setup, answers))
 
 
