@@ -3,8 +3,10 @@ VENV ?= .venv
 PORT ?= 8000
 PEARMUT ?= $(VENV)/pearmut
 PEARMUT_PYTHON ?= python3.12
+# Many tests wait for a server, so even two cores keep three workers busy.
+WORKERS ?= 3
 BIN := $(VENV)/bin
-PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
+PYTEST := $(BIN)/pytest -n $(WORKERS) --dist worksteal
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock --editable
 
 # Tests start hundreds of commands, and each would compile the source again.

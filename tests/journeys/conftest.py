@@ -1,9 +1,13 @@
 import os
 import shutil
+import threading
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from waitress import create_server
+
+from annotate.wsgi import application
 
 # These tests judge what happens, never how soon, so a busy machine must not fail them.
 expect.set_options(timeout=30_000)
@@ -11,7 +15,7 @@ expect.set_options(timeout=30_000)
 
 @pytest.fixture(scope="session")
 def browser():
-    names = ("chromium", "chromium-browser", "google-chrome")
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Playwright keeps an event loop in this thread, which Django mistakes for async code.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
@@ -31,7 +35,23 @@ def server(nunchi):
 
 
 @pytest.fixture
-def visit(browser, server):
+def site(request, settings, transactional_db):
+    """Serve the pages from this process, which is quicker, unless the test asks for a `server`."""
+    if "server" in request.fixturenames:
+        request.getfixturevalue("server")
+    else:
+        (settings.NUNCHI_HOME / "address").write_text(request.getfixturevalue("pages_in_threads"))
+
+
+@pytest.fixture(scope="session")
+def pages_in_threads():
+    server = create_server(application, host="127.0.0.1", port=0)
+    threading.Thread(target=server.run, daemon=True).start()
+    return f"http://127.0.0.1:{server.effective_port}"
+
+
+@pytest.fixture
+def visit(browser, site):
     """Open a link in a browser of its own.
 
     A script error, a breach of the content security policy or a request to another host fails the

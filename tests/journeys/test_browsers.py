@@ -27,7 +27,7 @@ for (const name of Object.keys(Element.prototype)) {
 
 
 @pytest.fixture
-def firefox(server, tmp_path):
+def firefox(site, tmp_path):
     program = os.environ.get("FIREFOX") or shutil.which("firefox-esr") or shutil.which("firefox")
     if program is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Firefox is not installed")

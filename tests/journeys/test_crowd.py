@@ -3,7 +3,7 @@
 import random
 from concurrent.futures import ThreadPoolExecutor
 
-import httpx2
+import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
@@ -12,6 +12,7 @@ from evaluation.models import Job
 from tests.support.browser import violations
 from tests.support.crowd import form_values, make_survey, public_path
 from tests.support.desk import entries_for, read_items
+from tests.support.sites import http_client
 from tests.support.studies import export
 
 
@@ -85,7 +86,7 @@ def take_part(address, number):
     """
     chance, given = random.Random(number), {}
     levels = (("young", "old")[number % 2], "fm"[number // 2 % 2])
-    with httpx2.Client(follow_redirects=True, timeout=120, trust_env=False) as client:
+    with http_client(timeout=120) as client:
         page = client.get(f"{address}?PROLIFIC_PID=p{number}")
         while 'name="nonce"' in page.text:
             page = client.post(page.url, data=form_values(page.text, levels))
@@ -105,6 +106,7 @@ def take_part(address, number):
     return None if "again later" in page.text else given
 
 
+@pytest.mark.postgresql
 def test_200_participants_20_at_a_time_fill_the_quotas(nunchi):
     make_survey(questions=8, per_stratum=7, per_person=6, strata="age+gender")
     nunchi.serve()

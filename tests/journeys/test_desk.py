@@ -18,7 +18,7 @@ from tests.support.desk import Visitor, link_for
 from tests.support.studies import design, export, load, make_study
 
 
-def test_two_assessors_rate_and_compare_and_the_export_is_what_they_entered(visit):
+def test_two_assessors_rate_and_compare_and_the_export_is_what_they_entered(visit, server):
     make_study("[pairwise]", units=2)
     keys = {"kim": {"a": "5", "b": "2"}, "lee": {"a": "Numpad4", "b": "1"}}
     for name, key in keys.items():

@@ -254,7 +254,7 @@ def test_a_unit_that_is_kept_ready_follows_the_leads_changes(visit):
     expect(page.locator("h1")).to_have_text("There is no more work for you")
 
 
-def test_ratings_given_while_a_load_holds_the_lock_wait_and_arrive(visit):
+def test_ratings_given_while_a_load_holds_the_lock_wait_and_arrive(visit, server):
     study = make_study(systems="abc")
     page = open_with_next_unit_ready(visit, link_for("kim"))
     with study.locked():

@@ -4,23 +4,22 @@ import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
-import httpx2
+import pytest
 
 from evaluation.models import Revision
 from tests.support.desk import entries_for, link_for, read_items
+from tests.support.sites import http_client
 from tests.support.studies import export, make_study
 
 
+@pytest.mark.postgresql
 def test_eight_assessors_fill_each_unit_exactly_and_doubled_submits_store_one(server):
     make_study("[pairwise]\nassessors_per_pair = 2\npairs_per_unit = 2", units=24, systems="abc")
     links = [link_for(f"assessor {n}") for n in range(8)]
     start = threading.Barrier(8)
 
     def work(link):
-        options = {"follow_redirects": True, "timeout": 60, "trust_env": False}
-        # gunicorn may close an idle connection just as it is reused. Browsers retry; httpx doesn't.
-        options["limits"] = httpx2.Limits(max_keepalive_connections=0)
-        with httpx2.Client(**options) as browser, ThreadPoolExecutor(2) as twice:
+        with http_client() as browser, ThreadPoolExecutor(2) as twice:
             start.wait()
             while items := read_items((page := browser.get(link).raise_for_status()).text):
                 data = {n: "3" if len(texts) == 1 else "left" for texts, f in items for n in f}

@@ -46,7 +46,7 @@ def form_values(html, levels):
 class Joiner(Visitor):
     def __init__(self, panel_id="", levels=("young", "f"), client=None):
         self.client = client or Client()
-        self.link = public_path() + f"?PROLIFIC_PID={panel_id}" * bool(panel_id)
+        self.link = f"{public_path()}?PROLIFIC_PID={panel_id}" if panel_id else public_path()
         self.resume()
         for _step in range(2):
             if self.page.select("[name=nonce]"):

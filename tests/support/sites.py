@@ -1,5 +1,6 @@
 """Using a running server over HTTP."""
 
+import ssl
 import time
 from urllib.parse import urlsplit
 
@@ -8,12 +9,15 @@ import httpx2
 from tests.support.desk import entries_for, read_items
 from tests.support.workbench import PASSWORD
 
+# Each client would otherwise spend a tenth of a second on the machine's certificates.
+_NO_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+
 
 def http_client(address="", **options):
     # gunicorn may close an idle connection just as it is reused. Browsers retry; httpx doesn't.
     usual = {"follow_redirects": True, "timeout": 60, "trust_env": False}
     limits = httpx2.Limits(max_keepalive_connections=0)
-    return httpx2.Client(base_url=address, limits=limits, **usual | options)
+    return httpx2.Client(base_url=address, limits=limits, verify=_NO_TLS, **usual | options)
 
 
 def post(client, address, **fields):

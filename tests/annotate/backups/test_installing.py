@@ -38,6 +38,7 @@ def test_a_command_with_nothing_to_work_on_says_where_it_looked(nunchi, elsewher
     ],
     ids=lambda command: command[0],
 )
+@pytest.mark.postgresql
 def test_looking_creates_nothing(nunchi, elsewhere, command):
     nunchi(*command, **elsewhere)
     assert left_behind(elsewhere) == []

@@ -139,6 +139,7 @@ def test_it_takes_most_of_the_shared_units(late_units, expected):
 
 
 @pytest.mark.parametrize(("others", "expected"), [("x", {"ac", "bc"}), ("xy", set())])
+@pytest.mark.slow
 def test_it_takes_half_of_a_units_assessors(kim, others, expected):
     add_late("c")
     work(kim, *map(Visitor, others))
