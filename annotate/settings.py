@@ -53,6 +53,7 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
+    "annotate.hosting.head_requests.drop_head_bodies",
     "annotate.hosting.policy.browser_policy",
     "annotate.hosting.proxy.ProxyMiddleware",
     "django.middleware.security.SecurityMiddleware",

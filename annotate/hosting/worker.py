@@ -21,7 +21,7 @@ from django_tasks_db.models import DBTaskResult
 from evaluation.generation.requeue import Requeuer
 
 MOST_TASKS = 8
-_ONE_TASK = ("--batch", "--max-tasks=1", "--no-startup-delay", "--verbosity=0")
+_ONE_TASK = ("--batch", "--max-tasks=1", "--no-startup-delay", "--skip-checks", "--verbosity=0")
 _POLL_SECONDS = 0.5
 _START_SECONDS = 4
 _RESTART_SECONDS = 10

@@ -56,6 +56,7 @@ def test_a_lead_goes_from_a_file_to_scores_in_the_browser(
     page.get_by_label("File").set_input_files(file)
     press("Show the preview")
     expect(page.locator("#preview")).to_contain_text("Encoding: CP949 · Separator: semicolon")
+    page.wait_for_load_state()
     page.get_by_label("맥락").select_option("statement")
     expect(page.locator(".remarks")).to_contain_text('"맥락" as statement')
     press("Load the file")

@@ -2,6 +2,7 @@
 
 import os
 import re
+import socket
 from collections import Counter
 
 import pytest
@@ -96,5 +97,9 @@ def test_without_what_windows_lacks_waitress_serves(nunchi, tmp_path, endpoint, 
         assert saver(kim, page)().status_code == 200
         assert kim.get("/static/desk.js").status_code == 200
         assert kim.get("/", headers={"X-Forwarded-Proto": "https"}).status_code == 400
+    with socket.create_connection(("127.0.0.1", page.url.port)) as connected:
+        connected.sendall(b"HEAD /sign-in/ HTTP/1.0\r\nHost: localhost\r\n\r\n")
+        headers, _, body = connected.makefile("rb").read().partition(b"\r\n\r\n")
+    assert (headers.split()[1], body) == (b"200", b"")
     server.terminate()
     assert (server.wait(60), len(export("ratings"))) == (0, 1)

@@ -21,6 +21,7 @@ def left_behind(env):
 @pytest.mark.parametrize(
     "command", ["report s", "export s units", "invite s kim", "dumpdata", "backup b.zip"]
 )
+@pytest.mark.postgresql
 def test_a_command_with_nothing_to_work_on_says_where_it_looked(nunchi, elsewhere, command):
     said = nunchi(*command.split(), status=1, **elsewhere).stderr
     assert (elsewhere["DATABASE_URL"].split("/")[-1] or elsewhere["NUNCHI_HOME"]) in said
