@@ -3,7 +3,6 @@
 import random
 from concurrent.futures import ThreadPoolExecutor
 
-import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
@@ -106,7 +105,6 @@ def take_part(address, number):
     return None if "again later" in page.text else given
 
 
-@pytest.mark.postgresql
 def test_200_participants_20_at_a_time_fill_the_quotas(nunchi):
     make_survey(questions=8, per_stratum=7, per_person=6, strata="age+gender")
     nunchi.serve()

@@ -276,6 +276,7 @@ def _still_waiting(kim):
         _still_waiting,
     ],
 )
+@pytest.mark.slow
 def test_an_upgrade_finds_the_sittings_of_earlier_ratings(kim, history):
     history(kim)
     wanted = {
