@@ -1,4 +1,4 @@
-"""The last step of an upgrade. It needs this version's rules, which no migration may import."""
+"""Data fixes that run after an upgrade's last migration, because they need the current code."""
 
 import json
 from collections.abc import Callable, Iterator

@@ -1,4 +1,4 @@
-"""The flags that say what is to become of stored answers."""
+"""The --reword, --drop-answers, --replace and --next-trial flags, which commands share."""
 
 from django.core.management.base import CommandParser
 

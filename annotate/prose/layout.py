@@ -1,4 +1,4 @@
-"""How parsed blocks are set: their direction, a list's own markers, and text that is laid out."""
+"""Laying out parsed Markdown blocks: text direction, list markers and preformatted text."""
 
 import re
 from collections.abc import Sequence

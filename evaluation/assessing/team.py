@@ -1,4 +1,4 @@
-"""What a lead can do about an assessor, and what each has in hand."""
+"""A lead's actions on an assessor, and each assessor's open work."""
 
 from dataclasses import dataclass
 from datetime import datetime

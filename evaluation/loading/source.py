@@ -1,4 +1,4 @@
-"""A file's rows under a table's columns, and all that is wrong with them."""
+"""A parsed file with its headers matched to a table's columns, and its list of problems."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from enum import Enum, auto

@@ -1,4 +1,4 @@
-"""What a reader must know about how the figures came about."""
+"""The report's caveats: notes on how its figures came about."""
 
 from collections import Counter
 from collections.abc import Iterator

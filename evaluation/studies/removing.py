@@ -1,4 +1,4 @@
-"""Taking back a part of a study that was added by mistake."""
+"""Removing a part of a study, such as a unit or a system, that was added by mistake."""
 
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _

@@ -1,4 +1,4 @@
-"""Whom a panel expects to be paid, by Prolific's rules. Screening is stricter, and has no say."""
+"""Deciding which participants to pay, by Prolific's rules and regardless of screening."""
 
 from enum import StrEnum, auto
 

@@ -1,4 +1,4 @@
-"""What a lead has said on the preview about how to read a file."""
+"""The options for reading an uploaded file, as a lead sets them on its preview."""
 
 import json
 from dataclasses import asdict, dataclass, replace

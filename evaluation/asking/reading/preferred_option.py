@@ -1,4 +1,4 @@
-"""The fallback where no known phrase decides: the one option that a reply speaks of best."""
+"""The fallback rule: pick the one option that a reply speaks of most favourably."""
 
 import re
 

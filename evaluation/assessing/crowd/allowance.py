@@ -1,4 +1,4 @@
-"""What a participant gets: so many questions, the emptiest first, with checks between them."""
+"""Choosing a participant's questions, the least answered first, with checks between them."""
 
 import random
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""What a model is called for. A run stores its purpose's name, so never change one."""
+"""The purposes of model calls, by name. Runs store these names, so never change one."""
 
 from typing import Any
 

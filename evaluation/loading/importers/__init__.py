@@ -1,4 +1,4 @@
-"""The other tools whose files load as they are written."""
+"""Importers, which recognise and read other tools' files."""
 
 from evaluation.loading.importers import hellaswag, mmlu_pro
 from evaluation.loading.importers.base import Importer, InputFile

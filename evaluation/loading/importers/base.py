@@ -1,4 +1,4 @@
-"""What an importer gives, and the file that it is given."""
+"""The interface of an importer, and the file that it reads."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""What a row says of an answer, beyond whose it is."""
+"""Reading an answer's own fields from a row, apart from its unit and system."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Single words that give a clause its tone, in English and Korean. § stands for the mention."""
+"""English and Korean words that give a clause its sentiment. § stands for the mention."""
 
 from evaluation.asking.reading.patterns.words import BAD, KO_BAD, KO_GOOD, LITERAL, MOST, any_of
 
