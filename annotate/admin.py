@@ -16,7 +16,7 @@ from annotate.accounts.models import Link, User
 from annotate.answer_key_form import KeyedForm
 from annotate.forms import ExactText
 from evaluation.errors import InputError
-from evaluation.loading.questions import DECISIONS, Decisions
+from evaluation.loading.questions import CONFIRMATIONS, Confirmations
 from evaluation.loading.updates.reworded_units import apply_rewording, check_rewording, dropped_note
 from evaluation.models import Activity, Answer, Call, Preference, Rating, Revision, Study, Unit
 from evaluation.models.answer_key import follow_options
@@ -76,8 +76,8 @@ class UnitAdminForm(GuardedForm):
         label="Drop the answers", required=False, help_text="They can then be generated again."
     )
 
-    def decided(self, by: str = "") -> Decisions:
-        return Decisions(**{n: self.cleaned_data[n] for n in ("reword", "drop_answers")}, by=by)
+    def decided(self, by: str = "") -> Confirmations:
+        return Confirmations(**{n: self.cleaned_data[n] for n in ("reword", "drop_answers")}, by=by)
 
     def _post_clean(self) -> None:
         super()._post_clean()
@@ -91,7 +91,7 @@ class UnitAdminForm(GuardedForm):
 
 
 def _edited(form: forms.ModelForm) -> list[str]:
-    return [name for name in form.changed_data if name not in ("study", *DECISIONS)]
+    return [name for name in form.changed_data if name not in ("study", *CONFIRMATIONS)]
 
 
 def _log(

@@ -13,7 +13,7 @@ from annotate.api import serializers
 from annotate.api.base import View
 from annotate.readiness import check_readiness
 from evaluation.generation.coverage import coverage
-from evaluation.loading.questions import Decisions
+from evaluation.loading.questions import Confirmations
 from evaluation.models import Crowd, Endpoint
 from evaluation.studies.lifecycle import copy_study, create_study, delete_study
 from evaluation.studies.outdated_answers import resolve_outdated
@@ -96,7 +96,9 @@ class MendView(View):
     )
     def post(self, request: Request, **_: Any) -> Response:
         study = self.study()
-        outdated = resolve_outdated(study, Decisions(**self.read(serializers.MendIn), by=self.by))
+        outdated = resolve_outdated(
+            study, Confirmations(**self.read(serializers.MendIn), by=self.by)
+        )
         mended = vars(mend_answers(study, by=self.by)) | {"outdated": outdated}
         return Response(serializers.MendedOut(mended).data)
 

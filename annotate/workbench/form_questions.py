@@ -11,13 +11,15 @@ from annotate.accounts.access import lead_name
 from annotate.forms import EditForm
 from annotate.pages import posted, show_errors
 from annotate.workbench.data.upload_options import button_value
-from evaluation.loading.questions import DECISIONS, Decisions, QuestionError
+from evaluation.loading.questions import CONFIRMATIONS, Confirmations, QuestionError
 from evaluation.models import Study
 
 
-def posted_decisions(request: HttpRequest, study: Study) -> Decisions:
+def posted_confirmations(request: HttpRequest, study: Study) -> Confirmations:
     pressed = posted(request, "answer").partition(":")[0]
-    return Decisions(**{name: name == pressed for name in DECISIONS}, by=lead_name(request, study))
+    return Confirmations(
+        **{name: name == pressed for name in CONFIRMATIONS}, by=lead_name(request, study)
+    )
 
 
 @contextmanager

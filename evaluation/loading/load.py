@@ -24,7 +24,7 @@ from evaluation.loading.importers.base import Importer, InputFile
 from evaluation.loading.judge_columns import ask_if_models_judged
 from evaluation.loading.loaders import LOADERS, Loader
 from evaluation.loading.nested_columns import add_path_columns, ask_about_nested_texts
-from evaluation.loading.questions import Decisions
+from evaluation.loading.questions import Confirmations
 from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary
 from evaluation.loading.transaction import check_slug, file_errors, log_file, study_transaction
@@ -188,7 +188,7 @@ class Load:
             key_base=self.key_base,
             scales=self.scales,
             in_bundle=self.in_bundle,
-            decided=Decisions(
+            decided=Confirmations(
                 self.reword, self.drop_answers, self.replace, self.next_trial, self.by
             ),
         )

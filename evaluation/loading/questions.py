@@ -9,7 +9,7 @@ from evaluation.errors import InputError
 from evaluation.models.activity import BY_COMMAND
 
 #: The options by which a lead says what is to become of stored answers.
-DECISIONS = ("reword", "drop_answers", "replace", "next_trial")
+CONFIRMATIONS = ("reword", "drop_answers", "replace", "next_trial")
 
 
 class Offer(NamedTuple):
@@ -32,7 +32,7 @@ class QuestionError(InputError):
 
 
 @dataclass(frozen=True)
-class Decisions:
+class Confirmations:
     """What the lead has said is to become of stored answers, and who the lead is."""
 
     reword: bool = False

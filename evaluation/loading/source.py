@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from evaluation.errors import InputError, Problem
 from evaluation.loading.cells import Row
 from evaluation.loading.columns import IGNORE, ColumnMatch
-from evaluation.loading.questions import Decisions, LoadQuestion, Offer
+from evaluation.loading.questions import Confirmations, LoadQuestion, Offer
 from evaluation.tables.table import Sheet
 from evaluation.text import listed, printable
 
@@ -34,7 +34,7 @@ class SourceFile:
         key_base: int | None,
         scales: Sequence[str],
         in_bundle: bool,
-        decided: Decisions,
+        decided: Confirmations,
     ) -> None:
         self.match, self.headers, self.others = match, match.headers, match.others
         self.all_headers, self.parents = sheet.headers, sheet.parents

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.asking.choices import read_stored
 from evaluation.asking.reasoning import split_reasoning
-from evaluation.loading.questions import Decisions
+from evaluation.loading.questions import Confirmations
 from evaluation.loading.updates.replaced_answers import (
     provenance_of,
     replacing_question,
@@ -22,7 +22,7 @@ from evaluation.models.answer_key import follow_options
 from evaluation.models.answers import PROVENANCE
 
 
-def save_unit(study: Study, unit: Unit, fields: Mapping[str, Any], decided: Decisions) -> int:
+def save_unit(study: Study, unit: Unit, fields: Mapping[str, Any], decided: Confirmations) -> int:
     """Add or change a unit, and return how many answers were dropped with its old wording.
 
     A fault is a ValidationError, by field.
@@ -41,7 +41,7 @@ def save_unit(study: Study, unit: Unit, fields: Mapping[str, Any], decided: Deci
 
 
 def edit_answer(
-    study: Study, answer: Answer, fields: Mapping[str, Any], decided: Decisions
+    study: Study, answer: Answer, fields: Mapping[str, Any], decided: Confirmations
 ) -> Answer:
     """Return the answer that has the changes: this one, or the next trial's."""
     with study.locked():
@@ -66,7 +66,7 @@ def edit_answer(
     return answer
 
 
-def _place_for(answer: Answer, text: str, decided: Decisions) -> Answer:
+def _place_for(answer: Answer, text: str, decided: Confirmations) -> Answer:
     """The answer that is to take the text. A pasted one has only its prompt, which stays."""
     if decided.next_trial:
         trials = answer.unit.answers.filter(system=answer.system, setup=answer.setup)

@@ -17,7 +17,7 @@ from django.db.models import IntegerField, Model
 
 from evaluation.errors import InputError
 from evaluation.loading.cells import check_json
-from evaluation.loading.questions import Decisions
+from evaluation.loading.questions import Confirmations
 from evaluation.loading.reply_filter import may_be_judged, separate_reasoning
 from evaluation.loading.updates.answer_removal import log_removed
 from evaluation.loading.updates.replaced_answers import (
@@ -106,7 +106,7 @@ def _read(entry: Any, options: dict[str, Any]) -> Iterator[DeserializedObject]:
         yield loaded
 
 
-def prepare_row(row: Model, decided: Decisions) -> int:
+def prepare_row(row: Model, decided: Confirmations) -> int:
     """Prepare to save a row of a fixture in any format. Return how many answers were dropped."""
     if isinstance(row, Criterion):
         try:

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.asking import templates
 from evaluation.asking.prompts import PromptBuilder
-from evaluation.loading.questions import Decisions
+from evaluation.loading.questions import Confirmations
 from evaluation.loading.updates.answer_removal import delete_answers
 from evaluation.models import Activity, Answer, Setup, Study, Unit
 from evaluation.models.guards import judged_rows
@@ -85,7 +85,7 @@ def _template_hash(prompt: str, parts: list[str]) -> int:
     return hash(frozenset(word for word in prompt.split() if any(map(str.isalpha, word))))
 
 
-def resolve_outdated(study: Study, decided: Decisions) -> int:
+def resolve_outdated(study: Study, decided: Confirmations) -> int:
     """Keep the outdated answers, or drop those that no assessor has worked on. Return how many."""
     if not (decided.reword or decided.drop_answers):
         return 0

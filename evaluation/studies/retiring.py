@@ -8,7 +8,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
-from evaluation.loading.questions import Decisions
+from evaluation.loading.questions import Confirmations
 from evaluation.loading.updates.reworded_units import check_same_options, keep_answers
 from evaluation.models import Answer, Setup, Study, Unit
 from evaluation.models.guards.unit_wording import wording
@@ -20,13 +20,13 @@ def retire(study: Study, unit: Unit, *, by: str) -> None:
         unit.refresh_from_db()
         if unit.role in Unit.UNRELEASED:
             raise InputError(_("A unit that has not passed its review can’t be retired."))
-        save_unit(study, unit, {"role": Unit.Role.RETIRED.value}, Decisions(by=by))
+        save_unit(study, unit, {"role": Unit.Role.RETIRED.value}, Confirmations(by=by))
 
 
 def reinstate(study: Study, unit: Unit, *, by: str) -> None:
     with study.locked():
         unit.refresh_from_db()
-        save_unit(study, unit, {"role": unit.working_role}, Decisions(by=by))
+        save_unit(study, unit, {"role": unit.working_role}, Confirmations(by=by))
 
 
 def corrected_copy(unit: Unit) -> Unit:
@@ -50,7 +50,7 @@ def retire_and_correct(
         retire(study, unit, by=by)
         new = corrected_copy(unit)
         key, new.key = new.key, ""
-        save_unit(study, new, {"key": key, **fields}, Decisions(by=by))
+        save_unit(study, new, {"key": key, **fields}, Confirmations(by=by))
         same = [f for f in Setup.Format.values if reword or wording(new, f) == wording(unit, f)]
         answers = unit.answers.filter(setup__format__in=same).order_by("id")
         if answers.filter(setup__format=Setup.Format.CHOICE).exists():

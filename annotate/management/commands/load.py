@@ -6,15 +6,15 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotate.management.base import NunchiCommand, find_study, read_file
-from annotate.management.decisions import add_decisions
+from annotate.management.confirmations import add_confirmations
 from evaluation.errors import InputError
 from evaluation.loading.load import load_table
 from evaluation.loading.loaders import LOADERS
-from evaluation.loading.questions import DECISIONS
+from evaluation.loading.questions import CONFIRMATIONS
 from evaluation.tables.bundle import BUNDLE
 from evaluation.tables.limits import check_file_size
 
-_READING = ("encoding", "key_base", "sheet", "whose", "scales", "keep_json", *DECISIONS)
+_READING = ("encoding", "key_base", "sheet", "whose", "scales", "keep_json", *CONFIRMATIONS)
 
 
 def _column(text: str) -> tuple[str, str]:
@@ -68,7 +68,7 @@ class Command(NunchiCommand):
             default=None,
             help="store a list or an object as a text, in JSON",
         )
-        add_decisions(parser, *DECISIONS)
+        add_confirmations(parser, *CONFIRMATIONS)
         parser.add_argument("--dry-run", action="store_true", help="check it, and store nothing")
 
     def handle(self, *, study: str, table: str, file: Path, dry_run: bool, **options: Any) -> None:

@@ -8,10 +8,10 @@ from django.core.serializers.base import DeserializationError, DeserializedObjec
 from django.db import DataError, IntegrityError
 
 from annotate.management.base import PlainErrorCommand
-from annotate.management.decisions import add_decisions
+from annotate.management.confirmations import add_confirmations
 from evaluation.errors import InputError
 from evaluation.generation.reread_choices import read_unread
-from evaluation.loading.questions import Decisions
+from evaluation.loading.questions import Confirmations
 from evaluation.loading.updates.reworded_units import dropped_note
 from evaluation.loading.updates.unit_edit_log import edits_logged
 from evaluation.models import Study, Unit
@@ -19,7 +19,7 @@ from evaluation.models.activity import BY_COMMAND
 from evaluation.models.guards.rewording import rewordings
 from evaluation.studies.fixtures import prepare_row
 
-_DECISIONS = ("reword", "drop_answers", "replace")
+_CONFIRMATIONS = ("reword", "drop_answers", "replace")
 
 
 class Command(PlainErrorCommand, loaddata.Command):
@@ -27,12 +27,14 @@ class Command(PlainErrorCommand, loaddata.Command):
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
-        add_decisions(parser, *_DECISIONS)
+        add_confirmations(parser, *_CONFIRMATIONS)
 
     def handle(self, *labels: str, **options: Any) -> None:
         self._dropped = 0
         try:
-            self._decided = Decisions(**{n: bool(options[n]) for n in _DECISIONS}, by=BY_COMMAND)
+            self._decided = Confirmations(
+                **{n: bool(options[n]) for n in _CONFIRMATIONS}, by=BY_COMMAND
+            )
             super().handle(*labels, **options)
         except InputError as error:
             advice = f"\nTry: {error.flag}" if error.flag else ""

@@ -4,8 +4,8 @@ from django.core.management.base import CommandParser
 from django.db import transaction
 
 from annotate.management.base import NunchiCommand, find_study
-from annotate.management.decisions import add_decisions
-from evaluation.loading.questions import Decisions
+from annotate.management.confirmations import add_confirmations
+from evaluation.loading.questions import Confirmations
 from evaluation.models.activity import BY_COMMAND
 from evaluation.studies.outdated_answers import resolve_outdated
 from evaluation.studies.repair_answers import mend_answers
@@ -19,12 +19,12 @@ class Command(NunchiCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("study")
-        add_decisions(parser, "reword", "drop_answers")
+        add_confirmations(parser, "reword", "drop_answers")
         parser.add_argument("--dry-run", action="store_true", help="count, and change nothing")
 
     def handle(self, *, study: str, dry_run: bool, **options: Any) -> None:
         found = find_study(study)
-        decided = Decisions(reword=options["reword"], drop_answers=options["drop_answers"])
+        decided = Confirmations(reword=options["reword"], drop_answers=options["drop_answers"])
         with transaction.atomic():
             outdated = resolve_outdated(found, decided)
             mended = mend_answers(found, by=BY_COMMAND)

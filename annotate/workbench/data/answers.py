@@ -15,7 +15,7 @@ from annotate.accounts.access import lead_name, study_or_404
 from annotate.forms import EditForm, ExactText, Line, validator_from
 from annotate.pages import asked, form_page, paginate, show_errors, submitted
 from annotate.workbench.data.units import categories
-from annotate.workbench.form_questions import posted_decisions, show_questions
+from annotate.workbench.form_questions import posted_confirmations, show_questions
 from annotate.workbench.page import edit_page, render_page
 from evaluation.asking.choices import offered
 from evaluation.asking.formats import shown_question
@@ -126,7 +126,7 @@ def answer(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     context: dict[str, Any] = {}
     if form.is_valid():
         with show_questions(form, context):
-            saved = edit_answer(study, row, form.changes(), posted_decisions(request, study))
+            saved = edit_answer(study, row, form.changes(), posted_confirmations(request, study))
             messages.success(request, _("Saved"))
             return redirect("answer", slug=slug, pk=saved.pk)
     unit = {name: getattr(row.unit, name) for name in (*Unit.PROMPT, "reference")}

@@ -18,7 +18,7 @@ from annotate.forms import ExactText, Line, Lines
 from annotate.pages import asked, page, paginate, show_errors, submitted
 from annotate.unit_labels import KEY_HELP
 from annotate.workbench.data.unit_history import unit_history
-from annotate.workbench.form_questions import posted_decisions, show_questions
+from annotate.workbench.form_questions import posted_confirmations, show_questions
 from annotate.workbench.page import edit_page, render_page, show_success
 from evaluation.generation.missing_answers import askable_units
 from evaluation.loading.updates.reworded_units import dropped_note
@@ -131,7 +131,7 @@ def unit(request: HttpRequest, slug: str, pk: int | None = None) -> HttpResponse
             # A new unit gets the id that its page offered, even if that is taken by now.
             offered = {} if pk else {"key": form.cleaned_data["key"]}
             fields = form.unit_fields() | offered
-            dropped = save_unit(study, row, fields, posted_decisions(request, study))
+            dropped = save_unit(study, row, fields, posted_confirmations(request, study))
             messages.success(request, gettext("Saved"))
             if dropped:
                 messages.success(request, dropped_note(dropped))

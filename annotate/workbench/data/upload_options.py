@@ -7,7 +7,7 @@ from typing import Any
 from django.http import HttpRequest
 
 from annotate.pages import posted
-from evaluation.loading.questions import DECISIONS, Offer
+from evaluation.loading.questions import CONFIRMATIONS, Offer
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class UploadOptions:
     @property
     def decision(self) -> str:
         """What is to become of stored answers. A file raises one such question at most."""
-        return next((name for name in DECISIONS if getattr(self, name)), "")
+        return next((name for name in CONFIRMATIONS if getattr(self, name)), "")
 
     @property
     def scale_of(self) -> dict[str, str]:
@@ -64,8 +64,8 @@ def posted_options(request: HttpRequest) -> UploadOptions:
     elif option == "scale":
         criterion, _equals, scale = value.rpartition("=")
         scales[criterion] = scale
-    decision = option if option in DECISIONS else posted(request, "decision")
-    decided: dict[str, Any] = {name: name == decision for name in DECISIONS}
+    decision = option if option in CONFIRMATIONS else posted(request, "decision")
+    decided: dict[str, Any] = {name: name == decision for name in CONFIRMATIONS}
     return replace(
         options,
         columns=tuple(sorted((name, header) for header, name in names.items())),

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
-from evaluation.loading.questions import Decisions, Offer, QuestionError
+from evaluation.loading.questions import Confirmations, Offer, QuestionError
 from evaluation.loading.updates.answer_removal import delete_answers
 from evaluation.models import Answer, Call, Setup, Unit
 from evaluation.models.guards import judged_rows
@@ -32,7 +32,7 @@ def dropped_note(count: int) -> str:
     return note % f"{count:,}"
 
 
-def check_rewording(unit: Unit, decided: Decisions) -> QuerySet[Answer]:
+def check_rewording(unit: Unit, decided: Confirmations) -> QuerySet[Answer]:
     """Return the answers that saving the unit would outdate.
 
     Raise QuestionError if the lead has yet to say what becomes of them, and InputError or
@@ -60,7 +60,7 @@ def check_rewording(unit: Unit, decided: Decisions) -> QuerySet[Answer]:
     return answers
 
 
-def apply_rewording(unit: Unit, decided: Decisions) -> int:
+def apply_rewording(unit: Unit, decided: Confirmations) -> int:
     """Keep or drop the answers at stake, so that the unit can be saved. Return how many went."""
     answers = check_rewording(unit, decided)
     if not answers.exists():

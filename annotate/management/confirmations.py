@@ -10,7 +10,7 @@ _HELP = {
 }
 
 
-def add_decisions(parser: CommandParser, *names: str) -> None:
+def add_confirmations(parser: CommandParser, *names: str) -> None:
     for name in names:
         flag = f"--{name.replace('_', '-')}"
         parser.add_argument(flag, action="store_true", default=None, help=_HELP[name])
