@@ -1,7 +1,6 @@
 """Columns of lists or objects: reading a part of them, and asking before one becomes a text."""
 
 from collections.abc import Iterable
-from itertools import compress
 
 from django.utils.translation import gettext as _
 
@@ -79,10 +78,9 @@ def ask_about_nested_texts(source: SourceFile) -> None:
     for header, name in names.items():
         if source.uses.get(header) is HeaderUse.IGNORED:
             continue
-        cells = [row.cells.get(header, "") for row in source.rows]
-        all_nested = option_number(name) is None and are_python_values(cells)
+        all_nested = option_number(name) is None and are_python_values(source.filled(header))
         is_meant = str.strip if all_nested else is_nested
-        if row := next(compress(source.rows, map(is_meant, cells)), None):
+        if row := next((r for r in source.rows if is_meant(r.cells.get(header, ""))), None):
             _ask(source, row.place, header, name, row.cells[header])
 
 

@@ -26,6 +26,9 @@ def retire(study: Study, unit: Unit, *, by: str) -> None:
 def reinstate(study: Study, unit: Unit, *, by: str) -> None:
     with study.locked():
         unit.refresh_from_db()
+        if unit.role == Unit.Role.RETIRED and not unit.retired_from:
+            # Taking it for a test unit would put a check's ratings into the scores.
+            raise InputError(_("This unit was loaded as retired. Choose its role to put it back."))
         save_unit(study, unit, {"role": unit.working_role}, Confirmations(by=by))
 
 

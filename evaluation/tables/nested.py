@@ -37,9 +37,7 @@ def is_nested(cell: str) -> bool:
 
 def are_python_values(cells: Sequence[str]) -> bool:
     """Whether a whole column is lists or objects as pandas writes them. One may be an answer."""
-    if not all(parse(cell) is not None for cell in cells if cell.strip()):
-        return False
-    return any(_PYTHON_QUOTE.search(cell.strip()) for cell in cells)
+    return any(map(_PYTHON_QUOTE.search, cells)) and all(parse(cell) is not None for cell in cells)
 
 
 def parse(cell: str) -> object:

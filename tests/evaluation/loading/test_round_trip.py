@@ -65,9 +65,7 @@ def studies(draw):
     }
 
 
-@pytest.mark.parametrize(
-    "format", [f if f == "json" else pytest.param(f, marks=pytest.mark.slow) for f in FORMATS]
-)
+@pytest.mark.parametrize("format", FORMATS)
 @settings(max_examples=12, phases=[Phase.generate])
 @given(studies())
 def test_export_then_load_changes_nothing(format, tables):

@@ -150,6 +150,15 @@ def test_a_retired_attention_check_screens_nobody_out():
     assert list(verdicts.values()) == ["kept", "kept", "failed_attention"]
 
 
+def test_one_that_was_loaded_as_retired_comes_back_only_with_a_role(lead):
+    load("units", "id,question,role\n1,q,retired")
+    page = lead.get(f"/studies/s/units/{Unit.objects.get().pk}/").press("Put it back")
+    assert "Choose its role" in page.text
+    assert Unit.objects.get().role == "retired"
+    page.press("Save", role="practice")
+    assert Unit.objects.get().role == "practice"
+
+
 def test_a_bundle_keeps_it_retired(lead):
     make_study(BOTH, units=3)
     work_through("kim")
