@@ -37,7 +37,7 @@ def is_nested(cell: str) -> bool:
 
 def are_python_values(cells: Sequence[str]) -> bool:
     """Whether a whole column is lists or objects as pandas writes them. One may be an answer."""
-    return any(map(_PYTHON_QUOTE.search, cells)) and all(parse(cell) is not None for cell in cells)
+    return all(parse(cell) is not None for cell in cells) and any(map(_PYTHON_QUOTE.search, cells))
 
 
 def parse(cell: str) -> object:

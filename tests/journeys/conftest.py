@@ -1,9 +1,11 @@
 import os
 import shutil
 import threading
+import traceback
 from urllib.parse import urlsplit
 
 import pytest
+from django.core.signals import got_request_exception
 from playwright.sync_api import expect, sync_playwright
 from waitress import create_server
 
@@ -41,6 +43,15 @@ def site(request, settings, transactional_db):
         request.getfixturevalue("server")
     else:
         (settings.NUNCHI_HOME / "address").write_text(request.getfixturevalue("pages_in_threads"))
+    crashes = []
+
+    def record(**_):
+        crashes.append(traceback.format_exc())
+
+    got_request_exception.connect(record)
+    yield
+    got_request_exception.disconnect(record)
+    assert crashes == []
 
 
 @pytest.fixture(scope="session")

@@ -35,7 +35,6 @@ def machines(nunchi, tmp_path, settings):
     return *(f"http://127.0.0.1:{port}" for port in ports), first_admin
 
 
-@pytest.mark.postgresql
 def test_two_machines_serve_as_one(machines):
     one, other, first_admin = machines
     make_study()
@@ -68,7 +67,6 @@ def test_two_machines_serve_as_one(machines):
             until(lambda site=site: admin.get(f"{site}/account/").status_code == 404)
 
 
-@pytest.mark.postgresql
 def test_their_workers_carry_out_each_run_and_call_once(machines, endpoint, twenty_calls):
     add_answered_system(endpoint)
     held, release = hold_calls_after(endpoint, 0, in_flight=8)

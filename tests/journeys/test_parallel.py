@@ -4,15 +4,12 @@ import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
-import pytest
-
 from evaluation.models import Revision
 from tests.support.desk import entries_for, link_for, read_items
 from tests.support.sites import http_client
 from tests.support.studies import export, make_study
 
 
-@pytest.mark.postgresql
 def test_eight_assessors_fill_each_unit_exactly_and_doubled_submits_store_one(server):
     make_study("[pairwise]\nassessors_per_pair = 2\npairs_per_unit = 2", units=24, systems="abc")
     links = [link_for(f"assessor {n}") for n in range(8)]

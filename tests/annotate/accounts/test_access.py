@@ -75,7 +75,6 @@ def test_each_page_opens_for_its_own_people_alone(study, browsers):
                 assert statuses - {405} == {404}, (who, path)
 
 
-@pytest.mark.slow
 def test_a_form_with_nothing_in_it_breaks_nothing(study, browsers):
     for route in routes():
         for fields in ({}, dict.fromkeys(("action", "save", "name", "prompt", "table"), "\0")):
@@ -94,7 +93,6 @@ def test_a_lead_cannot_reach_anothers_rows_through_their_own_study(study, browse
         assert {client.get(path).status_code, client.post(path).status_code} - {405} == {404}, path
 
 
-@pytest.mark.slow
 def test_the_api_has_the_same_rules(study, users, browsers):
     link = Visitor("lee").link.split("/")[2]
     clients = {who: api_client(user) for who, user in users.items()} | {

@@ -150,7 +150,6 @@ def test_an_installation_that_lost_its_studies_keeps_its_backup(path):
     assert [row["slug"] for row in rows_in(path)["evaluation_study"]] == ["next"]
 
 
-@pytest.mark.slow
 def test_the_daily_job_goes_on_after_an_upgrade_and_a_move(path):
     shutil.copy(SAMPLE, path)
     make_study()

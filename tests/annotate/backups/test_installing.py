@@ -21,7 +21,6 @@ def left_behind(env):
 @pytest.mark.parametrize(
     "command", ["report s", "export s units", "invite s kim", "dumpdata", "backup b.zip"]
 )
-@pytest.mark.postgresql
 def test_a_command_with_nothing_to_work_on_says_where_it_looked(nunchi, elsewhere, command):
     said = nunchi(*command.split(), status=1, **elsewhere).stderr
     assert (elsewhere["DATABASE_URL"].split("/")[-1] or elsewhere["NUNCHI_HOME"]) in said
@@ -39,7 +38,6 @@ def test_a_command_with_nothing_to_work_on_says_where_it_looked(nunchi, elsewher
     ],
     ids=lambda command: command[0],
 )
-@pytest.mark.postgresql
 def test_looking_creates_nothing(nunchi, elsewhere, command):
     nunchi(*command, **elsewhere)
     assert left_behind(elsewhere) == []

@@ -24,7 +24,6 @@ def check_refused():
     assert Study.objects.count() == 1
 
 
-@pytest.mark.postgresql
 def test_a_server_prevents_it_until_it_is_killed(nunchi, tmp_path, monkeypatch):
     make_study()
     server = nunchi.serve()

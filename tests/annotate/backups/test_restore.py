@@ -113,7 +113,6 @@ def test_values_are_exact(tmp_path):
     assert list(Answer.objects.filter(messages=Value(None, JSONField()))) == [answers[1]]
 
 
-@pytest.mark.postgresql
 def test_an_installation_moves_to_postgresql_and_back(nunchi, tmp_path):
     if connection.vendor != "postgresql":
         pytest.skip("DATABASE_URL is not set")

@@ -56,7 +56,6 @@ def test_a_later_version_restores_todays_backup(later, elsewhere):
     check_migrated(elsewhere)
 
 
-@pytest.mark.postgresql
 def test_an_upgrade_from_start_to_end(nunchi, later, elsewhere, tmp_path):
     on_sqlite = not elsewhere["DATABASE_URL"]
     nunchi("restore", SAMPLE, **elsewhere)
@@ -100,7 +99,6 @@ def newer_database():
 
 
 @pytest.mark.parametrize("command", [*OWN_COMMANDS, "db_worker", "flush", "createsuperuser"])
-@pytest.mark.slow
 def test_every_command_refuses_a_newer_database(
     newer_database, command, monkeypatch, tmp_path, capsys
 ):
@@ -115,7 +113,6 @@ def test_every_command_refuses_a_newer_database(
     assert (Study.objects.exists(), list(tmp_path.iterdir())) == (False, [])
 
 
-@pytest.mark.postgresql
 def test_two_that_start_together_on_an_empty_database_take_turns(nunchi, elsewhere, tmp_path):
     (tmp_path / "study.toml").touch()
     # With PostgreSQL they are two machines, which share no folder.

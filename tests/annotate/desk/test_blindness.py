@@ -77,7 +77,6 @@ def crawl(client, *starts):
         pending += paths - done - set(pending)
 
 
-@pytest.mark.slow
 def test_the_walk_would_notice_a_leak(marked):
     witness = Witness()
     crawl(witness, Visitor("lead", slug=MARK, role="lead", client=witness).link)

@@ -58,7 +58,6 @@ def test_a_participant_gets_the_cap_with_the_checks_that_screening_needs():
     assert export("respondents")[0] | {"age": "young", "gender": "f"} == export("respondents")[0]
 
 
-@pytest.mark.slow
 def test_checks_come_at_the_set_rate_and_anywhere():
     make_survey(questions=30, per_stratum=9, per_person=20)
     more = ({"id": f"x{n}", "question": f"Same x{n}", "group": "g"} for n in range(20))

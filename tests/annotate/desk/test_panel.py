@@ -159,7 +159,6 @@ def survey_with_checks():
     design("[survey]\nleast_attention = 3\nleast_paraphrases = 2\ninconsistent_from = 1")
 
 
-@pytest.mark.slow
 def test_only_two_failed_attention_checks_are_grounds_not_to_pay():
     survey_with_checks()
     people = {

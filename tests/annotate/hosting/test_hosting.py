@@ -135,7 +135,6 @@ def test_an_unusable_database_url_is_refused_without_quoting_it(monkeypatch, tmp
     assert "secret" not in str(refusal.value)
 
 
-@pytest.mark.postgresql
 def test_check_deploy_is_clean_with_https_and_gives_hints_otherwise(nunchi):
     check, https = ("check", "--deploy", "--fail-level=WARNING"), "https://example.org/nunchi"
     assert "no issues" in nunchi(*check, NUNCHI_URL=https).stdout

@@ -141,7 +141,6 @@ def test_an_interrupted_run_stores_its_calls_in_flight(nunchi, endpoint, twenty_
     assert (run.wait(60), Answer.objects.count(), len(endpoint.requests)) == (1, 12, 12)
 
 
-@pytest.mark.postgresql
 def test_two_runs_never_pay_for_the_same_answer(nunchi, endpoint, twenty_calls):
     held, release = hold_calls_after(endpoint, 0, in_flight=8)
     runs = [nunchi.start("generate", "s", "--concurrency", 4) for _ in range(2)]

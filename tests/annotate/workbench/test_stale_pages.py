@@ -71,7 +71,6 @@ def test_a_newer_settlement_is_not_taken_back(both, split):
         ("answers/{answer}/", "text", "Theirs", "Mine"),
     ],
 )
-@pytest.mark.slow
 def test_a_field_that_both_changed_is_asked_about(both, path, name, theirs, mine):
     load("answers", [{"unit": 1, "question": "q", "system": "a", "text": "x"}])
     answer, criterion = Answer.objects.get(), Study.objects.get().criteria.get().pk

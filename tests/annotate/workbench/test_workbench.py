@@ -23,7 +23,6 @@ def test_the_page_shows_the_exported_figures_and_a_box_for_each_system():
     assert "This is a sample" in lead.html
 
 
-@pytest.mark.slow
 def test_every_table_downloads_as_csv_and_json():
     sample_study()
     load("settlements", "unit,system,value\n1,Otter,3\n", "sample")

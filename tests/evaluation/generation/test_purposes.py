@@ -63,7 +63,6 @@ def test_what_another_run_has_stored_is_not_paid_for_again(db, endpoint, purpose
     ("purpose", "flags"),
     [("answers", b"false,false"), ("choice_reading", b"true,false"), ("drafts", b"false,true")],
 )
-@pytest.mark.slow
 def test_a_run_that_0_1_0_queued_is_carried_out(
     transactional_db, endpoint, tmp_path, purpose, flags
 ):

@@ -27,7 +27,6 @@ FILES = {
         ("rater", "vicuna-13b"),
     ],
 )
-@pytest.mark.slow
 def test_judges_count_as_people_only_once_the_lead_says_so(table, header, name):
     make_study()
     file = FILES[table].format(header, name)

@@ -104,7 +104,6 @@ def test_samples_and_problems_are_safe_to_render():
 
 @pytest.mark.parametrize("table", LOADERS)
 @given(data=st.data())
-@pytest.mark.slow
 def test_no_file_makes_a_preview_raise(table, data):
     make_study(units=1)
     header = data.draw(st.lists(st.sampled_from([*LOADERS[table].columns, "x"]), unique=True))

@@ -155,7 +155,6 @@ def store(slug, toml, tables):
     ],
     ids=["ratings and choices", "votes", "survey"],
 )
-@pytest.mark.slow
 def test_no_figure_depends_on_a_name_or_an_order(draw, filled, seed):
     chance = Random(seed)
     toml, tables = draw(chance)

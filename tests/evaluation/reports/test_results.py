@@ -100,7 +100,6 @@ def test_an_empty_study_exports_its_headers(table):
 
 
 @pytest.mark.parametrize("format", FORMATS)
-@pytest.mark.slow
 def test_raw_tables_load_back_to_the_same_tables(format):
     sample_study()
     visitor = Visitor("kim", slug="sample").finish_all(lambda text: len(text) % 5 + 1)

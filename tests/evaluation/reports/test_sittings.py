@@ -139,7 +139,6 @@ def test_it_takes_most_of_the_shared_units(late_units, expected):
 
 
 @pytest.mark.parametrize(("others", "expected"), [("x", {"ac", "bc"}), ("xy", set())])
-@pytest.mark.slow
 def test_it_takes_half_of_a_units_assessors(kim, others, expected):
     add_late("c")
     work(kim, *map(Visitor, others))
@@ -276,7 +275,6 @@ def _still_waiting(kim):
         _still_waiting,
     ],
 )
-@pytest.mark.slow
 def test_an_upgrade_finds_the_sittings_of_earlier_ratings(kim, history):
     history(kim)
     wanted = {

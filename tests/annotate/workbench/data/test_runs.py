@@ -59,7 +59,6 @@ def test_a_run_stops_resumes_and_says_why_calls_failed(worker, lead, endpoint, t
     assert (Answer.objects.count(), len(endpoint.requests)) == (20, 21)
 
 
-@pytest.mark.postgresql
 def test_runs_at_once_never_pay_for_the_same_answer(worker, lead, endpoint, twenty_calls):
     add_answered_system(endpoint)
     held, release = hold_calls_after(endpoint, 0, in_flight=8)

@@ -153,6 +153,5 @@ def test_a_pair_that_never_met_has_no_figure(lead):
 
 @pytest.mark.parametrize("value", ["0", "-1", "nan", "1e999", "many"])
 @pytest.mark.parametrize("field", ["difference", "deviation", "seconds", "measure", "pair"])
-@pytest.mark.slow
 def test_a_bad_value_is_refused_at_its_field(lead, field, value):
     assert lead.get(PAGE, **{field: value}).page.select_one(f"#id_{field}_error")

@@ -48,7 +48,6 @@ def test_only_the_best_is_bold(study):
     assert "textbf" not in text(study, "comparisons", "tex")
 
 
-@pytest.mark.slow
 def test_every_table_and_the_whole_report_compile(study, tmp_path):
     tables = "".join(text(study, table, "tex") + "\\clearpage" for table in TABLES)
     assert "75.00" in compiled(in_article(tables), tmp_path)
@@ -56,7 +55,6 @@ def test_every_table_and_the_whole_report_compile(study, tmp_path):
     assert all(words in shown for words in ("=1 & #2", *SYSTEMS, "We evaluated 2 systems"))
 
 
-@pytest.mark.slow
 def test_the_workbook_holds_every_result_in_full():
     study = sample_study()
     book = openpyxl.load_workbook(io.BytesIO(export_report(study, "xlsx", by="t").data))

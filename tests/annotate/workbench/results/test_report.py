@@ -215,7 +215,6 @@ VARIED = {"kim": lambda u, s: 1 + u % 5, "lee": lambda u, s: 1 + (u + ord(s)) % 
     ids=["none", "one assessor", "one system", "one unit", "equal", "unbeaten", "never met"],
 )
 @pytest.mark.filterwarnings("error::RuntimeWarning")
-@pytest.mark.slow
 def test_thin_data_gives_a_page_that_explains_itself(lead, units, systems, judge, explanations):
     make_study(units=units, systems=systems)
     judge()

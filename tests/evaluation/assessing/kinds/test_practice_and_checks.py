@@ -43,7 +43,6 @@ def test_the_intended_rating_is_withheld_until_every_criterion_is_attempted():
     assert re.search(r"Tact .*As intended: 2 Wit .*is different: 4 or 5 BECAUSE", feedback)
 
 
-@pytest.mark.slow
 def test_checks_are_spread_through_everyones_work_and_never_enter_the_results():
     study = make_study("assessors_per_unit = 2", units=24)
     add("check", units=3, systems=["gold"])
@@ -73,7 +72,6 @@ def test_checks_are_spread_through_everyones_work_and_never_enter_the_results():
         ([5], {}, "1 / 1"),
     ],
 )
-@pytest.mark.slow
 def test_team_shows_a_check_that_was_avoided(rated, others, shown):
     make_study(units=1)
     add("check", systems="ab")

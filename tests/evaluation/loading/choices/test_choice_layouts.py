@@ -175,7 +175,6 @@ def test_a_key_that_is_nearly_always_in_one_place_is_warned_of(keys, count):
 
 
 @needs_public_data
-@pytest.mark.slow
 def test_the_published_files_load_with_no_flags():
     folder = PUBLIC_DATA / "choice-layouts"
     assert not load("units", folder / "kmmlu-criminal-law.csv").warnings

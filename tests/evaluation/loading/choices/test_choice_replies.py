@@ -220,7 +220,6 @@ def test_replies_beside_their_options_go_to_a_choice_setup(toml, setup):
         (CHOICE, [("text", "generated_text"), ("correct", "answer_index")]),
     ],
 )
-@pytest.mark.slow
 def test_a_published_result_file_is_read_as_its_authors_read_it(toml, columns):
     path = PUBLIC_DATA / "published-files" / "mmlu-pro.json"
     design(toml)
