@@ -2,7 +2,6 @@
 
 import atexit
 import gc
-import importlib.metadata
 import os
 import sys
 from collections.abc import Iterator
@@ -108,7 +107,9 @@ def main() -> None:
         print(_USAGE)
         return
     if arguments in (["--version"], ["version"]):
-        print(importlib.metadata.version("nunchi"))
+        from importlib.metadata import version
+
+        print(version("nunchi"))
         return
     try:
         command = arguments[0]

@@ -42,7 +42,8 @@ INSTALLED_APPS = [
     "annotate",
     "annotate.accounts",
     "evaluation",
-    "django.contrib.admin",
+    # The routes import the admin's pages, which most commands don't need.
+    "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",

@@ -31,6 +31,7 @@ def _desk(views: ModuleType, save: Callable[..., Any]) -> tuple[list[URLPattern]
     return routes, "desk"
 
 
+admin.autodiscover()
 urlpatterns = [
     path("", accounts.home, name="home"),
     path("link/<str:token>/", accounts.open_link, name="link"),

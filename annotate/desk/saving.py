@@ -8,7 +8,6 @@ from typing import Annotated, Any
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
@@ -80,7 +79,6 @@ def malformed() -> HttpResponse:
 
 
 @require_POST
-@never_cache
 def save(request: HttpRequest, desk: str) -> HttpResponse:
     # Before the turn, because a slow connection takes its time to send them.
     entries = read_entries(request)

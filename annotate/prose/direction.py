@@ -8,6 +8,8 @@ from django.utils.html import escape, format_html_join
 from django.utils.safestring import SafeString
 
 _PARAGRAPH_START = re.compile(r"(?:(?<=\n\n)|(?<=\n\r\n))(?![\r\n])")
+#: The blocks in which Unicode has right-to-left letters.
+_RTL_BLOCKS = re.compile("[\u0590-\u08ff\ufb1d-\ufeff\U00010800-\U00010fff\U0001e800-\U0001efff]")
 
 
 def direction(text: str) -> str:
@@ -15,6 +17,8 @@ def direction(text: str) -> str:
 
     Browsers go by the first letter, which turns an Arabic sentence around if it opens with a name.
     """
+    if not _RTL_BLOCKS.search(text):
+        return "ltr" if any(map(str.isalpha, text)) else ""
     letters: Counter[bool] = Counter()
     for character, count in Counter(text).items():
         if character.isalpha():

@@ -86,4 +86,6 @@ def _is_faithful(block: Sequence[Token], lines: dict[int, str]) -> bool:
 
 
 def _without(text: str, marks: set[str]) -> str:
-    return "".join(text.split()).translate(dict.fromkeys(map(ord, marks)))
+    for mark in marks:
+        text = text.replace(mark, "")
+    return "".join(text.split())

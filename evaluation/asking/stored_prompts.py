@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 
 from evaluation.asking.formats import is_agree, shown_question
 from evaluation.asking.phrases import AGREE_PHRASES, PHRASES, phrases_for
@@ -40,7 +40,8 @@ class StoredPrompts:
 
     def __init__(self, setup: Setup, answers: QuerySet[Answer]) -> None:
         self._setup = setup
-        self.total, self.recorded = answers.count(), 0
+        counts = answers.aggregate(total=Count("id"), asked=Count("messages"))
+        self.total, self.recorded = counts["total"], 0
         self.examples: Counter[int | None] = Counter()
         self.reasoning: Counter[bool] = Counter()
         self.countries: Counter[str] = Counter()
@@ -49,8 +50,8 @@ class StoredPrompts:
         #: The wordings or frames among prompts that one design would have made alike.
         self._alike: dict[object, set[int]] = defaultdict(set)
 
-        asked = answers.filter(messages__isnull=False)
-        units = setup.study.units.in_bulk() if asked.exists() else {}
+        asked = answers.filter(messages__isnull=False) if counts["asked"] else answers.none()
+        units = setup.study.units.in_bulk() if counts["asked"] else {}
         self._references = {_first_line(unit.reference) for unit in units.values()} - {""}
         self._questions = {_first_line(unit.question) for unit in units.values()} - {""}
         rows = asked.order_by("unit").values_list("unit", "system", "trial", "messages")

@@ -19,6 +19,7 @@ _STATE = (
 )
 
 _presence = Prepared(lambda pk: Assessor.objects.filter(pk=pk).values_list("away", "excluded"))
+_job_with_seat = Prepared(lambda pk: Job.objects.filter(pk=pk, taken__lt=F("seats")).only("taken"))
 last_rank = Prepared(
     lambda who, kind: (
         Task.objects.filter(assessor=who, kind=kind).order_by("-id").values_list("job__rank")[:1]
@@ -116,7 +117,10 @@ def lapsed_tasks(now: datetime | None = None) -> QuerySet[Task]:
 
 
 def _take_seat(job_id: int) -> bool:
-    if Job.objects.filter(pk=job_id, taken__lt=F("seats")).update(taken=F("taken") + 1):
+    """Take a free seat, or else a lapsed one. The caller holds the study's lock."""
+    if job := _job_with_seat.first(job_id):
+        job.taken += 1
+        update(job, "taken")
         return True
     lapsed = lapsed_tasks().filter(job=job_id).first()
     return lapsed is not None and Task.objects.filter(pk=lapsed.pk).update(seated=False) == 1

@@ -20,7 +20,7 @@ def ensure_inherited(study: Study) -> None:
 
     A study that was only loaded needs no plan for that, and its first takes long to make.
     """
-    if not study.plan_is_stale:
+    if not study.plan_is_stale or study.has_inherited:
         return
     with study.locked():
         if study.jobs.exists():
@@ -28,6 +28,8 @@ def ensure_inherited(study: Study) -> None:
         else:
             for kind in KINDS.values():
                 kind.inherit_judgments(study)
+            study.has_inherited = True
+            study.save(update_fields=["has_inherited"])
 
 
 def refresh_plan(study: Study) -> None:

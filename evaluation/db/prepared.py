@@ -78,7 +78,7 @@ class Prepared(Generic[Row]):
 
 def _execute(connection: Any, sql: str, parameters: list[Any]) -> tuple[list[Any], int | None]:
     """The rows, and on SQLite the id of the last one inserted."""
-    is_watched = connection.queries_logged or connection.execute_wrappers
+    is_watched = connection.force_debug_cursor or connection.execute_wrappers
     # A write outside a transaction needs the cursor, which queues for it.
     is_direct = connection.in_atomic_block or sql.startswith("SELECT")
     if connection.vendor == "sqlite" and connection.connection and is_direct and not is_watched:

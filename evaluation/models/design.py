@@ -58,6 +58,8 @@ class Study(models.Model):
     # Rises with every change, so that a page can tell that a unit it keeps ready is out of date.
     edition = models.PositiveBigIntegerField(default=0, editable=False)
     plan_is_stale = models.BooleanField(default=True, editable=False)
+    # Whether loaded ratings have been passed on to identical answers since the plan went stale.
+    has_inherited = models.BooleanField(default=False, editable=False)
 
     objects = StudyManager()
 
@@ -87,8 +89,10 @@ class Study(models.Model):
 
     def invalidate_plan(self) -> None:
         """Have assessors' work planned again before the next task is handed out."""
-        self.plan_is_stale = True
-        Study.objects.filter(pk=self.pk).update(plan_is_stale=True, edition=F("edition") + 1)
+        self.plan_is_stale, self.has_inherited = True, False
+        Study.objects.filter(pk=self.pk).update(
+            plan_is_stale=True, has_inherited=False, edition=F("edition") + 1
+        )
 
     def ensure_defaults(self) -> None:
         """Give a bare study its criterion and setup, and drop them, if unused, once it has more."""

@@ -3,13 +3,17 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from django.db.models import Exists, OuterRef
+
 from evaluation.models import ErrorTag, Study, Unit
 from evaluation.reports.observations import Observations
 from evaluation.reports.result_tables import ErrorCount
 
 
 def error_counts(study: Study, observations: Observations) -> Iterator[ErrorCount]:
-    tags = ErrorTag.objects.filter(answer__unit__study=study, answer__unit__role=Unit.Role.TEST)
+    # With a join, SQLite would go through all of the study's answers.
+    tested = study.units.filter(pk=OuterRef("answer__unit"), role=Unit.Role.TEST)
+    tags = ErrorTag.objects.filter(Exists(tested))
     tagged = Counter(tags.values_list("answer__setup__name", "answer__system__name", "name"))
     answers = observations.answers
     for setup in observations.setups:

@@ -150,7 +150,7 @@ def _answers(study: Study) -> pd.DataFrame:
 def tag_names(study: Study) -> list[str]:
     """The tags that results can be split by."""
     tags = study.units.filter(role=Unit.Role.TEST).values_list("tags", flat=True)
-    return sorted({name for found in tags for name in found})
+    return sorted({name for found in tags.order_by().distinct() for name in found})
 
 
 def _categories(study: Study, tag: str) -> dict[str, str]:

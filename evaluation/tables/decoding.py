@@ -18,6 +18,7 @@ _CANDIDATES = [
 # UTF-16 writes Latin letters with NULs.
 _NOT_ASCII = re.compile(rb"[^\x01-\x7f]")
 _LONG_ASCII = re.compile(rb"([\s -~]{24})[\s -~]+([\s -~]{24})")
+_WEIGHED_BYTES = 2**14
 _EXCERPT_CONTEXT = 40
 #: One word in the right encoding gets more. Korean UTF-8 with a damaged byte gets less in any.
 _LEAST_CONFIDENCE = 0.01
@@ -27,7 +28,7 @@ def detect_encoding(data: bytes) -> str:
     """The encoding that chardet finds, or UTF-8 if it finds none that makes words."""
     found = chardet.detect(
         _sample(data),
-        max_bytes=2**14,
+        max_bytes=_WEIGHED_BYTES,
         include_encodings=_CANDIDATES,
         prefer_superset=True,
         compat_names=False,
@@ -44,7 +45,8 @@ def _sample(data: bytes) -> bytes:
     if not (first := _NOT_ASCII.search(data)):
         return b""
     start = max(first.start() - 24, 0)
-    return _LONG_ASCII.sub(rb"\1\2", data[start : start + 2**20])
+    # Each cut leaves 48 bytes, so this many fill the part that is weighed.
+    return _LONG_ASCII.sub(rb"\1\2", data[start : start + 2**20], count=_WEIGHED_BYTES // 48 + 1)
 
 
 def decode(data: bytes, encoding: str | None = None, *, hint: str, flag: str = "") -> str:

@@ -210,7 +210,7 @@ class RateKind(TaskKind):
         stored = {(rating.answer_id, rating.criterion_id): rating for rating in ratings}
         # Deleting an answer leaves its item behind until the task's items are next updated.
         return [
-            _form(i, answers[i.pk], criteria, editions, stored) for i in items if i.pk in answers
+            _form(i, answers[i.id], criteria, editions, stored) for i in items if i.id in answers
         ]
 
     def blind_texts(self, answers: Sequence[Answer], study: Study) -> tuple[str, ...]:
@@ -246,8 +246,8 @@ def _form(
 ) -> ItemForm:
     decisions: list[Decision] = []
     for criterion in criteria:
-        stored = [ratings.get((answer, criterion.pk)) for answer in answers]
-        edition = editions.get(criterion.pk, 1)
+        stored = [ratings.get((answer, criterion.id)) for answer in answers]
+        edition = editions.get(criterion.id, 1)
         decisions.append(RatingField(item, stored, edition, criterion=criterion, answers=answers))
     return ItemForm(item, answers, decisions, Remark(item))
 

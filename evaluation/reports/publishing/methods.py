@@ -65,7 +65,9 @@ def _answers(results: Results, setup: str) -> Iterator[str]:
     if (answered := answers.groupby("system")["unit"].nunique()).min() < units:
         yield _("A system answered %s of them.") % count_range(answered)
     if (trials := answers.groupby(["system", "unit"]).size()).max() > 1:
-        yield _("For each unit that it answered, a system gave %s answers.") % count_range(trials)
+        yield _("For each unit that it answered, a system gave %s answers.") % count_range(
+            trials.unique()
+        )
 
 
 def _origin(judgments: QuerySet, *, blind: str) -> str:
@@ -117,7 +119,7 @@ def _rating(
         "answers": f"{ratings['answer'].nunique():,}",
         "scales": ", ".join(scales),
         "ratings": f"{len(ratings):,}",
-        "each": count_range(ratings.groupby(["measure", "answer"]).size()),
+        "each": count_range(ratings.groupby(["measure", "answer"]).size().unique()),
     }
     if (units := ratings.groupby(["measure", "system"])["unit"].nunique()).min() < units.max():
         yield _(

@@ -60,7 +60,8 @@ class Pseudonyms(NameMasker):
     def __init__(self, study: Study, leads: Collection[str]) -> None:
         self._with_attributes = study.release_background
         self._asked = _asked_attributes(study)
-        self._tags = {tag for tags in study.units.values_list("tags", flat=True) for tag in tags}
+        tagged = study.units.order_by().values_list("tags", flat=True).distinct()
+        self._tags = {tag for tags in tagged for tag in tags}
         self._by_name = assessor_pseudonyms(study)
         people = list(study.assessors.all())
         self.by_id = {p.pk: self._by_name[p.name] for p in people}
