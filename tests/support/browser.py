@@ -32,5 +32,10 @@ def saved(page):
 
 
 def violations(page):
-    found = Axe().run(page).response["violations"]
-    return [(v["id"], [node["html"] for node in v["nodes"]]) for v in found]
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    # Only these come back, since the whole result takes Playwright long to copy.
+    return page.evaluate(
+        "axe.run({resultTypes: ['violations']})"
+        ".then(({violations}) => violations.map(v => [v.id, v.nodes.map(node => node.html)]))"
+    )

@@ -63,10 +63,10 @@ def whole(response):
     return f"{dict(response.headers)} {response.cookies} {response.getvalue()!r}"
 
 
-def crawl(client, *starts):
+def crawl(client, *starts, until=None):
     pending, done = list(dict.fromkeys(starts)), set()
-    while pending:
-        done.add(path := pending.pop())
+    while pending and until not in done:
+        done.add(path := pending.pop(pending.index(until) if until in pending else 0))
         response = client.get(path)
         targets = [response.get("Location", "")]
         if response["Content-Type"].startswith("text/html"):
@@ -78,9 +78,9 @@ def crawl(client, *starts):
 
 
 def test_the_walk_would_notice_a_leak(marked):
-    witness = Witness()
-    crawl(witness, Visitor("lead", slug=MARK, role="lead", client=witness).link)
-    assert f"/studies/{MARK}/tables/answers.json" in witness.leaks()
+    witness, table = Witness(), f"/studies/{MARK}/tables/answers.json"
+    crawl(witness, Visitor("lead", slug=MARK, role="lead", client=witness).link, until=table)
+    assert table in witness.leaks()
 
 
 def test_no_marker_reaches_an_assessor(marked, monkeypatch):

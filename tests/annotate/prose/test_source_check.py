@@ -2,13 +2,15 @@
 
 import json
 import re
+import sys
 from itertools import chain
+from unicodedata import bidirectional
 
 import pytest
 from bs4 import BeautifulSoup
 
 from annotate.forms import ExactText
-from annotate.prose.direction import render_typed
+from annotate.prose.direction import direction, render_typed
 from annotate.prose.markdown import render_answer, render_guidelines, render_verbatim
 from tests.support.desk import Visitor
 from tests.support.random_answers import random_answers, words
@@ -161,6 +163,11 @@ ENGLISH = "שלום is how people greet each other"
 def test_a_block_runs_the_way_of_most_of_its_letters(form, selector, render):
     blocks = [page(form.format(text), render).select_one(selector) for text in (ARABIC, ENGLISH)]
     assert [block["dir"] for block in blocks] == ["rtl", "ltr"]
+
+
+def test_every_right_to_left_letter_counts():
+    letters = filter(str.isalpha, map(chr, range(sys.maxunicode + 1)))
+    assert {direction(one) for one in letters if bidirectional(one) in ("R", "AL")} == {"rtl"}
 
 
 def test_each_paragraph_of_raw_text_has_its_own_direction():

@@ -3,6 +3,7 @@
 import pytest
 
 from annotate.exports import export_report, read_table
+from evaluation.assessing.planning import ensure_inherited
 from evaluation.models import Job, Rating, Study
 from evaluation.reports.report import build_report
 from evaluation.studies.bundle_import import load_bundle, open_bundle
@@ -149,6 +150,17 @@ def test_an_export_has_it_before_anyone_has_come():
     rate("a", 4)
     assert len(list(read_table(Study.objects.get(), "ratings").rows)) == 2
     assert not Job.objects.exists()
+
+
+def test_a_second_reading_writes_nothing_until_the_study_changes(django_assert_num_queries):
+    add(system="a")
+    rate("a", 4)
+    ensure_inherited(Study.objects.get())
+    with django_assert_num_queries(1):
+        ensure_inherited(Study.objects.get())
+    add(system="b")
+    ensure_inherited(Study.objects.get())
+    assert values() == {"a": 4, "b": 4}
 
 
 def test_a_closed_studys_page_has_it_too(lead):
