@@ -10,7 +10,6 @@ from django.db import connection
 from hypothesis import HealthCheck, settings
 
 from tests.support.endpoint import Endpoint
-from tests.support.forking import Fork
 from tests.support.studies import ROOT, design, load
 from tests.support.workbench import Browser, make_user
 
@@ -81,18 +80,14 @@ class Commands:
         self.started = []
 
     def start(self, *arguments, under=(), **env):
-        command = list(map(str, [ROOT / "manage.py", *arguments]))
-        if under or "PYTHONPATH" in env:
-            process = subprocess.Popen(
-                [*under, sys.executable, *command],
-                env=self.env | env,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                encoding="utf-8",
-                start_new_session=True,
-            )
-        else:
-            process = Fork(command, self.env | env)
+        process = subprocess.Popen(
+            [*under, sys.executable, ROOT / "manage.py", *map(str, arguments)],
+            env=self.env | env,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+            start_new_session=True,
+        )
         self.started.append(process)
         return process
 
