@@ -28,6 +28,8 @@ _JUDGMENT = {"status": "상태", "comment": _COMMENT, "given_at": "평가시각"
 #: The columns of a unit that may also stand beside an answer.
 UNIT_CONTENT: Columns = {
     "category": "typeof.+|범주|분류|유형|카테고리",
+    "history": "대화(기록|이력)",
+    "follows": "이전문항",
     "context": "passage|paragraph|background|input|맥락|문맥|상황|지문",
     "statement": "utterance|발화문?",
     "question": "prompt|instruction|query|oeq|openquestion|(주관식|개방형)?(질문|문제)|프롬프트",
@@ -83,6 +85,8 @@ ANSWERS: Columns = {
     "method": "",
     "expected": _EXPECTED,
     "explanation": "설명",
+    "steps": "",
+    "documents": "",
     "prompt_to_copy": "",
     **dict.fromkeys(PROVENANCE, ""),
     **UNIT_CONTENT,

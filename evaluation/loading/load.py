@@ -12,6 +12,7 @@ from evaluation.db.bulk_insert import refresh_statistics
 from evaluation.errors import InputError
 from evaluation.loading.columns import (
     IGNORE,
+    OTHER,
     header_means,
     is_column,
     match_columns,
@@ -22,6 +23,7 @@ from evaluation.loading.duplicate_warnings import duplicate_warnings
 from evaluation.loading.importers import find_importer
 from evaluation.loading.importers.base import Importer, InputFile
 from evaluation.loading.judge_columns import ask_if_models_judged
+from evaluation.loading.list_columns import namesakes
 from evaluation.loading.loaders import LOADERS, Loader
 from evaluation.loading.nested_columns import add_path_columns, ask_about_nested_texts
 from evaluation.loading.questions import Confirmations
@@ -170,6 +172,7 @@ class Load:
             implied = {}
         # What a path leaves behind would else be matched by its name, or be kept as a tag.
         left = [(IGNORE, h) for h in self.content.parents.values() if h not in headers]
+        left += [(OTHER, h) for h in namesakes(self.content) if h not in headers]
         return [*self.columns, *((name, header) for header, name in implied.items()), *left]
 
     def _match(self, study: Study | None) -> SourceFile:

@@ -8,6 +8,7 @@ from evaluation.errors import InputError
 from evaluation.loading.cells import Row
 from evaluation.loading.columns import header_means, option_number, squeezed
 from evaluation.loading.headers import UNITS, Columns
+from evaluation.loading.list_columns import LIST_COLUMNS
 from evaluation.text import clean_name, printable, quoted
 
 
@@ -44,4 +45,4 @@ def _would_be_a_column(name: str, columns: Columns) -> bool:
         option_number(name) is not None or header_means(name, "options", columns)
     ):
         return True
-    return squeezed(name) in map(squeezed, columns)
+    return squeezed(name) in map(squeezed, columns.keys() - LIST_COLUMNS.keys())

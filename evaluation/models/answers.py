@@ -63,6 +63,9 @@ class Answer(Slot):
         FILE = "file"
 
     text = models.TextField(blank=True)
+    # The tool calls and results that came before the text, and what the system retrieved.
+    steps = models.JSONField(default=list, blank=True)
+    documents = models.JSONField(default=list, blank=True)
 
     # For a choice: the unit's own option numbers in the order shown, as 3|1|2, if that differed.
     option_order = models.TextField(blank=True)

@@ -38,6 +38,10 @@ class Study(models.Model):
         help_text="The share of units that get that many assessors. The rest get one.",
     )
     show_reference = models.BooleanField(default=False)
+    show_tags = models.JSONField(default=list, blank=True)
+    show_thinking = models.BooleanField(default=False)
+    headings = models.JSONField(default=dict, blank=True)
+    plain_text = models.BooleanField(default=False)
     claim_minutes = models.PositiveSmallIntegerField(
         default=60,
         validators=[MinValueValidator(1)],

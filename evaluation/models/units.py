@@ -8,6 +8,7 @@ from django.db import models
 from django.utils.translation import gettext as _
 
 from evaluation.models.design import Study
+from evaluation.models.messages import check_messages
 from evaluation.text import NAME_LENGTH
 
 
@@ -48,6 +49,12 @@ class Unit(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="units")
     key = models.CharField(max_length=NAME_LENGTH, help_text="The unit's id in files.")
     category = models.CharField(max_length=NAME_LENGTH, blank=True)
+    history = models.JSONField(
+        default=list, blank=True, help_text="Earlier messages, the same for every system."
+    )
+    follows = models.CharField(
+        max_length=NAME_LENGTH, blank=True, help_text="The id of the turn before this one."
+    )
     context = models.TextField(blank=True)
     statement = models.TextField(blank=True)
     question = models.TextField(blank=True)
@@ -73,6 +80,11 @@ class Unit(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "key"], name="one_unit_for_a_key")]
+        indexes = [
+            models.Index(
+                fields=["study", "follows"], condition=models.Q(follows__gt=""), name="later_turns"
+            )
+        ]
 
     def __str__(self) -> str:
         return self.key
@@ -115,7 +127,11 @@ class Unit(models.Model):
     def clean(self) -> None:
         # An emptied JSON field reaches here from the admin as None.
         self.options, self.option_types = self.options or [], self.option_types or []
-        self.tags = self.tags or {}
+        self.tags, self.history = self.tags or {}, self.history or []
+        try:
+            check_messages(self.history)
+        except ValueError as error:
+            raise ValidationError({"history": str(error)}) from None
         texts = (self.question, self.choice_question, self.context, self.statement)
         if not any(text.strip() for text in texts):
             raise ValidationError({"question": _("is empty, and so are the context and statement")})

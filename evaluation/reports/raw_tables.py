@@ -32,11 +32,13 @@ _WORDING = {"wording_number": "wording__number"}
 def units(study: Study) -> Table:
     rows = list(study.units.order_by("id"))
     before = ("category", "context", "statement", "question", "reference", "choice_question")
-    after = ("correct", "option_types", "rationale", "role", "expected", "group")
+    after: tuple[str, ...] = ("correct", "option_types", "rationale", "role", "expected", "group")
+    after += tuple(n for n in ("history", "follows") if any(getattr(unit, n) for unit in rows))
     most = max((len(unit.options) for unit in rows), default=0)
     tags = sorted({name for unit in rows for name in unit.tags})
+    tag_headers = [f"{name} (tag)" if name in after else name for name in tags]
     return Table(
-        ["id", *before, *(f"option_{n + 1}" for n in range(most)), *after, *tags],
+        ["id", *before, *(f"option_{n + 1}" for n in range(most)), *after, *tag_headers],
         (
             [
                 unit.key,
@@ -66,10 +68,12 @@ def _own(*names: str) -> dict[str, str]:
 
 
 def answers(study: Study) -> Table:
+    rows = Answer.objects.filter(unit__study=study)
     columns = _SLOT | _own(
         "text", "option_order", "outcome", "method", "expected", "explanation", *PROVENANCE
     )
-    return _table(Answer.objects.filter(unit__study=study), columns)
+    used = (name for name in ("steps", "documents") if rows.exclude(**{name: []}).exists())
+    return _table(rows, columns | _own(*used))
 
 
 def _with_written_values(rows: Iterable[dict[str, Any]], study: Study) -> Iterator[list[Any]]:

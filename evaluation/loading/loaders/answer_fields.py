@@ -8,6 +8,7 @@ from evaluation.asking.prompts import Prompt
 from evaluation.credentials import without_secrets
 from evaluation.criteria.expected_ratings import check_expected
 from evaluation.loading.cells import Row
+from evaluation.loading.list_columns import read_list
 from evaluation.loading.reply_filter import is_failed_call
 from evaluation.models import Criterion, Unit
 from evaluation.models.answers import PROVENANCE
@@ -15,6 +16,7 @@ from evaluation.models.finish_reasons import is_broken_off
 from evaluation.text import quoted, whole_number
 
 _TEXTS, _PROVENANCE = {"text", "expected", "explanation"}, set(PROVENANCE)
+_LISTS = {"steps", "documents"}
 
 
 def answer_fields(row: Row) -> dict[str, Any]:
@@ -28,6 +30,8 @@ def answer_fields(row: Row) -> dict[str, Any]:
             fields[name] = row.text(name)
         elif name in _PROVENANCE and row.text(name).strip():
             fields[name] = _provenance(row, name)
+        elif name in _LISTS:
+            fields[name] = read_list(row, name)
     if "prompt_to_copy" in row.headers and (prompt := row.text("prompt_to_copy")).strip():
         fields.setdefault("messages", [{"role": "user", "content": prompt}])
     return fields

@@ -49,7 +49,10 @@ def load_answers(study: Study, source: SourceFile, summary: Summary) -> None:
     ask_if_system_prompts(source, study.systems.values_list("name", flat=True))
     if systems:
         # One cell can't describe several systems' answers.
-        _ignore(source, [*PROVENANCE, "expected", "explanation", "outcome", "method"])
+        _ignore(
+            source,
+            [*PROVENANCE, "steps", "documents", "expected", "explanation", "outcome", "method"],
+        )
     others = [header for header in source.others if header not in systems]
     units = {unit.key: unit for unit in study.units.all()}
     keys = {}

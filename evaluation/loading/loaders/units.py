@@ -17,6 +17,7 @@ from evaluation.loading.choices.choice_columns import match_choice_columns
 from evaluation.loading.choices.key_balance import key_balance_warnings
 from evaluation.loading.choices.options import OptionReader
 from evaluation.loading.columns import ColumnMatch
+from evaluation.loading.list_columns import read_list
 from evaluation.loading.questions import QuestionError
 from evaluation.loading.row_ids import IdReader
 from evaluation.loading.source import HeaderUse, SourceFile
@@ -36,7 +37,7 @@ from evaluation.models.guards.unit_wording import outdated_by
 from evaluation.text import listed, quoted
 
 _TEXTS = ("context", "statement", "question", "reference", "choice_question", "rationale")
-_NAMES = ("category", "expected", "group")
+_NAMES = ("category", "follows", "expected", "group")
 _IDENTITY = ("context", "statement", "question", "choice_question", "options")
 _ROLES = Unit.Role.values
 
@@ -55,7 +56,7 @@ class UnitReader:
         if id_column == "unit" and source.has("expected"):
             # Beside an answer, it is the answer's.
             self._names.remove("expected")
-        self._has_role = source.has("role")
+        self._has_role, self._has_history = source.has("role"), source.has("history")
         self._options = OptionReader(source)
 
     def read(self, row: Row) -> tuple[str, dict[str, Any]]:
@@ -64,6 +65,8 @@ class UnitReader:
             key = check(self._keys.read, row) if self._keys else ""
             fields: dict[str, Any] = {name: check(row.text, name) for name in self._texts}
             fields |= {name: check(row.name, name) for name in self._names}
+            if self._has_history:
+                fields["history"] = check(read_list, row, "history")
             if self._has_role:
                 fields["role"] = check(row.word, "role", _ROLES) or Unit.Role.TEST
             check(self._options.read, row, fields)
@@ -71,7 +74,9 @@ class UnitReader:
 
 
 def _hash(fields: dict[str, Any]) -> str:
-    content = json.dumps([fields.get(name) or "" for name in _IDENTITY])
+    # Ids are stored, so a field that came later counts only where it isn't empty.
+    later = [{name: fields[name]} for name in ("history", "follows") if fields.get(name)]
+    content = json.dumps([*(fields.get(name) or "" for name in _IDENTITY), *later])
     return hashlib.sha256(content.encode()).hexdigest()[:12]
 
 
