@@ -30,6 +30,7 @@ from evaluation.loading.questions import Confirmations
 from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary
 from evaluation.loading.transaction import check_slug, file_errors, log_file, study_transaction
+from evaluation.loading.turns import check_turns
 from evaluation.models import Activity, Answer, Assessor, Opinion, Preference, Rating, Study, Unit
 from evaluation.models.activity import BY_COMMAND
 from evaluation.tables.reading import read_sheet
@@ -120,7 +121,7 @@ class Load:
         return summary
 
     def _parse(self) -> None:
-        file = InputFile(self.table, self.data, cache(self._read_sheet))
+        file = InputFile(self.table, self.data, cache(self._read_sheet), self.file_name, self.whose)
         self.importer = None if self.in_bundle else find_importer(file)
         self.content = self.importer.rows(file) if self.importer else file.sheet()
         if self.importer:
@@ -224,6 +225,7 @@ class Load:
             return
         try:
             self.loader.load(study, source, summary)
+            check_turns(study, source)
         except InputError as error:
             source.report(error)
         self._raise_problems(source)

@@ -40,6 +40,8 @@ class Sheet:
     parents: dict[str, str] = field(default_factory=dict)
     #: Each row with its number: as a spreadsheet counts, else its line or its place in a list.
     rows: list[tuple[int, dict[str, str]]] = field(default_factory=list)
+    #: By row number: where an importer found a row, as in "line 3, turn 2".
+    places: dict[int, str] = field(default_factory=dict)
     faults: list[Fault] = field(default_factory=list)
     #: Whether a fault, such as an open quote, kept the rest of the file from being read.
     is_partial: bool = False
@@ -48,6 +50,8 @@ class Sheet:
     warnings: list[str] = field(default_factory=list)
 
     def place(self, number: int) -> str:
+        if number in self.places:
+            return self.places[number]
         return line_place(number) if self.format == "jsonl" else row_place(number)
 
 

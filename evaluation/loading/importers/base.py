@@ -13,6 +13,9 @@ class InputFile:
     data: bytes
     #: Reads the bytes as CSV, a workbook or JSON, once. Raises InputError if they are no table.
     sheet: Callable[[], Sheet]
+    name: str
+    #: The system or the assessor that the lead has named. An importer's rows then name none.
+    whose: str | None
 
 
 @dataclass(frozen=True)
