@@ -8,9 +8,11 @@ from django.utils import timezone
 from evaluation.assessing.claims import (
     has_free_seat,
     has_had,
+    keep_claims,
     lapsed_tasks,
     last_rank,
     note_presence,
+    open_turns,
     save_task,
     unfinished_tasks,
 )
@@ -109,7 +111,12 @@ def _task_to_resume(assessor: Assessor, kind: str, besides: Collection[str]) -> 
     if assessor.study.paused:
         tasks = [task for task in tasks if task.expires_at]
     first = min(tasks, key=lambda t: (t.expires_at is None, not t.started, t.pk), default=None)
-    return first and _with_job(first, assessor)
+    if first is None or _with_job(first, assessor).job.conversation is None:
+        return first
+    turns = open_turns(first)
+    # A page without its script has nothing else that keeps the later turns from lapsing.
+    keep_claims(assessor)
+    return _with_job(turns.filter(pk__in=[task.pk for task in tasks])[0], assessor)
 
 
 def _claim(assessor: Assessor, kind: str, besides: Collection[str]) -> Task | None:
@@ -121,8 +128,26 @@ def _claim(assessor: Assessor, kind: str, besides: Collection[str]) -> Task | No
         job = _search(assessor, kind, open_tasks)
     if job is None:
         return None
+    jobs = [job] if job.conversation is None else _free_turns(assessor, job, open_tasks)
+    task, *later = (_task_for(assessor, turn) for turn in jobs)
+    for turn in later:
+        save_task(turn)
+    return task
+
+
+def _free_turns(assessor: Assessor, job: Job, open_tasks: list[Task]) -> list[Job]:
+    """The turns of the job's conversation that the assessor can have, in their order."""
+    free = unclaimed_jobs(assessor, job.kind).filter(has_free_seat())
+    turns = free.filter(conversation=job.conversation).order_by("rank")
+    turns = turns.exclude(id__in=[task.job_id for task in open_tasks])
+    if participant := Participant.of(assessor):
+        turns = turns[: allowance_of(participant, free).questions_left]
+    return list(turns) or [job]
+
+
+def _task_for(assessor: Assessor, job: Job) -> Task:
     task = _earlier_task.first(assessor.pk, job.pk) or insert(
-        Task(assessor_id=assessor.pk, job_id=job.pk, kind=kind)
+        Task(assessor_id=assessor.pk, job_id=job.pk, kind=job.kind)
     )
     task.job, task.assessor, task.expires_at = job, assessor, timezone.now()
     return task

@@ -64,11 +64,23 @@ def save_task(task: Task, *, before: Mapping[str, object] = {}) -> None:
 
 
 def _release_untouched(*, besides: Task) -> None:
-    """Give back what was only kept ready, so that it isn't taken for the task in hand."""
+    """Give back what was only kept ready, so that it isn't taken for the conversation in hand."""
     tasks = besides.assessor.tasks.filter(seated=True, started=False, finished=False)
-    tasks = tasks.exclude(pk=besides.pk)
-    Job.objects.filter(id__in=tasks.values("job")).update(taken=F("taken") - 1)
+    _give_back(tasks.exclude(pk=besides.pk).exclude(pk__in=open_turns(besides)))
+
+
+def _give_back(tasks: QuerySet[Task]) -> None:
+    Job.objects.filter(id__in=tasks.filter(seated=True).values("job")).update(taken=F("taken") - 1)
     tasks.update(seated=False)
+
+
+def open_turns(task: Task) -> QuerySet[Task]:
+    """The turns of the task's conversation that its assessor has still to do, in their order."""
+    if task.job.conversation is None:
+        return Task.objects.none()
+    jobs = Job.objects.filter(conversation=task.job.conversation, kind=task.kind, seats__gt=0)
+    tasks = Task.objects.filter(HELD, job__in=jobs, assessor=task.assessor_id, finished=False)
+    return tasks.order_by("job__rank")
 
 
 def keep_claims(assessor: Assessor) -> list[str]:
@@ -82,9 +94,15 @@ def keep_claims(assessor: Assessor) -> list[str]:
 
 
 def skip_task(task: Task) -> None:
-    """Skip a task, so that its seat goes to someone else. The caller saves it."""
+    """Skip a task and the rest of its conversation, so that their seats go to someone else.
+
+    The caller saves it.
+    """
     if task.finished:
         return
+    if rest := list(open_turns(task).filter(started=False).exclude(pk=task.pk)):
+        _give_back(turns := Task.objects.filter(pk__in=[turn.pk for turn in rest]))
+        turns.update(skipped=True)
     if task.seated:
         Job.objects.filter(pk=task.job_id).update(taken=F("taken") - 1)
     task.skipped, task.seated = True, False

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from evaluation.assessing.kinds import KINDS
 from evaluation.assessing.planning import ensure_plan
-from evaluation.models import Job, Study, Unit
+from evaluation.models import Answer, Job, Study, Unit
 
 WORDS_A_MINUTE = 200
 SECONDS_A_DECISION = 3
 # For scripts that put no spaces between words.
 _LONGEST_WORD = 8
+_WORDS_A_LOOK = 50
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ def forecast(study: Study, *, team: int = 0) -> Forecast:
     jobs = list(study.jobs.filter(kind__in=kinds, seats__gt=0).select_related("unit"))
     needed = max((job.seats for job in jobs if job.seats < Job.EVERYONE), default=0)
     team = max(team or study.assessors.team().filter(excluded="").count(), needed, 1)
-    shares = []
+    shares, beside = [], _words_beside_answers(study)
     for kind in kinds:
         parts = [(job.unit, min(job.seats / team, 1)) for job in jobs if job.kind == kind]
         if not parts:
@@ -52,7 +53,12 @@ def forecast(study: Study, *, team: int = 0) -> Forecast:
             decisions[pk] += count
             words[pk] += sum(map(_words, texts))
         decided = sum(part * decisions[unit.pk] for unit, part in parts)
-        read = sum(part * (words[unit.pk] + _unit_words(unit)) for unit, part in parts)
+        # A later turn is read with the replies to the turn before.
+        by_key = Counter({unit.key: words[unit.pk] for unit, _part in parts})
+        read = sum(
+            part * (words[unit.pk] + by_key[unit.follows] + _unit_words(unit) + beside[unit.pk])
+            for unit, part in parts
+        )
         minutes = read / WORDS_A_MINUTE + decided * SECONDS_A_DECISION / 60
         units = sum(part for _, part in parts)
         title = str(KINDS[kind].title)
@@ -65,4 +71,15 @@ def _words(text: str) -> int:
 
 
 def _unit_words(unit: Unit) -> int:
-    return sum(_words(getattr(unit, field)) for field in Unit.PROMPT)
+    texts = [getattr(unit, field) for field in Unit.PROMPT]
+    return sum(map(_words, texts + [message["content"] for message in unit.history]))
+
+
+def _words_beside_answers(study: Study) -> Counter[int]:
+    """By unit id: a look at each step and each document, of which few are read whole."""
+    answers = Answer.objects.filter(unit__study=study).exclude(steps=[], documents=[])
+    words = Counter[int]()
+    for unit, steps, documents in answers.values_list("unit", "steps", "documents").iterator():
+        texts = [step["content"] for step in steps] + [document["text"] for document in documents]
+        words[unit] += sum(min(_words(text), _WORDS_A_LOOK) for text in texts)
+    return words

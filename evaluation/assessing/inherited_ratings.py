@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable, Sequence
 
 from django.db.models import QuerySet
 
-from evaluation.models import Answer, Rating
+from evaluation.models import Answer, Rating, Study
+from evaluation.models.identical_answers import identical
 from evaluation.models.work import new_token
 
 _COPIED = (
@@ -13,14 +14,6 @@ _COPIED = (
     *("origin", "given_at", "seconds", "wording_id", *Rating.VERDICT),
 )
 _UNITS_A_QUERY = 200
-
-
-def identical(answers: Iterable[tuple[int, str]]) -> dict[str, list[int]]:
-    """The ids of a unit's answers, by the text that assessors read."""
-    groups = defaultdict(list)
-    for pk, text in answers:
-        groups[text.strip()].append(pk)
-    return groups
 
 
 def _inherit(ratings: Sequence[Rating], heirs: Collection[int]) -> list[Rating]:
@@ -56,7 +49,9 @@ def with_inherited(ratings: list[Rating], groups: Iterable[list[int]]) -> list[R
     ]
 
 
-def inherit_loaded(answers: QuerySet[Answer], units: Sequence[int]) -> Counter[tuple[int, int]]:
+def inherit_loaded(
+    study: Study, answers: QuerySet[Answer], units: Sequence[int]
+) -> Counter[tuple[int, int]]:
     """Pass on the loaded ratings of these units. Returns the new ones' count by unit and assessor.
 
     An answer that a file rated in its own right takes none here, so that the figures of loaded
@@ -68,7 +63,7 @@ def inherit_loaded(answers: QuerySet[Answer], units: Sequence[int]) -> Counter[t
         texts, ratings = defaultdict(list), defaultdict(list)
         for unit, pk, text in some.values_list("unit", "id", "text"):
             texts[unit].append((pk, text))
-        groups = [(u, g) for u in texts for g in identical(texts[u]).values() if len(g) > 1]
+        groups = [(u, g) for u in texts for g in identical(study, u, texts[u]) if len(g) > 1]
         for rating in Rating.objects.filter(answer__in=some.filter(unit__in=dict(groups))):
             ratings[rating.answer_id].append(rating)
         for unit, group in groups:

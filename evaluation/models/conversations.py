@@ -56,6 +56,10 @@ class Conversations:
         """The unit's place in its conversation, from 1."""
         return len(self.earlier(key)) + 1
 
+    def in_order(self) -> list[list[str]]:
+        """Each conversation of several turns, with its turns in reading order."""
+        return [[key, *self.later(key)] for key in self._followers if key not in self.follows]
+
     def later(self, key: str) -> list[str]:
         """All the turns after this one, in reading order: each branch to its end."""
         keys, waiting = [], self._followers.get(key, [])[::-1]

@@ -97,6 +97,8 @@ class Job(models.Model):
     unit = models.ForeignKey(Unit, models.CASCADE, related_name="jobs", db_index=False)
     kind = models.CharField(max_length=10, choices=Kind)
     rank = models.BigIntegerField()
+    #: For a turn of a conversation, the id of its first unit. The turns' ranks give their order.
+    conversation = models.BigIntegerField(null=True)
     #: A survey question has a job for each stratum.
     stratum = models.TextField(blank=True)
     seats = models.PositiveIntegerField()
@@ -116,6 +118,9 @@ class Job(models.Model):
                 name="emptiest_jobs",
             ),
             models.Index(fields=["study", "kind", "seats"], name="jobs_by_seats"),
+            models.Index(
+                fields=["conversation"], condition=Q(conversation__isnull=False), name="turns"
+            ),
         ]
 
 

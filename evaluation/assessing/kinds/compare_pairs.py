@@ -5,6 +5,7 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 from evaluation.models import Answer, Pair, Pairwise, Preference, Setup, Study, Unit
+from evaluation.models.conversations import Conversations
 from evaluation.seeded_random import draw
 
 _Ids = tuple[int, int]
@@ -29,6 +30,25 @@ class _Balance:
         self._meetings[min(a.system, b.system), max(a.system, b.system)] += 1
         self._appearances.update((a.system, b.system))
         self._trials.update(((a.system, a.trial), (b.system, b.trial)))
+
+    def carry_on(
+        self,
+        met: list[tuple[_Candidate, _Candidate]],
+        answers: list[_Candidate],
+        have: set[_Ids],
+        most: int | None,
+    ) -> None:
+        """Add to `have` the next replies of those that `met` in the turn before."""
+        replies = {(answer.system, answer.trial): answer for answer in answers}
+        system_of = {answer.id: answer.system for answer in answers}
+        met_here = {frozenset(map(system_of.get, pair)) for pair in have}
+        for pair in met:
+            a, b = (replies.get((answer.system, answer.trial)) for answer in pair)
+            if not (a and b) or _ids(a, b) in have:
+                continue
+            if len(have) < most if most else frozenset((a.system, b.system)) not in met_here:
+                have.add(_ids(a, b))
+                self.count(a, b)
 
     def fill(self, key: str, answers: list[_Candidate], have: set[_Ids], most: int | None) -> None:
         """Add pairs to `have`: up to `most`, or else until every two systems have met here."""
@@ -88,7 +108,16 @@ def plan_pairs(study: Study, pairwise: Pairwise) -> None:
             chosen[known[a][0]].add((a, b))
             balance.count(known[a][1], known[b][1])
     keys = dict(study.units.values_list("id", "key"))
-    for unit in sorted(answers, key=lambda unit: draw(study.seed, keys[unit])):
+    ids, conversations = {key: unit for unit, key in keys.items()}, Conversations.of(study.pk)
+
+    def place(unit: int) -> tuple[int, int, str]:
+        key = keys[unit]
+        return draw(study.seed, conversations.first(key)), conversations.turn(key), key
+
+    for unit in sorted(answers, key=place):
+        if before := ids.get(conversations.follows.get(keys[unit], "")):
+            met = [(known[a][1], known[b][1]) for a, b in sorted(chosen[before])]
+            balance.carry_on(met, answers[unit], chosen[unit], pairwise.pairs_per_unit)
         balance.fill(keys[unit], answers[unit], chosen[unit], pairwise.pairs_per_unit)
 
     wanted = {ids: unit for unit, found in chosen.items() for ids in found}

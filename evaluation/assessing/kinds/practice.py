@@ -35,7 +35,8 @@ class PracticeKind(RateKind):
     ) -> tuple[dict[int, int], dict[int, int]]:
         """Give everyone every unit, in the order in which they were loaded."""
         units = self.answers().filter(unit__study=study).values_list("unit", flat=True)
-        return {}, {unit: unit for unit in units}
+        # With room for the turns that follow one.
+        return {}, {unit: unit << 20 for unit in units}
 
     def open_jobs(self, assessor: Assessor, jobs: QuerySet[Job]) -> QuerySet[Job]:
         return jobs

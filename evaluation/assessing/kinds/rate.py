@@ -1,10 +1,10 @@
 """Rating: each of a unit's answers on each criterion. Identical answers are one item."""
 
-import math
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Any
 
 from django.db.models import QuerySet
@@ -12,15 +12,15 @@ from django.utils.translation import gettext_lazy as _
 
 from evaluation.assessing.blinding import (
     BlindControl,
-    answers_of,
     blind_control,
     blind_text,
     criteria_of,
 )
 from evaluation.assessing.claims import has_free_seat, last_rank
 from evaluation.assessing.fields import CANNOT_JUDGE, Decision, ItemForm, Remark
-from evaluation.assessing.inherited_ratings import identical, inherit_loaded, with_inherited
+from evaluation.assessing.inherited_ratings import inherit_loaded, with_inherited
 from evaluation.assessing.kinds.base import TaskKind, items_of
+from evaluation.assessing.kinds.rate_seats import check_ranks, overlap_seats
 from evaluation.assessing.kinds.seats import WorkCounts, count_by, count_by_assessor, plan_seats
 from evaluation.assessing.wording_editions import current_editions
 from evaluation.criteria import type_of, written
@@ -39,12 +39,13 @@ from evaluation.models import (
     Unit,
     Wording,
 )
-from evaluation.seeded_random import DRAWS, draw
+from evaluation.models.identical_answers import identical
 
 #: Counts by unit id and assessor id.
 _ByAssessor = Counter[tuple[int, int]]
 _ItemAnswer = Item.answers.through
 
+_texts = Prepared(lambda unit: Answer.objects.filter(unit=unit).values_list("id", "text"))
 _shown = Prepared(
     lambda task: _ItemAnswer.objects.filter(item__task=task).values_list("item", "answer")
 )
@@ -131,7 +132,7 @@ class RateKind(TaskKind):
         self, study: Study, judged: Iterable[tuple[int, int]]
     ) -> tuple[dict[int, int], dict[int, int]]:
         """By unit id. A unit without seats goes to everyone, and one without a rank draws it."""
-        return _overlap_seats(study, judged), _check_ranks(study)
+        return overlap_seats(study, judged), check_ranks(study)
 
     def inherit_judgments(self, study: Study) -> tuple[dict[int, int], _ByAssessor, _ByAssessor]:
         """Pass on loaded ratings. Returns the counts of answers, of ratings and of the new ones."""
@@ -139,7 +140,9 @@ class RateKind(TaskKind):
         sizes, criteria = count_by(answers, "unit"), study.criteria.count()
         judged = count_by_assessor(Rating.objects.filter(answer__in=answers), "answer__unit")
         unfinished = {unit for (unit, _who), n in judged.items() if n < sizes[unit] * criteria}
-        inherited = inherit_loaded(answers, sorted(unfinished) if study.assessors_per_unit else [])
+        inherited = inherit_loaded(
+            study, answers, sorted(unfinished) if study.assessors_per_unit else []
+        )
         return sizes, Counter(judged) + inherited, inherited
 
     def open_jobs(self, assessor: Assessor, jobs: QuerySet[Job]) -> QuerySet[Job]:
@@ -150,10 +153,12 @@ class RateKind(TaskKind):
         return jobs if real.filter(has_free_seat()).exists() else real
 
     def create_items(self, task: Task, items: list[Item], start: int) -> None:
-        unit = task.job.unit_id
-        texts, by_item = {a.pk: a.text for a in answers_of(unit)}, _answers_by_item(task)
-        groups = identical((pk, texts[pk]) for pk in self._answer_ids(unit))
-        ratings = with_inherited(_ratings(task.assessor_id, unit), groups.values())
+        unit, by_item = task.job.unit_id, _answers_by_item(task)
+        alike = identical(task.assessor.study, unit, _texts(unit))
+        firsts = {pk: group[0] for group in alike for pk in group}
+        asked = set(self._answer_ids(unit))
+        groups = [kept for group in alike if (kept := [pk for pk in group if pk in asked])]
+        ratings = with_inherited(_ratings(task.assessor_id, unit), groups)
         counts, criteria = (
             Counter(r.answer_id for r in ratings),
             len(criteria_of(task.job.study_id)),
@@ -171,20 +176,24 @@ class RateKind(TaskKind):
         }
 
         has_item: set[int] = set()
-        showings: dict[str, Item] = {}
+        showings: dict[int, Item] = {}
         for item in items:
             if shown := by_item.get(item.pk):
-                has_item.update(shown)
-                showings[texts[shown[0]].strip()] = item
+                # Showing the reasoning tells answers apart that were dealt as one.
+                parted = [pk for pk in shown if firsts[pk] != firsts[shown[0]] and not counts[pk]]
+                if parted:
+                    item.answers.remove(*parted)
+                has_item.update(set(shown) - set(parted))
+                showings[firsts[shown[0]]] = item
             elif not item.comment:
                 item.delete()
 
         unrated = []
-        for text, group in groups.items():
+        for group in groups:
             if not (unshown := [pk for pk in group if pk not in has_item]):
                 continue
-            if text in showings:
-                showings[text].answers.add(*(pk for pk in unshown if pk not in loaded))
+            if showing := showings.get(firsts[group[0]]):
+                showing.answers.add(*(pk for pk in unshown if pk not in loaded))
             elif not counts[group[0]] or counts[group[0]] < criteria:
                 unrated.append(unshown)
 
@@ -222,19 +231,20 @@ class RateKind(TaskKind):
         return study.units.filter(role__in=self.roles if study.assessors_per_unit else ())
 
     def preview_forms(self, unit: Unit) -> list[ItemForm]:
-        groups = identical(self.answers().filter(unit=unit).values_list("id", "text"))
+        texts = self.answers().filter(unit=unit).values_list("id", "text")
         return [
             _form(Item(token=str(min(group, default=0))), group, criteria_of(unit.study_id), {}, {})
-            for group in list(groups.values()) or [[]]
+            for group in identical(unit.study, unit.pk, texts) or [[]]
         ]
 
     def forecast_items(self, study: Study) -> Iterator[tuple[int, Sequence[str], int]]:
-        criteria, seen = study.criteria.count(), set()
-        answers = self.answers().filter(unit__study=study)
-        for unit, text in answers.values_list("unit", "text").iterator():
-            if (key := (unit, hash(text.strip()))) not in seen:
-                seen.add(key)
-                yield unit, [text], criteria
+        criteria = study.criteria.count()
+        answers = self.answers().filter(unit__study=study).order_by("unit")
+        rows = answers.values_list("unit", "id", "text").iterator()
+        for unit, own in groupby(rows, key=lambda row: row[0]):
+            texts = {pk: text for _unit, pk, text in own}
+            for group in identical(study, unit, texts.items()):
+                yield unit, [texts[group[0]]], criteria
 
 
 def _form(
@@ -257,38 +267,3 @@ def _answers_by_item(task: Task) -> dict[int, list[int]]:
     for item, answer in sorted(_shown(task.pk)):
         answers[item].append(answer)
     return dict(answers)
-
-
-def _check_ranks(study: Study) -> dict[int, int]:
-    """Put a check at a random place in each of as many equal stretches of the order."""
-    checks = study.units.filter(role=Unit.Role.CHECK).values_list("id", "key")
-    order = sorted((draw(study.seed, "check", key), key, unit) for unit, key in checks)
-    return {
-        unit: (place * DRAWS + draw(study.seed, "place", key)) // len(order)
-        for place, (_luck, key, unit) in enumerate(order)
-    }
-
-
-def _overlap_seats(study: Study, judged: Iterable[tuple[int, int]]) -> dict[int, int]:
-    """Give the overlap's share of the units full seats, spread evenly over the categories."""
-    assessors = defaultdict(set)
-    held = Task.objects.filter(job__study=study, kind=Kind.RATE, seated=True)
-    for unit, assessor in (*judged, *held.values_list("job__unit", "assessor")):
-        assessors[unit].add(assessor)
-
-    categories = defaultdict(list)
-    for unit, key, category in study.units.filter(role="test").values_list("id", "key", "category"):
-        categories[category].append(
-            (len(assessors[unit]) < 2, draw(study.seed, "overlap", key), unit)
-        )
-    # Units that several assessors already share stay in the overlap when more units are loaded.
-    order = sorted(
-        (unshared, (place + 0.5) / len(units), luck, unit)
-        for units in categories.values()
-        for place, (unshared, luck, unit) in enumerate(sorted(units))
-    )
-    shared = math.floor(study.overlap * len(order) + 0.5)
-    most = study.assessors_per_unit
-    return {
-        unit: most if place < shared else min(most, 1) for place, (*_keys, unit) in enumerate(order)
-    }

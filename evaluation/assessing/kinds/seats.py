@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 
-from django.db.models import Count, F, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
 from evaluation.assessing.kinds.base import TaskKind
-from evaluation.models import Job, Study, Task, Unit
+from evaluation.models import Item, Job, Study, Task, Unit
+from evaluation.models.conversations import Conversations
 from evaluation.seeded_random import draw
 
 
@@ -32,7 +33,11 @@ class WorkCounts:
 
 
 def plan_seats(study: Study, work: WorkCounts) -> None:
-    _reconcile_tasks(study, work, _plan_jobs(study, work))
+    conversations = Conversations.of(study.pk)
+    jobs, new = _plan_jobs(study, work, conversations)
+    _reconcile_tasks(study, work, jobs)
+    if new_turns := [job for job in new if job.conversation]:
+        _keep_for_readers(study, new_turns)
 
 
 def count_by(rows: QuerySet, by: str) -> dict[int, int]:
@@ -44,22 +49,60 @@ def count_by_assessor(rows: QuerySet, unit: str) -> dict[tuple[int, int], int]:
     return {(unit_id, assessor): count for unit_id, assessor, count in counted}
 
 
-def _plan_jobs(study: Study, work: WorkCounts) -> dict[int, Job]:
-    kind = work.kind.name
+def _plan_jobs(
+    study: Study, work: WorkCounts, conversations: Conversations
+) -> tuple[dict[int, Job], list[Job]]:
+    """Returns the jobs by unit id, and the new ones."""
+    kind, ids = work.kind.name, dict(study.units.values_list("key", "id"))
+    places = {
+        key: (turns[0], place)
+        for turns in conversations.in_order()
+        for place, key in enumerate(turns)
+        if turns[0] in ids
+    }
     jobs = {job.unit_id: job for job in study.jobs.filter(kind=kind)}
     new, changed = [], []
-    for unit, key in study.units.values_list("id", "key"):
-        seats, rank = work.seats.get(unit, 0), work.ranks.get(unit, draw(study.seed, kind, key))
+    for key, unit in ids.items():
+        first, place = places.get(key, (key, 0))
+        planned = {
+            "seats": work.seats.get(unit, 0),
+            "rank": work.ranks.get(ids[first], draw(study.seed, kind, first)) + place,
+            "conversation": ids[first] if key in places else None,
+        }
         if job := jobs.get(unit):
-            if (job.seats, job.rank) != (seats, rank):
-                job.seats, job.rank = seats, rank
+            if not planned.items() <= vars(job).items():
+                vars(job).update(planned)
                 changed.append(job)
-        elif seats:
-            jobs[unit] = Job(study=study, unit_id=unit, kind=kind, seats=seats, rank=rank)
+        elif planned["seats"]:
+            jobs[unit] = Job(study=study, unit_id=unit, kind=kind, **planned)
             new.append(jobs[unit])
     Job.objects.bulk_create(new, batch_size=1000)
-    Job.objects.bulk_update(changed, ["seats", "rank"], batch_size=200)
-    return jobs
+    Job.objects.bulk_update(changed, ["seats", "rank", "conversation"], batch_size=200)
+    return jobs, new
+
+
+def _keep_for_readers(study: Study, new_turns: list[Job]) -> None:
+    """Give turns that were added to a conversation to those who have its others, for a while."""
+    at_desk = Exists(Item.objects.filter(task=OuterRef("pk")))
+    seated = Task.objects.filter(
+        at_desk, job__study=study, kind=new_turns[0].kind, seated=True, assessor__away=False
+    )
+    readers: dict[int | None, dict[int, None]] = defaultdict(dict)
+    turns = seated.filter(job__conversation__isnull=False, assessor__participant=None)
+    for conversation, assessor in turns.order_by("id").values_list("job__conversation", "assessor"):
+        readers[conversation][assessor] = None
+    expires_at = timezone.now() + timedelta(minutes=study.claim_minutes)
+    for job in sorted(new_turns, key=lambda job: job.rank):
+        if not readers[job.conversation]:
+            continue
+        have = set(job.tasks.values_list("assessor", flat=True))
+        lacking = [assessor for assessor in readers[job.conversation] if assessor not in have]
+        for assessor in lacking[: max(job.seats - job.taken, 0)]:
+            job.tasks.create(
+                assessor_id=assessor, kind=job.kind, seated=True, expires_at=expires_at
+            )
+            job.taken += 1
+        job.save(update_fields=["taken"])
 
 
 def _reconcile_tasks(study: Study, work: WorkCounts, jobs: dict[int, Job]) -> None:
