@@ -25,7 +25,7 @@ from evaluation.loading.importers.base import Importer, InputFile
 from evaluation.loading.judge_columns import ask_if_models_judged
 from evaluation.loading.list_columns import namesakes
 from evaluation.loading.loaders import LOADERS, Loader
-from evaluation.loading.nested_columns import add_path_columns, ask_about_nested_texts
+from evaluation.loading.nested_columns import add_path_columns, ask_about_nested_texts, path_parent
 from evaluation.loading.questions import Confirmations
 from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary
@@ -62,6 +62,8 @@ class Load:
     encoding: str | None = None
     key_base: int | None = None
     sheet: str | None = None
+    #: Whether to read it as a plain table, even if it is another tool's file.
+    plain: bool = False
     #: The system of all the answers, or the assessor of all the judgments, if no column says.
     whose: str | None = None
     #: The scales of ratings that have none yet: 1-7 for all, or fluency=1-7 for one criterion.
@@ -80,6 +82,7 @@ class Load:
     content: Sheet = field(default_factory=Sheet, init=False)
     importer: Importer | None = field(default=None, init=False)
     source: SourceFile | None = field(default=None, init=False)
+    _importer_rows: Sheet | None = field(default=None, init=False)
     _reserved: set[str] = field(default_factory=set, init=False)
 
     @property
@@ -122,15 +125,37 @@ class Load:
 
     def _parse(self) -> None:
         file = InputFile(self.table, self.data, cache(self._read_sheet), self.file_name, self.whose)
-        self.importer = None if self.in_bundle else find_importer(file)
-        self.content = self.importer.rows(file) if self.importer else file.sheet()
+        self.importer = None if self.in_bundle or self.plain else find_importer(file)
+        if self.importer and self._names_raw_columns(self.importer, file):
+            self.importer = None
+        self.content = self._imported(self.importer, file) if self.importer else file.sheet()
         if self.importer:
             self.content.notes.append(_("Read in the layout of %s") % self.importer.title)
         add_path_columns(self.content, [header for _name, header in self.columns])
         if self.whose:
             self._add_owner(self.whose)
 
+    def _names_raw_columns(self, importer: Importer, file: InputFile) -> bool:
+        """Whether the lead names a column or a path that the file has, and the importer drops."""
+        wanted = [header for _name, header in self.columns]
+        try:
+            raw = file.sheet() if wanted else Sheet()
+        except InputError:
+            return False
+        if not (wanted := [w for w in wanted if _has(raw, w) or path_parent(raw, w)]):
+            return False
+        try:
+            rows = self._imported(importer, file)
+        except InputError:
+            return True
+        return rows is not raw and not all(_has(rows, header) for header in wanted)
+
+    def _imported(self, importer: Importer, file: InputFile) -> Sheet:
+        self._importer_rows = self._importer_rows or importer.rows(file)
+        return self._importer_rows
+
     def _read_sheet(self) -> Sheet:
+        self.content = Sheet()
         chosen, columns = {squeezed(h) for _name, h in self.columns} - {""}, self.loader.columns
         read_sheet(
             self.content,
@@ -249,6 +274,10 @@ class Load:
             tallies={name: asdict(tally) for name, tally in summary.tallies.items()},
             notes=[repair_text(note) for note in summary.notes + summary.warnings],
         )
+
+
+def _has(sheet: Sheet, header: str) -> bool:
+    return squeezed(header) in map(squeezed, sheet.headers)
 
 
 def _column_notes(source: SourceFile) -> list[str]:

@@ -28,9 +28,14 @@ _ROLES = dict.fromkeys(("text", SYSTEM_ANSWERS), ("assistant", "model", "gpt")) 
 def add_path_columns(sheet: Sheet, wanted: Iterable[str]) -> None:
     """Give the sheet a column for each of these that is no header, but a path into one."""
     for path in wanted:
-        parents = [header for header in sheet.headers if path.startswith(f"{header}.")]
-        if parents and path not in sheet.headers:
-            _add_path_column(sheet, path, sheet.parents.get(parents[-1], parents[-1]))
+        if (parent := path_parent(sheet, path)) and path not in sheet.headers:
+            _add_path_column(sheet, path, parent)
+
+
+def path_parent(sheet: Sheet, path: str) -> str:
+    """The header of the column that a path leads into, if any."""
+    parents = [h for h in sheet.headers if path.startswith(f"{h}.") and h not in sheet.parents]
+    return max(parents, key=len, default="")
 
 
 def _add_path_column(sheet: Sheet, path: str, parent: str) -> None:
