@@ -30,9 +30,10 @@ from simulated import (
 
 from evaluation.stats.accuracy import accuracy
 from evaluation.stats.agreement import agreement
+from evaluation.stats.clusters import Clusters, SharedClusters
 from evaluation.stats.comparisons import compare
 from evaluation.stats.designs import Design
-from evaluation.stats.estimate import Estimate, Floats
+from evaluation.stats.estimate import Estimate, Floats, Integers
 from evaluation.stats.means import is_near_an_end, macro_score, mean_score
 from evaluation.stats.power import detectable, power
 from evaluation.stats.variance import Variance, assessor_variance, split_variance, spread
@@ -124,8 +125,8 @@ def false_call_row(labels: tuple[object, ...], called: Sequence[bool]) -> CheckR
     )
 
 
-def difference(scores: Floats) -> Estimate:
-    found = compare(scores)
+def difference(scores: Floats, clusters: Clusters | None = None) -> Estimate:
+    found = compare(scores, clusters=clusters)
     value, margin = float(found.difference[0]), float(found.margin[0])
     return (
         Estimate(value) if math.isnan(margin) else Estimate(value, value - margin, value + margin)
@@ -245,6 +246,50 @@ def rare_system(run: Simulation) -> Iterator[CheckRow]:
         yield false_call_row(("Strengths", f"votes, one system on {few} units", 120, 3), called)
 
 
+def conversation_figures(
+    ratings: Floats, of_turn: Integers, places: Integers
+) -> dict[str, Estimate]:
+    scores, clusters = unit_scores(ratings), Clusters(of_turn)
+    turns = [places == place for place in range(places.max() + 1)]
+    shared = SharedClusters([Clusters(of_turn[turn]) for turn in turns])
+    return {
+        "Score": mean_score(clusters.means(scores[:, 0])),
+        "Macro over turns": macro_score([scores[turn, 0] for turn in turns], shared),
+        "Difference": difference(scores, clusters),
+    }
+
+
+def resampled_figures(ratings: Floats, of_turn: Integers, seed: int) -> dict[str, Estimate]:
+    """Each assessor votes for the answer that they rated higher."""
+    counts, at = simulated.value_counts(ratings)
+    alpha = agreement(counts=counts, units=of_turn[at], statistics=["alpha_ordinal"], seed=seed)
+    shares = (np.sign(ratings[:, 0] - ratings[:, 1]).ravel() + 1) / 2
+    return {
+        "Ordinal α": alpha["alpha_ordinal"],
+        "Win rate": vote_share(shares, of_turn.repeat(simulated.ASSESSORS), seed=seed),
+    }
+
+
+def conversations(run: Simulation) -> Iterator[CheckRow]:
+    """Correlated turns. The column Units counts the conversations."""
+    chance, case, levels = run.chance("conversations"), "conversations", [3.2, 3]
+    ratings, of_turn, places = simulated.conversations(chance, levels, VERY_MANY)
+    # As one conversation, since the truth needs no resampling.
+    truths = resampled_figures(ratings, 0 * of_turn, 0)
+    truths |= conversation_figures(ratings, of_turn, places)
+    for count in UNITS:
+        studies, called = [], []
+        for seed in range(run.studies):
+            ratings, of_turn, places = simulated.conversations(chance, levels, count)
+            found = conversation_figures(ratings, of_turn, places)
+            studies.append(found | resampled_figures(ratings, of_turn, seed))
+            ratings, of_turn, _ = simulated.conversations(chance, [3, 3], count)
+            called.append(compare(unit_scores(ratings), clusters=Clusters(of_turn)).verdicts.any())
+        for name, truth in truths.items():
+            yield interval_row((name, case, count), truth.value, [s[name] for s in studies])
+        yield false_call_row(("Scores", case, count, 2), called)
+
+
 def measured(ratings: Floats) -> Variance:
     """What the planner learns from a study with three assessors on every unit."""
     by_assessor = simulated.points(ratings).mean(axis=2).transpose(0, 2, 1)
@@ -305,6 +350,7 @@ PARTS = {
         alphas,
         preferences,
         rare_system,
+        conversations,
         powers,
     )
 }

@@ -134,6 +134,22 @@ def votes(chance: Generator, levels: Sequence[float], units: int) -> Votes:
     return Votes(unit, a, b, np.where(np.abs(lead) < 0.25, 0.5, lead > 0))
 
 
+def conversations(
+    chance: Generator, levels: Sequence[float], count: int
+) -> tuple[Floats, Integers, Integers]:
+    """Ratings of conversations of one to four turns; and each turn's conversation and place.
+
+    A system that does well in a conversation tends to do so in all its turns.
+    """
+    lengths = chance.permutation(np.resize([1, 2, 3, 4], count))
+    of_turn = np.arange(count).repeat(lengths)
+    places = np.arange(len(of_turn)) - (lengths.cumsum() - lengths)[of_turn]
+    lasting = chance.normal(0, 0.5, (count, 1)) + chance.normal(0, 0.7, (count, len(levels)))
+    quality = (levels + lasting)[of_turn] + chance.normal(0, 0.4, (len(of_turn), len(levels)))
+    seen = quality[:, :, None, None] + HARSHNESS
+    return np.clip(chance.normal(seen, 0.6).round(), 1, 5), of_turn, places
+
+
 def lead_for(win_rate: float) -> float:
     """How much better a system must be to win about this share of its votes against another."""
 

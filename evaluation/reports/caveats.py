@@ -26,6 +26,17 @@ def retired_sentence(study: Study) -> Iterator[str]:
 
 def statements(results: Results) -> Iterator[str]:
     study, observations = results.study, results.observations
+    if observations.has_conversations:
+        yield (
+            ngettext(
+                "The units are the turns of %s conversation. Turns aren’t independent, so "
+                "intervals and tests count conversations.",
+                "The units are the turns of %s conversations. Turns aren’t independent, so "
+                "intervals and tests count conversations.",
+                observations.conversation_count,
+            )
+            % f"{observations.conversation_count:,}"
+        )
     yield from retired_sentence(study)
     left_out = {_(reason): count for reason, count in observations.left_out.items()}
     if skips := Task.objects.filter(

@@ -55,10 +55,11 @@ def find_evidence(study: Study, observations: Observations, wanted: CellQuery) -
             ratings = _narrowed(observations, ratings.assign(said=written), wanted)
             answers = answer_scores(observations, criterion, ratings)
             answers["spread"] = _spread(observations, ratings, wanted)
-            return (_differences if wanted.versus else _scored)(answers, wanted)
+            return (_differences if wanted.versus else _scored)(observations, answers, wanted)
     for setup, choices in observations.chosen():
         if (setup, ACCURACY) == (wanted.setup, wanted.measure):
-            return (_differences if wanted.versus else _scored)(_chosen(choices, wanted), wanted)
+            answers = _chosen(choices, wanted)
+            return (_differences if wanted.versus else _scored)(observations, answers, wanted)
     for setup, stances in observations.stated():
         if (setup, STANCE) == (wanted.setup, wanted.measure):
             rows = _chosen(stances, wanted)
@@ -106,31 +107,51 @@ def _chosen(choices: pd.DataFrame, wanted: CellQuery) -> pd.DataFrame:
     return choices
 
 
-def _scored(answers: pd.DataFrame, wanted: CellQuery) -> list[EvidenceRow]:
+def _scored(
+    observations: Observations, answers: pd.DataFrame, wanted: CellQuery
+) -> list[EvidenceRow]:
     if wanted.system:
         answers = answers[answers["system"] == wanted.system]
-    rows = answers.assign(value=answers["score"])
-    rows, words = _ordered(rows, wanted.order, "unit", "system", "trial"), _("Score %s")
-    return [
-        EvidenceRow((int(pk),), words % figure(v))
-        for pk, v in zip(rows.index, rows["value"], strict=True)
-    ]
+    rows = _ordered(answers.assign(value=answers["score"]), wanted.order, "unit", "system", "trial")
+    figures = _figures(observations, rows, wanted, _("Score %s"))
+    return [EvidenceRow((int(pk),), text) for pk, text in zip(rows.index, figures, strict=True)]
 
 
-def _differences(answers: pd.DataFrame, wanted: CellQuery) -> list[EvidenceRow]:
+def _differences(
+    observations: Observations, answers: pd.DataFrame, wanted: CellQuery
+) -> list[EvidenceRow]:
     answers = answers.reset_index()
     own, other = (
         answers[answers["system"] == system]
-        .groupby("unit")
+        .groupby(["unit", "key", "conversation"])
         .agg(score=("score", "mean"), spread=("spread", "mean"), ids=("answer", tuple))
         for system in (wanted.system, wanted.versus)
     )
     units = own.join(other.add_suffix("_other"), how="inner").reset_index()
     units["value"] = units["score"] - units["score_other"]
     units["spread"] = units[["spread", "spread_other"]].mean(axis=1)
-    rows = _ordered(units, wanted.order, "unit")[["ids", "ids_other", "value"]]
-    words = _("Difference %s")
-    return [EvidenceRow((*a, *b), words % figure(v)) for a, b, v in rows.itertuples(index=False)]
+    rows = _ordered(units, wanted.order, "unit")
+    figures = _figures(observations, rows, wanted, _("Difference %s"))
+    return [
+        EvidenceRow((*a, *b), text)
+        for a, b, text in zip(rows["ids"], rows["ids_other"], figures, strict=True)
+    ]
+
+
+def _figures(
+    observations: Observations, rows: pd.DataFrame, wanted: CellQuery, words: str
+) -> list[str]:
+    """Each row's `value`, and its conversation's mean if the cell's figure is the mean of those."""
+    figures = [words % figure(value) for value in rows["value"]]
+    if not (observations.has_conversations and wanted.system) or wanted.kind or wanted.place:
+        return figures
+    turns = rows.groupby(["conversation", "unit"])["value"].mean()
+    means = rows["conversation"].map(turns.groupby("conversation").mean())
+    whole = _("Mean of conversation %(id)s: %(mean)s")
+    return [
+        f"{text} · " + whole % {"id": observations.first_turn(key), "mean": figure(mean)}
+        for text, key, mean in zip(figures, rows["key"], means, strict=True)
+    ]
 
 
 def _voted(votes: pd.DataFrame, wanted: CellQuery) -> list[EvidenceRow]:

@@ -64,4 +64,9 @@ def export_table(study: Study, name: str, *, split: str = "") -> Table:
 
 def result_table(results: "Results", name: str) -> Table:
     columns = [field.name for field in fields(RESULTS[name])]
-    return Table(columns, map(attrgetter(*columns), getattr(results, name)))
+    rows, observations = getattr(results, name), results.observations
+    cells = attrgetter(*columns)
+    if name in ("unit_scores", "unit_shares") and observations.has_conversations:
+        placed = ((*cells(row), observations.first_turn(row.unit)) for row in rows)
+        return Table([*columns, "conversation"], placed)
+    return Table(columns, map(cells, rows))

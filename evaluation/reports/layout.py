@@ -177,6 +177,7 @@ class Report:
     sample: bool
     #: The tag whose values stand in for the categories, if any.
     split: str
+    has_conversations: bool
     sections: list[ReportSection]
     statements: list[str]
     #: A paragraph for a paper.

@@ -1,7 +1,7 @@
 """The judgments that count. Every figure, on a page or in an export, starts from these."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -13,7 +13,9 @@ from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
 from evaluation.models import Answer, Criterion, Preference, Rating, Settlement, Study, Unit
+from evaluation.models.conversations import Conversations
 from evaluation.reports.choices.choice_frame import read_choices
+from evaluation.stats.clusters import Clusters
 from evaluation.text import gettext_noop, listed, quoted
 
 ACCURACY, STANCE = "accuracy", "stance"
@@ -22,6 +24,8 @@ _NUMBERS: dict[str, type] = dict.fromkeys(("answer", "other", "measure", "assess
 _NUMBERS |= dict.fromkeys(("setup", "key", "system"), int)
 _NUMBERS |= {"value": float, "seconds": float, "sitting": float}
 NO_CATEGORY = "(none)"
+#: The tag that every unit has in a study with conversations: its own, or else its place.
+TURN = "turn"
 NOT_A_TEST_UNIT = gettext_noop("judgments of practice, check or example units")
 RETIRED = gettext_noop("judgments of retired units")
 EXCLUDED = gettext_noop("judgments by excluded assessors")
@@ -32,7 +36,9 @@ CANNOT_JUDGE = gettext_noop("“cannot judge”")
 class Observations:
     """The judgments that count, as data frames.
 
-    Units are numbered in the order of their keys, so no figure depends on the load order.
+    Units are numbered in the order of their keys, so no figure depends on the load order. So are
+    conversations, by their first turns. A frame that has `unit` also has `conversation`, which is
+    what intervals and tests count. A lone unit is a conversation of one turn.
     """
 
     #: setup, measure, unit, key, category, system, answer, item, assessor, value, sitting
@@ -51,6 +57,8 @@ class Observations:
     criteria: list[Criterion]
     #: The keys of all test units, answered or not.
     units: set[str]
+    #: For each of them, the first turn of its conversation. Empty if none follows another unit.
+    first_turns: dict[str, str]
     #: Empty if no unit has one.
     categories: list[str]
     #: How many judgments don't count, by the reason.
@@ -66,6 +74,23 @@ class Observations:
         """What the tables call the votes. A criterion may have taken the usual name."""
         taken = any(criterion.name == "preference" for criterion in self.criteria)
         return "preference (votes)" if taken else "preference"
+
+    @property
+    def has_conversations(self) -> bool:
+        return bool(self.first_turns)
+
+    @property
+    def conversation_count(self) -> int:
+        return len(set(self.first_turns.values()) or self.units)
+
+    def first_turn(self, key: str) -> str:
+        return self.first_turns.get(key, key)
+
+    def clusters(self, keys: Sequence[str]) -> Clusters:
+        """The conversations of these units."""
+        if not self.has_conversations:
+            return Clusters(np.arange(len(keys)))
+        return Clusters([self.first_turn(key) for key in keys])
 
     def with_categories(self, names: dict[str, str]) -> "Observations":
         """The same, with each category under a new name."""
@@ -87,7 +112,7 @@ class Observations:
         """Who judged which system on which unit, and when. "Cannot judge" has no `value`."""
         abstained = self.abstentions
         own = abstained[(abstained["setup"] == setup) & (abstained["measure"] == measure)]
-        columns = ["unit", "system", "assessor", "sitting", "value"]
+        columns = ["conversation", "unit", "system", "assessor", "sitting", "value"]
         return pd.concat([self._ratings_by_measure[setup, measure][columns], own[columns]])
 
     @cached_property
@@ -114,6 +139,12 @@ class Observations:
         for setup in self.setups if len(self.votes) else ():
             if len(votes := self.votes[self.votes["setup"] == setup]):
                 yield setup, votes
+
+
+def unit_clusters(rows: pd.DataFrame) -> Clusters:
+    """The conversations of these rows' units, which are taken once each and in order."""
+    first = np.unique(rows["unit"], return_index=True)[1]
+    return Clusters(rows["conversation"].to_numpy()[first])
 
 
 def _frame(rows: QuerySet, **columns: str) -> pd.DataFrame:
@@ -150,15 +181,27 @@ def _answers(study: Study) -> pd.DataFrame:
 def tag_names(study: Study) -> list[str]:
     """The tags that results can be split by."""
     tags = study.units.filter(role=Unit.Role.TEST).values_list("tags", flat=True)
-    return sorted({name for found in tags.order_by().distinct() for name in found})
+    names = {name for found in tags.order_by().distinct() for name in found}
+    return sorted(names | {TURN} if has_conversations(study) else names)
 
 
-def _categories(study: Study, tag: str) -> dict[str, str]:
+def has_conversations(study: Study) -> bool:
+    return study.units.filter(role=Unit.Role.TEST, follows__gt="").exists()
+
+
+def _categories(study: Study, tag: str, conversations: Conversations) -> dict[str, str]:
     """Each test unit's category, or else its value of the tag, in the order of the units."""
     if tag and tag not in (names := tag_names(study)):
         refusal = _("No unit has the tag %(tag)s. The tags are: %(names)s")
         raise InputError(refusal % {"tag": quoted(tag), "names": listed(names) or _("none")})
     units = study.units.filter(role=Unit.Role.TEST).order_by("id")
+    if tag == TURN and has_conversations(study):
+        turns = {
+            key: tags.get(TURN, "").strip() or str(conversations.turn(key))
+            for key, tags in units.values_list("key", "tags")
+        }
+        # A file may hold a turn before the one that it follows.
+        return {key: turns[key] for key in sorted(turns, key=conversations.turn)}
     return {
         key: (value.get(tag, "").strip() if tag else value) or NO_CATEGORY
         for key, value in units.values_list("key", "tags" if tag else "category")
@@ -198,7 +241,14 @@ def observe(study: Study, *, for_team: bool = False, split: str = "") -> Observa
     )
     answers = _answers(study)
     answers["unit"] = answers["key"].cat.codes.astype(int)
-    categories = _categories(study, split)
+    conversations = Conversations.of(study.pk)
+    categories = _categories(study, split, conversations)
+    has_turns = any(key in categories for key in conversations.follows)
+    first_turns = {key: conversations.first(key) for key in categories} if has_turns else {}
+    answers["conversation"] = answers["unit"]
+    if first_turns:
+        firsts = [first_turns.get(key, key) for key in answers["key"].cat.categories]
+        answers["conversation"] = np.unique(firsts, return_inverse=True)[1][answers["unit"]]
     of_units = [categories.get(key, NO_CATEGORY) for key in answers["key"].cat.categories]
     answers["category"] = pd.Categorical(of_units)[answers["unit"].to_numpy()]
 
@@ -235,6 +285,7 @@ def observe(study: Study, *, for_team: bool = False, split: str = "") -> Observa
         setups=list(study.setups.values_list("name", flat=True)),
         criteria=criteria,
         units=set(categories),
+        first_turns=first_turns,
         categories=[] if named == [NO_CATEGORY] else named,
         left_out=+left_out,
         settled=_settled(study, counted) if study.use_settled else {},
@@ -299,6 +350,7 @@ def _by_system_name(votes: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
     return votes.drop(columns=["answer", "other", "winner", "left"]).assign(
         setup=a["setup"].to_numpy(),
         unit=a["unit"].to_numpy(),
+        conversation=a["conversation"].to_numpy(),
         key=a["key"].to_numpy(),
         category=a["category"].to_numpy(),
         answer_a=np.where(swapped, votes["other"], votes["answer"]),

@@ -1,4 +1,7 @@
-"""Paired tests between columns of unit scores, with the verdicts that are withheld left out."""
+"""Paired tests between columns of unit scores, with the verdicts that are withheld left out.
+
+A conversation counts once, with its mean difference over the turns that both columns have.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from evaluation.reports.observations import unit_clusters
 from evaluation.reports.withheld_verdicts import (
     OTHER_SITTINGS,
     UNDECIDED,
@@ -39,16 +43,18 @@ class PairedTests:
         units = np.unique(answers["unit"], return_inverse=True)[1]
         self._cells = units * columns + answers["column"].to_numpy(dtype=np.int64)
         self._shape = (int(units.max()) + 1, columns)
+        self.clusters = unit_clusters(answers)
         #: Units × columns, with NaN where there is no score.
         self.scores = self._by_unit(answers["score"].to_numpy())
         #: The same, if the undecided replies count as right.
         self.highest = self.scores
-        found = compare(self.scores, pairs)
+        found = compare(self.scores, pairs, self.clusters)
         self.a, self.b = found.a, found.b
         self._apart = np.zeros(len(found.a), dtype=bool)
         if ratings is None:
             self.highest = self._by_unit(ceilings(answers).to_numpy())
-            self.reason, self.withheld = UNDECIDED, overturnable(self.scores, self.highest, found)
+            self.reason = UNDECIDED
+            self.withheld = overturnable(self.scores, self.highest, found, self.clusters)
         else:
             self._apart = rated_apart(ratings, found)
             self.reason, self.withheld = OTHER_SITTINGS, self._apart
@@ -71,7 +77,8 @@ class PairedTests:
 
     def verdicts_with(self, scores: Floats) -> Integers:
         """The verdicts if the rated answers had these scores."""
-        return self._within_sittings(compare(self._by_unit(scores), (self.a, self.b))).verdicts
+        found = compare(self._by_unit(scores), (self.a, self.b), self.clusters)
+        return self._within_sittings(found).verdicts
 
     def rows(self) -> Iterator[tuple[int, int, _Figures, int, str]]:
         """Each pair; its difference, the interval's ends, p and Holm's p; its units; a note."""

@@ -51,6 +51,7 @@ def lay_out(results: Results) -> Report:
         title=results.mask(study.title or study.slug, in_wording=True),
         sample=study.sample,
         split=results.split,
+        has_conversations=observations.has_conversations,
         sections=list(sections.values()),
         statements=list(statements(results)),
         methods=methods_paragraph(results),
@@ -116,5 +117,7 @@ def _outlines_across_setups(results: Results) -> Iterator[_Outline]:
 def _basis(measure: Measure, *facts: tuple[str, str]) -> str:
     names = {"assessor": _("Assessors")} if measure.is_judged else {}
     names["unit"] = _("Units")
+    if measure.has_conversations:
+        names["conversation"] = _("Conversations")
     counts = ((name, f"{measure.judgments[c].nunique():,}") for c, name in names.items())
     return " · ".join(f"{name}: {value}" for name, value in (*facts, *counts))

@@ -1,6 +1,6 @@
 """The one object from which every result table is read."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -10,6 +10,7 @@ import pandas as pd
 from evaluation.models import Study
 from evaluation.reports import across_setups, result_tables
 from evaluation.reports.choices import choice_tables
+from evaluation.reports.conversation_notes import of_conversations
 from evaluation.reports.error_counts import error_counts
 from evaluation.reports.observations import observe
 from evaluation.reports.pairwise import biases
@@ -58,6 +59,12 @@ class Results:
         """What somebody wrote, as these results may quote it."""
         return self._pseudonyms.mask(value, in_wording=in_wording) if self._pseudonyms else value
 
+    def _noted(self, rows: Iterable[Any]) -> list[Any]:
+        """The rows, with notes that say what this study's intervals count."""
+        if not self.observations.has_conversations:
+            return list(rows)
+        return [replace(row, note=of_conversations(row.note)) for row in rows]
+
     def _shown(
         self, found: list[Row], group: Callable[[Row], Group], least: int = LEAST_RESPONDENTS
     ) -> list[Row]:
@@ -91,7 +98,7 @@ class Results:
 
     @cached_property
     def scores(self) -> list[result_tables.Score]:
-        return list(scores.scores(self.observations, self.unit_scores))
+        return self._noted(scores.scores(self.observations, self.unit_scores))
 
     @cached_property
     def comparisons(self) -> list[result_tables.Comparison]:
@@ -99,7 +106,7 @@ class Results:
 
     @cached_property
     def rank_groups(self) -> list[result_tables.RankGroup]:
-        return [row for found in self._contests for row in found.rank_groups()]
+        return self._noted(row for found in self._contests for row in found.rank_groups())
 
     @cached_property
     def sensitivity(self) -> list[result_tables.Sensitivity]:
@@ -115,7 +122,11 @@ class Results:
 
     @cached_property
     def agreement(self) -> list[result_tables.Agreement]:
-        return [r for j in self._judged for r in agreement.agreement_rows(self.observations, j)]
+        return self._noted(
+            row
+            for judged in self._judged
+            for row in agreement.agreement_rows(self.observations, judged)
+        )
 
     @cached_property
     def pair_matrices(self) -> list[PairMatrix]:
@@ -133,15 +144,15 @@ class Results:
 
     @cached_property
     def wins(self) -> list[result_tables.Wins]:
-        return [row for found in self._preferences for row in found.wins()]
+        return self._noted(row for found in self._preferences for row in found.wins())
 
     @cached_property
     def ranking(self) -> list[result_tables.Rank]:
-        return [row for found in self._preferences for row in found.ranking()]
+        return self._noted(row for found in self._preferences for row in found.ranking())
 
     @cached_property
     def category_wins(self) -> list[result_tables.CategoryWins]:
-        return [row for found in self._preferences for row in found.category_wins()]
+        return self._noted(row for found in self._preferences for row in found.category_wins())
 
     @cached_property
     def unit_shares(self) -> list[result_tables.UnitShare]:
@@ -149,7 +160,7 @@ class Results:
 
     @cached_property
     def biases(self) -> list[result_tables.Bias]:
-        return list(biases.biases(self.study, self.observations))
+        return self._noted(biases.biases(self.study, self.observations))
 
     @cached_property
     def crosschecks(self) -> list[result_tables.Crosscheck]:
@@ -161,7 +172,7 @@ class Results:
 
     @cached_property
     def power(self) -> list[result_tables.Power]:
-        return list(power_rows(self.study, self.observations))
+        return self._noted(power_rows(self.study, self.observations))
 
     @cached_property
     def choices(self) -> list[result_tables.Choice]:
@@ -191,7 +202,7 @@ class Results:
     def group_wins(self) -> list[result_tables.GroupWins]:
         attributes = dict(self.study.assessors.values_list("id", "attributes"))
         wins = (row for found in self._preferences for row in found.group_wins(attributes))
-        grouped = [row for row in wins if row.attribute not in self._ungrouped]
+        grouped = self._noted(row for row in wins if row.attribute not in self._ungrouped)
         return self._shown(
             grouped, lambda r: ((r.setup, r.attribute), r.level, r.assessors), LEAST_VOTERS
         )
@@ -224,7 +235,7 @@ class Results:
 
     @cached_property
     def consistency(self) -> list[result_tables.Consistency]:
-        return list(survey_tables.consistency(self.survey))
+        return self._noted(survey_tables.consistency(self.survey, self.observations))
 
     @cached_property
     def distributions(self) -> list[result_tables.DistributionRow]:

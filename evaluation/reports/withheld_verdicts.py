@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from evaluation.stats.clusters import Clusters
 from evaluation.stats.comparisons import Comparisons, compare
 from evaluation.stats.estimate import ROUNDING, Floats, Integers
 from evaluation.text import gettext_noop
@@ -27,11 +28,13 @@ def rated_apart(ratings: pd.DataFrame, found: Comparisons) -> Booleans:
     """For each pair of columns, whether most of its units were rated in different sittings.
 
     A unit was if at least half of its assessors had ended one column before they began the other,
-    or judged one at the desk and never came back for the other. `ratings` is as
-    `Observations.sittings` gives it, with each one's column.
+    or judged one at the desk and never came back for the other. A conversation counts once, with
+    the share of its turns that were. `ratings` is as `Observations.sittings` gives it, with each
+    one's column.
     """
     apart = np.zeros(len(found.a), dtype=bool)
-    ratings = ratings[ratings["unit"].isin(ratings.loc[ratings["sitting"].notna(), "unit"])]
+    timed = ratings.loc[ratings["sitting"].notna(), "conversation"]
+    ratings = ratings[ratings["conversation"].isin(timed)]
     if ratings.empty:
         return apart
     # What was loaded with no sitting is one sitting of its own.
@@ -40,17 +43,25 @@ def rated_apart(ratings: pd.DataFrame, found: Comparisons) -> Booleans:
     is_scored = (judged["value"].count() > 0).groupby(["unit", "column"]).any()
     scored = is_scored.unstack(fill_value=False)
     units, assessors = (pd.factorize(first.index.get_level_values(n))[0] for n in range(2))
+    conversations = ratings.groupby("unit")["conversation"].first().to_numpy()
+    clusters = Clusters(conversations)
+    # A number for each assessor's work on each conversation, and whose it is.
+    _, rows, seats = np.unique(
+        conversations[units] * len(first) + assessors, return_index=True, return_inverse=True
+    )
     spans = {c: (first[c].to_numpy(), last[c].to_numpy(), scored[c].to_numpy()) for c in first}
     for pair, (a, b) in enumerate(zip(found.a, found.b, strict=True)):
         if a in spans and b in spans:
             (first_a, last_a, has_a), (first_b, last_b, has_b) = spans[a], spans[b]
             only_one = np.isnan(last_a + last_b) & (np.fmax(last_a, last_b) > 0)
-            # Anyone may be halfway through one unit.
-            only_one &= np.bincount(assessors, only_one)[assessors] > 1
+            # Anyone may be halfway through one conversation.
+            only_one &= (
+                np.bincount(assessors[rows], np.bincount(seats, only_one) > 0)[assessors] > 1
+            )
             split = np.bincount(units, only_one | (last_a < first_b) | (last_b < first_a))
             together = np.bincount(units, (last_a >= first_b) & (last_b >= first_a))
-            is_apart = has_a & has_b & (split > 0) & (split >= together)
-            apart[pair] = 2 * is_apart.sum() > found.units[pair]
+            is_apart = np.where(has_a & has_b, (split > 0) & (split >= together), np.nan)
+            apart[pair] = 2 * np.nansum(clusters.means(is_apart)) > found.units[pair] + ROUNDING
     return apart
 
 
@@ -61,11 +72,14 @@ def ceilings(choices: pd.DataFrame) -> pd.Series:
 
 def highest_accuracies(choices: pd.DataFrame, by: list[str]) -> pd.Series:
     """The accuracy of each group of choices if the undecided replies count as right."""
-    units = choices.assign(score=ceilings(choices)).groupby([*by, "unit"])["score"].mean()
-    return units.groupby(by).mean()
+    raised = choices.assign(score=ceilings(choices))
+    units = raised.groupby([*by, "conversation", "unit"])["score"].mean()
+    return units.groupby([*by, "conversation"]).mean().groupby(by).mean()
 
 
-def overturnable(scores: Floats, highest: Floats, found: Comparisons) -> Booleans:
+def overturnable(
+    scores: Floats, highest: Floats, found: Comparisons, clusters: Clusters
+) -> Booleans:
     """For each pair, whether its verdict changes when the trailing column is at its highest.
 
     `scores` and `highest` are units × columns, and `found` compares the scores.
@@ -74,7 +88,7 @@ def overturnable(scores: Floats, highest: Floats, found: Comparisons) -> Boolean
     if not len(raised := np.flatnonzero((highest > scores).any(axis=0))):
         return changes
     a, b, both = found.a, found.b, np.hstack([scores, highest])
-    high_a, high_b = compare(both, (a + width, b)), compare(both, (a, b + width))
+    high_a, high_b = (compare(both, pair, clusters) for pair in ((a + width, b), (a, b + width)))
     for column in raised:
         sides = [a == column, b == column]
         difference = np.select(sides, [high_a.difference, high_b.difference], found.difference)

@@ -13,6 +13,8 @@ from evaluation.text import gettext_noop
 
 RESAMPLES = 1000
 ENOUGH_UNITS = 10
+TOO_FEW = gettext_noop("No interval: it rests on fewer than ten units.")
+CONSTANT = gettext_noop("No interval: resampling the units doesn't change it.")
 _CELLS_AT_ONCE = 2_000_000
 _CELLS_IN_CACHE = 30_000
 
@@ -57,15 +59,13 @@ def with_interval(value: float, resamples: Floats, *, units: int) -> Estimate:
     """Attach the interval. Resamples in which the figure is undefined are NaN, and left out."""
     if units < ENOUGH_UNITS:
         # With five units, an interval of alpha would cover the truth about 85% of the time.
-        return Estimate(value, note=gettext_noop("No interval: it rests on fewer than ten units."))
+        return Estimate(value, note=TOO_FEW)
     defined = resamples[~np.isnan(resamples)]
     tail = _expanded_tail(units)
     # Weibull's positions leave that share beyond each end on average. NumPy's default leaves more.
     low, high = np.quantile(defined, [tail, 1 - tail], method="weibull").tolist()
     if high - low < ROUNDING:
-        return Estimate(
-            value, note=gettext_noop("No interval: resampling the units doesn't change it.")
-        )
+        return Estimate(value, note=CONSTANT)
     return Estimate(value, low, high)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
+from evaluation.stats.clusters import Clusters
 from evaluation.stats.estimate import ROUNDING, Floats, Integers
 
 SIGNIFICANCE = 0.05
@@ -31,14 +32,19 @@ class Comparisons:
         return verdicts(self.difference, self.p)
 
 
-def compare(scores: Floats, pairs: tuple[Integers, Integers] | None = None) -> Comparisons:
+def compare(
+    scores: Floats, pairs: tuple[Integers, Integers] | None = None, clusters: Clusters | None = None
+) -> Comparisons:
     """The paired t test between the columns of units × systems, over the units that both have.
 
     Where the differences don't vary, t is undefined: the exact sign test stands in, with no margin.
-    `pairs` are the columns a and b, if not every two.
+    `pairs` are the columns a and b, if not every two. With `clusters`, the differences are
+    averaged within each, and it takes the unit's place.
     """
     a, b = pairs or np.triu_indices(scores.shape[1], k=1)
     differences = scores[:, a] - scores[:, b]
+    if clusters:
+        differences = clusters.means(differences)
     shared = ~np.isnan(differences)
     units = shared.sum(axis=0)
     with np.errstate(divide="ignore", invalid="ignore"):

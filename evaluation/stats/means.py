@@ -6,31 +6,38 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import betaincinv, ndtri, stdtrit
 
+from evaluation.stats.clusters import SharedClusters
 from evaluation.stats.estimate import ROUNDING, Estimate, Floats
 from evaluation.text import gettext_noop
 
-_ONE_UNIT = gettext_noop("No interval: only one unit is rated.")
-_SMALL_CATEGORY = gettext_noop("No interval: a category has only one unit.")
+ONE_UNIT = gettext_noop("No interval: only one unit is rated.")
+SMALL_CATEGORY = gettext_noop("No interval: a category has only one unit.")
 WILSON = gettext_noop("Wilson interval: unit scores don't vary.")
 
 
 def mean_score(units: Floats) -> Estimate:
     """The mean with Student's t interval, or with the beta limits near an end of the scale."""
-    return macro_score([units], too_few=_ONE_UNIT)
+    return macro_score([units], too_few=ONE_UNIT)
 
 
-def macro_score(categories: Sequence[Floats], *, too_few: str = _SMALL_CATEGORY) -> Estimate:
+def macro_score(
+    categories: Sequence[Floats],
+    shared: SharedClusters | None = None,
+    *,
+    too_few: str = SMALL_CATEGORY,
+) -> Estimate:
     """The mean of the categories' means.
 
     If any category is near an end of the scale, the interval combines the categories' own limits.
+    `shared` is for categories that aren't independent.
     """
     means = np.array([math.fsum(units) / len(units) for units in categories])
     mean, sizes = math.fsum(means) / len(means), [len(units) for units in categories]
     if min(sizes) < 2:
         return Estimate(mean, note=too_few)
     if not any(map(is_near_an_end, means, sizes)):
-        return _with_t_interval(mean, categories)
-    return Estimate(mean, *combined_limits(categories))
+        return _with_t_interval(mean, categories, shared)
+    return Estimate(mean, *combined_limits(categories, shared))
 
 
 def is_near_an_end(mean: float, units: float) -> bool:
@@ -42,16 +49,26 @@ def is_near_an_end(mean: float, units: float) -> bool:
     return distance < 25 and units * distance / 100 < 10
 
 
-def combined_limits(categories: Sequence[Floats]) -> tuple[float, float]:
+def macro_variance(categories: Sequence[Floats], shared: SharedClusters | None) -> float:
+    """The variance of the mean of the categories' means."""
+    if shared:
+        return shared.variance(categories) / len(categories) ** 2
+    return math.fsum(np.var(c, ddof=1) / len(c) for c in categories) / len(categories) ** 2
+
+
+def combined_limits(
+    categories: Sequence[Floats], shared: SharedClusters | None = None
+) -> tuple[float, float]:
     """The limits of the mean of the categories' means, combined from each category's own.
 
     As in MOVER (Zou and Donner 2008), the distances to the limits on each side add up as errors do.
     """
     own = np.array([_own_limits(units) for units in categories])
     mean, size = math.fsum(own[:, 0]) / len(own), len(own)
-    below, above = np.linalg.norm(own[:, 1:] - own[:, :1], axis=0) / size
-    low, high = max(0.0, mean - float(below)), min(100.0, mean + float(above))
-    variance = math.fsum(np.var(units, ddof=1) / len(units) for units in categories) / size**2
+    distances = own[:, 1:] - own[:, :1]
+    below, above = map(shared.norm, distances.T) if shared else np.linalg.norm(distances, axis=0)
+    low, high = max(0.0, mean - float(below) / size), min(100.0, mean + float(above) / size)
+    variance = macro_variance(categories, shared)
     if size == 1 or variance < ROUNDING:
         return low, high
     # MOVER keeps each category's skew. A mean of many has less, and needs a longer short side.
@@ -87,18 +104,24 @@ def _beta_quantile(mean: float, variance: float, *, end: int) -> float:
     return 100 * float(betaincinv(share * weight, (1 - share) * weight, 0.975 if end else 0.025))
 
 
-def _with_t_interval(mean: float, categories: Sequence[Floats]) -> Estimate:
+def _with_t_interval(
+    mean: float, categories: Sequence[Floats], shared: SharedClusters | None = None
+) -> Estimate:
     """Attach Student's interval, with Welch and Satterthwaite's degrees of freedom.
 
     Where nothing varies, t would give an interval of no width, so Wilson's stands in.
     """
     sizes = np.array([len(units) for units in categories])
     if all(np.ptp(units) < ROUNDING for units in categories):
-        low, high = wilson_interval(mean / 100, int(sizes.sum()))
+        low, high = wilson_interval(mean / 100, shared.count if shared else int(sizes.sum()))
         return Estimate(mean, 100 * low, 100 * high, WILSON)
     variances = np.array([np.var(units, ddof=1) for units in categories]) / sizes
-    freedom = variances.sum() ** 2 / (variances**2 / (sizes - 1)).sum()
-    margin = float(stdtrit(freedom, 0.975)) * math.sqrt(variances.sum()) / len(categories)
+    variance, doubt = variances.sum(), (variances**2 / (sizes - 1)).sum()
+    if shared:
+        variance = shared.variance(categories)
+        doubt = shared.norm(variances / np.sqrt(sizes - 1)) ** 2
+    freedom = variances.sum() ** 2 / doubt
+    margin = float(stdtrit(freedom, 0.975)) * math.sqrt(variance) / len(categories)
     return Estimate(mean, max(0.0, mean - margin), min(100.0, mean + margin))
 
 

@@ -10,6 +10,7 @@ from statistics import median_low
 
 import numpy as np
 
+from evaluation.stats.clusters import Clusters
 from evaluation.stats.estimate import ROUNDING, Floats, Integers
 
 
@@ -42,9 +43,9 @@ class Spread:
     units: int
 
 
-def spread(scores: Floats) -> Spread | None:
+def spread(scores: Floats, clusters: Clusters | None = None) -> Spread | None:
     """The spread in units × systems, with NaN for no score. None if no pair shares two units."""
-    shared = [d for _, d in _differences(scores) if len(d) > 1]
+    shared = [d for _, d in _differences(scores, clusters) if len(d) > 1]
     if not shared:
         return None
     variances = np.array([d.var(ddof=1) for d in shared])
@@ -78,11 +79,13 @@ def split_variance(total: float, assessor: float, *, dilution: float) -> Varianc
     return Variance(max(0.0, total - assessor * dilution), assessor)
 
 
-def _differences(scores: Floats) -> list[tuple[Integers, Floats]]:
-    """For each pair of columns, the rows that have both, and the differences there."""
+def _differences(scores: Floats, clusters: Clusters | None = None) -> list[tuple[Integers, Floats]]:
+    """For each pair of columns, the rows or clusters that have both, and the differences there."""
     found = []
     for a, b in combinations(range(scores.shape[1]), 2):
         differences = scores[:, a] - scores[:, b]
+        if clusters:
+            differences = clusters.means(differences)
         rows = np.flatnonzero(~np.isnan(differences))
         found.append((rows, differences[rows]))
     return found

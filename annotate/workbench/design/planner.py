@@ -119,6 +119,10 @@ def planner(request: HttpRequest, slug: str) -> HttpResponse:
         pair = context["pair"] = form.pairs.get(values["pair"], ())
         plan = Planner(study, setup=setup, criterion=criterion, assumptions=assumptions, pair=pair)
         context |= _figures(plan, values["difference"]) | _basis(plan)
+        if plan.has_conversations:
+            form.fields["deviation"].help_text = _(
+                "Of one assessor’s difference between two systems over a conversation, in points."
+            )
     return render_page(request, study, "planner", context, tab="results")
 
 
@@ -141,11 +145,15 @@ def _figures(plan: "Planner", difference: float) -> dict[str, Any]:
 
 
 def _basis(plan: "Planner") -> dict[str, Any]:
+    # Imported here, because pandas and SciPy would slow every command's start.
+    from evaluation.reports.conversation_notes import of_conversations
+
     found = plan.evidence
+    note = found.note if found else ""
     return {
         "single_variance": plan.variance.at(1),
         "own_total": found and found.spread,
         "own_split": found and found.variance,
-        "note": translated(found.note) if found else "",
+        "note": translated(of_conversations(note) if plan.has_conversations else note),
         "noisiest": found and _points(found.detectable(corrected=True, noisiest=True)),
     }

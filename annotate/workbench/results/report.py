@@ -18,7 +18,7 @@ from evaluation.studies.progress import study_progress
 @page
 def results(request: HttpRequest, slug: str) -> HttpResponse:
     # Imported here, because pandas and SciPy would slow every command's start.
-    from evaluation.reports.observations import tag_names
+    from evaluation.reports.observations import TURN, tag_names
 
     study = study_or_404(request, slug)
     tags = tag_names(study)
@@ -28,6 +28,7 @@ def results(request: HttpRequest, slug: str) -> HttpResponse:
         "report": read_report(study, split),
         "undecided": undecided(study).exists(),
         "tags": tags,
+        "turn": TURN,
         "by": f"?{urlencode({'by': split})}" if split else "",
         "evidence_at": reverse("evidence", args=[slug]),
         "plot_formats": ("svg", "png", "pdf"),

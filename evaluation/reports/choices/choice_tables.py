@@ -13,13 +13,24 @@ from evaluation.models.answers import INVALID, REFRAINED
 from evaluation.reports.observations import Observations
 from evaluation.reports.result_tables import Accuracy, Choice, OptionKind, PlaceShare
 from evaluation.reports.withheld_verdicts import UNDECIDED, ceilings
-from evaluation.stats.estimate import ROUNDING, Floats
+from evaluation.stats.clusters import Clusters
+from evaluation.stats.estimate import ROUNDING
 from evaluation.text import gettext_noop
 
 ONE_TRIAL = gettext_noop("No deviation: there is one trial.")
 UNEVEN_TRIALS = gettext_noop("No deviation: the trials cover different units.")
 _NONE_ANSWERED = gettext_noop("No reply chose an option.")
-_NEEDED = ("category", "unit", "trial", "score", "place", "outcome", "undecided", "chance")
+_NEEDED = (
+    "category",
+    "conversation",
+    "unit",
+    "trial",
+    "score",
+    "place",
+    "outcome",
+    "undecided",
+    "chance",
+)
 _Columns = dict[str, NDArray[Any]]
 
 
@@ -32,14 +43,12 @@ def choices(observations: Observations) -> Iterator[Choice]:
         )
 
 
-def _means(groups: NDArray[Any], values: NDArray[Any]) -> Floats:
-    places = np.unique(groups, return_inverse=True)[1]
-    return np.bincount(places, values) / np.bincount(places)
-
-
-def _mean(units: NDArray[Any], values: NDArray[Any]) -> float:
-    """The mean over a unit's trials, and then over the units."""
-    return math.fsum(means := _means(units, values)) / len(means)
+def _mean(answers: _Columns, column: str, among: NDArray[np.bool_] | slice = slice(None)) -> float:
+    """The mean over a unit's trials, then over a conversation's turns, and then over those."""
+    _, first, units = np.unique(answers["unit"][among], return_index=True, return_inverse=True)
+    by_unit = np.bincount(units, answers[column][among]) / np.bincount(units)
+    means = Clusters(answers["conversation"][among][first]).means(by_unit)
+    return math.fsum(means) / len(means)
 
 
 def accuracies(study: Study, observations: Observations) -> Iterator[Accuracy]:
@@ -59,23 +68,25 @@ def accuracies(study: Study, observations: Observations) -> Iterator[Accuracy]:
 
 
 def _accuracy(place: tuple[str, str, str, str], answers: _Columns, mark: float | None) -> Accuracy:
-    units, scores, chose = answers["unit"], answers["score"], answers["place"] > 0
-    value = _mean(units, scores)
-    answered = _mean(units[chose], scores[chose]) if chose.any() else None
-    trials = _means(answers["trial"], scores)
+    units, chose = answers["unit"], answers["place"] > 0
+    value = _mean(answers, "score")
+    answered = _mean(answers, "score", chose) if chose.any() else None
+    trials = np.array(
+        [_mean(answers, "score", answers["trial"] == n) for n in np.unique(answers["trial"])]
+    )
     is_even = len(units) == len(trials) * len(np.unique(units))
     sd = float(trials.std(ddof=1)) if is_even and len(trials) > 1 else None
     no_sd = "" if sd is not None else ONE_TRIAL if is_even else UNEVEN_TRIALS
     notes = [_NONE_ANSWERED if answered is None else "", no_sd]
     passes = _passes(value, mark)
-    if passes != _passes(_mean(units, answers["ceiling"]), mark):
+    if passes != _passes(_mean(answers, "ceiling"), mark):
         passes, notes = "", [UNDECIDED, *notes]
     return Accuracy(
         *place,
         accuracy=value,
         among_answered=answered,
         sd=sd,
-        chance=_mean(units, answers["chance"]),
+        chance=_mean(answers, "chance"),
         pass_mark=mark,
         passes=passes,
         refrained=int((answers["outcome"] == REFRAINED).sum()),

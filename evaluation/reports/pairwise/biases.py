@@ -32,7 +32,9 @@ def biases(study: Study, observations: Observations) -> Iterator[Bias]:
             e = Estimate(note=lack)
             if known.any():
                 shares = np.asarray(won[known], dtype=float)
-                e = vote_share(shares, decided["unit"][known].to_numpy(), seed=observations.seed)
+                e = vote_share(
+                    shares, decided["conversation"][known].to_numpy(), seed=observations.seed
+                )
             yield Bias(setup, bias, e.value, e.low, e.high, int(known.sum()), e.note)
 
 

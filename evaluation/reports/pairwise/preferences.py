@@ -35,14 +35,14 @@ _ARBITRARY = gettext_noop("The size of the gap comes from that tie, so there is 
 
 
 class Preferences:
-    """The votes of one setup."""
+    """The votes of one setup. A conversation's votes count as those of one unit."""
 
     def __init__(self, observations: Observations, setup: str, frame: pd.DataFrame) -> None:
         self._observations, self._setup, self._frame = observations, setup, frame
         self._systems = sorted({*frame["system_a"], *frame["system_b"]})
         numbers = {system: number for number, system in enumerate(self._systems)}
         self._votes = Votes(
-            unit=frame["unit"].to_numpy(dtype=np.int64),
+            unit=frame["conversation"].to_numpy(dtype=np.int64),
             a=frame["system_a"].map(numbers).to_numpy(dtype=np.int64),
             b=frame["system_b"].map(numbers).to_numpy(dtype=np.int64),
             share=frame["share"].to_numpy(dtype=np.float64),
@@ -78,8 +78,10 @@ class Preferences:
     def _wins(self, frame: pd.DataFrame) -> Iterator[Wins]:
         for (a, b), votes in frame.groupby(["system_a", "system_b"]):
             shares = votes["share"].to_numpy()
-            rate = vote_share(shares, votes["unit"].to_numpy(), seed=self._observations.seed)
-            by_unit = votes.groupby("unit")["share"].mean().to_numpy()
+            rate = vote_share(
+                shares, votes["conversation"].to_numpy(), seed=self._observations.seed
+            )
+            by_unit = votes.groupby("conversation")["share"].mean().to_numpy()
             units = (len(by_unit), int((by_unit > 0.5).sum()), int((by_unit < 0.5).sum()))
             figures = (*_record(shares), rate.value, rate.low, rate.high, *units)
             yield Wins(self._setup, str(a), str(b), *figures, rate.note)
@@ -97,7 +99,7 @@ class Preferences:
                 system, e = list(group.strengths.items())[place]
                 e = Estimate(e.value, note=_ARBITRARY) if group.padded else e
                 votes = self._sides[self._sides["system"] == self._systems[system]]
-                by_unit = votes.groupby("unit")["share"].mean()
+                by_unit = votes.groupby("conversation")["share"].mean()
                 units = (len(by_unit), int((by_unit > 0.5).sum()))
                 figures = (e.value, e.low, e.high, number, *_record(votes["share"].to_numpy()))
                 note = " ".join(filter(None, [*notes, e.note]))
@@ -120,7 +122,7 @@ class Preferences:
         groups = dict(iter(self._sides.groupby(["system", "category"])))
         for system, category in product(self._systems, self._observations.categories):
             if (votes := groups.get((system, category))) is not None:
-                shares, units = votes["share"].to_numpy(), votes["unit"].to_numpy()
+                shares, units = votes["share"].to_numpy(), votes["conversation"].to_numpy()
                 e = vote_share(shares, units, seed=self._observations.seed)
                 figures = (e.value, e.low, e.high, len(votes))
                 yield CategoryWins(self._setup, system, category, *figures, e.note)

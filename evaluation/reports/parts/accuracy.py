@@ -121,7 +121,7 @@ def _details(measure: Measure, rows: Sequence[Accuracy], title: str) -> Grid:
         about = measure.evidence(system=row.system, category=row.category)
         grid.rows.append(
             [
-                Cell(" · ".join(filter(None, (row.system, row.category)))),
+                Cell(" · ".join(filter(None, (row.system, measure.category_name(row.category))))),
                 replace(number(row.accuracy, **about), strong=True),
                 number(row.among_answered),
                 replace(number(row.sd), note=grid.noted(row.note.removeprefix(UNDECIDED).strip())),

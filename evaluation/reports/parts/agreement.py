@@ -95,7 +95,9 @@ def _grid(measure: Measure, title: str, rows: Sequence[Agreement]) -> Grid:
             )
             for row in own
         ]
-        grid.rows.append([Cell(category or _("All")), *estimates, count(own[0].items)])
+        grid.rows.append(
+            [Cell(measure.category_name(category) or _("All")), *estimates, count(own[0].items)]
+        )
     return grid
 
 

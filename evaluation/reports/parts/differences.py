@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from evaluation.reports.formatting import short_list
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count, p_cell
 from evaluation.reports.parts import ranks
-from evaluation.reports.parts.measure import Measure
+from evaluation.reports.parts.measure import Measure, units_header
 from evaluation.reports.parts.scores import overall_scores
 from evaluation.reports.parts.withheld import withheld_cautions, withheld_pairs
 from evaluation.reports.plots.plot_data import IntervalPlot, IntervalRow
@@ -47,7 +47,7 @@ def differences_part(measure: Measure) -> Part:
             "if the verdict is withheld."
         )
     is_plain = not any(APART in row.note or CONFLICT in row.note for row in groups)
-    remarks = list(ranks.survival_remarks(groups))
+    remarks = list(ranks.survival_remarks(measure, groups))
     if measure.is_judged and len(withheld) < math.comb(len(groups), 2):
         remarks.append(ranks.sensitivity_remark(measure))
     return Part(
@@ -81,7 +81,7 @@ def _comparisons(measure: Measure) -> Grid:
     grid = Grid(
         "comparisons",
         _("Paired differences, for the system named first"),
-        [_("Pair"), _("Difference"), "p", _("p, by Holm"), _("Units")],
+        [_("Pair"), _("Difference"), "p", _("p, by Holm"), units_header(measure.results)],
     )
     for row in measure.own(measure.results.comparisons):
         is_real = row.p_holm is not None and row.p_holm < SIGNIFICANCE

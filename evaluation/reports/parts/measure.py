@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
 import pandas as pd
+from django.utils.translation import gettext as _
 
+from evaluation.reports.observations import TURN
 from evaluation.reports.results import Results
 
 
@@ -15,6 +17,11 @@ class _OfSetup(Protocol):
 
 
 Row = TypeVar("Row", bound=_OfSetup)
+
+
+def units_header(results: Results) -> str:
+    """The heading of a column of `units`."""
+    return _("Conversations") if results.observations.has_conversations else _("Units")
 
 
 @dataclass(frozen=True)
@@ -30,6 +37,14 @@ class Measure:
     @property
     def is_judged(self) -> bool:
         return "assessor" in self.judgments
+
+    @property
+    def has_conversations(self) -> bool:
+        return self.results.observations.has_conversations
+
+    def category_name(self, category: str) -> str:
+        is_turn = self.has_conversations and self.results.split == TURN and category.isdecimal()
+        return _("Turn %s") % category if is_turn else category
 
     def own(self, rows: Iterable[Row]) -> list[Row]:
         return [

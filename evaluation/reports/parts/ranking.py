@@ -1,6 +1,6 @@
 """The report's parts on pairwise votes: the ranking, and head to head."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations, groupby, islice
 
@@ -11,7 +11,7 @@ from evaluation.reports.formatting import percent, short_list
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count
 from evaluation.reports.pairwise.preferences import MOST_LEFT_OUT
 from evaluation.reports.parts import ranks
-from evaluation.reports.parts.measure import Measure
+from evaluation.reports.parts.measure import Measure, units_header
 from evaluation.reports.plots import plot_data
 from evaluation.reports.result_tables import Rank, RankGroup, Wins
 from evaluation.stats.comparisons import SIGNIFICANCE
@@ -37,7 +37,7 @@ def ranking_part(measure: Measure) -> Part:
     )
     part.remarks = [
         *([ranks.pairs_finding(groups)] if len(groups) > 2 else []),
-        *ranks.survival_remarks(groups),
+        *ranks.survival_remarks(measure, groups),
         ranks.sensitivity_remark(measure, most=MOST_LEFT_OUT),
     ]
     points = tuple(
@@ -72,10 +72,18 @@ def _cautions(measure: Measure) -> Iterator[str]:
     units = [row.units for row in measure.own(measure.results.wins)]
     # Drawing a few pairs for each unit leaves small differences.
     if max(units) > 1.25 * min(units) + 2:
-        yield _(
-            "Unbalanced: some pairs of systems met on %(most)s units and others on %(least)s, so "
-            "the first weigh more in the strengths."
-        ) % {"most": f"{max(units):,}", "least": f"{min(units):,}"}
+        caution = (
+            _(
+                "Unbalanced: some pairs of systems met in %(most)s conversations and others in "
+                "%(least)s, so the first weigh more in the strengths."
+            )
+            if measure.has_conversations
+            else _(
+                "Unbalanced: some pairs of systems met on %(most)s units and others on %(least)s, "
+                "so the first weigh more in the strengths."
+            )
+        )
+        yield caution % {"most": f"{max(units):,}", "least": f"{min(units):,}"}
 
 
 def _upsets(measure: Measure, strengths: dict[str, float]) -> Iterator[str]:
@@ -128,42 +136,60 @@ def head_to_head_part(measure: Measure) -> Part:
     title = _("How often the row’s system won against the column’s, with a tie as half")
     matrix = tuple(tuple(rates.get((a, b)) for b in systems) for a in systems)
 
-    shares = defaultdict(list)
-    for share in measure.own(measure.results.unit_shares):
-        shares[share.system].append(share.share)
-    rows = tuple(
-        plot_data.ShareRow(
-            row.system,
-            tuple(sorted(shares[row.system], reverse=True)),
-            _("preferred on %(count)s of %(total)s units") % _units(row),
-        )
-        for row in ranking
-    )
     return Part(
         _("Head to head"),
-        _head_to_head_finding(ranking, wins),
+        _head_to_head_finding(measure, ranking, wins),
         "head_to_head",
         grids=[_matrix_grid(measure, title, systems, matrix), *_by_category(measure, systems)],
-        plots=[
-            plot_data.MatrixPlot(title, systems, matrix),
-            plot_data.SharePlot(_("Each system’s share of the votes on each unit, sorted"), rows),
-        ],
+        plots=[plot_data.MatrixPlot(title, systems, matrix), _share_plot(measure, ranking)],
         folds=[Fold(_("Wins, losses and ties for each pair"), [_wins_grid(measure, wins)])],
     )
 
 
-def _head_to_head_finding(ranking: Sequence[Rank], wins: Sequence[Wins]) -> str:
+def _share_plot(measure: Measure, ranking: Sequence[Rank]) -> plot_data.SharePlot:
+    won: Counter[tuple[str, str]] = Counter()
+    votes: Counter[tuple[str, str]] = Counter()
+    for unit in measure.own(measure.results.unit_shares):
+        place = unit.system, measure.results.observations.first_turn(unit.unit)
+        # In halves, so that the sum is exact.
+        won[place] += round(2 * unit.share * unit.votes)
+        votes[place] += 2 * unit.votes
+    shares = defaultdict(list)
+    for place, total in votes.items():
+        shares[place[0]].append(won[place] / total)
+    title = _("Each system’s share of the votes on each unit, sorted")
+    summary = _("preferred on %(count)s of %(total)s units")
+    if measure.has_conversations:
+        title = _("Each system’s share of the votes in each conversation, sorted")
+        summary = _("preferred in %(count)s of %(total)s conversations")
+    rows = tuple(
+        plot_data.ShareRow(
+            row.system, tuple(sorted(shares[row.system], reverse=True)), summary % _units(row)
+        )
+        for row in ranking
+    )
+    return plot_data.SharePlot(title, units_header(measure.results), rows)
+
+
+def _head_to_head_finding(measure: Measure, ranking: Sequence[Rank], wins: Sequence[Wins]) -> str:
     """The finding about the two strongest of each group, if they met."""
+    sentence = (
+        _(
+            "Against %(second)s, %(first)s is preferred in %(count)s of %(total)s conversations, "
+            "and loses in %(lost)s."
+        )
+        if measure.has_conversations
+        else _(
+            "Against %(second)s, %(first)s is preferred on %(count)s of %(total)s units, "
+            "and loses on %(lost)s."
+        )
+    )
     found = []
     for _group, rows in groupby(ranking, key=lambda row: row.group):
         first, second = (row.system for row in islice(rows, 2))
         for row in wins:
             if {row.system_a, row.system_b} == {first, second}:
                 own, other = (row.units_a, row.units_b)[:: 1 if row.system_a == first else -1]
-                sentence = _(
-                    "Against %(second)s, %(first)s is preferred on %(count)s of %(total)s units, "
-                    "and loses on %(lost)s."
-                )
                 counts = {"count": f"{own:,}", "total": f"{row.units:,}", "lost": f"{other:,}"}
                 found.append(sentence % ({"first": first, "second": second} | counts))
     return " ".join(found) or _("The two strongest systems never met.")
@@ -173,7 +199,8 @@ def _by_category(measure: Measure, systems: Sequence[str]) -> list[Grid]:
     cells = {(row.system, row.category): row for row in measure.own(measure.results.category_wins)}
     present = {category for _system, category in cells}
     categories = [name for name in measure.results.observations.categories if name in present]
-    grid = Grid("category_wins", _("Win rates against all others"), [_("System"), *categories])
+    headers = [_("System"), *map(measure.category_name, categories)]
+    grid = Grid("category_wins", _("Win rates against all others"), headers)
     for system in systems:
         rates = [
             grid.estimate(
@@ -219,7 +246,8 @@ def _matrix_grid(
 
 
 def _wins_grid(measure: Measure, wins: Sequence[Wins]) -> Grid:
-    headers = [_("Pair"), _("Win rate"), _("Wins"), _("Losses"), _("Ties"), _("Units preferred")]
+    preferred = _("Conversations preferred") if measure.has_conversations else _("Units preferred")
+    headers = [_("Pair"), _("Win rate"), _("Wins"), _("Losses"), _("Ties"), preferred]
     grid = Grid("wins", _("Head to head, for the system named first"), headers)
     for row in wins:
         evidence = measure.evidence(system=row.system_a, versus=row.system_b)

@@ -90,13 +90,17 @@ def pairs_finding(ranks: Sequence[RankGroup], *, withheld: int = 0) -> str:
     ) % {"count": differing, "total": len(pairs)}
 
 
-def survival_remarks(ranks: Sequence[RankGroup]) -> Iterator[str]:
+def survival_remarks(measure: Measure, ranks: Sequence[RankGroup]) -> Iterator[str]:
     top = ranks[0]
     if is_apart(ranks) or is_withheld(top.note):
         return
     found = []
     if top.order_survives is not None:
-        whole = _("When the units are resampled, the whole order holds %s of the time.")
+        whole = (
+            _("When the conversations are resampled, the whole order holds %s of the time.")
+            if measure.has_conversations
+            else _("When the units are resampled, the whole order holds %s of the time.")
+        )
         found.append(whole % share_of_resamples(top.order_survives))
     if top.place_survives is not None and len(ranks) > 2:
         first = _("%(system)s stays first in %(share)s of the resamples.")

@@ -8,14 +8,14 @@ from django.utils.translation import gettext as _
 
 from evaluation.reports.formatting import figure, short_list
 from evaluation.reports.layout import Cell, Grid, Part, count
-from evaluation.reports.parts.measure import Measure
+from evaluation.reports.parts.measure import Measure, units_header
 from evaluation.reports.parts.ranks import leader_finding, rank_cell
 from evaluation.reports.parts.withheld import highest_scores, mark_best, withheld_pairs
 from evaluation.reports.plots.plot_data import BoxPlot, BoxRow
 from evaluation.reports.rank_groups import APART, CONFLICT
 from evaluation.reports.ratings import gaps
-from evaluation.reports.result_tables import Score
-from evaluation.stats.boxes import box_stats
+from evaluation.reports.result_tables import Score, UnitScore
+from evaluation.stats.boxes import BoxStats, box_stats
 
 
 def overall_scores(measure: Measure) -> list[Score]:
@@ -29,11 +29,16 @@ def scores_part(measure: Measure) -> Part:
     rated = {row.system: row.score for row in overall if row.score is not None}
     units = defaultdict(list)
     for row in measure.own(measure.results.unit_scores):
-        units[row.system].append(row.score)
-    boxes = tuple(
-        BoxRow(name, box_stats(np.array(units[name])), mean) for name, mean in rated.items()
+        units[row.system].append(row)
+    boxes = tuple(BoxRow(name, _box(measure, units[name]), mean) for name, mean in rated.items())
+    title = (
+        _(
+            "Box plots of the conversations’ scores. The line is the median, and the dot is the "
+            "mean."
+        )
+        if measure.has_conversations
+        else _("Box plots of the units’ scores. The line is the median, and the dot is the mean.")
     )
-    title = _("Box plots of the units’ scores. The line is the median, and the dot is the mean.")
     return Part(
         _("Scores"),
         _finding(measure, rated),
@@ -43,6 +48,11 @@ def scores_part(measure: Measure) -> Part:
         grids=[scores_grid(measure, _("Scores from 0 to 100"))],
         plots=[BoxPlot(title, boxes)],
     )
+
+
+def _box(measure: Measure, units: list[UnitScore]) -> BoxStats:
+    clusters = measure.results.observations.clusters([row.unit for row in units])
+    return box_stats(clusters.means(np.array([row.score for row in units])))
 
 
 def _finding(measure: Measure, rated: dict[str, float]) -> str:
@@ -65,7 +75,8 @@ def scores_grid(measure: Measure, title: str) -> Grid:
     ranks = {row.system: row for row in measure.own(measure.results.rank_groups)}
     ranked = len(ranks) > 1
     first = [_("System"), _("Rank")] if ranked else [_("System")]
-    headers = [*first, *(names.get(scope, category) for scope, category in columns), _("Units")]
+    scopes = (names.get(scope) or measure.category_name(category) for scope, category in columns)
+    headers = [*first, *scopes, units_header(measure.results)]
     grid = Grid("scores", title, headers)
     systems = [row.system for row in overall_scores(measure)]
     for system in systems:
@@ -107,7 +118,8 @@ def score_cautions(measure: Measure) -> Iterator[str]:
             )
             yield message % {"systems": systems, "wanted": found[0].wanted}
     units = measure.judgments["unit"].nunique()
-    if any(row.units != units for row in overall):
+    scored = Counter(row.system for row in measure.own(measure.results.unit_scores))
+    if any(scored[row.system] != units for row in overall):
         yield _(
             "Unbalanced: the systems are not all scored on the same units. "
             "Each comparison uses only the units that both of its systems have."

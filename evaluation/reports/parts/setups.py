@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from evaluation.reports.formatting import figure, short_list
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count, number, p_cell
 from evaluation.reports.observations import ACCURACY
+from evaluation.reports.parts.measure import units_header
 from evaluation.reports.parts.withheld import withheld_cautions
 from evaluation.reports.result_tables import Comparison, FormatRank, SetupDifference
 from evaluation.reports.results import Results
@@ -52,7 +53,7 @@ def setups_part(results: Results, rows: Sequence[SetupDifference]) -> Part:
         cautions=_cautions(results, rows),
         has_undecided=any(UNDECIDED in row.note for row in rows),
         grids=[levels, changes],
-        folds=[Fold(_("Every test of a setup against the base"), [_tests(rows)])],
+        folds=[Fold(_("Every test of a setup against the base"), [_tests(results, rows)])],
     )
 
 
@@ -116,8 +117,15 @@ def _unfinished(results: Results, measures: Sequence[tuple[str, str]]) -> list[s
     return [message % short_list(names)] if names else []
 
 
-def _tests(rows: Sequence[SetupDifference]) -> Grid:
-    headers = [_("System"), _("Setup"), _("Difference"), "p", _("p, by Holm"), _("Units")]
+def _tests(results: Results, rows: Sequence[SetupDifference]) -> Grid:
+    headers = [
+        _("System"),
+        _("Setup"),
+        _("Difference"),
+        "p",
+        _("p, by Holm"),
+        units_header(results),
+    ]
     grid = Grid("setup_differences", _("Every test of a setup against the base"), headers)
     for row in rows:
         figures = (_change(grid, row), p_cell(row.p), p_cell(row.p_holm), count(row.units))

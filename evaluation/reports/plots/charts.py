@@ -55,7 +55,7 @@ def words(plot: Plot) -> list[str]:
         case IntervalPlot():
             return [_interval_axis(plot), *(row.system + row.groups for row in plot.rows)]
         case SharePlot():
-            return [*_share_axes(), *(row.system + row.summary for row in plot.rows)]
+            return [*_share_axes(plot), *(row.system + row.summary for row in plot.rows)]
         case MatrixPlot():
             return list(plot.systems)
         case StackPlot():
@@ -85,8 +85,8 @@ def _interval_axis(plot: IntervalPlot) -> str:
     return _("%(title)s, with %(level)s intervals") % {"title": plot.axis, "level": "95%"}
 
 
-def _share_axes() -> tuple[str, str]:
-    return _("Units"), _("Share of the votes")
+def _share_axes(plot: SharePlot) -> tuple[str, str]:
+    return plot.axis, _("Share of the votes")
 
 
 def _lines(texts: Sequence[str]) -> int:
@@ -151,7 +151,7 @@ def _shares(figure: Figure, plot: SharePlot, label: Label) -> None:
         axes.tick_params(labelleft=place % across == 0, labelsize=8)
         axes.spines[["top", "right"]].set_visible(False)
         axes.set_title(title, loc="left", fontsize=8)
-    along, up = _share_axes()
+    along, up = _share_axes(plot)
     figure.supxlabel(label(along, 60), fontsize=9)
     figure.supylabel(label(up, 60), fontsize=9)
 

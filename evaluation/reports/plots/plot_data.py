@@ -92,7 +92,7 @@ class IntervalPlot(Plot):
 @dataclass(frozen=True)
 class ShareRow:
     system: str
-    #: Of the votes on each unit, from the greatest down.
+    #: Of the votes on each unit or conversation, from the greatest down.
     shares: tuple[float, ...]
     #: As in "preferred on 12 of 20 units".
     summary: str
@@ -111,6 +111,7 @@ class ShareRow:
 class SharePlot(Plot):
     kind = "shares"
 
+    axis: str
     rows: tuple[ShareRow, ...]
 
 

@@ -1,5 +1,6 @@
 """Finding people's names in free text, and taking them out."""
 
+import json
 import re
 import unicodedata
 from collections import defaultdict
@@ -23,6 +24,7 @@ _ROLES = {
 # Its runs of letters, such as "bad" or "face", are nobody's name.
 _PANEL_ID = re.compile(r"(anon-)?(?=.*\d)[0-9a-f-]{12,}")
 _LONG_NUMBER = 5
+_JSON_ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4}|\\[nrt])+")
 _MAILBOX = re.compile(rf"(?<![{LATIN}\d._+-])[{LATIN}\d._+-]+(?=@\w)")
 
 
@@ -40,7 +42,11 @@ class NameMasker:
             return self.occur_in(list(value.values()))
         if isinstance(value, list):
             return any(map(self.occur_in, value))
-        return isinstance(value, str) and any(self._find(self._whole, _composed(value), True))
+        if not isinstance(value, str):
+            return False
+        # A tool's arguments and results are JSON within a text.
+        forms = {value, _JSON_ESCAPE.sub(lambda found: json.loads(f'"{found[0]}"'), value)}
+        return any(any(self._find(self._whole, _composed(form), True)) for form in forms)
 
     def mask(self, value: Any, *, in_wording: bool = False) -> Any:
         """A text, or a list or dict of texts, without the names or their parts.

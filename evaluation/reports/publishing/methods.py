@@ -1,9 +1,11 @@
 """A methods paragraph for a paper. It says what the data shows was done, not what was planned."""
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
+from operator import or_
 
 import pandas as pd
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -40,7 +42,7 @@ def methods_paragraph(results: Results) -> str:
         sentences += reading_sentences(stated[setup]) if setup in stated else []
         sentences += _rating(results, setup, ratings) if ratings else []
         sentences += _comparing(results, setup, votes) if votes is not None else []
-        sentences += _own_names(stored)
+        sentences += _shown(stored)
     sentences += retired_sentence(results.study)
     sentences += rewording_sentences(results.study, results.mask)
     sentences += analysis_sentences(results)
@@ -64,6 +66,13 @@ def _answers(results: Results, setup: str) -> Iterator[str]:
     }
     if (answered := answers.groupby("system")["unit"].nunique()).min() < units:
         yield _("A system answered %s of them.") % count_range(answered)
+    if results.observations.has_conversations:
+        turns = answers.groupby("conversation")["unit"].nunique()
+        yield ngettext(
+            "The units were the turns of %(count)s conversation (%(turns)s in it).",
+            "The units were the turns of %(count)s conversations (%(turns)s in each).",
+            len(turns),
+        ) % {"count": f"{len(turns):,}", "turns": count_range(turns)}
     if (trials := answers.groupby(["system", "unit"]).size()).max() > 1:
         yield _("For each unit that it answered, a system gave %s answers.") % count_range(
             trials.unique()
@@ -82,24 +91,49 @@ def _origin(judgments: QuerySet, *, blind: str) -> str:
     return " ".join([blind, mixed % f"{loaded.count():,}"])
 
 
-def _own_names(setup: Setup) -> Iterator[str]:
-    """Ask the author about masking, which can be switched, and which no judgment records."""
+def _shown(setup: Setup) -> Iterator[str]:
+    """What the desk showed with the answers that were judged there.
+
+    Masking and reasoning can be switched, and no judgment records them, so the author is asked.
+    """
+    kinds = [
+        (
+            Q(unit__follows__gt="") | ~Q(unit__history=[]),
+            _("Some answers (%s) were shown with the earlier messages of their conversation."),
+        ),
+        (~Q(steps=[]), _("Some answers (%s) were shown with their tool calls and the results.")),
+        (~Q(documents=[]), _("Some answers (%s) were shown with their retrieved documents.")),
+        (
+            Q(own_names__0__isnull=False),
+            _(
+                "Some judged answers (%s) seem to name their own model or maker: say here whether "
+                "the name was masked at the time."
+            ),
+        ),
+    ]
+    if setup.study.show_thinking:
+        asking = _(
+            "Some judged answers (%s) have reasoning: say here whether it was shown at the time."
+        )
+        kinds.append((~Q(thinking=""), asking))
+    having = setup.answers.filter(
+        reduce(or_, (kind for kind, _words in kinds)), unit__role=Unit.Role.TEST
+    )
+    if not having.exists():
+        return
     at_desk = {"origin": Rating.Origin.DESK, "assessor__excluded": ""}
     rated, compared = Rating.objects.filter(**at_desk), Preference.objects.filter(**at_desk)
-    shown = (
+    shown = having.filter(
         Q(pk__in=rated.values("answer"))
         | Q(pk__in=compared.values("answer_a"))
         | Q(pk__in=compared.values("answer_b"))
     )
-    naming = setup.answers.filter(unit__role=Unit.Role.TEST, own_names__0__isnull=False)
-    if naming.exists() and (count := naming.filter(shown).count()):
-        yield (
-            _(
-                "Some judged answers (%s) seem to name their own model or maker: say here whether "
-                "the name was masked at the time."
-            )
-            % f"{count:,}"
-        )
+    counts = shown.aggregate(
+        **{f"n{n}": Count("id", filter=q) for n, (q, _words) in enumerate(kinds)}
+    )
+    for number, (_kind, sentence) in enumerate(kinds):
+        if count := counts[f"n{number}"]:
+            yield sentence % f"{count:,}"
 
 
 def _rating(

@@ -6,6 +6,7 @@ from importlib.metadata import version
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from evaluation.reports import conversation_notes
 from evaluation.reports.observations import ACCURACY, CANNOT_JUDGE
 from evaluation.reports.pairwise.preferences import PADDED
 from evaluation.reports.result_tables import Comparison, SetupDifference
@@ -40,10 +41,24 @@ def _what_counts(results: Results) -> Iterator[str]:
 
 
 def _scores(results: Results) -> Iterator[str]:
-    if len(results.observations.ratings):
+    has_conversations = results.observations.has_conversations
+    if has_conversations:
         yield _(
-            "Ratings were scaled linearly to 0-100 and averaged by answer, then by unit, then over "
-            "the units, with Student’s t intervals over the units."
+            "A conversation’s turns are not independent, so the conversation took the unit’s place "
+            "in every interval, test and resampling."
+        )
+    if len(results.observations.ratings):
+        yield (
+            _(
+                "Ratings were scaled linearly to 0-100 and averaged by answer, by turn, by "
+                "conversation, and then over the conversations, with Student’s t intervals over "
+                "those."
+            )
+            if has_conversations
+            else _(
+                "Ratings were scaled linearly to 0-100 and averaged by answer, then by unit, then "
+                "over the units, with Student’s t intervals over the units."
+            )
         )
     chosen = dict(results.observations.chosen())
     near_an_end = {
@@ -53,19 +68,35 @@ def _scores(results: Results) -> Iterator[str]:
     }
     if any(WILSON in row.note for row in results.scores):
         yield _("Where the units’ scores did not vary, Wilson’s interval was used instead.")
+    if any(conversation_notes.WILSON in row.note for row in results.scores):
+        yield _("Where the conversations’ scores did not vary, Wilson’s interval was used instead.")
     if False in near_an_end:
         yield _("Near an end of the scale, beta limits were used instead.")
     if results.accuracy:
-        yield _(
-            "Accuracy counts refrained and invalid replies as wrong, and was averaged by unit, "
-            "with Wilson’s intervals at the effective sample size."
+        yield (
+            _(
+                "Accuracy counts refrained and invalid replies as wrong, and was averaged by turn "
+                "and by conversation, with Wilson’s intervals at the effective sample size."
+            )
+            if has_conversations
+            else _(
+                "Accuracy counts refrained and invalid replies as wrong, and was averaged by unit, "
+                "with Wilson’s intervals at the effective sample size."
+            )
         )
     if True in near_an_end:
         yield _("Near an end of the scale, these were widened to the beta limits.")
     if near_an_end:
-        yield _(
-            "Beta limits are quantiles of a beta distribution that is fitted to the units’ scores "
-            "and half a unit at the limit’s own end."
+        yield (
+            _(
+                "Beta limits are quantiles of a beta distribution that is fitted to the "
+                "conversations’ scores and half a conversation at the limit’s own end."
+            )
+            if has_conversations
+            else _(
+                "Beta limits are quantiles of a beta distribution that is fitted to the units’ "
+                "scores and half a unit at the limit’s own end."
+            )
         )
     if near_an_end and any(r.scope == "macro" and r.ci_low is not None for r in results.scores):
         yield _("There, a mean of categories combined the categories’ own limits (MOVER).")
@@ -78,9 +109,17 @@ def _scores(results: Results) -> Iterator[str]:
 
 def _tests(results: Results) -> Iterator[str]:
     if any(row.units for row in results.comparisons):
-        yield _(
-            "Systems were compared by paired t tests on the units’ scores, with Holm’s correction "
-            "over all pairs of a measure and setup, at a level of 0.05."
+        yield (
+            _(
+                "Systems were compared by paired t tests on each conversation’s mean difference "
+                "over the turns that both had, with Holm’s correction over all pairs of a measure "
+                "and setup, at a level of 0.05."
+            )
+            if results.observations.has_conversations
+            else _(
+                "Systems were compared by paired t tests on the units’ scores, with Holm’s "
+                "correction over all pairs of a measure and setup, at a level of 0.05."
+            )
         )
     if any(row.units for row in results.setup_differences):
         yield _(
@@ -114,13 +153,18 @@ def _votes(results: Results) -> Iterator[str]:
 def _resampling(results: Results) -> Iterator[str]:
     tables = (results.agreement, results.wins, results.ranking, results.consistency)
     if any(row.ci_low is not None for table in tables for row in table):
-        yield (
+        sentence = (
             _(
+                "Intervals for agreement and for preferences are expanded percentile bootstraps of "
+                "%s resamples of whole conversations."
+            )
+            if results.observations.has_conversations
+            else _(
                 "Intervals for agreement and for preferences are expanded percentile bootstraps of "
                 "%s resamples of whole units."
             )
-            % f"{RESAMPLES:,}"
         )
+        yield sentence % f"{RESAMPLES:,}"
     rates = [(row.win_rate, row.units) for row in results.wins if row.ci_low is not None]
     if any(is_near_an_end(100 * (rate or 0), units) for rate, units in rates):
         yield _("For a win rate near 0 or 1, they were widened to the beta limits.")

@@ -24,9 +24,9 @@ _REMARKS = ("comment", "excluded", "explanation", "parameters")
 _NAMING = re.compile(r"(\b|_|first|full|last|nick|sur|user)name|mail|이름|성명|메일", re.IGNORECASE)
 _DESIGN_REMARKS = (
     *("title", "guidelines", "guideline", "description"),
-    *("labels", "question", "parameters", "consent"),
+    *("labels", "question", "parameters", "consent", "headings"),
 )
-_LABELS = ("id", "category", "group", "error_type")
+_LABELS = ("id", "follows", "category", "group", "error_type")
 _PROMPTED = ("instructions", "system_prompt", "template", "model", "aliases")
 _WITHHELD = (
     *("base_url", "key_env", "paused", "closed", "open"),
@@ -113,6 +113,9 @@ class Pseudonyms(NameMasker):
 
     def design(self, values: Row) -> Row:
         design = self._section(values)
+        if shown := design.get("show_tags"):
+            names = self.mask_apart(sorted(self._tags))
+            design["show_tags"] = [names.get(tag) or self.mask(tag) for tag in shown]
         for kind in design.keys() & {"pairwise", "reader", "crowd", "drafting"}:
             design[kind] = self._section(design[kind])
         for kind in design.keys() & _NAMED_SECTIONS:
@@ -140,7 +143,7 @@ class Pseudonyms(NameMasker):
         rows = [dict(zip(stored.columns, row, strict=True)) for row in stored.rows]
         columns = {column: column for column in stored.columns}
         if name == "units":
-            columns |= self._mask_tags(rows)
+            columns |= self._mask_tags(rows, stored.columns)
         else:
             self._replace(name, rows)
         if name == "respondents":
@@ -160,15 +163,17 @@ class Pseudonyms(NameMasker):
             self.left_in += self._places(name, rows, columns)
         return Table(list(columns.values()), [[row[c] for c in columns] for row in rows])
 
-    def _mask_tags(self, rows: Sequence[Row]) -> dict[str, str]:
+    def _mask_tags(self, rows: Sequence[Row], columns: Sequence[str]) -> dict[str, str]:
         """Returns what each tag is now called."""
-        for tag in self._tags:
+        # A tag that has a column's name, such as `history`, is headed otherwise.
+        tags = sorted(f"{tag} (tag)" if f"{tag} (tag)" in columns else tag for tag in self._tags)
+        for tag in tags:
             forms = self.mask_apart(row[tag] for row in rows)
             if any(value != form for value, form in forms.items()):
                 self.replaced.append(f"units.jsonl, {quoted(self.mask(tag))}")
             for row in rows:
                 row[tag] = forms[row[tag]]
-        return self.mask_apart(sorted(self._tags))
+        return self.mask_apart(tags)
 
     def _replace(self, table: str, rows: list[Row]) -> None:
         for row in rows:

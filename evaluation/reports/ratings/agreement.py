@@ -63,7 +63,7 @@ def vote_values(votes: pd.DataFrame, assessors: Sequence[pd.Series]) -> list[str
 
 def agreement_rows(observations: Observations, judged: JudgedItems) -> Iterator[Agreement]:
     judgments = judged.judgments
-    needed = ["item", "unit", "category", "assessor", "point"]
+    needed = ["item", "conversation", "category", "assessor", "point"]
     shared = judgments.loc[judgments["item"].duplicated(keep=False), needed]
     present = set(judgments["category"].unique())
     scopes = [("overall", "", shared)] + [
@@ -82,7 +82,7 @@ def _estimates(judgments: pd.DataFrame, judged: JudgedItems, seed: int) -> dict[
     _, first, items = np.unique(judgments["item"], return_index=True, return_inverse=True)
     points, size = judgments["point"].to_numpy(dtype=np.int64), len(judged.values)
     counts = np.bincount(items * size + points, minlength=len(first) * size).reshape(-1, size)
-    units = judgments["unit"].to_numpy(dtype=np.int64)[first]
+    units = judgments["conversation"].to_numpy(dtype=np.int64)[first]
     if judged.is_votes:
         return vote_agreement(counts=counts, units=units, seed=seed)
     estimates = agreement(counts=counts, units=units, statistics=BY_LEVEL[judged.level], seed=seed)

@@ -56,13 +56,16 @@ class Differences:
         return rank_rows(*self._measure, [self._field(members) for members in groups])
 
     def _field(self, members: Integers) -> RankableSet:
-        tests, scores = self._tests, self._tests.scores[:, members]
+        tests = self._tests
+        scores, highest = (
+            tests.clusters.means(s[:, members]) for s in (tests.scores, tests.highest)
+        )
         scores = scores[~np.isnan(scores).all(axis=1)]
         means = np.nanmean(scores, axis=0)
         within = np.isin(tests.a, members) & np.isin(tests.b, members)
         a, b = (np.searchsorted(members, side[within]) for side in (tests.a, tests.b))
         withheld = tests.withheld[within]
-        movable = unsettled(means, np.nanmean(tests.highest[:, members], axis=0))
+        movable = unsettled(means, np.nanmean(highest, axis=0))
         return RankableSet(
             [self.systems[member] for member in members],
             means,

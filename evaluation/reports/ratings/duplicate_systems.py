@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import combinations
 
-from evaluation.models import Answer, Setup, Study, Unit
+from evaluation.models import Study
+from evaluation.reports.ratings.answer_hashes import hashed_answers
 
 #: The share of their common answers from which two systems are named.
 ALIKE = 0.9
@@ -20,13 +21,9 @@ class DuplicatePair:
 
 
 def find_duplicates(study: Study) -> list[DuplicatePair]:
-    answers = Answer.objects.filter(
-        unit__study=study, unit__role=Unit.Role.TEST, setup__format=Setup.Format.OPEN
-    )
-    places: dict[tuple[int, int, int], dict[str, int]] = defaultdict(dict)
-    rows = answers.values_list("unit", "setup", "trial", "system__name", "text")
-    for unit, setup, trial, system, text in rows.iterator():
-        places[unit, setup, trial][system] = hash(tuple(text.split()))
+    places: dict[tuple[str, int, int], dict[str, int]] = defaultdict(dict)
+    for answer in hashed_answers(study, lambda text: tuple(text.split())):
+        places[answer.unit, answer.setup, answer.trial][answer.system] = answer.hash
 
     shared: Counter[tuple[str, str]] = Counter()
     same: Counter[tuple[str, str]] = Counter()

@@ -50,7 +50,10 @@ class Advice:
 
 
 class Planner:
-    """Plans one measure in one setup. `corrected` means by Holm, as the report is."""
+    """Plans one measure in one setup. `corrected` means by Holm, as the report is.
+
+    What is called a unit here is a whole conversation.
+    """
 
     def __init__(
         self,
@@ -69,12 +72,16 @@ class Planner:
             power_basis(observations, criterion, ratings, pair) if len(ratings) else None
         )
         self._have = self.evidence.have if self.evidence else []
-        self.test_units, self.systems = len(observations.units), study.systems.count()
+        self.has_conversations = observations.has_conversations
+        self.test_units, self.systems = observations.conversation_count, study.systems.count()
         self.layout = answered_units(observations, setup, pair)
         if not self.layout.pairs:
             pairs = math.comb(max(self.systems, 2), 2)
             self.layout = SharedUnits(self.test_units, self.test_units, pairs)
-        self.ratings_per_seat = ratings_per_seat(study, systems=max(self.systems, 2))
+        self.turns = len(observations.units) / self.test_units if self.test_units else 1
+        self.ratings_per_seat = ratings_per_seat(
+            study, systems=max(self.systems, 2), turns=self.turns
+        )
         pace = measured_pace(study)
         # Less than a unit's worth would be mostly the reading of its context.
         self.pace = pace if pace and pace.ratings >= self.ratings_per_seat else None

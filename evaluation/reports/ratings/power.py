@@ -1,4 +1,7 @@
-"""What a study's own ratings say about the differences that it can detect."""
+"""What a study's own ratings say about the differences that it can detect.
+
+What is called a unit here is a whole conversation, since that is what the tests count.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,7 +12,7 @@ import pandas as pd
 
 from evaluation.criteria import type_of
 from evaluation.models import Criterion, Study
-from evaluation.reports.observations import Observations
+from evaluation.reports.observations import Observations, unit_clusters
 from evaluation.reports.ratings.scores import answer_scores
 from evaluation.reports.result_tables import Power
 from evaluation.stats.designs import Design, PairedTestPlan
@@ -26,12 +29,12 @@ WHOLE_SCALE = 100
 SystemPair = tuple[str, ...]
 
 _ONE_SYSTEM = gettext_noop("Only one system is rated, so there is no difference to measure.")
-_ONE_UNIT = gettext_noop("Fewer than two units are rated for both systems of a pair.")
-_CONSTANT = gettext_noop("The differences between systems don’t vary from unit to unit so far.")
-_UNSPLIT = gettext_noop(
+ONE_UNIT = gettext_noop("Fewer than two units are rated for both systems of a pair.")
+CONSTANT = gettext_noop("The differences between systems don’t vary from unit to unit so far.")
+UNSPLIT = gettext_noop(
     "No two assessors rated the same two systems on a unit, so the variance can’t be split."
 )
-_ROUGH = gettext_noop("From fewer than 20 units, so the variance is rough.")
+ROUGH = gettext_noop("From fewer than 20 units, so the variance is rough.")
 _BEYOND = gettext_noop("Where a difference is empty, even 100 points would not be enough.")
 
 
@@ -49,7 +52,9 @@ class SharedUnits:
     def of(cls, answers: pd.DataFrame, pair: SystemPair = ()) -> "SharedUnits":
         if answers.empty:
             return cls(0, 0, 0)
-        present = (answers.groupby(["unit", "system"]).size().unstack() > 0).to_numpy(dtype=int)
+        present = (answers.groupby(["conversation", "system"]).size().unstack() > 0).to_numpy(
+            dtype=int
+        )
         together = (present.T @ present)[np.triu_indices(present.shape[1], k=1)]
         met = together[together > 0].tolist()
         shared = cls.of(_only(answers, pair)).shared if pair else median_low(met or [0])
@@ -91,13 +96,14 @@ def power_basis(
     if answers["system"].nunique() < 2:
         return PowerBasis(rated, have, _ONE_SYSTEM)
     answers = _only(answers, pair)
-    found = spread(answers.groupby(["unit", "system"])["score"].mean().unstack().to_numpy())
+    scores = answers.groupby(["unit", "system"])["score"].mean().unstack().to_numpy()
+    found = spread(scores, unit_clusters(answers))
     if not found or not found.pooled:
-        return PowerBasis(rated, have, _CONSTANT if found else _ONE_UNIT)
+        return PowerBasis(rated, have, CONSTANT if found else ONE_UNIT)
     within = _disagreement(observations, criterion, _only(ratings, pair))
     dilution = float(np.mean(1 / np.array(_assessors_by_unit(answers))))
     variance = None if within is None else split_variance(found.pooled, within, dilution=dilution)
-    notes = [_UNSPLIT if variance is None else "", _ROUGH if found.units < STEADY_FROM else ""]
+    notes = [UNSPLIT if variance is None else "", ROUGH if found.units < STEADY_FROM else ""]
     return PowerBasis(rated, have, " ".join(notes).strip(), found, variance, dilution)
 
 
@@ -106,8 +112,8 @@ def _only(rows: pd.DataFrame, pair: SystemPair) -> pd.DataFrame:
 
 
 def _assessors_by_unit(answers: pd.DataFrame) -> list[float]:
-    cells = (1 / answers["ratings"]).groupby([answers["unit"], answers["system"]]).mean()
-    units = cells.groupby("unit").agg(["mean", "size"])
+    cells = (1 / answers["ratings"]).groupby([answers["conversation"], answers["system"]]).mean()
+    units = cells.groupby("conversation").agg(["mean", "size"])
     return list((1 / units.loc[units["size"] > 1, "mean"]).round(9).tolist())
 
 
@@ -116,14 +122,17 @@ def _disagreement(
 ) -> float | None:
     # By name, because ids follow the load order, and sums round by their order.
     named = ratings.assign(assessor=ratings["assessor"].map(observations.assessors))
-    named["trials"] = named.groupby(["unit", "system"])["answer"].transform("nunique")
-    cells = named.groupby(["unit", "assessor", "system"]).agg(
-        value=("value", "mean"), rated=("value", "size"), trials=("trials", "first")
+    named["answers"] = named.groupby(["conversation", "system"])["answer"].transform("nunique")
+    cell = ["conversation", "assessor", "system"]
+    cells = named.groupby([*cell, "unit"] if observations.has_conversations else cell).agg(
+        value=("value", "mean"), rated=("value", "size"), answers=("answers", "first")
     )
-    # An assessor who rated only some trials would pass their differences off as disagreement.
-    table = cells["value"].where(cells["rated"] == cells["trials"]).unstack()
+    if observations.has_conversations:
+        cells = cells.groupby(cell).agg({"value": "mean", "rated": "sum", "answers": "first"})
+    # Someone who rated only some trials or turns would pass their differences off as disagreement.
+    table = cells["value"].where(cells["rated"] == cells["answers"]).unstack()
     scores: Floats = type_of(criterion).score_gap(table.to_numpy(dtype=float))
-    return assessor_variance(scores, table.index.get_level_values("unit").to_numpy(dtype=np.int64))
+    return assessor_variance(scores, table.index.get_level_values(0).to_numpy(dtype=np.int64))
 
 
 def answered_units(observations: Observations, setup: str, pair: SystemPair = ()) -> SharedUnits:

@@ -1,8 +1,12 @@
-"""Scores on 0-100: the mean of an answer's ratings, then of a unit's trials, then of the units."""
+"""Scores on 0-100: the mean of an answer's ratings, then of a unit's trials, then of the units.
+
+Where there are conversations, the mean of each one's turns comes before the last.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -12,6 +16,7 @@ from evaluation.models import Criterion
 from evaluation.reports.observations import ACCURACY, Observations
 from evaluation.reports.result_tables import Score, UnitScore
 from evaluation.stats.accuracy import accuracy
+from evaluation.stats.clusters import SharedClusters
 from evaluation.stats.estimate import Estimate, Floats
 from evaluation.stats.means import macro_score, mean_score
 from evaluation.text import gettext_noop
@@ -66,10 +71,13 @@ def scores(observations: Observations, units: list[UnitScore]) -> Iterator[Score
         answered = answers[answers["setup"] == setup]
         present = set(answered["category"].unique())
         categories = [name for name in observations.categories if name in present]
-        mean = _accuracy if (setup, measure) in accuracies else _mean
+        mean = partial(_mean, observations, is_accuracy=(setup, measure) in accuracies)
         for system in sorted(set(answered["system"].unique())):
             for scope, category, estimate, rated in _estimates(by_system[system], categories, mean):
-                figures = (estimate.value, estimate.low, estimate.high, len(rated))
+                count = len(rated)
+                if observations.has_conversations:
+                    count = len({observations.first_turn(unit.unit) for unit in rated})
+                figures = (estimate.value, estimate.low, estimate.high, count)
                 settled = _SETTLED if any(unit.settled for unit in rated) else ""
                 note = f"{estimate.note} {settled}".strip()
                 yield Score(setup, measure, system, scope, category, *figures, note)
@@ -78,14 +86,26 @@ def scores(observations: Observations, units: list[UnitScore]) -> Iterator[Score
 _Mean = Callable[[list[list[UnitScore]]], Estimate]
 
 
-def _mean(groups: list[list[UnitScore]]) -> Estimate:
-    values = [_values(group) for group in groups]
-    return mean_score(values[0]) if len(values) == 1 else macro_score(values)
-
-
-def _accuracy(groups: list[list[UnitScore]]) -> Estimate:
-    answers = sum(unit.ratings for group in groups for unit in group)
-    return accuracy([_values(group) for group in groups], answers=answers)
+def _mean(
+    observations: Observations, groups: list[list[UnitScore]], *, is_accuracy: bool
+) -> Estimate:
+    """The mean of the groups' means of their conversations."""
+    clusters = [observations.clusters([unit.unit for unit in group]) for group in groups]
+    values = [own.means(_values(group)) for own, group in zip(clusters, groups, strict=True)]
+    count, shared = sum(map(len, values)), None
+    if observations.has_conversations and (found := SharedClusters(clusters)).count < count:
+        shared = found
+        # With every conversation in every category, this is a plain mean of the conversations.
+        if count == found.count * len(groups):
+            values, shared = [np.mean(values, axis=0)], None
+    if not is_accuracy:
+        return mean_score(values[0]) if len(values) == 1 else macro_score(values, shared)
+    # A conversation is worth at most as many answers as one of its turns has.
+    answers = sum(
+        own.means(np.array([unit.ratings for unit in group], dtype=float)).sum()
+        for own, group in zip(clusters, groups, strict=True)
+    )
+    return accuracy(values, shared, answers=float(answers) * sum(map(len, values)) / count)
 
 
 def _estimates(

@@ -6,11 +6,13 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from django.db.models import Count, Q
 
 from evaluation.models import Opinion
 from evaluation.models.survey import Weighting
 from evaluation.reports.formatting import percent
+from evaluation.reports.observations import Observations
 from evaluation.reports.result_tables import (
     Consistency,
     DistributionRow,
@@ -88,7 +90,7 @@ def strata(survey: SurveyData) -> Iterator[Stratum]:
         yield Stratum(name, sizes[name], int(found.sum()), filled, full, empty)
 
 
-def consistency(survey: SurveyData) -> Iterator[Consistency]:
+def consistency(survey: SurveyData, observations: Observations) -> Iterator[Consistency]:
     if not survey.everyone:
         return
     counted = [person for person in survey.everyone if not person.excluded]
@@ -102,11 +104,13 @@ def consistency(survey: SurveyData) -> Iterator[Consistency]:
                 shares.append(1 - sum(off for _n, off in groups) / sum(n for n, _off in groups))
         value = float(np.mean(sorted(shares))) if shares else None
         yield Consistency(name, value, None, None, len(shares), "" if shares else _NO_PARAPHRASES)
-    counts = survey.counts[survey.counts.sum(axis=1) > 1]
+    shared = survey.counts.sum(axis=1) > 1
+    firsts = np.array([observations.first_turn(key) for key in survey.keys], dtype=object)
+    counts, conversations = survey.counts[shared], pd.factorize(firsts[shared])[0]
     for name, (statistic, by_side) in BETWEEN.items():
         e: Estimate = agreement(
             counts=np.add.reduceat(counts, [0, 2, 3], axis=1) if by_side else counts,
-            units=np.arange(len(counts)),
+            units=conversations,
             statistics=[statistic],
             seed=survey.study.seed,
         )[statistic]

@@ -1,5 +1,6 @@
 """How each assessor judges, beside the others: pace, severity, agreement, checks and warnings."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -19,6 +20,7 @@ from evaluation.stats.kappa import KAPPAS, chance_of_match, chance_of_same_vote,
 
 #: An assessor who came later to this share of two identical sets of judgments is the one to ask.
 _CLEARLY_LATER = 0.8
+_PLACE = ["unit", "conversation"]
 
 
 @dataclass
@@ -61,7 +63,7 @@ def _judgments(observations: Observations) -> dict[str, pd.DataFrame]:
         ratings.loc[values.index, "score"] = its_type.score(values)
         ratings.loc[values.index, "pressed"] = values.map(its_type.write)
     votes = observations.votes
-    columns = ["measure", "item", "assessor", "score", "pressed", "seconds", "given_at"]
+    columns = ["measure", "item", "assessor", "score", "pressed", "seconds", "given_at", *_PLACE]
     return {
         Kind.RATE.value: ratings[columns],
         Kind.COMPARE.value: votes.assign(measure="", score=votes["share"])[columns],
@@ -103,6 +105,11 @@ def _groups(frame: pd.DataFrame, by: str | list[str]) -> dict[Any, pd.DataFrame]
     return dict(iter(frame.groupby(by)))
 
 
+def _worth(count: int, judgments: pd.DataFrame) -> int:
+    """What so many of these judgments are worth as evidence, if turns add nothing to the first."""
+    return math.ceil(count * judgments["conversation"].nunique() / judgments["unit"].nunique())
+
+
 class _Comparison:
     """Compares the assessors with each other in one kind of work."""
 
@@ -120,7 +127,7 @@ class _Comparison:
             else {"": vote_kappa}
         )
         self._kind, self._judgments, self._team, self._excluded = kind, judgments, team, excluded
-        others = judgments[~judgments["assessor"].isin(excluded)]
+        others = judgments[~judgments["assessor"].isin(excluded)].drop(columns=_PLACE)
         pairs = judgments.merge(others, on=["measure", "item"], suffixes=("", "_other"))
         self._pairs = pairs[pairs["assessor"] != pairs["assessor_other"]]
         self._pairs_of = _groups(self._pairs, "assessor")
@@ -168,7 +175,7 @@ class _Comparison:
             value, share = shares.index[0], float(shares.iloc[0])
             pairs = self._pairs_of.get(who)
             theirs = None if pairs is None else float((pairs["pressed_other"] == value).mean())
-            if rules.gives_one_value(share, count=len(rows), others_share=theirs):
+            if rules.gives_one_value(share, count=_worth(len(rows), rows), others_share=theirs):
                 warning = (
                     _("Gives one value for nearly everything: %(share)s of ratings are %(value)s.")
                     if self._kind == Kind.RATE
@@ -194,9 +201,10 @@ class _Comparison:
             chance = sum(
                 by_chance(*_scores(part)) * len(part) for part in _groups(rows, "measure").values()
             )
+            count = _worth(len(rows), rows)
             if not rules.is_implausibly_identical(
-                len(same),
-                count=len(rows),
+                count - _worth(len(rows) - len(same), rows),
+                count=count,
                 chance=chance / len(rows),
                 fallback=0.75 if self._kind == Kind.RATE else 0.85,
                 other_pairs=[share for couple, share in usual.items() if couple != (first, second)],
@@ -237,7 +245,8 @@ class _Comparison:
                 continue
             others = trusted[(trusted["assessor"] != who) & (trusted["assessor_other"] != who)]
             among = self._kappa(others) if len(others) >= 2 * rules.ENOUGH_SHARED else None
-            if among and rules.is_at_odds(kappa, count=gaps.ngroups, among_others=among):
+            count = _worth(gaps.ngroups, pairs)
+            if among and rules.is_at_odds(kappa, count=count, among_others=among):
                 warning = _(
                     "Hardly agrees with the others: κ is %(own)s, and %(others)s among them."
                 )

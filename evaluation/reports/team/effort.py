@@ -3,7 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from evaluation.models import Answer, Rating, Setup, Study, Unit
+from evaluation.models import Rating, Setup, Study, Unit
+from evaluation.reports.ratings.answer_hashes import hashed_answers
 
 
 @dataclass(frozen=True)
@@ -13,26 +14,22 @@ class Pace:
     ratings: int
 
 
-def ratings_per_seat(study: Study, *, systems: int) -> float:
-    """A unit's ratings: every open setup on every criterion, and identical answers once.
+def ratings_per_seat(study: Study, *, systems: int, turns: float) -> float:
+    """A conversation's ratings: every open setup on every criterion, and identical answers once.
 
-    `systems` counts only while no unit has answers from two.
+    `turns` is their mean number. `systems` counts only while no unit has answers from two.
     """
-    answers = Answer.objects.filter(
-        unit__study=study,
-        unit__role=Unit.Role.TEST,
-        setup__format=Setup.Format.OPEN,
-        setup__rated=True,
-    )
-    texts: dict[int, set[int]] = {}
-    authors: dict[int, set[int]] = {}
-    for unit, system, text in answers.values_list("unit", "system", "text").iterator():
-        texts.setdefault(unit, set()).add(hash(text.strip()))
-        authors.setdefault(unit, set()).add(system)
-    if shown := [len(texts[unit]) for unit in texts if len(authors[unit]) > 1]:
-        return study.criteria.count() * sum(shown) / len(shown)
     setups = study.setups.filter(format=Setup.Format.OPEN, rated=True)
-    return study.criteria.count() * systems * (sum(setup.trials for setup in setups) or 1)
+    trials = dict(setups.values_list("id", "trials"))
+    texts: dict[str, set[int]] = {}
+    authors: dict[str, set[str]] = {}
+    for answer in hashed_answers(study, str.strip):
+        if answer.setup in trials:
+            texts.setdefault(answer.unit, set()).add(answer.hash)
+            authors.setdefault(answer.unit, set()).add(answer.system)
+    if shown := [len(texts[unit]) for unit in texts if len(authors[unit]) > 1]:
+        return study.criteria.count() * sum(shown) / len(shown) * turns
+    return study.criteria.count() * systems * (sum(trials.values()) or 1) * turns
 
 
 def measured_pace(study: Study) -> Pace | None:

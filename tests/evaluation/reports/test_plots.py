@@ -29,7 +29,7 @@ def plots(*systems):
             "t", "a", tuple(plot_data.IntervalRow(s, 1, None, None, "a b") for s in systems)
         ),
         plot_data.SharePlot(
-            "t", tuple(plot_data.ShareRow(s, (1, 0.5, 0.5), "요약") for s in systems)
+            "t", "u", tuple(plot_data.ShareRow(s, (1, 0.5, 0.5), "요약") for s in systems)
         ),
         plot_data.MatrixPlot("t", systems, rates),
         plot_data.StackPlot(

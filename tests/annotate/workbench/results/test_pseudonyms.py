@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from annotate.exports import export_file, export_report
-from evaluation.models import Study
+from evaluation.models import Answer, Study
 from evaluation.reports.publishing.masking import NameMasker
 from evaluation.studies.bundle_import import load_bundle, open_bundle
 from tests.support.studies import design, export, exported, load, make_study, read_csv
@@ -99,6 +99,21 @@ def test_the_lead_is_told_of_a_name_that_a_report_must_keep(study):
     assert not export_report(study, "md", by="ottoline").warnings
     load("answers", [{"unit": 1, "system": "Xiomara", "text": "By hand."}])
     assert "Xiomara" in export_report(study, "md", by="ottoline").warnings[0]
+
+
+def test_a_name_in_a_history_steps_or_documents_is_kept_and_the_lead_is_told(study):
+    call = {"id": "1", "function": {"name": "find", "arguments": json.dumps({"who": "남궁별하"})}}
+    history = [{"role": "user", "content": "I am Xiomara."}]
+    study.units.filter(key="1").update(history=history, tags={"history": "by Xiomara"})
+    Answer.objects.filter(unit__key="2", system__name="a").update(
+        steps=[{"role": "assistant", "content": "", "tool_calls": [call]}],
+        documents=[{"title": "Quillon Varga", "text": "A life."}],
+    )
+    made = export_report(study, "zip", by="ottoline")
+    for column in ("history", "steps", "documents"):
+        assert any(column in warning and "never rewritten" in warning for warning in made.warnings)
+    first = json.loads(files_of(made.data)["raw/units.jsonl"].splitlines()[0])
+    assert (first["history"], first["history (tag)"]) == (history, "by [name]")
 
 
 def test_guidelines_keep_words_that_are_names_too(study):
