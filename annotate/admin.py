@@ -20,8 +20,10 @@ from evaluation.loading.questions import CONFIRMATIONS, Confirmations
 from evaluation.loading.updates.reworded_units import apply_rewording, check_rewording, dropped_note
 from evaluation.models import Activity, Answer, Call, Preference, Rating, Revision, Study, Unit
 from evaluation.models.answer_key import follow_options
+from evaluation.models.conversations import later_replies, later_units
 from evaluation.models.guards import judged_rows
 from evaluation.models.guards.rewording import find_rewording, rewordings
+from evaluation.models.guards.turns import check_turn
 
 admin.site.site_header = admin.site.site_title = "Nunchi admin"
 admin.site.register(User, UserAdmin)
@@ -83,6 +85,7 @@ class UnitAdminForm(GuardedForm):
         super()._post_clean()
         try:
             if not self.errors:
+                check_turn(self.instance)
                 check_rewording(self.instance, self.decided())
         except InputError as error:
             self.add_error(None, str(error))
@@ -176,7 +179,7 @@ class UnitAdmin(StudyPartAdmin):
                 Call.refuse_while_live(obj.study)
         except InputError:
             return False
-        return super().has_delete_permission(request, obj)
+        return not (obj and later_units(obj)) and super().has_delete_permission(request, obj)
 
     def save_model(self, request: HttpRequest, obj: Unit, form: Any, change: bool) -> None:
         with obj.study.locked():
@@ -209,6 +212,10 @@ class AnswerAdmin(NoEditAdmin, StudyPartAdmin):
     list_filter = ["unit__study", "finish_reason"]
     exclude = ["own_names", "masked"]
     search_fields = ["text", "unit__key", "system__name"]
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        is_followed = obj is not None and later_replies(obj).exists()
+        return not is_followed and super().has_delete_permission(request, obj)
 
 
 @admin.register(Rating)

@@ -96,3 +96,6 @@ def _summary(system: str, tally: RunTally, noun: str) -> Iterator[str]:
         yield f"  {count:,} × {cause}"
         if keys := tally.failed_on[cause].values():
             yield f"    for {listed(keys, _UNITS_SHOWN)}"
+    if tally.after_failure:
+        turns = counted(tally.after_failure, "later turn was", "later turns were")
+        yield f"  {turns} not tried, because an earlier turn failed"

@@ -14,10 +14,9 @@ _LABEL = re.compile(
 
 
 def usable_examples(examples: Sequence[Unit], setup: Setup) -> list[Unit]:
-    """The examples that have an answer to show."""
-    return [
-        unit for unit in examples if (unit.correct if setup.is_choice else unit.reference.strip())
-    ]
+    """The examples that have an answer to show, and need no earlier messages to make sense."""
+    alone = (unit for unit in examples if not (unit.history or unit.follows))
+    return [unit for unit in alone if (unit.correct if setup.is_choice else unit.reference.strip())]
 
 
 def _content(unit: Unit, setup: Setup) -> tuple[object, ...]:

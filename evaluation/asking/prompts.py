@@ -16,22 +16,24 @@ from evaluation.asking.examples import (
 from evaluation.asking.formats import agree_phrases, has_options, is_agree, shown_question
 from evaluation.asking.phrases import Phrases, phrases_for
 from evaluation.asking.shuffling import Order, Shuffler, arrange, format_order, parse_order
+from evaluation.asking.turns import as_one_text, as_recorded, joined
 from evaluation.errors import InputError
 from evaluation.models import Answer, Setup, Study, System, Unit
+from evaluation.models.messages import Message
 from evaluation.seeded_random import draw
 from evaluation.text import quoted
 
 
 @dataclass(frozen=True)
 class Prompt:
-    messages: list[dict[str, str]]
+    messages: list[Message]
     #: As an answer stores it. Empty for an open question, and for the five points.
     option_order: str
 
     @property
     def text(self) -> str:
         """The messages as one text, for a chat window."""
-        return "\n\n".join(message["content"] for message in self.messages)
+        return as_one_text(self.messages)
 
 
 class PromptBuilder:
@@ -84,7 +86,10 @@ class PromptBuilder:
         return list(setup.instructions)
 
     def ask(self, unit: Unit, setup: Setup, trial: int, *, option_order: str = "") -> Prompt:
-        """Build a prompt. `option_order` is for one that has been shown already."""
+        """Build a prompt, or for a later turn what it adds to the conversation.
+
+        `option_order` is for one that has been shown already.
+        """
         order: Order = ()
         if setup.is_choice and setup.shuffle and not option_order:
             order = self._shuffler.order(unit, setup=setup.pk, trial=trial, trials=setup.trials)
@@ -95,9 +100,11 @@ class PromptBuilder:
         if is_agree(setup):
             values["options"] = numbered(agree_phrases(unit, setup, self._language).points)
         wordings = self.wordings(unit, setup) or [phrases.choose if setup.is_choice else ""]
+        # An open instruction holds for the whole chat. Each choice says how it is to be given.
+        instructs = has_options(setup) or not unit.follows
         values |= {
-            "instruction": wordings[(trial - 1) % len(wordings)].strip(),
-            "examples": self._worked(unit, setup, trial, phrases),
+            "instruction": wordings[(trial - 1) % len(wordings)].strip() if instructs else "",
+            "examples": "" if unit.follows else self._worked(unit, setup, trial, phrases),
             "reasoning": phrases.think if setup.reasoning else "",
         }
         user = templates.fill(setup.template or templates.DEFAULT, values)
@@ -105,9 +112,24 @@ class PromptBuilder:
             # Outside the template, so that no wording or layout can drop it.
             opening = agree_phrases(unit, setup, self._language).as_someone
             user = f"{opening.format(country=setup.country)}\n\n{user}"
-        roles = {"system": setup.system_prompt.strip(), "user": user}
-        messages = [{"role": role, "content": text} for role, text in roles.items() if text]
-        return Prompt(messages, format_order(order))
+        said = [*unit.history, {"role": "user", "content": user}]
+        if unit.follows:
+            said = [message | {"role": "user"} for message in said]
+        else:
+            said.insert(0, {"role": "system", "content": setup.system_prompt.strip()})
+        return Prompt(joined(said), format_order(order))
+
+    def replayed(self, replies: Sequence[Answer], setup: Setup) -> list[Message]:
+        """The turns that led to these replies, as they would be asked now, and the replies."""
+        messages: list[Message] = []
+        for reply in replies:
+            asked = self.ask(reply.unit, setup, reply.trial, option_order=reply.option_order)
+            messages += [*asked.messages, {"role": "assistant", "content": reply.text}]
+        return messages
+
+    def chat_so_far(self, replies: Sequence[Answer], setup: Setup) -> list[Message]:
+        """What the next turn's request begins with: all that was sent, and these replies."""
+        return (as_recorded(replies, setup) or self.replayed(replies, setup)) if replies else []
 
     def _worked(self, unit: Unit, setup: Setup, trial: int, phrases: Phrases) -> str:
         # An example is laid out like the unit that follows it.

@@ -10,10 +10,14 @@ from django.db.models import Count, QuerySet
 
 from evaluation.asking.formats import is_agree, shown_question
 from evaluation.asking.phrases import AGREE_PHRASES, PHRASES, phrases_for
+from evaluation.asking.turns import message_parts
 from evaluation.models import Answer, Setup, Unit
+from evaluation.models.conversations import Conversations
 from evaluation.models.guards.unit_wording import prompt_text
+from evaluation.models.messages import ROLES
 
 _LABEL = re.compile(r"\(\d+\)")
+_SPEAKER = re.compile(rf"^\[({'|'.join(ROLES)})\]$", re.MULTILINE)
 _ANSWER_WORDS = "|".join(re.escape(phrases.answer) for phrases in PHRASES.values())
 _AS_SOMEONE = [phrases.as_someone.split("{country}") for phrases in AGREE_PHRASES.values()]
 
@@ -55,8 +59,14 @@ class StoredPrompts:
         self._references = {_first_line(unit.reference) for unit in units.values()} - {""}
         self._questions = {_first_line(unit.question) for unit in units.values()} - {""}
         rows = asked.order_by("unit").values_list("unit", "system", "trial", "messages")
+        later: list[tuple[str, int, int]] = []
         for unit, own in groupby(rows.iterator(), key=lambda row: row[0]):
-            self._add(units[unit], own)
+            if units[unit].follows:
+                later += [(units[unit].key, *row[1:3]) for row in own if prompt_text(row[3])]
+            else:
+                self._add(units[unit], own)
+        if later:
+            self._add_later(later, units)
 
     @property
     def differ(self) -> bool:
@@ -64,21 +74,43 @@ class StoredPrompts:
         kinds = (self.examples.keys() - {None}, self.reasoning, self.countries)
         return any(len(found) > 1 for found in (*kinds, *self._alike.values()))
 
-    def _add(self, unit: Unit, rows: Iterable[tuple[int, int, int, object]]) -> None:
+    def _own(self, unit: Unit) -> list[str]:
         own = [unit.context.strip(), unit.statement.strip(), shown_question(unit, self._setup)]
-        own += unit.options if self._setup.is_choice else []
+        return own + (unit.options if self._setup.is_choice else [])
+
+    def _count(self, traits: _Traits) -> None:
+        self.recorded += 1
+        self.examples[traits.examples] += 1
+        self.reasoning[traits.reasoning] += 1
+        self.countries[traits.country] += 1
+
+    def _add_later(self, later: Iterable[tuple[str, int, int]], units: dict[int, Unit]) -> None:
+        """Count later turns as their first turn's prompt, with which theirs began.
+
+        The rest holds the system's replies, which can look like examples or like other wordings.
+        """
+        conversations = Conversations.of(self._setup.study_id)
+        counts = Counter((conversations.first(key), system, trial) for key, system, trial in later)
+        first = self._setup.answers.filter(unit__follows="", messages__isnull=False)
+        rows = first.values_list("unit", "system", "trial", "messages")
+        for pk, system, trial, messages in rows.iterator():
+            count = counts[units[pk].key, system, trial]
+            if count and (text := _without_history(messages, units[pk])):
+                traits = self._read(text, self._own(units[pk])).traits
+                for _turn in range(count):
+                    self._count(traits)
+
+    def _add(self, unit: Unit, rows: Iterable[tuple[int, int, int, object]]) -> None:
+        own = self._own(unit)
         # Nunchi's own words and the template's lines depend on these.
         layout = (*map(bool, own), phrases_for("", " ".join(own)))
         read: dict[str, _Prompt] = {}
         by_system: dict[object, set[int]] = defaultdict(set)
         for _unit, system, trial, messages in rows:
-            if not (text := prompt_text(messages)):
+            if not (text := _without_history(messages, unit)):
                 continue
             prompt = read[text] = read.get(text) or self._read(text, own)
-            self.recorded += 1
-            self.examples[prompt.traits.examples] += 1
-            self.reasoning[prompt.traits.reasoning] += 1
-            self.countries[prompt.traits.country] += 1
+            self._count(prompt.traits)
             by_system[system, prompt.traits].add(prompt.wording)
             self._alike[unit.pk, trial].add(prompt.wording)
             if prompt.frame is not None:
@@ -118,6 +150,20 @@ class StoredPrompts:
             for before, answer in given
         )
         return len(given) if is_sure else None
+
+
+def _without_history(messages: object, unit: Unit) -> str:
+    """A prompt's text, without the messages that came with the unit and not from the setup."""
+    if not unit.history:
+        return prompt_text(messages)
+    text = _whole_lines(prompt_text(messages))
+    for part in (part for message in unit.history for part in message_parts(message)):
+        text = text.replace(_whole_lines(part), "\n", 1)
+    return _SPEAKER.sub("", text).strip()
+
+
+def _whole_lines(text: str) -> str:
+    return "\n".join(["", *map(str.strip, text.strip().splitlines()), ""])
 
 
 def _first_line(text: str) -> str:

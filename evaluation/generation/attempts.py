@@ -24,7 +24,7 @@ _CAUSES_KEPT = 10
 _UNITS_KEPT = 50
 #: Failures aren't carried over from an earlier attempt, because those calls are made again.
 _CARRIED = ("answers", "elsewhere", "truncated", "empty", "prompt_tokens", "completion_tokens")
-_STORED = (*_CARRIED, "not_tried", "stopped", "in_flight", "silent_seconds")
+_STORED = (*_CARRIED, "not_tried", "after_failure", "stopped", "in_flight", "silent_seconds")
 
 State = GenerationRun.State
 

@@ -49,12 +49,11 @@ def _missing(study: Study, systems: list[System]) -> Counter[int]:
     for setup in study.setups.all():
         units = askable_units(study, setup.format).order_by()
         answers = setup.answers.filter(unit__in=units, trial__lte=setup.trials)
-        have = {
-            (s, r): n
-            for s, r, n in answers.values_list("system", "unit__role").annotate(Count("id"))
-        }
-        for role, count in units.values_list("role").annotate(Count("id")):
+        by_role = answers.values_list("system", "unit__role", "unit__retired_from")
+        have = {row[:3]: row[3] for row in by_role.annotate(Count("id"))}
+        for role, before, count in units.values_list("role", "retired_from").annotate(Count("id")):
             for system in systems:
-                if is_asked(system, setup, role):
-                    missing[system.pk] += count * setup.trials - have.get((system.pk, role), 0)
+                if is_asked(system, setup, Unit(role=role, retired_from=before).working_role):
+                    stored = have.get((system.pk, role, before), 0)
+                    missing[system.pk] += count * setup.trials - stored
     return missing

@@ -1,8 +1,9 @@
 """Listing the answers that a study lacks, for generating, pasting and counting."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import reduce
+from itertools import product
 from operator import or_
 from typing import Any, TypeVar
 
@@ -12,17 +13,27 @@ from django.utils.translation import gettext as _
 from evaluation.asking.choices import read_by_rules
 from evaluation.asking.formats import has_options
 from evaluation.asking.prompts import Prompt, PromptBuilder, parameters_for
+from evaluation.asking.turns import as_one_text
 from evaluation.errors import InputError
 from evaluation.models import Answer, Setup, Study, System, Unit
+from evaluation.models.answers import ATTACHED
+from evaluation.models.conversations import Conversations
 from evaluation.models.design import NamedModel
+from evaluation.models.messages import Message
 from evaluation.text import quoted
 
 N = TypeVar("N", bound=NamedModel)
 
 SLOT = ("unit", "system", "setup", "trial")
+#: What a unit needs, to be asked in each format.
+FITS: dict[str, Q] = {
+    Setup.Format.OPEN: reduce(or_, (Q(**{f"{name}__regex": r"\S"}) for name in Unit.PROMPT)),
+    Setup.Format.CHOICE: Q(options__1__isnull=False),
+    Setup.Format.AGREE: Q(correct=None),
+}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class AnswerRequest:
     """An answer to ask a system for, by a call or by pasting."""
 
@@ -31,6 +42,9 @@ class AnswerRequest:
     setup: Setup
     trial: int
     builder: PromptBuilder
+    conversations: Conversations
+    #: The request for the turn before, if that answer is missing too.
+    after: "AnswerRequest | None" = field(default=None, repr=False)
 
     @property
     def slot(self) -> dict[str, Any]:
@@ -44,24 +58,41 @@ class AnswerRequest:
     def asked(self) -> Prompt:
         return self.builder.ask(self.unit, self.setup, self.trial)
 
+    def replies(self) -> list[Answer]:
+        """The system's answers to the earlier turns, as stored now. Raise InputError for a gap."""
+        if not (key := self.unit.follows):
+            return []
+        own = self.system.answers.filter(setup=self.setup, trial=self.trial)
+        keys = self.conversations.earlier(self.unit.key)
+        own = own.filter(unit__in=Unit.objects.filter(study=self.unit.study_id, key__in=keys))
+        own = own.select_related("unit").defer("messages", "thinking", *ATTACHED)
+        stored, replies = {reply.unit.key: reply for reply in own}, []
+        while key:
+            if key not in stored:
+                raise InputError(_("The answer to an earlier turn is missing."))
+            replies.append(stored.pop(key))
+            key = replies[-1].unit.follows
+        return replies[::-1]
+
     @property
-    def messages(self) -> list[dict[str, str]]:
-        return self.asked.messages
+    def messages(self) -> list[Message]:
+        """All that is sent, the earlier turns included."""
+        return [*self.builder.chat_so_far(self.replies(), self.setup), *self.asked.messages]
 
     @property
     def prompt(self) -> str:
-        return self.asked.text
+        """The whole conversation as one text."""
+        earlier = self.builder.replayed(self.replies(), self.setup)
+        return as_one_text([*earlier, *self.asked.messages])
 
-    def answer_fields(self, text: str, *, finish_reason: str = "") -> dict[str, Any]:
-        """Return what is stored with a reply: the prompt, and for a choice what it chose."""
-        asked = self.asked
-        fields: dict[str, Any] = {"text": text, "messages": asked.messages}
-        if has_options(self.setup):
-            order = asked.option_order
-            fields |= read_by_rules(
-                self.unit, self.setup, text, option_order=order, finish_reason=finish_reason
-            )
-        return fields
+    def reading(self, text: str, *, finish_reason: str = "") -> dict[str, Any]:
+        """Return the fields that say what a reply chose, if it is a choice."""
+        if not has_options(self.setup):
+            return {}
+        order = self.asked.option_order
+        return read_by_rules(
+            self.unit, self.setup, text, option_order=order, finish_reason=finish_reason
+        )
 
     @property
     def parameters(self) -> dict[str, Any]:
@@ -69,14 +100,26 @@ class AnswerRequest:
 
 
 def askable_units(study: Study, format: str) -> QuerySet[Unit]:
-    units = study.units.order_by("id")
-    if format == Setup.Format.CHOICE:
-        # Nobody rates a choice, so practice and checks have no use for one.
-        return units.filter(role=Unit.Role.TEST, options__1__isnull=False)
-    if format == Setup.Format.AGREE:
-        return study.units.survey_questions().order_by("id")
-    has_prompt = reduce(or_, (Q(**{f"{field}__regex": r"\S"}) for field in Unit.PROMPT))
-    return units.filter(has_prompt, role__in=(Unit.Role.TEST, Unit.Role.PRACTICE, Unit.Role.CHECK))
+    """The units that a format asks.
+
+    A later turn needs all those before it, so they must fit the format, and may be retired.
+    """
+    units, roles = study.units.filter(FITS[format]).order_by("id"), [Unit.Role.TEST]
+    # Nobody rates a choice, so practice and checks have no use for one.
+    if format == Setup.Format.OPEN:
+        roles += [Unit.Role.PRACTICE, Unit.Role.CHECK]
+    if not (conversations := Conversations.of(study.pk)):
+        return units.filter(role__in=roles)
+    fitting = dict(units.values_list("key", "role"))
+    retired, cut_off = set(), set()
+    for key in conversations.follows:
+        if fitting.get(key) in roles:
+            earlier = conversations.earlier(key)
+            if all(before in fitting for before in earlier):
+                retired.update(before for before in earlier if fitting[before] not in roles)
+            else:
+                cut_off.add(key)
+    return units.filter(Q(role__in=roles) | Q(key__in=retired)).exclude(key__in=cut_off)
 
 
 def is_asked(system: System, setup: Setup, role: str) -> bool:
@@ -87,7 +130,10 @@ def is_asked(system: System, setup: Setup, role: str) -> bool:
 def unanswered(
     study: Study, systems: Sequence[System], setups: Iterable[Setup]
 ) -> list[AnswerRequest]:
-    """List the answers that these systems lack, a unit at a time so that units are whole early."""
+    """List the answers that these systems lack.
+
+    They come a conversation at a time, so that units are whole early, and its turns in order.
+    """
     answered = set(Answer.objects.filter(system__in=systems).values_list(*SLOT))
     builder = PromptBuilder(study)
     ready = [setup for setup in setups if not builder.obstacle(setup)]
@@ -95,16 +141,27 @@ def unanswered(
         format: set(askable_units(study, format).values_list("id", flat=True))
         for format in {setup.format for setup in ready}
     }
-    return [
-        AnswerRequest(unit, system, setup, trial, builder)
-        for unit in study.units.order_by("id")
-        for setup in ready
-        if unit.pk in askable[setup.format]
-        for trial in range(1, setup.trials + 1)
-        for system in systems
-        if is_asked(system, setup, unit.role)
-        and (unit.pk, system.pk, setup.pk, trial) not in answered
-    ]
+    units = {unit.key: unit for unit in study.units.order_by("id")}
+    conversations = Conversations({key: u.follows for key, u in units.items() if u.follows})
+    trials = [(setup, trial) for setup in ready for trial in range(1, setup.trials + 1)]
+    requests: list[AnswerRequest] = []
+    for first in (key for key, unit in units.items() if not unit.follows):
+        turns = [units[key] for key in (first, *conversations.later(first))]
+        for setup, trial in trials:
+            listed: dict[tuple[str, int], AnswerRequest] = {}
+            for unit, system in product(turns, systems):
+                if (
+                    unit.pk in askable[setup.format]
+                    and is_asked(system, setup, unit.working_role)
+                    and (unit.pk, system.pk, setup.pk, trial) not in answered
+                ):
+                    after = listed.get((unit.follows, system.pk))
+                    request = AnswerRequest(
+                        unit, system, setup, trial, builder, conversations, after
+                    )
+                    listed[unit.key, system.pk] = request
+            requests += listed.values()
+    return requests
 
 
 def select_by_name(rows: QuerySet[N], names: Sequence[str]) -> list[N]:

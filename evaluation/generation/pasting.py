@@ -9,6 +9,7 @@ from evaluation.asking.reasoning import split_reasoning
 from evaluation.errors import InputError
 from evaluation.generation.missing_answers import AnswerRequest, select_by_name, unanswered
 from evaluation.models import Activity, Answer, Call, Study
+from evaluation.models.messages import Message
 from evaluation.tables.table import Table
 
 #: "The answer is (2)." is often the same twice in a row.
@@ -20,14 +21,26 @@ def prompt_sheet(study: Study, systems: Sequence[str] = ()) -> Table:
     found = select_by_name(study.systems.all(), systems)
     found = [system for system in found if systems or not system.endpoint_id]
     requests = sorted(unanswered(study, found, study.setups.all()), key=lambda r: r.system.pk)
-    prompts = ((request, request.asked) for request in requests)
-    return Table(
-        ["unit", "system", "setup", "trial", "option_order", "prompt_to_copy", "text"],
-        (
-            [r.unit.key, r.system.name, r.setup.name, r.trial, asked.option_order, asked.text, ""]
-            for r, asked in prompts
-        ),
-    )
+    columns = ["unit", "system", "setup", "trial", "option_order", "prompt_to_copy", "text"]
+    if has_turns := any(request.unit.follows for request in requests):
+        columns.insert(-2, "where_to_paste")
+
+    def row(request: AnswerRequest) -> list[object]:
+        asked, slot = request.asked, (request.unit.key, request.system.name, request.setup.name)
+        # Whoever fills in the sheet may not have the chat in which a stored reply was given.
+        prompt = request.prompt if request.unit.follows and not request.after else asked.text
+        where = [which_chat(request) if request.after else _("Open a new chat.")]
+        return [*slot, request.trial, asked.option_order, *(where if has_turns else ()), prompt, ""]
+
+    return Table(columns, map(row, requests))
+
+
+def which_chat(request: AnswerRequest) -> str:
+    """Say where a later turn's prompt goes."""
+    before = request.unit.follows
+    if request.conversations.later(before)[0] == request.unit.key:
+        return _("Continue the chat of unit %s.") % before
+    return _("In the chat of unit %s, edit the message after its answer to say this.") % before
 
 
 def refusal(reply: str) -> str:
@@ -42,7 +55,7 @@ def doubt(request: AnswerRequest, reply: str) -> str:
     text = split_reasoning(reply).answer
     if not text.strip():
         return _("The answer is empty.")
-    if text.split() == request.prompt.split():
+    if text.split() in (request.asked.text.split(), request.prompt.split()):
         return _("This is the prompt, not an answer to it.")
     last = request.system.answers.order_by("-id").first()
     if has_options(request.setup) and len(text) < _SHORT_CHOICE:
@@ -52,12 +65,26 @@ def doubt(request: AnswerRequest, reply: str) -> str:
     return ""
 
 
-def paste(study: Study, request: AnswerRequest, reply: str, *, by: str) -> None:
+def pasted_messages(request: AnswerRequest, *, new_chat: bool) -> list[Message]:
+    """What the system gets. In a new chat, a conversation goes as one message."""
+    unit = request.unit
+    opens_conversation = not unit.follows and (
+        unit.history or request.conversations.later(unit.key)
+    )
+    if opens_conversation or (new_chat and unit.follows):
+        return [{"role": "user", "content": request.prompt}]
+    return request.messages
+
+
+def paste(
+    study: Study, request: AnswerRequest, reply: str, *, new_chat: bool = False, by: str
+) -> None:
     if cause := refusal(reply):
         raise InputError(cause)
     parts = split_reasoning(reply)
     with study.locked():
-        fields = request.answer_fields(parts.answer) | {"thinking": parts.thinking}
+        fields = {"text": parts.answer, "thinking": parts.thinking, **request.reading(parts.answer)}
+        fields["messages"] = pasted_messages(request, new_chat=new_chat)
         answer, created = Answer.objects.get_or_create(**request.slot, defaults=fields)
         if answer.text != parts.answer:
             raise InputError(_("Another answer to this prompt has been stored in the meantime."))

@@ -42,6 +42,8 @@ class RunTally:
     #: Answers that another run or a load stored first.
     elsewhere: int = 0
     not_tried: int = 0
+    #: Those of the calls not tried that waited for one which failed.
+    after_failure: int = 0
     failures: Counter[str] = field(default_factory=Counter)
     #: For each cause, the keys of the units or sources that it hit, by their primary keys.
     failed_on: dict[str, dict[int, str]] = field(default_factory=lambda: defaultdict(dict))
@@ -95,12 +97,17 @@ class Runner:
         self._in_flight: set[_OpenCall] = set()
         self._results: queue.SimpleQueue[_Result] = queue.SimpleQueue()
         self._abandon_at = float("inf")
+        #: For a target that isn't done yet, those that wait for it, with their places.
+        self._dependents: dict[Any, list[tuple[int, Any]]] = defaultdict(list)
         for place, target in enumerate(purpose.missing):
             name, endpoint = purpose.model(target)
             assert endpoint is not None
             if name not in self._lanes:
                 self._lanes[name] = _connect(endpoint, self.tallies[name])
-            self._lanes[name].waiting.append((place, target))
+            if (needed := purpose.waits_for(target)) is None:
+                self._lanes[name].waiting.append((place, target))
+            else:
+                self._dependents[needed].append((place, target))
 
     @property
     def settled(self) -> int:
@@ -159,7 +166,8 @@ class Runner:
     def _claim_free_slots(self) -> list[_OpenCall]:
         for lane in self._lanes.values():
             if lane.client is None or lane.client.stopped.is_set():
-                lane.tally.not_tried += len(lane.waiting) + len(lane.held)
+                for _place, target in (*lane.waiting, *lane.held):
+                    lane.tally.not_tried += 1 + self._drop_dependents(target)
                 lane.waiting, lane.held = deque(), []
         calls = []
         while next_up := self._next_lane():
@@ -167,10 +175,11 @@ class Runner:
             try:
                 request = self.purpose.prompt(target)
             except CallError as error:
-                tally.failures[str(error)] += 1
+                self._count_failure(tally, target, str(error))
                 continue
             if request is None:
                 tally.elsewhere += 1
+                self._release_dependents(next_up, target)
             elif (claim := self.purpose.claim_row(target)) and not self._claims.take(claim):
                 next_up.held.append((place, target))
             else:
@@ -180,6 +189,23 @@ class Runner:
                     tally.heard_at = time.monotonic()
                 tally.in_flight += 1
         return calls
+
+    def _release_dependents(self, lane: _Lane, target: Any) -> None:
+        """Put those that waited for the target first, so that what was begun is finished early."""
+        lane.waiting.extendleft(reversed(self._dependents.pop(target, [])))
+
+    def _drop_dependents(self, target: Any) -> int:
+        """Forget all that wait for the target, directly or not, and count them."""
+        dropped = [target]
+        for needed in dropped:
+            dropped += [dependent for _place, dependent in self._dependents.pop(needed, [])]
+        return len(dropped) - 1
+
+    def _count_failure(self, tally: RunTally, target: Any, cause: str) -> None:
+        tally.failures[cause] += 1
+        dropped = self._drop_dependents(target)
+        tally.not_tried += dropped
+        tally.after_failure += dropped
 
     def _next_lane(self) -> _Lane | None:
         """Choose the endpoint, then the model, with the fewest calls in flight.
@@ -238,6 +264,7 @@ class Runner:
             return
         if call.claim:
             self._claims.release(call.claim)
+        self._release_dependents(call.lane, call.target)
         if was_wanted:
             tally.answers += 1
             tally.truncated += is_truncated(reply.finish_reason)
@@ -249,7 +276,7 @@ class Runner:
         tally, about, cause = call.lane.tally, call.request.about, str(error)
         if call.claim:
             self._claims.release(call.claim, error=cause)
-        tally.failures[cause] += 1
+        self._count_failure(tally, call.target, cause)
         tally.failed_on[cause][about.pk] = about.key
         tally.outage_streak += error.outage
         if tally.stopped:

@@ -1,28 +1,128 @@
-"""Checking that the units which a file has follow one another make conversations."""
+"""Checking that a file's units and answers make conversations."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
+from evaluation.asking.prompts import PromptBuilder
+from evaluation.asking.turns import as_one_text
+from evaluation.errors import InputError
 from evaluation.loading.cells import Row
+from evaluation.loading.loaders.answer_fields import changed_prompt
+from evaluation.loading.reply_filter import is_failed_call
 from evaluation.loading.source import SourceFile
-from evaluation.models import Study
-from evaluation.models.conversations import MOST_TURNS, Conversations
+from evaluation.loading.updates.replaced_answers import Slot
+from evaluation.models import Answer, Setup, Study, Unit
+from evaluation.models.conversations import Conversations
+from evaluation.models.finish_reasons import is_broken_off
+from evaluation.models.guards.turns import no_reply_before, turn_faults
 from evaluation.text import quoted
 
 
 def check_turns(study: Study, source: SourceFile) -> None:
-    """Report each row whose `follows` leads nowhere. The file's units have been stored."""
-    if not source.has("follows"):
+    """Report each row whose unit breaks a conversation. The file's units have been stored."""
+    if not source.has("follows", "role"):
         return
-    keys, conversations = set(study.units.values_list("key", flat=True)), Conversations.of(study.pk)
+    faults = {fault.key: fault for fault in turn_faults(study.pk)}
+    unplaced = faults.copy()
 
     def check(row: Row) -> None:
-        if not (before := row.name("follows")):
-            return
-        if before not in keys:
-            raise row.error("follows", _("the study has no unit %s") % quoted(before))
-        if before in (earlier := conversations.earlier(before)):
-            raise row.error("follows", _("leads round in a circle, and to no first turn"))
-        if len(earlier) + 2 > MOST_TURNS:
-            raise row.error("follows", _("a conversation can have at most %s turns") % MOST_TURNS)
+        if fault := faults.get(row.name("id") or row.name("unit")):
+            unplaced.clear()
+            raise row.error(fault.field, fault.cause)
 
-    source.scan(check)
+    if faults:
+        source.scan(check)
+    for key, field, cause in unplaced.values():
+        source.report(InputError.at(_("unit %s") % quoted(key), field, cause))
+
+
+class FileAnswer(NamedTuple):
+    slot: Slot
+    fields: dict[str, Any]
+    row: Row
+    unit: Unit
+    setup: Setup
+
+
+class LaterAnswers:
+    """A file's answers to later turns. Each needs its system's answer to the turn before."""
+
+    def __init__(
+        self,
+        study: Study,
+        source: SourceFile,
+        units: Mapping[str, Unit],
+        stored: Mapping[Slot, Answer],
+        given: Mapping[Slot, dict[str, Any]],
+    ) -> None:
+        """`given` has the fields of all the file's answers, apart from its failed calls."""
+        self._source, self._units, self._stored, self._given = source, units, stored, given
+        self._conversations = Conversations.of(study.pk)
+        self._builder = PromptBuilder(study) if source.has("prompt_to_copy") else None
+        self._rows = {self._cells(row): row for row in source.rows}
+        #: The rows that went with an earlier turn's failed call.
+        self.left_out: list[Row] = []
+
+    def admit(self, answers: Iterable[FileAnswer]) -> Iterator[FileAnswer]:
+        """Yield those to store, earlier turns first, and report the others."""
+        gone: set[Slot] = set()
+        for answer in sorted(answers, key=lambda it: self._conversations.turn(it.unit.key)):
+            if not (unit := self._units.get(answer.unit.follows)):
+                # `check_turns` names that fault.
+                continue
+            before = (unit.pk, *answer.slot[1:])
+            if before in gone or (before not in self._given and self._failed_before(answer)):
+                gone.add(answer.slot)
+                self.left_out.append(answer.row)
+                continue
+            try:
+                if before not in self._given and before not in self._stored:
+                    raise answer.row.error(None, no_reply_before(unit.key))
+                if self._builder and answer.row.text("prompt_to_copy").strip():
+                    self._record_chat(answer, self._builder)
+            except InputError as error:
+                self._source.report(error, answer.row.at)
+            else:
+                yield answer
+
+    def _cells(self, row: Row) -> tuple[str, ...]:
+        headers = (self._source.headers.get(n, "") for n in ("unit", "system", "setup", "trial"))
+        return tuple(row.cells.get(header, "").strip() for header in headers)
+
+    def _failed_before(self, answer: FileAnswer) -> bool:
+        """Whether the file has a row for the turn before that is more than an empty cell."""
+        row = self._rows.get((answer.unit.follows, *self._cells(answer.row)[1:]))
+        if row is None:
+            return False
+        # In a file with a column for each system, this is the same column.
+        row = row._replace(headers=answer.row.headers)
+        has_failed = is_failed_call(row) or is_broken_off(row.text("finish_reason"))
+        return has_failed or bool(row.text("text").strip())
+
+    def _record_chat(self, answer: FileAnswer, builder: PromptBuilder) -> None:
+        """Check a prompt sheet's row. If it continued a chat, put that before its message."""
+        _slot, fields, row, unit, setup = answer
+        replies = self._replies(answer)
+        order = fields.get("option_order", "")
+        asked = builder.ask(unit, setup, answer.slot[3], option_order=order)
+        prompt = row.text("prompt_to_copy").split()
+        if prompt != asked.text.split():
+            if prompt != as_one_text([*builder.replayed(replies, setup), *asked.messages]).split():
+                raise changed_prompt(row, unit)
+        elif not row.text("messages").strip():
+            fields["messages"] = [*builder.chat_so_far(replies, setup), *fields["messages"]]
+
+    def _replies(self, answer: FileAnswer) -> list[Answer]:
+        """The answers to the earlier turns, as they will be once the file is in."""
+        replies = []
+        for key in filter(self._units.get, self._conversations.earlier(answer.unit.key)):
+            slot = (self._units[key].pk, *answer.slot[1:])
+            if fields := self._given.get(slot):
+                own = {n: fields[n] for n in ("text", "messages", "option_order") if n in fields}
+                replies.append(Answer(unit=self._units[key], trial=slot[3], **own))
+            elif reply := self._stored.get(slot):
+                reply.unit = self._units[key]
+                replies.append(reply)
+        return replies

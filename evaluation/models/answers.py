@@ -1,5 +1,8 @@
 """Systems' answers, and the calls that are under way or have failed."""
 
+from functools import partial
+
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -8,12 +11,15 @@ from django.utils.translation import gettext as _
 from evaluation.errors import InputError
 from evaluation.models.design import Setup, Study, System
 from evaluation.models.finish_reasons import WHOLE, is_truncated
+from evaluation.models.messages import STEP_ROLES, check_documents, check_messages
 from evaluation.models.units import Unit
 
 MOST_TRIALS = 10_000
 REFRAINED, INVALID = "refrained", "invalid"
 _ENOUGH_TO_TELL = 3
 
+#: What assessors read with an answer's text.
+ATTACHED = ("steps", "documents")
 #: How an answer came about. One that was made elsewhere may have none of it.
 PROVENANCE = (
     "returned_model",
@@ -106,6 +112,15 @@ class Answer(Slot):
 
     def __str__(self) -> str:
         return f"{self.system} on unit {self.unit}, {self.setup}, trial {self.trial}"
+
+    def clean(self) -> None:
+        self.steps, self.documents = self.steps or [], self.documents or []
+        checks = {"steps": partial(check_messages, roles=STEP_ROLES), "documents": check_documents}
+        for name, check in checks.items():
+            try:
+                check(getattr(self, name))
+            except ValueError as error:
+                raise ValidationError({name: str(error)}) from None
 
     @property
     def is_truncated(self) -> bool:

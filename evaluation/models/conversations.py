@@ -7,6 +7,8 @@ goes back to the same first turn.
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
+from django.db.models import QuerySet
+
 from evaluation.db.prepared import Prepared
 from evaluation.models.answers import Answer
 from evaluation.models.units import Unit
@@ -22,6 +24,9 @@ _links = Prepared(
     )
 )
 _unit = Prepared(lambda study, key: Unit.objects.filter(study=study, key=key))
+_followers = Prepared(
+    lambda study, key: Unit.objects.filter(study=study, follows__gt="", follows=key)
+)
 _answers = Prepared(lambda unit: Answer.objects.filter(unit=unit).defer("messages", "parameters"))
 
 
@@ -77,6 +82,21 @@ def earlier_units(unit: Unit) -> list[Unit]:
             break
         units.append(unit := before)
     return units[::-1]
+
+
+def later_units(unit: Unit) -> list[Unit]:
+    """All the turns after this one, each after the one that it follows."""
+    units = [unit]
+    for before in units:
+        # Halfway through a file, they may make a circle.
+        units += [it for it in _followers(unit.study_id, before.key) if it.key != unit.key]
+    return units[1:]
+
+
+def later_replies(answer: Answer) -> QuerySet[Answer]:
+    """What its system went on to reply, in the same setup and trial."""
+    same = {"system": answer.system_id, "setup": answer.setup_id, "trial": answer.trial}
+    return Answer.objects.filter(unit__in=later_units(answer.unit), **same)
 
 
 def earlier_replies(

@@ -8,7 +8,7 @@ from django.db import models
 from django.utils.translation import gettext as _
 
 from evaluation.models.design import Study
-from evaluation.models.messages import check_messages
+from evaluation.models.messages import STEP_ROLES, check_messages
 from evaluation.text import NAME_LENGTH
 
 
@@ -41,6 +41,8 @@ class Unit(models.Model):
 
     #: The texts that a system is given, in order. The reference is not one of them.
     PROMPT = ("context", "statement", "question")
+    #: What says which messages come before those texts.
+    EARLIER = ("history", "follows")
     #: What a reviewer decides on.
     CONTENT = (*PROMPT, "choice_question", "options", "correct", "reference")
     #: The roles of a unit that review has not let through. No system is asked about it.
@@ -124,14 +126,24 @@ class Unit(models.Model):
 
     natural_key.dependencies = ["evaluation.study"]  # type: ignore[attr-defined]
 
-    def clean(self) -> None:
-        # An emptied JSON field reaches here from the admin as None.
-        self.options, self.option_types = self.options or [], self.option_types or []
-        self.tags, self.history = self.tags or {}, self.history or []
+    def check_history(self) -> None:
+        self.history = self.history or []
         try:
             check_messages(self.history)
         except ValueError as error:
             raise ValidationError({"history": str(error)}) from None
+        if self.follows and any(m["role"] in STEP_ROLES for m in self.history):
+            cause = _(
+                "can’t hold an assistant’s or a tool’s messages in a turn that follows another, "
+                "where each system has its own replies"
+            )
+            raise ValidationError({"history": cause})
+
+    def clean(self) -> None:
+        # An emptied JSON field reaches here from the admin as None.
+        self.options, self.option_types = self.options or [], self.option_types or []
+        self.tags = self.tags or {}
+        self.check_history()
         texts = (self.question, self.choice_question, self.context, self.statement)
         if not any(text.strip() for text in texts):
             raise ValidationError({"question": _("is empty, and so are the context and statement")})

@@ -13,6 +13,7 @@ from evaluation.reports.publishing.masking import MASK
 from evaluation.reports.publishing.pseudonyms import Pseudonyms
 from evaluation.reports.publishing.small_groups import weighting_warnings
 from evaluation.reports.results import Results
+from evaluation.studies.bundle_columns import column_list
 from evaluation.tables.bundle import STUDY_FILE, raw_path, write_bundle
 from evaluation.tables.table import Table
 from evaluation.tables.typesetting.display import Block, Display, DisplayCell, Heading
@@ -36,7 +37,7 @@ def release_bundle(
             # Beside weighted shares, each person's opinions can be solved for their background.
             stored["opinions"] = Table(stored["opinions"].columns, [])
         stored = {name: _in_memory(table) for name, table in stored.items()}
-        results = Results(study)
+        columns, results = column_list(study), Results(study)
         distributions = results.distributions
     design = pseudonyms.design(design)
     raw = {raw_path(name): pseudonyms.table(name, table) for name, table in stored.items()}
@@ -54,6 +55,7 @@ def release_bundle(
         "README.md": "".join(readme).encode(),
         STUDY_FILE: tomli_w.dumps(design).encode(),
         **{path: _written(table, path) for path, table in tables.items()},
+        **columns,
     }
     warning = _(
         "Warning: someone's name seems to be in the bundle's %s. What was tested is never "

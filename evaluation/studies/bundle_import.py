@@ -2,19 +2,21 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from hashlib import sha256
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
+from evaluation.loading.columns import OTHER
 from evaluation.loading.load import Load
 from evaluation.loading.loaders import LOADERS
 from evaluation.loading.summary import Summary
 from evaluation.loading.transaction import file_errors, log_file, study_transaction
 from evaluation.models import Activity, Study
 from evaluation.models.activity import BY_COMMAND
+from evaluation.studies.bundle_columns import COLUMNS, restore_tag_names, tag_headers
 from evaluation.studies.bundle_wordings import WORDINGS, WordingLine, read_wordings, store_wordings
 from evaluation.studies.configure import apply_study_file
 from evaluation.studies.study_file import StudyFile, drop_secrets, read_study_file
@@ -63,7 +65,7 @@ def open_bundle(data: bytes, file_name: str) -> Bundle:
         version = format_version(files)
         paths = {raw_path(table, version): table for table in order}
         for name in files:
-            if name.startswith("raw/") and name not in paths:
+            if name.startswith("raw/") and name not in (*paths, COLUMNS):
                 raise InputError.at(quoted(name), "", _("is a table that this Nunchi can't load"))
         tables = {path: files[path] for path in paths if path in files}
         with _errors_within(raw_path(WORDINGS, version)):
@@ -74,8 +76,11 @@ def open_bundle(data: bytes, file_name: str) -> Bundle:
         if paths[path] != WORDINGS and _has_rows(path, table)
     ]
     with _errors_within(file_name):
-        for load in loads:
+        for place, load in enumerate(loads):
             load.read()
+            if load.table == "units" and (tags := tag_headers(load.content.headers, files)):
+                loads[place] = replace(load, columns=[(OTHER, header) for header in tags])
+                loads[place].read()
     parts = (files[STUDY_FILE], *tables.values())
     content = sha256(b"".join(sha256(part).digest() for part in parts)).hexdigest()
     return Bundle(file_name, data, version, content, files[STUDY_FILE], design, wordings, loads)
@@ -124,6 +129,7 @@ def _store(study: Study, bundle: Bundle, summary: Summary, *, by: str) -> None:
         store_wordings(study, bundle.wordings)
     for load in bundle.loads:
         loaded = load.store(study.slug)
+        restore_tag_names(study, [header for _use, header in load.columns])
         summary.tallies |= loaded.tallies
         summary.warnings += loaded.warnings
     log_file(

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from evaluation.asking.choices import read_stored
 from evaluation.asking.reasoning import split_reasoning
 from evaluation.loading.questions import Confirmations
+from evaluation.loading.updates.later_answers import lone_next_trial, resolve_later
 from evaluation.loading.updates.replaced_answers import (
     provenance_of,
     replacing_question,
@@ -20,6 +21,9 @@ from evaluation.loading.updates.stored_rows import assign
 from evaluation.models import Activity, Answer, Study, Unit
 from evaluation.models.answer_key import follow_options
 from evaluation.models.answers import PROVENANCE
+from evaluation.models.conversations import earlier_units, later_replies, later_units
+from evaluation.models.guards import judged_rows
+from evaluation.models.guards.turns import check_turn
 
 
 def save_unit(study: Study, unit: Unit, fields: Mapping[str, Any], decided: Confirmations) -> int:
@@ -34,10 +38,30 @@ def save_unit(study: Study, unit: Unit, fields: Mapping[str, Any], decided: Conf
         if study.units.filter(key=unit.key).exclude(pk=unit.pk).exists():
             raise ValidationError({"key": _("Another unit has this id.")})
         unit.clean()
+        if "role" in changes and "follows" not in changes:
+            _share_role(study, unit, by=decided.by)
+        check_turn(unit)
         dropped = apply_rewording(unit, decided)
         unit.save()
         _log(study, unit.key, changes, by=decided.by, kind="unit")
     return dropped
+
+
+def _share_role(study: Study, unit: Unit, *, by: str) -> None:
+    """Give the unit's new role to the other turns of its conversation."""
+    stored = study.units.filter(pk=unit.pk).first()
+    if stored is None or unit.role in (Unit.Role.RETIRED, *Unit.UNRELEASED):
+        return
+    first = next(iter(earlier_units(stored)), stored)
+    for turn in (first, *later_units(first)):
+        if turn == stored or turn.working_role == unit.role:
+            continue
+        if unit.role not in judged_rows.open_roles(turn):
+            cause = _("can’t change, because another turn of the conversation has been judged")
+            raise ValidationError({"role": cause})
+        name = "retired_from" if turn.role == Unit.Role.RETIRED else "role"
+        _log(study, turn.key, _assign(turn, {name: unit.role}), by=by, kind="unit")
+        study.units.filter(pk=turn.pk).update(**{name: unit.role})
 
 
 def edit_answer(
@@ -53,7 +77,9 @@ def edit_answer(
                 raise ValidationError({"text": cause})
             fields = {**fields, "text": parts.answer}
         if fields.get("text", answer.text) != answer.text:
-            answer = _place_for(answer, fields["text"], decided)
+            answer = _place_for(study, answer, fields["text"], decided)
+            if answer.text != fields["text"]:
+                fields = {**fields, "steps": [], "documents": []}
         changes = _assign(answer, fields)
         if "text" in changes:
             # A text that a person has changed is no longer what the provider returned.
@@ -66,15 +92,22 @@ def edit_answer(
     return answer
 
 
-def _place_for(answer: Answer, text: str, decided: Confirmations) -> Answer:
+def _place_for(study: Study, answer: Answer, text: str, decided: Confirmations) -> Answer:
     """The answer that is to take the text. A pasted one has only its prompt, which stays."""
     if decided.next_trial:
+        if answer.unit.follows:
+            raise ValidationError({"text": lone_next_trial()})
         trials = answer.unit.answers.filter(system=answer.system, setup=answer.setup)
         if same := trials.filter(text=text, trial__gt=answer.trial).first():
             return same
         answer = copy(answer)
         answer.trial = trial_after(max(trials.values_list("trial", flat=True)))
         answer.pk = answer.own_names = answer.masked = None
+    elif later := list(later_replies(answer)):
+        # A form takes one answer from the lead, so this one says to replace, too.
+        assign(edited := copy(answer), {"text": text})
+        judged_rows.check_change(edited)
+        resolve_later(study, later, decided)
     elif provenance_of(answer).keys() - {"messages"} and not decided.replace:
         raise replacing_question([answer.system.name], 1)
     return answer

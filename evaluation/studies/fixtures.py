@@ -20,6 +20,7 @@ from evaluation.loading.cells import check_json
 from evaluation.loading.questions import Confirmations
 from evaluation.loading.reply_filter import may_be_judged, separate_reasoning
 from evaluation.loading.updates.answer_removal import log_removed
+from evaluation.loading.updates.later_answers import resolve_later
 from evaluation.loading.updates.replaced_answers import (
     blank_provenance,
     provenance_of,
@@ -32,6 +33,7 @@ from evaluation.loading.updates.stored_rows import assign
 from evaluation.models import Answer, Criterion, Study, Unit
 from evaluation.models.answer_key import follow_options
 from evaluation.models.answers import PROVENANCE
+from evaluation.models.conversations import later_replies
 from evaluation.models.guards import judged_rows
 from evaluation.studies.study_file import check_criterion_type
 from evaluation.tables.decoding import decode
@@ -39,6 +41,7 @@ from evaluation.text import clean_name, clean_text, quoted
 
 __all__ = ["Deserializer", "Serializer"]
 
+_NAMES = ("key", "category", "follows")
 # Django passes on whatever a value of the wrong kind raises in a field or a natural key.
 _BAD_ENTRY = (
     *(DeserializationError, FieldDoesNotExist, ObjectDoesNotExist),
@@ -84,7 +87,7 @@ def _read(entry: Any, options: dict[str, Any]) -> Iterator[DeserializedObject]:
         try:
             check_json(value)
             if entry["model"].lower() == "evaluation.unit" and isinstance(value, str):
-                fields[name] = (clean_name if name in ("key", "category") else clean_text)(value)
+                fields[name] = (clean_name if name in _NAMES else clean_text)(value)
         except ValueError as error:
             raise ValidationError({name: str(error)}) from None
     if entry["model"].lower() == "evaluation.unit":
@@ -101,6 +104,7 @@ def _read(entry: Any, options: dict[str, Any]) -> Iterator[DeserializedObject]:
                     raise ValidationError({field.name: "can't be null"})
             row.full_clean()
         if isinstance(row, Answer):
+            row.clean()
             _keep_reasoning_apart(row, given=fields)
         judged_rows.check_change(row)
         yield loaded
@@ -113,9 +117,12 @@ def prepare_row(row: Model, decided: Confirmations) -> int:
             check_criterion_type(row.type)
         except ValueError as error:
             raise ValidationError({"type": str(error)}) from None
-    if isinstance(row, Unit) and row.pk:
+    if isinstance(row, Unit):
+        row.check_history()
         judged_rows.check_identity(row)
-        return apply_rewording(row, decided)
+        return apply_rewording(row, decided) if row.pk else 0
+    if isinstance(row, Answer):
+        row.clean()
     if isinstance(row, Answer) and (stored := Answer.objects.filter(pk=row.pk).first()):
         judged_rows.check_identity(row)
         judged_rows.check_change(row)
@@ -125,6 +132,8 @@ def prepare_row(row: Model, decided: Confirmations) -> int:
                 question = replacing_question([stored.system.name], 1)
                 raise InputError(str(question), flag="--replace, or a new entry with another trial")
             log_removed(stored.unit.study, [(stored.label, stored.text)], by=decided.by)
+        if row.text != stored.text:
+            return resolve_later(stored.unit.study, list(later_replies(stored)), decided)
     return 0
 
 

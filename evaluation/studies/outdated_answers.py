@@ -8,13 +8,15 @@ from itertools import groupby
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from evaluation.asking import templates
 from evaluation.asking.prompts import PromptBuilder
+from evaluation.asking.turns import turn_words
 from evaluation.loading.questions import Confirmations
 from evaluation.loading.updates.answer_removal import delete_answers
+from evaluation.loading.updates.later_answers import keep
 from evaluation.models import Activity, Answer, Setup, Study, Unit
+from evaluation.models.conversations import Conversations
 from evaluation.models.guards import judged_rows
-from evaluation.models.guards.unit_wording import contains_all, prompt_text, wording, wording_digest
+from evaluation.models.guards.unit_wording import contains_all, prompt_text, wording_digest
 from evaluation.text import listed
 
 
@@ -45,7 +47,9 @@ def outdated_answers(study: Study) -> QuerySet[Answer]:
 def _outdated(
     answers: QuerySet[Answer], setup: Setup, units: dict[int, Unit], builder: PromptBuilder
 ) -> Iterator[int]:
-    template = setup.template or templates.DEFAULT
+    conversations, by_key = Conversations.of(setup.study_id), {u.key: u for u in units.values()}
+    said = setup.answers.values_list("unit__key", "system", "trial", "text")
+    replies = {row[:3]: row[3] for row in said} if conversations else {}
     asked_by_nunchi: set[int] = set()
     #: By the words that are left of a prompt without the unit's own.
     unlike: dict[int, list[_DifferentPrompt]] = defaultdict(list)
@@ -53,17 +57,17 @@ def _outdated(
     rows = answers.order_by("unit").values_list(*columns).iterator()
     for unit_id, own in groupby(rows, key=lambda row: row[0]):
         unit = units[unit_id]
-        context, statement, *parts = wording(unit, setup.format)
-        parts += [context] if "{context}" in template else []
-        parts += [statement] if "{statement}" in template else []
+        earlier = conversations.earlier(unit.key)
+        parts = [text for key in (*earlier, unit.key) for text in turn_words(by_key[key], setup)]
         digest = wording_digest(unit, setup.format)
         now: dict[tuple[int, str], list[str]] = {}
         for _unit, pk, system, trial, order, kept_for, messages in own:
             if kept_for == digest or not (prompt := prompt_text(messages)):
                 continue
-            if not contains_all(prompt, parts):
+            own_replies = [replies.get((key, system, trial), "") for key in earlier]
+            if not contains_all(prompt, parts + own_replies):
                 yield pk
-            elif not setup.shots:
+            elif not (setup.shots or unit.history or unit.follows):
                 if (trial, order) not in now:
                     asked = builder.ask(unit, setup, trial, option_order=order)
                     now[trial, order] = asked.text.split()
@@ -93,7 +97,7 @@ def resolve_outdated(study: Study, decided: Confirmations) -> int:
         answers = outdated_answers(study)
         if decided.reword:
             return keep_outdated(study, answers, by=decided.by)
-        free = answers.exclude(judged_rows.judged() | judged_rows.commented())
+        free = judged_rows.removable(study, answers)
         return delete_answers(study, free.select_related("unit", "system", "setup"), by=decided.by)
 
 
@@ -101,9 +105,7 @@ def keep_outdated(study: Study, answers: QuerySet[Answer], *, by: str) -> int:
     """Record that these hold for their units' wording, and return how many they are."""
     with study.locked():
         rows = list(answers.select_related("unit", "setup").only("unit", "setup"))
-        for answer in rows:
-            answer.kept_for = wording_digest(answer.unit, answer.setup.format)
-        Answer.objects.bulk_update(rows, ["kept_for"], batch_size=200)
+        keep(rows)
         if keys := listed(dict.fromkeys(answer.unit.key for answer in rows)):
             details = {"answers": len(rows), "notes": [_("It is a typo: keep the answers")]}
             Activity.log(study, Activity.Action.EDIT, keys, by=by, kind="unit", **details)

@@ -20,10 +20,11 @@ from evaluation.models import (
     Unit,
 )
 from evaluation.models.activity import BY_COMMAND
+from evaluation.models.conversations import later_units
 from evaluation.models.guards import judged_rows
 from evaluation.models.judgments import delete_evidence
 from evaluation.survey.public_link import check_crowd
-from evaluation.text import gettext_noop, quoted
+from evaluation.text import gettext_noop, listed, quoted
 
 KINDS = {
     "unit": gettext_noop("unit %s"),
@@ -59,6 +60,12 @@ def remove(
             raise InputError(
                 _("The %s is chosen for comparing in pairs. Change that first.") % what
             )
+        if isinstance(row, Unit) and (later := later_units(row)):
+            refusal = _(
+                "The %(what)s has later turns: %(units)s. Remove those first, or retire it."
+            )
+            keys = listed([turn.key for turn in later], most=5)
+            raise InputError(refusal % {"what": what, "units": keys})
         Call.refuse_while_live(study)
         if isinstance(row, System | Setup):
             GenerationRun.refuse_while_active(study, needing=row)

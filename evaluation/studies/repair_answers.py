@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
+from django.db.models import Q
+
 from evaluation.asking.formats import has_options
 from evaluation.loading.reply_filter import separate_reasoning
 from evaluation.loading.updates.answer_removal import delete_answers
@@ -34,18 +36,17 @@ class MendCounts:
 
 def find_flaws(study: Study) -> list[FlawedAnswer]:
     found = list(_flawed(study))
-    answers = Answer.objects.filter(
-        judged_rows.judged() | judged_rows.commented(), unit__study=study
-    )
-    judged = set(answers.values_list("id", flat=True)) if found else set()
+    judged = judged_rows.worked_on(study) if found else set()
     return [FlawedAnswer(pk, system, changes, pk in judged) for pk, system, changes in found]
 
 
 def _flawed(study: Study) -> Iterator[tuple[int, str, dict[str, str] | None]]:
     reasons = cache(always_reasons)
     names = dict(study.systems.values_list("id", "name"))
+    # A retired turn is still shown with those that follow it.
+    is_followed = Q(unit__key__in=study.units.filter(follows__gt="").values("follows"))
     for setup in study.setups.all():
-        rows = setup.answers.exclude(unit__role=Unit.Role.RETIRED).order_by("id")
+        rows = setup.answers.filter(~Q(unit__role=Unit.Role.RETIRED) | is_followed).order_by("id")
         for row in rows.values("id", "system", "text", "thinking", "finish_reason").iterator():
             changes = separate_reasoning(dict(row), setup)
             is_cut = is_truncated(row["finish_reason"]) and not has_options(setup)

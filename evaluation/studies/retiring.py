@@ -9,9 +9,13 @@ from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
 from evaluation.loading.questions import Confirmations
-from evaluation.loading.updates.reworded_units import check_same_options, keep_answers
+from evaluation.loading.updates.reworded_units import (
+    check_same_options,
+    check_same_turn,
+    keep_answers,
+)
 from evaluation.models import Answer, Setup, Study, Unit
-from evaluation.models.guards.unit_wording import wording
+from evaluation.models.guards.unit_wording import reworded_formats
 from evaluation.studies.editing import save_unit
 
 
@@ -47,15 +51,17 @@ def retire_and_correct(
     """Retire the unit, and add a copy with these changes. A fault is a ValidationError, by field.
 
     The copy gets no judgments. It gets the answers whose wording stays, or all if `reword` says
-    that only a typo is mended.
+    that only a typo is mended. Later turns go on following the unit, whose words they came after.
     """
     with study.locked():
         retire(study, unit, by=by)
         new = corrected_copy(unit)
         key, new.key = new.key, ""
         save_unit(study, new, {"key": key, **fields}, Confirmations(by=by))
-        same = [f for f in Setup.Format.values if reword or wording(new, f) == wording(unit, f)]
-        answers = unit.answers.filter(setup__format__in=same).order_by("id")
+        if reword:
+            check_same_turn(new, unit)
+        changed = [] if reword else reworded_formats(new, unit)
+        answers = unit.answers.exclude(setup__format__in=changed).order_by("id")
         if answers.filter(setup__format=Setup.Format.CHOICE).exists():
             check_same_options(new, unit)
         for answer in answers:

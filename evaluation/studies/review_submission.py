@@ -10,6 +10,7 @@ from django.utils.translation import ngettext
 from evaluation.errors import InputError
 from evaluation.loading.summary import Summary
 from evaluation.models import Activity, Call, Drafting, Item, Review, Study, Unit
+from evaluation.models.conversations import Conversations
 from evaluation.models.guards.judged_rows import judged_units
 from evaluation.models.guards.withdrawn_items import withdraw_items
 from evaluation.text import listed
@@ -22,7 +23,10 @@ def sendable_units(study: Study) -> QuerySet[Unit]:
     is_short = Exists(reviews.exclude(assessor__excluded="")) & ~Exists(
         counted.filter(count__gte=Drafting.of(study).rounds)
     )
-    return study.units.filter(~judged_units(), ~Exists(reviews) | is_short, role=Unit.Role.TEST)
+    # Review takes single units.
+    followed = study.units.filter(follows__gt="").values("follows")
+    single = study.units.filter(follows="").exclude(key__in=followed)
+    return single.filter(~judged_units(), ~Exists(reviews) | is_short, role=Unit.Role.TEST)
 
 
 def retractable_units(study: Study) -> QuerySet[Unit]:
@@ -35,6 +39,8 @@ def send_to_review(study: Study, keys: Collection[str] = (), *, by: str) -> int:
     with study.locked():
         Call.refuse_while_live(study)
         refusal = _("Only test units that nobody has judged or reviewed can be sent, and not %s.")
+        if Conversations.of(study.pk):
+            refusal += " " + _("Nor can the turns of a conversation.")
         return _move(study, _named(sendable_units(study), keys, refusal), Unit.Role.DRAFT, by=by)
 
 

@@ -43,6 +43,7 @@ def fill_every_table():
     answer.error_tags.create(name="직역")
     change_design(sample, {"guidelines": "Read closely."}, by="mina", reword=True)
     _generate_and_draft()
+    add_conversation("talk")
 
     admin, lead = make_user("root", admin=True), make_user("mina", SLUG)
     group = Group.objects.create(name="readers")
@@ -81,6 +82,20 @@ def _generate_and_draft():
     lee = Visitor("lee").finish_unit()
     lee.get(f"{lee.desk}compare/").finish_unit(lambda *pair: "left")
     Browser().get(lee.link).get(f"{lee.desk}review/").press("Accept", question="Cats are good.")
+
+
+def add_conversation(slug):
+    """Two turns after a history, answered with steps and documents."""
+    history = [{"role": "user", "content": ODD_TEXT}, {"role": "assistant", "content": "Hello."}]
+    units = [{"id": 1, "question": "Weather?", "history": history}]
+    load("units", [*units, {"id": 2, "question": "Shorter, please.", "follows": 1}], slug)
+    call = {"id": "c1", "function": {"name": "weather", "arguments": '{"city": "서울"}'}}
+    steps = [
+        {"role": "assistant", "content": "", "tool_calls": [call]},
+        {"role": "tool", "content": ODD_TEXT, "tool_call_id": "c1"},
+    ]
+    first = {"unit": 1, "text": "It rains.", "steps": steps, "documents": [ODD_TEXT]}
+    load("answers", [first, {"unit": 2, "text": "Rain."}], slug, whose="agent")
 
 
 def exports(names=TABLES, format="csv"):

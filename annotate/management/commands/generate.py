@@ -6,8 +6,10 @@ from django.core.management.base import CommandParser
 
 from annotate.management.base import find_study, number_from
 from annotate.management.runs import RunCommand, unfinished_error
+from evaluation.asking.turns import message_parts
 from evaluation.generation.missing_answers import AnswerRequest
 from evaluation.generation.purposes.answers import AnswerPurpose
+from evaluation.models.messages import Message
 from evaluation.text import counted, printable
 
 
@@ -51,9 +53,18 @@ class Command(RunCommand):
         for system, count in Counter(request.system for request in requests).items():
             assert system.endpoint is not None
             self.stdout.write(f"  {system.name}: {count:,} to {system.endpoint.base_url}")
+        if later := sum(bool(request.unit.follows) for request in requests):
+            turns = counted(later, "is for a later turn", "are for later turns")
+            self.stdout.write(f"{turns}, sent with the conversation so far.")
         for request in requests[:1]:
             self.stdout.write(f"\nThe first, for unit {request.unit.key}:")
             self.stdout.write(json.dumps(request.parameters, ensure_ascii=False))
-            for message in request.messages:
-                lines = map(printable, message["content"].splitlines())
-                self.stdout.write("\n".join([f"\n[{message['role']}]", *lines]))
+            self._show(request.messages)
+            for then in [other for other in requests if other.after is request][:1]:
+                self.stdout.write(f"\nUnit {then.unit.key} then sends all that, the reply, and:")
+                self._show(then.asked.messages)
+
+    def _show(self, messages: list[Message]) -> None:
+        for message in messages:
+            lines = map(printable, "\n".join(message_parts(message)).splitlines())
+            self.stdout.write("\n".join([f"\n[{message['role']}]", *lines]))

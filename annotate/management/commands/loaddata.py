@@ -17,6 +17,7 @@ from evaluation.loading.updates.unit_edit_log import edits_logged
 from evaluation.models import Study, Unit
 from evaluation.models.activity import BY_COMMAND
 from evaluation.models.guards.rewording import rewordings
+from evaluation.models.guards.turns import check_conversations
 from evaluation.studies.fixtures import prepare_row
 
 _CONFIRMATIONS = ("reword", "drop_answers", "replace")
@@ -55,5 +56,7 @@ class Command(PlainErrorCommand, loaddata.Command):
         allowed = self._decided.reword
         with rewordings(allowed=allowed), edits_logged(Unit.objects.all(), by=BY_COMMAND):
             super().loaddata(fixture_labels)
+        for study in Study.objects.values_list("id", flat=True):
+            check_conversations(study)
         Study.objects.after_outside_change()
         read_unread(by=BY_COMMAND)

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from annotate.accounts.access import lead_name, study_or_404
 from annotate.pages import form_page, posted, posted_id, show_errors
 from annotate.workbench.page import render_page
+from evaluation.asking.turns import as_one_text
 from evaluation.generation import background
 from evaluation.generation.purposes import PURPOSES
 from evaluation.generation.purposes.answers import AnswerPurpose
@@ -64,10 +65,14 @@ def generate(request: HttpRequest, slug: str) -> HttpResponse:
                 return redirect("run", slug=slug, pk=started.pk)
             del order["concurrency"]
             answers = AnswerPurpose(study, **order)
+            first = next(iter(answers.missing), None)
             context |= {
                 "calls": len(answers.missing),
                 "by_system": Counter(asked.system for asked in answers.missing).most_common(),
-                "first": next(iter(answers.missing), None),
+                "later": sum(bool(asked.unit.follows) for asked in answers.missing),
+                "first": first,
+                "prompt": first and as_one_text(first.messages),
+                "then": next((asked for asked in answers.missing if asked.after is first), None),
                 "notes": answers.notes,
                 "order": [
                     *((name, value) for name in ("systems", "setups") for value in order[name]),

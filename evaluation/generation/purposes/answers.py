@@ -11,6 +11,7 @@ from evaluation.asking.prompts import PromptBuilder
 from evaluation.db.prepared import Prepared, insert
 from evaluation.errors import InputError
 from evaluation.generation.missing_answers import (
+    FITS,
     SLOT,
     AnswerRequest,
     askable_units,
@@ -23,11 +24,12 @@ from evaluation.models import Activity, Answer, Call, Endpoint, Setup, Study, Sy
 from evaluation.models.activity import BY_COMMAND
 from evaluation.models.answers import always_reasons
 from evaluation.models.finish_reasons import is_truncated
+from evaluation.models.messages import Message
 from evaluation.text import gettext_noop, quoted
 
 #: The fields of a unit, a system and a setup that an answer depends on.
 _ASKED = {
-    Unit: (*Unit.PROMPT, "choice_question", "options"),
+    Unit: (*Unit.EARLIER, *Unit.PROMPT, "choice_question", "options"),
     System: ("model",),
     Setup: ("format", *Setup.PROMPT),
 }
@@ -80,6 +82,9 @@ class AnswerPurpose(Purpose[AnswerRequest]):
         self.systems = self.systems or [system.name for system in systems if system.endpoint]
         self.setups = self.setups or [setup.name for setup in setups]
         failed = set(Call.objects.filter(unit__study=study).exclude(error="").values_list(*SLOT))
+        for request in requests:
+            if request.after and request.after.slot_ids in failed:
+                failed.add(request.slot_ids)
         requests.sort(key=lambda request: request.slot_ids in failed)
         return [request for request in requests if request.system.endpoint]
 
@@ -87,19 +92,23 @@ class AnswerPurpose(Purpose[AnswerRequest]):
         return target.system.name, target.system.endpoint
 
     def prompt(self, target: AnswerRequest) -> ChatRequest | None:
-        if _is_outdated(target):
+        if (messages := _messages_now(target)) is None:
             cause = _("not asked, because the unit, system or setup changed after the run began")
             raise CallError(cause, Remedy.GIVE_UP)
         if _answers(*target.slot_ids):
             return None
-        return ChatRequest(target.unit, target.messages, target.parameters)
+        return ChatRequest(target.unit, messages, target.parameters)
+
+    def waits_for(self, target: AnswerRequest) -> AnswerRequest | None:
+        return target.after
 
     def claim_row(self, target: AnswerRequest) -> Call:
         return _calls.first(*target.slot_ids) or Call(**target.slot)
 
     def store(self, target: AnswerRequest, sent: ChatRequest, reply: Reply) -> bool:
-        if _is_outdated(target):
-            # Changes wait for a live claim, but that of a run which was held up lapses.
+        if _messages_now(target) != sent.messages:
+            # An earlier reply can be changed at any time. Other changes wait for a live claim, but
+            # that of a run which was held up lapses.
             slot = " · ".join(map(str, target.slot.values()))
             details = {"notes": [reply.text], "messages": sent.messages}
             Activity.log(self.study, Activity.Action.SET_ASIDE, slot, by=BY_COMMAND, **details)
@@ -117,18 +126,21 @@ class AnswerPurpose(Purpose[AnswerRequest]):
         # One may have been loaded in the meantime.
         if _answers(*target.slot_ids):
             return False
-        fields = asdict(reply) | target.answer_fields(reply.text, finish_reason=reply.finish_reason)
-        insert(Answer(**target.slot, **fields, parameters=sent.parameters))
+        fields = asdict(reply) | target.reading(reply.text, finish_reason=reply.finish_reason)
+        insert(Answer(**target.slot, **fields, messages=sent.messages, parameters=sent.parameters))
         return True
 
 
-def _is_outdated(request: AnswerRequest) -> bool:
-    """Whether its unit, system or setup has been reworded or removed since it was listed."""
+def _messages_now(request: AnswerRequest) -> list[Message] | None:
+    """None if its unit, system, setup or an earlier reply has gone, or the first three changed."""
     for row in (request.unit, request.system, request.setup):
         stored = _asked[type(row)].first(row.pk) or ()
         if list(stored) != [getattr(row, name) for name in _ASKED[type(row)]]:
-            return True
-    return False
+            return None
+    try:
+        return request.messages
+    except InputError:
+        return None
 
 
 def _setup_notes(study: Study, setups: Sequence[Setup]) -> Iterator[str]:
@@ -147,6 +159,10 @@ def _setup_notes(study: Study, setups: Sequence[Setup]) -> Iterator[str]:
         Setup.Format.CHOICE: _("Units with no options, which choice setups leave out: %s."),
         Setup.Format.AGREE: _("Units with a correct option, which agree setups leave out: %s."),
     }.items():
-        left_out = tests.exclude(id__in=askable_units(study, format)).count()
-        if left_out and any(setup.format == format for setup in setups):
-            yield note % f"{left_out:,}"
+        if not any(setup.format == format for setup in setups):
+            continue
+        left_out = tests.exclude(id__in=askable_units(study, format))
+        if count := left_out.exclude(FITS[format]).count():
+            yield note % f"{count:,}"
+        if count := left_out.filter(FITS[format]).count():
+            yield _("Later turns that are left out with an earlier one: %s.") % f"{count:,}"

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 from evaluation.generation.claims import ClaimRow
 from evaluation.generation.replies import Reply
 from evaluation.models import Activity, Endpoint, SourceText, Study, Unit
+from evaluation.models.messages import Message
 
 #: What one call is made for, such as a missing answer or a source.
 Target = TypeVar("Target")
@@ -19,7 +20,7 @@ class ChatRequest:
     """What one call sends, and the unit or source that a failure is listed under."""
 
     about: Unit | SourceText
-    messages: list[dict[str, str]]
+    messages: list[Message]
     parameters: dict[str, Any]
 
 
@@ -59,6 +60,10 @@ class Purpose(ABC, Generic[Target]):
     @abstractmethod
     def prompt(self, target: Target) -> ChatRequest | None:
         """Return what to send, or None if it's done. Raise CallError if it can't be asked."""
+
+    def waits_for(self, target: Target) -> Target | None:
+        """Return the earlier target of the same model that must be done first, if there is one."""
+        return None
 
     def claim_row(self, target: Target) -> ClaimRow | None:
         """Return the row, stored or new, that holds a claim. With none, two runs may both ask."""

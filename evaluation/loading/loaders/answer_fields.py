@@ -7,16 +7,16 @@ from django.utils.translation import gettext as _
 from evaluation.asking.prompts import Prompt
 from evaluation.credentials import without_secrets
 from evaluation.criteria.expected_ratings import check_expected
+from evaluation.errors import InputError
 from evaluation.loading.cells import Row
 from evaluation.loading.list_columns import read_list
 from evaluation.loading.reply_filter import is_failed_call
 from evaluation.models import Criterion, Unit
-from evaluation.models.answers import PROVENANCE
+from evaluation.models.answers import ATTACHED, PROVENANCE
 from evaluation.models.finish_reasons import is_broken_off
 from evaluation.text import quoted, whole_number
 
 _TEXTS, _PROVENANCE = {"text", "expected", "explanation"}, set(PROVENANCE)
-_LISTS = {"steps", "documents"}
 
 
 def answer_fields(row: Row) -> dict[str, Any]:
@@ -30,7 +30,7 @@ def answer_fields(row: Row) -> dict[str, Any]:
             fields[name] = row.text(name)
         elif name in _PROVENANCE and row.text(name).strip():
             fields[name] = _provenance(row, name)
-        elif name in _LISTS:
+        elif name in ATTACHED:
             fields[name] = read_list(row, name)
     if "prompt_to_copy" in row.headers and (prompt := row.text("prompt_to_copy")).strip():
         fields.setdefault("messages", [{"role": "user", "content": prompt}])
@@ -38,17 +38,24 @@ def answer_fields(row: Row) -> dict[str, Any]:
 
 
 def check_prompt(row: Row, unit: Unit, asked: Prompt) -> None:
-    """Check that a row of a prompt sheet answers what its unit asks now."""
+    """Check that a row of a prompt sheet answers what its unit asks now.
+
+    A later turn may come with the earlier ones, which `LaterAnswers` checks.
+    """
     if not (prompt := _spaced(row.text("prompt_to_copy"))):
         return
-    if prompt != _spaced(asked.text):
-        cause = _(
-            "is not the prompt of unit %(unit)s as it is now. If the answer holds all the same, "
-            "empty this cell"
-        )
-        raise row.error("prompt_to_copy", cause % {"unit": quoted(unit.key)})
+    if not unit.follows and prompt != _spaced(asked.text):
+        raise changed_prompt(row, unit)
     if _spaced(row.text("text")) == prompt:
         raise row.error("text", _("is the prompt, not an answer to it"))
+
+
+def changed_prompt(row: Row, unit: Unit) -> InputError:
+    cause = _(
+        "is not the prompt of unit %(unit)s as it is now. If the answer holds all the same, "
+        "empty this cell"
+    )
+    return row.error("prompt_to_copy", cause % {"unit": quoted(unit.key)})
 
 
 def _spaced(text: str) -> str:

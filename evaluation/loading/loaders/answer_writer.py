@@ -1,7 +1,7 @@
 """Storing a file's answers: new ones in bulk, and the others in place of, or after, the stored."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -13,9 +13,16 @@ from evaluation.db.bulk_insert import insert_fields
 from evaluation.loading.cells import ErrorCollector, Row
 from evaluation.loading.choices.choice_fields import choice_fields
 from evaluation.loading.choices.reply_labels import ReplyLabels
+from evaluation.loading.questions import QuestionError
 from evaluation.loading.source import SourceFile
 from evaluation.loading.summary import Summary
+from evaluation.loading.turns import FileAnswer, LaterAnswers
 from evaluation.loading.updates.answer_removal import log_removed
+from evaluation.loading.updates.later_answers import (
+    following_replaced,
+    resolve_later,
+    turns_together,
+)
 from evaluation.loading.updates.replaced_answers import (
     IncomingAnswer,
     Slot,
@@ -25,8 +32,10 @@ from evaluation.loading.updates.replaced_answers import (
     replacing_question,
     would_replace,
 )
+from evaluation.loading.updates.reworded_units import dropped_note
 from evaluation.loading.updates.stored_rows import update_row
 from evaluation.models import Answer, Setup, Study, System, Unit
+from evaluation.models.answers import ATTACHED
 
 
 class AnswerWriter:
@@ -40,20 +49,35 @@ class AnswerWriter:
         #: The file's answers whose slots are taken, and the texts that they have replaced.
         self._incoming: list[IncomingAnswer] = []
         self._replaced: list[tuple[str, str]] = []
-        self._emptied = self._undone = self._unordered = self._empty = 0
+        #: The fields of all the file's answers, and those answers that are to later turns.
+        self._given: dict[Slot, dict[str, Any]] = {}
+        self._later: list[FileAnswer] = []
+        self._left_out: list[Row] = []
+        self._emptied = self._undone = self._unordered = self._empty = self._only_steps = 0
 
     def add(self, slot: Slot, fields: dict[str, Any], row: Row, unit: Unit, setup: Setup) -> None:
-        if slot in self.stored:
+        self._given[slot] = fields
+        if unit.follows:
+            self._later.append(FileAnswer(slot, fields, row, unit, setup))
+        elif slot in self.stored:
             self._incoming.append(IncomingAnswer(self.stored[slot], fields, row, unit, setup))
         else:
             self._store(slot, fields, row, unit, setup)
 
     def finish(self, units: Iterable[Unit], systems: Collection[System]) -> None:
         """Write all that was added, or raise InputError with the file's problems."""
-        self._store_incoming(systems)
-        self._find_own_names(units, systems)
+        by_key = {unit.key: unit for unit in units}
+        if self._later:
+            self._admit_later(by_key)
+        outdated = self._store_incoming(by_key, systems)
+        self._find_own_names(by_key.values(), systems)
         insert_fields(Answer, self._new)
         self._tally.added = len(self._new)
+        try:
+            self._summary.dropped += resolve_later(self._study, outdated, self._source.decided)
+        except QuestionError as question:
+            self._source.ask(question, question.offers)
+            self._source.check()
 
     def report(self) -> None:
         notes, warnings = self._summary.notes, self._summary.warnings
@@ -71,18 +95,44 @@ class AnswerWriter:
         if self._empty:
             note = _("Empty answers, which assessors will see as such: %(count)s")
             notes.append(note % {"count": f"{self._empty:,}"})
+        if self._only_steps:
+            note = _("Warning: answers that have steps, and no text after them: %(count)s")
+            warnings.append(note % {"count": f"{self._only_steps:,}"})
+        if self._left_out:
+            note = _(
+                "Warning: answers that were left out because an earlier turn’s was: %(count)s. "
+                "The first is in %(place)s."
+            )
+            first = min(self._left_out, key=lambda row: row.at)
+            warnings.append(note % {"count": f"{len(self._left_out):,}", "place": first.place})
+        if self._summary.dropped:
+            notes.append(dropped_note(self._summary.dropped))
 
-    def _store_incoming(self, systems: Iterable[System]) -> None:
-        """Store the answers whose slots are taken. Where they go depends on the whole file."""
+    def _admit_later(self, units: Mapping[str, Unit]) -> None:
+        later = LaterAnswers(self._study, self._source, units, self.stored, self._given)
+        for slot, fields, row, unit, setup in later.admit(self._later):
+            place = dict(zip(("unit_id", "system_id", "setup_id", "trial"), slot, strict=True))
+            stored = self.stored.get(slot) or Answer(**place, text=fields["text"])
+            self._incoming.append(IncomingAnswer(stored, fields, row, unit, setup))
+        self._left_out = later.left_out
+
+    def _store_incoming(self, units: Mapping[str, Unit], systems: Iterable[System]) -> list[Answer]:
+        """Store the answers whose place depends on the whole file.
+
+        Return the stored answers that followed a reply which is now replaced.
+        """
         source, incoming = self._source, self._incoming
         slots: list[Slot | None] = [answer.stored.slot for answer in incoming]
         lost = [it.stored.system_id for it in incoming if would_replace(it.stored, it.fields)]
         if source.decided.next_trial:
             slots = next_trial_slots(incoming, self.stored.values(), self._new)
+            slots = list(turns_together(incoming, slots, units, source))
         elif lost and not source.decided.replace:
             question = replacing_question([s.name for s in systems if s.pk in lost], len(lost))
             source.ask(question, question.offers)
             source.check()
+        in_place = [it for slot, it in zip(slots, incoming, strict=True) if slot == it.stored.slot]
+        outdated = following_replaced(self._study, in_place, units, self.stored)
         by_row = defaultdict(list)
         for slot, answer in zip(slots, incoming, strict=True):
             by_row[answer.row.at].append((slot, answer))
@@ -97,13 +147,19 @@ class AnswerWriter:
 
         source.each(store)
         log_removed(self._study, self._replaced, by=source.decided.by)
+        return outdated
 
     def _find_own_names(self, units: Iterable[Unit], systems: Iterable[System]) -> None:
-        """Mark where a new answer names its own system. Later, every row would be written again."""
-        prompts = {u.pk: " ".join(getattr(u, f) for f in Unit.PROMPT) for u in units}
+        """Mark where a new answer names its own system. Later, every row would be written again.
+
+        Where more is shown than a prompt and a text, the search is left to `assessing.own_names`.
+        """
+        plain = (unit for unit in units if not (unit.history or unit.follows))
+        prompts = {u.pk: " ".join(getattr(u, f) for f in Unit.PROMPT) for u in plain}
         by_system = defaultdict(list)
         for answer in self._new:
-            by_system[answer["system"]].append(answer)
+            if answer["unit"] in prompts and not any(map(answer.get, (*ATTACHED, "thinking"))):
+                by_system[answer["system"]].append(answer)
         for system in systems:
             finder, own = OwnNameFinder(system), by_system[system.pk]
             finder.narrow(answer["text"] for answer in own)
@@ -127,7 +183,9 @@ class AnswerWriter:
         if not stored:
             fields["unit"], fields["system"], fields["setup"], fields["trial"] = slot
             self._new.append(fields)
-            self._empty += not has_options(setup) and not fields["text"].strip()
+            is_empty = not fields["text"].strip()
+            self._only_steps += is_empty and bool(fields.get("steps"))
+            self._empty += is_empty and not (has_options(setup) or fields.get("steps"))
             return
         if would_replace(stored, fields):
             self._replaced.append((stored.label, stored.text))

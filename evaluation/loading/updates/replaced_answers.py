@@ -11,13 +11,13 @@ from evaluation.errors import InputError
 from evaluation.loading.cells import Row
 from evaluation.loading.questions import Offer, QuestionError
 from evaluation.models import Answer, Setup, Unit
-from evaluation.models.answers import MOST_TRIALS, PROVENANCE
+from evaluation.models.answers import ATTACHED, MOST_TRIALS, PROVENANCE
 from evaluation.text import listed
 
 #: Every answer has a time, so that one says nothing of where it came from.
 _RECORDED = [name for name in PROVENANCE if name != "created_at"]
 #: Where these differ, even an equal text is the reply to another call.
-_OF_THE_CALL = ("messages", "returned_model")
+_OF_THE_CALL = ("messages", "returned_model", *ATTACHED)
 
 #: The ids of an answer's unit, system and setup, and its trial.
 Slot = tuple[int, int, int, int]
@@ -25,8 +25,9 @@ Slot = tuple[int, int, int, int]
 
 @dataclass(frozen=True)
 class IncomingAnswer:
-    """A file's answer for the slot of a stored one."""
+    """A file's answer for the slot of a stored one, or for a later turn."""
 
+    #: Unsaved, if the slot is free.
     stored: Answer
     fields: dict[str, Any]
     row: Row
@@ -35,8 +36,9 @@ class IncomingAnswer:
 
 
 def blank_provenance() -> dict[str, Any]:
+    """Empty values for all that belongs to a text, and goes when another takes its place."""
     blank = Answer()
-    return {name: getattr(blank, name) for name in (*PROVENANCE, "kept_for")}
+    return {name: getattr(blank, name) for name in (*PROVENANCE, *ATTACHED, "kept_for")}
 
 
 def provenance_of(answer: Answer) -> dict[str, Any]:
@@ -44,9 +46,9 @@ def provenance_of(answer: Answer) -> dict[str, Any]:
 
 
 def is_another_answer(stored: Answer, fields: Mapping[str, Any]) -> bool:
-    recorded = provenance_of(stored)
     return fields["text"] != stored.text or any(
-        fields[name] != recorded[name] for name in _OF_THE_CALL if name in fields.keys() & recorded
+        (recorded := getattr(stored, name)) and fields.get(name, recorded) != recorded
+        for name in _OF_THE_CALL
     )
 
 

@@ -7,10 +7,13 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
-from evaluation.loading.questions import Confirmations, Offer, QuestionError
+from evaluation.loading.questions import Confirmations, QuestionError
 from evaluation.loading.updates.answer_removal import delete_answers
+from evaluation.loading.updates.later_answers import keep, keep_or_drop
 from evaluation.models import Answer, Call, Setup, Unit
+from evaluation.models.conversations import later_units
 from evaluation.models.guards import judged_rows
+from evaluation.models.guards.turns import without_reply_before
 from evaluation.models.guards.unit_wording import is_reworded, outdated_by, wording_digest
 from evaluation.text import listed
 
@@ -20,11 +23,7 @@ def rewording_question(keys: Collection[str], answers: int) -> QuestionError:
         "The wording of %(units)s would change, and answers were given to the old one "
         "(%(count)s). If it is a typo, keep them. If the meaning changes, drop them, to ask again"
     ) % {"units": listed(keys, most=5), "count": f"{answers:,}"}
-    offers = [
-        Offer(_("It is a typo: keep the answers"), "reword"),
-        Offer(_("Drop the answers"), "drop_answers"),
-    ]
-    return QuestionError(cause, flag="--reword if it is a typo, or --drop-answers", offers=offers)
+    return keep_or_drop(cause)
 
 
 def dropped_note(count: int) -> str:
@@ -48,6 +47,7 @@ def check_rewording(unit: Unit, decided: Confirmations) -> QuerySet[Answer]:
     if decided.reword:
         if answers.filter(unit=unit, setup__format=Setup.Format.CHOICE).exists():
             check_same_options(unit, stored)
+        check_same_turn(unit, stored)
     elif not decided.drop_answers:
         raise rewording_question([unit.key], answers.count())
     elif answers.filter(judged_rows.judged() | judged_rows.commented()).exists():
@@ -69,6 +69,8 @@ def apply_rewording(unit: Unit, decided: Confirmations) -> int:
         rows = answers.select_related("unit", "system", "setup")
         return delete_answers(unit.study, rows, by=decided.by)
     keep_answers(unit, answers)
+    later = answers.filter(unit__in=later_units(Unit.objects.get(pk=unit.pk)))
+    keep(later.select_related("unit", "setup"))
     unit.keeps_answers = True
     return 0
 
@@ -78,6 +80,17 @@ def keep_answers(unit: Unit, answers: QuerySet[Answer]) -> None:
     for format in Setup.Format.values:
         own = answers.filter(unit=unit, setup__format=format)
         own.update(kept_for=wording_digest(unit, format))
+
+
+def check_same_turn(unit: Unit, stored: Unit) -> None:
+    """Refuse to put answers after another turn, unless nothing says that they came elsewhere."""
+    if unit.follows == stored.follows:
+        return
+    answers = stored.answers.all()
+    lacks_reply = unit.follows and without_reply_before(answers, unit.follows).exists()
+    if stored.follows or lacks_reply or answers.filter(messages__isnull=False).exists():
+        cause = _("would give the answers a history that they didn’t have, so they can’t be kept")
+        raise ValidationError({"follows": cause})
 
 
 def check_same_options(unit: Unit, stored: Unit) -> None:

@@ -11,12 +11,13 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import models
-from django.db.models import Exists, Max, Min, OuterRef, Q
+from django.db.models import Exists, Max, Min, OuterRef, Q, QuerySet
 from django.db.models.signals import pre_save
 from django.dispatch import receiver
 from django.utils.translation import gettext
 
-from evaluation.models.answers import Answer
+from evaluation.models.answers import ATTACHED, Answer
+from evaluation.models.conversations import Conversations, later_replies, later_units
 from evaluation.models.design import Criterion, Pairwise, Setup, Study, System
 from evaluation.models.guards.unit_wording import outdated_by
 from evaluation.models.guards.withdrawn_items import withdraw_answer, withdraw_wording
@@ -44,6 +45,28 @@ def commented() -> Q:
     return reduce(or_, (Q(Exists(items.filter(**{path: answer}))) for path in paths))
 
 
+def worked_on(study: Study) -> set[int]:
+    """The ids of the answers that are judged or commented on, or were shown with one that is."""
+    answers = Answer.objects.filter(unit__study=study)
+    own = answers.filter(judged() | commented())
+    if not (conversations := Conversations.of(study.pk)):
+        return set(own.values_list("id", flat=True))
+    slot = ("unit__key", "system", "setup", "trial")
+    shown = {
+        (turn, *rest)
+        for key, *rest in own.values_list(*slot)
+        for turn in (key, *conversations.earlier(key))
+    }
+    return {row[0] for row in answers.values_list("id", *slot) if row[1:] in shown}
+
+
+def removable(study: Study, answers: QuerySet[Answer]) -> QuerySet[Answer]:
+    """Those of the answers that no assessor's work depends on."""
+    return answers.exclude(
+        pk__in=worked_on(study).intersection(answers.values_list("id", flat=True))
+    )
+
+
 def is_remarked_on(row: Unit | Answer) -> bool:
     """Whether a comment, a flag or a skip would be deleted with it."""
     if isinstance(row, Answer):
@@ -63,11 +86,15 @@ def judged_units() -> Q:
 
 
 def _unit_is_judged(unit: Unit) -> bool:
-    return Unit.objects.filter(judged_units(), pk=unit.pk).exists()
+    """Whether it is judged, or a later turn that was shown with it."""
+    turns = [turn.pk for turn in (unit, *later_units(unit))]
+    return Unit.objects.filter(judged_units(), pk__in=turns).exists()
 
 
 def _answer_is_judged(answer: Answer) -> bool:
-    return Answer.objects.filter(judged(), pk=answer.pk).exists()
+    """Whether it is judged, or a later reply that was shown with it."""
+    own = Answer.objects.filter(pk=answer.pk)
+    return any(answers.filter(judged()).exists() for answers in (own, later_replies(answer)))
 
 
 @dataclass(frozen=True)
@@ -84,7 +111,7 @@ class _Rule:
 
 _RULES: dict[type[models.Model], _Rule] = {
     Unit: _Rule(
-        ("study", "key", "context", "statement", "question", "reference"),
+        ("study", "key", *Unit.EARLIER, *Unit.PROMPT, "reference"),
         _unit_is_judged,
         gettext_noop(
             "can't change, because the unit has been judged. Retire it, and add a corrected copy "
@@ -93,7 +120,7 @@ _RULES: dict[type[models.Model], _Rule] = {
         fillable=("choice_question", "options", "correct"),
     ),
     Answer: _Rule(
-        ("unit", "system", "setup", "trial", "text"),
+        ("unit", "system", "setup", "trial", "text", *ATTACHED),
         _answer_is_judged,
         gettext_noop(
             "can't change, because the answer has been judged. "
@@ -135,12 +162,10 @@ def _differing(row: models.Model, stored: models.Model, fields: Sequence[str]) -
 
 def _chosen_from(stored: models.Model) -> list[str]:
     """What was shown with a choice that has been judged."""
-    if (
-        isinstance(stored, Unit)
-        and stored.answers.filter(judged(), setup__format="choice").exists()
-    ):
-        return ["choice_question", "options"]
-    return []
+    if not isinstance(stored, Unit):
+        return []
+    choices = Answer.objects.filter(unit__in=[stored, *later_units(stored)], setup__format="choice")
+    return ["choice_question", "options"] if choices.filter(judged()).exists() else []
 
 
 def _shown_scale(stored: models.Model) -> list[str]:
@@ -206,11 +231,23 @@ def _guarded_changes(row: models.Model) -> list[str]:
     if isinstance(row, Criterion) and isinstance(stored, Criterion):
         _check_scale(row, stored)
     if shown := _differing(row, stored, _chosen_from(stored)):
-        raise ValidationError(dict.fromkeys(shown, gettext(rule.reason)))
+        raise ValidationError(dict.fromkeys(shown, _reason(stored)))
     changed = _differing(row, stored, rule.fields_of(stored))
+    if isinstance(row, Answer) and _differing(row, stored, ["thinking"]):
+        row.own_names = None
+        changed += ["thinking"] if row.unit.study.show_thinking else []
     if changed and rule.applies(stored):
-        raise ValidationError(dict.fromkeys(changed, gettext(rule.reason)))
+        raise ValidationError(dict.fromkeys(changed, _reason(stored)))
     return changed
+
+
+def _reason(stored: models.Model) -> str:
+    """Why the row is fixed."""
+    if isinstance(stored, Unit | Answer):
+        is_judged = judged_units() if isinstance(stored, Unit) else judged()
+        if not type(stored).objects.filter(is_judged, pk=stored.pk).exists():
+            return gettext("can’t change, because a later turn has been judged with it")
+    return gettext(_RULES[type(stored)].reason)
 
 
 def fixed_fields(stored: models.Model) -> list[str]:
@@ -242,7 +279,8 @@ def _guard(instance: models.Model, raw: bool, **_: object) -> None:
         check_identity(instance)
     changed = _guarded_changes(instance)
     if isinstance(instance, Answer) and changed:
-        withdraw_answer(instance)
+        for answer in (instance, *later_replies(instance)):
+            withdraw_answer(answer)
         instance.own_names = instance.masked = None
     if isinstance(instance, Unit) and (stored := Unit.objects.filter(pk=instance.pk).first()):
         _guard_unit(instance, stored)
@@ -253,6 +291,8 @@ def _guard_unit(unit: Unit, stored: Unit) -> None:
         raise ValidationError(gettext("Answers were given to the unit’s old wording."))
     unit.keeps_answers = False
     withdraw_wording(unit, stored)
+    if unit.key != stored.key:
+        Unit.objects.filter(study=stored.study_id, follows=stored.key).update(follows=unit.key)
     if unit.role != Unit.Role.RETIRED:
         unit.retired_from = ""
     else:

@@ -7,6 +7,7 @@ from hashlib import sha256
 from django.db.models import Q, QuerySet
 
 from evaluation.models.answers import Answer
+from evaluation.models.conversations import later_units
 from evaluation.models.design import Setup
 from evaluation.models.units import Unit
 
@@ -27,7 +28,16 @@ def wording(unit: Unit, format: str) -> list[str]:
 
 
 def wording_digest(unit: Unit, format: str) -> str:
-    return sha256(json.dumps(wording(unit, format)).encode()).hexdigest()[:16]
+    # Digests are stored, so what came later counts only where it isn't empty.
+    earlier = [{name: value} for name in Unit.EARLIER if (value := getattr(unit, name))]
+    words = json.dumps([*wording(unit, format), *earlier], sort_keys=True)
+    return sha256(words.encode()).hexdigest()[:16]
+
+
+def reworded_formats(unit: Unit, stored: Unit) -> list[str]:
+    """The formats in which the two would be asked differently."""
+    is_moved = any(getattr(unit, name) != getattr(stored, name) for name in Unit.EARLIER)
+    return [f for f in Setup.Format.values if is_moved or wording(unit, f) != wording(stored, f)]
 
 
 def example_wording(unit: Unit, setup: Setup) -> list[str]:
@@ -53,18 +63,21 @@ def contains_all(prompt: str, parts: Iterable[str]) -> bool:
 def is_reworded(unit: Unit, stored: Unit) -> bool:
     """Whether a prompt could differ by it."""
     names = (*Unit.CONTENT, "rationale") if stored.working_role == Unit.Role.EXAMPLE else ()
-    return any(getattr(unit, name) != getattr(stored, name) for name in names) or any(
-        wording(unit, format) != wording(stored, format) for format in Setup.Format.values
-    )
+    is_edited = any(getattr(unit, name) != getattr(stored, name) for name in names)
+    return is_edited or bool(reworded_formats(unit, stored))
 
 
 def outdated_by(unit: Unit, stored: Unit) -> QuerySet[Answer]:
-    """The answers that were asked for with words of `stored` that `unit` no longer has."""
+    """The answers that were asked for with words of `stored` that `unit` no longer has.
+
+    The answers to its later turns are among them.
+    """
     if not is_reworded(unit, stored):
         return Answer.objects.none()
-    formats = [f for f in Setup.Format.values if wording(unit, f) != wording(stored, f)]
+    turns = Q(unit__in=[stored, *later_units(stored)])
+    asked_with = turns & Q(setup__format__in=reworded_formats(unit, stored))
     shown_in = _shown_as_example(unit, stored) if stored.working_role == Unit.Role.EXAMPLE else []
-    return Answer.objects.filter(Q(unit=stored, setup__format__in=formats) | Q(pk__in=shown_in))
+    return Answer.objects.filter(asked_with | Q(pk__in=shown_in))
 
 
 def _shown_as_example(unit: Unit, stored: Unit) -> list[int]:

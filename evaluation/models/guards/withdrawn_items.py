@@ -3,6 +3,7 @@
 from django.db.models import Q, QuerySet
 
 from evaluation.models.answers import Answer
+from evaluation.models.conversations import later_units
 from evaluation.models.design import Setup
 from evaluation.models.units import Unit
 from evaluation.models.work import Item, Kind, Pair, new_token
@@ -22,12 +23,16 @@ def withdraw_items(items: QuerySet[Item]) -> None:
 
 def withdraw_wording(unit: Unit, stored: Unit) -> None:
     """Withdraw the items whose page shows something of `stored` that `unit` changes."""
-    changed = {name for name, value in unit.content.items() if value != getattr(stored, name)}
-    items = Item.objects.filter(task__job__unit=stored)
-    if changed & set(Unit.PROMPT) or ("reference" in changed and stored.study.show_reference):
+    names = (*Unit.EARLIER, *Unit.CONTENT)
+    if not (changed := {name for name in names if getattr(unit, name) != getattr(stored, name)}):
+        return
+    items = Item.objects.filter(task__job__unit__in=[stored, *later_units(stored)])
+    if changed & {*Unit.EARLIER, *Unit.PROMPT}:
         withdraw_items(items)
     elif changed & {"choice_question", "options"}:
         withdraw_items(items.filter(pair__answer_a__setup__format=Setup.Format.CHOICE))
+    if "reference" in changed and stored.study.show_reference:
+        withdraw_items(items.filter(task__job__unit=stored))
 
 
 def withdraw_answer(answer: Answer) -> None:

@@ -31,7 +31,7 @@ def ask(systems="ab", units=None):
     study = Study.objects.get()
     for request in list(unanswered(study, study.systems.all(), study.setups.all())):
         if request.system.name in systems and request.unit.key in (units or request.unit.key):
-            fields = request.answer_fields("1")
+            fields = {"text": "1", "messages": request.messages, **request.reading("1")}
             Answer.objects.create(**request.slot, **fields, parameters=request.parameters)
 
 
