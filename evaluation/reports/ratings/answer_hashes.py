@@ -1,7 +1,7 @@
 """A hash for each open answer, to find the same ones among a whole study's in one pass."""
 
-from collections.abc import Callable, Hashable, Iterator
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Callable, Hashable
 
 from django.db.models import TextField
 from django.db.models.functions import Cast
@@ -9,27 +9,33 @@ from django.db.models.functions import Cast
 from evaluation.models import Answer, Setup, Study, Unit
 from evaluation.models.conversations import Conversations
 
-
-class HashedAnswer(NamedTuple):
-    unit: str
-    setup: int
-    trial: int
-    system: str
-    #: Of its text, steps and documents, and those of the system's replies to the earlier turns.
-    hash: int
+#: A unit's key, a setup's id, and a trial.
+Place = tuple[str, int, int]
 
 
-def hashed_answers(study: Study, normalize: Callable[[str], Hashable]) -> Iterator[HashedAnswer]:
-    """The answers to test units. `normalize` takes from a text what makes no difference."""
+def answer_hashes(
+    study: Study, normalize: Callable[[str], Hashable]
+) -> dict[Place, dict[str, int]]:
+    """The hashes of the answers to test units, by place and system.
+
+    One is of the text, steps and documents, and of those of the system's earlier replies.
+    `normalize` takes from a text what makes no difference.
+    """
     answers = Answer.objects.filter(unit__study=study, setup__format=Setup.Format.OPEN)
-    slot = ("unit__key", "setup", "trial", "system__name")
     as_stored = (Cast(name, TextField()) for name in ("steps", "documents"))
-    rows = answers.values_list(*slot, "text", *as_stored)
-    own = {row[:4]: hash((normalize(row[4]), row[5:])) for row in rows.iterator()}
-    conversations = Conversations.of(study.pk)
-    keys = study.units.filter(role=Unit.Role.TEST).values_list("key", flat=True)
-    turns = {key: [*conversations.earlier(key), key] for key in keys}
-    for unit, setup, trial, system in own:
-        if chain := turns.get(unit):
-            replies = tuple([own.get((turn, setup, trial, system)) for turn in chain])
-            yield HashedAnswer(unit, setup, trial, system, hash(replies))
+    rows = answers.values_list("unit__key", "setup", "trial", "system__name", "text", *as_stored)
+    own: dict[Place, dict[str, int]] = defaultdict(dict)
+    for unit, setup, trial, system, text, steps, documents in rows.iterator():
+        own[unit, setup, trial][system] = hash((normalize(text), steps, documents))
+
+    conversations, found = Conversations.of(study.pk), {}
+    tested = set(study.units.filter(role=Unit.Role.TEST).values_list("key", flat=True))
+    for (unit, setup, trial), hashes in own.items():
+        if unit in tested:
+            for turn in conversations.earlier(unit):
+                replies = own.get((turn, setup, trial), {})
+                hashes = {
+                    name: hash((so_far, replies.get(name))) for name, so_far in hashes.items()
+                }
+            found[unit, setup, trial] = hashes
+    return found

@@ -1,11 +1,11 @@
 """Systems that give the same answers throughout, which usually means one file loaded twice."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass
 from itertools import combinations
 
 from evaluation.models import Study
-from evaluation.reports.ratings.answer_hashes import hashed_answers
+from evaluation.reports.ratings.answer_hashes import answer_hashes
 
 #: The share of their common answers from which two systems are named.
 ALIKE = 0.9
@@ -21,10 +21,7 @@ class DuplicatePair:
 
 
 def find_duplicates(study: Study) -> list[DuplicatePair]:
-    places: dict[tuple[str, int, int], dict[str, int]] = defaultdict(dict)
-    for answer in hashed_answers(study, lambda text: tuple(text.split())):
-        places[answer.unit, answer.setup, answer.trial][answer.system] = answer.hash
-
+    places = answer_hashes(study, lambda text: tuple(text.split()))
     shared: Counter[tuple[str, str]] = Counter()
     same: Counter[tuple[str, str]] = Counter()
     for texts in places.values():

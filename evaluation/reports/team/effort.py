@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from evaluation.models import Rating, Setup, Study, Unit
-from evaluation.reports.ratings.answer_hashes import hashed_answers
+from evaluation.reports.ratings.answer_hashes import answer_hashes
 
 
 @dataclass(frozen=True)
@@ -23,10 +23,10 @@ def ratings_per_seat(study: Study, *, systems: int, turns: float) -> float:
     trials = dict(setups.values_list("id", "trials"))
     texts: dict[str, set[int]] = {}
     authors: dict[str, set[str]] = {}
-    for answer in hashed_answers(study, str.strip):
-        if answer.setup in trials:
-            texts.setdefault(answer.unit, set()).add(answer.hash)
-            authors.setdefault(answer.unit, set()).add(answer.system)
+    for (unit, setup, _trial), hashes in answer_hashes(study, str.strip).items():
+        if setup in trials:
+            texts.setdefault(unit, set()).update(hashes.values())
+            authors.setdefault(unit, set()).update(hashes)
     if shown := [len(texts[unit]) for unit in texts if len(authors[unit]) > 1]:
         return study.criteria.count() * sum(shown) / len(shown) * turns
     return study.criteria.count() * systems * (sum(trials.values()) or 1) * turns
