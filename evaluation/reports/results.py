@@ -235,7 +235,7 @@ class Results:
 
     @cached_property
     def consistency(self) -> list[result_tables.Consistency]:
-        return self._noted(survey_tables.consistency(self.survey, self.observations))
+        return self._noted(survey_tables.consistency(self.survey))
 
     @cached_property
     def distributions(self) -> list[result_tables.DistributionRow]:

@@ -77,6 +77,7 @@ def _as_text(report: Report) -> str:
     # Wide enough that no figure is ever cut short. A terminal wraps what doesn't fit.
     console = Console(width=10_000, markup=False, highlight=False, emoji=False, color_system=None)
     width = min(shutil.get_terminal_size().columns, 100)
+    scored = "Conversation" if report.has_conversations else "Unit"
 
     def paragraph(text: str) -> None:
         if text:
@@ -102,7 +103,7 @@ def _as_text(report: Report) -> str:
                 for plot in (plot for plot in part.plots if isinstance(plot, BoxPlot)):
                     for row in plot.rows:
                         console.print(_box_line(row, max(cell_len(r.system) for r in plot.rows)))
-                    paragraph("Unit scores from 0 to 100: ─ whiskers, █ quartiles, ┃ median")
+                    paragraph(f"{scored} scores from 0 to 100: ─ whiskers, █ quartiles, ┃ median")
         for statement in report.statements:
             paragraph(printable(statement))
         paragraph(report.methods and f"== Methods\n{report.methods}")

@@ -37,8 +37,11 @@ def report_blocks(report: Report) -> Iterator[Block]:
 
 def table_displays(report: Report, table: str) -> list[Display]:
     """The report's grids of one result table, each able to stand alone."""
+    remarks = disclaimers(report)
+    if report.has_conversations:
+        remarks.append(_("Intervals and tests count conversations, not turns."))
     return [
-        _display(section, grid, [*section.cautions, *disclaimers(report)])
+        _display(section, grid, [*section.cautions, *remarks])
         for section in report.sections
         for part in section.parts
         for grid in part.all_grids

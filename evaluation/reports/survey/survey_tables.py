@@ -10,9 +10,9 @@ import pandas as pd
 from django.db.models import Count, Q
 
 from evaluation.models import Opinion
+from evaluation.models.conversations import Conversations
 from evaluation.models.survey import Weighting
 from evaluation.reports.formatting import percent
-from evaluation.reports.observations import Observations
 from evaluation.reports.result_tables import (
     Consistency,
     DistributionRow,
@@ -90,7 +90,7 @@ def strata(survey: SurveyData) -> Iterator[Stratum]:
         yield Stratum(name, sizes[name], int(found.sum()), filled, full, empty)
 
 
-def consistency(survey: SurveyData, observations: Observations) -> Iterator[Consistency]:
+def consistency(survey: SurveyData) -> Iterator[Consistency]:
     if not survey.everyone:
         return
     counted = [person for person in survey.everyone if not person.excluded]
@@ -105,7 +105,7 @@ def consistency(survey: SurveyData, observations: Observations) -> Iterator[Cons
         value = float(np.mean(sorted(shares))) if shares else None
         yield Consistency(name, value, None, None, len(shares), "" if shares else _NO_PARAPHRASES)
     shared = survey.counts.sum(axis=1) > 1
-    firsts = np.array([observations.first_turn(key) for key in survey.keys], dtype=object)
+    firsts = np.array([*map(Conversations.of(survey.study.pk).first, survey.keys)], dtype=object)
     counts, conversations = survey.counts[shared], pd.factorize(firsts[shared])[0]
     for name, (statistic, by_side) in BETWEEN.items():
         e: Estimate = agreement(
