@@ -1,6 +1,7 @@
 """Keeping out of a file's answers what is no answer: reasoning, errors and broken-off replies."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -20,12 +21,33 @@ from evaluation.text import listed
 _PRINTED_ERROR = re.compile(r"(?:\w*Error: )?Error code: [45]\d\d - [\[{]|\$ERROR\$\Z", re.I)
 _HOLDS_ERROR = re.compile(r"""["']error["']\s*:\s*(?:\{|["']\w)""")
 _NO_ERROR = {"", "none", "null", "nan", "na", "false", "no", "0", "00"}
+_PLACES_SHOWN = 50
+
+
+def is_printed_error(text: str) -> bool:
+    return bool(_PRINTED_ERROR.match(text.strip()))
+
+
+def with_places(sentence: str, places: Sequence[str]) -> str:
+    """Fill in a sentence's `count` and `places`."""
+    shown = "; ".join(places[:_PLACES_SHOWN])
+    if (more := len(places) - _PLACES_SHOWN) > 0:
+        shown = _("%(names)s and %(count)s more") % {"names": shown, "count": f"{more:,}"}
+    return sentence % {"count": f"{len(places):,}", "places": shown}
+
+
+def failed_calls_warning(places: Sequence[str]) -> str:
+    warning = _(
+        "Warning: calls that ended in an error are no answers, and were left out: "
+        "%(count)s (%(places)s)."
+    )
+    return with_places(warning, places)
 
 
 def is_failed_call(row: Row) -> bool:
     """Whether the row has an error in the place of a text, or beside an empty one."""
     if text := (row.raw("text") or "").strip():
-        return bool(_PRINTED_ERROR.match(text))
+        return is_printed_error(text)
     around = row.cells.get(row.sheet.parents.get(row.headers["text"], ""), "")
     errors = (cell for header, cell in row.cells.items() if re.fullmatch(ERROR, squeezed(header)))
     return bool(_HOLDS_ERROR.search(around)) or any(squeezed(e) not in _NO_ERROR for e in errors)
@@ -96,17 +118,11 @@ class ReplyFilter:
         if self._left_out:
             note = _(
                 "Warning: replies that were broken off, or whose reasoning never ends, are no "
-                "answers, and were left out: %(count)s. The first is in %(place)s."
+                "answers, and were left out: %(count)s (%(places)s)."
             )
-            warnings.append(
-                note % {"count": f"{len(self._left_out):,}", "place": self._left_out[0]}
-            )
+            warnings.append(with_places(note, self._left_out))
         if self._failed:
-            note = _(
-                "Warning: calls that ended in an error are no answers, and were left out: "
-                "%(count)s. The first is in %(place)s."
-            )
-            warnings.append(note % {"count": f"{len(self._failed):,}", "place": self._failed[0]})
+            warnings.append(failed_calls_warning(self._failed))
         if self._reasons:
             note = _(
                 "Finish reasons that were taken for broken off: %(reasons)s. If those replies are "

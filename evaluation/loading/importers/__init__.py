@@ -1,11 +1,39 @@
 """Importers, which recognise and read other tools' files."""
 
-from evaluation.loading.importers import hellaswag, mmlu_pro
+from evaluation.loading.importers import (
+    alpaca_eval,
+    arena,
+    chats,
+    fastchat,
+    hellaswag,
+    inspect_logs,
+    label_studio,
+    lm_eval,
+    mmlu_pro,
+    openai_batch,
+    promptfoo,
+    ragas,
+)
 from evaluation.loading.importers.base import Importer, InputFile
 
 #: The first that matches is taken. One that goes by a file's bytes must come before those that go
 #: by its rows, because asking for the rows of a file that is no table raises InputError.
 IMPORTERS = {
+    "inspect": inspect_logs.IMPORTER,
+    "promptfoo": promptfoo.DOCUMENT,
+    "promptfoo-lines": promptfoo.LINES,
+    "lm-eval": lm_eval.IMPORTER,
+    "openai-batch-input": openai_batch.INPUT,
+    "openai-batch-output": openai_batch.OUTPUT,
+    "arena-votes": arena.VOTES,
+    "arena": arena.CONVERSATIONS,
+    "mt-bench": fastchat.IMPORTER,
+    "trl": chats.TRL,
+    "openai-messages": chats.OPENAI,
+    "sharegpt": chats.SHAREGPT,
+    "alpaca-eval": alpaca_eval.IMPORTER,
+    "ragas": ragas.IMPORTER,
+    "label-studio": label_studio.IMPORTER,
     "mmlu-pro": mmlu_pro.IMPORTER,
     "hellaswag": hellaswag.IMPORTER,
 }

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+from evaluation.models import Study
 from evaluation.tables.table import Sheet
 
 
@@ -16,6 +17,8 @@ class InputFile:
     name: str
     #: The system or the assessor that the lead has named. An importer's rows then name none.
     whose: str | None
+    #: The study, if it exists. An id that it has for other messages is not given to a new turn.
+    study: Study | None = None
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,8 @@ from string import ascii_uppercase
 from evaluation.loading.columns import OTHER, header_means
 from evaluation.loading.headers import UNITS
 from evaluation.loading.importers.base import Importer, InputFile
+from evaluation.loading.importers.records import meaning
+from evaluation.tables.table import Sheet
 
 _HEADERS = {"question_id", "question", "answer", "answer_index"}
 _KEYS = {(letter, str(index)) for index, letter in enumerate(ascii_uppercase)}
@@ -20,9 +22,19 @@ def _matches(file: InputFile) -> bool:
     )
 
 
+def _rows(file: InputFile) -> Sheet:
+    """The file without what one system said, or was read to say, which would become tags."""
+    sheet = file.sheet()
+    own = ["pred", *(meaning(sheet, "text") if file.table == "units" else ())]
+    if set(meaning(sheet, "text")) - _HEADERS:
+        sheet.headers = [h for h in sheet.headers if h in _HEADERS or h not in own]
+    return sheet
+
+
 IMPORTER = Importer(
     "MMLU-Pro",
     ("units", "answers"),
     _matches,
+    _rows,
     columns={"answer": "correct", "answer_index": OTHER},
 )

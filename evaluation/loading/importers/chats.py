@@ -1,0 +1,127 @@
+"""Finished chats: OpenAI's messages, ShareGPT's conversations, and TRL's prompt and completion."""
+
+import re
+from functools import partial
+from typing import Any
+
+from evaluation.loading.importers.base import Importer, InputFile
+from evaluation.loading.importers.records import Record, first_value, listed, meaning, records
+from evaluation.loading.importers.transcript_sheet import TranscriptSheet
+from evaluation.loading.importers.transcripts import (
+    Reply,
+    Transcript,
+    Turn,
+    split_turns,
+    without_system_prompt,
+)
+from evaluation.loading.importers.unit_tags import unit_tags
+from evaluation.loading.list_columns import parse_list
+from evaluation.loading.messages import first_of, not_shown
+from evaluation.tables.table import Sheet
+from evaluation.text import whole_number
+
+_CHATS = ("messages", "conversations", "conversation")
+_COMPLETIONS = ("completion", "response")
+_IDS = ("unit", "question_id", "id", "uid", "conversation_id", "prompt_id")
+_MODELS = ("model", "model_name", "model_id", "generator")
+_REFERENCES = ("reference", "ideal")
+_LISTS = (*_CHATS, "documents")
+#: A system's name, as against a system prompt.
+_NAME = re.compile(r"[^\s,!?。，]{1,60}(?: [^\s,!?。，]{1,30}){0,2}(?<!\.)")
+
+
+def _is_chat(value: object) -> bool:
+    return isinstance(value, list) and any(
+        isinstance(message, dict) and ("role" in message or "from" in message) for message in value
+    )
+
+
+def _chat_header(sheet: Sheet, headers: tuple[str, ...]) -> str | None:
+    return next((header for header in headers if _is_chat(first_value(sheet, header))), None)
+
+
+def _is_transcript(headers: tuple[str, ...], file: InputFile) -> bool:
+    """Whether it has chats, and lacks what would make it a plain table with a chat beside it."""
+    sheet = file.sheet()
+    if not _chat_header(sheet, headers):
+        return False
+    if file.table == "units":
+        return not meaning(sheet, "question")
+    texts = meaning(sheet, "text")
+    is_plain = meaning(sheet, "question") or meaning(sheet, "unit")
+    return not texts or (not is_plain and set(texts) <= set(_COMPLETIONS))
+
+
+def _is_prompt(file: InputFile) -> bool:
+    sheet = file.sheet()
+    return (
+        meaning(sheet, "question") == ["prompt"]
+        and (file.table == "units" or any(header in sheet.headers for header in _COMPLETIONS))
+        and _is_chat(first_value(sheet, "prompt"))
+    )
+
+
+def _rows(headers: tuple[str, ...], file: InputFile) -> Sheet:
+    sheet = TranscriptSheet(file, source := file.sheet())
+    header = _chat_header(source, headers) or ""
+    is_prompt = header == "prompt" or any(name in source.headers for name in _COMPLETIONS)
+    models = [name for name in _MODELS if name in source.headers]
+    names = {cells.get("system", "") for _number, cells in source.rows} - {""}
+    if not models and all(map(_NAME.fullmatch, names)):
+        models = ["system"]
+    read = (*_LISTS, "prompt", *_REFERENCES, "image", "video", "audio")
+    for place, record in records(source, header, "documents"):
+        with sheet.reading(place):
+            messages = listed(record.get(header))
+            if "system" not in models and (prompt := record.get("system")):
+                messages = [{"role": "system", "content": prompt}, *messages]
+            turns = _completed(messages, record) if is_prompt else split_turns(messages)
+            if turns:
+                _add_fields(turns, record)
+            transcript = Transcript(turns, first_of(record, *_IDS), first_of(record, *models))
+            transcript.trial = whole_number(record.get("trial", ""))
+            transcript.tags = unit_tags(record, read=read, beside_answers=True)
+            sheet.add(place, transcript)
+    return sheet.finish()
+
+
+def _completed(prompt: list[Any], record: Record) -> list[Turn]:
+    completion = first_of(record, *_COMPLETIONS)
+    if completion is None:
+        turns = split_turns([], prompt=prompt)
+        for turn in turns:
+            turn.reply = Reply(None)
+        return turns
+    parsed = parse_list(completion)
+    messages: Any = [parsed] if isinstance(parsed, dict) else parsed
+    if not _is_chat(messages):
+        messages = [{"role": "assistant", "content": completion}]
+    # Some files repeat the prompt before the reply.
+    is_repeated = messages[: len(prompt)] == prompt
+    return split_turns(messages[len(prompt) :] if is_repeated else messages, prompt=prompt)
+
+
+def _add_fields(turns: list[Turn], record: Record) -> None:
+    first, last = turns[0], turns[-1]
+    last.columns["reference"] = first_of(record, *_REFERENCES)
+    if last.reply:
+        last.reply.columns |= {name: record.get(name) for name in ("documents", "finish_reason")}
+        if record.get("finish_reason") == "tool_calls":
+            del last.reply.columns["finish_reason"]
+    for kind in ("image", "video", "audio"):
+        # Data sets for LLaVA and TRL list these beside the messages.
+        if (media := first_of(record, kind, f"{kind}s")) not in (None, "", "[]"):
+            first.question = f"{not_shown(kind, media)}\n{first.question}"
+    if "ans_id" in record:
+        # In Arena-Hard, each model has a system prompt of its own.
+        without_system_prompt(first)
+
+
+def _importer(title: str, *headers: str) -> Importer:
+    matches = _is_prompt if headers == ("prompt",) else partial(_is_transcript, headers)
+    return Importer(title, ("units", "answers"), matches, partial(_rows, headers))
+
+
+TRL = _importer("TRL", "prompt")
+OPENAI = _importer("OpenAI messages", "messages", "conversation")
+SHAREGPT = _importer("ShareGPT", "conversations")

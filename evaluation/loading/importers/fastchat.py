@@ -1,0 +1,86 @@
+"""FastChat's MT-Bench and its relatives, which list a conversation's questions or its replies."""
+
+from itertools import zip_longest
+
+from django.utils.translation import gettext as _
+
+from evaluation.errors import InputError
+from evaluation.loading.importers.base import Importer, InputFile
+from evaluation.loading.importers.records import Record, first_value, listed, meaning, records
+from evaluation.loading.importers.transcript_sheet import TranscriptSheet
+from evaluation.loading.importers.transcripts import Reply, Transcript, Turn, text_of
+from evaluation.loading.importers.unit_tags import unit_tags
+from evaluation.loading.messages import first_of
+from evaluation.tables.table import Sheet
+
+_QUESTIONS = ("turns", "questions")
+_REFERENCES = ("reference", "references")
+_REPLIES = ("outputs", "responses", "answers")
+_IDS = ("question_id", "id", "uid")
+_SYSTEMS = ("model_id", "model", "model_name", "system")
+_LISTS = (*_QUESTIONS, *_REFERENCES, *_REPLIES, "choices")
+
+
+def _has_questions(sheet: Sheet) -> bool:
+    lists = (first_value(sheet, header) for header in _QUESTIONS)
+    return any(isinstance(turns, list) and _is_text(turns[:1]) for turns in lists)
+
+
+def _is_text(turn: list[object]) -> bool:
+    return any(
+        isinstance(it, str) or (isinstance(it, dict) and "content" in it and "role" not in it)
+        for it in turn
+    )
+
+
+def _has_choices(sheet: Sheet) -> bool:
+    choices = first_value(sheet, "choices")
+    return isinstance(choices, list) and any(isinstance(c, dict) and "turns" in c for c in choices)
+
+
+def _matches(file: InputFile) -> bool:
+    sheet = file.sheet()
+    if meaning(sheet, "question") or (file.table == "answers" and meaning(sheet, "text")):
+        return False
+    return _has_questions(sheet) or _has_choices(sheet)
+
+
+def _rows(file: InputFile) -> Sheet:
+    source = file.sheet()
+    has_questions = _has_questions(source)
+    if file.table == "units" and not has_questions:
+        raise InputError(_("the file has replies, but not their questions. Load it as answers"))
+    sheet = TranscriptSheet(file, source)
+    has_replies = any(header in source.headers for header in (*_REPLIES, "choices"))
+    for place, record in records(source, *_LISTS):
+        with sheet.reading(place):
+            id, system = first_of(record, *_IDS), first_of(record, *_SYSTEMS)
+            if id is None and not has_questions:
+                raise KeyError(_IDS[0])
+            tags = unit_tags(record, read=_LISTS, beside_answers=has_replies)
+            trials = [listed(choice["turns"]) for choice in listed(record.get("choices"))]
+            for number, replies in enumerate(trials or [listed(first_of(record, *_REPLIES))], 1):
+                label = _("%(place)s, choice %(number)s") % {"place": place, "number": number}
+                turns = _turns(record, replies, has_questions=has_questions)
+                transcript = Transcript(turns, id, system, tags=tags if has_questions else {})
+                sheet.add(label if trials[1:] else place, transcript)
+    return sheet.finish()
+
+
+def _turns(record: Record, texts: list[object], *, has_questions: bool) -> list[Turn]:
+    replies = [Reply(text_of(text)) for text in texts]
+    if not has_questions:
+        return [Turn(None, reply) for reply in replies] or [Turn(None)]
+    questions, references = listed(first_of(record, *_QUESTIONS)), first_of(record, *_REFERENCES)
+    if len(replies) > len(questions):
+        raise ValueError(_("has more replies than questions"))
+    references = references if isinstance(references, list) else [references]
+    return [
+        Turn(text_of(question) or "", reply, columns={"reference": text_of(reference)})
+        for question, reply, reference in zip_longest(
+            questions, replies, references[: len(questions)]
+        )
+    ]
+
+
+IMPORTER = Importer("MT-Bench", ("units", "answers"), _matches, _rows)

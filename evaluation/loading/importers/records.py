@@ -1,0 +1,75 @@
+"""A file's records as JSON values, and quick ways to tell whose file it is."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from evaluation.errors import InputError
+from evaluation.loading.columns import header_means
+from evaluation.loading.headers import ANSWERS
+from evaluation.loading.importers.base import InputFile
+from evaluation.loading.list_columns import parse_list
+from evaluation.tables import limits
+from evaluation.tables.decoding import decode
+from evaluation.tables.table import Sheet, line_place
+
+Record = dict[str, Any]
+
+
+def opening(file: InputFile) -> bytes:
+    """The first of the file's ASCII, also if it is in UTF-16, with no byte order mark."""
+    return file.data[:4096].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+
+
+def read_document(data: bytes, place: str = "") -> Any:
+    """A whole JSON document, or the member of an archive that `place` names."""
+    limits.check_file_size(len(data))
+    try:
+        return json.loads(decode(data, hint=_("Save the file as UTF-8")))
+    except json.JSONDecodeError as error:
+        values = {"at": error.colno, "reason": error.msg.removesuffix(" at")}
+        cause = _("not valid JSON at character %(at)s (%(reason)s)") % values
+        place = place or line_place(error.lineno)
+    except ValueError as error:
+        cause = str(error)
+    except RecursionError:
+        cause = limits.nested_too_deeply()
+    raise InputError.at(place, "", cause)
+
+
+def has(sheet: Sheet, *headers: str) -> bool:
+    return all(header in sheet.headers for header in headers)
+
+
+def meaning(sheet: Sheet, column: str) -> list[str]:
+    """The headers that a plain table of answers would take for this column."""
+    return [header for header in sheet.headers if header_means(header, column, ANSWERS)]
+
+
+def first_value(sheet: Sheet, header: str) -> Any:
+    """The first list or object under the header, or None if a text comes first."""
+    if header not in sheet.headers:
+        return None
+    cells = (cells.get(header, "").strip() for _number, cells in sheet.rows)
+    return parse_list(next((cell for cell in cells if cell not in ("", "[]")), ""))
+
+
+def records(sheet: Sheet, *nested: str) -> Iterator[tuple[str, Record]]:
+    """Each row after its place, with the lists and objects under these headers parsed."""
+    for number, cells in sheet.rows:
+        record: Record = dict(cells)
+        for header in nested:
+            if (value := parse_list(cells.get(header, ""))) is not None:
+                record[header] = value
+        yield sheet.place(number), record
+
+
+def listed(value: object) -> list[Any]:
+    """The value as the list that it must be. Null and an empty cell are an empty one."""
+    if value in (None, ""):
+        return []
+    if not isinstance(value, list):
+        raise TypeError(value)
+    return value
