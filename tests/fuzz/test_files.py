@@ -23,6 +23,7 @@ from evaluation.studies.configure import configure
 from evaluation.studies.current_design import write_study_file
 from evaluation.studies.study_file import SECTIONS, StudyFile
 from evaluation.tables.bundle import read_bundle, write_bundle
+from tests.evaluation.loading.importers import files as tools
 from tests.evaluation.tables.files import workbook
 from tests.support.fuzzing import TEXTS, damage_bytes, damage_values, fuzz, unzipped, zipped
 from tests.support.studies import ROOT, export, exported, load_ratings, make_study
@@ -140,6 +141,63 @@ def test_damaged_bytes(format, tmp_path):
         return damage_bytes(whole, chance)
 
     assert fuzz(make, use, cases=60, refusal=InputError, folder=tmp_path)
+
+
+TOOL_USE = {"type": "tool_use", "id": "c", "name": "add", "input": {"a": 1}}
+AGENT_CHAT = [*tools.chat("Q", [TOOL_USE], [{"type": "tool_result", "content": "2"}]), *tools.STEPS]
+RESULT = tools.promptfoo_result("x:m", "Q", "a", testCase={"metadata": {"topic": "t"}})
+RATED = tools.annotation(1, tools.control("q", "rating", 5), tools.control("c", "choices", ["5"]))
+REPLY = {"choices": [{"message": tools.said("assistant", "a")}], "usage": {"prompt_tokens": 1}}
+LISTS = {"history": AGENT_CHAT, "steps": tools.STEPS, "documents": [{"page_content": "d"}]}
+#: A table, and a record that another tool would write.
+OF_TOOLS = {
+    "inspect": ("answers", tools.inspect_log(tools.AGENT)),
+    "promptfoo": ("answers", {"evalId": "e", "results": {"version": 3, "results": [RESULT]}}),
+    "promptfoo lines": ("answers", RESULT),
+    "lm-eval": ("answers", tools.LM_SAMPLE),
+    "batch input": ("units", tools.REQUEST | {"custom_id": "new"}),
+    "batch output": ("answers", tools.batch_result(REPLY)),
+    "questions": ("units", tools.MT_QUESTION),
+    "outputs": ("answers", tools.MT_QUESTION | {"outputs": ["a", "b"]}),
+    "choices": ("answers", {"question_id": 1, "choices": [{"turns": [{"content": "a"}]}]}),
+    "battles": ("answers", tools.VOTE | {"model_b": "m"}),
+    "votes": (
+        "preferences",
+        tools.VOTE | {"question_id": 1, "turn": 1, "model_a": "a", "model_b": "b"},
+    ),
+    "messages": ("answers", {"id": 9, "messages": AGENT_CHAT}),
+    "trl": ("answers", {"prompt": tools.chat("Q"), "completion": tools.STEPS}),
+    "alpaca-eval": ("answers", {"instruction": "Q", "output": "a", "generator": "g"}),
+    "ragas": ("answers", {"user_input": "Q", "retrieved_contexts": ["d"], "response": "a"}),
+    "label studio": ("ratings", {"data": {"unit": 1, "system": "a"}, "annotations": [RATED]}),
+    "lists": ("answers", {"question": "Q", "text": "t"} | LISTS),
+}
+
+
+@pytest.mark.parametrize("tool", OF_TOOLS)
+def test_damaged_files_of_other_tools(tool, tmp_path):
+    make_study()
+    table, record = OF_TOOLS[tool]
+    names = ["role", "content", "type", "id", "error", "text", "system", "tool_calls", "output"]
+    options = {
+        "answers": {"whose": "m"},
+        "preferences": {"columns": [("assessor", "judge")]},
+        "ratings": {"scales": ["1-5"]},
+    }.get(table, {})
+
+    def make(chance):
+        damaged = damage_values(record, chance, names=names)
+        data = json.dumps(damaged).encode()
+        if tool == "inspect" and chance.random() < 0.5:
+            with contextlib.suppress(LookupError, TypeError):
+                data = tools.packed(damaged)
+        return damage_bytes(data, chance) if chance.random() < 0.2 else data
+
+    def use(data):
+        load_table(slug="s", table=table, file_name="t.jsonl", data=data, **options).lines()
+        exported(table, "json")
+
+    assert fuzz(make, use, cases=15, refusal=InputError, folder=tmp_path)
 
 
 @pytest.mark.parametrize("sample", [SLUG, SURVEY])

@@ -7,7 +7,8 @@ from evaluation.loading.importers.transcripts import Reply, Transcript, Turn, te
 from evaluation.loading.importers.unit_tags import unit_tags
 from evaluation.tables.table import Sheet
 
-_READ = ("instruction", "input", "reference", "annotator", "datasplit", "sample_mode")
+_READ = ("instruction", "input", "reference")
+_OF_A_RUN = ("annotator", "datasplit", "sample_mode")
 
 
 def _sides(sheet: Sheet) -> list[str]:
@@ -25,7 +26,7 @@ def _rows(file: InputFile) -> Sheet:
     sides = _sides(source)
     for place, record in records(source):
         with sheet.reading(place):
-            tags = unit_tags(record, read=_READ, beside_answers=True)
+            tags = unit_tags(record, read=(*_READ, *_OF_A_RUN), beside_answers=True)
             columns = {
                 "context": text_of(record.get("input")),
                 "reference": record.get("reference"),
@@ -36,6 +37,9 @@ def _rows(file: InputFile) -> Sheet:
                 transcript = Transcript([turn], system=record.get(f"generator{side}"), tags=tags)
                 # Annotations repeat a pair for each annotator.
                 sheet.add(place, transcript, may_repeat=bool(side))
+    sheet.note_unread(
+        source, [*_READ, *(f"{h}{n}" for h in ("output", "generator") for n in sides)]
+    )
     return sheet.finish()
 
 

@@ -1,6 +1,6 @@
 """The interface of an importer, and the file that it reads."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 
 from evaluation.models import Study
@@ -19,6 +19,8 @@ class InputFile:
     whose: str | None
     #: The study, if it exists. An id that it has for other messages is not given to a new turn.
     study: Study | None = None
+    #: The headers that the lead has left out.
+    ignored: Collection[str] = ()
 
 
 @dataclass(frozen=True)

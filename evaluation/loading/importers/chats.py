@@ -26,6 +26,16 @@ _IDS = ("unit", "question_id", "id", "uid", "conversation_id", "prompt_id")
 _MODELS = ("model", "model_name", "model_id", "generator")
 _REFERENCES = ("reference", "ideal")
 _LISTS = (*_CHATS, "documents")
+_READ = (
+    *_LISTS,
+    *_COMPLETIONS,
+    *_IDS,
+    *_MODELS,
+    *_REFERENCES,
+    *("prompt", "system", "system_prompt", "trial", "finish_reason"),
+    *("image", "images", "video", "videos", "audio", "audios"),
+)
+_REPLIES = re.compile(r"""["'](?:role|from)["']: ?["'](?:assistant|gpt|model|ai)["']""")
 #: A system's name, as against a system prompt.
 _NAME = re.compile(r"[^\s,!?。，]{1,60}(?: [^\s,!?。，]{1,30}){0,2}(?<!\.)")
 
@@ -43,13 +53,18 @@ def _chat_header(sheet: Sheet, headers: tuple[str, ...]) -> str | None:
 def _is_transcript(headers: tuple[str, ...], file: InputFile) -> bool:
     """Whether it has chats, and lacks what would make it a plain table with a chat beside it."""
     sheet = file.sheet()
-    if not _chat_header(sheet, headers):
+    if not (header := _chat_header(sheet, headers)):
         return False
+    questions, texts = meaning(sheet, "question"), meaning(sheet, "text")
     if file.table == "units":
-        return not meaning(sheet, "question")
-    texts = meaning(sheet, "text")
-    is_plain = meaning(sheet, "question") or meaning(sheet, "unit")
-    return not texts or (not is_plain and set(texts) <= set(_COMPLETIONS))
+        return not questions
+    if not (questions or meaning(sheet, "unit")):
+        return set(texts) <= set(_COMPLETIONS)
+    # A table with a column for each system may have the chat that leads up to its question.
+    chats = (str(cells.get(header)) for _number, cells in sheet.rows)
+    asked = [sheet.rows[0][1].get(question) for question in questions]
+    contents = [m.get("content") for m in first_value(sheet, header) if isinstance(m, dict)]
+    return not texts and any(map(_REPLIES.search, chats)) and all(q in contents for q in asked)
 
 
 def _is_prompt(file: InputFile) -> bool:
@@ -69,20 +84,26 @@ def _rows(headers: tuple[str, ...], file: InputFile) -> Sheet:
     names = {cells.get("system", "") for _number, cells in source.rows} - {""}
     if not models and all(map(_NAME.fullmatch, names)):
         models = ["system"]
-    read = (*_LISTS, "prompt", *_REFERENCES, "image", "video", "audio")
+    prompts = [name for name in ("system_prompt", "system") if name not in models]
     for place, record in records(source, header, "documents"):
         with sheet.reading(place):
             messages = listed(record.get(header))
-            if "system" not in models and (prompt := record.get("system")):
-                messages = [{"role": "system", "content": prompt}, *messages]
+            if prompt := first_of(record, *prompts):
+                messages = [{"role": "system", "content": _blocks(prompt)}, *messages]
             turns = _completed(messages, record) if is_prompt else split_turns(messages)
             if turns:
                 _add_fields(turns, record)
             transcript = Transcript(turns, first_of(record, *_IDS), first_of(record, *models))
             transcript.trial = whole_number(record.get("trial", ""))
-            transcript.tags = unit_tags(record, read=read, beside_answers=True)
+            transcript.tags = unit_tags(record, read=_READ, beside_answers=True)
             sheet.add(place, transcript)
+    sheet.note_unread(source, _READ)
     return sheet.finish()
+
+
+def _blocks(prompt: str) -> object:
+    """Anthropic's system prompt may be a list of parts."""
+    return parse_list(prompt) or prompt if prompt.startswith("[{") else prompt
 
 
 def _completed(prompt: list[Any], record: Record) -> list[Turn]:

@@ -9,7 +9,7 @@ from evaluation.loading.importers.base import Importer, InputFile
 from evaluation.loading.importers.records import Record, first_value, listed, meaning, records
 from evaluation.loading.importers.transcript_sheet import TranscriptSheet
 from evaluation.loading.importers.transcripts import Reply, Transcript, Turn, text_of
-from evaluation.loading.importers.unit_tags import unit_tags
+from evaluation.loading.importers.unit_tags import all_tags, unit_tags
 from evaluation.loading.messages import first_of
 from evaluation.tables.table import Sheet
 
@@ -19,6 +19,7 @@ _REPLIES = ("outputs", "responses", "answers")
 _IDS = ("question_id", "id", "uid")
 _SYSTEMS = ("model_id", "model", "model_name", "system")
 _LISTS = (*_QUESTIONS, *_REFERENCES, *_REPLIES, "choices")
+_READ = (*_LISTS, *_IDS, *_SYSTEMS, "system_prompt", "turn")
 
 
 def _has_questions(sheet: Sheet) -> bool:
@@ -57,13 +58,17 @@ def _rows(file: InputFile) -> Sheet:
             id, system = first_of(record, *_IDS), first_of(record, *_SYSTEMS)
             if id is None and not has_questions:
                 raise KeyError(_IDS[0])
-            tags = unit_tags(record, read=_LISTS, beside_answers=has_replies)
+            if has_replies:
+                tags = unit_tags(record, read=_READ, beside_answers=True)
+            else:
+                tags = all_tags(record, read=_READ)
             trials = [listed(choice["turns"]) for choice in listed(record.get("choices"))]
             for number, replies in enumerate(trials or [listed(first_of(record, *_REPLIES))], 1):
                 label = _("%(place)s, choice %(number)s") % {"place": place, "number": number}
                 turns = _turns(record, replies, has_questions=has_questions)
                 transcript = Transcript(turns, id, system, tags=tags if has_questions else {})
                 sheet.add(label if trials[1:] else place, transcript)
+    sheet.note_unread(source, _READ)
     return sheet.finish()
 
 
@@ -75,12 +80,15 @@ def _turns(record: Record, texts: list[object], *, has_questions: bool) -> list[
     if len(replies) > len(questions):
         raise ValueError(_("has more replies than questions"))
     references = references if isinstance(references, list) else [references]
-    return [
+    turns = [
         Turn(text_of(question) or "", reply, columns={"reference": text_of(reference)})
         for question, reply, reference in zip_longest(
             questions, replies, references[: len(questions)]
         )
     ]
+    if turns and (prompt := text_of(record.get("system_prompt"))):
+        turns[0].history = [{"role": "system", "content": prompt}]
+    return turns
 
 
 IMPORTER = Importer("MT-Bench", ("units", "answers"), _matches, _rows)

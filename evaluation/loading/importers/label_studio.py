@@ -9,7 +9,7 @@ from evaluation.loading.columns import header_means, is_column
 from evaluation.loading.headers import RATINGS
 from evaluation.loading.importers.base import Importer, InputFile
 from evaluation.loading.importers.built_sheet import BuiltSheet
-from evaluation.loading.importers.records import Record, first_value, has, listed, records
+from evaluation.loading.importers.records import Record, first_value, has, listed, meaning, records
 from evaluation.loading.messages import as_text, first_of
 from evaluation.loading.reply_filter import with_places
 from evaluation.tables.table import Sheet
@@ -19,12 +19,16 @@ from evaluation.text import listed as listed_names
 _OF_THE_ANSWER = ("unit", "system", "setup", "trial")
 _BOOKKEEPING = ("annotator", "annotation_id", "lead_time", "created_at", "updated_at", "agreement")
 #: A choice such as "4", or "4 - Good".
-_POINT = re.compile(r"\s*(-?\d+(?:\.\d+)?)(?:\s*[-–:.)(=]?\s*[^\d\s.].*|\s*)", re.DOTALL)
+_POINT = re.compile(r"\s*(-?\d+(?:\.\d+)?)(?:\s*[-–:.)(=]?\s*[^\d\s.,/–~-].*|\s*)", re.DOTALL)
 
 
 def _is_nested(sheet: Sheet) -> bool:
     has_annotations = has(sheet, "annotations") or has(sheet, "completions")
-    return has_annotations and isinstance(first_value(sheet, "data"), dict)
+    return (
+        has_annotations
+        and not meaning(sheet, "system")
+        and isinstance(first_value(sheet, "data"), dict)
+    )
 
 
 def _flat_controls(sheet: Sheet) -> list[str]:
@@ -97,7 +101,7 @@ def _ratings(data: Record, annotation: Record, unread: dict[str, None]) -> list[
         "assessor": first_of(person, "email", "id") if isinstance(person, dict) else person,
         "comment": "\n".join(comments),
         "given_at": annotation.get("created_at")
-        if "T" in str(annotation.get("created_at"))
+        if isinstance(annotation.get("created_at"), str)
         else "",
         "seconds": annotation.get("lead_time"),
     }

@@ -1,5 +1,6 @@
 """MMLU-Pro's questions and result files, which give the key twice: as a letter and as an index."""
 
+from dataclasses import replace
 from string import ascii_uppercase
 
 from evaluation.loading.columns import OTHER, header_means
@@ -26,9 +27,9 @@ def _rows(file: InputFile) -> Sheet:
     """The file without what one system said, or was read to say, which would become tags."""
     sheet = file.sheet()
     own = ["pred", *(meaning(sheet, "text") if file.table == "units" else ())]
-    if set(meaning(sheet, "text")) - _HEADERS:
-        sheet.headers = [h for h in sheet.headers if h in _HEADERS or h not in own]
-    return sheet
+    if not set(meaning(sheet, "text")) - _HEADERS:
+        return sheet
+    return replace(sheet, headers=[h for h in sheet.headers if h in _HEADERS or h not in own])
 
 
 IMPORTER = Importer(

@@ -12,6 +12,7 @@ from evaluation.loading.importers.built_sheet import WRONG_SHAPE
 from evaluation.loading.importers.records import (
     Record,
     first_value,
+    has,
     listed,
     opening,
     read_document,
@@ -46,7 +47,7 @@ def _is_document(file: InputFile) -> bool:
 
 def _is_lines(file: InputFile) -> bool:
     sheet = file.sheet()
-    prompt = first_value(sheet, "prompt") if "provider" in sheet.headers else None
+    prompt = first_value(sheet, "prompt") if has(sheet, "provider", "success") else None
     return isinstance(prompt, dict) and "raw" in prompt
 
 

@@ -7,11 +7,13 @@ from evaluation.loading.importers.transcripts import Reply, Transcript, Turn, te
 from evaluation.loading.messages import first_of
 from evaluation.tables.table import Sheet
 
+_READ = ("user_input", "retrieved_contexts", "response")
+
 
 def _matches(file: InputFile) -> bool:
     sheet = file.sheet()
     is_plain = meaning(sheet, "question") or meaning(sheet, "unit")
-    return has(sheet, "user_input", "retrieved_contexts", "response") and not is_plain
+    return has(sheet, *_READ) and not is_plain
 
 
 def _rows(file: InputFile) -> Sheet:
@@ -23,6 +25,7 @@ def _rows(file: InputFile) -> Sheet:
             turn = Turn(text_of(sample["user_input"]), Reply(sample.get("response"), documents))
             turn.columns["reference"] = sample.get("reference")
             sheet.add(place, Transcript([turn], system=first_of(sample, *systems)))
+    sheet.note_unread(source, [*_READ, "reference", *systems])
     return sheet.finish()
 
 

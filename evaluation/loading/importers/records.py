@@ -12,7 +12,6 @@ from evaluation.loading.headers import ANSWERS
 from evaluation.loading.importers.base import InputFile
 from evaluation.loading.list_columns import parse_list
 from evaluation.tables import limits
-from evaluation.tables.decoding import decode
 from evaluation.tables.table import Sheet, line_place
 
 Record = dict[str, Any]
@@ -27,11 +26,13 @@ def read_document(data: bytes, place: str = "") -> Any:
     """A whole JSON document, or the member of an archive that `place` names."""
     limits.check_file_size(len(data))
     try:
-        return json.loads(decode(data, hint=_("Save the file as UTF-8")))
+        return json.loads(data)
     except json.JSONDecodeError as error:
         values = {"at": error.colno, "reason": error.msg.removesuffix(" at")}
         cause = _("not valid JSON at character %(at)s (%(reason)s)") % values
         place = place or line_place(error.lineno)
+    except UnicodeDecodeError:
+        cause = _("is not Unicode. Save the file as UTF-8")
     except ValueError as error:
         cause = str(error)
     except RecursionError:

@@ -1,6 +1,7 @@
 """Transcripts as the rows of units, or of answers beside their units."""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from itertools import count
 
 from django.utils.translation import gettext as _
@@ -9,6 +10,7 @@ from evaluation.asking.reasoning import split_reasoning
 from evaluation.errors import InputError
 from evaluation.loading.importers.base import InputFile
 from evaluation.loading.importers.built_sheet import BuiltSheet
+from evaluation.loading.importers.records import meaning
 from evaluation.loading.importers.transcripts import Reply, Transcript, Turn
 from evaluation.loading.importers.turn_ids import TurnIds, turn_id
 from evaluation.loading.messages import as_text, warn_of_media
@@ -27,7 +29,9 @@ class TranscriptSheet(BuiltSheet):
         self._of_units = file.table == "units"
         self._id_header = id_header or ("id" if self._of_units else "unit")
         # A file of units may reword the study's, which the loader asks about.
-        self._ids = TurnIds(None if self._of_units else file.study)
+        self._ids = TurnIds(
+            None if self._of_units else file.study, by_history="history" not in file.ignored
+        )
         self._units: dict[str, tuple[str, Cells]] = {}
         self._answers: list[tuple[str, str, Cells]] = []
         self._varying: set[str] = set()
@@ -115,7 +119,17 @@ class TranscriptSheet(BuiltSheet):
                 raise InputError(_("the file has questions, but no replies. Load it as units"))
             raise InputError(" ".join([_("nothing in the file can be loaded."), *warnings]))
         self.sheet.warnings += warnings
-        return super().finish(owner)
+        sheet = super().finish(owner)
+        if "history" in self.file.ignored:
+            sheet.headers.append("history")
+        return sheet
+
+    def note_unread(self, source: Sheet, read: Collection[str]) -> None:
+        """Name the file's columns that were neither `read` nor kept as tags."""
+        kept = {h.removesuffix(" (tag)") for _place, cells in self._units.values() for h in cells}
+        known = {*read, *(kept - self._varying), *meaning(source, "category")}
+        if unread := [header for header in source.headers if header not in known]:
+            self.sheet.notes.append(_("Ignored columns: %(headers)s") % {"headers": listed(unread)})
 
     def _warnings(self) -> list[str]:
         sentences = {
@@ -137,7 +151,8 @@ class TranscriptSheet(BuiltSheet):
         if self._ids.renamed:
             warning = _(
                 "Warning: where an id already stands for other messages, the turn is a unit of its "
-                "own, which the other systems have not answered: %s."
+                "own: %s. If only the system prompts differ, ignore the column history to share "
+                "units."
             )
             warnings.append(warning % listed(self._ids.renamed))
         return warnings

@@ -35,27 +35,39 @@ def turn_id(first: str, number: int) -> str:
 
 
 class TurnIds:
-    def __init__(self, study: Study | None) -> None:
+    def __init__(self, study: Study | None, *, by_history: bool) -> None:
+        self._by_history = by_history
         units = study.units.values_list("key", *Asked._fields) if study else ()
-        self._known = {key: Asked(*fields) for key, *fields in units}
+        self._known = {key: self._compared(Asked(*fields)) for key, *fields in units}
+        #: The ids of those that are named by their hash, by the hash of what is compared.
+        self._hashed = {
+            self._known[key].stripped().hash: key
+            for key, *fields in units
+            if key == Asked(*fields).hash
+        }
         #: The turns that could not have their usual id.
         self.renamed: dict[str, None] = {}
 
     def find(self, turn: Turn, usual: str, follows: str) -> tuple[str, Asked]:
         """The turn's id, and its messages as the first unit with that id has them."""
         context = turn.columns.get("context") or ""
-        asked = Asked(context, turn.question or "", turn.history, follows)
+        asked = self._compared(Asked(context, turn.question or "", turn.history, follows))
         if "options" in turn.columns:
             # The loader may take the options out of the question, so it alone can compare them.
             return usual, asked
         bare = asked.stripped()
         keys = [usual, f"{usual}~{bare.hash[:6]}"] if usual else []
         # A file with ids may meet its units in a study that got them from a file with none.
-        for key in (*keys, asked.hash):
+        for key in (*keys, self._hashed.get(bare.hash, "")):
             if key in self._known and self._known[key].stripped() == bare:
                 return key, self._known[key]
         key = next((key for key in keys if key not in self._known), asked.hash)
         if usual and key != usual:
             self.renamed[key] = None
+        if key == asked.hash:
+            self._hashed[bare.hash] = key
         self._known.setdefault(key, asked)
         return key, asked
+
+    def _compared(self, asked: Asked) -> Asked:
+        return asked if self._by_history else asked._replace(history=[])

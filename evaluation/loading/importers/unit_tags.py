@@ -1,7 +1,7 @@
 """Which of a record's other fields are about its unit, and so are kept as its category and tags."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from evaluation.loading import headers
 from evaluation.loading.columns import header_means, is_column, snake_case, squeezed
@@ -15,6 +15,7 @@ _OF_AN_ANSWER = re.compile(
     r"|reasoning|thinking|tokens?|usage|cost|latency|time\w*|tstamp|date|created|seed|temperature"
     r"|trial|epoch|run|id|uid|uuid|turn)s?(?:_|$)"
 )
+_NUMBER = re.compile(r"[-+]?[.\d]+(e[-+]?\d+)?|true|false", re.IGNORECASE)
 _LIKE_A_COLUMN = re.compile(
     "|".join(
         (
@@ -25,6 +26,20 @@ _LIKE_A_COLUMN = re.compile(
 )
 
 
+def all_tags(record: Mapping[str, str], *, read: Collection[str]) -> dict[str, str]:
+    """The fields of a record with no answers in it, but for those that were `read`."""
+    tags: dict[str, str] = {}
+    for key, text in record.items():
+        if key in read or not _is_name(key):
+            continue
+        if header_means(key, "category", headers.ANSWERS) and "category" not in tags:
+            tags["category"] = text
+        else:
+            is_taken = is_column(key, headers.ANSWERS) or _LIKE_A_COLUMN.fullmatch(squeezed(key))
+            tags[f"{key} (tag)" if is_taken else key] = text
+    return tags
+
+
 def unit_tags(
     record: object, *, read: Collection[str] = (), beside_answers: bool = False
 ) -> dict[str, str]:
@@ -32,21 +47,18 @@ def unit_tags(
 
     Beside an answer, a number or a truth value may be its score, whatever it is called.
     """
-    tags = {}
+    fields = {}
     for key, value in record.items() if isinstance(record, dict) else ():
-        if key in read or not isinstance(value, str | int | float) or not _is_name(key):
+        if key in read or not isinstance(value, str | int | float):
             continue
         text = str(value).lower() if isinstance(value, bool) else str(value)
-        if header_means(key, "category", headers.ANSWERS):
-            tags.setdefault("category", text)
-        elif not (
-            _OF_AN_ANSWER.search(snake_case(re.sub("(?<=[a-z])(?=[A-Z])", "_", key)))
-            or parse(text) is not None
-            or (beside_answers and re.fullmatch(r"[-+.\deE]+|true|false", text, re.IGNORECASE))
+        name = snake_case(re.sub("(?<=[a-z])(?=[A-Z])", "_", key))
+        is_score = beside_answers and name != "category" and _NUMBER.fullmatch(text)
+        if not is_score and (
+            name.endswith("rubric") or not (_OF_AN_ANSWER.search(name) or parse(text) is not None)
         ):
-            is_taken = is_column(key, headers.ANSWERS) or _LIKE_A_COLUMN.fullmatch(squeezed(key))
-            tags[f"{key} (tag)" if is_taken else key] = text
-    return tags
+            fields[key] = text
+    return all_tags(fields, read=())
 
 
 def _is_name(key: str) -> bool:

@@ -17,8 +17,8 @@ def said(role, content):
 
 
 CHATS = [
-    {"model": "m", "prompt": said("user", "It's late?"), "completion": said("assistant", "No.")},
-    {"model": "m", "prompt": said("user", "Why?"), "completion": said("assistant", "a\nb")},
+    {"model": "m", "prompt": said("user", "It's late?"), "output": said("assistant", "No.")},
+    {"model": "m", "prompt": said("user", "Why?"), "output": said("assistant", "a\nb")},
 ]
 
 
@@ -57,7 +57,7 @@ def test_a_failed_call_is_never_an_answer():
     assert paths == [("text", "response.choices.0.message.content")]
     summary = load("answers", rows, whose="m", columns=paths)
     assert [answer.text for answer in Answer.objects.all()] == ["Yes"]
-    assert "left out: 1. The first is in row 2" in summary.warnings[0]
+    assert "left out: 1 (row 2)" in summary.warnings[0]
 
 
 @pytest.mark.parametrize(

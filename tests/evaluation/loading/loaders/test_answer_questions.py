@@ -75,7 +75,7 @@ def test_a_call_that_ended_in_an_error_is_left_out(failed):
     ]
     summary = load("answers", [{"question": "q", **row} for row in rows])
     assert sorted(row["system"] for row in export("answers")) == ["empty", "wrong"]
-    assert "left out: 1. The first is in row 3" in summary.warnings[0]
+    assert "left out: 1 (row 3)" in summary.warnings[0]
 
 
 @pytest.mark.parametrize("prompt", ["You are a tutor", "Answer in one short sentence."])

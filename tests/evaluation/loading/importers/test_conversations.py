@@ -1,0 +1,196 @@
+"""Lists of turns, finished chats, and votes on them."""
+
+import pandas as pd
+import pytest
+
+from evaluation.errors import InputError
+from evaluation.loading.importers import find_importer
+from evaluation.loading.importers.base import InputFile
+from evaluation.models import Study
+from evaluation.tables.reading import read_sheet
+from evaluation.tables.table import Sheet
+from tests.evaluation.loading.importers.files import (
+    MT_QUESTION,
+    STEPS,
+    VOTE,
+    answers,
+    as_lines,
+    chat,
+    load_lines,
+    said,
+    units,
+)
+from tests.support.studies import export, exported, load
+
+pytestmark = pytest.mark.django_db
+
+
+def test_mt_benchs_turns_are_units_and_its_choices_trials():
+    load_lines("units", [MT_QUESTION | {"score_rubric": "Is it right?"}])
+    assert units("key", "follows", "question", "reference", "category", "tags") == [
+        ("81", "", "Q", "", "math", {"score_rubric": "Is it right?", "turn": "1"}),
+        ("81-2", "81", "R", "r", "math", {"score_rubric": "Is it right?", "turn": "2"}),
+    ]
+    trials = (["$ERROR$", "b"], [{"content": "c"}, "d"], ["<think>Hm", "f"])
+    row = {"question_id": 81, "model_id": "m", "choices": [{"turns": t} for t in trials]}
+    warnings = " ".join(load_lines("answers", [row]).warnings)
+    assert answers() == [("81", "m", 2, "c"), ("81-2", "m", 2, "d")]
+    assert "error are no answers, and were left out: 1 (line 1, choice 1, turn 1)" in warnings
+    assert "too: 2 (line 1, choice 1, turn 2; line 1, choice 3, turn 2)" in warnings
+
+
+def test_questions_alone_are_no_answers():
+    with pytest.raises(InputError, match=r"no replies\. Load it as units"):
+        load_lines("answers", [MT_QUESTION], whose="m")
+
+
+def test_systems_files_share_units_and_their_verdicts_are_no_tags():
+    for system, score in (("m", 9), ("n", 2)):
+        row = {"id": 1, "questions": ["Q", "R"], "outputs": [f"{system}1", f"{system}2"]}
+        row |= {"query_single": {"judge_score": score}, "helpful": score, "source": "web"}
+        summary = load_lines("answers", [row], whose=system)
+    assert 'Ignored columns: "query_single", "helpful"' in summary.notes
+    assert units("tags") == [{"source": "web", "turn": "1"}, {"source": "web", "turn": "2"}]
+    assert answers("unit__key", "text") == [("1", "m1"), ("1-2", "m2"), ("1", "n1"), ("1-2", "n2")]
+
+
+def test_chats_share_units_as_far_as_their_users_agree():
+    chats = {"m": chat("Q", "a", "R", "b"), "n": chat("Q", "c", "S", "d")}
+    rows = [{"id": "c", "model": model, "messages": said} for model, said in chats.items()]
+    summary = load_lines("answers", rows)
+    [_first, _second, (branch, follows)] = units("key", "follows")
+    assert (branch[:4], follows) == ("c-2~", "c")
+    assert answers("unit__key", "text") == [("c", "a"), ("c-2", "b"), ("c", "c"), (branch, "d")]
+    assert branch in summary.warnings[0]
+
+
+def test_chats_without_ids_meet_in_any_order_and_meet_a_plain_tables_units():
+    load("units", "question\nQ")
+    for system, second in (("m", "R"), ("n", "S"), ("o", "R"), ("m", "R")):
+        load_lines("answers", [{"messages": chat("Q", "a", second, "b")}], whose=system)
+    assert units("question") == ["Q", "R", "S"]
+    assert answers("unit__question") == ["Q", "R", "Q", "S", "Q", "R"]
+
+
+def imported_ids(rows, **options):
+    """The ids that a file's rows would get in the stored study."""
+    read_sheet(sheet := Sheet(), as_lines(rows), name="f.jsonl", is_known=bool)
+    file = InputFile("answers", b"", lambda: sheet, "f", "n", Study.objects.get(), **options)
+    return [cells["unit"] for _number, cells in find_importer(file).rows(file).rows]
+
+
+def test_a_later_file_never_takes_the_id_of_other_messages():
+    load_lines("answers", [{"id": 1, "messages": chat("Q", "a", "R", "b")}], whose="m")
+    assert imported_ids([{"id": 1, "messages": chat("Q\n", "c", "R", "d")}]) == ["1", "1-2"]
+    [first, second] = imported_ids([{"id": 1, "messages": chat("Q", "c", "S", "d")}])
+    assert (first, second[:4]) == ("1", "1-2~")
+    prompted = [{"id": 1, "messages": [said("system", "Rhyme."), *chat("Q", "c")]}]
+    assert imported_ids(prompted)[0][:2] == "1~"
+    assert imported_ids(prompted, ignored=["history"]) == ["1"]
+
+
+def test_a_repeated_opening_is_a_trial_that_its_later_turns_keep():
+    rows = [{"messages": chat("Hi", "a", "R", "b")}, {"messages": chat("Hi", "c", "S", "d")}]
+    load_lines("answers", rows, whose="m")
+    assert answers("trial", "text") == [(1, "a"), (1, "b"), (2, "c"), (2, "d")]
+
+
+TOOL_USE = {"type": "tool_use", "id": "c1", "name": "add", "input": {"a": 1}}
+TOOL_RESULT = {"type": "tool_result", "tool_use_id": "c1", "content": "2"}
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        STEPS,
+        [said("assistant", [TOOL_USE]), said("user", [TOOL_RESULT])],
+        [
+            {"type": "function_call", "call_id": "c1", "name": "add", "arguments": '{"a": 1}'},
+            {"type": "function_call_output", "call_id": "c1", "output": "2"},
+        ],
+    ],
+    ids=["openai", "anthropic", "responses"],
+)
+def test_tool_calls_are_steps_and_no_turns(steps):
+    last = said("assistant", [{"type": "text", "text": "2."}], reasoning_content="Hm.")
+    load_lines("answers", [{"messages": [*chat("Add."), *steps, last]}], whose="m")
+    assert answers("text", "steps", "thinking") == [("2.", STEPS, "Hm.")]
+
+
+def test_sharegpts_system_prompt_calls_and_unanswered_end():
+    call = '{"name": "add", "arguments": {"a": 1}}'
+    turns = [("human", "Add."), ("function_call", call), ("observation", "2"), ("gpt", "2.")]
+    turns = [{"from": who, "value": text} for who, text in [*turns, ("human", "Thanks.")]]
+    summary = load("answers", [{"system": "Be brief.", "conversations": turns}], whose="m")
+    [(asks, result)] = answers("steps")
+    assert asks["tool_calls"][0]["function"] == {"name": "add", "arguments": '{"a": 1}'}
+    assert (result["content"], result["tool_call_id"]) == ("2", asks["tool_calls"][0]["id"])
+    assert units("history") == [[said("system", "Be brief.")]]
+    assert "no reply were left out: 1 (row 1, turn 2)" in summary.warnings[0]
+
+
+@pytest.mark.parametrize("completion", ["d", [said("assistant", "d")], chat("Q", "a", "R", "d")])
+def test_a_prompt_of_several_messages_is_one_unit(completion):
+    rows = [{"model": "m", "prompt": chat("Q", "a", "R"), "completion": completion}]
+    load("answers", pd.DataFrame(rows).to_csv(index=False))
+    assert units("question", "history", "tags") == [("R", chat("Q", "a"), {})]
+    assert answers("text") == ["d"]
+
+
+def test_arena_hards_system_prompt_stays_with_its_answer():
+    reply = said("assistant", {"thought": "Hm.", "answer": "a"})
+    messages = [said("system", "You are M."), *chat("Q"), reply]
+    load_lines("answers", [{"uid": "u", "ans_id": "x", "model": "m", "messages": messages}])
+    assert units("key", "history", "tags") == [("u", [], {})]
+    assert answers("text", "thinking", "messages") == [("a", "Hm.", messages[:2])]
+
+
+def test_one_name_is_refused_for_several_systems():
+    rows = [{"model": model, "messages": chat("Q", "a")} for model in "mn"]
+    with pytest.raises(InputError, match="itself says whose"):
+        load_lines("answers", rows, whose="o")
+
+
+def test_questions_about_two_images_are_two_units_with_a_warning():
+    parts = [[{"type": "image_url", "image_url": {"url": u}}, "What?"] for u in ("a.png", "b.png")]
+    summary = load_lines("answers", [{"messages": chat(p, "A cat.")} for p in parts], whose="m")
+    assert [(q[:7], q[13:]) for q in units("question")] == [("[image ", ", not shown]\nWhat?")] * 2
+    assert "can’t be shown" in summary.warnings[0]
+
+
+def test_arenas_votes_give_answers_once_and_then_preferences():
+    votes = [VOTE, VOTE | {"turn": 1, "winner": "tie (bothbad)"}]
+    load_lines("answers", votes)
+    assert answers("trial", "text") == [(1, "m1"), (1, "m2"), (1, "n1"), (1, "n2")]
+    with pytest.raises(InputError, match="people or models"):
+        load_lines("preferences", votes)
+    load_lines("preferences", votes, columns=[("assessor", "judge")])
+    assert {p["unit"]: p["winner"] for p in export("preferences")} == {
+        "81-2": "b",
+        "81": "both_bad",
+    }
+
+
+@pytest.mark.parametrize(
+    ("table", "row"),
+    [
+        ("units", {"question": "q", "turns": ["a"], "messages": chat("Q", "a")}),
+        ("answers", {"unit": 1, "system": "m", "text": "t", "messages": chat("Q")}),
+        ("answers", {"unit": 1, "messages": chat("Q"), "gpt-4o": "t", "llama": "u"}),
+        ("answers", {"prompt": "q", "model": "m", "completion": "t"}),
+        ("answers", {"instruction": "q", "output": "t", "generator": "g", "model": "m"}),
+    ],
+)
+def test_a_plain_table_is_no_tools_file(table, row):
+    load("units", "id,question\n1,q")
+    assert not [note for note in load_lines(table, [row]).notes if "layout" in note]
+
+
+@pytest.mark.parametrize("format", ["csv", "json"])
+def test_the_exports_of_imported_chats_load_back_as_plain_tables(format, tmp_path):
+    messages = [said("system", "You are M."), *chat("Add."), *STEPS, *chat("", "2.", "R", "b")[1:]]
+    load_lines("answers", [{"ans_id": "x", "model": "m", "messages": messages}])
+    for table in ("units", "answers"):
+        (path := tmp_path / f"{table}.{format}").write_bytes(exported(table, format))
+        assert not [note for note in load(table, path, "copy").notes if "layout" in note]
+        assert export(table, "copy") == export(table)

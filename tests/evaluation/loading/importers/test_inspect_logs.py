@@ -1,0 +1,101 @@
+import json
+
+import pytest
+
+from evaluation.errors import InputError
+from evaluation.loading.load import load_table
+from evaluation.tables import packed as packing
+from tests.evaluation.loading.importers.files import (
+    AGENT,
+    STEPS,
+    answers,
+    chat,
+    inspect_log,
+    packed,
+    said,
+    sample,
+    units,
+)
+
+pytestmark = pytest.mark.django_db
+
+
+def load_log(data, name="run.eval", table="answers", **options):
+    return load_table(slug="s", table=table, data=data, file_name=name, **options)
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        packed,
+        lambda log: packed(log, packing.zipfile.ZIP_DEFLATED),
+        lambda log: json.dumps(log, indent=2).encode(),
+        lambda log: json.dumps(log).encode("utf-16"),
+    ],
+    ids=["zstandard", "deflate", "json", "utf-16"],
+)
+def test_an_agents_sample_is_a_unit_and_an_answer_with_steps(write):
+    data = write(inspect_log(AGENT))
+    assert "Read in the layout of Inspect" in load_log(data, "upload").notes
+    assert units("question", "history", "reference", "tags") == [
+        ("Add.", [said("system", "Be brief.")], "2\ntwo", {"topic": "sums", "answer (tag)": "B"})
+    ]
+    assert answers("system__name", "text", "thinking", "steps", "returned_model") == [
+        ("lab/m", "2.", "Hm.", STEPS, "m-1")
+    ]
+    assert load_log(data, "upload").tallies["answers"].unchanged == 1
+
+
+def test_epochs_are_trials_turns_are_chains_and_errors_are_left_out():
+    log = inspect_log(
+        sample(10, chat("Q", "c", "R", "d"), epoch=2),
+        sample(10, chat("Q", "a"), error={"message": "timeout"}),
+        sample(9, chat("Given", "Given too", "P", "e"), input=chat("Given", "Given too", "P")),
+    )
+    summary = load_log(packed(log), whose="mine")
+    assert answers() == [("9", "mine", 1, "e"), ("10", "mine", 2, "c"), ("10-2", "mine", 2, "d")]
+    assert units("history", "follows") == [(chat("Given", "Given too"), ""), ([], ""), ([], "10")]
+    assert "left out: 1 (sample 10, epoch 1)" in summary.warnings[0]
+
+
+def test_a_submitted_answer_is_the_text():
+    call = {"id": "c", "function": "submit", "arguments": {"answer": "42"}}
+    messages = [*chat("Q"), said("assistant", "", tool_calls=[call])]
+    messages.append(said("tool", "42", tool_call_id="c", function="submit"))
+    load_log(packed(inspect_log(sample(1, messages))))
+    assert answers("text") == ["42"]
+
+
+def test_multiple_choice_goes_to_the_choice_setup():
+    asked = chat("Answer this.\n\nFloats?\nA) lead\nB) cork", "ANSWER: B")
+    log = inspect_log(sample(1, asked, input="Floats?", choices=["lead", "cork"], target="B"))
+    load_log(packed(log))
+    assert units("question", "options", "correct") == [("Floats?", ["lead", "cork"], 2)]
+    assert answers("setup__name", "outcome") == [("choice", "2")]
+
+
+def test_a_log_that_unpacks_too_far_is_refused(monkeypatch):
+    monkeypatch.setattr(packing, "_HARMLESS_BYTES", 10**6)
+    with pytest.raises(InputError, match="unpacks to more than 1 MB"):
+        load_log(packed(inspect_log(sample(1, chat("Q", "a" * 10**6)))))
+    repeats = sample(1, chat(*["attachment://k"] * 200), attachments={"k": "a" * 10**5})
+    with pytest.raises(InputError, match="unpacks to more than 1 MB"):
+        load_log(packed(inspect_log(repeats)))
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (packed(inspect_log(AGENT))[:-30], "cut short"),
+        (packed(inspect_log()), "has no samples"),
+        (packed(inspect_log([])), "damaged"),
+        (
+            packed(inspect_log(sample(1, [said("user", "Q"), {}]))),
+            'sample 1, epoch 1: has no "role"',
+        ),
+    ],
+    ids=["cut", "empty", "no sample", "no message"],
+)
+def test_a_bad_log_is_named(data, cause):
+    with pytest.raises(InputError, match=cause):
+        load_log(data)
