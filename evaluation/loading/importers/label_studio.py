@@ -87,7 +87,8 @@ def _unflattened(row: Record, controls: list[str]) -> Record:
 
 
 def _ratings(data: Record, annotation: Record, unread: dict[str, None]) -> list[dict[str, str]]:
-    values, comments = [], []
+    values: list[tuple[str, str]] = []
+    comments: list[str] = []
     for result in listed(annotation.get("result")):
         name, value = as_text(result.get("from_name") or result["type"]), result.get("value") or {}
         if result.get("type") == "textarea":

@@ -91,7 +91,8 @@ class TranscriptSheet(BuiltSheet):
                 raise ValueError(_("%s is both an id and another id’s later turn") % listed([key]))
             known = self._units.setdefault(key, (place, cells))[1]
             # What differs between a unit's answers is about the answers.
-            self._varying.update(t for t, v in transcript.tags.items() if known.get(t, v) != v)
+            differ = {tag for tag, text in transcript.tags.items() if known.get(tag, text) != text}
+            self._varying |= differ - {"category"}
             known |= cells | known
             keys.append(key)
         return keys[1:]
@@ -107,7 +108,9 @@ class TranscriptSheet(BuiltSheet):
         return trial
 
     def finish(self, owner: str = "system") -> Sheet:
-        of_units = [(place, key, {}) for key, (place, _cells) in self._units.items()]
+        of_units: list[tuple[str, str, Cells]] = [
+            (place, key, {}) for key, (place, _cells) in self._units.items()
+        ]
         for place, key, answer in of_units if self._of_units else self._answers:
             unit = {h: cell for h, cell in self._units[key][1].items() if h not in self._varying}
             self.add_row(place, cells := {self._id_header: key} | unit | answer)
