@@ -1,9 +1,9 @@
 """The interface of an importer, and the file that it reads."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
-from evaluation.models import Study
 from evaluation.tables.table import Sheet
 
 
@@ -17,8 +17,8 @@ class InputFile:
     name: str
     #: The system or the assessor that the lead has named. An importer's rows then name none.
     whose: str | None
-    #: The study, if it exists. An id that it has for other messages is not given to a new turn.
-    study: Study | None = None
+    #: Lists the study's units, each as its key, context, question, history and follows.
+    stored_units: Callable[[], Iterable[tuple[Any, ...]]] = tuple
     #: The headers that the lead has left out.
     ignored: Collection[str] = ()
 

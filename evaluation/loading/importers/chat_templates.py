@@ -2,7 +2,7 @@
 
 import re
 
-from evaluation.models.messages import Message
+from evaluation.loading.importers.transcripts import Message
 
 _ROLE = "(system|developer|user|assistant|model)"
 #: What opens a message, with its role as the only group that matches.

@@ -6,7 +6,6 @@ from itertools import count
 
 from django.utils.translation import gettext as _
 
-from evaluation.asking.reasoning import split_reasoning
 from evaluation.errors import InputError
 from evaluation.loading.importers.base import InputFile
 from evaluation.loading.importers.built_sheet import BuiltSheet
@@ -15,8 +14,6 @@ from evaluation.loading.importers.transcripts import Reply, Transcript, Turn
 from evaluation.loading.importers.turn_ids import TurnIds, turn_id
 from evaluation.loading.messages import as_text, warn_of_media
 from evaluation.loading.reply_filter import failed_calls_warning, is_printed_error, with_places
-from evaluation.models.conversations import MOST_TURNS
-from evaluation.models.finish_reasons import is_broken_off
 from evaluation.tables.table import Sheet
 from evaluation.text import clean_name, listed
 
@@ -30,7 +27,7 @@ class TranscriptSheet(BuiltSheet):
         self._id_header = id_header or ("id" if self._of_units else "unit")
         # A file of units may reword the study's, which the loader asks about.
         self._ids = TurnIds(
-            None if self._of_units else file.study, by_history="history" not in file.ignored
+            () if self._of_units else file.stored_units(), by_history="history" not in file.ignored
         )
         self._units: dict[str, tuple[str, Cells]] = {}
         self._answers: list[tuple[str, str, Cells]] = []
@@ -43,8 +40,6 @@ class TranscriptSheet(BuiltSheet):
     def add(self, place: str, transcript: Transcript, *, may_repeat: bool = False) -> None:
         """Add its turns. With `may_repeat`, a reply that came before is no new trial."""
         turns = transcript.turns
-        if len(turns) > MOST_TURNS:
-            raise ValueError(_("a conversation can have at most %s turns") % MOST_TURNS)
         if not turns:
             self._left_out["empty"].append(place)
             return
@@ -67,13 +62,10 @@ class TranscriptSheet(BuiltSheet):
             self._replies[system, key, trial] = reply
             if reply.text is None or is_printed_error(reply.text):
                 self._left_out["failed"].append(where)
-            else:
-                cells = _cells({"system": system, "trial": trial}) | {"text": reply.text}
-                self._answers.append((where, key, cells | _cells(reply.columns)))
-                if not (places[at + 1 :] and _is_broken_off(reply)):
-                    continue
-            self._left_out["later"] += places[at + 1 :]
-            return
+                self._left_out["later"] += places[at + 1 :]
+                return
+            cells = _cells({"system": system, "trial": trial}) | {"text": reply.text}
+            self._answers.append((where, key, cells | _cells(reply.columns)))
 
     def add_failure(self, place: str) -> None:
         """Leave out a failed call of which not even the question is known."""
@@ -137,7 +129,7 @@ class TranscriptSheet(BuiltSheet):
     def _warnings(self) -> list[str]:
         sentences = {
             "later": _(
-                "Warning: turns that follow a failed or broken-off one were left out too: "
+                "Warning: turns that follow a failed call were left out too: "
                 "%(count)s (%(places)s)."
             ),
             "unanswered": _("Warning: turns with no reply were left out: %(count)s (%(places)s)."),
@@ -163,9 +155,3 @@ class TranscriptSheet(BuiltSheet):
 
 def _cells(columns: dict[str, object]) -> Cells:
     return {name: as_text(value) for name, value in columns.items() if value not in (None, "", [])}
-
-
-def _is_broken_off(reply: Reply) -> bool:
-    """Whether the loader will leave this reply out."""
-    reason = as_text(reply.columns.get("finish_reason"))
-    return is_broken_off(reason) or split_reasoning(reply.text or "").unfinished

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.utils.translation import gettext as _
-
 from evaluation.asking.reasoning import split_reasoning
 from evaluation.loading.messages import Said, as_text, parse_messages
-from evaluation.models.messages import ROLES, Message
 from evaluation.tables.nested import parse
-from evaluation.text import quoted, repair_text
+from evaluation.text import repair_text
+
+#: A message in the stored form.
+Message = dict[str, Any]
 
 
 @dataclass
@@ -97,10 +97,6 @@ def text_of(value: object) -> str | None:
 
 
 def _stored(messages: list[Said]) -> list[Message]:
-    for said in messages:
-        if said.role not in ROLES:
-            cause = _("a message has the role %(role)s, which is none of %(roles)s")
-            raise ValueError(cause % {"role": quoted(said.role), "roles": ", ".join(ROLES)})
     return [said.stored(repair_text) for said in messages]
 
 

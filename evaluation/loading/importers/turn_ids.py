@@ -2,11 +2,10 @@
 
 import hashlib
 import json
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
-from evaluation.loading.importers.transcripts import Turn
-from evaluation.models import Study
-from evaluation.models.messages import Message
+from evaluation.loading.importers.transcripts import Message, Turn
 
 
 class Asked(NamedTuple):
@@ -35,9 +34,9 @@ def turn_id(first: str, number: int) -> str:
 
 
 class TurnIds:
-    def __init__(self, study: Study | None, *, by_history: bool) -> None:
+    def __init__(self, stored: Iterable[tuple[Any, ...]], *, by_history: bool) -> None:
         self._by_history = by_history
-        units = study.units.values_list("key", *Asked._fields) if study else ()
+        units = list(stored)
         self._known = {key: self._compared(Asked(*fields)) for key, *fields in units}
         #: The ids of those that are named by their hash, by the hash of what is compared.
         self._hashed = {

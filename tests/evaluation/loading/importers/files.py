@@ -36,7 +36,11 @@ def units(*fields):
 
 def answers(*fields):
     fields = fields or ("unit__key", "system__name", "trial", "text")
-    return list(Answer.objects.order_by("id").values_list(*fields, flat=len(fields) == 1))
+    return list(
+        Answer.objects.order_by("system", "trial", "unit").values_list(
+            *fields, flat=len(fields) == 1
+        )
+    )
 
 
 def sample(id, messages, epoch=1, **more):

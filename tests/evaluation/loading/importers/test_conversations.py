@@ -1,12 +1,13 @@
 """Lists of turns, finished chats, and votes on them."""
 
+from functools import partial
+
 import pandas as pd
 import pytest
 
 from evaluation.errors import InputError
 from evaluation.loading.importers import find_importer
 from evaluation.loading.importers.base import InputFile
-from evaluation.models import Study
 from evaluation.tables.reading import read_sheet
 from evaluation.tables.table import Sheet
 from tests.evaluation.loading.importers.files import (
@@ -36,7 +37,7 @@ def test_mt_benchs_turns_are_units_and_its_choices_trials():
     warnings = " ".join(load_lines("answers", [row]).warnings)
     assert answers() == [("81", "m", 2, "c"), ("81-2", "m", 2, "d")]
     assert "error are no answers, and were left out: 1 (line 1, choice 1, turn 1)" in warnings
-    assert "too: 2 (line 1, choice 1, turn 2; line 1, choice 3, turn 2)" in warnings
+    assert "too: 1 (line 1, choice 1, turn 2)" in warnings
 
 
 def test_questions_alone_are_no_answers():
@@ -75,7 +76,8 @@ def test_chats_without_ids_meet_in_any_order_and_meet_a_plain_tables_units():
 def imported_ids(rows, **options):
     """The ids that a file's rows would get in the stored study."""
     read_sheet(sheet := Sheet(), as_lines(rows), name="f.jsonl", is_known=bool)
-    file = InputFile("answers", b"", lambda: sheet, "f", "n", Study.objects.get(), **options)
+    stored = partial(units, "key", "context", "question", "history", "follows")
+    file = InputFile("answers", b"", lambda: sheet, "f", "n", stored, **options)
     return [cells["unit"] for _number, cells in find_importer(file).rows(file).rows]
 
 

@@ -84,8 +84,8 @@ def test_promptfoos_providers_repeats_and_errors(data, place):
     assert units("question", "tags") == [("Q", {})]
     assert [a[1:] for a in answers()] == [
         ("x:m", 1, "first"),
-        ("x:n", 1, '{"n": 4}'),
         ("x:m", 2, "again"),
+        ("x:n", 1, '{"n": 4}'),
     ]
     assert f"left out: 1 ({place})" in summary.warnings[0]
 
@@ -122,9 +122,9 @@ def test_a_batchs_requests_are_units_and_its_bodies_answers():
     summary = load_lines("answers", results, whose="m", columns=[("unit", "custom_id")])
     assert answers("unit__key", "trial", "text", "thinking", "finish_reason") == [
         ("1", 1, "No.", "", "stop"),
-        ("1", 2, "", "", ""),
         ("2", 1, "b", "", "length"),
         ("3", 1, "c", "Hm.", "completed"),
+        ("1", 2, "", "", ""),
     ]
     assert "left out: 2 (line 4; line 5)" in summary.warnings[0]
 
