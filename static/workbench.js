@@ -52,6 +52,7 @@ async function refresh(form) {
   if (!fresh) return form.submit();
   const focused = document.activeElement.id;
   prepare(fresh);
+  for (const { id, open } of region.querySelectorAll("details[id]")) fresh.querySelector(`#${id}`)?.toggleAttribute("open", open);
   region.replaceWith(fresh);
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
 }

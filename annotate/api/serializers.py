@@ -178,7 +178,10 @@ class LoadIn(_In):
         help_text="NAME=HEADER, as with the load command. Repeatable.",
     )
     encoding = s.CharField(default=None)
-    sheet = s.CharField(default=None, trim_whitespace=False)
+    sheet = s.CharField(default=None, trim_whitespace=False, help_text="A name, or * for all.")
+    rows = s.CharField(default=None, help_text="The path to the list or object that has the rows.")
+    lines = s.BooleanField(default=False, help_text="Read each line as one text.")
+    plain = s.BooleanField(default=False, help_text="Read another tool's file as a plain table.")
     whose = s.CharField(default=None, help_text="The system or assessor of every row.")
     key_base = s.IntegerField(min_value=0, max_value=1, default=None)
     scale = s.ListField(

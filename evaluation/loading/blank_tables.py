@@ -32,10 +32,24 @@ def _units(study: Study) -> Table:
         _("A model answer, if there is one"),
     ]
     category = study.units.values_list("category", flat=True).first() or ""
-    return Table(
-        ["id", "category", "context", "statement", "question", "reference"],
-        [[_UNITS[0], category, *texts], [_UNITS[1], category, "", "", texts[2], ""]],
-    )
+    columns = ["id", "category", "context", "statement", "question", "reference"]
+    rows: list[list[object]] = [
+        [_UNITS[0], category, *texts],
+        [_UNITS[1], category, "", "", texts[2], ""],
+    ]
+    if study.units.exclude(history=[]).exists():
+        history = [{"role": "system", "content": _("What each system is told first")}]
+        _add_column(columns, rows, "history", history, [])
+    if study.units.exclude(follows="").exists():
+        _add_column(columns, rows, "follows", "", _UNITS[0])
+    return Table(columns, rows)
+
+
+def _add_column(columns: list[str], rows: list[list[object]], name: str, *cells: object) -> None:
+    """Add a column that only some studies use, with a cell for each row."""
+    columns.append(name)
+    for row, cell in zip(rows, cells, strict=False):
+        row.append(cell)
 
 
 def _setup(study: Study) -> str:
@@ -50,12 +64,24 @@ def _answers(study: Study) -> Table:
     setup = _setup(study)
     answers = Answer.objects.filter(unit__study=study, unit__key=unit or "", setup__name=setup)
     question = {} if unit else {"question": _("The question that each system answers")}
-    rows = []
+    rows: list[list[object]] = []
     for system in systems:
         trial = (answers.filter(system__name=system).aggregate(n=Max("trial"))["n"] or 0) + 1
         text = _("The system's answer")
         rows.append([unit or _UNITS[0], *question.values(), system, setup, trial, text])
-    return Table(["unit", *question, "system", "setup", "trial", "text"], rows)
+    columns = ["unit", *question, "system", "setup", "trial", "text"]
+    call = {"id": "1", "type": "function", "function": {"name": "search", "arguments": "{}"}}
+    examples = {
+        "steps": [
+            {"role": "assistant", "content": "", "tool_calls": [call]},
+            {"role": "tool", "content": _("What the tool returned"), "tool_call_id": "1"},
+        ],
+        "documents": [{"title": _("Title"), "text": _("What the system retrieved")}],
+    }
+    for name, example in examples.items():
+        if Answer.objects.filter(unit__study=study).exclude(**{name: []}).exists():
+            _add_column(columns, rows, name, example, [])
+    return Table(columns, rows)
 
 
 def _slots(answers: QuerySet[Answer], study: Study) -> list[tuple[object, ...]]:

@@ -24,6 +24,12 @@ T = TypeVar("T")
 _NUMBER = re.compile(r"(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
 # 1,234 is about one in some countries, and over a thousand in others.
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
+_MISSING = {"na", "nan", "nat", "none", "null"}
+
+
+def is_missing(text: str) -> bool:
+    """Whether a cell says that it has no value, as R, pandas and people write it."""
+    return len(text) < 10 and (squeezed(text) in _MISSING or text.strip() in ("-", "–", "—", "."))
 
 
 def fixed_word(text: str) -> str:
@@ -43,7 +49,7 @@ class Row(NamedTuple):
         return self.sheet.place(self.at)
 
     def error(self, column: str | None, cause: str, *, flag: str = "") -> InputError:
-        header = printable(self.headers.get(column, column)) if column else ""
+        header = printable(self.headers.get(column, column)).rstrip() if column else ""
         return InputError.at(self.place, header, cause, flag=flag)
 
     def invalid(self, error: ValidationError) -> InputError:
@@ -73,6 +79,8 @@ class Row(NamedTuple):
         number = whole_number(text)
         if number is not None and low <= number <= high:
             return number
+        if is_missing(text):
+            return None
         cause = _("%(text)s is not a whole number from %(low)s to %(high)s")
         raise self.error(column, cause % {"text": quoted(text), "low": low, "high": high})
 
@@ -83,6 +91,8 @@ class Row(NamedTuple):
             cause = _("the comma in %(text)s could mark decimals or thousands. Write it without")
             raise self.error(column, cause % {"text": quoted(text)})
         if not _NUMBER.fullmatch(text) or math.isinf(number := float(text.replace(",", "."))):
+            if is_missing(text):
+                return None
             raise self.error(column, _("%(text)s is not a number") % {"text": quoted(text)})
         return number
 
@@ -93,6 +103,8 @@ class Row(NamedTuple):
             timestamp = datetime.fromisoformat(text)
             return timestamp.astimezone(UTC) if timestamp.tzinfo else timestamp.replace(tzinfo=UTC)
         except (ValueError, OverflowError):
+            if is_missing(text):
+                return None
             raise self.error(
                 column,
                 _("%(text)s is not a time such as 2024-05-13T09:30:00Z. The column can be ignored")

@@ -13,6 +13,7 @@ from evaluation.text import listed, printable, quoted
 
 #: What a header can be told to be, other than a column. Several headers may be the same.
 IGNORE, OTHER, TAG, SYSTEM_ANSWERS = "ignore", "other", "tag", "system_answers"
+ASSESSOR_RATINGS, SYSTEM_RATINGS = "assessor_ratings", "system_ratings"
 
 
 @dataclass
@@ -76,6 +77,10 @@ def column_flag(name: str, header: str) -> str:
     return f"--column {quoted(f'{name}={header}', limit=300)}"
 
 
+def column_flags(name: str, headers: Sequence[str]) -> str:
+    return " ".join(column_flag(name, header) for header in headers)
+
+
 def choose_one(headers: Sequence[str], name: str) -> InputError:
     message = _("the columns %(headers)s could each be %(name)s. Choose one")
     values = {"headers": listed(headers), "name": name}
@@ -102,8 +107,9 @@ def match_columns(
         except InputError as error:
             matcher.match.errors.append(error)
     matcher.by_name()
-    matcher.by_synonym(reserved)
     match = matcher.match
+    if not is_units_export(match):
+        matcher.by_synonym(reserved)
     match.others = [h for h in headers if h in matcher.free or match.told.get(h, IGNORE) != IGNORE]
     return match
 

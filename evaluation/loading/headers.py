@@ -25,6 +25,8 @@ _COMMENT = "comments|notes?|의견|메모|비고|코멘트"
 _EXPECTED = "기대(값|평점|점수)"
 _JUDGMENT = {"status": "상태", "comment": _COMMENT, "given_at": "평가시각", "seconds": "소요시간"}
 
+#: Which turn of a conversation is meant, in a row that gives the id of its first.
+TURN: Columns = {"turn": "turn(no|number)|턴"}
 #: The columns of a unit that may also stand beside an answer.
 UNIT_CONTENT: Columns = {
     "category": "typeof.+|범주|분류|유형|카테고리",
@@ -93,6 +95,7 @@ ANSWERS: Columns = {
 }
 RATINGS: Columns = {
     "unit": _UNIT,
+    **TURN,
     "system": _SYSTEM,
     "assessor": _ASSESSOR,
     "value": "score|rating|grade|(평가)?점수|평점|값",
@@ -107,8 +110,9 @@ RATINGS: Columns = {
 }
 PREFERENCES: Columns = {
     "unit": _UNIT,
-    "system_a": "(model|모델|시스템)a",
-    "system_b": "(model|모델|시스템)b",
+    **TURN,
+    "system_a": "(model|모델|시스템)[a1]|system1",
+    "system_b": "(model|모델|시스템)[b2]|system2",
     "assessor": _ASSESSOR,
     "winner": "preference|preferred|choice|vote|승자|선호|선택",
     "setup": _SETUP,
@@ -124,12 +128,12 @@ RESPONDENTS: Columns = {
     "lead": "책임자",
 }
 SETTLEMENTS: Columns = {
-    **{n: RATINGS[n] for n in ("unit", "system", "criterion", "setup", "trial", "comment")},
+    **{n: RATINGS[n] for n in ("unit", "turn", "system", "criterion", "setup", "trial", "comment")},
     "value": f"{RATINGS['value']}|확정(평점|점수)",
     "lead": "책임자",
 }
 ERROR_TAGS: Columns = {
-    **{name: RATINGS[name] for name in ("unit", "system", "setup", "trial")},
+    **{name: RATINGS[name] for name in ("unit", "turn", "system", "setup", "trial")},
     "error_type": "error|tag|오류(유형)?",
 }
 OPINIONS: Columns = {

@@ -39,11 +39,15 @@ def ask_if_models_judged(source: SourceFile, known: Iterable[str]) -> None:
             _ask(source, header, _("has names like those of models: %s.") % listed(models, most=5))
 
 
-def _ask(source: SourceFile, header: str, doubt: str) -> None:
-    cure = _(
-        "If they are people, match it to assessor. A model's judgments must not be pooled with "
-        "people's, so keep those in a study of their own"
+def pooling_warning() -> str:
+    return _(
+        "A model's judgments must not be pooled with people's, "
+        "so keep those in a study of their own"
     )
+
+
+def _ask(source: SourceFile, header: str, doubt: str) -> None:
+    cure = _("If they are people, match it to assessor.") + " " + pooling_warning()
     flag = f"{column_flag('assessor', header)}, if they are people"
     error = InputError.at("", printable(header), f"{doubt} {cure}", flag=flag)
     offers = [Offer(_("They are people"), "column", f"assessor={header}")]

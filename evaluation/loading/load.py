@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
-from functools import cache
 from typing import Any
 
 from django.db import transaction
@@ -11,21 +10,16 @@ from django.utils.translation import gettext as _
 from evaluation.db.bulk_insert import refresh_statistics
 from evaluation.errors import InputError
 from evaluation.loading.columns import (
-    IGNORE,
-    OTHER,
-    header_means,
-    is_column,
     match_columns,
     snake_case,
-    squeezed,
 )
 from evaluation.loading.duplicate_warnings import duplicate_warnings
-from evaluation.loading.importers import find_importer
-from evaluation.loading.importers.base import Importer, InputFile
+from evaluation.loading.file_reader import FileReader
 from evaluation.loading.judge_columns import ask_if_models_judged
-from evaluation.loading.list_columns import namesakes
-from evaluation.loading.loaders import LOADERS, Loader
-from evaluation.loading.nested_columns import add_path_columns, ask_about_nested_texts, path_parent
+from evaluation.loading.layouts.missing_columns import ask_for_columns
+from evaluation.loading.layouts.nested_columns import (
+    ask_about_nested_texts,
+)
 from evaluation.loading.questions import Confirmations
 from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary
@@ -33,8 +27,7 @@ from evaluation.loading.transaction import check_slug, file_errors, log_file, st
 from evaluation.loading.turns import check_turns
 from evaluation.models import Activity, Answer, Assessor, Opinion, Preference, Rating, Study, Unit
 from evaluation.models.activity import BY_COMMAND
-from evaluation.tables.reading import read_sheet
-from evaluation.tables.table import Sheet
+from evaluation.tables.table import LINE, LINE_NUMBER, SHEET
 from evaluation.text import listed, quoted, repair_text
 
 _LARGE_TABLES = (Unit, Answer, Assessor, Rating, Preference, Opinion)
@@ -47,25 +40,14 @@ def load_table(*, slug: str, dry_run: bool = False, **options: Any) -> Summary:
     return load.store(slug, dry_run=dry_run)
 
 
-@dataclass
-class Load:
+@dataclass(kw_only=True)
+class Load(FileReader):
     """One try at loading a file: `read` it outside any transaction, and then `store` it, once.
 
     It keeps what it learnt of the file, even if it fails.
     """
 
-    table: str
-    data: bytes
-    file_name: str
-    #: A column's name, and the header or the path that the lead chose for it.
-    columns: Sequence[tuple[str, str]] = ()
-    encoding: str | None = None
     key_base: int | None = None
-    sheet: str | None = None
-    #: Whether to read it as a plain table, even if it is another tool's file.
-    plain: bool = False
-    #: The system of all the answers, or the assessor of all the judgments, if no column says.
-    whose: str | None = None
     #: The scales of ratings that have none yet: 1-7 for all, or fluency=1-7 for one criterion.
     scales: Sequence[str] = ()
     #: Whether a list or an object may be stored as a text, in JSON.
@@ -77,17 +59,8 @@ class Load:
     replace: bool = False
     next_trial: bool = False
     by: str = BY_COMMAND
-    #: A bundle's table loads as it is written: all that a load asks was settled in its study.
-    in_bundle: bool = False
-    content: Sheet = field(default_factory=Sheet, init=False)
-    importer: Importer | None = field(default=None, init=False)
     source: SourceFile | None = field(default=None, init=False)
-    _importer_rows: Sheet | None = field(default=None, init=False)
     _reserved: set[str] = field(default_factory=set, init=False)
-
-    @property
-    def loader(self) -> Loader:
-        return LOADERS[self.table]
 
     def read(self, slug: str | None = None) -> None:
         """Parse the file and match its columns, for this study or for an empty one.
@@ -100,8 +73,11 @@ class Load:
             check_slug(slug)
             study = Study.objects.filter(slug=slug).first()
         with file_errors(self.file_name):
-            self._parse()
-            self._match(study)
+            try:
+                self.parse(study)
+                self._match(study)
+            except InputError as error:
+                raise self.other_table() or self.other_reading() or error from None
 
     def store(self, slug: str, *, dry_run: bool = False) -> Summary:
         """Take the study's lock, check each row against the stored ones, and store all or none."""
@@ -112,8 +88,15 @@ class Load:
                 # A system or a criterion that came since `read` may change what a header means.
                 if self._reserved != self._reserved_headers(study):
                     source = self._match(study)
-                self._load_rows(study, source, summary)
-            summary.notes[:0] = [*self.content.notes, *_column_notes(source)]
+                try:
+                    self._load_rows(study, source, summary)
+                except InputError as error:
+                    raise self.other_table() or error from None
+            summary.notes[:0] = [
+                *self.content.notes,
+                *_column_notes(source),
+                *source.repeat_notes(),
+            ]
             summary.warnings[:0] = self.content.warnings
             if not dry_run:
                 added = sum(tally.added for tally in summary.tallies.values())
@@ -123,83 +106,9 @@ class Load:
             transaction.set_rollback(dry_run)
         return summary
 
-    def _parse(self) -> None:
-        file = InputFile(self.table, self.data, cache(self._read_sheet), self.file_name, self.whose)
-        self.importer = None if self.in_bundle or self.plain else find_importer(file)
-        if self.importer and self._names_raw_columns(self.importer, file):
-            self.importer = None
-        self.content = self._imported(self.importer, file) if self.importer else file.sheet()
-        if self.importer:
-            self.content.notes.append(_("Read in the layout of %s") % self.importer.title)
-        add_path_columns(self.content, [header for _name, header in self.columns])
-        if self.whose:
-            self._add_owner(self.whose)
-
-    def _names_raw_columns(self, importer: Importer, file: InputFile) -> bool:
-        """Whether the lead names a column or a path that the file has, and the importer drops."""
-        wanted = [header for _name, header in self.columns]
-        try:
-            raw = file.sheet() if wanted else Sheet()
-        except InputError:
-            return False
-        if not (wanted := [w for w in wanted if _has(raw, w) or path_parent(raw, w)]):
-            return False
-        try:
-            rows = self._imported(importer, file)
-        except InputError:
-            return True
-        return rows is not raw and not all(_has(rows, header) for header in wanted)
-
-    def _imported(self, importer: Importer, file: InputFile) -> Sheet:
-        self._importer_rows = self._importer_rows or importer.rows(file)
-        return self._importer_rows
-
-    def _read_sheet(self) -> Sheet:
-        self.content = Sheet()
-        chosen, columns = {squeezed(h) for _name, h in self.columns} - {""}, self.loader.columns
-        read_sheet(
-            self.content,
-            self.data,
-            name=self.file_name,
-            is_known=lambda cell: squeezed(cell) in chosen or is_column(cell, columns),
-            encoding=self.encoding,
-            sheet_name=self.sheet,
-            usual_names=(self.table, *self.loader.sheet_names),
-        )
-        return self.content
-
-    def _add_owner(self, name: str) -> None:
-        loader = self.loader
-        ignored = {header for use, header in self.columns if use == IGNORE}
-        if not loader.owner or any(
-            header_means(h, loader.owner, loader.columns)
-            for h in self.content.headers
-            if h not in ignored
-        ):
-            raise InputError(_("the file itself says whose each row is, so no name can be given"))
-        # Beside an ignored column of that name, it needs a header of its own.
-        header = f"{loader.owner}_" if loader.owner in ignored else loader.owner
-        self.content.headers.append(header)
-        for _number, cells in self.content.rows:
-            cells[header] = name
-
     def _reserved_headers(self, study: Study | None) -> set[str]:
         names = self.loader.reserved(study) if study else set()
         return names.intersection(map(snake_case, self.content.headers))
-
-    def _chosen_columns(self) -> list[tuple[str, str]]:
-        """The lead's choices, and the importer's unless the lead chose among the same."""
-        names = {name for name, _header in self.columns if name in self.loader.columns}
-        headers = {header for _name, header in self.columns}
-        implied = self.importer.columns if self.importer else {}
-        if any(
-            name in names or squeezed(h) in map(squeezed, headers) for h, name in implied.items()
-        ):
-            implied = {}
-        # What a path leaves behind would else be matched by its name, or be kept as a tag.
-        left = [(IGNORE, h) for h in self.content.parents.values() if h not in headers]
-        left += [(OTHER, h) for h in namesakes(self.content) if h not in headers]
-        return [*self.columns, *((name, header) for header, name in implied.items()), *left]
 
     def _match(self, study: Study | None) -> SourceFile:
         """Match the headers to the table's columns, or raise InputError if no row could load."""
@@ -207,10 +116,13 @@ class Load:
         match = match_columns(
             self.content.headers,
             self.loader.columns,
-            chosen=self._chosen_columns(),
+            chosen=[*self.columns, *self.implied_columns()],
             uses=self.loader.uses,
             reserved=self._reserved,
         )
+        if match.headers.get("assessor") == SHEET and "assessor" not in dict(self.columns):
+            # Nobody has said that the sheets are people's.
+            match.chosen.remove("assessor")
         self.source = source = SourceFile(
             self.content,
             match,
@@ -225,7 +137,7 @@ class Load:
             known = study.assessors.values_list("name", flat=True) if study else ()
             ask_if_models_judged(source, known)
         try:
-            self._check_shape(source)
+            self._check_shape(source, study)
         except InputError as error:
             source.report(error)
             self._raise_problems(source)
@@ -233,7 +145,7 @@ class Load:
             self._raise_problems(source)
         return source
 
-    def _check_shape(self, source: SourceFile) -> None:
+    def _check_shape(self, source: SourceFile, study: Study | None) -> None:
         if self.scales and self.table != "ratings":
             raise InputError(_("only ratings have a scale, so none can be given for this table"))
         if not source.rows and self.content.faults:
@@ -241,8 +153,12 @@ class Load:
         # A study without such judgments exports an empty table, and that must load back.
         if not source.rows and self.table in ("units", "answers"):
             raise InputError(_("the file has no rows of data"))
-        if self.content.headers and not source.match.errors:
-            source.require(*self.loader.required(source.match))
+        # Lines may be another text of units that are there, such as their references.
+        if not self.content.headers or source.match.errors or self.lines:
+            return
+        if missing := [n for n in self.loader.required(source.match) if not source.has(n)]:
+            ask_for_columns(study, source, self.loader.columns, missing)
+            source.require(*missing)
 
     def _load_rows(self, study: Study, source: SourceFile, summary: Summary) -> None:
         if not source.rows:
@@ -276,20 +192,18 @@ class Load:
         )
 
 
-def _has(sheet: Sheet, header: str) -> bool:
-    return squeezed(header) in map(squeezed, sheet.headers)
-
-
 def _column_notes(source: SourceFile) -> list[str]:
     renamed = [
         _("%(header)s as %(name)s") % {"header": quoted(header), "name": name}
         for name, header in source.headers.items()
-        if snake_case(header) != name
+        if snake_case(header) != name and header not in (LINE, LINE_NUMBER)
     ]
     notes = [_("Read %(columns)s") % {"columns": ", ".join(renamed)}] if renamed else []
     for use, note in {
         HeaderUse.SYSTEM: _("Read as a system's answers each: %(headers)s"),
         HeaderUse.CRITERION: _("Read as a criterion's ratings each: %(headers)s"),
+        HeaderUse.ASSESSOR: _("Read as an assessor's ratings each: %(headers)s"),
+        HeaderUse.RATED_SYSTEM: _("Read as the ratings of a system each: %(headers)s"),
         HeaderUse.QUESTION: _("Read as a question's opinions each: %(headers)s"),
         HeaderUse.TAG: _("Kept as tags: %(headers)s"),
         HeaderUse.ATTRIBUTE: _("Kept as attributes: %(headers)s"),

@@ -11,6 +11,7 @@ from evaluation.loading.columns import squeezed
 from evaluation.loading.row_ids import IdReader
 from evaluation.loading.source import SourceFile
 from evaluation.loading.summary import Summary
+from evaluation.loading.unit_finder import UnitFinder
 from evaluation.models import Answer, Setup, Study, Unit
 from evaluation.models.answers import MOST_TRIALS
 from evaluation.models.design import NamedModel
@@ -71,7 +72,7 @@ class AnswerIndex:
 
     def __init__(self, study: Study, source: SourceFile) -> None:
         self._units = set(study.units.values_list("key", flat=True))
-        self._keys = IdReader(source, "unit", self._units)
+        self._finder = UnitFinder(study, source, self._units)
         self._systems = list(study.systems.values_list("name", flat=True))
         self._found: dict[tuple[str | None, ...], FoundAnswer] = {}
         self._answers: dict[tuple[str, str], list[FoundAnswer]] = defaultdict(list)
@@ -84,14 +85,16 @@ class AnswerIndex:
         self, row: Row, *, system_column: str = "system", trial_column: str = "trial"
     ) -> FoundAnswer:
         # Several assessors' rows name the same answer.
-        cells = tuple(map(row.raw, ("unit", system_column, "setup", trial_column)))
+        unit = map(row.cells.get, self._finder.headers)
+        cells = (*unit, *map(row.raw, (system_column, "setup", trial_column)))
         if cells not in self._found:
             self._found[cells] = self._search(row, system_column, trial_column)
         return self._found[cells]
 
     def _search(self, row: Row, system_column: str, trial_column: str) -> FoundAnswer:
         with ErrorCollector() as check:
-            unit, system = check(self._unit, row), check(self._system, row, system_column)
+            unit = check(self._unit, row, system_column)
+            system = check(self._system, row, system_column)
         found = self._answers[unit, system]
         if not found:
             cause = _("%(system)s has no answer to unit %(unit)s")
@@ -103,8 +106,10 @@ class AnswerIndex:
         cause = _not_one(column, several=bool(found))
         raise row.error(column, cause % {**values, "text": quoted(row.text(column))})
 
-    def _unit(self, row: Row) -> str:
-        if (unit := self._keys.find(row)) not in self._units:
+    def _unit(self, row: Row, system_column: str) -> str:
+        system = (row.raw(system_column) or "").strip()
+        unit = self._finder.find(row, fits=lambda key: bool(self._answers.get((key, system))))
+        if unit not in self._units:
             cause = _("the study has no unit %(unit)s. Load units and answers first")
             raise row.error("unit", cause % {"unit": quoted(unit)})
         return unit

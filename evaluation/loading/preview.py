@@ -1,6 +1,7 @@
 """What loading a file would do, and how the file was understood."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any
 
@@ -9,15 +10,18 @@ from django.utils.translation import gettext as _
 from evaluation.errors import InputError, Problem
 from evaluation.loading.choices.answer_keys import KEY_BASE_FLAG
 from evaluation.loading.columns import OTHER, ColumnMatch, option_number
+from evaluation.loading.layouts.path_tree import Branch, branches
 from evaluation.loading.load import Load
 from evaluation.loading.loaders import Loader
-from evaluation.loading.questions import LoadQuestion
+from evaluation.loading.questions import LoadQuestion, QuestionError
 from evaluation.loading.source import HeaderUse
 from evaluation.loading.summary import Summary
-from evaluation.tables.table import Sheet
+from evaluation.tables.table import RowPath, Sheet
 from evaluation.text import excerpt, printable
 
 _SAMPLES, _USUAL_OPTIONS = 3, 5
+#: Each branch has a list of choices, so a page can hold only so many.
+_BRANCHES, _BRANCHES_OF_A_COLUMN = 400, 120
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,8 @@ class Column:
     #: What becomes of it, if it is not read as a column.
     role: str
     samples: list[str]
+    #: The paths into its lists and objects, each followed by those within it.
+    branches: list[tuple[Branch, "Column"]] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -40,6 +46,8 @@ class Preview:
     separator: str
     sheet: str
     sheets: list[str]
+    #: Where else the rows could be.
+    row_paths: list[RowPath]
     header_row: int | None
     row_count: int
     columns: list[Column]
@@ -58,12 +66,13 @@ class Preview:
 def preview_table(*, slug: str, table: str, data: bytes, file_name: str, **options: Any) -> Preview:
     """Try the load, store nothing, and tell as much as could be learnt of even a bad file."""
     load = Load(table, data, file_name, **options)
-    summary, problems, flag = None, [], ""
+    summary, problems, flag, asked = None, [], "", []
     try:
         load.read(slug)
         summary = load.store(slug, dry_run=True)
     except InputError as error:
         problems, flag = error.problems, error.flag
+        asked = [LoadQuestion(error, error.offers)] if isinstance(error, QuestionError) else []
     read = load.content
     match, uses = (load.source.match, load.source.uses) if load.source else (ColumnMatch(), {})
     return Preview(
@@ -74,17 +83,34 @@ def preview_table(*, slug: str, table: str, data: bytes, file_name: str, **optio
         separator=read.separator,
         sheet=read.name,
         sheets=read.names,
+        row_paths=read.row_paths,
         header_row=read.header_row,
         row_count=len(read.rows),
-        columns=[_column(header, read, match, uses.get(header)) for header in read.headers],
+        columns=_columns(read, match, uses, with_paths=not load.importer),
         choices=_choices(load.loader, match),
         required=list(load.loader.required(match)),
         summary=summary,
         problems=problems,
         asks_key_base=flag == KEY_BASE_FLAG,
-        questions=load.source.questions if load.source else [],
+        questions=asked or (load.source.questions if load.source else []),
         unset_scales=load.source.unset_scales if load.source else [],
     )
+
+
+def _columns(
+    sheet: Sheet, match: ColumnMatch, uses: Mapping[str, HeaderUse], *, with_paths: bool
+) -> list[Column]:
+    """The file's columns. A path that is read takes its place in its column's tree."""
+    columns = {header: _column(header, sheet, match, uses.get(header)) for header in sheet.headers}
+    left = _BRANCHES if with_paths else 0
+    for header in (header for header in sheet.headers if left and header not in sheet.parents):
+        found = branches(sheet, header, min(left, _BRANCHES_OF_A_COLUMN))
+        left -= len(found)
+        for branch in found:
+            unread = Column(printable(branch.path), "", "", list(map(excerpt, branch.samples)))
+            read = columns.pop(branch.path) if branch.path in sheet.parents else unread
+            columns[header].branches.append((replace(branch, step=printable(branch.step)), read))
+    return list(columns.values())
 
 
 def _column(header: str, sheet: Sheet, match: ColumnMatch, use: HeaderUse | None) -> Column:
@@ -95,6 +121,9 @@ def _column(header: str, sheet: Sheet, match: ColumnMatch, use: HeaderUse | None
         HeaderUse.ATTRIBUTE: _("kept as an attribute"),
         HeaderUse.SYSTEM: _("a system's answers"),
         HeaderUse.CRITERION: _("a criterion"),
+        HeaderUse.ASSESSOR: _("an assessor's ratings"),
+        HeaderUse.RATED_SYSTEM: _("the ratings of a system"),
+        HeaderUse.FINDS_UNIT: _("says which unit is meant"),
         HeaderUse.QUESTION: _("a survey question"),
         HeaderUse.IGNORED: _("ignored"),
     }

@@ -1,5 +1,6 @@
 """What a load asks, where a file could mean two things."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
 from evaluation.models.activity import BY_COMMAND
+from evaluation.text import excerpt, printable
 
 #: The options by which a lead says what is to become of stored answers.
 CONFIRMATIONS = ("reword", "drop_answers", "replace", "next_trial")
@@ -16,11 +18,17 @@ class Offer(NamedTuple):
     """An answer that a lead can give with one click."""
 
     words: str
-    #: The load's option that it sets: column, scale, or a switch such as keep_json.
+    #: The load's option that it sets, such as column or keep_json.
     option: str
     #: As the command takes it, such as assessor=judge.
     value: str = ""
     sample: str = ""
+
+
+def column_offer(words: str, name: str, headers: Iterable[str], sample: str = "") -> Offer:
+    """The offer to match each of the headers to a name. A printable header holds no tab."""
+    value = "\t".join(f"{name}={printable(header)}" for header in headers)
+    return Offer(words, "column", value, excerpt(sample))
 
 
 class QuestionError(InputError):

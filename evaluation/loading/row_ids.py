@@ -7,6 +7,7 @@ from evaluation.loading.cells import Row
 from evaluation.loading.source import SourceFile
 
 _WHOLE = re.compile(r"(0|[1-9][0-9]*)(?:[.,]00?)?")
+_NARROW = str.maketrans("０１２３４５６７８９．－", "0123456789.-")
 
 
 def _bare(key: str) -> str:
@@ -27,6 +28,8 @@ class IdReader:
     def read(self, row: Row) -> str:
         """The id of a row that may be new."""
         key = row.name(self._column, required=True)
+        if key not in self._known and key.translate(_NARROW) in self._known:
+            return key.translate(_NARROW)
         if key in self._known or not self._are_numbers:
             return key
         return self._spellings.get(_bare(key), _bare(key))
@@ -34,4 +37,6 @@ class IdReader:
     def find(self, row: Row) -> str:
         """The id of a row that should be there already."""
         key = row.name(self._column, required=True)
-        return key if key in self._known else self._spellings.get(_bare(key), key)
+        if key in self._known:
+            return key
+        return self._spellings.get(_bare(key.translate(_NARROW)), key)

@@ -21,6 +21,9 @@ class HeaderUse(Enum):
     ATTRIBUTE = auto()
     SYSTEM = auto()
     CRITERION = auto()
+    ASSESSOR = auto()
+    RATED_SYSTEM = auto()
+    FINDS_UNIT = auto()
     QUESTION = auto()
     IGNORED = auto()
 
@@ -45,8 +48,11 @@ class SourceFile:
         self.questions: list[LoadQuestion] = []
         self.rows = [Row(sheet, number, cells, self.headers) for number, cells in sheet.rows]
         self.uses: dict[str, HeaderUse] = {}
-        self._sheet = sheet
-        self._first_rows: dict[Hashable, int] = {}
+        self.sheet = sheet
+        #: Whether `rows` has been given a row for each cell under an assessor or a system.
+        self.is_spread = False
+        self._first_rows: dict[Hashable, Row] = {}
+        self._repeats: list[tuple[Row, Row]] = []
         #: The problems of each row that has any. Number 0 is the whole file.
         self._problems: dict[int, list[Problem]] = {}
         self._flag = ""
@@ -65,14 +71,16 @@ class SourceFile:
 
     def require(self, *columns: str) -> None:
         if missing := [column for column in columns if column not in self.headers]:
-            cause = _(
-                "the header has no column for %(names)s. It has %(headers)s. "
-                "If one of those is meant, say which"
-            ) % {"names": ", ".join(missing), "headers": listed(self._sheet.headers)}
             flag = f"--column {missing[0]}=HEADER"
             if missing[0] in ("system", "assessor"):
                 flag += ", or --whose NAME"
-            raise InputError(cause, flag=flag)
+            raise InputError(self.lacking(missing), flag=flag)
+
+    def lacking(self, columns: Sequence[str]) -> str:
+        return _(
+            "the header has no column for %(names)s. It has %(headers)s. "
+            "If one of those is meant, say which"
+        ) % {"names": ", ".join(columns), "headers": listed(self.sheet.headers)}
 
     def report(self, error: InputError, number: int = 0) -> None:
         self._problems.setdefault(number, []).extend(error.problems)
@@ -84,8 +92,9 @@ class SourceFile:
 
     def scan(self, read: Callable[[Row], None]) -> None:
         """Read every row that has no problem yet, and keep the problems for `check`."""
+        refused = set(self._problems)
         for row in self.rows:
-            if row.at in self._problems:
+            if row.at in refused:
                 continue
             try:
                 read(row)
@@ -111,6 +120,25 @@ class SourceFile:
     def earlier_place(self, key: Hashable, row: Row) -> str | None:
         """Where the file has said this before, if it has."""
         if key in self._first_rows:
-            return self._sheet.place(self._first_rows[key])
-        self._first_rows[key] = row.at
+            return self._first_rows[key].place
+        self._first_rows[key] = row
         return None
+
+    def repeats(self, key: Hashable, row: Row, headers: Iterable[str]) -> bool:
+        """Whether the row has the same under these headers as the first that had the key."""
+        first = self._first_rows.get(key)
+        if first is None or any(row.cells.get(h) != first.cells.get(h) for h in headers):
+            return False
+        self._repeats.append((row, first))
+        return True
+
+    def repeat_notes(self) -> list[str]:
+        if not self._repeats:
+            return []
+        note = _(
+            "Repeats of an earlier row, which are stored once, as that row has it: %(count)s "
+            "(%(places)s)"
+        )
+        places = dict.fromkeys(f"{row.place} = {first.place}" for row, first in self._repeats[:10])
+        more = "; …" if self._repeats[10:] else ""
+        return [note % {"count": f"{len(self._repeats):,}", "places": "; ".join(places) + more}]

@@ -54,7 +54,7 @@ class Summary:
         return [_created_line(kind, names) for kind, names in self.created.items()] + self.notes
 
 
-def _tally_line(table: str, tally: Tally) -> str:
+def table_title(table: str) -> str:
     tables = {
         "units": _("Units"),
         "answers": _("Answers"),
@@ -68,9 +68,13 @@ def _tally_line(table: str, tally: Tally) -> str:
         "distributions": _("Distributions"),
         "sources": _("Sources"),
     }
+    return tables.get(table, table.capitalize())
+
+
+def _tally_line(table: str, tally: Tally) -> str:
     counts = {name: f"{getattr(tally, name):,}" for name in ("added", "changed", "unchanged")}
     line = _("%(table)s: %(added)s added, %(changed)s changed, %(unchanged)s unchanged")
-    return line % {"table": tables.get(table, table.capitalize()), **counts}
+    return line % {"table": table_title(table), **counts}
 
 
 def _created_line(kind: str, names: list[str]) -> str:

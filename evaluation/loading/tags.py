@@ -8,8 +8,10 @@ from evaluation.errors import InputError
 from evaluation.loading.cells import Row
 from evaluation.loading.columns import header_means, option_number, squeezed
 from evaluation.loading.headers import UNITS, Columns
-from evaluation.loading.list_columns import LIST_COLUMNS
 from evaluation.text import clean_name, printable, quoted
+
+#: A tag may share the name of these columns. An export then tells it apart, as "history (tag)".
+_ONLY_WHERE_USED = {"history", "follows"}
 
 
 def header_name(header: str) -> str:
@@ -30,6 +32,8 @@ class Tags:
             name = header_name(header)
             if _would_be_a_column(name, columns):
                 name = f"{name} (tag)"
+            elif (bare := name.removesuffix(" (tag)")) in _ONLY_WHERE_USED:
+                name = bare
             if self._headers.setdefault(name, header) != header:
                 raise InputError(_("two columns are called %(header)s") % {"header": quoted(name)})
 
@@ -45,4 +49,4 @@ def _would_be_a_column(name: str, columns: Columns) -> bool:
         option_number(name) is not None or header_means(name, "options", columns)
     ):
         return True
-    return squeezed(name) in map(squeezed, columns.keys() - LIST_COLUMNS.keys())
+    return squeezed(name) in map(squeezed, columns.keys() - _ONLY_WHERE_USED)

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from evaluation.tables import limits
+from evaluation.tables.json_layouts import first_step
 from evaluation.tables.records import DECODER, Nested
 
-_INDEX = re.compile("-?[0-9]{1,9}")
 # What is left of chat messages, or of a provider's reply, in a file that has only text cells.
 _CHAT = re.compile(
     r"""\s*+\[?\s*+\{(?:(?=.*?["'](?:role|from|finish_?[rR]eason|model(?:Version)?)["']\s*:)"""
@@ -59,13 +59,9 @@ def _read_python(cell: str) -> object:
 
 def value_at(value: object, path: str) -> object:
     """The value at the end of the path, or None. In a list, -1 is the last."""
-    for step in path.split("."):
-        if isinstance(value, dict):
-            value = value.get(step)
-        elif isinstance(value, list) and _INDEX.fullmatch(step):
-            value = value[int(step)] if -len(value) <= int(step) < len(value) else None
-        else:
-            return None
+    rest: str | None = path
+    while rest is not None:
+        value, rest = first_step(value, rest)
     return value
 
 
@@ -75,5 +71,4 @@ def texts_within(value: object, path: str) -> Iterator[tuple[str, str]]:
         yield path, value
     elif isinstance(value, list | dict):
         for step, part in value.items() if isinstance(value, dict) else enumerate(value):
-            if "." not in str(step):
-                yield from texts_within(part, f"{path}.{step}")
+            yield from texts_within(part, f"{path}.{step}")

@@ -2,14 +2,16 @@
 
 import json
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, count, islice
 
 from evaluation.errors import InputError
 from evaluation.i18n import gettext as _
 from evaluation.tables import limits
-from evaluation.tables.table import Fault, IsKnownHeader, Sheet, Table, line_place
-from evaluation.text import quoted
+from evaluation.tables.json_layouts import find_row_paths, rows_at, table_rows, whole_as_rows
+from evaluation.tables.table import Fault, IsKnownHeader, Sheet, Table, line_place, row_place
+from evaluation.text import printable, quoted
 
 _OBJECT_ON_A_LINE = re.compile(r"\s*\{[ \t]*\S")
 _WRAPPER = re.compile(r'\s*\{\s*"(\w+)"\s*:\s*\[\s*\{')
@@ -43,73 +45,113 @@ DECODER = json.JSONDecoder(
 )
 
 
-def read_json(sheet: Sheet, text: str, is_known: IsKnownHeader) -> None:
-    """Read a list of objects, or an object on each line. Files are often named for the other."""
-    headers: dict[str, None] = {}
+def read_json(
+    sheet: Sheet, text: str, is_known: IsKnownHeader, *, rows: str | None, named_lines: bool
+) -> None:
+    """Read a document, or an object on each line. Files are often named for the other.
+
+    Only its name can tell a file of one line from a document, so `named_lines` says what that does.
+    """
+    like_lines = bool(_OBJECT_ON_A_LINE.match(text))
     try:
-        if _OBJECT_ON_A_LINE.match(text) and not _is_wrapper(text, is_known):
-            sheet.format = "jsonl"
-            _read_lines(sheet, text, headers)
-        else:
-            sheet.format = "json"
-            _read_list(sheet, text, headers)
-    finally:
-        sheet.headers = list(headers)[: limits.COLUMNS]
-
-
-def _is_wrapper(text: str, is_known: IsKnownHeader) -> bool:
-    """Whether the file is one object around all the rows, as in {"data": [...]}."""
-    wraps_list = (found := _WRAPPER.match(text)) and not is_known(found[1])
-    if not (wraps_list or _BY_COLUMN.match(text)):
-        return False
-    try:
-        return _unwrapped(DECODER.decode(text)) is not None
-    except (ValueError, RecursionError):
-        return False
-
-
-def _unwrapped(value: object) -> list[object] | None:
-    if isinstance(value, dict) and value and all(map(_is_numbered, value.values())):
-        # pandas writes an object for each column, with the rows' numbers as its keys.
-        rows: dict[str, dict[str, object]] = defaultdict(dict)
-        for header, column in value.items():
-            for number, cell in column.items():
-                rows[number][header] = cell
-        return list(rows.values())
-    if isinstance(value, dict) and len(value) == 1:
-        [value] = value.values()
-    return value if isinstance(value, list) else None
-
-
-def _is_numbered(value: object) -> bool:
-    return isinstance(value, dict) and bool(value) and all(map(str.isdecimal, value))
-
-
-def _read_lines(sheet: Sheet, text: str, headers: dict[str, None]) -> None:
-    limits.check_rows(max(text.count("\n"), text.count("\r")))
-    # Not splitlines(), which also breaks at U+2028 inside a string.
-    for number, line in enumerate(re.split("\r\n?|\n", text), start=1):
-        if not line.strip():
-            continue
-        try:
-            record = DECODER.decode(line)
-        except (ValueError, RecursionError) as error:
-            sheet.faults.append(Fault(number, "", _cause(error)))
-        else:
-            _add(sheet, number, record, headers)
-
-
-def _read_list(sheet: Sheet, text: str, headers: dict[str, None]) -> None:
-    try:
-        records = _unwrapped(DECODER.decode(text))
+        document = DECODER.decode(text)
     except (ValueError, RecursionError) as error:
+        if like_lines:
+            sheet.format = "jsonl"
+            add_records(sheet, _lines(text), rows=rows)
+            return
+        sheet.format = "json"
         place = line_place(error.lineno) if isinstance(error, json.JSONDecodeError) else ""
         raise InputError.at(place, "", _cause(error)) from None
+    sheet.format = "json"
+    is_line = like_lines and "\n" not in text.strip()
+    is_row = is_line and _is_one_row(text, is_known, named_lines=named_lines)
+    records = None if is_row else table_rows(document, is_known)
+    if isinstance(document, dict) and not (is_row and named_lines):
+        sheet.row_paths = whole_as_rows(document) or find_row_paths([document])
+        if rows:
+            _add_rows(sheet, _within(document, rows, lends=False), rows)
+            return
+    if records is None and is_line:
+        sheet.format, records = "jsonl", [document]
     if records is None:
         raise InputError(_('a JSON table is a list of objects, as in [{"question": "..."}]'))
     limits.check_rows(len(records))
-    for number, record in enumerate(records, start=1):
-        _add(sheet, number, record, headers)
+    add_records(sheet, enumerate(records, start=1), rows=rows)
+
+
+def _is_one_row(text: str, is_known: IsKnownHeader, *, named_lines: bool) -> bool:
+    """Whether an object on a single line is a row, even if it could be read as a table."""
+    if found := _WRAPPER.match(text):
+        return is_known(found[1])
+    return named_lines and not _BY_COLUMN.match(text)
+
+
+def _lines(text: str) -> Iterator[tuple[int, object]]:
+    """Each line's number, with its value or with why it has none."""
+    limits.check_rows(max(text.count("\n"), text.count("\r")))
+    # Not splitlines(), which also breaks at U+2028 inside a string.
+    for number, line in enumerate(re.split("\r\n?|\n", text), start=1):
+        try:
+            if line.strip():
+                yield number, DECODER.decode(line)
+        except (ValueError, RecursionError) as error:
+            yield number, error
+
+
+def add_records(sheet: Sheet, records: Iterator[tuple[int, object]], *, rows: str | None) -> None:
+    """Fill the sheet with a file's numbered objects, or with the rows at that path in each."""
+    first = list(islice(records, 3))
+    sheet.row_paths = sheet.row_paths or find_row_paths(record for _number, record in first)
+    records = chain(first, records)
+    _add_rows(sheet, _within_each(sheet, records, rows) if rows else records, rows)
+
+
+def _within(value: object, path: str, *, lends: bool) -> Iterator[tuple[int, object]]:
+    return enumerate(rows_at(value, path, lends=lends, cell=_lent_cell), start=1)
+
+
+def _within_each(
+    sheet: Sheet, records: Iterable[tuple[int, object]], path: str
+) -> Iterator[tuple[int, object]]:
+    place = line_place if sheet.format == "jsonl" else row_place
+    numbers, empty = count(1), []
+    for outer, record in records:
+        at = 0
+        for at, row in (
+            _within(record, path, lends=True) if isinstance(record, dict) else [(0, record)]
+        ):
+            limits.check_rows(number := next(numbers))
+            sheet.places[number] = f"{place(outer)}, {printable(path)} {at}" if at else place(outer)
+            yield number, row
+        if not at:
+            empty.append(outer)
+    if empty:
+        warning = _(
+            "Warning: left out, with no rows at %(path)s: %(count)s, the first in %(place)s."
+        )
+        values = {"path": quoted(path), "count": f"{len(empty):,}", "place": place(empty[0])}
+        sheet.warnings.append(warning % values)
+
+
+def _lent_cell(value: object) -> object:
+    try:
+        return None if value is None else cell_text(value)
+    except ValueError:
+        # It is reported with each row that it is lent to.
+        return value
+
+
+def _add_rows(sheet: Sheet, records: Iterable[tuple[int, object]], path: str | None) -> None:
+    headers: dict[str, None] = {}
+    try:
+        for number, record in records:
+            _add(sheet, number, record, headers)
+            limits.check_rows(len(sheet.rows))
+    finally:
+        sheet.headers = list(headers)[: limits.COLUMNS]
+    if path and not (sheet.rows or sheet.faults):
+        raise InputError(_("the file has no rows at %(path)s") % {"path": quoted(path, limit=300)})
 
 
 def _cause(error: Exception) -> str:
@@ -121,7 +163,10 @@ def _cause(error: Exception) -> str:
 
 def _add(sheet: Sheet, number: int, record: object, headers: dict[str, None]) -> None:
     if not isinstance(record, dict):
-        sheet.faults.append(Fault(number, "", _('expected an object, as in {"question": "..."}')))
+        cause = _('expected an object, as in {"question": "..."}')
+        sheet.faults.append(
+            Fault(number, "", _cause(record) if isinstance(record, Exception) else cause)
+        )
         return
     cells = {}
     for key, value in record.items():

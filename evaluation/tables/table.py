@@ -10,6 +10,10 @@ from evaluation.i18n import gettext as _
 #: Tells whether a cell is one of the headers that the wanted table may have.
 IsKnownHeader = Callable[[str], bool]
 
+#: The headers of cells that a file holds without one: the keys of an object of rows, the name of
+#: each row's sheet, and a text file's line with its number.
+KEY, SHEET, LINE, LINE_NUMBER = "(key)", "(sheet)", "(line)", "(number)"
+
 
 class Fault(NamedTuple):
     """A row that can't be read, or one cell of it."""
@@ -17,6 +21,15 @@ class Fault(NamedTuple):
     number: int
     header: str
     cause: str
+
+
+class RowPath(NamedTuple):
+    """A place in a nested file that could hold the rows."""
+
+    path: str
+    #: How many the first list or object there has, and the keys of its first row.
+    size: int
+    keys: list[str]
 
 
 @dataclass
@@ -34,6 +47,7 @@ class Sheet:
     #: The sheet of a workbook that was read, and all that could be.
     name: str = ""
     names: list[str] = field(default_factory=list)
+    row_paths: list[RowPath] = field(default_factory=list)
     header_row: int | None = None
     headers: list[str] = field(default_factory=list)
     #: For a header that is a path into a column of lists or objects: that column's header.
@@ -52,7 +66,7 @@ class Sheet:
     def place(self, number: int) -> str:
         if number in self.places:
             return self.places[number]
-        return line_place(number) if self.format == "jsonl" else row_place(number)
+        return line_place(number) if self.format in ("jsonl", "text") else row_place(number)
 
 
 @dataclass

@@ -5,6 +5,7 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Collection
+from dataclasses import replace
 from itertools import islice
 from xml.parsers.expat import ExpatError
 
@@ -12,8 +13,9 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 
 from evaluation.errors import InputError
 from evaluation.i18n import gettext as _
+from evaluation.tables import limits
 from evaluation.tables.grid import TOP_ROWS, known_headers
-from evaluation.tables.table import IsKnownHeader, Sheet
+from evaluation.tables.table import SHEET, Fault, IsKnownHeader, Sheet, row_place
 from evaluation.tables.worksheet import Worksheet
 from evaluation.tables.xlsx_archive import XlsxArchive
 from evaluation.text import listed, quoted
@@ -25,6 +27,15 @@ _DAMAGE = (
     *(CalamineError, zipfile.BadZipFile, zlib.error, ExpatError, EOFError, OSError),
     *(LookupError, StopIteration, ValueError, OverflowError, RuntimeError),
 )
+#: No sheet can have this name.
+EVERY_SHEET = "*"
+
+
+class SeveralSheetsError(InputError):
+    def __init__(self, names: list[str]) -> None:
+        message = _("several sheets could be meant: %(names)s. Choose one")
+        super().__init__(message % {"names": listed(names)}, flag=f"--sheet {quoted(names[0])}")
+        self.names = names
 
 
 def is_workbook(data: bytes) -> bool:
@@ -50,17 +61,51 @@ def read_workbook(
     try:
         book = _Workbook(data)
         sheet.names = book.names
-        sheet.name = book.called(wanted) if wanted else book.choose(is_known, usual_names)
-        if others := [name for name in book.names if name != sheet.name]:
+        if wanted == EVERY_SHEET:
+            sheet.name, names = wanted, book.candidates(is_known)
+        else:
+            sheet.name = book.called(wanted) if wanted else book.choose(is_known, usual_names)
+            names = [sheet.name]
+        if others := [name for name in book.names if name not in names]:
             sheet.notes.append(
                 _("Read the sheet %(name)s, and not %(others)s")
-                % {"name": quoted(sheet.name), "others": listed(others)}
+                % {"name": listed(names), "others": listed(others)}
             )
-        book.open(sheet.name).read(sheet, is_known)
+        if wanted == EVERY_SHEET:
+            for name in names:
+                _add_sheet(sheet, book, name, is_known)
+        else:
+            book.open(sheet.name).read(sheet, is_known)
     except _DAMAGE:
         raise InputError(
             _("the workbook is damaged or cut short. Open it in a spreadsheet, and save it again")
         ) from None
+
+
+def _add_sheet(whole: Sheet, book: "_Workbook", name: str, is_known: IsKnownHeader) -> None:
+    """Put a sheet's rows after those that were read, with its name in a column of their own."""
+    part, start = Sheet(), max(whole.places, default=0)
+    title = _("sheet %(name)s") % {"name": quoted(name)}
+    try:
+        book.open(name).read(part, is_known)
+    except InputError as error:
+        raise InputError.listing(
+            [replace(p, place=", ".join(filter(None, (title, p.place)))) for p in error.problems]
+        ) from None
+    spellings = {_loosely(header): header for header in whole.headers}
+    same = {h: h if h in whole.headers else spellings.get(_loosely(h), h) for h in part.headers}
+    if len(set(same.values())) < len(same):
+        same = {header: header for header in same}
+    whole.headers = list(dict.fromkeys([SHEET, *whole.headers, *same.values()]))
+    for number, cells in part.rows:
+        whole.rows.append((start + number, {SHEET: name} | {same[h]: c for h, c in cells.items()}))
+    whole.faults += [Fault(start + at, same.get(h, h), cause) for at, h, cause in part.faults]
+    for number, *_rest in (*part.rows, *part.faults):
+        whole.places[start + number] = f"{title}, {row_place(number)}"
+    whole.notes += [f"{quoted(name)}: {note}" for note in part.notes]
+    whole.warnings += [f"{warning} ({title})" for warning in part.warnings]
+    limits.check_rows(len(whole.rows))
+    limits.check_columns(len(whole.headers))
 
 
 def _loosely(name: str) -> str:
@@ -95,17 +140,16 @@ class _Workbook:
         named = [n for n in self._visible if any(usual in _loosely(n) for usual in usual_names)]
         if len(named) == 1 and _loosely(named[0]) in usual_names:
             return named[0]
-        fits = {n: fit for n in self._visible if (fit := self._fits(n, is_known)) is not None}
-        candidates = [name for name in fits if fits[name]] or list(fits)
-        if not candidates:
-            raise InputError(_("the file is empty"))
-        if len(candidates) > 1:
-            raise InputError(
-                _("several sheets could be meant: %(names)s. Choose one")
-                % {"names": listed(candidates)},
-                flag=f"--sheet {quoted(candidates[0])}",
-            )
+        if len(candidates := self.candidates(is_known)) > 1:
+            raise SeveralSheetsError(candidates)
         return candidates[0]
+
+    def candidates(self, is_known: IsKnownHeader) -> list[str]:
+        """The sheets that show and have any of the table's headers, or else any cell."""
+        fits = {n: fit for n in self._visible if (fit := self._fits(n, is_known)) is not None}
+        if not fits:
+            raise InputError(_("the file is empty"))
+        return [name for name in fits if fits[name]] or list(fits)
 
     def _fits(self, name: str, is_known: IsKnownHeader) -> bool | None:
         """Whether the sheet could hold the table, or None if it is empty."""

@@ -14,7 +14,10 @@ from evaluation.loading.questions import CONFIRMATIONS
 from evaluation.tables.bundle import BUNDLE
 from evaluation.tables.limits import check_file_size
 
-_READING = ("encoding", "key_base", "sheet", "whose", "scales", "keep_json", *CONFIRMATIONS)
+_READING = (
+    *("encoding", "sheet", "rows", "lines", "plain"),
+    *("key_base", "whose", "scales", "keep_json", *CONFIRMATIONS),
+)
 
 
 def _column(text: str) -> tuple[str, str]:
@@ -32,7 +35,7 @@ def _read(file: Path) -> bytes:
 
 
 class Command(NunchiCommand):
-    help = "Load a bundle, or a table from CSV, TSV, XLSX, JSON or JSON Lines: all or nothing."
+    help = "Load a bundle, or a table from CSV, TSV, XLSX, JSON, Parquet or lines: all or nothing."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("study", help="the study's short name; a new one is created")
@@ -48,7 +51,18 @@ class Command(NunchiCommand):
             "NAME; or leave it out with ignore=HEADER",
         )
         parser.add_argument("--encoding", help="if Nunchi finds the wrong one; for example cp949")
-        parser.add_argument("--sheet", help="the workbook's sheet, if several could be meant")
+        parser.add_argument(
+            "--sheet", help="the workbook's sheet, or '*' if each is one assessor's or system's"
+        )
+        parser.add_argument(
+            "--rows", metavar="PATH", help="the list, or the object keyed by id, that has the rows"
+        )
+        for flag, words in {
+            "--lines": "read each line as one text, with its number as the unit's id",
+            "--plain": "read another tool's file as a plain table",
+            "--keep-json": "store a list or an object as a text, in JSON",
+        }.items():
+            parser.add_argument(flag, action="store_true", default=None, help=words)
         parser.add_argument(
             "--whose", metavar="NAME", help="the system or assessor of every row, if no column says"
         )
@@ -61,12 +75,6 @@ class Command(NunchiCommand):
             action="append",
             metavar="[CRITERION=]LOW-HIGH",
             help="the scale of ratings whose criterion has none yet; for example 1-7",
-        )
-        parser.add_argument(
-            "--keep-json",
-            action="store_true",
-            default=None,
-            help="store a list or an object as a text, in JSON",
         )
         add_confirmations(parser, *CONFIRMATIONS)
         parser.add_argument("--dry-run", action="store_true", help="check it, and store nothing")

@@ -22,7 +22,9 @@ TABLE_HINTS = {
     "answers": _(
         "A row for each answer, or a column for each system, or a prompt sheet that is filled in."
     ),
-    "ratings": _("Ratings that were given elsewhere."),
+    "ratings": _(
+        "Ratings that were given elsewhere. Each criterion, assessor or system may have a column."
+    ),
     "preferences": _("Choices between two answers that were made elsewhere."),
     "respondents": _("The attributes of assessors or respondents, and who is excluded."),
     "settlements": _("A lead’s ratings of answers that assessors split on."),
@@ -53,6 +55,13 @@ _COLUMNS = {
     "error_type": _("Error type"),
     "winner": _("Winner"),
     "system_answers": _("One system’s answers"),
+    "assessor_ratings": _("One assessor’s ratings"),
+    "system_ratings": _("The ratings of one system"),
+    "turn": _("Turn"),
+    "history": _("Earlier messages"),
+    "follows": _("The unit before"),
+    "steps": _("Tool calls and results"),
+    "documents": _("Retrieved documents"),
     "keyword": _("Keyword"),
     "tag": _("Tag"),
 }

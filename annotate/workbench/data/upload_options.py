@@ -16,6 +16,9 @@ class UploadOptions:
 
     encoding: str | None = None
     sheet: str | None = None
+    rows: str | None = None
+    lines: bool = False
+    plain: bool = False
     key_base: int | None = None
     whose: str | None = None
     columns: tuple[tuple[str, str], ...] = ()
@@ -28,7 +31,7 @@ class UploadOptions:
 
     @property
     def source(self) -> str:
-        return json.dumps([self.encoding, self.sheet])
+        return json.dumps([self.encoding, self.sheet, self.rows, self.lines, self.plain])
 
     @property
     def signature(self) -> str:
@@ -45,22 +48,26 @@ class UploadOptions:
 
 
 def posted_options(request: HttpRequest) -> UploadOptions:
+    option, value = taken_offer(request)
     options = UploadOptions(
         encoding=posted(request, "encoding") or None,
-        sheet=request.POST.get("sheet") or None,
+        sheet=value if option == "sheet" else request.POST.get("sheet") or None,
+        rows=value if option == "rows" else request.POST.get("rows") or None,
+        lines=option == "lines" or bool(posted(request, "lines")),
+        plain=option == "plain" or bool(posted(request, "plain")),
         whose=posted(request, "whose") or None,
         key_base={"0": 0, "1": 1}.get(posted(request, "key_base")),
     )
     if options.source != posted(request, "source"):
-        # Another sheet or encoding has other headers.
+        # Read in another way, the file has other headers.
         return options
     names = _paired(request, "header", "column")
     scales = _paired(request, "criterion", "scale")
-    option, _colon, value = request.POST.get("answer", "").partition(":")
     if option == "column":
-        name, _equals, header = value.partition("=")
-        # A path takes the place of the column that it leads into.
-        names = {h: n for h, n in names.items() if not header.startswith(f"{h}.")} | {header: name}
+        for name, _equals, header in (each.partition("=") for each in value.split("\t")):
+            # A path takes the place of the column that it leads into.
+            names = {h: n for h, n in names.items() if not header.startswith(f"{h}.")}
+            names[header] = name
     elif option == "scale":
         criterion, _equals, scale = value.rpartition("=")
         scales[criterion] = scale
@@ -73,6 +80,12 @@ def posted_options(request: HttpRequest) -> UploadOptions:
         keep_json=option == "keep_json" or bool(posted(request, "keep_json")),
         **decided,
     )
+
+
+def taken_offer(request: HttpRequest) -> tuple[str, str]:
+    """The option and the value of the offer whose button was pressed."""
+    option, _colon, value = request.POST.get("answer", "").partition(":")
+    return option, value
 
 
 def button_value(offer: Offer) -> str:

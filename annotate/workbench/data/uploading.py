@@ -16,17 +16,24 @@ from annotate.downloads import attachment
 from annotate.pages import asked, form_page, page, posted, show_errors
 from annotate.workbench.data.encoding_choice import encoding_choice
 from annotate.workbench.data.table_labels import TABLE_HINTS, TABLE_NAMES, column_label
-from annotate.workbench.data.upload_options import UploadOptions, button_value, posted_options
+from annotate.workbench.data.upload_options import (
+    UploadOptions,
+    button_value,
+    posted_options,
+    taken_offer,
+)
 from annotate.workbench.page import render_page, show_success
 from evaluation.errors import InputError
 from evaluation.loading.blank_tables import blank_table
+from evaluation.loading.layouts.other_readings import every_sheet_words, rows_title
 from evaluation.loading.load import Load
 from evaluation.loading.loaders import LOADERS
-from evaluation.loading.preview import Preview, preview_table
+from evaluation.loading.preview import Column, Preview, preview_table
 from evaluation.loading.summary import CHANGES_KEPT, Summary
 from evaluation.loading.uploads import keep_upload, uploaded_data
 from evaluation.models import Study, Upload
 from evaluation.tables.limits import FILE_BYTES
+from evaluation.tables.reading import TABLE_ENDINGS
 from evaluation.tables.table import Table
 from evaluation.tables.writing import FORMATS, write_file
 
@@ -57,6 +64,10 @@ def preview(request: HttpRequest, slug: str, token: str) -> HttpResponseBase:
     if (kept := study.uploads.filter(token=token).first()) is None:
         messages.warning(request, _("That upload has been loaded already, or has expired."))
         return redirect("study", slug=slug)
+    option, table = taken_offer(request)
+    if option == "table" and table in LOADERS:
+        study.uploads.filter(pk=kept.pk).update(table=table)
+        return redirect("upload", slug=slug, token=token)
     reading, action = posted_options(request), posted(request, "action")
     file = {"table": kept.table, "file_name": kept.name, "data": uploaded_data(kept)}
     options: dict[str, Any] = file | asdict(reading)
@@ -77,8 +88,8 @@ def preview(request: HttpRequest, slug: str, token: str) -> HttpResponseBase:
     found = preview_table(slug=slug, **options)
     if action == "problems":
         rows = ([p.place, p.column, p.cause] for p in found.problems)
-        table = Table(["place", "column", "cause"], rows)
-        return attachment(write_file(table, "csv"), "problems", "csv")
+        problems = Table(["place", "column", "cause"], rows)
+        return attachment(write_file(problems, "csv"), "problems", "csv")
     return _show(request, study, kept, reading, found)
 
 
@@ -97,6 +108,14 @@ def _show(
     owner = LOADERS[kept.table].owner
     questions = [(q.error.problems[0], q.offers) for q in found.questions]
     problems = found.problems[len(questions) :]
+    matched = {
+        c.name for column in found.columns for c in (column, *(c for _b, c in column.branches))
+    }
+
+    def matching(column: Column, id: str) -> dict[str, object]:
+        label = column_label(column.name, kept.table)
+        return {"column": column, "id": id, "label": label, "chosen": chosen.get(column.header, "")}
+
     context = {
         "upload": kept,
         "table_name": TABLE_NAMES[kept.table],
@@ -105,14 +124,26 @@ def _show(
         "encoding": encoding_choice(found),
         "separator": separators.get(found.separator, found.separator),
         "columns": [
-            (c, column_label(c.name, kept.table), chosen.get(c.header, "")) for c in found.columns
+            {
+                **matching(column, f"column-{at}"),
+                "is_open": not found.summary
+                or any(c.header in chosen for _b, c in column.branches),
+                "branches": [
+                    {"branch": branch, **matching(within, f"column-{at}-{place}")}
+                    for place, (branch, within) in enumerate(column.branches, start=1)
+                ],
+            }
+            for at, column in enumerate(found.columns, start=1)
         ],
+        "row_paths": [(rows.path, rows_title(rows)) for rows in found.row_paths],
+        "every_sheet": every_sheet_words(owner) if owner else "",
+        "may_be_lines": reading.lines or (found.format == "csv" and _may_be_lines(kept)),
         "choices": [(name, column_label(name, kept.table)) for name in found.choices],
         "tallies": [(TABLE_NAMES[name], tally) for name, tally in tallies.items()],
         "outcome": found.summary and _outcome(found.summary),
         "changes": [change for tally in tallies.values() for change in tally.changes],
         "most_changes": CHANGES_KEPT,
-        "owner": owner if reading.whose or owner not in (c.name for c in found.columns) else "",
+        "owner": owner if reading.whose or owner not in matched else "",
         "questions": [(p, [(button_value(o), o) for o in offers]) for p, offers in questions],
         "scales": (dict.fromkeys(found.unset_scales, "") | reading.scale_of).items(),
         "problem_count": len(problems),
@@ -120,6 +151,10 @@ def _show(
         "more_problems": max(len(problems) - _PROBLEMS_SHOWN, 0),
     }
     return render_page(request, study, "preview", context, tab=kept.table)
+
+
+def _may_be_lines(kept: Upload) -> bool:
+    return bool(LOADERS[kept.table].line_columns) and not kept.name.lower().endswith(TABLE_ENDINGS)
 
 
 @page

@@ -4,7 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from evaluation.loading import headers
-from evaluation.loading.columns import SYSTEM_ANSWERS, TAG, ColumnMatch
+from evaluation.loading.columns import (
+    ASSESSOR_RATINGS,
+    SYSTEM_ANSWERS,
+    SYSTEM_RATINGS,
+    TAG,
+    ColumnMatch,
+)
 from evaluation.loading.loaders import (
     answers,
     distributions,
@@ -37,10 +43,14 @@ class Loader:
     uses: tuple[str, ...] = ()
     #: The column that may be left out of a file that is all one system's, or one assessor's.
     owner: str = ""
+    #: The columns that a text file's line number and its line are, if it can be such a table.
+    line_columns: tuple[str, ...] = ()
 
 
 LOADERS = {
-    "units": Loader(headers.UNITS, units.load_units, units.required, ("문항",)),
+    "units": Loader(
+        headers.UNITS, units.load_units, units.required, ("문항",), line_columns=("id", "question")
+    ),
     "answers": Loader(
         headers.ANSWERS,
         answers.load_answers,
@@ -49,6 +59,7 @@ LOADERS = {
         answers.reserved,
         uses=(SYSTEM_ANSWERS, TAG),
         owner="system",
+        line_columns=("unit", "text"),
     ),
     "ratings": Loader(
         headers.RATINGS,
@@ -56,12 +67,13 @@ LOADERS = {
         ratings.required,
         ("평점", "점수"),
         ratings.reserved,
+        uses=(ASSESSOR_RATINGS, SYSTEM_RATINGS),
         owner="assessor",
     ),
     "preferences": Loader(
         headers.PREFERENCES,
         preferences.load_preferences,
-        lambda match: ("unit", "system_a", "system_b", "assessor", "winner"),
+        preferences.required,
         ("선호", "비교"),
         owner="assessor",
     ),

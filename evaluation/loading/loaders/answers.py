@@ -1,7 +1,10 @@
 """Loading answers: a row for each, or a column for each system."""
 
+import re
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
+from itertools import chain
 
 from django.utils.translation import gettext as _
 
@@ -13,11 +16,12 @@ from evaluation.loading.choices.choice_fields import option_order
 from evaluation.loading.choices.reply_column import check_reply_column
 from evaluation.loading.choices.reply_labels import ReplyLabels
 from evaluation.loading.columns import ColumnMatch, header_means, option_number, snake_case
-from evaluation.loading.headers import ANSWERS, UNIT_CONTENT
+from evaluation.loading.headers import ANSWERS, RATINGS, UNIT_CONTENT
+from evaluation.loading.layouts.missing_columns import ask_for_columns
+from evaluation.loading.layouts.system_columns import drop_answer_tags, find_systems, is_wide
 from evaluation.loading.loaders.answer_fields import answer_fields, check_prompt, expected_ratings
 from evaluation.loading.loaders.answer_setups import SetupFinder
 from evaluation.loading.loaders.answer_writer import AnswerWriter
-from evaluation.loading.loaders.system_columns import find_systems, is_wide
 from evaluation.loading.loaders.system_prompts import ask_if_system_prompts
 from evaluation.loading.loaders.units_with_answers import create_units
 from evaluation.loading.names import NameIndex
@@ -25,6 +29,7 @@ from evaluation.loading.reply_filter import ReplyFilter
 from evaluation.loading.row_ids import IdReader
 from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary
+from evaluation.loading.unit_finder import UnitFinder
 from evaluation.loading.updates.replaced_answers import Slot
 from evaluation.models import Setup, Study, Unit
 from evaluation.models.answers import MOST_TRIALS, PROVENANCE
@@ -53,12 +58,14 @@ def load_answers(study: Study, source: SourceFile, summary: Summary) -> None:
             source,
             [*PROVENANCE, "steps", "documents", "expected", "explanation", "outcome", "method"],
         )
-    others = [header for header in source.others if header not in systems]
+    others = [header for header in source.others if header not in source.uses]
     units = {unit.key: unit for unit in study.units.all()}
     keys = {}
     if source.has("question", "choice_question"):
         keys = create_units(study, source, units, others, summary)
     else:
+        if not units and not systems:
+            ask_for_columns(study, source, ANSWERS, ["question"])
         source.use(others, HeaderUse.IGNORED)
         options = [name for name in source.headers if option_number(name) is not None]
         _ignore(source, [*UNIT_CONTENT, *options])
@@ -66,6 +73,25 @@ def load_answers(study: Study, source: SourceFile, summary: Summary) -> None:
     check_reply_column(source, reader.known_unit)
     source.scan(reader.read)
     reader.finish()
+    drop_answer_tags(source, systems, units.values(), summary)
+    summary.notes += _ratings_notes(others)
+    if source.sheet.format == "text":
+        summary.warnings += _line_count_warnings(source, units)
+
+
+def _ratings_notes(others: list[str]) -> list[str]:
+    if not any(header_means(header, "assessor", RATINGS) for header in others):
+        return []
+    return [_("If the file also holds people’s ratings, load it again as ratings.")]
+
+
+def _line_count_warnings(source: SourceFile, units: Iterable[str]) -> list[str]:
+    """Warn of a file that ends early. If it lacks a line, each later answer is another unit's."""
+    last = max((int(key) for key in units if re.fullmatch("[0-9]{1,9}", key)), default=0)
+    if len(source.rows) >= last:
+        return []
+    warning = _("Warning: the file has %(lines)s lines, but the units run to %(last)s.")
+    return [warning % {"lines": len(source.rows), "last": last}]
 
 
 def _ignore(source: SourceFile, columns: list[str]) -> None:
@@ -85,6 +111,8 @@ class _AnswerReader:
     ) -> None:
         self._study, self._source, self._summary = study, source, summary
         self._units, self._row_keys, self._wide = units, keys, wide
+        # A row that has its unit's columns is that unit's, whatever its turn.
+        self._finder = None if keys else UnitFinder(study, source, units)
         self._keys = IdReader(source, "unit", units)
         self._systems = NameIndex(study.systems, "systems", summary)
         file_units = [units[key] for key in keys.values()]
@@ -95,7 +123,8 @@ class _AnswerReader:
         self._is_prompt_sheet = source.has("prompt_to_copy")
         self._needless_expected: list[Row] = []
         self._replies = ReplyFilter(summary, in_bundle=source.in_bundle)
-        self._find_unit = self._unit if keys else cached_by_cell("unit", self._unit)
+        by_id_alone = self._finder and not self._finder.turn_header
+        self._find_unit = cached_by_cell("unit", self._unit) if by_id_alone else self._unit
         self._trial = cached_by_cell("trial", lambda row: row.integer("trial", 1, MOST_TRIALS) or 1)
         self._system = cached_by_cell("system", lambda row: row.name("system", required=True))
         self._unfilled = 0
@@ -107,6 +136,9 @@ class _AnswerReader:
     def read(self, row: Row) -> None:
         if self._is_prompt_sheet and not row.text("text").strip():
             self._unfilled += 1
+            return
+        if row.sheet.format == "text" and not row.text("text").strip() and not self.known_unit(row):
+            # An empty line was no unit either.
             return
         with ErrorCollector() as check:
             unit = check(self._find_unit, row)
@@ -127,6 +159,10 @@ class _AnswerReader:
             for system, cell, fields in cells:
                 slot = (unit.id, self._systems.get(system or own).id, setup.id, trial)
                 if not self._replies.admit(cell, fields, setup, self._writer.stored.get(slot)):
+                    continue
+                if self._source.repeats(
+                    slot, row, chain(cell.headers.values(), row.headers.values())
+                ):
                     continue
                 self._check_once(slot, row)
                 if fields.get("expected") and setup.format == Setup.Format.OPEN:
@@ -165,7 +201,7 @@ class _AnswerReader:
         return None
 
     def _unit(self, row: Row) -> Unit:
-        key = self._row_keys.get(row.at) or self._keys.find(row)
+        key = self._row_keys.get(row.at) or (self._finder or self._keys).find(row)
         if key not in self._units:
             cause = _(
                 "the study has no unit %(unit)s. Load the units first, "

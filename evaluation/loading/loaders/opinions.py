@@ -27,15 +27,12 @@ _WORDS = (
     ("agree", "동의한다", "그렇다"),
     ("stronglyagree", "매우동의한다", "매우그렇다"),
 )
-#: As R and pandas write a missing value.
-_MISSING = ("na", "nan")
 _NUMBERED = re.compile(r"([1-5])(\D+)")
 _POINT_OF = {word: point for point, words in zip(POINTS, _WORDS, strict=True) for word in words}
 
 
 def _value(row: Row) -> int | None:
-    if (word := squeezed(row.text("value"))) in _MISSING:
-        return None
+    word = squeezed(row.text("value"))
     if (both := _NUMBERED.fullmatch(word)) and _POINT_OF.get(both[2]) == int(both[1]):
         return int(both[1])
     return _POINT_OF.get(word) or row.integer("value", 1, POINTS[-1])

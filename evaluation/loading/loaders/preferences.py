@@ -1,18 +1,43 @@
 """Loading preferences between two answers."""
 
+import re
+import unicodedata
 from typing import Any
 
 from django.utils.translation import gettext as _
 
-from evaluation.loading.cells import ErrorCollector, Row
+from evaluation.loading.cells import ErrorCollector, Row, fixed_word
+from evaluation.loading.columns import ColumnMatch, squeezed
 from evaluation.loading.loaders.wording_numbers import WordingIndex
 from evaluation.loading.names import AnswerIndex, FoundAnswer, NameIndex
 from evaluation.loading.row_ids import IdReader
 from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary
+from evaluation.loading.unit_finder import text_headers
 from evaluation.loading.updates.stored_rows import correct_judgment, judgment_fields
 from evaluation.models import Preference, Study, Wording
 from evaluation.models.work import Side
+
+#: How else files write a winner, as `fixed_word` gives it.
+_WINNERS = {
+    **{
+        f"{word}_{s}": s for word in ("model", "system", "answer", "response", "모델") for s in "ab"
+    },
+    **{"1": "a", "2": "b", "model_1": "a", "model_2": "b", "draw": "tie"},
+    **{"tie_bothbad": "both_bad", "tie_both_bad": "both_bad", "bothbad": "both_bad"},
+}
+#: Not "none", which may say that neither is good.
+_NO_VOTE = ("na", "nan", "null")
+
+
+def required(match: ColumnMatch) -> list[str]:
+    return [
+        *([] if text_headers(match) else ["unit"]),
+        "system_a",
+        "system_b",
+        "assessor",
+        "winner",
+    ]
 
 
 def load_preferences(study: Study, source: SourceFile, summary: Summary) -> None:
@@ -28,8 +53,12 @@ def load_preferences(study: Study, source: SourceFile, summary: Summary) -> None
     tally = summary.tally("preferences")
     new: list[Preference] = []
     like_names: list[str] = []
+    blanks: list[Row] = []
 
     def read(row: Row) -> None:
+        if squeezed(row.text("winner")) in _NO_VOTE and not row.text("status").strip():
+            blanks.append(row)
+            return
         with ErrorCollector() as check:
             a = check(answers.find, row, system_column="system_a", trial_column="trial_a")
             b = check(answers.find, row, system_column="system_b", trial_column="trial_b")
@@ -57,6 +86,11 @@ def load_preferences(study: Study, source: SourceFile, summary: Summary) -> None
 
     source.each(read)
     tally.added = len(Preference.objects.bulk_create(new, batch_size=2000))
+    if blanks:
+        summary.notes.append(
+            _("Empty values, taken as not answered: %(count)s, the first in %(place)s")
+            % {"count": f"{len(blanks):,}", "place": blanks[0].place}
+        )
     if like_names:
         summary.warnings.append(
             _(
@@ -67,8 +101,19 @@ def load_preferences(study: Study, source: SourceFile, summary: Summary) -> None
         )
 
 
+def _winner(row: Row) -> str:
+    text = unicodedata.normalize("NFKC", row.text("winner")).strip()
+    if re.fullmatch("1[.,]50*", text):
+        return Preference.Winner.TIE
+    if (word := fixed_word(text)) not in Preference.Winner.values:
+        named = [side for side in Side.values if row.name("winner") == row.name(f"system_{side}")]
+        if winner := _WINNERS.get(word) or next(iter(named), ""):
+            return winner
+    return "" if squeezed(text) in _NO_VOTE else row.word("winner", Preference.Winner.values)
+
+
 def _fields(row: Row) -> dict[str, Any]:
-    winner = row.word("winner", Preference.Winner.values)
+    winner = _winner(row)
     fields = judgment_fields(row, column="winner", has_verdict=bool(winner))
     if fields is None:
         raise row.error("winner", _("is empty"))

@@ -1,4 +1,4 @@
-"""Loading ratings: a row for each, or a column for each criterion."""
+"""Loading ratings: a row for each, or a column for each criterion, assessor or system."""
 
 from typing import Any
 
@@ -7,20 +7,26 @@ from django.utils.translation import gettext as _
 from evaluation.db.bulk_insert import insert_fields
 from evaluation.loading.cells import ErrorCollector, Row, cached_by_cell
 from evaluation.loading.columns import IGNORE, ColumnMatch, column_flag, snake_case
-from evaluation.loading.loaders.criterion_columns import Criteria, read_value
+from evaluation.loading.layouts.criterion_columns import Criteria, read_value
+from evaluation.loading.layouts.rating_columns import spread_ratings
 from evaluation.loading.loaders.scales import set_scales
 from evaluation.loading.loaders.wording_numbers import NUMBER, WordingIndex
 from evaluation.loading.names import AnswerIndex, FoundAnswer, NameIndex
 from evaluation.loading.row_ids import IdReader
 from evaluation.loading.source import SourceFile
 from evaluation.loading.summary import Summary
+from evaluation.loading.unit_finder import text_headers
 from evaluation.loading.updates.stored_rows import correct_judgment, judgment_fields
 from evaluation.models import Answer, Criterion, Rating, Study, Wording
 
 
 def required(match: ColumnMatch) -> list[str]:
-    is_wide = match.others and not match.has("value", "criterion")
-    return ["unit", "system", "assessor", *([] if is_wide else ["value"])]
+    unit = [] if text_headers(match) else ["unit"]
+    if not match.others or match.has("value"):
+        return [*unit, "system", "assessor", "value"]
+    # The other headers may be criteria, assessors or systems, which `spread_ratings` finds out.
+    names_all = match.has("criterion") and match.has("system") and match.has("assessor")
+    return [*unit, "value"] if names_all else unit
 
 
 def reserved(study: Study) -> set[str]:
@@ -28,6 +34,7 @@ def reserved(study: Study) -> set[str]:
 
 
 def load_ratings(study: Study, source: SourceFile, summary: Summary) -> None:
+    spread_ratings(study, source)
     reader = _RatingReader(study, source, summary)
     source.each(reader.read)
     reader.finish()

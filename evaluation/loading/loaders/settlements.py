@@ -3,7 +3,7 @@
 from django.utils.translation import gettext as _
 
 from evaluation.loading.cells import Row
-from evaluation.loading.loaders.criterion_columns import Criteria, read_value
+from evaluation.loading.layouts.criterion_columns import Criteria, read_value
 from evaluation.loading.names import AnswerIndex
 from evaluation.loading.source import SourceFile
 from evaluation.loading.summary import Summary

@@ -16,9 +16,10 @@ from evaluation.loading.cells import ErrorCollector, Row
 from evaluation.loading.choices.choice_columns import match_choice_columns
 from evaluation.loading.choices.key_balance import key_balance_warnings
 from evaluation.loading.choices.options import OptionReader
-from evaluation.loading.columns import ColumnMatch
+from evaluation.loading.columns import OTHER, ColumnMatch, column_flag
+from evaluation.loading.layouts.system_columns import ask_about_systems
 from evaluation.loading.list_columns import read_list
-from evaluation.loading.questions import QuestionError
+from evaluation.loading.questions import QuestionError, column_offer
 from evaluation.loading.row_ids import IdReader
 from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary
@@ -34,7 +35,8 @@ from evaluation.loading.updates.unit_edit_log import edits_logged
 from evaluation.models import Study, Unit
 from evaluation.models.answer_key import follow_options
 from evaluation.models.guards.unit_wording import outdated_by
-from evaluation.text import listed, quoted
+from evaluation.tables.table import LINE
+from evaluation.text import listed, printable, quoted
 
 _TEXTS = ("context", "statement", "question", "reference", "choice_question", "rationale")
 _NAMES = ("category", "follows", "expected", "group")
@@ -83,6 +85,8 @@ def _hash(fields: dict[str, Any]) -> str:
 def load_units(study: Study, source: SourceFile, summary: Summary) -> None:
     source.use(match_choice_columns(source, source.others, summary), HeaderUse.TAG)
     stored = {unit.key: unit for unit in study.units.all()}
+    ask_about_systems(study, source, stored.values())
+    _ask_if_follows_is_a_tag(source, stored)
     reader, tags = UnitReader(source, id_column="id", known=stored), Tags(source.others)
     tally = summary.tally("units")
     new: list[Unit] = []
@@ -91,6 +95,9 @@ def load_units(study: Study, source: SourceFile, summary: Summary) -> None:
     returned: list[str] = []
     loaded: list[Unit] = []
     kept: list[str] = []
+    # With no ids, a question may come again under another subject, as in MMLU.
+    alike = [header for name, header in source.headers.items() if name != "category"]
+    alike = [*source.headers.values(), *source.others] if source.has("id") else alike
 
     def change(unit: Unit, fields: dict[str, Any], row: Row) -> None:
         if unit.role == Unit.Role.RETIRED and not row.text("role").strip():
@@ -114,7 +121,11 @@ def load_units(study: Study, source: SourceFile, summary: Summary) -> None:
         update_row(unit, fields, row=row, tally=tally)
 
     def read(row: Row) -> None:
+        if source.sheet.format == "text" and not row.cells[LINE].strip():
+            return
         key, fields = reader.read(row)
+        if source.repeats(key, row, alike):
+            return
         _check_once(source, row, key)
         fields["tags"] = tags.read(row, stored[key].tags if key in stored else {})
         if key in stored:
@@ -139,6 +150,18 @@ def load_units(study: Study, source: SourceFile, summary: Summary) -> None:
         summary.warnings.append(
             _("Warning: these units are no longer retired: %s") % listed(returned)
         )
+
+
+def _ask_if_follows_is_a_tag(source: SourceFile, stored: Collection[str]) -> None:
+    if not source.has("follows") or "follows" in source.match.chosen:
+        return
+    header, ids = source.headers["follows"], {row.raw("id") for row in source.rows}
+    cells = set(source.filled(header))
+    if cells and not any(cell in stored or cell in ids for cell in cells):
+        cause = _("names no unit. Load the turns before these first, or keep the column as a tag")
+        error = InputError.at("", printable(header), cause, flag=column_flag(OTHER, header))
+        source.ask(error, [column_offer(_("Keep it as a tag"), OTHER, [header])])
+        source.check()
 
 
 def _check_once(source: SourceFile, row: Row, key: str) -> None:

@@ -9,7 +9,7 @@ from django.contrib.sessions.backends import db as sessions
 from django.core.management import CommandError, call_command
 from django.db import connection, transaction
 
-from evaluation.loading import load as load_module
+from evaluation.loading import file_reader
 from evaluation.loading.load import Load
 from evaluation.models import Study
 from evaluation.tables.bundle import write_bundle
@@ -111,13 +111,13 @@ def test_a_bad_bundle_takes_no_lock_on_any_route(tmp_path, name, data, cause):
 
 
 def test_a_good_upload_is_parsed_outside_its_transaction(lead, monkeypatch):
-    outside, depths, read = len(connection.atomic_blocks), [], load_module.read_sheet
+    outside, depths, read = len(connection.atomic_blocks), [], file_reader.read_sheet
 
     def read_sheet(*arguments, **options):
         depths.append(len(connection.atomic_blocks))
         read(*arguments, **options)
 
-    monkeypatch.setattr(load_module, "read_sheet", read_sheet)
+    monkeypatch.setattr(file_reader, "read_sheet", read_sheet)
     file = upload("t.csv", "question\nq\n")
     lead.get(lead.client.post("/studies/s/upload/", {"table": "units", "file": file}).url)
     lead.press("Load the file")

@@ -43,7 +43,7 @@ def test_columns_can_be_matched_anew_and_only_what_was_previewed_is_loaded(lead)
 
 
 def test_every_problem_is_listed_by_row(lead):
-    preview(lead, "id,question\n" + "1,q\n" * 602)
+    preview(lead, "id,question\n" + "".join(f"1,q{n}\n" for n in range(602)))
     assert lead.all(".problems p")[0] == 'Row 3 · id "1" is also the id of row 2'
     assert "has 601 problems" in lead.text
     assert "Load the file" not in lead.text
@@ -87,7 +87,7 @@ def test_problems_are_in_the_leads_language(lead, request):
     request.addfinalizer(translation.deactivate)
     lead.client.cookies["django_language"] = "ko"
     lead.get("/studies/s/upload/")
-    lead.press("미리 보기", file=upload("a.csv", "id,question\n1,q\n1,q"))
+    lead.press("미리 보기", file=upload("a.csv", "id,question\n1,q\n1,r"))
     assert lead.all(".problems strong") == ["3행 · id"]
 
 

@@ -56,7 +56,7 @@ def test_a_dry_run_stores_nothing():
         ("id,Prompt\n1,a\n2,\n", 'row 3, column "Prompt": is empty'),
         ("id,question\n1,a\n1,b\n", 'row 3, column "id": "1" is also the id of row 2'),
         ("id,question\n1,a\n,b\n", 'row 3, column "id": is empty'),
-        ("question\na\na\n", "row 3: is the same unit as row 2"),
+        ("question,reference\na,x\na,y\n", "row 3: is the same unit as row 2"),
         ("id,question,role\n1,a,tset\n", 'row 2, column "role": "tset" is not one of test'),
         ("id,text\n1,a\n", "no column for question"),
         ("id,question\n", "no rows of data"),

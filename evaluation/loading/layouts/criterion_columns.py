@@ -2,23 +2,34 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Collection
 from contextlib import suppress
 
 from django.utils.translation import gettext as _
 
 from evaluation.criteria import type_of
 from evaluation.errors import InputError
-from evaluation.loading.cells import Row
+from evaluation.loading.cells import Row, is_missing
 from evaluation.loading.columns import IGNORE, column_flag, snake_case, squeezed
 from evaluation.loading.names import NameIndex
 from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary
 from evaluation.loading.tags import header_name
+from evaluation.loading.unit_finder import text_headers
 from evaluation.models import Criterion, Study
 from evaluation.text import listed, printable, quoted
 
 # What people add to a sheet of ratings, and whose values may happen to fit a scale.
-_NO_RATING = re.compile("mean|average|avg|total|sum|no|index|row|평균|합계|총점|순번|연번")
+_NO_RATING = re.compile(
+    r"mean|average|avg|median|sd|std|total|sum|no|id|index|row|unnamed\d+|text|평균|합계|총점|순번|연번"
+)
+#: A cell that was meant as a rating, whether or not it is on the scale.
+_LIKE_A_RATING = re.compile(
+    r"\W?\d[\d.,/~ -]{0,6}(\D{0,20}[^\d.])?|[★☆⭐]+"
+    r"|y(es)?|no?|true|false|pass|fail|good|bad|[ox]|예|아니[요오]",
+    re.IGNORECASE,
+)
+_PROSE_LENGTH = 30
 _RANK = re.compile(r"(?<![a-z])rank(s|ing|ings|ed)?(?![a-z])|순위|등수|석차")
 
 
@@ -29,20 +40,15 @@ class Criteria:
         self._roster = NameIndex(study.criteria, "criteria", summary)
         self._before = list(self._roster.known.values())
         self._wide: dict[str, Criterion] = {}
-        source.use(source.others, HeaderUse.IGNORED)
+        if source.is_spread:
+            return
+        source.use((h for h in source.others if h not in source.uses), HeaderUse.IGNORED)
         if source.has("value"):
             self._check_no_clash(source)
             _refuse_ranks(source.headers["value"])
             return
-        known = {_loosely(criterion.name) for criterion in self._before}
-        self._wide = {
-            header: self._called(header_name(header))
-            for header in source.others
-            if source.filled(header)
-            if _loosely(header) in known
-            or header in source.match.told
-            or not _NO_RATING.fullmatch(squeezed(header))
-        }
+        known = {loosely(criterion.name) for criterion in self._before}
+        self._wide = {h: self._called(header_name(h)) for h in rating_headers(source, known)}
         source.use(self._wide, HeaderUse.CRITERION)
         for header in self._wide:
             _refuse_ranks(header)
@@ -93,10 +99,25 @@ class Criteria:
 
     def _called(self, name: str) -> Criterion:
         if name not in self._roster.known:
-            name = next((k for k in self._roster.known if _loosely(k) == _loosely(name)), name)
+            name = next((k for k in self._roster.known if loosely(k) == loosely(name)), name)
         if name not in self._roster.known:
             _refuse_ranks(name)
         return self._roster.get(name)
+
+
+def rating_headers(source: SourceFile, criteria: Collection[str]) -> list[str]:
+    """The other headers that hold ratings, not prose or sums. `criteria` are named `loosely`."""
+    found, texts = [], text_headers(source.match).values()
+    for header in source.others:
+        cells = [cell for cell in set(source.filled(header)) if not is_missing(cell)]
+        if not cells or header in texts:
+            continue
+        like = sum(bool(_LIKE_A_RATING.fullmatch(cell)) for cell in cells)
+        is_prose = not like or (2 * like <= len(cells) and max(map(len, cells)) > _PROSE_LENGTH)
+        is_meant = loosely(header) in criteria or header in source.match.told
+        if is_meant or not (is_prose or _NO_RATING.fullmatch(squeezed(header))):
+            found.append(header)
+    return found
 
 
 def read_value(cell: Row, criterion: Criterion) -> int | None:
@@ -105,6 +126,8 @@ def read_value(cell: Row, criterion: Criterion) -> int | None:
     try:
         return type_of(criterion).parse(text) if text else None
     except ValueError as error:
+        if is_missing(text):
+            return None
         raise cell.error("value", str(error)) from None
 
 
@@ -117,5 +140,5 @@ def _refuse_ranks(header: str) -> None:
         raise InputError.at("", printable(header), cause)
 
 
-def _loosely(name: str) -> str:
+def loosely(name: str) -> str:
     return "".join(name.casefold().replace("_", " ").split())

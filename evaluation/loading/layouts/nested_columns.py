@@ -1,5 +1,6 @@
 """Columns of lists or objects: reading a part of them, and asking before one becomes a text."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 from django.utils.translation import gettext as _
@@ -27,9 +28,26 @@ _ROLES = dict.fromkeys(("text", SYSTEM_ANSWERS), ("assistant", "model", "gpt")) 
 
 def add_path_columns(sheet: Sheet, wanted: Iterable[str]) -> None:
     """Give the sheet a column for each of these that is no header, but a path into one."""
-    for path in wanted:
+    paths = defaultdict(list)
+    for path in dict.fromkeys(wanted):
         if (parent := path_parent(sheet, path)) and path not in sheet.headers:
-            _add_path_column(sheet, path, parent)
+            paths[parent].append(path)
+    for parent, own in paths.items():
+        # Each path that a row has something at, with the role of the first message that it led to.
+        roles: dict[str, str] = {}
+        for number, cells in sheet.rows:
+            whole = parse(cells.get(parent, ""))
+            for path in own:
+                try:
+                    _add_cell(cells, whole, path, path[len(parent) + 1 :], roles)
+                except ValueError as error:
+                    sheet.faults.append(Fault(number, path, str(error)))
+        for path in reversed(own):
+            if path not in roles:
+                cause = _("no row has anything at %(path)s") % {"path": quoted(path, limit=300)}
+                raise InputError.at("", printable(parent), cause)
+            sheet.headers.insert(sheet.headers.index(parent) + 1, path)
+            sheet.parents[path] = parent
 
 
 def path_parent(sheet: Sheet, path: str) -> str:
@@ -38,29 +56,20 @@ def path_parent(sheet: Sheet, path: str) -> str:
     return max(parents, key=len, default="")
 
 
-def _add_path_column(sheet: Sheet, path: str, parent: str) -> None:
-    steps, found = path.removeprefix(f"{parent}."), False
-    first_role = ""
-    for number, cells in sheet.rows:
-        whole = parse(cells.get(parent, ""))
-        if (value := value_at(whole, steps)) is not None:
-            found, role = True, _role_beside(whole, steps)
-            first_role = first_role or role
-            if role and role != first_role:
-                cause = _(
-                    "leads to a message of %(role)s here, but of %(first)s above. "
-                    "In a path, -1 is a list's last"
-                ) % {"role": quoted(role), "first": quoted(first_role)}
-                sheet.faults.append(Fault(number, path, cause))
-            try:
-                cells[path] = cell_text(value)
-            except ValueError as error:
-                sheet.faults.append(Fault(number, path, str(error)))
-    if not found:
-        cause = _("no row has anything at %(path)s") % {"path": quoted(path, limit=300)}
-        raise InputError.at("", printable(parent), cause)
-    sheet.headers.insert(sheet.headers.index(parent) + 1, path)
-    sheet.parents[path] = parent
+def _add_cell(
+    cells: dict[str, str], whole: object, path: str, steps: str, roles: dict[str, str]
+) -> None:
+    if (value := value_at(whole, steps)) is None:
+        return
+    role = _role_beside(whole, steps)
+    first = roles[path] = roles.get(path) or role
+    cells[path] = cell_text(value)
+    if role and role != first:
+        cause = _(
+            "leads to a message of %(role)s here, but of %(first)s above. "
+            "In a path, -1 is a list's last"
+        )
+        raise ValueError(cause % {"role": quoted(role), "first": quoted(first)})
 
 
 def _role_beside(whole: object, steps: str) -> str:
@@ -94,7 +103,7 @@ def _ask(source: SourceFile, place: str, header: str, name: str, cell: str) -> N
     found = [
         (path, text)
         for path, text in texts_within(whole, header)
-        if _may_be(name, whole, path.removeprefix(f"{header}."))
+        if may_be(name, whole, path.removeprefix(f"{header}."))
     ]
     likely = [(path, text) for path, text in found if path.rpartition(".")[2] in _TEXT_KEYS]
     texts = (likely or found)[:_MOST_OFFERS]
@@ -109,7 +118,7 @@ def _ask(source: SourceFile, place: str, header: str, name: str, cell: str) -> N
     source.ask(InputError.at(place, printable(header), cause, flag=flag), offers)
 
 
-def _may_be(name: str, whole: object, steps: str) -> bool:
+def may_be(name: str, whole: object, steps: str) -> bool:
     """Whether to offer a path: an error is no text, and a system prompt no question or answer."""
     role = _role_beside(whole, steps).casefold()
     return "error" not in steps.split(".") and (not role or role in _ROLES.get(name, (role,)))

@@ -1,0 +1,218 @@
+"""Reading a file into rows, as an importer or the lead says, and what its headers then imply."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import PurePath
+
+from django.utils.translation import gettext as _
+
+from evaluation.errors import InputError
+from evaluation.loading.columns import IGNORE, OTHER, header_means, is_column, squeezed
+from evaluation.loading.importers import find_importer
+from evaluation.loading.importers.base import Importer, InputFile
+from evaluation.loading.layouts.nested_columns import add_path_columns, path_parent
+from evaluation.loading.layouts.other_readings import (
+    lines_question,
+    rows_question,
+    sheet_question,
+    table_question,
+)
+from evaluation.loading.list_columns import namesakes
+from evaluation.loading.loaders import LOADERS, Loader
+from evaluation.loading.questions import QuestionError
+from evaluation.models import Study
+from evaluation.tables.formula_guard import has_export_headers
+from evaluation.tables.reading import TABLE_ENDINGS, read_sheet
+from evaluation.tables.table import KEY, LINE, LINE_NUMBER, SHEET, Sheet
+from evaluation.tables.workbook import EVERY_SHEET, SeveralSheetsError
+
+
+@dataclass
+class FileReader:
+    table: str
+    data: bytes
+    file_name: str
+    #: A column's name, and the header or the path that the lead chose for it.
+    columns: Sequence[tuple[str, str]] = ()
+    encoding: str | None = None
+    #: A workbook's sheet, or * if each is one assessor's or one system's.
+    sheet: str | None = None
+    #: The path to the list, or the object keyed by id, that holds the rows.
+    rows: str | None = None
+    #: Whether each line is one cell, with its number as the unit's id.
+    lines: bool = False
+    #: Whether to read it as a plain table, even if it is another tool's file.
+    plain: bool = False
+    #: The system of all the answers, or the assessor of all the judgments, if no column says.
+    whose: str | None = None
+    #: A bundle's table loads as it is written: all that a load asks was settled in its study.
+    in_bundle: bool = False
+    content: Sheet = field(default_factory=Sheet, init=False)
+    importer: Importer | None = field(default=None, init=False)
+    _raw: Sheet | InputError | None = field(default=None, init=False)
+    #: The study's systems and assessors: by each of their names, squeezed, the column it is for.
+    _names: dict[str, str] = field(default_factory=dict, init=False)
+
+    @property
+    def loader(self) -> Loader:
+        return LOADERS[self.table]
+
+    def parse(self, study: Study | None) -> None:
+        """Fill `content`, which keeps what was learnt of the file even if this raises."""
+        if self.lines and not self.loader.line_columns:
+            raise InputError(_("only units and answers can be read line by line"))
+        if study:
+            self._names = {squeezed(system.name): "system" for system in study.systems.all()}
+            if "assessor" in self.loader.columns:
+                names = study.assessors.values_list("name", flat=True)
+                self._names |= dict.fromkeys(map(squeezed, names), "assessor")
+        self.importer = find_importer(self._file()) if self._may_import else None
+        self.content = (self.importer and self._import(self.importer)) or self._plain_sheet()
+        add_path_columns(self.content, [header for _name, header in self.columns])
+        if self.whose:
+            self._add_owner(self.whose)
+
+    @property
+    def _may_import(self) -> bool:
+        return not (self.in_bundle or self.plain or self.rows or self.lines)
+
+    def _file(self) -> InputFile:
+        return InputFile(self.table, self.data, self._plain_sheet, self.file_name, self.whose)
+
+    def _import(self, importer: Importer) -> Sheet | None:
+        """The importer's rows, unless the lead names a column or a path that they would lack."""
+        own: list[str] = []
+        with suppress(InputError):
+            raw = self._plain_sheet() if self.columns else Sheet()
+            own = [h for _name, h in self.columns if _has(raw, h) or path_parent(raw, h)]
+        try:
+            rows = importer.rows(self._file())
+            if rows is self._raw or all(_has(rows, header) for header in own):
+                rows.notes.append(_("Read in the layout of %s") % importer.title)
+                return rows
+        except InputError:
+            if not own:
+                raise
+        self.importer = None
+        return None
+
+    def _plain_sheet(self) -> Sheet:
+        if self._raw is None:
+            try:
+                self._raw = self._read_sheet(self.sheet)
+            except InputError as error:
+                self._raw = error
+        if isinstance(self._raw, InputError):
+            raise self._raw
+        return self._raw
+
+    def _read_sheet(self, name: str | None) -> Sheet:
+        self.content = Sheet()
+        try:
+            read_sheet(
+                self.content,
+                self.data,
+                name=self.file_name,
+                is_known=self._is_known,
+                encoding=self.encoding,
+                sheet_name=name,
+                usual_names=(self.table, *self.loader.sheet_names),
+                rows=self.rows,
+                lines=self.lines,
+            )
+        except SeveralSheetsError as error:
+            owner = "" if self.whose else self.loader.owner
+            if owner and all(squeezed(name) in self._names for name in error.names):
+                return self._read_sheet(EVERY_SHEET)
+            raise sheet_question(error, owner=owner) from None
+        return self.content
+
+    def _is_known(self, cell: str) -> bool:
+        chosen = (squeezed(header) for _name, header in self.columns)
+        return is_column(cell, self.loader.columns) or (squeezed(cell) or None) in chosen
+
+    def _says(self, name: str) -> bool:
+        """Whether a header of the file's own is this column, by its name or the lead's choice."""
+        chosen = {header: use for use, header in self.columns}
+        return name in chosen.values() or any(
+            header_means(header, name, self.loader.columns)
+            for header in self.content.headers
+            if header not in (KEY, *chosen)
+        )
+
+    def _add_owner(self, name: str) -> None:
+        owner = self.loader.owner
+        if not owner or self._says(owner):
+            raise InputError(_("the file itself says whose each row is, so no name can be given"))
+        # Beside a column of that name that is read as something else, it needs a header of its own.
+        header = f"{owner}_" if owner in self.content.headers else owner
+        self.content.headers.append(header)
+        for _number, cells in self.content.rows:
+            cells[header] = name
+
+    def implied_columns(self) -> list[tuple[str, str]]:
+        """What the importer and the file's form say of headers, where the lead has said nothing."""
+        names = {name for name, _header in self.columns if name in self.loader.columns}
+        chosen = {squeezed(header) for _name, header in self.columns}
+        implied = dict(self.importer.columns) if self.importer else {}
+        if any(name in names or squeezed(h) in chosen for h, name in implied.items()):
+            implied = {}
+        for header, name in self._unnamed_columns():
+            if squeezed(header) not in chosen:
+                implied.setdefault(header, IGNORE if name in names else name)
+        return [(name, header) for header, name in implied.items()]
+
+    def _unnamed_columns(self) -> Iterator[tuple[str, str]]:
+        content, columns = self.content, self.loader.columns
+        # What a path leaves behind would else be matched by its name, or be kept as a tag.
+        yield from ((header, IGNORE) for header in content.parents.values())
+        tags = (*namesakes(content), *self._old_follows())
+        yield from ((header, OTHER) for header in tags if squeezed(header) in columns)
+        if self.lines:
+            yield from zip((LINE_NUMBER, LINE), self.loader.line_columns, strict=False)
+        if KEY in content.headers and any(map(self._says, columns.keys() & {"id", "unit"})):
+            yield KEY, IGNORE
+        if content.name == EVERY_SHEET:
+            named = {self._names.get(squeezed(cells[SHEET])) for _number, cells in content.rows}
+            order = ["system"] if named == {"system"} else ["assessor", "system"]
+            yield SHEET, next((n for n in order if n in columns and not self._says(n)), IGNORE)
+
+    def _old_follows(self) -> list[str]:
+        """The header `follows` of an export in which it is a tag, since it names no unit there."""
+        content = self.content
+        headers = [h for h in content.headers if squeezed(h) == "follows"]
+        if not (headers and "id" in content.headers and has_export_headers(content.headers)):
+            return []
+        ids = {cells.get("id") for _number, cells in content.rows} - {""}
+        return [h for h in headers if not any(row.get(h) in ids for _number, row in content.rows)]
+
+    def other_table(self) -> QuestionError | None:
+        """For a refused file: the question whether it is a tool's file of another table."""
+        if self.importer or self.columns or not self._may_import:
+            return None
+        found: dict[str, str] = {}
+        for table in LOADERS:
+            with suppress(InputError):
+                if importer := find_importer(replace(self._file(), table=table)):
+                    found[table] = importer.title
+        return table_question(found) if found else None
+
+    def other_reading(self) -> QuestionError | None:
+        """For a file whose columns were not found: the question whether it has another form."""
+        content, ending = self.content, PurePath(self.file_name).suffix.lower()
+        if self.importer or self.in_bundle or self.rows or self.lines:
+            return None
+        has_tables = any(p.size > 1 and any(map(self._is_known, p.keys)) for p in content.row_paths)
+        is_one_object = len(content.rows) == 1 and has_tables and ending != ".jsonl"
+        if content.row_paths and (is_one_object or not content.headers):
+            return rows_question(content.row_paths, self._is_known)
+        own = [header for header in content.headers if header != self.loader.owner]
+        is_text = content.format == "csv" and ending not in TABLE_ENDINGS
+        if is_text and self.loader.line_columns and not any(map(self._is_known, own)):
+            return lines_question()
+        return None
+
+
+def _has(sheet: Sheet, header: str) -> bool:
+    return squeezed(header) in map(squeezed, sheet.headers)

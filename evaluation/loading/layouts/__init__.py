@@ -1,0 +1,1 @@
+"""How a file lays its table out: a column for each system, criterion or assessor, or nested."""
