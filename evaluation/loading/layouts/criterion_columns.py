@@ -10,7 +10,8 @@ from django.utils.translation import gettext as _
 from evaluation.criteria import type_of
 from evaluation.errors import InputError
 from evaluation.loading.cells import Row, is_missing
-from evaluation.loading.columns import IGNORE, column_flag, snake_case, squeezed
+from evaluation.loading.columns import IGNORE, column_flag, header_means, snake_case, squeezed
+from evaluation.loading.headers import ANSWERS
 from evaluation.loading.names import NameIndex
 from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary
@@ -30,6 +31,7 @@ _LIKE_A_RATING = re.compile(
     re.IGNORECASE,
 )
 _PROSE_LENGTH = 30
+_TEXTS = ("text", "question", "context", "statement", "reference")
 _RANK = re.compile(r"(?<![a-z])rank(s|ing|ings|ed)?(?![a-z])|순위|등수|석차")
 
 
@@ -114,6 +116,8 @@ def rating_headers(source: SourceFile, criteria: Collection[str]) -> list[str]:
             continue
         like = sum(bool(_LIKE_A_RATING.fullmatch(cell)) for cell in cells)
         is_prose = not like or (2 * like <= len(cells) and max(map(len, cells)) > _PROSE_LENGTH)
+        if like < len(cells) and any(header_means(header, n, ANSWERS) for n in _TEXTS):
+            is_prose = True
         is_meant = loosely(header) in criteria or header in source.match.told
         if is_meant or not (is_prose or _NO_RATING.fullmatch(squeezed(header))):
             found.append(header)

@@ -152,8 +152,8 @@ def test_a_turn_column_finds_the_later_unit():
     load_ratings("unit,turn,system,rater,value\n81,1,a,Kim,1\n81,2,a,Kim,2\n81-2,2,b,Kim,3")
     assert ratings() == ["81 a Kim 1", "81-2 a Kim 2", "81-2 b Kim 3"]
     load("preferences", "unit,turn,model_a,model_b,rater,winner\n81,2,a,b,Kim,a")
-    load("answers", "unit,turn,system,text\n81,2,c,Later.")
-    assert [row["unit"] for row in (*export("preferences"), *export("answers", system="c"))] == [
+    load("answers", "unit,turn,system,text\n81,2,c,Later.\n81,1,c,First.")
+    assert [row["unit"] for row in (*export("preferences"), *export("answers", text="Later."))] == [
         *("81-2", "81-2")
     ]
     for unit, turn in (("82", 2), ("81", 3), ("81-2", 1)):
