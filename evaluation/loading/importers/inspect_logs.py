@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from evaluation.errors import InputError
 from evaluation.loading.importers.base import Importer, InputFile
 from evaluation.loading.importers.built_sheet import WRONG_SHAPE
-from evaluation.loading.importers.records import Record, listed, opening, read_document
+from evaluation.loading.importers.records import Record, is_document, listed, opening, read_document
 from evaluation.loading.importers.transcript_sheet import TranscriptSheet
 from evaluation.loading.importers.transcripts import Reply, Transcript, Turn, split_turns
 from evaluation.loading.importers.unit_tags import unit_tags
@@ -22,6 +22,7 @@ from evaluation.text import excerpt, quoted, repair_text
 _ZIP = b"PK\x03\x04"
 _FIRST_MEMBER = re.compile(rb"(?s).{30}(?:_journal/|header\.json|samples/|summaries\.json)")
 _JSON_LOG = re.compile(rb'\{(?:\s*"(?:version|status)"\s*:\s*"?\w+"?\s*,)*\s*"eval"\s*:\s*\{')
+_KEYS = "version|status|eval|plan|results|stats|samples|reductions"
 #: What is read of a sample. Its events are most of its size.
 _FIELDS = ("id", "epoch", "input", "choices", "target", "messages", "output", "metadata", "error")
 _ATTACHMENT = "attachment://"
@@ -32,7 +33,10 @@ _GO_ON = re.compile(r"\s*Please proceed to the next step using your best judgeme
 def _matches(file: InputFile) -> bool:
     if file.data.startswith(_ZIP):
         return file.name.lower().endswith(".eval") or bool(_FIRST_MEMBER.match(file.data))
-    return bool(_JSON_LOG.match(start := opening(file))) and b'"run_id"' in start
+    if _JSON_LOG.match(start := opening(file)) and b'"run_id"' in start:
+        return True
+    # Its keys may have been put in another order.
+    return is_document(file, first=_KEYS, holding=("eval", "run_id", "plan", "samples", "epoch"))
 
 
 def _rows(file: InputFile) -> Sheet:

@@ -52,7 +52,7 @@ def _responses(file: InputFile) -> Sheet:
         with sheet.reading(place):
             response = result.get("response") or {}
             body = response.get("body") or {}
-            is_refused = response.get("status_code", 200) != 200
+            is_refused = str(response.get("status_code", 200)) != "200"
             if is_refused or not body or result.get("error") or body.get("error"):
                 sheet.add_failure(place)
                 continue

@@ -13,6 +13,7 @@ from evaluation.loading.importers.records import (
     Record,
     first_value,
     has,
+    is_document,
     listed,
     opening,
     read_document,
@@ -35,14 +36,14 @@ _DOCUMENT = re.compile(
     rb'\{\s*(?:"evalId"\s*:[^,]*,\s*)?(?:"results"\s*:\s*\{\s*)?"version"\s*:\s*\d\s*,'
     rb'\s*(?:"timestamp"\s*:[^,]*,\s*)?"(?:results|prompts)"\s*:\s*\['
 )
+_KEYS = "evalId|results|config|shareableUrl|metadata|vars|runtimeOptions"
 
 
 def _is_document(file: InputFile) -> bool:
-    start = opening(file)
-    if re.match(rb'\{\s*"(?:config|evalId)"', start):
-        # Its keys may have been sorted.
-        return b'"evalId"' in start or b'"shareableUrl"' in file.data[-4096:]
-    return bool(_DOCUMENT.match(start)) and b'"raw"' in start
+    if _DOCUMENT.match(start := opening(file)) and b'"raw"' in start:
+        return True
+    # Its keys may have been put in another order.
+    return is_document(file, first=_KEYS, holding=("shareableUrl", "results", "raw"))
 
 
 def _is_lines(file: InputFile) -> bool:
@@ -99,7 +100,8 @@ def _names(result: Record) -> tuple[str, str]:
     template = as_text(prompt.get("label") or prompt.get("display"))
     if isinstance(provider, dict):
         provider = provider.get("label") or provider["id"]
-    if not provider and (found := re.match(r"(?s)\[(\S+:\S+)\] (.*)", template)):
+    found = re.match(r"(?s)\[(\S+)\] (.*)", template)
+    if found and (found[1] == provider or (not provider and ":" in found[1])):
         return found[1], found[2]
     return as_text(provider), template
 

@@ -1,6 +1,7 @@
 """A file's records as JSON values, and quick ways to tell whose file it is."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -20,6 +21,13 @@ Record = dict[str, Any]
 def opening(file: InputFile) -> bytes:
     """The first of the file's ASCII, also if it is in UTF-16, with no byte order mark."""
     return file.data[:4096].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+
+
+def is_document(file: InputFile, *, first: str, holding: tuple[str, ...]) -> bool:
+    """Whether the file is an object that opens with one of these keys, and has all of those."""
+    if not re.match(rf'\{{\s*"(?:{first})"\s*:'.encode(), opening(file)):
+        return False
+    return all(f'"{key}":'.encode() in file.data for key in holding)
 
 
 def read_document(data: bytes, place: str = "") -> Any:

@@ -98,6 +98,17 @@ def test_promptfoos_templates_are_units_and_its_unlabelled_configurations_system
     assert answers("system__name") == ["m #1", "m #1", "m #2", "m #2"]
 
 
+@pytest.mark.parametrize("has_provider", [False, True])
+def test_promptfoos_first_version_names_the_provider_in_its_prompt(has_provider):
+    results = [
+        {"prompt": {"raw": "Q", "display": f"[{name}] {{q}}"}, "response": {"output": "a"}}
+        | ({"provider": {"id": name}} if has_provider else {})
+        for name in ("x:m", "x:n")
+    ]
+    load_lines("answers", [{"version": 1, "results": results}])
+    assert answers("system__name", "unit__tags") == [("x:m", {}), ("x:n", {})]
+
+
 def test_a_batchs_requests_are_units_and_its_bodies_answers():
     bodies = [{"prompt": "R"}, {"instructions": "Be brief.", "input": "S"}, {"input": chat("T")}]
     more = [REQUEST | {"custom_id": str(n), "body": body} for n, body in enumerate(bodies, 2)]

@@ -31,8 +31,9 @@ def load_log(data, name="run.eval", table="answers", **options):
         lambda log: packed(log, packing.zipfile.ZIP_DEFLATED),
         lambda log: json.dumps(log, indent=2).encode(),
         lambda log: json.dumps(log).encode("utf-16"),
+        lambda log: json.dumps({"samples": [], "plan": {}} | log).encode(),
     ],
-    ids=["zstandard", "deflate", "json", "utf-16"],
+    ids=["zstandard", "deflate", "json", "utf-16", "reordered"],
 )
 def test_an_agents_sample_is_a_unit_and_an_answer_with_steps(write):
     data = write(inspect_log(AGENT))
