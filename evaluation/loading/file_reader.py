@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
+from typing import Any
 
 from django.utils.translation import gettext as _
 
@@ -25,7 +26,7 @@ from evaluation.models import Study
 from evaluation.tables.formula_guard import has_export_headers
 from evaluation.tables.reading import TABLE_ENDINGS, read_sheet
 from evaluation.tables.table import KEY, LINE, LINE_NUMBER, SHEET, Sheet
-from evaluation.tables.workbook import EVERY_SHEET, SeveralSheetsError
+from evaluation.tables.workbook import EVERY_SHEET, SeveralSheetsError, is_workbook
 
 
 @dataclass
@@ -50,6 +51,7 @@ class FileReader:
     in_bundle: bool = False
     content: Sheet = field(default_factory=Sheet, init=False)
     importer: Importer | None = field(default=None, init=False)
+    _study: Study | None = field(default=None, init=False)
     _raw: Sheet | InputError | None = field(default=None, init=False)
     #: The study's systems and assessors: by each of their names, squeezed, the column it is for.
     _names: dict[str, str] = field(default_factory=dict, init=False)
@@ -62,6 +64,7 @@ class FileReader:
         """Fill `content`, which keeps what was learnt of the file even if this raises."""
         if self.lines and not self.loader.line_columns:
             raise InputError(_("only units and answers can be read line by line"))
+        self._study = study
         if study:
             self._names = {squeezed(system.name): "system" for system in study.systems.all()}
             if "assessor" in self.loader.columns:
@@ -78,7 +81,19 @@ class FileReader:
         return not (self.in_bundle or self.plain or self.rows or self.lines)
 
     def _file(self) -> InputFile:
-        return InputFile(self.table, self.data, self._plain_sheet, self.file_name, self.whose)
+        return InputFile(
+            self.table,
+            self.data,
+            self._plain_sheet,
+            self.file_name,
+            self.whose,
+            stored_units=self._stored_units,
+            ignored={squeezed(header) for use, header in self.columns if use == IGNORE},
+        )
+
+    def _stored_units(self) -> list[tuple[Any, ...]]:
+        fields = ("key", "context", "question", "history", "follows")
+        return list(self._study.units.values_list(*fields)) if self._study else []
 
     def _import(self, importer: Importer) -> Sheet | None:
         """The importer's rows, unless the lead names a column or a path that they would lack."""
@@ -185,6 +200,7 @@ class FileReader:
         if not (headers and "id" in content.headers and has_export_headers(content.headers)):
             return []
         ids = {cells.get("id") for _number, cells in content.rows} - {""}
+        ids |= {key for key, *_fields in self._stored_units()}
         return [h for h in headers if not any(row.get(h) in ids for _number, row in content.rows)]
 
     def other_table(self) -> QuestionError | None:
@@ -196,15 +212,16 @@ class FileReader:
             with suppress(InputError):
                 if importer := find_importer(replace(self._file(), table=table)):
                     found[table] = importer.title
-        return table_question(found) if found else None
+        return table_question(found, may_be_plain=not is_workbook(self.data)) if found else None
 
     def other_reading(self) -> QuestionError | None:
         """For a file whose columns were not found: the question whether it has another form."""
         content, ending = self.content, PurePath(self.file_name).suffix.lower()
         if self.importer or self.in_bundle or self.rows or self.lines:
             return None
-        has_tables = any(p.size > 1 and any(map(self._is_known, p.keys)) for p in content.row_paths)
-        is_one_object = len(content.rows) == 1 and has_tables and ending != ".jsonl"
+        paths = [p for p in content.row_paths if p.path == "." or any(map(self._is_known, p.keys))]
+        is_one_line = content.format == "jsonl" and len(content.rows) < 2 and ending != ".jsonl"
+        is_one_object = is_one_line and any(path.size > 1 for path in paths)
         if content.row_paths and (is_one_object or not content.headers):
             return rows_question(content.row_paths, self._is_known)
         own = [header for header in content.headers if header != self.loader.owner]

@@ -153,8 +153,10 @@ class Load(FileReader):
         # A study without such judgments exports an empty table, and that must load back.
         if not source.rows and self.table in ("units", "answers"):
             raise InputError(_("the file has no rows of data"))
-        # Lines may be another text of units that are there, such as their references.
-        if not self.content.headers or source.match.errors or self.lines:
+        if not self.content.headers or source.match.errors:
+            return
+        if self.lines and self.table == "units":
+            # They may be another text of units that are there, such as their references.
             return
         if missing := [n for n in self.loader.required(source.match) if not source.has(n)]:
             ask_for_columns(study, source, self.loader.columns, missing)

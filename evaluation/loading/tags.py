@@ -1,6 +1,6 @@
 """Columns that Nunchi keeps without knowing what they mean: tags and attributes."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from django.utils.translation import gettext as _
 
@@ -26,14 +26,14 @@ def header_name(header: str) -> str:
 
 
 class Tags:
-    def __init__(self, headers: Iterable[str], columns: Columns = UNITS) -> None:
+    def __init__(self, headers: Collection[str], columns: Columns = UNITS) -> None:
         self._headers: dict[str, str] = {}
         for header in headers:
             name = header_name(header)
             if _would_be_a_column(name, columns):
                 name = f"{name} (tag)"
             elif (bare := name.removesuffix(" (tag)")) in _ONLY_WHERE_USED:
-                name = bare
+                name = name if bare in headers else bare
             if self._headers.setdefault(name, header) != header:
                 raise InputError(_("two columns are called %(header)s") % {"header": quoted(name)})
 

@@ -1,7 +1,7 @@
 """Finding the unit that a row is about: by its id or its question, and by its turn."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from functools import cached_property
 
 from django.utils.translation import gettext as _
@@ -46,7 +46,7 @@ class UnitFinder:
         row = row.under(self.turn_header, "turn")
         flag = column_flag(IGNORE, self.turn_header)
         try:
-            turn = row.integer("turn", 1, MOST_TURNS)
+            turn = row.integer("turn", 0, MOST_TURNS)
         except InputError as error:
             raise InputError.listing(error.problems, flag=flag) from None
         if turn is None or turn in self._own_turns(key):
@@ -69,20 +69,19 @@ class UnitFinder:
         return Conversations.of(self._study.pk)
 
     @cached_property
-    def _stated_turns(self) -> dict[str, int]:
-        """The turns of units that come in mid-conversation, as their tag or their history says."""
-        turns = {}
-        for key, tags, history in self._study.units.values_list("key", "tags", "history"):
-            asked = sum(message["role"] == "user" for message in history)
-            if turn := whole_number(tags.get("turn", "")) or (asked and asked + 1):
-                turns[key] = turn
+    def _lone_turns(self) -> dict[str, list[int]]:
+        """The turns that a unit outside any chain can be, where its tag or its history says."""
+        turns, chained = {}, set(self._conversations.follows.values())
+        units = self._study.units.filter(follows="").values_list("key", "tags", "history")
+        for key, tags, history in units:
+            if key not in chained:
+                asked = sum(message["role"] == "user" for message in history)
+                tagged = whole_number(tags.get("turn", ""))
+                turns[key] = [1, asked + 1] if tagged is None else [tagged]
         return turns
 
-    def _own_turns(self, key: str) -> Iterable[int]:
-        place = self._conversations.turn(key)
-        if place > 1 or key not in self._stated_turns:
-            return [place]
-        return [self._stated_turns[key]]
+    def _own_turns(self, key: str) -> list[int]:
+        return self._lone_turns.get(key) or [self._conversations.turn(key)]
 
     @cached_property
     def _by_texts(self) -> dict[tuple[str, ...], list[str]]:

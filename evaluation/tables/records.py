@@ -9,7 +9,13 @@ from itertools import chain, count, islice
 from evaluation.errors import InputError
 from evaluation.i18n import gettext as _
 from evaluation.tables import limits
-from evaluation.tables.json_layouts import find_row_paths, rows_at, table_rows, whole_as_rows
+from evaluation.tables.json_layouts import (
+    find_row_paths,
+    first_step,
+    rows_at,
+    table_rows,
+    whole_as_rows,
+)
 from evaluation.tables.table import Fault, IsKnownHeader, Sheet, Table, line_place, row_place
 from evaluation.text import printable, quoted
 
@@ -68,8 +74,11 @@ def read_json(
     is_row = is_line and _is_one_row(text, is_known, named_lines=named_lines)
     records = None if is_row else table_rows(document, is_known)
     if isinstance(document, dict) and not (is_row and named_lines):
-        sheet.row_paths = whole_as_rows(document) or find_row_paths([document])
-        if rows:
+        whole = whole_as_rows(document)
+        sheet.row_paths = whole + find_row_paths(document.values() if whole else [document])
+        if whole and rows and rows != "." and first_step(document, rows)[0] is None:
+            records = [row for _number, row in _within(document, ".", lends=False)]
+        elif rows:
             _add_rows(sheet, _within(document, rows, lends=False), rows)
             return
     if records is None and is_line:

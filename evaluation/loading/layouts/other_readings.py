@@ -8,25 +8,26 @@ from evaluation.tables.table import IsKnownHeader, RowPath
 from evaluation.tables.workbook import EVERY_SHEET, SeveralSheetsError
 from evaluation.text import excerpt, printable, quoted
 
-_MOST_OFFERS = 6
+_MOST_SHEETS, _MOST_PATHS = 6, 4
 
 
 def table_offer(table: str) -> Offer:
     return Offer(_("Load it as %(table)s") % {"table": table_title(table)}, "table", table)
 
 
-def table_question(tables: dict[str, str]) -> QuestionError:
+def table_question(tables: dict[str, str], *, may_be_plain: bool) -> QuestionError:
     """`tables` has each table that the file loads as, with the tool that it is then taken for."""
-    message = _("this file has the layout of %(tool)s, which loads as the table %(tables)s")
-    return QuestionError(
-        message % {"tool": next(iter(tables.values())), "tables": " / ".join(tables)},
-        flag=f"the table {' or '.join(tables)}, or --plain to read it as a plain table",
-        offers=[*map(table_offer, tables), Offer(_("Read it as a plain table"), "plain")],
-    )
+    message = _("the file has the layout of %(tool)s, which loads as %(tables)s")
+    values = {"tool": next(iter(tables.values())), "tables": " / ".join(map(table_title, tables))}
+    flag, offers = f"the table {' or '.join(tables)}", list(map(table_offer, tables))
+    if may_be_plain:
+        flag += ", or --plain to read it as a plain table"
+        offers.append(Offer(_("Read it as a plain table"), "plain"))
+    return QuestionError(message % values, flag=flag, offers=offers)
 
 
 def sheet_question(error: SeveralSheetsError, *, owner: str) -> QuestionError:
-    offers = [Offer(printable(name), "sheet", name) for name in error.names[:_MOST_OFFERS]]
+    offers = [Offer(printable(name), "sheet", name) for name in error.names[:_MOST_SHEETS]]
     if not owner:
         return QuestionError(str(error), flag=error.flag, offers=offers)
     return QuestionError(
@@ -43,7 +44,7 @@ def every_sheet_words(owner: str) -> str:
 
 
 def rows_question(paths: list[RowPath], is_known: IsKnownHeader) -> QuestionError:
-    best = sorted(paths, key=lambda p: (-sum(map(is_known, p.keys)), -p.size))[:_MOST_OFFERS]
+    best = sorted(paths, key=lambda p: (-sum(map(is_known, p.keys)), -p.size))[:_MOST_PATHS]
     return QuestionError(
         _("the file is no table as a whole. Say which part of it holds the rows"),
         flag=", or ".join(f"--rows {quoted(each.path, limit=300)}" for each in best),

@@ -69,13 +69,14 @@ def find_systems(study: Study, source: SourceFile) -> dict[str, str]:
     sure: list[str] = []
     unsure: list[str] = []
     tagged: list[str] = []
+    names = {header: _system_name(source, header, known) for header in source.others}
     for header in source.others:
-        told, key = source.match.told.get(header), _loosely(_system_name(source, header, known))
+        told, key = source.match.told.get(header), _loosely(names[header])
         if told == TAG or not (cells := source.filled(header)):
             continue
         if told == SYSTEM_ANSWERS or key in known:
             sure.append(header)
-        elif _rates_another(source, header):
+        elif _rates_another(source, header, names):
             source.use([header], HeaderUse.IGNORED)
         elif _ABOUT_THE_UNIT.fullmatch(squeezed(header)) or prompts.issuperset(cells):
             continue
@@ -154,14 +155,14 @@ def _are_alike(source: SourceFile, headers: list[str]) -> bool:
     return len(set(shapes)) < len(shapes)
 
 
-def _rates_another(source: SourceFile, header: str) -> bool:
+def _rates_another(source: SourceFile, header: str, names: dict[str, str]) -> bool:
     """Whether the column has numbers about the answers in another, as "gpt-4o score" has."""
 
     def has_numbers(header: str) -> bool:
         return all(_NUMBER.fullmatch(cell) or is_missing(cell) for cell in source.filled(header))
 
-    names = ((other, _system_name(source, other, {})) for other in source.others)
-    rated = (other for other, name in names if header.startswith((f"{name} ", f"{name}_")))
+    starts = {header[: found.start()] for found in re.finditer("[ _]", header)}
+    rated = (other for other, name in names.items() if name in starts and other != header)
     return has_numbers(header) and not all(map(has_numbers, rated))
 
 

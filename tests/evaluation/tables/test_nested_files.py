@@ -86,6 +86,12 @@ def test_rows_within_a_list_get_the_fields_around_them():
         read(data, "t.json", rows="data.qas")
 
 
+def test_rows_within_an_object_keyed_by_id_get_its_key():
+    data = json.dumps({key: {"replies": [{"text": key * 2}]} for key in "ab"}).encode()
+    assert [each.path for each in read(data, "t.json").row_paths] == [".", "replies"]
+    assert cells(data, "t.json", rows="replies")[1] == {"(key)": "b", "text": "bb"}
+
+
 def test_lines_without_the_rows_are_counted_and_broken_ones_named():
     data = b'{"id": 1, "v1.5": [{"text": "a"}]}\n{"id": 2}\n'
     sheet = read(data, "t.jsonl", rows="v1.5")

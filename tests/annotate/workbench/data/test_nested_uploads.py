@@ -71,7 +71,7 @@ def test_lines_are_offered_and_keep_in_step(lead):
 
 def test_a_tools_file_says_which_table_it_is_and_can_be_read_plainly(lead):
     preview(lead, "ratings", "h.jsonl", HELLASWAG)
-    assert "layout of HellaSwag, which loads as the table units" in lead.text
+    assert "layout of HellaSwag, which loads as Units" in lead.text
     lead.press("Load it as Units")
     assert "Layout: HellaSwag" in lead.text
     lead.press("Update", plain="on")
