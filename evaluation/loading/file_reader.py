@@ -210,7 +210,8 @@ class FileReader:
         found: dict[str, str] = {}
         for table in LOADERS:
             with suppress(InputError):
-                if importer := find_importer(replace(self._file(), table=table)):
+                importer = find_importer(replace(self._file(), table=table))
+                if importer and self.table not in importer.tables:
                     found[table] = importer.title
         return table_question(found, may_be_plain=not is_workbook(self.data)) if found else None
 

@@ -91,7 +91,8 @@ class Load(FileReader):
                 try:
                     self._load_rows(study, source, summary)
                 except InputError as error:
-                    raise self.other_table() or error from None
+                    # Nearly any headers pass for systems, so another table's file gets this far.
+                    raise (self.table == "answers" and self.other_table()) or error from None
             summary.notes[:0] = [
                 *self.content.notes,
                 *_column_notes(source),
