@@ -25,6 +25,7 @@ def _desk(views: ModuleType, save: Callable[..., Any]) -> tuple[list[URLPattern]
         path("save/", save, name="save"),
         path("units/", views.units, name="units"),
         path("tasks/<slug:token>/", views.task, name="task"),
+        path("tasks/<slug:token>/fold/", views.fold, name="fold"),
         path("<slug:kind>/", views.resume, name="resume"),
         path("<slug:kind>/ahead/", views.ahead, name="ahead"),
     ]

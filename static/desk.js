@@ -8,11 +8,11 @@ import { openPopover } from "./popovers.js";
 import { showUnseen } from "./sight.js";
 import { Unit } from "./unit.js";
 
-const CLICKABLE = "main :is(button, [type=radio], [type=checkbox])";
+const CLICKABLE = "main :is(button, summary, [type=radio], [type=checkbox])";
 const root = document.documentElement;
 const journey = new Journey(new Unit(document.querySelector("main"), outbox), outbox, (unit) => {
   drawRaw();
-  say(unit.find(".unit").textContent);
+  say((unit.find(".now") ?? unit.find(".unit")).textContent);
 });
 /** What a control may use. */
 const desk = { journey, enter, decide, commitAll };
@@ -162,7 +162,7 @@ function actionFor(event) {
   if (key === "Enter" && !target.matches("a, button, summary")) return current.value ? actions.forward : null;
   // The arrows move within a group of radio buttons.
   if (target.closest(".aside")) return null;
-  const scrolls = Boolean(target.closest(".unit")) && target.scrollHeight > target.clientHeight;
+  const scrolls = Boolean(target.closest(".unit, .clamped")) && target.scrollHeight > target.clientHeight;
   const sideways = target.matches("table, math");
   if ((key === "ArrowUp" && !scrolls) || (key === "ArrowLeft" && !sideways)) return actions.back;
   if ((key === "ArrowDown" && !scrolls) || (key === "ArrowRight" && !sideways)) return actions.forward;
@@ -200,7 +200,7 @@ on("click", (event) => {
     const step = unit.current;
     if (!detail || (detail === 1 && !clickDismisses)) decide(target);
     setTimeout(() => step.set(step.value));
-  } else if (item?.isConnected && item !== unit.current.item && !target.closest("fieldset, details")) {
+  } else if (item?.isConnected && item !== unit.current.item && !target.closest("fieldset, .comment")) {
     if (getSelection().isCollapsed) unit.goTo(unit.stepsOf(item)[0]);
   }
   // A clicked control must not keep the focus, or Space and the arrows would work it instead of scrolling.

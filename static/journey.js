@@ -72,7 +72,8 @@ export class Journey {
       const main = page.querySelector("main.desk");
       // The guidelines and the controls' scripts are in the frame, so a unit that needs others comes as a page of its own.
       const hasControls = [...main.querySelectorAll("fieldset")].every((box) => box.dataset.control in CONTROLS);
-      if (hasControls && main.dataset.guide === last.main.dataset.guide) {
+      const hasChat = !("chat" in main.dataset) || (await import("./chat.js").catch(() => false));
+      if (hasControls && hasChat && main.dataset.guide === last.main.dataset.guide) {
         this.#ahead = new Unit(document.adoptNode(main), this.#outbox);
       }
       return true;

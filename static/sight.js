@@ -12,13 +12,15 @@ const seen = new WeakSet();
 
 const box = (element) => element.getBoundingClientRect();
 const textsOf = (item) => [...item.querySelectorAll(".texts > :is(div, ul)")];
+/** In a chat, the reply that is judged. */
+const replyOf = (text) => text.querySelector(".rated") ?? text;
 
 /** The top and bottom of the part of the window in which nothing covers the item. */
 function room(item) {
   const { left, right } = box(item);
   const middle = (left + right) / 2;
   let [ceiling, floor] = [0, innerHeight];
-  for (const cover of document.querySelectorAll(".top, .unit, .pinned, fieldset.here, #alerts")) {
+  for (const cover of document.querySelectorAll(".top, .unit, .now, .pinned, fieldset.here, #alerts")) {
     const [edges, { position }] = [box(cover), getComputedStyle(cover)];
     if (!edges.height || edges.left > middle || edges.right < middle) continue;
     if (position === "fixed") floor = Math.min(floor, edges.top);
@@ -38,7 +40,7 @@ function look(item) {
   if (!item || openPopover()) return [];
   const free = room(item);
   const showing = textsOf(item).filter((text) => shows(text, free));
-  for (const text of showing) seen.add(text);
+  for (const text of showing) if (shows(replyOf(text), free)) seen.add(text);
   return showing;
 }
 
@@ -55,8 +57,8 @@ export function showUnseen(item) {
     // Twice, because the ceiling sinks as the unit comes to stick.
     for (let pass = 0; pass < 2; pass++) scrollBy(0, box(element).top - room(item).ceiling - 4);
   };
-  if (text === texts[0]) scrollToTop(item);
-  if (text !== texts[0] || !shows(text, room(item))) scrollToTop(text);
+  scrollToTop(text === texts[0] ? item : text);
+  if (!shows(replyOf(text), room(item))) scrollToTop(replyOf(text));
   look(item);
 }
 

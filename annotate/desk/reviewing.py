@@ -22,6 +22,7 @@ from evaluation.assessing.kinds.review_decisions import (
     record_review,
     skip_draft,
 )
+from evaluation.assessing.transcripts.transcript import Transcript, is_chat
 from evaluation.errors import InputError
 from evaluation.models import Task, Unit
 from evaluation.studies.progress import assessor_progress
@@ -104,7 +105,13 @@ def review(request: HttpRequest, task: Task) -> HttpResponse:
         context = {"problem": str(error), "entered": entered}
         draft = blind_draft(task)
         form = ReviewForm(None, draft=draft)
+    transcript = Transcript(unit := task.job.unit, assessor.study, mask_names=True)
+    for name, heading in assessor.study.headings.items():
+        if name in form.fields:
+            form[name].label = heading
     context |= {
+        "is_chat": is_chat(unit, assessor.study, ()),
+        "unit": transcript.unit(),
         "desk": blind_desk(assessor),
         "progress": assessor_progress(assessor),
         "task": {"kind": task.kind},

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -10,9 +11,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from annotate.accounts.access import assessor_or_404, browser_key
 from annotate.desk import joining, reviewing, saving
 from annotate.desk.first_visit import opens_guidelines
+from annotate.desk.folds import render_fold
 from annotate.pages import form_page, page, paginate
 from evaluation.assessing.assigning import next_task, open_task
-from evaluation.assessing.blind_tasks import blind_listings, blind_task, own_tasks
+from evaluation.assessing.blind_tasks import blind_fold, blind_listings, blind_task, own_tasks
 from evaluation.assessing.blinding import blind_desk
 from evaluation.assessing.crowd.browsers import FIRST, Browser
 from evaluation.assessing.kinds import KINDS
@@ -105,6 +107,12 @@ def task(request: HttpRequest, desk: str, token: str) -> HttpResponse:
     context |= _frame(assessor) | {"problems": problems, "posted": posted}
     context["opens_guidelines"] = opens_guidelines(request, assessor)
     return render(request, "desk/task.html", context, status=409 if problems else 200)
+
+
+@page
+def fold(request: HttpRequest, desk: str, token: str) -> HttpResponse:
+    found = get_object_or_404(assessor_or_404(request, desk).tasks, token=token)
+    return render_fold(request, found.assessor.study, partial(blind_fold, found))
 
 
 @page

@@ -67,6 +67,7 @@ def render_guidelines(text: str) -> SafeString:
     return _render(_GUIDELINES, text)
 
 
+@lru_cache(maxsize=16)
 def render_verbatim(text: str) -> SafeString:
     """Render only code and maths. In a linguist's example an asterisk is not emphasis."""
     return _render(_VERBATIM, text)

@@ -11,6 +11,7 @@ from annotate.workbench.data import (
     generating,
     pasting,
     retiring,
+    transcripts,
     units,
     uploading,
 )
@@ -43,6 +44,7 @@ urlpatterns = [
     path("systems/<int:pk>/paste/", pasting.paste, name="paste"),
     path("answers/", answers.answers, name="answers"),
     path("answers/<int:pk>/", answers.answer, name="answer"),
+    path("fold/", transcripts.fold, name="fold"),
     path("choices/", choices.read_replies, name="choices"),
     path("generate/", generating.generate, name="generate"),
     path("runs/<int:pk>/", generating.run, name="run"),
@@ -57,6 +59,7 @@ urlpatterns = [
     path("planner/", planner.planner, name="planner"),
     path("tables/<slug:table>.<slug:format>", downloads.download, name="table"),
     path("disagreements/", disagreements.disagreements, name="disagreements"),
+    path("disagreements/fold/", disagreements.fold, name="disagreement_fold"),
     path("review/", flags.flags, name="flags"),
     path("activity/", activity.activity, name="activity"),
     path("report.<slug:format>", downloads.report_file, name="report_file"),

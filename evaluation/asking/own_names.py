@@ -106,6 +106,7 @@ class OwnNameFinder:
         self._models = _split(models for models, _ in own)
         self._telling = (*self._models, *system.aliases)
         given = [name for name in (system.name, system.model) if len(name) > 2]
+        self._ids = [name for name in given if re.search(r"\d", name)]
         # The model falcon-7b calls itself Falcon.
         stems = (re.split("[^A-Za-z]", name.rpartition("/")[2])[0] for name in tuple(given))
         given += (stem for stem in stems if len(stem) > 3 and not re.search(f"(?i){AI}", stem))
@@ -156,6 +157,21 @@ class OwnNameFinder:
         if kin := _split(models for models, _ in _families(" ".join(found))):
             found |= {name for name in _pattern(kin).findall(text) if not _is_common_noun(name)}
         return sorted(found)
+
+    def find_in_trace(self, text: str, *, prompt: str) -> list[str]:
+        """The names to mask in an agent's trace, where tools give back much about other things.
+
+        Only the system's exact id counts there, or a line in which its family speaks of itself.
+        """
+        folded, asked = text.casefold(), prompt.casefold()
+        if not (present := [name for name in self._own if name.casefold() in folded]):
+            return []
+        named = re.compile("|".join(map(re.escape, present)), re.IGNORECASE)
+        lines = "\n".join(filter(named.search, text.replace("\\n", "\n").split("\n")))
+        ids = tuple(name for name in self._ids if name.casefold() not in asked)
+        return sorted(
+            {*self.find(lines, prompt=lines), *(_pattern(ids).findall(lines) if ids else ())}
+        )
 
     def _names_in(self, text: str, names: tuple[str, ...], phrasing: str) -> set[str]:
         """The names in those sentences that have the phrasing."""

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from evaluation.assessing.blinding import BlindUnit, blind_text, blind_unit
+from evaluation.assessing.blinding import BlindAnswer, BlindUnit
+from evaluation.assessing.transcripts.transcript import Transcript
 from evaluation.criteria import written
 from evaluation.models import Answer, Criterion, Rating, Settlement, Study
 
@@ -11,20 +12,23 @@ from evaluation.models import Answer, Criterion, Rating, Settlement, Study
 @dataclass(frozen=True)
 class BlindSplit:
     unit: BlindUnit
-    text: str
+    answer: BlindAnswer
     #: Each assessor's name, value (None for "cannot judge") and comment.
     ratings: tuple[tuple[str, int | str | None, str], ...]
 
 
-def blind_split(study: Study, *, answers: Sequence[int], criterion: Criterion) -> BlindSplit:
-    """Several answers are identical ones that were shown once."""
+def blind_split(
+    study: Study, *, answers: Sequence[int], criterion: Criterion, ref: str = ""
+) -> BlindSplit:
+    """Several answers are identical ones that were shown once. `ref` names them on the page."""
     rows = list(Answer.objects.filter(id__in=answers).select_related("unit"))
     ratings = Rating.objects.filter(answer__in=answers, criterion=criterion, assessor__excluded="")
     given = set(ratings.values_list("assessor__name", "value", "comment"))
     in_order = sorted(given, key=lambda r: (r[1] is None, r[1] or 0, r[0]))
+    transcript = Transcript(rows[0].unit, study, mask_names=True)
     return BlindSplit(
-        unit=blind_unit(rows[0].unit, study),
-        text=blind_text(rows, mask_names=True),
+        unit=transcript.unit(ref),
+        answer=transcript.answer(rows, ref),
         ratings=tuple((name, written(criterion, value), said) for name, value, said in in_order),
     )
 

@@ -1,10 +1,13 @@
 """An assessor's tasks as the plain values of `blinding`: a task's page, and the list of them."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models.expressions import RawSQL
 
 from evaluation.assessing.blinding import (
     BlindDecision,
@@ -12,47 +15,103 @@ from evaluation.assessing.blinding import (
     BlindItem,
     BlindListing,
     BlindTask,
+    Fold,
     answers_of,
+    answers_with_thinking,
     blind_unit,
 )
 from evaluation.assessing.fields import ItemForm
 from evaluation.assessing.flags import flag_reason
 from evaluation.assessing.kinds import KINDS
+from evaluation.assessing.transcripts.places import Place, places_of
+from evaluation.assessing.transcripts.transcript import Transcript, is_chat
 from evaluation.db.prepared import Prepared
-from evaluation.models import Flag, Item, Kind, Review, Task, Unit
+from evaluation.models import Answer, Flag, Item, Kind, Review, Task, Unit
 
 _unit = Prepared(lambda pk: Unit.objects.filter(pk=pk))
 
 
+@Prepared
+def _with_followers(study: int, pk: int) -> QuerySet[Unit]:
+    """The unit and the turns that follow it, in one query since every page asks."""
+    key = Subquery(Unit.objects.filter(pk=pk).values("key"))
+    # With a parameter in a partial index's condition, SQLite would plan the query anew each time.
+    later = Q(study=study, follows__gt=RawSQL("''", ()), follows=key)
+    return Unit.objects.filter(Q(pk=pk) | later)
+
+
 def blind_task(task: Task, *, whole: bool) -> BlindTask:
     """The page of a stored task. Unless `whole`, it lacks what was done before a reopening."""
-    [unit], forms = _unit(task.job.unit_id), KINDS[task.kind].forms(task)
+    units = {unit.pk: unit for unit in _with_followers(task.job.study_id, task.job.unit_id)}
+    forms = KINDS[task.kind].forms(task)
     shown = [form for form in forms if whole or form.item.position >= task.shown_from]
-    page = blind_forms(task, unit, shown)
+    page = blind_forms(task, units[task.job.unit_id], shown, is_followed=len(units) > 1)
     return replace(page, flag=flag_reason(task), added_later=len(shown) < len(forms))
 
 
 def blind_forms(
-    task: Task, unit: Unit, forms: list[ItemForm], *, unsaved: Mapping[str, str] = {}
+    task: Task,
+    unit: Unit,
+    forms: list[ItemForm],
+    *,
+    is_followed: bool = True,
+    unsaved: Mapping[str, str] = {},
 ) -> BlindTask:
-    """The page of these items. `unsaved` gives values by field name, in place of stored ones."""
+    """The page of these items. `unsaved` gives values by field name, in place of stored ones.
+
+    If no turn follows the unit, no later reply has to be searched for names.
+    """
     kind, assessor, study = KINDS[task.kind], task.assessor, task.assessor.study
-    answers = {a.pk: a for a in answers_of(unit.pk)} if kind.judges_answers else {}
+    read = answers_with_thinking if study.show_thinking else answers_of
+    answers = {a.pk: a for a in read(unit.pk)} if kind.judges_answers else {}
+    shown = [[answers[pk] for pk in form.answers] for form in forms]
+    chat, transcript = is_chat(unit, study, chain(*shown)), None
+    if chat or is_followed:
+        showings = sum(len(_sides(task, form)) for form in forms)
+        transcript = Transcript(unit, study, mask_names=study.mask_names, showings=showings)
+        shown = [list(map(transcript.with_all_names, group)) for group in shown]
     items = []
-    for form in forms:
-        shown = [answers[pk] for pk in form.answers]
+    for form, group in zip(forms, shown, strict=True):
         decisions = tuple(
             BlindDecision(d.name, unsaved.get(d.name, d.value), d.control(assessor, unit))
             for d in form.decisions
         )
         attempts = [(d.criterion, b.value) for d, b in zip(form.decisions, decisions, strict=True)]
-        texts, feedback = kind.blind_texts(shown, study), kind.feedback(shown, attempts)
-        remark = BlindField(form.remark.name, form.remark.value)
-        items.append(BlindItem(texts, decisions, remark, feedback))
+        texts, feedback = kind.blind_texts(group, study), kind.feedback(group, attempts)
+        item = BlindItem(
+            texts, decisions, BlindField(form.remark.name, form.remark.value), feedback
+        )
+        if transcript and chat and texts:
+            sides = zip(_sides(task, form).items(), texts, strict=True)
+            told = (
+                transcript.answer([answers[pk] for pk in ids], ref, t) for (ref, ids), t in sides
+            )
+            item = replace(item, answers=tuple(told))
+        items.append(item)
+    asked = transcript.unit() if transcript else blind_unit(unit, study)
     page = BlindTask(
-        task.token, task.kind, task.finished, task.skipped, blind_unit(unit, study), tuple(items)
+        task.token, task.kind, task.finished, task.skipped, asked, tuple(items), is_chat=chat
     )
     return kind.adapt_page(page, unit, study)
+
+
+def _sides(task: Task, form: ItemForm) -> dict[str, list[int]]:
+    """The ids of the answers behind each of an item's texts, by the name that the page has for it.
+
+    A preview's items are not stored, so there the name is the ids themselves.
+    """
+    sides = [[pk] for pk in form.answers] if form.item.pair_id else [form.answers]
+    if not task.pk:
+        return {"-".join(map(str, ids)): ids for ids in sides}
+    return {f"{form.item.token}-{place}": ids for place, ids in enumerate(sides)}
+
+
+def blind_fold(task: Task, part: str, back: int, ref: str) -> Fold | None:
+    """A fold of the task's page with all its entries, or None if the page has none such."""
+    [unit], study = _unit(task.job.unit_id), task.assessor.study
+    sides = dict(chain(*(_sides(task, form).items() for form in KINDS[task.kind].forms(task))))
+    answers = list(Answer.objects.filter(pk__in=sides.get(ref, ())))
+    return Transcript(unit, study, mask_names=study.mask_names).whole(part, back, answers, ref)
 
 
 def own_tasks(assessor: int) -> QuerySet[Task]:
@@ -72,17 +131,21 @@ def blind_listings(tasks: Iterable[Task]) -> list[BlindListing]:
         commented=Exists(Item.objects.filter(task=OuterRef("pk")).exclude(comment="")),
         reviewed=Subquery(Review.objects.filter(**own).values("after")),
     )
+    listed = list(rows.select_related("job__unit").order_by("-id"))
+    places = defaultdict(lambda: Place(0, ""), places_of(task.job.unit for task in listed))
     return [
         BlindListing(
             token=task.token,
             done_label=str(KINDS[task.kind].done_label),
             opening=_listed_unit(task, task.reviewed).opening,
+            turn=places[task.job.unit_id].turn,
+            start=places[task.job.unit_id].start,
             finished=task.finished,
             skipped=task.skipped,
             flagged=task.flagged,
             commented=task.commented,
         )
-        for task in rows.select_related("job__unit").order_by("-id")
+        for task in listed
     ]
 
 

@@ -4,8 +4,8 @@ The assessor's pages get these objects and never a model, so a template has no w
 system's name, an answer's id or a hidden field. A new field shows only if it is added here.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from hashlib import sha256
 
 from evaluation.asking.own_names import mask
@@ -14,10 +14,15 @@ from evaluation.criteria.base import ControlChoice
 from evaluation.db.prepared import Prepared
 from evaluation.models import Answer, Assessor, Criterion, Participant, Study, Unit
 
+_SHORT_LIST = 4
+
 criteria_of = Prepared(lambda study: Criterion.objects.filter(study=study))
 #: Without their provenance, which can be long.
 answers_of = Prepared(
     lambda unit: Answer.objects.filter(unit=unit).defer("messages", "parameters", "thinking")
+)
+answers_with_thinking = Prepared(
+    lambda unit: Answer.objects.filter(unit=unit).defer("messages", "parameters")
 )
 
 
@@ -49,11 +54,90 @@ class BlindDesk:
     criteria: tuple[BlindControl, ...]
     #: What a participant does. Empty for someone who was invited.
     crowd_task: str
+    #: Whether answers open as raw text.
+    plain_text: bool
 
     @property
     def guide(self) -> str:
-        """Names what the guidelines' panel says, so that a page can tell when that has changed."""
-        return sha256(repr((self.guidelines, self.criteria)).encode()).hexdigest()[:16]
+        """Names what the frame around a unit says, so that a page can tell when that changes."""
+        frame = (self.guidelines, self.criteria, self.plain_text)
+        return sha256(repr(frame).encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class BlindStep:
+    """A tool's call with its result, or else what a system said between its calls."""
+
+    number: int = 0
+    tool: str = ""
+    arguments: str = ""
+    result: str | None = None
+    remark: str = ""
+
+
+@dataclass(frozen=True)
+class BlindDocument:
+    title: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Fold:
+    """A part of a conversation that opens. If it is long, its entries are asked for then."""
+
+    #: history, earlier, thinking, steps or documents.
+    part: str
+    #: Whose it is, in the words of the page, and how many turns back.
+    ref: str
+    back: int
+    count: int
+    gist: str
+    entries: tuple["BlindMessage | BlindStep | BlindDocument", ...]
+
+    @property
+    def is_short_list(self) -> bool:
+        return self.part in ("steps", "documents") and 0 < len(self.entries) <= _SHORT_LIST
+
+
+@dataclass(frozen=True)
+class BlindMessage:
+    #: system, user or assistant. Or steps, for a history's, or missing, for a reply not stored.
+    role: str
+    text: str = ""
+    turn: int = 0
+    thinking: Fold | None = None
+    steps: Fold | None = None
+    documents: Fold | None = None
+
+
+@dataclass(frozen=True)
+class BlindHistory:
+    system: str
+    older: Fold | None
+    recent: tuple[BlindMessage, ...]
+
+
+@dataclass(frozen=True)
+class BlindAnswer:
+    """The reply that is judged, after its own system's part of the conversation."""
+
+    reply: BlindMessage
+    older: Fold | None = None
+    previous: tuple[BlindMessage, ...] = ()
+    prompt: BlindMessage | None = None
+
+    @property
+    def is_preceded(self) -> bool:
+        """Whether anything comes before the reply that could be taken for it."""
+        return bool(self.reply.turn > 1 or self.reply.thinking or self.reply.steps)
+
+
+@dataclass(frozen=True)
+class BlindTag:
+    name: str
+    text: str
+    #: In place of the text, if that is JSON: each key, or number, with its value.
+    parts: tuple[tuple[str, str], ...]
 
 
 @dataclass(frozen=True)
@@ -63,6 +147,16 @@ class BlindUnit:
     question: str
     options: tuple[str, ...]
     reference: str
+    #: The lead's own words for the page's headings.
+    headings: Mapping[str, str] = field(default_factory=dict)
+    tags: tuple[BlindTag, ...] = ()
+    #: 0 on a first turn, which must look like a lone unit, since a hidden check may be one.
+    turn: int = 0
+    #: The history with which the conversation began.
+    opening: BlindHistory | None = None
+    #: Where the unit follows another: the first turn's prompt, and its own history.
+    first_prompt: BlindMessage | None = None
+    history: BlindHistory | None = None
 
 
 @dataclass(frozen=True)
@@ -92,6 +186,12 @@ class BlindItem:
     decisions: tuple[BlindDecision, ...]
     comment: BlindField
     feedback: Feedback | None
+    #: In a chat: each of the texts with all that goes with it.
+    answers: tuple[BlindAnswer, ...] = ()
+
+    @property
+    def is_preceded(self) -> bool:
+        return any(answer.is_preceded for answer in self.answers)
 
 
 @dataclass(frozen=True)
@@ -110,11 +210,13 @@ class BlindTask:
     added_later: bool = False
     pair_question: str = ""
     asks_understanding: bool = False
+    #: Whether there is more to show than the unit's and the answers' texts.
+    is_chat: bool = False
 
     @property
     def controls(self) -> list[str]:
         """The names of the controls whose scripts the page needs."""
-        return sorted({field.control.name for item in self.items for field in item.decisions})
+        return sorted({made.control.name for item in self.items for made in item.decisions})
 
 
 @dataclass(frozen=True)
@@ -124,6 +226,9 @@ class BlindListing:
     token: str
     done_label: str
     opening: str
+    #: For a later turn: its number, and how its conversation began.
+    turn: int
+    start: str
     finished: bool
     skipped: bool
     flagged: bool
@@ -146,6 +251,7 @@ def blind_desk(assessor: Assessor) -> BlindDesk:
         edition=study.edition,
         criteria=tuple(map(blind_control, criteria_of(study.pk))) if rates else (),
         crowd_task=participant.task if participant else "",
+        plain_text=study.plain_text,
     )
 
 
@@ -157,7 +263,7 @@ def blind_control(criterion: Criterion) -> BlindControl:
 
 def blind_unit(unit: Unit, study: Study) -> BlindUnit:
     reference = unit.reference if study.show_reference else ""
-    return BlindUnit(unit.context, unit.statement, unit.question, options=(), reference=reference)
+    return BlindUnit(unit.context, unit.statement, unit.question, (), reference, study.headings)
 
 
 def blind_text(answers: Sequence[Answer], *, mask_names: bool) -> str:
@@ -165,10 +271,10 @@ def blind_text(answers: Sequence[Answer], *, mask_names: bool) -> str:
     names = {
         name for a in answers if a.is_masked(by_default=mask_names) for name in a.own_names or ()
     }
-    return mask(_trimmed(answers[0].text), names)
+    return mask(trimmed(answers[0].text), names)
 
 
-def _trimmed(text: str) -> str:
+def trimmed(text: str) -> str:
     """Remove the white space around a text, a habit by which a system could be recognised.
 
     The first line keeps an indentation that is part of a layout, as in the body of a function.

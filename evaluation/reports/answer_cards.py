@@ -27,10 +27,12 @@ class CriterionRatings:
         return "—" if self.score is None else figure(self.score)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Card:
     answer: Answer
     verdicts: list[CriterionRatings] = field(default_factory=list)
+    #: The answer with its earlier turns, steps and documents, if the page has added them.
+    told: object = None
 
     @property
     def tags(self) -> set[str]:

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from evaluation.asking.prompts import check_setup
+from evaluation.assessing.own_names import search_again
 from evaluation.criteria import type_of
 from evaluation.errors import InputError
 from evaluation.loading.columns import is_column
@@ -126,7 +127,9 @@ def _rewording(summary: Summary, allowed: bool) -> Iterator[None]:
 
 def _design(study: Study, file: StudyFile, summary: Summary, *, as_admin: bool) -> list[object]:
     before = design_of(study)
-    _apply(study, file.given(*SECTIONS), "", summary)
+    if "show_thinking" in _apply(study, file.given(*SECTIONS), "", summary):
+        search_again(study)
+    summary.warnings += _absent_tags(study, file.show_tags)
     # Defaults go first, so that the study keeps the file's order even if the file names one.
     study.drop_unused_defaults(
         criterion=_starts_with_another(file.criteria, before["criteria"]),
@@ -162,6 +165,19 @@ def _design(study: Study, file: StudyFile, summary: Summary, *, as_admin: bool) 
     # A system with no endpoint has no key that is set, and would leave no trace otherwise.
     added = [(f"systems.{n}", None, n) for n in after["systems"] if n not in before["systems"]]
     return [*added, *differences(before, after)]
+
+
+def _absent_tags(study: Study, names: list[str]) -> list[str]:
+    """A warning if no unit has one of these tags."""
+    if not names:
+        return []
+    known = {name for tags in study.units.values_list("tags", flat=True) for name in tags}
+    if not (absent := [name for name in names if name not in known]):
+        return []
+    warning = _("Warning: no unit has these tags, so nothing is shown for them: %s") % listed(
+        absent
+    )
+    return [f"{warning}. " + _("The units have %s") % listed(sorted(known)) if known else warning]
 
 
 def _starts_with_another(given: Iterable[str], stored: Iterable[str]) -> bool:

@@ -21,6 +21,8 @@ from evaluation.studies.study_file import NAMED_SECTIONS, SECTIONS, CriterionSec
 
 #: Written only where they hold, so that applying an old file never reopens a study.
 STATES = ("paused", "closed", "sample")
+#: Likewise, so that the file of a study that doesn't use them stays as short as it was.
+_RARE = ("show_thinking", "plain_text")
 
 
 def design_of(study: Study) -> dict[str, Any]:
@@ -63,7 +65,7 @@ def _with_endpoint(name: str, row: System | Reader | Drafting) -> dict[str, Any]
 
 
 def write_study_file(study: Study) -> bytes:
-    design = {k: v for k, v in design_of(study).items() if v or k not in STATES}
+    design = {k: v for k, v in design_of(study).items() if v or k not in STATES + _RARE}
     for criterion in design["criteria"].values():
         if criterion["type"] == Criterion.USUAL_TYPE:
             del criterion["type"]

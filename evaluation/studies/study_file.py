@@ -23,6 +23,17 @@ from evaluation.tables.decoding import decode
 from evaluation.text import clean_name, clean_text, printable, quoted
 
 MOST_SHOTS = 100
+#: The headings of the desk that a lead can give other words.
+HEADINGS = (
+    "context",
+    "statement",
+    "question",
+    "reference",
+    "answer",
+    "thinking",
+    "steps",
+    "documents",
+)
 LANGUAGE_TAG = r"^([a-zA-Z]{2,3}(-\w{2,8}){0,3})?$"
 
 
@@ -92,6 +103,19 @@ def check_address(url: str) -> str:
     if url and not (is_plain and parts.scheme in ("http", "https") and parts.hostname):
         raise ValueError(_("must be an address that starts with https://"))
     return url
+
+
+def _each_once(names: list[str]) -> list[str]:
+    return list(dict.fromkeys(names))
+
+
+def _check_headings(headings: dict[str, str]) -> dict[str, str]:
+    """Those that have words. An empty one is the usual heading."""
+    for name in headings:
+        if name not in HEADINGS:
+            cause = _("%(text)s is not one of %(words)s")
+            raise ValueError(cause % {"text": quoted(name), "words": ", ".join(HEADINGS)})
+    return {name: words for name, words in headings.items() if words}
 
 
 Address = Annotated[str, Field(max_length=1000), AfterValidator(check_address)]
@@ -206,6 +230,10 @@ class StudyFile(Section):
     assessors_per_unit: Count = 3
     overlap: Annotated[float, Field(ge=0, le=1)] = 1.0
     show_reference: bool = False
+    show_tags: Annotated[list[Name], AfterValidator(_each_once)] = []
+    show_thinking: bool = False
+    headings: Annotated[dict[str, Line], AfterValidator(_check_headings)] = {}
+    plain_text: bool = False
     claim_minutes: Annotated[int, Field(ge=1, le=30_000)] = 60
     mask_names: bool = True
     use_settled: bool = False

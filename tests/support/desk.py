@@ -23,7 +23,15 @@ def _items(page):
     items = []
     for item in page.select(".item"):
         fields = {was["name"][4:]: was["value"] or None for was in item.select("[name^=was-j-]")}
-        items.append(([text.get_text().strip() for text in item.select(".texts .prose")], fields))
+        items.append(
+            (
+                [
+                    text.get_text().strip()
+                    for text in item.select(".texts:not(.chats) .prose, .rated .prose")
+                ],
+                fields,
+            )
+        )
     return items
 
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from django.contrib import messages
@@ -14,6 +15,7 @@ from django.utils.translation import ngettext
 from annotate.accounts.access import lead_name, study_or_404
 from annotate.forms import EditForm, ExactText, Line, validator_from
 from annotate.pages import asked, form_page, paginate, show_errors, submitted
+from annotate.workbench.data.transcripts import answers_shown, unit_shown
 from annotate.workbench.data.units import categories
 from annotate.workbench.form_questions import posted_confirmations, show_questions
 from annotate.workbench.page import edit_page, render_page
@@ -23,6 +25,7 @@ from evaluation.criteria.expected_ratings import check_expected
 from evaluation.generation.coverage import EMPTY
 from evaluation.loading.updates.answer_removal import delete_answers
 from evaluation.models import Answer, Study, Unit
+from evaluation.models.conversations import earlier_units
 from evaluation.models.finish_reasons import TRUNCATED
 from evaluation.models.guards import judged_rows
 from evaluation.studies.editing import edit_answer
@@ -129,13 +132,15 @@ def answer(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
             saved = edit_answer(study, row, form.changes(), posted_confirmations(request, study))
             messages.success(request, _("Saved"))
             return redirect("answer", slug=slug, pk=saved.pk)
-    unit = {name: getattr(row.unit, name) for name in (*Unit.PROMPT, "reference")}
+    unit = unit_shown(row.unit, study)
     if row.outcome:
-        unit |= {"question": shown_question(row.unit, row.setup), "reference": ""}
+        unit = replace(unit, question=shown_question(row.unit, row.setup), reference="")
     context |= {
         "form": form,
         "row": row,
         "unit": unit,
+        "told": answers_shown([row], study).get(row.pk),
+        "earlier_turns": earlier_units(row.unit),
         "options": offered(row, study.language) if row.outcome else [],
         "provenance": _provenance(row),
     }

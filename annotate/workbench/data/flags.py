@@ -1,15 +1,18 @@
 """The Flags page: units that were flagged as faulty, and answers that name their model."""
 
 import re
+from itertools import islice
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from annotate.accounts.access import study_or_404
 from annotate.pages import form_page, paginate, posted, posted_id
+from annotate.workbench.data.transcripts import with_places
 from annotate.workbench.page import render_page, set_design
 from evaluation.assessing.own_names import naming_answers
-from evaluation.models import Answer, Flag
+from evaluation.assessing.transcripts.steps import spoken_in
+from evaluation.models import Answer, Flag, Study
 
 _ANSWERS_A_PAGE = 50
 _AROUND = 70
@@ -34,10 +37,12 @@ def flags(request: HttpRequest, slug: str) -> HttpResponse:
     # Ordered by unit, and with no system named: a lead may go on to settle these answers blind.
     ordered = answers.select_related("unit").order_by("unit", "text")
     page, pages = paginate(request, ordered, _ANSWERS_A_PAGE)
+    listed = list(raised.select_related("unit", "assessor").order_by("resolved", "-id"))
+    with_places(flag.unit for flag in listed)
     context = {
-        "flags": raised.select_related("unit", "assessor").order_by("resolved", "-id"),
+        "flags": listed,
         "answers": [
-            (answer, answer.is_masked(by_default=study.mask_names), _excerpts(answer))
+            (answer, answer.is_masked(by_default=study.mask_names), _excerpts(answer, study))
             for answer in page
         ],
         **pages,
@@ -45,13 +50,16 @@ def flags(request: HttpRequest, slug: str) -> HttpResponse:
     return render_page(request, study, "flags", context)
 
 
-def _excerpts(answer: Answer) -> list[tuple[str, str, str]]:
+def _excerpts(answer: Answer, study: Study) -> list[tuple[str, str, str]]:
     """The text before, at and after the first few places where a name stands."""
     names = "|".join(map(re.escape, sorted(answer.own_names or (), key=len, reverse=True)))
+    said = spoken_in(answer.steps, with_thinking=study.show_thinking)
+    results = (step["content"] for step in answer.steps if step["role"] == "tool")
+    text = "\n".join([answer.text, answer.thinking if study.show_thinking else "", *said, *results])
     excerpts = []
-    for found in list(re.finditer(names, answer.text))[:_PLACES_SHOWN]:
-        before = answer.text[: found.start()].rpartition("\n")[2]
-        after = answer.text[found.end() :].partition("\n")[0]
+    for found in islice(re.finditer(names, text), _PLACES_SHOWN):
+        before = text[: found.start()].rpartition("\n")[2]
+        after = text[found.end() :].partition("\n")[0]
         before = f"…{before[-_AROUND:]}" if len(before) > _AROUND else before
         after = f"{after[:_AROUND]}…" if len(after) > _AROUND else after
         excerpts.append((before, found[0], after))

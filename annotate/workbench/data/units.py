@@ -17,6 +17,7 @@ from annotate.answer_key_form import KeyedForm
 from annotate.forms import ExactText, Line, Lines
 from annotate.pages import asked, page, paginate, show_errors, submitted
 from annotate.unit_labels import KEY_HELP
+from annotate.workbench.data.transcripts import neighbours, unit_shown, with_places
 from annotate.workbench.data.unit_history import unit_history
 from annotate.workbench.form_questions import posted_confirmations, show_questions
 from annotate.workbench.page import edit_page, render_page, show_success
@@ -72,6 +73,8 @@ class UnitForm(KeyedForm):
             self.fields[field] = ExactText(label=name, rows=1, initial=unit.tags[name])
         self.advanced = list(self.fields)[list(self.fields).index("role") :]
         self.fixed = [name for name in judged_rows.fixed_fields(unit) if name in self.fields]
+        if "question" in self.fixed:
+            self.fixed += (f for f, name in self._tags.items() if name in unit.study.show_tags)
         for name in self.fixed:
             self.fields[name].disabled = True
         self.fields["role"].choices = [(role, ROLES[role]) for role in judged_rows.open_roles(unit)]  # type: ignore[attr-defined]
@@ -96,7 +99,7 @@ def units(request: HttpRequest, slug: str) -> HttpResponse:
     found, context = paginate(request, rows.values_list("id", flat=True), _UNITS_A_PAGE)
     shown = rows.filter(id__in=list(found)).annotate(answer_count=Count("answers"), judged=judged)
     context |= {
-        "rows": [(unit, ROLES[unit.role]) for unit in shown],
+        "rows": [(unit, ROLES[unit.role]) for unit in with_places(shown)],
         "has_any": study.units.exists(),
         "categories": categories(study),
         "roles": ROLES.items(),
@@ -138,7 +141,10 @@ def unit(request: HttpRequest, slug: str, pk: int | None = None) -> HttpResponse
             return redirect("unit", slug=slug, pk=row.pk)
     context["answers"] = pk and row.answers.count()
     context["can_generate"] = pk and _can_generate(study, row)
-    context["history"] = pk and unit_history(study.units.get(pk=pk))
+    if pk:
+        stored = study.units.get(pk=pk)
+        context |= {"history": unit_history(stored), "unit": unit_shown(stored, study)}
+        context |= neighbours(stored)
     return render_page(request, study, "unit", context, tab="units")
 
 

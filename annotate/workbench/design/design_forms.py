@@ -10,8 +10,9 @@ from django.core.validators import RegexValidator
 from django.utils.translation import gettext_lazy as _
 
 from annotate.forms import EditForm, ExactText, Line, Lines, validator_from
+from annotate.unit_labels import LABELS
 from evaluation.criteria import TYPES
-from evaluation.models import Criterion, Endpoint, Reader, Study, System
+from evaluation.models import Answer, Criterion, Endpoint, Reader, Study, System, Unit
 from evaluation.models.design import MOST_SCALE_STEPS
 from evaluation.models.guards import judged_rows
 from evaluation.studies.configure import generated_answers
@@ -19,6 +20,13 @@ from evaluation.studies.study_file import LANGUAGE_TAG, CriterionSection, check_
 from evaluation.text import whole_number
 
 _MOST_LABELS_OFFERED = 11
+_HEADINGS = {
+    **{name: LABELS[name] for name in (*Unit.PROMPT, "reference")},
+    "answer": _("Answer"),
+    "thinking": _("Thinking"),
+    "steps": _("Steps"),
+    "documents": _("Documents"),
+}
 
 
 def integer(
@@ -58,6 +66,16 @@ class GeneralForm(SectionForm):
     )
     assessors_per_unit = integer(_("Assessors for each unit"), 0, 1000, _("0 turns rating off."))
     show_reference = checkbox(_("Show assessors the reference answer"))
+    show_tags = forms.MultipleChoiceField(
+        label=_("Show assessors these tags with the unit"),
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text=_("A unit’s own rubric, for example. Choose none that names a system."),
+    )
+    show_thinking = checkbox(
+        _("Show assessors the thinking that came before an answer"),
+        _("This tells them which answers come from reasoning models."),
+    )
     mask_names = checkbox(_("Mask the name where an answer names its own model"))
     overlap = forms.FloatField(
         label=_("Overlap"),
@@ -82,14 +100,48 @@ class GeneralForm(SectionForm):
         _("Put each person’s background answers and survey opinions in the release bundle")
     )
     sample = checkbox(_("Say on every page that the data is made up"))
-
-    advanced = (
-        *("overlap", "language", "claim_minutes", "seed"),
-        *("use_settled", "release_background", "sample"),
+    plain_text = checkbox(
+        _("Open answers as raw text"), _("For code, or where an asterisk is not emphasis.")
     )
 
-    def __init__(self, data: Any, *, design: dict[str, Any]) -> None:
+    def __init__(self, data: Any, *, study: Study, design: dict[str, Any]) -> None:
+        """It offers only what the study has something for."""
         super().__init__(data, initial=design)
+        self._headings = headings = design["headings"]
+        has = _parts_of(study)
+        for name, usual in _HEADINGS.items():
+            if name in has or name in headings:
+                self.fields[f"heading_{name}"] = Line(
+                    label=_("Another heading for “%s”") % usual,
+                    required=False,
+                    initial=headings.get(name, ""),
+                )
+        fields: dict[str, Any] = self.fields
+        tags = {name for tags in study.units.values_list("tags", flat=True) for name in tags}
+        tags = {*design["show_tags"], *tags}
+        fields["show_tags"].choices = [(name, name) for name in sorted(tags)]
+        if not tags:
+            del fields["show_tags"]
+        if "thinking" not in has and not design["show_thinking"]:
+            del fields["show_thinking"]
+        self.advanced = tuple(fields)[list(fields).index("overlap") :]
+
+    def section(self) -> dict[str, Any]:
+        section = super().section()
+        changed = {n: section.pop(f"heading_{n}") for n in _HEADINGS if f"heading_{n}" in section}
+        return section | ({"headings": self._headings | changed} if changed else {})
+
+
+def _parts_of(study: Study) -> set[str]:
+    """Those of the desk's headings under which the study has something."""
+    answers = Answer.objects.filter(unit__study=study)
+    rows = {name: study.units.exclude(**{name: ""}) for name in (*Unit.PROMPT, "reference")} | {
+        "answer": answers,
+        "thinking": answers.exclude(thinking=""),
+        "steps": answers.exclude(steps=[]),
+        "documents": answers.exclude(documents=[]),
+    }
+    return {name for name, found in rows.items() if found.exists()}
 
 
 class PairwiseForm(SectionForm):

@@ -65,7 +65,7 @@ def design(request: HttpRequest, slug: str) -> HttpResponse:
 def _edit_design(request: HttpRequest, slug: str) -> HttpResponse:
     study = study_or_404(request, slug)
     values = design_of(study)
-    form = forms.GeneralForm(request.POST if saves(request) else None, design=values)
+    form = forms.GeneralForm(request.POST if saves(request) else None, study=study, design=values)
     if "grid" in request.POST:
         with show_errors(request):
             summary = add_grid(study, posted(request, "base"), by=lead_name(request, study))

@@ -11,11 +11,13 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from annotate.accounts.access import study_or_404
+from annotate.desk.folds import render_fold
 from annotate.desk.saving import malformed, read_entries, render_feedback
 from annotate.pages import as_id, asked, form_page, page
-from evaluation.assessing.blinding import blind_desk
+from evaluation.assessing.blinding import Fold, blind_desk
 from evaluation.assessing.desk_preview import preview_task, preview_units
 from evaluation.assessing.kinds import KINDS
+from evaluation.assessing.transcripts.transcript import Transcript
 from evaluation.models import Assessor, Study, Unit
 from evaluation.studies.progress import Progress
 
@@ -81,6 +83,18 @@ def save(request: HttpRequest, desk: str) -> HttpResponse:
     outcomes = [{"problem": "", "stored": None} for _entry in entries]
     reply = {"outcomes": outcomes, "held": [], "edition": study.edition, "feedback": feedback}
     return JsonResponse(reply)
+
+
+@page
+def fold(request: HttpRequest, desk: str, token: str) -> HttpResponse:
+    study = study_or_404(request, desk)
+    unit = get_object_or_404(study.units, pk=_unit_id(token))
+
+    def find(part: str, back: int, ref: str) -> Fold | None:
+        answers = list(unit.answers.filter(pk__in=map(as_id, ref.split("-"))))
+        return Transcript(unit, study, mask_names=study.mask_names).whole(part, back, answers, ref)
+
+    return render_fold(request, study, find)
 
 
 @page

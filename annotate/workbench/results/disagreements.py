@@ -11,13 +11,16 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotate.accounts.access import lead_name, study_or_404
+from annotate.desk.folds import render_fold
 from annotate.forms import EditForm, ExactText
-from annotate.pages import form_page, paginate, posted
+from annotate.pages import form_page, page, paginate, posted
 from annotate.workbench.page import render_page, set_design
-from evaluation.assessing.adjudication import blind_split, settle, settlement_of
+from evaluation.assessing.adjudication import BlindSplit, blind_split, settle, settlement_of
+from evaluation.assessing.blinding import Fold
 from evaluation.assessing.planning import ensure_plan
+from evaluation.assessing.transcripts.transcript import Transcript
 from evaluation.criteria import type_of, written
-from evaluation.models import Study
+from evaluation.models import Answer, Study
 
 if TYPE_CHECKING:
     from evaluation.reports.ratings.disagreements import Disagreement
@@ -74,18 +77,38 @@ def disagreements(request: HttpRequest, slug: str) -> HttpResponse:
         return redirect(request.get_full_path())
 
     chosen = [s for s in found if bool(s.settlement) == showing_settled and s is not sent]
-    page, pages = paginate(request, chosen, _SPLITS_A_PAGE)
+    shown, pages = paginate(request, chosen, _SPLITS_A_PAGE)
     settled = sum(bool(split.settlement) for split in found)
     context = {
         "cards": [
-            (form, blind_split(study, answers=form.split.answers, criterion=form.split.criterion))
-            for form in [*refused, *(SettlementForm(None, split=split) for split in page)]
+            (form, _shown(study, form.split))
+            for form in [*refused, *(SettlementForm(None, split=split) for split in shown)]
         ],
         "showing_settled": showing_settled,
         "counts": {"open": len(found) - settled, "settled": settled},
         **pages,
     }
     return render_page(request, study, "disagreements", context)
+
+
+def _shown(study: Study, split: "Disagreement") -> BlindSplit:
+    return blind_split(study, answers=split.answers, criterion=split.criterion, ref=split.token)
+
+
+@page
+def fold(request: HttpRequest, slug: str) -> HttpResponse:
+    """A long part of a disagreement, as blind as its card."""
+    from evaluation.reports.ratings.disagreements import find_disagreements
+
+    study = study_or_404(request, slug)
+
+    def find(part: str, back: int, ref: str) -> Fold | None:
+        if not (split := next((s for s in find_disagreements(study) if s.token == ref), None)):
+            return None
+        answers = list(Answer.objects.filter(id__in=split.answers))
+        return Transcript(answers[0].unit, study, mask_names=True).whole(part, back, answers, ref)
+
+    return render_fold(request, study, find)
 
 
 def _settle(request: HttpRequest, study: Study, form: SettlementForm) -> None:

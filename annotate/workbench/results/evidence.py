@@ -3,7 +3,9 @@
 Reports are imported in each view, because pandas and SciPy would slow every command's start.
 """
 
-from typing import Any
+from collections.abc import Collection
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -11,10 +13,15 @@ from django.utils.translation import gettext as _
 
 from annotate.accounts.access import study_or_404
 from annotate.pages import as_id, asked, form_page, page, paginate, posted, posted_id, show_errors
+from annotate.workbench.data.transcripts import answers_shown, neighbours, unit_shown, with_places
 from annotate.workbench.page import render_page
+from evaluation.assessing.blinding import BlindUnit
 from evaluation.errors import InputError
 from evaluation.loading.loaders.error_tags import error_types, tag_answer
-from evaluation.models import Answer, Study, Unit
+from evaluation.models import Answer, Study
+
+if TYPE_CHECKING:
+    from evaluation.reports.answer_cards import Card
 
 _ENTRIES_A_PAGE, _UNITS_A_PAGE = 20, 50
 _FILTERS = ("setup", "measure", "system", "versus", "category", "outcome", "error", "kind", "place")
@@ -32,6 +39,19 @@ def _tag(request: HttpRequest, study: Study) -> HttpResponse:
 def _render(request: HttpRequest, study: Study, name: str, context: dict[str, Any]) -> HttpResponse:
     return render_page(
         request, study, name, context | {"error_types": error_types(study)}, tab="results"
+    )
+
+
+def _add_transcripts(cards: Collection["Card"], study: Study) -> None:
+    told = answers_shown((card.answer for card in cards), study)
+    for card in cards:
+        card.told = told.get(card.answer.pk)
+
+
+def _asked(answer: Answer, study: Study) -> BlindUnit:
+    shown = unit_shown(unit := answer.unit, study)
+    return (
+        replace(shown, question=unit.choice_question or unit.question) if answer.outcome else shown
     )
 
 
@@ -67,6 +87,8 @@ def evidence(request: HttpRequest, slug: str) -> HttpResponse:
     )
     ids = {pk for entry in entries for pk in entry.answers}
     by_id = answer_cards.cards(observations, ids, measure=wanted.measure)
+    _add_transcripts(by_id.values(), study)
+    with_places(card.answer.unit for card in by_id.values())
     is_votes = wanted.measure == observations.vote_measure
     votes = answer_cards.votes_among(ids) if is_votes else {}
     context |= {
@@ -76,7 +98,12 @@ def evidence(request: HttpRequest, slug: str) -> HttpResponse:
         "several_setups": len(observations.setups) > 1,
         "orders": {} if wanted.error or wanted.measure == STANCE else orders.items(),
         "entries": [
-            (entry, [by_id[pk] for pk in entry.answers], votes.get(frozenset(entry.answers)))
+            (
+                entry,
+                [by_id[pk] for pk in entry.answers],
+                votes.get(frozenset(entry.answers)),
+                _asked(by_id[entry.answers[0]].answer, study),
+            )
             for entry in entries
         ],
     }
@@ -130,9 +157,11 @@ def unit(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         return _tag(request, study)
     ids = list(row.answers.values_list("id", flat=True))
     found = answer_cards.cards(observe(study), ids).values()
+    _add_transcripts(found, study)
     context = {
+        **neighbours(row),
         "row": row,
-        "unit": {name: getattr(row, name) for name in (*Unit.PROMPT, "reference")},
+        "unit": unit_shown(row, study),
         "cards": sorted(
             found, key=lambda c: (c.answer.setup_id, -c.mean, c.answer.system.name, c.answer.trial)
         ),

@@ -105,7 +105,9 @@ class SurveyKind(TaskKind):
 
     def adapt_page(self, page: BlindTask, unit: Unit, study: Study) -> BlindTask:
         asks = Survey.of(study).ask_understanding
-        return replace(page, unit=replace(page.unit, reference=""), asks_understanding=asks)
+        return replace(
+            page, unit=replace(page.unit, reference="", tags=()), asks_understanding=asks
+        )
 
     def preview_units(self, study: Study) -> QuerySet[Unit]:
         questions = study.units.survey_questions()

@@ -1,5 +1,6 @@
 """Nothing that an assessor can reach says where an answer came from, or what others said."""
 
+import json
 import re
 
 import pytest
@@ -10,6 +11,7 @@ from annotate.desk import views
 from annotate.exports import TABLES
 from evaluation.models import Answer, Rating, Study, Task
 from tests.support.desk import Visitor, entries_for
+from tests.support.steps import call, step
 from tests.support.studies import design, export, load, load_ratings, make_study
 from tests.support.workbench import address, routes
 
@@ -127,6 +129,91 @@ def test_no_marker_reaches_an_assessor(marked, monkeypatch):
         409,
         500,
     }
+
+
+#: How three providers write the same call, and the same result.
+FORMS = {
+    "gpt-4o": (
+        (
+            "call_Zq9markAbCdEfGh12345678",
+            "functions.search",
+            '{"limit":3,"query":"\\uc11c\\uc6b8"}',
+        ),
+        "Found as call_Zq9markAbCdEfGh12345678.",
+        "<|channel|>analysis<|message|>I am ChatGPT, so I search.<|end|>",
+    ),
+    "claude-3": (
+        ("toolu_01zq9mark", "search", '{\n  "query": "서울",\n  "limit": 3\n}'),
+        json.dumps(
+            {
+                "type": "tool_result",
+                "tool_use_id": "toolu_01zq9mark",
+                "content": [{"type": "text", "text": "Found as toolu_01zq9mark."}],
+            }
+        ),
+        "<thinking>I am Claude, so I search.</thinking>",
+    ),
+    "kimi-k2": (
+        ("functions.search:0", "functions.search:0", '{"query": "서울", "limit": 3.0}'),
+        "<tool_response>\nFound as functions.search:0.\n</tool_response>",
+        "◁think▷I am Kimi, so I search.◁/think▷",
+    ),
+    "mistral-7b": (
+        ("zq9markAb", "search", '{"query": "서울", "limit": 3, "tool_call_id": "zq9markAb"}'),
+        "Found as zq9markAb.",
+        "[THINK]I am Mistral, so I search.[/THINK]",
+    ),
+}
+TELLING = re.compile(
+    rf"{MARK}|gpt|claude|kimi|mistral|toolu|tool_(use|call|res)|functions\.|/think|channel", re.I
+)
+
+
+@pytest.mark.parametrize("padding", [0, 13_000], ids=["with the page", "asked for"])
+def test_providers_conversations_steps_and_thinking_look_alike(padding):
+    design('show_thinking = true\nshow_tags = ["rubric"]\n[pairwise]')
+    history = step(call(f"call_{MARK}1", "look"), f"See call_{MARK}1." + " " * padding)
+    first = {"id": "1", "question": "Start", "history": history, "rubric": "Be kind", "tag": MARK}
+    later = ({"id": n, "question": f"Go on {n}", "follows": n - 1} for n in (2, 3))
+    load("units", [first, *later])
+    filler = {"role": "assistant", "content": "Hm. " * (padding // 4)}
+    load(
+        "answers",
+        (
+            {
+                "unit": unit,
+                "system": system,
+                "text": f"{system} read {made[0]}. Variant {number}.",
+                "steps": [filler, *step(call(*made), result)],
+                "thinking": thinking + " Hm." * (padding // 4),
+                "documents": [{"title": system, "text": f"{made[0]} " + "so " * padding}],
+            }
+            for unit in (1, 2, 3)
+            for number, (system, (made, result, thinking)) in enumerate(FORMS.items())
+        ),
+    )
+    witness = Witness()
+    kim, shown = Visitor("kim", client=witness), set()
+    while kim.items:
+        pages = [kim.page]
+        for page in pages:
+            fetched = (witness.get(link["href"]) for link in page.select(".unfetched a"))
+            pages += (BeautifulSoup(response.content, "html.parser") for response in fetched)
+        shown |= {pre.get_text() for page in pages for pre in page.select(".step pre")}
+        assert "I am […], so I search." in " ".join(page.get_text() for page in pages)
+        kim.finish_unit()
+    assert len(kim.get(f"{kim.desk}compare/").items) == 6
+    for link in kim.page.select(".item:first-of-type .unfetched a"):
+        assert witness.get(link["href"]).status_code == 200
+    kim.get(f"{kim.desk}units/")
+
+    assert len(export("ratings")) == 12
+    assert {text.strip() for text in shown} == {
+        "limit: 3\nquery: 서울",
+        "Found as […].",
+        "See […].",
+    }
+    assert [found[0] for r in witness.seen if (found := TELLING.search(whole(r)))] == []
 
 
 def test_two_assessors_get_no_token_in_common():

@@ -109,7 +109,8 @@ def test_every_key_is_set_in_a_form_and_downloads_as_the_study_file(lead):
     }
     assert tomllib.loads(file) == expected
     # A key that is added to the study file needs a field, and a place in this test.
-    assert {*expected, "closed"} == StudyFile.model_fields.keys()
+    shown = {"show_tags", "show_thinking", "headings", "plain_text"}  # See test_showing.py.
+    assert {*expected, *shown, "closed"} == StudyFile.model_fields.keys()
     for name, section in SECTIONS.items():
         given = expected[name]
         if name in NAMED_SECTIONS:

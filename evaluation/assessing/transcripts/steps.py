@@ -1,0 +1,155 @@
+"""Tool calls and their results, without the ids, field names and layout that tell a provider."""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from evaluation.asking.own_names import MASK
+from evaluation.asking.reasoning import split_reasoning
+from evaluation.assessing.blinding import BlindStep
+from evaluation.assessing.transcripts.outline import Pairs, outline, read_json
+from evaluation.models.messages import Message
+from evaluation.text import repair_text
+
+#: A provider's id has a digit or a capital, which a name such as call_the_next_function has not.
+_PROVIDER_ID = re.compile(
+    r"\b(?:(?:call|fc|msg|resp|rs|chatcmpl|function-call)[_-](?=[\w-]{16})(?=[\w-]{0,40}[A-Z\d])"
+    r"|(?:srv|mcp)?toolu_|tooluse_)[\w-]+|\bfunctions\.[\w-]+:\d+",
+    re.ASCII,
+)
+_PROVIDER_FIELDS = ("tool_use_id", "toolUseId", "tool_call_id", "toolCallId", "cache_control")
+_PROVIDER_FIELD = re.compile("|".join(_PROVIDER_FIELDS))
+_WORD = re.compile(r"[\w-]{5,}", re.ASCII)
+_NAMESPACE = re.compile(r"^(?:functions|default_api)[.:]|:\d+$")
+_WRAPPING = re.compile(
+    r"</?(?:tool_(?:call|response|result|use_error)|function_(?:calls|results))>"
+)
+_REASONING_TAG = re.compile(
+    r"</?(?:\w+:)?(?:think(?:ing)?|thought|reasoning|scratchpad|생각)>|\[/?think\]|◁/?think▷"
+    r"|(?:<\|channel\|>\w+|<\|start\|>assistant)|<\|channel>thought|<channel\|>|<[|｜]\w{1,40}[|｜]>",
+    re.IGNORECASE,
+)
+#: For each type of a provider's envelope around a result, the field that has the result.
+_ENVELOPES = {
+    **dict.fromkeys(("text", "input_text", "output_text"), "text"),
+    "tool_result": "content",
+    "function_call_output": "output",
+}
+
+
+def calls_in(messages: Iterable[Message]) -> list[Message]:
+    return [call for message in messages for call in message.get("tool_calls", ())]
+
+
+def tool_name(call: Message) -> str:
+    name: str = call["function"]["name"]
+    return _NAMESPACE.sub("", name) or name
+
+
+def id_hider(messages: Sequence[Message]) -> Callable[[str], str]:
+    """A function that hides these calls' ids in a text, and any other in a provider's form."""
+    calls = calls_in(messages)
+    ids = {call["id"] for call in calls} | {m.get("tool_call_id", "") for m in messages}
+    # Some providers number their calls, or name them by a word, such as the tool's name.
+    ids = {id for id in ids if not re.fullmatch(r"\d+|[a-z]+", id)} - set(map(tool_name, calls))
+
+    def hide(text: str) -> str:
+        text = _PROVIDER_ID.sub(MASK, text)
+        if not ids or ids.isdisjoint(_WORD.findall(text)):
+            return text
+        return _WORD.sub(lambda word: MASK if word[0] in ids else word[0], text)
+
+    return hide
+
+
+def blind_steps(
+    messages: Sequence[Message], hide: Callable[[str], str], *, with_thinking: bool
+) -> tuple[BlindStep, ...]:
+    """A step for each call with its result, and for each remark. Calls made at once look alike."""
+
+    def shown(text: str) -> str:
+        return _PROVIDER_FIELD.sub(MASK, hide(text))
+
+    steps: list[BlindStep] = []
+    waiting: dict[str, deque[int]] = defaultdict(deque)
+    # In the order of the calls, for a result that names none.
+    unanswered: dict[int, None] = {}
+    number = 0
+    for message in messages:
+        if message["role"] == "tool":
+            result, id = shown(_result(message["content"])), message.get("tool_call_id", "")
+            place = waiting[id].popleft() if waiting[id] else None
+            if place is None and not id:
+                place = next(iter(unanswered), None)
+            if place is not None and place in unanswered:
+                del unanswered[place]
+                steps[place] = replace(steps[place], result=result)
+            else:
+                steps.append(BlindStep(result=result))
+            continue
+        if remark := _remark(message, with_thinking=with_thinking):
+            steps.append(BlindStep(remark=shown(remark)))
+        for call in calls_in([message]):
+            number += 1
+            waiting[call["id"]].append(len(steps))
+            unanswered[len(steps)] = None
+            arguments = shown(_arguments(call["function"]["arguments"]))
+            steps.append(BlindStep(number, hide(tool_name(call)), arguments))
+    return tuple(steps)
+
+
+def spoken_in(messages: Sequence[Message], *, with_thinking: bool) -> Iterator[str]:
+    """What the system itself wrote in its steps, as it is shown."""
+    for message in messages:
+        if message["role"] != "tool":
+            yield _remark(message, with_thinking=with_thinking)
+            yield from (_arguments(call["function"]["arguments"]) for call in calls_in([message]))
+
+
+def _remark(message: Message, *, with_thinking: bool) -> str:
+    """What a system said between its calls."""
+    parts = split_reasoning(message["content"])
+    said = f"{without_tags(parts.thinking)}\n\n{parts.answer}" if with_thinking else parts.answer
+    return _WRAPPING.sub("", said).strip()
+
+
+def without_tags(thinking: str) -> str:
+    """Reasoning without the tags that some models write in and around it."""
+    return _REASONING_TAG.sub("", thinking).strip()
+
+
+def _arguments(text: str) -> str:
+    if (value := read_json(text)) is None:
+        return text.strip()
+    return outline(_ordered(value)) if value else ""
+
+
+def _result(value: Any) -> str:
+    """A result, out of any envelopes. JSON becomes an outline."""
+    if isinstance(value, str):
+        text = _WRAPPING.sub("", repair_text(value)).strip("\r\n")
+        if (value := read_json(text)) is None:
+            return text
+    blocks = value if type(value) is list else [value]
+    contents = list(map(_content, blocks))
+    if contents and None not in contents:
+        return "\n\n".join(map(_result, contents))
+    return outline(_ordered(value))
+
+
+def _content(block: Any) -> Any:
+    """What the block holds, if it is only an envelope."""
+    fields = dict(block) if isinstance(block, Pairs) else {}
+    name = _ENVELOPES.get(str(fields.get("type")))
+    others = fields.keys() - {"type", name, "call_id", "is_error", *_PROVIDER_FIELDS}
+    return fields.get(name) if name and not any(fields[other] for other in others) else None
+
+
+def _ordered(value: Any) -> Any:
+    """The value with its keys in alphabetical order, and without a provider's own."""
+    if isinstance(value, Pairs):
+        kept = ((key, _ordered(entry)) for key, entry in value if key not in _PROVIDER_FIELDS)
+        return Pairs(sorted(kept, key=lambda pair: pair[0]))
+    return list(map(_ordered, value)) if isinstance(value, list) else value

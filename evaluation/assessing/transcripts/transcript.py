@@ -1,0 +1,176 @@
+"""A unit and its answers with all that goes with them, as the plain values of `blinding`."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
+from dataclasses import replace
+from functools import cached_property
+from math import inf
+
+from evaluation.asking.own_names import mask
+from evaluation.assessing.blinding import (
+    BlindAnswer,
+    BlindMessage,
+    BlindUnit,
+    Fold,
+    answers_with_thinking,
+    blind_unit,
+    trimmed,
+)
+from evaluation.assessing.transcripts.folds import Folder, chat, size_of
+from evaluation.assessing.transcripts.places import first_turn, prompt_of
+from evaluation.assessing.transcripts.steps import id_hider
+from evaluation.assessing.transcripts.tags import blind_tags
+from evaluation.models import Answer, Study, Unit
+from evaluation.models.conversations import Conversations, earlier_units
+
+#: The characters that one fold may bring to a page, and that the folds of all its answers may.
+_FOLD_ROOM, _PAGE_ROOM = 12_000, 120_000
+#: More earlier turns than these are not even read until their fold is opened.
+_TURNS_BROUGHT = 4
+
+
+def is_chat(unit: Unit, study: Study, answers: Iterable[Answer]) -> bool:
+    """Whether there is more to show than the unit's and the answers' texts."""
+    return bool(
+        unit.follows
+        or unit.history
+        or any(map(unit.tags.get, study.show_tags))
+        or any(a.steps or a.documents or (study.show_thinking and a.thinking) for a in answers)
+    )
+
+
+class Transcript:
+    """One turn of a conversation, or a lone unit.
+
+    `mask_names` says whether own names are masked where the lead hasn't decided. None is for a page
+    that names the systems, and masks nothing. `showings` is the number of answers on the page.
+    """
+
+    def __init__(
+        self, unit: Unit, study: Study, *, mask_names: bool | None, showings: int = 1
+    ) -> None:
+        self._study, self._mask_names = study, mask_names
+        self._room = min(_FOLD_ROOM, _PAGE_ROOM // max(showings, 1))
+        #: This turn first, and so by how many turns back each is.
+        self._turns = [unit, *earlier_units(unit)[::-1]]
+        self._number = first_turn(self._turns[-1]) + len(self._turns) - 1
+        self._replies: dict[int, dict[tuple[int, ...], Answer]] = {}
+
+    def unit(self, ref: str = "") -> BlindUnit:
+        """The unit with what is the same for every system."""
+        unit, first = self._turns[0], len(self._turns) - 1
+        opening = Folder(ref, self._room, back=first).history(self._turns[first].history)
+        return replace(
+            blind_unit(unit, self._study),
+            turn=self._number if self._number > 1 else 0,
+            opening=opening,
+            first_prompt=self._prompt(first) if first else None,
+            history=Folder(ref, self._room).history(unit.history) if first else None,
+            tags=tuple(blind_tags(unit, self._study)),
+        )
+
+    def with_all_names(self, answer: Answer) -> Answer:
+        """A copy that masks every name that is masked anywhere in its system's conversation."""
+        widened = copy(answer)
+        widened.own_names, widened.masked = sorted(self._names[answer.slot[1:]]), True
+        return widened
+
+    def answer(self, answers: Sequence[Answer], ref: str, text: str | None = None) -> BlindAnswer:
+        """What identical answers share. `text` is theirs as a kind of task words it."""
+        if not answers:
+            return BlindAnswer(BlindMessage("assistant", text or ""))
+        reply = self._reply(answers, 0, ref, self._room)
+        if text is not None:
+            reply = replace(reply, text=id_hider(answers[0].steps)(text))
+        if len(self._turns) == 1:
+            return BlindAnswer(reply)
+        # The first prompt stands with the unit.
+        previous = [self._prompt(1)] if len(self._turns) > 2 else []
+        previous.append(self._reply(answers, 1, ref, self._room))
+        older = self._older(answers, ref, self._room)
+        return BlindAnswer(reply, older, tuple(previous), self._prompt(0))
+
+    def whole(self, part: str, back: int, answers: Sequence[Answer], ref: str) -> Fold | None:
+        """A fold with all its entries, or None if there is none such."""
+        if not 0 <= back < len(self._turns):
+            return None
+        if part == "history":
+            history = Folder().history(self._turns[back].history)
+            return history.older if history else None
+        if answers and part == "earlier":
+            return self._older(answers, ref, inf)
+        if answers and part in ("thinking", "steps", "documents"):
+            fold: Fold | None = getattr(self._reply(answers, back, ref, inf, parts=[part]), part)
+            return fold
+        return None
+
+    def _prompt(self, back: int) -> BlindMessage:
+        return BlindMessage("user", prompt_of(self._turns[back]), self._number - back)
+
+    def _reply(
+        self,
+        answers: Sequence[Answer],
+        back: int,
+        ref: str,
+        room: float,
+        parts: Sequence[str] = ("thinking", "steps", "documents"),
+    ) -> BlindMessage:
+        """What these answers' system replied so many turns back."""
+        if (reply := self._stored(answers[0], back)) is None:
+            return BlindMessage("missing")
+        names = sorted({name for answer in answers for name in self._names[answer.slot[1:]]})
+        hide_ids = id_hider(reply.steps)
+        shows_thinking = self._study.show_thinking
+        folder = Folder(ref, room, lambda text: mask(hide_ids(text), names), shows_thinking, back)
+        folds = {
+            part: getattr(folder, part)(getattr(reply, part))
+            for part in parts
+            if shows_thinking or part != "thinking"
+        }
+        text = folder.hide(trimmed(reply.text))
+        return BlindMessage("assistant", text, self._number - back, **folds)
+
+    def _stored(self, answer: Answer, back: int) -> Answer | None:
+        if not back:
+            return answer
+        if back not in self._replies:
+            replies = answers_with_thinking(self._turns[back].pk)
+            self._replies[back] = {reply.slot[1:]: reply for reply in replies}
+        return self._replies[back].get(answer.slot[1:])
+
+    def _older(self, answers: Sequence[Answer], ref: str, room: float) -> Fold | None:
+        """The fold of all between the first prompt and the one before this turn's."""
+        backs = range(len(self._turns) - 1, 1, -1)
+
+        def messages() -> Iterator[BlindMessage]:
+            for back in backs:
+                yield self._reply(answers, back, ref, 0)
+                yield from chat(history := self._turns[back - 1].history, id_hider(history))
+                if back > 2:
+                    yield self._prompt(back - 1)
+
+        size: float = _FOLD_ROOM + 1
+        if len(backs) <= _TURNS_BROUGHT:
+            replies = [self._stored(answers[0], back) for back in backs]
+            size = sum(len(reply.text) + 1 if reply else 1 for reply in replies)
+            turns = self._turns[1:-1]
+            size += sum(len(prompt_of(unit)) + size_of(unit.history) for unit in turns)
+        return Folder(ref, room).fold("earlier", size, messages, len(backs))
+
+    @cached_property
+    def _names(self) -> dict[tuple[int, ...], set[str]]:
+        """By system, setup and trial: the names that are masked in any turn, later ones too."""
+        names: dict[tuple[int, ...], set[str]] = defaultdict(set)
+        if self._mask_names is None:
+            return names
+        study = self._study.pk
+        keys = [unit.key for unit in self._turns]
+        keys += Conversations.of(study).later(keys[0])
+        naming = Answer.objects.filter(
+            unit__study=study, unit__key__in=keys, own_names__0__isnull=False
+        )
+        for answer in naming.only("unit", "system", "setup", "trial", "own_names", "masked"):
+            if answer.is_masked(by_default=self._mask_names):
+                names[answer.slot[1:]].update(answer.own_names or ())
+        return names

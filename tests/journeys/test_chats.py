@@ -1,0 +1,54 @@
+"""A conversation and an agent's answer, by keyboard in Chromium."""
+
+from playwright.sync_api import expect
+
+from tests.support.browser import CURRENT, press_and_leave, saved, values, violations
+from tests.support.desk import link_for
+from tests.support.steps import call, step
+from tests.support.studies import design, export, load
+
+
+def test_two_turns_and_an_agents_steps_are_rated_and_compared_by_keyboard(visit):
+    design("[pairwise]")
+    load("units", [{"id": 1, "question": "Write"}, {"id": 2, "follows": 1, "question": "Again"}])
+    steps = [part for n in range(30) for part in step(call(n, "read"), f"page {n}\n" * 99)]
+    agent = {"steps": steps, "documents": [{"title": "Atlas", "text": "Maps"}]}
+    for unit, text, parts in ((1, "Long **story**\n\n" * 60, {}), (2, "Short", agent)):
+        load("answers", ({"unit": unit, "system": s, "text": text + s} | parts for s in "ab"))
+
+    page = visit(link_for("kim"))
+    replies, reading = page.locator(f"{CURRENT} .rated .prose"), page.locator(".step[open] pre")
+    # The first turn is a plain page, into which the second is swapped with its script and style.
+    for _ in range(2):
+        expect(page.locator(CURRENT)).to_be_focused()
+        page.keyboard.press("3")
+    expect(replies).to_be_in_viewport(ratio=1)
+    first = replies.inner_text()[-1]
+    page.keyboard.press("e")
+    expect(replies).not_to_be_in_viewport()
+    page.keyboard.press("e")
+    # Under a Korean input method, the key at the place of T.
+    page.dispatch_event(CURRENT, "keydown", {"key": "ㅅ", "code": "KeyT"})
+    expect(page.locator(f"{CURRENT} [data-letter=t] .step")).to_have_count(30)
+    for key in "jjjk":
+        page.keyboard.press(key)
+    expect(reading).to_contain_text("page 1\n")
+    expect(reading).to_be_in_viewport()
+    assert violations(page) == []
+    page.keyboard.press("5")
+    saved(page)
+    assert values()["2", first] == 5
+    page.keyboard.press("g")
+    expect(page.locator("#guide")).to_contain_text("Read the next step")
+    page.keyboard.press("Escape")
+    expect(page.locator(CURRENT)).to_be_focused()
+    press_and_leave(page, "1")
+
+    press_and_leave(page, "Enter")
+    expect(page.locator(CURRENT)).to_be_focused()
+    page.keyboard.press("3")
+    expect(replies).to_have_count(2)
+    left = replies.first.inner_text()[-1]
+    assert violations(page) == []
+    press_and_leave(page, "1")
+    assert [row["winner"] for row in export("preferences")] == ["tie", left]
