@@ -111,7 +111,7 @@ def askable_units(study: Study, format: str) -> QuerySet[Unit]:
     if not (conversations := Conversations.of(study.pk)):
         return units.filter(role__in=roles)
     fitting = dict(units.values_list("key", "role"))
-    retired, cut_off = set(), set()
+    retired, cut_off = set[str](), set[str]()
     for key in conversations.follows:
         if fitting.get(key) in roles:
             earlier = conversations.earlier(key)

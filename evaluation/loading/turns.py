@@ -1,6 +1,8 @@
 """Checking that a file's units and answers make conversations."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
@@ -12,6 +14,7 @@ from evaluation.loading.cells import Row
 from evaluation.loading.loaders.answer_fields import changed_prompt
 from evaluation.loading.reply_filter import is_failed_call
 from evaluation.loading.source import SourceFile
+from evaluation.loading.unit_finder import UnitFinder
 from evaluation.loading.updates.replaced_answers import Slot
 from evaluation.models import Answer, Setup, Study, Unit
 from evaluation.models.conversations import Conversations
@@ -58,10 +61,10 @@ class LaterAnswers:
         given: Mapping[Slot, dict[str, Any]],
     ) -> None:
         """`given` has the fields of all the file's answers, apart from its failed calls."""
-        self._source, self._units, self._stored, self._given = source, units, stored, given
+        self._study, self._source, self._units = study, source, units
+        self._stored, self._given = stored, given
         self._conversations = Conversations.of(study.pk)
         self._builder = PromptBuilder(study) if source.has("prompt_to_copy") else None
-        self._rows = {self._cells(row): row for row in source.rows}
         #: The rows that went with an earlier turn's failed call.
         self.left_out: list[Row] = []
 
@@ -87,13 +90,24 @@ class LaterAnswers:
             else:
                 yield answer
 
+    @cached_property
+    def _rows(self) -> dict[tuple[str, ...], Row]:
+        """The file's rows, by their unit's key and the rest of their slot."""
+        source, rows = self._source, {}
+        has_units = source.has("question", "choice_question")
+        finder = None if has_units else UnitFinder(self._study, source, self._units)
+        for row in source.rows:
+            with suppress(InputError):
+                rows[finder.find(row) if finder else row.name("unit"), *self._cells(row)] = row
+        return rows
+
     def _cells(self, row: Row) -> tuple[str, ...]:
-        headers = (self._source.headers.get(n, "") for n in ("unit", "system", "setup", "trial"))
+        headers = (self._source.headers.get(name, "") for name in ("system", "setup", "trial"))
         return tuple(row.cells.get(header, "").strip() for header in headers)
 
     def _failed_before(self, answer: FileAnswer) -> bool:
         """Whether the file has a row for the turn before that is more than an empty cell."""
-        row = self._rows.get((answer.unit.follows, *self._cells(answer.row)[1:]))
+        row = self._rows.get((answer.unit.follows, *self._cells(answer.row)))
         if row is None:
             return False
         # In a file with a column for each system, this is the same column.

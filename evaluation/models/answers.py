@@ -1,5 +1,6 @@
 """Systems' answers, and the calls that are under way or have failed."""
 
+from collections.abc import Callable
 from functools import partial
 
 from django.core.exceptions import ValidationError
@@ -18,8 +19,11 @@ MOST_TRIALS = 10_000
 REFRAINED, INVALID = "refrained", "invalid"
 _ENOUGH_TO_TELL = 3
 
-#: What assessors read with an answer's text.
-ATTACHED = ("steps", "documents")
+#: What assessors read with an answer's text, and what checks each.
+ATTACHED: dict[str, Callable[[object], None]] = {
+    "steps": partial(check_messages, roles=STEP_ROLES),
+    "documents": check_documents,
+}
 #: How an answer came about. One that was made elsewhere may have none of it.
 PROVENANCE = (
     "returned_model",
@@ -115,8 +119,7 @@ class Answer(Slot):
 
     def clean(self) -> None:
         self.steps, self.documents = self.steps or [], self.documents or []
-        checks = {"steps": partial(check_messages, roles=STEP_ROLES), "documents": check_documents}
-        for name, check in checks.items():
+        for name, check in ATTACHED.items():
             try:
                 check(getattr(self, name))
             except ValueError as error:

@@ -24,8 +24,9 @@ _links = Prepared(
     )
 )
 _unit = Prepared(lambda study, key: Unit.objects.filter(study=study, key=key))
+# With an equality in place of the range, SQLite goes through all of the study's later turns.
 _followers = Prepared(
-    lambda study, key: Unit.objects.filter(study=study, follows__gt="", follows=key)
+    lambda study, key: Unit.objects.filter(study=study, follows__gt="", follows__range=(key, key))
 )
 _answers = Prepared(lambda unit: Answer.objects.filter(unit=unit).defer("messages", "parameters"))
 

@@ -35,12 +35,3 @@ def tag_headers(headers: Iterable[str], files: Mapping[str, bytes]) -> list[str]
         raise InputError.at(COLUMNS, "", _("is damaged. Get a new copy")) from None
     alike = (h for h in headers if any(header_means(h, name, UNITS) for name in Unit.EARLIER))
     return [header for header in alike if header not in used]
-
-
-def restore_tag_names(study: Study, headers: Iterable[str]) -> None:
-    """Take off the suffix that a load gives a tag with a column's name."""
-    names = {f"{header} (tag)": header for header in headers}
-    units = list(study.units.filter(tags__has_any_keys=list(names))) if names else []
-    for unit in units:
-        unit.tags = {names.get(name, name): value for name, value in unit.tags.items()}
-    Unit.objects.bulk_update(units, ["tags"], batch_size=200)

@@ -16,7 +16,7 @@ from evaluation.loading.summary import Summary
 from evaluation.loading.transaction import file_errors, log_file, study_transaction
 from evaluation.models import Activity, Study
 from evaluation.models.activity import BY_COMMAND
-from evaluation.studies.bundle_columns import COLUMNS, restore_tag_names, tag_headers
+from evaluation.studies.bundle_columns import COLUMNS, tag_headers
 from evaluation.studies.bundle_wordings import WORDINGS, WordingLine, read_wordings, store_wordings
 from evaluation.studies.configure import apply_study_file
 from evaluation.studies.study_file import StudyFile, drop_secrets, read_study_file
@@ -129,7 +129,6 @@ def _store(study: Study, bundle: Bundle, summary: Summary, *, by: str) -> None:
         store_wordings(study, bundle.wordings)
     for load in bundle.loads:
         loaded = load.store(study.slug)
-        restore_tag_names(study, [header for _use, header in load.columns])
         summary.tallies |= loaded.tallies
         summary.warnings += loaded.warnings
     log_file(

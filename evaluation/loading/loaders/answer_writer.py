@@ -14,6 +14,7 @@ from evaluation.loading.cells import ErrorCollector, Row
 from evaluation.loading.choices.choice_fields import choice_fields
 from evaluation.loading.choices.reply_labels import ReplyLabels
 from evaluation.loading.questions import QuestionError
+from evaluation.loading.reply_filter import with_places
 from evaluation.loading.source import SourceFile
 from evaluation.loading.summary import Summary
 from evaluation.loading.turns import FileAnswer, LaterAnswers
@@ -100,11 +101,11 @@ class AnswerWriter:
             warnings.append(note % {"count": f"{self._only_steps:,}"})
         if self._left_out:
             note = _(
-                "Warning: answers that were left out because an earlier turn’s was: %(count)s. "
-                "The first is in %(place)s."
+                "Warning: answers that were left out because an earlier turn’s was: "
+                "%(count)s (%(places)s)."
             )
-            first = min(self._left_out, key=lambda row: row.at)
-            warnings.append(note % {"count": f"{len(self._left_out):,}", "place": first.place})
+            rows = sorted(self._left_out, key=lambda row: row.at)
+            warnings.append(with_places(note, [row.place for row in rows]))
         if self._summary.dropped:
             notes.append(dropped_note(self._summary.dropped))
 

@@ -88,6 +88,13 @@ def test_what_followed_a_failed_call_is_left_out_even_if_another_answer_is_store
     assert "left out because an earlier turn’s was: 2" in summary.warnings[-1]
 
 
+def test_rows_that_give_a_turn_are_matched_by_it():
+    load("units", turn_rows(turns=3))
+    load("answers", answer_rows(turns=1, systems="ab"))
+    load("answers", "unit,turn,system,text\nc,2,a,two\nc,2,b,$ERROR$\nc,3,b,lost")
+    assert (stored_texts(), list(stored_texts("b"))) == ({"c": "a on c1", "c-2": "two"}, ["c"])
+
+
 def test_a_column_for_each_system_leaves_out_only_the_one_that_failed():
     load("units", turn_rows())
     design("[systems.a]\n[systems.b]")
