@@ -44,11 +44,10 @@ def command(*options):
 
 @needs_public_data
 def test_mt_bench_runs_through_both_turns_each_system_from_its_own_reply(endpoint):
-    lines = (PUBLIC_DATA / "published-files" / "mt-bench-questions.jsonl").read_text().splitlines()
+    path = PUBLIC_DATA / "published-files" / "mt-bench-questions.jsonl"
+    lines = path.read_text().splitlines()
     questions = {str(row["question_id"]): row["turns"] for row in map(json.loads, lines)}
-    rows = [{"id": key, "question": turns[0]} for key, turns in questions.items()]
-    rows += [{"id": f"{k}-2", "question": t[1], "follows": k} for k, t in questions.items()]
-    talk(endpoint, rows, systems="ab")
+    talk(endpoint, path, systems="ab")
     endpoint.reply = lambda request: completion(f"reply {request.number}")
     generate(concurrency=8)
 

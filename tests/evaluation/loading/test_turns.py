@@ -47,9 +47,9 @@ def add_generated(turns=3):
 )
 def test_a_unit_that_breaks_a_conversation_is_refused_with_its_place(row, cause):
     load("units", turn_rows(turns=3))
-    before = export("units")
+    before, rows = export("units"), {it["id"]: it for it in turn_rows(turns=3)}
     with pytest.raises(InputError, match=cause) as refusal:
-        load("units", [row | {"question": "q"}])
+        load("units", [rows[row["id"]] | row, *turn_rows("d")])
     assert (" 1" in refusal.value.problems[0].place, export("units")) == (True, before)
 
 
