@@ -144,8 +144,8 @@ class FileReader:
         return self.content
 
     def _is_known(self, cell: str) -> bool:
-        chosen = (squeezed(header) for _name, header in self.columns)
-        return is_column(cell, self.loader.columns) or (squeezed(cell) or None) in chosen
+        chosen = {squeezed(header) for _name, header in self.columns} - {""}
+        return is_column(cell, self.loader.columns) or squeezed(cell) in chosen
 
     def _says(self, name: str) -> bool:
         """Whether a header of the file's own is this column, by its name or the lead's choice."""

@@ -44,7 +44,7 @@ def table_rows(value: object, is_known: IsKnownHeader) -> list[Any] | None:
                 return _by_column(value, keyed=True)
     elif _are_all(parts, list) and len(set(map(len, parts))) == 1:
         if len(parts) == 1 and not _are_all(parts[0], str):
-            return parts[0]
+            return list(parts[0])
         if any(map(is_known, value)) and not any(_are_all(part, dict) for part in parts):
             return [dict(zip(value, cells, strict=True)) for cells in zip(*parts, strict=True)]
     return None

@@ -100,7 +100,7 @@ def _add_sheet(whole: Sheet, book: "_Workbook", name: str, is_known: IsKnownHead
     for number, cells in part.rows:
         whole.rows.append((start + number, {SHEET: name} | {same[h]: c for h, c in cells.items()}))
     whole.faults += [Fault(start + at, same.get(h, h), cause) for at, h, cause in part.faults]
-    for number, *_rest in (*part.rows, *part.faults):
+    for number in [at for at, _cells in part.rows] + [fault.number for fault in part.faults]:
         whole.places[start + number] = f"{title}, {row_place(number)}"
     whole.notes += [f"{quoted(name)}: {note}" for note in part.notes]
     whole.warnings += [f"{warning} ({title})" for warning in part.warnings]

@@ -27,7 +27,8 @@ _NO_RATING = re.compile(
 #: A cell that was meant as a rating, whether or not it is on the scale.
 _LIKE_A_RATING = re.compile(
     r"\W?\d[\d.,/~ -]{0,6}(\D{0,20}[^\d.])?|[★☆⭐]+"
-    r"|y(es)?|no?|true|false|pass|fail|good|bad|[ox]|예|아니[요오]",
+    r"|y(es)?|no?|true|false|pass|fail|[ox]|예|아니[요오]"
+    r"|(very )?(good|bad|poor)|fair|excellent|(strongly )?(dis)?agree|(매우 )?(좋음|나쁨)|보통",
     re.IGNORECASE,
 )
 _PROSE_LENGTH = 30

@@ -151,7 +151,7 @@ def _spread(source: SourceFile, column: str, names: Mapping[str, tuple[str, str]
     for row in source.rows:
         cells = {header: row.cells[header] for header in needed if header in row.cells}
         for headers, said in views:
-            if (value := row.cells.get(headers["value"], "")).strip():
+            if (value := row.cells.get(headers["value"], "")).strip() or row.raw("status"):
                 rows.append(
                     Row(row.sheet, row.at, cells | said | {headers["value"]: value}, headers)
                 )
