@@ -7,6 +7,8 @@ const TIMEOUT = 60_000;
 const fetching = new WeakMap();
 const all = (parent, selector) => [...parent.querySelectorAll(selector)];
 const numberBox = (item) => item.querySelector("fieldset.here [type=number]");
+/** Whether the item has the keys. While a fold loads, the assessor may move on, or begin a comment. */
+const isAt = (item) => item.matches("[aria-current]") && !openPopover() && !document.activeElement.matches("textarea");
 
 async function fill(entries, link) {
   link.textContent = link.dataset.waiting;
@@ -46,7 +48,7 @@ async function toggle(item, folds, opens = folds.some((fold) => !fold.open)) {
     return goBack(item);
   }
   await Promise.all(folds.map(open));
-  if (folds[0]?.open && item.matches("[aria-current]")) goTo(folds[0], "nearest");
+  if (folds[0]?.open && isAt(item)) goTo(folds[0], "nearest");
 }
 
 function unclamp(parent, whole = !parent.classList.contains("unclamped")) {
@@ -66,7 +68,7 @@ async function walk(item, by) {
   const folds = all(item, "[data-letter=t], [data-letter=d]");
   const unopened = folds.every((fold) => !fold.open);
   await Promise.all(folds.filter((fold) => fold.open || unopened).map(open));
-  if (!item.matches("[aria-current]")) return;
+  if (!isAt(item)) return;
   const steps = folds.flatMap((fold) => (fold.open ? all(fold, ".step") : []));
   const from = steps.find((step) => step.contains(document.activeElement)) ?? steps.findLast((step) => step.open);
   const to = from ? steps[steps.indexOf(from) + by * from.open] : steps.at(by > 0 ? 0 : -1);
@@ -83,7 +85,7 @@ async function walk(item, by) {
 
 addEventListener("keydown", (event) => {
   const [item, letter] = [document.querySelector(".live .item[aria-current]"), letterOf(event)];
-  if (!item || isChord(event) || openPopover() || event.target.matches("textarea")) return;
+  if (!item || isChord(event) || !isAt(item)) return;
   if (digitOf(event) && event.target.closest(".drawer") && numberBox(item)) {
     numberBox(item).focus({ preventScroll: true });
     numberBox(item).select();
