@@ -14,6 +14,7 @@ from evaluation.assessing.planning import ensure_plan
 from evaluation.assessing.recording import DeskEntry, record_entries
 from evaluation.models import Answer, Job, Pair, Study, Task
 from evaluation.models.identical_answers import identical
+from tests.support.crowd import Joiner
 from tests.support.studies import design, export, load
 
 pytestmark = pytest.mark.django_db
@@ -197,3 +198,12 @@ def test_the_forecast_counts_reading_the_reply_before():
     add_turns(1, turns=[1], systems="a", text="word " * 2000)
     add_turns(1, turns=[2], systems="a")
     assert forecast(Study.objects.get()).shares[0].minutes == 20
+
+
+def test_a_participant_compares_conversations_up_to_their_share():
+    design('[pairwise]\n[crowd]\nopen = true\ntask = "compare"\nper_person = 4')
+    add_turns(3)
+    joiner = Joiner("p1").finish_all(lambda *texts: "left")
+    assert not joiner.items
+    done = [row["unit"] for row in export("preferences")]
+    assert done == [key(done[0], 1), key(done[0], 2), key(done[0], 3), done[3][0]]
