@@ -126,7 +126,7 @@ const actions = {
     commitAll();
     send({ name: "skip", value: "", seconds: takeSeconds(), label: unit.find("#skip h2").textContent });
     unit.find(".next").hidden = false;
-    journey.forward();
+    journey.forward({ isSkip: true });
   },
   flag() {
     const reason = journey.unit.flag.askReason();

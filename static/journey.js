@@ -82,11 +82,14 @@ export class Journey {
     }
   }
 
-  async forward() {
+  /** A skip passes on the rest of a conversation too, so then the server says what comes next. */
+  async forward({ isSkip = false } = {}) {
     if (this.#place + 1 < this.#units.length) return this.#show(this.#place + 1);
-    if (!this.#ahead) {
+    const mayBeSkipped = () => isSkip && this.#ahead?.main.hasAttribute("data-chat");
+    if (!this.#ahead || mayBeSkipped()) {
       const wish = this.#wait();
       await this.#fetching;
+      if (mayBeSkipped()) this.#ahead = null;
       while (!this.#ahead && this.#wish === wish) {
         await this.#outbox.flush();
         if (await this.fetchAhead()) break;

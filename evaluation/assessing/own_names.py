@@ -37,12 +37,6 @@ def find_own_names(study: Study) -> None:
     unsearched.update(own_names=[])
 
 
-def search_again(study: Study) -> None:
-    """Have the answers searched again that may hold reasoning, which is now shown, or no longer."""
-    answers = Answer.objects.filter(unit__study=study)
-    answers.exclude(thinking="", steps=[]).update(own_names=None)
-
-
 class _Topics:
     """What the user has said in the earlier turns of a study's conversations."""
 

@@ -6,7 +6,13 @@ from evaluation.models.crowd import Crowd, Participant
 from evaluation.models.design import Criterion, Endpoint, Pairwise, Reader, Setup, Study, System
 from evaluation.models.drafting import Draft, Drafting, Review, SourceText
 from evaluation.models.error_tags import ErrorTag
-from evaluation.models.guards import active_runs, judged_rows, rewording, secret_parameters
+from evaluation.models.guards import (
+    active_runs,
+    judged_rows,
+    rewording,
+    secret_parameters,
+    shown_thinking,
+)
 from evaluation.models.judgments import Opinion, Preference, Rating, Revision, Settlement
 from evaluation.models.runs import GenerationRun
 from evaluation.models.survey import Background, Distribution, PopulationShare, Survey
@@ -58,4 +64,5 @@ __all__ = [
     "judged_rows",
     "rewording",
     "secret_parameters",
+    "shown_thinking",
 ]

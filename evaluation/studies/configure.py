@@ -11,7 +11,6 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from evaluation.asking.prompts import check_setup
-from evaluation.assessing.own_names import search_again
 from evaluation.criteria import type_of
 from evaluation.errors import InputError
 from evaluation.loading.columns import is_column
@@ -127,8 +126,7 @@ def _rewording(summary: Summary, allowed: bool) -> Iterator[None]:
 
 def _design(study: Study, file: StudyFile, summary: Summary, *, as_admin: bool) -> list[object]:
     before = design_of(study)
-    if "show_thinking" in _apply(study, file.given(*SECTIONS), "", summary):
-        search_again(study)
+    _apply(study, file.given(*SECTIONS), "", summary)
     summary.warnings += _absent_tags(study, file.show_tags)
     # Defaults go first, so that the study keeps the file's order even if the file names one.
     study.drop_unused_defaults(

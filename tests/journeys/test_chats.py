@@ -52,3 +52,16 @@ def test_two_turns_and_an_agents_steps_are_rated_and_compared_by_keyboard(visit)
     assert violations(page) == []
     press_and_leave(page, "1")
     assert [row["winner"] for row in export("preferences")] == ["tie", left]
+
+
+def test_skipping_a_first_turn_leads_to_the_next_conversation(visit):
+    firsts = [{"id": n, "question": f"First {n}"} for n in "ab"]
+    load("units", [*firsts, *({"id": n * 2, "follows": n, "question": "Again"} for n in "ab")])
+    load("answers", ({"unit": u, "system": "m", "text": u} for u in ("a", "aa", "b", "bb")))
+    page = visit(link_for("kim"))
+    reply = page.locator(f"{CURRENT} .prose")
+    other = {"a": "b", "b": "a"}[reply.inner_text()]
+    page.wait_for_load_state("networkidle")
+    page.keyboard.press("s")
+    page.keyboard.press("Enter")
+    expect(reply).to_have_text([other])

@@ -88,7 +88,7 @@ def answers(request: HttpRequest, slug: str) -> HttpResponse:
         rows = rows.filter(id__in=outdated_answers(study).values("id"))
     # These are the ones to ask for again, with a higher token limit, say.
     is_faulty = is_outdated or asked(request, "state") in ("empty", "truncated")
-    faulty = rows.exclude(_JUDGED | judged_rows.commented()) if is_faulty else None
+    faulty = judged_rows.removable(study, rows) if is_faulty else None
     if request.method == "POST":
         if is_outdated and "keep" in request.POST:
             keep_outdated(study, rows, by=lead_name(request, study))

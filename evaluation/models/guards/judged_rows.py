@@ -20,7 +20,11 @@ from evaluation.models.answers import ATTACHED, Answer
 from evaluation.models.conversations import Conversations, later_replies, later_units
 from evaluation.models.design import Criterion, Pairwise, Setup, Study, System
 from evaluation.models.guards.unit_wording import outdated_by
-from evaluation.models.guards.withdrawn_items import withdraw_answer, withdraw_wording
+from evaluation.models.guards.withdrawn_items import (
+    changes_shown_tag,
+    withdraw_answer,
+    withdraw_wording,
+)
 from evaluation.models.judgments import Opinion, Preference, Rating, Settlement
 from evaluation.models.units import Unit
 from evaluation.models.wordings import Wording
@@ -233,6 +237,8 @@ def _guarded_changes(row: models.Model) -> list[str]:
     if shown := _differing(row, stored, _chosen_from(stored)):
         raise ValidationError(dict.fromkeys(shown, _reason(stored)))
     changed = _differing(row, stored, rule.fields_of(stored))
+    if isinstance(row, Unit) and isinstance(stored, Unit) and changes_shown_tag(row, stored):
+        changed.append("tags")
     if isinstance(row, Answer) and _differing(row, stored, ["thinking"]):
         row.own_names = None
         changed += ["thinking"] if row.unit.study.show_thinking else []

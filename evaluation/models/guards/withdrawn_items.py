@@ -21,8 +21,16 @@ def withdraw_items(items: QuerySet[Item]) -> None:
         Item.objects.filter(pk=pk).update(token=new_token())
 
 
+def changes_shown_tag(unit: Unit, stored: Unit) -> bool:
+    return unit.tags != stored.tags and any(
+        unit.tags.get(name) != stored.tags.get(name) for name in stored.study.show_tags
+    )
+
+
 def withdraw_wording(unit: Unit, stored: Unit) -> None:
     """Withdraw the items whose page shows something of `stored` that `unit` changes."""
+    if changes_shown_tag(unit, stored):
+        withdraw_items(Item.objects.filter(task__job__unit=stored))
     names = (*Unit.EARLIER, *Unit.CONTENT)
     if not (changed := {name for name in names if getattr(unit, name) != getattr(stored, name)}):
         return

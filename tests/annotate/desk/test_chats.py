@@ -9,6 +9,7 @@ from django.test.utils import CaptureQueriesContext
 
 from evaluation.assessing.blind_tasks import blind_task
 from evaluation.assessing.own_names import naming_answers
+from evaluation.errors import InputError
 from evaluation.models import Answer, Study, Task, Unit
 from tests.support.crowd import Joiner
 from tests.support.desk import Visitor
@@ -149,6 +150,29 @@ def test_thinking_is_searched_once_it_is_shown(lead):
     assert lead.get("/studies/s/review/").all("mark") == ["Claude"]
     design("show_thinking = false")
     assert not naming_answers(Study.objects.get()).exists()
+
+
+def test_thinking_that_a_save_of_the_study_shows_is_searched_too():
+    load("answers", [{"question": "q", "system": "a", "text": "t", "thinking": "I am ChatGPT."}])
+    assert not naming_answers(study := Study.objects.get())
+    study.show_thinking = True
+    study.save()
+    assert [answer.own_names for answer in naming_answers(study)] == [["ChatGPT"]]
+
+
+def test_a_shown_tag_is_withdrawn_from_an_open_page_and_fixed_once_judged():
+    def retag(**tags):
+        load("units", [{"id": 1, "question": "ask 1", **tags}])
+
+    conversation(1, rubric="Be kind")
+    design('show_tags = ["rubric"]')
+    kim = Visitor("kim")
+    retag(rubric="Be brief")
+    assert "The unit was changed" in kim.save({kim.fields[0]: 3})[0]
+    kim.resume().finish_unit()
+    retag(source="interview")
+    with pytest.raises(InputError, match="tags.*has been judged"):
+        retag(rubric="Be bold")
 
 
 def test_tags_headings_and_raw_text():
