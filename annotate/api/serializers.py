@@ -257,6 +257,9 @@ class RunTallyOut(s.Serializer):
     elsewhere = s.IntegerField(help_text="Answers that another run or a load stored first.")
     failed = s.IntegerField()
     not_tried = s.IntegerField()
+    after_failure = s.IntegerField(
+        default=0, help_text="Of those, the turns whose turn before has no answer."
+    )
     truncated = s.IntegerField()
     empty = s.IntegerField()
     prompt_tokens = s.IntegerField()

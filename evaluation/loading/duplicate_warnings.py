@@ -11,11 +11,11 @@ from evaluation.text import listed, quoted
 
 def duplicate_warnings(study: Study, *, added: int) -> Iterator[str]:
     """Compare the last `added` units with the older. One file may repeat a question on purpose."""
-    columns = ("key", "category", "role", *Unit.PROMPT, "choice_question")
+    columns = ("key", "category", "role", *Unit.EARLIER, *Unit.PROMPT, "choice_question")
     units = list(study.units.order_by("id").values_list(*columns))
-    old = {tuple(content): key for key, _category, *content in units[: len(units) - added]}
+    old = {repr(content): key for key, _category, *content in units[: len(units) - added]}
     new = units[len(units) - added :]
-    if doubles := [f"{key} = {old[same]}" for key, _c, *c in new if (same := tuple(c)) in old]:
+    if doubles := [f"{key} = {old[same]}" for key, _c, *c in new if (same := repr(c)) in old]:
         warning = _("Warning: these new units have the same text as one with another id: %(units)s")
         yield warning % {"units": listed(doubles)}
     spellings: dict[str, str] = {}

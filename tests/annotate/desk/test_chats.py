@@ -154,7 +154,8 @@ def test_thinking_is_searched_once_it_is_shown(lead):
 
 def test_thinking_that_a_save_of_the_study_shows_is_searched_too():
     load("answers", [{"question": "q", "system": "a", "text": "t", "thinking": "I am ChatGPT."}])
-    assert not naming_answers(study := Study.objects.get())
+    study = Study.objects.get()
+    assert not naming_answers(study)
     study.show_thinking = True
     study.save()
     assert [answer.own_names for answer in naming_answers(study)] == [["ChatGPT"]]
@@ -171,7 +172,7 @@ def test_a_shown_tag_is_withdrawn_from_an_open_page_and_fixed_once_judged():
     assert "The unit was changed" in kim.save({kim.fields[0]: 3})[0]
     kim.resume().finish_unit()
     retag(source="interview")
-    with pytest.raises(InputError, match="tags.*has been judged"):
+    with pytest.raises(InputError, match=r"tags.*has been judged"):
         retag(rubric="Be bold")
 
 

@@ -112,3 +112,10 @@ def test_a_sound_leaves_a_mark_and_a_warning():
 def test_a_history_that_lists_no_messages_is_a_tag():
     summary = load("units", [{"question": "What ails her?", "history": ["asthma", "gout"]}])
     assert 'Kept as tags: "history"' in summary.notes
+
+
+def test_the_same_words_in_another_conversation_are_no_duplicate():
+    for first in "ab":
+        turns = [{"id": first, "question": first}, {"id": first * 2, "follows": first}]
+        summary = load("units", [turns[0], turns[1] | {"question": "Shorter, please."}])
+    assert summary.warnings == []
