@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from annotate.accounts.passwords import password_link
 from annotate.sample import SURVEY, sample_study
 from evaluation.loading.uploads import keep_upload
-from evaluation.models import Study
+from evaluation.models import Answer, Study
 from tests.support.browser import violations
 from tests.support.choices import add_choice_units
 from tests.support.desk import link_for
@@ -74,6 +74,7 @@ def test_no_page_has_a_violation_or_scrolls_sideways(visit, study, width, scheme
     replies = product((90, 91), "ab", ("mc", "cot"))
     texts = {90: "2", 91: "Hard to say."}
     load("answers", [{"unit": u, "system": s, "setup": m, "text": texts[u]} for u, s, m in replies])
+    Answer.objects.filter(unit__key="1").update(documents=[{"title": "Atlas", "text": "Maps"}])
     found = Study.objects.get()
     found.runs.create(total=2, concurrency=1, last_state="failed", tallies=[TALLY])
     keep_upload(found, table="units", name="units.csv", data=b"id,question,note\n1,q,a\n1,q,b")

@@ -11,6 +11,7 @@ from annotate.accounts.invitations import add_lead
 from annotate.accounts.models import User
 from annotate.accounts.tokens import issue_token
 from evaluation.models import Study
+from evaluation.reports.ratings.disagreements import find_disagreements
 from evaluation.reports.report import build_report
 
 PASSWORD = "a quiet otter 42"
@@ -67,7 +68,14 @@ def address(route, study):
         values["name"] = next((name for name, *_ in build_report(study).plots()), "none")
     if route.startswith("endpoints/") and (system := study.systems.exclude(endpoint=None).first()):
         values["pk"] = system.endpoint_id
-    return "/" + re.sub(r"<\w+:(\w+)>", lambda found: str(values.get(found[1], "x")), route)
+    path = "/" + re.sub(r"<\w+:(\w+)>", lambda found: str(values.get(found[1], "x")), route)
+    if route.endswith("disagreements/fold/"):
+        whose = next((split.token for split in find_disagreements(study)), "x")
+    elif route.endswith("/fold/"):
+        whose = f"answer-{rows['answers'].first().pk}"
+    else:
+        return path
+    return f"{path}?part=documents&of={whose}"
 
 
 class Browser:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from operator import itemgetter
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -46,7 +47,8 @@ class AnswerWriter:
         self._study, self._source, self._summary, self._labels = study, source, summary, labels
         self.stored = {answer.slot: answer for answer in Answer.objects.filter(unit__study=study)}
         self._tally = summary.tally("answers")
-        self._new: list[dict[str, Any]] = []
+        #: Each with its row's number.
+        self._new: list[tuple[int, dict[str, Any]]] = []
         #: The file's answers whose slots are taken, and the texts that they have replaced.
         self._incoming: list[IncomingAnswer] = []
         self._replaced: list[tuple[str, str]] = []
@@ -71,8 +73,10 @@ class AnswerWriter:
         if self._later:
             self._admit_later(by_key)
         outdated = self._store_incoming(by_key, systems)
-        self._find_own_names(by_key.values(), systems)
-        insert_fields(Answer, self._new)
+        # Later turns were held back, and an export should keep the file's order.
+        new = [fields for _at, fields in sorted(self._new, key=itemgetter(0))]
+        _find_own_names(new, by_key.values(), systems)
+        insert_fields(Answer, new)
         self._tally.added = len(self._new)
         try:
             self._summary.dropped += resolve_later(self._study, outdated, self._source.decided)
@@ -126,7 +130,7 @@ class AnswerWriter:
         slots: list[Slot | None] = [answer.stored.slot for answer in incoming]
         lost = [it.stored.system_id for it in incoming if would_replace(it.stored, it.fields)]
         if source.decided.next_trial:
-            slots = next_trial_slots(incoming, self.stored.values(), self._new)
+            slots = next_trial_slots(incoming, self.stored.values(), map(itemgetter(1), self._new))
             slots = list(turns_together(incoming, slots, units, source))
         elif lost and not source.decided.replace:
             question = replacing_question([s.name for s in systems if s.pk in lost], len(lost))
@@ -150,23 +154,6 @@ class AnswerWriter:
         log_removed(self._study, self._replaced, by=source.decided.by)
         return outdated
 
-    def _find_own_names(self, units: Iterable[Unit], systems: Iterable[System]) -> None:
-        """Mark where a new answer names its own system. Later, every row would be written again.
-
-        Where more is shown than a prompt and a text, the search is left to `assessing.own_names`.
-        """
-        plain = (unit for unit in units if not (unit.history or unit.follows))
-        prompts = {u.pk: " ".join(getattr(u, f) for f in Unit.PROMPT) for u in plain}
-        by_system = defaultdict(list)
-        for answer in self._new:
-            if answer["unit"] in prompts and not any(map(answer.get, (*ATTACHED, "thinking"))):
-                by_system[answer["system"]].append(answer)
-        for system in systems:
-            finder, own = OwnNameFinder(system), by_system[system.pk]
-            finder.narrow(answer["text"] for answer in own)
-            for answer in own:
-                answer["own_names"] = finder.find(answer["text"], prompt=prompts[answer["unit"]])
-
     def _store(
         self, slot: Slot, fields: dict[str, Any], row: Row, unit: Unit, setup: Setup
     ) -> None:
@@ -183,7 +170,7 @@ class AnswerWriter:
             self._unordered += is_unordered and setup.shuffle
         if not stored:
             fields["unit"], fields["system"], fields["setup"], fields["trial"] = slot
-            self._new.append(fields)
+            self._new.append((row.at, fields))
             is_empty = not fields["text"].strip()
             self._only_steps += is_empty and bool(fields.get("steps"))
             self._empty += is_empty and not (has_options(setup) or fields.get("steps"))
@@ -198,3 +185,23 @@ class AnswerWriter:
             update_row(stored, fields, row=row, tally=self._tally)
         except ValidationError as error:
             raise row.invalid(error) from None
+
+
+def _find_own_names(
+    new: Iterable[dict[str, Any]], units: Iterable[Unit], systems: Iterable[System]
+) -> None:
+    """Mark where a new answer names its own system. Later, every row would be written again.
+
+    Where more is shown than a prompt and a text, the search is left to `assessing.own_names`.
+    """
+    plain = (unit for unit in units if not (unit.history or unit.follows))
+    prompts = {u.pk: " ".join(getattr(u, f) for f in Unit.PROMPT) for u in plain}
+    by_system = defaultdict(list)
+    for answer in new:
+        if answer["unit"] in prompts and not any(map(answer.get, (*ATTACHED, "thinking"))):
+            by_system[answer["system"]].append(answer)
+    for system in systems:
+        finder, own = OwnNameFinder(system), by_system[system.pk]
+        finder.narrow(answer["text"] for answer in own)
+        for answer in own:
+            answer["own_names"] = finder.find(answer["text"], prompt=prompts[answer["unit"]])

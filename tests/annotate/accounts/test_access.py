@@ -5,7 +5,7 @@ from django.test import Client
 
 from evaluation.generation.background import start_run
 from evaluation.loading.uploads import keep_upload
-from evaluation.models import Study
+from evaluation.models import Answer, Study
 from tests.support.desk import Visitor
 from tests.support.studies import design, load, load_ratings, make_study
 from tests.support.workbench import Browser, address, api_client, make_user, routes
@@ -25,7 +25,8 @@ def study():
     load("units", [{"id": 1, "question": "question 1", "category": "<i>", "<i>tag": "<i>"}])
     load("units", [{"id": "<i>", "question": "<i>"}])
     load("answers", [{"unit": "<i>", "system": "<i>a", "text": "<i>"}])
-    load_ratings([{"unit": 2, "system": "<i>a", "assessor": "<i>k", "<i>c": 3}])
+    Answer.objects.update(documents=[{"title": "<i>", "text": "<i>"}])
+    load_ratings([{"unit": 2, "system": "<i>a", "assessor": f"<i>{n}", "<i>c": n} for n in (1, 4)])
     found = Study.objects.get(slug="s")
     start_run(found, by="<i>")
     keep_upload(found, table="units", name="<i>.csv", data=b"question,<i>\n<i>,<i>")

@@ -51,7 +51,8 @@ def check_installation(wanted):
     assert Client().login(username="mina", password=wanted["password"])
     script = Client(headers={"Authorization": f"Bearer {wanted['token']}"})
     assert script.get("/api/v1/studies/sample/").status_code == 200
-    assert "Rated 1 of 16" in Browser().get(wanted["link"]).text
+    units = sum(row["role"] == "test" for row in wanted["tables"]["sample/units"])
+    assert f"Rated 1 of {units}" in Browser().get(wanted["link"]).text
     last, count = Rating.objects.latest("id").pk, Rating.objects.count()
     Visitor("김 선생", slug="sample").finish_unit()
     assert Rating.objects.filter(pk__gt=last).count() == Rating.objects.count() - count > 0
