@@ -16,6 +16,7 @@ from evaluation.assessing.fields import CANNOT_JUDGE, Decision, ItemForm, Remark
 from evaluation.assessing.kinds.base import TaskKind, items_of
 from evaluation.assessing.kinds.compare_pairs import plan_pairs
 from evaluation.assessing.kinds.seats import WorkCounts, count_by, count_by_assessor, plan_seats
+from evaluation.assessing.kinds.turn_order import keep_pairs_order
 from evaluation.assessing.wording_editions import current_editions
 from evaluation.criteria.base import ControlChoice
 from evaluation.db.prepared import Prepared
@@ -107,9 +108,11 @@ class CompareKind(TaskKind):
         judged = set(map(_ids, _preferences(task.assessor_id, task.job.unit_id)))
         shown = {item.pair_id for item in items}
         pairs = [p for p in _pairs(task.job.unit_id) if p.pk not in shown and _ids(p) not in judged]
+        drawn = [(pair, _chance.choice(Side.values)) for pair in _chance.sample(pairs, len(pairs))]
+        keep_pairs_order(task, drawn)
         Item.objects.bulk_create(
-            Item(task=task, position=start + n, pair=pair, left=_chance.choice(Side.values))
-            for n, pair in enumerate(_chance.sample(pairs, len(pairs)))
+            Item(task=task, position=start + n, pair=pair, left=left)
+            for n, (pair, left) in enumerate(drawn)
         )
 
     def forms(self, task: Task, *, for_saving: bool = False) -> list[ItemForm]:

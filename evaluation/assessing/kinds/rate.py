@@ -22,6 +22,7 @@ from evaluation.assessing.inherited_ratings import inherit_loaded, with_inherite
 from evaluation.assessing.kinds.base import TaskKind, items_of
 from evaluation.assessing.kinds.rate_seats import check_ranks, overlap_seats
 from evaluation.assessing.kinds.seats import WorkCounts, count_by, count_by_assessor, plan_seats
+from evaluation.assessing.kinds.turn_order import keep_answers_order
 from evaluation.assessing.wording_editions import current_editions
 from evaluation.criteria import type_of, written
 from evaluation.db.prepared import Prepared
@@ -199,6 +200,7 @@ class RateKind(TaskKind):
 
         # Not seeded by the study: nobody should be able to work the order out.
         random.SystemRandom().shuffle(unrated)
+        keep_answers_order(task, unrated)
         new = Item.objects.bulk_create(
             Item(task=task, position=start + n) for n in range(len(unrated))
         )

@@ -38,6 +38,7 @@ from evaluation.loading.updates.reworded_units import dropped_note
 from evaluation.loading.updates.stored_rows import update_row
 from evaluation.models import Answer, Setup, Study, System, Unit
 from evaluation.models.answers import ATTACHED
+from evaluation.models.guards.turns import no_reply_before
 
 
 class AnswerWriter:
@@ -138,6 +139,11 @@ class AnswerWriter:
             source.check()
         in_place = [it for slot, it in zip(slots, incoming, strict=True) if slot == it.stored.slot]
         outdated = following_replaced(self._study, in_place, units, self.stored)
+        dropped = {answer.slot for answer in outdated if source.decided.drop_answers}
+        for it in in_place if dropped else ():
+            is_new = it.unit.follows and it.stored.slot not in dropped
+            if is_new and (units[it.unit.follows].pk, *it.stored.slot[1:]) in dropped:
+                source.report(it.row.error(None, no_reply_before(it.unit.follows)), it.row.at)
         by_row = defaultdict(list)
         for slot, answer in zip(slots, incoming, strict=True):
             by_row[answer.row.at].append((slot, answer))

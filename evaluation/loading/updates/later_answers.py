@@ -20,10 +20,7 @@ def following_replaced(
     units: Mapping[str, Unit],
     stored: Mapping[Slot, Answer],
 ) -> list[Answer]:
-    """The stored answers that came after a reply which these replace.
-
-    One that the file has too goes with the file's replies, unless it has a record of the old.
-    """
+    """The stored answers that came after a reply which these replace, and aren't replaced too."""
     replaced = [it for it in incoming if it.fields["text"] != it.stored.text]
     conversations = Conversations.of(study.pk) if replaced else Conversations({})
     later = dict.fromkeys(
@@ -32,7 +29,7 @@ def following_replaced(
         for key in conversations.later(it.unit.key)
     )
     for it in incoming if later else ():
-        if is_another_answer(it.stored, it.fields) or not it.stored.messages:
+        if is_another_answer(it.stored, it.fields):
             later.pop(it.stored.slot, None)
     return [stored[slot] for slot in later if slot in stored]
 

@@ -90,7 +90,7 @@ def test_the_demo_runs_from_a_wheel_outside_the_checkout(nunchi, tmp_path):
             try:
                 links = dict(demo.stdout.readline().split() for _ in range(2))
                 with httpx2.Client(follow_redirects=True, timeout=60, trust_env=False) as browser:
-                    assert "Ratings: 192" in browser.get(links["lead"]).text
+                    assert "Ratings: 228" in browser.get(links["lead"]).text
                     desk = browser.get(links["assessor"])
                     assert "Rated 0 of 19" in desk.text
                     korean = browser.get(desk.url, headers={"Accept-Language": "ko"})

@@ -207,3 +207,15 @@ def test_a_participant_compares_conversations_up_to_their_share():
     assert not joiner.items
     done = [row["unit"] for row in export("preferences")]
     assert done == [key(done[0], 1), key(done[0], 2), key(done[0], 3), done[3][0]]
+
+
+@pytest.mark.parametrize("kind", ["rate", "compare"])
+def test_systems_keep_their_places_through_a_conversation(kind):
+    design("[pairwise]")
+    add_turns(1, turns=[1], systems="abcde")
+    add_turns(1, turns=[2, 3], systems="edcba")
+    texts, orders = dict(Answer.objects.values_list("id", "text")), set()
+    for task in iter(lambda: take("kim", kind), None):
+        orders.add(tuple(texts[pk][0] for f in KINDS[kind].forms(task) for pk in f.answers))
+        finish(task)
+    assert [len(order) for order in orders] == [5 if kind == "rate" else 20]

@@ -242,3 +242,21 @@ def test_a_prompt_sheet_is_filled_in_rounds():
     load("answers", filled(second))
     assert Answer.objects.get(unit__key="c-3").messages == said(whole, "on c-2", "c3")
     assert check_readiness(Study.objects.get()).concerns == []
+
+
+def three_replies():
+    turns = ({"unit": n, "follows": n - 1 or "", "question": f"q{n}"} for n in (1, 2, 3))
+    load("answers", (turn | {"system": "m", "text": "old"} for turn in turns))
+
+
+def test_a_later_answer_that_a_file_only_repeats_is_asked_about():
+    three_replies()
+    with pytest.raises(InputError, match="given after the old reply"):
+        load("answers", "unit,system,text\n1,m,new\n2,m,old\n3,m,old\n")
+
+
+def test_a_new_answer_after_a_dropped_one_is_refused():
+    three_replies()
+    with pytest.raises(InputError, match=r"row 3: .*unit \"2\""):
+        load("answers", "unit,system,text\n1,m,new\n3,m,new\n", drop_answers=True)
+    assert {row["text"] for row in export("answers")} == {"old"}
