@@ -25,6 +25,10 @@ LIST_COLUMNS: dict[str, tuple[Callable[[object], Any], Callable[[object], None]]
 }
 _OF_RECORDS = re.compile(r"\[\s*(?:[\[({]|\w+\()")
 _OF_TEXTS = re.compile(r"""\[\s*["']""")
+#: A text in quotes, or else the space that NumPy puts for the comma between two objects.
+_TEXT_OR_GAP = re.compile(
+    r"""('(?:[^'\\]|\\.)*'?|"(?:[^"\\]|\\.)*"?)|(?<=[})\]])\s+(?=[{\[(]|\w+\()""", re.DOTALL
+)
 
 
 def read_list(row: Row, column: str) -> list[Any]:
@@ -54,9 +58,9 @@ def parse_list(cell: str) -> object:
 
 
 def _read_python(cell: str) -> object:
-    # NumPy puts a line break for the comma between objects. Python warns of an unknown escape.
+    # Python warns of an unknown escape.
     with warnings.catch_warnings(action="ignore"):
-        tree = ast.parse(re.sub(r"(?<=[})\]])\r?\n(?= +(?:[{\[(]|\w+\())", ",", cell), mode="eval")
+        tree = ast.parse(_TEXT_OR_GAP.sub(lambda found: found[1] or ",", cell), mode="eval")
     # The way through JSON refuses sets and bytes.
     return json.loads(json.dumps(_literal(tree.body)))
 

@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from django.utils.translation import gettext as _
 
 from evaluation.asking.formats import has_options
+from evaluation.asking.own_names import OwnNameFinder
 from evaluation.asking.reasoning import split_reasoning
 from evaluation.loading.cells import Row
 from evaluation.loading.columns import squeezed
 from evaluation.loading.headers import ERROR
 from evaluation.loading.summary import Summary
-from evaluation.models import Answer, Setup
+from evaluation.models import Answer, Setup, System
 from evaluation.models.finish_reasons import is_broken_off
 from evaluation.models.guards import judged_rows
 from evaluation.text import listed
@@ -22,10 +24,24 @@ _PRINTED_ERROR = re.compile(r"(?:\w*Error: )?Error code: [45]\d\d - [\[{]|\$ERRO
 _HOLDS_ERROR = re.compile(r"""["']error["']\s*:\s*(?:\{|["']\w)""")
 _NO_ERROR = {"", "none", "null", "nan", "na", "false", "no", "0", "00"}
 _PLACES_SHOWN = 50
+_YOU = re.compile(r"\b(you(?: are|['’]re))\b|\b(your name)\b|당신은|너는", re.IGNORECASE)
 
 
 def is_printed_error(text: str) -> bool:
     return bool(_PRINTED_ERROR.match(text.strip()))
+
+
+def names_a_model(prompt: str, system: str) -> bool:
+    """Whether a system prompt would give the model away, if the model said it of itself."""
+    finder = _finder(system)
+    said = _YOU.sub(lambda you: "I am" if you[1] else "My name" if you[2] else "저는", prompt)
+    # A persona's name is no model's.
+    return any(finder.find(f"I am {name}.", prompt="") for name in finder.find(said, prompt=""))
+
+
+@lru_cache(maxsize=256)
+def _finder(system: str) -> OwnNameFinder:
+    return OwnNameFinder(System(name=system))
 
 
 def with_places(sentence: str, places: Sequence[str]) -> str:

@@ -21,6 +21,12 @@ class InputFile:
     stored_units: Callable[[], Iterable[tuple[Any, ...]]] = tuple
     #: The headers that the lead has left out.
     ignored: Collection[str] = ()
+    #: The header that the lead has chosen for a column.
+    chosen: Mapping[str, str] = field(default_factory=dict)
+    #: Lists the study's units, each as its key and its options.
+    stored_options: Callable[[], Iterable[tuple[str, list[str]]]] = tuple
+    #: Lists the study's answers, each as its unit's key, its system, its trial and its text.
+    stored_answers: Callable[[], Iterable[tuple[str, str, int, str]]] = tuple
 
 
 @dataclass(frozen=True)

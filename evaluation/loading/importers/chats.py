@@ -5,7 +5,14 @@ from functools import partial
 from typing import Any
 
 from evaluation.loading.importers.base import Importer, InputFile
-from evaluation.loading.importers.records import Record, first_value, listed, meaning, records
+from evaluation.loading.importers.records import (
+    Record,
+    first_value,
+    listed,
+    meaning,
+    records,
+    system_headers,
+)
 from evaluation.loading.importers.transcript_sheet import TranscriptSheet
 from evaluation.loading.importers.transcripts import (
     Reply,
@@ -23,14 +30,12 @@ from evaluation.text import whole_number
 _CHATS = ("messages", "conversations", "conversation")
 _COMPLETIONS = ("completion", "response")
 _IDS = ("unit", "question_id", "id", "uid", "conversation_id", "prompt_id")
-_MODELS = ("model", "model_name", "model_id", "generator")
 _REFERENCES = ("reference", "ideal")
 _LISTS = (*_CHATS, "documents")
 _READ = (
     *_LISTS,
     *_COMPLETIONS,
     *_IDS,
-    *_MODELS,
     *_REFERENCES,
     *("prompt", "system", "system_prompt", "trial", "finish_reason"),
     *("image", "images", "video", "videos", "audio", "audios"),
@@ -77,13 +82,13 @@ def _is_prompt(file: InputFile) -> bool:
 
 
 def _rows(headers: tuple[str, ...], file: InputFile) -> Sheet:
-    sheet = TranscriptSheet(file, source := file.sheet())
+    source, models = file.sheet(), system_headers(file)
     header = _chat_header(source, headers) or ""
     is_prompt = header == "prompt" or any(name in source.headers for name in _COMPLETIONS)
-    models = [name for name in _MODELS if name in source.headers]
     names = {cells.get("system", "") for _number, cells in source.rows} - {""}
-    if not models and all(map(_NAME.fullmatch, names)):
-        models = ["system"]
+    if "system" not in file.chosen and (models[1:] or not all(map(_NAME.fullmatch, names))):
+        models = [name for name in models if name != "system"]
+    sheet, read = TranscriptSheet(file, source, system_headers=models), (*_READ, *models)
     prompts = [name for name in ("system_prompt", "system") if name not in models]
     for place, record in records(source, header, "documents"):
         with sheet.reading(place):
@@ -95,9 +100,9 @@ def _rows(headers: tuple[str, ...], file: InputFile) -> Sheet:
                 _add_fields(turns, record)
             transcript = Transcript(turns, first_of(record, *_IDS), first_of(record, *models))
             transcript.trial = whole_number(record.get("trial", ""))
-            transcript.tags = unit_tags(record, read=_READ, beside_answers=True)
+            transcript.tags = unit_tags(record, read=read, beside_answers=True)
             sheet.add(place, transcript)
-    sheet.note_unread(source, _READ)
+    sheet.note_unread(source, read)
     return sheet.finish()
 
 

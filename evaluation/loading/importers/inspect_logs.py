@@ -15,6 +15,7 @@ from evaluation.loading.importers.transcript_sheet import TranscriptSheet
 from evaluation.loading.importers.transcripts import Reply, Transcript, Turn, split_turns
 from evaluation.loading.importers.unit_tags import unit_tags
 from evaluation.loading.messages import as_text
+from evaluation.loading.reply_filter import with_places
 from evaluation.tables.packed import Archive, check_unpacked
 from evaluation.tables.table import Sheet
 from evaluation.text import excerpt, quoted, repair_text
@@ -26,8 +27,6 @@ _KEYS = "version|status|eval|plan|results|stats|samples|reductions"
 #: What is read of a sample. Its events are most of its size.
 _FIELDS = ("id", "epoch", "input", "choices", "target", "messages", "output", "metadata", "error")
 _ATTACHMENT = "attachment://"
-#: How Inspect's agents urge a model on. That is no new question.
-_GO_ON = re.compile(r"\s*Please proceed to the next step using your best judgement\.")
 
 
 def _matches(file: InputFile) -> bool:
@@ -54,10 +53,12 @@ def _rows(file: InputFile) -> Sheet:
         warning = _("Warning: the run did not finish, so the log may lack some samples.")
         sheet.sheet.warnings.append(warning)
     are_choices = all(map(_is_choice, samples))
+    prompted: list[str] = []
     for sample in samples:
         values = {name: excerpt(str(sample[name]), 60) for name in ("id", "epoch")}
         with sheet.reading(place := _("sample %(id)s, epoch %(epoch)s") % values):
-            turns = _turns(sample)
+            turns, was_prompted = _turns(sample)
+            prompted += [place] * was_prompted
             if are_choices and turns:
                 turns = [_choice(sample, turns[-1].reply)]
             elif turns:
@@ -67,6 +68,13 @@ def _rows(file: InputFile) -> Sheet:
             system = None if model == "none/none" else model
             tags = unit_tags(sample["metadata"])
             sheet.add(place, Transcript(turns, sample["id"], system, sample["epoch"], tags))
+    if prompted and file.table == "answers":
+        warning = _(
+            "Warning: what a solver told the model after its first reply is left out, as it may "
+            "tell the score. The last reply is the answer, and the others are steps: "
+            "%(count)s (%(places)s)."
+        )
+        sheet.sheet.warnings.append(with_places(warning, prompted))
     return sheet.finish()
 
 
@@ -116,13 +124,16 @@ def _order(sample: Record) -> tuple[int, str, int]:
     return (id, "", epoch) if isinstance(id, int) else (0, str(id), epoch)
 
 
-def _turns(sample: Record) -> list[Turn]:
+def _turns(sample: Record) -> tuple[list[Turn], bool]:
+    """Its turns, and whether messages that a solver added were left out of them."""
     given = sample["input"]
     given = [{"role": "user", "content": given}] if isinstance(given, str) else listed(given)
     output = sample["output"] or {}
     [choice] = listed(output.get("choices"))[:1] or [{}]
-    messages = [_message(m) for m in listed(sample["messages"]) or given if not _urges_on(m)]
-    own = _first_own(messages, given)
+    written = list(map(_message, listed(sample["messages"]) or given))
+    own = _first_own(written, given)
+    messages = written[:own] + [m for m in written[own:] if not _is_solvers(m)]
+    was_prompted = len(messages) < len(written)
     if own == len(messages) and choice:
         # A solver may set the output and add no message.
         messages.append(choice["message"])
@@ -139,11 +150,11 @@ def _turns(sample: Record) -> list[Turn]:
             "prompt_tokens": usage.get("input_tokens"),
             "completion_tokens": usage.get("output_tokens"),
         }
-    return turns
+    return turns, was_prompted
 
 
-def _urges_on(message: Record) -> bool:
-    return message["role"] == "user" and bool(_GO_ON.match(str(message["content"])))
+def _is_solvers(message: Record) -> bool:
+    return message["role"] in ("user", "system") and message.get("source") != "input"
 
 
 def _message(message: Record) -> Record:

@@ -1,6 +1,7 @@
 """Label Studio's exports: JSON, with a task's annotations in it, and the flat JSON-MIN and CSV."""
 
 import re
+from collections import defaultdict
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -14,12 +15,18 @@ from evaluation.loading.messages import as_text, first_of
 from evaluation.loading.reply_filter import with_places
 from evaluation.tables.table import Sheet
 from evaluation.text import listed as listed_names
+from evaluation.text import quoted
 
 #: The columns by which a task's data can name an answer.
 _OF_THE_ANSWER = ("unit", "system", "setup", "trial")
 _BOOKKEEPING = ("annotator", "annotation_id", "lead_time", "created_at", "updated_at", "agreement")
-#: A choice such as "4", or "4 - Good".
-_POINT = re.compile(r"\s*(-?\d+(?:\.\d+)?)(?:\s*[-–:.)(=]?\s*[^\d\s.,/–~-].*|\s*)", re.DOTALL)
+#: A choice such as "4", "4/5" or "4 - Good".
+_POINT = re.compile(
+    r"(-?\d+(?:\.\d+)?)(?: ?/ ?(?:5|7|10|100))?(?:\s*(?:[-–:.)(=]\s*)?[^\d\s.,/–~-].*)?", re.DOTALL
+)
+#: One whose label opens with a number, as in "1 - 0 facts right", unless that makes it a range.
+_POINT_AND_NUMBER = re.compile(r"(\d) [-–] (\d{1,3})(%|\s+\w).*", re.DOTALL)
+_NO_RATING = re.compile("n/?a", re.IGNORECASE)
 
 
 def _is_nested(sheet: Sheet) -> bool:
@@ -52,7 +59,7 @@ def _rows(file: InputFile) -> Sheet:
     sheet = BuiltSheet(file, source := file.sheet())
     controls = _flat_controls(source)
     cancelled: list[str] = []
-    unread: dict[str, None] = {}
+    unread: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for place, task in records(source, "data", "annotations", "completions", *controls):
         with sheet.reading(place):
             task = _unflattened(task, controls) if controls else task
@@ -63,8 +70,13 @@ def _rows(file: InputFile) -> Sheet:
                 if annotation.get("was_cancelled") or annotation.get("skipped"):
                     cancelled.append(where)
                     continue
-                for rating in _ratings(task["data"], annotation, unread):
+                ratings, others = _ratings(task["data"], annotation)
+                for rating in ratings:
                     sheet.add_row(where, rating)
+                for name, choice in others:
+                    unread[name].append((where, choice))
+    for name in dict.fromkeys(cells["criterion"] for _number, cells in sheet.sheet.rows):
+        _refuse_unread(sheet, name, unread.pop(name, []))
     if cancelled:
         note = _("Cancelled annotations, which were left out: %(count)s (%(places)s)")
         sheet.sheet.notes.append(with_places(note, cancelled))
@@ -74,6 +86,22 @@ def _rows(file: InputFile) -> Sheet:
         )
         sheet.sheet.warnings.append(warning % listed_names(unread))
     return sheet.finish("assessor")
+
+
+def _refuse_unread(sheet: BuiltSheet, control: str, choices: list[tuple[str, str]]) -> None:
+    """Storing only some of a control's values would bias its scores."""
+    cause = _(
+        "%(choice)s is not one number, though other values of %(control)s are. "
+        "Write it as a number, or as N/A if it is no rating"
+    )
+    for place, choice in choices:
+        if choice and not _NO_RATING.fullmatch(choice):
+            sheet.fault(place, cause % {"choice": quoted(choice), "control": quoted(control)})
+    if places := [place for place, choice in choices if not choice or _NO_RATING.fullmatch(choice)]:
+        note = _(
+            "Values that are N/A, empty or about a span, and were left out: %(count)s (%(places)s)"
+        )
+        sheet.sheet.notes.append(with_places(note, places))
 
 
 def _unflattened(row: Record, controls: list[str]) -> Record:
@@ -86,8 +114,12 @@ def _unflattened(row: Record, controls: list[str]) -> Record:
     return {"data": data, "annotations": [annotation]}
 
 
-def _ratings(data: Record, annotation: Record, unread: dict[str, None]) -> list[dict[str, str]]:
+def _ratings(
+    data: Record, annotation: Record
+) -> tuple[list[dict[str, str]], list[tuple[str, str]]]:
+    """Its rows, and each control that gave no number, with its choice."""
     values: list[tuple[str, str]] = []
+    unread: list[tuple[str, str]] = []
     comments: list[str] = []
     for result in listed(annotation.get("result")):
         name, value = as_text(result.get("from_name") or result["type"]), result.get("value") or {}
@@ -96,7 +128,10 @@ def _ratings(data: Record, annotation: Record, unread: dict[str, None]) -> list[
         elif (point := _point(value)) is not None and "start" not in value:
             values.append((name, as_text(point)))
         else:
-            unread[name] = None
+            choice = (
+                "" if "start" in value else ", ".join(map(as_text, listed(value.get("choices"))))
+            )
+            unread.append((name, choice.strip()))
     person = annotation.get("completed_by")
     shared = {
         "assessor": first_of(person, "email", "id") if isinstance(person, dict) else person,
@@ -109,13 +144,16 @@ def _ratings(data: Record, annotation: Record, unread: dict[str, None]) -> list[
     names = {name for name, _value in values}
     cells = {key: as_text(v) for key, v in data.items() if key not in names and _may_name(key)}
     cells |= {name: as_text(value) for name, value in shared.items() if value not in (None, "")}
-    return [cells | {"criterion": name, "value": value} for name, value in values]
+    return [cells | {"criterion": name, "value": value} for name, value in values], unread
 
 
 def _point(value: Record) -> Any:
     choices = listed(value.get("choices"))
-    if len(choices) == 1 and (found := _POINT.fullmatch(as_text(choices[0]))):
+    choice = as_text(choices[0]).strip() if len(choices) == 1 else ""
+    if found := _POINT.fullmatch(choice):
         return found[1]
+    if found := _POINT_AND_NUMBER.fullmatch(choice):
+        return found[1] if found[3] == "%" or int(found[2]) <= int(found[1]) else None
     return first_of(value, "rating", "number")
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from itertools import groupby
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -29,6 +30,7 @@ from evaluation.loading.importers.transcripts import (
 )
 from evaluation.loading.importers.unit_tags import unit_tags
 from evaluation.loading.messages import as_text, parse_messages
+from evaluation.tables.nested import parse
 from evaluation.tables.table import Sheet
 from evaluation.text import excerpt
 
@@ -37,6 +39,14 @@ _DOCUMENT = re.compile(
     rb'\s*(?:"timestamp"\s*:[^,]*,\s*)?"(?:results|prompts)"\s*:\s*\['
 )
 _KEYS = "evalId|results|config|shareableUrl|metadata|vars|runtimeOptions"
+_SIGNATURE = re.compile(r"\nSignature: \S*(?:\n\n|\Z)")
+#: How it writes Claude's reasoning into the output, from Anthropic and from Bedrock.
+_SIGNED = re.compile(
+    rf"(?:Thinking: |<thinking>\n)(.*?)(?:\n</thinking>\n)?{_SIGNATURE.pattern}"
+    r"|Redacted Thinking: \S+(?:\n\n|\Z)",
+    re.DOTALL,
+)
+_TOOL_TYPE = re.compile(r"\w*tool_(?:use|result)|function_call")
 
 
 def _is_document(file: InputFile) -> bool:
@@ -84,7 +94,7 @@ def _rows(file: InputFile, source: Sheet, results: list[tuple[str, Any]]) -> She
     for _test, column, place, provider, template, result in sorted(read, key=lambda r: r[:2]):
         with sheet.reading(place):
             turn = split_turns([], prompt=prompt_messages(result["prompt"]["raw"]))[0]
-            turn.reply = _reply(result.get("response") or {})
+            turn.reply = _reply(result.get("response") or {}, as_text(result["prompt"]["raw"]))
             # One provider with two configurations, and no labels, is two systems.
             alike = sorted(columns[provider, as_text(result.get("promptId")) or template])
             system = f"{provider} #{alike.index(column) + 1}" if alike[1:] else provider
@@ -106,19 +116,19 @@ def _names(result: Record) -> tuple[str, str]:
     return as_text(provider), template
 
 
-def _reply(response: Record) -> Reply:
+def _reply(response: Record, prompt: str) -> Reply:
     """A result's own `error` may be a failed assertion, so only its response tells of the call."""
     output = response.get("output")
     if output is None or response.get("error"):
         return Reply(None)
-    if isinstance(output, dict) and "tool_calls" in output:
-        message = output
-    elif isinstance(output, list) and output and all(map(_is_call, output)):
-        message = {"tool_calls": output}
+    raw = response.get("raw")
+    items = raw.get("output") if isinstance(raw, dict) else None
+    if isinstance(items, list) and any(map(_is_work, items)):
+        # The Responses API's own items, which the output has run together.
+        messages = [item for item in items if _is_work(item) or item["type"] == "message"]
     else:
-        # promptfoo parses a reply that was asked to be JSON.
-        message = {"content": as_text(output)}
-    reply = reply_of(parse_messages([message | {"role": "assistant"}]))
+        messages = [_message(output, prompt) | {"role": "assistant"}]
+    reply = reply_of(parse_messages(messages))
     usage, reason = response.get("tokenUsage") or {}, response.get("finishReason")
     reply.columns |= {
         "finish_reason": None if reason == "tool_calls" else reason,
@@ -128,8 +138,59 @@ def _reply(response: Record) -> Reply:
     return reply
 
 
-def _is_call(value: object) -> bool:
-    return isinstance(value, dict) and value.get("type") == "function" and "function" in value
+def _is_work(item: object) -> bool:
+    return isinstance(item, dict) and str(item.get("type")).endswith(("reasoning", "_call"))
+
+
+def _message(output: object, prompt: str) -> Record:
+    if isinstance(output, str):
+        return {"content": _parts(output, prompt)}
+    if isinstance(output, dict) and "tool_calls" in output:
+        return output
+    if isinstance(output, dict) and isinstance(output.get("arguments"), str) and "name" in output:
+        return {"function_call": output}
+    parts = output if isinstance(output, list) else [output]
+    # promptfoo parses a reply that was asked to be JSON.
+    return {"content": parts if any(map(_is_part, parts)) else as_text(output)}
+
+
+def _is_part(value: object) -> bool:
+    """Whether it is a piece of a provider's message, and not data that the model wrote."""
+    return isinstance(value, dict) and bool(
+        value.keys() & {"functionCall", "thoughtSignature", "inlineData"}
+        or (value.get("type") == "function" and "function" in value)
+        or _TOOL_TYPE.fullmatch(str(value.get("type")))
+    )
+
+
+def _parts(output: str, prompt: str) -> list[Any]:
+    """The reasoning, texts and tool calls that promptfoo has joined with empty lines."""
+    parts: list[Any] = []
+    at, last_signature = 0, max((it.start() for it in _SIGNATURE.finditer(output)), default=0)
+    while at <= len(output):
+        may_be_signed = at < last_signature or output.startswith("Redacted", at)
+        if may_be_signed and (found := _SIGNED.match(output, at)):
+            parts.append({"type": "thinking", "thinking": found[1]})
+            at = found.end()
+            continue
+        end = found_at if (found_at := output.find("\n\n", at)) >= 0 else len(output)
+        block = parse(output[at:end])
+        is_tool = isinstance(block, dict) and _TOOL_TYPE.fullmatch(str(block.get("type")))
+        parts.append(block if is_tool else output[at:end])
+        at = end + 2
+    # A prompt may ask the model itself to write this.
+    if isinstance(parts[0], str) and output.startswith("Thinking: ") and "Thinking:" not in prompt:
+        if len(parts) != 2:
+            raise ValueError(
+                _(
+                    "its output opens with reasoning, and nothing marks where that ends. Run "
+                    "promptfoo with showThinking: false in the provider’s config, or take the "
+                    "reasoning out"
+                )
+            )
+        parts[0] = {"type": "thinking", "thinking": parts[0].removeprefix("Thinking: ")}
+    runs = groupby(parts, key=lambda part: isinstance(part, str))
+    return [part for is_text, run in runs for part in (["\n\n".join(run)] if is_text else run)]
 
 
 DOCUMENT = Importer("promptfoo", ("units", "answers"), _is_document, _read_document)

@@ -1,7 +1,7 @@
 """RAGAS' samples and results, whose retrieved contexts are an answer's documents."""
 
 from evaluation.loading.importers.base import Importer, InputFile
-from evaluation.loading.importers.records import has, meaning, records
+from evaluation.loading.importers.records import has, meaning, records, system_headers
 from evaluation.loading.importers.transcript_sheet import TranscriptSheet
 from evaluation.loading.importers.transcripts import Reply, Transcript, Turn, text_of
 from evaluation.loading.messages import first_of
@@ -17,8 +17,8 @@ def _matches(file: InputFile) -> bool:
 
 
 def _rows(file: InputFile) -> Sheet:
-    sheet = TranscriptSheet(file, source := file.sheet())
-    systems = meaning(source, "system")
+    systems = system_headers(file)
+    sheet = TranscriptSheet(file, source := file.sheet(), system_headers=systems)
     for place, sample in records(source, "retrieved_contexts"):
         with sheet.reading(place):
             documents = {"documents": sample.get("retrieved_contexts")}

@@ -8,7 +8,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
-from evaluation.loading.columns import header_means
+from evaluation.loading.columns import header_means, squeezed
 from evaluation.loading.headers import ANSWERS
 from evaluation.loading.importers.base import InputFile
 from evaluation.loading.list_columns import parse_list
@@ -16,6 +16,7 @@ from evaluation.tables import limits
 from evaluation.tables.table import Sheet, line_place
 
 Record = dict[str, Any]
+_MODELS = ("model_id", "generator")
 
 
 def opening(file: InputFile) -> bytes:
@@ -55,6 +56,15 @@ def has(sheet: Sheet, *headers: str) -> bool:
 def meaning(sheet: Sheet, column: str) -> list[str]:
     """The headers that a plain table of answers would take for this column."""
     return [header for header in sheet.headers if header_means(header, column, ANSWERS)]
+
+
+def system_headers(file: InputFile) -> list[str]:
+    """The header that the lead chose for the system, or else those that may name it."""
+    sheet = file.sheet()
+    chosen = [h for h in sheet.headers if squeezed(h) == squeezed(file.chosen.get("system", "?"))]
+    found = [*meaning(sheet, "system"), *(h for h in sheet.headers if h in _MODELS)]
+    # `system` may also be a system prompt, so it comes last.
+    return chosen or sorted(found, key=lambda header: (header == "system", header != "model"))
 
 
 def first_value(sheet: Sheet, header: str) -> Any:

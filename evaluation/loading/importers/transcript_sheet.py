@@ -7,28 +7,55 @@ from itertools import count
 from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
+from evaluation.loading.columns import IGNORE, column_flag, squeezed
 from evaluation.loading.importers.base import InputFile
 from evaluation.loading.importers.built_sheet import BuiltSheet
 from evaluation.loading.importers.records import meaning
-from evaluation.loading.importers.transcripts import Reply, Transcript, Turn
-from evaluation.loading.importers.turn_ids import TurnIds, turn_id
+from evaluation.loading.importers.transcripts import (
+    Reply,
+    Transcript,
+    Turn,
+    share_history,
+    without_system_prompt,
+)
+from evaluation.loading.importers.turn_ids import Asked, TurnIds, asked_in, turn_id
+from evaluation.loading.layouts.other_readings import table_offer
 from evaluation.loading.messages import as_text, warn_of_media
-from evaluation.loading.reply_filter import failed_calls_warning, is_printed_error, with_places
+from evaluation.loading.questions import QuestionError, column_offer
+from evaluation.loading.reply_filter import (
+    failed_calls_warning,
+    is_printed_error,
+    names_a_model,
+    with_places,
+)
 from evaluation.tables.table import Sheet
-from evaluation.text import clean_name, listed
+from evaluation.text import clean_name, listed, quoted
 
 Cells = dict[str, str]
+#: What the lead ignores, to keep system prompts out of the units.
+_PROMPT = "system_prompt"
 
 
 class TranscriptSheet(BuiltSheet):
-    def __init__(self, file: InputFile, source: Sheet, *, id_header: str = "") -> None:
+    def __init__(
+        self,
+        file: InputFile,
+        source: Sheet,
+        *,
+        id_header: str = "",
+        system_headers: Collection[str] = (),
+    ) -> None:
         super().__init__(file, source)
         self._of_units = file.table == "units"
         self._id_header = id_header or ("id" if self._of_units else "unit")
+        chosen = squeezed(file.chosen.get("system", ""))
+        self._system_header = next((h for h in system_headers if squeezed(h) == chosen), "system")
+        self._ignored = [h for h in ("history", _PROMPT) if squeezed(h) in file.ignored]
         # A file of units may reword the study's, which the loader asks about.
-        self._ids = TurnIds(
-            () if self._of_units else file.stored_units(), by_history="history" not in file.ignored
-        )
+        is_apart = self._of_units and not self._ignored
+        self._ids = TurnIds(()) if is_apart else TurnIds(file.stored_units(), file.stored_options())
+        #: The systems that met each unit.
+        self._systems: dict[str, set[str]] = defaultdict(set)
         self._units: dict[str, tuple[str, Cells]] = {}
         self._answers: list[tuple[str, str, Cells]] = []
         self._varying: set[str] = set()
@@ -48,9 +75,11 @@ class TranscriptSheet(BuiltSheet):
             label = _("%(place)s, turn %(number)s")
             places = [label % {"place": place, "number": n + 1} for n in range(len(turns))]
         keys = self._add_units(places, transcript)
+        system = clean_name(as_text(transcript.system))
+        for key in keys:
+            self._systems[key].add(system)
         if self._of_units:
             return
-        system = clean_name(as_text(transcript.system))
         trial = transcript.trial or self._trial(system, keys, turns, may_repeat=may_repeat)
         for at, (key, turn) in enumerate(zip(keys, turns, strict=True)):
             reply, where = turn.reply, places[at]
@@ -64,7 +93,7 @@ class TranscriptSheet(BuiltSheet):
                 self._left_out["failed"].append(where)
                 self._left_out["later"] += places[at + 1 :]
                 return
-            cells = _cells({"system": system, "trial": trial}) | {"text": reply.text}
+            cells = _cells({self._system_header: system, "trial": trial}) | {"text": reply.text}
             self._answers.append((where, key, cells | _cells(reply.columns)))
 
     def add_failure(self, place: str) -> None:
@@ -76,7 +105,7 @@ class TranscriptSheet(BuiltSheet):
         for number, (place, turn) in enumerate(zip(places, transcript.turns, strict=True), start=1):
             key, cells = first and turn_id(first, number), {}
             if turn.question is not None:
-                key, asked = self._ids.find(turn, key, keys[-1])
+                key, asked = self._find(turn, key, keys[-1])
                 cells = {"question": asked.question} | _cells(turn.columns | asked._asdict())
                 cells |= transcript.tags | ({"turn": str(number)} if places[1:] else {})
             elif self._turn_numbers.setdefault(key, number) != number:
@@ -89,6 +118,61 @@ class TranscriptSheet(BuiltSheet):
             keys.append(key)
         return keys[1:]
 
+    def _find(self, turn: Turn, usual: str, follows: str) -> tuple[str, Asked]:
+        """The turn's id, and its messages as the first unit with that id has them."""
+        if "history" in self._ignored:
+            share_history(turn, [])
+        elif self._ignored:
+            without_system_prompt(turn)
+        asked, ids = asked_in(turn, follows), self._ids
+        if "options" in turn.columns:
+            return ids.find_choice(turn, usual), asked
+        if self._ignored and self._of_units:
+            key = ids.same(asked, usual) or ids.alike(asked, usual) or ids.find(asked, usual)
+            return key, ids.units[key].unprompted()
+        return (key := ids.find(asked, usual)), ids.units[key]
+
+    def _check_system_prompts(self) -> None:
+        """Ask, if a new unit's system prompt would part the systems or give one away."""
+        ids, flag = self._ids, column_flag(IGNORE, _PROMPT)
+        twins = ids.twins.items()
+        parted = [
+            old
+            for new, old in twins
+            if new == old or self._systems[new].isdisjoint(self._systems[old])
+        ]
+        if parted and self._ignored:
+            cause = _(
+                "the study shows a system prompt that these answers didn’t have, in %(units)s. To "
+                "take it off, load this file as units with the column system_prompt ignored, and "
+                "keep the stored answers. Then load it as answers"
+            )
+            flag = f"the table units with {flag} --reword, and then answers with {flag}"
+            raise QuestionError(
+                cause % {"units": listed(parted)}, flag=flag, offers=[table_offer("units")]
+            )
+        prompts = {
+            (prompt, system or self.file.whose or ""): None
+            for key, asked in ids.units.items()
+            if key not in ids.stored and (prompt := asked.system_prompt)
+            for system in self._systems[key]
+        }
+        if parted:
+            cause = _(
+                "the systems had different system prompts in %(units)s. To compare them, keep the "
+                "prompts with the answers, where assessors don’t see them. If they are different "
+                "units, give each its own id"
+            ) % {"units": listed(parted)}
+        elif telling := next((it[0] for it in prompts if names_a_model(*it)), None):
+            cause = _(
+                "the system prompt %(text)s names a model. Keep the prompts with the answers, "
+                "where assessors don’t see them"
+            ) % {"text": quoted(telling)}
+        else:
+            return
+        offer = column_offer(_("Don’t show system prompts"), IGNORE, [_PROMPT])
+        raise QuestionError(cause, flag=flag, offers=[offer])
+
     def _trial(self, system: str, keys: list[str], turns: list[Turn], *, may_repeat: bool) -> int:
         """The next trial, or the first one whose replies are these."""
         last = self._trials[system, keys[0]]
@@ -100,6 +184,7 @@ class TranscriptSheet(BuiltSheet):
         return trial
 
     def finish(self, owner: str = "system") -> Sheet:
+        self._check_system_prompts()
         of_units: list[tuple[str, str, Cells]] = [
             (place, key, {}) for key, (place, _cells) in self._units.items()
         ]
@@ -115,8 +200,9 @@ class TranscriptSheet(BuiltSheet):
             raise InputError(" ".join([_("nothing in the file can be loaded."), *warnings]))
         self.sheet.warnings += warnings
         sheet = super().finish(owner)
-        if "history" in self.file.ignored:
-            sheet.headers.append("history")
+        if self._ignored:
+            # An empty history takes a stored one off.
+            sheet.headers += [h for h in {"history", *self._ignored} if h not in sheet.headers]
         return sheet
 
     def note_unread(self, source: Sheet, read: Collection[str]) -> None:
@@ -146,8 +232,7 @@ class TranscriptSheet(BuiltSheet):
         if self._ids.renamed:
             warning = _(
                 "Warning: where an id already stands for other messages, the turn is a unit of its "
-                "own: %s. If only the system prompts differ, ignore the column history to share "
-                "units."
+                "own: %s."
             )
             warnings.append(warning % listed(self._ids.renamed))
         return warnings

@@ -102,7 +102,11 @@ def _stored(messages: list[Said]) -> list[Message]:
 
 def without_system_prompt(turn: Turn) -> None:
     """Keep a system prompt that is one system's own with its answer, and out of the unit."""
-    shared = [message for message in turn.history if message["role"] != "system"]
+    share_history(turn, [message for message in turn.history if message["role"] != "system"])
+
+
+def share_history(turn: Turn, shared: list[Message]) -> None:
+    """Leave the unit only these messages. The answer records all that it was given."""
     if turn.reply and shared != turn.history:
         turn.reply.columns["messages"] = [*turn.history, {"role": "user", "content": turn.question}]
     turn.history = shared

@@ -2,10 +2,18 @@
 
 import hashlib
 import json
+import re
+from collections import defaultdict
 from collections.abc import Iterable
+from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 from evaluation.loading.importers.transcripts import Message, Turn
+from evaluation.loading.messages import as_text
+from evaluation.text import clean_text
+
+#: What is no part of an id that a file gave: a branch's ending, or a whole hash.
+_HASH = re.compile(r"~[0-9a-f]{6}\Z|\A[0-9a-f]{12}\Z")
 
 
 class Asked(NamedTuple):
@@ -28,45 +36,100 @@ class Asked(NamedTuple):
         history = [message | {"content": message["content"].strip()} for message in self.history]
         return Asked(self.context.strip(), self.question.strip(), history, self.follows)
 
+    @property
+    def system_prompt(self) -> str:
+        return "\n".join(m["content"] for m in self.history if m["role"] == "system")
+
+    def unprompted(self) -> "Asked":
+        return self._replace(history=[m for m in self.history if m["role"] != "system"])
+
 
 def turn_id(first: str, number: int) -> str:
     return first if number == 1 else f"{first}-{number}"
 
 
+def asked_in(turn: Turn, follows: str) -> Asked:
+    return Asked(turn.columns.get("context") or "", turn.question or "", turn.history, follows)
+
+
 class TurnIds:
-    def __init__(self, stored: Iterable[tuple[Any, ...]], *, by_history: bool) -> None:
-        self._by_history = by_history
-        units = list(stored)
-        self._known = {key: self._compared(Asked(*fields)) for key, *fields in units}
-        #: The ids of those that are named by their hash, by the hash of what is compared.
-        self._hashed = {
-            self._known[key].stripped().hash: key
-            for key, *fields in units
-            if key == Asked(*fields).hash
-        }
+    def __init__(
+        self, stored: Iterable[tuple[Any, ...]], options: Iterable[tuple[str, list[str]]] = ()
+    ) -> None:
+        self.units: dict[str, Asked] = {}
+        self._options = dict(options)
+        #: Units by the id that a file would give them and their hash, with and without prompts.
+        self._same: dict[tuple[str, str], str] = {}
+        self._alike: dict[tuple[str, str], str] = {}
+        for key, *fields in stored:
+            self._add(key, Asked(*fields), names=(key, _HASH.sub("", key)))
+        self.stored = set(self.units)
         #: The turns that could not have their usual id.
         self.renamed: dict[str, None] = {}
+        #: For a new unit, an earlier one that differs only in its system prompt.
+        self.twins: dict[str, str] = {}
 
-    def find(self, turn: Turn, usual: str, follows: str) -> tuple[str, Asked]:
-        """The turn's id, and its messages as the first unit with that id has them."""
-        context = turn.columns.get("context") or ""
-        asked = self._compared(Asked(context, turn.question or "", turn.history, follows))
-        if "options" in turn.columns:
-            # The loader may take the options out of the question, so it alone can compare them.
-            return usual, asked
-        bare = asked.stripped()
-        keys = [usual, f"{usual}~{bare.hash[:6]}"] if usual else []
+    def _add(self, key: str, asked: Asked, *, names: Iterable[str]) -> None:
+        self.units[key] = asked
+        for name in names:
+            self._same.setdefault((name, asked.stripped().hash), key)
+            self._alike.setdefault((name, asked.stripped().unprompted().hash), key)
+
+    def same(self, asked: Asked, usual: str) -> str | None:
         # A file with ids may meet its units in a study that got them from a file with none.
-        for key in (*keys, self._hashed.get(bare.hash, "")):
-            if key in self._known and self._known[key].stripped() == bare:
-                return key, self._known[key]
-        key = next((key for key in keys if key not in self._known), asked.hash)
+        hash = asked.stripped().hash
+        return self._same.get((usual, hash)) or self._same.get(("", hash))
+
+    def alike(self, asked: Asked, usual: str) -> str | None:
+        """The first unit that differs at most in its system prompt."""
+        hash = asked.stripped().unprompted().hash
+        return self._alike.get((usual, hash)) or self._alike.get(("", hash))
+
+    def find(self, asked: Asked, usual: str) -> str:
+        """The id of the unit with these messages, which is added if it is new."""
+        if key := self.same(asked, usual):
+            return key
+        keys = [usual, f"{usual}~{asked.stripped().hash[:6]}"] if usual else []
+        key = next((key for key in keys if key not in self.units), asked.hash)
         if usual and key != usual:
             self.renamed[key] = None
-        if key == asked.hash:
-            self._hashed[bare.hash] = key
-        self._known.setdefault(key, asked)
-        return key, asked
+        if twin := self.alike(asked, usual):
+            self.twins[key] = twin
+        self._add(key, asked, names=[usual])
+        return key
 
-    def _compared(self, asked: Asked) -> Asked:
-        return asked if self._by_history else asked._replace(history=[])
+    def find_choice(self, turn: Turn, usual: str) -> str:
+        """The id of a turn with options, which are put in the order that its unit has."""
+        asked, shown = asked_in(turn, ""), list(map(as_text, turn.columns["options"]))
+        branch = f"{usual}~{asked.stripped()._replace(context=repr(sorted(shown))).hash[:6]}"
+        for key in (usual, branch):
+            if key not in self.units:
+                self.units[key], self._options[key] = asked, shown
+                self.renamed |= {key: None} if key == branch else {}
+                return key
+            # The loader may have taken the options out of the question.
+            is_same = asked.question.strip().startswith(self.units[key].question.strip())
+            if is_same and (order := _order(shown, self._options.get(key, shown))):
+                break
+        else:
+            return branch
+        if order != sorted(order):
+            correct = order[ascii_uppercase.index(turn.columns["correct"])]
+            turn.columns |= {"options": self._options[key], "correct": ascii_uppercase[correct]}
+            if turn.reply:
+                turn.reply.columns["option_order"] = "|".join(str(at + 1) for at in order)
+        return key
+
+
+def _order(shown: list[str], options: list[str]) -> list[int]:
+    """Where each shown option is among the unit's. Nowhere, if they are other options."""
+    shown, options = ([clean_text(text).strip() for text in texts] for texts in (shown, options))
+    if sorted(shown) != sorted(options):
+        # The loader takes labels such as "A) " off.
+        pairs = zip(shown, options, strict=False)
+        is_same = len(shown) == len(options) and all(a.endswith(f" {b}") for a, b in pairs)
+        return list(range(len(shown))) if is_same else []
+    places = defaultdict(list)
+    for at, text in enumerate(options):
+        places[text].append(at)
+    return [places[text].pop(0) for text in shown]

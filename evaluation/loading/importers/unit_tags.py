@@ -13,7 +13,11 @@ _OF_AN_ANSWER = re.compile(
     r"|win(?:ner)?|preference|pred\w*|eval\w*|feedback|critique|review|comment|model|generator"
     r"|provider|engine|system|assistant|output|response|completion|finish|stop|error|status"
     r"|reasoning|thinking|tokens?|usage|cost|latency|time\w*|tstamp|date|created|seed|temperature"
-    r"|trial|epoch|run|id|uid|uuid|turn)s?(?:_|$)"
+    r"|trial|epoch|run|id|uid|uuid|turn|llm|checkpoint|ckpt|agent|result|outcome|label)s?(?:_|$)"
+)
+_OF_A_UNIT = re.compile(
+    r"(?:^|_)(?:category|language|lang|source|data_?set|benchmark|subset|split|subject|topic|domain"
+    r"|genre|level|difficulty|task|capability|skill|scenario|cluster|rubric|언어|출처|주제|난이도)s?$"
 )
 _NUMBER = re.compile(r"[-+]?[.\d]+(e[-+]?\d+)?|true|false", re.IGNORECASE)
 _LIKE_A_COLUMN = re.compile(
@@ -45,7 +49,8 @@ def unit_tags(
 ) -> dict[str, str]:
     """The record's plain fields, but for those that were `read` and those about an answer.
 
-    Beside an answer, a number or a truth value may be its score, whatever it is called.
+    Beside an answer, any field may be its model or its score, so only texts under the usual names
+    for a unit's are kept.
     """
     fields = {}
     for key, value in record.items() if isinstance(record, dict) else ():
@@ -53,10 +58,11 @@ def unit_tags(
             continue
         text = str(value).lower() if isinstance(value, bool) else str(value)
         name = snake_case(re.sub("(?<=[a-z])(?=[A-Z])", "_", key))
-        is_score = beside_answers and name != "category" and _NUMBER.fullmatch(text)
-        if not is_score and (
-            name.endswith("rubric") or not (_OF_AN_ANSWER.search(name) or parse(text) is not None)
-        ):
+        is_usual = _OF_A_UNIT.search(name) and not _NUMBER.fullmatch(text)
+        if beside_answers and not (is_usual or header_means(key, "category", headers.ANSWERS)):
+            continue
+        is_answers = _OF_AN_ANSWER.search(name) or header_means(key, "system", headers.ANSWERS)
+        if name.endswith("rubric") or not (is_answers or parse(text) is not None):
             fields[key] = text
     return all_tags(fields, read=())
 

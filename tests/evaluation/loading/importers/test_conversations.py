@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -38,6 +39,28 @@ def test_mt_benchs_turns_are_units_and_its_choices_trials():
     assert answers() == [("81", "m", 2, "c"), ("81-2", "m", 2, "d")]
     assert "error are no answers, and were left out: 1 (line 1, choice 1, turn 1)" in warnings
     assert "too: 1 (line 1, choice 1, turn 2)" in warnings
+
+
+def test_fastchats_error_is_a_failed_call():
+    trials = (["ERROR", "b"], ["ERROR is a word.", "ERROR"])
+    load_lines("answers", [MT_QUESTION | {"choices": [{"turns": t} for t in trials]}], whose="m")
+    assert answers() == [("81", "m", 2, "ERROR is a word.")]
+
+
+def test_a_chats_models_and_verdicts_are_no_tags():
+    fields = {"llm": "m", "checkpoint": "c-5", "bot": "m", "result": "FAIL", "quality": "bad"}
+    summary = load_lines("answers", [fields | {"language": "Thai", "messages": chat("Q", "a")}])
+    assert answers("system__name", "unit__tags") == [("m", {"language": "Thai"})]
+    assert 'Ignored columns: "checkpoint", "bot", "result", "quality"' in summary.notes
+
+
+@pytest.mark.parametrize("header", ["llm", "Model Name", "모델", "model_id"])
+def test_any_header_for_the_system_names_a_chats(header):
+    rows = [{header: model, "system": "Be brief.", "messages": chat("Q", model)} for model in "mn"]
+    with pytest.raises(InputError, match="itself says whose"):
+        load_lines("answers", rows, whose="o")
+    load_lines("answers", rows)
+    assert answers("system__name", "trial", "text") == [("m", 1, "m"), ("n", 1, "n")]
 
 
 def test_questions_alone_are_no_answers():
@@ -87,7 +110,6 @@ def test_a_later_file_never_takes_the_id_of_other_messages():
     [first, second] = imported_ids([{"id": 1, "messages": chat("Q", "c", "S", "d")}])
     assert (first, second[:4]) == ("1", "1-2~")
     prompted = [{"id": 1, "messages": [said("system", "Rhyme."), *chat("Q", "c")]}]
-    assert imported_ids(prompted)[0][:2] == "1~"
     assert imported_ids(prompted, ignored=["history"]) == ["1"]
 
 
@@ -171,6 +193,25 @@ def test_arenas_votes_give_answers_once_and_then_preferences():
         "81-2": "b",
         "81": "both_bad",
     }
+
+
+@pytest.mark.parametrize("id", [81, None])
+def test_a_vote_goes_to_the_unit_that_its_conversations_became(id):
+    load("answers", "unit,question,system,text\n81,Other,m,x\n81,Other,n,y")
+    votes, people = [VOTE | {"question_id": id, "turn": 1}], [("assessor", "judge")]
+    with pytest.raises(InputError, match="line 1: the study lacks the conversations"):
+        load_lines("preferences", votes, columns=people)
+    load_lines("answers", votes)
+    load_lines("preferences", votes, columns=people)
+    [(key, question)] = units("key", "question")[1:2]
+    assert ([p["unit"] for p in export("preferences")], question) == ([key], "Q")
+
+
+def test_numpys_lists_are_read_with_their_texts_whole():
+    chats = [np.array(chat("Q", text)) for text in ("a} {b", "c")]
+    vote = VOTE | dict(zip(("conversation_a", "conversation_b"), map(str, chats), strict=True))
+    load("answers", pd.DataFrame([vote]).to_csv(index=False).replace("\n ", " "))
+    assert answers("text") == ["a} {b", "c"]
 
 
 @pytest.mark.parametrize(

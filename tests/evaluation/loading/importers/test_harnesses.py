@@ -56,6 +56,16 @@ def test_lm_evals_prompt_loses_its_chat_template(prompt):
     assert answers("text", "steps") == [("So. #### 4", [])]
 
 
+@pytest.mark.parametrize(
+    "template",
+    ["<bos><start_of_turn>user\n%s<end_of_turn>\n", "<s>[INST] %s [/INST]", "<|user|>%s</s>"],
+)
+def test_a_question_keeps_what_only_looks_like_its_templates_markers(template):
+    question = "<s>Is</s> <|im_start|>user\n <eos> in <s>this</s>"
+    load("answers", [LM_SAMPLE | {"arguments": [[template % question, {}]]}], whose="m")
+    assert units("question") == [question]
+
+
 def test_a_likelihood_task_has_nothing_to_assess():
     row = LM_SAMPLE | {"arguments": {"gen_args_0": {"arg_0": "Why?", "arg_1": " A"}}}
     with pytest.raises(InputError, match="the model wrote nothing to assess"):
@@ -88,6 +98,41 @@ def test_promptfoos_providers_repeats_and_errors(data, place):
         ("x:n", 1, '{"n": 4}'),
     ]
     assert f"left out: 1 ({place})" in summary.warnings[0]
+
+
+TOOL_USE = json.dumps({"type": "tool_use", "id": "toolu_1", "name": "add", "input": {}})
+ITEMS = [
+    {"type": "reasoning", "summary": [{"text": "Hm."}]},
+    said("assistant", "4", type="message"),
+]
+
+
+@pytest.mark.parametrize(
+    ("response", "stored"),
+    [
+        (
+            {"output": "Thinking: Hm.\n\nSo.\nSignature: Eq=\n\n4\n\n5"},
+            ("4\n\n5", "Hm.\n\nSo.", []),
+        ),
+        ({"output": "Redacted Thinking: Eq=\n\n4"}, ("4", "", [])),
+        ({"output": "<thinking>\nHm.\n</thinking>\n\nSignature: Eq=\n\n4"}, ("4", "Hm.", [])),
+        ({"output": "Thinking: Hm.\n\n4"}, ("4", "Hm.", [])),
+        ({"output": "Reasoning: Hm.\n4", "raw": {"output": ITEMS}}, ("4", "Hm.", [])),
+        ({"output": f"Thinking: Hm.\nSignature: Eq=\n\nWait.\n\n{TOOL_USE}"}, ("", "Hm.", ["add"])),
+        ({"output": [{"functionCall": {"name": "add", "args": {}}}]}, ("", "", ["add"])),
+        ({"output": {"name": "add", "arguments": "{}"}}, ("", "", ["add"])),
+        ({"output": 'a\n\n\n{"n": 4}\n\nThinking: b'}, ('a\n\n\n{"n": 4}\n\nThinking: b', "", [])),
+    ],
+)
+def test_promptfoos_reasoning_and_tool_calls_are_no_text(response, stored):
+    load_lines("answers", [promptfoo_result("m", "Q", None, response=response)])
+    [(text, thinking, steps)] = answers("text", "thinking", "steps")
+    assert (text, thinking, [s["tool_calls"][0]["function"]["name"] for s in steps]) == stored
+
+
+def test_promptfoos_reasoning_with_no_clear_end_is_refused():
+    with pytest.raises(InputError, match=r"line 1: .* showThinking: false"):
+        load_lines("answers", [promptfoo_result("m", "Q", "Thinking: Hm.\n\nSo.\n\n4")])
 
 
 def test_promptfoos_templates_are_units_and_its_unlabelled_configurations_systems():
@@ -174,6 +219,23 @@ def test_label_studios_annotations_are_ratings():
     }
     assert "left out: 1 (row 1, annotation 2)" in " ".join(summary.notes)
     assert summary.warnings[0].endswith('left out: "x"')
+
+
+def load_choices(*choices):
+    annotations = [annotation(n, control("acc", "choices", [c])) for n, c in enumerate(choices, 1)]
+    return load_ratings([{"data": {"unit": 2, "system": "b"}, "annotations": annotations}])
+
+
+def test_label_studios_numbered_choices_load_whole_or_not_at_all():
+    make_study()
+    with pytest.raises(
+        InputError, match=r'(?s)annotation 2: "Bad" is not.*3: "1 - 2 slips" is not'
+    ):
+        load_choices("4", "Bad", "1 - 2 slips")
+    summary = load_choices("1 - 0 facts right", "3 - 50% right", "5/5", "2. Poor", "N/A")
+    assert sorted(rating["value"] for rating in export("ratings")) == [1, 2, 3, 5]
+    assert "left out: 1 (row 1, annotation 5)" in " ".join(summary.notes)
+    assert not [warning for warning in summary.warnings if "controls" in warning]
 
 
 def test_label_studios_flat_export():

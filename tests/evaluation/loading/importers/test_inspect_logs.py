@@ -49,7 +49,7 @@ def test_an_agents_sample_is_a_unit_and_an_answer_with_steps(write):
 
 def test_epochs_are_trials_turns_are_chains_and_errors_are_left_out():
     log = inspect_log(
-        sample(10, chat("Q", "c", "R", "d"), epoch=2),
+        sample(10, [*chat("Q", "c"), said("user", "R", source="input"), said("assistant", "d")], 2),
         sample(10, chat("Q", "a"), error={"message": "timeout"}),
         sample(9, chat("Given", "Given too", "P", "e"), input=chat("Given", "Given too", "P")),
     )
@@ -57,6 +57,27 @@ def test_epochs_are_trials_turns_are_chains_and_errors_are_left_out():
     assert answers() == [("9", "mine", 1, "e"), ("10", "mine", 2, "c"), ("10-2", "mine", 2, "d")]
     assert units("history", "follows") == [(chat("Given", "Given too"), ""), ([], ""), ([], "10")]
     assert "left out: 1 (sample 10, epoch 1)" in summary.warnings[0]
+
+
+def test_what_a_solver_says_makes_no_unit_and_is_not_shown():
+    for system, told in (("m", "Your submission was incorrect."), ("n", "Improve your draft.")):
+        log = inspect_log(sample(1, chat("Q", "draft", told, "final"), target="so"))
+        summary = load_log(packed(log), whose=system)
+    assert units("question", "reference") == [("Q", "so")]
+    assert answers("text", "steps") == [("final", [said("assistant", "draft")])] * 2
+    assert "are steps: 1 (sample 1, epoch 1)" in summary.warnings[0]
+
+
+def choice_log(question, options, key, reply):
+    asked = chat("Answer this.", f"ANSWER: {reply}")
+    return packed(inspect_log(sample(1, asked, input=question, choices=options, target=key)))
+
+
+def test_another_tasks_choices_get_units_of_their_own():
+    for question, key in (("Floats?", "B"), ("Sinks?", "A"), ("Sinks?", "A")):
+        load_log(choice_log(question, ["lead", "cork"], key, "B"))
+    assert units("question", "correct") == [("Floats?", 2), ("Sinks?", 1)]
+    assert [key[:2] for key in answers("unit__key")] == ["1", "1~"]
 
 
 def test_a_submitted_answer_is_the_text():

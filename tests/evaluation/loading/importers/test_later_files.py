@@ -2,6 +2,7 @@
 
 import pytest
 
+from evaluation.loading.questions import QuestionError
 from tests.evaluation.loading.importers.files import answers, chat, load_lines, said, units
 
 pytestmark = pytest.mark.django_db
@@ -21,6 +22,52 @@ def test_systems_with_their_own_system_prompts_share_units_without_the_history(i
         load_lines("answers", [row], whose=system, columns=[("ignore", "history")])
     assert units("question", "history") == [("Q", []), ("R", [])]
     assert answers("system__name") == ["m", "m", "n", "n"]
+
+
+UNSHOWN = [("ignore", "system_prompt")]
+
+
+def prompted(system, prompt, **more):
+    messages = [said("system", prompt)] * bool(prompt) + chat("Q", "a", "R", "b")
+    return {"model": system, "messages": messages, **more}
+
+
+@pytest.mark.parametrize("id", [{"id": 1}, {}])
+@pytest.mark.parametrize("prompts", [("Rhyme.", "Shout."), ("Rhyme.", ""), ("", "Shout.")])
+def test_system_prompts_that_differ_are_asked_about_in_any_order(prompts, id):
+    first, second = ([prompted(*it, **id)] for it in zip("mn", prompts, strict=True))
+    for stored, rows in (([], first + second), (first, second)):
+        if stored:
+            load_lines("answers", stored)
+        with pytest.raises(QuestionError, match="had different system prompts"):
+            load_lines("answers", rows)
+    if prompts[0]:
+        with pytest.raises(QuestionError, match="that these answers didn’t have"):
+            load_lines("answers", second, columns=[("ignore", "history")])
+        load_lines("units", second, columns=UNSHOWN, reword=True)
+        with pytest.raises(QuestionError, match="had different system prompts"):
+            load_lines("answers", first)
+    for rows in (second, first):
+        load_lines("answers", rows, columns=UNSHOWN)
+    assert units("question", "history") == [("Q", []), ("R", [])]
+    assert answers("system__name") == ["m", "m", "n", "n"]
+    assert [sent[0]["content"] if sent else "" for sent in answers("messages")[::2]] == [*prompts]
+
+
+@pytest.mark.parametrize(
+    "prompt", ["You are Claude, made by Anthropic.", "You’re ChatGPT.", "당신은 클로바X입니다."]
+)
+def test_a_system_prompt_that_names_a_model_is_never_shown(prompt):
+    with pytest.raises(QuestionError, match="names a model"):
+        load_lines("answers", [prompted("m", prompt)])
+    load_lines("answers", [prompted("m", prompt)], columns=UNSHOWN)
+    assert units("history") == [[], []]
+
+
+def test_system_prompts_that_all_systems_had_are_history():
+    prompts = ["You are Aria, an AI assistant.", "Use Google to search."]
+    load_lines("answers", [prompted(system, p) for system in ("gemini", "n") for p in prompts])
+    assert units("history")[::2] == [[said("system", prompt)] for prompt in prompts]
 
 
 def test_answers_with_ids_find_the_units_of_questions_without():
