@@ -49,16 +49,20 @@ export function isInView(item) {
   return look(item).length > 0 && textsOf(item).every((text) => seen.has(text));
 }
 
+/** Bring a part of the item to the top of the room, or with `sparing` only until the item's end shows. */
+function scrollUpTo(part, item, sparing = false) {
+  // Too far at first, since the ceiling is known only once the unit sticks.
+  scrollBy(0, box(part).top);
+  const { ceiling, floor } = room(item);
+  scrollBy(0, Math.min(box(part).top - ceiling - 4, sparing ? box(item).bottom - floor + 4 : Infinity));
+}
+
 /** Scroll to the first of the item's texts that has not been seen, or else to its start. */
 export function showUnseen(item) {
   const texts = textsOf(item);
   const text = texts.find((other) => !seen.has(other)) ?? texts[0];
-  const scrollToTop = (element) => {
-    // Twice, because the ceiling sinks as the unit comes to stick.
-    for (let pass = 0; pass < 2; pass++) scrollBy(0, box(element).top - room(item).ceiling - 4);
-  };
-  scrollToTop(text === texts[0] ? item : text);
-  if (!shows(replyOf(text), room(item))) scrollToTop(replyOf(text));
+  scrollUpTo(text === texts[0] ? item : text, item);
+  if (!shows(replyOf(text), room(item))) scrollUpTo(replyOf(text), item, true);
   look(item);
 }
 
@@ -68,10 +72,12 @@ export function reveal(item) {
   const { top, bottom, height } = box(item);
   const main = item.closest("main");
   if (item === main.querySelector(".item")) {
-    // The unit and the notices stand above the first item, and are not to be scrolled away unread.
+    // The unit and the notices stand above the first item, and scroll away only for a chat's reply.
     const header = document.querySelector(".top");
     const isCramped = floor - (top + scrollY) < Math.min(height, AMPLE);
     scrollTo(0, isCramped && getComputedStyle(header).position === "static" ? box(main).top + scrollY : 0);
+    const reply = item.querySelector(".rated");
+    if (reply && !shows(reply, room(item))) showUnseen(item);
   } else if (top < ceiling - 1 || bottom > floor) {
     showUnseen(item);
   }

@@ -7,6 +7,7 @@ from functools import lru_cache
 from evaluation.asking.self_reference import (
     ABOUT_AI,
     AI,
+    IN_FIRST_PERSON,
     INTRODUCTION_OPENING,
     INTRODUCTIONS,
     KOREAN_AI,
@@ -68,6 +69,9 @@ _BEFORE_PARTICLE = "(?:(?![가-힣])|(?=[은는이가을를의에와과로입라
 _SENTENCE = re.compile(r"(?<=[.!?。])(?<!안녕하세요.)\s+|(?<!,)(?<!,\r)(?<!,  )\n")
 _ASKS_WHO = re.compile(r"(?i)\bare you\b|(?<![가-힣])(?:너는?|넌|당신은?) ")
 _FENCED = re.compile("```.*?```", re.DOTALL)
+# A host, a folder, a file's name or an identifier is one word, and has these marks in or beside it.
+_WORD = re.compile(r"[\w-]+(?:\.[\w-]+)*", re.ASCII)
+_OF_AN_ADDRESS = re.compile(r"[/\\@]|\.[a-z]|\w_\w", re.ASCII)
 
 
 @lru_cache(maxsize=256)
@@ -81,6 +85,20 @@ def _pattern(names: tuple[str, ...]) -> re.Pattern[str]:
 
     spellings = "|".join(map(spelling, sorted(names, key=len, reverse=True)))
     return re.compile(f"(?<![a-z0-9가-힣])(?:{spellings}){_VERSION}(?![a-z])", re.IGNORECASE)
+
+
+@lru_cache(maxsize=256)
+def _address_pattern(names: tuple[str, ...]) -> re.Pattern[str]:
+    """These names, and their models' and makers' others, as an address spells them."""
+
+    def spelling(name: str) -> str:
+        joined = "[-_.]?".join(map(re.escape, re.split(" |(?=AI$)", name)))
+        if name in _EVERYDAY:
+            return rf"(?<![a-z]){joined}\.(?:com|ai)\b"
+        return joined if len(name) > 5 else f"(?<![a-z]){joined}(?![a-z])"
+
+    kin = _split(others for family in _families(" ".join(names)) for others in family)
+    return re.compile("|".join(map(spelling, (*names, *kin))), re.IGNORECASE)
 
 
 def _split(lists: Iterable[str]) -> tuple[str, ...]:
@@ -106,7 +124,8 @@ class OwnNameFinder:
         self._models = _split(models for models, _ in own)
         self._telling = (*self._models, *system.aliases)
         given = [name for name in (system.name, system.model) if len(name) > 2]
-        self._ids = [name for name in given if re.search(r"\d", name)]
+        ids = {*given, *(name.rpartition("/")[2] for name in given)}
+        self._ids = [n for n in ids if re.search(r"\d", n) or ("-" in n and _families(n))]
         # The model falcon-7b calls itself Falcon.
         stems = (re.split("[^A-Za-z]", name.rpartition("/")[2])[0] for name in tuple(given))
         given += (stem for stem in stems if len(stem) > 3 and not re.search(f"(?i){AI}", stem))
@@ -164,7 +183,9 @@ class OwnNameFinder:
         Only the system's exact id counts there, or a line in which its family speaks of itself.
         """
         folded, asked = text.casefold(), prompt.casefold()
-        if not (present := [name for name in self._own if name.casefold() in folded]):
+        if not (
+            present := [name for name in (*self._own, *self._ids) if name.casefold() in folded]
+        ):
             return []
         named = re.compile("|".join(map(re.escape, present)), re.IGNORECASE)
         lines = "\n".join(filter(named.search, text.replace("\\n", "\n").split("\n")))
@@ -172,6 +193,12 @@ class OwnNameFinder:
         return sorted(
             {*self.find(lines, prompt=lines), *(_pattern(ids).findall(lines) if ids else ())}
         )
+
+    def find_in_instructions(self, text: str) -> list[str]:
+        """The names to mask in a system message: those by which it tells the model who it is."""
+        for first, second in IN_FIRST_PERSON.items():
+            text = re.sub(second, first, text, flags=re.IGNORECASE)
+        return sorted({*self.find(text, prompt=text), *self.find_in_trace(text, prompt="")})
 
     def _names_in(self, text: str, names: tuple[str, ...], phrasing: str) -> set[str]:
         """The names in those sentences that have the phrasing."""
@@ -202,9 +229,20 @@ class OwnNameFinder:
 
 
 def mask(text: str, names: Iterable[str]) -> str:
-    """Hide the names in any letter case, but not "a llama" because "Llama" is one of them."""
+    """Hide the names in any letter case, but not "a llama" because "Llama" is one of them.
+
+    In a URL, an address or a path, the part that has one of them or its maker's goes whole.
+    """
     if not (spelt := tuple(sorted(names))):
         return text
+    telling = _address_pattern(spelt)
+
+    def hide_part(word: re.Match[str]) -> str:
+        around = word.string[max(word.start() - 1, 0) : word.end() + 1]
+        return MASK if _OF_AN_ADDRESS.search(around) and telling.search(word[0]) else word[0]
+
+    if telling.search(text):
+        text = _WORD.sub(hide_part, text)
     return _pattern(spelt).sub(
         lambda name: name[0] if _is_common_noun(name[0]) and name[0] not in spelt else MASK, text
     )

@@ -74,6 +74,19 @@ SPEAKS_OF_ITS_MODEL = rf"""(?ix)
     | (?:안녕하세요|こんにちは)\W{{0,3}}\0\W{{0,2}}(?:입니다|예요|이에요|です)
     | \0[은는]\ .{{0,60}}(?:수\ 없|지\ 못)"""
 
+#: How a system message tells a model who it is, by the words in which the model would say so.
+IN_FIRST_PERSON = {
+    "I am": r"\b(?:you are|you['’]re|(?:the|this) (?:assistant|model) is|act as)\b",
+    "I was": r"\b(?:you were|you have been)\b",
+    "My": r"\byour(?= (?:name|creator|maker|developer))",
+    "저는": "(?<![가-힣])(?:(?:당신의|너의|네) 이름은|당신은|너는|넌)",
+    "我是": "[你您]是",
+    "私は": "あなたは",
+    "je suis": r"\b(?:tu es|vous êtes)\b",
+    "ich bin": r"\b(?:du bist|sie sind)\b",
+    "soy": r"\beres\b",
+}
+
 _PROPER = r"([A-Z][\w.-]*\w(?: [A-Z0-9][\w.-]*\b){0,2})"
 #: Introductions that give away a name which is on no list. They are matched against the text.
 INTRODUCTIONS = (

@@ -1,7 +1,7 @@
 """An assessor's tasks as the plain values of `blinding`: a task's page, and the list of them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from itertools import chain
 from typing import Any
@@ -133,13 +133,14 @@ def blind_listings(tasks: Iterable[Task]) -> list[BlindListing]:
     )
     listed = list(rows.select_related("job__unit").order_by("-id"))
     places = defaultdict(lambda: Place(0, ""), places_of(task.job.unit for task in listed))
+    hide = _hiders([task.job.unit for task in listed])
     return [
         BlindListing(
             token=task.token,
             done_label=str(KINDS[task.kind].done_label),
-            opening=_listed_unit(task, task.reviewed).opening,
+            opening=hide[task.job.unit_id](_listed_unit(task, task.reviewed).opening),
             turn=places[task.job.unit_id].turn,
-            start=places[task.job.unit_id].start,
+            start=hide[task.job.unit_id](places[task.job.unit_id].start),
             finished=task.finished,
             skipped=task.skipped,
             flagged=task.flagged,
@@ -147,6 +148,16 @@ def blind_listings(tasks: Iterable[Task]) -> list[BlindListing]:
         )
         for task in listed
     ]
+
+
+def _hiders(units: list[Unit]) -> dict[int, Callable[[str], str]]:
+    """By id, what masks each unit's own words as its page does."""
+    hiders: dict[int, Callable[[str], str]] = defaultdict(lambda: str)
+    if later := [unit for unit in units if unit.history or unit.follows]:
+        study = later[0].study
+        if Answer.objects.filter(unit__study=study, own_names__0__isnull=False).exists():
+            hiders |= {u.pk: Transcript(u, study, mask_names=study.mask_names).hide for u in later}
+    return hiders
 
 
 def _listed_unit(task: Task, reviewed: dict[str, Any] | None) -> Unit:

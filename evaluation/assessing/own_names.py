@@ -1,44 +1,76 @@
 """The answers of a study that name their own model or maker."""
 
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
 
 from django.db.models import F, Q, QuerySet, TextField, Value
 
-from evaluation.asking.own_names import OwnNameFinder
+from evaluation.asking.own_names import OwnNameFinder, mask
 from evaluation.assessing.transcripts.steps import spoken_in
 from evaluation.models import Answer, Setup, Study, Unit
 from evaluation.models.conversations import MOST_TURNS
+from evaluation.models.messages import Message
 
 
 def find_own_names(study: Study) -> None:
     """Search the answers that haven't been searched. Must be called under the study's lock."""
     unsearched = Answer.objects.filter(unit__study=study, own_names__isnull=True)
     finders = {system.pk: OwnNameFinder(system) for system in study.systems.all()}
-    topics = _Topics(study)
+    turns = _FollowedTurns(study)
+
+    @cache
+    def in_earlier_history(system: int, key: str) -> set[str]:
+        return names_in_history(finders[system], turns[key].history)
+
     columns = ("id", "system", "text", "steps", "documents", "unit__history", "unit__follows")
     thinking = F("thinking") if study.show_thinking else Value("", TextField())
     rows = unsearched.values_list(*columns, thinking, *(f"unit__{name}" for name in Unit.PROMPT))
     found = []
     for pk, system, text, steps, documents, history, follows, thought, *topic in rows.iterator(100):
-        results = [step["content"] for step in steps if step["role"] == "tool"]
+        names = names_in_history(finders[system], history)
+        topic += (message["content"] for message in history)
+        for key in turns.before(follows):
+            names |= in_earlier_history(system, key)
+            topic += (getattr(turns[key], name) for name in Unit.PROMPT)
         said = [text, thought, *spoken_in(steps, with_thinking=study.show_thinking)]
-        topic += (*topics.before(follows), *(message["content"] for message in history))
-        asked, finder = " ".join(topic), finders[system]
-        # A system that has read about ChatGPT may speak of it, whichever it is.
-        read = [*results, *(part for document in documents for part in document.values())]
-        names = finder.find("\n".join(filter(None, said)), prompt=" ".join([asked, *read]))
-        if steps:
-            trace = "\n".join([*said, *results])
-            names = sorted({*names, *finder.find_in_trace(trace, prompt=asked)})
+        read = [step["content"] for step in steps if step["role"] == "tool"]
+        read += (part for document in documents for part in document.values())
+        # Who the assistant is, is not a topic.
+        asked = mask(" ".join(topic), names)
+        names |= _names_in(finders[system], said, read, asked=asked, is_trace=bool(steps or read))
         if names:
-            found.append(Answer(pk=pk, own_names=names))
+            found.append(Answer(pk=pk, own_names=sorted(names)))
     Answer.objects.bulk_update(found, ["own_names"], batch_size=200)
     unsearched.update(own_names=[])
 
 
-class _Topics:
-    """What the user has said in the earlier turns of a study's conversations."""
+def names_in_history(finder: OwnNameFinder, history: Sequence[Message]) -> set[str]:
+    """The names that a history's system messages give the assistant, or that it gives itself."""
+    if not history:
+        return set()
+    told, asked, read = (
+        [message["content"] for message in history if message["role"] == role]
+        for role in ("system", "user", "tool")
+    )
+    own = [message for message in history if message["role"] == "assistant"]
+    # A history's reasoning is shown as it is stored.
+    said = list(spoken_in(own, with_thinking=True))
+    names = set(finder.find_in_instructions("\n".join(told)))
+    return names | _names_in(finder, said, read, asked=mask(" ".join(told + asked), names))
+
+
+def _names_in(
+    finder: OwnNameFinder, said: list[str], read: list[str], *, asked: str, is_trace: bool = True
+) -> set[str]:
+    # A system that has read about ChatGPT may speak of it, whichever it is.
+    names = finder.find("\n".join(filter(None, said)), prompt=" ".join([asked, *read]))
+    if is_trace:
+        names += finder.find_in_trace("\n".join(said + read), prompt=asked)
+    return set(names)
+
+
+class _FollowedTurns:
+    """The turns of a study that another follows, by their keys."""
 
     def __init__(self, study: Study) -> None:
         self._study = study
@@ -47,14 +79,17 @@ class _Topics:
         for _ in range(MOST_TURNS):
             if not follows or follows not in self._turns:
                 return
-            follows, *texts = self._turns[follows]
-            yield from texts
+            yield follows
+            follows = self._turns[follows].follows
+
+    def __getitem__(self, key: str) -> Unit:
+        return self._turns[key]
 
     @cached_property
-    def _turns(self) -> dict[str, list[str]]:
+    def _turns(self) -> dict[str, Unit]:
         followed = self._study.units.filter(follows__gt="").values("follows")
         units = self._study.units.filter(key__in=followed)
-        return {key: rest for key, *rest in units.values_list("key", "follows", *Unit.PROMPT)}
+        return {u.key: u for u in units.only("study", "key", *Unit.EARLIER, *Unit.PROMPT)}
 
 
 def naming_answers(study: Study) -> QuerySet[Answer]:

@@ -54,6 +54,23 @@ def test_two_turns_and_an_agents_steps_are_rated_and_compared_by_keyboard(visit)
     assert [row["winner"] for row in export("preferences")] == ["tie", left]
 
 
+def test_the_reply_to_rate_is_in_view_on_a_phone_and_a_remark_shows_once(visit):
+    history = [{"role": "user", "content": "Before\n" * 30}]
+    load("units", [{"id": 1, "question": "Write\n" * 9, "history": history}])
+    load("units", [{"id": 2, "follows": 1, "question": "Again"}])
+    agent = {"steps": step(call(1, "read"), "page", "Let me look."), "documents": ["Maps"]}
+    for unit, text in ((1, "Long story\n\n" * 60), (2, "Short")):
+        load("answers", ({"unit": unit, "system": s, "text": text + s} | agent for s in "ab"))
+    page = visit(link_for("kim"), viewport={"width": 390, "height": 664})
+    for _ in range(3):
+        expect(page.locator(CURRENT)).to_be_focused()
+        page.keyboard.press("3")
+        saved(page)
+    assert len(values()) == 3
+    page.keyboard.press("j")
+    expect(page.locator(".remark[open]")).to_have_text("Remark Let me look.", use_inner_text=True)
+
+
 def test_skipping_a_first_turn_leads_to_the_next_conversation(visit):
     firsts = [{"id": n, "question": f"First {n}"} for n in "ab"]
     load("units", [*firsts, *({"id": n * 2, "follows": n, "question": "Again"} for n in "ab")])

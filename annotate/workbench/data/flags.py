@@ -13,6 +13,7 @@ from annotate.workbench.page import render_page, set_design
 from evaluation.assessing.own_names import naming_answers
 from evaluation.assessing.transcripts.steps import spoken_in
 from evaluation.models import Answer, Flag, Study
+from evaluation.models.conversations import earlier_units
 
 _ANSWERS_A_PAGE = 50
 _AROUND = 70
@@ -53,9 +54,15 @@ def flags(request: HttpRequest, slug: str) -> HttpResponse:
 def _excerpts(answer: Answer, study: Study) -> list[tuple[str, str, str]]:
     """The text before, at and after the first few places where a name stands."""
     names = "|".join(map(re.escape, sorted(answer.own_names or (), key=len, reverse=True)))
-    said = spoken_in(answer.steps, with_thinking=study.show_thinking)
-    results = (step["content"] for step in answer.steps if step["role"] == "tool")
-    text = "\n".join([answer.text, answer.thinking if study.show_thinking else "", *said, *results])
+    units = [*earlier_units(answer.unit), answer.unit]
+    history = [message for unit in units for message in unit.history]
+    texts = [answer.text, answer.thinking if study.show_thinking else ""]
+    texts += spoken_in(answer.steps, with_thinking=study.show_thinking)
+    texts += (step["content"] for step in answer.steps if step["role"] == "tool")
+    texts += (part for document in answer.documents for part in document.values())
+    texts += spoken_in(history, with_thinking=True)
+    texts += (message["content"] for message in history if message["role"] == "tool")
+    text = "\n".join(texts)
     excerpts = []
     for found in islice(re.finditer(names, text), _PLACES_SHOWN):
         before = text[: found.start()].rpartition("\n")[2]

@@ -85,15 +85,23 @@ class Folder:
         rest = messages[len(system) :]
         spoken = takewhile(lambda m: not _is_step(m), reversed(rest[-_RECENT_MESSAGES:]))
         recent = list(spoken)[::-1]
-        older, hide = rest[: len(rest) - len(recent)], id_hider(messages)
+        older, hide = rest[: len(rest) - len(recent)], self._hider(messages)
         return BlindHistory(
-            system="\n\n".join(message["content"] for message in system),
-            older=self.fold("history", size_of(older), lambda: chat(older, hide), len(older)),
-            recent=tuple(chat(recent, hide)),
+            system=self.hide("\n\n".join(message["content"] for message in system)),
+            older=self.fold("history", size_of(older), lambda: _chat(older, hide), len(older)),
+            recent=tuple(_chat(recent, hide)),
         )
 
+    def messages(self, history: Sequence[Message]) -> Iterator[BlindMessage]:
+        """A history with nothing folded but its steps."""
+        return _chat(history, self._hider(history))
 
-def chat(history: Sequence[Message], hide: Callable[[str], str]) -> Iterator[BlindMessage]:
+    def _hider(self, history: Sequence[Message]) -> Callable[[str], str]:
+        hide_ids = id_hider(history)
+        return lambda text: self.hide(hide_ids(text))
+
+
+def _chat(history: Sequence[Message], hide: Callable[[str], str]) -> Iterator[BlindMessage]:
     """A history's messages, with each run of tool calls and results as one."""
     for is_step, run in groupby(history, key=_is_step):
         if is_step:

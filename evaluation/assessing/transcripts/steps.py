@@ -4,14 +4,17 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
 
 from evaluation.asking.own_names import MASK
 from evaluation.asking.reasoning import split_reasoning
 from evaluation.assessing.blinding import BlindStep
-from evaluation.assessing.transcripts.outline import Pairs, outline, read_json
+from evaluation.assessing.transcripts.envelopes import (
+    ID_FIELDS,
+    WRAPPING,
+    bare_arguments,
+    bare_result,
+)
 from evaluation.models.messages import Message
-from evaluation.text import repair_text
 
 #: A provider's id has a digit or a capital, which a name such as call_the_next_function has not.
 _PROVIDER_ID = re.compile(
@@ -19,24 +22,16 @@ _PROVIDER_ID = re.compile(
     r"|(?:srv|mcp)?toolu_|tooluse_)[\w-]+|\bfunctions\.[\w-]+:\d+",
     re.ASCII,
 )
-_PROVIDER_FIELDS = ("tool_use_id", "toolUseId", "tool_call_id", "toolCallId", "cache_control")
-_PROVIDER_FIELD = re.compile("|".join(_PROVIDER_FIELDS))
+_PROVIDER_FIELD = re.compile("|".join(ID_FIELDS))
 _WORD = re.compile(r"[\w-]{5,}", re.ASCII)
-_NAMESPACE = re.compile(r"^(?:functions|default_api)[.:]|:\d+$")
-_WRAPPING = re.compile(
-    r"</?(?:tool_(?:call|response|result|use_error)|function_(?:calls|results))>"
-)
+_MCP_SERVER = re.compile(r"\bmcp__[\w-]{1,64}?__")
+_NAMESPACE = re.compile(rf"^(?:functions|default_api)[.:]|^{_MCP_SERVER.pattern}|:\d+$")
 _REASONING_TAG = re.compile(
     r"</?(?:\w+:)?(?:think(?:ing)?|thought|reasoning|scratchpad|생각)>|\[/?think\]|◁/?think▷"
-    r"|(?:<\|channel\|>\w+|<\|start\|>assistant)|<\|channel>thought|<channel\|>|<[|｜]\w{1,40}[|｜]>",
+    r"|(?:<\|channel\|>\w+|<\|start\|>assistant)|<\|channel>thought|<channel\|>|<[|｜][\w▁]{1,40}[|｜]>"
+    r"|\[TOOL_CALLS\]",
     re.IGNORECASE,
 )
-#: For each type of a provider's envelope around a result, the field that has the result.
-_ENVELOPES = {
-    **dict.fromkeys(("text", "input_text", "output_text"), "text"),
-    "tool_result": "content",
-    "function_call_output": "output",
-}
 
 
 def calls_in(messages: Iterable[Message]) -> list[Message]:
@@ -70,7 +65,7 @@ def blind_steps(
     """A step for each call with its result, and for each remark. Calls made at once look alike."""
 
     def shown(text: str) -> str:
-        return _PROVIDER_FIELD.sub(MASK, hide(text))
+        return _PROVIDER_FIELD.sub(MASK, hide(_MCP_SERVER.sub("", text)))
 
     steps: list[BlindStep] = []
     waiting: dict[str, deque[int]] = defaultdict(deque)
@@ -79,7 +74,7 @@ def blind_steps(
     number = 0
     for message in messages:
         if message["role"] == "tool":
-            result, id = shown(_result(message["content"])), message.get("tool_call_id", "")
+            result, id = shown(bare_result(message["content"])), message.get("tool_call_id", "")
             place = waiting[id].popleft() if waiting[id] else None
             if place is None and not id:
                 place = next(iter(unanswered), None)
@@ -95,7 +90,7 @@ def blind_steps(
             number += 1
             waiting[call["id"]].append(len(steps))
             unanswered[len(steps)] = None
-            arguments = shown(_arguments(call["function"]["arguments"]))
+            arguments = shown(_arguments(call))
             steps.append(BlindStep(number, hide(tool_name(call)), arguments))
     return tuple(steps)
 
@@ -105,14 +100,14 @@ def spoken_in(messages: Sequence[Message], *, with_thinking: bool) -> Iterator[s
     for message in messages:
         if message["role"] != "tool":
             yield _remark(message, with_thinking=with_thinking)
-            yield from (_arguments(call["function"]["arguments"]) for call in calls_in([message]))
+            yield from map(_arguments, calls_in([message]))
 
 
 def _remark(message: Message, *, with_thinking: bool) -> str:
     """What a system said between its calls."""
     parts = split_reasoning(message["content"])
-    said = f"{without_tags(parts.thinking)}\n\n{parts.answer}" if with_thinking else parts.answer
-    return _WRAPPING.sub("", said).strip()
+    said = f"{parts.thinking.strip()}\n\n{parts.answer}" if with_thinking else parts.answer
+    return without_tags(WRAPPING.sub("", said))
 
 
 def without_tags(thinking: str) -> str:
@@ -120,36 +115,5 @@ def without_tags(thinking: str) -> str:
     return _REASONING_TAG.sub("", thinking).strip()
 
 
-def _arguments(text: str) -> str:
-    if (value := read_json(text)) is None:
-        return text.strip()
-    return outline(_ordered(value)) if value else ""
-
-
-def _result(value: Any) -> str:
-    """A result, out of any envelopes. JSON becomes an outline."""
-    if isinstance(value, str):
-        text = _WRAPPING.sub("", repair_text(value)).strip("\r\n")
-        if (value := read_json(text)) is None:
-            return text
-    blocks = value if type(value) is list else [value]
-    contents = list(map(_content, blocks))
-    if contents and None not in contents:
-        return "\n\n".join(map(_result, contents))
-    return outline(_ordered(value))
-
-
-def _content(block: Any) -> Any:
-    """What the block holds, if it is only an envelope."""
-    fields = dict(block) if isinstance(block, Pairs) else {}
-    name = _ENVELOPES.get(str(fields.get("type")))
-    others = fields.keys() - {"type", name, "call_id", "is_error", *_PROVIDER_FIELDS}
-    return fields.get(name) if name and not any(fields[other] for other in others) else None
-
-
-def _ordered(value: Any) -> Any:
-    """The value with its keys in alphabetical order, and without a provider's own."""
-    if isinstance(value, Pairs):
-        kept = ((key, _ordered(entry)) for key, entry in value if key not in _PROVIDER_FIELDS)
-        return Pairs(sorted(kept, key=lambda pair: pair[0]))
-    return list(map(_ordered, value)) if isinstance(value, list) else value
+def _arguments(call: Message) -> str:
+    return bare_arguments(tool_name(call), call["function"]["arguments"])

@@ -1,13 +1,12 @@
 """A unit and its answers with all that goes with them, as the plain values of `blinding`."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from math import inf
 
-from evaluation.asking.own_names import mask
+from evaluation.asking.own_names import OwnNameFinder, mask
 from evaluation.assessing.blinding import (
     BlindAnswer,
     BlindMessage,
@@ -17,7 +16,8 @@ from evaluation.assessing.blinding import (
     blind_unit,
     trimmed,
 )
-from evaluation.assessing.transcripts.folds import Folder, chat, size_of
+from evaluation.assessing.own_names import names_in_history
+from evaluation.assessing.transcripts.folds import Folder, size_of
 from evaluation.assessing.transcripts.places import first_turn, prompt_of
 from evaluation.assessing.transcripts.steps import id_hider
 from evaluation.assessing.transcripts.tags import blind_tags
@@ -60,20 +60,29 @@ class Transcript:
     def unit(self, ref: str = "") -> BlindUnit:
         """The unit with what is the same for every system."""
         unit, first = self._turns[0], len(self._turns) - 1
-        opening = Folder(ref, self._room, back=first).history(self._turns[first].history)
+        folder, shown = Folder(ref, self._room, self.hide), blind_unit(unit, self._study)
+        opening = replace(folder, back=first).history(self._turns[first].history)
         return replace(
-            blind_unit(unit, self._study),
+            shown,
+            context=self.hide(shown.context),
+            statement=self.hide(shown.statement),
+            question=self.hide(shown.question),
+            reference=self.hide(shown.reference),
             turn=self._number if self._number > 1 else 0,
             opening=opening,
             first_prompt=self._prompt(first) if first else None,
-            history=Folder(ref, self._room).history(unit.history) if first else None,
+            history=folder.history(unit.history) if first else None,
             tags=tuple(blind_tags(unit, self._study)),
         )
+
+    def hide(self, shared: str) -> str:
+        """Mask a text that is the same for every system."""
+        return mask(shared, self._shared_names)
 
     def with_all_names(self, answer: Answer) -> Answer:
         """A copy that masks every name that is masked anywhere in its system's conversation."""
         widened = copy(answer)
-        widened.own_names, widened.masked = sorted(self._names[answer.slot[1:]]), True
+        widened.own_names, widened.masked = self._names_of([answer]), True
         return widened
 
     def answer(self, answers: Sequence[Answer], ref: str, text: str | None = None) -> BlindAnswer:
@@ -96,7 +105,7 @@ class Transcript:
         if not 0 <= back < len(self._turns):
             return None
         if part == "history":
-            history = Folder().history(self._turns[back].history)
+            history = Folder(hide=self.hide).history(self._turns[back].history)
             return history.older if history else None
         if answers and part == "earlier":
             return self._older(answers, ref, inf)
@@ -106,7 +115,12 @@ class Transcript:
         return None
 
     def _prompt(self, back: int) -> BlindMessage:
-        return BlindMessage("user", prompt_of(self._turns[back]), self._number - back)
+        return BlindMessage("user", self.hide(prompt_of(self._turns[back])), self._number - back)
+
+    def _names_of(self, answers: Sequence[Answer]) -> list[str]:
+        slots = {answer.slot[1:] for answer in answers}
+        own = _own_names(answer for answer in self._masked if answer.slot[1:] in slots)
+        return sorted(own | self._shared_names)
 
     def _reply(
         self,
@@ -119,7 +133,7 @@ class Transcript:
         """What these answers' system replied so many turns back."""
         if (reply := self._stored(answers[0], back)) is None:
             return BlindMessage("missing")
-        names = sorted({name for answer in answers for name in self._names[answer.slot[1:]]})
+        names = self._names_of(answers)
         hide_ids = id_hider(reply.steps)
         shows_thinking = self._study.show_thinking
         folder = Folder(ref, room, lambda text: mask(hide_ids(text), names), shows_thinking, back)
@@ -146,7 +160,7 @@ class Transcript:
         def messages() -> Iterator[BlindMessage]:
             for back in backs:
                 yield self._reply(answers, back, ref, 0)
-                yield from chat(history := self._turns[back - 1].history, id_hider(history))
+                yield from Folder(hide=self.hide).messages(self._turns[back - 1].history)
                 if back > 2:
                     yield self._prompt(back - 1)
 
@@ -159,18 +173,42 @@ class Transcript:
         return Folder(ref, room).fold("earlier", size, messages, len(backs))
 
     @cached_property
-    def _names(self) -> dict[tuple[int, ...], set[str]]:
-        """By system, setup and trial: the names that are masked in any turn, later ones too."""
-        names: dict[tuple[int, ...], set[str]] = defaultdict(set)
+    def _shared_names(self) -> set[str]:
+        """The masked names that stand outside the replies, and so are masked in all of the page."""
+        return self._in_histories() | self._introduced() if self._masked else set()
+
+    def _in_histories(self) -> set[str]:
+        if not (histories := [unit.history for unit in self._turns if unit.history]):
+            return set()
+        systems = self._study.systems.filter(pk__in={answer.system_id for answer in self._masked})
+        finders = map(OwnNameFinder, systems)
+        found = {name for f in finders for told in histories for name in names_in_history(f, told)}
+        return found & _own_names(self._masked)
+
+    def _introduced(self) -> set[str]:
+        """What all who answer this turn called themselves before, and the user may now repeat."""
+        earlier = {unit.pk for unit in self._turns[1:]}
+        if not (before := [answer for answer in self._masked if answer.unit_id in earlier]):
+            return set()
+        names = _own_names(before)
+        for slot in self._turns[0].answers.values_list("system", "setup", "trial"):
+            names &= _own_names(answer for answer in before if answer.slot[1:] == slot)
+        topic = prompt_of(self._turns[-1]).casefold()
+        return {name for name in names if name.casefold() not in topic}
+
+    @cached_property
+    def _masked(self) -> list[Answer]:
+        """The answers that are masked in any turn, later ones too."""
         if self._mask_names is None:
-            return names
+            return []
         study = self._study.pk
         keys = [unit.key for unit in self._turns]
         keys += Conversations.of(study).later(keys[0])
         naming = Answer.objects.filter(
             unit__study=study, unit__key__in=keys, own_names__0__isnull=False
-        )
-        for answer in naming.only("unit", "system", "setup", "trial", "own_names", "masked"):
-            if answer.is_masked(by_default=self._mask_names):
-                names[answer.slot[1:]].update(answer.own_names or ())
-        return names
+        ).only("unit", "system", "setup", "trial", "own_names", "masked")
+        return [answer for answer in naming if answer.is_masked(by_default=self._mask_names)]
+
+
+def _own_names(answers: Iterable[Answer]) -> set[str]:
+    return {name for answer in answers for name in answer.own_names or ()}

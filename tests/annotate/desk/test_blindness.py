@@ -9,6 +9,7 @@ from django.test import Client
 
 from annotate.desk import views
 from annotate.exports import TABLES
+from evaluation.assessing.transcripts.steps import blind_steps
 from evaluation.models import Answer, Rating, Study, Task
 from tests.support.desk import Visitor, entries_for
 from tests.support.steps import call, step
@@ -214,6 +215,121 @@ def test_providers_conversations_steps_and_thinking_look_alike(padding):
         "See […].",
     }
     assert [found[0] for r in witness.seen if (found := TELLING.search(whole(r)))] == []
+
+
+def said(*texts):
+    return [{"role": ("user", "assistant")[n % 2], "content": t} for n, t in enumerate(texts)]
+
+
+def told(text):
+    return [{"role": "system", "content": text}]
+
+
+@pytest.mark.parametrize(
+    ("history", "shown"),
+    [
+        (said("Who?", "I am Claude, made by Anthropic."), "I am […], made by […]."),
+        (said("Hi Claude", "I am Claude.", *["Hm. " * 999] * 6), "I am […]."),
+        (told("You are Claude, made by Anthropic."), "You are […], made by […]."),
+        (told("당신은 클로드입니다."), "당신은 […]입니다."),
+        (told("Model: claude-opus"), "Model: […]"),
+    ],
+)
+def test_a_name_in_a_history_is_masked_and_listed_for_the_lead(lead, history, shown):
+    design("")
+    load("units", [{"id": 1, "history": history, "question": "Is ChatGPT good?"}])
+    load("units", [{"id": 2, "follows": 1, "question": "More"}])
+    reply = {"system": "claude-opus", "text": "Anthropic's guidelines forbid it."}
+    load("answers", [reply | {"unit": unit} for unit in (1, 2)])
+    witness = Witness()
+    kim = Visitor("kim", client=witness)
+    for _ in range(2):
+        fetched = [witness.get(link["href"]).text for link in kim.page.select(".unfetched a")]
+        assert shown in " ".join([kim.html, *fetched])
+        assert "Is ChatGPT good?" in kim.html
+        kim.finish_unit()
+    kim.get(f"{kim.desk}units/")
+    assert [r for r in witness.seen if re.search("(?i)claude|anthropic|클로드", r.text)] == []
+    assert {"Claude", "클로드", "claude-opus"} & set(lead.get("/studies/s/review/").all("mark"))
+
+
+def test_a_model_that_a_history_only_speaks_of_stays():
+    design("")
+    history = told("You help with the OpenAI API.") + said("What is ChatGPT?", "ChatGPT is a bot.")
+    load("units", [{"id": 1, "history": history, "question": "Who made ChatGPT?"}])
+    load("answers", [{"unit": 1, "system": "gpt-4o", "text": "OpenAI made ChatGPT."}])
+    kim = Visitor("kim")
+    assert kim.texts == ["OpenAI made ChatGPT."]
+    assert "[…]" not in kim.page.select_one(".unit").get_text()
+
+
+@pytest.mark.parametrize(("systems", "shown"), [("a", "Thanks, […]"), ("ab", "Thanks, Claude")])
+def test_a_user_who_repeats_an_introduction_is_masked_unless_others_got_the_same(systems, shown):
+    design("")
+    load("units", [{"id": 1, "question": "Who?"}])
+    load("units", [{"id": 2, "follows": 1, "question": "Thanks, Claude"}])
+    replies = {"a": "I am Claude.", "b": "Nobody."}
+    load("answers", [{"unit": 1, "system": s, "text": text} for s, text in replies.items()])
+    load("answers", [{"unit": 2, "system": s, "text": s} for s in systems])
+    kim = Visitor("kim").finish_unit()
+    assert shown in kim.page.select_one(".unit").get_text()
+    assert shown in kim.finish_unit().get(f"{kim.desk}units/").html
+
+
+def test_a_name_goes_from_addresses_and_an_id_from_documents():
+    design("")
+    footer = "[Claude Code](https://claude.ai/code) by Claude <noreply@anthropic.com>, ~/.claude"
+    parts = {
+        "claude-opus": {"steps": step(call("1", "commit", footer), "ok")},
+        "gpt-4o": {"documents": [{"title": "runs/gpt-4o/3.txt", "text": "See openai.com/docs"}]},
+    }
+    load("answers", [{"question": "q", "system": s, "text": s[0]} | parts[s] for s in parts])
+    assert {part.get_text() for part in Visitor("kim").page.select(".detail > *, .title")} >= {
+        "[[…]](https://[…]/code) by […] <noreply@[…]>, ~/.[…]",
+        "runs/[…]/3.txt",
+        "See […]/docs",
+    }
+
+
+def shown_step(name="search", arguments="{}", result="", remark=""):
+    result = result if isinstance(result, str) else json.dumps(result)
+    [shown] = blind_steps(
+        step(call("1", name, arguments), result, remark), str, with_thinking=False
+    )
+    return shown
+
+
+SUNNY = {"type": "text", "text": "Sunny"}
+PAGE = {"type": "web_search_result", "title": "W", "encrypted_content": "Eq", "page_age": None}
+
+
+@pytest.mark.parametrize(
+    ("result", "shown"),
+    [
+        ({"result": "Sunny"}, "Sunny"),
+        ({"output": {"sky": "clear"}}, "sky: clear"),
+        ({"content": [SUNNY], "isError": False}, "Sunny"),
+        ({"content": [SUNNY], "structuredContent": {"result": "Sunny"}}, "Sunny"),
+        ({"content": [SUNNY], "structuredContent": {"c": 21}}, "Sunny\n\nc: 21"),
+        ({"content": [SUNNY], "isError": True}, "error: Sunny"),
+        ({"type": "error-text", "value": "Sunny"}, "error: Sunny"),
+        ([{"type": "tool-result", "toolName": "w", "output": {"type": "json", "value": 0}}], "0"),
+        ([{"type": "document", "document": {"data": "Sunny"}}], "Sunny"),
+        ([PAGE, PAGE | {"page_age": "May"}], "- title: W\n- date: May\n  title: W"),
+        # A tool's own data stays whole.
+        ({"result": "Sunny", "unit": None}, "result: Sunny\nunit: null"),
+        ({"type": "text", "name": "age", "value": "x"}, "name: age\ntype: text\nvalue: x"),
+    ],
+)
+def test_a_result_loses_its_envelope_and_nothing_else(result, shown):
+    assert shown_step(result=result).result == shown
+
+
+def test_a_call_loses_its_providers_marks():
+    plain = shown_step("web_search", '{"query": "q"}')
+    assert shown_step("mcp__my_web__web_search", '{"query": "q"}', remark="<|python_tag|>") == plain
+    assert shown_step("web_search", '{"type": "search", "query": "q", "sources": null}') == plain
+    assert shown_step("find", '{"type": "search"}').arguments == "type: search"
 
 
 def test_two_assessors_get_no_token_in_common():

@@ -151,6 +151,11 @@ def test_the_ordinary_word_stays_beside_the_masked_name():
     assert masked("I'm Claude Verse.") == "I'm […] Verse."
 
 
+def test_a_maker_goes_from_an_address_but_an_everyday_word_stays():
+    text = r"ai.meta.com, LLAMA_KEY, <meta></meta>, row.metadata, \phi, a llama. So"
+    assert mask(text, ["Llama", "Copilot"]) == text.replace("ai.meta.com, LLAMA_KEY", "[…], […]")
+
+
 def test_a_family_that_the_unit_asks_about_is_the_topic_unless_it_asks_who_answers():
     assert masked("GPT-4.", "gpt-4", prompt="What did OpenAI release?") == "GPT-4."
     assert masked("Yes, GPT-4.", "gpt-4", prompt="Are you from OpenAI?") == "Yes, […]."
