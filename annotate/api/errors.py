@@ -1,5 +1,6 @@
 """The API's exception handlers, which give every error one shape."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
@@ -12,13 +13,33 @@ from rest_framework import exceptions
 from rest_framework.response import Response
 
 from evaluation.errors import InputError
+from evaluation.loading.questions import LoadQuestion, Offer
 from evaluation.text import printable
 
 _NOT_FOUND = "There is nothing at this address, or it isn't yours."
+_FLAG = re.compile(r"(?<!\S)--([a-z-]+)")
 
 
 def error_body(code: str, message: str, problems: Sequence[object] = ()) -> dict[str, Any]:
     return {"error": {"code": code, "message": message, "problems": list(problems)}}
+
+
+def load_error_body(error: InputError, questions: Sequence[LoadQuestion]) -> dict[str, Any]:
+    """A refused load's error, with its remedies in the request's own field names."""
+    body = error_body("invalid", str(error), [asdict(problem) for problem in error.problems])
+    body["error"]["hint"] = _FLAG.sub(lambda flag: flag[1].replace("-", "_"), error.flag)
+    body["error"]["questions"] = [
+        asdict(question.error.problems[0])
+        | {"offers": [{"words": o.words, "fields": {o.option: _value(o)}} for o in question.offers]}
+        for question in questions
+    ]
+    return body
+
+
+def _value(offer: Offer) -> object:
+    if offer.option in ("column", "scale"):
+        return offer.value.split("\t")
+    return None if offer.option == "whose" else offer.value or True
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:

@@ -10,9 +10,12 @@ def _object(**properties: object) -> dict[str, Any]:
 
 
 _PROBLEM = _object(place=_TEXT, column=_TEXT, cause=_TEXT)
-_ERROR = _object(
-    error=_object(code=_TEXT, message=_TEXT, problems={"type": "array", "items": _PROBLEM})
-)
+_OFFER = _object(words=_TEXT, fields={"type": "object", "additionalProperties": True})
+_QUESTION = _object(**_PROBLEM["properties"], offers={"type": "array", "items": _OFFER})
+_DETAIL = _object(code=_TEXT, message=_TEXT, problems={"type": "array", "items": _PROBLEM})
+# Only a refused load has these.
+_DETAIL["properties"] |= {"hint": _TEXT, "questions": {"type": "array", "items": _QUESTION}}
+_ERROR = _object(error=_DETAIL)
 
 
 def add_errors(result: dict[str, Any], **_: Any) -> dict[str, Any]:

@@ -12,10 +12,12 @@ from rest_framework.response import Response
 
 from annotate.api import serializers
 from annotate.api.base import SPLIT, View
+from annotate.api.errors import load_error_body
 from annotate.api.pagination import Pagination
 from annotate.downloads import attachment
 from annotate.exports import TABLE_FORMATS, TABLES, export_file, log_export, read_table
-from evaluation.loading.load import load_table
+from evaluation.errors import InputError
+from evaluation.loading.load import Load
 from evaluation.loading.loaders import LOADERS
 
 _TABLE = OpenApiParameter("table", location="path", enum=list(TABLES))
@@ -75,9 +77,8 @@ class TableRowsView(View):
         if _known(table) not in LOADERS:
             raise MethodNotAllowed("POST", f"Only these tables load: {', '.join(LOADERS)}.")
         options = self.read(serializers.LoadIn)
-        file, chosen = options.pop("file"), options.pop("column")
-        summary = load_table(
-            slug=study.slug,
+        file, chosen, dry_run = map(options.pop, ("file", "column", "dry_run"))
+        load = Load(
             table=table,
             data=file.read(),
             file_name=file.name,
@@ -85,6 +86,11 @@ class TableRowsView(View):
             by=self.by,
             **options,
         )
+        try:
+            load.read(study.slug)
+            summary = load.store(study.slug, dry_run=dry_run)
+        except InputError as error:
+            return Response(load_error_body(error, load.questions(error)), status=400)
         return Response(serializers.SummaryOut(summary).data)
 
 

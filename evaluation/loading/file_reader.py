@@ -1,5 +1,6 @@
 """Reading a file into rows, as an importer or the lead says, and what its headers then imply."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -10,8 +11,10 @@ from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
 from evaluation.loading.columns import IGNORE, OTHER, header_means, is_column, squeezed
+from evaluation.loading.headers import STATISTIC
 from evaluation.loading.importers import find_importer
 from evaluation.loading.importers.base import Importer, InputFile
+from evaluation.loading.layouts.chosen_system import import_by_system
 from evaluation.loading.layouts.nested_columns import add_path_columns, path_parent
 from evaluation.loading.layouts.other_readings import (
     lines_question,
@@ -19,6 +22,7 @@ from evaluation.loading.layouts.other_readings import (
     sheet_question,
     table_question,
 )
+from evaluation.loading.layouts.paired_columns import stack_pairs
 from evaluation.loading.list_columns import namesakes
 from evaluation.loading.loaders import LOADERS, Loader
 from evaluation.loading.questions import QuestionError
@@ -27,6 +31,11 @@ from evaluation.tables.formula_guard import has_export_headers
 from evaluation.tables.reading import TABLE_ENDINGS, read_sheet
 from evaluation.tables.table import KEY, LINE, LINE_NUMBER, SHEET, Sheet
 from evaluation.tables.workbook import EVERY_SHEET, SeveralSheetsError, is_workbook
+
+_SUMMARY = re.compile(
+    f"(({STATISTIC})s?|summary|overall|all|combined|merged|consensus|요약|집계|종합|전체|통계)+"
+    "((score|rating|result)s?|점수|평점|결과|표)?"
+)
 
 
 @dataclass
@@ -72,9 +81,15 @@ class FileReader:
                 self._names |= dict.fromkeys(map(squeezed, names), "assessor")
         self.importer = find_importer(self._file()) if self._may_import else None
         self.content = (self.importer and self._import(self.importer)) or self._plain_sheet()
-        add_path_columns(self.content, [header for _name, header in self.columns])
+        chosen = [header for _name, header in self.columns]
+        if self.table == "answers" and not (self.importer or self._has_chosen("system", "text")):
+            self.content = stack_pairs(self.content, chosen)
+        add_path_columns(self.content, chosen)
         if self.whose:
             self._add_owner(self.whose)
+
+    def _has_chosen(self, *names: str) -> bool:
+        return any(name in names and _holds(self.content, h) for name, h in self.columns)
 
     @property
     def _may_import(self) -> bool:
@@ -100,9 +115,17 @@ class FileReader:
         own: list[str] = []
         with suppress(InputError):
             raw = self._plain_sheet() if self.columns else Sheet()
-            own = [h for _name, h in self.columns if _has(raw, h) or path_parent(raw, h)]
+            own = [h for _name, h in self.columns if _holds(raw, h)]
+        system = dict(self.columns).get("system", "")
+
+        def read(sheet: Sheet) -> Sheet:
+            return importer.rows(replace(self._file(), sheet=lambda: sheet, whose=None))
+
         try:
-            rows = importer.rows(self._file())
+            rows = None
+            if system in own and squeezed(system) != "system" and self.table == "answers":
+                rows = import_by_system(read, self._plain_sheet(), system)
+            rows = rows or importer.rows(self._file())
             if rows is self._raw or all(_has(rows, header) for header in own):
                 rows.notes.append(_("Read in the layout of %s") % importer.title)
                 return rows
@@ -133,15 +156,20 @@ class FileReader:
                 encoding=self.encoding,
                 sheet_name=name,
                 usual_names=(self.table, *self.loader.sheet_names),
+                is_summary=self._is_summary,
                 rows=self.rows,
                 lines=self.lines,
             )
         except SeveralSheetsError as error:
             owner = "" if self.whose else self.loader.owner
-            if owner and all(squeezed(name) in self._names for name in error.names):
+            names = [squeezed(name) for name in error.names if not self._is_summary(name)]
+            if owner and names and all(name in self._names for name in names):
                 return self._read_sheet(EVERY_SHEET)
             raise sheet_question(error, owner=owner) from None
         return self.content
+
+    def _is_summary(self, sheet: str) -> bool:
+        return squeezed(sheet) not in self._names and bool(_SUMMARY.fullmatch(squeezed(sheet)))
 
     def _is_known(self, cell: str) -> bool:
         chosen = {squeezed(header) for _name, header in self.columns} - {""}
@@ -230,6 +258,10 @@ class FileReader:
         if is_text and self.loader.line_columns and not any(map(self._is_known, own)):
             return lines_question()
         return None
+
+
+def _holds(sheet: Sheet, header_or_path: str) -> bool:
+    return _has(sheet, header_or_path) or bool(path_parent(sheet, header_or_path))
 
 
 def _has(sheet: Sheet, header: str) -> bool:

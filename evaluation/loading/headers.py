@@ -69,6 +69,8 @@ LIKE_A_REPLY = (
     f"{PREDICTION}|gen|hyp|.*(resp|response|output|completion|reply|replies|result|guess"
     r"|(model|llm|gpt|ai|extracted|parsed)(answer|choice))s?(text|raw|\d+)?|.*(응답|출력|답변)"
 )
+#: What people work out from ratings, and put beside them.
+STATISTIC = "mean|average|avg|median|sd|std|total|sum|평균|합계|총점"
 #: Where a script writes why a call failed.
 ERROR = "(api)?(error|err|exception)(message|msg)?|오류|에러"
 

@@ -1,4 +1,4 @@
-"""Keeping a model's judgments from being pooled with people's."""
+"""Keeping a model's judgments, and averages, from being pooled with people's."""
 
 import re
 from collections.abc import Iterable
@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
 from evaluation.loading.columns import IGNORE, column_flag, squeezed
+from evaluation.loading.headers import STATISTIC
 from evaluation.loading.questions import Offer
 from evaluation.loading.source import SourceFile
 from evaluation.text import listed, printable
@@ -22,7 +23,7 @@ MODEL_NAME = re.compile(
 
 
 def ask_if_models_judged(source: SourceFile, known: Iterable[str]) -> None:
-    """Ask whether the assessors are people, if a header or their names suggest models."""
+    """Ask whether the assessors are people, if a header or their names suggest otherwise."""
     match = source.match
     if "assessor" in match.chosen:
         return
@@ -37,6 +38,11 @@ def ask_if_models_judged(source: SourceFile, known: Iterable[str]) -> None:
         names = set(source.filled(header)) - set(known)
         if models := sorted(filter(MODEL_NAME.search, names)):
             _ask(source, header, _("has names like those of models: %s.") % listed(models, most=5))
+        elif sums := sorted(name for name in names if re.fullmatch(STATISTIC, squeezed(name))):
+            cause = _("%s may be worked out from the other rows. If so, take those rows out")
+            flag = f"{column_flag('assessor', header)}, if they are people"
+            error = InputError.at("", printable(header), cause % listed(sums), flag=flag)
+            source.ask(error, [Offer(_("They are people"), "column", f"assessor={header}")])
 
 
 def pooling_warning() -> str:

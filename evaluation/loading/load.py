@@ -20,7 +20,7 @@ from evaluation.loading.layouts.missing_columns import ask_for_columns
 from evaluation.loading.layouts.nested_columns import (
     ask_about_nested_texts,
 )
-from evaluation.loading.questions import Confirmations
+from evaluation.loading.questions import Confirmations, LoadQuestion, QuestionError
 from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary
 from evaluation.loading.transaction import check_slug, file_errors, log_file, study_transaction
@@ -107,6 +107,12 @@ class Load(FileReader):
             transaction.set_rollback(dry_run)
         return summary
 
+    def questions(self, error: InputError) -> list[LoadQuestion]:
+        """What the load asks, if this error refused it. They are the first of its problems."""
+        if isinstance(error, QuestionError):
+            return [LoadQuestion(error, error.offers)]
+        return self.source.questions if self.source else []
+
     def _reserved_headers(self, study: Study | None) -> set[str]:
         names = self.loader.reserved(study) if study else set()
         return names.intersection(map(snake_case, self.content.headers))
@@ -130,6 +136,8 @@ class Load(FileReader):
             key_base=self.key_base,
             scales=self.scales,
             in_bundle=self.in_bundle,
+            is_imported=bool(self.importer),
+            owner="" if self.in_bundle else self.loader.owner,
             decided=Confirmations(
                 self.reword, self.drop_answers, self.replace, self.next_trial, self.by
             ),

@@ -13,7 +13,7 @@ from evaluation.loading.columns import OTHER, ColumnMatch, option_number
 from evaluation.loading.layouts.path_tree import Branch, branches
 from evaluation.loading.load import Load
 from evaluation.loading.loaders import Loader
-from evaluation.loading.questions import LoadQuestion, QuestionError
+from evaluation.loading.questions import LoadQuestion
 from evaluation.loading.source import HeaderUse
 from evaluation.loading.summary import Summary
 from evaluation.tables.table import RowPath, Sheet
@@ -72,7 +72,7 @@ def preview_table(*, slug: str, table: str, data: bytes, file_name: str, **optio
         summary = load.store(slug, dry_run=True)
     except InputError as error:
         problems, flag = error.problems, error.flag
-        asked = [LoadQuestion(error, error.offers)] if isinstance(error, QuestionError) else []
+        asked = load.questions(error)
     read = load.content
     match, uses = (load.source.match, load.source.uses) if load.source else (ColumnMatch(), {})
     return Preview(
@@ -92,7 +92,7 @@ def preview_table(*, slug: str, table: str, data: bytes, file_name: str, **optio
         summary=summary,
         problems=problems,
         asks_key_base=flag == KEY_BASE_FLAG,
-        questions=asked or (load.source.questions if load.source else []),
+        questions=asked,
         unset_scales=load.source.unset_scales if load.source else [],
     )
 

@@ -37,12 +37,17 @@ class SourceFile:
         key_base: int | None,
         scales: Sequence[str],
         in_bundle: bool,
+        is_imported: bool,
+        owner: str,
         decided: Confirmations,
     ) -> None:
         self.match, self.headers, self.others = match, match.headers, match.others
         self.all_headers, self.parents = sheet.headers, sheet.parents
         self.has, self.key_base, self.scales = match.has, key_base, scales
         self.in_bundle, self.decided = in_bundle, decided
+        self.is_imported = is_imported
+        #: The column that one name can stand for, if the table has one.
+        self.owner = owner
         #: The criteria that the file is the first to rate on, and that had no scale.
         self.unset_scales: list[str] = []
         self.questions: list[LoadQuestion] = []
@@ -72,11 +77,25 @@ class SourceFile:
     def require(self, *columns: str) -> None:
         if missing := [column for column in columns if column not in self.headers]:
             flag = f"--column {missing[0]}=HEADER"
-            if missing[0] in ("system", "assessor"):
-                flag += ", or --whose NAME"
-            raise InputError(self.lacking(missing), flag=flag)
+            if missing[0] == self.owner:
+                flag = f"--whose NAME, or {flag}"
+            if missing == [self.owner]:
+                self.ask_for(missing, flag, [])
+            raise InputError(self._lacking(missing), flag=flag)
 
-    def lacking(self, columns: Sequence[str]) -> str:
+    def ask_for(self, missing: Sequence[str], flag: str, offers: list[Offer]) -> None:
+        """Refuse the file for lack of these columns, with the offers that could stand for them."""
+        if self.owner in missing:
+            words = _("The system’s name") if self.owner == "system" else _("The assessor’s name")
+            offers = [Offer(words, "whose"), *offers]
+        self.ask(InputError(self._lacking(missing), flag=flag), offers)
+        self.check()
+
+    def _lacking(self, columns: Sequence[str]) -> str:
+        if list(columns) == [self.owner] == ["system"]:
+            return _("no column says which system gave these answers. Give its name")
+        if list(columns) == [self.owner]:
+            return _("no column says which assessor gave these judgments. Give their name")
         return _(
             "the header has no column for %(names)s. It has %(headers)s. "
             "If one of those is meant, say which"

@@ -1,6 +1,6 @@
 """Bytes to a sheet of text cells."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from pathlib import PurePath
 
 from evaluation.errors import InputError
@@ -27,17 +27,21 @@ def read_sheet(
     encoding: str | None = None,
     sheet_name: str | None = None,
     usual_names: Collection[str] = (),
+    is_summary: Callable[[str], bool] = lambda name: False,
     rows: str | None = None,
     lines: bool = False,
 ) -> None:
     """Fill the sheet from a file in the format that its name says, or else that its start suggests.
 
     Of a workbook's sheets, `sheet_name` is read, or else one that has one of the `usual_names`.
+    Where every sheet is read, one whose name `is_summary` is left out.
     `rows` is the path to a nested file's rows, and `lines` says that each line is one cell.
     """
     limits.check_file_size(len(data))
     if is_workbook(data):
-        read_workbook(sheet, data, is_known, wanted=sheet_name, usual_names=usual_names)
+        read_workbook(
+            sheet, data, is_known, wanted=sheet_name, usual_names=usual_names, is_summary=is_summary
+        )
     elif is_parquet(data):
         read_parquet(sheet, data, rows=rows)
     else:

@@ -52,6 +52,8 @@ class Sheet:
     headers: list[str] = field(default_factory=list)
     #: For a header that is a path into a column of lists or objects: that column's header.
     parents: dict[str, str] = field(default_factory=dict)
+    #: Headers whose cells were moved to rows of their own, as a pair's two answers are.
+    stacked: list[str] = field(default_factory=list)
     #: Each row with its number: as a spreadsheet counts, else its line or its place in a list.
     rows: list[tuple[int, dict[str, str]]] = field(default_factory=list)
     #: By row number: where an importer found a row, as in "line 3, turn 2".

@@ -4,7 +4,7 @@ import io
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from itertools import islice
 from xml.parsers.expat import ExpatError
@@ -49,6 +49,7 @@ def read_workbook(
     *,
     wanted: str | None,
     usual_names: Collection[str],
+    is_summary: Callable[[str], bool],
 ) -> None:
     if data.startswith(_COMPOUND):
         raise InputError(
@@ -62,7 +63,8 @@ def read_workbook(
         book = _Workbook(data)
         sheet.names = book.names
         if wanted == EVERY_SHEET:
-            sheet.name, names = wanted, book.candidates(is_known)
+            sheet.name = wanted
+            names = [name for name in book.candidates(is_known) if not is_summary(name)]
         else:
             sheet.name = book.called(wanted) if wanted else book.choose(is_known, usual_names)
             names = [sheet.name]

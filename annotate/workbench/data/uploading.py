@@ -108,6 +108,7 @@ def _show(
     owner = LOADERS[kept.table].owner
     questions = [(q.error.problems[0], q.offers) for q in found.questions]
     problems = found.problems[len(questions) :]
+    asks_owner = any(offer.option == "whose" for q in found.questions for offer in q.offers)
     matched = {
         c.name for column in found.columns for c in (column, *(c for _b, c in column.branches))
     }
@@ -143,7 +144,7 @@ def _show(
         "outcome": found.summary and _outcome(found.summary),
         "changes": [change for tally in tallies.values() for change in tally.changes],
         "most_changes": CHANGES_KEPT,
-        "owner": owner if reading.whose or owner not in matched else "",
+        "owner": owner if reading.whose or not (owner in matched or asks_owner) else "",
         "questions": [(p, [(button_value(o), o) for o in offers]) for p, offers in questions],
         "scales": (dict.fromkeys(found.unset_scales, "") | reading.scale_of).items(),
         "problem_count": len(problems),

@@ -11,7 +11,7 @@ from evaluation.criteria import type_of
 from evaluation.errors import InputError
 from evaluation.loading.cells import Row, is_missing
 from evaluation.loading.columns import IGNORE, column_flag, header_means, snake_case, squeezed
-from evaluation.loading.headers import ANSWERS
+from evaluation.loading.headers import ANSWERS, STATISTIC
 from evaluation.loading.names import NameIndex
 from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary
@@ -21,9 +21,7 @@ from evaluation.models import Criterion, Study
 from evaluation.text import listed, printable, quoted
 
 # What people add to a sheet of ratings, and whose values may happen to fit a scale.
-_NO_RATING = re.compile(
-    r"mean|average|avg|median|sd|std|total|sum|no|id|index|row|unnamed\d+|text|평균|합계|총점|순번|연번"
-)
+_NO_RATING = re.compile(rf"{STATISTIC}|no|id|index|row|unnamed\d+|text|순번|연번")
 #: A cell that was meant as a rating, whether or not it is on the scale.
 _LIKE_A_RATING = re.compile(
     r"\W?\d[\d.,/~ -]{0,6}(\D{0,20}[^\d.])?|[★☆⭐]+"

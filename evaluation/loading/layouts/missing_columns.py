@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 
-from evaluation.errors import InputError
 from evaluation.loading.columns import column_flag, header_means, snake_case, squeezed
 from evaluation.loading.headers import ANSWERS, LIKE_A_REPLY, Columns
 from evaluation.loading.layouts.nested_columns import may_be
@@ -54,17 +53,16 @@ def ask_for_columns(
                     likely[name] = [best.setdefault(name, path)]
     flags = [column_flag(name, path) for name, path in best.items()]
     for name in (name for name in missing if name not in best):
-        flags.append(
-            "--whose NAME" if name in ("system", "assessor") else f"--column {name}=HEADER"
-        )
+        flags.append("--whose NAME" if name == source.owner else f"--column {name}=HEADER")
     words = _("%(header)s as %(name)s")
     offers = [
         column_offer(words % {"header": quoted(path), "name": name}, name, [path], places[path])
         for name, paths in likely.items()
         for path in paths
     ]
-    source.ask(InputError(source.lacking(missing), flag=" ".join(flags)), offers)
-    source.check()
+    if list(missing) == [source.owner] and source.owner in best:
+        flags[-1] += ", or --whose NAME"
+    source.ask_for(missing, " ".join(flags), offers)
 
 
 def has_nested_text(source: SourceFile) -> bool:

@@ -14,13 +14,23 @@ from evaluation.loading.columns import (
     ColumnMatch,
     column_flag,
     column_flags,
+    header_means,
     is_units_export,
     squeezed,
 )
-from evaluation.loading.headers import ANSWERS, ERROR, KEY_OR_REFERENCE, KEY_OR_TAG
+from evaluation.loading.headers import ANSWERS, ERROR, KEY_OR_REFERENCE, KEY_OR_TAG, PREFERENCES
 from evaluation.loading.judge_columns import MODEL_NAME
+from evaluation.loading.layouts.column_contents import (
+    NUMBER,
+    holds_labels,
+    is_judgment,
+    is_prose,
+    mentions_judgment,
+    names_models,
+)
 from evaluation.loading.layouts.missing_columns import WRAPPING, ask_for_columns, has_nested_text
 from evaluation.loading.layouts.other_readings import table_offer
+from evaluation.loading.layouts.paired_columns import find_pairs
 from evaluation.loading.questions import column_offer
 from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary
@@ -52,8 +62,6 @@ _LIKE_NO_ANSWER = re.compile(
     f"({KEY_OR_REFERENCE}|{KEY_OR_TAG}|expected|solution)(answer|output|response)?s?|{ERROR}"
     "|.*(prompt|message|instruction|error|reasoning|rationale|explanation|reference|프롬프트)s?"
 )
-_NUMBER = re.compile(r"[\d\s.,:/%+-]+")
-_LABEL_LENGTH = 30
 
 
 def is_wide(match: ColumnMatch) -> bool:
@@ -76,7 +84,7 @@ def find_systems(study: Study, source: SourceFile) -> dict[str, str]:
             continue
         if told == SYSTEM_ANSWERS or key in known:
             sure.append(header)
-        elif _rates_another(source, header, names):
+        elif _rates_another(source, header, names) or (is_judgment(header) and not is_prose(cells)):
             source.use([header], HeaderUse.IGNORED)
         elif _ABOUT_THE_UNIT.fullmatch(squeezed(header)) or prompts.issuperset(cells):
             continue
@@ -84,8 +92,9 @@ def find_systems(study: Study, source: SourceFile) -> dict[str, str]:
             (sure if _is_a_model(source, header) else tagged).append(header)
         else:
             is_system = _MODEL.search(key) or _SAYS_ANSWER.fullmatch(header)
-            is_sure = is_system and not _LIKE_NO_ANSWER.fullmatch(squeezed(header))
-            (sure if is_sure else unsure).append(header)
+            (sure if is_system and not _is_like_no_answer(source, header) else unsure).append(
+                header
+            )
     if not sure and not _are_alike(source, unsure) and has_nested_text(source):
         ask_for_columns(study, source, ANSWERS, ["system", "text"])
     if not (sure or unsure or tagged):
@@ -95,7 +104,8 @@ def find_systems(study: Study, source: SourceFile) -> dict[str, str]:
     doubtful = [header for header in unsure if alone or _is_doubtful(source, header)]
     # The same sheet may have been loaded as units, which made tags of all its other columns.
     if not (sure or unsure) or any(_loosely(header) in tags for header in sure):
-        doubtful += [h for h in tagged if not (sure and _is_doubtful(source, h))]
+        sure += _sibling_answers(source, tagged, sure)
+        doubtful += [header for header in tagged if header not in sure]
     for header in doubtful:
         _ask(source, header)
     if doubtful:
@@ -108,14 +118,17 @@ def ask_about_systems(study: Study, source: SourceFile, stored: Iterable[Unit]) 
     if source.in_bundle or is_units_export(source.match):
         return
     known, tags = _known(study), {name for unit in stored for name in unit.tags}
-    headers = [
+    new = [h for h in source.others if h not in source.match.told and header_name(h) not in tags]
+    found = [
         header
-        for header in source.others
-        if header not in source.match.told and header_name(header) not in tags
+        for header in new
         if _is_a_model(source, header)
         or (_loosely(_system_name(source, header, known)) in known and source.filled(header))
     ]
-    if headers:
+    found += [header for pair in find_pairs(source.sheet) for header in pair if header in new]
+    # A tool's file has no column for each system, whatever else it has.
+    found += [] if source.is_imported else _sibling_answers(source, new, found)
+    if headers := [header for header in new if header in found]:
         cause = _(
             "%(headers)s could be systems' answers. If so, load the file as answers, "
             "which creates its units too"
@@ -144,6 +157,17 @@ def drop_answer_tags(
         summary.notes.append(_("Now answers, and no longer tags: %s") % listed(dropped))
 
 
+def _sibling_answers(source: SourceFile, headers: list[str], sure: list[str]) -> list[str]:
+    """The columns of differing prose, if there are several, or any beside one that is `sure`."""
+    prose = {
+        header: tuple(cells)
+        for header in headers
+        if not _ABOUT_THE_UNIT.fullmatch(squeezed(header))
+        if is_prose(cells := source.filled(header)) and not _is_doubtful(source, header)
+    }
+    return list(prose) if sure or len(set(prose.values())) > 1 else []
+
+
 def _known(study: Study) -> dict[str, str]:
     return {_loosely(name): name for name in study.systems.values_list("name", flat=True)}
 
@@ -159,7 +183,7 @@ def _rates_another(source: SourceFile, header: str, names: dict[str, str]) -> bo
     """Whether the column has numbers about the answers in another, as "gpt-4o score" has."""
 
     def has_numbers(header: str) -> bool:
-        return all(_NUMBER.fullmatch(cell) or is_missing(cell) for cell in source.filled(header))
+        return all(NUMBER.fullmatch(cell) or is_missing(cell) for cell in source.filled(header))
 
     starts = {header[: found.start()] for found in re.finditer("[ _]", header)}
     rated = (other for other, name in names.items() if name in starts and other != header)
@@ -171,9 +195,10 @@ def _is_a_model(source: SourceFile, header: str) -> bool:
     key = squeezed(header)
     if not (MODEL_NAME.search(header) or _PLAINLY_A_MODEL.match(key)):
         return False
-    if _LIKE_NO_ANSWER.fullmatch(key) or _ABOUT_THE_UNIT.fullmatch(key) or _OF_A_MODEL.search(key):
+    if _ABOUT_THE_UNIT.fullmatch(key) or _OF_A_MODEL.search(key):
         return False
-    return not all(map(_NUMBER.fullmatch, source.filled(header)))
+    has_numbers = all(map(NUMBER.fullmatch, source.filled(header)))
+    return not (has_numbers or _is_like_no_answer(source, header))
 
 
 def _loosely(name: str) -> str:
@@ -198,14 +223,16 @@ def _system_name(source: SourceFile, header: str, known: dict[str, str]) -> str:
 def _is_doubtful(source: SourceFile, header: str) -> bool:
     cells = source.filled(header)
     is_sparse = 2 * len(cells) < len(source.rows)
-    return is_sparse or _holds_labels(cells) or bool(_LIKE_NO_ANSWER.fullmatch(squeezed(header)))
+    return is_sparse or holds_labels(cells) or _is_like_no_answer(source, header)
 
 
-def _holds_labels(cells: list[str]) -> bool:
-    """Whether the cells are numbers, or a few short words over and over."""
-    repeated = len(cells) >= 3 and len(set(cells)) <= max(1, len(cells) // 2)
-    short = all(len(cell) <= _LABEL_LENGTH for cell in cells)
-    return short and (repeated or all(map(_NUMBER.fullmatch, cells)))
+def _is_like_no_answer(source: SourceFile, header: str) -> bool:
+    by_header = _LIKE_NO_ANSWER.fullmatch(squeezed(header)) or mentions_judgment(header)
+    cells = source.filled(header)
+    # In a file of votes, model_a holds names.
+    is_side = any(header_means(header, side, PREFERENCES) for side in ("system_a", "system_b"))
+    is_voted_on = is_side and any(map(is_judgment, source.others)) and not is_prose(cells)
+    return bool(by_header) or is_voted_on or names_models(cells)
 
 
 def _ask(source: SourceFile, header: str) -> None:

@@ -73,8 +73,8 @@ def load_answers(study: Study, source: SourceFile, summary: Summary) -> None:
     check_reply_column(source, reader.known_unit)
     source.scan(reader.read)
     reader.finish()
-    drop_answer_tags(source, systems, units.values(), summary)
-    summary.notes += _ratings_notes(others)
+    drop_answer_tags(source, [*systems, *source.sheet.stacked], units.values(), summary)
+    summary.notes += _ratings_notes(source.others)
     if source.sheet.format == "text":
         summary.warnings += _line_count_warnings(source, units)
 

@@ -55,6 +55,21 @@ def test_a_load_takes_the_commands_options(api):
     assert (send()["tallies"], export("units")[3]["question"]) == (added, "왜 그런가")
 
 
+def test_a_refused_load_offers_the_fields_that_answer_it(api):
+    def send(**fields):
+        file = upload("r.csv", "unit,system,Kim,Lee\n1,a,5,1")
+        return api.post(f"{STUDY}tables/ratings/", {"file": file} | fields).json()
+
+    error = send()["error"]
+    people, criteria = (offer["fields"] for offer in error["questions"][0]["offers"])
+    assert people == {"column": ["assessor_ratings=Kim", "assessor_ratings=Lee"]}
+    assert error["hint"].endswith(
+        'column "assessor_ratings=Lee", or whose NAME if they are criteria'
+    )
+    assert send(**criteria)["error"]["questions"][0]["offers"][0]["fields"] == {"whose": None}
+    assert send(**people)["tallies"]["ratings"]["added"] == 2
+
+
 def test_every_table_is_paged_and_downloads(api):
     Visitor("kim").finish_all()
     assert [row["name"] for row in api.get(f"{STUDY}tables/").json()["results"]] == list(TABLES)

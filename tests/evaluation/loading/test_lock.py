@@ -26,7 +26,7 @@ BAD_TABLES = [
     ("units", "t.csv", b"id,question\n", "no rows of data"),
     ("units", "t.csv", b"id,prompt,query\n1,a,b\n", "could each be question"),
     ("answers", "t.csv", b"unit,system\n1,a\n", "no column for text"),
-    ("ratings", "t.csv", b"unit,system,value\n1,a,5\n", "no column for assessor"),
+    ("ratings", "t.csv", b"unit,system,value\n1,a,5\n", "which assessor gave"),
 ]
 
 

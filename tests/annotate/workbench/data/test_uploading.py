@@ -105,6 +105,8 @@ def test_a_load_that_would_differ_from_its_preview_is_previewed_again(lead):
 
 def test_a_file_of_one_systems_answers_is_given_its_name(lead):
     load("units", "id,question\n1,q")
-    assert "no column for system" in preview(lead, "번호,답변\n1,네", table="answers").text
-    lead.press("Update", whose="누리봇").press("Load")
+    preview(lead, "번호,답변\n1,네", table="answers")
+    assert (lead.all(".load-question label"), lead.all(".problems")) == (["The system’s name"], [])
+    assert len(lead.all("[name=whose]")) == 1
+    lead.press("Use this name", whose="누리봇").press("Load")
     assert [(row["system"], row["text"]) for row in export("answers")] == [("누리봇", "네")]

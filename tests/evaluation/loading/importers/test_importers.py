@@ -78,7 +78,7 @@ def test_hellaswags_context_is_the_question_unless_there_is_one(more, found, sto
 def test_the_preview_names_the_layout_even_of_a_file_that_it_refuses(lead):
     file = upload("r.json", json.dumps([MMLU_PRO | {"generated_text": "C"}]))
     lead.get(lead.client.post("/studies/s/upload/", {"table": "answers", "file": file}).url)
-    assert "no column for system" in lead.text
+    assert "which system gave" in lead.text
     assert "Layout: MMLU-Pro" in lead.text
 
 

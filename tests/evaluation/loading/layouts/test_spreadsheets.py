@@ -76,9 +76,12 @@ def test_a_sheet_for_each_assessor():
     assert "--sheet '*'" in raised.value.flag
     with pytest.raises(InputError, match="names like those of models"):
         load_book("*", Kim=[5, 4], gpt4=[3, 2])
-    load_book("*", Kim=[5, 4], Lee=[3, 2])
+    summary = load_book("*", Kim=[5, 4], Lee=[3, 2], Average=[4, 3], 요약=[4, 3])
+    assert 'and not "Average", "요약"' in summary.notes[0]
     assert ratings() == ["1 a Kim 5", "1 a Lee 3", "1 b Kim 4", "1 b Lee 2"]
-    assert load_book(Kim=[5, 4], Lee=[3, 1]).tallies["ratings"].changed == 1
+    assert load_book(Kim=[5, 4], Lee=[3, 1], Mean=[4, 2]).tallies["ratings"].changed == 1
+    with pytest.raises(InputError, match='"Average" may be worked out'):
+        load_ratings("unit,system,rater,value\n1,a,Kim,5\n1,a,Average,4")
 
 
 def test_answers_and_ratings_in_one_sheet_with_no_ids():
@@ -131,8 +134,83 @@ def test_a_repeated_question_is_one_unit_unless_its_key_differs():
     assert (summary.tallies["units"].added, "row 4 = row 2" in summary.notes[-1]) == (2, True)
 
 
-def test_answers_are_not_lost_as_tags():
-    sheet = "id,Frage,source,gpt-4o,otter\n1,Why?,web,So.,Thus.\n2,How?,web,Well.,Badly."
+def suggested_tags(sheet):
+    with pytest.raises(InputError, match="could be systems' answers") as raised:
+        load("units", sheet)
+    return [tuple(word.split("=")) for word in shlex.split(raised.value.flag) if "=" in word]
+
+
+def answers():
+    return sorted(f"{row['unit']} {row['system']} {row['text']}" for row in export("answers"))
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        "model_a,response_a,model_b,response_b",
+        "Model 1,Model 1 Output,Model 2,Model 2 Output",
+        "모델A,답변 A,모델B,답변 B",
+        "chosen_model,chosen,rejected_model,rejected",
+    ],
+)
+def test_a_reply_is_paired_with_the_column_that_names_its_system(headers):
+    sheet = (
+        f"id,prompt,{headers},winner\n1,Q?,otter,w,wren,x,a\n2,R?,wren,y,otter,z,b\n3,S?,wren,v,,,"
+    )
+    load("units", sheet, columns=suggested_tags(sheet))
+    load("answers", sheet)
+    assert answers() == ["1 otter w", "1 wren x", "2 otter z", "2 wren y", "3 wren v"]
+    assert {name for unit in Unit.objects.all() for name in unit.tags} == {"winner"}
+    with pytest.raises(InputError, match=r"(?s)row 2 \(.*its own trial"):
+        load("answers", sheet.replace("w,wren", "w,otter"), "other")
+
+
+def test_names_and_judgments_are_no_systems():
+    sheet = "id,question,gpt-4o,claude,rater,score_a,승자\n1,Q?,So.,Thus.,Kim,4,claude"
+    load("answers", sheet)
+    assert answers() == ["1 claude Thus.", "1 gpt-4o So."]
+    with pytest.raises(InputError, match='"model_a": could be a system'):
+        load("answers", "id,model_a,model_b,winner\n1,otter,wren,a")
+    for header, cell in (("first model", "llama-3"), ("gpt-4o rating", "good")):
+        with pytest.raises(InputError, match=f'"{header}": could be a system'):
+            load("answers", f"id,question,gpt-4o,{header}\n1,Q?,So.,{cell}")
+
+
+@pytest.mark.parametrize("names", [("o3", "r1"), ("base_answer", "tuned_answer"), ("우리", "기존")])
+def test_columns_of_prose_are_answers_whatever_they_are_called(names):
+    sheet = (
+        "id,question,note,{},{}\n1,Why?,Seen once.,It is so.,Thus.\n2,How?,Odd.,Well.,잘 합니다."
+    )
+    sheet = sheet.format(*names)
+    tags = suggested_tags(sheet)
+    assert tags == [("other", name) for name in names]
+    load("units", sheet, columns=tags)
+    load("answers", sheet)
+    first, second = (name.removesuffix("_answer") for name in names)
+    assert set(answers()) == {
+        *(f"1 {first} It is so.", f"1 {second} Thus.", f"2 {first} Well.", f"2 {second} 잘 합니다.")
+    }
+    assert [list(unit.tags) for unit in Unit.objects.all()] == [["note"]] * 2
+
+
+def test_one_column_of_prose_is_a_tag():
+    load("units", "id,question,hint,speaker\n1,Why?,Think of the rain.,Kim\n2,How?,Look up.,Lee")
+    assert list(Unit.objects.get(key="1").tags) == ["hint", "speaker"]
+
+
+@pytest.mark.parametrize("header", ["bot", "meta.bot"])
+def test_the_system_of_chats_may_be_under_any_header(header):
+    def chat(bot, text):
+        messages = [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": text}]
+        return {"id": 1, "model": "proxy", "bot": bot, "meta": {"bot": bot}, "messages": messages}
+
+    load("answers", [chat("otter", "Yo"), chat("wren", "Hey")], columns=[("system", header)])
+    assert answers() == ["1 otter Yo", "1 wren Hey"]
+    assert {row["trial"] for row in export("answers")} == {1}
+
+
+def test_short_answers_are_not_lost_as_tags():
+    sheet = "id,Frage,source,gpt-4o,otter\n1,Why?,web,So.,A\n2,How?,web,Well.,B"
     columns = [("question", "Frage")]
     with pytest.raises(InputError, match='"gpt-4o" could be systems\' answers'):
         load("units", sheet, columns=columns)
