@@ -14,7 +14,6 @@ from evaluation.loading.columns import IGNORE, OTHER, header_means, is_column, s
 from evaluation.loading.headers import STATISTIC
 from evaluation.loading.importers import find_importer
 from evaluation.loading.importers.base import Importer, InputFile
-from evaluation.loading.layouts.chosen_system import import_by_system
 from evaluation.loading.layouts.nested_columns import add_path_columns, path_parent
 from evaluation.loading.layouts.other_readings import (
     lines_question,
@@ -26,7 +25,7 @@ from evaluation.loading.layouts.paired_columns import stack_pairs
 from evaluation.loading.list_columns import namesakes
 from evaluation.loading.loaders import LOADERS, Loader
 from evaluation.loading.questions import QuestionError
-from evaluation.models import Study
+from evaluation.models import Answer, Study, Unit
 from evaluation.tables.formula_guard import has_export_headers
 from evaluation.tables.reading import TABLE_ENDINGS, read_sheet
 from evaluation.tables.table import KEY, LINE, LINE_NUMBER, SHEET, Sheet
@@ -104,6 +103,13 @@ class FileReader:
             self.whose,
             stored_units=self._stored_units,
             ignored={squeezed(header) for use, header in self.columns if use == IGNORE},
+            chosen=dict(self.columns),
+            stored_options=lambda: Unit.objects.filter(study=self._study).values_list(
+                "key", "options"
+            ),
+            stored_answers=lambda: Answer.objects.filter(unit__study=self._study).values_list(
+                "unit__key", "system__name", "trial", "text"
+            ),
         )
 
     def _stored_units(self) -> list[tuple[Any, ...]]:
@@ -116,21 +122,15 @@ class FileReader:
         with suppress(InputError):
             raw = self._plain_sheet() if self.columns else Sheet()
             own = [h for _name, h in self.columns if _holds(raw, h)]
-        system = dict(self.columns).get("system", "")
-
-        def read(sheet: Sheet) -> Sheet:
-            return importer.rows(replace(self._file(), sheet=lambda: sheet, whose=None))
-
+            # An importer reads the systems from the column or the path that is chosen for them.
+            add_path_columns(raw, [h for name, h in self.columns if name == "system"])
         try:
-            rows = None
-            if system in own and squeezed(system) != "system" and self.table == "answers":
-                rows = import_by_system(read, self._plain_sheet(), system)
-            rows = rows or importer.rows(self._file())
+            rows = importer.rows(self._file())
             if rows is self._raw or all(_has(rows, header) for header in own):
                 rows.notes.append(_("Read in the layout of %s") % importer.title)
                 return rows
-        except InputError:
-            if not own:
+        except InputError as error:
+            if not own or isinstance(error, QuestionError):
                 raise
         self.importer = None
         return None

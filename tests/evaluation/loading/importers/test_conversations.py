@@ -207,6 +207,25 @@ def test_a_vote_goes_to_the_unit_that_its_conversations_became(id):
     assert ([p["unit"] for p in export("preferences")], question) == ([key], "Q")
 
 
+def test_a_vote_goes_to_the_trials_that_it_was_on():
+    second = VOTE | {"conversation_b": chat("Q", "n1", "R", "n3"), "judge": "lee"}
+    load_lines("answers", [VOTE])
+    with pytest.raises(InputError, match="line 1: the study lacks the conversations"):
+        load_lines("preferences", [second], columns=[("assessor", "judge")])
+    load_lines("answers", [VOTE, second])
+    load_lines("preferences", [second, VOTE], columns=[("assessor", "judge")])
+    trials = {p["assessor"]: (p["trial_a"], p["trial_b"]) for p in export("preferences")}
+    assert trials == {"kim": (1, 1), "lee": (1, 2)}
+
+
+def test_the_lead_can_name_a_chats_system_column():
+    rows = [{"bot": bot, "messages": [said("system", bot), *chat("Q", bot)]} for bot in "mn"]
+    with pytest.raises(InputError, match="had different system prompts"):
+        load_lines("answers", rows, columns=[("system", "bot")])
+    load_lines("answers", rows, columns=[("system", "bot"), ("ignore", "system_prompt")])
+    assert answers("system__name", "trial", "text") == [("m", 1, "m"), ("n", 1, "n")]
+
+
 def test_numpys_lists_are_read_with_their_texts_whole():
     chats = [np.array(chat("Q", text)) for text in ("a} {b", "c")]
     vote = VOTE | dict(zip(("conversation_a", "conversation_b"), map(str, chats), strict=True))

@@ -80,6 +80,17 @@ def test_another_tasks_choices_get_units_of_their_own():
     assert [key[:2] for key in answers("unit__key")] == ["1", "1~"]
 
 
+def test_shuffled_choices_share_a_unit_and_other_choices_do_not():
+    load_log(choice_log("Floats?", ["lead", "cork", "gold"], "B", "B"), whose="m")
+    load_log(choice_log("Floats?", ["gold", "lead", "cork"], "C", "A"), whose="n")
+    load_log(choice_log("Floats?", ["oak", "tin", "iron"], "A", "A"), whose="o")
+    assert units("options", "correct") == [
+        (["lead", "cork", "gold"], 2),
+        (["oak", "tin", "iron"], 1),
+    ]
+    assert answers("option_order", "outcome") == [("", "2"), ("3|1|2", "3"), ("", "1")]
+
+
 def test_a_submitted_answer_is_the_text():
     call = {"id": "c", "function": "submit", "arguments": {"answer": "42"}}
     messages = [*chat("Q"), said("assistant", "", tool_calls=[call])]
