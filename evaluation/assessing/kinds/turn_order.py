@@ -32,8 +32,8 @@ def keep_pairs_order(task: Task, pairs: list[tuple[Pair, str]]) -> None:
     """Sort pairs, each with its left side, and turn them, as their systems stood before."""
     if task.job.conversation is None:
         return
-    places, speakers = {}, _speakers(task)
-    shown = _items_before(task).exclude(pair=None)
+    places: dict[object, tuple[float, str]] = {}
+    speakers, shown = _speakers(task), _items_before(task).exclude(pair=None)
     for item in shown.select_related("pair__answer_a", "pair__answer_b"):
         assert item.pair is not None
         a, b = item.pair.answer_a.slot[1:], item.pair.answer_b.slot[1:]

@@ -34,7 +34,11 @@ def withdraw_wording(unit: Unit, stored: Unit) -> None:
     names = (*Unit.EARLIER, *Unit.CONTENT)
     if not (changed := {name for name in names if getattr(unit, name) != getattr(stored, name)}):
         return
-    items = Item.objects.filter(task__job__unit__in=[stored, *later_units(stored)])
+    turns = [stored, *later_units(stored)]
+    items = Item.objects.filter(task__job__unit__in=turns)
+    if changed & {*Unit.EARLIER}:
+        # A history can name the model.
+        Answer.objects.filter(unit__in=turns).update(own_names=None)
     if changed & {*Unit.EARLIER, *Unit.PROMPT}:
         withdraw_items(items)
     elif changed & {"choice_question", "options"}:

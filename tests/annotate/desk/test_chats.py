@@ -176,6 +176,15 @@ def test_a_shown_tag_is_withdrawn_from_an_open_page_and_fixed_once_judged():
         retag(rubric="Be bold")
 
 
+def test_a_name_that_an_edit_brings_into_the_history_is_masked():
+    conversation(1, history=HISTORY)
+    assert not naming_answers(Study.objects.get())
+    history = [{"role": "system", "content": "You are ChatGPT, a large language model."}]
+    load("units", [{"id": 1, "question": "ask 1", "history": history}], reword=True)
+    html = Visitor("kim").html
+    assert ("a large language model" in html, "ChatGPT" in html) == (True, False)
+
+
 def test_tags_headings_and_raw_text():
     design(
         'show_tags = ["score_rubric", "note"]\nplain_text = true\n'
