@@ -12,7 +12,9 @@ from typing import Any
 from evaluation.loading.cells import Row, check_json
 from evaluation.loading.choices.list_literals import parse_literal
 from evaluation.loading.columns import squeezed
-from evaluation.loading.messages import read_documents, read_messages, warn_of_media
+from evaluation.loading.messages.documents import read_documents
+from evaluation.loading.messages.lists import read_messages
+from evaluation.loading.messages.marks import warn_of_media
 from evaluation.models.messages import STEP_ROLES, check_documents, check_messages
 from evaluation.tables import limits
 from evaluation.tables.table import Sheet

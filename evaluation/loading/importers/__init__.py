@@ -6,7 +6,6 @@ from evaluation.loading.importers import (
     chats,
     fastchat,
     hellaswag,
-    inspect_logs,
     label_studio,
     lm_eval,
     mmlu_pro,
@@ -15,11 +14,12 @@ from evaluation.loading.importers import (
     ragas,
 )
 from evaluation.loading.importers.base import Importer, InputFile
+from evaluation.loading.importers.inspect_logs import samples as inspect_samples
 
 #: The first that matches is taken. One that goes by a file's bytes must come before those that go
 #: by its rows, because asking for the rows of a file that is no table raises InputError.
 IMPORTERS = {
-    "inspect": inspect_logs.IMPORTER,
+    "inspect": inspect_samples.IMPORTER,
     "promptfoo": promptfoo.DOCUMENT,
     "promptfoo-lines": promptfoo.LINES,
     "lm-eval": lm_eval.IMPORTER,

@@ -10,10 +10,10 @@ from evaluation.loading.importers.built_sheet import BuiltSheet
 from evaluation.loading.importers.records import Record, first_value, has, listed, meaning, records
 from evaluation.loading.importers.transcript_sheet import TranscriptSheet
 from evaluation.loading.importers.transcripts import Transcript, Turn, split_turns
-from evaluation.loading.importers.turn_ids import TurnIds, asked_in, turn_id
+from evaluation.loading.importers.turn_ids import TurnIds, asked_in, chat_name, turn_id
 from evaluation.loading.importers.unit_tags import unit_tags
 from evaluation.loading.list_columns import parse_list
-from evaluation.loading.messages import first_of
+from evaluation.loading.messages.parts import first_of
 from evaluation.tables.table import Sheet
 from evaluation.text import clean_name, clean_text, quoted, whole_number
 
@@ -80,10 +80,11 @@ class _Battles:
         """The unit of the turn with this number, and the cells that name the two trials."""
         units, cells = set(), {}
         for side in "ab":
-            turns = split_turns(listed(parse_list(vote[f"conversation_{side}"])))[:number]
+            whole = split_turns(listed(parse_list(vote[f"conversation_{side}"])))
+            turns = whole[:number]
             if not 0 < number == len(turns):
                 raise ValueError(_("its conversations have no turn %s") % (number or 1))
-            keys = self._keys(turns, id)
+            keys = self._keys(turns, id, chat_name(whole))
             units.add(keys[-1])
             if trial := self._trial(clean_name(vote[f"model_{side}"]), keys, turns):
                 cells[f"trial_{side}"] = str(trial)
@@ -91,11 +92,12 @@ class _Battles:
             raise ValueError(_("its two conversations ask different things, so they are no pair"))
         return units.pop(), cells
 
-    def _keys(self, turns: list[Turn], id: str) -> list[str]:
-        keys = [""]
+    def _keys(self, turns: list[Turn], id: str, chat: str) -> list[str]:
+        keys, same = [""], self._ids.same
         for number, turn in enumerate(turns, start=1):
             asked, usual = asked_in(turn, keys[-1]), id and turn_id(id, number)
-            key = self._ids.same(asked, usual) or self._ids.same(asked.unprompted(), usual)
+            name = chat if number == 1 else ""
+            key = same(asked, usual, name) or same(asked.unprompted(), usual, name)
             if not key:
                 raise _not_loaded()
             keys.append(key)

@@ -23,7 +23,8 @@ from evaluation.loading.importers.transcripts import (
 )
 from evaluation.loading.importers.unit_tags import unit_tags
 from evaluation.loading.list_columns import parse_list
-from evaluation.loading.messages import first_of, not_shown
+from evaluation.loading.messages.marks import not_shown
+from evaluation.loading.messages.parts import first_of
 from evaluation.tables.table import Sheet
 from evaluation.text import whole_number
 

@@ -17,7 +17,7 @@ from evaluation.loading.importers.records import (
 from evaluation.loading.importers.transcript_sheet import TranscriptSheet
 from evaluation.loading.importers.transcripts import Reply, Transcript, Turn, text_of
 from evaluation.loading.importers.unit_tags import all_tags, unit_tags
-from evaluation.loading.messages import first_of
+from evaluation.loading.messages.parts import first_of
 from evaluation.tables.table import Sheet
 
 _QUESTIONS = ("turns", "questions")

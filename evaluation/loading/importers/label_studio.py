@@ -11,7 +11,7 @@ from evaluation.loading.headers import RATINGS
 from evaluation.loading.importers.base import Importer, InputFile
 from evaluation.loading.importers.built_sheet import BuiltSheet
 from evaluation.loading.importers.records import Record, first_value, has, listed, meaning, records
-from evaluation.loading.messages import as_text, first_of
+from evaluation.loading.messages.parts import as_text, first_of
 from evaluation.loading.reply_filter import with_places
 from evaluation.tables.table import Sheet
 from evaluation.text import listed as listed_names

@@ -19,7 +19,7 @@ from evaluation.loading.importers.transcripts import (
     without_system_prompt,
 )
 from evaluation.loading.importers.unit_tags import unit_tags
-from evaluation.loading.messages import first_of
+from evaluation.loading.messages.parts import first_of
 from evaluation.tables.table import Sheet
 
 _DOC_QUESTIONS = ("question", "Question", "prompt", "problem", "instruction", "query", "input")

@@ -13,7 +13,8 @@ from evaluation.loading.importers.transcripts import (
     reply_of,
     split_turns,
 )
-from evaluation.loading.messages import Said, first_of, parse_messages
+from evaluation.loading.messages.lists import parse_messages
+from evaluation.loading.messages.parts import Said, first_of
 from evaluation.tables.table import Sheet
 
 _ID = "custom_id"

@@ -29,7 +29,8 @@ from evaluation.loading.importers.transcripts import (
     split_turns,
 )
 from evaluation.loading.importers.unit_tags import unit_tags
-from evaluation.loading.messages import as_text, parse_messages
+from evaluation.loading.messages.lists import parse_messages
+from evaluation.loading.messages.parts import as_text
 from evaluation.tables.nested import parse
 from evaluation.tables.table import Sheet
 from evaluation.text import excerpt

@@ -4,7 +4,7 @@ from evaluation.loading.importers.base import Importer, InputFile
 from evaluation.loading.importers.records import has, meaning, records, system_headers
 from evaluation.loading.importers.transcript_sheet import TranscriptSheet
 from evaluation.loading.importers.transcripts import Reply, Transcript, Turn, text_of
-from evaluation.loading.messages import first_of
+from evaluation.loading.messages.parts import first_of
 from evaluation.tables.table import Sheet
 
 _READ = ("user_input", "retrieved_contexts", "response")

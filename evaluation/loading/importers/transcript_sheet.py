@@ -18,9 +18,10 @@ from evaluation.loading.importers.transcripts import (
     share_history,
     without_system_prompt,
 )
-from evaluation.loading.importers.turn_ids import Asked, TurnIds, asked_in, turn_id
+from evaluation.loading.importers.turn_ids import Asked, TurnIds, asked_in, chat_name, turn_id
 from evaluation.loading.layouts.other_readings import table_offer
-from evaluation.loading.messages import as_text, warn_of_media
+from evaluation.loading.messages.marks import warn_of_media
+from evaluation.loading.messages.parts import as_text
 from evaluation.loading.questions import QuestionError, column_offer
 from evaluation.loading.reply_filter import (
     failed_calls_warning,
@@ -101,11 +102,17 @@ class TranscriptSheet(BuiltSheet):
         self._left_out["failed"].append(place)
 
     def _add_units(self, places: list[str], transcript: Transcript) -> list[str]:
+        for turn in transcript.turns:
+            if "history" in self._ignored:
+                share_history(turn, [])
+            elif self._ignored:
+                without_system_prompt(turn)
         first, keys = clean_name(as_text(transcript.id)), [""]
         for number, (place, turn) in enumerate(zip(places, transcript.turns, strict=True), start=1):
             key, cells = first and turn_id(first, number), {}
             if turn.question is not None:
-                key, asked = self._find(turn, key, keys[-1])
+                chat = chat_name(transcript.turns) if number == 1 else ""
+                key, asked = self._find(turn, key, chat, keys[-1])
                 cells = {"question": asked.question} | _cells(turn.columns | asked._asdict())
                 cells |= transcript.tags | ({"turn": str(number)} if places[1:] else {})
             elif self._turn_numbers.setdefault(key, number) != number:
@@ -118,19 +125,16 @@ class TranscriptSheet(BuiltSheet):
             keys.append(key)
         return keys[1:]
 
-    def _find(self, turn: Turn, usual: str, follows: str) -> tuple[str, Asked]:
+    def _find(self, turn: Turn, usual: str, chat: str, follows: str) -> tuple[str, Asked]:
         """The turn's id, and its messages as the first unit with that id has them."""
-        if "history" in self._ignored:
-            share_history(turn, [])
-        elif self._ignored:
-            without_system_prompt(turn)
         asked, ids = asked_in(turn, follows), self._ids
         if "options" in turn.columns:
             return ids.find_choice(turn, usual), asked
         if self._ignored and self._of_units:
-            key = ids.same(asked, usual) or ids.alike(asked, usual) or ids.find(asked, usual)
+            known = ids.same(asked, usual, chat) or ids.alike(asked, usual, chat)
+            key = known or ids.find(asked, usual, chat)
             return key, ids.units[key].unprompted()
-        return (key := ids.find(asked, usual)), ids.units[key]
+        return (key := ids.find(asked, usual, chat)), ids.units[key]
 
     def _check_system_prompts(self) -> None:
         """Ask, if a new unit's system prompt would part the systems or give one away."""

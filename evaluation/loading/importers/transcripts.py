@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from evaluation.asking.reasoning import split_reasoning
-from evaluation.loading.messages import Said, as_text, parse_messages
+from evaluation.loading.messages.lists import parse_messages
+from evaluation.loading.messages.parts import Said, as_text
 from evaluation.tables.nested import parse
 from evaluation.text import repair_text
 

@@ -9,7 +9,7 @@ from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 from evaluation.loading.importers.transcripts import Message, Turn
-from evaluation.loading.messages import as_text
+from evaluation.loading.messages.parts import as_text
 from evaluation.text import clean_text
 
 #: What is no part of an id that a file gave: a branch's ending, or a whole hash.
@@ -52,7 +52,17 @@ def asked_in(turn: Turn, follows: str) -> Asked:
     return Asked(turn.columns.get("context") or "", turn.question or "", turn.history, follows)
 
 
+def chat_name(turns: list[Turn]) -> str:
+    """What tells a first turn with no id from those of other chats that open alike."""
+    if len(turns) == 1:
+        return ""
+    hashes = "".join(asked_in(turn, "").stripped().unprompted().hash for turn in turns)
+    return hashlib.sha256(hashes.encode()).hexdigest()[:12]
+
+
 class TurnIds:
+    """Finds a turn by its `usual` id, or by its `chat`: a first turn's `chat_name`, or nothing."""
+
     def __init__(
         self, stored: Iterable[tuple[Any, ...]], options: Iterable[tuple[str, list[str]]] = ()
     ) -> None:
@@ -75,27 +85,29 @@ class TurnIds:
             self._same.setdefault((name, asked.stripped().hash), key)
             self._alike.setdefault((name, asked.stripped().unprompted().hash), key)
 
-    def same(self, asked: Asked, usual: str) -> str | None:
+    def same(self, asked: Asked, usual: str, chat: str) -> str | None:
         # A file with ids may meet its units in a study that got them from a file with none.
         hash = asked.stripped().hash
-        return self._same.get((usual, hash)) or self._same.get(("", hash))
+        return self._same.get((usual or chat, hash)) or self._same.get((chat, hash))
 
-    def alike(self, asked: Asked, usual: str) -> str | None:
+    def alike(self, asked: Asked, usual: str, chat: str) -> str | None:
         """The first unit that differs at most in its system prompt."""
         hash = asked.stripped().unprompted().hash
-        return self._alike.get((usual, hash)) or self._alike.get(("", hash))
+        return self._alike.get((usual or chat, hash)) or self._alike.get((chat, hash))
 
-    def find(self, asked: Asked, usual: str) -> str:
+    def find(self, asked: Asked, usual: str, chat: str) -> str:
         """The id of the unit with these messages, which is added if it is new."""
-        if key := self.same(asked, usual):
+        if key := self.same(asked, usual, chat):
             return key
-        keys = [usual, f"{usual}~{asked.stripped().hash[:6]}"] if usual else []
-        key = next((key for key in keys if key not in self.units), asked.hash)
+        ending = f"~{asked.stripped().hash[:6]}"
+        keys = [usual, usual + ending] if usual else []
+        unnamed = chat + ending if chat else asked.hash
+        key = next((key for key in keys if key not in self.units), unnamed)
         if usual and key != usual:
             self.renamed[key] = None
-        if twin := self.alike(asked, usual):
+        if twin := self.alike(asked, usual, chat):
             self.twins[key] = twin
-        self._add(key, asked, names=[usual])
+        self._add(key, asked, names=[usual or chat])
         return key
 
     def find_choice(self, turn: Turn, usual: str) -> str:

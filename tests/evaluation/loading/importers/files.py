@@ -73,7 +73,7 @@ AGENT = sample(
         said("system", "Be brief."),
         said("user", "attachment://k"),
         said("assistant", "", tool_calls=[{"id": "c1", "function": "add", "arguments": {"a": 1}}]),
-        said("tool", "", tool_call_id="c1", error={"type": "unknown", "message": "2"}),
+        said("tool", "2", tool_call_id="c1", error=None),
         said("user", "\nPlease proceed to the next step using your best judgement.\n"),
         said(
             "assistant", [{"type": "reasoning", "reasoning": "Hm."}, {"type": "text", "text": "2."}]

@@ -88,12 +88,17 @@ def test_chats_share_units_as_far_as_their_users_agree():
     assert branch in summary.warnings[0]
 
 
-def test_chats_without_ids_meet_in_any_order_and_meet_a_plain_tables_units():
+def test_chats_without_ids_meet_where_all_their_questions_agree():
     load("units", "question\nQ")
-    for system, second in (("m", "R"), ("n", "S"), ("o", "R"), ("m", "R")):
-        load_lines("answers", [{"messages": chat("Q", "a", second, "b")}], whose=system)
-    assert units("question") == ["Q", "R", "S"]
-    assert answers("unit__question") == ["Q", "R", "Q", "S", "Q", "R"]
+    files = [("m", "QR"), ("n", "QS"), ("o", "QS"), ("o", "QR"), ("m", "QR"), ("p", "Q")]
+    for system, questions in files:
+        messages = [message for question in questions for message in chat(question, "a")]
+        load_lines("answers", [{"messages": messages}], whose=system)
+    load_lines("answers", [{"id": 7, "messages": chat("Q", "a", "S", "a")}], whose="q")
+    assert units("question") == ["Q", "Q", "R", "Q", "S"]
+    keys = units("key")
+    met = "".join(f"{name}{keys.index(key)} " for name, key in answers("system__name", "unit__key"))
+    assert met == "m1 m2 n3 n4 o1 o2 o3 o4 p0 q3 q4 "
 
 
 def imported_ids(rows, **options):
@@ -113,10 +118,13 @@ def test_a_later_file_never_takes_the_id_of_other_messages():
     assert imported_ids(prompted, ignored=["history"]) == ["1"]
 
 
-def test_a_repeated_opening_is_a_trial_that_its_later_turns_keep():
-    rows = [{"messages": chat("Hi", "a", "R", "b")}, {"messages": chat("Hi", "c", "S", "d")}]
-    load_lines("answers", rows, whose="m")
-    assert answers("trial", "text") == [(1, "a"), (1, "b"), (2, "c"), (2, "d")]
+@pytest.mark.parametrize("ids", [(None, None, None), (1, 2, 1)])
+def test_chats_that_open_alike_are_apart_and_a_repeated_chat_is_a_trial(ids):
+    chats = [chat("Hi", "a", "R", "b"), chat("Hi", "c", "S", "d"), chat("Hi", "e", "R", "f")]
+    rows = [{"id": id, "messages": messages} for id, messages in zip(ids, chats, strict=True)]
+    load_lines("answers", [{"messages": chat("Hi", "z")}, *rows], whose="m")
+    assert units("question") == ["Hi", "Hi", "R", "Hi", "S"]
+    assert answers("trial", "text") == [*((1, text) for text in "zabcd"), (2, "e"), (2, "f")]
 
 
 TOOL_USE = {"type": "tool_use", "id": "c1", "name": "add", "input": {"a": 1}}

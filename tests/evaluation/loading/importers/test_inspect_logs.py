@@ -59,13 +59,49 @@ def test_epochs_are_trials_turns_are_chains_and_errors_are_left_out():
     assert "left out: 1 (sample 10, epoch 1)" in summary.warnings[0]
 
 
-def test_what_a_solver_says_makes_no_unit_and_is_not_shown():
-    for system, told in (("m", "Your submission was incorrect."), ("n", "Improve your draft.")):
-        log = inspect_log(sample(1, chat("Q", "draft", told, "final"), target="so"))
-        summary = load_log(packed(log), whose=system)
+def span(name, *sent, type="solver", tools=()):
+    """The events of a solver or an agent that sent the model each of these messages."""
+    call = {"event": "model", "span_id": name, "tools": [{"name": tool} for tool in tools]}
+    calls = [call | {"input": [said("user", text)]} for text in sent]
+    return [{"event": "span_begin", "id": name, "name": name, "type": type}, *calls]
+
+
+@pytest.mark.parametrize(
+    ("told", "events"),
+    [
+        ("Your submission was incorrect.", []),
+        ("Redo.", span("generate", "Q") + span("self_critique", "Judge it.", "Redo.")),
+        ("Redo.", span("basic_agent_loop", "Q", "Redo.")),
+        ("Redo.", span("helper", "Q", "Redo.", type="agent", tools=["submit"])),
+    ],
+)
+def test_what_scaffolding_says_makes_no_unit_and_is_not_shown(told, events):
+    log = inspect_log(sample(1, chat("Q", "draft", told, "final"), target="so", events=events))
+    summary = load_log(packed(log))
     assert units("question", "reference") == [("Q", "so")]
-    assert answers("text", "steps") == [("final", [said("assistant", "draft")])] * 2
+    assert answers("text", "steps") == [("final", [said("assistant", "draft")])]
     assert "are steps: 1 (sample 1, epoch 1)" in summary.warnings[0]
+
+
+@pytest.mark.parametrize("more", [{}, {"choices": ["x", "y"], "target": "A"}])
+def test_a_solvers_follow_up_is_a_turn(more):
+    log = inspect_log(sample(1, chat("Q", "a", "R", "b"), events=span("ask", "Q", "R"), **more))
+    assert load_log(packed(log)).warnings == []
+    assert answers("unit__follows", "unit__question", "text") == [("", "Q", "a"), ("1", "R", "b")]
+
+
+def test_a_user_is_told_from_the_agent_that_it_talks_to():
+    events = span("one", "Q", type="agent", tools=["submit"])
+    events += span("two", "R", "", type="agent", tools=["submit"])
+    events[-1] |= {"input": [], "input_refs": [[0, 2]]}
+    pool = {"messages": [said("user", "R"), said("user", "attachment://k")]}
+    fields = {"events": events, "events_data": pool, "attachments": {"k": "Redo."}}
+    messages = [*chat("Q", "a", "R", "b", "Redo.", "c"), said("user", "Never sent.")]
+    messages[1] |= {"source": "input", "model": "m-1"}
+    messages[3] |= {"source": "generate"}
+    load_log(packed(inspect_log(sample(1, messages, **fields))))
+    assert units("question") == ["Q", "R"]
+    assert answers("text", "steps") == [("a", []), ("c", [said("assistant", "b")])]
 
 
 def choice_log(question, options, key, reply):

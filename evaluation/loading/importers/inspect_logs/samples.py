@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import partial
 from string import ascii_uppercase
 from typing import Any
 
@@ -10,11 +11,12 @@ from django.utils.translation import gettext as _
 from evaluation.errors import InputError
 from evaluation.loading.importers.base import Importer, InputFile
 from evaluation.loading.importers.built_sheet import WRONG_SHAPE
+from evaluation.loading.importers.inspect_logs.scaffolding import Scaffolding
 from evaluation.loading.importers.records import Record, is_document, listed, opening, read_document
 from evaluation.loading.importers.transcript_sheet import TranscriptSheet
 from evaluation.loading.importers.transcripts import Reply, Transcript, Turn, split_turns
 from evaluation.loading.importers.unit_tags import unit_tags
-from evaluation.loading.messages import as_text
+from evaluation.loading.messages.parts import as_text
 from evaluation.loading.reply_filter import with_places
 from evaluation.tables.packed import Archive, check_unpacked
 from evaluation.tables.table import Sheet
@@ -24,7 +26,7 @@ _ZIP = b"PK\x03\x04"
 _FIRST_MEMBER = re.compile(rb"(?s).{30}(?:_journal/|header\.json|samples/|summaries\.json)")
 _JSON_LOG = re.compile(rb'\{(?:\s*"(?:version|status)"\s*:\s*"?\w+"?\s*,)*\s*"eval"\s*:\s*\{')
 _KEYS = "version|status|eval|plan|results|stats|samples|reductions"
-#: What is read of a sample. Its events are most of its size.
+#: What is kept of a sample. Its events are most of its size.
 _FIELDS = ("id", "epoch", "input", "choices", "target", "messages", "output", "metadata", "error")
 _ATTACHMENT = "attachment://"
 
@@ -52,15 +54,19 @@ def _rows(file: InputFile) -> Sheet:
     if log.get("status") != "success":
         warning = _("Warning: the run did not finish, so the log may lack some samples.")
         sheet.sheet.warnings.append(warning)
-    are_choices = all(map(_is_choice, samples))
+    read: list[tuple[str, Record, list[Turn]]] = []
     prompted: list[str] = []
     for sample in samples:
         values = {name: excerpt(str(sample[name]), 60) for name in ("id", "epoch")}
         with sheet.reading(place := _("sample %(id)s, epoch %(epoch)s") % values):
             turns, was_prompted = _turns(sample)
+            read.append((place, sample, turns))
             prompted += [place] * was_prompted
+    are_choices = all(_is_choice(sample) and not turns[1:] for _place, sample, turns in read)
+    for place, sample, turns in read:
+        with sheet.reading(place):
             if are_choices and turns:
-                turns = [_choice(sample, turns[-1].reply)]
+                turns[0] = _choice(sample, turns[0].reply)
             elif turns:
                 target = sample["target"]
                 targets = target if isinstance(target, list) else [target]
@@ -70,8 +76,8 @@ def _rows(file: InputFile) -> Sheet:
             sheet.add(place, Transcript(turns, sample["id"], system, sample["epoch"], tags))
     if prompted and file.table == "answers":
         warning = _(
-            "Warning: what a solver told the model after its first reply is left out, as it may "
-            "tell the score. The last reply is the answer, and the others are steps: "
+            "Warning: what Inspect’s own agents and critiques told the model is left out, as it "
+            "may tell the score. A turn’s last reply is its answer, and the others are steps: "
             "%(count)s (%(places)s)."
         )
         sheet.sheet.warnings.append(with_places(warning, prompted))
@@ -102,7 +108,9 @@ class _Attachments:
 
     def resolve(self, sample: Record) -> Record:
         texts = sample.get("attachments") or {}
-        return {name: self._within(sample.get(name), texts) for name in _FIELDS}
+        resolve = partial(self._within, texts=texts)
+        fields = {name: resolve(sample.get(name)) for name in _FIELDS}
+        return fields | {"scaffolding": Scaffolding(sample, resolve)}
 
     def _within(self, value: Any, texts: dict[str, str]) -> Any:
         if isinstance(value, list):
@@ -125,14 +133,16 @@ def _order(sample: Record) -> tuple[int, str, int]:
 
 
 def _turns(sample: Record) -> tuple[list[Turn], bool]:
-    """Its turns, and whether messages that a solver added were left out of them."""
+    """Its turns, and whether messages of Inspect's scaffolding were left out of them."""
     given = sample["input"]
     given = [{"role": "user", "content": given}] if isinstance(given, str) else listed(given)
     output = sample["output"] or {}
     [choice] = listed(output.get("choices"))[:1] or [{}]
     written = list(map(_message, listed(sample["messages"]) or given))
     own = _first_own(written, given)
-    messages = written[:own] + [m for m in written[own:] if not _is_solvers(m)]
+    is_inspects = sample["scaffolding"].said
+    later = [m for m in written[own:] if not is_inspects(m, is_last=m is written[-1])]
+    messages = written[:own] + later
     was_prompted = len(messages) < len(written)
     if own == len(messages) and choice:
         # A solver may set the output and add no message.
@@ -153,10 +163,6 @@ def _turns(sample: Record) -> tuple[list[Turn], bool]:
     return turns, was_prompted
 
 
-def _is_solvers(message: Record) -> bool:
-    return message["role"] in ("user", "system") and message.get("source") != "input"
-
-
 def _message(message: Record) -> Record:
     """Inspect hands some models a tool's images as a user's message."""
     if message["role"] == "user" and message.get("tool_call_id"):
@@ -167,9 +173,11 @@ def _message(message: Record) -> Record:
 def _first_own(messages: list[Record], given: list[Record]) -> int:
     """Where the system's own messages begin. An assistant's before that were given to it."""
     replies = [at for at, message in enumerate(messages) if message["role"] == "assistant"]
-    generated = [at for at in replies if messages[at].get("source") == "generate"]
     examples = sum(message["role"] == "assistant" for message in given)
-    return (generated or replies[examples:] or [len(messages)])[0]
+    generated = [at for at in replies if messages[at].get("source") == "generate"]
+    # Running an agent on a conversation marks its earlier replies as input, but keeps their model.
+    generated += [at for at in replies[examples:] if messages[at].get("model")]
+    return min(generated or replies[examples:] or [len(messages)])
 
 
 def _is_choice(sample: Record) -> bool:

@@ -1,0 +1,1 @@
+"""Reading chat messages and retrieved documents, as tools write them, into the stored form."""
