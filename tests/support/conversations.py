@@ -39,5 +39,5 @@ def said(*texts):
 
 
 def stored_texts(system="a", trial=1):
-    answers = Answer.objects.filter(system__name=system, trial=trial)
+    answers = Answer.objects.filter(system__name=system, trial=trial).order_by("id")
     return dict(answers.values_list("unit__key", "text"))
