@@ -12,10 +12,12 @@ class Clusters:
     """Which cluster each row is in."""
 
     def __init__(self, labels: ArrayLike) -> None:
-        self.labels, numbers = np.unique(labels, return_inverse=True)
-        self._order = np.argsort(numbers, kind="stable")
-        self._starts = np.flatnonzero(np.diff(numbers[self._order], prepend=-1))
-        self._are_rows = np.array_equal(numbers, np.arange(len(numbers)))
+        self.labels = np.asarray(labels)
+        self._are_rows = bool((self.labels[1:] > self.labels[:-1]).all())
+        if not self._are_rows:
+            self.labels, numbers = np.unique(labels, return_inverse=True)
+            self._order = np.argsort(numbers, kind="stable")
+            self._starts = np.flatnonzero(np.diff(numbers[self._order], prepend=-1))
 
     def means(self, values: Floats) -> Floats:
         """A row for each of `labels`: the mean of its values that aren't NaN, or else NaN."""
