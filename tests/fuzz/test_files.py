@@ -163,7 +163,9 @@ OF_TOOLS = {
     "battles": ("answers", tools.VOTE | {"model_b": "m"}),
     "votes": (
         "preferences",
-        tools.VOTE | {"question_id": 1, "turn": 1, "model_a": "a", "model_b": "b"},
+        tools.VOTE
+        | {"question_id": 1, "turn": 1, "model_a": "a", "model_b": "b"}
+        | {f"conversation_{s}": tools.chat("question 1", f"answer 1 {s}") for s in "ab"},
     ),
     "messages": ("answers", {"id": 9, "messages": AGENT_CHAT}),
     "trl": ("answers", {"prompt": tools.chat("Q"), "completion": tools.STEPS}),
