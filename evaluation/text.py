@@ -14,6 +14,9 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _WHOLE_NUMBER = re.compile(r"([+-]?[0-9]{1,18})(?:[.,]0{1,2})?")
 # As a spreadsheet or NumPy writes one.
 _SCIENTIFIC = re.compile(r"-?[0-9]\.[0-9]{1,20}[eE]\+0[0-9]")
+# After a comma, three digits would be thousands.
+_DECIMAL = re.compile(r"[+-]?(?:[0-9]{0,9}\.[0-9]{1,20}(?:[eE][+-]0[0-9])?|[0-9]{1,9},[0-9]{1,2})")
+_DECIMALS = 6
 
 NAME_LENGTH = 200
 
@@ -74,6 +77,20 @@ def whole_number(text: str) -> int | None:
         return int(float(text))
     found = _WHOLE_NUMBER.fullmatch(text)
     return int(found[1]) if found else None
+
+
+def decimal_number(text: str) -> float | None:
+    """A number as people type it, with a point or a comma."""
+    if (whole := whole_number(text)) is not None:
+        return whole
+    text = unicodedata.normalize("NFKC", text).strip().replace("−", "-")
+    return plain_number(float(text.replace(",", "."))) if _DECIMAL.fullmatch(text) else None
+
+
+def plain_number(number: float) -> float:
+    """The number without the noise of binary fractions, and as an int if it is whole."""
+    number = round(number, _DECIMALS)
+    return int(number) if number == int(number) else number
 
 
 def printable(text: str) -> str:

@@ -7,6 +7,7 @@ from evaluation.assessing.blinding import BlindAnswer, BlindUnit
 from evaluation.assessing.transcripts.transcript import Transcript
 from evaluation.criteria import written
 from evaluation.models import Answer, Criterion, Rating, Settlement, Study
+from evaluation.models.judgments import Value
 
 
 @dataclass(frozen=True)
@@ -14,7 +15,7 @@ class BlindSplit:
     unit: BlindUnit
     answer: BlindAnswer
     #: Each assessor's name, value (None for "cannot judge") and comment.
-    ratings: tuple[tuple[str, int | str | None, str], ...]
+    ratings: tuple[tuple[str, float | str | None, str], ...]
 
 
 def blind_split(
@@ -41,10 +42,16 @@ def settlement_of(answers: Sequence[int], criterion: Criterion) -> Settlement | 
 
 
 def settle(
-    *, answers: Sequence[int], criterion: Criterion, value: int | None, comment: str, lead: str
+    *, answers: Sequence[int], criterion: Criterion, value: Value | None, comment: str, lead: str
 ) -> None:
     """Record a settled rating, or with None take it back. The assessors' own stay."""
     Settlement.objects.bulk_create(
-        Settlement(answer_id=answer, criterion=criterion, value=value, comment=comment, lead=lead)
+        Settlement(
+            answer_id=answer,
+            criterion=criterion,
+            comment=comment,
+            lead=lead,
+            **Settlement.columns(value),
+        )
         for answer in answers
     )

@@ -73,10 +73,15 @@ def blind_forms(
     items = []
     for form, group in zip(forms, shown, strict=True):
         decisions = tuple(
-            BlindDecision(d.name, unsaved.get(d.name, d.value), d.control(assessor, unit))
+            BlindDecision(
+                d.name,
+                unsaved.get(d.name, d.value),
+                d.control(assessor, unit),
+                d.rubric_item.text if d.rubric_item else "",
+            )
             for d in form.decisions
         )
-        attempts = [(d.criterion, b.value) for d, b in zip(form.decisions, decisions, strict=True)]
+        attempts = [(d, b.value) for d, b in zip(form.decisions, decisions, strict=True)]
         texts, feedback = kind.blind_texts(group, study), kind.feedback(group, attempts)
         item = BlindItem(
             texts, decisions, BlindField(form.remark.name, form.remark.value), feedback

@@ -11,12 +11,13 @@ from hashlib import sha256
 from evaluation.asking.own_names import mask
 from evaluation.criteria import type_of
 from evaluation.criteria.base import ControlChoice
+from evaluation.criteria.questions import criteria_of
+from evaluation.criteria.spans import Spans
 from evaluation.db.prepared import Prepared
 from evaluation.models import Answer, Assessor, Criterion, Participant, Study, Unit
 
 _SHORT_LIST = 4
 
-criteria_of = Prepared(lambda study: Criterion.objects.filter(study=study))
 #: Without their provenance, which can be long.
 answers_of = Prepared(
     lambda unit: Answer.objects.filter(unit=unit).defer("messages", "parameters", "thinking")
@@ -33,9 +34,11 @@ class BlindControl:
     #: That of its template and its script.
     name: str
     choices: tuple[ControlChoice, ...]
-    #: The criterion's name and description, if there is one.
+    #: The criterion's caption and description, if there is one.
     title: str = ""
     description: str = ""
+    #: For spans, the mildest first. Their penalties are hidden, as a rubric's points are.
+    severities: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -168,13 +171,15 @@ class BlindField:
 @dataclass(frozen=True)
 class BlindDecision(BlindField):
     control: BlindControl
+    #: The text of the rubric's item that it is about.
+    about: str = ""
 
 
 @dataclass(frozen=True)
 class Feedback:
     """What the lead intends for a practice answer. It exists only after an attempt."""
 
-    #: A criterion's name, the values intended, and whether the attempt is one of them.
+    #: What was asked, the values intended, and whether the attempt is one of them.
     intended: tuple[tuple[str, tuple[str, ...], bool], ...]
     explanation: str
 
@@ -258,7 +263,10 @@ def blind_desk(assessor: Assessor) -> BlindDesk:
 def blind_control(criterion: Criterion) -> BlindControl:
     its_type = type_of(criterion)
     choices = tuple(its_type.choices())
-    return BlindControl(its_type.control, choices, criterion.name, criterion.description)
+    severities = tuple(its_type.severities) if isinstance(its_type, Spans) else ()
+    return BlindControl(
+        its_type.control, choices, criterion.caption, criterion.description, severities
+    )
 
 
 def blind_unit(unit: Unit, study: Study) -> BlindUnit:

@@ -8,9 +8,8 @@ from django.utils import timezone
 
 from evaluation.assessing.blinding import BlindControl
 from evaluation.assessing.wording_editions import ending_of
-from evaluation.criteria import type_of
 from evaluation.db.prepared import insert
-from evaluation.models import Assessor, Criterion, Item, Task, Unit, Wording
+from evaluation.models import Assessor, Criterion, Item, RubricItem, Task, Unit, Wording
 from evaluation.models.judgments import Judgment
 
 CANNOT_JUDGE = "cannot_judge"
@@ -31,10 +30,15 @@ class Decision(ABC, Generic[J]):
     #: The edition of the question's current wording.
     edition: int = 1
     criterion: Criterion | None = None
+    rubric_item: RubricItem | None = None
+
+    @property
+    def signature(self) -> str:
+        """What sets its name apart from the item's other decisions, and from an old page's."""
+        return ""
 
     def name_in(self, edition: int) -> str:
-        criterion = f"-{c.pk}-{type_of(c).signature}" if (c := self.criterion) else ""
-        return f"j-{self.item.token}{criterion}{ending_of(edition)}"
+        return f"j-{self.item.token}{self.signature}{ending_of(edition)}"
 
     @property
     def name(self) -> str:
@@ -45,13 +49,17 @@ class Decision(ABC, Generic[J]):
         first = next(iter(self.judgments), None)
         return self.value_of(first) if first and all(self.judgments) else ""
 
+    def normalize(self, value: str) -> str:
+        """The form in which `value` would give this value once it is stored."""
+        return value
+
     def store(self, task: Task, value: str, wording: Wording | None, seconds: float | None) -> None:
         """Insert the judgments, or revise those that exist."""
         status = value if value == CANNOT_JUDGE else Judgment.Status.RATED
         given = {"status": status, "given_at": timezone.now(), "wording": wording}
         first = {"assessor_id": task.assessor_id, "comment": self.item.comment, "seconds": seconds}
         for place, stored in enumerate(self.judgments):
-            columns = given | self.columns(task, value, stored)
+            columns = given | self.columns(task, value, place)
             if stored:
                 stored.revise(origin=Judgment.Origin.DESK, **columns)
             else:
@@ -68,8 +76,8 @@ class Decision(ABC, Generic[J]):
         """The judgment's value, as the page writes it."""
 
     @abstractmethod
-    def columns(self, task: Task, value: str, stored: J | None) -> dict[str, Any]:
-        """The columns in which a judgment holds this value."""
+    def columns(self, task: Task, value: str, place: int) -> dict[str, Any]:
+        """The columns in which the judgment at this place in `judgments` holds this value."""
 
     @abstractmethod
     def new_judgment(self, task: Task, place: int, **columns: Any) -> J:

@@ -5,12 +5,13 @@ from collections.abc import Collection, Iterable, Sequence
 
 from django.db.models import QuerySet
 
+from evaluation.criteria.spans import data_for
 from evaluation.models import Answer, Rating, Study
 from evaluation.models.identical_answers import identical
 from evaluation.models.work import new_token
 
 _COPIED = (
-    *("assessor_id", "criterion_id", "item", "position", "sitting"),
+    *("assessor_id", "criterion_id", "part", "item", "position", "sitting"),
     *("origin", "given_at", "seconds", "wording_id", *Rating.VERDICT),
 )
 _UNITS_A_QUERY = 200
@@ -23,7 +24,7 @@ def _inherit(ratings: Sequence[Rating], heirs: Collection[int]) -> list[Rating]:
     """
     by_field = defaultdict(list)
     for rating in ratings:
-        by_field[rating.assessor_id, rating.criterion_id].append(rating)
+        by_field[rating.assessor_id, rating.criterion_id, rating.part].append(rating)
     copies = []
     for given in by_field.values():
         if not (lacking := sorted(set(heirs) - {rating.answer_id for rating in given})):
@@ -35,7 +36,10 @@ def _inherit(ratings: Sequence[Rating], heirs: Collection[int]) -> list[Rating]:
             Rating.objects.filter(pk=source.pk).update(item=source.item)
         fields = {name: getattr(source, name) for name in _COPIED}
         is_loaded = source.origin == Rating.Origin.FILE
-        copies += [Rating(answer_id=heir, inherited=is_loaded, **fields) for heir in lacking]
+        copies += [
+            Rating(answer_id=heir, inherited=is_loaded, **fields | {"data": data_for(heir, source)})
+            for heir in lacking
+        ]
     return Rating.objects.bulk_create(copies)
 
 
@@ -77,9 +81,10 @@ def inherit_loaded(
 
 def _rated_apart(ratings: Sequence[Rating]) -> set[int]:
     """Those of some identical answers that have a loaded rating which they share with no other."""
-    showings = Counter((r.assessor_id, r.criterion_id, r.item) for r in ratings if r.item)
+    showings = Counter((r.assessor_id, r.criterion_id, r.part, r.item) for r in ratings if r.item)
     return {
         r.answer_id
         for r in ratings
-        if r.origin == Rating.Origin.FILE and showings[r.assessor_id, r.criterion_id, r.item] < 2
+        if r.origin == Rating.Origin.FILE
+        and showings[r.assessor_id, r.criterion_id, r.part, r.item] < 2
     }

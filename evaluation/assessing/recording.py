@@ -128,6 +128,8 @@ class _Recorder:
         form, field = found
         if not field.accepts(value):
             return SaveResult(Refusal.INVALID)
+        if isinstance(field, Decision):
+            value, was = field.normalize(value), field.normalize(was)
         # Before any comparison, whose result would tell what is stored.
         filled = ((f.name, f.value) for f in (field, *form.decisions))
         if self._browser and not self._browser.owns(filled):

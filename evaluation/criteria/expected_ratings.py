@@ -1,33 +1,48 @@
-"""The ratings that a lead intends for an answer: `4`, `4|5`, or `tact=4|5; wit=2`."""
+"""The ratings that a lead intends for an answer: `4`, `4|5`, or `tact=4|5; safe=yes`."""
 
 from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 
 from evaluation.criteria import type_of
+from evaluation.criteria.base import Expectation, is_none
 from evaluation.models import Criterion
 from evaluation.text import listed, quoted
 
 
-def expected_values(text: str, criterion: Criterion) -> list[int]:
-    """The values, as they are stored, that the text intends on this criterion."""
-    values = map(type_of(criterion).read, _words_for(text, criterion))
-    return sorted({value for value in values if value is not None})
+def expectation_of(text: str, criterion: Criterion, part: str = "") -> Expectation | None:
+    """What the text intends on this criterion, or on this item of its rubric."""
+    its_type = type_of(criterion)
+    # The ids of a rubric's items could be taken for points of a scale, so they need its name.
+    words = (
+        _by_name(text).get(criterion.name) if its_type.has_parts else _words_for(text, criterion)
+    )
+    return its_type.expectation(words, part) if words else None
 
 
-def check_expected(text: str, criteria: Sequence[Criterion]) -> None:
-    """Raise ValueError unless the text names values that these criteria have."""
-    by_name, types = _by_name(text), [type_of(criterion) for criterion in criteria]
-    words = [word for own in by_name.values() for word in own]
-    if any(all(each.read(word) is None for each in types) for word in words):
-        raise ValueError(
-            _("%(text)s is not like 4, 4|5 or tact=4|5; wit=2") % {"text": quoted(text)}
-        )
+def check_expected(text: str, criteria: Sequence[Criterion], *, unit: int) -> None:
+    """Raise ValueError unless the text names values that these criteria have on this unit."""
+    by_name = _by_name(text)
     if unknown := by_name.keys() - {"", *(criterion.name for criterion in criteria)}:
         raise ValueError(_("the study has no criterion %(names)s") % {"names": listed(unknown)})
-    for each in types:
-        if any(each.read(word) not in each.values for word in _words_for(text, each.criterion)):
-            raise ValueError(each.refusal(text))
+    whole = [type_of(criterion) for criterion in criteria if not type_of(criterion).has_parts]
+    for word in by_name.get("", ()):
+        if not any(each.fits(word) for each in whole) and not (whole and word.isdecimal()):
+            cause = _("%(text)s is not like 4, 4|5 or tact=4|5; wit=2")
+            raise ValueError(cause % {"text": quoted(text)})
+    for each in whole:
+        if misfits := [word for word in _words_for(text, each.criterion) if not each.fits(word)]:
+            raise ValueError(each.refusal(misfits[0]))
+    for criterion in criteria:
+        if type_of(criterion).has_parts and criterion.name in by_name:
+            _check_items(by_name[criterion.name], criterion, unit)
+
+
+def _check_items(words: Sequence[str], criterion: Criterion, unit: int) -> None:
+    keys = list(criterion.rubric_items.filter(unit=unit).values_list("key", flat=True))
+    if unknown := [word for word in words if word not in keys and not is_none(word)]:
+        cause = _("the unit’s rubric has no item %(names)s. It has %(known)s")
+        raise ValueError(cause % {"names": listed(unknown), "known": listed(keys) or _("none")})
 
 
 def _by_name(text: str) -> dict[str, list[str]]:

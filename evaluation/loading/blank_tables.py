@@ -94,7 +94,7 @@ def _open_answers(study: Study) -> QuerySet[Answer]:
     return Answer.objects.filter(unit__study=study, setup__format=Setup.Format.OPEN)
 
 
-def _example_values(study: Study) -> list[tuple[str, int | str]]:
+def _example_values(study: Study) -> list[tuple[str, float | str]]:
     """Each criterion's name, with its highest value."""
     types = map(type_of, study.criteria.all() or [Criterion(name="quality")])
     return [(each.criterion.name, each.write(each.values[-1])) for each in types]

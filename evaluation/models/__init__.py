@@ -14,6 +14,7 @@ from evaluation.models.guards import (
     shown_thinking,
 )
 from evaluation.models.judgments import Opinion, Preference, Rating, Revision, Settlement
+from evaluation.models.rubrics import RubricItem
 from evaluation.models.runs import GenerationRun
 from evaluation.models.survey import Background, Distribution, PopulationShare, Survey
 from evaluation.models.units import Unit
@@ -50,6 +51,7 @@ __all__ = [
     "Receipt",
     "Review",
     "Revision",
+    "RubricItem",
     "Settlement",
     "Setup",
     "SourceText",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import ClassVar
 
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -9,7 +10,8 @@ from django.db import models, transaction
 from django.db.models import F, Q
 
 from evaluation.db.prepared import Prepared
-from evaluation.text import NAME_LENGTH
+from evaluation.models.number_field import NumberField
+from evaluation.text import NAME_LENGTH, plain_number
 
 MOST_SCALE_STEPS = 100
 
@@ -142,14 +144,27 @@ class NamedModel(models.Model):
 class Criterion(NamedModel):
     """What answers are rated on. `evaluation.criteria` knows what its type means."""
 
+    class Better(models.TextChoices):
+        HIGHER = "higher"
+        LOWER = "lower"
+
     USUAL_TYPE = "scale"
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="criteria")
     type = models.CharField(max_length=20, default=USUAL_TYPE)
-    min = models.SmallIntegerField(default=1)
-    max = models.SmallIntegerField(default=5)
-    labels = models.JSONField(default=dict, blank=True)
+    title = models.CharField(max_length=NAME_LENGTH, blank=True)
     description = models.TextField(blank=True)
+    # Empty until somebody says, and then its type knows which is usual.
+    better = models.CharField(max_length=6, choices=Better, blank=True)
+    # Each of the rest is for some types only.
+    min = NumberField(default=1)
+    max = NumberField(default=5)
+    step = NumberField(default=1)
+    labels = models.JSONField(default=dict, blank=True)
+    choices = models.JSONField(default=list, blank=True)
+    multiple = models.BooleanField(default=False)
+    severities = models.JSONField(default=dict, blank=True)
+    exceptions = models.JSONField(default=list, blank=True)
     is_default = models.BooleanField(default=False, editable=False)
 
     class Meta(NamedModel.Meta):
@@ -157,15 +172,30 @@ class Criterion(NamedModel):
         constraints = [
             *NamedModel.Meta.constraints,
             models.CheckConstraint(
-                condition=Q(max__gt=F("min"), max__lte=F("min") + MOST_SCALE_STEPS),
+                # Half a step more, since binary fractions don't add up exactly.
+                condition=Q(
+                    max__gt=F("min"), max__lt=F("min") + F("step") * (MOST_SCALE_STEPS + 0.5)
+                ),
                 name="scale_rises",
-                violation_error_message=f"max must be above min, by at most {MOST_SCALE_STEPS}",
+                violation_error_message=(
+                    f"max must be above min, by at most {MOST_SCALE_STEPS} steps"
+                ),
             ),
         ]
 
     @property
-    def points(self) -> range:
-        return range(self.min, self.max + 1)
+    def caption(self) -> str:
+        """What pages call it. Files go by its name."""
+        return self.title or self.name
+
+    @property
+    def points(self) -> tuple[float, ...]:
+        return _points(self.min, self.max, self.step)
+
+
+@lru_cache
+def _points(low: float, high: float, step: float) -> tuple[float, ...]:
+    return tuple(plain_number(low + n * step) for n in range(round((high - low) / step) + 1))
 
 
 class Endpoint(models.Model):

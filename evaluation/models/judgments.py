@@ -1,6 +1,6 @@
 """Ratings, preferences, opinions and settlements. What they refer to can't be deleted."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from django.db import models
 from django.db.models import Q
@@ -12,6 +12,9 @@ from evaluation.models.units import Unit
 from evaluation.models.wordings import Wording
 from evaluation.models.work import AnswerPair, Assessor, Side
 from evaluation.text import NAME_LENGTH
+
+#: What an answer is given on a criterion: a number, or a list of labels or of spans.
+Value = float | list[Any]
 
 
 class Judgment(models.Model):
@@ -53,12 +56,35 @@ class Judgment(models.Model):
         self.save(update_fields=list(fields))
 
 
-class Rating(Judgment):
-    VERDICT = ("value", "status", "comment")
+class ValueHolder(models.Model):
+    """A row that gives an answer a value on a criterion, or on one item of a rubric."""
+
+    #: The key of the rubric's item.
+    part = models.CharField(max_length=NAME_LENGTH, blank=True)
+    #: The number, or else the length of `data`. Null only if there is no value.
+    value = models.FloatField(null=True)
+    data = models.JSONField(null=True, blank=True)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def given(self) -> Value | None:
+        return self.value if self.data is None else list(self.data)
+
+    @staticmethod
+    def columns(value: Value | None) -> dict[str, Any]:
+        """The fields that hold this value."""
+        if isinstance(value, list):
+            return {"value": len(value), "data": value}
+        return {"value": value, "data": None}
+
+
+class Rating(Judgment, ValueHolder):
+    VERDICT = ("value", "data", "status", "comment")
 
     answer = models.ForeignKey(Answer, models.PROTECT, related_name="ratings", db_index=False)
     criterion = models.ForeignKey(Criterion, models.PROTECT, related_name="ratings")
-    value = models.SmallIntegerField(null=True)
     # An assessor's ratings of a unit that share this came from one showing of identical answers.
     item = models.CharField(max_length=NAME_LENGTH, blank=True)
     position = models.PositiveIntegerField(null=True, blank=True)
@@ -69,7 +95,9 @@ class Rating(Judgment):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["answer", "assessor", "criterion"], name="one_rating"),
+            models.UniqueConstraint(
+                fields=["answer", "assessor", "criterion", "part"], name="one_rating"
+            ),
             models.CheckConstraint(
                 condition=Q(status="rated", value__isnull=False)
                 | Q(status="cannot_judge", value=None),
@@ -86,6 +114,7 @@ class Rating(Judgment):
             answer__in=Answer.objects.filter(unit=self.answer.unit_id),
             assessor=self.assessor_id,
             criterion=self.criterion_id,
+            part=self.part,
             item=self.item,
             inherited=True,
         )
@@ -168,23 +197,24 @@ class Revision(models.Model):
         ]
 
 
-class Settlement(models.Model):
-    """A lead's rating of an answer that assessors split on. Of several, the last stands."""
+class Settlement(ValueHolder):
+    """A lead's rating of an answer that assessors split on.
+
+    Of several, the last stands. One with no value takes an earlier one back.
+    """
 
     answer = models.ForeignKey(Answer, models.PROTECT, related_name="settlements")
     criterion = models.ForeignKey(Criterion, models.PROTECT, related_name="settlements")
-    # Null takes an earlier settlement back.
-    value = models.SmallIntegerField(null=True)
     comment = models.TextField(blank=True)
     lead = models.CharField(max_length=NAME_LENGTH, blank=True)
     origin = models.CharField(max_length=4, choices=Judgment.Origin, default=Judgment.Origin.DESK)
     given_at = models.DateTimeField(default=timezone.now)
 
     @classmethod
-    def in_force(cls, study: Study) -> dict[tuple[int, int], "Settlement"]:
-        """The settlements in force, by answer id and criterion id."""
+    def in_force(cls, study: Study) -> dict[tuple[int, int, str], "Settlement"]:
+        """The settlements in force, by answer id, criterion id and part."""
         rows = cls.objects.filter(criterion__study=study).order_by("id")
-        last = {(row.answer_id, row.criterion_id): row for row in rows}
+        last = {(row.answer_id, row.criterion_id, row.part): row for row in rows}
         return {key: row for key, row in last.items() if row.value is not None}
 
 

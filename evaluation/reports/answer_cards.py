@@ -18,9 +18,9 @@ class CriterionRatings:
 
     criterion: str
     score: float | None
-    settled: int | str | None
+    settled: float | str | None
     #: Each with its value as it is written.
-    ratings: list[tuple[Rating, int | str | None]]
+    ratings: list[tuple[Rating, float | str | None]]
 
     @property
     def shown(self) -> str:

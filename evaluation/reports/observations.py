@@ -64,7 +64,7 @@ class Observations:
     #: How many judgments don't count, by the reason.
     left_out: Counter[str]
     #: The settled ratings that stand in for the assessors' own in scores, by measure and answer.
-    settled: dict[tuple[str, int], int]
+    settled: dict[tuple[str, int], float]
     #: The name of each assessor, by id.
     assessors: dict[int, str]
     seed: int
@@ -271,7 +271,7 @@ def observe(study: Study, *, for_team: bool = False, split: str = "") -> Observa
 
     kept_votes = keep(votes, undecided=votes["winner"] == "")
     counted = keep(ratings, undecided=ratings["value"].isna())
-    counted = counted.astype({"answer": int, "value": int}).join(answers, on="answer")
+    counted = counted.astype({"answer": int, "value": float}).join(answers, on="answer")
     counted["item"] = _items(counted)
     abstentions = ratings[ratings["value"].isna() & ~ratings["assessor"].isin(excluded)]
 
@@ -294,10 +294,12 @@ def observe(study: Study, *, for_team: bool = False, split: str = "") -> Observa
     )
 
 
-def _settled(study: Study, ratings: pd.DataFrame) -> dict[tuple[str, int], int]:
+def _settled(study: Study, ratings: pd.DataFrame) -> dict[tuple[str, int], float]:
     """The settled ratings. One holds for all of an item's identical answers, later ones too."""
     names = dict(study.criteria.values_list("id", "name"))
-    standing = {(names[c], a): row.value for (a, c), row in Settlement.in_force(study).items()}
+    standing = {
+        (names[c], a): row.value for (a, c, _part), row in Settlement.in_force(study).items()
+    }
     items = ratings.loc[ratings["answer"].isin([answer for _measure, answer in standing]), "item"]
     members = ratings.loc[ratings["item"].isin(items), ["measure", "item", "answer"]]
     rows = members.drop_duplicates().to_numpy().tolist()

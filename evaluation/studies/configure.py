@@ -214,7 +214,7 @@ def _set(section: str, keys: list[str]) -> str:
 
 
 def _criterion(criterion: Criterion, section: CriterionSection, summary: Summary) -> None:
-    path, given = f"criteria.{criterion.name}.", section.given()
+    path, given = f"criteria.{criterion.name}.", section.model_dump(exclude_unset=True)
     type_name = given.get("type", criterion.type)
     unused = section.unused_by(type_name)
     if misplaced := sorted(unused & given.keys()):

@@ -69,6 +69,8 @@ def write_study_file(study: Study) -> bytes:
     for criterion in design["criteria"].values():
         if criterion["type"] == Criterion.USUAL_TYPE:
             del criterion["type"]
+        if criterion.get("step") == 1:
+            del criterion["step"]
     for name in NAMED_SECTIONS:
         design[name] = {key: _filled(section) for key, section in design[name].items()}
     for name in SECTIONS.keys() - NAMED_SECTIONS:

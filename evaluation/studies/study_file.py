@@ -20,7 +20,7 @@ from evaluation.models.answers import MOST_TRIALS
 from evaluation.models.drafting import MOST_PER_SOURCE, MOST_ROUNDS
 from evaluation.survey.strata import crossed, is_no_answer, split_attribute
 from evaluation.tables.decoding import decode
-from evaluation.text import clean_name, clean_text, printable, quoted
+from evaluation.text import clean_name, clean_text, plain_number, printable, quoted
 
 MOST_SHOTS = 100
 #: The headings of the desk that a lead can give other words.
@@ -34,6 +34,7 @@ HEADINGS = (
     "steps",
     "documents",
 )
+_OF_EVERY_TYPE = ("type", "title", "description", "better")
 LANGUAGE_TAG = r"^([a-zA-Z]{2,3}(-\w{2,8}){0,3})?$"
 
 
@@ -123,7 +124,8 @@ Name = Annotated[str, AfterValidator(_name)]
 Line = Annotated[str, AfterValidator(clean_name)]
 Text = Annotated[str, AfterValidator(clean_text)]
 Count = Annotated[int, Field(ge=0, le=1000)]
-Point = Annotated[int, Field(ge=-1000, le=1000)]
+Point = Annotated[float, Field(ge=-1000, le=1000), AfterValidator(plain_number)]
+Penalty = Annotated[float, Field(ge=0, le=1000), AfterValidator(plain_number)]
 
 
 class Section(BaseModel):
@@ -136,17 +138,33 @@ class Section(BaseModel):
 # A default below is never applied. Null, which forms and the API can send, unsets a key.
 
 
+class ExceptionRule(Section):
+    """A penalty for the errors with one label, in place of their severity's."""
+
+    label: Name
+    #: Any, if it is left out.
+    severity: Line = ""
+    penalty: Penalty
+
+
 class CriterionSection(Section):
     type: Annotated[str, AfterValidator(check_criterion_type)] = Criterion.USUAL_TYPE
+    title: Line = ""
     min: Point = 1
     max: Point = 5
+    step: Annotated[float, Field(ge=0.001, le=1000), AfterValidator(plain_number)] = 1
     labels: dict[str, Text] = {}
     description: Text = ""
+    better: Literal["higher", "lower", ""] = ""
+    choices: list[Name] = []
+    multiple: bool = False
+    severities: dict[Name, Penalty] = {}
+    exceptions: Annotated[list[ExceptionRule], Field(max_length=1000)] = []
 
     @classmethod
     def unused_by(cls, type_name: str) -> set[str]:
         """The keys that only other types of criterion have."""
-        return cls.model_fields.keys() - {"type", "description", *TYPES[type_name].settings}
+        return cls.model_fields.keys() - {*_OF_EVERY_TYPE, *TYPES[type_name].settings}
 
 
 class ReaderSection(Section):
@@ -307,6 +325,8 @@ def _describe(problem: ErrorDetails) -> str:
         cause = _("should be a language tag such as ko or en-GB")
     elif problem["type"] == "extra_forbidden":
         keys = list((SECTIONS[path[0]] if len(path) > 1 else StudyFile).model_fields)
+        if path[2:3] == ["exceptions"]:
+            keys = list(ExceptionRule.model_fields)
         cause = _("is not a known key. Here you can set %s") % ", ".join(keys)
         if len(path) == 3 and isinstance(problem["input"], dict):
             quoting = _("A name with a dot needs quotes: %s")

@@ -61,7 +61,7 @@ class AnswerForm(EditForm):
         super().__init__(data, initial={name: getattr(answer, name) for name in self.base_fields})
         self.fields["text"].disabled = "text" in judged_rows.fixed_fields(answer)
         criteria = list(answer.unit.study.criteria.all())
-        check = validator_from(lambda text: check_expected(text, criteria))
+        check = validator_from(lambda text: check_expected(text, criteria, unit=answer.unit_id))
         self.fields["expected"].validators.append(check)
         if answer.unit.role not in (Unit.Role.PRACTICE, Unit.Role.CHECK):
             del self.fields["expected"], self.fields["explanation"]

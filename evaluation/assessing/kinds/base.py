@@ -7,9 +7,9 @@ from django.db.models import QuerySet
 from django.utils.functional import lazystr
 
 from evaluation.assessing.blinding import BlindTask, Feedback
-from evaluation.assessing.fields import ItemForm
+from evaluation.assessing.fields import Decision, ItemForm
 from evaluation.db.prepared import Prepared
-from evaluation.models import Answer, Assessor, Criterion, Item, Job, Participant, Study, Task, Unit
+from evaluation.models import Answer, Assessor, Item, Job, Participant, Study, Task, Unit
 
 _NO_TEXT = lazystr("")
 items_of = Prepared(lambda task: Item.objects.filter(task=task))
@@ -81,9 +81,9 @@ class TaskKind(ABC):
         return ()
 
     def feedback(
-        self, answers: Sequence[Answer], attempts: Sequence[tuple[Criterion | None, str]]
+        self, answers: Sequence[Answer], attempts: Sequence[tuple[Decision, str]]
     ) -> Feedback | None:
-        """What an item shows once it is decided. `attempts` has each criterion and its value."""
+        """What an item shows once it is decided. `attempts` has each decision and its value."""
         return None
 
     def adapt_page(self, page: BlindTask, unit: Unit, study: Study) -> BlindTask:

@@ -1,6 +1,7 @@
 """Comparing: a choice between the two answers of each of a unit's pairs."""
 
 import random
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
@@ -63,7 +64,7 @@ class PreferenceField(Decision[Preference]):
         values = {winner: value for value, winner in self._winners().items()}
         return values.get(judgment.winner, judgment.winner)
 
-    def columns(self, task: Task, value: str, stored: Preference | None) -> dict[str, Any]:
+    def columns(self, task: Task, value: str, place: int) -> dict[str, Any]:
         return {"winner": self._winners().get(value, value), "left": self.item.left}
 
     def new_judgment(self, task: Task, place: int, **columns: Any) -> Preference:
@@ -98,7 +99,7 @@ class CompareKind(TaskKind):
             self,
             seats=dict.fromkeys(pairs, seats),
             sizes=pairs,
-            judgments_each=1,
+            judgments_each=defaultdict(lambda: 1),
             judged=count_by_assessor(preferences, "answer_a__unit"),
             shown=count_by(shown, "task"),
         )

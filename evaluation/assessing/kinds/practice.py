@@ -6,10 +6,11 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from evaluation.assessing.blinding import Feedback
+from evaluation.assessing.fields import Decision
 from evaluation.assessing.kinds.rate import RateKind
-from evaluation.criteria import written
-from evaluation.criteria.expected_ratings import expected_values
-from evaluation.models import Answer, Assessor, Criterion, Job, Kind, Study, Unit
+from evaluation.assessing.kinds.rate_field import RatingField
+from evaluation.criteria.expected_ratings import expectation_of
+from evaluation.models import Answer, Assessor, Job, Kind, Study, Unit
 
 
 class PracticeKind(RateKind):
@@ -42,14 +43,19 @@ class PracticeKind(RateKind):
         return jobs
 
     def feedback(
-        self, answers: Sequence[Answer], attempts: Sequence[tuple[Criterion | None, str]]
+        self, answers: Sequence[Answer], attempts: Sequence[tuple[Decision, str]]
     ) -> Feedback | None:
-        if not (answers and all(value for _criterion, value in attempts)):
+        if not (answers and all(value for _decision, value in attempts)):
             return None
         answer = max(answers, key=lambda answer: (answer.expected, answer.explanation))
         intended = []
-        for criterion, value in attempts:
-            if criterion and (values := expected_values(answer.expected, criterion)):
-                words = tuple(str(written(criterion, one)) for one in values)
-                intended.append((criterion.name, words, value in words))
+        for field, value in attempts:
+            assert isinstance(field, RatingField)
+            item = field.rubric_item
+            if wanted := expectation_of(answer.expected, field.criterion, field.part):
+                given = field.given(value, field.answers.index(answer.pk))
+                is_met = given is not None and wanted.is_met(given)
+                intended.append(
+                    (item.text if item else field.criterion.caption, wanted.words, is_met)
+                )
         return Feedback(tuple(intended), answer.explanation)

@@ -3,33 +3,26 @@
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from itertools import groupby
-from typing import Any
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from evaluation.assessing.blinding import (
-    BlindControl,
-    blind_control,
-    blind_text,
-    criteria_of,
-)
+from evaluation.assessing.blinding import blind_text
 from evaluation.assessing.claims import has_free_seat, last_rank
-from evaluation.assessing.fields import CANNOT_JUDGE, Decision, ItemForm, Remark
+from evaluation.assessing.fields import Decision, ItemForm, Remark
 from evaluation.assessing.inherited_ratings import inherit_loaded, with_inherited
 from evaluation.assessing.kinds.base import TaskKind, items_of
+from evaluation.assessing.kinds.rate_field import RatingField
 from evaluation.assessing.kinds.rate_seats import check_ranks, overlap_seats
 from evaluation.assessing.kinds.seats import WorkCounts, count_by, count_by_assessor, plan_seats
 from evaluation.assessing.kinds.turn_order import keep_answers_order
 from evaluation.assessing.wording_editions import current_editions
-from evaluation.criteria import type_of, written
+from evaluation.criteria.questions import Question, question_counts, questions_of
 from evaluation.db.prepared import Prepared
 from evaluation.models import (
     Answer,
     Assessor,
-    Criterion,
     Item,
     Job,
     Kind,
@@ -38,7 +31,6 @@ from evaluation.models import (
     Study,
     Task,
     Unit,
-    Wording,
 )
 from evaluation.models.identical_answers import identical
 
@@ -55,40 +47,11 @@ _shown = Prepared(
 _ratings = Prepared(
     lambda who, unit: Rating.objects.filter(
         assessor=who, answer__in=Answer.objects.filter(unit=unit)
-    ).only("answer", "assessor", "criterion", "value", "origin", "inherited", "sitting")
+    ).only(
+        *("answer", "assessor", "criterion", "part", "value", "data"),
+        *("origin", "inherited", "sitting"),
+    )
 )
-
-
-@dataclass(kw_only=True)
-class RatingField(Decision[Rating]):
-    """The rating of some identical answers on one criterion."""
-
-    wording_kind = Wording.Kind.RATING
-
-    criterion: Criterion = field()
-    answers: list[int]
-
-    def control(self, assessor: Assessor, unit: Unit) -> BlindControl:
-        return blind_control(self.criterion)
-
-    def accepts(self, value: str) -> bool:
-        return value == CANNOT_JUDGE or type_of(self.criterion).parse_entry(value) is not None
-
-    def value_of(self, judgment: Rating) -> str:
-        value = written(self.criterion, judgment.value)
-        return CANNOT_JUDGE if value is None else str(value)
-
-    def columns(self, task: Task, value: str, stored: Rating | None) -> dict[str, Any]:
-        return {
-            "value": None if value == CANNOT_JUDGE else type_of(self.criterion).parse_entry(value),
-            "item": self.item.token,
-            "position": self.item.position,
-            "sitting": (stored and stored.sitting) or task.sitting,
-            "inherited": False,
-        }
-
-    def new_judgment(self, task: Task, place: int, **columns: Any) -> Rating:
-        return Rating(answer_id=self.answers[place], criterion_id=self.criterion.pk, **columns)
 
 
 class RateKind(TaskKind):
@@ -121,7 +84,7 @@ class RateKind(TaskKind):
             self,
             seats={unit: seats.get(unit, everyone) for unit in sizes},
             sizes=sizes,
-            judgments_each=study.criteria.count(),
+            judgments_each=question_counts(study),
             judged=judged,
             shown=count_by(shown, "item__task"),
             ranks=ranks,
@@ -138,9 +101,10 @@ class RateKind(TaskKind):
     def inherit_judgments(self, study: Study) -> tuple[dict[int, int], _ByAssessor, _ByAssessor]:
         """Pass on loaded ratings. Returns the counts of answers, of ratings and of the new ones."""
         answers = self.answers().filter(unit__study=study)
-        sizes, criteria = count_by(answers, "unit"), study.criteria.count()
+        asked = question_counts(study)
+        sizes = {unit: size for unit, size in count_by(answers, "unit").items() if asked[unit]}
         judged = count_by_assessor(Rating.objects.filter(answer__in=answers), "answer__unit")
-        unfinished = {unit for (unit, _who), n in judged.items() if n < sizes[unit] * criteria}
+        unfinished = {unit for (unit, _who), n in judged.items() if n < sizes[unit] * asked[unit]}
         inherited = inherit_loaded(
             study, answers, sorted(unfinished) if study.assessors_per_unit else []
         )
@@ -160,10 +124,8 @@ class RateKind(TaskKind):
         asked = set(self._answer_ids(unit))
         groups = [kept for group in alike if (kept := [pk for pk in group if pk in asked])]
         ratings = with_inherited(_ratings(task.assessor_id, unit), groups)
-        counts, criteria = (
-            Counter(r.answer_id for r in ratings),
-            len(criteria_of(task.job.study_id)),
-        )
+        counts = Counter(r.answer_id for r in ratings)
+        questions = len(questions_of(task.job.study_id, unit))
         if not items:
             # Ratings that were exported from a desk bring their sittings with them.
             task.sitting = 1 + max((r.sitting or 0 for r in ratings), default=0)
@@ -173,7 +135,7 @@ class RateKind(TaskKind):
             for r in ratings
             if r.origin == Rating.Origin.FILE
             and not r.inherited
-            and counts[r.answer_id] == criteria
+            and counts[r.answer_id] == questions
         }
 
         has_item: set[int] = set()
@@ -195,7 +157,7 @@ class RateKind(TaskKind):
                 continue
             if showing := showings.get(firsts[group[0]]):
                 showing.answers.add(*(pk for pk in unshown if pk not in loaded))
-            elif not counts[group[0]] or counts[group[0]] < criteria:
+            elif not counts[group[0]] or counts[group[0]] < questions:
                 unrated.append(unshown)
 
         # Not seeded by the study: nobody should be able to work the order out.
@@ -213,15 +175,15 @@ class RateKind(TaskKind):
     def forms(self, task: Task, *, for_saving: bool = False) -> list[ItemForm]:
         items, study = items_of(task.pk), task.job.study_id
         editions = current_editions(study, RatingField.wording_kind)
-        answers, criteria = _answers_by_item(task), criteria_of(study)
+        answers, questions = _answers_by_item(task), questions_of(study, task.job.unit_id)
         ratings = _ratings(task.assessor_id, task.job.unit_id)
         if for_saving:
             # A file may have rated one of an item's answers while the page was open.
             ratings = with_inherited(ratings, answers.values())
-        stored = {(rating.answer_id, rating.criterion_id): rating for rating in ratings}
+        stored = {(r.answer_id, r.criterion_id, r.part): r for r in ratings}
         # Deleting an answer leaves its item behind until the task's items are next updated.
         return [
-            _form(i, answers[i.id], criteria, editions, stored) for i in items if i.id in answers
+            _form(i, answers[i.id], questions, editions, stored) for i in items if i.id in answers
         ]
 
     def blind_texts(self, answers: Sequence[Answer], study: Study) -> tuple[str, ...]:
@@ -234,33 +196,39 @@ class RateKind(TaskKind):
 
     def preview_forms(self, unit: Unit) -> list[ItemForm]:
         texts = self.answers().filter(unit=unit).values_list("id", "text")
+        questions = questions_of(unit.study_id, unit.pk)
         return [
-            _form(Item(token=str(min(group, default=0))), group, criteria_of(unit.study_id), {}, {})
+            _form(Item(token=str(min(group, default=0))), group, questions, {}, {})
             for group in identical(unit.study, unit.pk, texts) or [[]]
         ]
 
     def forecast_items(self, study: Study) -> Iterator[tuple[int, Sequence[str], int]]:
-        criteria = study.criteria.count()
+        asked = question_counts(study)
         answers = self.answers().filter(unit__study=study).order_by("unit")
         rows = answers.values_list("unit", "id", "text").iterator()
         for unit, own in groupby(rows, key=lambda row: row[0]):
             texts = {pk: text for _unit, pk, text in own}
-            for group in identical(study, unit, texts.items()):
-                yield unit, [texts[group[0]]], criteria
+            for group in identical(study, unit, texts.items()) if asked[unit] else ():
+                yield unit, [texts[group[0]]], asked[unit]
 
 
 def _form(
     item: Item,
     answers: list[int],
-    criteria: list[Criterion],
+    questions: list[Question],
     editions: Mapping[int | None, int],
-    ratings: Mapping[tuple[int, int], Rating],
+    ratings: Mapping[tuple[int, int, str], Rating],
 ) -> ItemForm:
     decisions: list[Decision] = []
-    for criterion in criteria:
-        stored = [ratings.get((answer, criterion.id)) for answer in answers]
+    for question in questions:
+        criterion, rubric_item = question
+        stored = [ratings.get((answer, criterion.id, question.part)) for answer in answers]
         edition = editions.get(criterion.id, 1)
-        decisions.append(RatingField(item, stored, edition, criterion=criterion, answers=answers))
+        decisions.append(
+            RatingField(
+                item, stored, edition, criterion=criterion, rubric_item=rubric_item, answers=answers
+            )
+        )
     return ItemForm(item, answers, decisions, Remark(item))
 
 

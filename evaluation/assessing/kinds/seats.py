@@ -22,7 +22,7 @@ class WorkCounts:
     seats: Mapping[int, int]
     #: How many answers or pairs a unit has, and how many judgments each of them takes.
     sizes: Mapping[int, int]
-    judgments_each: int
+    judgments_each: Mapping[int, int]
     judged: Mapping[tuple[int, int], int]
     #: How many of them each task has items for, by task id.
     shown: Mapping[int, int]
@@ -127,7 +127,7 @@ def _reconcile_tasks(study: Study, work: WorkCounts, jobs: dict[int, Job]) -> No
         size, judged = work.sizes.get(unit, 0), work.judged.get((unit, assessor), 0)
         was_finished = task.finished
         task.started = judged > 0
-        task.finished = task.started and judged >= size * work.judgments_each
+        task.finished = task.started and judged >= size * work.judgments_each[unit]
         if task.finished:
             task.expires_at = None
             if task.pk in work.shown and (unit, assessor) in work.inherited:

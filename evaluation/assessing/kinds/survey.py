@@ -53,7 +53,7 @@ class OpinionField(Decision[Opinion]):
     def value_of(self, judgment: Opinion) -> str:
         return str(judgment.value)
 
-    def columns(self, task: Task, value: str, stored: Opinion | None) -> dict[str, Any]:
+    def columns(self, task: Task, value: str, place: int) -> dict[str, Any]:
         return {"value": int(value), "understood": self.item.understood}
 
     def new_judgment(self, task: Task, place: int, **columns: Any) -> Opinion:

@@ -18,6 +18,7 @@ from evaluation.loading.summary import Summary
 from evaluation.loading.tags import header_name
 from evaluation.loading.unit_finder import text_headers
 from evaluation.models import Criterion, Study
+from evaluation.models.judgments import Value
 from evaluation.text import listed, printable, quoted
 
 # What people add to a sheet of ratings, and whose values may happen to fit a scale.
@@ -123,7 +124,7 @@ def rating_headers(source: SourceFile, criteria: Collection[str]) -> list[str]:
     return found
 
 
-def read_value(cell: Row, criterion: Criterion) -> int | None:
+def read_value(cell: Row, criterion: Criterion) -> Value | None:
     """The value to store for the row's `value`, unless that is empty."""
     text = cell.text("value").strip()
     try:

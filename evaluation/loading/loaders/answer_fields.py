@@ -74,12 +74,12 @@ def _provenance(row: Row, name: str) -> object:
     return row.timestamp(name) if name == "created_at" else row.text(name)
 
 
-def expected_ratings(row: Row, criteria: list[Criterion]) -> str:
+def expected_ratings(row: Row, criteria: list[Criterion], unit: Unit) -> str:
     text = row.text("expected").strip()
     if (number := whole_number(text)) is not None:
         text = str(number)
     try:
-        check_expected(text, criteria)
+        check_expected(text, criteria, unit=unit.pk)
     except ValueError as error:
         raise row.error("expected", str(error)) from None
     return text

@@ -220,6 +220,6 @@ class _AnswerReader:
 
     def _read_expected(self, row: Row, unit: Unit, fields: dict[str, object]) -> None:
         if unit.role in (Unit.Role.PRACTICE, Unit.Role.CHECK, Unit.Role.RETIRED):
-            fields["expected"] = expected_ratings(row, self._criteria)
+            fields["expected"] = expected_ratings(row, self._criteria, unit)
         else:
             self._needless_expected.append(row)

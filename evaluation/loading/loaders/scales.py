@@ -20,7 +20,7 @@ _ENDS = re.compile(r"(-?[0-9]{1,3})\s*(?:[-–~]|\.\.|to)\s*\+?(-?[0-9]{1,3})")
 #: The key of a scale that is given without a criterion's name.
 _ALL = ""
 
-Ends = tuple[int, int]
+Ends = tuple[float, float]
 
 
 def set_scales(
@@ -64,7 +64,7 @@ def _given_scales(
             raise InputError(
                 cause % {"name": quoted(name), "names": listed([c.name for c in criteria])}
             )
-        if not any(c in unset or type_of(c).values == range(ends[0], ends[1] + 1) for c in meant):
+        if not any(c in unset or (c.type, c.min, c.max) == (c.USUAL_TYPE, *ends) for c in meant):
             cause = _(
                 "%(name)s has the scale %(values)s already. "
                 "If that is wrong, correct it in the study's settings"

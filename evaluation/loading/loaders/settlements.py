@@ -25,7 +25,7 @@ def load_settlements(study: Study, source: SourceFile, summary: Summary) -> None
         if (value := read_value(row, criterion)) is None:
             raise row.error("value", _("is empty"))
 
-        stored = standing.get((answer, criterion.pk))
+        stored = standing.get((answer, criterion.pk, ""))
         if stored and stored.value == value:
             tally.unchanged += 1
             return
@@ -34,7 +34,7 @@ def load_settlements(study: Study, source: SourceFile, summary: Summary) -> None
         Settlement.objects.create(
             answer_id=answer,
             criterion=criterion,
-            value=value,
+            **Settlement.columns(value),
             comment=row.text("comment"),
             lead=row.name("lead"),
             origin=Rating.Origin.FILE,

@@ -11,7 +11,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import models
-from django.db.models import Exists, Max, Min, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.signals import pre_save
 from django.dispatch import receiver
 from django.utils.translation import gettext
@@ -19,6 +19,7 @@ from django.utils.translation import gettext
 from evaluation.models.answers import ATTACHED, Answer
 from evaluation.models.conversations import Conversations, later_replies, later_units
 from evaluation.models.design import Criterion, Pairwise, Setup, Study, System
+from evaluation.models.guards.criterion_values import check_values, shown_values
 from evaluation.models.guards.unit_wording import outdated_by
 from evaluation.models.guards.withdrawn_items import (
     changes_shown_tag,
@@ -26,6 +27,7 @@ from evaluation.models.guards.withdrawn_items import (
     withdraw_wording,
 )
 from evaluation.models.judgments import Opinion, Preference, Rating, Settlement
+from evaluation.models.rubrics import RubricItem
 from evaluation.models.units import Unit
 from evaluation.models.wordings import Wording
 from evaluation.models.work import Assessor, Item, Task
@@ -89,6 +91,11 @@ def judged_units() -> Q:
     )
 
 
+def ratings_of(item: RubricItem) -> QuerySet[Rating]:
+    answers = Answer.objects.filter(unit=item.unit_id)
+    return Rating.objects.filter(answer__in=answers, criterion=item.criterion_id, part=item.key)
+
+
 def _unit_is_judged(unit: Unit) -> bool:
     """Whether it is judged, or a later turn that was shown with it."""
     turns = [turn.pk for turn in (unit, *later_units(unit))]
@@ -138,6 +145,11 @@ _RULES: dict[type[models.Model], _Rule] = {
             "can't change, because the criterion has ratings. Add a criterion with another name"
         ),
     ),
+    RubricItem: _Rule(
+        ("unit", "criterion", "key", "text"),
+        lambda item: ratings_of(item).exists(),
+        gettext_noop("can't change, because the item has ratings. Add an item with another id"),
+    ),
     Setup: _Rule(
         ("study", "format"),
         lambda setup: setup.answers.exists(),
@@ -150,12 +162,13 @@ _IDENTITIES: dict[type[models.Model], tuple[str, ...]] = {
     Study: ("slug",),
     Unit: ("study", "key"),
     Answer: ("unit", "system", "setup", "trial"),
-    Rating: ("answer", "assessor", "criterion", "wording", *Rating.VERDICT),
+    Rating: ("answer", "assessor", "criterion", "part", "wording", *Rating.VERDICT),
     Preference: ("answer_a", "answer_b", "assessor", "wording", *Preference.VERDICT),
     Opinion: ("unit", "assessor", "wording", *Opinion.VERDICT),
     Wording: ("study", "kind", "criterion", "background", "question", "labels", "guidelines"),
     Pairwise: ("study",),
-    Settlement: ("answer", "criterion", "value"),
+    Settlement: ("answer", "criterion", "part", "value", "data"),
+    RubricItem: ("unit", "criterion", "key"),
     **dict.fromkeys((System, Setup, Criterion, Assessor), ("study", "name")),
 }
 
@@ -170,30 +183,6 @@ def _chosen_from(stored: models.Model) -> list[str]:
         return []
     choices = Answer.objects.filter(unit__in=[stored, *later_units(stored)], setup__format="choice")
     return ["choice_question", "options"] if choices.filter(judged()).exists() else []
-
-
-def _shown_scale(stored: models.Model) -> list[str]:
-    """The scale's fields, if an assessor rated on it at the desk: it was part of the question."""
-    if isinstance(stored, Criterion) and stored.ratings.filter(origin=Rating.Origin.DESK).exists():
-        return ["min", "max"]
-    return []
-
-
-def _check_scale(criterion: Criterion, stored: Criterion) -> None:
-    """Refuse new ends for a scale, unless all its ratings came from files, and fit."""
-    if not (changed := _differing(criterion, stored, ["min", "max"])):
-        return
-    if _shown_scale(stored):
-        cause = gettext(
-            "can't change, because the criterion has ratings that were given at the desk. "
-            "Add a criterion with another name"
-        )
-        raise ValidationError(dict.fromkeys(changed, cause))
-    for rows in (stored.ratings, stored.settlements):
-        for value in rows.aggregate(Min("value"), Max("value")).values():
-            if value is not None and value not in criterion.points:
-                cause = gettext("would leave the stored rating %s off the scale") % value
-                raise ValidationError({"min" if value < criterion.min else "max": cause})
 
 
 def _check_review(unit: Unit, stored: Unit) -> None:
@@ -233,7 +222,7 @@ def _guarded_changes(row: models.Model) -> list[str]:
             cause = gettext("can't change, because the unit has been judged. It can be retired")
             raise ValidationError({"role": cause})
     if isinstance(row, Criterion) and isinstance(stored, Criterion):
-        _check_scale(row, stored)
+        check_values(row, stored)
     if shown := _differing(row, stored, _chosen_from(stored)):
         raise ValidationError(dict.fromkeys(shown, _reason(stored)))
     changed = _differing(row, stored, rule.fields_of(stored))
@@ -262,7 +251,8 @@ def fixed_fields(stored: models.Model) -> list[str]:
     if not stored.pk:
         return []
     judged = rule.fields_of(stored) if rule.applies(stored) else []
-    return [*judged, *_chosen_from(stored), *_shown_scale(stored)]
+    shown = shown_values(stored) if isinstance(stored, Criterion) else []
+    return [*judged, *_chosen_from(stored), *shown]
 
 
 def check_change(row: models.Model) -> None:

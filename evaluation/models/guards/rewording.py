@@ -22,7 +22,7 @@ from evaluation.models.drafting import Drafting, Review
 from evaluation.models.judgments import Judgment, Opinion, Preference, Rating
 from evaluation.models.survey import Background
 from evaluation.models.wordings import USUAL_QUESTION, Wording
-from evaluation.models.work import Task
+from evaluation.models.work import Item, Task
 from evaluation.text import quoted
 
 Kind = Wording.Kind
@@ -31,7 +31,7 @@ GUIDELINES, SETUP = "guidelines", "setup"
 #: The fields that say what is asked.
 _ASKING: dict[type[Model], tuple[str, ...]] = {
     Study: ("guidelines",),
-    Criterion: ("description", "labels"),
+    Criterion: ("description", "labels", "title"),
     Pairwise: ("question",),
     Drafting: ("guideline",),
     Background: ("question", "levels", "labels"),
@@ -110,7 +110,7 @@ def wordings_in(row: Model, study: Study) -> list[Wording]:
     told = {"study": study, "guidelines": study.guidelines}
     match row:
         case Criterion():
-            words = {"question": row.description, "labels": row.labels}
+            words = {"question": _question(row), "labels": row.labels}
             return [Wording(kind=Kind.RATING, criterion=row, **words, **told)]
         case Pairwise():
             return [Wording(kind=Kind.PREFERENCE, question=row.question or USUAL_QUESTION, **told)]
@@ -125,6 +125,13 @@ def wordings_in(row: Model, study: Study) -> list[Wording]:
             asked = [wording for part in parts for wording in wordings_in(part, row)]
             return [*asked, Wording(study=row, kind=Kind.OPINION, guidelines=row.guidelines)]
     return []
+
+
+def _question(criterion: Criterion) -> str:
+    """Its description, after its title if that is more than another spelling of its name."""
+    title, name = (t.replace("_", " ").casefold() for t in (criterion.caption, criterion.name))
+    own = "" if title == name else criterion.title
+    return ": ".join(filter(None, [own, criterion.description]))
 
 
 def current_wordings(study: Study) -> list[Wording]:
@@ -179,7 +186,11 @@ def _changed_fields(row: Model, stored: Model | None) -> list[str]:
             "country": row.format != row.Format.AGREE,
         }
         names = [name for name in names if not idle.get(name)]
-    return [name for name in names if getattr(row, name) != getattr(stored, name)]
+    changed = [name for name in names if getattr(row, name) != getattr(stored, name)]
+    # Until somebody has been to the desk, a title is only the report's caption.
+    if isinstance(row, Criterion) and changed == ["title"]:
+        return changed if Item.objects.filter(task__job__study=row.study_id).exists() else []
+    return changed
 
 
 def _changed_wordings(row: Model, stored: Any) -> list[tuple[Wording, Wording]]:

@@ -26,7 +26,7 @@ class JudgedItems:
     setup: str
     measure: str
     judgments: pd.DataFrame
-    values: tuple[int | str, ...]
+    values: tuple[float | str, ...]
     #: The level of measurement: "ordinal" or "nominal".
     level: str
     is_votes: bool = False
@@ -37,7 +37,7 @@ def rated_items(observations: Observations) -> Iterator[JudgedItems]:
         has_twins = (ratings["item"] != ratings["answer"]).any()
         once = ratings.drop_duplicates(["item", "assessor"]) if has_twins else ratings
         its_type = type_of(criterion)
-        judgments = once.assign(point=once["value"] - its_type.values[0])
+        judgments = once.assign(point=np.searchsorted(its_type.values, once["value"]))
         values = tuple(map(its_type.write, its_type.values))
         yield JudgedItems(setup, criterion.name, judgments, values, its_type.level)
 

@@ -17,7 +17,7 @@ from evaluation.stats.kappa import KAPPAS, vote_kappa
 @dataclass(frozen=True)
 class PairMatrix:
     row: AssessorPair
-    values: tuple[int | str, ...]
+    values: tuple[float | str, ...]
     counts: Integers
 
     def cells(self) -> Iterator[Confusion]:

@@ -34,7 +34,7 @@ def find_disagreements(study: Study) -> list[Disagreement]:
             spread.itertuples(index=False), members, strict=True
         ):
             answers = tuple(sorted(map(int, ids)))
-            settled = (standing.get((answer, criterion.pk)) for answer in answers)
+            settled = (standing.get((answer, criterion.pk, "")) for answer in answers)
             settlement = next(filter(None, settled), None)
             if high > low or settlement:
                 token = salted_hmac("split", f"{answers[0]} {criterion.pk}").hexdigest()[:24]

@@ -42,7 +42,7 @@ class TrafficLight(CriterionType):
         return COLOURS.index(text.lower()) if text.lower() in COLOURS else None
 
     def write(self, value):
-        return COLOURS[value]
+        return COLOURS[int(value)]
 
 
 @pytest.fixture(autouse=True)
@@ -113,7 +113,9 @@ def test_practice_gives_feedback_beside_a_scale():
     design(LIGHT + "[criteria.tact]")
     load("units", [{"id": "p", "question": "q", "role": "practice"}])
     answer = {"unit": "p", "system": "a", "text": "t"}
-    with pytest.raises(InputError, match='"4" is not on the scale of "safe", red, amber or green'):
+    with pytest.raises(
+        InputError, match='"4" is not a value of "safe", which takes red, amber or green'
+    ):
         load("answers", [answer | {"expected": "4"}])
     load("answers", [answer | {"expected": "safe=Red|amber; tact=4"}])
     kim = Visitor("kim")
@@ -126,7 +128,9 @@ def test_practice_gives_feedback_beside_a_scale():
 
 def test_other_values_are_refused():
     make_study(LIGHT)
-    with pytest.raises(InputError, match=r'row 2.*"2" is not on the scale of "safe", red, amber'):
+    with pytest.raises(
+        InputError, match=r'row 2.*"2" is not a value of "safe", which takes red, amber'
+    ):
         load("ratings", "unit,system,assessor,safe\n1,a,lee,2")
     kim = Visitor("kim")
     for value in (2, "Green"):
@@ -137,7 +141,7 @@ def test_other_values_are_refused():
 
 
 def test_a_study_file_sets_only_the_keys_of_the_type():
-    with pytest.raises(InputError, match=r'safe\.type: "lamp" is not one of scale, light'):
+    with pytest.raises(InputError, match=r'safe\.type: "lamp" is not one of scale, .*, light'):
         design('[criteria.safe]\ntype = "lamp"')
     with pytest.raises(InputError, match=r"safe\.max: is not a key of a criterion of the type"):
         design(LIGHT + "max = 3")
@@ -157,7 +161,7 @@ def test_a_fixture_cannot_name_an_unknown_type(tmp_path):
     (path := tmp_path / "f.json").write_text(
         json.dumps([{"model": "evaluation.criterion", "fields": fields}])
     )
-    with pytest.raises(CommandError, match='"lamp" is not one of scale, light'):
+    with pytest.raises(CommandError, match=r'"lamp" is not one of scale, .*, light'):
         call_command("loaddata", path, verbosity=0)
 
 

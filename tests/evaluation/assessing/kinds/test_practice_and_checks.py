@@ -119,7 +119,11 @@ def test_a_check_looks_and_answers_like_real_work():
 
 @pytest.mark.parametrize(
     ("expected", "message"),
-    [("good", "is not like 4"), ("7", "not on the scale"), ("wit=3", 'no criterion "wit"')],
+    [
+        ("good", "is not like 4"),
+        ("7", "not a whole number from 1 to 5"),
+        ("wit=3", 'no criterion "wit"'),
+    ],
 )
 def test_an_expected_rating_must_fit_the_scale(expected, message):
     design("")
