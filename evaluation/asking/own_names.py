@@ -1,7 +1,7 @@
 """Finding where an answer names its own model or maker, and masking that for assessors."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
 from evaluation.asking.self_reference import (
@@ -17,6 +17,8 @@ from evaluation.asking.self_reference import (
 from evaluation.models import System
 
 MASK = "[…]"
+#: Finds what is to be masked in a text, in order.
+Search = Callable[[str], Iterable[re.Match[str]]]
 
 # Each family's models, which give an answer of that family away wherever they stand, and its makers
 # and other names, which count only where the answer speaks of itself.
@@ -233,16 +235,34 @@ def mask(text: str, names: Iterable[str]) -> str:
 
     In a URL, an address or a path, the part that has one of them or its maker's goes whole.
     """
+    return mask_found(text, name_searches(names))
+
+
+def name_searches(names: Iterable[str]) -> list[Search]:
+    """The searches by which `mask` hides these names."""
     if not (spelt := tuple(sorted(names))):
-        return text
-    telling = _address_pattern(spelt)
+        return []
 
-    def hide_part(word: re.Match[str]) -> str:
-        around = word.string[max(word.start() - 1, 0) : word.end() + 1]
-        return MASK if _OF_AN_ADDRESS.search(around) and telling.search(word[0]) else word[0]
+    def in_addresses(text: str) -> Iterator[re.Match[str]]:
+        telling = _address_pattern(spelt)
+        for word in _WORD.finditer(text) if telling.search(text) else ():
+            around = text[max(word.start() - 1, 0) : word.end() + 1]
+            if _OF_AN_ADDRESS.search(around) and telling.search(word[0]):
+                yield word
 
-    if telling.search(text):
-        text = _WORD.sub(hide_part, text)
-    return _pattern(spelt).sub(
-        lambda name: name[0] if _is_common_noun(name[0]) and name[0] not in spelt else MASK, text
-    )
+    def in_prose(text: str) -> Iterator[re.Match[str]]:
+        found = _pattern(spelt).finditer(text)
+        return (name for name in found if name[0] in spelt or not _is_common_noun(name[0]))
+
+    return [in_addresses, in_prose]
+
+
+def mask_found(text: str, searches: Iterable[Search]) -> str:
+    """Mask what each search finds in the text that those before it have left."""
+    for search in searches:
+        kept, end = [], 0
+        for found in search(text):
+            kept.append(text[end : found.start()])
+            end = found.end()
+        text = MASK.join([*kept, text[end:]])
+    return text

@@ -4,8 +4,9 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
-from evaluation.asking.own_names import MASK
+from evaluation.asking.own_names import MASK, Search, mask_found
 from evaluation.asking.reasoning import split_reasoning
 from evaluation.assessing.blinding import BlindStep
 from evaluation.assessing.transcripts.envelopes import (
@@ -45,18 +46,22 @@ def tool_name(call: Message) -> str:
 
 def id_hider(messages: Sequence[Message]) -> Callable[[str], str]:
     """A function that hides these calls' ids in a text, and any other in a provider's form."""
+    return partial(mask_found, searches=id_searches(messages))
+
+
+def id_searches(messages: Sequence[Message]) -> list[Search]:
+    """The searches by which `id_hider` hides them."""
     calls = calls_in(messages)
     ids = {call["id"] for call in calls} | {m.get("tool_call_id", "") for m in messages}
     # Some providers number their calls, or name them by a word, such as the tool's name.
     ids = {id for id in ids if not re.fullmatch(r"\d+|[a-z]+", id)} - set(map(tool_name, calls))
 
-    def hide(text: str) -> str:
-        text = _PROVIDER_ID.sub(MASK, text)
+    def own_ids(text: str) -> Iterable[re.Match[str]]:
         if not ids or ids.isdisjoint(_WORD.findall(text)):
-            return text
-        return _WORD.sub(lambda word: MASK if word[0] in ids else word[0], text)
+            return ()
+        return (word for word in _WORD.finditer(text) if word[0] in ids)
 
-    return hide
+    return [_PROVIDER_ID.finditer, own_ids]
 
 
 def blind_steps(
