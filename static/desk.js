@@ -195,7 +195,7 @@ on("click", (event) => {
     event.preventDefault();
     commitAll();
     journey.leaveBy(link);
-  } else if (target.dataset.key) {
+  } else if ("key" in target.dataset) {
     // The second click of a double click would land on the next answer's button.
     const step = unit.current;
     if (!detail || (detail === 1 && !clickDismisses)) decide(target);
@@ -216,6 +216,7 @@ on("change", ({ target }) => {
   if (aside) enter(aside, target.value);
   if (target.matches("textarea")) outbox.flush();
 });
+on("leave", commitAll);
 on("pagehide", () => {
   commitAll();
   outbox.flush();

@@ -82,6 +82,7 @@ export class Unit {
   }
 
   goTo(step) {
+    if (step !== this.current) dispatchEvent(new Event("leave"));
     const sameItem = step.item.hasAttribute("aria-current") && step.item === this.current.item;
     this.current = step;
     this.draw();

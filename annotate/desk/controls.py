@@ -12,12 +12,30 @@ from django.utils.html import conditional_escape
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
+from annotate.desk.control_files import key_lists, stylesheets
 from evaluation.assessing.blinding import BlindControl, BlindDecision
 
 register = template.Library()
+register.filter(stylesheets)
+register.filter(key_lists)
 
 # No stored text holds a NUL, so no label can be taken for one of these.
 _NAME, _CAPTION = "\0name\0", "\0caption\0"
+
+
+@register.simple_tag(takes_context=True)
+def control_names(context: template.Context) -> list[str]:
+    """The task's controls, and all the study's, which a unit that is fetched ahead may need."""
+    own = context["task"].controls if "task" in context else ()
+    return sorted({*own, *(control.name for control in context["desk"].criteria)})
+
+
+@register.simple_tag(takes_context=True)
+def digits_decide(context: template.Context) -> bool:
+    """Whether some decision is taken with one digit."""
+    criteria = context["desk"].criteria
+    keys = (choice.key for each in criteria if each.name == "buttons" for choice in each.choices)
+    return not criteria or "pair" in control_names(context) or any(map(str.isdecimal, keys))
 
 
 @register.simple_tag(takes_context=True, name="control")

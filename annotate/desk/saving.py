@@ -15,7 +15,7 @@ from annotate.accounts.access import assessor_or_404, browser_key, may_lead
 from evaluation.assessing.blind_tasks import blind_task
 from evaluation.assessing.blinding import BlindTask, blind_desk
 from evaluation.assessing.claims import keep_claims
-from evaluation.assessing.fields import FLAG, SKIP, normalize_value
+from evaluation.assessing.fields import FLAG, SKIP, normalize_value, posted_value
 from evaluation.assessing.kinds import KINDS
 from evaluation.assessing.recording import (
     ClosedError,
@@ -122,6 +122,9 @@ def render_feedback(task: BlindTask) -> dict[str, str]:
 def save_form(request: HttpRequest, task: Task) -> list[str]:
     """Store what was changed on a plain form, and return the problems."""
     form = request.POST.dict()
+    for name, values in request.POST.lists():
+        if name.startswith("j-"):
+            form[name] = posted_value(values, was=form.get(f"was-{name}", ""))
     changed = [
         DeskEntry(task.token, name, value, was)
         for name, value in form.items()

@@ -1,6 +1,7 @@
 """The fields of an item on the desk: their names, their values, and storing them."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -8,6 +9,8 @@ from django.utils import timezone
 
 from evaluation.assessing.blinding import BlindControl
 from evaluation.assessing.wording_editions import ending_of
+from evaluation.criteria.base import NONE
+from evaluation.criteria.labels import SEPARATOR
 from evaluation.db.prepared import insert
 from evaluation.models import Assessor, Criterion, Item, RubricItem, Task, Unit, Wording
 from evaluation.models.judgments import Judgment
@@ -130,6 +133,17 @@ class ItemForm:
     @property
     def judgments(self) -> list[Judgment]:
         return [j for decision in self.decisions for j in decision.judgments if j]
+
+
+def posted_value(values: Sequence[str], *, was: str) -> str:
+    """One value for all that a plain form sent under a decision's name, such as ticked labels.
+
+    A stored "Cannot judge" or "None of these" that was left ticked gives way to anything new.
+    """
+    given = [value for value in values if value]
+    if len(given) > 1 and was in (CANNOT_JUDGE, NONE):
+        given = [value for value in given if value != was]
+    return CANNOT_JUDGE if CANNOT_JUDGE in given else SEPARATOR.join(given)
 
 
 def normalize_value(value: str) -> str:
