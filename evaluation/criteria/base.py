@@ -63,6 +63,11 @@ class CriterionType(ABC):
     usually_better: ClassVar[str] = Criterion.Better.HIGHER
     #: Whether it is asked once for each item of a unit's rubric.
     has_parts: ClassVar[bool] = False
+    #: Whether a value is a list, which is stored as `data`.
+    has_lists: ClassVar[bool] = False
+    has_score: ClassVar[bool] = True
+    #: What no score can pass, unless there is no such number. No system's score is below 0.
+    highest_score: ClassVar[float | None] = 100
 
     def __init__(self, criterion: Criterion) -> None:
         self.criterion = criterion
@@ -141,6 +146,10 @@ class CriterionType(ABC):
     def fits(self, word: str) -> bool:
         """Whether it can be one of the words of an `expected`."""
         return self.expectation([word], "") is not None
+
+    def number(self, value: Any) -> float:
+        """The number that `score` takes for a stored value."""
+        return float(value)
 
     def score(self, values: Numbers) -> Numbers:
         """Convert stored numbers, or means of them, to scores."""

@@ -35,6 +35,8 @@ class Labels(CriterionType):
     title = gettext_lazy("Labels")
     settings = ("choices", "multiple")
     level = "nominal"
+    has_lists = True
+    has_score = False
 
     @property
     def summary(self) -> str:

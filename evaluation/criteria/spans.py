@@ -51,6 +51,8 @@ class Spans(CriterionType):
     settings = ("choices", "severities", "exceptions")
     level = "interval"
     usually_better = Criterion.Better.LOWER
+    has_lists = True
+    highest_score = None
 
     @property
     def summary(self) -> str:
@@ -84,6 +86,9 @@ class Spans(CriterionType):
         return {
             (folded(rule["label"]), rule.get("severity", "")): rule["penalty"] for rule in rules
         }
+
+    def number(self, value: list[Span]) -> float:
+        return self.total(value)
 
     def score(self, values: Numbers) -> Numbers:
         return values

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 RESULTS = {
     "scores": result_tables.Score,
     "unit_scores": result_tables.UnitScore,
+    "label_shares": result_tables.LabelShare,
+    "rubric_misses": result_tables.RubricMiss,
+    "span_counts": result_tables.SpanCount,
     "comparisons": result_tables.Comparison,
     "rank_groups": result_tables.RankGroup,
     "sensitivity": result_tables.Sensitivity,
@@ -49,8 +52,16 @@ RESULTS = {
     "error_counts": result_tables.ErrorCount,
     "power": result_tables.Power,
 }
-__all__ = ["RAW", "RESULTS", "TABLES", "export_table", "result_table"]
+__all__ = ["RAW", "RESULTS", "TABLES", "export_table", "result_names", "result_table"]
 TABLES = (*RESULTS, *RAW, *HISTORY)
+#: The tables that only one type of criterion fills.
+_TYPES = {"label_shares": "labels", "rubric_misses": "rubric", "span_counts": "spans"}
+
+
+def result_names(study: Study) -> list[str]:
+    """The result tables to list for a study: not those of a type of criterion that it lacks."""
+    types = set(study.criteria.values_list("type", flat=True))
+    return [name for name in RESULTS if name not in _TYPES or _TYPES[name] in types]
 
 
 def export_table(study: Study, name: str, *, split: str = "") -> Table:

@@ -11,9 +11,12 @@ import pandas as pd
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from evaluation.criteria import type_of
 from evaluation.errors import InputError
 from evaluation.models import Answer, Criterion, Preference, Rating, Settlement, Study, Unit
 from evaluation.models.conversations import Conversations
+from evaluation.models.judgments import Value
+from evaluation.reports.by_type import rubric_values
 from evaluation.reports.choices.choice_frame import read_choices
 from evaluation.stats.clusters import Clusters
 from evaluation.text import gettext_noop, listed, quoted
@@ -23,6 +26,8 @@ _BATCH = 2000
 _NUMBERS: dict[str, type] = dict.fromkeys(("answer", "other", "measure", "assessor", "trial"), int)
 _NUMBERS |= dict.fromkeys(("setup", "key", "system"), int)
 _NUMBERS |= {"value": float, "seconds": float, "sitting": float}
+#: The columns that only some types of criterion fill, and what the others have there.
+_EMPTY: dict[str, Any] = {"part": "", "data": None}
 NO_CATEGORY = "(none)"
 #: The tag that every unit has in a study with conversations: its own, or else its place.
 TURN = "turn"
@@ -30,6 +35,8 @@ NOT_A_TEST_UNIT = gettext_noop("judgments of practice, check or example units")
 RETIRED = gettext_noop("judgments of retired units")
 EXCLUDED = gettext_noop("judgments by excluded assessors")
 CANNOT_JUDGE = gettext_noop("“cannot judge”")
+UNJUDGED_ITEM = gettext_noop("scores of answers with a rubric item that nobody has judged")
+NO_POINTS = gettext_noop("scores of answers whose rubric has no positive points")
 
 
 @dataclass(frozen=True)
@@ -41,8 +48,13 @@ class Observations:
     what intervals and tests count. A lone unit is a conversation of one turn.
     """
 
-    #: setup, measure, unit, key, category, system, answer, item, assessor, value, sitting
+    #: One for each answer and assessor, on the criteria that have a score: setup, measure, unit,
+    #: key, category, system, answer, item, assessor, value (which the type scores), sitting
     ratings: pd.DataFrame
+    #: Every rating that counts, as it is stored. It has `part` and `data` if any criterion does.
+    stored: pd.DataFrame
+    #: As `read_rubrics` gives them.
+    rubrics: pd.DataFrame
     #: The "cannot judge" that would otherwise count, with the same columns but `item`.
     abstentions: pd.DataFrame
     #: setup, unit, key, category, item, assessor, system_a, system_b (a sorts first), answer_a,
@@ -63,8 +75,8 @@ class Observations:
     categories: list[str]
     #: How many judgments don't count, by the reason.
     left_out: Counter[str]
-    #: The settled ratings that stand in for the assessors' own in scores, by measure and answer.
-    settled: dict[tuple[str, int], float]
+    #: The settled ratings that stand in for the assessors' own, by measure, answer and part.
+    settlements: dict[tuple[str, int, str], Value]
     #: The name of each assessor, by id.
     assessors: dict[int, str]
     seed: int
@@ -102,11 +114,55 @@ class Observations:
         return replace(self, categories=[names[name] for name in self.categories], **frames)
 
     def rated(self) -> Iterator[tuple[str, Criterion, pd.DataFrame]]:
-        """The ratings of each setup on each criterion. They are never pooled."""
+        """The ratings of each setup on each criterion that has a score. They are never pooled."""
         for setup in self.setups:
             for criterion in self.criteria:
                 if (ratings := self._ratings_by_measure.get((setup, criterion.name))) is not None:
                     yield setup, criterion, ratings
+
+    def given(self, *types: str) -> Iterator[tuple[str, Criterion, pd.DataFrame]]:
+        """The same for these types or all, with a row for each stored rating, `part` and `data`."""
+        for setup in self.setups:
+            for criterion in self.criteria:
+                if types and criterion.type not in types:
+                    continue
+                if (rows := self._stored_by_measure.get((setup, criterion.name))) is not None:
+                    lacking = {name: empty for name, empty in _EMPTY.items() if name not in rows}
+                    yield setup, criterion, rows.assign(**lacking)
+
+    def criterion_of(self, setup: str, measure: str) -> Criterion | None:
+        """None for votes and for accuracy, whose names a criterion may have in another setup."""
+        is_rated = (setup, measure) in self._stored_by_measure
+        return next((c for c in self.criteria if is_rated and c.name == measure), None)
+
+    def is_lower_better(self, setup: str, measure: str) -> bool:
+        criterion = self.criterion_of(setup, measure)
+        return criterion is not None and type_of(criterion).is_lower_better
+
+    def rubrics_of(self, criterion: Criterion) -> pd.DataFrame:
+        return self.rubrics[self.rubrics["measure"] == criterion.name]
+
+    def settled_on(self, criterion: Criterion) -> dict[tuple[int, str], Value]:
+        """One criterion's `settlements`, by answer and part."""
+        found = self.settlements.items()
+        return {(a, part): value for (name, a, part), value in found if name == criterion.name}
+
+    @cached_property
+    def settled(self) -> dict[tuple[str, int], float]:
+        """What `settlements` put in place of the mean of an answer's `ratings`, by measure."""
+        found: dict[tuple[str, int], float] = {}
+        for criterion in self.criteria:
+            its_type, own = type_of(criterion), self.settled_on(criterion)
+            values: dict[Any, float] = {}
+            if own and its_type.has_parts:
+                rows = self.stored[self.stored["measure"] == criterion.name]
+                rows = rows[rows["answer"].isin([answer for answer, _part in own])]
+                items = rubric_values.item_means(rows, self.rubrics_of(criterion), own)
+                values = rubric_values.answer_values(items).to_dict()
+            elif its_type.has_score:
+                values = {answer: its_type.number(value) for (answer, _part), value in own.items()}
+            found |= {(criterion.name, answer): value for answer, value in values.items()}
+        return found
 
     def sittings(self, setup: str, measure: str) -> pd.DataFrame:
         """Who judged which system on which unit, and when. "Cannot judge" has no `value`."""
@@ -118,6 +174,12 @@ class Observations:
     @cached_property
     def _ratings_by_measure(self) -> dict[object, pd.DataFrame]:
         return dict(iter(self.ratings.groupby(["setup", "measure"])))
+
+    @cached_property
+    def _stored_by_measure(self) -> dict[object, pd.DataFrame]:
+        if self.stored is self.ratings:
+            return self._ratings_by_measure
+        return dict(iter(self.stored.groupby(["setup", "measure"])))
 
     @cached_property
     def _keyed_choices(self) -> dict[object, pd.DataFrame]:
@@ -218,6 +280,9 @@ def observe(study: Study, *, for_team: bool = False, split: str = "") -> Observa
     # Judgments are read first. They protect their answers, so those are there when read next.
     timing = {"seconds": "seconds", "given_at": "given_at"} if for_team else {}
     criteria = list(study.criteria.all())
+    types = [type_of(criterion) for criterion in criteria]
+    further = {"part": "part"} if any(each.has_parts for each in types) else {}
+    further |= {"data": "data"} if any(each.has_lists for each in types) else {}
     ratings = _frame(
         Rating.objects.filter(criterion__in=criteria),
         answer="answer",
@@ -226,6 +291,7 @@ def observe(study: Study, *, for_team: bool = False, split: str = "") -> Observa
         showing="item",
         value="value",
         sitting="sitting",
+        **further,
         **timing,
     )
     names = {criterion.pk: criterion.name for criterion in criteria}
@@ -272,12 +338,15 @@ def observe(study: Study, *, for_team: bool = False, split: str = "") -> Observa
     kept_votes = keep(votes, undecided=votes["winner"] == "")
     counted = keep(ratings, undecided=ratings["value"].isna())
     counted = counted.astype({"answer": int, "value": float}).join(answers, on="answer")
-    counted["item"] = _items(counted)
+    counted["item"] = _items_of_parts(counted) if "part" in counted else _items(counted)
+    rubrics = rubric_values.read_rubrics(study) if "part" in counted else pd.DataFrame()
     abstentions = ratings[ratings["value"].isna() & ~ratings["assessor"].isin(excluded)]
 
     named = list(dict.fromkeys(categories.values()))
     return Observations(
-        ratings=counted,
+        ratings=_by_assessor(counted, criteria, rubrics, left_out) if further else counted,
+        stored=counted,
+        rubrics=rubrics,
         abstentions=abstentions.join(answers, on="answer", how="inner"),
         votes=_by_system_name(kept_votes, answers),
         answers=answers,
@@ -288,24 +357,56 @@ def observe(study: Study, *, for_team: bool = False, split: str = "") -> Observa
         first_turns=first_turns,
         categories=[] if named == [NO_CATEGORY] else named,
         left_out=+left_out,
-        settled=_settled(study, counted) if study.use_settled else {},
+        settlements=_settlements(study, counted) if study.use_settled else {},
         assessors=dict(study.assessors.values_list("id", "name")),
         seed=study.seed,
     )
 
 
-def _settled(study: Study, ratings: pd.DataFrame) -> dict[tuple[str, int], float]:
+def _by_assessor(
+    stored: pd.DataFrame, criteria: list[Criterion], rubrics: pd.DataFrame, left_out: Counter[str]
+) -> pd.DataFrame:
+    """Make one number of an assessor's items or spans. Count the answers that get none."""
+    frames = [stored[:0]]
+    for criterion in criteria:
+        its_type, rows = type_of(criterion), stored[stored["measure"] == criterion.name]
+        if rows.empty or not its_type.has_score:
+            continue
+        if its_type.has_parts:
+            items = rubrics[rubrics["measure"] == criterion.name]
+            frames.append(rubric_values.by_assessor(rows, items))
+            unscored = rows[~rows["answer"].isin(frames[-1]["answer"])].drop_duplicates("answer")
+            pointless = int(unscored["key"].isin(items.loc[items["worth"].isna(), "key"]).sum())
+            left_out.update({NO_POINTS: pointless, UNJUDGED_ITEM: len(unscored) - pointless})
+        elif its_type.has_lists:
+            frames.append(rows.assign(value=rows["data"].map(its_type.number).astype(float)))
+        else:
+            frames.append(rows)
+    return pd.concat(frames).drop(columns=list(_EMPTY), errors="ignore")
+
+
+def _settlements(study: Study, ratings: pd.DataFrame) -> dict[tuple[str, int, str], Value]:
     """The settled ratings. One holds for all of an item's identical answers, later ones too."""
     names = dict(study.criteria.values_list("id", "name"))
     standing = {
-        (names[c], a): row.value for (a, c, _part), row in Settlement.in_force(study).items()
+        (names[c], a, part): row.given for (a, c, part), row in Settlement.in_force(study).items()
     }
-    items = ratings.loc[ratings["answer"].isin([answer for _measure, answer in standing]), "item"]
-    members = ratings.loc[ratings["item"].isin(items), ["measure", "item", "answer"]]
+    items = ratings.loc[ratings["answer"].isin([place[1] for place in standing]), "item"]
+    members = ratings[ratings["item"].isin(items)]
+    members = members.reindex(columns=["measure", "item", "answer", "part"], fill_value="")
     rows = members.drop_duplicates().to_numpy().tolist()
-    by_item = {(m, item): standing[m, a] for m, item, a in rows if (m, a) in standing}
-    settled = {(m, a): standing.get((m, a), by_item.get((m, item))) for m, item, a in rows}
+    by_item = {(m, item, p): standing[m, a, p] for m, item, a, p in rows if (m, a, p) in standing}
+    settled = {
+        (m, a, p): standing.get((m, a, p), by_item.get((m, item, p))) for m, item, a, p in rows
+    }
     return {place: value for place, value in settled.items() if value is not None}
+
+
+def _items_of_parts(ratings: pd.DataFrame) -> pd.Series:
+    """As `_items`. An answer was rated separately if any item of its rubric was."""
+    whole = ratings.sort_values("showing").drop_duplicates(["measure", "answer", "assessor"])
+    named = _items(whole).reindex(ratings.index)
+    return named.groupby([ratings["measure"], ratings["answer"]]).transform("max").astype(int)
 
 
 def _items(ratings: pd.DataFrame) -> pd.Series:

@@ -33,6 +33,49 @@ class Score:
 
 
 @dataclass(frozen=True)
+class LabelShare:
+    setup: str
+    measure: str
+    system: str
+    label: str
+    #: On 0-100, as a score is.
+    share: float | None
+    ci_low: float | None
+    ci_high: float | None
+    units: int
+
+
+@dataclass(frozen=True)
+class RubricMiss:
+    """The items of one text and points, over all the units that have them."""
+
+    setup: str
+    measure: str
+    system: str
+    text: str
+    points: float
+    #: The percentage that is not met, or that is met if the points are negative.
+    missed: float
+    #: What that takes from the system's score.
+    lost: float
+    units: int
+
+
+@dataclass(frozen=True)
+class SpanCount:
+    setup: str
+    measure: str
+    system: str
+    label: str
+    severity: str
+    #: Every assessor's, so an error that two of them marked counts twice.
+    errors: int
+    #: Averaged as the score is, of which `penalty` is their part.
+    per_answer: float
+    penalty: float
+
+
+@dataclass(frozen=True)
 class Comparison:
     setup: str
     measure: str

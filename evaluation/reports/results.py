@@ -9,6 +9,9 @@ import pandas as pd
 
 from evaluation.models import Study
 from evaluation.reports import across_setups, result_tables
+from evaluation.reports.by_type.label_shares import label_shares
+from evaluation.reports.by_type.rubric_misses import rubric_misses
+from evaluation.reports.by_type.span_counts import span_counts
 from evaluation.reports.choices import choice_tables
 from evaluation.reports.conversation_notes import of_conversations
 from evaluation.reports.error_counts import error_counts
@@ -99,6 +102,18 @@ class Results:
     @cached_property
     def scores(self) -> list[result_tables.Score]:
         return self._noted(scores.scores(self.observations, self.unit_scores))
+
+    @cached_property
+    def label_shares(self) -> list[result_tables.LabelShare]:
+        return list(label_shares(self.observations))
+
+    @cached_property
+    def rubric_misses(self) -> list[result_tables.RubricMiss]:
+        return list(rubric_misses(self.observations))
+
+    @cached_property
+    def span_counts(self) -> list[result_tables.SpanCount]:
+        return list(span_counts(self.observations))
 
     @cached_property
     def comparisons(self) -> list[result_tables.Comparison]:
