@@ -1,5 +1,6 @@
 """A table's usual columns with an example row or two, for people to fill in."""
 
+import re
 from collections.abc import Callable
 from itertools import product
 
@@ -7,6 +8,8 @@ from django.db.models import Exists, Max, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from evaluation.criteria import type_of
+from evaluation.criteria.questions import Question, questions_of
+from evaluation.criteria.spans import Spans
 from evaluation.loading.loaders.distributions import SHARES
 from evaluation.loading.loaders.source_texts import sources_template
 from evaluation.models import Answer, Criterion, Setup, Study, Survey
@@ -94,17 +97,80 @@ def _open_answers(study: Study) -> QuerySet[Answer]:
     return Answer.objects.filter(unit__study=study, setup__format=Setup.Format.OPEN)
 
 
-def _example_values(study: Study) -> list[tuple[str, float | str]]:
-    """Each criterion's name, with its highest value."""
-    types = map(type_of, study.criteria.all() or [Criterion(name="quality")])
-    return [(each.criterion.name, each.write(each.values[-1])) for each in types]
+def _rubrics(study: Study) -> Table:
+    """Items with ids of their own, so that an example never replaces a real one."""
+    unit = study.units.order_by("id").values_list("key", flat=True).first() or _UNITS[0]
+    criterion = _first_of_type(study, "rubric", "rubric").name
+    return Table(
+        ["unit", "criterion", "rubric_item", "text", "points"],
+        [
+            [unit, criterion, "example-1", _("Something that a good answer does"), 5],
+            [unit, criterion, "example-2", _("Something that an answer shouldn’t do"), -2],
+        ],
+    )
+
+
+def _first_of_type(study: Study, type: str, usual_name: str) -> Criterion:
+    return study.criteria.filter(type=type).first() or Criterion(name=usual_name, type=type)
+
+
+def _questions(study: Study, unit: object) -> list[Question]:
+    """What is asked of an answer to this unit, which may be made up."""
+    pk = study.units.filter(key=unit).values_list("id", flat=True).first() or 0
+    return questions_of(study.pk, pk)
+
+
+def _item_columns(study: Study) -> list[str]:
+    """The item's wording is there to be read, and is ignored by a load. Its points stay hidden."""
+    return ["rubric_item", "item_text"] if study.criteria.filter(type="rubric").exists() else []
+
+
+def _item_cells(question: Question, columns: list[str]) -> list[str]:
+    item = question.rubric_item
+    return [item.key, item.text] if item else [""] * len(columns)
+
+
+def _example_value(criterion: Criterion) -> float | str:
+    """Its highest value, or its first label."""
+    its_type = type_of(criterion)
+    return its_type.write(its_type.values[-1] if its_type.values else criterion.choices[:1])
 
 
 def _ratings(study: Study) -> Table:
-    pairs = product(_slots(_open_answers(study), study), _example_values(study))
+    of_item = _item_columns(study)
     return Table(
-        ["unit", "system", "setup", "trial", "assessor", "criterion", "value", "comment"],
-        [[*slot, _ASSESSOR, *example, ""] for slot, example in pairs],
+        ["unit", "system", "setup", "trial", "assessor", "criterion", *of_item, "value", "comment"],
+        [
+            [
+                *slot,
+                _ASSESSOR,
+                asked.criterion.name,
+                *_item_cells(asked, of_item),
+                _example_value(asked.criterion),
+                "",
+            ]
+            for slot in _slots(_open_answers(study), study)
+            for asked in _questions(study, slot[0])
+            if asked.criterion.type != "spans"
+        ],
+    )
+
+
+def _spans(study: Study) -> Table:
+    """An error in one answer's first word, and a row that finds none in another."""
+    criterion = _first_of_type(study, "spans", "errors")
+    (its_type := Spans(criterion)).clean_settings()
+    answers = _open_answers(study)
+    text = answers.order_by("id").values_list("text", flat=True).first() or ""
+    place = [*word.span(), word[0]] if (word := re.search(r"\w{1,20}", text)) else ["", "", ""]
+    errors = [[*place, [*criterion.choices, ""][0], its_type.severities[0]], [""] * 5]
+    of_error = ["start", "end", "text", "label", "severity", "comment"]
+    return Table(
+        ["unit", "system", "setup", "trial", "assessor", "criterion", *of_error],
+        [
+            [*slot, _ASSESSOR, criterion.name, *error, ""]
+            for slot, error in zip(_slots(answers, study), errors, strict=False)
+        ],
     )
 
 
@@ -130,11 +196,16 @@ def _respondents(study: Study) -> Table:
 
 def _settlements(study: Study) -> Table:
     """Rows with an empty value, since an example would pass for a lead's decision."""
-    criterion = _example_values(study)[0][0]
-    rated = _open_answers(study).filter(ratings__criterion__name=criterion)
+    criterion, of_item = study.criteria.first(), _item_columns(study)
+    rated = _open_answers(study).filter(ratings__criterion=criterion)
     return Table(
-        ["unit", "system", "setup", "trial", "criterion", "value", "comment", "lead"],
-        [[*slot, criterion, None, "", ""] for slot in _slots(rated, study)],
+        ["unit", "system", "setup", "trial", "criterion", *of_item, "value", "comment", "lead"],
+        [
+            [*slot, asked.criterion.name, *_item_cells(asked, of_item), None, "", ""]
+            for slot in _slots(rated, study)
+            for asked in _questions(study, slot[0])
+            if asked.criterion == criterion
+        ],
     )
 
 
@@ -169,8 +240,10 @@ def _distributions(study: Study) -> Table:
 
 _TEMPLATES: dict[str, Callable[[Study], Table]] = {
     "units": _units,
+    "rubrics": _rubrics,
     "answers": _answers,
     "ratings": _ratings,
+    "spans": _spans,
     "preferences": _preferences,
     "respondents": _respondents,
     "settlements": _settlements,

@@ -25,6 +25,9 @@ _COMMENT = "comments|notes?|의견|메모|비고|코멘트"
 _EXPECTED = "기대(값|평점|점수)"
 _JUDGMENT = {"status": "상태", "comment": _COMMENT, "given_at": "평가시각", "seconds": "소요시간"}
 
+RUBRIC_ITEM = "rubric_item"
+_RUBRIC_ITEM = "rubricitemid|루브릭항목"
+
 #: Which turn of a conversation is meant, in a row that gives the id of its first.
 TURN: Columns = {"turn": "turn(no|number)|턴"}
 #: The columns of a unit that may also stand beside an answer.
@@ -102,6 +105,7 @@ RATINGS: Columns = {
     "assessor": _ASSESSOR,
     "value": "score|rating|grade|(평가)?점수|평점|값",
     "criterion": "criteria|dimension|aspect|measure|(평가)?기준|평가항목",
+    RUBRIC_ITEM: _RUBRIC_ITEM,
     "setup": _SETUP,
     "trial": _TRIAL,
     **_JUDGMENT,
@@ -109,6 +113,23 @@ RATINGS: Columns = {
     "position": "",
     "sitting": "",
     "wording_number": "",
+}
+RUBRICS: Columns = {
+    "unit": f"{_UNIT}|promptid",
+    RUBRIC_ITEM: f"{_RUBRIC_ITEM}|item|항목(번호|id)",
+    "text": "(rubric)?itemtext|description|(항목)?내용",
+    "points": "point|weight|score|배점|점수|가중치",
+    "criterion": "",
+}
+SPANS: Columns = {
+    **{name: RATINGS[name] for name in ("unit", "turn", "system", "assessor")},
+    "start": "(span|error|char)?(start|begin)(offset|index|idx|char|pos|i)?|시작(위치)?",
+    "end": "(span|error|char)?(end|stop)(offset|index|idx|char|pos|i)?|끝(위치)?",
+    "label": "(error)?(category|type|label)|(오류)?(유형|범주)|레이블|라벨",
+    "severity": "errorseverity|심각도",
+    "text": "(span|marked|error)text|span|구간",
+    **{name: RATINGS[name] for name in ("criterion", "setup", "trial", *_JUDGMENT)},
+    **dict.fromkeys(("rating_comment", "item", "position", "sitting", "wording_number"), ""),
 }
 PREFERENCES: Columns = {
     "unit": _UNIT,
@@ -132,6 +153,7 @@ RESPONDENTS: Columns = {
 SETTLEMENTS: Columns = {
     **{n: RATINGS[n] for n in ("unit", "turn", "system", "criterion", "setup", "trial", "comment")},
     "value": f"{RATINGS['value']}|확정(평점|점수)",
+    RUBRIC_ITEM: _RUBRIC_ITEM,
     "lead": "책임자",
 }
 ERROR_TAGS: Columns = {

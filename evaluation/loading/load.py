@@ -25,12 +25,22 @@ from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary
 from evaluation.loading.transaction import check_slug, file_errors, log_file, study_transaction
 from evaluation.loading.turns import check_turns
-from evaluation.models import Activity, Answer, Assessor, Opinion, Preference, Rating, Study, Unit
+from evaluation.models import (
+    Activity,
+    Answer,
+    Assessor,
+    Opinion,
+    Preference,
+    Rating,
+    RubricItem,
+    Study,
+    Unit,
+)
 from evaluation.models.activity import BY_COMMAND
 from evaluation.tables.table import LINE, LINE_NUMBER, SHEET
 from evaluation.text import listed, quoted, repair_text
 
-_LARGE_TABLES = (Unit, Answer, Assessor, Rating, Preference, Opinion)
+_LARGE_TABLES = (Unit, RubricItem, Answer, Assessor, Rating, Preference, Opinion)
 
 
 def load_table(*, slug: str, dry_run: bool = False, **options: Any) -> Summary:

@@ -128,7 +128,9 @@ class SourceFile:
         problems = [problem for question in self.questions for problem in question.error.problems]
         problems += [problem for at in sorted(found) for problem in found[at]]
         if problems:
-            flag = "\nAnd: ".join(question.error.flag for question in self.questions) or self._flag
+            flag = (
+                "\nAnd: ".join(filter(None, (q.error.flag for q in self.questions))) or self._flag
+            )
             raise InputError.listing(list(dict.fromkeys(problems)), flag=flag)
 
     def each(self, read: Callable[[Row], None]) -> None:

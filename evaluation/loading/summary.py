@@ -19,12 +19,12 @@ class Tally:
     #: The first few changes: a place in the file, a column, and its old and new value.
     changes: list[tuple[str, str, str, str]] = field(default_factory=list, compare=False)
 
-    def count_change(self, place: str, stored: object, values: Mapping[str, object]) -> None:
+    def count_change(self, place: str, changes: Mapping[str, tuple[object, object]]) -> None:
         self.changed += 1
-        for name, value in values.items():
+        for name, (old, new) in changes.items():
             # An answer's time is reset with its text, and would only be noise here.
             if len(self.changes) < CHANGES_KEPT and name != "created_at":
-                self.changes.append((place, name, _brief(getattr(stored, name)), _brief(value)))
+                self.changes.append((place, name, _brief(old), _brief(new)))
 
 
 def _brief(value: object) -> str:
@@ -59,6 +59,8 @@ def table_title(table: str) -> str:
         "units": _("Units"),
         "answers": _("Answers"),
         "ratings": _("Ratings"),
+        "rubrics": _("Rubrics"),
+        "spans": _("Error spans"),
         "preferences": _("Preferences"),
         "respondents": _("Respondents"),
         "settlements": _("Settlements"),

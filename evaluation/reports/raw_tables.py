@@ -14,6 +14,7 @@ from evaluation.models import (
     Opinion,
     Preference,
     Rating,
+    RubricItem,
     Settlement,
     Study,
     Wording,
@@ -27,6 +28,9 @@ _SLOT = {"unit": "unit__key", "system": "system__name", "setup": "setup__name", 
 _OF_ANSWER = {column: f"answer__{path}" for column, path in _SLOT.items()}
 _JUDGMENT = ("status", "comment", "given_at", "seconds")
 _WORDING = {"wording_number": "wording__number"}
+_NO_SPAN = {"start": None, "end": None, "text": "", "label": "", "severity": "", "comment": ""}
+#: The tables that only one type of criterion has.
+_OF_A_TYPE = {"rubrics": "rubric", "spans": "spans"}
 
 
 def units(study: Study) -> Table:
@@ -76,27 +80,60 @@ def answers(study: Study) -> Table:
     return _table(rows, columns | _own(*used))
 
 
+def rubrics(study: Study) -> Table:
+    columns = {"unit": "unit__key", "criterion": "criterion__name", "rubric_item": "key"}
+    return _table(
+        RubricItem.objects.filter(criterion__study=study), columns | _own("text", "points")
+    )
+
+
 def _with_written_values(rows: Iterable[dict[str, Any]], study: Study) -> Iterator[list[Any]]:
-    """The cells of each row, with its `value` as its criterion's type writes it."""
+    """The cells of each row, with its `value` and `data` as its criterion's type writes them."""
     writer = cache(lambda name: type_of(study.criteria.get(name=name)).write)
     for row in rows:
+        data = row.pop("data")
         if row["value"] is not None:
-            row["value"] = writer(row["criterion"])(row["value"])
+            row["value"] = writer(row["criterion"])(row["value"] if data is None else data)
         yield list(row.values())
 
 
+def _question(study: Study) -> dict[str, str]:
+    """The columns that say what a value is on."""
+    item = {"rubric_item": "part"} if "rubrics" in raw_names(study) else {}
+    return {"criterion": "criterion__name"} | item
+
+
 def ratings(study: Study) -> Table:
-    columns = _OF_ANSWER | {"assessor": "assessor__name", "criterion": "criterion__name"}
+    columns = _OF_ANSWER | {"assessor": "assessor__name"} | _question(study)
     columns |= _own("value", "item", "position", *_JUDGMENT, "sitting") | _WORDING
-    rows = _rows(Rating.objects.filter(criterion__study=study), columns)
-    table = Table(list(columns), _with_written_values(rows, study))
+    stored = Rating.objects.filter(criterion__study=study).exclude(criterion__type="spans")
+    table = Table(list(columns), _with_written_values(_rows(stored, columns | _own("data")), study))
     return with_wording_numbers(table, study, Wording.Kind.RATING)
+
+
+def spans(study: Study) -> Table:
+    """A row for each error, and one for each rating that has none."""
+    before = _OF_ANSWER | {"assessor": "assessor__name", "criterion": "criterion__name"}
+    after = _own("item", "position", "status") | {"rating_comment": "comment"}
+    after |= _own("given_at", "seconds", "sitting") | _WORDING
+    columns = [*before, *_NO_SPAN, *after]
+    stored = Rating.objects.filter(criterion__study=study, criterion__type="spans")
+
+    def rows() -> Iterator[list[Any]]:
+        for rating in _rows(stored, before | after | _own("data", "answer__text")):
+            for span in rating["data"] or [{}]:
+                row = rating | _NO_SPAN | span
+                if row["start"] is not None:
+                    row["text"] = rating["answer__text"][row["start"] : row["end"]]
+                yield [row[column] for column in columns]
+
+    return with_wording_numbers(Table(columns, rows()), study, Wording.Kind.RATING)
 
 
 def settlements(study: Study) -> Table:
     standing = {row.pk for row in Settlement.in_force(study).values()}
-    columns = _OF_ANSWER | {"criterion": "criterion__name"} | _own("value", "comment", "lead")
-    rows = _rows(Settlement.objects.filter(criterion__study=study), _own("id") | columns)
+    columns = _OF_ANSWER | _question(study) | _own("value", "comment", "lead")
+    rows = _rows(Settlement.objects.filter(criterion__study=study), _own("id", "data") | columns)
     in_force = (row for row in rows if row.pop("id") in standing)
     return Table(list(columns), _with_written_values(in_force, study))
 
@@ -157,8 +194,10 @@ def _in_name_order(row: dict[str, Any]) -> dict[str, Any]:
 
 RAW = {
     "units": units,
+    "rubrics": rubrics,
     "answers": answers,
     "ratings": ratings,
+    "spans": spans,
     "preferences": preferences,
     "respondents": respondents,
     "settlements": settlements,
@@ -168,3 +207,9 @@ RAW = {
     "sources": sources,
     "wordings": wordings,
 }
+
+
+def raw_names(study: Study) -> list[str]:
+    """The names in RAW, without those for a type of criterion that the study doesn't have."""
+    types = set(study.criteria.values_list("type", flat=True))
+    return [name for name in RAW if name not in _OF_A_TYPE or _OF_A_TYPE[name] in types]

@@ -12,6 +12,7 @@ from evaluation.reports.export import RAW, RESULTS, result_table
 from evaluation.reports.publishing.masking import MASK
 from evaluation.reports.publishing.pseudonyms import Pseudonyms
 from evaluation.reports.publishing.small_groups import weighting_warnings
+from evaluation.reports.raw_tables import raw_names
 from evaluation.reports.results import Results
 from evaluation.studies.bundle_columns import column_list
 from evaluation.tables.bundle import STUDY_FILE, raw_path, write_bundle
@@ -32,7 +33,7 @@ def release_bundle(
     # Under the lock, so that a rating can't arrive between the raw tables and the results.
     with study.locked():
         pseudonyms = Pseudonyms(study, leads)
-        stored = {name: read(study) for name, read in RAW.items()}
+        stored = {name: RAW[name](study) for name in raw_names(study)}
         if not study.release_background:
             # Beside weighted shares, each person's opinions can be solved for their background.
             stored["opinions"] = Table(stored["opinions"].columns, [])

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from pydantic import BaseModel, Field, ValidationError
 
 from evaluation.errors import InputError
-from evaluation.loading.loaders.wording_numbers import MOST_WORDINGS, NUMBER
+from evaluation.loading.loaders.judgments.wording_numbers import MOST_WORDINGS, NUMBER
 from evaluation.models import Study, Wording
 from evaluation.models.guards.rewording import current_wordings
 from evaluation.studies.study_file import Text

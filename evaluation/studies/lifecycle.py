@@ -17,6 +17,7 @@ from evaluation.models import (
     Opinion,
     Preference,
     Rating,
+    RubricItem,
     Settlement,
     Study,
 )
@@ -73,19 +74,30 @@ def copy_study(
             for unit in rows:
                 unit.pk, unit.study = None, copy
             copy.units.bulk_create(rows, batch_size=_BATCH)
+            _copy_rubrics(study, copy)
             copy_sources(study, copy)
         if answers:
             _copy_answers(study, copy)
     return copy
 
 
-def _copy_answers(study: Study, copy: Study) -> None:
-    def new_ids(rows: str, name: str) -> dict[int, int]:
-        new = dict(getattr(copy, rows).values_list(name, "id"))
-        return {pk: new[key] for key, pk in getattr(study, rows).values_list(name, "id")}
+def _new_ids(study: Study, copy: Study, rows: str, name: str = "name") -> dict[int, int]:
+    new = dict(getattr(copy, rows).values_list(name, "id"))
+    return {pk: new[key] for key, pk in getattr(study, rows).values_list(name, "id")}
 
-    units, systems = new_ids("units", "key"), new_ids("systems", "name")
-    setups = new_ids("setups", "name")
+
+def _copy_rubrics(study: Study, copy: Study) -> None:
+    units, criteria = _new_ids(study, copy, "units", "key"), _new_ids(study, copy, "criteria")
+    items = list(RubricItem.objects.filter(criterion__study=study))
+    for item in items:
+        item.pk, item.unit_id = None, units[item.unit_id]
+        item.criterion_id = criteria[item.criterion_id]
+    RubricItem.objects.bulk_create(items, batch_size=_BATCH)
+
+
+def _copy_answers(study: Study, copy: Study) -> None:
+    units = _new_ids(study, copy, "units", "key")
+    systems, setups = _new_ids(study, copy, "systems"), _new_ids(study, copy, "setups")
     answers = list(Answer.objects.filter(unit__study=study).order_by("id"))
     for answer in answers:
         answer.pk, answer.unit_id = None, units[answer.unit_id]

@@ -15,6 +15,8 @@ _EXPORTS = [
         "id question choice_question option_types rationale role expected group",
         "unit system setup trial text option_order outcome method finish_reason",
         "unit system setup trial assessor criterion value position status",
+        "unit criterion rubric_item text points",
+        "unit system setup trial assessor criterion start end text severity rating_comment",
         "unit setup system_a trial_a system_b trial_b assessor winner left status",
         "assessor excluded lead",
         "unit system setup trial criterion value comment lead",
@@ -26,7 +28,7 @@ _EXPORTS = [
     )
 ]
 #: What Nunchi writes into a prompt sheet or a template. The rest is for people to fill in.
-_PREFILLED = {"unit", "setup", "system", "system_a", "system_b", "criterion"}
+_PREFILLED = {"unit", "setup", "system", "system_a", "system_b", "criterion", "rubric_item"}
 
 
 def guard(text: str) -> str:

@@ -119,7 +119,7 @@ def test_it_loads_to_the_same_results_once(study):
     data = bundle_of(study)
     take_in(data)
     files = unpacked(data)
-    for table in RAW.keys() - SURVEY_TABLES:
+    for table in RAW.keys() - SURVEY_TABLES - {"rubrics", "spans"}:
         assert len(export(table, "copy")) == len(export(table)) > 0
     for table in RESULTS.keys() - BY_BACKGROUND:
         assert rows(exported(table, "csv", "copy")) == rows(files[f"results/{table}.csv"]), table

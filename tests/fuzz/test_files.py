@@ -34,6 +34,11 @@ OF_A_SURVEY = ("opinions", "population", "respondents", "distributions")
 NOT_IN_THE_SAMPLES = {
     "settlements": [{"unit": "1", "system": "Otter", "value": 2, "comment": "c", "lead": "mina"}],
     "error_tags": [{"unit": "1", "system": "Otter", "error_type": "literal"}],
+    "rubrics": [{"unit": "1", "rubric_item": "a", "text": "Is polite", "points": 2}],
+    "spans": [
+        {"unit": "1", "system": "Otter", "assessor": "mina", "start": 0, "end": 2}
+        | {"label": "Style", "severity": "minor", "comment": "c", "item": "1"}
+    ],
     "sources": [{"id": "a", "keyword": "tea", "text": "About tea.", "category": "drinks"}],
     # Shares add up, so a sample of the rows would always be refused.
     "population": [{"attribute": "pet", "level": "cat", "share": 1}],

@@ -73,8 +73,8 @@ class Command(NunchiCommand):
             "--scale",
             dest="scales",
             action="append",
-            metavar="[CRITERION=]LOW-HIGH",
-            help="the scale of ratings whose criterion has none yet; for example 1-7",
+            metavar="[CRITERION=]LOW-HIGH[/STEP]",
+            help="the scale of ratings that have none yet; for example 1-7, 1-5/0.5 or yes/no",
         )
         add_confirmations(parser, *CONFIRMATIONS)
         parser.add_argument("--dry-run", action="store_true", help="check it, and store nothing")

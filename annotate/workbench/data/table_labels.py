@@ -6,8 +6,10 @@ from annotate.unit_labels import LABELS
 
 TABLE_NAMES = {
     "units": _("Units"),
+    "rubrics": _("Rubrics"),
     "answers": _("Answers"),
     "ratings": _("Ratings"),
+    "spans": _("Error spans"),
     "preferences": _("Preferences"),
     "respondents": _("Assessors"),
     "settlements": _("Settled ratings"),
@@ -25,6 +27,8 @@ TABLE_HINTS = {
     "ratings": _(
         "Ratings that were given elsewhere. Each criterion, assessor or system may have a column."
     ),
+    "rubrics": _("A row for each item of a unit’s rubric, with its points."),
+    "spans": _("Errors that were marked elsewhere: a row for each, with its place and severity."),
     "preferences": _("Choices between two answers that were made elsewhere."),
     "respondents": _("The attributes of assessors or respondents, and who is excluded."),
     "settlements": _("A lead’s ratings of answers that assessors split on."),
@@ -52,6 +56,13 @@ _COLUMNS = {
     "criterion": _("Criterion"),
     "value": _("Rating given"),
     "comment": _("Comment"),
+    "rubric_item": _("Rubric item"),
+    "points": _("Points"),
+    "start": _("Start"),
+    "end": _("End"),
+    "label": _("Label"),
+    "severity": _("Severity"),
+    "rating_comment": _("Comment on the whole answer"),
     "error_type": _("Error type"),
     "winner": _("Winner"),
     "system_answers": _("One system’s answers"),
@@ -65,9 +76,11 @@ _COLUMNS = {
     "keyword": _("Keyword"),
     "tag": _("Tag"),
 }
+#: What `text` is, where it is no answer.
+_TEXTS = {"sources": _("Source"), "rubrics": _("The item’s wording"), "spans": _("Marked text")}
 
 
 def column_label(name: str, table: str) -> str:
     """A column in the reader's words, with its own name if that differs."""
-    words = str(_("Source") if (table, name) == ("sources", "text") else _COLUMNS.get(name, name))
+    words = str(_TEXTS[table] if name == "text" and table in _TEXTS else _COLUMNS.get(name, name))
     return words if words.lower() == name else f"{words} ({name})"

@@ -4,20 +4,23 @@ import re
 from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
+from functools import cached_property
 
 from django.utils.translation import gettext as _
 
 from evaluation.criteria import type_of
+from evaluation.criteria.base import folded
+from evaluation.criteria.yes_no import PLAIN_WORDS
 from evaluation.errors import InputError
 from evaluation.loading.cells import Row, is_missing
 from evaluation.loading.columns import IGNORE, column_flag, header_means, snake_case, squeezed
-from evaluation.loading.headers import ANSWERS, STATISTIC
+from evaluation.loading.headers import ANSWERS, RUBRIC_ITEM, STATISTIC
 from evaluation.loading.names import NameIndex
 from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary
 from evaluation.loading.tags import header_name
 from evaluation.loading.unit_finder import text_headers
-from evaluation.models import Criterion, Study
+from evaluation.models import Criterion, RubricItem, Study
 from evaluation.models.judgments import Value
 from evaluation.text import listed, printable, quoted
 
@@ -25,8 +28,7 @@ from evaluation.text import listed, printable, quoted
 _NO_RATING = re.compile(rf"{STATISTIC}|no|id|index|row|unnamed\d+|text|순번|연번")
 #: A cell that was meant as a rating, whether or not it is on the scale.
 _LIKE_A_RATING = re.compile(
-    r"\W?\d[\d.,/~ -]{0,6}(\D{0,20}[^\d.])?|[★☆⭐]+"
-    r"|y(es)?|no?|true|false|pass|fail|[ox]|예|아니[요오]"
+    r"\W?\d[\d.,/~ -]{0,6}(\D{0,20}[^\d.])?|[★☆⭐]+|[x×✗]"
     r"|(very )?(good|bad|poor)|fair|excellent|(strongly )?(dis)?agree|(매우 )?(좋음|나쁨)|보통",
     re.IGNORECASE,
 )
@@ -38,36 +40,95 @@ _RANK = re.compile(r"(?<![a-z])rank(s|ing|ings|ed)?(?![a-z])|순위|등수|석�
 class Criteria:
     """Finds a row's values: one under `value`, or one under each criterion's own header."""
 
-    def __init__(self, study: Study, source: SourceFile, summary: Summary) -> None:
+    def __init__(
+        self, study: Study, source: SourceFile, summary: Summary, *, with_spans: bool = False
+    ) -> None:
+        self._study, self._source, self._with_spans = study, source, with_spans
         self._roster = NameIndex(study.criteria, "criteria", summary)
         self._before = list(self._roster.known.values())
         self._wide: dict[str, Criterion] = {}
+        #: By a row's criterion cell, and whether it names a rubric's item.
+        self._found: dict[tuple[str | None, bool], Criterion] = {}
         if source.is_spread:
             return
         source.use((h for h in source.others if h not in source.uses), HeaderUse.IGNORED)
         if source.has("value"):
             self._check_no_clash(source)
-            _refuse_ranks(source.headers["value"])
             return
-        known = {loosely(criterion.name) for criterion in self._before}
-        self._wide = {h: self._called(header_name(h)) for h in rating_headers(source, known)}
-        source.use(self._wide, HeaderUse.CRITERION)
-        for header in self._wide:
-            _refuse_ranks(header)
-        if not self._wide:
-            message = _("there are no ratings under %(headers)s")
+        headers = rating_headers(source, self._before)
+        if not headers:
+            message = _(
+                "there are no ratings under %(headers)s. If a column holds labels, first add it in "
+                "the study’s settings as a criterion of the type “Labels”"
+            )
             raise InputError(message % {"headers": listed(source.others)})
+        self._wide = {h: self._under(h, is_alone=len(headers) == 1) for h in headers}
+        source.use(self._wide, HeaderUse.CRITERION)
+        has_rubric = any(type_of(criterion).has_parts for criterion in self._wide.values())
+        if (
+            source.has(RUBRIC_ITEM)
+            and source.filled(source.headers[RUBRIC_ITEM])
+            and not has_rubric
+        ):
+            message = _(
+                "the file names a rubric’s items, but the study has no rubric called %(headers)s. "
+                "Say which column holds the values"
+            )
+            flag = column_flag("value", headers[0])
+            raise InputError(message % {"headers": listed(headers)}, flag=flag)
 
     def cells(self, row: Row) -> list[tuple[Criterion, Row]]:
         """Each criterion, with the row as one whose `value` is on it."""
         if self._wide:
             return [(criterion, row.under(h, "value")) for h, criterion in self._wide.items()]
-        if name := row.name("criterion"):
-            return [(self._called(name), row)]
-        if len(self._before) > 1:
+        if (said := (row.raw("criterion"), _names_item(row))) not in self._found:
+            self._found[said] = self._of_row(row)
+        return [(self._found[said], row)]
+
+    def _of_row(self, row: Row) -> Criterion:
+        name, of_rubric = row.name("criterion"), _names_item(row)
+        if name and not of_rubric:
+            self._refuse_item_text(row, name)
+        named = [self._called(name)] if name else self._before
+        meant = [criterion for criterion in named if type_of(criterion).has_parts == of_rubric]
+        if of_rubric and not meant:
+            cause = _("names a rubric’s item, but %(names)s has none. Load the rubrics first")
+            raise row.error(RUBRIC_ITEM, cause % {"names": listed([c.name for c in named])})
+        meant = [c for c in meant if self._with_spans or c.type != "spans"] or named
+        if meant[1:]:
             cause = _("must say which criterion is meant: %(names)s")
-            raise row.error("criterion", cause % {"names": listed([c.name for c in self._before])})
-        return [(self._before[0], row)]
+            raise row.error("criterion", cause % {"names": listed([c.name for c in meant])})
+        if not self._source.is_spread:
+            _refuse_ranks(row.headers["value"], meant[0])
+        # What a study has rated on is in its exports, which must load again.
+        if name and not self._source.in_bundle and meant[0].pk not in self._rated:
+            _refuse_ranks(name, meant[0])
+        return meant[0]
+
+    @cached_property
+    def _rated(self) -> set[int]:
+        return {criterion.pk for criterion in self._before if criterion.ratings.exists()}
+
+    def _refuse_item_text(self, row: Row, name: str) -> None:
+        """Refuse to make a criterion of a rubric's item, which HealthBench calls one."""
+        items = RubricItem.objects.filter(criterion__study=self._study, text=name)
+        if name not in self._roster.known and items.exists():
+            cause = _("is the text of a rubric’s item. Read the column as rubric_item")
+            flag = column_flag(RUBRIC_ITEM, row.headers["criterion"])
+            raise row.error("criterion", cause, flag=flag)
+
+    def _under(self, header: str, *, is_alone: bool) -> Criterion:
+        """The criterion of a column. Like `score`, a lone `rank` can be the study's only one."""
+        is_bare_rank = is_alone and _RANK.fullmatch(squeezed(header))
+        if is_bare_rank and [c.better for c in self._before] == [Criterion.Better.LOWER]:
+            criterion = self._before[0]
+            self._source.sheet.notes.append(
+                _("Read %(header)s as the ratings of %(name)s, on which lower is better")
+                % {"header": quoted(header), "name": quoted(criterion.name)}
+            )
+            return criterion
+        _refuse_ranks(header, criterion := self._called(header_name(header)))
+        return criterion
 
     def different_cells(self, source: SourceFile) -> dict[Criterion, list[Row]]:
         """Each criterion that the file names, with the first row of each different value."""
@@ -76,7 +137,10 @@ class Criteria:
             firsts = {row.cells.get(header): row for row in reversed(source.rows)}
             found[criterion] = [row.under(header, "value") for row in firsts.values()]
         if not self._wide:
-            rows = {(row.raw("criterion"), row.raw("value")): row for row in reversed(source.rows)}
+            rows = {
+                (row.raw("criterion"), row.raw("value"), _names_item(row)): row
+                for row in reversed(source.rows)
+            }
             for row in sorted(rows.values(), key=lambda row: row.at):
                 # A row's problem is reported when the row is read.
                 with suppress(InputError):
@@ -101,24 +165,37 @@ class Criteria:
 
     def _called(self, name: str) -> Criterion:
         if name not in self._roster.known:
-            name = next((k for k in self._roster.known if loosely(k) == loosely(name)), name)
-        if name not in self._roster.known:
-            _refuse_ranks(name)
+            name = next((k for k in self._roster.known if folded(k) == folded(name)), name)
         return self._roster.get(name)
 
 
-def rating_headers(source: SourceFile, criteria: Collection[str]) -> list[str]:
-    """The other headers that hold ratings, not prose or sums. `criteria` are named `loosely`."""
+def _names_item(row: Row) -> bool:
+    if RUBRIC_ITEM not in row.headers:
+        return False
+    return bool((row.raw(RUBRIC_ITEM) or "").strip())
+
+
+def rating_headers(source: SourceFile, criteria: Collection[Criterion]) -> list[str]:
+    """The other headers that hold ratings, not prose or sums."""
+    names = {folded(criterion.name) for criterion in criteria}
+    # A column that is an assessor's or a system's may hold any criterion's words.
+    may_be_spread = not (source.has("assessor") and source.has("system"))
+    types = [type_of(c) for c in criteria if may_be_spread and c.type != c.USUAL_TYPE]
+
+    def is_like(cell: str) -> bool:
+        is_word = folded(cell) in PLAIN_WORDS or any(t.read(cell) is not None for t in types)
+        return is_word or bool(_LIKE_A_RATING.fullmatch(cell))
+
     found, texts = [], text_headers(source.match).values()
     for header in source.others:
         cells = [cell for cell in set(source.filled(header)) if not is_missing(cell)]
         if not cells or header in texts:
             continue
-        like = sum(bool(_LIKE_A_RATING.fullmatch(cell)) for cell in cells)
+        like = sum(map(is_like, cells))
         is_prose = not like or (2 * like <= len(cells) and max(map(len, cells)) > _PROSE_LENGTH)
         if like < len(cells) and any(header_means(header, n, ANSWERS) for n in _TEXTS):
             is_prose = True
-        is_meant = loosely(header) in criteria or header in source.match.told
+        is_meant = folded(header) in names or header in source.match.told
         if is_meant or not (is_prose or _NO_RATING.fullmatch(squeezed(header))):
             found.append(header)
     return found
@@ -135,14 +212,15 @@ def read_value(cell: Row, criterion: Criterion) -> Value | None:
         raise cell.error("value", str(error)) from None
 
 
-def _refuse_ranks(header: str) -> None:
-    if _RANK.search(re.sub("(?<=[a-z])(?=[A-Z])", " ", header).casefold()):
-        cause = _(
-            "holds ranks, where 1 is best, but on a scale the highest value is best. Turn them "
-            "round under another header, load them as preferences, or leave the column out"
-        )
-        raise InputError.at("", printable(header), cause)
-
-
-def loosely(name: str) -> str:
-    return "".join(name.casefold().replace("_", " ").split())
+def _refuse_ranks(header: str, criterion: Criterion) -> None:
+    """Refuse ranks, unless their own criterion says `better`, or another says that it is lower."""
+    if not _RANK.search(re.sub("(?<=[a-z])(?=[A-Z])", " ", header).casefold()):
+        return
+    is_its_own = folded(header) == folded(criterion.name)
+    if criterion.better == Criterion.Better.LOWER or (is_its_own and criterion.better):
+        return
+    cause = _(
+        "holds ranks, where 1 is best, but %(name)s doesn’t say that lower is better. In the "
+        "study’s settings, give a criterion of that name its scale, and say which end is better"
+    )
+    raise InputError.at("", printable(header), cause % {"name": quoted(criterion.name)})

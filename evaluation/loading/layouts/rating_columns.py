@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from django.utils.translation import gettext as _
 
+from evaluation.criteria.base import folded
 from evaluation.errors import InputError
 from evaluation.loading.cells import Row
 from evaluation.loading.columns import (
@@ -19,7 +20,7 @@ from evaluation.loading.columns import (
 )
 from evaluation.loading.headers import RATINGS
 from evaluation.loading.judge_columns import MODEL_NAME, pooling_warning
-from evaluation.loading.layouts.criterion_columns import loosely, rating_headers
+from evaluation.loading.layouts.criterion_columns import rating_headers
 from evaluation.loading.questions import column_offer
 from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.tags import header_name
@@ -46,8 +47,8 @@ def spread_ratings(study: Study, source: SourceFile) -> None:
             raise InputError(cause % {"use": _USES[column], "name": column})
     if not lacking or source.has("value"):
         return
-    criteria = {loosely(c.name): c.name for c in study.criteria.all()}
-    headers = rating_headers(source, criteria)
+    criteria = {folded(c.name): c.name for c in study.criteria.all()}
+    headers = rating_headers(source, study.criteria.all())
     found = {}
     for column in told or lacking:
         rows = study.assessors if column == "assessor" else study.systems
@@ -57,7 +58,7 @@ def spread_ratings(study: Study, source: SourceFile) -> None:
     names = found[column]
     unsure = [h for h in headers if h not in names and h not in source.match.told]
     if not names and (
-        lacking != ["assessor"] or not unsure or criteria.keys() & map(loosely, unsure)
+        lacking != ["assessor"] or not unsure or criteria.keys() & map(folded, unsure)
     ):
         source.require(*lacking)
     source.require(*(other for other in lacking if other != column))
@@ -70,11 +71,11 @@ def _names(
     source: SourceFile, headers: list[str], column: str, known: list[str], criteria: dict[str, str]
 ) -> dict[str, tuple[str, str]]:
     """By header: whose ratings it holds, if that is plain or told, and any criterion it names."""
-    spellings = {loosely(name): name for name in known}
+    spellings = {folded(name): name for name in known}
 
     def known_as(text: str) -> str:
-        if text in known or loosely(text) in spellings:
-            return text if text in known else spellings[loosely(text)]
+        if text in known or folded(text) in spellings:
+            return text if text in known else spellings[folded(text)]
         return text if column == "assessor" and _NUMBERED.fullmatch(squeezed(text)) else ""
 
     splits = {header: _splits(header_name(header)) for header in headers}
@@ -86,10 +87,10 @@ def _names(
         readings = [(known_as(whole), "")]
         guesses = []
         for name, rest in splits[header]:
-            is_score = loosely(rest) not in criteria and header_means(rest, "value", RATINGS)
-            if is_score or loosely(rest) in criteria:
+            is_score = folded(rest) not in criteria and header_means(rest, "value", RATINGS)
+            if is_score or folded(rest) in criteria:
                 guesses.append((name, "" if is_score else rest))
-            if is_score or loosely(rest) in criteria or beside[rest] > 1:
+            if is_score or folded(rest) in criteria or beside[rest] > 1:
                 readings.append((known_as(name), "" if is_score else rest))
         if told == _USES[column]:
             readings += [*guesses, (whole, "")]

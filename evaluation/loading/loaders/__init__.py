@@ -15,15 +15,13 @@ from evaluation.loading.loaders import (
     answers,
     distributions,
     error_tags,
-    opinions,
     population,
-    preferences,
-    ratings,
     respondents,
-    settlements,
+    rubrics,
     source_texts,
     units,
 )
+from evaluation.loading.loaders.judgments import opinions, preferences, ratings, settlements, spans
 from evaluation.loading.source import SourceFile
 from evaluation.loading.summary import Summary
 from evaluation.models import Study
@@ -47,9 +45,16 @@ class Loader:
     line_columns: tuple[str, ...] = ()
 
 
+#: In an order in which they can load.
 LOADERS = {
     "units": Loader(
         headers.UNITS, units.load_units, units.required, ("문항",), line_columns=("id", "question")
+    ),
+    "rubrics": Loader(
+        headers.RUBRICS,
+        rubrics.load_rubrics,
+        lambda match: ("unit", "text", "points"),
+        ("루브릭", "채점기준"),
     ),
     "answers": Loader(
         headers.ANSWERS,
@@ -70,6 +75,7 @@ LOADERS = {
         uses=(ASSESSOR_RATINGS, SYSTEM_RATINGS),
         owner="assessor",
     ),
+    "spans": Loader(headers.SPANS, spans.load_spans, spans.required, ("구간",), owner="assessor"),
     "preferences": Loader(
         headers.PREFERENCES,
         preferences.load_preferences,

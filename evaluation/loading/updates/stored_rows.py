@@ -1,11 +1,14 @@
 """Updating a stored row from a file's, and counting what changed."""
 
 from collections.abc import Mapping
-from typing import Any
+from copy import copy
+from typing import Any, cast
 
 from django.db.models import Model
 from django.utils.translation import gettext as _
 
+from evaluation.criteria import written
+from evaluation.criteria.spans import data_for
 from evaluation.loading.cells import Row
 from evaluation.loading.summary import Tally
 from evaluation.models.judgments import Judgment, Rating
@@ -28,7 +31,7 @@ def assign(target: Model, fields: Mapping[str, object]) -> set[str]:
 
 def update_row(stored: Model, fields: Mapping[str, object], *, row: Row, tally: Tally) -> set[str]:
     if changes := _changes(stored, fields):
-        tally.count_change(row.place, stored, changes)
+        tally.count_change(row.place, _shown(stored, changes))
         assign(stored, changes)
         stored.clean()
         stored.save()
@@ -61,13 +64,32 @@ def correct_judgment(
     elif stored.origin == Judgment.Origin.DESK:
         name = next(iter(changes))
         raise row.error(
-            column if name == stored.VERDICT[0] else name,
+            column if name in (stored.VERDICT[0], "data") else name,
             _("differs from what this assessor entered in the browser, which only they can change"),
         )
     else:
-        tally.count_change(row.place, stored, changes)
-        for judgment in (stored, *heirs):
-            judgment.revise(origin=Judgment.Origin.FILE, **changes)
+        tally.count_change(row.place, _shown(stored, changes))
+        stored.revise(origin=Judgment.Origin.FILE, **changes)
+        for heir in heirs:
+            own = (
+                {"data": data_for(heir.answer_id, cast(Rating, stored))}
+                if "data" in changes
+                else {}
+            )
+            heir.revise(origin=Judgment.Origin.FILE, **changes | own)
+
+
+def _shown(stored: Model, changes: Mapping[str, Any]) -> dict[str, tuple[object, object]]:
+    """Each field's old and new value. A rating's own is as files have it."""
+    shown = {name: (getattr(stored, name), value) for name, value in changes.items()}
+    if isinstance(stored, Rating) and shown.keys() & {"value", "data"}:
+        assign(edited := copy(stored), changes)
+        shown.pop("data", None)
+        shown["value"] = (
+            written(stored.criterion, stored.given),
+            written(stored.criterion, edited.given),
+        )
+    return shown
 
 
 def _with_heirs(

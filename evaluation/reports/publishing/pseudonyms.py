@@ -19,14 +19,14 @@ from evaluation.text import NAME_LENGTH, quoted
 Row = dict[str, Any]
 
 #: What people wrote about the work, as against what was tested.
-_REMARKS = ("comment", "excluded", "explanation", "parameters")
+_REMARKS = ("comment", "rating_comment", "excluded", "explanation", "parameters")
 #: An attribute that holds another name of the person's.
 _NAMING = re.compile(r"(\b|_|first|full|last|nick|sur|user)name|mail|이름|성명|메일", re.IGNORECASE)
 _DESIGN_REMARKS = (
     *("title", "guidelines", "guideline", "description"),
     *("labels", "question", "parameters", "consent", "headings"),
 )
-_LABELS = ("id", "follows", "category", "group", "error_type")
+_LABELS = ("id", "rubric_item", "follows", "category", "group", "error_type")
 _PROMPTED = ("instructions", "system_prompt", "template", "model", "aliases")
 _WITHHELD = (
     *("base_url", "key_env", "paused", "closed", "open"),
@@ -88,6 +88,7 @@ class Pseudonyms(NameMasker):
             self.by_id[person.pk] for person in surveyed.filter(ratings=None, preferences=None)
         }
         self._lead_aliases = _numbered("lead", len(settlers), real)
+        self._showings: dict[tuple[str, str, str], str] = {}
         super().__init__(real)
         #: Where a name stands in the material, which can't change without changing the study.
         self.left_in: list[str] = []
@@ -159,7 +160,7 @@ class Pseudonyms(NameMasker):
                 for row in rows:
                     is_bare = row["assessor"] in self._surveyed and not any(map(row.get, released))
                     row[_WITHHELD_MARK] = "withheld" if is_bare else ""
-        if name in ("units", "answers", "error_tags", "sources"):
+        if name in ("units", "rubrics", "answers", "error_tags", "sources"):
             self.left_in += self._places(name, rows, columns)
         return Table(list(columns.values()), [[row[c] for c in columns] for row in rows])
 
@@ -186,10 +187,10 @@ class Pseudonyms(NameMasker):
             row |= dict.fromkeys(row.keys() & {"given_at", "replaced_at"})
             if table == "wordings":
                 row |= {c: self.mask(row[c], in_wording=True) for c in row.keys() & _DESIGN_REMARKS}
-        if table != "answers":
+        if table not in ("rubrics", "answers"):
             rows.sort(key=lambda row: [row.get(column, "") for column in _ORDER])
-        if table == "ratings":
-            _renumber_items(rows)
+        if table in ("ratings", "spans"):
+            _renumber_items(rows, self._showings)
         if table == "settlements":
             leads = dict.fromkeys(row["lead"] for row in rows if row["lead"])
             aliases = dict(zip(leads, self._lead_aliases, strict=False))
@@ -215,9 +216,8 @@ def _numbered(role: str, people: int, real: Collection[str]) -> list[str]:
     return next(names for names in tries if set(names).isdisjoint(real))
 
 
-def _renumber_items(ratings: Sequence[Row]) -> None:
+def _renumber_items(ratings: Sequence[Row], numbers: dict[tuple[str, str, str], str]) -> None:
     """Number the showings anew, since a file may have named one after its assessor."""
-    numbers: dict[tuple[str, str, str], str] = {}
     for row in ratings:
         if row["item"]:
             showing = (row["unit"], row["assessor"], row["item"])

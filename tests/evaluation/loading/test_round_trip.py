@@ -92,7 +92,7 @@ def test_a_tag_that_is_named_like_a_column_stays_a_tag():
 @pytest.mark.parametrize("toml", [None, "[criteria.tact]\nmax = 3\n[criteria.wit]\n[setups.x]"])
 def test_every_template_loads_once_filled_in(format, toml):
     make_study(toml) if toml else design("")
-    for table in LOADERS:
+    for table in (table for table in LOADERS if table not in ("rubrics", "spans")):
         blank = blank_table(table, Study.objects.get())
         rows = [[2 if cell is None else cell for cell in row] for row in blank.rows]
         data = b"".join(write_file(Table(blank.columns, rows), format))

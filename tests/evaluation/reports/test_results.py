@@ -110,7 +110,7 @@ def test_raw_tables_load_back_to_the_same_tables(format):
     load("error_tags", "unit,system,error_type\n1,Otter,literal\n", "sample")
     for slug in ("sample", "copy"):
         design("use_settled = true\nassessors_per_unit = 4", slug)
-    for table in (table for table in LOADERS if table not in SURVEY_TABLES):
+    for table in (t for t in LOADERS if t not in (*SURVEY_TABLES, "rubrics", "spans")):
         data = exported(table, format, "sample")
         for slug in ("copy", "sample"):
             summary = load_table(slug=slug, table=table, data=data, file_name=f"t.{format}")

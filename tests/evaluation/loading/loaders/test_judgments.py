@@ -50,7 +50,7 @@ def test_a_preference_means_the_same_in_either_order():
     ("table", "content", "message"),
     [
         ("ratings", RATINGS + "1,a,kim,6\n", 'row 2, column "value": "6" is not a whole number'),
-        ("ratings", RATINGS + "1,a,kim,3.5\n", '"3.5" is not a whole number from 1 to 5'),
+        ("ratings", RATINGS + "1,a,kim,3.5\n", '"3.5" is not a whole number'),
         ("ratings", RATINGS + "1,c,kim,3\n", 'column "system": the study has no system "c"'),
         ("ratings", RATINGS + "1,a,kim,3\n1,a,kim,3\n", "row 3.*rated this answer in row 2"),
         ("ratings", RATINGS + "2,a,kim,3\n", 'column "trial": "a" has 2 answers to unit "2"'),

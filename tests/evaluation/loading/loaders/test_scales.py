@@ -27,8 +27,8 @@ def refusal(content, **options):
 @pytest.mark.parametrize(
     ("header", "cells", "flag", "scale", "score"),
     [
-        ("value", (1, 1), "--scale 0-1, or --scale 1-5", "0-1", 100),
-        ("correct", (0, 1), "--scale 0-1", "0–1", 50),
+        ("value", (1, 1), "--scale 0-1, or --scale 1-5, or --scale yes/no", "0-1", 100),
+        ("correct", (0, 1), "--scale 0-1, or --scale yes/no", "0–1", 50),
         ("criterion,value", ("tact,3", "tact,2"), "--scale 1-3, or --scale 1-5", "1 to 3", 75),
         ("score", (2, 4), "--scale 1-4, or --scale 1-5", "1-5", 50),
         ("value", (5, 6), "--scale 1-6", "1~6", 90),
@@ -58,7 +58,8 @@ def test_each_criterion_is_asked_about_by_itself():
     make_study("[criteria.tact]\nmax = 9")
     file = ratings("tact,depth,fluency,correct", "3,5,3,1", "3,5,2,0")
     assert refusal(file).flag == (
-        '--scale "fluency=1-3", or --scale "fluency=1-5"\nAnd: --scale "correct=0-1"'
+        '--scale "fluency=1-3", or --scale "fluency=1-5"\n'
+        'And: --scale "correct=0-1", or --scale "correct=yes/no"'
     )
     load("ratings", file, scales=["fluency=1-3", "correct=0-1"])
     assert scores() == {"tact": 25, "depth": 100, "fluency": 75, "correct": 50}

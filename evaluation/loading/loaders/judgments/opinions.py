@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from evaluation.db.bulk_insert import insert_rows
 from evaluation.loading.cells import ErrorCollector, Row, cached_by_cell
 from evaluation.loading.columns import ColumnMatch, squeezed
-from evaluation.loading.loaders.wording_numbers import NUMBER, WordingIndex
+from evaluation.loading.loaders.judgments.wording_numbers import NUMBER, WordingIndex
 from evaluation.loading.names import NameIndex, UnitIndex
 from evaluation.loading.row_ids import IdReader
 from evaluation.loading.source import HeaderUse, SourceFile

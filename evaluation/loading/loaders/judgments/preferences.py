@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.loading.cells import ErrorCollector, Row, fixed_word
 from evaluation.loading.columns import ColumnMatch, squeezed
-from evaluation.loading.loaders.wording_numbers import WordingIndex
+from evaluation.loading.loaders.judgments.wording_numbers import WordingIndex
 from evaluation.loading.names import AnswerIndex, FoundAnswer, NameIndex
 from evaluation.loading.row_ids import IdReader
 from evaluation.loading.source import HeaderUse, SourceFile

@@ -1,0 +1,1 @@
+"""Loading what people said of answers and units."""

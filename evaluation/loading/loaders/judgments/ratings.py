@@ -1,0 +1,102 @@
+"""Loading ratings: a row for each, or a column for each criterion, assessor or system."""
+
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from evaluation.loading.cells import ErrorCollector, Row, is_missing
+from evaluation.loading.columns import ColumnMatch, snake_case
+from evaluation.loading.layouts.criterion_columns import Criteria, read_value
+from evaluation.loading.layouts.rating_columns import spread_ratings
+from evaluation.loading.loaders.judgments.rating_writer import RatingWriter, showing_fields
+from evaluation.loading.loaders.judgments.rubric_parts import PartIndex
+from evaluation.loading.loaders.judgments.scales import set_scales
+from evaluation.loading.names import AnswerIndex
+from evaluation.loading.source import SourceFile
+from evaluation.loading.summary import Summary
+from evaluation.loading.unit_finder import text_headers
+from evaluation.loading.updates.stored_rows import judgment_fields
+from evaluation.models import Criterion, Rating, Study
+from evaluation.text import decimal_number, quoted
+
+
+def required(match: ColumnMatch) -> list[str]:
+    unit = [] if text_headers(match) else ["unit"]
+    if not match.others or match.has("value"):
+        return [*unit, "system", "assessor", "value"]
+    # The other headers may be criteria, assessors or systems, which `spread_ratings` finds out.
+    names_all = match.has("criterion") and match.has("system") and match.has("assessor")
+    return [*unit, "value"] if names_all else unit
+
+
+def reserved(study: Study) -> set[str]:
+    return {snake_case(criterion.name) for criterion in study.criteria.all()}
+
+
+def load_ratings(study: Study, source: SourceFile, summary: Summary) -> None:
+    spread_ratings(study, source)
+    reader = _RatingReader(study, source, summary)
+    source.each(reader.read)
+    reader.finish()
+
+
+class _RatingReader:
+    def __init__(self, study: Study, source: SourceFile, summary: Summary) -> None:
+        self._source, self._summary = source, summary
+        self._answers, self._parts = AnswerIndex(study, source), PartIndex(study)
+        self._criteria = Criteria(study, source, summary)
+        cells = self._criteria.different_cells(source)
+        unset = list(filter(self._criteria.is_unset, cells))
+        self._undecided = set_scales(source, cells, unset, summary)
+        self._writer = RatingWriter(study, source, summary, table="ratings")
+        self._blanks: list[Row] = []
+
+    def read(self, row: Row) -> None:
+        writer = self._writer
+        with ErrorCollector() as check:
+            answer, name = check(self._answers.find, row), check(writer.assessor_name, row)
+            cells = check(self._criteria.cells, row) or []
+            values = [check(self._fields, row, criterion, cell) for criterion, cell in cells]
+        assessor = writer.assessor(name)
+        for (criterion, cell), fields in zip(cells, values, strict=True):
+            writer.check_measure(row, answer, criterion)
+            if fields is None:
+                self._blanks.append(row)
+                continue
+            key = (answer.id, assessor, criterion.pk, self._parts.find(row, answer.unit, criterion))
+            if earlier := self._source.earlier_place(key, row):
+                cause = _("rated this answer in %(place)s too")
+                raise row.error("assessor", cause % {"place": earlier})
+            if item := fields.get("item"):
+                value = fields.get("data", fields["value"])
+                writer.check_showing(row, answer, key, item=item, value=value)
+            writer.add(key, fields, row=row, verdict=cell.headers["value"])
+
+    def finish(self) -> None:
+        self._writer.finish()
+        if self._blanks:
+            self._summary.notes.append(
+                _("Empty values, taken as not yet rated: %(count)s, the first in %(place)s")
+                % {"count": f"{len(self._blanks):,}", "place": self._blanks[0].place}
+            )
+
+    def _fields(self, row: Row, criterion: Criterion, cell: Row) -> dict[str, Any] | None:
+        if criterion.type == "spans" and (cell.text("value").strip() or row.text("status").strip()):
+            cause = _(
+                "%s is a criterion of error spans, which load as the table spans. "
+                "For a score, name another criterion"
+            )
+            raise cell.error("value", cause % quoted(criterion.name))
+        is_undecided = self._undecided and criterion in self._undecided
+        value = _any_value(cell) if is_undecided else read_value(cell, criterion)
+        fields = judgment_fields(row, column=cell.headers["value"], has_verdict=value is not None)
+        if fields is None:
+            return None
+        fields |= Rating.columns(value) if isinstance(value, list) else {"value": value}
+        return fields | showing_fields(row)
+
+
+def _any_value(cell: Row) -> float | None:
+    """A stand-in while the load asks for the scale, so that the row's other problems show too."""
+    text = cell.text("value").strip()
+    return None if not text or is_missing(text) else decimal_number(text) or 0
