@@ -34,7 +34,7 @@ from evaluation.stats.clusters import Clusters, SharedClusters
 from evaluation.stats.comparisons import compare
 from evaluation.stats.designs import Design
 from evaluation.stats.estimate import Estimate, Floats, Integers
-from evaluation.stats.means import is_near_an_end, macro_score, mean_score
+from evaluation.stats.means import is_near_an_end, macro_score
 from evaluation.stats.power import detectable, power
 from evaluation.stats.variance import Variance, assessor_variance, split_variance, spread
 from evaluation.stats.votes import bradley_terry, vote_share
@@ -144,7 +144,7 @@ def scores(run: Simulation) -> Iterator[CheckRow]:
                 unit_scores(population.ratings(chance, levels, units))
                 for _ in range(CHEAP * run.studies)
             ]
-            means = [mean_score(study[:, 0]) for study in studies]
+            means = [macro_score([study[:, 0]]) for study in studies]
             # The beta limits allow for failures that a population may not have, so they are wider.
             most_width = math.inf if is_near_an_end(truth[0], units) else MOST_WIDTH
             yield interval_row(("Score", case, units), truth[0], means, most_width)
@@ -253,7 +253,7 @@ def conversation_figures(
     turns = [places == place for place in range(places.max() + 1)]
     shared = SharedClusters([Clusters(of_turn[turn]) for turn in turns])
     return {
-        "Score": mean_score(clusters.means(scores[:, 0])),
+        "Score": macro_score([clusters.means(scores[:, 0])]),
         "Macro over turns": macro_score([scores[turn, 0] for turn in turns], shared),
         "Difference": difference(scores, clusters),
     }

@@ -85,6 +85,8 @@ def format_ranks(
         left, right = overall[choice, ACCURACY], overall[setup, measure]
         systems = sorted(left.keys() & right.keys(), key=lambda name: (-round(left[name], 9), name))
         accuracies, ratings = (np.array([side[s] for s in systems]) for side in (left, right))
+        if observations.is_lower_better(setup, measure):
+            ratings = -ratings
         movable = unsettled(accuracies, highest[systems].to_numpy())
         apart = {
             system

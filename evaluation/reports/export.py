@@ -74,8 +74,14 @@ def export_table(study: Study, name: str, *, split: str = "") -> Table:
 
 
 def result_table(results: "Results", name: str) -> Table:
-    columns = [field.name for field in fields(RESULTS[name])]
     rows, observations = getattr(results, name), results.observations
+    columns = [field.name for field in fields(RESULTS[name])]
+    if name in ("assessor_pairs", "confusions"):
+        is_used = {
+            "label": any(criterion.multiple for criterion in observations.criteria),
+            "f1": any(criterion.type == "spans" for criterion in observations.criteria),
+        }
+        columns = [column for column in columns if is_used.get(column, True)]
     cells = attrgetter(*columns)
     if name in ("unit_scores", "unit_shares") and observations.has_conversations:
         placed = ((*cells(row), observations.first_turn(row.unit)) for row in rows)

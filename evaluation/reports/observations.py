@@ -120,15 +120,19 @@ class Observations:
                 if (ratings := self._ratings_by_measure.get((setup, criterion.name))) is not None:
                     yield setup, criterion, ratings
 
-    def given(self, *types: str) -> Iterator[tuple[str, Criterion, pd.DataFrame]]:
-        """The same for these types or all, with a row for each stored rating, `part` and `data`."""
+    def as_stored(self) -> Iterator[tuple[str, Criterion, pd.DataFrame]]:
+        """The same for every criterion, from `stored`."""
         for setup in self.setups:
             for criterion in self.criteria:
-                if types and criterion.type not in types:
-                    continue
                 if (rows := self._stored_by_measure.get((setup, criterion.name))) is not None:
-                    lacking = {name: empty for name, empty in _EMPTY.items() if name not in rows}
-                    yield setup, criterion, rows.assign(**lacking)
+                    yield setup, criterion, rows
+
+    def given(self, *types: str) -> Iterator[tuple[str, Criterion, pd.DataFrame]]:
+        """As `as_stored`, for these types or all, and always with `part` and `data`."""
+        for setup, criterion, rows in self.as_stored():
+            if criterion.type in types or not types:
+                lacking = {name: empty for name, empty in _EMPTY.items() if name not in rows}
+                yield setup, criterion, rows.assign(**lacking)
 
     def criterion_of(self, setup: str, measure: str) -> Criterion | None:
         """None for votes and for accuracy, whose names a criterion may have in another setup."""

@@ -18,12 +18,13 @@ from evaluation.reports.withheld_verdicts import (
     rated_apart,
 )
 from evaluation.stats.comparisons import Comparisons, compare
-from evaluation.stats.estimate import Floats, Integers, defined
+from evaluation.stats.estimate import ROUNDING, Floats, Integers, defined
 from evaluation.text import gettext_noop
 
 _APART = gettext_noop("They share no unit with a score.")
 _CONSTANT = gettext_noop("Sign test, with no interval: the differences don’t vary.")
 _NO_INTERVAL = gettext_noop("No interval: the differences don’t vary.")
+UNCUT = gettext_noop("A mean below 0 is shown as 0, but counts uncut in differences and ranks.")
 
 _Figures = tuple[float | None, float | None, float | None, float | None, float | None]
 
@@ -46,7 +47,9 @@ class PairedTests:
         self.clusters = unit_clusters(answers)
         #: Units × columns, with NaN where there is no score.
         self.scores = self._by_unit(answers["score"].to_numpy())
-        #: The same, if the undecided replies count as right.
+        #: For each column, whether its mean is below 0, as a rubric's can be.
+        self.is_cut = np.nansum(self.clusters.means(self.scores), axis=0) < -ROUNDING
+        #: The same scores, if the undecided replies count as right.
         self.highest = self.scores
         found = compare(self.scores, pairs, self.clusters)
         self.a, self.b = found.a, found.b
@@ -59,7 +62,7 @@ class PairedTests:
             self._apart = rated_apart(ratings, found)
             self.reason, self.withheld = OTHER_SITTINGS, self._apart
         self._found = self._within_sittings(found)
-        #: 1 where a is better, -1 where b is, and 0 where neither is called so.
+        #: 1 where a is higher, -1 where b is, and 0 where neither is called so.
         self.verdicts = np.where(self.withheld, 0, self._found.verdicts)
 
     def _by_unit(self, scores: Floats) -> Floats:
@@ -87,8 +90,9 @@ class PairedTests:
         for pair, (mean, margin) in enumerate(zip(found.difference, found.margin, strict=True)):
             ends = (defined(mean - margin), defined(mean + margin))
             figures = (defined(mean), *ends, defined(p[pair]), defined(p_holm[pair]))
-            units = int(found.units[pair])
-            yield int(self.a[pair]), int(self.b[pair]), figures, units, self._note(pair)
+            a, b, units = int(self.a[pair]), int(self.b[pair]), int(found.units[pair])
+            cut = UNCUT if units and (self.is_cut[a] or self.is_cut[b]) else ""
+            yield a, b, figures, units, f"{self._note(pair)} {cut}".strip()
 
     def _note(self, pair: int) -> str:
         is_constant = np.isnan(self._found.margin[pair])

@@ -26,6 +26,7 @@ class RankableSet:
     """Systems that can be ranked against each other. `a` and `b` are places among them."""
 
     systems: Sequence[str]
+    #: The higher is the better.
     values: Floats
     #: Resamples × systems.
     resamples: Floats

@@ -124,7 +124,7 @@ class Gap:
     system: str
     unit: str
     trial: int | None
-    #: no_answer, no_rating or few_ratings.
+    #: no_answer, no_rating, few_ratings or unjudged_item.
     gap: str
     ratings: int
     wanted: int
@@ -134,6 +134,7 @@ class Gap:
 class Agreement:
     setup: str
     measure: str
+    #: overall, category or label. The last has the label as its `category`.
     scope: str
     category: str
     statistic: str
@@ -154,6 +155,10 @@ class AssessorPair:
     exact: float
     items: int
     note: str
+    #: Where an answer may have several labels: the one that the row is about, unless it is all.
+    label: str = ""
+    #: Of the characters that the two marked as errors.
+    f1: float | None = None
 
 
 @dataclass(frozen=True)
@@ -162,9 +167,10 @@ class Confusion:
     measure: str
     assessor_a: str
     assessor_b: str
-    value_a: int | str
-    value_b: int | str
+    value_a: float | str
+    value_b: float | str
     items: int
+    label: str = ""
 
 
 @dataclass(frozen=True)

@@ -27,9 +27,10 @@ from evaluation.reports.publishing.small_groups import (
     without_small_groups,
 )
 from evaluation.reports.ratings import agreement, scores
-from evaluation.reports.ratings.assessor_pairs import PairMatrix, pair_matrices
+from evaluation.reports.ratings.assessor_pairs import AssessorPairs, PairMatrix
 from evaluation.reports.ratings.differences import Differences
 from evaluation.reports.ratings.gaps import gaps
+from evaluation.reports.ratings.judged_items import JudgedItems, compared_items, rated_items
 from evaluation.reports.ratings.power import power_rows
 from evaluation.reports.survey import alignment, survey_tables
 from evaluation.reports.survey.alignment import Replies
@@ -91,9 +92,8 @@ class Results:
         return [Preferences(self.observations, *votes) for votes in self.observations.compared()]
 
     @cached_property
-    def _judged(self) -> list[agreement.JudgedItems]:
-        observations = self.observations
-        return [*agreement.rated_items(observations), *agreement.compared_items(observations)]
+    def _judged(self) -> list[JudgedItems]:
+        return [*rated_items(self.observations), *compared_items(self.observations)]
 
     @cached_property
     def unit_scores(self) -> list[result_tables.UnitScore]:
@@ -101,7 +101,7 @@ class Results:
 
     @cached_property
     def scores(self) -> list[result_tables.Score]:
-        return self._noted(scores.scores(self.observations, self.unit_scores))
+        return self._noted(scores.scores(self.observations, self._scored, self.unit_scores))
 
     @cached_property
     def label_shares(self) -> list[result_tables.LabelShare]:
@@ -145,17 +145,21 @@ class Results:
 
     @cached_property
     def pair_matrices(self) -> list[PairMatrix]:
-        return [
-            found for judged in self._judged for found in pair_matrices(self.observations, judged)
-        ]
+        pairs = (AssessorPairs(self.observations, judged) for judged in self._judged)
+        return [matrix for found in pairs for matrix in found.matrices()]
+
+    @cached_property
+    def _label_matrices(self) -> list[PairMatrix]:
+        pairs = (AssessorPairs(self.observations, each) for each in self._judged if each.labels)
+        return [matrix for found in pairs for matrix in found.label_matrices()]
 
     @property
     def assessor_pairs(self) -> list[result_tables.AssessorPair]:
-        return [pair.row for pair in self.pair_matrices]
+        return [pair.row for pair in self.pair_matrices + self._label_matrices]
 
     @property
     def confusions(self) -> list[result_tables.Confusion]:
-        return [cell for pair in self.pair_matrices for cell in pair.cells()]
+        return [cell for pair in self.pair_matrices + self._label_matrices for cell in pair.cells()]
 
     @cached_property
     def wins(self) -> list[result_tables.Wins]:

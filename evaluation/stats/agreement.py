@@ -29,12 +29,13 @@ _SHORT_SCALE = 7
 
 NONE_SHARED = gettext_noop("No item has two assessors' judgments.")
 ALL_THE_SAME = gettext_noop("Every judgment is the same, so agreement beyond chance is undefined.")
-_UNEVEN = gettext_noop("Fleiss’ κ needs the same number of judgments on every item.")
+UNEVEN = gettext_noop("Fleiss’ κ needs the same number of judgments on every item.")
 
 #: The statistics that suit a level of measurement, the headline first.
 BY_LEVEL = {
     "ordinal": (*_LEVELS, *_TOLERANCES, _FLEISS),
     "nominal": ("alpha_nominal", "exact", _FLEISS),
+    "interval": ("alpha_interval", "span_f1"),
 }
 
 
@@ -62,7 +63,7 @@ def agreement(
     for name in statistics:
         value = float(_statistic(name, observed)[0])
         if name == _FLEISS and np.ptp(counts.sum(axis=1)):
-            estimates[name] = Estimate(note=_UNEVEN)
+            estimates[name] = Estimate(note=UNEVEN)
             continue
         if np.isnan(value):
             estimates[name] = Estimate(note=ALL_THE_SAME)

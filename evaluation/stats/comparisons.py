@@ -28,7 +28,7 @@ class Comparisons:
 
     @property
     def verdicts(self) -> Integers:
-        """1 where a is better, -1 where b is, and 0 where they can't be told apart."""
+        """1 where a is higher, -1 where b is, and 0 where they can't be told apart."""
         return verdicts(self.difference, self.p)
 
 

@@ -21,7 +21,9 @@ def quadratic_kappa(a: Floats, b: Floats, counts: Floats | None = None) -> float
 
 
 def chance_of_match(a: Floats, b: Floats, counts: Floats | None = None) -> float:
-    return sum(_mean(a == value, counts) * _mean(b == value, counts) for value in np.unique(a))
+    values, points = np.unique(np.concatenate([a, b]), return_inverse=True)
+    of_a, of_b = (np.bincount(own, counts, len(values)) for own in np.split(points, 2))
+    return float(of_a @ of_b / of_a.sum() ** 2)
 
 
 def chance_of_same_vote(a: Floats, b: Floats, counts: Floats | None = None) -> float:
@@ -48,4 +50,4 @@ def _beyond_chance(seen: float, chance: float) -> float | None:
 
 
 #: The kappa that suits ratings at a level of measurement.
-KAPPAS = {"ordinal": quadratic_kappa, "nominal": nominal_kappa}
+KAPPAS = {"ordinal": quadratic_kappa, "interval": quadratic_kappa, "nominal": nominal_kappa}

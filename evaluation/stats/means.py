@@ -15,29 +15,25 @@ SMALL_CATEGORY = gettext_noop("No interval: a category has only one unit.")
 WILSON = gettext_noop("Wilson interval: unit scores don't vary.")
 
 
-def mean_score(units: Floats) -> Estimate:
-    """The mean with Student's t interval, or with the beta limits near an end of the scale."""
-    return macro_score([units], too_few=ONE_UNIT)
-
-
 def macro_score(
     categories: Sequence[Floats],
     shared: SharedClusters | None = None,
     *,
-    too_few: str = SMALL_CATEGORY,
+    always_beta: bool = False,
 ) -> Estimate:
-    """The mean of the categories' means.
+    """The mean of the categories' means, which with one category is a plain mean.
 
-    If any category is near an end of the scale, the interval combines the categories' own limits.
+    The interval is Student's t. If any category is near an end of the scale, or with `always_beta`,
+    it combines the categories' own limits.
     `shared` is for categories that aren't independent.
     """
     means = np.array([math.fsum(units) / len(units) for units in categories])
     mean, sizes = math.fsum(means) / len(means), [len(units) for units in categories]
     if min(sizes) < 2:
-        return Estimate(mean, note=too_few)
-    if not any(map(is_near_an_end, means, sizes)):
+        return Estimate(mean, note=SMALL_CATEGORY if len(sizes) > 1 else ONE_UNIT)
+    if not always_beta and not any(map(is_near_an_end, means, sizes)):
         return _with_t_interval(mean, categories, shared)
-    return Estimate(mean, *combined_limits(categories, shared))
+    return Estimate(mean, *combined_limits(categories, shared, always_beta=always_beta))
 
 
 def is_near_an_end(mean: float, units: float) -> bool:
@@ -57,13 +53,13 @@ def macro_variance(categories: Sequence[Floats], shared: SharedClusters | None) 
 
 
 def combined_limits(
-    categories: Sequence[Floats], shared: SharedClusters | None = None
+    categories: Sequence[Floats], shared: SharedClusters | None = None, *, always_beta: bool = False
 ) -> tuple[float, float]:
     """The limits of the mean of the categories' means, combined from each category's own.
 
     As in MOVER (Zou and Donner 2008), the distances to the limits on each side add up as errors do.
     """
-    own = np.array([_own_limits(units) for units in categories])
+    own = np.array([_own_limits(units, always_beta) for units in categories])
     mean, size = math.fsum(own[:, 0]) / len(own), len(own)
     distances = own[:, 1:] - own[:, :1]
     below, above = map(shared.norm, distances.T) if shared else np.linalg.norm(distances, axis=0)
@@ -76,10 +72,10 @@ def combined_limits(
     return min(low, least), max(high, most)
 
 
-def _own_limits(units: Floats) -> tuple[float, float | None, float | None]:
+def _own_limits(units: Floats, always_beta: bool) -> tuple[float, float | None, float | None]:
     """One category's mean, and its lower and upper limit."""
     mean = math.fsum(units) / len(units)
-    if is_near_an_end(mean, len(units)):
+    if always_beta or is_near_an_end(mean, len(units)):
         return mean, _beta_limit(units, end=0), _beta_limit(units, end=100)
     found = _with_t_interval(mean, [units])
     return mean, found.low, found.high

@@ -1,6 +1,6 @@
 """How often each system's answers get each label, averaged as a score is."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
@@ -23,7 +23,7 @@ def label_shares(observations: Observations) -> Iterator[LabelShare]:
                 yield LabelShare(setup, criterion.name, system, label, *figures)
 
 
-def marks(lists: pd.Series, labels: list[str]) -> csr_array:
+def marks(lists: pd.Series, labels: Sequence[str]) -> csr_array:
     """Lists × labels, with 1 where the list has the label."""
     places = {label: place for place, label in enumerate(labels)}
     columns = np.array([places[label] for own in lists for label in own], dtype=np.int64)

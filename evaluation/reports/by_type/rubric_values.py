@@ -12,6 +12,8 @@ from evaluation.models import RubricItem, Study, Unit
 
 #: What each column of a rating becomes, over an assessor's items.
 _OVER_ITEMS = {"sitting": "min", "seconds": "sum", "given_at": "max"}
+#: Values are rounded, so that the same points give the very same value, and all of them give 1.
+_PLACES = 13
 
 
 def read_rubrics(study: Study) -> pd.DataFrame:
@@ -41,12 +43,13 @@ def item_means(
     if settled:
         items["met"] = pd.Series(settled, dtype=float).reindex(items.index).fillna(items["met"])
     items = items.reset_index().astype({"key": str}).merge(rubrics, on=["key", "part"])
-    return items[items.groupby("answer")["worth"].transform("count") == items["size"]]
+    judged = (items["met"] * items["worth"]).groupby(items["answer"]).transform("count")
+    return items[judged == items["size"]]
 
 
 def answer_values(items: pd.DataFrame) -> pd.Series:
     """By answer, from `item_means`."""
-    return (items["met"] * items["worth"]).groupby(items["answer"]).sum()
+    return (items["met"] * items["worth"]).groupby(items["answer"]).sum().round(_PLACES)
 
 
 def by_assessor(given: pd.DataFrame, rubrics: pd.DataFrame) -> pd.DataFrame:
@@ -62,5 +65,6 @@ def by_assessor(given: pd.DataFrame, rubrics: pd.DataFrame) -> pd.DataFrame:
     ).assign(value=grouped["value"].sum())
     rows = given.drop_duplicates(keys).drop(columns=totals.columns)
     rows = rows.join(totals, on=keys, how="inner")
-    # Rounded, so that those who met the same items have the very same value.
-    return rows.assign(value=(rows["value"] + rows["answer"].map(answer_values(items))).round(13))
+    return rows.assign(
+        value=(rows["value"] + rows["answer"].map(answer_values(items))).round(_PLACES)
+    )

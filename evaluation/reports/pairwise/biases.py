@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from evaluation.criteria import type_of
 from evaluation.models import Answer, Study
 from evaluation.reports.observations import Observations
 from evaluation.reports.ratings.scores import answer_scores
@@ -50,11 +51,13 @@ def crosschecks(observations: Observations) -> Iterator[Crosscheck]:
         for side in "ab":
             pairs = pairs.join(answers.add_suffix(f"_{side}"), on=f"answer_{side}", how="inner")
         names = ["key", "system_a", "trial_a", "system_b", "trial_b"]
-        rows = pairs[[*names, "share", "score_a", "score_b"]].assign(verdict=_verdicts(pairs))
+        verdicts = _verdicts(pairs, is_lower_better=type_of(criterion).is_lower_better)
+        rows = pairs[[*names, "share", "score_a", "score_b"]].assign(verdict=verdicts)
         for row in rows.sort_values(names).itertuples(index=False):
             yield Crosscheck(setup, criterion.name, *row)
 
 
-def _verdicts(pairs: pd.DataFrame) -> list[str]:
-    signs = np.sign(pairs["share"] - 0.5) * np.sign((pairs["score_a"] - pairs["score_b"]).round(9))
+def _verdicts(pairs: pd.DataFrame, *, is_lower_better: bool) -> list[str]:
+    lead = (pairs["score_a"] - pairs["score_b"]).round(9)
+    signs = np.sign(pairs["share"] - 0.5) * np.sign(-lead if is_lower_better else lead)
     return [{1: "agree", -1: "disagree", 0: "level"}[int(sign)] for sign in signs]

@@ -1,6 +1,7 @@
 """Paired tests between systems' scores, and their sensitivity to each assessor."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,12 +10,13 @@ from scipy.sparse.csgraph import connected_components
 
 from evaluation.criteria import type_of
 from evaluation.models import Criterion
+from evaluation.reports.by_type.rubric_values import answer_values, item_means
 from evaluation.reports.observations import Observations
-from evaluation.reports.paired_tests import PairedTests
+from evaluation.reports.paired_tests import UNCUT, PairedTests
 from evaluation.reports.rank_groups import RankableSet, rank_rows
 from evaluation.reports.result_tables import Comparison, RankGroup, Sensitivity
 from evaluation.reports.withheld_verdicts import unsettled
-from evaluation.stats.estimate import Integers
+from evaluation.stats.estimate import Floats, Integers
 from evaluation.stats.ranks import resampled_means
 
 BETTER = {1: "a", -1: "b", 0: "neither"}
@@ -32,6 +34,8 @@ class Differences:
         rated = {(name, c.name): (c, rows) for name, c, rows in observations.rated()}
         #: The criterion and its ratings, unless the measure is accuracy.
         self._rated = rated.get(self._measure)
+        #: Turns what is higher into what is better.
+        self._sign = -1 if observations.is_lower_better(setup, measure) else 1
         judged = self._with_columns(observations.sittings(setup, measure)) if self._rated else None
         self._tests = PairedTests(self._with_columns(answers), judged, columns=len(self.systems))
 
@@ -53,7 +57,9 @@ class Differences:
         groups = (
             np.flatnonzero(labels == label) for label in np.unique(labels[met.diagonal() > 0])
         )
-        return rank_rows(*self._measure, [self._field(members) for members in groups])
+        for row in rank_rows(*self._measure, [self._field(members) for members in groups]):
+            is_cut = self._tests.is_cut[self.systems.index(row.system)]
+            yield replace(row, note=f"{row.note} {UNCUT}".strip()) if is_cut else row
 
     def _field(self, members: Integers) -> RankableSet:
         tests = self._tests
@@ -68,37 +74,59 @@ class Differences:
         movable = unsettled(means, np.nanmean(highest, axis=0))
         return RankableSet(
             [self.systems[member] for member in members],
-            means,
-            resampled_means(scores, seed=self._observations.seed),
+            self._sign * means,
+            self._sign * resampled_means(scores, seed=self._observations.seed),
             len(scores),
             a,
             b,
-            tests.verdicts[within],
+            self._sign * tests.verdicts[within],
             dict.fromkeys(np.r_[a[withheld], b[withheld], movable].tolist(), tests.reason),
         )
 
     def sensitivity(self) -> Iterator[Sensitivity]:
         """Every comparison again, once without each assessor. A settled rating stays as it is."""
-        if self._rated:
-            yield from self._without_each(*self._rated)
-
-    def _without_each(self, criterion: Criterion, ratings: pd.DataFrame) -> Iterator[Sensitivity]:
-        tests, before = self._tests, self._tests.verdicts
-        places = self._answers.index.get_indexer(pd.Index(ratings["answer"]))
-        ratings = ratings[["assessor", "value"]].assign(place=places)
-        sums = np.bincount(ratings["place"], ratings["value"])
-        counts, settled = self._answers["ratings"].to_numpy(), self._answers["settled"].to_numpy()
-        names: Mapping[Any, str] = self._observations.assessors
-        team = {names[who]: theirs for who, theirs in ratings.groupby("assessor")}
-        for name, theirs in sorted(team.items()) if len(team) > 1 else ():
-            own = theirs[~settled[theirs["place"]]]
-            at = own["place"].to_numpy()
-            others = np.where(counts[at] > 1, counts[at] - 1, np.nan)
-            rest = sums[at] - own["value"].to_numpy()
+        if not self._rated:
+            return
+        (criterion, ratings), tests = self._rated, self._tests
+        its_type, before = type_of(criterion), self._sign * tests.verdicts
+        without = self._rubric_without(criterion) if its_type.has_parts else self._without(ratings)
+        for name, places, values in without:
             scores = self._answers["score"].to_numpy(copy=True)
-            scores[at] = type_of(criterion).score(rest / others)
-            after = tests.verdicts_with(scores)
+            scores[places] = its_type.score(values)
+            after = self._sign * tests.verdicts_with(scores)
             for pair in np.flatnonzero(after != before):
                 a, b = self.systems[tests.a[pair]], self.systems[tests.b[pair]]
                 change = (BETTER[before[pair]], BETTER[after[pair]])
                 yield Sensitivity(*self._measure, name, a, b, *change)
+
+    def _team(self, ratings: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
+        """Each assessor's name and ratings, unless there is only one."""
+        names: Mapping[Any, str] = self._observations.assessors
+        team = {names[who]: theirs for who, theirs in ratings.groupby("assessor")}
+        return sorted(team.items()) if len(team) > 1 else []
+
+    def _without(self, ratings: pd.DataFrame) -> Iterator[tuple[str, Integers, Floats]]:
+        """For each assessor, the places of their answers, and the values that those would have."""
+        places = self._answers.index.get_indexer(pd.Index(ratings["answer"]))
+        ratings = ratings[["assessor", "value"]].assign(place=places)
+        sums = np.bincount(ratings["place"], ratings["value"])
+        counts, settled = self._answers["ratings"].to_numpy(), self._answers["settled"].to_numpy()
+        for name, theirs in self._team(ratings):
+            own = theirs[~settled[theirs["place"]]]
+            at = own["place"].to_numpy()
+            others = np.where(counts[at] > 1, counts[at] - 1, np.nan)
+            yield name, at, (sums[at] - own["value"].to_numpy()) / others
+
+    def _rubric_without(self, criterion: Criterion) -> Iterator[tuple[str, Integers, Floats]]:
+        """The same from the items, since an assessor's may fill in for those of the others."""
+        observations = self._observations
+        rubrics, settled = observations.rubrics_of(criterion), observations.settled_on(criterion)
+        given = observations.stored[["measure", "answer", "key", "part", "assessor", "value"]]
+        given = given[given["measure"] == criterion.name]
+        given = given[given["answer"].isin(self._answers.index)]
+        for name, theirs in self._team(given):
+            answers = pd.Index(theirs["answer"].unique())
+            rows = given[given["answer"].isin(answers)]
+            rows = rows.assign(value=rows["value"].drop(theirs.index))
+            values = answer_values(item_means(rows, rubrics, settled)).reindex(answers)
+            yield name, self._answers.index.get_indexer(answers), values.to_numpy()

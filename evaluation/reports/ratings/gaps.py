@@ -6,34 +6,50 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from evaluation.criteria import type_of
 from evaluation.models import Study, Unit
 from evaluation.reports.observations import ACCURACY, Observations
 from evaluation.reports.result_tables import Gap
 from evaluation.stats.estimate import ROUNDING
 
 NO_ANSWER, NO_RATING, FEW_RATINGS = "no_answer", "no_rating", "few_ratings"
+#: An answer that was rated, but has no score: nobody has judged one of its rubric's items.
+UNJUDGED_ITEM = "unjudged_item"
 
 
 def gaps(study: Study, observations: Observations) -> Iterator[Gap]:
     # With a partial overlap, any one unit may be meant to have a single assessor.
     wanted = max(study.assessors_per_unit if study.overlap == 1 else 1, 1)
-    for setup, criterion, ratings in observations.rated():
+    for setup, criterion, ratings in observations.as_stored():
         answers = observations.answers[observations.answers["setup"] == setup]
-        counts = ratings["answer"].value_counts().reindex(answers.index, fill_value=0)
-        short = answers.assign(ratings=counts)[counts < wanted]
+        counts, asked = ratings["answer"].value_counts(), observations.units
+        if type_of(criterion).has_parts:
+            items = observations.rubrics_of(criterion)
+            counts, asked = _least_by_answer(ratings, items), set(items["key"])
+            answers = answers[answers["key"].isin(asked)]
+        begun = answers.index.isin(counts.index)
+        counts = counts.reindex(answers.index, fill_value=0)
+        kinds = np.select([counts > 0, begun], [0, 1], 2)
+        short = answers.assign(kind=kinds, ratings=counts)[counts < wanted]
         found = [
-            (system, key, trial, FEW_RATINGS if count else NO_RATING, count)
-            for system, key, trial, count in short[
-                ["system", "key", "trial", "ratings"]
+            (system, key, trial, (FEW_RATINGS, UNJUDGED_ITEM, NO_RATING)[kind], count)
+            for system, key, trial, kind, count in short[
+                ["system", "key", "trial", "kind", "ratings"]
             ].itertuples(index=False)
         ]
         for system, keys in answers.groupby("system")["key"]:
-            found += [
-                (system, key, None, NO_ANSWER, 0) for key in observations.units - set(keys.unique())
-            ]
+            found += [(system, key, None, NO_ANSWER, 0) for key in asked - set(keys.unique())]
         for row in sorted(found, key=lambda row: (*row[:2], row[2] or 0)):
             yield Gap(setup, criterion.name, *row, wanted)
     yield from _missing_choices(study, observations)
+
+
+def _least_by_answer(ratings: pd.DataFrame, items: pd.DataFrame) -> pd.Series:
+    """For each rated answer, the ratings of the item of its rubric that has the fewest."""
+    wanted = ratings[["answer", "key"]].drop_duplicates().astype({"key": str}).merge(items)
+    counts = ratings.groupby(["answer", "part"]).size().rename("count")
+    found = wanted.join(counts, on=["answer", "part"])["count"].fillna(0).astype(int)
+    return found.groupby(wanted["answer"]).min()
 
 
 def _missing_choices(study: Study, observations: Observations) -> Iterator[Gap]:

@@ -1,12 +1,13 @@
-"""Scores on 0-100: the mean of an answer's ratings, then of a unit's trials, then of the units.
+"""Scores: the mean of an answer's ratings, then of a unit's trials, then of the units.
 
 Where there are conversations, the mean of each one's turns comes before the last.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,8 @@ from evaluation.reports.result_tables import Score, UnitScore
 from evaluation.stats.accuracy import accuracy
 from evaluation.stats.clusters import SharedClusters
 from evaluation.stats.estimate import Estimate, Floats
-from evaluation.stats.means import macro_score, mean_score
+from evaluation.stats.means import macro_score
+from evaluation.stats.other_ranges import penalty_score, rubric_score
 from evaluation.text import gettext_noop
 
 _UNRATED = Estimate(note=gettext_noop("No ratings."))
@@ -61,17 +63,22 @@ def unit_scores(
             yield UnitScore(setup, measure, system, key, category, *figures)
 
 
-def scores(observations: Observations, units: list[UnitScore]) -> Iterator[Score]:
+def scores(
+    observations: Observations,
+    measures: Iterable[tuple[str, str, pd.DataFrame]],
+    units: list[UnitScore],
+) -> Iterator[Score]:
+    """`units` are the unit scores of `measures`."""
     tables: dict[tuple[str, str], dict[str, list[UnitScore]]] = {}
     for unit in units:
         tables.setdefault((unit.setup, unit.measure), defaultdict(list))[unit.system].append(unit)
     answers = observations.answers
-    accuracies = {(setup, ACCURACY) for setup, _ in observations.chosen()}
-    for (setup, measure), by_system in tables.items():
+    for setup, measure, scored_answers in measures:
+        by_system = tables[setup, measure]
         answered = answers[answers["setup"] == setup]
         present = set(answered["category"].unique())
         categories = [name for name in observations.categories if name in present]
-        mean = partial(_mean, observations, is_accuracy=(setup, measure) in accuracies)
+        mean = _mean_of(observations, setup, measure, scored_answers)
         for system in sorted(set(answered["system"].unique())):
             for scope, category, estimate, rated in _estimates(by_system[system], categories, mean):
                 count = len(rated)
@@ -86,26 +93,66 @@ def scores(observations: Observations, units: list[UnitScore]) -> Iterator[Score
 _Mean = Callable[[list[list[UnitScore]]], Estimate]
 
 
-def _mean(
-    observations: Observations, groups: list[list[UnitScore]], *, is_accuracy: bool
-) -> Estimate:
-    """The mean of the groups' means of their conversations."""
+def _mean_of(observations: Observations, setup: str, measure: str, answers: pd.DataFrame) -> _Mean:
+    """The mean with the interval that suits this measure."""
+    criterion = observations.criterion_of(setup, measure)
+    if criterion is None:
+        return partial(_share, observations, lambda unit: unit.ratings)
+    return _BY_TYPE[criterion.type](observations, criterion, answers)
+
+
+def _of_scale(observations: Observations, criterion: Criterion, answers: pd.DataFrame) -> _Mean:
+    return lambda groups: macro_score(*_by_conversation(observations, groups))
+
+
+def _of_yes_no(observations: Observations, criterion: Criterion, answers: pd.DataFrame) -> _Mean:
+    """An answer counts once however many rated it, since they all saw the same one."""
+    trials: Mapping[Any, int] = answers.groupby(["system", "key"]).size().to_dict()
+    return partial(_share, observations, lambda unit: trials[unit.system, unit.unit])
+
+
+def _of_rubric(observations: Observations, criterion: Criterion, answers: pd.DataFrame) -> _Mean:
+    items = observations.rubrics_of(criterion)
+    lowest = 100 * float(items["worth"].clip(upper=0).groupby(items["key"]).sum().min())
+    return lambda groups: rubric_score(*_by_conversation(observations, groups), lowest=lowest)
+
+
+def _of_spans(observations: Observations, criterion: Criterion, answers: pd.DataFrame) -> _Mean:
+    highest = float(answers.groupby(["system", "unit"])["score"].mean().max())
+    return lambda groups: penalty_score(*_by_conversation(observations, groups), highest=highest)
+
+
+_BY_TYPE = {"scale": _of_scale, "yes_no": _of_yes_no, "rubric": _of_rubric, "spans": _of_spans}
+
+
+def _by_conversation(
+    observations: Observations, groups: list[list[UnitScore]]
+) -> tuple[list[Floats], SharedClusters | None]:
+    """Each group's means of its conversations, and which of those the groups share."""
     clusters = [observations.clusters([unit.unit for unit in group]) for group in groups]
     values = [own.means(_values(group)) for own, group in zip(clusters, groups, strict=True)]
-    count, shared = sum(map(len, values)), None
-    if observations.has_conversations and (found := SharedClusters(clusters)).count < count:
-        shared = found
-        # With every conversation in every category, this is a plain mean of the conversations.
-        if count == found.count * len(groups):
-            values, shared = [np.mean(values, axis=0)], None
-    if not is_accuracy:
-        return mean_score(values[0]) if len(values) == 1 else macro_score(values, shared)
-    # A conversation is worth at most as many answers as one of its turns has.
-    answers = sum(
-        own.means(np.array([unit.ratings for unit in group], dtype=float)).sum()
-        for own, group in zip(clusters, groups, strict=True)
-    )
-    return accuracy(values, shared, answers=float(answers) * sum(map(len, values)) / count)
+    count = sum(map(len, values))
+    if not observations.has_conversations or (shared := SharedClusters(clusters)).count == count:
+        return values, None
+    # With every conversation in every category, this is a plain mean of the conversations.
+    if count == shared.count * len(groups):
+        return [np.mean(values, axis=0)], None
+    return values, shared
+
+
+def _share(
+    observations: Observations, trials: Callable[[UnitScore], int], groups: list[list[UnitScore]]
+) -> Estimate:
+    """As accuracy. A conversation is worth at most as many answers as one of its turns has."""
+    values, shared = _by_conversation(observations, groups)
+    each = [
+        observations.clusters([unit.unit for unit in group]).means(
+            np.array([trials(unit) for unit in group], dtype=float)
+        )
+        for group in groups
+    ]
+    answers = float(sum(own.sum() for own in each)) * sum(map(len, values)) / sum(map(len, each))
+    return accuracy(values, shared, answers=answers)
 
 
 def _estimates(

@@ -3,30 +3,30 @@ import pytest
 from scipy import stats
 
 from evaluation.stats.boxes import BoxStats, box_stats
-from evaluation.stats.means import macro_score, mean_score
+from evaluation.stats.means import macro_score
 
 
 def test_interval_is_students_t():
     values = np.array([40.0, 55, 62.5, 70, 48])
     expected = stats.ttest_1samp(values, 0).confidence_interval()
-    score = mean_score(values)
+    score = macro_score([values])
     assert (score.value, score.low, score.high) == pytest.approx((55.1, *expected))
 
 
 def test_interval_is_cut_to_the_scale():
-    score = mean_score(np.array([0.0, 100]))
+    score = macro_score([np.array([0.0, 100])])
     assert (score.low, score.high) == (0, 100)
 
 
 @pytest.mark.parametrize("hits", [3, 5, 7])
 def test_equal_units_get_wilsons_interval(hits):
     expected = stats.binomtest(hits, 10).proportion_ci(method="wilson")
-    score = mean_score(np.full(10, 10.0 * hits))
+    score = macro_score([np.full(10, 10.0 * hits)])
     assert (score.low, score.high) == pytest.approx((100 * expected.low, 100 * expected.high))
 
 
 def test_one_unit_has_no_interval_and_says_why():
-    score = mean_score(np.array([75.0]))
+    score = macro_score([np.array([75.0])])
     assert (score.value, score.low, score.high) == (75, None, None)
     assert "one unit" in score.note
 
@@ -73,14 +73,14 @@ def test_the_beta_limits_take_over_near_an_end_of_the_scale(score, units, is_nea
     values = score + np.resize([-5.0, 5], units)
     by_t = tuple(stats.ttest_1samp(values, 0).confidence_interval())
     by_beta = (beta_limit(values, 0), beta_limit(values, 1))
-    found = mean_score(values)
+    found = macro_score([values])
     assert (found.low, found.high) == pytest.approx(by_beta if is_near else by_t)
     assert found.note == ""
 
 
 def test_a_perfect_score_gets_jeffreys_limit_and_so_does_a_score_of_nothing():
     low = 100 * stats.beta(20, 0.5).ppf(0.025)
-    perfect, nothing = mean_score(np.full(20, 100.0)), mean_score(np.zeros(20))
+    perfect, nothing = macro_score([np.full(20, 100.0)]), macro_score([np.zeros(20)])
     assert (perfect.low, perfect.high) == (pytest.approx(low), 100)
     assert (nothing.low, nothing.high) == (0, pytest.approx(100 - low))
 

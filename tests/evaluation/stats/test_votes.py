@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evaluation.stats.means import mean_score
+from evaluation.stats.means import macro_score
 from evaluation.stats.votes import Votes, bradley_terry, vote_share
 
 
@@ -73,7 +73,7 @@ def test_a_win_rate_near_an_end_reaches_to_the_beta_limits():
     """One tie in 30 votes. No resample holds a loss, but the next 30 votes may."""
     shares = np.array([0.5] + [1.0] * 29)
     rate = win_rate(votes([(0, 1, share) for share in shares]), seed=1)
-    assert rate.low == pytest.approx(mean_score(100 * shares).low / 100)
+    assert rate.low == pytest.approx(macro_score([100 * shares]).low / 100)
 
 
 def test_a_lopsided_strength_allows_for_losses_that_the_sample_missed():
