@@ -162,7 +162,7 @@ def test_an_assessor_who_is_left_out_fills_in_for_nobody(is_settled):
 
 def test_lower_is_better_mirrors_every_verdict_and_changes_nothing_else():
     design('[criteria.c]\n[setups.open]\n[setups.quiz]\nformat = "choice"\n')
-    units, chance = range(1, 13), Random(5)
+    units, chance = range(1, 13), Random(6)
     load("units", [{"id": u, "question": u, "options": ["p", "q"], "correct": 2} for u in units])
     places = [{"unit": unit, "system": system} for unit in units for system in "abc"]
     load("answers", [place | {"setup": "open", "text": place["system"]} for place in places])
