@@ -1,4 +1,4 @@
-"""The Django admin: studies and units can be edited; answers and judgments can be looked at."""
+"""The Django admin: studies, units and rubrics can be edited; the rest can be looked at."""
 
 from contextlib import nullcontext
 from typing import Any
@@ -15,15 +15,28 @@ from django.utils.text import Truncator
 from annotate.accounts.models import Link, User
 from annotate.answer_key_form import KeyedForm
 from annotate.forms import ExactText
+from evaluation.criteria import type_of, written
 from evaluation.errors import InputError
 from evaluation.loading.questions import CONFIRMATIONS, Confirmations
 from evaluation.loading.updates.reworded_units import apply_rewording, check_rewording, dropped_note
-from evaluation.models import Activity, Answer, Call, Preference, Rating, Revision, Study, Unit
+from evaluation.models import (
+    Activity,
+    Answer,
+    Call,
+    Criterion,
+    Preference,
+    Rating,
+    Revision,
+    RubricItem,
+    Study,
+    Unit,
+)
 from evaluation.models.answer_key import follow_options
 from evaluation.models.conversations import later_replies, later_units
 from evaluation.models.guards import judged_rows
 from evaluation.models.guards.rewording import find_rewording, rewordings
 from evaluation.models.guards.turns import check_turn
+from evaluation.studies import rubrics
 
 admin.site.site_header = admin.site.site_title = "Nunchi admin"
 admin.site.register(User, UserAdmin)
@@ -91,6 +104,16 @@ class UnitAdminForm(GuardedForm):
             self.add_error(None, str(error))
         except ValidationError as error:
             self.add_error(None, error)
+
+
+class RubricItemAdminForm(GuardedForm):
+    def _post_clean(self) -> None:
+        super()._post_clean()
+        try:
+            if not self.errors:
+                rubrics.check_item(self.instance)
+        except ValidationError as error:
+            self.refuse(error)
 
 
 def _edited(form: forms.ModelForm) -> list[str]:
@@ -191,6 +214,42 @@ class UnitAdmin(StudyPartAdmin):
         return Truncator(unit.opening).chars(80)
 
 
+@admin.register(RubricItem)
+class RubricItemAdmin(admin.ModelAdmin):
+    form = RubricItemAdminForm
+    formfield_overrides = StudyPartAdmin.formfield_overrides
+    list_display = ["key", "unit", "criterion", "text", "points"]
+    list_filter = ["unit__study"]
+    list_select_related = ["unit", "criterion"]
+    raw_id_fields = ["unit", "criterion"]
+    search_fields = ["text", "unit__key"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        return ["unit", "criterion", "key"] if obj else []
+
+    def save_model(self, request: HttpRequest, obj: RubricItem, form: Any, change: bool) -> None:
+        with obj.unit.study.locked():
+            rubrics.log_change(obj, by=request.user.get_username())
+            obj.save()
+            obj.unit.study.invalidate_plan()
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        *listed, protected = super().get_deleted_objects(objs, request)
+        try:
+            rubrics.check_removal(objs)
+        except ValidationError as error:
+            protected = error.messages
+        return *listed, protected
+
+    def delete_model(self, request: HttpRequest, obj: RubricItem) -> None:
+        rubrics.remove_item(obj.unit.study, obj, by=request.user.get_username())
+
+    def delete_queryset(self, request: HttpRequest, queryset: models.QuerySet) -> None:
+        # Positive points go last, so that what is left is always a rubric.
+        for item in queryset.order_by("points"):
+            self.delete_model(request, item)
+
+
 class NoEditAdmin(admin.ModelAdmin):
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -218,10 +277,28 @@ class AnswerAdmin(NoEditAdmin, StudyPartAdmin):
         return not is_followed and super().has_delete_permission(request, obj)
 
 
+@admin.register(Criterion)
+class CriterionAdmin(ReadOnlyAdmin):
+    """A criterion is changed on its own page, which knows its type's fields."""
+
+    list_display = ["name", "study", "title", "type", "takes", "better"]
+    list_filter = ["study", "type"]
+
+    def takes(self, criterion: Criterion) -> str:
+        return Truncator(type_of(criterion).summary).chars(80)
+
+    def view_on_site(self, criterion: Criterion) -> str:
+        return reverse("part", args=[criterion.study.slug, "criteria", criterion.pk])
+
+
 @admin.register(Rating)
 class RatingAdmin(ReadOnlyAdmin):
-    list_display = ["answer", "assessor", "criterion", "value", "origin", "given_at"]
+    list_display = ["answer", "assessor", "criterion", "part", "said", "origin", "given_at"]
     list_filter = ["assessor__study"]
+
+    @admin.display(description="Value", ordering="value")
+    def said(self, rating: Rating) -> float | str | None:
+        return written(rating.criterion, rating.given)
 
 
 @admin.register(Preference)

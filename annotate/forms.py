@@ -1,4 +1,4 @@
-"""The base form that detects concurrent edits, and the text fields of the site's forms."""
+"""The base form that detects concurrent edits, and the fields of the site's forms."""
 
 import re
 from collections.abc import Callable, Collection
@@ -11,7 +11,7 @@ from django.utils.datastructures import MultiValueDict
 from django.utils.translation import gettext as _
 
 from annotate.prose.direction import direction
-from evaluation.text import NAME_LENGTH, clean_name, repair_text
+from evaluation.text import NAME_LENGTH, clean_name, plain_number, repair_text
 
 
 class EditForm(forms.Form):
@@ -123,6 +123,13 @@ class Line(forms.CharField):
         text = super().clean(value)
         validator_from(clean_name)(text)
         return clean_name(text)
+
+
+class Number(forms.FloatField):
+    """A number that is usually whole, and may be fractional."""
+
+    def clean(self, value: Any) -> float:
+        return plain_number(super().clean(value))
 
 
 class DirectedTextarea(forms.Textarea):

@@ -13,13 +13,14 @@ from evaluation.models import Answer, Pair, Pairwise, Setup, Study, Unit
 from evaluation.reports.ratings.duplicate_systems import find_duplicates
 from evaluation.studies.outdated_answers import outdated_answers
 from evaluation.studies.repair_answers import FlawedAnswer, find_flaws
+from evaluation.studies.rubrics import rubric_coverage
 from evaluation.text import listed, quoted
 
 
 @dataclass(frozen=True)
 class Concern:
     #: reasoning, broken_off, judged_flawed, outdated, no_answers, missing, empty, truncated,
-    #: twins or unpaired.
+    #: twins, unpaired, no_rubrics or missing_rubrics.
     kind: str
     system: str
     count: int
@@ -40,7 +41,7 @@ class Readiness:
 def check_readiness(study: Study, *, team: int = 0) -> Readiness:
     """Check the answers, and share the work among `team` assessors, or those invited."""
     work = forecast(study, team=team)
-    checks = (_flaws, _outdated, _gaps, _duplicates, _unpaired)
+    checks = (_flaws, _outdated, _gaps, _duplicates, _unpaired, _rubrics)
     return Readiness([concern for check in checks for concern in check(study)], work)
 
 
@@ -117,6 +118,21 @@ def _duplicates(study: Study) -> Iterator[Concern]:
         names = {"a": quoted(pair.system_a), "b": quoted(pair.system_b)}
         message %= names | {"same": f"{pair.same:,}", "shared": f"{pair.shared:,}"}
         yield Concern("twins", pair.system_b, pair.same, message)
+
+
+def _rubrics(study: Study) -> Iterator[Concern]:
+    for rubrics in rubric_coverage(study):
+        words = {"name": quoted(rubrics.criterion.caption), "count": f"{rubrics.missing:,}"}
+        if not rubrics.units:
+            message = _("No unit has a rubric for %(name)s yet, so nothing is rated on it.")
+            yield Concern("no_rubrics", "", rubrics.missing, message % words)
+        elif rubrics.lacking:
+            message = _(
+                "Units without a rubric for %(name)s: %(count)s (%(units)s). "
+                "Their answers aren’t rated on it."
+            )
+            words["units"] = listed(rubrics.lacking, most=5)
+            yield Concern("missing_rubrics", "", rubrics.missing, message % words)
 
 
 def _unpaired(study: Study) -> Iterator[Concern]:

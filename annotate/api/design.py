@@ -91,7 +91,7 @@ class GridView(View):
 class RemovalsView(View):
     @extend_schema(
         summary="Remove a unit, system, setup or criterion",
-        description="Its answers go with it. A judgment from the browser prevents it.",
+        description="Its answers and rubrics go with it. A judgment from the browser prevents it.",
         request=serializers.RemovalIn,
         responses=serializers.SummaryOut,
     )

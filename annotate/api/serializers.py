@@ -59,8 +59,16 @@ class SystemOut(s.Serializer):
     truncated = s.IntegerField()
 
 
+class RubricsOut(s.Serializer):
+    criterion = s.CharField(source="criterion.name")
+    items = s.IntegerField()
+    units = s.IntegerField(help_text="The test, check and practice units that have a rubric.")
+    missing = s.IntegerField(help_text="Those that have none, and so aren't rated on it.")
+
+
 class StudyDetailOut(StudyOut):
     units = s.IntegerField()
+    rubrics = RubricsOut(many=True, required=False, help_text="If a criterion is a rubric.")
     systems = SystemOut(many=True)
     assessors = s.IntegerField()
     progress = ProgressOut(many=True)
@@ -346,7 +354,7 @@ class InvitationsOut(s.Serializer):
 class ConcernOut(s.Serializer):
     kind = s.CharField(
         help_text="reasoning, broken_off, judged_flawed, outdated, no_answers, missing, empty, "
-        "truncated, twins or unpaired."
+        "truncated, twins, unpaired, no_rubrics or missing_rubrics."
     )
     system = s.CharField()
     count = s.IntegerField()

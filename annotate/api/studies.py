@@ -19,6 +19,7 @@ from evaluation.studies.lifecycle import copy_study, create_study, delete_study
 from evaluation.studies.outdated_answers import resolve_outdated
 from evaluation.studies.progress import study_progress
 from evaluation.studies.repair_answers import mend_answers
+from evaluation.studies.rubrics import rubric_coverage
 
 
 @extend_schema(tags=["studies"])
@@ -51,6 +52,8 @@ class StudyDetailView(View):
             "progress": study_progress(study),
             "public_link": next(map(public_link, Crowd.objects.filter(study=study)), None),
         }
+        if rubrics := rubric_coverage(study):
+            state["rubrics"] = rubrics
         return Response(serializers.StudyDetailOut(state).data)
 
     @extend_schema(

@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy
 from annotate.accounts.access import study_or_404
 from annotate.pages import asked, page, paginate
 from annotate.workbench.data.table_labels import TABLE_NAMES
+from annotate.workbench.design.criterion_forms import exception_line
 from annotate.workbench.page import render_page
 from evaluation.models import Activity
 from evaluation.models.activity import BY_COMMAND
@@ -42,6 +43,7 @@ _KINDS = {
     "system": gettext_lazy("System"),
     "setup": gettext_lazy("Setup"),
     "criterion": gettext_lazy("Criterion"),
+    "rubric_item": gettext_lazy("Rubric item"),
     "source": gettext_lazy("Source"),
     "lead": gettext_lazy("Lead"),
     "assessor": gettext_lazy("Assessor"),
@@ -69,10 +71,22 @@ def _line(row: Activity) -> dict[str, Any]:
         "subject": row.subject,
         "details": details,
         "tallies": [(TABLE_NAMES[name], t) for name, t in details.get("tallies", {}).items()],
-        "changes": [
-            (key, _shown(old), _shown(new)) for key, old, new in details.get("changes", ())
-        ],
+        "changes": [_change(*change) for change in details.get("changes", ())],
     }
+
+
+def _change(key: str, old: Any, new: Any) -> tuple[str, str, str]:
+    is_listed = key.startswith("criteria.") and isinstance(old or new, list)
+    if not is_listed:
+        return key, _shown(old), _shown(new)
+    before, after = (
+        [exception_line(entry) if isinstance(entry, dict) else entry for entry in entries or ()]
+        for entries in (old, new)
+    )
+    # A long list is cut, so what stays is left out, unless only the order has changed.
+    if (kept := set(before) & set(after)) and set(before) != set(after):
+        before, after = (["…", *(e for e in own if e not in kept)] for own in (before, after))
+    return key, "; ".join(before), "; ".join(after)
 
 
 def _shown(value: object) -> str:

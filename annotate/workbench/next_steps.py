@@ -12,8 +12,10 @@ from evaluation.generation.reread_choices import choices, undecided
 from evaluation.models import Crowd, Distribution, Job, Participant, Study, Unit
 from evaluation.studies.lifecycle import count_judgments
 from evaluation.studies.progress import Progress, study_progress
+from evaluation.studies.rubrics import RubricCoverage, rubric_coverage
 from evaluation.survey.public_link import has_survey
 from evaluation.survey.screening import respondents
+from evaluation.text import quoted
 
 _PASTES_OFFERED = 3
 
@@ -54,6 +56,8 @@ def next_steps(study: Study) -> NextSteps:
         steps[3].advice = ""
     # Once people are judging, a gap in the answers is no longer what the lead must see to first.
     in_play = steps[4:] if study.closed else steps[3:] if judgments else steps
+    if study.units.exists() and _note_rubrics(study, steps[0], rubric_coverage(study)):
+        in_play = in_play if study.closed else steps
     step = next((step for step in in_play if step.advice), steps[-1])
     advice = step.advice or _("All the work is done. The tables are ready to download.")
     if study.closed:
@@ -82,6 +86,18 @@ def _units(study: Study) -> Step:
         advice = _("Drafts are in review. They count once they are accepted.")
         return Step(_("Units"), state, advice, [drafting, (_("Browse"), _to("units", study))])
     return Step(_("Units"), state, actions=[(_("Browse"), _to("units", study)), upload])
+
+
+def _note_rubrics(study: Study, step: Step, coverage: list[RubricCoverage]) -> bool:
+    """Add to the units' step which lack a rubric. Return whether a criterion has none at all."""
+    if not (lacking := {key for rubrics in coverage for key in rubrics.lacking}):
+        return False
+    step.state += " · " + _("%s without a rubric") % f"{len(lacking):,}"
+    step.actions.insert(0, (_("Upload rubrics"), _to("upload", study, table="rubrics")))
+    if bare := next((rubrics.criterion for rubrics in coverage if not rubrics.units), None):
+        advice = _("Next, upload the rubrics for %s, or write them on each unit’s page.")
+        step.advice = advice % quoted(bare.caption)
+    return bare is not None
 
 
 def _systems(study: Study, systems: list[Coverage]) -> Step:

@@ -12,6 +12,7 @@ from annotate.workbench.data import (
     pasting,
     retiring,
     transcripts,
+    unit_rubrics,
     units,
     uploading,
 )
@@ -40,6 +41,7 @@ urlpatterns = [
     path("units/new/", units.unit, name="unit"),
     path("units/<int:pk>/", units.unit, name="unit"),
     path("units/<int:pk>/retire/", retiring.retire, name="retire"),
+    path("units/<int:pk>/rubric/", unit_rubrics.rubric_item, name="rubric_item"),
     path("systems/", design_pages.systems, name="systems"),
     path("systems/<int:pk>/paste/", pasting.paste, name="paste"),
     path("answers/", answers.answers, name="answers"),

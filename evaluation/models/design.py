@@ -141,6 +141,11 @@ class NamedModel(models.Model):
         return self.name
 
 
+class CriterionManager(models.Manager["Criterion"]):
+    def get_by_natural_key(self, slug: str, name: str) -> "Criterion":
+        return self.get(study__slug=slug, name=name)
+
+
 class Criterion(NamedModel):
     """What answers are rated on. `evaluation.criteria` knows what its type means."""
 
@@ -167,6 +172,8 @@ class Criterion(NamedModel):
     exceptions = models.JSONField(default=list, blank=True)
     is_default = models.BooleanField(default=False, editable=False)
 
+    objects = CriterionManager()
+
     class Meta(NamedModel.Meta):
         verbose_name_plural = "criteria"
         constraints = [
@@ -182,6 +189,11 @@ class Criterion(NamedModel):
                 ),
             ),
         ]
+
+    def natural_key(self) -> tuple[str, str]:
+        return (self.study.slug, self.name)
+
+    natural_key.dependencies = ["evaluation.study"]  # type: ignore[attr-defined]
 
     @property
     def caption(self) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from copy import copy
 from typing import Any, TypeVar
 
 from django.core.exceptions import ValidationError
@@ -11,7 +10,6 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from evaluation.asking.prompts import check_setup
-from evaluation.criteria import type_of
 from evaluation.errors import InputError
 from evaluation.loading.columns import is_column
 from evaluation.loading.headers import RESPONDENTS
@@ -35,7 +33,8 @@ from evaluation.models import (
 from evaluation.models.activity import BY_COMMAND
 from evaluation.models.design import NamedModel
 from evaluation.models.guards.rewording import SETUP, rewordings
-from evaluation.studies.current_design import design_of, differences
+from evaluation.studies.criterion_settings import penalty_warnings, with_section
+from evaluation.studies.current_design import design_changes, design_of
 from evaluation.studies.review_submission import releasing
 from evaluation.studies.study_file import (
     SECTIONS,
@@ -124,7 +123,7 @@ def _rewording(summary: Summary, allowed: bool) -> Iterator[None]:
         )
 
 
-def _design(study: Study, file: StudyFile, summary: Summary, *, as_admin: bool) -> list[object]:
+def _design(study: Study, file: StudyFile, summary: Summary, *, as_admin: bool) -> list[Any]:
     before = design_of(study)
     _apply(study, file.given(*SECTIONS), "", summary)
     summary.warnings += _absent_tags(study, file.show_tags)
@@ -159,10 +158,7 @@ def _design(study: Study, file: StudyFile, summary: Summary, *, as_admin: bool) 
     summary.warnings += crowd_warnings(study)
     study.ensure_defaults()
 
-    after = design_of(study)
-    # A system with no endpoint has no key that is set, and would leave no trace otherwise.
-    added = [(f"systems.{n}", None, n) for n in after["systems"] if n not in before["systems"]]
-    return [*added, *differences(before, after)]
+    return design_changes(before, design_of(study))
 
 
 def _absent_tags(study: Study, names: list[str]) -> list[str]:
@@ -190,7 +186,7 @@ def _find(rows: Manager[N], name: str, summary: Summary) -> N:
 
 
 @contextmanager
-def _refusals_at(path: str) -> Iterator[None]:
+def refusals_at(path: str) -> Iterator[None]:
     """Turn a complaint about a row's field into one about the study file's key."""
     try:
         yield
@@ -202,7 +198,7 @@ def _refusals_at(path: str) -> Iterator[None]:
 def _apply(row: Model, fields: dict[str, Any], path: str, summary: Summary) -> set[str]:
     """Save the fields, and return the names of those that changed."""
     changed = assign(row, fields)
-    with _refusals_at(path):
+    with refusals_at(path):
         row.save()
     if shown := sorted(changed - {"is_default"}):
         summary.notes.append(_set(path.removesuffix(".") or "study", shown))
@@ -214,17 +210,10 @@ def _set(section: str, keys: list[str]) -> str:
 
 
 def _criterion(criterion: Criterion, section: CriterionSection, summary: Summary) -> None:
-    path, given = f"criteria.{criterion.name}.", section.model_dump(exclude_unset=True)
-    type_name = given.get("type", criterion.type)
-    unused = section.unused_by(type_name)
-    if misplaced := sorted(unused & given.keys()):
-        cause = _("is not a key of a criterion of the type %s") % quoted(type_name)
-        raise InputError(f"{path}{misplaced[0]}: {cause}")
-    wanted = copy(criterion)
-    # What an earlier type had set goes back to its default.
-    assign(wanted, given | section.model_dump(include=unused))
-    with _refusals_at(path):
-        type_of(wanted).clean_settings()
+    path = f"criteria.{criterion.name}."
+    with refusals_at(path):
+        wanted = with_section(criterion, section)
+    summary.warnings += penalty_warnings(criterion, wanted)
     fields = {key: getattr(wanted, key) for key in CriterionSection.model_fields}
     _apply(criterion, fields | {"is_default": False}, path, summary)
 

@@ -84,11 +84,22 @@ def _filled(section: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in section.items() if value not in (None, "", [], {})}
 
 
-def differences(before: Any, after: Any, path: str = "") -> Iterator[tuple[str, Any, Any]]:
-    """The dotted path of each key that differs, with its old and new value."""
+def design_changes(before: dict[str, Any], after: dict[str, Any]) -> list[tuple[str, Any, Any]]:
+    """For the log: the dotted path of each key that differs, with its old and new value."""
+    # A system with no endpoint has no key that is set, and would leave no trace otherwise.
+    added = [(f"systems.{n}", None, n) for n in after["systems"] if n not in before["systems"]]
+    # Nor is it news that a scale which comes or goes has whole steps.
+    return added + [
+        (path, old, new)
+        for path, old, new in _differences(before, after)
+        if not (path.endswith(".step") and (old, new) in ((None, 1), (1, None)))
+    ]
+
+
+def _differences(before: Any, after: Any, path: str = "") -> Iterator[tuple[str, Any, Any]]:
     if isinstance(before or {}, dict) and isinstance(after or {}, dict) and (before or after):
         for key in (before or {}) | (after or {}):
             old, new = (before or {}).get(key), (after or {}).get(key)
-            yield from differences(old, new, f"{path}.{key}".lstrip("."))
+            yield from _differences(old, new, f"{path}.{key}".lstrip("."))
     elif before != after and not (before in (None, "", [], {}) and after in (None, "", [], {})):
         yield path, before, after

@@ -30,12 +30,14 @@ from evaluation.loading.updates.replaced_answers import (
 from evaluation.loading.updates.reviewed_units import keep_review
 from evaluation.loading.updates.reworded_units import apply_rewording
 from evaluation.loading.updates.stored_rows import assign
-from evaluation.models import Answer, Criterion, Study, Unit
+from evaluation.models import Answer, Criterion, RubricItem, Study, Unit
 from evaluation.models.answer_key import follow_options
 from evaluation.models.answers import PROVENANCE
 from evaluation.models.conversations import later_replies
 from evaluation.models.guards import judged_rows
-from evaluation.studies.study_file import check_criterion_type
+from evaluation.studies.configure import refusals_at
+from evaluation.studies.fixture_checks import clean_criterion
+from evaluation.studies.rubrics import log_change
 from evaluation.tables.decoding import decode
 from evaluation.text import clean_name, clean_text, quoted
 
@@ -45,7 +47,7 @@ _NAMES = ("key", "category", "follows")
 # Django passes on whatever a value of the wrong kind raises in a field or a natural key.
 _BAD_ENTRY = (
     *(DeserializationError, FieldDoesNotExist, ObjectDoesNotExist),
-    *(ValueError, TypeError, OverflowError),
+    *(InputError, ValueError, TypeError, OverflowError),
 )
 
 
@@ -102,7 +104,12 @@ def _read(entry: Any, options: dict[str, Any]) -> Iterator[DeserializedObject]:
             for field in row._meta.concrete_fields:
                 if not field.null and not field.primary_key and getattr(row, field.attname) is None:
                     raise ValidationError({field.name: "can't be null"})
+            if isinstance(row, Criterion):
+                clean_criterion(row)
+                row.is_default &= "is_default" in fields
             row.full_clean()
+        if isinstance(row, RubricItem):
+            row.clean()
         if isinstance(row, Answer):
             row.clean()
             _keep_reasoning_apart(row, given=fields)
@@ -113,10 +120,12 @@ def _read(entry: Any, options: dict[str, Any]) -> Iterator[DeserializedObject]:
 def prepare_row(row: Model, decided: Confirmations) -> int:
     """Prepare to save a row of a fixture in any format. Return how many answers were dropped."""
     if isinstance(row, Criterion):
-        try:
-            check_criterion_type(row.type)
-        except ValueError as error:
-            raise ValidationError({"type": str(error)}) from None
+        clean_criterion(row)
+    if isinstance(row, RubricItem):
+        with refusals_at(f"The rubric item {quoted(row.key or '')}, field "):
+            row.clean()
+        if RubricItem.objects.filter(pk=row.pk).exists():
+            log_change(row, by=decided.by)
     if isinstance(row, Unit):
         row.check_history()
         judged_rows.check_identity(row)

@@ -9,6 +9,7 @@ from evaluation.models import (
     Activity,
     Answer,
     Call,
+    Criterion,
     GenerationRun,
     Opinion,
     Preference,
@@ -90,13 +91,20 @@ def remove(
             )
             raise InputError(refusal % words, flag="--with-judgments")
 
+        done = (
+            _("Removed the %(what)s. Answers: %(answers)s. Loaded judgments: %(judgments)s.")
+            % words
+        )
+        if isinstance(row, Unit | Criterion) and (items := row.rubric_items.count()):
+            counts["rubric_items"] = items
+            done += " " + _("Rubric items: %s.") % f"{items:,}"
         delete_evidence(*evidence)
         rows.delete()
         check_crowd(study)
         study.ensure_defaults()
         study.invalidate_plan()
         Activity.log(study, Activity.Action.REMOVE, name, by=by, kind=kind, **counts)
-    return _("Removed the %(what)s. Answers: %(answers)s. Loaded judgments: %(judgments)s.") % words
+    return done
 
 
 def _evidence(answers: QuerySet[Answer], of_criterion: Q | None) -> list[QuerySet]:

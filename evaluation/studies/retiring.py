@@ -17,6 +17,7 @@ from evaluation.loading.updates.reworded_units import (
 from evaluation.models import Answer, Setup, Study, Unit
 from evaluation.models.guards.unit_wording import reworded_formats
 from evaluation.studies.editing import save_unit
+from evaluation.studies.rubrics import copy_rubrics
 
 
 def retire(study: Study, unit: Unit, *, by: str) -> None:
@@ -50,14 +51,16 @@ def retire_and_correct(
 ) -> Unit:
     """Retire the unit, and add a copy with these changes. A fault is a ValidationError, by field.
 
-    The copy gets no judgments. It gets the answers whose wording stays, or all if `reword` says
-    that only a typo is mended. Later turns go on following the unit, whose words they came after.
+    The copy gets no judgments. It gets the rubrics, and the answers whose wording stays, or all if
+    `reword` says that only a typo is mended. Later turns go on following the unit, whose words
+    they came after.
     """
     with study.locked():
         retire(study, unit, by=by)
         new = corrected_copy(unit)
         key, new.key = new.key, ""
         save_unit(study, new, {"key": key, **fields}, Confirmations(by=by))
+        copy_rubrics(unit, to=new)
         if reword:
             check_same_turn(new, unit)
         changed = [] if reword else reworded_formats(new, unit)

@@ -35,6 +35,16 @@ HEADINGS = (
     "documents",
 )
 _OF_EVERY_TYPE = ("type", "title", "description", "better")
+#: What other tools call the types of criterion.
+_OTHER_TYPE_NAMES = {
+    **dict.fromkeys(("likert", "rating", "number"), "scale"),
+    **dict.fromkeys(("binary", "boolean"), "yes_no"),
+    **dict.fromkeys(("choices", "categorical"), "labels"),
+    **dict.fromkeys(("mqm", "esa", "errors"), "spans"),
+    "checklist": "rubric",
+}
+MOST_POINTS = MOST_PENALTY = 1000
+LEAST_STEP = 0.001
 LANGUAGE_TAG = r"^([a-zA-Z]{2,3}(-\w{2,8}){0,3})?$"
 
 
@@ -44,10 +54,14 @@ def _name(text: str) -> str:
     return name
 
 
-def check_criterion_type(name: str) -> str:
+def _check_type(name: str) -> str:
     if name not in TYPES:
         cause = _("%(text)s is not one of %(words)s")
-        raise ValueError(cause % {"text": quoted(name), "words": ", ".join(TYPES)})
+        cause %= {"text": quoted(name), "words": ", ".join(TYPES)}
+        known = {each: each for each in TYPES} | _OTHER_TYPE_NAMES
+        if close := difflib.get_close_matches(name.casefold(), known, n=1):
+            cause += ". " + _("Write %s") % f'type = "{known[close[0]]}"'
+        raise ValueError(cause)
     return name
 
 
@@ -124,8 +138,9 @@ Name = Annotated[str, AfterValidator(_name)]
 Line = Annotated[str, AfterValidator(clean_name)]
 Text = Annotated[str, AfterValidator(clean_text)]
 Count = Annotated[int, Field(ge=0, le=1000)]
-Point = Annotated[float, Field(ge=-1000, le=1000), AfterValidator(plain_number)]
-Penalty = Annotated[float, Field(ge=0, le=1000), AfterValidator(plain_number)]
+Point = Annotated[float, Field(ge=-MOST_POINTS, le=MOST_POINTS), AfterValidator(plain_number)]
+Step = Annotated[float, Field(ge=LEAST_STEP, le=MOST_POINTS), AfterValidator(plain_number)]
+Penalty = Annotated[float, Field(ge=0, le=MOST_PENALTY), AfterValidator(plain_number)]
 
 
 class Section(BaseModel):
@@ -148,18 +163,24 @@ class ExceptionRule(Section):
 
 
 class CriterionSection(Section):
-    type: Annotated[str, AfterValidator(check_criterion_type)] = Criterion.USUAL_TYPE
-    title: Line = ""
-    min: Point = 1
-    max: Point = 5
-    step: Annotated[float, Field(ge=0.001, le=1000), AfterValidator(plain_number)] = 1
-    labels: dict[str, Text] = {}
+    """What answers are rated on. A key that only other types have is refused."""
+
+    type: Annotated[str, AfterValidator(_check_type)] = Field(
+        Criterion.USUAL_TYPE, json_schema_extra={"enum": [*TYPES]}
+    )
+    title: Line = Field("", description="What pages call it. Files go by its name.")
+    min: Point = Field(1, description="For scale.")
+    max: Point = Field(5, description="For scale.")
+    step: Step = Field(1, description="For scale.")
+    labels: dict[str, Text] = Field({}, description="Words for a scale's points, or yes and no.")
     description: Text = ""
-    better: Literal["higher", "lower", ""] = ""
-    choices: list[Name] = []
-    multiple: bool = False
-    severities: dict[Name, Penalty] = {}
-    exceptions: Annotated[list[ExceptionRule], Field(max_length=1000)] = []
+    better: Literal["higher", "lower", ""] = Field(
+        "", description="If empty: lower for spans, and otherwise higher. Yes is higher than no."
+    )
+    choices: list[Name] = Field([], description="For labels and spans: the labels.")
+    multiple: bool = Field(False, description="For labels: whether several can be chosen.")
+    severities: dict[Name, Penalty] = Field({}, description="For spans: each one's penalty.")
+    exceptions: list[ExceptionRule] = Field([], max_length=1000, description="For spans.")
 
     @classmethod
     def unused_by(cls, type_name: str) -> set[str]:
@@ -335,4 +356,30 @@ def _describe(problem: ErrorDetails) -> str:
             cause = _("belongs at the top of the file, before the first [section]")
         elif close := difflib.get_close_matches(path[-1], keys, n=1):
             cause = _("is not a known key. Did you mean %s?") % close[0]
+    is_shape = problem["type"] not in ("extra_forbidden", "value_error")
+    if is_shape and len(path) > 2 and path[0] == "criteria" and (cure := _cure(path[2], problem)):
+        cause += f". {cure}"
     return f"{'.'.join(path) or 'design'}: {cause}"
+
+
+def _cure(key: str, problem: ErrorDetails) -> str:
+    """What to write for a criterion's key that has a value of the wrong kind."""
+    if key in ("severities", "exceptions") and problem["type"] == "greater_than_equal":
+        cure = _("A penalty counts against the answer, so write %(right)s and not %(wrong)s")
+        return cure % {"right": -problem["input"], "wrong": problem["input"]}
+    if key == "labels":
+        return _(
+            'Words for values are written as in labels = { 1 = "Poor", 5 = "Good" }. For labels '
+            'to choose from, write type = "labels" and choices = ["a", "b"]'
+        )
+    if key == "better":
+        return _('Write better = "lower" if a low value, or no, is the better one')
+    examples = {
+        "type": '"yes_no"',
+        "step": "0.5",
+        "choices": '["a", "b"]',
+        "multiple": "true",
+        "severities": "{ minor = 1, major = 5 }",
+        "exceptions": '[{ label = "Punctuation", severity = "minor", penalty = 0.1 }]',
+    }
+    return _("Write it as in %s") % f"{key} = {examples[key]}" if key in examples else ""

@@ -23,6 +23,7 @@ from evaluation.tables.writing import write_file
 from tests.support.crowd import Joiner
 from tests.support.desk import Visitor
 from tests.support.endpoint import Endpoint, completion
+from tests.support.every_type import add_every_type
 from tests.support.studies import design, load
 from tests.support.workbench import PASSWORD, Browser, make_user
 
@@ -44,6 +45,7 @@ def fill_every_table():
     change_design(sample, {"guidelines": "Read closely."}, by="mina", reword=True)
     _generate_and_draft()
     add_conversation("talk")
+    add_every_type("types")
 
     admin, lead = make_user("root", admin=True), make_user("mina", SLUG)
     group = Group.objects.create(name="readers")

@@ -6,6 +6,7 @@ from django.core.management.base import CommandError, CommandParser
 from django.core.management.commands import loaddata
 from django.core.serializers.base import DeserializationError, DeserializedObject
 from django.db import DataError, IntegrityError
+from django.db.models import Model
 
 from annotate.management.base import PlainErrorCommand
 from annotate.management.confirmations import add_confirmations
@@ -18,6 +19,7 @@ from evaluation.models import Study, Unit
 from evaluation.models.activity import BY_COMMAND
 from evaluation.models.guards.rewording import rewordings
 from evaluation.models.guards.turns import check_conversations
+from evaluation.studies.fixture_checks import CHECKED_LAST, check_stored
 from evaluation.studies.fixtures import prepare_row
 
 _CONFIRMATIONS = ("reword", "drop_answers", "replace")
@@ -32,6 +34,7 @@ class Command(PlainErrorCommand, loaddata.Command):
 
     def handle(self, *labels: str, **options: Any) -> None:
         self._dropped = 0
+        self._unchecked: list[Model] = []
         try:
             self._decided = Confirmations(
                 **{n: bool(options[n]) for n in _CONFIRMATIONS}, by=BY_COMMAND
@@ -50,12 +53,15 @@ class Command(PlainErrorCommand, loaddata.Command):
     def save_obj(self, obj: DeserializedObject) -> bool:
         if type(obj.object) not in self.excluded_models:
             self._dropped += prepare_row(obj.object, self._decided)
-        return super().save_obj(obj)
+        if (is_saved := super().save_obj(obj)) and isinstance(obj.object, CHECKED_LAST):
+            self._unchecked.append(obj.object)
+        return is_saved
 
     def loaddata(self, fixture_labels: Sequence[str]) -> None:
         allowed = self._decided.reword
         with rewordings(allowed=allowed), edits_logged(Unit.objects.all(), by=BY_COMMAND):
             super().loaddata(fixture_labels)
+        check_stored(self._unchecked)
         for study in Study.objects.values_list("id", flat=True):
             check_conversations(study)
         Study.objects.after_outside_change()

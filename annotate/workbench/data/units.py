@@ -19,6 +19,7 @@ from annotate.pages import asked, page, paginate, show_errors, submitted
 from annotate.unit_labels import KEY_HELP
 from annotate.workbench.data.transcripts import neighbours, unit_shown, with_places
 from annotate.workbench.data.unit_history import unit_history
+from annotate.workbench.data.unit_rubrics import rubrics_shown
 from annotate.workbench.form_questions import posted_confirmations, show_questions
 from annotate.workbench.page import edit_page, render_page, show_success
 from evaluation.generation.missing_answers import askable_units
@@ -145,6 +146,7 @@ def unit(request: HttpRequest, slug: str, pk: int | None = None) -> HttpResponse
         stored = study.units.get(pk=pk)
         context |= {"history": unit_history(stored), "unit": unit_shown(stored, study)}
         context |= neighbours(stored)
+        context |= {"rubrics": rubrics_shown(stored), "rubric_items": stored.rubric_items.count()}
     return render_page(request, study, "unit", context, tab="units")
 
 

@@ -1,6 +1,5 @@
 """A form for each part of the study file. Each starts from its section, and gives one back."""
 
-import re
 from collections.abc import Collection
 from typing import Any
 
@@ -11,15 +10,11 @@ from django.utils.translation import gettext_lazy as _
 
 from annotate.forms import EditForm, ExactText, Line, Lines, validator_from
 from annotate.unit_labels import LABELS
-from evaluation.criteria import TYPES
-from evaluation.models import Answer, Criterion, Endpoint, Reader, Study, System, Unit
-from evaluation.models.design import MOST_SCALE_STEPS
+from evaluation.models import Answer, Endpoint, Reader, Study, System, Unit
 from evaluation.models.guards import judged_rows
 from evaluation.studies.configure import generated_answers
-from evaluation.studies.study_file import LANGUAGE_TAG, CriterionSection, check_parameters
-from evaluation.text import whole_number
+from evaluation.studies.study_file import LANGUAGE_TAG, check_parameters
 
-_MOST_LABELS_OFFERED = 11
 _HEADINGS = {
     **{name: LABELS[name] for name in (*Unit.PROMPT, "reference")},
     "answer": _("Answer"),
@@ -205,66 +200,6 @@ class PartForm(SectionForm):
 
     def section(self) -> dict[str, Any]:
         return {name: value for name, value in super().section().items() if name != "name"}
-
-
-class CriterionForm(PartForm):
-    type = forms.ChoiceField(
-        label=_("Type"), choices=lambda: [(name, each.title) for name, each in TYPES.items()]
-    )
-    description = ExactText(
-        label=_("What it asks"), rows=2, help_text=_("Assessors see this beside the scale.")
-    )
-    min = integer(_("Lowest point"), -1000, 1000)
-    max = integer(
-        _("Highest point"),
-        -1000,
-        1000,
-        _("The ends are fixed once somebody has rated at the desk."),
-    )
-    labels = Lines(
-        label=_("Labels"),
-        rows=6,
-        help_text=_("A line for each point that has words, as in: 1 = Misses the point"),
-    )
-
-    def __init__(self, data: Any, *, row: Criterion, taken: Collection[str]) -> None:
-        super().__init__(data, row=row, taken=taken)
-        for name in CriterionSection.unused_by(row.type) & self.fields.keys():
-            del self.fields[name]
-        if len(TYPES) == 1:
-            del self.fields["type"]
-
-    def section(self) -> dict[str, Any]:
-        unused = CriterionSection.unused_by(self.cleaned_data.get("type", self.row.type))
-        return {name: value for name, value in super().section().items() if name not in unused}
-
-    def start(self, row: Criterion) -> dict[str, Any]:
-        few = len(row.points) <= _MOST_LABELS_OFFERED
-        points = [p for p in row.points if few or str(p) in row.labels]
-        lines = [f"{p} = {' '.join(row.labels.get(str(p), '').split())}" for p in points]
-        return super().start(row) | {"labels": lines}
-
-    def clean_labels(self) -> dict[str, str]:
-        labels: dict[str, str] = {}
-        for line in self.cleaned_data["labels"]:
-            found = re.fullmatch(r"(.+?)\s*[=:]\s*(.*)", line)
-            if not found or (point := whole_number(found[1])) is None or str(point) in labels:
-                cause = _(
-                    "Start each line with a point of its own and =. This one doesn’t: %(line)s"
-                )
-                raise ValidationError(cause, params={"line": line})
-            labels[str(point)] = found[2]
-        return {point: label for point, label in labels.items() if label}
-
-    def clean(self) -> None:
-        super().clean()
-        low, high = self.cleaned_data.get("min"), self.cleaned_data.get("max")
-        if low is None or high is None:
-            return
-        if not low < high <= low + MOST_SCALE_STEPS:
-            self.add_error("max", _("It must be above the lowest, by 1 to %s.") % MOST_SCALE_STEPS)
-        elif off := [p for p in self.cleaned_data.get("labels", ()) if not low <= int(p) <= high]:
-            self.add_error("labels", _("%s is not on the scale.") % off[0])
 
 
 class SystemForm(PartForm):

@@ -13,15 +13,16 @@ from annotate.accounts.access import lead_name, study_or_404
 from annotate.downloads import attachment
 from annotate.pages import form_page, page, posted, show_errors, submitted
 from annotate.workbench.design import design_forms as forms
+from annotate.workbench.design.criterion_forms import CriterionForm
+from annotate.workbench.design.criterion_pages import criterion_lines, edit_criterion
 from annotate.workbench.design.rewording import RewordingQuestion, ask_rewording, saves
 from annotate.workbench.design.setup_form import SetupForm
 from annotate.workbench.design.survey_forms import BackgroundQuestionForm, CrowdForm, SurveyForm
 from annotate.workbench.page import edit_page, render_page, set_design, show_success
-from evaluation.criteria import type_of
 from evaluation.generation.coverage import coverage
 from evaluation.generation.reread_choices import find_reader
 from evaluation.loading.summary import Summary
-from evaluation.models import Endpoint, Setup, Study
+from evaluation.models import Criterion, Endpoint, Setup, Study
 from evaluation.models.guards.rewording import RewordingError
 from evaluation.studies.configure import configure
 from evaluation.studies.current_design import design_of, write_study_file
@@ -40,7 +41,7 @@ class _Part:
 
 
 _PARTS = {
-    "criteria": _Part("criterion", forms.CriterionForm, "design", gettext_lazy("Add a criterion")),
+    "criteria": _Part("criterion", CriterionForm, "design", gettext_lazy("Add a criterion")),
     "setups": _Part("setup", SetupForm, "design", gettext_lazy("Add a setup")),
     "systems": _Part("system", forms.SystemForm, "systems", gettext_lazy("Add a system")),
     "background": _Part(
@@ -78,7 +79,7 @@ def _edit_design(request: HttpRequest, slug: str) -> HttpResponse:
             return _saved(request, study, set_design(request, study, **form.section()), "design")
     context = {
         "form": form,
-        "criteria": [(row, type_of(row).summary) for row in study.criteria.all()],
+        "criteria": criterion_lines(study),
         "pairwise": values["pairwise"],
         "reader": find_reader(study),
         "has_choices": study.setups.filter(format=Setup.Format.CHOICE).exists(),
@@ -158,7 +159,9 @@ def edit_part(request: HttpRequest, slug: str, section: str, pk: int | None = No
             return redirect(kind.tab, slug=slug)
         return redirect(request.path)
 
-    # The criterion or setup that a study starts with may be taken over by name.
+    if isinstance(row, Criterion):
+        return edit_criterion(request, study, row)
+    # The setup that a study starts with may be taken over by name.
     taken = [other.name for other in rows.all() if not getattr(other, "is_default", False)]
     form = kind.form(submitted(request), row=row, taken=taken)
     if form.is_valid() and saves(request):

@@ -15,9 +15,14 @@ _SHOWN = {"scale": ["min", "max", "step"], "labels": ["choices", "multiple"]}
 _FIELDS = ("min", "max", "step", "choices", "multiple", "severities")
 
 
-def shown_values(stored: Criterion) -> list[str]:
+def fixed_values(stored: Criterion) -> list[str]:
+    """The fields that assessors' ratings or units' rubrics keep from changing at all."""
+    return [*_shown_values(stored), *(["type"] if stored.rubric_items.exists() else [])]
+
+
+def _shown_values(stored: Criterion) -> list[str]:
     """The fields that say what can be given, if an assessor chose from that at the desk."""
-    is_shown = stored.pk and stored.ratings.filter(origin=Rating.Origin.DESK).exists()
+    is_shown = stored.ratings.filter(origin=Rating.Origin.DESK).exists()
     return _SHOWN.get(stored.type, []) if is_shown else []
 
 
@@ -31,7 +36,7 @@ def check_values(criterion: Criterion, stored: Criterion) -> None:
     changed = [name for name in _FIELDS if _setting(criterion, name) != _setting(stored, name)]
     if not changed:
         return
-    if fixed := [name for name in shown_values(stored) if name in changed]:
+    if fixed := [name for name in _shown_values(stored) if name in changed]:
         cause = _(
             "can't change, because the criterion has ratings that were given at the desk. "
             "Add a criterion with another name"

@@ -12,14 +12,14 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.db.models.signals import pre_save
+from django.db.models.signals import pre_delete, pre_save
 from django.dispatch import receiver
 from django.utils.translation import gettext
 
 from evaluation.models.answers import ATTACHED, Answer
 from evaluation.models.conversations import Conversations, later_replies, later_units
 from evaluation.models.design import Criterion, Pairwise, Setup, Study, System
-from evaluation.models.guards.criterion_values import check_values, shown_values
+from evaluation.models.guards.criterion_values import check_values, fixed_values
 from evaluation.models.guards.unit_wording import outdated_by
 from evaluation.models.guards.withdrawn_items import (
     changes_shown_tag,
@@ -96,6 +96,19 @@ def ratings_of(item: RubricItem) -> QuerySet[Rating]:
     return Rating.objects.filter(answer__in=answers, criterion=item.criterion_id, part=item.key)
 
 
+def _item_is_rated(item: RubricItem) -> bool:
+    settled = Settlement.objects.filter(
+        answer__unit=item.unit_id, criterion=item.criterion_id, part=item.key
+    )
+    return ratings_of(item).exists() or settled.exists()
+
+
+def check_unrated(item: RubricItem) -> None:
+    """Raise ValidationError if deleting the item would leave ratings of nothing."""
+    if _item_is_rated(item):
+        raise ValidationError(gettext("The item %s has ratings, so it stays.") % quoted(item.key))
+
+
 def _unit_is_judged(unit: Unit) -> bool:
     """Whether it is judged, or a later turn that was shown with it."""
     turns = [turn.pk for turn in (unit, *later_units(unit))]
@@ -140,14 +153,14 @@ _RULES: dict[type[models.Model], _Rule] = {
     ),
     Criterion: _Rule(
         ("study", "name", "type"),
-        lambda criterion: criterion.ratings.exists(),
+        lambda criterion: criterion.ratings.exists() or criterion.settlements.exists(),
         gettext_noop(
             "can't change, because the criterion has ratings. Add a criterion with another name"
         ),
     ),
     RubricItem: _Rule(
         ("unit", "criterion", "key", "text"),
-        lambda item: ratings_of(item).exists(),
+        _item_is_rated,
         gettext_noop("can't change, because the item has ratings. Add an item with another id"),
     ),
     Setup: _Rule(
@@ -251,7 +264,7 @@ def fixed_fields(stored: models.Model) -> list[str]:
     if not stored.pk:
         return []
     judged = rule.fields_of(stored) if rule.applies(stored) else []
-    shown = shown_values(stored) if isinstance(stored, Criterion) else []
+    shown = fixed_values(stored) if isinstance(stored, Criterion) else []
     return [*judged, *_chosen_from(stored), *shown]
 
 
@@ -280,6 +293,13 @@ def _guard(instance: models.Model, raw: bool, **_: object) -> None:
         instance.own_names = instance.masked = None
     if isinstance(instance, Unit) and (stored := Unit.objects.filter(pk=instance.pk).first()):
         _guard_unit(instance, stored)
+
+
+@receiver(pre_delete, sender=RubricItem)
+def _guard_removal(instance: RubricItem, origin: object, **_: object) -> None:
+    # Ratings protect a unit and a criterion themselves, but name an item only by its key.
+    if getattr(origin, "model", type(origin)) is RubricItem:
+        check_unrated(instance)
 
 
 def _guard_unit(unit: Unit, stored: Unit) -> None:

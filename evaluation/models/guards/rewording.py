@@ -6,6 +6,7 @@ It hangs on `pre_save`, which forms, study files, the admin and fixtures all pas
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,7 +23,7 @@ from evaluation.models.drafting import Drafting, Review
 from evaluation.models.judgments import Judgment, Opinion, Preference, Rating
 from evaluation.models.survey import Background
 from evaluation.models.wordings import USUAL_QUESTION, Wording
-from evaluation.models.work import Item, Task
+from evaluation.models.work import Task
 from evaluation.text import quoted
 
 Kind = Wording.Kind
@@ -186,11 +187,7 @@ def _changed_fields(row: Model, stored: Model | None) -> list[str]:
             "country": row.format != row.Format.AGREE,
         }
         names = [name for name in names if not idle.get(name)]
-    changed = [name for name in names if getattr(row, name) != getattr(stored, name)]
-    # Until somebody has been to the desk, a title is only the report's caption.
-    if isinstance(row, Criterion) and changed == ["title"]:
-        return changed if Item.objects.filter(task__job__study=row.study_id).exists() else []
-    return changed
+    return [name for name in names if getattr(row, name) != getattr(stored, name)]
 
 
 def _changed_wordings(row: Model, stored: Any) -> list[tuple[Wording, Wording]]:
@@ -201,11 +198,23 @@ def _changed_wordings(row: Model, stored: Any) -> list[tuple[Wording, Wording]]:
 
 def _only_documents(old: Wording, new: Wording) -> bool:
     """Whether it writes down, for the first time, how loaded judgments were asked for."""
-    was_blank = not old.guidelines if old.asks_the_same(new) else not (old.question or old.labels)
+    if old.asks_the_same(new):
+        was_blank = not old.guidelines
+    else:
+        # To judgments from a file, a criterion's title is only the report's caption.
+        old, new = _untitled(old), _untitled(new)
+        was_blank = old.asks_the_same(new) or not (old.question or old.labels)
     answers = answers_to(old)
     if not was_blank or answers.model in _TIMED:
         return False
     return not answers.filter(origin=Judgment.Origin.DESK).exists()
+
+
+def _untitled(wording: Wording) -> Wording:
+    untitled = copy(wording)
+    if wording.criterion:
+        untitled.question = wording.criterion.description
+    return untitled
 
 
 def _only_adds_guidance(old: Wording, new: Wording) -> bool:

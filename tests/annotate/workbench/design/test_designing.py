@@ -12,6 +12,7 @@ from evaluation.studies.current_design import design_of, write_study_file
 from evaluation.studies.study_file import NAMED_SECTIONS, SECTIONS, StudyFile
 from tests.support.desk import Visitor
 from tests.support.endpoint import completion
+from tests.support.every_type import EVERY_TYPE
 from tests.support.studies import add_answers, design
 from tests.support.workbench import Browser, make_user, upload
 
@@ -115,8 +116,9 @@ def test_every_key_is_set_in_a_form_and_downloads_as_the_study_file(lead):
         given = expected[name]
         if name in NAMED_SECTIONS:
             given = next(iter(given.values()))
-        # A scale's file leaves out its type.
-        assert given.keys() == section.model_fields.keys() - {"type"}
+        # The other keys of a criterion are in test_criterion_forms.py.
+        others = tomllib.loads(EVERY_TYPE)["criteria"].values() if name == "criteria" else ()
+        assert set(given).union(*others) == section.model_fields.keys()
     design(file, "again")
     assert design_of(Study.objects.get(slug="again")) == current()
 

@@ -1,0 +1,81 @@
+"""The page on which a lead adds or changes a criterion, and its line on the Design page."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.text import Truncator
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from annotate.pages import asked, posted, submitted
+from annotate.workbench.design.criterion_forms import FORMS, CriterionForm
+from annotate.workbench.design.ready_designs import READY_DESIGNS
+from annotate.workbench.design.rewording import ask_rewording, saves
+from annotate.workbench.page import render_page, set_design, show_success
+from evaluation.criteria import TYPES, type_of
+from evaluation.models import Criterion, Study
+from evaluation.models.guards import judged_rows
+from evaluation.studies.rubrics import rubric_coverage
+
+_LONGEST_SUMMARY = 90
+
+
+def edit_criterion(request: HttpRequest, study: Study, row: Criterion) -> HttpResponse:
+    """The address may name another `type`, or for a new criterion a ready `design`."""
+    ready = None if row.pk else READY_DESIGNS.get(asked(request, "design"))
+    # The criterion that a study starts with may be taken over by name, until it is rated.
+    taken = study.criteria.exclude(is_default=True, ratings=None).values_list("name", flat=True)
+    can_retype = "type" not in judged_rows.fixed_fields(row)
+    wanted = posted(request, "type") or (can_retype and asked(request, "type"))
+    forms = []
+    for place, start in enumerate(ready.rows(study.language) if ready else [row]):
+        type_name = wanted if wanted and wanted in TYPES and not ready else start.type
+        options: dict[str, Any] = {"row": start, "type_name": type_name, "taken": set(taken)}
+        form_class = FORMS.get(type_name, CriterionForm)
+        forms.append(form_class(submitted(request), prefix=str(place or ""), **options))
+
+    if saves(request) and (sections := _sections(forms)):
+        with ask_rewording(forms[0], request, study):
+            summary = set_design(request, study, criteria=sections)
+            show_success(request, [_("Saved"), *summary.warnings])
+            return redirect("design", slug=study.slug)
+    context = {
+        "forms": forms,
+        "row": row,
+        "ready": ready,
+        "ready_designs": READY_DESIGNS,
+        "types": {name: each.title for name, each in TYPES.items()} if can_retype else {},
+        "rubric_items": row.rubric_items.count() if row.pk else 0,
+    }
+    return render_page(request, study, "criterion", context, tab="design")
+
+
+def _sections(forms: list[CriterionForm]) -> dict[str, Any]:
+    """What the forms say, by the criterion's name. Nothing, unless all are valid."""
+    sections = {}
+    for form in (form for form in forms if form.is_valid()):
+        if (name := form.cleaned_data["name"]) in sections:
+            form.add_error("name", _("The other criterion has this name."))
+        else:
+            sections[name] = form.section()
+    return sections if len(sections) == len(forms) else {}
+
+
+def criterion_lines(study: Study) -> list[dict[str, Any]]:
+    """Each criterion with the facts that sum it up, and for a rubric its coverage."""
+    rubrics = {coverage.criterion: coverage for coverage in rubric_coverage(study)}
+    return [
+        {"row": row, "facts": _facts(row), "rubrics": rubrics.get(row)}
+        for row in study.criteria.all()
+    ]
+
+
+def _facts(row: Criterion) -> list[str]:
+    its_type, form = type_of(row), FORMS.get(row.type, CriterionForm)
+    facts = [Truncator(its_type.summary).chars(_LONGEST_SUMMARY)]
+    if row.severities and (count := len(row.choices)):
+        facts.append(ngettext("%s kind of error", "%s kinds of error", count) % count)
+    if "better" in form.base_fields and (row.better or its_type.is_lower_better):
+        facts.append(str(form.directions[its_type.is_lower_better]))
+    return [*facts, _("until you add your own")] if row.is_default else facts
