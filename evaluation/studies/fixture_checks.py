@@ -1,4 +1,4 @@
-"""What a fixture's criteria, rubrics and ratings must keep to, as those from any other source do."""
+"""What a fixture's criteria, rubrics and ratings must keep to, like those from elsewhere."""
 
 from collections import defaultdict
 from collections.abc import Sequence

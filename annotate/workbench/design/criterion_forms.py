@@ -32,10 +32,14 @@ _MOST_LABELS_OFFERED = 11
 _FIXED = _("This is fixed, because assessors have rated with it.")
 
 
-def _better(usual: Any, higher: Any, lower: Any, label: Any = _("Which is better")) -> Any:
+def _better(
+    usual: Any,
+    higher: Any,
+    lower: Any,
+) -> forms.ChoiceField:
     """Left alone it stays empty, so that nobody is taken to have said which."""
     return forms.ChoiceField(
-        label=label,
+        label=_("Which is better"),
         required=False,
         choices=[("", usual), (Criterion.Better.HIGHER, higher), (Criterion.Better.LOWER, lower)],
         help_text=_("Systems are ranked by this."),
@@ -179,7 +183,7 @@ class ScaleForm(CriterionForm):
 
 
 class YesNoForm(CriterionForm):
-    better = _better(_("As usual: yes"), _("Yes"), _("No"), _("Which is the better answer"))
+    better = _better(_("As usual: yes"), _("Yes"), _("No"))
     yes = Line(
         label=_("Another word for “Yes”"),
         required=False,

@@ -139,8 +139,8 @@ READY_DESIGNS = {
                 "title": "MQM",
                 "description": (
                     "Mark each error in the translation, or the five worst if there are more. It "
-                    "is major if it changes the meaning or breaks the grammar, and otherwise minor. "
-                    "If the whole is too garbled for that, mark only one Non-translation."
+                    "is major if it changes the meaning or breaks the grammar, and otherwise "
+                    "minor. If the whole is too garbled for that, mark only one Non-translation."
                 ),
                 "choices": [
                     *(f"{kind}/{sort}" for kind, sorts in _MQM.items() for sort in sorts),

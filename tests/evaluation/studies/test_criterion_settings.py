@@ -105,7 +105,7 @@ def test_a_title_leaves_loaded_ratings_their_first_description():
     ],
 )
 def test_a_typed_mistake_is_told_what_to_write(toml, cure):
-    with pytest.raises(InputError, match=rf"criteria\.c\.\w+.*{re.escape(cure)}$"):
+    with pytest.raises(InputError, match=rf"criteria\.c\.\w+.*{re.escape(cure)}\n"):
         change("c", toml)
 
 
