@@ -12,10 +12,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
+from pathlib import Path
 
 import krippendorff
 import numpy as np
 import simulated
+import simulated_types
 from numpy.random import Generator, default_rng
 from simulated import (
     CHOICES,
@@ -62,6 +64,12 @@ HEADERS = {
         "Categories",
         *(f"{n} units" for n in END_UNITS),
     ),
+    "Other types of criterion": (
+        "Figure",
+        "Population",
+        "Categories",
+        *(f"{n} units" for n in END_UNITS),
+    ),
     "Equal systems called different": ("Test", "Case", "Units", "Systems", "Studies, %"),
     "Power": (
         "Case",
@@ -74,7 +82,7 @@ HEADERS = {
         "Simulated, %",
     ),
 }
-INTERVALS, ENDS, FALSE_CALLS, POWER = HEADERS
+INTERVALS, ENDS, TYPES, FALSE_CALLS, POWER = HEADERS
 
 
 @dataclass(frozen=True)
@@ -88,6 +96,8 @@ class CheckRow:
 class Simulation:
     seed: int
     studies: int
+    #: A table of real error spans, to resample.
+    mqm: Path | None
 
     def chance(self, *case: object) -> Generator:
         """A stream of its own for each case, so that adding one changes no other."""
@@ -182,6 +192,36 @@ def ends(run: Simulation) -> Iterator[CheckRow]:
         cells = (" · ".join(f"{100 * share:.1f}" for share in row) for row in found)
         labels = ("Accuracy" if population in CHOICES else "Score", population.name, name)
         yield CheckRow(ENDS, (*labels, *cells), OK if found.min() >= LEAST_COVERAGE else MISS)
+
+
+def type_coverage(
+    run: Simulation, population: simulated_types.Population, case: int, sizes: Sequence[int]
+) -> float:
+    chance = run.chance("types", population.figure, population.name, case, sizes)
+    units, ends = population.cases[case], np.cumsum(sizes)[:-1]
+    # Only a rubric's mean can be below 0, and it is cut.
+    truth = max(units[:, 0].mean(), 0)
+    drawn = (chance.choice(units, sum(sizes)) for _ in range(run.studies))
+    found = (population.estimate(np.split(rows, ends)) for rows in drawn)
+    return np.mean([e.low <= truth <= e.high for e in found])
+
+
+def types(run: Simulation) -> Iterator[CheckRow]:
+    """The range of coverage over each population's cases. Real ones have no categories."""
+    models = (simulated_types.shares, simulated_types.rubrics, simulated_types.penalties)
+    made_up = (each for model in models for each in model(run.chance(model.__name__)))
+    real = simulated_types.mqm_penalties(run.mqm) if run.mqm else ()
+    for population, name in (*product(made_up, ("none", "unequal")), *product(real, ["none"])):
+        cases = range(len(population.cases))
+        found = np.array(
+            [
+                [type_coverage(run, population, c, sizes) for c in cases]
+                for sizes in CATEGORIES[name]
+            ]
+        )
+        cells = (f"{100 * row.min():.1f}-{100 * row.max():.1f}" for row in found)
+        labels = (population.figure, population.name, name)
+        yield CheckRow(TYPES, (*labels, *cells), OK if found.min() >= LEAST_COVERAGE else MISS)
 
 
 def equal_scores(run: Simulation) -> Iterator[CheckRow]:
@@ -346,6 +386,7 @@ PARTS = {
     for part in (
         scores,
         ends,
+        types,
         equal_scores,
         alphas,
         preferences,
@@ -371,11 +412,12 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--studies", type=int, default=2000, help="for each resampled figure")
     parser.add_argument("--only", choices=PARTS, action="append")
+    parser.add_argument("--mqm", type=Path, help="a table of MQM spans for `types` to resample")
     options = parser.parse_args()
     rows: list[CheckRow] = []
     for name in options.only or PARTS:
         print(f"Simulating {name}", file=sys.stderr)
-        rows += PARTS[name](Simulation(options.seed, options.studies))
+        rows += PARTS[name](Simulation(options.seed, options.studies, options.mqm))
     print_tables(rows)
     return int(any(row.verdict == MISS for row in rows))
 

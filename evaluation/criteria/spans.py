@@ -77,6 +77,11 @@ class Spans(CriterionType):
         usual = special.get((label, ""), self.criterion.severities[severity])
         return float(special.get((label, severity), usual))
 
+    @property
+    def bad_answer(self) -> float:
+        """The penalty of two errors of the worst severity, or of the worst exception if higher."""
+        return float(max([2 * max(self.criterion.severities.values()), *self._exceptions.values()]))
+
     def total(self, spans: Iterable[Span]) -> float:
         return plain_number(fsum(map(self.penalty, spans)))
 

@@ -13,16 +13,21 @@ from evaluation.text import gettext_noop
 
 CUT = gettext_noop("The mean is below 0, and is cut to 0.")
 CUT_CATEGORY = gettext_noop("A category’s mean is below 0, and counts uncut.")
-NO_PENALTY = gettext_noop(
-    "No interval: with no penalty anywhere, nothing shows how high one can be."
+NO_ERRORS = gettext_noop(
+    "No error has cost any system a point, so the upper limit rests on the penalties alone."
 )
+NO_PENALTIES = gettext_noop("No interval: every penalty is 0.")
 
 
 def rubric_score(
     categories: Sequence[Floats], shared: SharedClusters | None = None, *, lowest: float
 ) -> Estimate:
-    """As for a scale from `lowest` to 100, and then cut at 0, as HealthBench's scores are."""
-    found = _within(categories, shared, lowest, 100)
+    """As for a scale from `lowest` to 100, and then cut at 0, as HealthBench's scores are.
+
+    With negative points it always has the beta limits: a sample can miss a rare, costly item,
+    however far the mean is from an end.
+    """
+    found = _within(categories, shared, lowest, 100, always_beta=lowest < 0)
     cut = CUT_CATEGORY if any(units.mean() < -ROUNDING for units in categories) else ""
     if found.value is not None and found.value < -ROUNDING:
         cut = CUT
@@ -31,12 +36,21 @@ def rubric_score(
 
 
 def penalty_score(
-    categories: Sequence[Floats], shared: SharedClusters | None = None, *, highest: float
+    categories: Sequence[Floats],
+    shared: SharedClusters | None = None,
+    *,
+    highest: float,
+    bad_answer: float,
 ) -> Estimate:
-    """With the beta limits from 0 to `highest`, since a few heavy errors carry the variance."""
-    if highest < ROUNDING:
-        return Estimate(0.0, note=NO_PENALTY)
-    return _within(categories, shared, 0, highest, always_beta=True)
+    """With the beta limits, since a few heavy errors carry the variance.
+
+    They run from 0 to the `highest` unit score of any system. A sample can miss the heavy errors
+    altogether, so that is at least the penalty of a `bad_answer`.
+    """
+    if not bad_answer:
+        return Estimate(0.0, note=NO_PENALTIES)
+    found = _within(categories, shared, 0, max(highest, bad_answer), always_beta=True)
+    return found if highest or found.note else replace(found, note=NO_ERRORS)
 
 
 def _within(
@@ -45,7 +59,7 @@ def _within(
     lowest: float,
     highest: float,
     *,
-    always_beta: bool = False,
+    always_beta: bool,
 ) -> Estimate:
     """The mean of the categories' means, with the interval that they would have on 0-100."""
     step = (highest - lowest) / 100

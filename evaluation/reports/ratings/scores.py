@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from evaluation.criteria import type_of
+from evaluation.criteria.spans import Spans
 from evaluation.models import Criterion
 from evaluation.reports.observations import ACCURACY, Observations
 from evaluation.reports.result_tables import Score, UnitScore
@@ -119,7 +120,8 @@ def _of_rubric(observations: Observations, criterion: Criterion, answers: pd.Dat
 
 def _of_spans(observations: Observations, criterion: Criterion, answers: pd.DataFrame) -> _Mean:
     highest = float(answers.groupby(["system", "unit"])["score"].mean().max())
-    return lambda groups: penalty_score(*_by_conversation(observations, groups), highest=highest)
+    score = partial(penalty_score, highest=highest, bad_answer=Spans(criterion).bad_answer)
+    return lambda groups: score(*_by_conversation(observations, groups))
 
 
 _BY_TYPE = {"scale": _of_scale, "yes_no": _of_yes_no, "rubric": _of_rubric, "spans": _of_spans}

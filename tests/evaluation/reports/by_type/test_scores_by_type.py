@@ -11,7 +11,7 @@ from statsmodels.stats.proportion import proportion_confint
 from evaluation.models import Criterion
 from evaluation.reports.export import RESULTS
 from evaluation.reports.paired_tests import UNCUT
-from evaluation.stats.other_ranges import CUT, CUT_CATEGORY, NO_PENALTY
+from evaluation.stats.other_ranges import CUT, CUT_CATEGORY, NO_ERRORS, NO_PENALTIES
 from tests.support.studies import design, load, make_study
 from tests.support.typed_ratings import add_rubric, cells, rate, results, settle, span
 
@@ -73,20 +73,29 @@ def test_penalties_have_beta_limits_up_to_the_highest_of_any_system_and_are_neve
     assert cells(found.rank_groups, "system", "rank_worst") == [("a", 1), ("b", 2)]
 
 
-def test_no_error_at_all_gives_no_interval():
-    make_study(SPANS, units=3, systems="a")
+def test_penalties_allow_for_the_heaviest_error_though_nobody_found_one():
+    make_study(
+        SPANS + 'exceptions = [{ label = "Untranslated", penalty = 25 }]', units=3, systems="a"
+    )
     for unit in (1, 2, 3):
         rate(unit, "a", "k", [])
-    assert cells(results().scores, "score", "ci_high", "note") == [(0, None, NO_PENALTY)]
+    [row] = results().scores
+    assert (row.score, row.ci_low, row.note) == (0, 0, NO_ERRORS)
+    # Half a heaviest error in three and a half units.
+    assert row.ci_high == pytest.approx(25 * stats.beta.ppf(0.975, 0.5, 3))
+    Criterion.objects.update(exceptions=[])
+    assert results().scores[0].ci_high == pytest.approx(row.ci_high * 10 / 25)
+    Criterion.objects.update(severities={"minor": 0})
+    assert cells(results().scores, "score", "ci_high", "note") == [(0, None, NO_PENALTIES)]
 
 
 def test_a_rubrics_beta_limits_reach_down_to_its_lowest_score():
     make_study(RUBRIC, units=6, systems="a")
     for unit in range(1, 7):
-        add_rubric(unit, p=3, q=1, bad=-unit)
-        rate(unit, "a", "k", {"p": 1, "q": unit % 2, "bad": 0})
+        add_rubric(unit, p=3, q=1, bad=-unit / 6)
+        rate(unit, "a", "k", {"p": unit % 2, "q": 1, "bad": 0})
     [row] = results().scores
-    assert (row.ci_low, row.ci_high) == beta_limits([100, 75] * 3, -150, 100)
+    assert (row.ci_low, row.ci_high) == beta_limits([100, 25] * 3, -25, 100)
 
 
 def test_a_mean_below_0_is_cut_but_differences_and_ranks_are_not():
