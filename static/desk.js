@@ -15,7 +15,7 @@ const journey = new Journey(new Unit(document.querySelector("main"), outbox), ou
   say((unit.find(".now") ?? unit.find(".unit")).textContent);
 });
 /** What a control may use. */
-const desk = { journey, enter, decide, commitAll };
+const desk = { journey, enter, mayDecide, decide, commitAll };
 let keyHasActed = false;
 let clickDismisses = false;
 
@@ -39,7 +39,7 @@ function enter(field, text) {
   field.show(value);
   if (value !== was) {
     // The time spent on a comment belongs to the decision that follows it.
-    const seconds = steps.includes(field) ? takeSeconds() : 0;
+    const seconds = steps.some(({ parts }) => parts.includes(field)) ? takeSeconds() : 0;
     const entry = { name: field.name, value, was, seconds, label: field.label };
     if (comments.includes(field)) outbox.draft(addressed(entry));
     else send(entry);
@@ -59,29 +59,41 @@ function move(by, onward = () => journey.forward()) {
   if (journey.isLeaving) return by < 0 && journey.stay();
   let step = unit.steps[unit.steps.indexOf(unit.current) + by];
   if (by > 0 && unit.find(".next").hidden) step ??= unit.steps.find(({ value }) => !value);
-  if (step) unit.goTo(step);
+  if (step) unit.goTo(step, by);
   else if (by > 0) onward();
   else journey.back();
+}
+
+/** Go to a neighbouring part of the current step, if it has one. */
+function advance(by) {
+  const { unit } = journey;
+  const hasMoved = !journey.isLeaving && unit.current.advance(by);
+  if (hasMoved) unit.goTo(unit.current);
+  return hasMoved;
+}
+
+function mayDecide(input) {
+  const { unit } = journey;
+  const step = unit.current;
+  // While a unit is being left, a key that is meant for the next one must not change it.
+  if (journey.isLeaving || input.matches(":disabled")) return false;
+  if (unit.isInView) return true;
+  // The assessor has scrolled on, and may mean the answer that they are looking at.
+  showUnseen(step.item);
+  step.item.animate({ backgroundColor: ["var(--warning)", "var(--card)"] }, 900);
+  return false;
 }
 
 /** Take the current decision with this input, and move on. */
 function decide(input) {
   const { unit } = journey;
   const step = unit.current;
-  // While a unit is being left, a key that is meant for the next one must not change it.
-  if (journey.isLeaving || input.matches(":disabled")) return;
-  if (!unit.isInView) {
-    // The assessor has scrolled on, and may mean the answer that they are looking at.
-    showUnseen(step.item);
-    step.item.animate({ backgroundColor: ["var(--warning)", "var(--card)"] }, 900);
-    return;
-  }
-  if (!input.value || !input.reportValidity()) return;
-  enter(step, step.read(input));
-  say(step.label);
+  if (!mayDecide(input) || !input.value || !input.reportValidity()) return;
+  enter(step.part, step.read(input));
+  say(step.part.label);
   // In practice the answer stays, for its feedback.
   const stays = step.item.querySelector(".feedback") && step === unit.stepsOf(step.item).at(-1);
-  if (!stays) move(1);
+  if (!advance(1) && !stays) move(1);
 }
 
 function drawRaw() {
@@ -103,8 +115,9 @@ function enterFlag(reason) {
 }
 
 const actions = {
-  back: () => move(-1),
-  forward: () => move(1, () => journey.retrace()),
+  back: () => advance(-1) || move(-1),
+  forward: () => advance(1) || actions.pass(),
+  pass: () => move(1, () => journey.retrace()),
   onward() {
     commitAll();
     journey.forward();
@@ -159,7 +172,7 @@ function actionFor(event) {
   if (own !== undefined) return own;
   const pressed = digitOf(event) || letterOf(event);
   if (pressed) return letters[pressed];
-  if (key === "Enter" && !target.matches("a, button, summary")) return current.value ? actions.forward : null;
+  if (key === "Enter" && !target.matches("a, button, summary")) return current.value ? actions.pass : null;
   // The arrows move within a group of radio buttons.
   if (target.closest(".aside")) return null;
   const scrolls = Boolean(target.closest(".unit, .clamped")) && target.scrollHeight > target.clientHeight;
@@ -198,8 +211,8 @@ on("click", (event) => {
   } else if ("key" in target.dataset) {
     // The second click of a double click would land on the next answer's button.
     const step = unit.current;
-    if (!detail || (detail === 1 && !clickDismisses)) decide(target);
-    setTimeout(() => step.set(step.value));
+    if (!detail || (detail === 1 && !clickDismisses)) step.choose(target, desk);
+    setTimeout(() => step.restore());
   } else if (item?.isConnected && item !== unit.current.item && !target.closest("fieldset, .comment")) {
     if (getSelection().isCollapsed) unit.goTo(unit.stepsOf(item)[0]);
   }
@@ -234,9 +247,10 @@ on(
 
 outbox.addEventListener("change", () => journey.unit.draw());
 outbox.addEventListener("reply", ({ detail: { batch, outcomes, feedback, ended } }) => {
+  const { waiting } = outbox;
   batch.forEach(({ id, task, name, was }, place) => {
     const { problem, stored } = outcomes[place];
-    const isLatest = outbox.waiting.findLast((entry) => entry.task === task && entry.name === name)?.id === id;
+    const isLatest = waiting.findLast((entry) => entry.task === task && entry.name === name)?.id === id;
     if (!isLatest || !(problem || stored)) return;
     for (const field of journey.unitsOf(task).flatMap((unit) => unit.field(name) ?? [])) {
       const text = field.typed?.value ?? "";
@@ -273,7 +287,7 @@ function start() {
     unit.current = unit.steps.includes(typing) ? typing : unit.stepsOf(typing.item)[0];
     unit.draw();
   } else {
-    unit.goTo(atEnd ? unit.steps.at(-1) : (unit.steps.find(({ value }) => !value) ?? unit.current));
+    unit.goTo(atEnd ? unit.steps.at(-1) : (unit.steps.find(({ value }) => !value) ?? unit.current), atEnd ? -1 : 1);
   }
   if (!("closed" in unit.main.dataset)) journey.fetchAhead();
 }

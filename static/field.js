@@ -31,6 +31,12 @@ export class Field {
     return this.inputs.find((input) => input.checked)?.dataset.mark ?? this.shown;
   }
 
+  /** The value in a sign or two, if it can be. */
+  get short() {
+    const input = this.inputs.find((other) => other.checked);
+    return input?.dataset.mark ? input.dataset.short : this.value.match(/^-?[\d.]+$/)?.[0];
+  }
+
   get label() {
     const where = [this.item.querySelector("h2").textContent, this.box.dataset.name];
     return `${where.filter(Boolean).join(", ")} → ${this.mark}`;

@@ -47,9 +47,10 @@ function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
-/** Whether the box in focus has text that is kept nowhere else. */
+/** Whether a control, or the box in focus, has something that is kept nowhere else. */
 function isUnsaved() {
   const box = document.activeElement;
+  if (document.querySelector("fieldset.unsaved")) return true;
   return box?.matches(TEXT_BOX) && box.value.trim() !== (box.dataset.kept ?? box.defaultValue).trim();
 }
 
@@ -103,8 +104,8 @@ outbox.addEventListener("reply", ({ detail: { batch, outcomes, progress } }) => 
 
 addEventListener("error", ({ error }) => fallBack(error));
 addEventListener("unhandledrejection", ({ reason }) => fallBack(reason));
-for (const type of ["input", "keyup", "focusin", "focusout"]) {
-  addEventListener(type, ({ target }) => target.matches?.(TEXT_BOX) && setTimeout(drawState));
+for (const type of ["input", "keyup", "click", "focusin", "focusout"]) {
+  addEventListener(type, () => setTimeout(drawState));
 }
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 addEventListener("keydown", (event) => {

@@ -71,7 +71,7 @@ export class Journey {
       const page = new DOMParser().parseFromString(await response.text(), "text/html");
       const main = page.querySelector("main.desk");
       // The guidelines and the controls' scripts are in the frame, so a unit that needs others comes as a page of its own.
-      const hasControls = [...main.querySelectorAll("fieldset")].every((box) => box.dataset.control in CONTROLS);
+      const hasControls = [...main.querySelectorAll("[data-control]")].every((box) => box.dataset.control in CONTROLS);
       const hasChat = !("chat" in main.dataset) || (await import("./chat.js").catch(() => false));
       if (hasControls && hasChat && main.dataset.guide === last.main.dataset.guide) {
         this.#ahead = new Unit(document.adoptNode(main), this.#outbox);
@@ -109,7 +109,7 @@ export class Journey {
   }
 
   back() {
-    if (this.#place) this.#show(this.#place - 1, (unit) => unit.steps.at(-1));
+    if (this.#place) this.#show(this.#place - 1, -1);
     else this.leaveBy(this.unit.find(".previous[href]"));
   }
 
@@ -146,7 +146,7 @@ export class Journey {
     return wish;
   }
 
-  #show(place, startAt = (unit) => unit.steps.find((step) => !step.value) ?? unit.steps[0]) {
+  #show(place, by = 1) {
     this.stay();
     const unit = this.#units[place];
     scrollTo(0, 0);
@@ -155,7 +155,7 @@ export class Journey {
     this.unit.main.replaceWith(unit.main);
     this.#place = place;
     unit.current.item.removeAttribute("aria-current");
-    unit.goTo(startAt(unit));
+    unit.goTo(by < 0 ? unit.steps.at(-1) : (unit.steps.find((step) => !step.value) ?? unit.steps[0]), by);
     this.#onShow(unit);
     afterPaint(() => {
       unit.main.classList.remove("arriving");

@@ -36,12 +36,12 @@ export class Unit {
   constructor(main, outbox) {
     this.main = main;
     this.token = main.dataset.task;
-    this.steps = this.#all("fieldset").map((box) => new CONTROLS[box.dataset.control](box));
+    this.steps = this.#all("[data-control]").map((box) => new CONTROLS[box.dataset.control](box));
     this.comments = this.#all(".comment").map((box) => new Field(box));
     this.asides = this.#all(".aside").map((box) => new Field(box));
     this.flag = new Flag(main);
     this.#outbox = outbox;
-    for (const { box } of this.steps) barSize.observe(box);
+    for (const bar of this.#all("fieldset")) barSize.observe(bar);
     this.early = this.fields.filter((field) => field.shown !== field.value.trim()).map((field) => [field, field.shown]);
     for (const { task, name, value, was, stored } of outbox.confirmed) {
       const field = task === this.token ? this.field(name) : null;
@@ -51,6 +51,7 @@ export class Unit {
       if (task === this.token) this.field(name)?.set(value);
     }
     this.current = this.steps.find((step) => !step.value) ?? this.steps[0];
+    this.current.arrive(1);
     this.#itemMarks = this.#all(".item").map((item) =>
       addMark(this.find(".marks"), () => this.goTo(this.stepsOf(item)[0])),
     );
@@ -66,7 +67,7 @@ export class Unit {
   }
 
   get fields() {
-    return [...this.steps, ...this.comments, ...this.asides];
+    return [...this.steps.flatMap((step) => step.parts), ...this.comments, ...this.asides];
   }
 
   field(name) {
@@ -81,8 +82,9 @@ export class Unit {
     return this.steps.every((step) => step.value);
   }
 
-  goTo(step) {
+  goTo(step, by) {
     if (step !== this.current) dispatchEvent(new Event("leave"));
+    if (step !== this.current || by) step.arrive(by);
     const sameItem = step.item.hasAttribute("aria-current") && step.item === this.current.item;
     this.current = step;
     this.draw();
@@ -97,23 +99,24 @@ export class Unit {
   draw() {
     const { undecided } = this.main.dataset;
     const waiting = new Set(this.#outbox.waiting.map(({ name }) => name));
+    const isWaiting = (step) => step.parts.some(({ name }) => waiting.has(name));
     this.steps.forEach((step, place) => {
       const { name = "" } = step.box.dataset;
-      step.box.classList.toggle("here", step === this.current);
-      this.#stepMarks[place].hidden = !step.value && !(name && step.item === this.current.item);
+      step.drawAsCurrent(step === this.current);
+      this.#stepMarks[place].hidden = !step.parts.some(({ value }) => value) && !(name && step.item === this.current.item);
       drawMark(this.#stepMarks[place], {
-        text: `${name} ${step.mark}`.trim(),
+        text: [name, step.mark].filter(Boolean).join(/^-?\d/.test(step.mark) ? " " : ": "),
         label: `${name} ${step.mark || undecided}`.trim(),
         given: Boolean(step.value),
         here: Boolean(name) && step === this.current,
-        waiting: waiting.has(step.name),
+        waiting: isWaiting(step),
       });
     });
     this.#all(".item").forEach((item, place) => {
       const own = this.stepsOf(item);
       const given = own.every((step) => step.value);
       const here = item === this.current.item;
-      const short = own.length === 1 && /^-?\d+$/.test(own[0].value) ? own[0].value : "✓";
+      const short = (own.length === 1 && own[0].short) || "✓";
       if (here) item.setAttribute("aria-current", "true");
       else item.removeAttribute("aria-current");
       drawMark(this.#itemMarks[place], {
@@ -121,7 +124,7 @@ export class Unit {
         label: `${item.querySelector("h2").textContent}: ${own.map((step) => step.mark || undecided).join(", ")}`,
         given,
         here,
-        waiting: own.some((step) => waiting.has(step.name)),
+        waiting: own.some(isWaiting),
       });
       // The arrows reach every answer, so Tab needn't stop at each.
       this.#itemMarks[place].tabIndex = -1;
@@ -137,6 +140,6 @@ export class Unit {
   }
 
   get isInView() {
-    return isInView(this.current.item);
+    return isInView(this.current.item) || this.current.standsForAnswer;
   }
 }

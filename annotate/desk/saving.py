@@ -28,6 +28,7 @@ from evaluation.assessing.team import note_lead
 from evaluation.db.sqlite_write_queue import threads_turn
 from evaluation.models import Assessor, Task
 from evaluation.studies.progress import assessor_progress
+from evaluation.text import decimal_number
 
 #: A plain form can't tell reading from a break, so no decision on one counts for longer.
 _LONGEST_DECISION = 120
@@ -46,6 +47,10 @@ _PROBLEMS = {
         "answer it as it is now."
     ),
     Refusal.INVALID: _("That value is not on the scale."),
+    Refusal.NOT_OFFERED: _(
+        "That doesn’t fit the question. Open the unit again, and choose from what it offers."
+    ),
+    Refusal.CONTRADICTORY: _("Tick either labels or “None of these”, not both."),
     Refusal.NO_REASON: _("A flag needs a reason. Say what is wrong with the unit."),
     Refusal.FINISHED: _("You have finished, so your answers can no longer be changed."),
     Refusal.EXCLUDED: _("The lead has ended your part in this study, so nothing more is saved."),
@@ -124,7 +129,8 @@ def save_form(request: HttpRequest, task: Task) -> list[str]:
     form = request.POST.dict()
     for name, values in request.POST.lists():
         if name.startswith("j-"):
-            form[name] = posted_value(values, was=form.get(f"was-{name}", ""))
+            given = list(map(_as_point, values)) if f"typed-{name}" in form else values
+            form[name] = posted_value(given, was=form.get(f"was-{name}", ""))
     changed = [
         DeskEntry(task.token, name, value, was)
         for name, value in form.items()
@@ -149,6 +155,11 @@ def save_form(request: HttpRequest, task: Task) -> list[str]:
     except ClosedError:
         return [str(_("The study is closed, so nothing was saved."))]
     return list(dict.fromkeys(filter(None, map(_problem, outcomes))))
+
+
+def _as_point(text: str) -> str:
+    """A number that a person has typed, such as 3,50, as a scale writes it."""
+    return text if (number := decimal_number(text)) is None else str(number)
 
 
 def _record(

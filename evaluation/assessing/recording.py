@@ -13,6 +13,9 @@ from evaluation.assessing.fields import FLAG, SKIP, Decision, ItemForm, Remark, 
 from evaluation.assessing.flags import flag_reason, set_flag
 from evaluation.assessing.kinds import KINDS
 from evaluation.assessing.wording_editions import RewordedError, edition_in, shown_wording
+from evaluation.criteria import type_of
+from evaluation.criteria.base import NONE
+from evaluation.criteria.labels import SEPARATOR
 from evaluation.db.prepared import Prepared, insert
 from evaluation.models import Assessor, Participant, Receipt, Task, Wording
 from evaluation.text import repair_text
@@ -32,7 +35,12 @@ class Refusal(StrEnum):
     OUTDATED = auto()
     #: The page asked in words that the study no longer uses.
     REWORDED = auto()
+    #: The value is not on the scale.
     INVALID = auto()
+    #: The same, where the question has no scale.
+    NOT_OFFERED = auto()
+    #: A plain form had "None of these" ticked as well as a label.
+    CONTRADICTORY = auto()
     #: A flag was sent without a reason.
     NO_REASON = auto()
     #: A participant has been screened and given their code.
@@ -89,6 +97,15 @@ def record_entries(
     return results
 
 
+def _misfit(field: Decision | Remark, value: str) -> Refusal:
+    """Why the field doesn't accept the value."""
+    criterion = field.criterion if isinstance(field, Decision) else None
+    if criterion is None or type_of(criterion).level == "ordinal":
+        return Refusal.INVALID
+    is_both = criterion.multiple and NONE in value.split(SEPARATOR)
+    return Refusal.CONTRADICTORY if is_both else Refusal.NOT_OFFERED
+
+
 class _Recorder:
     """Stores the entries for one task."""
 
@@ -127,7 +144,7 @@ class _Recorder:
             return SaveResult(Refusal.OUTDATED)
         form, field = found
         if not field.accepts(value):
-            return SaveResult(Refusal.INVALID)
+            return SaveResult(_misfit(field, value))
         if isinstance(field, Decision):
             value, was = field.normalize(value), field.normalize(was)
         # Before any comparison, whose result would tell what is stored.

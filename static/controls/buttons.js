@@ -4,6 +4,26 @@ import { CONTROLS, Field } from "../field.js";
 import { digitOf, letterOf } from "../keys.js";
 
 export class Buttons extends Field {
+  /** The fields that it is made of, and the one that is decided next. */
+  parts = [this];
+  part = this;
+
+  constructor(box) {
+    super(box);
+    // Tab reaches only one of a group's radio buttons.
+    for (const input of box.querySelectorAll("[data-key='']")) input.type = "checkbox";
+  }
+
+  drawAsCurrent(isCurrent) {
+    this.box.classList.toggle("here", isCurrent);
+  }
+
+  /** Choose the part to begin with, coming from before (1) or after (-1). */
+  arrive(by) {}
+
+  /** Go to a neighbouring part, and return whether there was one. */
+  advance(by) {}
+
   focus() {
     this.item.focus({ preventScroll: true });
   }
@@ -12,7 +32,16 @@ export class Buttons extends Field {
   actionFor(event, desk) {
     const pressed = digitOf(event) || letterOf(event);
     const input = pressed && this.inputs.find((other) => other.dataset.key === pressed);
-    return input ? () => desk.decide(input) : undefined;
+    return input ? () => this.choose(input, desk) : undefined;
+  }
+
+  choose(input, desk) {
+    desk.decide(input);
+  }
+
+  /** Undo what a click did to its input. */
+  restore() {
+    this.set(this.value);
   }
 
   /** The value that deciding with this input enters. */

@@ -8,9 +8,15 @@ const LINE = 20;
 const PAGES = { " ": 1, PageDown: 1, PageUp: -1 };
 
 class TypedNumber extends Buttons {
-  typed = this.box.querySelector("[type=number]");
+  typed = this.box.querySelector(".typed input");
   /** Whether the number was typed while its answer was out of sight, and so may be meant for another. */
   #isTypedUnseen = false;
+
+  constructor(box) {
+    super(box);
+    const { typed } = this;
+    if (typed.type !== "number") Object.assign(typed, { value: typed.value.replace(",", "."), type: "number" });
+  }
 
   focus() {
     this.typed.focus({ preventScroll: true });
@@ -43,6 +49,11 @@ class TypedNumber extends Buttons {
     if (target !== this.typed) return;
     // While a unit is being left, digits are meant for the next one.
     if (type === "beforeinput" && desk.journey.isLeaving) event.preventDefault();
+    else if (type === "beforeinput" && event.data?.includes(",")) {
+      // Browsers that write a decimal point drop the comma, and would read 3,5 as 35.
+      event.preventDefault();
+      document.execCommand("insertText", false, event.data.replaceAll(",", "."));
+    }
     if (type === "input") this.#isTypedUnseen = !desk.journey.unit.isInView;
     // Going to another window doesn't end a number.
     if (type === "change" && document.hasFocus()) desk.commitAll();

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from annotate.hosting.server import site_address
 from evaluation.models import Flag, Item
 from tests.support.browser import CURRENT, current_answer, saved, values
+from tests.support.checklists import RUBRIC, add_items, stored
 from tests.support.crowd import make_survey, public_path
 from tests.support.desk import link_for
 from tests.support.firefox import running_firefox, wait_for
@@ -70,6 +71,19 @@ def test_rating_and_comparing_in_firefox(firefox):
     assert Item.objects.exclude(comment="").get().comment == "좋음 3"
 
 
+def test_a_rubric_labels_and_a_decimal_comma_in_firefox(firefox):
+    labels = '[criteria.error]\ntype = "labels"\nmultiple = true\nchoices = ["a", "b", "c"]\n'
+    make_study(f"{RUBRIC}{labels}[criteria.fit]\nmax = 10\nstep = 0.5", units=1, systems="a")
+    add_items(["First", "Second"])
+    firefox.goto(link_for("kim"))
+    firefox.wait_for(".sheet [aria-current]", "First")
+    firefox.press("y", "n", "1")
+    firefox.click("fieldset.here [value=c]")
+    firefox.press("Enter", *"3,5", "Enter")
+    firefox.wait_for("h1", "You are finished")
+    assert list(map(stored, ("checklist", "error", "fit"))) == [[0, 1], [["a", "c"]], [3.5]]
+
+
 def test_the_public_survey_in_firefox(firefox):
     make_survey()
     firefox.goto(f"{site_address()}{public_path()}?PROLIFIC_PID=5f3a")
@@ -84,7 +98,7 @@ def test_the_public_survey_in_firefox(firefox):
 
 
 def test_no_script_or_style_names_a_selector_that_firefox_115_cannot_parse():
-    files = [*ROOT.glob("static/**/*.js"), *ROOT.glob("static/*.css")]
+    files = [*ROOT.glob("static/**/*.js"), *ROOT.glob("static/**/*.css")]
     assert [f.name for f in files if re.search(r":popover-open", f.read_text("utf-8"))] == []
 
 

@@ -1,6 +1,8 @@
 """Practice: ratings that don't count, each followed by the rating that the lead intended."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
@@ -11,6 +13,25 @@ from evaluation.assessing.kinds.rate import RateKind
 from evaluation.assessing.kinds.rate_field import RatingField
 from evaluation.criteria.expected_ratings import expectation_of
 from evaluation.models import Answer, Assessor, Job, Kind, Study, Unit
+
+
+@dataclass(frozen=True)
+class ChecklistFeedback:
+    """How an attempt at a rubric went. Only the items that differ are named."""
+
+    title: str
+    total: int
+    #: Each item's number, its text and what was intended.
+    misses: tuple[tuple[int, str, str], ...]
+
+    @property
+    def met(self) -> int:
+        return self.total - len(self.misses)
+
+
+@dataclass(frozen=True)
+class PracticeFeedback(Feedback):
+    checklists: tuple[ChecklistFeedback, ...]
 
 
 class PracticeKind(RateKind):
@@ -48,14 +69,20 @@ class PracticeKind(RateKind):
         if not (answers and all(value for _decision, value in attempts)):
             return None
         answer = max(answers, key=lambda answer: (answer.expected, answer.explanation))
-        intended = []
+        intended, rubrics = [], defaultdict(list)
         for field, value in attempts:
             assert isinstance(field, RatingField)
-            item = field.rubric_item
             if wanted := expectation_of(answer.expected, field.criterion, field.part):
                 given = field.given(value, field.answers.index(answer.pk))
                 is_met = given is not None and wanted.is_met(given)
-                intended.append(
-                    (item.text if item else field.criterion.caption, wanted.words, is_met)
-                )
-        return Feedback(tuple(intended), answer.explanation)
+                if item := field.rubric_item:
+                    rubrics[field.criterion].append((item.text, wanted.words[0], is_met))
+                else:
+                    intended.append((field.criterion.caption, wanted.words, is_met))
+        checklists = (_summed_up(criterion.caption, rows) for criterion, rows in rubrics.items())
+        return PracticeFeedback(tuple(intended), answer.explanation, tuple(checklists))
+
+
+def _summed_up(title: str, rows: Sequence[tuple[str, str, bool]]) -> ChecklistFeedback:
+    misses = ((n, text, word) for n, (text, word, is_met) in enumerate(rows, 1) if not is_met)
+    return ChecklistFeedback(title, len(rows), tuple(misses))

@@ -134,7 +134,7 @@ def test_other_values_are_refused():
         load("ratings", "unit,system,assessor,safe\n1,a,lee,2")
     kim = Visitor("kim")
     for value in (2, "Green"):
-        assert kim.save({kim.fields[0]: value}) == ["That value is not on the scale."]
+        assert "doesn’t fit the question" in kim.save({kim.fields[0]: value})[0]
     design('[criteria.safe]\ntype = "scale"')
     assert "changed after this page was opened" in kim.save({kim.fields[0]: 2})[0]
     assert export("ratings") == []
