@@ -25,7 +25,7 @@ from evaluation.loading.layouts.paired_columns import stack_pairs
 from evaluation.loading.list_columns import namesakes
 from evaluation.loading.loaders import LOADERS, Loader
 from evaluation.loading.questions import QuestionError
-from evaluation.models import Answer, Study, Unit
+from evaluation.models import Answer, Criterion, Study, Unit
 from evaluation.tables.formula_guard import has_export_headers
 from evaluation.tables.reading import TABLE_ENDINGS, read_sheet
 from evaluation.tables.table import KEY, LINE, LINE_NUMBER, SHEET, Sheet
@@ -110,6 +110,7 @@ class FileReader:
             stored_answers=lambda: Answer.objects.filter(unit__study=self._study).values_list(
                 "unit__key", "system__name", "trial", "text"
             ),
+            stored_criteria=lambda: Criterion.objects.filter(study=self._study),
         )
 
     def _stored_units(self) -> list[tuple[Any, ...]]:

@@ -223,6 +223,7 @@ def _column_notes(source: SourceFile) -> list[str]:
     for use, note in {
         HeaderUse.SYSTEM: _("Read as a system's answers each: %(headers)s"),
         HeaderUse.CRITERION: _("Read as a criterion's ratings each: %(headers)s"),
+        HeaderUse.RUBRIC: _("Read as each unit’s rubric: %(headers)s"),
         HeaderUse.ASSESSOR: _("Read as an assessor's ratings each: %(headers)s"),
         HeaderUse.RATED_SYSTEM: _("Read as the ratings of a system each: %(headers)s"),
         HeaderUse.QUESTION: _("Read as a question's opinions each: %(headers)s"),

@@ -121,6 +121,7 @@ def _column(header: str, sheet: Sheet, match: ColumnMatch, use: HeaderUse | None
         HeaderUse.ATTRIBUTE: _("kept as an attribute"),
         HeaderUse.SYSTEM: _("a system's answers"),
         HeaderUse.CRITERION: _("a criterion"),
+        HeaderUse.RUBRIC: _("each unit’s rubric"),
         HeaderUse.ASSESSOR: _("an assessor's ratings"),
         HeaderUse.RATED_SYSTEM: _("the ratings of a system"),
         HeaderUse.FINDS_UNIT: _("says which unit is meant"),

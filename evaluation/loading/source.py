@@ -21,6 +21,7 @@ class HeaderUse(Enum):
     ATTRIBUTE = auto()
     SYSTEM = auto()
     CRITERION = auto()
+    RUBRIC = auto()
     ASSESSOR = auto()
     RATED_SYSTEM = auto()
     FINDS_UNIT = auto()

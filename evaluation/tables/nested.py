@@ -6,6 +6,7 @@ import re
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from typing import Any
 
 from evaluation.tables import limits
 from evaluation.tables.json_layouts import first_step
@@ -25,13 +26,18 @@ _PRINTED = re.compile(
     re.DOTALL,
 )
 _PYTHON_QUOTE = re.compile(r"\A[\[{]+'|'[\]}]+\Z")
+_TEXT = re.compile(r"""('(?:[^'\\]|\\.)*'?|"(?:[^"\\]|\\.)*"?)""", re.DOTALL)
+#: A text in quotes, or else the space that NumPy puts for the comma between two objects or texts.
+_TEXT_OR_GAP = re.compile(
+    rf"""{_TEXT.pattern}|(?<=[}})\]])\s+(?=[{{\[(]|\w+\()|(?<=['"])\s+(?=['"])""", re.DOTALL
+)
 
 
 def is_nested(cell: str) -> bool:
     """Whether the cell is a list or an object. Other text may look like one, and stay text."""
     if isinstance(cell, Nested) or _PRINTED.match(cell):
         return True
-    # NumPy prints a list of messages without commas, which doesn't parse.
+    # NumPy cuts a long list of messages short with dots, which don't parse.
     return bool(_CHAT.match(cell)) and (cell.endswith("}]") or parse(cell) is not None)
 
 
@@ -41,7 +47,7 @@ def are_python_values(cells: Sequence[str]) -> bool:
 
 
 def parse(cell: str) -> object:
-    """The list or the object that a cell holds, as JSON or pandas writes it, or else None."""
+    """The list or the object in a cell, as JSON, Python or NumPy writes it, or else None."""
     if not (cell := cell.strip()).startswith(("[", "{")):
         return None
     for read in (DECODER.decode, _read_python):
@@ -52,9 +58,28 @@ def parse(cell: str) -> object:
 
 
 def _read_python(cell: str) -> object:
-    # Python warns of an unknown escape. The way through JSON refuses sets and bytes.
+    shape = _TEXT.sub("''", cell)
+    if "," in shape and re.search(r"''\s*''", shape):
+        # With only some of its commas, a list has lost one, or has a stray quotation mark.
+        raise ValueError(cell)
+    with_commas = _TEXT_OR_GAP.sub(lambda found: found[1] or ",", cell)
+    # Python warns of an unknown escape.
     with warnings.catch_warnings(action="ignore"):
-        return json.loads(json.dumps(ast.literal_eval(cell)))
+        tree = ast.parse(with_commas, mode="eval")
+    # The way through JSON refuses sets and bytes.
+    return json.loads(json.dumps(_literal(tree.body)))
+
+
+def _literal(node: ast.expr | None) -> Any:
+    """Python's literals, with objects printed as LangChain's Document(page_content='…') is."""
+    match node:
+        case ast.List(items) | ast.Tuple(items) | ast.Call(ast.Name("array"), [ast.List(items)]):
+            return list(map(_literal, items))
+        case ast.Dict(keys, values):
+            return dict(zip(map(_literal, keys), map(_literal, values), strict=True))
+        case ast.Call(ast.Name(name), [], fields):
+            return {"type": name} | {str(field.arg): _literal(field.value) for field in fields}
+    return ast.literal_eval(node or "?")
 
 
 def value_at(value: object, path: str) -> object:

@@ -6,13 +6,13 @@ from evaluation.loading.importers import (
     chats,
     fastchat,
     hellaswag,
-    label_studio,
     lm_eval,
     mmlu_pro,
     openai_batch,
     promptfoo,
     ragas,
 )
+from evaluation.loading.importers.annotations import label_studio, wmt_mqm
 from evaluation.loading.importers.base import Importer, InputFile
 from evaluation.loading.importers.inspect_logs import samples as inspect_samples
 
@@ -28,12 +28,14 @@ IMPORTERS = {
     "arena-votes": arena.VOTES,
     "arena": arena.CONVERSATIONS,
     "mt-bench": fastchat.IMPORTER,
+    "healthbench": chats.HEALTHBENCH,
     "trl": chats.TRL,
     "openai-messages": chats.OPENAI,
     "sharegpt": chats.SHAREGPT,
     "alpaca-eval": alpaca_eval.IMPORTER,
     "ragas": ragas.IMPORTER,
     "label-studio": label_studio.IMPORTER,
+    "wmt-mqm": wmt_mqm.IMPORTER,
     "mmlu-pro": mmlu_pro.IMPORTER,
     "hellaswag": hellaswag.IMPORTER,
 }

@@ -12,8 +12,8 @@ from evaluation.loading.importers.transcript_sheet import TranscriptSheet
 from evaluation.loading.importers.transcripts import Transcript, Turn, split_turns
 from evaluation.loading.importers.turn_ids import TurnIds, asked_in, chat_name, turn_id
 from evaluation.loading.importers.unit_tags import unit_tags
-from evaluation.loading.list_columns import parse_list
 from evaluation.loading.messages.parts import first_of
+from evaluation.tables.nested import parse
 from evaluation.tables.table import Sheet
 from evaluation.text import clean_name, clean_text, quoted, whole_number
 
@@ -80,7 +80,7 @@ class _Battles:
         """The unit of the turn with this number, and the cells that name the two trials."""
         units, cells = set(), {}
         for side in "ab":
-            whole = split_turns(listed(parse_list(vote[f"conversation_{side}"])))
+            whole = split_turns(listed(parse(vote[f"conversation_{side}"])))
             turns = whole[:number]
             if not 0 < number == len(turns):
                 raise ValueError(_("its conversations have no turn %s") % (number or 1))
@@ -130,7 +130,7 @@ def _turn(vote: Record) -> int:
         if (number := whole_number(text) or 0) < 1:
             raise ValueError(_("the turn %s is not a whole number from 1") % quoted(text))
         return number
-    return len(split_turns(listed(parse_list(vote.get("conversation_a", "")))))
+    return len(split_turns(listed(parse(vote.get("conversation_a", "")))))
 
 
 def _has_conversations(file: InputFile) -> bool:

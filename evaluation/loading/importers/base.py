@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from evaluation.models import Criterion
 from evaluation.tables.table import Sheet
 
 
@@ -27,6 +28,7 @@ class InputFile:
     stored_options: Callable[[], Iterable[tuple[str, list[str]]]] = tuple
     #: Lists the study's answers, each as its unit's key, its system, its trial and its text.
     stored_answers: Callable[[], Iterable[tuple[str, str, int, str]]] = tuple
+    stored_criteria: Callable[[], Iterable[Criterion]] = tuple
 
 
 @dataclass(frozen=True)

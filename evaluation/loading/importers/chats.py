@@ -1,6 +1,7 @@
 """Finished chats: OpenAI's messages, ShareGPT's conversations, and TRL's prompt and completion."""
 
 import re
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -22,9 +23,10 @@ from evaluation.loading.importers.transcripts import (
     without_system_prompt,
 )
 from evaluation.loading.importers.unit_tags import unit_tags
-from evaluation.loading.list_columns import parse_list
+from evaluation.loading.loaders.unit_rubrics import RUBRIC_HEADERS, holds_items
 from evaluation.loading.messages.marks import not_shown
 from evaluation.loading.messages.parts import first_of
+from evaluation.tables.nested import parse
 from evaluation.tables.table import Sheet
 from evaluation.text import whole_number
 
@@ -90,6 +92,8 @@ def _rows(headers: tuple[str, ...], file: InputFile) -> Sheet:
     if "system" not in file.chosen and (models[1:] or not all(map(_NAME.fullmatch, names))):
         models = [name for name in models if name != "system"]
     sheet, read = TranscriptSheet(file, source, system_headers=models), (*_READ, *models)
+    rubrics = _rubrics_headers(source)
+    read += (*rubrics, "example_tags") if rubrics else ()
     prompts = [name for name in ("system_prompt", "system") if name not in models]
     for place, record in records(source, header, "documents"):
         with sheet.reading(place):
@@ -99,6 +103,11 @@ def _rows(headers: tuple[str, ...], file: InputFile) -> Sheet:
             turns = _completed(messages, record) if is_prompt else split_turns(messages)
             if turns:
                 _add_fields(turns, record)
+            if turns and rubrics:
+                turns[-1].columns |= {
+                    rubrics[0]: record.get(rubrics[0]),
+                    "category": _theme(record),
+                }
             transcript = Transcript(turns, first_of(record, *_IDS), first_of(record, *models))
             transcript.trial = whole_number(record.get("trial", ""))
             transcript.tags = unit_tags(record, read=read, beside_answers=True)
@@ -107,9 +116,20 @@ def _rows(headers: tuple[str, ...], file: InputFile) -> Sheet:
     return sheet.finish()
 
 
+def _rubrics_headers(sheet: Sheet) -> list[str]:
+    headers = (header for header in RUBRIC_HEADERS if header in sheet.headers)
+    return [h for h in headers if any(holds_items(row.get(h, "")) for _at, row in sheet.rows)]
+
+
+def _theme(record: Record) -> str:
+    """What HealthBench breaks its results down by."""
+    found = re.search(r"""["']theme:([\w -]+)["']""", record.get("example_tags", ""))
+    return found[1] if found else ""
+
+
 def _blocks(prompt: str) -> object:
     """Anthropic's system prompt may be a list of parts."""
-    return parse_list(prompt) or prompt if prompt.startswith("[{") else prompt
+    return parse(prompt) or prompt if prompt.startswith("[{") else prompt
 
 
 def _completed(prompt: list[Any], record: Record) -> list[Turn]:
@@ -119,7 +139,7 @@ def _completed(prompt: list[Any], record: Record) -> list[Turn]:
         for turn in turns:
             turn.reply = Reply(None)
         return turns
-    parsed = parse_list(completion)
+    parsed = parse(completion)
     messages: Any = [parsed] if isinstance(parsed, dict) else parsed
     if not _is_chat(messages):
         messages = [{"role": "assistant", "content": completion}]
@@ -150,5 +170,10 @@ def _importer(title: str, *headers: str) -> Importer:
 
 
 TRL = _importer("TRL", "prompt")
+HEALTHBENCH = replace(
+    TRL,
+    title="HealthBench",
+    matches=lambda file: _is_prompt(file) and bool(_rubrics_headers(file.sheet())),
+)
 OPENAI = _importer("OpenAI messages", "messages", "conversation")
 SHAREGPT = _importer("ShareGPT", "conversations")

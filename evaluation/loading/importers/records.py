@@ -11,8 +11,8 @@ from evaluation.errors import InputError
 from evaluation.loading.columns import header_means, squeezed
 from evaluation.loading.headers import ANSWERS
 from evaluation.loading.importers.base import InputFile
-from evaluation.loading.list_columns import parse_list
 from evaluation.tables import limits
+from evaluation.tables.nested import parse
 from evaluation.tables.table import Sheet, line_place
 
 Record = dict[str, Any]
@@ -72,7 +72,7 @@ def first_value(sheet: Sheet, header: str) -> Any:
     if header not in sheet.headers:
         return None
     cells = (cells.get(header, "").strip() for _number, cells in sheet.rows)
-    return parse_list(next((cell for cell in cells if cell not in ("", "[]")), ""))
+    return parse(next((cell for cell in cells if cell not in ("", "[]")), ""))
 
 
 def records(sheet: Sheet, *nested: str) -> Iterator[tuple[str, Record]]:
@@ -80,7 +80,7 @@ def records(sheet: Sheet, *nested: str) -> Iterator[tuple[str, Record]]:
     for number, cells in sheet.rows:
         record: Record = dict(cells)
         for header in nested:
-            if (value := parse_list(cells.get(header, ""))) is not None:
+            if (value := parse(cells.get(header, ""))) is not None:
                 record[header] = value
         yield sheet.place(number), record
 

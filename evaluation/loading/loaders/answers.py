@@ -23,6 +23,7 @@ from evaluation.loading.loaders.answer_fields import answer_fields, check_prompt
 from evaluation.loading.loaders.answer_setups import SetupFinder
 from evaluation.loading.loaders.answer_writer import AnswerWriter
 from evaluation.loading.loaders.system_prompts import ask_if_system_prompts
+from evaluation.loading.loaders.unit_rubrics import load_unit_rubrics, take_rubrics_header
 from evaluation.loading.loaders.units_with_answers import create_units
 from evaluation.loading.names import NameIndex
 from evaluation.loading.reply_filter import ReplyFilter
@@ -49,7 +50,9 @@ def reserved(study: Study) -> set[str]:
 
 def load_answers(study: Study, source: SourceFile, summary: Summary) -> None:
     summary.tally("answers")
-    systems = find_systems(study, source) if is_wide(source.match) else {}
+    has_units, has_systems = source.has("question", "choice_question"), is_wide(source.match)
+    rubrics = take_rubrics_header(source) if has_units else ""
+    systems = find_systems(study, source) if has_systems else {}
     source.use(systems, HeaderUse.SYSTEM)
     ask_if_system_prompts(source, study.systems.values_list("name", flat=True))
     if systems:
@@ -61,8 +64,11 @@ def load_answers(study: Study, source: SourceFile, summary: Summary) -> None:
     others = [header for header in source.others if header not in source.uses]
     units = {unit.key: unit for unit in study.units.all()}
     keys = {}
-    if source.has("question", "choice_question"):
+    if has_units:
         keys = create_units(study, source, units, others, summary)
+        if rubrics:
+            rows = ((row, units[keys[row.at]]) for row in source.rows if row.at in keys)
+            load_unit_rubrics(study, source, summary, rubrics, rows)
     else:
         if not units and not systems:
             ask_for_columns(study, source, ANSWERS, ["question"])

@@ -18,10 +18,11 @@ class OwnCriteria:
         self._roster = NameIndex(study.criteria, "criteria", summary)
         self._type, self._usual_name = type, usual_name
         self._before = [name for name, known in self._roster.known.items() if known.type == type]
+        self.are_several = len(self._before) > 1
         self.find = cached_by_cell("criterion", self._find)
 
     def _find(self, row: Row) -> Criterion:
-        if not (name := row.name("criterion")) and self._before[1:]:
+        if not (name := row.name("criterion")) and self.are_several:
             cause = _("must say which criterion is meant: %(names)s")
             raise row.error("criterion", cause % {"names": listed(self._before)})
         name, known = name or [*self._before, self._usual_name][0], self._roster.known

@@ -19,6 +19,7 @@ from evaluation.loading.choices.options import OptionReader
 from evaluation.loading.columns import OTHER, ColumnMatch, column_flag
 from evaluation.loading.layouts.system_columns import ask_about_systems
 from evaluation.loading.list_columns import read_list
+from evaluation.loading.loaders.unit_rubrics import load_unit_rubrics, take_rubrics_header
 from evaluation.loading.questions import QuestionError, column_offer
 from evaluation.loading.row_ids import IdReader
 from evaluation.loading.source import HeaderUse, SourceFile
@@ -83,6 +84,7 @@ def _hash(fields: dict[str, Any]) -> str:
 
 
 def load_units(study: Study, source: SourceFile, summary: Summary) -> None:
+    rubrics = take_rubrics_header(source)
     source.use(match_choice_columns(source, source.others, summary), HeaderUse.TAG)
     stored = {unit.key: unit for unit in study.units.all()}
     ask_about_systems(study, source, stored.values())
@@ -93,11 +95,12 @@ def load_units(study: Study, source: SourceFile, summary: Summary) -> None:
     undecided: list[str] = []
     at_stake: set[int] = set()
     returned: list[str] = []
-    loaded: list[Unit] = []
+    loaded: list[tuple[Row, Unit]] = []
     kept: list[str] = []
     # With no ids, a question may come again under another subject, as in MMLU.
     alike = [header for name, header in source.headers.items() if name != "category"]
     alike = [*source.headers.values(), *source.others] if source.has("id") else alike
+    alike += [rubrics] if rubrics else []
 
     def change(unit: Unit, fields: dict[str, Any], row: Row) -> None:
         if unit.role == Unit.Role.RETIRED and not row.text("role").strip():
@@ -128,12 +131,13 @@ def load_units(study: Study, source: SourceFile, summary: Summary) -> None:
             return
         _check_once(source, row, key)
         fields["tags"] = tags.read(row, stored[key].tags if key in stored else {})
+        fields["tags"].pop(rubrics, None)
         if key in stored:
             change(stored[key], fields, row)
         else:
             new.append(Unit(study=study, key=key, **fields))
             new[-1].clean()
-        loaded.append(stored.get(key) or new[-1])
+        loaded.append((row, stored.get(key) or new[-1]))
 
     with edits_logged(study.units.all(), by=source.decided.by):
         source.scan(read)
@@ -143,7 +147,12 @@ def load_units(study: Study, source: SourceFile, summary: Summary) -> None:
     source.check()
     insert_units(study, new)
     tally.added = len(new)
-    summary.warnings += [*key_balance_warnings(loaded), *kept_warnings(kept)]
+    if rubrics:
+        load_unit_rubrics(study, source, summary, rubrics, loaded)
+    summary.warnings += [
+        *key_balance_warnings([unit for _row, unit in loaded]),
+        *kept_warnings(kept),
+    ]
     if summary.dropped:
         summary.notes.append(dropped_note(summary.dropped))
     if returned:

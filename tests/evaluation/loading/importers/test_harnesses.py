@@ -205,7 +205,7 @@ def test_label_studios_annotations_are_ratings():
     results = [control("fluency", "choices", ["4 - Good"]), control("why", "textarea", ["Apt."])]
     annotations = [
         annotation(
-            {"id": 1, "email": "kim@example.org"}, *results, control("x", "choices", ["No"])
+            {"id": 1, "email": "kim@example.org"}, *results, control("x", "choices", ["Odd"])
         ),
         annotation(2, control("fluency", "rating", 1), was_cancelled=True),
         annotation(3, control("fluency", "number", 2)),
@@ -218,7 +218,7 @@ def test_label_studios_annotations_are_ratings():
         ("2", "b", "3", "fluency", 2, "", 9.5),
     }
     assert "left out: 1 (row 1, annotation 2)" in " ".join(summary.notes)
-    assert summary.warnings[0].endswith('left out: "x"')
+    assert 'left out: "x"' in summary.warnings[0]
 
 
 def load_choices(*choices):

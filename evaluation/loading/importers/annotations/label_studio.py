@@ -2,12 +2,17 @@
 
 import re
 from collections import defaultdict
-from typing import Any
+from collections.abc import Collection
+from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
+from evaluation.criteria.base import folded
+from evaluation.criteria.yes_no import PLAIN_WORDS
+from evaluation.errors import InputError
 from evaluation.loading.columns import header_means, is_column
-from evaluation.loading.headers import RATINGS
+from evaluation.loading.headers import RATINGS, SPANS, Columns
+from evaluation.loading.importers.annotations.label_studio_regions import region_rows
 from evaluation.loading.importers.base import Importer, InputFile
 from evaluation.loading.importers.built_sheet import BuiltSheet
 from evaluation.loading.importers.records import Record, first_value, has, listed, meaning, records
@@ -56,10 +61,22 @@ def _matches(file: InputFile) -> bool:
 
 
 def _rows(file: InputFile) -> Sheet:
-    sheet = BuiltSheet(file, source := file.sheet())
-    controls = _flat_controls(source)
-    cancelled: list[str] = []
-    unread: dict[str, list[tuple[str, str]]] = defaultdict(list)
+    sheet = BuiltSheet(file, file.sheet())
+    annotations = _annotations(sheet)
+    (_add_spans if file.table == "spans" else _add_ratings)(sheet, annotations)
+    return sheet.finish("assessor")
+
+
+class _Annotation(NamedTuple):
+    place: str
+    data: Record
+    fields: Record
+
+
+def _annotations(sheet: BuiltSheet) -> list[_Annotation]:
+    """Those that weren't cancelled."""
+    controls = _flat_controls(source := sheet.file.sheet())
+    found, cancelled = [], []
     for place, task in records(source, "data", "annotations", "completions", *controls):
         with sheet.reading(place):
             task = _unflattened(task, controls) if controls else task
@@ -69,23 +86,56 @@ def _rows(file: InputFile) -> Sheet:
                 where = label if annotations[1:] else place
                 if annotation.get("was_cancelled") or annotation.get("skipped"):
                     cancelled.append(where)
-                    continue
-                ratings, others = _ratings(task["data"], annotation)
-                for rating in ratings:
-                    sheet.add_row(where, rating)
-                for name, choice in others:
-                    unread[name].append((where, choice))
-    for name in dict.fromkeys(cells["criterion"] for _number, cells in sheet.sheet.rows):
-        _refuse_unread(sheet, name, unread.pop(name, []))
+                else:
+                    found.append(_Annotation(where, task["data"], annotation))
     if cancelled:
         note = _("Cancelled annotations, which were left out: %(count)s (%(places)s)")
         sheet.sheet.notes.append(with_places(note, cancelled))
+    return found
+
+
+def _add_spans(sheet: BuiltSheet, annotations: list[_Annotation]) -> None:
+    severities = {name for c in sheet.file.stored_criteria() for name in c.severities}
+    has_regions = False
+    for place, data, annotation in annotations:
+        with sheet.reading(place):
+            regions = region_rows(annotation, severities)
+            has_regions |= bool(regions)
+            for region in regions or [{"start": "", "end": "", "severity": ""}]:
+                sheet.add_row(place, _shared_cells(data, annotation, SPANS) | region)
+    if not (has_regions or sheet.sheet.faults):
+        # It would say that nobody found an error, though nobody may have been asked to.
+        raise InputError(_("no annotation marks a region. Export as JSON, or load it as ratings"))
+
+
+def _add_ratings(sheet: BuiltSheet, annotations: list[_Annotation]) -> None:
+    criteria = sheet.file.stored_criteria()
+    in_words = {folded(c.name) for c in criteria if c.type in ("yes_no", "labels")}
+    read: list[tuple[str, dict[str, str], bool]] = []
+    for place, data, annotation in annotations:
+        with sheet.reading(place):
+            read += [(place, *rating) for rating in _ratings(data, annotation, in_words)]
+    values, numbered = defaultdict(set), set()
+    for _place, cells, is_number in read:
+        if cells["value"] and not _NO_RATING.fullmatch(cells["value"]):
+            values[cells["criterion"]].add(folded(cells["value"]))
+        numbered |= {cells["criterion"]} if is_number else set()
+    in_words |= {folded(name) for name, words in values.items() if words <= PLAIN_WORDS.keys()}
+    unread: dict[str, list[tuple[str, str]]] = defaultdict(list)
+    for place, cells, is_number in read:
+        if is_number or folded(cells["criterion"]) in in_words:
+            sheet.add_row(place, cells)
+        else:
+            unread[cells["criterion"]].append((place, cells["value"]))
+    for name in sorted(numbered):
+        _refuse_unread(sheet, name, unread.pop(name, []))
     if unread:
         warning = _(
-            "Warning: these controls gave no number for a whole answer, and are left out: %s"
+            "Warning: these controls gave no number for a whole answer, and are left out: %s. "
+            "Choices load once the study has a criterion of the type “Labels” with the control’s "
+            "name, and regions load as spans."
         )
         sheet.sheet.warnings.append(warning % listed_names(unread))
-    return sheet.finish("assessor")
 
 
 def _refuse_unread(sheet: BuiltSheet, control: str, choices: list[tuple[str, str]]) -> None:
@@ -115,36 +165,38 @@ def _unflattened(row: Record, controls: list[str]) -> Record:
 
 
 def _ratings(
-    data: Record, annotation: Record
-) -> tuple[list[dict[str, str]], list[tuple[str, str]]]:
-    """Its rows, and each control that gave no number, with its choice."""
-    values: list[tuple[str, str]] = []
-    unread: list[tuple[str, str]] = []
+    data: Record, annotation: Record, in_words: Collection[str]
+) -> list[tuple[dict[str, str], bool]]:
+    """A row for each control, and whether it gave a number. Those `in_words` give their choices."""
+    values: list[tuple[str, str, bool]] = []
     comments: list[str] = []
     for result in listed(annotation.get("result")):
         name, value = as_text(result.get("from_name") or result["type"]), result.get("value") or {}
+        choices = "|".join(map(as_text, listed(value.get("choices")))).strip()
         if result.get("type") == "textarea":
             comments += map(as_text, listed(value["text"]))
-        elif (point := _point(value)) is not None and "start" not in value:
-            values.append((name, as_text(point)))
+        elif "start" in value:
+            values.append((name, "", False))
+        elif (point := _point(value)) is not None and not (choices and folded(name) in in_words):
+            values.append((name, as_text(point), True))
         else:
-            choice = (
-                "" if "start" in value else ", ".join(map(as_text, listed(value.get("choices"))))
-            )
-            unread.append((name, choice.strip()))
-    person = annotation.get("completed_by")
+            values.append((name, choices, False))
+    names = {name for name, _value, _is_number in values}
+    cells = _shared_cells({k: v for k, v in data.items() if k not in names}, annotation, RATINGS)
+    cells |= {"comment": "\n".join(comments)} if any(comments) else {}
+    return [(cells | {"criterion": n, "value": value}, is_number) for n, value, is_number in values]
+
+
+def _shared_cells(data: Record, annotation: Record, columns: Columns) -> dict[str, str]:
+    """What names the answer and the assessor, and when they worked."""
+    person, time = annotation.get("completed_by"), annotation.get("created_at")
     shared = {
         "assessor": first_of(person, "email", "id") if isinstance(person, dict) else person,
-        "comment": "\n".join(comments),
-        "given_at": annotation.get("created_at")
-        if isinstance(annotation.get("created_at"), str)
-        else "",
+        "given_at": time if isinstance(time, str) else "",
         "seconds": annotation.get("lead_time"),
     }
-    names = {name for name, _value in values}
-    cells = {key: as_text(v) for key, v in data.items() if key not in names and _may_name(key)}
-    cells |= {name: as_text(value) for name, value in shared.items() if value not in (None, "")}
-    return [cells | {"criterion": name, "value": value} for name, value in values], unread
+    cells = {key: as_text(value) for key, value in data.items() if _may_name(key, columns)}
+    return cells | {name: as_text(v) for name, v in shared.items() if v not in (None, "")}
 
 
 def _point(value: Record) -> Any:
@@ -157,9 +209,9 @@ def _point(value: Record) -> Any:
     return first_of(value, "rating", "number")
 
 
-def _may_name(key: str) -> bool:
+def _may_name(key: str, columns: Columns) -> bool:
     """Whether a field of the data may name the answer. A `score` there is no person's."""
-    return not is_column(key, RATINGS) or any(header_means(key, n, RATINGS) for n in _OF_THE_ANSWER)
+    return not is_column(key, columns) or any(header_means(key, n, columns) for n in _OF_THE_ANSWER)
 
 
-IMPORTER = Importer("Label Studio", ("ratings",), _matches, _rows)
+IMPORTER = Importer("Label Studio", ("ratings", "spans"), _matches, _rows)

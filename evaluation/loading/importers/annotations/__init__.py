@@ -1,0 +1,1 @@
+"""Importers of what people marked in other annotation tools."""
