@@ -19,6 +19,8 @@ from annotate.exports import TABLE_FORMATS, TABLES, export_file, log_export, rea
 from evaluation.errors import InputError
 from evaluation.loading.load import Load
 from evaluation.loading.loaders import LOADERS
+from evaluation.reports.export import RAW, RESULTS, result_names
+from evaluation.reports.raw_tables import raw_names
 
 _TABLE = OpenApiParameter("table", location="path", enum=list(TABLES))
 _SYSTEM = OpenApiParameter("system", many=True, description="Narrows the table `prompts`.")
@@ -34,8 +36,10 @@ def _known(table: str) -> str:
 class TableListView(View):
     @extend_schema(summary="List the tables", responses=serializers.TableOut(many=True))
     def get(self, request: Request, **_: Any) -> Response:
-        self.study()
-        return self.page([{"name": n, "loads": n in LOADERS} for n in TABLES], serializers.TableOut)
+        study = self.study()
+        unused = {*RESULTS, *RAW} - {*result_names(study), *raw_names(study)}
+        tables = [{"name": name, "loads": name in LOADERS} for name in TABLES if name not in unused]
+        return self.page(tables, serializers.TableOut)
 
 
 @extend_schema(tags=["tables"])

@@ -8,7 +8,7 @@ import tomli_w
 from django.utils.translation import gettext as _
 
 from evaluation.models import Study
-from evaluation.reports.export import RAW, RESULTS, result_table
+from evaluation.reports.export import RAW, result_names, result_table
 from evaluation.reports.publishing.masking import MASK
 from evaluation.reports.publishing.pseudonyms import Pseudonyms
 from evaluation.reports.publishing.small_groups import weighting_warnings
@@ -43,7 +43,11 @@ def release_bundle(
     design = pseudonyms.design(design)
     raw = {raw_path(name): pseudonyms.table(name, table) for name, table in stored.items()}
     results.use_pseudonyms(pseudonyms, ungrouped=pseudonyms.unasked_attributes)
-    names = [name for name in RESULTS if study.release_background or name not in _BY_BACKGROUND]
+    names = [
+        name
+        for name in result_names(study)
+        if study.release_background or name not in _BY_BACKGROUND
+    ]
     # The shares stand in for the opinions that are left out.
     results.distributions = [
         row for row in distributions if row.opinions is None or not study.release_background
