@@ -1,14 +1,20 @@
 """The work that each assessor faces, before anyone has a pace of their own."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from statistics import fmean
 
 from evaluation.assessing.kinds import KINDS
 from evaluation.assessing.planning import ensure_plan
-from evaluation.models import Answer, Job, Study, Unit
+from evaluation.criteria import type_of
+from evaluation.criteria.questions import criteria_of, question_counts
+from evaluation.models import Answer, Job, Kind, RubricItem, Study, Unit
 
 WORDS_A_MINUTE = 200
 SECONDS_A_DECISION = 3
+#: By control, the decisions that are more than one key: their seconds, and their further readings.
+_SLOWER = {"toggles": (6, 0), "spans": (20, 1)}
+_SECONDS_TO_READ_UNKNOWN = 17
 # For scripts that put no spaces between words.
 _LONGEST_WORD = 8
 _WORDS_A_LOOK = 50
@@ -35,6 +41,27 @@ class Forecast:
     needed: int
     team: int
     shares: list[WorkShare]
+    #: The controls that assessors rate with.
+    controls: frozenset[str]
+
+
+@dataclass(frozen=True)
+class _Extra:
+    """What the types of criterion add to one reading of an answer and a key for each decision."""
+
+    seconds: int = 0
+    readings: int = 0
+    #: By unit id. A rubric is read once, and then only glanced at.
+    rubric_words: Counter[int] = field(default_factory=Counter)
+
+    @classmethod
+    def of(cls, study: Study) -> "_Extra":
+        slower = [_SLOWER[name] for name in _controls(study) if name in _SLOWER]
+        items, words = RubricItem.objects.filter(criterion__study=study), Counter[int]()
+        for unit, text in items.values_list("unit", "text").iterator():
+            words[unit] += _words(text)
+        seconds = sum(seconds - SECONDS_A_DECISION for seconds, _readings in slower)
+        return cls(seconds, sum(readings for _seconds, readings in slower), words)
 
 
 def forecast(study: Study, *, team: int = 0) -> Forecast:
@@ -48,10 +75,12 @@ def forecast(study: Study, *, team: int = 0) -> Forecast:
         parts = [(job.unit, min(job.seats / team, 1)) for job in jobs if job.kind == kind]
         if not parts:
             continue
-        decisions, words = Counter[int](), Counter[int]()
+        extra = _Extra.of(study) if kind == Kind.RATE else _Extra()
+        decisions, words, seconds = Counter[int](), Counter[int](), Counter[int]()
         for pk, texts, count in KINDS[kind].forecast_items(study):
             decisions[pk] += count
             words[pk] += sum(map(_words, texts))
+            seconds[pk] += count * SECONDS_A_DECISION + extra.seconds
         decided = sum(part * decisions[unit.pk] for unit, part in parts)
         # A later turn is read with the replies to the turn before.
         by_key = Counter({unit.key: words[unit.pk] for unit, _part in parts})
@@ -59,11 +88,30 @@ def forecast(study: Study, *, team: int = 0) -> Forecast:
             part * (words[unit.pk] + by_key[unit.follows] + _unit_words(unit) + beside[unit.pk])
             for unit, part in parts
         )
-        minutes = read / WORDS_A_MINUTE + decided * SECONDS_A_DECISION / 60
+        read += sum(
+            part * (extra.readings * words[unit.pk] + extra.rubric_words[unit.pk])
+            for unit, part in parts
+        )
+        minutes = read / WORDS_A_MINUTE + sum(part * seconds[unit.pk] for unit, part in parts) / 60
         units = sum(part for _, part in parts)
         title = str(KINDS[kind].title)
         shares.append(WorkShare(kind, title, round(units), round(decided), max(round(minutes), 1)))
-    return Forecast(needed, team, shares)
+    return Forecast(needed, team, shares, frozenset(_controls(study)))
+
+
+def seconds_a_rating(study: Study) -> float:
+    """The mean that the forecast assumes, or a guess while there are no answers to measure."""
+    for share in forecast(study, team=1).shares:
+        if share.kind == Kind.RATE and share.decisions:
+            return 60 * share.minutes / share.decisions
+    criteria, asked = len(criteria_of(study.pk)), question_counts(study)
+    decisions = max(fmean(list(asked.values()) or [criteria]), 1)
+    beside = criteria * _SECONDS_TO_READ_UNKNOWN + _Extra.of(study).seconds
+    return SECONDS_A_DECISION + beside / decisions
+
+
+def _controls(study: Study) -> list[str]:
+    return [type_of(criterion).control for criterion in criteria_of(study.pk)]
 
 
 def _words(text: str) -> int:

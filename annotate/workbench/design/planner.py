@@ -11,16 +11,39 @@ from django.utils.translation import gettext_lazy as _
 from annotate.accounts.access import study_or_404
 from annotate.pages import asked, page
 from annotate.workbench.page import render_page
-from evaluation.assessing.forecast import forecast
-from evaluation.models import Criterion, Kind, Preference, Rating, Setup, Study
+from evaluation.assessing.forecast import seconds_a_rating
+from evaluation.criteria import type_of
+from evaluation.models import Criterion, Preference, Rating, Setup, Study
 from evaluation.reports.formatting import figure, translated
+from evaluation.text import plain_number
 
 if TYPE_CHECKING:
     from evaluation.reports.ratings.planner import Planner
 
-#: benchmarks/README.md says where these come from.
-_DEFAULTS = {"difference": 5, "deviation": 25, "share": 80}
-_SECONDS_WITHOUT_ANSWERS = 20
+_LONGEST_SECONDS = 3600
+#: By type of criterion, where they differ from a scale's: the help for the difference, and what the
+#: defaults rest on.
+_WORDS = {
+    "yes_no": (
+        _("In percentage points of the share of yes."),
+        _(
+            "The defaults are a guess: that an assessor answers differently for two systems on a "
+            "quarter of the units. Where nearly all get the same answer, the deviation is smaller."
+        ),
+    ),
+    "rubric": (
+        _("In points from 0 to 100, which are percent of a rubric’s positive points."),
+        _("The defaults are a guess. Rubrics with few items vary more than long ones."),
+    ),
+    "spans": (
+        _("In penalty points for an answer."),
+        _(
+            "The default deviation follows the public MQM ratings of TED translations, where it is "
+            "3.3 for a sentence and a major error costs 5. Longer answers vary more. The "
+            "assessors’ share is a guess."
+        ),
+    ),
+}
 
 
 class PlannerForm(forms.Form):
@@ -30,37 +53,48 @@ class PlannerForm(forms.Form):
         required=False,
         help_text=_("Once there are ratings, a chosen pair is planned from its own variance."),
     )
-    difference = forms.FloatField(
-        label=_("Difference to detect"),
-        min_value=0.1,
-        max_value=100,
-        help_text=_("In points from 0 to 100. One step on a scale from 1 to 5 is 25 points."),
-    )
-    deviation = forms.FloatField(
-        label=_("Assumed standard deviation"),
-        min_value=1,
-        max_value=100,
-        help_text=_("Of one assessor’s difference between two systems on a unit, in points."),
-    )
     share = forms.FloatField(
         label=_("Assumed share from assessors, %"),
         min_value=0,
         max_value=100,
         help_text=_("The part of the variance that comes from assessors disagreeing."),
     )
-    seconds = forms.FloatField(label=_("Assumed seconds for a rating"), min_value=1, max_value=3600)
+    seconds = forms.FloatField(
+        label=_("Assumed seconds for a rating"), min_value=1, max_value=_LONGEST_SECONDS
+    )
 
     def __init__(self, request: HttpRequest, study: Study) -> None:
+        # Imported here, because pandas and SciPy would slow every command's start.
+        from evaluation.reports.ratings.planner import guess_for
+
         self.measures, self.pairs = _measures(study), _pairs(study)
-        self._defaults = _DEFAULTS | {
-            "measure": next(iter(self.measures), ""),
-            "pair": "",
-            "seconds": _forecast_seconds(study),
-        }
-        super().__init__({name: asked(request, name) or v for name, v in self._defaults.items()})
+        guesses = {key: guess_for(criterion) for key, (_setup, criterion) in self.measures.items()}
+        first = next(iter(self.measures), "")
+        self.chosen = key if (key := asked(request, "measure")) in guesses else first
+        #: Whether the page must say which measure its figures were typed for.
+        self.is_mixed = len(set(guesses.values())) > 1
+        guess = guesses.get(self.chosen) or guess_for(Criterion())
+        figures = {name: getattr(guess, name) for name in ("difference", "deviation", "share")}
+        seconds = min(math.ceil(seconds_a_rating(study)), _LONGEST_SECONDS)
+        self._defaults = figures | {"measure": first, "pair": "", "seconds": seconds}
+        typed = {name: asked(request, name) or value for name, value in self._defaults.items()}
+        is_for_another = guesses.get(asked(request, "typed_for"), guess) != guess
+        super().__init__(typed | figures if is_for_another else typed)
+        self.fields["difference"] = forms.FloatField(
+            label=_("Difference to detect"),
+            min_value=guess.most / 1000,
+            max_value=guess.most,
+            help_text=_("In points from 0 to 100. One step on a scale from 1 to 5 is 25 points."),
+        )
+        self.fields["deviation"] = forms.FloatField(
+            label=_("Assumed standard deviation"),
+            min_value=plain_number(guess.most / 100),
+            max_value=guess.most,
+            help_text=_("Of one assessor’s difference between two systems on a unit, in points."),
+        )
         several = len({setup for setup, _criterion in self.measures.values()}) > 1
         cast(forms.ChoiceField, self.fields["measure"]).choices = [
-            (key, f"{criterion.name} · {setup}" if several else criterion.name)
+            (key, f"{criterion.caption} · {setup}" if several else criterion.caption)
             for key, (setup, criterion) in self.measures.items()
         ]
         cast(forms.ChoiceField, self.fields["pair"]).choices = [
@@ -75,7 +109,7 @@ class PlannerForm(forms.Form):
 
 
 def _measures(study: Study) -> dict[str, tuple[str, Criterion]]:
-    """What has ratings, and then what is to get them."""
+    """What has ratings, and then what is to get them. Labels come last."""
     ratings = Rating.objects.filter(criterion__study=study)
     rated = set(ratings.order_by().values_list("answer__setup", "criterion").distinct())
     criteria = list(study.criteria.all())
@@ -86,21 +120,13 @@ def _measures(study: Study) -> dict[str, tuple[str, Criterion]]:
         if (setup.pk, criterion.pk) in rated
         or (study.assessors_per_unit and setup.format == Setup.Format.OPEN and setup.rated)
     ]
-    wanted.sort(key=lambda measure: (measure[0].pk, measure[1].pk) not in rated)
+    wanted.sort(key=lambda m: (not type_of(m[1]).has_score, (m[0].pk, m[1].pk) not in rated))
     return {f"{setup.pk}-{criterion.pk}": (setup.name, criterion) for setup, criterion in wanted}
 
 
 def _pairs(study: Study) -> dict[str, tuple[str, ...]]:
     systems = sorted(study.systems.values_list("name", "pk"))
     return {f"{a[1]}-{b[1]}": (a[0], b[0]) for a, b in combinations(systems, 2)}
-
-
-def _forecast_seconds(study: Study) -> int:
-    """The pace that the check before inviting assumes, from the length of the texts."""
-    shares = [s for s in forecast(study, team=1).shares if s.kind == Kind.RATE and s.decisions]
-    if not shares:
-        return _SECONDS_WITHOUT_ANSWERS
-    return min(math.ceil(60 * shares[0].minutes / shares[0].decisions), 3600)
 
 
 @page
@@ -118,29 +144,38 @@ def planner(request: HttpRequest, slug: str) -> HttpResponse:
         assumptions = Assumptions(values["deviation"], values["share"] / 100, values["seconds"])
         pair = context["pair"] = form.pairs.get(values["pair"], ())
         plan = Planner(study, setup=setup, criterion=criterion, assumptions=assumptions, pair=pair)
-        context |= _figures(plan, values["difference"]) | _basis(plan)
+        its_type = type_of(criterion)
+        has_rubric = any(type_of(c).has_parts for _setup, c in form.measures.values())
+        context |= {"plan": plan, "type": its_type, "has_rubric": has_rubric}
+        if its_type.has_score:
+            context |= _figures(plan, values["difference"]) | _basis(plan)
+        if criterion.type in _WORDS:
+            form["difference"].help_text, context["defaults_note"] = _WORDS[criterion.type]
         if plan.has_conversations:
-            form.fields["deviation"].help_text = _(
+            form["deviation"].help_text = _(
                 "Of one assessor’s difference between two systems over a conversation, in points."
             )
     return render_page(request, study, "planner", context, tab="results")
 
 
-def _points(difference: float | None) -> str:
+def _points(plan: "Planner", difference: float | None) -> str:
     """Empty where even the whole scale would not be enough."""
-    return figure(difference) if difference is not None and difference <= 100 else ""
+    # Imported here, because pandas and SciPy would slow every command's start.
+    from evaluation.reports.ratings.power import possible
+
+    found = possible(difference, plan.criterion)
+    return "" if found is None else figure(found)
 
 
 def _figures(plan: "Planner", difference: float) -> dict[str, Any]:
     tests = (True, False) if plan.layout.pairs > 1 else (True,)
     return {
-        "plan": plan,
         "difference": f"{difference:g}",
-        "so_far": [_points(plan.so_far(corrected=test)) for test in tests],
-        "finished": [_points(plan.when_finished(corrected=test)) for test in tests],
+        "so_far": [_points(plan, plan.so_far(corrected=test)) for test in tests],
+        "finished": [_points(plan, plan.when_finished(corrected=test)) for test in tests],
         "needs": [plan.needed(difference, corrected=test) for test in tests],
         "advice": plan.advice(difference),
-        "equal_cost": [(cost, _points(found)) for cost, found in plan.of_equal_cost()],
+        "equal_cost": [(cost, _points(plan, found)) for cost, found in plan.of_equal_cost()],
     }
 
 
@@ -155,5 +190,5 @@ def _basis(plan: "Planner") -> dict[str, Any]:
         "own_total": found and found.spread,
         "own_split": found and found.variance,
         "note": translated(of_conversations(note) if plan.has_conversations else note),
-        "noisiest": found and _points(found.detectable(corrected=True, noisiest=True)),
+        "noisiest": found and _points(plan, found.detectable(corrected=True, noisiest=True)),
     }

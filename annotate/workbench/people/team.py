@@ -15,6 +15,7 @@ from annotate.pages import as_id, asked, form_page, posted, posted_id, show_erro
 from annotate.readiness import check_readiness
 from annotate.workbench.page import render_page
 from evaluation.assessing.team import Workload, exclude, reassign_units, workloads
+from evaluation.criteria import type_of
 from evaluation.errors import InputError
 from evaluation.loading.loaders.respondents import is_reason
 from evaluation.models import Assessor, Study
@@ -61,11 +62,35 @@ def team(request: HttpRequest, slug: str) -> HttpResponse:
             for a in assessors
         ],
         "doubted": [(a.name, quality[a.pk].warnings) for a in doubted],
+        "type_notes": _type_notes(study),
         "readiness": check_readiness(study) if is_first else None,
         "leads": study.leads.all(),
         "names": posted(request, "name"),
     }
     return render_page(request, study, "team", context)
+
+
+def _type_notes(study: Study) -> list[str]:
+    """What the method is for the criteria of this study that are no plain scales."""
+    types = [type_of(criterion) for criterion in study.criteria.all()]
+    notes = {
+        "yes_no": _("For yes or no, κ has no weights."),
+        "labels": _("For labels, κ has no weights, and there is no severity."),
+        "rubric": _(
+            "For a rubric, κ is over its items and has no weights. An answer’s rubric is one "
+            "check, which is passed with four fifths of the items right, unless most of those that "
+            "are met, or of the rest, are wrong."
+        ),
+        "spans": _(
+            "For error spans, κ is of the answers’ penalties, and severity is given apart, in "
+            "penalty points for an answer."
+        ),
+    }
+    used = {each.criterion.type for each in types}
+    found = [note for name, note in notes.items() if name in used]
+    if any(each.is_lower_better and each.values for each in types):
+        found.append(_("Where lower is better, severity’s sign is turned: a plus is lenient."))
+    return found
 
 
 @form_page

@@ -3,20 +3,26 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import median_high
 from typing import Literal
 
+from evaluation.criteria import type_of
+from evaluation.criteria.spans import Spans
 from evaluation.models import Criterion, Study
 from evaluation.reports.observations import observe
 from evaluation.reports.ratings.power import (
     PowerBasis,
     SharedUnits,
     SystemPair,
-    answered_units,
+    answers_to_rate,
+    asked_units,
     power_basis,
 )
 from evaluation.reports.team.effort import measured_pace, ratings_per_seat
 from evaluation.stats.designs import Design, PairedTestPlan, affordable, cheaper
+from evaluation.stats.means import wilson_interval
 from evaluation.stats.variance import Variance
+from evaluation.text import plain_number
 
 #: Assessors and overlap of the designs that are set beside the study's own.
 _USUAL = ((3, 1.0), (2, 1.0), (3, 0.2), (1, 1.0))
@@ -29,6 +35,35 @@ class Assumptions:
     #: The share of that variance that more assessors reduce.
     share: float
     seconds: float
+
+
+@dataclass(frozen=True)
+class Guess:
+    """What the planner starts from for a type of criterion, in the points of its scores."""
+
+    difference: float
+    deviation: float
+    #: In percent.
+    share: float
+    #: The greatest difference or deviation that can be asked for.
+    most: float = 100
+
+
+#: benchmarks/README.md says where a scale's come from.
+_GUESSES = {
+    "scale": Guess(5, 25, 80),
+    # One assessor's answers differ between two systems on a quarter of the units.
+    "yes_no": Guess(10, 50, 50),
+    "rubric": Guess(5, 30, 50),
+}
+
+
+def guess_for(criterion: Criterion) -> Guess:
+    if not isinstance(type_of(criterion), Spans):
+        return _GUESSES.get(criterion.type, _GUESSES["scale"])
+    # With MQM's 1 and 5, published ratings of TED translations have a deviation of 3.3.
+    major = median_high([p for p in criterion.severities.values() if p > 0] or [1])
+    return Guess(plain_number(major / 10), plain_number(major * 0.7), 50, plain_number(major * 20))
 
 
 @dataclass(frozen=True)
@@ -73,14 +108,16 @@ class Planner:
         )
         self._have = self.evidence.have if self.evidence else []
         self.has_conversations = observations.has_conversations
-        self.test_units, self.systems = observations.conversation_count, study.systems.count()
-        self.layout = answered_units(observations, setup, pair)
+        self.criterion, units = criterion, asked_units(observations, criterion)
+        self.test_units = len(set(map(observations.first_turn, units)))
+        self.systems = study.systems.count()
+        self.layout = SharedUnits.of(answers_to_rate(observations, setup, criterion), pair)
         if not self.layout.pairs:
             pairs = math.comb(max(self.systems, 2), 2)
             self.layout = SharedUnits(self.test_units, self.test_units, pairs)
-        self.turns = len(observations.units) / self.test_units if self.test_units else 1
+        self.turns = len(units) / self.test_units if self.test_units else 1
         self.ratings_per_seat = ratings_per_seat(
-            study, systems=max(self.systems, 2), turns=self.turns
+            study, units=units, systems=max(self.systems, 2), turns=self.turns
         )
         pace = measured_pace(study)
         # Less than a unit's worth would be mostly the reading of its context.
@@ -110,6 +147,11 @@ class Planner:
     def is_finished(self) -> bool:
         nothing_left = not self._study.assessors_per_unit or not self.cost(self.design).ratings_left
         return bool(self._have) and nothing_left
+
+    @property
+    def share_margin(self) -> float:
+        """How far a label's interval reaches from a share of 50%, where it is widest."""
+        return 50 - 100 * wilson_interval(0.5, self.layout.shared)[0]
 
     def so_far(self, *, corrected: bool) -> float | None:
         return self.evidence.detectable(corrected=corrected) if self.evidence else None

@@ -3,6 +3,7 @@
 What is called a unit here is a whole conversation, since that is what the tests count.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from statistics import median_low
@@ -23,7 +24,6 @@ from evaluation.text import gettext_noop
 
 #: With fewer units, a standard deviation may well be off by a third.
 STEADY_FROM = 20
-WHOLE_SCALE = 100
 
 #: Two systems' names, or none for the typical pair.
 SystemPair = tuple[str, ...]
@@ -135,17 +135,35 @@ def _disagreement(
     return assessor_variance(scores, table.index.get_level_values(0).to_numpy(dtype=np.int64))
 
 
-def answered_units(observations: Observations, setup: str, pair: SystemPair = ()) -> SharedUnits:
-    return SharedUnits.of(observations.answers[observations.answers["setup"] == setup], pair)
+def asked_units(observations: Observations, criterion: Criterion) -> set[str]:
+    """The keys of the test units that can get a score on it. For a rubric, they need their own."""
+    if not type_of(criterion).has_parts:
+        return observations.units
+    items = observations.rubrics_of(criterion)
+    return observations.units & set(items.loc[items["points"] > 0, "key"])
+
+
+def answers_to_rate(observations: Observations, setup: str, criterion: Criterion) -> pd.DataFrame:
+    answers = observations.answers[observations.answers["setup"] == setup]
+    return answers[answers["key"].isin(asked_units(observations, criterion))]
+
+
+def possible(difference: float | None, criterion: Criterion) -> float | None:
+    """The difference, if two systems' scores can be that far apart."""
+    widest = type_of(criterion).highest_score or math.inf
+    is_possible = difference is not None and math.isfinite(difference) and difference <= widest
+    return difference if is_possible else None
 
 
 def power_rows(study: Study, observations: Observations) -> Iterator[Power]:
     for setup, criterion, ratings in observations.rated():
         found = power_basis(observations, criterion, ratings)
-        layout = answered_units(observations, setup) if study.assessors_per_unit else found.rated
+        layout = found.rated
+        if study.assessors_per_unit:
+            layout = SharedUnits.of(answers_to_rate(observations, setup, criterion))
         now = [found.detectable(corrected=corrected) for corrected in (False, True)]
         then = _when_finished(study, found, layout) if study.assessors_per_unit else now
-        figures = [d if d is not None and d <= WHOLE_SCALE else None for d in (*now, *then)]
+        figures = [possible(difference, criterion) for difference in (*now, *then)]
         variance = found.variance
         yield Power(
             setup,

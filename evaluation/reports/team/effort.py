@@ -1,8 +1,12 @@
 """What one assessor's work on one unit takes, in ratings and in time."""
 
-import math
+from collections.abc import Set
 from dataclasses import dataclass
+from statistics import fmean
 
+from django.db.models import Q
+
+from evaluation.criteria.questions import question_counts
 from evaluation.models import Rating, Setup, Study, Unit
 from evaluation.reports.ratings.answer_hashes import answer_hashes
 
@@ -14,38 +18,43 @@ class Pace:
     ratings: int
 
 
-def ratings_per_seat(study: Study, *, systems: int, turns: float) -> float:
-    """A conversation's ratings: every open setup on every criterion, and identical answers once.
+def ratings_per_seat(study: Study, *, units: Set[str], systems: int, turns: float) -> float:
+    """A conversation's ratings: every open setup on every question, and identical answers once.
 
-    `turns` is their mean number. `systems` counts only while no unit has answers from two.
+    It is the mean over the `units` with these keys, and `turns` is their mean number. `systems`
+    counts only while no unit has answers from two.
     """
     setups = study.setups.filter(format=Setup.Format.OPEN, rated=True)
     trials = dict(setups.values_list("id", "trials"))
+    counts = question_counts(study)
+    asked = {key: counts[pk] for pk, key in study.units.values_list("id", "key") if key in units}
     texts: dict[str, set[int]] = {}
     authors: dict[str, set[str]] = {}
     for (unit, setup, _trial), hashes in answer_hashes(study, str.strip).items():
-        if setup in trials:
+        if setup in trials and unit in asked:
             texts.setdefault(unit, set()).update(hashes.values())
             authors.setdefault(unit, set()).update(hashes)
-    if shown := [len(texts[unit]) for unit in texts if len(authors[unit]) > 1]:
-        return study.criteria.count() * sum(shown) / len(shown) * turns
-    return study.criteria.count() * systems * (sum(trials.values()) or 1) * turns
+    if given := [asked[unit] * len(texts[unit]) for unit in texts if len(authors[unit]) > 1]:
+        return fmean(given) * turns
+    questions = fmean(asked.values()) if asked else study.criteria.count()
+    return questions * systems * (sum(trials.values()) or 1) * turns
 
 
 def measured_pace(study: Study) -> Pace | None:
     """The mean time of a rating. A median would miss the first, with its reading of the context."""
-    timed = Rating.objects.filter(
+    rows = Rating.objects.filter(
+        Q(seconds__gt=0) | ~Q(part=""),
         criterion__study=study,
         answer__unit__role=Unit.Role.TEST,
         assessor__excluded="",
-        seconds__gt=0,
     )
-    columns = ("assessor", "answer__unit", "criterion", "item", "answer", "seconds")
+    columns = ("assessor", "answer__unit", "criterion", "item", "answer", "part", "seconds")
     # Identical answers were shown once, and each carries the time of that one decision.
     decisions = {
-        (assessor, unit, criterion, item or answer, seconds)
-        for assessor, unit, criterion, item, answer, seconds in timed.values_list(*columns)
+        ((assessor, unit, criterion, item or answer), part, seconds or 0)
+        for assessor, unit, criterion, item, answer, part, seconds in rows.values_list(*columns)
     }
-    if not decisions:
-        return None
-    return Pace(math.fsum(d[-1] for d in decisions) / len(decisions), len(decisions))
+    # One item of a rubric may carry the time of others.
+    timed = {showing for showing, _part, seconds in decisions if seconds}
+    times = [seconds for showing, _part, seconds in decisions if showing in timed]
+    return Pace(fmean(times), len(times)) if times else None

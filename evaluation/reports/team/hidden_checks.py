@@ -1,6 +1,6 @@
 """How each assessor did on the hidden checks, those that they avoided included."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -10,14 +10,15 @@ from evaluation.criteria.expected_ratings import expectation_of
 from evaluation.criteria.questions import questions_of
 from evaluation.models import Answer, Flag, Kind, Rating, Study, Task, Unit
 from evaluation.models.judgments import Value
+from evaluation.stats.assessor_warnings import passes_check
 
-#: An answer's id, a criterion's id and a part.
-_Field = tuple[int, int, str]
+#: An answer's id and a criterion's id.
+_Check = tuple[int, int]
 
 
 @dataclass
 class CheckRecord:
-    #: The expected ratings that were due, and how many of them were given.
+    #: The expected ratings that were due, and how many were given. An answer's rubric is one.
     due: int = 0
     passed: int = 0
     #: These two count units.
@@ -28,29 +29,39 @@ class CheckRecord:
 def check_records(study: Study) -> dict[int, CheckRecord]:
     """Each assessor's record, by id. What a skipped check leaves unrated is due, and failed."""
     units = study.units.filter(role=Unit.Role.CHECK)
-    expected: dict[int, dict[_Field, Expectation]] = defaultdict(dict)
+    expected: dict[int, dict[_Check, dict[str, Expectation]]] = defaultdict(dict)
     for answer in Answer.objects.filter(unit__in=units).only("unit", "expected"):
         for asked in questions_of(study.pk, answer.unit_id):
             if wanted := expectation_of(answer.expected, asked.criterion, asked.part):
-                expected[answer.unit_id][answer.pk, asked.criterion.pk, asked.part] = wanted
+                parts = expected[answer.unit_id].setdefault((answer.pk, asked.criterion.pk), {})
+                parts[asked.part] = wanted
 
-    given: dict[tuple[int, int], dict[_Field, Value | None]] = defaultdict(dict)
+    given: dict[tuple[int, int], dict[_Check, dict[str, Value | None]]] = defaultdict(dict)
     ratings = Rating.objects.filter(answer__unit__in=units)
     columns = ("assessor", "answer__unit", "answer", "criterion", "part", "value", "data")
     for who, unit, answer_id, criterion_id, part, value, data in ratings.values_list(*columns):
-        given[who, unit][answer_id, criterion_id, part] = value if data is None else data
+        values = given[who, unit].setdefault((answer_id, criterion_id), {})
+        values[part] = value if data is None else data
 
     records: dict[int, CheckRecord] = defaultdict(CheckRecord)
     skipped = set(_passed_over(units).values_list("assessor", "job__unit"))
     for who, unit in given.keys() | skipped:
         record, own = records[who], given[who, unit]
         record.skipped += (who, unit) in skipped
-        for key, wanted in expected[unit].items():
-            record.due += key in own or (who, unit) in skipped
-            record.passed += (value := own.get(key)) is not None and wanted.is_met(value)
+        for check, parts in expected[unit].items():
+            if parts.keys() <= (values := own.get(check, {})).keys() or (who, unit) in skipped:
+                record.due += 1
+                record.passed += _is_passed(values, parts)
     for who, _unit in set(Flag.objects.filter(unit__in=units).values_list("assessor", "unit")):
         records[who].flagged += 1
     return records
+
+
+def _is_passed(values: dict[str, Value | None], parts: dict[str, Expectation]) -> bool:
+    right, due = Counter[tuple[str, ...]](), Counter(wanted.words for wanted in parts.values())
+    for part, wanted in parts.items():
+        right[wanted.words] += (value := values.get(part)) is not None and wanted.is_met(value)
+    return passes_check([right[words] for words in due], due=list(due.values()))
 
 
 def _passed_over(units: QuerySet[Unit]) -> QuerySet[Task]:
