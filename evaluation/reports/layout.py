@@ -33,7 +33,7 @@ class Cell:
     deviation: str = ""
     #: The number of the grid's note that applies.
     note: int | None = None
-    #: A headline figure, and the highest of its column.
+    #: A headline figure, and the best of its column.
     strong: bool = False
     best: bool = False
     #: From -1 to 1, for the cells of a matrix.
@@ -117,11 +117,12 @@ class Grid:
         text = figure(scale * value, places) + sign
         return Cell(text, value, low, high, note=note, strong=strong, evidence=evidence or {})
 
-    def mark_best(self, columns: Sequence[int]) -> None:
+    def mark_best(self, columns: Sequence[int], *, sign: int = 1) -> None:
+        """Mark the highest of each column, or with a `sign` of -1 the lowest."""
         for column in columns if len(self.rows) > 1 else ():
-            values = [v for row in self.rows if (v := row[column].value) is not None]
+            values = [sign * v for row in self.rows if (v := row[column].value) is not None]
             for row in self.rows:
-                if (value := row[column].value) is not None and max(values) - value < ROUNDING:
+                if (v := row[column].value) is not None and max(values) - sign * v < ROUNDING:
                     row[column] = replace(row[column], best=True)
 
 
@@ -184,7 +185,7 @@ class Report:
     methods: str
 
     def plots(self) -> Iterator[tuple[str, ReportSection, Plot]]:
-        """Each plot with its name, which is its section's and its kind."""
+        """Each plot with its name, which is its section's and its own."""
         for section in self.sections:
             for plot in (plot for part in section.parts for plot in part.plots):
-                yield f"{section.name}-{plot.kind}", section, plot
+                yield f"{section.name}-{plot.name}", section, plot

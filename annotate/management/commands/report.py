@@ -1,4 +1,5 @@
 import shutil
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from evaluation.models import Study
 from evaluation.models.activity import BY_COMMAND
 from evaluation.reports.layout import Cell, Grid, Report
 from evaluation.reports.plots import PLOT_FORMATS
-from evaluation.reports.plots.plot_data import BoxPlot, BoxRow
+from evaluation.reports.plots.plot_data import BoxPlot
 from evaluation.text import printable
 
 #: Of the tables that a page folds away, those that a terminal shows.
@@ -101,9 +102,11 @@ def _as_text(report: Report) -> str:
                     console.print(grid.caption, _table(grid), sep="\n")
                     paragraph("\n".join(f"[{n}] {note}" for n, note in enumerate(grid.notes, 1)))
                 for plot in (plot for plot in part.plots if isinstance(plot, BoxPlot)):
-                    for row in plot.rows:
-                        console.print(_box_line(row, max(cell_len(r.system) for r in plot.rows)))
-                    paragraph(f"{scored} scores from 0 to 100: ─ whiskers, █ quartiles, ┃ median")
+                    console.print(*_box_lines(plot), sep="\n")
+                    axis = f"{scored} scores from 0 to 100"
+                    if plot.names_axis:
+                        axis = f"{plot.axis}, by {scored.lower()}"
+                    paragraph(f"{axis}: ─ whiskers, █ quartiles, ┃ median")
         for statement in report.statements:
             paragraph(printable(statement))
         paragraph(report.methods and f"== Methods\n{report.methods}")
@@ -124,15 +127,18 @@ def _cell(cell: Cell) -> str:
     return f"{text}\n{cell.interval}" if cell.interval else text
 
 
-def _box_line(row: BoxRow, name_width: int) -> str:
-    """A box plot in 51 characters, one for every two points."""
-    line = [" "] * 51
-    for start, end, mark in (
-        *((value, value, "·") for value in row.box.outliers),
-        (row.box.low, row.box.high, "─"),
-        (row.box.q1, row.box.q3, "█"),
-        (row.box.median, row.box.median, "┃"),
-    ):
-        for place in range(round(start / 2), round(end / 2) + 1):
-            line[place] = mark
-    return f"{set_cell_size(row.system, name_width)}    0 {''.join(line)} 100"
+def _box_lines(plot: BoxPlot) -> Iterator[str]:
+    """Each box plot in 51 characters."""
+    width = max(cell_len(row.system) for row in plot.rows)
+    low, *_between, high = plot.ruler.labels
+    for row, placed, _mean in plot.placed:
+        line = [" "] * 51
+        for start, end, mark in (
+            *((value, value, "·") for value in placed.outliers),
+            (placed.low, placed.high, "─"),
+            (placed.q1, placed.q3, "█"),
+            (placed.median, placed.median, "┃"),
+        ):
+            for place in range(round(start / 2), round(end / 2) + 1):
+                line[place] = mark
+        yield f"{set_cell_size(row.system, width)}    {low} {''.join(line)} {high}"

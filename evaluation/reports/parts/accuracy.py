@@ -10,7 +10,12 @@ from evaluation.reports.formatting import figure, percent, short_list
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count, number
 from evaluation.reports.parts.measure import Measure
 from evaluation.reports.parts.ranks import leader_finding
-from evaluation.reports.parts.scores import overall_scores, score_cautions, scores_grid
+from evaluation.reports.parts.scores import (
+    overall_scores,
+    rated_scores,
+    score_cautions,
+    scores_grid,
+)
 from evaluation.reports.parts.withheld import highest_scores, undecided_cautions
 from evaluation.reports.result_tables import Accuracy
 from evaluation.reports.withheld_verdicts import UNDECIDED
@@ -20,7 +25,7 @@ _LOPSIDED = 0.8
 
 
 def accuracy_part(measure: Measure) -> Part:
-    values = {row.system: row.score for row in overall_scores(measure) if row.score is not None}
+    values = rated_scores(measure)
     order = list(values)
     rows = sorted(measure.own(measure.results.accuracy), key=lambda row: order.index(row.system))
     overall = [row for row in rows if row.scope == "overall"]

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 
+from evaluation.models import Criterion
 from evaluation.reports.formatting import figure, percent, translated
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count
-from evaluation.reports.parts.measure import Measure
+from evaluation.reports.parts.measure import Measure, rated_criterion
 from evaluation.reports.parts.ranks import against, note_rest
 from evaluation.reports.result_tables import Bias, Crosscheck
+from evaluation.reports.score_words import score_words
 
 _DISAGREEMENTS_SHOWN = 25
 
@@ -38,7 +40,9 @@ def biases_part(measure: Measure) -> Part:
     for check in measure.results.crosschecks:
         if check.setup == measure.setup:
             by_criterion[check.measure].append(check)
-    for criterion, checks in by_criterion.items():
+    for name, checks in by_criterion.items():
+        if (criterion := rated_criterion(measure.results, measure.setup, name)) is None:
+            continue
         verdicts = Counter(check.verdict for check in checks)
         remark = _(
             "Votes and ratings on %(criterion)s point opposite ways for %(count)s of the "
@@ -47,7 +51,7 @@ def biases_part(measure: Measure) -> Part:
         total = verdicts["agree"] + verdicts["disagree"]
         if total:
             counts = {"count": f"{verdicts['disagree']:,}", "total": f"{total:,}"}
-            part.remarks.append(remark % {"criterion": criterion, **counts})
+            part.remarks.append(remark % {"criterion": criterion.caption, **counts})
         if verdicts["disagree"]:
             part.folds.append(_disagreements(measure, criterion, checks))
     return part
@@ -60,12 +64,13 @@ def _reading(row: Bias, plain: str, if_uneven: str) -> str:
     return plain % percent(row.share, 0) + (f" {if_uneven}" if uneven else "")
 
 
-def _disagreements(measure: Measure, criterion: str, checks: Sequence[Crosscheck]) -> Fold:
+def _disagreements(measure: Measure, criterion: Criterion, checks: Sequence[Crosscheck]) -> Fold:
     found = [check for check in checks if check.verdict == "disagree"]
     found.sort(key=lambda c: -abs((c.vote_share_a - 0.5) * (c.score_a - c.score_b)))
-    title = _("Where votes and ratings on %s disagree") % criterion
+    title = _("Where votes and ratings on %s disagree") % criterion.caption
     scores = [_("Its score"), _("The other’s score")]
-    grid = Grid("crosschecks", title, [_("Pair"), _("Unit"), _("Votes for the first"), *scores])
+    headers = [_("Pair"), _("Unit"), _("Votes for the first"), *scores]
+    grid = Grid("crosschecks", score_words(criterion).directed(title), headers)
     for check in found[:_DISAGREEMENTS_SHOWN]:
         grid.rows.append(
             [

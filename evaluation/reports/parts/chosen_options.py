@@ -10,14 +10,14 @@ from evaluation.reports.choices.choice_frame import kind_name
 from evaluation.reports.formatting import percent
 from evaluation.reports.layout import Cell, Fold, Grid, Part, share
 from evaluation.reports.parts.measure import Measure
-from evaluation.reports.parts.scores import overall_scores
+from evaluation.reports.parts.scores import rated_scores
 from evaluation.reports.plots.plot_data import StackPlot, StackRow
 
 _NO_OPTION = (REFRAINED, INVALID)
 
 
 def chosen_part(measure: Measure) -> Part:
-    systems = [row.system for row in overall_scores(measure) if row.score is not None]
+    systems = list(rated_scores(measure))
     shares = {(r.system, r.kind): r.share for r in measure.own(measure.results.option_kinds)}
     kinds = list(dict.fromkeys(kind for _system, kind in shares))
     grid = Grid(

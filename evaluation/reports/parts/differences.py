@@ -23,12 +23,13 @@ def differences_part(measure: Measure) -> Part:
         finding = _("Only one system has a score, so there is nothing to compare it with.")
         return Part(heading, finding, "differences")
 
+    words = measure.words
     overall = {row.system: row for row in overall_scores(measure)}
     scores = {row.system: overall[row.system].score or 0 for row in groups}
     grid = Grid(
         "rank_groups",
-        _("Rank groups"),
-        [_("System"), _("Rank"), _("Groups"), _("Score"), _("Rank stability")],
+        words.directed(_("Rank groups")),
+        [_("System"), _("Rank"), _("Groups"), words.name, _("Rank stability")],
     )
     points = []
     for row in groups:
@@ -50,6 +51,9 @@ def differences_part(measure: Measure) -> Part:
     remarks = list(ranks.survival_remarks(measure, groups))
     if measure.is_judged and len(withheld) < math.comb(len(groups), 2):
         remarks.append(ranks.sensitivity_remark(measure))
+    plot = IntervalPlot(
+        title, words.directed(words.name), tuple(points), names_axis=words.names_axis
+    )
     return Part(
         heading,
         ranks.pairs_finding(groups, withheld=len(withheld)),
@@ -58,7 +62,7 @@ def differences_part(measure: Measure) -> Part:
         has_undecided=any(UNDECIDED in note for note in withheld.values()),
         remarks=remarks,
         # Means over different units would show what the letters deny.
-        plots=[IntervalPlot(title, _("Score"), tuple(points))] if is_plain else [],
+        plots=[plot] if is_plain else [],
         folds=[
             Fold(_("The rank groups, and every paired comparison"), [grid, _comparisons(measure)]),
             *ranks.sensitivity_folds(measure),
@@ -80,7 +84,7 @@ def _cautions(measure: Measure) -> Iterator[str]:
 def _comparisons(measure: Measure) -> Grid:
     grid = Grid(
         "comparisons",
-        _("Paired differences, for the system named first"),
+        measure.words.directed(_("Paired differences, for the system named first")),
         [_("Pair"), _("Difference"), "p", _("p, by Holm"), units_header(measure.results)],
     )
     for row in measure.own(measure.results.comparisons):

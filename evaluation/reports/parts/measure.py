@@ -1,14 +1,18 @@
 """The measure that a part of the report is about, and its rows of the results."""
 
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol, TypeVar
 
 import pandas as pd
 from django.utils.translation import gettext as _
 
+from evaluation.models import Criterion
 from evaluation.reports.observations import TURN
 from evaluation.reports.results import Results
+from evaluation.reports.score_words import ScoreWords, score_words
 
 
 class _OfSetup(Protocol):
@@ -24,6 +28,22 @@ def units_header(results: Results) -> str:
     return _("Conversations") if results.observations.has_conversations else _("Units")
 
 
+def as_shown(results: Results, criterion: Criterion) -> Criterion:
+    """A copy whose title and words for its values are as these results may quote them."""
+    shown = copy(criterion)
+    shown.title = results.mask(criterion.title, in_wording=True)
+    shown.labels = results.mask(criterion.labels, in_wording=True)
+    return shown
+
+
+def rated_criterion(results: Results, setup: str, measure: str) -> Criterion | None:
+    """The criterion behind a measure's scores, as shown. Accuracy has none."""
+    for name, criterion, _ratings in results.observations.rated():
+        if (name, criterion.name) == (setup, measure):
+            return as_shown(results, criterion)
+    return None
+
+
 @dataclass(frozen=True)
 class Measure:
     """A criterion, or preference, or accuracy, in one setup."""
@@ -33,6 +53,12 @@ class Measure:
     name: str
     #: Its ratings, votes or choices.
     judgments: pd.DataFrame
+    #: As shown, if they are ratings.
+    criterion: Criterion | None = None
+
+    @cached_property
+    def words(self) -> ScoreWords:
+        return score_words(self.criterion)
 
     @property
     def is_judged(self) -> bool:

@@ -51,14 +51,15 @@ def leader_finding(
     if challengers := leader_challengers(measure, values):
         return first_place_withheld(challengers)
     first, value = next(iter(values.items()))
-    level = [system for system, other in values.items() if value - other < ROUNDING]
+    level = [system for system, other in values.items() if abs(value - other) < ROUNDING]
     rivals = {s for pair in withheld_pairs(measure) if set(pair) & set(level) for s in pair}
     withheld = [s for s in values if s in rivals and s not in level]
     peers = [s for s in values if s not in (first, *withheld) and _alike(ranks[first], ranks[s])]
+    words = {"value": figure(value), "yes": measure.words.yes}
     if len(level) > 1:
-        found = [shared % {"value": figure(value), "systems": short_list(level)}]
+        found = [shared % {"systems": short_list(level), **words}]
     else:
-        found = [alone % {"first": first, "value": figure(value)}]
+        found = [alone % {"first": first, **words}]
         if peers:
             found.append(_("It can’t be told apart from %s.") % short_list(peers))
         elif not withheld:

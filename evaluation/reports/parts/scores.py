@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from django.utils.translation import gettext as _
@@ -11,7 +12,8 @@ from evaluation.reports.layout import Cell, Grid, Part, count
 from evaluation.reports.parts.measure import Measure, units_header
 from evaluation.reports.parts.ranks import leader_finding, rank_cell
 from evaluation.reports.parts.withheld import highest_scores, mark_best, withheld_pairs
-from evaluation.reports.plots.plot_data import BoxPlot, BoxRow
+from evaluation.reports.plots.bar_data import BarPlot
+from evaluation.reports.plots.plot_data import BoxPlot, BoxRow, IntervalRow, Plot
 from evaluation.reports.rank_groups import APART, CONFLICT
 from evaluation.reports.ratings import gaps
 from evaluation.reports.result_tables import Score, UnitScore
@@ -21,16 +23,55 @@ from evaluation.stats.boxes import BoxStats, box_stats
 def overall_scores(measure: Measure) -> list[Score]:
     """The systems' overall scores, the best first."""
     rows = (row for row in measure.own(measure.results.scores) if row.scope == "overall")
-    return sorted(rows, key=lambda row: 1 if row.score is None else -round(row.score, 9))
+    sign = measure.words.sign
+    return sorted(rows, key=lambda row: (row.score is None, -sign * round(row.score or 0, 9)))
 
 
 def scores_part(measure: Measure) -> Part:
-    overall = overall_scores(measure)
-    rated = {row.system: row.score for row in overall if row.score is not None}
-    units = defaultdict(list)
+    return _part(measure, _box_plot(measure))
+
+
+def yes_share_part(measure: Measure) -> Part:
+    """Most units score 0 or 100, so bars take the place of box plots."""
+    words = measure.words
+    rows = tuple(
+        IntervalRow(row.system, row.score, row.ci_low, row.ci_high)
+        for row in overall_scores(measure)
+        if row.score is not None
+    )
+    title = _("%(title)s, with %(level)s intervals") % {"title": words.name, "level": "95%"}
+    axis = words.directed(words.title)
+    part = _part(measure, BarPlot(title, axis, (("", rows),), names_axis=True))
+    if measure.criterion and not measure.criterion.better and len(rows) > 1:
+        remark = _("The study doesn’t say which answer is better, so the ranks assume “%s”.")
+        part.remarks.append(remark % words.yes)
+    return part
+
+
+def _part(measure: Measure, plot: Plot) -> Part:
+    words = measure.words
+    return Part(
+        words.heading,
+        _finding(measure),
+        words.method,
+        cautions=list(score_cautions(measure)),
+        lists_gaps=bool(measure.own(measure.results.gaps)),
+        grids=[scores_grid(measure, words.directed(words.title))],
+        plots=[plot],
+    )
+
+
+def rated_scores(measure: Measure) -> dict[str, float]:
+    """The overall score of each system that has one, the best first."""
+    return {row.system: row.score for row in overall_scores(measure) if row.score is not None}
+
+
+def _box_plot(measure: Measure) -> BoxPlot:
+    words, units = measure.words, defaultdict(list)
     for row in measure.own(measure.results.unit_scores):
         units[row.system].append(row)
-    boxes = tuple(BoxRow(name, _box(measure, units[name]), mean) for name, mean in rated.items())
+    means = rated_scores(measure)
+    rows = tuple(BoxRow(name, _box(measure, units[name]), mean) for name, mean in means.items())
     title = (
         _(
             "Box plots of the conversations’ scores. The line is the median, and the dot is the "
@@ -39,15 +80,8 @@ def scores_part(measure: Measure) -> Part:
         if measure.has_conversations
         else _("Box plots of the units’ scores. The line is the median, and the dot is the mean.")
     )
-    return Part(
-        _("Scores"),
-        _finding(measure, rated),
-        "scores",
-        cautions=list(score_cautions(measure)),
-        lists_gaps=bool(measure.own(measure.results.gaps)),
-        grids=[scores_grid(measure, _("Scores from 0 to 100"))],
-        plots=[BoxPlot(title, boxes)],
-    )
+    ruler = words.ruler([v for row in rows for v in (row.box.low, row.box.high, *row.box.outliers)])
+    return BoxPlot(title, words.directed(words.title), rows, ruler, names_axis=words.names_axis)
 
 
 def _box(measure: Measure, units: list[UnitScore]) -> BoxStats:
@@ -55,16 +89,15 @@ def _box(measure: Measure, units: list[UnitScore]) -> BoxStats:
     return box_stats(clusters.means(np.array([row.score for row in units])))
 
 
-def _finding(measure: Measure, rated: dict[str, float]) -> str:
+def _finding(measure: Measure) -> str:
+    words, rated = measure.words, rated_scores(measure)
     if len(rated) == 1:
         [(system, score)] = rated.items()
-        return _("%(system)s scores %(score)s of 100.") % {"system": system, "score": figure(score)}
-    return leader_finding(
-        measure,
-        rated,
-        alone=_("%(first)s has the highest score, %(value)s."),
-        shared=_("The highest score, %(value)s, is shared by %(systems)s."),
-    )
+        finding = words.only % {"system": system, "score": figure(score), "yes": words.yes}
+    else:
+        alone, shared = words.lowest if words.is_lower_better else words.highest
+        finding = leader_finding(measure, rated, alone=alone, shared=shared)
+    return words.led(finding)
 
 
 def scores_grid(measure: Measure, title: str) -> Grid:
@@ -97,7 +130,10 @@ def scores_grid(measure: Measure, title: str) -> Grid:
         in_doubt = list({systems.index(s) for pair in withheld_pairs(measure) for s in pair})
         for place, column in enumerate(columns, start=len(first)):
             ceilings = [highest.get((system, *column), np.nan) for system in systems]
-            mark_best(grid, place, highest=ceilings, in_doubt=in_doubt)
+            mark_best(grid, place, highest=ceilings, in_doubt=in_doubt, sign=measure.words.sign)
+    if measure.words.is_lower_better:
+        # A high figure in bold would read as a good one.
+        grid.rows = [[replace(cell, strong=cell.best) for cell in row] for row in grid.rows]
     return grid
 
 

@@ -1,5 +1,6 @@
 """The report's parts that compare setups, and multiple choice with open answers."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -8,10 +9,11 @@ from django.utils.translation import gettext as _
 from evaluation.reports.formatting import figure, short_list
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count, number, p_cell
 from evaluation.reports.observations import ACCURACY
-from evaluation.reports.parts.measure import units_header
+from evaluation.reports.parts.measure import rated_criterion, units_header
 from evaluation.reports.parts.withheld import withheld_cautions
 from evaluation.reports.result_tables import Comparison, FormatRank, SetupDifference
 from evaluation.reports.results import Results
+from evaluation.reports.score_words import score_words
 from evaluation.reports.withheld_verdicts import OTHER_SITTINGS, UNDECIDED, is_withheld
 from evaluation.stats.comparisons import SIGNIFICANCE
 
@@ -23,6 +25,7 @@ def _is_real(row: Comparison | SetupDifference) -> bool:
 def setups_part(results: Results, rows: Sequence[SetupDifference]) -> Part:
     """The part for the differences of one measure from one base."""
     measure, base = rows[0].measure, rows[0].base
+    words = score_words(rated_criterion(results, base, measure))
     others = list(dict.fromkeys(row.setup for row in rows))
     scores = {
         (row.system, row.setup): row
@@ -30,10 +33,11 @@ def setups_part(results: Results, rows: Sequence[SetupDifference]) -> Part:
         if (row.measure, row.scope) == (measure, "overall")
     }
     in_base = {system: row.score for (system, setup), row in scores.items() if setup == base}
-    systems = sorted({r.system for r in rows}, key=lambda s: (-round(in_base.get(s) or 0, 9), s))
+    merits = {s: words.sign * round(score, 9) for s, score in in_base.items() if score is not None}
+    systems = sorted({r.system for r in rows}, key=lambda s: (-merits.get(s, -math.inf), s))
 
-    levels = Grid("scores", _("Scores from 0 to 100 in each setup"), [_("System"), base, *others])
-    title = _("Paired differences from the setup %s") % base
+    levels = Grid("scores", words.directed(words.by_setup), [_("System"), base, *others])
+    title = words.directed(_("Paired differences from the setup %s") % base)
     changes = Grid("setup_differences", title, [_("System"), *others])
     differences = {(row.system, row.setup): row for row in rows}
     for system in systems:
@@ -45,15 +49,17 @@ def setups_part(results: Results, rows: Sequence[SetupDifference]) -> Part:
                 levels.estimate(row.score, row, evidence=about) if row else Cell("—")
             )
         own = (differences[system, setup] for setup in others)
-        changes.rows.append([Cell(system), *(_change(changes, row) for row in own)])
+        changes.rows.append([Cell(system), *(_change(changes, row, words.sign) for row in own)])
     return Part(
         _("Systems by setup"),
-        _finding(rows),
+        words.led(_finding(rows)),
         "setups",
         cautions=_cautions(results, rows),
         has_undecided=any(UNDECIDED in row.note for row in rows),
         grids=[levels, changes],
-        folds=[Fold(_("Every test of a setup against the base"), [_tests(results, rows)])],
+        folds=[
+            Fold(_("Every test of a setup against the base"), [_tests(results, rows, words.sign)])
+        ],
     )
 
 
@@ -61,13 +67,13 @@ def _signed(value: float) -> str:
     return f"+{figure(value)}" if round(value, 2) > 0 else figure(value)
 
 
-def _change(grid: Grid, row: SetupDifference) -> Cell:
+def _change(grid: Grid, row: SetupDifference, sign: int) -> Cell:
     cell = grid.estimate(row.difference, row, strong=_is_real(row))
     if row.difference is None:
         return cell
     if not _is_real(row):
         return replace(cell, text=_signed(row.difference))
-    shade = 0.5 if row.difference > 0 else -0.5
+    shade = 0.5 if sign * row.difference > 0 else -0.5
     return replace(cell, text=f"{_signed(row.difference)}*", shade=shade)
 
 
@@ -117,7 +123,7 @@ def _unfinished(results: Results, measures: Sequence[tuple[str, str]]) -> list[s
     return [message % short_list(names)] if names else []
 
 
-def _tests(results: Results, rows: Sequence[SetupDifference]) -> Grid:
+def _tests(results: Results, rows: Sequence[SetupDifference], sign: int) -> Grid:
     headers = [
         _("System"),
         _("Setup"),
@@ -128,7 +134,7 @@ def _tests(results: Results, rows: Sequence[SetupDifference]) -> Grid:
     ]
     grid = Grid("setup_differences", _("Every test of a setup against the base"), headers)
     for row in rows:
-        figures = (_change(grid, row), p_cell(row.p), p_cell(row.p_holm), count(row.units))
+        figures = (_change(grid, row, sign), p_cell(row.p), p_cell(row.p_holm), count(row.units))
         grid.rows.append([Cell(row.system), Cell(row.setup), *figures])
     return grid
 
@@ -136,11 +142,14 @@ def _tests(results: Results, rows: Sequence[SetupDifference]) -> Grid:
 def formats_part(results: Results, rows: Sequence[FormatRank]) -> Part:
     """The part for the rows of one open measure."""
     first = rows[0]
+    criterion = rated_criterion(results, first.open_setup, first.measure)
+    words, caption = score_words(criterion), criterion.caption if criterion else first.measure
+    score = words.directed(words.name)
     grid = Grid(
         "formats",
         _("Accuracy in %(choice)s, beside the score on %(measure)s in %(open)s")
-        % {"choice": first.choice_setup, "measure": first.measure, "open": first.open_setup},
-        [_("System"), _("Accuracy"), _("Rank"), _("Score"), _("Rank"), _("Change of rank")],
+        % {"choice": first.choice_setup, "measure": caption, "open": first.open_setup},
+        [_("System"), _("Accuracy"), _("Rank"), score, _("Rank"), _("Change of rank")],
     )
     for row in rows:
         arrow = f"{'↑' if row.change > 0 else '↓'} {abs(row.change)}" if row.change else "="
@@ -155,17 +164,21 @@ def formats_part(results: Results, rows: Sequence[FormatRank]) -> Part:
                 Cell("—") if row.change is None else change,
             ]
         )
-    firsts = {1: [row.choice_rank for row in rows], 3: [row.open_rank for row in rows]}
-    grid.mark_best([column for column, ranks in firsts.items() if 1 in ranks])
+    if any(row.choice_rank == 1 for row in rows):
+        grid.mark_best([1])
+    if any(row.open_rank == 1 for row in rows):
+        grid.mark_best([3], sign=words.sign)
     measures = [(first.choice_setup, ACCURACY), (first.open_setup, first.measure)]
     withheld = {row.system: row.note for row in rows if row.note}
     return Part(
-        first.measure,
+        caption,
         _formats_finding(rows),
         "formats",
         cautions=[*withheld_cautions(withheld), *_unfinished(results, measures)],
         has_undecided=any(row.choice_rank is None for row in rows),
-        remarks=list(_reversals(results, first)) if any(row.change for row in rows) else [],
+        remarks=list(_reversals(results, first, words.sign))
+        if any(row.change for row in rows)
+        else [],
         grids=[grid],
     )
 
@@ -188,15 +201,15 @@ def _formats_finding(rows: Sequence[FormatRank]) -> str:
     return " ".join(found) or same
 
 
-def _reversals(results: Results, row: FormatRank) -> Iterator[str]:
+def _reversals(results: Results, row: FormatRank, sign: int) -> Iterator[str]:
     """The pairs on which the two formats both have a clear verdict, and opposite ones."""
     tests = [
         [c for c in results.comparisons if (c.setup, c.measure) == place]
         for place in ((row.choice_setup, ACCURACY), (row.open_setup, row.measure))
     ]
     choice, rated = (
-        {f"{c.system_a} · {c.system_b}": (c.difference or 0) > 0 for c in own if _is_real(c)}
-        for own in tests
+        {f"{c.system_a} · {c.system_b}": way * (c.difference or 0) > 0 for c in own if _is_real(c)}
+        for way, own in zip((1, sign), tests, strict=True)
     )
     if pairs := [pair for pair in choice if rated.get(pair, choice[pair]) != choice[pair]]:
         yield _("Reversed beyond chance in both formats: %s.") % short_list(pairs)

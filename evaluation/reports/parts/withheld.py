@@ -79,10 +79,15 @@ def first_place_withheld(systems: Sequence[str]) -> str:
 
 
 def mark_best(
-    grid: Grid, column: int, *, highest: Sequence[float], in_doubt: Sequence[int] = ()
+    grid: Grid,
+    column: int,
+    *,
+    highest: Sequence[float],
+    in_doubt: Sequence[int] = (),
+    sign: int = 1,
 ) -> None:
     """Mark a column's best, unless its row is among those in doubt or another could reach it."""
-    values = np.array([row[column].value for row in grid.rows], dtype=float)
+    values = sign * np.array([row[column].value for row in grid.rows], dtype=float)
     leaders = np.flatnonzero(values > np.nanmax(values, initial=-np.inf) - ROUNDING)
     if not np.isin(leaders, in_doubt).any() and not len(challengers(values, np.array(highest))):
-        grid.mark_best([column])
+        grid.mark_best([column], sign=sign)

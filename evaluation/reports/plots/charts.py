@@ -13,6 +13,7 @@ from matplotlib.patches import Patch, Rectangle
 from matplotlib.ticker import PercentFormatter
 
 from evaluation.reports.formatting import percent
+from evaluation.reports.plots.bar_data import BarPlot, LetteredPlot
 from evaluation.reports.plots.plot_data import (
     BoxPlot,
     IntervalPlot,
@@ -21,6 +22,7 @@ from evaluation.reports.plots.plot_data import (
     SharePlot,
     StackPlot,
 )
+from evaluation.reports.plots.ruler import Ruler
 
 #: Wraps a text to a width in letters.
 Label = Callable[[str, float], str]
@@ -51,7 +53,7 @@ def words(plot: Plot) -> list[str]:
     """Every text that the plot draws, apart from its title and its figures."""
     match plot:
         case BoxPlot():
-            return [_score_axis(), *(row.system for row in plot.rows)]
+            return [plot.axis, *(row.system for row in plot.rows)]
         case IntervalPlot():
             return [_interval_axis(plot), *(row.system + row.groups for row in plot.rows)]
         case SharePlot():
@@ -60,6 +62,10 @@ def words(plot: Plot) -> list[str]:
             return list(plot.systems)
         case StackPlot():
             return [*(name for name, _fill in plot.kinds), *(row.system for row in plot.rows)]
+        case LetteredPlot():
+            return [plot.axis, *plot.bars, *(key.name for key in plot.keys)]
+        case BarPlot():
+            return [plot.axis, *(title + r.system for title, rows in plot.panels for r in rows)]
     raise TypeError(plot.kind)
 
 
@@ -75,10 +81,10 @@ def draw(figure: Figure, plot: Plot, label: Label) -> None:
             _matrix(figure, plot, label)
         case StackPlot():
             _stacks(figure, plot, label)
-
-
-def _score_axis() -> str:
-    return _("Scores from 0 to 100")
+        case LetteredPlot():
+            _lettered(figure, plot, label)
+        case BarPlot():
+            _bars(figure, plot, label)
 
 
 def _interval_axis(plot: IntervalPlot) -> str:
@@ -97,7 +103,10 @@ def _rows(figure: Figure, systems: Sequence[str], label: Label) -> Axes:
     """Axes with a row for each system, the first on top."""
     names = [label(system, _NAME_WIDTH) for system in systems]
     figure.set_size_inches(_WIDTH, 0.6 + len(names) * (0.13 + LINE * _lines(names)))
-    axes = figure.add_subplot()
+    return _with_rows(figure.add_subplot(), names)
+
+
+def _with_rows(axes: Axes, names: Sequence[str]) -> Axes:
     axes.set_yticks(range(len(names)), names)
     axes.set_ylim(len(names) - 0.4, -0.6)
     axes.tick_params(axis="y", length=0)
@@ -105,6 +114,12 @@ def _rows(figure: Figure, systems: Sequence[str], label: Label) -> Axes:
     axes.grid(axis="x", color=_RULE, linewidth=0.6)
     axes.set_axisbelow(True)
     return axes
+
+
+def _rule(axes: Axes, ruler: Ruler, *, margin: float = 0) -> None:
+    low, high = ruler.ticks[0], ruler.ticks[-1]
+    axes.set_xticks(ruler.ticks, ruler.labels)
+    axes.set_xlim(low - margin * (high - low), high + margin * (high - low))
 
 
 def _boxes(figure: Figure, plot: BoxPlot, label: Label) -> None:
@@ -117,7 +132,8 @@ def _boxes(figure: Figure, plot: BoxPlot, label: Label) -> None:
         axes.vlines(box.median, y - 0.3, y + 0.3, color=_INK, linewidth=2, zorder=3)
         axes.plot(box.outliers, [y] * len(box.outliers), "o", ms=3.5, mfc="white", mec=_BLUE)
         axes.plot(row.mean, y, "o", ms=5.5, mfc=_INK, mec="white", mew=0.7, zorder=4)
-    axes.set(xlim=(-2, 102), xticks=plot.TICKS, xlabel=label(_score_axis(), 60))
+    _rule(axes, plot.ruler, margin=0.02)
+    axes.set_xlabel(label(plot.axis, 60))
 
 
 def _intervals(figure: Figure, plot: IntervalPlot, label: Label) -> None:
@@ -173,10 +189,50 @@ def _stacks(figure: Figure, plot: StackPlot, label: Label) -> None:
     axes.set_xlim(0, 100)
     axes.xaxis.set_major_formatter(PercentFormatter(100))
     names = [label(name, _NAME_WIDTH) for name, _fill in plot.kinds]
-    handles = [Patch(**_filled(fill)) for _name, fill in plot.kinds]
-    figure.legend(handles, names, loc="outside lower center", ncols=3, frameon=False, fontsize=8)
-    lines = ceil(len(names) / 3) * _lines(names)
+    _legend(figure, names, [fill for _name, fill in plot.kinds], across=3)
+
+
+def _legend(figure: Figure, names: Sequence[str], fills: Sequence[int], *, across: int) -> None:
+    handles, place = [Patch(**_filled(fill)) for fill in fills], "outside lower center"
+    figure.legend(handles, names, loc=place, ncols=across, frameon=False, fontsize=8)
+    lines = ceil(len(names) / across) * _lines(names)
     figure.set_figheight(figure.get_figheight() + LINE * lines)
+
+
+def _lettered(figure: Figure, plot: LetteredPlot, label: Label) -> None:
+    axes, ruler = _rows(figure, list(plot.bars), label), plot.ruler
+    if plot.is_percent:
+        figure.set_figheight(figure.get_figheight() + 0.1 * len(plot.bars))
+    for y, (_name, _description, segments) in enumerate(plot.placed):
+        for part in segments:
+            colour, ink, _hatch = _FILLS[part.key.fill]
+            corner = (part.start, y - 0.42)
+            axes.add_patch(Rectangle(corner, part.size, 0.84, **_filled(part.key.fill)))
+            backing = {"facecolor": colour, "edgecolor": "none", "pad": 0.2}
+            style: dict[str, Any] = {"ha": "center", "va": "center", "size": 7, "bbox": backing}
+            axes.text(part.middle, y, "\n".join(part.lines), c=ink, in_layout=False, **style)
+    axes.set_xticks(list(map(ruler.place, ruler.ticks)), ruler.labels)
+    axes.set(xlim=(0, 100), xlabel=label(plot.axis, 60))
+    across = 3 if all(len(key.name) < 20 for key in plot.keys) else 2
+    names = [label(f"{key.letter}: {key.name}", 84 / across) for key in plot.keys]
+    _legend(figure, names, [key.fill for key in plot.keys], across=across)
+
+
+def _bars(figure: Figure, plot: BarPlot, label: Label) -> None:
+    across = min(_PANELS_ACROSS + (len(plot.panels) > 9), len(plot.panels))
+    down, titles = ceil(len(plot.panels) / across), [label(t, 60 / across) for t, _r in plot.panels]
+    names = [label(row.system, _NAME_WIDTH) for row in plot.panels[0][1]]
+    height = 0.3 + LINE * _lines(titles) + len(names) * LINE * _lines(names)
+    figure.set_size_inches(_WIDTH, 0.4 + down * height)
+    for place, (title, (_title, rows)) in enumerate(zip(titles, plot.panels, strict=True)):
+        axes = _with_rows(figure.add_subplot(down, across, place + 1), names)
+        for y, row in enumerate(rows):
+            axes.add_patch(Rectangle((0, y - 0.35), row.value, 0.7, fc=_TINT, ec=_BLUE, lw=0.6))
+            axes.plot(row.figures, [y] * len(row.figures), color=_INK, linewidth=1)
+        _rule(axes, plot.ruler)
+        axes.tick_params(labelleft=place % across == 0, labelsize=8)
+        axes.set_title(title, loc="left", fontsize=8)
+    figure.supxlabel(label(plot.axis, 60), fontsize=9)
 
 
 def _matrix(figure: Figure, plot: MatrixPlot, label: Label) -> None:

@@ -1,8 +1,7 @@
 """Each kind of plot as plain values, which a page or matplotlib then draws."""
 
-import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate, groupby
 from typing import ClassVar
@@ -10,6 +9,7 @@ from typing import ClassVar
 from django.utils.translation import gettext as _
 
 from evaluation.reports.formatting import figure, span
+from evaluation.reports.plots.ruler import PERCENT, Ruler
 from evaluation.stats.boxes import BoxStats
 
 
@@ -17,6 +17,14 @@ from evaluation.stats.boxes import BoxStats
 class Plot:
     kind: ClassVar[str]
     title: str
+    #: Whether a page prints its axis's title. A file always does.
+    names_axis: bool = field(default=False, kw_only=True)
+    #: What it shows, if its kind doesn't tell it from the others of its section.
+    subject: str = field(default="", kw_only=True)
+
+    @property
+    def name(self) -> str:
+        return self.subject or self.kind
 
 
 @dataclass(frozen=True)
@@ -35,9 +43,19 @@ class BoxRow:
 @dataclass(frozen=True)
 class BoxPlot(Plot):
     kind = "boxes"
-    TICKS = (0, 25, 50, 75, 100)
 
+    axis: str
     rows: tuple[BoxRow, ...]
+    ruler: Ruler = PERCENT
+
+    @property
+    def placed(self) -> Iterator[tuple[BoxRow, BoxStats, float]]:
+        """Each row, with its box and its mean in percent of the axis."""
+        place = self.ruler.place
+        for row in self.rows:
+            ends = {n: place(v) for n, v in vars(row.box).items() if n != "outliers"}
+            outliers = tuple(map(place, row.box.outliers))
+            yield row, BoxStats(**ends, outliers=outliers), place(row.mean)
 
 
 @dataclass(frozen=True)
@@ -47,7 +65,15 @@ class IntervalRow:
     low: float | None
     high: float | None
     #: Its rank groups, as letters with spaces between.
-    groups: str
+    groups: str = ""
+
+    @property
+    def figures(self) -> list[float]:
+        return [v for v in (self.low, self.value, self.high) if v is not None]
+
+    def along(self, ruler: Ruler) -> tuple["IntervalRow", str, str, str]:
+        """The row, with the places of its lower limit, its value and its upper limit."""
+        return self, ruler.across(self.low), ruler.across(self.value), ruler.across(self.high)
 
     @property
     def description(self) -> str:
@@ -63,30 +89,12 @@ class IntervalPlot(Plot):
     rows: tuple[IntervalRow, ...]
 
     @cached_property
-    def _ticks(self) -> list[float]:
-        """Round values that span every row."""
-        ends = [v for row in self.rows for v in (row.low, row.value, row.high) if v is not None]
-        reach = max(max(ends) - min(ends), 0.5)
-        step = next(step for step in (0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 1000) if reach <= 6 * step)
-        first, last = math.floor(min(ends) / step), math.ceil(max(ends) / step)
-        if first == last:
-            first, last = (first - 1, last) if first > 0 else (first, last + 1)
-        return [n * step for n in range(first, last + 1)]
-
-    def _across(self, value: float | None) -> str:
-        low, high = self._ticks[0], self._ticks[-1]
-        return "" if value is None else f"{100 * (value - low) / (high - low):.2f}%"
-
-    @property
-    def ticks(self) -> list[tuple[str, str]]:
-        """Each tick's place across the plot, and its label."""
-        return [(self._across(tick), figure(tick, 1).removesuffix(".0")) for tick in self._ticks]
+    def ruler(self) -> Ruler:
+        return Ruler.over([value for row in self.rows for value in row.figures])
 
     @property
     def placed(self) -> list[tuple[IntervalRow, str, str, str]]:
-        return [
-            (r, self._across(r.low), self._across(r.value), self._across(r.high)) for r in self.rows
-        ]
+        return [row.along(self.ruler) for row in self.rows]
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import matplotlib
 import numpy as np
 import pytest
 
-from evaluation.reports.plots import PLOT_FORMATS, fonts, plot_data
+from evaluation.reports.plots import PLOT_FORMATS, bar_data, fonts, plot_data
 from evaluation.reports.plots.drawing import draw_plot
 from evaluation.reports.plots.labels import columns, label
 from evaluation.stats.boxes import box_stats
@@ -23,7 +23,7 @@ def plots(*systems):
     rates = tuple(tuple(None if a == b else 0.5 for b in systems) for a in systems)
     return [
         plot_data.BoxPlot(
-            "점수", tuple(plot_data.BoxRow(s, box_stats(values), 55) for s in systems)
+            "점수", "a", tuple(plot_data.BoxRow(s, box_stats(values), 55) for s in systems)
         ),
         plot_data.IntervalPlot(
             "t", "a", tuple(plot_data.IntervalRow(s, 1, None, None, "a b") for s in systems)
@@ -36,6 +36,10 @@ def plots(*systems):
             "t",
             (("정답", 0), ("$x", 7)),
             tuple(plot_data.StackRow(s, (0.99, 0.01)) for s in systems),
+        ),
+        bar_data.LetteredPlot("t", "a", {s: {"오역": 2, "$x <script>": 1} for s in systems}),
+        bar_data.BarPlot(
+            "t", "a", (("$오역", tuple(plot_data.IntervalRow(s, 5, 1, 9) for s in systems)),)
         ),
     ]
 

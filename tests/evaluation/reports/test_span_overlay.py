@@ -45,8 +45,8 @@ def test_overlaps_and_omissions_are_told_apart_by_assessor():
 
 
 def test_offsets_count_code_points_and_text_stays_text():
-    text = " 👩‍👩‍👧 e\u0301\r\n<b>*שלום*</b> עולם ומלואו"
-    page = shown(text, kim=[error(1, 6), error(7, 9, "<i>"), error(11, 19)])
+    text = " 👩‍👩‍👧 e\u0301.\r\n<b>*שלום*</b> עולם ומלואו"
+    page = shown(text, kim=[error(1, 6), error(7, 9, "<i>"), error(12, 20)])
     assert [mark.get_text() for mark in page.select("mark")] == ["👩‍👩‍👧", "e\u0301", "<b>*שלום"]
     assert page.select_one(".overlaid").get_text() == text
     assert page.select_one(".overlaid")["dir"] == "rtl"
