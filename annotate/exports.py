@@ -143,7 +143,8 @@ def _pseudonymized_results(study: Study, split: str) -> tuple["Results", list[st
         "Warning: someone's name seems to be in %s. What was tested is never rewritten, so read "
         "the file before you pass it on."
     )
-    named = pseudonyms.named_in([*labels, *(criterion.name for criterion in seen.criteria)])
+    labels += [word for c in seen.criteria for word in (c.name, *c.choices, *c.severities)]
+    named = pseudonyms.named_in([*labels, *dict.fromkeys(seen.rubrics.get("text", ()))])
     warnings = [warning % listed(named)] if named else []
     return results, warnings + weighting_warnings(results.survey)
 

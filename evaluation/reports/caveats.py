@@ -51,7 +51,7 @@ def statements(results: Results) -> Iterator[str]:
         counts = "; ".join(f"{reason} ({count:,})" for reason, count in left_out.items())
         yield _("Left out of every figure: %s.") % counts
 
-    judged = {*observations.ratings["assessor"].unique(), *observations.votes["assessor"].unique()}
+    judged = {*observations.stored["assessor"].unique(), *observations.votes["assessor"].unique()}
     crowd = study.assessors.exclude(pk__in=study.assessors.team()).exclude(excluded="")
     if reasons := Counter(map(results.mask, crowd.values_list("excluded", flat=True))):
         counts = short_list([f"{reason} ({count:,})" for reason, count in reasons.most_common()])
@@ -70,7 +70,7 @@ def statements(results: Results) -> Iterator[str]:
 
     yield from rewording_sentences(study, results.mask)
 
-    if count := len(observations.settled):
+    if count := len(observations.settlements):
         yield (
             ngettext(
                 "In the scores, %s settled rating stands in for the assessors’ own. "

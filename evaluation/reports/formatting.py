@@ -15,6 +15,11 @@ def figure(value: float, places: int = 2) -> str:
     return str(rounded + 0).replace("-", "−")
 
 
+def points_figure(points: float) -> str:
+    """A rubric item's points, as they were given."""
+    return str(points).replace("-", "−", points < 0)
+
+
 def percent(share: float, places: int = 2) -> str:
     return f"{figure(100 * share, places)}%"
 

@@ -1,13 +1,13 @@
 """A study's report, ready to be shown."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import count, groupby
 
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from evaluation.criteria import type_of
-from evaluation.models import Study
+from evaluation.models import Criterion, Study
 from evaluation.reports.caveats import statements
 from evaluation.reports.layout import Part, Report, ReportSection
 from evaluation.reports.observations import ACCURACY, STANCE
@@ -19,16 +19,27 @@ from evaluation.reports.parts.chosen_options import chosen_part
 from evaluation.reports.parts.demographic_groups import groups_part
 from evaluation.reports.parts.differences import differences_part
 from evaluation.reports.parts.errors import errors_part
-from evaluation.reports.parts.measure import Measure
+from evaluation.reports.parts.label_shares import label_shares_part
+from evaluation.reports.parts.measure import Measure, as_shown, rated_criterion
 from evaluation.reports.parts.ranking import head_to_head_part, ranking_part
-from evaluation.reports.parts.scores import scores_part
+from evaluation.reports.parts.rubric_misses import rubric_misses_part
+from evaluation.reports.parts.scores import scores_part, unscored_part, yes_share_part
 from evaluation.reports.parts.setups import formats_part, setups_part
+from evaluation.reports.parts.span_counts import span_counts_part
 from evaluation.reports.parts.survey import screening_part, weights_part
 from evaluation.reports.publishing.methods import methods_paragraph
 from evaluation.reports.results import Results
 
 #: The setup if it is about one, a name, a title, the basis and the parts.
 _Outline = tuple[str, str, str, str, list[Part]]
+_SCALE_PARTS = (scores_part, differences_part)
+#: By type of criterion, the parts that come before the one on agreement.
+_PARTS: dict[str, tuple[Callable[[Measure], Part], ...]] = {
+    "yes_no": (yes_share_part, differences_part),
+    "labels": (label_shares_part,),
+    "rubric": (*_SCALE_PARTS, rubric_misses_part),
+    "spans": (*_SCALE_PARTS, span_counts_part),
+}
 
 
 def build_report(study: Study, *, split: str = "") -> Report:
@@ -59,12 +70,7 @@ def lay_out(results: Results) -> Report:
 
 
 def _outlines(results: Results) -> Iterator[_Outline]:
-    for setup, criterion, ratings in results.observations.rated():
-        measure = Measure(results, setup, criterion.name, ratings)
-        scale = (_("Scale"), type_of(criterion).summary)
-        basis = _basis(measure, scale, (_("Ratings"), f"{len(ratings):,}"))
-        parts = [part(measure) for part in (scores_part, differences_part, agreement_part)]
-        yield setup, criterion.name, criterion.name, basis, parts
+    yield from _rating_outlines(results)
     chosen = list(_choice_outlines(results))
     # A grid's reader wants the setups side by side before each of them in full.
     yield from (*chosen[:1], *_outlines_across_setups(results), *chosen[1:])
@@ -80,6 +86,23 @@ def _outlines(results: Results) -> Iterator[_Outline]:
         rows = [row for row in results.error_counts if row.setup == setup]
         basis = _("Tagged by a lead, who could see the systems’ names.")
         yield setup, "errors", _("Error types"), basis, [errors_part(rows)]
+
+
+def _rating_outlines(results: Results) -> Iterator[_Outline]:
+    scored = {(setup, c.name): ratings for setup, c, ratings in results.observations.rated()}
+    for setup, stored, given in results.observations.given():
+        criterion, its_type = as_shown(results, stored), type_of(stored)
+        ratings, parts = scored.get((setup, stored.name)), _PARTS.get(stored.type, _SCALE_PARTS)
+        if ratings is None:
+            ratings = given.drop_duplicates(["answer", "assessor"])
+            parts = (unscored_part,) if its_type.has_score else parts
+        measure = Measure(results, setup, criterion.name, ratings, criterion)
+        asked = (_("Scale"), its_type.summary)
+        if criterion.type != Criterion.USUAL_TYPE:
+            asked = (_("Type"), str(its_type.title))
+        basis = _basis(measure, asked, (_("Ratings"), f"{len(ratings):,}"))
+        shown = [part(measure) for part in (*parts, agreement_part)]
+        yield setup, criterion.name, criterion.caption, basis, shown
 
 
 def _choice_outlines(results: Results) -> Iterator[_Outline]:
@@ -102,10 +125,9 @@ def _survey_outlines(results: Results) -> Iterator[_Outline]:
 
 
 def _outlines_across_setups(results: Results) -> Iterator[_Outline]:
-    choice_setups = dict(results.observations.chosen())
     for (measure, base), rows in groupby(results.setup_differences, lambda r: (r.measure, r.base)):
-        name = _("Multiple choice") if base in choice_setups else measure
-        title = _("%s, by setup") % name
+        criterion = rated_criterion(results, base, measure)
+        title = _("%s, by setup") % (criterion.caption if criterion else _("Multiple choice"))
         basis = _("The base is the first setup: %s.") % base
         yield "", f"{measure} setups", title, basis, [setups_part(results, list(rows))]
     measures = groupby(results.formats, lambda row: row.measure)

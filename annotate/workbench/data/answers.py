@@ -24,7 +24,7 @@ from evaluation.asking.formats import shown_question
 from evaluation.criteria.expected_ratings import check_expected
 from evaluation.generation.coverage import EMPTY
 from evaluation.loading.updates.answer_removal import delete_answers
-from evaluation.models import Answer, Study, Unit
+from evaluation.models import Answer, Criterion, Study, Unit
 from evaluation.models.conversations import earlier_units
 from evaluation.models.finish_reasons import TRUNCATED
 from evaluation.models.guards import judged_rows
@@ -143,8 +143,20 @@ def answer(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         "earlier_turns": earlier_units(row.unit),
         "options": offered(row, study.language) if row.outcome else [],
         "provenance": _provenance(row),
+        "card": _card(row, study),
     }
     return render_page(request, study, "answer", context, tab="answers")
+
+
+def _card(answer: Answer, study: Study) -> object:
+    """Its ratings, unless they are only points of scales, which the unit's page lists."""
+    if not answer.ratings.exclude(criterion__type=Criterion.USUAL_TYPE).exists():
+        return None
+    # Imported here, because pandas and SciPy would slow every command's start.
+    from evaluation.reports.evidence.answer_cards import cards
+    from evaluation.reports.observations import observe
+
+    return cards(observe(study), [answer.pk])[answer.pk]
 
 
 def _remove(request: HttpRequest, study: Study, rows: Iterable[Answer]) -> None:

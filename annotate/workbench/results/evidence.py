@@ -16,15 +16,19 @@ from annotate.pages import as_id, asked, form_page, page, paginate, posted, post
 from annotate.workbench.data.transcripts import answers_shown, neighbours, unit_shown, with_places
 from annotate.workbench.page import render_page
 from evaluation.assessing.blinding import BlindUnit
+from evaluation.criteria import type_of
 from evaluation.errors import InputError
 from evaluation.loading.loaders.error_tags import error_types, tag_answer
-from evaluation.models import Answer, Study
+from evaluation.models import Answer, Criterion, Study
 
 if TYPE_CHECKING:
-    from evaluation.reports.answer_cards import Card
+    from evaluation.reports.evidence.answer_cards import Card
 
 _ENTRIES_A_PAGE, _UNITS_A_PAGE = 20, 50
-_FILTERS = ("setup", "measure", "system", "versus", "category", "outcome", "error", "kind", "place")
+_FILTERS = (
+    *("setup", "measure", "system", "versus", "category", "outcome", "error", "kind", "place"),
+    *("label", "severity", "item"),
+)
 
 
 def _tag(request: HttpRequest, study: Study) -> HttpResponse:
@@ -55,12 +59,18 @@ def _asked(answer: Answer, study: Study) -> BlindUnit:
     )
 
 
+def _has_score(criterion: Criterion | None) -> bool:
+    return criterion is None or type_of(criterion).has_score
+
+
 @form_page
 def evidence(request: HttpRequest, slug: str) -> HttpResponse:
-    from evaluation.reports import answer_cards
-    from evaluation.reports import evidence as found
+    from evaluation.reports.by_type.score_words import reworded, score_words
     from evaluation.reports.choices.choice_frame import kind_name
+    from evaluation.reports.evidence import answer_cards, cell_query
+    from evaluation.reports.evidence.finding import find_evidence
     from evaluation.reports.observations import STANCE, observe
+    from evaluation.reports.parts.span_counts import label_name
 
     study = study_or_404(request, slug)
     if request.method == "POST":
@@ -72,18 +82,18 @@ def evidence(request: HttpRequest, slug: str) -> HttpResponse:
     except InputError:
         raise Http404 from None
     orders = {
-        found.WORST: _("Worst first"),
-        found.BEST: _("Best first"),
-        found.DIVISIVE: _("Most divisive first"),
+        cell_query.WORST: _("Worst first"),
+        cell_query.BEST: _("Best first"),
+        cell_query.DIVISIVE: _("Most divisive first"),
     }
-    wanted = found.CellQuery(
+    wanted = cell_query.CellQuery(
         **{name: asked(request, name) for name in _FILTERS},
         assessors=request.GET.getlist("assessor")[:2],
         gave=request.GET.getlist("gave"),
-        order=asked(request, "order") if asked(request, "order") in orders else found.WORST,
+        order=asked(request, "order") if asked(request, "order") in orders else cell_query.WORST,
     )
     entries, context = paginate(
-        request, found.find_evidence(study, observations, wanted), _ENTRIES_A_PAGE
+        request, find_evidence(study, observations, wanted), _ENTRIES_A_PAGE
     )
     ids = {pk for entry in entries for pk in entry.answers}
     by_id = answer_cards.cards(observations, ids, measure=wanted.measure)
@@ -91,12 +101,22 @@ def evidence(request: HttpRequest, slug: str) -> HttpResponse:
     with_places(card.answer.unit for card in by_id.values())
     is_votes = wanted.measure == observations.vote_measure
     votes = answer_cards.votes_among(ids) if is_votes else {}
+    criterion = observations.criterion_of(wanted.setup, wanted.measure)
+    is_unordered = wanted.error or wanted.measure == STANCE or not _has_score(criterion)
+    caption = criterion.caption if criterion else wanted.measure
     context |= {
         "wanted": wanted,
+        "caption": score_words(criterion).directed(caption) if _has_score(criterion) else caption,
+        "gave": [reworded(criterion, value) for value in wanted.gave],
+        "narrowing": [
+            wanted.label and label_name(wanted.label),
+            wanted.severity,
+            cell_query.item_text(observations, wanted),
+        ],
         "is_votes": is_votes,
         "kind": kind_name(wanted.kind),
         "several_setups": len(observations.setups) > 1,
-        "orders": {} if wanted.error or wanted.measure == STANCE else orders.items(),
+        "orders": {} if is_unordered else orders.items(),
         "entries": [
             (
                 entry,
@@ -112,6 +132,7 @@ def evidence(request: HttpRequest, slug: str) -> HttpResponse:
 
 @page
 def units(request: HttpRequest, slug: str) -> HttpResponse:
+    from evaluation.reports.by_type.score_words import score_words
     from evaluation.reports.observations import observe
     from evaluation.reports.ratings import unit_ranking as ranking
 
@@ -123,7 +144,9 @@ def units(request: HttpRequest, slug: str) -> HttpResponse:
     chosen = min(as_id(asked(request, "measure")), len(measures) - 1)
     is_votes = measures[chosen][1] == observations.vote_measure
     orders = {ranking.HARDEST: _("Hardest first"), ranking.EASIEST: _("Easiest first")}
-    orders = ({} if is_votes else orders) | {ranking.DIVISIVE: _("Most divisive first")}
+    criterion = observations.criterion_of(*measures[chosen])
+    has_score = not is_votes and _has_score(criterion)
+    orders = (orders if has_score else {}) | {ranking.DIVISIVE: _("Most divisive first")}
     if measures[chosen][0] in dict(observations.chosen()) and not is_votes:
         del orders[ranking.DIVISIVE]
     order = asked(request, "order") if asked(request, "order") in orders else next(iter(orders))
@@ -131,15 +154,19 @@ def units(request: HttpRequest, slug: str) -> HttpResponse:
     shown, context = paginate(request, rows, _UNITS_A_PAGE)
     by_key = {unit.key: unit for unit in study.units.filter(key__in=[row.key for row in shown])}
     several_setups = len({setup for setup, _measure in measures}) > 1
+    captions = {c.name: c.caption for c in observations.criteria}
+    captions[observations.vote_measure] = _("Preferences")
+    words = score_words(criterion)
     context |= {
         "rows": [(by_key[row.key], row) for row in shown],
         "measures": [
-            (_("Preferences") if name == observations.vote_measure else name)
-            + (f" · {setup}" if several_setups else "")
+            captions.get(name, name) + (f" · {setup}" if several_setups else "")
             for setup, name in measures
         ],
         "chosen": chosen,
-        "is_votes": is_votes,
+        "mean": words.directed(words.mean) if has_score else "",
+        "is_labels": not _has_score(criterion),
+        "is_scaled": words.is_scaled,
         "orders": orders.items(),
         "order": order,
     }
@@ -148,7 +175,7 @@ def units(request: HttpRequest, slug: str) -> HttpResponse:
 
 @form_page
 def unit(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    from evaluation.reports import answer_cards
+    from evaluation.reports.evidence import answer_cards
     from evaluation.reports.observations import observe
 
     study = study_or_404(request, slug)
@@ -156,15 +183,14 @@ def unit(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     if request.method == "POST":
         return _tag(request, study)
     ids = list(row.answers.values_list("id", flat=True))
-    found = answer_cards.cards(observe(study), ids).values()
+    observations = observe(study)
+    found = answer_cards.cards(observations, ids).values()
     _add_transcripts(found, study)
     context = {
         **neighbours(row),
         "row": row,
         "unit": unit_shown(row, study),
-        "cards": sorted(
-            found, key=lambda c: (c.answer.setup_id, -c.mean, c.answer.system.name, c.answer.trial)
-        ),
+        "cards": answer_cards.best_first(found, observations.criteria),
         "pairs": answer_cards.votes_among(ids).values(),
     }
     return _render(request, study, "unit_results", context)

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 
 from evaluation.models import Criterion
+from evaluation.reports.by_type.score_words import score_words
 from evaluation.reports.formatting import figure, percent, translated
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count
 from evaluation.reports.parts.measure import Measure, rated_criterion
 from evaluation.reports.parts.ranks import against, note_rest
 from evaluation.reports.result_tables import Bias, Crosscheck
-from evaluation.reports.score_words import score_words
 
 _DISAGREEMENTS_SHOWN = 25
 

@@ -10,9 +10,9 @@ import pandas as pd
 from django.utils.translation import gettext as _
 
 from evaluation.models import Criterion
+from evaluation.reports.by_type.score_words import ScoreWords, score_words
 from evaluation.reports.observations import TURN
 from evaluation.reports.results import Results
-from evaluation.reports.score_words import ScoreWords, score_words
 
 
 class _OfSetup(Protocol):
@@ -38,10 +38,8 @@ def as_shown(results: Results, criterion: Criterion) -> Criterion:
 
 def rated_criterion(results: Results, setup: str, measure: str) -> Criterion | None:
     """The criterion behind a measure's scores, as shown. Accuracy has none."""
-    for name, criterion, _ratings in results.observations.rated():
-        if (name, criterion.name) == (setup, measure):
-            return as_shown(results, criterion)
-    return None
+    criterion = results.observations.criterion_of(setup, measure)
+    return criterion and as_shown(results, criterion)
 
 
 @dataclass(frozen=True)

@@ -137,12 +137,21 @@ def scores_grid(measure: Measure, title: str) -> Grid:
     return grid
 
 
-def score_cautions(measure: Measure) -> Iterator[str]:
-    overall = overall_scores(measure)
+def unscored_part(measure: Measure) -> Part:
+    """For a rubric that has ratings, and gives no answer a score."""
+    finding = _("No answer has a score yet: every item of its rubric must have been judged.")
+    cautions, words = list(gap_cautions(measure)), measure.words
+    return Part(words.heading, finding, words.method, cautions, lists_gaps=bool(cautions))
+
+
+def gap_cautions(measure: Measure) -> Iterator[str]:
     found = measure.own(measure.results.gaps)
     messages = {
         gaps.NO_RATING: _("Unfinished: answers with no rating: %(systems)s."),
         gaps.FEW_RATINGS: _("Unfinished: answers with fewer than %(wanted)s ratings: %(systems)s."),
+        gaps.UNJUDGED_ITEM: _(
+            "Unfinished: answers with a rubric item that nobody has judged: %(systems)s."
+        ),
         gaps.NO_ANSWER: _("Unfinished: units with no answer: %(systems)s.")
         if measure.is_judged
         else _("Unfinished: missing answers: %(systems)s."),
@@ -153,15 +162,24 @@ def score_cautions(measure: Measure) -> Iterator[str]:
                 [f"{system} ({number:,})" for system, number in counts.most_common()]
             )
             yield message % {"systems": systems, "wanted": found[0].wanted}
+
+
+def score_cautions(measure: Measure) -> Iterator[str]:
+    yield from gap_cautions(measure)
     units = measure.judgments["unit"].nunique()
     scored = Counter(row.system for row in measure.own(measure.results.unit_scores))
-    if any(scored[row.system] != units for row in overall):
+    if any(scored[row.system] != units for row in overall_scores(measure)):
         yield _(
             "Unbalanced: the systems are not all scored on the same units. "
             "Each comparison uses only the units that both of its systems have."
         )
-    if measure.is_judged and (uneven := gaps.units_with_other_assessors(measure.judgments)):
+    if measure.is_judged:
+        yield from assessor_cautions(measure)
+
+
+def assessor_cautions(measure: Measure) -> Iterator[str]:
+    if uneven := gaps.units_with_other_assessors(measure.judgments):
         yield _(
             "Unbalanced: on %(count)s of %(total)s units, the systems were not all rated by the "
             "same assessors, so a strict or lenient assessor doesn’t cancel out."
-        ) % {"count": f"{uneven:,}", "total": f"{units:,}"}
+        ) % {"count": f"{uneven:,}", "total": f"{measure.judgments['unit'].nunique():,}"}

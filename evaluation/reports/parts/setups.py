@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
+from evaluation.reports.by_type.score_words import score_words
 from evaluation.reports.formatting import figure, short_list
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count, number, p_cell
 from evaluation.reports.observations import ACCURACY
@@ -13,7 +14,6 @@ from evaluation.reports.parts.measure import rated_criterion, units_header
 from evaluation.reports.parts.withheld import withheld_cautions
 from evaluation.reports.result_tables import Comparison, FormatRank, SetupDifference
 from evaluation.reports.results import Results
-from evaluation.reports.score_words import score_words
 from evaluation.reports.withheld_verdicts import OTHER_SITTINGS, UNDECIDED, is_withheld
 from evaluation.stats.comparisons import SIGNIFICANCE
 

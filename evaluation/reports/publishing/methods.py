@@ -12,12 +12,18 @@ from django.utils.translation import ngettext
 from evaluation.criteria import type_of
 from evaluation.models import Criterion, Preference, Rating, Setup, Unit
 from evaluation.reports.caveats import retired_sentence
-from evaluation.reports.formatting import count_range, figure
+from evaluation.reports.formatting import count_range
+from evaluation.reports.parts.measure import as_shown
 from evaluation.reports.publishing.methods_of_analysis import analysis_sentences
 from evaluation.reports.publishing.methods_of_asking import (
     asking_sentences,
     choice_sentences,
     reading_sentences,
+)
+from evaluation.reports.publishing.methods_of_criteria import (
+    agreement_figure,
+    agreement_sentences,
+    asked_sentences,
 )
 from evaluation.reports.publishing.methods_of_survey import survey_sentences
 from evaluation.reports.results import Results
@@ -26,7 +32,7 @@ from evaluation.reports.wordings import rewording_sentences
 
 def methods_paragraph(results: Results) -> str:
     observations = results.observations
-    rated, compared = list(observations.rated()), list(observations.compared())
+    rated, compared = list(observations.given()), list(observations.compared())
     chosen = dict(observations.chosen())
     stated = dict(observations.stated())
     if not (rated or compared or chosen or stated or results.survey.everyone):
@@ -34,7 +40,7 @@ def methods_paragraph(results: Results) -> str:
     sentences = list(survey_sentences(results))
     for stored in results.study.setups.all():
         setup = stored.name
-        ratings = [(criterion, frame) for name, criterion, frame in rated if name == setup]
+        ratings = [(as_shown(results, c), frame) for name, c, frame in rated if name == setup]
         votes = dict(compared).get(setup)
         if ratings or votes is not None or setup in chosen or setup in stated:
             sentences += [*_answers(results, setup), *asking_sentences(stored, results.mask)]
@@ -139,9 +145,13 @@ def _shown(setup: Setup) -> Iterator[str]:
 def _rating(
     results: Results, setup: str, rated: Sequence[tuple[Criterion, pd.DataFrame]]
 ) -> Iterator[str]:
-    ratings = pd.concat([frame for _criterion, frame in rated])
+    # An assessor's judgments of a rubric's items are one rating.
+    ratings = pd.concat(
+        frame.drop_duplicates(["answer", "assessor"]) if type_of(criterion).has_parts else frame
+        for criterion, frame in rated
+    )
     assessors = ratings["assessor"].nunique()
-    scales = [f"{c.name} ({type_of(c).summary})" for c, _frame in rated]
+    scales = [f"{c.caption} ({type_of(c).summary})" for c, _frame in rated]
     yield ngettext(
         "%(count)s assessor rated %(answers)s answers on %(scales)s, giving %(ratings)s ratings, "
         "%(each)s for each answer and criterion.",
@@ -155,10 +165,15 @@ def _rating(
         "ratings": f"{len(ratings):,}",
         "each": count_range(ratings.groupby(["measure", "answer"]).size().unique()),
     }
+    for criterion, frame in rated:
+        yield from asked_sentences(results, criterion, frame)
     if (units := ratings.groupby(["measure", "system"])["unit"].nunique()).min() < units.max():
-        yield _(
-            "A system was rated on %s units, and each two were compared on those they share."
-        ) % count_range(units)
+        sentence = (
+            _("A system was rated on %s units, and each two were compared on those they share.")
+            if any(type_of(criterion).has_score for criterion, _frame in rated)
+            else _("A system was rated on %s units.")
+        )
+        yield sentence % count_range(units)
     yield _origin(
         Rating.objects.filter(
             criterion__study=results.study,
@@ -178,21 +193,7 @@ def _rating(
             )
             % f"{later:,}"
         )
-    sentences = {
-        "ordinal": _("Krippendorff’s ordinal α was %s."),
-        "nominal": _("Krippendorff’s nominal α was %s."),
-    }
-    for level, sentence in sentences.items():
-        names = [c.name for c, _frame in rated if type_of(c).level == level]
-        if alphas := [f"{a} ({name})" for name in names if (a := _alpha(results, setup, name))]:
-            yield sentence % "; ".join(alphas)
-
-
-def _alpha(results: Results, setup: str, measure: str) -> str:
-    row = next(row for row in results.agreement if (row.setup, row.measure) == (setup, measure))
-    if row.value is None or row.ci_low is None or row.ci_high is None:
-        return "" if row.value is None else figure(row.value, 3)
-    return f"{figure(row.value, 3)} [{figure(row.ci_low, 3)}, {figure(row.ci_high, 3)}]"
+    yield from agreement_sentences(results, setup, [criterion for criterion, _frame in rated])
 
 
 def _comparing(results: Results, setup: str, votes: pd.DataFrame) -> Iterator[str]:
@@ -210,6 +211,8 @@ def _comparing(results: Results, setup: str, votes: pd.DataFrame) -> Iterator[st
         ),
         blind=_("Pairs were shown without the systems’ names, and with their sides at random."),
     )
-    if alpha := _alpha(results, setup, results.observations.vote_measure):
+    if alpha := agreement_figure(
+        results, setup, results.observations.vote_measure, "alpha_nominal"
+    ):
         yield _("Krippendorff’s nominal α for the votes was %s.") % alpha
         yield _("For agreement, each pair was entered twice, once with its sides exchanged.")

@@ -6,9 +6,15 @@ from importlib.metadata import version
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from evaluation.models import Criterion
 from evaluation.reports import conversation_notes
 from evaluation.reports.observations import ACCURACY, CANNOT_JUDGE
 from evaluation.reports.pairwise.preferences import PADDED
+from evaluation.reports.publishing.methods_of_criteria import (
+    direction_sentences,
+    rated_criteria,
+    scoring_sentences,
+)
 from evaluation.reports.result_tables import Comparison, SetupDifference
 from evaluation.reports.results import Results
 from evaluation.reports.withheld_verdicts import OTHER_SITTINGS, UNDECIDED
@@ -32,12 +38,12 @@ def _what_counts(results: Results) -> Iterator[str]:
         )
     if undecided := observations.left_out[CANNOT_JUDGE]:
         yield _("Judgments of “cannot judge” (%s) were left out.") % f"{undecided:,}"
-    judged = {*observations.ratings["assessor"].unique(), *observations.votes["assessor"].unique()}
+    judged = {*observations.stored["assessor"].unique(), *observations.votes["assessor"].unique()}
     if judged & set(study.assessors.filter(is_lead=True).values_list("id", flat=True)):
         yield _("A lead of the study, who could look up the systems, was among the assessors.")
-    if observations.settled:
+    if observations.settlements:
         settled = _("In the scores, ratings that a lead settled (%s) replace the assessors’ own.")
-        yield settled % len(observations.settled)
+        yield settled % len(observations.settlements)
 
 
 def _scores(results: Results) -> Iterator[str]:
@@ -47,7 +53,11 @@ def _scores(results: Results) -> Iterator[str]:
             "A conversation’s turns are not independent, so the conversation took the unit’s place "
             "in every interval, test and resampling."
         )
-    if len(results.observations.ratings):
+    criteria = rated_criteria(results)
+    has_other_types = any(criterion.type != Criterion.USUAL_TYPE for criterion in criteria)
+    if has_other_types:
+        yield from scoring_sentences(criteria, has_conversations=has_conversations)
+    elif criteria:
         yield (
             _(
                 "Ratings were scaled linearly to 0-100 and averaged by answer, by turn, by "
@@ -60,6 +70,7 @@ def _scores(results: Results) -> Iterator[str]:
                 "over the units, with Student’s t intervals over the units."
             )
         )
+    yield from direction_sentences(criteria)
     chosen = dict(results.observations.chosen())
     near_an_end = {
         row.setup in chosen and row.measure == ACCURACY
@@ -70,7 +81,7 @@ def _scores(results: Results) -> Iterator[str]:
         yield _("Where the units’ scores did not vary, Wilson’s interval was used instead.")
     if any(conversation_notes.WILSON in row.note for row in results.scores):
         yield _("Where the conversations’ scores did not vary, Wilson’s interval was used instead.")
-    if False in near_an_end:
+    if False in near_an_end and not has_other_types:
         yield _("Near an end of the scale, beta limits were used instead.")
     if results.accuracy:
         yield (
@@ -86,7 +97,8 @@ def _scores(results: Results) -> Iterator[str]:
         )
     if True in near_an_end:
         yield _("Near an end of the scale, these were widened to the beta limits.")
-    if near_an_end:
+    has_beta_limits = bool(near_an_end) or has_other_types
+    if has_beta_limits:
         yield (
             _(
                 "Beta limits are quantiles of a beta distribution that is fitted to the "
@@ -98,7 +110,7 @@ def _scores(results: Results) -> Iterator[str]:
                 "scores and half a unit at the limit’s own end."
             )
         )
-    if near_an_end and any(r.scope == "macro" and r.ci_low is not None for r in results.scores):
+    if has_beta_limits and any(r.scope == "macro" and r.ci_low is not None for r in results.scores):
         yield _("There, a mean of categories combined the categories’ own limits (MOVER).")
     if any(row.value is not None for row in results.alignment):
         yield _(

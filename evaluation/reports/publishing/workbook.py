@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext as _
 
-from evaluation.reports.export import RESULTS, result_table
+from evaluation.reports.export import result_names, result_table
 from evaluation.reports.publishing.documents import disclaimers
 from evaluation.reports.report import lay_out
 from evaluation.reports.results import Results
@@ -14,4 +14,5 @@ def results_workbook(results: Results) -> bytes:
     cautions = [f"{s.title}: {caution}" for s in report.sections for caution in s.cautions]
     about = [report.title, *disclaimers(report), *cautions, *report.statements]
     about += [_("Methods"), report.methods] if report.methods else []
-    return write_sheets(about, {name: result_table(results, name) for name in RESULTS})
+    tables = {name: result_table(results, name) for name in result_names(results.study)}
+    return write_sheets(about, tables)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from evaluation.criteria import type_of
+from evaluation.reports.by_type.spread import differing_pairs
 from evaluation.reports.formatting import figure
 from evaluation.reports.observations import ACCURACY, Observations
 from evaluation.reports.ratings.scores import answer_scores
@@ -20,13 +21,19 @@ class UnitSummary:
     #: The mean of the systems' scores, and the gap from the lowest to the highest.
     score: str
     gap: str
-    #: The deviation between assessors on 0-100, as a mean over the unit's items.
+    #: The deviation between assessors in points of the score, as a mean over the unit's items.
+    #: For labels, it is the percentage of pairs of assessors who differ.
     split: str
 
 
 def measures(observations: Observations) -> list[tuple[str, str]]:
     """Each setup and measure that has judgments."""
-    rated = [(setup, criterion.name) for setup, criterion, _ratings in observations.rated()]
+    scored = {(setup, criterion) for setup, criterion, _ratings in observations.rated()}
+    rated = [
+        (setup, criterion.name)
+        for setup, criterion, _given in observations.given()
+        if (setup, criterion) in scored or not type_of(criterion).has_score
+    ]
     rated += [(setup, ACCURACY) for setup, _choices in observations.chosen()]
     return rated + [(setup, observations.vote_measure) for setup, _votes in observations.compared()]
 
@@ -36,7 +43,8 @@ def rank_units(
 ) -> list[UnitSummary]:
     units = _figures(observations, setup, measure)[["score", "gap", "split"]].round(9)
     column = "split" if order == DIVISIVE else "score"
-    units = units.sort_values(column, ascending=order == HARDEST, kind="stable")
+    lowest_first = EASIEST if observations.is_lower_better(setup, measure) else HARDEST
+    units = units.sort_values(column, ascending=order == lowest_first, kind="stable")
     return [
         UnitSummary(key, *("—" if pd.isna(value) else figure(value) for value in values))
         for key, *values in units.itertuples()
@@ -49,11 +57,17 @@ def _figures(observations: Observations, setup: str, measure: str) -> pd.DataFra
             once = ratings.drop_duplicates(["item", "assessor"])
             split = type_of(criterion).score_gap(_split(once, "value"))
             return _scores(answer_scores(observations, criterion, ratings)).assign(split=split)
+    for name, criterion, given in observations.given("labels"):
+        if (name, criterion.name) == (setup, measure):
+            once = given.drop_duplicates(["item", "assessor"])
+            return _unscored(differing_pairs(once, ["key", "item"]).groupby("key").mean())
     if measure == ACCURACY:
         return _scores(dict(observations.chosen())[setup]).assign(split=float("nan"))
-    votes = dict(observations.compared())[setup]
-    split = 100 * _split(votes, "share")
-    return split.to_frame("split").assign(score=float("nan"), gap=float("nan"))
+    return _unscored(_split(dict(observations.compared())[setup], "share"))
+
+
+def _unscored(split: pd.Series) -> pd.DataFrame:
+    return (100 * split).to_frame("split").assign(score=float("nan"), gap=float("nan"))
 
 
 def _scores(answers: pd.DataFrame) -> pd.DataFrame:

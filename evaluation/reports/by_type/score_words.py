@@ -101,13 +101,15 @@ def _yes_no(its_type: CriterionType) -> ScoreWords:
             _("%(first)s has the lowest share of “%(yes)s”, %(value)s%%."),
             _("The lowest share of “%(yes)s”, %(value)s%%, is that of %(systems)s."),
         ),
-        method="yes_no",
+        method="yes_no_scores",
         yes=yes,
     )
 
 
 def _rubric(_its_type: CriterionType) -> ScoreWords:
-    return replace(_on_100(), title=_("Scores, in percent of the rubric’s points"), method="rubric")
+    return replace(
+        _on_100(), title=_("Scores, in percent of the rubric’s points"), method="rubric_scores"
+    )
 
 
 def _spans(_its_type: CriterionType) -> ScoreWords:
@@ -127,7 +129,7 @@ def _spans(_its_type: CriterionType) -> ScoreWords:
             _("%(first)s has the lowest penalty, %(value)s per answer."),
             _("The lowest penalty, %(value)s per answer, is shared by %(systems)s."),
         ),
-        method="spans",
+        method="spans_scores",
         is_scaled=False,
     )
 
@@ -145,3 +147,10 @@ def score_words(criterion: Criterion | None) -> ScoreWords:
         return _on_100()
     its_type, own = type_of(criterion), _BY_TYPE.get(criterion.type)
     return replace(own(its_type) if own else _on_100(), is_lower_better=its_type.is_lower_better)
+
+
+def reworded(criterion: Criterion | None, written: str) -> str:
+    """A value as files have it, in a page's words. A penalty or a vote stays as it is."""
+    if criterion is None or (value := type_of(criterion).read(written)) is None:
+        return written
+    return type_of(criterion).say(value)
