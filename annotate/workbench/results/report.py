@@ -11,7 +11,8 @@ from annotate.pages import asked, page
 from annotate.workbench.page import render_page
 from evaluation.generation.reread_choices import undecided
 from evaluation.reports.draft_tables import HISTORY
-from evaluation.reports.export import RAW, RESULTS
+from evaluation.reports.export import result_names
+from evaluation.reports.raw_tables import raw_names
 from evaluation.studies.progress import study_progress
 
 
@@ -33,8 +34,8 @@ def results(request: HttpRequest, slug: str) -> HttpResponse:
         "evidence_at": reverse("evidence", args=[slug]),
         "plot_formats": ("svg", "png", "pdf"),
         "downloads": {
-            _("Results"): list(RESULTS),
-            _("Raw data"): list(RAW),
+            _("Results"): result_names(study),
+            _("Raw data"): raw_names(study),
             _("History"): list(HISTORY),
         }.items(),
     }

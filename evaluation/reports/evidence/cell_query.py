@@ -43,7 +43,7 @@ class CellQuery:
 
 
 def item_token(text: str, points: float) -> str:
-    """Names the items of one text and points in an address, which the text could be too long for."""
+    """Names the items of one text and points in an address, where a text may not fit."""
     return digest(text, float(points)) + digest(text)
 
 

@@ -68,7 +68,7 @@ class RubricRatings(ShownRatings):
 
     @property
     def rows(self) -> Iterator[tuple[RubricItem, str, str, list[str], list[Rating]]]:
-        """Each item, its token, its points, a word for each column, and the ratings with a comment."""
+        """Each item, its token, its points, a word for each column, and its commented ratings."""
         assessors = self.assessors
         for item in self.answer.unit.rubric_items.filter(criterion=self.criterion):
             own = {rating.assessor: rating for rating in self.ratings if rating.part == item.key}

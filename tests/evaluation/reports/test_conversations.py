@@ -10,7 +10,8 @@ import pytest
 from scipy import stats
 
 from evaluation.models import Answer, Rating, Study, Unit
-from evaluation.reports.evidence import CellQuery, find_evidence
+from evaluation.reports.evidence.cell_query import CellQuery
+from evaluation.reports.evidence.finding import find_evidence
 from evaluation.reports.export import export_table
 from evaluation.reports.formatting import figure
 from evaluation.reports.observations import tag_names

@@ -4,7 +4,8 @@ import pytest
 
 from evaluation.asking.choices import offered
 from evaluation.models import Answer, Study
-from evaluation.reports.evidence import CellQuery, find_evidence
+from evaluation.reports.evidence.cell_query import CellQuery
+from evaluation.reports.evidence.finding import find_evidence
 from evaluation.reports.observations import observe
 from tests.support.studies import design, export, load
 

@@ -1,6 +1,7 @@
 import pytest
 
-from evaluation.reports.evidence import CellQuery, find_evidence
+from evaluation.reports.evidence.cell_query import CellQuery
+from evaluation.reports.evidence.finding import find_evidence
 from evaluation.reports.observations import observe
 from tests.support.studies import export, load, make_study
 
