@@ -99,17 +99,17 @@ def _finding(rows: Sequence[Agreement], method: str) -> str:
 
 
 def _raw_agreement(method: str, overall: Mapping[str, float | None]) -> Iterator[str]:
-    sentences = {
-        "label_sets_agreement": _("Two assessors choose the very same labels %s of the time."),
-        "rubric_agreement": _("Two assessors agree on an item of a rubric %s of the time."),
-    }
     if (exact := overall.get("exact")) is not None:
-        sentence = sentences.get(method) or _("Two assessors agree exactly %s of the time.")
+        sentence = (
+            _("Two assessors agree on an item of a rubric %s of the time.")
+            if method == _METHODS["rubric"]
+            else _("Two assessors agree exactly %s of the time.")
+        )
         yield sentence % percent(exact)
     if (overlap := overall.get("span_f1")) is not None:
         yield _(
-            "That is for the answers’ penalties. The characters that two assessors marked have an "
-            "overlap (F1) of %s."
+            "This α compares the answers’ penalties. The characters that two assessors marked "
+            "have an overlap (F1) of %s."
         ) % figure(overlap, 3)
 
 

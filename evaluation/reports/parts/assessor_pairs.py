@@ -3,6 +3,7 @@
 import numpy as np
 from django.utils.translation import gettext as _
 
+from evaluation.criteria import type_of
 from evaluation.reports.by_type.score_words import reworded
 from evaluation.reports.formatting import figure, percent
 from evaluation.reports.layout import Cell, Fold, Grid, count
@@ -11,8 +12,7 @@ from evaluation.reports.parts.ranks import note_rest
 from evaluation.reports.ratings.assessor_pairs import PairMatrix
 
 _PAIRS_SHOWN, _MATRICES_SHOWN, _WIDEST_MATRIX = 45, 10, 11
-#: As many as the longest scale has. Penalties and sets of labels can have far more.
-_MOST_VALUES = 101
+_SPLITS_SHOWN = 10
 
 
 def pairs_fold(measure: Measure, *, has_overlap: bool) -> Fold:
@@ -38,9 +38,31 @@ def pairs_fold(measure: Measure, *, has_overlap: bool) -> Fold:
     return Fold(_("Each two assessors, and their confusion matrices"), [grid, *matrices])
 
 
+def _commonest_splits(measure: Measure, pair: PairMatrix) -> Grid | None:
+    """What stands in for a matrix of too many labels or penalties."""
+    names = [pair.row.assessor_a, pair.row.assessor_b]
+    splits = sorted((c for c in pair.cells() if c.value_a != c.value_b), key=lambda c: -c.items)
+    title = _("Where %(a)s and %(b)s differ most often") % {"a": names[0], "b": names[1]}
+    grid = Grid("confusions", _titled(measure, title), [*names, _("Items")])
+    for split in splits[:_SPLITS_SHOWN]:
+        gave = [str(split.value_a), str(split.value_b)]
+        items = count(split.items, **measure.evidence(assessor=names, gave=gave))
+        grid.rows.append([*(Cell(reworded(measure.criterion, value)) for value in gave), items])
+    return grid if splits else None
+
+
+def _titled(measure: Measure, title: str) -> str:
+    """Penalties are named, since a reader would take them for counts of errors."""
+    return title if measure.words.is_scaled else f"{measure.words.heading}: {title}"
+
+
 def _matrix(measure: Measure, pair: PairMatrix) -> Grid | None:
-    if len(pair.values) > _MOST_VALUES:
-        return None
+    if (
+        measure.criterion
+        and type_of(measure.criterion).has_lists
+        and len(pair.values) > _WIDEST_MATRIX
+    ):
+        return _commonest_splits(measure, pair)
     counts, row = pair.counts, pair.row
     places = list(range(len(counts)))
     if len(places) > _WIDEST_MATRIX:
@@ -52,9 +74,7 @@ def _matrix(measure: Measure, pair: PairMatrix) -> Grid | None:
         rows, places, labels = [2, 1], [2, 0, 1], [_("the other"), _("tie"), _("one answer")]
     title = _("%(a)s in the rows, and %(b)s in the columns")
     title %= {"a": row.assessor_a, "b": row.assessor_b}
-    if not measure.words.is_scaled:
-        title = f"{measure.words.heading}: {title}"
-    grid = Grid("confusions", title, ["", *(labels[place] for place in places)])
+    grid = Grid("confusions", _titled(measure, title), ["", *(labels[place] for place in places)])
     for a in rows:
         cells = [
             Cell(

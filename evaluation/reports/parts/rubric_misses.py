@@ -41,7 +41,7 @@ def _missed(measure: Measure, systems: Sequence[list[RubricMiss]]) -> Part:
         lost = number(row.lost, **_evidence(measure, row))
         grid.rows.append([*_cells(measure, row, row.missed), lost])
     worst = max(rows, key=lambda row: row.lost)
-    finding = _("No item costs a system more than “%(item)s” costs %(system)s: %(lost)s points.")
+    finding = _("No miss costs more than the %(lost)s points that %(system)s loses on “%(item)s”.")
     finding %= {"item": excerpt(worst.text), "system": worst.system, "lost": figure(worst.lost)}
     remark = _("An item with negative points counts as missed when an answer does what it says.")
     remarks = [remark] if any(row.points < 0 for row in rows) else []

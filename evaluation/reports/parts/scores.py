@@ -17,13 +17,16 @@ from evaluation.reports.plots.plot_data import BoxPlot, BoxRow, IntervalRow, Plo
 from evaluation.reports.rank_groups import APART, CONFLICT
 from evaluation.reports.ratings import gaps
 from evaluation.reports.result_tables import Score, UnitScore
-from evaluation.stats.boxes import BoxStats, box_stats
+from evaluation.stats.boxes import box_stats
 
 
 def overall_scores(measure: Measure) -> list[Score]:
     """The systems' overall scores, the best first."""
-    rows = (row for row in measure.own(measure.results.scores) if row.scope == "overall")
+    rows = [row for row in measure.own(measure.results.scores) if row.scope == "overall"]
     sign = measure.words.sign
+    # A rubric's scores that are cut to 0 only look level.
+    ranks = {row.system: n for n, row in enumerate(measure.own(measure.results.rank_groups))}
+    rows.sort(key=lambda row: ranks.get(row.system, 0) if row.score == 0 else 0)
     return sorted(rows, key=lambda row: (row.score is None, -sign * round(row.score or 0, 9)))
 
 
@@ -70,8 +73,7 @@ def _box_plot(measure: Measure) -> BoxPlot:
     words, units = measure.words, defaultdict(list)
     for row in measure.own(measure.results.unit_scores):
         units[row.system].append(row)
-    means = rated_scores(measure)
-    rows = tuple(BoxRow(name, _box(measure, units[name]), mean) for name, mean in means.items())
+    rows = tuple(_box(measure, system, units[system]) for system in rated_scores(measure))
     title = (
         _(
             "Box plots of the conversations’ scores. The line is the median, and the dot is the "
@@ -84,9 +86,10 @@ def _box_plot(measure: Measure) -> BoxPlot:
     return BoxPlot(title, words.directed(words.title), rows, ruler, names_axis=words.names_axis)
 
 
-def _box(measure: Measure, units: list[UnitScore]) -> BoxStats:
+def _box(measure: Measure, system: str, units: list[UnitScore]) -> BoxRow:
     clusters = measure.results.observations.clusters([row.unit for row in units])
-    return box_stats(clusters.means(np.array([row.score for row in units])))
+    scores = clusters.means(np.array([row.score for row in units]))
+    return BoxRow(system, box_stats(scores), float(scores.mean()))
 
 
 def _finding(measure: Measure) -> str:

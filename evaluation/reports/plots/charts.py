@@ -189,11 +189,13 @@ def _stacks(figure: Figure, plot: StackPlot, label: Label) -> None:
     axes.set_xlim(0, 100)
     axes.xaxis.set_major_formatter(PercentFormatter(100))
     names = [label(name, _NAME_WIDTH) for name, _fill in plot.kinds]
-    _legend(figure, names, [fill for _name, fill in plot.kinds], across=3)
+    _legend(figure, names, [_filled(fill) for _name, fill in plot.kinds], across=3)
 
 
-def _legend(figure: Figure, names: Sequence[str], fills: Sequence[int], *, across: int) -> None:
-    handles, place = [Patch(**_filled(fill)) for fill in fills], "outside lower center"
+def _legend(
+    figure: Figure, names: Sequence[str], fills: Sequence[dict[str, Any]], *, across: int
+) -> None:
+    handles, place = [Patch(**fill) for fill in fills], "outside lower center"
     figure.legend(handles, names, loc=place, ncols=across, frameon=False, fontsize=8)
     lines = ceil(len(names) / across) * _lines(names)
     figure.set_figheight(figure.get_figheight() + LINE * lines)
@@ -201,25 +203,26 @@ def _legend(figure: Figure, names: Sequence[str], fills: Sequence[int], *, acros
 
 def _lettered(figure: Figure, plot: LetteredPlot, label: Label) -> None:
     axes, ruler = _rows(figure, list(plot.bars), label), plot.ruler
+    # The letters do a hatch's work, and would be hard to read on one.
+    fills = {key: _filled(key.fill) | {"hatch": ""} for key in plot.keys}
     if plot.is_percent:
         figure.set_figheight(figure.get_figheight() + 0.1 * len(plot.bars))
     for y, (_name, _description, segments) in enumerate(plot.placed):
         for part in segments:
-            colour, ink, _hatch = _FILLS[part.key.fill]
-            corner = (part.start, y - 0.42)
-            axes.add_patch(Rectangle(corner, part.size, 0.84, **_filled(part.key.fill)))
-            backing = {"facecolor": colour, "edgecolor": "none", "pad": 0.2}
-            style: dict[str, Any] = {"ha": "center", "va": "center", "size": 7, "bbox": backing}
-            axes.text(part.middle, y, "\n".join(part.lines), c=ink, in_layout=False, **style)
+            axes.add_patch(Rectangle((part.start, y - 0.42), part.size, 0.84, **fills[part.key]))
+            text, ink = "\n".join(part.lines), _FILLS[part.key.fill][1]
+            axes.text(
+                part.middle, y, text, c=ink, ha="center", va="center", size=7, in_layout=False
+            )
     axes.set_xticks(list(map(ruler.place, ruler.ticks)), ruler.labels)
     axes.set(xlim=(0, 100), xlabel=label(plot.axis, 60))
     across = 3 if all(len(key.name) < 20 for key in plot.keys) else 2
     names = [label(f"{key.letter}: {key.name}", 84 / across) for key in plot.keys]
-    _legend(figure, names, [key.fill for key in plot.keys], across=across)
+    _legend(figure, names, list(fills.values()), across=across)
 
 
 def _bars(figure: Figure, plot: BarPlot, label: Label) -> None:
-    across = min(_PANELS_ACROSS + (len(plot.panels) > 9), len(plot.panels))
+    across = min(ceil(len(plot.panels) ** 0.5), _PANELS_ACROSS + 1)
     down, titles = ceil(len(plot.panels) / across), [label(t, 60 / across) for t, _r in plot.panels]
     names = [label(row.system, _NAME_WIDTH) for row in plot.panels[0][1]]
     height = 0.3 + LINE * _lines(titles) + len(names) * LINE * _lines(names)

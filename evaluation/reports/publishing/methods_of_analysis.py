@@ -8,7 +8,7 @@ from django.utils.translation import ngettext
 
 from evaluation.models import Criterion
 from evaluation.reports import conversation_notes
-from evaluation.reports.observations import ACCURACY, CANNOT_JUDGE
+from evaluation.reports.observations import ACCURACY, CANNOT_JUDGE, NO_POINTS, UNJUDGED_ITEM
 from evaluation.reports.pairwise.preferences import PADDED
 from evaluation.reports.publishing.methods_of_criteria import (
     direction_sentences,
@@ -23,7 +23,7 @@ from evaluation.stats.means import WILSON, is_near_an_end
 
 
 def analysis_sentences(results: Results) -> Iterator[str]:
-    for part in (_what_counts, _scores, _tests, _votes, _resampling):
+    for part in (_what_counts, _scores, _direction, _tests, _votes, _resampling):
         yield from part(results)
 
 
@@ -38,6 +38,11 @@ def _what_counts(results: Results) -> Iterator[str]:
         )
     if undecided := observations.left_out[CANNOT_JUDGE]:
         yield _("Judgments of “cannot judge” (%s) were left out.") % f"{undecided:,}"
+    if unscored := observations.left_out[UNJUDGED_ITEM] + observations.left_out[NO_POINTS]:
+        yield (
+            _("Answers (%s) got no score if their rubric had an unjudged item or no positive one.")
+            % f"{unscored:,}"
+        )
     judged = {*observations.stored["assessor"].unique(), *observations.votes["assessor"].unique()}
     if judged & set(study.assessors.filter(is_lead=True).values_list("id", flat=True)):
         yield _("A lead of the study, who could look up the systems, was among the assessors.")
@@ -70,7 +75,6 @@ def _scores(results: Results) -> Iterator[str]:
                 "over the units, with Student’s t intervals over the units."
             )
         )
-    yield from direction_sentences(criteria)
     chosen = dict(results.observations.chosen())
     near_an_end = {
         row.setup in chosen and row.measure == ACCURACY
@@ -111,12 +115,20 @@ def _scores(results: Results) -> Iterator[str]:
             )
         )
     if has_beta_limits and any(r.scope == "macro" and r.ci_low is not None for r in results.scores):
-        yield _("There, a mean of categories combined the categories’ own limits (MOVER).")
+        yield (
+            _("With beta limits, a mean of categories combined the categories’ own (MOVER).")
+            if has_other_types
+            else _("There, a mean of categories combined the categories’ own limits (MOVER).")
+        )
     if any(row.value is not None for row in results.alignment):
         yield _(
             "SVA, A-SVA and N-SVA (Lee et al., 2024) give refrained and invalid replies no credit, "
             "and were averaged over the questions, then over the trials."
         )
+
+
+def _direction(results: Results) -> Iterator[str]:
+    return direction_sentences(rated_criteria(results))
 
 
 def _tests(results: Results) -> Iterator[str]:

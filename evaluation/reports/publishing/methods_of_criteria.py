@@ -20,6 +20,10 @@ def rated_criteria(results: Results) -> list[Criterion]:
     return [as_shown(results, c) for c in results.observations.criteria if c in given]
 
 
+def _named(criteria: Sequence[Criterion]) -> str:
+    return ", ".join(f"“{criterion.caption}”" for criterion in criteria)
+
+
 def asked_sentences(results: Results, criterion: Criterion, given: pd.DataFrame) -> Iterator[str]:
     """What its summary leaves unsaid."""
     if asked := _ASKED.get(criterion.type):
@@ -32,7 +36,7 @@ def _asked_rubric(results: Results, criterion: Criterion, given: pd.DataFrame) -
     yield _(
         "On %(name)s, a rating says which items of the unit’s own rubric (%(items)s of them) the "
         "answer meets."
-    ) % {"name": criterion.caption, "items": count_range(sizes.unique())}
+    ) % {"name": _named([criterion]), "items": count_range(sizes.unique())}
 
 
 def _asked_spans(_results: Results, criterion: Criterion, given: pd.DataFrame) -> Iterator[str]:
@@ -42,7 +46,7 @@ def _asked_spans(_results: Results, criterion: Criterion, given: pd.DataFrame) -
         if labels
         else _("On %(name)s, a rating marks the errors in the text, each with a severity.")
     )
-    yield sentence % {"name": criterion.caption}
+    yield sentence % {"name": _named([criterion])}
     each = _("%(penalty)s for %(kind)s")
     penalties = (
         each % {"penalty": criterion.severities[name], "kind": f"“{name}”"}
@@ -106,7 +110,7 @@ def agreement_sentences(results: Results, setup: str, rated: Sequence[Criterion]
         if alphas := [row.value for row in rows if row.scope == "label" and row.value is not None]:
             ends = {"low": figure(min(alphas), 3), "high": figure(max(alphas), 3)}
             sentence = _("For the single labels of %(name)s, α ran from %(low)s to %(high)s.")
-            yield sentence % {"name": criterion.caption, **ends}
+            yield sentence % {"name": _named([criterion]), **ends}
 
 
 def _rows(results: Results, setup: str, measure: str, statistic: str) -> list[Agreement]:
@@ -152,8 +156,8 @@ def scoring_sentences(criteria: Sequence[Criterion], *, has_conversations: bool)
         ),
     }
     for name, sentence in sentences.items():
-        if names := [criterion.caption for criterion in criteria if criterion.type == name]:
-            yield sentence % ", ".join(names)
+        if own := [criterion for criterion in criteria if criterion.type == name]:
+            yield sentence % _named(own)
     yield (
         _(
             "Ratings were averaged by answer, by turn, by conversation, and then over the "
@@ -167,9 +171,9 @@ def scoring_sentences(criteria: Sequence[Criterion], *, has_conversations: bool)
 def direction_sentences(criteria: Sequence[Criterion]) -> Iterator[str]:
     """Nothing where all are scales on which higher is better, as a reader assumes."""
     scored = [criterion for criterion in criteria if type_of(criterion).has_score]
-    lower = [criterion.caption for criterion in scored if type_of(criterion).is_lower_better]
+    lower = [criterion for criterion in scored if type_of(criterion).is_lower_better]
     higher = [criterion for criterion in scored if not type_of(criterion).is_lower_better]
     if lower:
-        yield _("A lower score ranks first on %s.") % ", ".join(lower)
+        yield _("A lower score ranks first on %s.") % _named(lower)
     if higher and (lower or any(c.type != Criterion.USUAL_TYPE for c in higher)):
-        yield _("A higher score ranks first on %s.") % ", ".join(c.caption for c in higher)
+        yield _("A higher score ranks first on %s.") % _named(higher)

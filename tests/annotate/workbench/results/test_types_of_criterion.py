@@ -52,7 +52,7 @@ def test_the_most_toxic_system_is_neither_first_nor_bold(lead):
         rate(unit, "b", "kim", int(unit == 4))
     lead.get(RESULTS)
     assert "Lower is better. b has the lowest share of “Yes”, 25.00%." in lead.text
-    assert "A lower score ranks first on Toxicity." in lead.text
+    assert "A lower score ranks first on “Toxicity”." in lead.text
     assert "0-100" not in lead.all("#paragraph")[0]
     assert lead.all("#of-tox h2") == ["Toxicity"]
     assert [row[0] for row in rows(lead, "scores")] == ["b", "a"]
@@ -77,7 +77,11 @@ def test_a_mirrored_scale_on_which_lower_is_better_gives_the_same_verdicts():
         design(f'[criteria.q]\nbetter = "{better}"\n{setups}', better)
         cells = [(u, s, t) for u in range(10) for s in "abc" for t in ("one", "two")]
         place = [{"unit": u, "system": s, "setup": t} for u, s, t in cells]
-        load("answers", [{**p, "question": "q", "text": str(p)} for p in place], better)
+        load(
+            "answers",
+            [{**p, "question": "q", "text": " ".join(map(str, p.values()))} for p in place],
+            better,
+        )
         quality = [min(5, "bca".index(s) + 1 + u % 2 + (t == "two")) for u, s, t in cells]
         given = zip(place, quality, strict=True)
         ratings = [{**p, "assessor": "kim", "value": value(q)} for p, q in given]
