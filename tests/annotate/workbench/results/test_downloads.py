@@ -11,7 +11,7 @@ from django.template.loader import render_to_string
 from annotate.exports import TABLES, export_file, export_report, read_report
 from annotate.sample import sample_study
 from evaluation.models import Study
-from evaluation.reports.export import RAW, RESULTS
+from evaluation.reports.export import RAW, RESULTS, result_names
 from evaluation.reports.publishing.pseudonyms import assessor_pseudonyms
 from tests.support.latex import compiled, in_article
 from tests.support.studies import export, load, make_study
@@ -58,13 +58,13 @@ def test_every_table_and_the_whole_report_compile(study, tmp_path):
 def test_the_workbook_holds_every_result_in_full():
     study = sample_study()
     book = openpyxl.load_workbook(io.BytesIO(export_report(study, "xlsx", by="t").data))
-    assert book.sheetnames == ["about", *RESULTS]
+    assert book.sheetnames == ["about", *result_names(study)]
     about = [row[0] for row in book["about"].values]
     methods = " ".join(about[about.index("Methods") + 1 :])
     assert (about[0], methods) == (study.title, read_report(study, "").methods)
     for name, pseudonym in assessor_pseudonyms(study).items():
         study.assessors.filter(name=name).update(name=pseudonym)
-    for table in RESULTS:
+    for table in result_names(study):
         wanted = [[None if v == "" else v for v in r.values()] for r in export(table, "sample")]
         assert list(map(list, book[table].values))[1:] == wanted
 
