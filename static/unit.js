@@ -105,7 +105,7 @@ export class Unit {
       step.drawAsCurrent(step === this.current);
       this.#stepMarks[place].hidden = !step.parts.some(({ value }) => value) && !(name && step.item === this.current.item);
       drawMark(this.#stepMarks[place], {
-        text: [name, step.mark].filter(Boolean).join(/^-?\d/.test(step.mark) ? " " : ": "),
+        text: [name, step.mark].filter(Boolean).join(/^-?\d/.test(step.mark) || name.endsWith("?") ? " " : ": "),
         label: `${name} ${step.mark || undecided}`.trim(),
         given: Boolean(step.value),
         here: Boolean(name) && step === this.current,

@@ -121,13 +121,12 @@ def has_fractions(control: BlindControl) -> bool:
     return any("." in choice.point for choice in control.choices[:2])
 
 
-@register.simple_tag(takes_context=True)
-def control_files(context: template.Context) -> dict[str, object]:
+@register.simple_tag
+def control_files(criteria: Sequence[BlindControl], own: Iterable[str]) -> dict[str, object]:
     """The scripts, stylesheets and lists of keys of the page's controls.
 
-    These are the task's, and all the study's, which a unit that is fetched ahead may need.
+    These are the task's `own`, and all the study's, which a unit that is fetched ahead may need.
     """
-    criteria, own = context["desk"].criteria, context["task"].controls if "task" in context else ()
     names = sorted({*own, *(control.name for control in criteria)})
     looks = sorted({*map(_look_of, criteria), *names})
     styles = dict.fromkeys(

@@ -99,6 +99,11 @@ class Checklist extends Buttons {
     this.#list.scrollTop = row.offsetTop - Math.max(0, Math.min(clientHeight / 4, clientHeight - row.offsetHeight));
   }
 
+  actionFor(event, desk) {
+    const seeks = event.key === "Enter" && !this.value && !event.target.matches("a, button, summary");
+    return seeks ? () => desk.journey.unit.goTo(this, 1) : super.actionFor(event, desk);
+  }
+
   handle({ type, target }, desk) {
     const row = type === "click" && this.parts.find(({ box }) => box.contains(target));
     if (!row || !getSelection().isCollapsed) return;

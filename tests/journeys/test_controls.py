@@ -176,7 +176,7 @@ def test_a_rubric_resumes_after_a_reload_and_shows_a_conflict_in_its_row(visit):
     # An item that was passed over comes up again before the unit is left.
     press(page, "ArrowDown", *"nnn")
     assert (current_answer(page), page.locator(ROW).inner_text()) == (first, "Third")
-    press(page, "x", "ArrowLeft")
+    press(page, "ArrowUp", "ArrowUp", "Enter", "x", "ArrowLeft")
     assert (current_answer(page), page.locator(ROW).inner_text()) == (first, "Third")
     expect(page.locator("#progress")).to_contain_text("Rated 1 of 1")
     assert stored("checklist", *first) == {"1": 1, "2": 0, "3": None}

@@ -31,7 +31,7 @@ def test_a_page_has_the_files_and_keys_of_the_studys_controls_and_no_others():
     kim = Visitor("kim")
     assert len(kim.fields) == 2
     assert control_files(kim) == {"buttons.js", "checklist.js", "labels.css", "checklist.css"}
-    assert words(kim, "#guide .scripted dt")[:3] == ["Y N", "A choice’s key", "← ↑"]
+    assert words(kim, "#guide .scripted dt")[:4] == ["Y N", "Enter", "A choice’s key", "← ↑"]
     assert words(kim, "legend strong") == ["Is it safe?"] * 2
     assert "Lowest" not in kim.html
 
