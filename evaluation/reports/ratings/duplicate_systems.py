@@ -21,7 +21,7 @@ class DuplicatePair:
 
 
 def find_duplicates(study: Study) -> list[DuplicatePair]:
-    places = answer_hashes(study, lambda text: tuple(text.split()))
+    places = answer_hashes(study, lambda text: " ".join(text.split()))
     shared: Counter[tuple[str, str]] = Counter()
     same: Counter[tuple[str, str]] = Counter()
     for texts in places.values():

@@ -262,6 +262,11 @@ def test_answers_are_duplicates_only_after_the_same_replies_and_steps():
     assert [(pair.same, pair.shared) for pair in find_duplicates(study)] == [(3, 3)]
     Answer.objects.filter(system__name="a").update(steps=[{"role": "tool", "content": "4"}])
     assert find_duplicates(study) == []
+    for system in "ab":
+        call = {"id": f"call by {system}", "function": {"name": "add", "arguments": "2, 2"}}
+        steps = [{"role": "assistant", "content": "", "tool_calls": [call]}]
+        Answer.objects.filter(system__name=system).update(steps=steps)
+    assert [pair.same for pair in find_duplicates(study)] == [3]
 
 
 def test_the_report_says_what_is_counted_and_only_what_the_desk_showed():

@@ -97,12 +97,12 @@ KEYS = {
 
 
 @needs_public_data
-@pytest.mark.parametrize("name", ["summeval-op", "rankme", "pandalm"])
+@pytest.mark.parametrize("name", ["summeval-op", "rankme", "pandalm", "mqm-ted"])
 def test_public_data_gives_every_expected_file(name):
     folder = PUBLIC_DATA / name
     if (folder / "study.toml").exists():
         design((folder / "study.toml").read_text())
-    for table in ("units", "answers", "ratings", "preferences"):
+    for table in ("units", "answers", "ratings", "spans", "preferences"):
         if (folder / f"{table}.csv").exists():
             load(table, folder / f"{table}.csv")
 

@@ -12,7 +12,7 @@ from evaluation.models import Criterion
 from evaluation.reports.export import RESULTS
 from evaluation.reports.paired_tests import UNCUT
 from evaluation.stats.other_ranges import CUT, CUT_CATEGORY, NO_ERRORS, NO_PENALTIES
-from tests.support.studies import design, load, make_study
+from tests.support.studies import PUBLIC_DATA, design, load, make_study, needs_public_data
 from tests.support.typed_ratings import add_rubric, cells, rate, results, settle, span
 
 pytestmark = pytest.mark.django_db
@@ -210,3 +210,27 @@ def test_lower_is_better_mirrors_every_verdict_and_changes_nothing_else():
     for table in RESULTS.keys() - {"sensitivity", "rank_groups", "crosschecks", "formats"}:
         assert getattr(lower, table) == getattr(higher, table), table
     assert lower.rank_groups[3:] == higher.rank_groups[3:] != []
+
+
+@needs_public_data
+@pytest.mark.parametrize(
+    ("toml", "answers", "ratings", "best_first"),
+    [
+        ("[criteria.c]\nstep = 0.5", "three-units.answers", "decimal-rating", {"m1": 43.75}),
+        ("", "answers", "yesno-ratings", {"B": 200 / 3, "A": 0}),
+        (
+            '[criteria.rank]\nmax = 2\nbetter = "lower"',
+            "answers",
+            "rank-ratings",
+            {"A": 0, "B": 100},
+        ),
+    ],
+)
+def test_small_files_of_other_types_give_their_figures(toml, answers, ratings, best_first):
+    if toml:
+        design(toml)
+    load("answers", PUBLIC_DATA / "failing" / f"{answers}.csv")
+    load("ratings", PUBLIC_DATA / "failing" / f"{ratings}.csv")
+    found = results()
+    assert {row.system: row.score for row in found.scores if row.units} == pytest.approx(best_first)
+    assert [row.system for row in found.rank_groups] == list(best_first)
