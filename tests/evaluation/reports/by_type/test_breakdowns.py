@@ -1,8 +1,9 @@
 import pytest
+from django.utils import timezone
 
 from evaluation.models import Assessor, Study
 from evaluation.reports.export import RESULTS, result_names
-from evaluation.reports.observations import NO_POINTS, UNJUDGED_ITEM
+from evaluation.reports.observations import NO_POINTS, UNJUDGED_ITEM, observe
 from tests.support.studies import design, load, make_study
 from tests.support.typed_ratings import add_rubric, cells, rate, results, settle, span
 
@@ -131,3 +132,36 @@ def test_types_mix_and_a_study_lists_only_its_own_tables():
     }
     assert given == {"q": [["", None]], "e": [["", ["x"]]], "r": [["p", None], ["q", None]]}
     assert RESULTS.keys() - result_names(Study.objects.get()) == {"span_counts"}
+
+
+@pytest.mark.parametrize("when", [None, timezone.now()], ids=["loaded", "timed"])
+def test_a_rubrics_time_is_that_of_its_items(when):
+    study = make_study(RUBRIC, units=1)
+    add_rubric(1, p=1, q=1)
+    rate(1, "a", "k", {"p": 1, "q": 0}, seconds=2, given_at=when)
+    rate(1, "b", "k", {"p": 1, "q": 0})
+    seconds = observe(study, for_team=True).ratings["seconds"]
+    assert seconds.fillna(-1).tolist() == [4, -1]
+
+
+def test_criteria_with_nothing_but_cannot_judge_have_empty_tables():
+    make_study(LABELS + RUBRIC + SPANS)
+    for name in "em":
+        rate(1, "a", "k", None, criterion=name)
+    found = results()
+    assert [name for name in RESULTS if getattr(found, name)] == []
+
+
+def test_a_split_by_turn_gives_every_type_its_rows():
+    design(LABELS + RUBRIC + SPANS + '[criteria.y]\ntype = "yes_no"\n')
+    load("units", "id,question,follows\n1,q,\n2,r,1\n3,s,\n4,t,3\n5,u,\n")
+    load("answers", "unit,system,text\n" + "".join(f"{n},a,t\n" for n in range(1, 6)))
+    for unit, is_good in enumerate((1, 0, 1, 1, 0), start=1):
+        add_rubric(unit, p=2, bad=-1)
+        rate(unit, "a", "k", is_good, criterion="y")
+        rate(unit, "a", "k", {"p": is_good, "bad": 0}, criterion="r")
+        rate(unit, "a", "k", [span()] * 100 * is_good, criterion="m")
+    scores = results(split="turn").scores
+    expected = [(66.666667, 3), (50, 2), (50, 3), (58.333333, 3)]
+    assert cells(scores, "score", "units") == expected * 3
+    assert all(0 <= row.ci_low < row.score < row.ci_high <= 100 for row in scores)
