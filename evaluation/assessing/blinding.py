@@ -11,6 +11,7 @@ from hashlib import sha256
 from evaluation.asking.own_names import mask
 from evaluation.criteria import type_of
 from evaluation.criteria.base import ControlChoice
+from evaluation.criteria.label_menu import label_menu, menu_choices
 from evaluation.criteria.questions import criteria_of
 from evaluation.criteria.spans import Spans
 from evaluation.db.prepared import Prepared
@@ -39,6 +40,26 @@ class BlindControl:
     description: str = ""
     #: For spans, the mildest first. Their penalties are hidden, as a rubric's points are.
     severities: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class BlindError:
+    #: Empty if it has no place.
+    words: str
+    label: str
+    severity: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class BlindSpans(BlindControl):
+    """The control in which one answer's errors are marked."""
+
+    #: The text in which its value counts.
+    text: str
+    #: The labels' menu, as JSON.
+    menu: str
+    errors: tuple[BlindError, ...]
+    most: int
 
 
 @dataclass(frozen=True)
@@ -263,7 +284,10 @@ def blind_desk(assessor: Assessor) -> BlindDesk:
 def blind_control(criterion: Criterion) -> BlindControl:
     its_type = type_of(criterion)
     choices = tuple(its_type.choices())
-    severities = tuple(its_type.severities) if isinstance(its_type, Spans) else ()
+    severities: tuple[str, ...] = ()
+    if isinstance(its_type, Spans):
+        choices = tuple(menu_choices(label_menu(tuple(criterion.choices))))
+        severities = tuple(its_type.severities)
     return BlindControl(
         its_type.control, choices, criterion.caption, criterion.description, severities
     )

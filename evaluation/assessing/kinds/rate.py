@@ -2,7 +2,8 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import groupby
 
 from django.db.models import QuerySet
@@ -16,7 +17,9 @@ from evaluation.assessing.kinds.base import TaskKind, items_of
 from evaluation.assessing.kinds.rate_field import RatingField
 from evaluation.assessing.kinds.rate_seats import check_ranks, overlap_seats
 from evaluation.assessing.kinds.seats import WorkCounts, count_by, count_by_assessor, plan_seats
+from evaluation.assessing.kinds.spans_field import SpansField
 from evaluation.assessing.kinds.turn_order import keep_answers_order
+from evaluation.assessing.shown_text import ShownTexts
 from evaluation.assessing.wording_editions import current_editions
 from evaluation.criteria.questions import Question, question_counts, questions_of
 from evaluation.db.prepared import Prepared
@@ -36,6 +39,7 @@ from evaluation.models.identical_answers import identical
 
 #: Counts by unit id and assessor id.
 _ByAssessor = Counter[tuple[int, int]]
+_FieldMakers = Mapping[str, Callable[..., RatingField]]
 _ItemAnswer = Item.answers.through
 
 _texts = Prepared(lambda unit: Answer.objects.filter(unit=unit).values_list("id", "text"))
@@ -181,9 +185,12 @@ class RateKind(TaskKind):
             # A file may have rated one of an item's answers while the page was open.
             ratings = with_inherited(ratings, answers.values())
         stored = {(r.answer_id, r.criterion_id, r.part): r for r in ratings}
+        fields = _field_makers(task.assessor.study, task.job.unit_id)
         # Deleting an answer leaves its item behind until the task's items are next updated.
         return [
-            _form(i, answers[i.id], questions, editions, stored) for i in items if i.id in answers
+            _form(i, answers[i.id], questions, editions, stored, fields)
+            for i in items
+            if i.id in answers
         ]
 
     def blind_texts(self, answers: Sequence[Answer], study: Study) -> tuple[str, ...]:
@@ -197,8 +204,9 @@ class RateKind(TaskKind):
     def preview_forms(self, unit: Unit) -> list[ItemForm]:
         texts = self.answers().filter(unit=unit).values_list("id", "text")
         questions = questions_of(unit.study_id, unit.pk)
+        fields = _field_makers(unit.study, unit.pk)
         return [
-            _form(Item(token=str(min(group, default=0))), group, questions, {}, {})
+            _form(Item(token=str(min(group, default=0))), group, questions, {}, {}, fields)
             for group in identical(unit.study, unit.pk, texts) or [[]]
         ]
 
@@ -212,12 +220,18 @@ class RateKind(TaskKind):
                 yield unit, [texts[group[0]]], asked[unit]
 
 
+def _field_makers(study: Study, unit: int) -> _FieldMakers:
+    """By their names, the types of criterion that have a field of their own."""
+    return {"spans": partial(SpansField, texts=ShownTexts(study, unit))}
+
+
 def _form(
     item: Item,
     answers: list[int],
     questions: list[Question],
     editions: Mapping[int | None, int],
     ratings: Mapping[tuple[int, int, str], Rating],
+    fields: _FieldMakers,
 ) -> ItemForm:
     decisions: list[Decision] = []
     for question in questions:
@@ -225,7 +239,7 @@ def _form(
         stored = [ratings.get((answer, criterion.id, question.part)) for answer in answers]
         edition = editions.get(criterion.id, 1)
         decisions.append(
-            RatingField(
+            fields.get(criterion.type, RatingField)(
                 item, stored, edition, criterion=criterion, rubric_item=rubric_item, answers=answers
             )
         )
