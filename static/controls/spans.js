@@ -81,7 +81,14 @@ class Spans extends Buttons {
   }
 
   isOpen(span) {
-    return Boolean(this.draft?.original) && isSame(this.draft.original, span);
+    return span === this.spans[this.#openAt];
+  }
+
+  /** The index of the error that is being changed, or -1. Another tab may have changed the list meanwhile. */
+  get #openAt() {
+    const original = this.draft?.original;
+    if (this.spans.includes(original)) return this.spans.indexOf(original);
+    return original ? this.spans.findIndex((span) => isSame(span, original)) : -1;
   }
 
   get #pieces() {
@@ -146,7 +153,7 @@ class Spans extends Buttons {
   /** Open the next error, or the one before. */
   #visit(by) {
     if (this.draft?.isUnsaved) return this.insist();
-    const at = this.spans.findLastIndex((span) => this.isOpen(span));
+    const at = this.#openAt;
     if (this.spans.length) this.#begin({ original: this.spans.at((at < 0 ? Math.min(by, 0) : at + by) % this.spans.length) });
   }
 
@@ -171,8 +178,7 @@ class Spans extends Buttons {
 
   /** Enter the errors with these in place of the one that is open. */
   #save(added, change, desk) {
-    const at = this.spans.findIndex((span) => this.isOpen(span));
-    const spans = [...this.spans.filter((_span, other) => other !== at), ...added].sort(byPlace);
+    const spans = [...this.spans.filter((span) => !this.isOpen(span)), ...added].sort(byPlace);
     this.#change = change;
     this.#setDraft(null);
     // In practice, the feedback would give the other errors away.
@@ -243,6 +249,7 @@ class Spans extends Buttons {
     remove: (desk) => this.#save([], fill(this.words.removed, { error: this.#describe(this.draft.original) }), desk),
     finish: (desk) => this.#finish(desk),
     cancel: () => this.cancel(),
+    done: () => this.#showFeedback(),
   };
 
   /** The name of what a key does now, if anything. */
@@ -271,7 +278,7 @@ class Spans extends Buttons {
     }
     if (key.startsWith("Arrow") && this.draft?.isUnsaved) return () => this.insist();
     if (key === "Enter" && !this.value) return () => this.#warn(this.words.undecided);
-    if (key === "Enter" && this.#hasFeedbackToShow(desk)) return () => this.#showFeedback();
+    if (key === "Enter" && this.#hasFeedbackToShow(desk)) return this.#acts.done;
     return super.actionFor(event, desk);
   }
 
@@ -280,15 +287,14 @@ class Spans extends Buttons {
     if (detail instanceof Function) return detail(desk);
     if (type !== "click" || desk.journey.isLeaving) return;
     const { dataset } = target.closest("[data-act]") ?? target;
-    if (dataset.act === "done" && this.#hasFeedbackToShow(desk)) {
-      event.stopImmediatePropagation();
-      this.#showFeedback();
-      this.focus();
-    } else if (dataset.act in this.#acts && (detail < 2 || dataset.act === "nudge")) {
-      // Not on the second click of a double click, which would land on what is offered next.
-      this.#acts[dataset.act](desk, dataset);
-      if (dataset.act !== "nudge") this.focus();
-    }
+    const { act } = dataset;
+    if (act === "nudge") return this.#acts.nudge(desk, dataset);
+    // The second click of a double click would land on what is offered next.
+    const isStray = detail > 1 && event.pointerType !== "touch";
+    if (!act || (act === "done" && !isStray && !this.#hasFeedbackToShow(desk))) return;
+    event.stopImmediatePropagation();
+    if (!isStray) this.#acts[act](desk, dataset);
+    this.focus();
   }
 
   commit() {

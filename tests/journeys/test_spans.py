@@ -8,9 +8,11 @@ from playwright.sync_api import expect
 
 from annotate.accounts.passwords import password_link
 from evaluation.models import Rating, Study
+from tests.journeys.test_browsers import firefox  # noqa: F401
 from tests.support.browser import CURRENT, saved, violations
 from tests.support.conversations import add_conversations
 from tests.support.desk import link_for
+from tests.support.firefox import wait_for
 from tests.support.spans import MQM, marked, spans_criterion, spans_study
 from tests.support.studies import design, load
 from tests.support.workbench import PASSWORD, make_user
@@ -129,6 +131,20 @@ def test_keyboard_mouse_and_touch_mark_the_same_through_a_dead_server(visit, ser
             ("بالعالم الجميل", "Other", "major"),
             (None, "Accuracy/Omission", "major"),
         ], way.__name__
+
+
+def test_marking_in_firefox(firefox):  # noqa: F811
+    spans_study(MIXED)
+    firefox.goto(link_for("kim"))
+    firefox.wait_for(CURRENT)
+    right, down = "\ue014", "\ue015"
+    firefox.press("m", *[right] * 4, "1", "m", down, down, "ArrowUp", down, "2")
+    firefox.wait_for("#saving", "Saved")
+    firefox.click(".spans-entry")
+    firefox.press("2")
+    wait_for(lambda: marked()[0] == (FAMILY, "", "major"))
+    assert marked()[1:] == [("جدا", "", "major")]
+    assert firefox.evaluate("document.querySelectorAll('.spans-line').length") == 2
 
 
 def test_characters_are_those_of_unicode(visit):

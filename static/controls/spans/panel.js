@@ -39,7 +39,8 @@ export class Panel {
     this.#show(true);
     const [named, quoted, kind, asked] = this.#find(".spans-tools > p").children;
     named.textContent = [number, draft.selection ? "" : this.words.noPlace].filter(Boolean).join(" · ");
-    Object.assign(quoted, { textContent: quote, hidden: !draft.selection });
+    quoted.hidden = !draft.selection;
+    quoted.firstChild.textContent = quote;
     kind.textContent = draft.kind;
     asked.textContent = this.question(draft);
     this.#find(".spans-edges").hidden = this.#find(".spans-hint").hidden = !draft.selection;
