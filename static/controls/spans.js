@@ -129,7 +129,7 @@ class Spans extends Buttons {
   }
 
   #setDraft(draft) {
-    const isListChanged = this.draft?.original !== draft?.original;
+    const isListChanged = (this.draft?.original ?? null) !== (draft?.original ?? null);
     this.#offset = this.draft?.selection?.end ?? this.#offset;
     this.draft = draft;
     this.#draw();

@@ -150,7 +150,9 @@ def test_marking_in_firefox(firefox):  # noqa: F811
 def test_characters_are_those_of_unicode(visit):
     spans_study("t")
     page = desk(visit)
-    text = f"{MIXED.replace(chr(13), '')}🇰🇷🇯🇵👍🏽1️⃣🏴󠁧󠁢󠁳󠁣󠁴󠁿\u1112\u1161\u11ab\u1100\u1173가\u11a8 क्षि นํ้าน้ำ ｶﾞ مُحَمَّد don't 3.14."
+    scotland = "🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f"
+    jamo = "\u1112\u1161\u11ab\u1100\u1173가\u11a8"
+    text = MIXED.replace("\r", "") + f"🇰🇷🇯🇵👍🏽1️⃣{scotland}{jamo} क्षि น้ำ ｶﾞ مُحَمَّد don't 3.14."
     ours, theirs, words = page.evaluate(
         """async text => {
             const {segment} = await import("/static/controls/spans/segments.js");

@@ -8,11 +8,17 @@ import { AnswerText } from "./text.js";
 const LANE = 4;
 const LONGEST_QUOTE = 90;
 const sheets = new WeakMap();
-const resizes = new ResizeObserver((changes) => changes.forEach(({ target }) => Sheet.at(target).draw()));
+const resizes = new ResizeObserver((changes) => changes.forEach(({ target }) => Sheet.at(target).measureAnew()));
 
 export function make(tag, className = "", ...children) {
   const element = Object.assign(document.createElement(tag), className && { className });
   element.append(...children);
+  return element;
+}
+
+function boxAt(className, left, top, width, height) {
+  const element = make("span", className);
+  for (const [name, pixels] of Object.entries({ left, top, width, height })) element.style[name] = `${pixels}px`;
   return element;
 }
 
@@ -35,6 +41,8 @@ export class Sheet {
   #layer = make("div", "spans-layer");
   #selection = make("div", "spans-layer");
   #lists = make("div", "spans-lists");
+  /** The boxes of places within the sheet, since each takes long to measure in a long text. */
+  #measured = new Map();
 
   /** The sheet of the item that this element is in, if it has one. */
   static at(element) {
@@ -85,7 +93,7 @@ export class Sheet {
         return entries.length ? [...heading, make("ul", "", ...entries)] : [];
       }),
     );
-    this.draw();
+    this.#draw();
   }
 
   #entry({ span, control, number }) {
@@ -97,7 +105,12 @@ export class Sheet {
     return make("li", "", entry);
   }
 
-  draw() {
+  measureAnew() {
+    this.#measured.clear();
+    this.#draw();
+  }
+
+  #draw() {
     const { element } = this.text;
     if (!element.offsetHeight) return;
     const placed = this.errors.filter(({ start }) => start !== null).sort((a, b) => a.start - b.start);
@@ -125,32 +138,34 @@ export class Sheet {
     if (reveals) afterPaint(() => this.#selection.lastChild?.scrollIntoView({ block: "nearest" }));
   }
 
+  #measure(place) {
+    const key = `${place.start}-${place.end}`;
+    if (!this.#measured.has(key)) {
+      const { left, top } = this.#layer.getBoundingClientRect();
+      this.#measured.set(key, this.text.boxes(place).map(({ x, y, width, height }) => new DOMRect(x - left, y - top, width, height)));
+    }
+    return this.#measured.get(key);
+  }
+
   #boxes(place, className, drop) {
-    const boxes = this.text.boxes(place);
+    const boxes = this.#measure(place);
     const wide = boxes.filter(({ width }) => width);
-    return (wide.length ? wide : boxes).map((box) => this.#over(className, box.left, box.top, box.width, box.height + drop));
+    return (wide.length ? wide : boxes).map((box) => boxAt(className, box.left, box.top, box.width, box.height + drop));
   }
 
   /** An element of no width before a place's first character, or after its last. */
   #atEdge(place, edge, className) {
     const start = edge === "start" ? place.start : place.end - 1;
     const character = snap(this.text.segments.characters, { start, end: start + 1 });
-    const [box = new DOMRect()] = this.text.boxes(character);
+    const [box = new DOMRect()] = this.#measure(character);
     const isRightToLeft = this.text.runsRightToLeft(character);
     const x = isRightToLeft === (edge === "start") ? box.right : box.left;
-    return this.#over(`${className}${isRightToLeft ? " rtl" : ""}`, x, box.top, 0, box.height);
-  }
-
-  #over(className, x, y, width, height) {
-    const { left, top } = this.#layer.getBoundingClientRect();
-    const element = make("span", className);
-    for (const [name, pixels] of Object.entries({ left: x - left, top: y - top, width, height })) element.style[name] = `${pixels}px`;
-    return element;
+    return boxAt(`${className}${isRightToLeft ? " rtl" : ""}`, x, box.top, 0, box.height);
   }
 }
 
 // Raw text has another typeface, in which the words move though the whole may keep its size.
-new MutationObserver(() => document.querySelectorAll(".spans-text").forEach((text) => Sheet.at(text).draw())).observe(
+new MutationObserver(() => document.querySelectorAll(".spans-text").forEach((text) => Sheet.at(text).measureAnew())).observe(
   document.documentElement,
   { attributeFilter: ["class"] },
 );
