@@ -4,6 +4,7 @@ import os
 import signal
 from urllib.parse import urljoin, urlsplit
 
+import pytest
 from playwright.sync_api import expect
 
 from annotate.accounts.passwords import password_link
@@ -191,6 +192,9 @@ def test_errors_overlap_change_and_go_and_nothing_is_lost_unasked(visit):
         "lines => lines.map(l => [getComputedStyle(l).borderBottomStyle, l.offsetHeight])"
     )
     assert lines == [["dotted", lines[0][1]], ["solid", lines[0][1] + 4]]
+    press(page, "r")
+    drawn, words = page.locator(".spans-line").last.bounding_box(), box_of(page, "two three")
+    assert (drawn["x"], drawn["width"]) == pytest.approx((words["x"], words["width"]), abs=1)
     page.locator(".spans-entry").last.click()
     press(page, "Shift+→ Enter v b 2 v 2")
     saved(page)
