@@ -20,7 +20,7 @@ class RubricItem(models.Model):
     """Something that an answer to the unit does or doesn't do. Assessors never see its points."""
 
     MOST_FOR_A_UNIT = 100
-    MOST_POINTS = 1000
+    MOST_POINTS = 10**9
 
     unit = models.ForeignKey(Unit, models.CASCADE, related_name="rubric_items", db_index=False)
     criterion = models.ForeignKey(Criterion, models.CASCADE, related_name="rubric_items")

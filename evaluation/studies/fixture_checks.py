@@ -69,7 +69,7 @@ def _fault(row: Rating | Settlement, answer: Answer, criterion: Criterion, parts
         return "part: must be empty, because the criterion is no rubric"
     if row.value is None and row.data is None:
         return ""
-    if its_type.values:
+    if not its_type.has_lists:
         if row.data is not None:
             return "data: must be null, because the criterion's values are numbers"
         if row.value not in its_type.values:

@@ -37,7 +37,7 @@ from evaluation.models.conversations import later_replies
 from evaluation.models.guards import judged_rows
 from evaluation.studies.configure import refusals_at
 from evaluation.studies.fixture_checks import clean_criterion
-from evaluation.studies.rubrics import log_change
+from evaluation.studies.rubrics import check_key, log_change
 from evaluation.tables.decoding import decode
 from evaluation.text import clean_name, clean_text, quoted
 
@@ -124,6 +124,7 @@ def prepare_row(row: Model, decided: Confirmations) -> int:
     if isinstance(row, RubricItem):
         with refusals_at(f"The rubric item {quoted(row.key or '')}, field "):
             row.clean()
+            check_key(row.key)
         if RubricItem.objects.filter(pk=row.pk).exists():
             log_change(row, by=decided.by)
     if isinstance(row, Unit):

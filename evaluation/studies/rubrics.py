@@ -9,6 +9,7 @@ from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 
 from evaluation.criteria import type_of
+from evaluation.criteria.base import is_none
 from evaluation.loading.updates.stored_rows import assign
 from evaluation.models import Activity, Criterion, RubricItem, Study, Unit
 from evaluation.models.guards import judged_rows
@@ -64,6 +65,12 @@ def check_rubric(items: Collection[RubricItem]) -> None:
         raise ValidationError({"points": cause})
 
 
+def check_key(key: str) -> None:
+    if is_none(key) or set(key) & set("|;="):
+        cause = _("%s can’t be an item’s id, since expected ratings couldn’t name it")
+        raise ValidationError({"key": cause % quoted(key)})
+
+
 def check_owner(item: RubricItem) -> None:
     if item.criterion.study_id != item.unit.study_id or not type_of(item.criterion).has_parts:
         cause = _("%s is not a rubric criterion of the unit’s study") % quoted(item.criterion.name)
@@ -73,6 +80,7 @@ def check_owner(item: RubricItem) -> None:
 def check_item(item: RubricItem) -> None:
     """Raise ValidationError, by field, unless the item can be saved as it is."""
     item.clean()
+    check_key(item.key)
     check_owner(item)
     judged_rows.check_change(item)
     check_rubric([item, *(other for other in rubric_of(item) if other != item)])

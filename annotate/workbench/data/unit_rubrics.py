@@ -41,7 +41,10 @@ def rubrics_shown(unit: Unit) -> list[dict[str, Any]]:
         items = list(unit.rubric_items.filter(criterion=criterion))
         form = RubricItemForm(None, item=RubricItem(unit=unit, criterion=criterion))
         has_room = len(items) < RubricItem.MOST_FOR_A_UNIT
-        shown.append({"criterion": criterion, "items": items, "form": has_room and form})
+        is_rated = criterion.ratings.filter(answer__in=unit.answers.all()).exists()
+        shown.append(
+            {"criterion": criterion, "items": items, "form": has_room and form, "rated": is_rated}
+        )
     return shown
 
 

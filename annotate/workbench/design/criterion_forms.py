@@ -29,6 +29,7 @@ from evaluation.studies.study_file import (
 from evaluation.text import clean_name, decimal_number, plain_number, quoted
 
 _MOST_LABELS_OFFERED = 11
+_MOST_ROWS = 24
 _FIXED = _("This is fixed, because assessors have rated with it.")
 
 
@@ -78,7 +79,10 @@ class CriterionForm(PartForm):
         self.advanced = tuple(
             name for name in self.advanced if getattr(row, name) == getattr(Criterion(), name)
         )
-        self.fields["description"].widget.attrs["rows"] = min(2 + len(row.description) // 90, 6)
+        needed = {"description": 2 + len(row.description) // 90, "choices": len(row.choices) + 1}
+        for name in needed.keys() & self.fields.keys():
+            box = self.fields[name].widget.attrs
+            box["rows"] = max(box["rows"], min(needed[name], _MOST_ROWS))
 
     def start(self, row: Criterion) -> dict[str, Any]:
         return {name: getattr(row, name, "") for name in self.base_fields}
@@ -138,7 +142,7 @@ class ScaleForm(CriterionForm):
         help_text=_("0.5 allows half points."),
     )
     labels = Lines(
-        label=_("Labels"),
+        label=_("Words for the points"),
         rows=6,
         help_text=_("A line for each point that has words, as in: 1 = Misses the point"),
     )
@@ -187,7 +191,7 @@ class YesNoForm(CriterionForm):
     yes = Line(
         label=_("Another word for “Yes”"),
         required=False,
-        help_text=_("As in: Safe. The score is the share of these."),
+        help_text=_("Assessors see it on the button. The score is the share of these."),
     )
     no = Line(label=_("Another word for “No”"), required=False)
 
@@ -223,7 +227,7 @@ class LabelsForm(CriterionForm):
         help_text=_("One on each line. Results give each label’s share, and no score."),
     )
     multiple = checkbox(_("An answer can get several of them, or none"))
-    better = None
+    better = None  # type: ignore[assignment]
 
     advanced = ("title",)
 
@@ -231,7 +235,6 @@ class LabelsForm(CriterionForm):
 class SpansForm(CriterionForm):
     choices = _Names(
         label=_("Kinds of error"),
-        rows=6,
         help_text=_("One on each line. If there are none, an error gets only a severity."),
     )
     severities = Lines(
@@ -251,6 +254,7 @@ class SpansForm(CriterionForm):
     better = _better(_("As usual: a lower score"), _("A higher score"), _("A lower score"))
 
     field_order = ["name", "title", "description", "choices", "severities", "exceptions"]
+    advanced = ("title", "exceptions", "better")
 
     def start(self, row: Criterion) -> dict[str, Any]:
         penalties = row.severities or USUAL_SEVERITIES

@@ -72,10 +72,11 @@ def criterion_lines(study: Study) -> list[dict[str, Any]]:
 
 
 def _facts(row: Criterion) -> list[str]:
-    its_type, form = type_of(row), FORMS.get(row.type, CriterionForm)
+    its_type = type_of(row)
     facts = [Truncator(its_type.summary).chars(_LONGEST_SUMMARY)]
     if row.severities and (count := len(row.choices)):
         facts.append(ngettext("%s kind of error", "%s kinds of error", count) % count)
-    if "better" in form.base_fields and (row.better or its_type.is_lower_better):
-        facts.append(str(form.directions[its_type.is_lower_better]))
+    if its_type.has_score and (row.better or its_type.is_lower_better):
+        directions = FORMS.get(row.type, CriterionForm).directions
+        facts.append(str(directions[its_type.is_lower_better]))
     return [*facts, _("until you add your own")] if row.is_default else facts

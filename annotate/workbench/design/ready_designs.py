@@ -128,7 +128,7 @@ READY_DESIGNS = {
         },
     ),
     "mqm": ReadyDesign(
-        _("Translation errors (MQM)"),
+        _("MQM for translation"),
         _(
             "Assessors mark each error, and give its kind and severity. Kinds and penalties follow "
             "Freitag et al. (2021), and are spelt as in WMT’s files, so that those load as well."
@@ -166,7 +166,7 @@ READY_DESIGNS = {
         },
     ),
     "esa": ReadyDesign(
-        _("Error spans and a score (ESA)"),
+        _("Spans and a score (ESA)"),
         _(
             "Two criteria, after Kocmi et al. (2024). Assessors mark each error as minor or major, "
             "and then score the whole answer from 0 to 100."

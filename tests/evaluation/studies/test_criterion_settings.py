@@ -189,7 +189,8 @@ def test_a_fixture_can_give_criteria_and_rubrics_twice(loaddata):
     for fields, cause in (
         ({"text": "Other"}, "the item has ratings"),
         ({"points": -2}, "needs an item with positive points"),
-        ({"points": 1e9}, "from -1000 to 1000"),
+        ({"points": 1e300}, "must be a number from"),
+        ({"key": "a|b"}, "can’t be an item’s id"),
         ({"criterion": ["s", "mqm"]}, "not a rubric criterion"),
     ):
         with pytest.raises(CommandError, match=cause):

@@ -8,7 +8,7 @@ from evaluation.assessing.assigning import next_task
 from evaluation.models import Criterion, RubricItem, Study, Task, Unit
 from evaluation.studies.progress import study_progress
 from tests.support.every_type import add_rubric, rate
-from tests.support.studies import make_study
+from tests.support.studies import export, make_study
 from tests.support.workbench import Browser, api_client, make_user
 
 pytestmark = pytest.mark.django_db
@@ -88,6 +88,20 @@ def test_a_rated_item_keeps_its_text_and_its_points_are_corrected_on_record(lead
             delete()
 
 
+def test_scores_follow_corrected_points_and_wait_for_a_new_item(lead, unit, items):
+    def scores():
+        return [row["score"] for row in export("scores", scope="overall") if row["units"]]
+
+    rate("checklist", 1, part="b")
+    assert scores() == [50]
+    at(lead, unit).follow("Does a").press("Save", points=4)
+    assert scores() == [75]
+    lead.press("Add the item", text="Bows", points=2)
+    assert scores() == []
+    rate("checklist", 0, part="3")
+    assert scores() == [50]
+
+
 def test_an_old_page_undoes_nothing(lead, unit, items):
     at(lead, unit).follow("Does b")
     other = at(Browser(make_user("jun", "s")), unit).follow("Does b").press("Save", points=-3)
@@ -104,6 +118,8 @@ def test_tasks_follow_the_rubric(lead, unit):
     kim = Study.objects.get().assessors.create(name="kim")
     assert next_task(kim, "rate").job.unit == unit
     rate("checklist", 1, part="1", origin="desk")
+    assert "This rubric has ratings" not in lead.text
+    assert "This rubric has ratings" in at(lead, unit).text
     lead.press("Add the item", text="Thanks", points=1)
     assert progress() == [(0, 1)]
     lead.follow("Thanks").press("Remove")

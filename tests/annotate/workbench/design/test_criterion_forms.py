@@ -123,9 +123,9 @@ def test_a_mistake_is_shown_at_its_field(lead, kind, typed, field, cause):
 def test_each_ready_design_replaces_the_default_and_is_stored_as_shown(lead):
     for words in ("Helpfulness", "Safety check", "Rubric for each unit"):
         start(lead, words).press("Save")
-    start(lead, "Translation errors (MQM)").press("Save", description="Mine")
+    start(lead, "MQM for translation").press("Save", description="Mine")
     assert "Warning" not in lead.text
-    start(lead, "Error spans and a score (ESA)").press("Save", **{"1-name": "score"})
+    start(lead, "Spans and a score (ESA)").press("Save", **{"1-name": "score"})
     found = criteria()
     assert list(found) == ["helpfulness", "harmful", "rubric", "mqm", "errors", "score"]
     assert list(found["helpfulness"]["labels"]) == list("12345")
@@ -146,13 +146,13 @@ def test_each_ready_design_replaces_the_default_and_is_stored_as_shown(lead):
 
 def test_a_korean_study_gets_korean_words(lead):
     design('language = "ko-KR"')
-    start(lead, "Error spans and a score (ESA)").press("Save")
+    start(lead, "Spans and a score (ESA)").press("Save")
     assert [row["title"] for row in criteria().values()] == ["오류", "종합 점수"]
 
 
 def test_a_design_overwrites_no_criterion_and_is_stored_whole_or_not_at_all(lead):
     design("[criteria.overall]\nmax = 7")
-    start(lead, "Error spans and a score (ESA)").press("Save")
+    start(lead, "Spans and a score (ESA)").press("Save")
     assert errors(lead) == {"1-name": "The study has one with this name already."}
     lead.press("Save", **{"1-name": "errors"})
     assert errors(lead) == {"1-name": "The other criterion has this name."}
@@ -227,7 +227,7 @@ def test_an_old_page_undoes_nothing(lead):
 
 
 def test_the_log_names_what_changed_in_a_long_list(lead):
-    start(lead, "Translation errors (MQM)").press("Save")
+    start(lead, "MQM for translation").press("Save")
     choices = "\n".join([*criteria()["mqm"]["choices"], "Tone"])
     edit(lead, "mqm").press("Save", choices=choices, exceptions="Tone, major = 2")
     assert lead.follow("Log").all(".log li:first-child p.small") == [
