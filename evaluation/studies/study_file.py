@@ -166,21 +166,26 @@ class CriterionSection(Section):
     """What answers are rated on. A key that only other types have is refused."""
 
     type: Annotated[str, AfterValidator(_check_type)] = Field(
-        Criterion.USUAL_TYPE, json_schema_extra={"enum": [*TYPES]}
+        default=Criterion.USUAL_TYPE, json_schema_extra={"enum": [*TYPES]}
     )
-    title: Line = Field("", description="What pages call it. Files go by its name.")
-    min: Point = Field(1, description="For scale.")
-    max: Point = Field(5, description="For scale.")
-    step: Step = Field(1, description="For scale.")
-    labels: dict[str, Text] = Field({}, description="Words for a scale's points, or yes and no.")
+    title: Line = Field(default="", description="What pages call it. Files go by its name.")
+    min: Point = Field(default=1, description="For scale.")
+    max: Point = Field(default=5, description="For scale.")
+    step: Step = Field(default=1, description="For scale.")
+    labels: dict[str, Text] = Field(
+        default={}, description="Words for a scale's points, or yes and no."
+    )
     description: Text = ""
     better: Literal["higher", "lower", ""] = Field(
-        "", description="If empty: lower for spans, and otherwise higher. Yes is higher than no."
+        default="",
+        description="If empty: lower for spans, and otherwise higher. Yes is higher than no.",
     )
-    choices: list[Name] = Field([], description="For labels and spans: the labels.")
-    multiple: bool = Field(False, description="For labels: whether several can be chosen.")
-    severities: dict[Name, Penalty] = Field({}, description="For spans: each one's penalty.")
-    exceptions: list[ExceptionRule] = Field([], max_length=1000, description="For spans.")
+    choices: list[Name] = Field(default=[], description="For labels and spans: the labels.")
+    multiple: bool = Field(default=False, description="For labels: whether several can be chosen.")
+    severities: dict[Name, Penalty] = Field(
+        default={}, description="For spans: each one's penalty."
+    )
+    exceptions: list[ExceptionRule] = Field(default=[], max_length=1000, description="For spans.")
 
     @classmethod
     def unused_by(cls, type_name: str) -> set[str]:

@@ -199,7 +199,7 @@ class YesNoForm(CriterionForm):
     directions = {False: _("yes is better"), True: _("no is better")}
 
     def start(self, row: Criterion) -> dict[str, Any]:
-        return super().start(row) | row.labels
+        return super().start(row) | dict(row.labels)
 
     def section(self) -> dict[str, Any]:
         section = super().section()

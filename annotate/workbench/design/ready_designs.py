@@ -120,7 +120,7 @@ READY_DESIGNS = {
         },
         {
             "rubric": {
-                "title": "채점표",
+                "title": "루브릭",
                 "description": (
                     "항목마다 이 답변에 해당하는지 답하세요. 잘못을 서술한 항목도 마찬가지입니다."
                 ),
