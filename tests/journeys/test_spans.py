@@ -234,6 +234,25 @@ def test_waiting_errors_outlast_a_reload_and_another_tab_is_not_overwritten(visi
     expect(other.locator(".spans-selected")).to_have_count(0)
 
 
+def test_a_drag_goes_to_its_own_answer_and_an_empty_one_takes_an_omission(visit):
+    spans_study("")
+    load("answers", [{"unit": 0, "system": "b", "text": "one two"}])
+    page = desk(visit)
+    empty = page.get_by_text("This answer is empty.")
+    empty.click()
+    press(page, "m o 2")
+    words = page.locator(".spans-text").evaluate(_BOX, "two")
+    page.mouse.move(words["left"] + 1, y := words["y"] + 8)
+    page.mouse.down()
+    page.mouse.move(words["right"] + 50, y, steps=2)
+    page.mouse.up()
+    empty.click()
+    press(page, "1")
+    saved(page)
+    assert marked(answer__text="") == [(None, "", "major")]
+    assert marked(answer__text="one two") == [("two", "", "minor")]
+
+
 def test_two_criteria_share_the_reply_of_a_chat(visit):
     design(spans_criterion("facts") + spans_criterion("tone"))
     add_conversations()
