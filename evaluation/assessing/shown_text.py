@@ -102,9 +102,3 @@ class ShownTexts:
             # A save may come between a change to the study and the search that follows it.
             naming_answers(self._study)
         return {answer.pk: answer for answer in answers}
-
-
-def shown_with_spans(answer: Answer, spans: Iterable[Span]) -> tuple[str, list[Span]]:
-    """An answer's masked text, and these stored spans of it with their offsets in that text."""
-    shown = ShownTexts(answer.unit.study, answer.unit_id).of([answer.pk])
-    return shown.text, shown.to_shown(spans, answer.pk)
