@@ -161,7 +161,8 @@ def test_a_lead_is_told_which_units_lack_a_rubric(lead, unit):
         return [(concern["kind"], concern["count"]) for concern in found]
 
     assert lead.get("/studies/s/").all(".finding")[0].startswith("Next, upload the rubrics for")
-    assert lead.page.select_one(".steps .primary")["href"].endswith("upload/?table=rubrics")
+    lead.follow("Upload rubrics")
+    assert lead.page.select_one("[name=table][checked]")["value"] == "rubrics"
     assert concerns() == [("no_rubrics", 2)]
     add_rubric(unit, Criterion.objects.get(), a=1, b=1)
     assert "2 units · 1 without a rubric" in lead.get("/studies/s/").text
