@@ -51,7 +51,7 @@ def disagreements(request: HttpRequest, slug: str) -> HttpResponse:
         "cards": [
             (f, blind_split(study, answers=f.split.answers, ref=f.split.token)) for f in forms
         ],
-        "layouts": {form.layout for form in forms} - {SettlementForm.layout},
+        "layouts": {form.layout for form in forms if form.its_type.level != "ordinal"},
         "showing_settled": showing_settled,
         "counts": {"open": len(found) - settled, "settled": settled},
         **pages,

@@ -64,7 +64,8 @@ class SettlementForm(EditForm):
 
     def confirmation(self) -> str:
         words = self.its_type.say(self.chosen()[""])
-        return (_("Settled: %s") if self.its_type.has_lists else _("Settled at %s.")) % words
+        is_number = self.its_type.level == "ordinal"
+        return (_("Settled at %s.") if is_number else _("Settled: %s")) % words
 
     def _add_fields(self) -> None:
         choices = [(c.value, f"{c.point} {c.label}".strip()) for c in self.its_type.choices()]

@@ -47,7 +47,8 @@ def find_disagreements(study: Study) -> list[Disagreement]:
                 token = salted_hmac("split", f"{answers[0]} {criterion.pk}").hexdigest()[:24]
                 parts = frozenset(split_parts.get(item, {""}) if item in widths else ()) | settled
                 split = Disagreement(token, answers, criterion, parts, parts == settled)
-                found.append((split, *widths.get(item, (0, 0))))
+                width, spread = widths.get(item, (0, 0))
+                found.append((split, width, spread))
     unit = {name: fmean(widths) or 1 for name, widths in by_chance.items()}
     found.sort(key=lambda f: (-f[1] / unit[f[0].criterion.type], -f[2], f[0].token))
     return [split for split, _width, _spread in found]

@@ -1,11 +1,13 @@
 """What one assessor's work on one unit takes, in ratings and in time."""
 
+from collections import Counter, defaultdict
 from collections.abc import Set
 from dataclasses import dataclass
 from statistics import fmean
 
 from django.db.models import Q
 
+from evaluation.criteria import type_of
 from evaluation.criteria.questions import question_counts
 from evaluation.models import Rating, Setup, Study, Unit
 from evaluation.reports.ratings.answer_hashes import answer_hashes
@@ -41,20 +43,39 @@ def ratings_per_seat(study: Study, *, units: Set[str], systems: int, turns: floa
 
 
 def measured_pace(study: Study) -> Pace | None:
-    """The mean time of a rating. A median would miss the first, with its reading of the context."""
+    """The mean time of a rating. A median would miss the first, with its reading of the context.
+
+    Each type of criterion weighs as often as it is asked, and all of them must have been timed.
+    """
     rows = Rating.objects.filter(
         Q(seconds__gt=0) | ~Q(part=""),
         criterion__study=study,
         answer__unit__role=Unit.Role.TEST,
         assessor__excluded="",
     )
-    columns = ("assessor", "answer__unit", "criterion", "item", "answer", "part", "seconds")
+    columns = ("criterion", "assessor", "answer__unit", "item", "answer", "part", "seconds")
     # Identical answers were shown once, and each carries the time of that one decision.
     decisions = {
-        ((assessor, unit, criterion, item or answer), part, seconds or 0)
-        for assessor, unit, criterion, item, answer, part, seconds in rows.values_list(*columns)
+        ((criterion, assessor, unit, item or answer), part, seconds or 0)
+        for criterion, assessor, unit, item, answer, part, seconds in rows.values_list(*columns)
     }
     # One item of a rubric may carry the time of others.
     timed = {showing for showing, _part, seconds in decisions if seconds}
-    times = [seconds for showing, _part, seconds in decisions if showing in timed]
-    return Pace(fmean(times), len(times)) if times else None
+    types, times = dict(study.criteria.values_list("id", "type")), defaultdict(list)
+    for showing, _part, seconds in decisions:
+        if showing in timed:
+            times[types[showing[0]]].append(seconds)
+    asked = _asked_by_type(study)
+    if not asked or asked.keys() - times.keys():
+        return None
+    mean = fmean([fmean(times[name]) for name in asked], weights=list(asked.values()))
+    return Pace(mean, sum(map(len, times.values())))
+
+
+def _asked_by_type(study: Study) -> Counter[str]:
+    """The questions of all test units."""
+    units, asked = study.units.filter(role=Unit.Role.TEST), Counter[str]()
+    for criterion in study.criteria.all():
+        items = criterion.rubric_items.filter(unit__in=units)
+        asked[criterion.type] += (items if type_of(criterion).has_parts else units).count()
+    return +asked

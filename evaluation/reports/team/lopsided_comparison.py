@@ -19,11 +19,13 @@ class LopsidedComparison(Comparison):
         super().__init__(decisions, team, likeness.question)
         self._likeness, self._type = likeness, likeness.its_type
         self._pairs = self._pairs.assign(mismatch=likeness.mismatches(self._pairs))
+        self._warned: set[int] = set()
         if self._type.level == "nominal":
             # Careful people may well give the same yes or the same label every time.
             self._usual_match, self._least_match = None, 0.9
 
     def _warn(self, assessor: int, warning: str) -> None:
+        self._warned.add(assessor)
         super()._warn(assessor, f"{self._type.criterion.caption}: {warning}")
 
     def _kappa_on_one(self, pairs: pd.DataFrame) -> float | None:
@@ -73,7 +75,8 @@ class LopsidedComparison(Comparison):
         if others.empty:
             return ""
         # The median colleague, since a careless one also gives other values too often.
-        theirs = median_low((others["pressed"] != value).groupby(others["assessor"]).mean())
+        shares = (others["pressed"] != value).groupby(others["assessor"]).mean()
+        theirs = float(median_low(shares))
         own, counts = 1 - share, (rows["conversation"].nunique(), others["conversation"].nunique())
         pairs = self._pairs_of.get(who, self._pairs[:0])
         pairs = pairs[pairs["assessor_other"].isin(others["assessor"])]
@@ -95,7 +98,7 @@ class LopsidedComparison(Comparison):
 
     def _at_odds(self, who: int, pairs: pd.DataFrame, trusted: pd.DataFrame) -> str:
         others = without(who, trusted)
-        if min(_answers(pairs), _answers(others)) < rules.ENOUGH_SHARED:
+        if who in self._warned or min(_answers(pairs), _answers(others)) < rules.ENOUGH_SHARED:
             return ""
         own, among = (float(rows["mismatch"].mean()) for rows in (pairs, others))
         if own <= among:

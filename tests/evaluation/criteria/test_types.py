@@ -103,7 +103,7 @@ def test_its_values_are_exported_as_words_and_load_again(rated):
 def test_a_lead_settles_it_in_words(rated, lead):
     lead.get("/studies/s/disagreements/")
     assert lead.all(".given b")[:2] == ["red", "green"]
-    assert "Settled at green." in lead.press("Settle", value="green").text
+    assert "Settled: green" in lead.press("Settle", value="green").text
     assert [row["value"] for row in export("settlements")] == ["green"]
     design("use_settled = true")
     assert scores()["a"] == pytest.approx(250 / 3)

@@ -101,3 +101,13 @@ def test_the_pace_counts_every_item_of_a_timed_rubric():
     Rating.objects.filter(seconds=1, part="i0").update(seconds=10)
     Rating.objects.filter(seconds=1, part="i3").update(seconds=0)
     assert measured_pace(study) == Pace(3, 4)
+
+
+@pytest.mark.django_db
+def test_the_pace_weighs_the_types_as_they_are_asked_and_not_as_they_were_timed():
+    study = make_study(criteria("list", "mqm"), units=3)
+    add_rubrics(4)
+    store((unit, "a", "kim", "mqm", [], 31) for unit in (1, 2, 3))
+    assert measured_pace(study) is None
+    store([(1, "a", "kim", "list", (1, 1, 0, 0), 1)])
+    assert measured_pace(study) == Pace((31 + 4) / 5, 7)
