@@ -73,7 +73,7 @@ def estimates(
 ) -> list[Estimate]:
     """`statistics` turns each row of column totals into a row of figures, NaN where undefined."""
     by_unit = csr_array(_adding(np.unique(units, return_inverse=True)[1]) @ by_item)
-    observed = statistics(by_unit.sum(axis=0)[None])[0]
+    observed = statistics(np.asarray(by_unit.sum(axis=0), dtype=float)[None])[0]
     resamples = np.vstack([statistics(totals) for totals in resampled_totals(by_unit, seed=seed)])
     return [
         Estimate(note=undefined)

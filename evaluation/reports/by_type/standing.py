@@ -8,7 +8,7 @@ from evaluation.reports.observations import Observations
 
 def answer_weights(observations: Observations, ids: pd.Series) -> pd.DataFrame:
     """These answers, each with its `weight` in a mean of trials, then turns, then conversations."""
-    answers = observations.answers.loc[ids.unique()].sort_values(["system", "unit", "trial"])
+    answers = observations.answers[observations.answers.index.isin(ids)]
     trials = answers.groupby(["system", "unit"])["unit"].transform("size")
     turns = answers.groupby(["system", "conversation"])["unit"].transform("nunique")
     conversations = answers.groupby("system")["conversation"].transform("nunique")
