@@ -110,7 +110,9 @@ class FileReader:
             stored_answers=lambda: Answer.objects.filter(unit__study=self._study).values_list(
                 "unit__key", "system__name", "trial", "text"
             ),
-            stored_criteria=lambda: Criterion.objects.filter(study=self._study),
+            stored_criteria=lambda: Criterion.objects.filter(study=self._study).values_list(
+                "name", "type", "severities"
+            ),
         )
 
     def _stored_units(self) -> list[tuple[Any, ...]]:

@@ -1,4 +1,4 @@
-"""The columns whose cells are lists: a unit's history, and an answer's steps and documents."""
+"""The columns of lists: a unit's history and rubric, an answer's steps and documents."""
 
 import re
 from collections.abc import Callable
@@ -22,6 +22,13 @@ LIST_COLUMNS: dict[str, tuple[Callable[[object], Any], Callable[[object], None]]
 }
 _OF_RECORDS = re.compile(r"\[\s*(?:[\[({]|\w+\()")
 _OF_TEXTS = re.compile(r"""\[\s*["']""")
+_OF_A_RUBRIC = re.compile(r"""\s*\[\s*\{.*?["']criterion["']\s*:""", re.DOTALL)
+#: The headers under which a unit may have its rubric, as HealthBench's do.
+RUBRIC_HEADERS = ("rubrics", "rubric")
+
+
+def holds_rubric(cell: str) -> bool:
+    return bool(_OF_A_RUBRIC.match(cell))
 
 
 def read_list(row: Row, column: str) -> list[Any]:

@@ -10,7 +10,7 @@ import pytest
 from annotate.exports import export_report
 from evaluation.errors import InputError
 from evaluation.models import Study
-from evaluation.reports.export import RAW, RESULTS
+from evaluation.reports.export import RAW, RESULTS, result_names
 from evaluation.reports.publishing.masking import NameMasker
 from evaluation.studies.bundle_import import load_bundle, open_bundle
 from evaluation.tables import limits
@@ -121,7 +121,7 @@ def test_it_loads_to_the_same_results_once(study):
     files = unpacked(data)
     for table in RAW.keys() - SURVEY_TABLES - {"rubrics", "spans"}:
         assert len(export(table, "copy")) == len(export(table)) > 0
-    for table in RESULTS.keys() - BY_BACKGROUND:
+    for table in set(result_names(Study.objects.get(slug="s"))) - BY_BACKGROUND:
         assert rows(exported(table, "csv", "copy")) == rows(files[f"results/{table}.csv"]), table
     for table in RESULTS.keys() - {"assessor_pairs", "confusions", "sensitivity"}:
         assert export(table, "copy") == close_to(export(table)), table

@@ -4,7 +4,6 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from evaluation.models import Criterion
 from evaluation.tables.table import Sheet
 
 
@@ -28,7 +27,8 @@ class InputFile:
     stored_options: Callable[[], Iterable[tuple[str, list[str]]]] = tuple
     #: Lists the study's answers, each as its unit's key, its system, its trial and its text.
     stored_answers: Callable[[], Iterable[tuple[str, str, int, str]]] = tuple
-    stored_criteria: Callable[[], Iterable[Criterion]] = tuple
+    #: Lists the study's criteria, each as its name, its type and its severities.
+    stored_criteria: Callable[[], Iterable[tuple[str, str, Collection[str]]]] = tuple
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ from evaluation.loading.importers.transcripts import (
     without_system_prompt,
 )
 from evaluation.loading.importers.unit_tags import unit_tags
-from evaluation.loading.loaders.unit_rubrics import RUBRIC_HEADERS, holds_items
+from evaluation.loading.list_columns import RUBRIC_HEADERS, holds_rubric
 from evaluation.loading.messages.marks import not_shown
 from evaluation.loading.messages.parts import first_of
 from evaluation.tables.nested import parse
@@ -118,7 +118,7 @@ def _rows(headers: tuple[str, ...], file: InputFile) -> Sheet:
 
 def _rubrics_headers(sheet: Sheet) -> list[str]:
     headers = (header for header in RUBRIC_HEADERS if header in sheet.headers)
-    return [h for h in headers if any(holds_items(row.get(h, "")) for _at, row in sheet.rows)]
+    return [h for h in headers if any(holds_rubric(row.get(h, "")) for _at, row in sheet.rows)]
 
 
 def _theme(record: Record) -> str:

@@ -1,6 +1,5 @@
 """Rubrics that come in a column of their units, as HealthBench's lists of `{criterion, points}`."""
 
-import re
 from collections.abc import Iterable
 
 from django.utils.translation import gettext as _
@@ -8,6 +7,7 @@ from django.utils.translation import gettext as _
 from evaluation.errors import InputError
 from evaluation.loading.cells import Row
 from evaluation.loading.columns import is_units_export, squeezed
+from evaluation.loading.list_columns import RUBRIC_HEADERS, holds_rubric
 from evaluation.loading.loaders.rubrics import FileItem, RubricWriter, read_item
 from evaluation.loading.messages.parts import as_text
 from evaluation.loading.source import HeaderUse, SourceFile
@@ -15,13 +15,6 @@ from evaluation.loading.summary import Summary
 from evaluation.models import Study, Unit
 from evaluation.tables.nested import parse
 from evaluation.text import quoted
-
-RUBRIC_HEADERS = ("rubrics", "rubric")
-_ITEMS = re.compile(r"""\s*\[\s*\{.*?["']criterion["']\s*:""", re.DOTALL)
-
-
-def holds_items(cell: str) -> bool:
-    return bool(_ITEMS.match(cell))
 
 
 def take_rubrics_header(source: SourceFile) -> str:
@@ -32,7 +25,7 @@ def take_rubrics_header(source: SourceFile) -> str:
     free = (
         h for h in source.others if squeezed(h) in RUBRIC_HEADERS and h not in source.match.told
     )
-    if header := next((h for h in free if any(map(holds_items, source.filled(h)))), ""):
+    if header := next((h for h in free if any(map(holds_rubric, source.filled(h)))), ""):
         source.others.remove(header)
         source.use([header], HeaderUse.RUBRIC)
     return header
@@ -46,7 +39,8 @@ def load_unit_rubrics(
     units: Iterable[tuple[Row, Unit]],
 ) -> None:
     """Store the rubric in each row for its unit, which is stored already."""
-    writer, first_rows = RubricWriter(study, source, summary), {}
+    writer = RubricWriter(study, source, summary)
+    first_rows: dict[int, Row] = {}
     if writer.criteria.are_several:
         cause = _(
             "the study has several rubrics. Load the items as the table rubrics, and say which"

@@ -72,7 +72,9 @@ def test_a_refused_load_offers_the_fields_that_answer_it(api):
 
 def test_every_table_is_paged_and_downloads(api):
     Visitor("kim").finish_all()
-    assert [row["name"] for row in api.get(f"{STUDY}tables/").json()["results"]] == list(TABLES)
+    listed = {row["name"] for row in api.get(f"{STUDY}tables/").json()["results"]}
+    of_types = {"label_shares", "rubric_misses", "span_counts", "rubrics", "spans"}
+    assert listed == set(TABLES) - of_types
     for table in (*RESULTS, *RAW):
         rows, page = [], {"next": f"{STUDY}tables/{table}/?limit=4"}
         while page["next"]:

@@ -95,7 +95,7 @@ def _annotations(sheet: BuiltSheet) -> list[_Annotation]:
 
 
 def _add_spans(sheet: BuiltSheet, annotations: list[_Annotation]) -> None:
-    severities = {name for c in sheet.file.stored_criteria() for name in c.severities}
+    severities = {name for *_others, names in sheet.file.stored_criteria() for name in names}
     has_regions = False
     for place, data, annotation in annotations:
         with sheet.reading(place):
@@ -110,7 +110,9 @@ def _add_spans(sheet: BuiltSheet, annotations: list[_Annotation]) -> None:
 
 def _add_ratings(sheet: BuiltSheet, annotations: list[_Annotation]) -> None:
     criteria = sheet.file.stored_criteria()
-    in_words = {folded(c.name) for c in criteria if c.type in ("yes_no", "labels")}
+    in_words = {
+        folded(name) for name, type, _severities in criteria if type in ("yes_no", "labels")
+    }
     read: list[tuple[str, dict[str, str], bool]] = []
     for place, data, annotation in annotations:
         with sheet.reading(place):

@@ -73,8 +73,8 @@ def set_scales(
     undecided = set()
     for criterion in (criterion for criterion in cells if criterion in unset):
         filled = _filled(cells[criterion])
-        values = given.get(criterion.name, given.get(_ALL))
-        if values := values or (_YES_NO if _are_yes_and_no(filled) else None):
+        unnamed = _YES_NO if _are_yes_and_no(filled) else given.get(_ALL)
+        if values := given.get(criterion.name, unnamed):
             _set(criterion, values)
         elif question := _question(criterion, filled):
             _ask(source, criterion, question, is_alone=len(cells) == 1)
@@ -170,7 +170,7 @@ class _Question(NamedTuple):
 def _question(criterion: Criterion, filled: Mapping[str, Row]) -> _Question | None:
     """What to ask, unless the values are plainly from 1 to 5, or have problems of their own."""
     numbers = {
-        n: row for text, row in reversed(filled.items()) if (n := decimal_number(text)) is not None
+        n: row for text, row in [*filled.items()][::-1] if (n := decimal_number(text)) is not None
     }
     if numbers:
         return _about_numbers(numbers)

@@ -83,3 +83,26 @@ def test_the_api_takes_the_same_answers():
     for keep_json, status in ((False, 400), (True, 200)):
         sent = {"file": upload("a.jsonl", CHAT), "keep_json": keep_json}
         assert client.post(path % "answers", sent).status_code == status
+
+
+@pytest.mark.parametrize(
+    ("cells", "button", "stored"), [("1 0", "Yes or no", "no"), ("4 2.5", "From 1 to 5 in", 2.5)]
+)
+def test_the_preview_offers_yes_or_no_and_steps(lead, cells, button, stored):
+    file = "unit,system,assessor,value\n1,a,Kim,{}\n2,a,Kim,{}".format(*cells.split())
+    preview(lead, "ratings", "r.csv", file).press(button).press("Load")
+    assert export("ratings")[1]["value"] == stored
+
+
+@pytest.mark.parametrize(
+    ("table", "file"),
+    [
+        ("rubrics", "unit,text,points\n1,answer,2"),
+        ("spans", "unit,system,assessor,start,end,severity\n1,a,Kim,0,6,minor"),
+    ],
+)
+def test_rubrics_and_spans_load_on_the_page_and_by_the_api(lead, table, file):
+    preview(lead, table, "t.csv", file).press("Load")
+    api, address = api_client(make_user("jo", "s")), f"/api/v1/studies/s/tables/{table}/"
+    assert api.post(address, {"file": upload("t.csv", file)}).json()["tallies"][table]["unchanged"]
+    assert [row["text"] for row in api.get(address).json()["results"]] == ["answer"]

@@ -44,6 +44,12 @@ def test_crosses_and_digits_are_yes_and_no_only_if_the_lead_says_so(cells, store
     assert values() == stored.split()
 
 
+def test_a_scale_for_all_is_for_the_numbers():
+    make_study()
+    load("ratings", ratings("tact,safe", "2,no"), scales=["1-3"])
+    assert criteria() == [("tact", "scale"), ("safe", "yes_no")]
+
+
 def test_yes_and_no_never_change_a_scale_that_is_set():
     make_study("[criteria.tact]")
     assert '"yes" is not a whole number from 1 to 5' in str(refusal(ratings("tact", "yes")))
