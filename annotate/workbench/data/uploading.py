@@ -32,6 +32,7 @@ from evaluation.loading.preview import Column, Preview, preview_table
 from evaluation.loading.summary import CHANGES_KEPT, Summary
 from evaluation.loading.uploads import keep_upload, uploaded_data
 from evaluation.models import Study, Upload
+from evaluation.reports.raw_tables import RAW, raw_names
 from evaluation.tables.limits import FILE_BYTES
 from evaluation.tables.reading import TABLE_ENDINGS
 from evaluation.tables.table import Table
@@ -50,8 +51,11 @@ def upload(request: HttpRequest, slug: str) -> HttpResponse:
                 raise InputError(_("Choose a file, and say what it holds."))
             kept = keep_upload(study, table=table, name=file.name or "", data=file.read())
             return redirect("upload", slug=slug, token=kept.token)
+    # A table for a type of criterion that the study lacks would make one, so it comes last.
+    unused = RAW.keys() - raw_names(study)
+    names = sorted(LOADERS, key=unused.__contains__)
     context = {
-        "tables": [(name, TABLE_NAMES[name], TABLE_HINTS[name]) for name in LOADERS],
+        "tables": [(name, TABLE_NAMES[name], TABLE_HINTS[name]) for name in names],
         "chosen": table if table in LOADERS else "units",
         "most_bytes": FILE_BYTES,
     }
