@@ -61,7 +61,7 @@ _COLUMNS = {
     "start": _("Start"),
     "end": _("End"),
     "label": _("Label"),
-    "severity": _("Severity"),
+    "severity": _("Error severity"),
     "rating_comment": _("Comment on the whole answer"),
     "error_type": _("Error type"),
     "winner": _("Winner"),
