@@ -147,12 +147,14 @@ def scoring_sentences(criteria: Sequence[Criterion], *, has_conversations: bool)
         "rubric": _(
             "On %s, an answer’s score is the points of the items that it meets, in percent of the "
             "rubric’s positive points. It can be negative, and only a system’s mean was cut to "
-            "0-100. Its intervals are Student’s t, or near an end beta limits that reach down to "
-            "the lowest possible score."
+            "0-100. Its intervals are Student’s t, or, near an end and wherever a rubric has "
+            "negative points, beta limits that reach down to the lowest possible score."
         ),
         "spans": _(
             "On %s, an answer’s score is the sum of its errors’ penalties, which was not rescaled. "
-            "Its intervals are beta limits between 0 and the highest score of any system on a unit."
+            "Its intervals are beta limits between 0 and the highest score of any system on a "
+            "unit, which was taken to be at least the penalty of two errors of the worst severity, "
+            "or of the worst exception."
         ),
     }
     for name, sentence in sentences.items():
