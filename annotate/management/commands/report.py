@@ -17,10 +17,13 @@ from evaluation.models.activity import BY_COMMAND
 from evaluation.reports.layout import Cell, Grid, Report
 from evaluation.reports.plots import PLOT_FORMATS
 from evaluation.reports.plots.plot_data import BoxPlot
+from evaluation.tables.typesetting.display import one_line
 from evaluation.text import printable
 
 #: Of the tables that a page folds away, those that a terminal shows.
 _UNFOLDED = ("rank_groups", "wins")
+#: Beyond this, a column is prose, such as a rubric's items, and is wrapped.
+_LONG_TEXT = 80
 
 
 class Command(NunchiCommand):
@@ -116,14 +119,17 @@ def _as_text(report: Report) -> str:
 def _table(grid: Grid) -> Table:
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
     for place, header in enumerate(grid.headers):
-        table.add_column(header, justify="right" if place else "left")
+        if place and any(len(row[place].text) > _LONG_TEXT for row in grid.rows):
+            table.add_column(header, max_width=_LONG_TEXT, overflow="fold")
+        else:
+            table.add_column(header, justify="right" if place else "left")
     for row in grid.rows:
         table.add_row(*map(_cell, row))
     return table
 
 
 def _cell(cell: Cell) -> str:
-    text = f"{cell.text} [{cell.note}]" if cell.note else cell.text
+    text = one_line(cell.text) + (f" [{cell.note}]" if cell.note else "")
     return f"{text}\n{cell.interval}" if cell.interval else text
 
 
