@@ -90,14 +90,14 @@ def _labelled(
     given = narrowed(observations, given, wanted, lambda rows: rows["data"].map(write))
     given = given[given["system"] == (wanted.system or given["system"])]
     if wanted.label:
-        given = given.assign(data=[[wanted.label in labels] for labels in given["data"]])
+        given = given.assign(data=given["data"].map(lambda labels: [wanted.label in labels]))
     spread = differing_pairs(_of_assessors(observations, given, wanted), ["answer"])
     answers = observations.answers.join(spread.rename("spread"), how="inner")
     if shares is None:
         rows = _ordered(answers.assign(value=0), DIVISIVE, "unit", "system", "trial")
         return [EvidenceRow((int(pk),), "") for pk in rows.index]
     if wanted.order == DIVISIVE:
-        shares = shares.reindex(shares.index.union(spread.index[spread > 0]), fill_value=0)
+        shares = shares.reindex(spread.index, fill_value=0)
     answers = answers.join(shares.rename("value"), how="inner")
     order = DIVISIVE if wanted.order == DIVISIVE else BEST
     rows = _ordered(answers, order, "unit", "system", "trial")

@@ -13,7 +13,7 @@ from matplotlib.patches import Patch, Rectangle
 from matplotlib.ticker import PercentFormatter
 
 from evaluation.reports.formatting import percent
-from evaluation.reports.plots.bar_data import BarPlot, LetteredPlot
+from evaluation.reports.plots.bar_data import BarPlot, Key, LetteredPlot
 from evaluation.reports.plots.plot_data import (
     BoxPlot,
     IntervalPlot,
@@ -195,8 +195,10 @@ def _stacks(figure: Figure, plot: StackPlot, label: Label) -> None:
 def _legend(
     figure: Figure, names: Sequence[str], fills: Sequence[dict[str, Any]], *, across: int
 ) -> None:
-    handles, place = [Patch(**fill) for fill in fills], "outside lower center"
-    figure.legend(handles, names, loc=place, ncols=across, frameon=False, fontsize=8)
+    handles = [Patch(**fill) for fill in fills]
+    figure.legend(
+        handles, names, loc="outside lower center", ncols=across, frameon=False, fontsize=8
+    )
     lines = ceil(len(names) / across) * _lines(names)
     figure.set_figheight(figure.get_figheight() + LINE * lines)
 
@@ -204,7 +206,7 @@ def _legend(
 def _lettered(figure: Figure, plot: LetteredPlot, label: Label) -> None:
     axes, ruler = _rows(figure, list(plot.bars), label), plot.ruler
     # The letters do a hatch's work, and would be hard to read on one.
-    fills = {key: _filled(key.fill) | {"hatch": ""} for key in plot.keys}
+    fills: dict[Key, dict[str, Any]] = {key: _filled(key.fill) | {"hatch": ""} for key in plot.keys}
     if plot.is_percent:
         figure.set_figheight(figure.get_figheight() + 0.1 * len(plot.bars))
     for y, (_name, _description, segments) in enumerate(plot.placed):

@@ -30,6 +30,13 @@ def asked_sentences(results: Results, criterion: Criterion, given: pd.DataFrame)
         yield from asked(results, criterion, given)
 
 
+def _asked_yes_no(_results: Results, criterion: Criterion, _given: pd.DataFrame) -> Iterator[str]:
+    if criterion.labels:
+        say = type_of(criterion).say
+        words = {"name": _named([criterion]), "yes": say(1), "no": say(0)}
+        yield _("On %(name)s, yes stands for “%(yes)s” and no for “%(no)s”.") % words
+
+
 def _asked_rubric(results: Results, criterion: Criterion, given: pd.DataFrame) -> Iterator[str]:
     items = results.observations.rubrics_of(criterion)
     sizes = items.loc[items["key"].isin(given["key"].unique()), "size"]
@@ -65,6 +72,7 @@ def _kind(rule: dict[str, str]) -> str:
 
 
 _ASKED: dict[str, Callable[[Results, Criterion, pd.DataFrame], Iterator[str]]] = {
+    "yes_no": _asked_yes_no,
     "rubric": _asked_rubric,
     "spans": _asked_spans,
 }

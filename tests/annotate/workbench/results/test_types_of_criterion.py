@@ -144,8 +144,8 @@ def test_several_labels_are_not_stacked_and_have_agreement_each(lead):
     lead.get(RESULTS)
     assert (lead.all(".panel"), lead.all(".lettered")) == (["literal", ODD, "unused"], [])
     assert [row[2] for row in rows(lead, "agreement", 1)] == ["100.00%", "50.00%", "100.00%"]
-    assert open_cell(lead, "agreement", 1, 2, number=1) == ["1a"]
-    assert lead.all(".given b") == ["literal", f"literal, {ODD}"]
+    assert open_cell(lead, "agreement", 1, 2, number=1) == ["1a", "2a"]
+    assert lead.all(".given b") == ["literal", f"literal, {ODD}", "None of these", "None of these"]
 
 
 def test_a_rubric_shows_negative_scores_and_what_is_missed(lead):
@@ -222,3 +222,26 @@ def test_cards_are_never_sorted_by_a_mean_of_unlike_criteria(lead):
         rate(1, system, "kim", errors, criterion="m")
     lead.get(RESULTS + f"units/{answer_of(1, 'a').unit_id}/")
     assert lead.all(".said .label bdi") == ["b", "a"]
+
+
+def test_own_words_for_yes_are_used_and_an_assumed_direction_is_said(lead):
+    make_study('[criteria.q]\ntype = "yes_no"\nlabels = { yes = "100% safe" }\n', units=1)
+    rate(1, "a", "kim", 0)
+    rate(1, "b", "kim", 1)
+    lead.get(RESULTS)
+    assert "b has the highest share of “100% safe”, 100.00%." in lead.text
+    assert "so the ranks assume “100% safe”." in lead.text
+    assert "On “q”, yes stands for “100% safe” and no for “No”." in lead.text
+
+
+def test_many_labels_list_the_commonest_splits_and_the_rarest_share_a_segment(lead):
+    labels = [f"L{n}" for n in range(22)]
+    make_study(f'{TWO}[criteria.e]\ntype = "labels"\nchoices = {labels}\n', units=23, systems="a")
+    for unit, label in enumerate([*labels, "L21"], start=1):
+        rate(unit, "a", "kim", [label])
+        rate(unit, "a", "lee", ["L0"])
+    lead.get(RESULTS)
+    assert lead.all(".lettered .legend li")[-2:] == ["S L21", "T other labels"]
+    assert rows(lead, "label_shares")[21] == ["L21", "4.35"]
+    assert rows(lead, "confusions")[0] == ["L21", "L0", "2"]
+    assert open_cell(lead, "confusions", 0, 2) == ["22a", "23a"]
