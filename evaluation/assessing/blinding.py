@@ -40,6 +40,7 @@ class BlindControl:
     description: str = ""
     #: For spans, the mildest first. Their penalties are hidden, as a rubric's points are.
     severities: tuple[str, ...] = ()
+    is_lower_better: bool = False
 
 
 @dataclass(frozen=True)
@@ -289,7 +290,12 @@ def blind_control(criterion: Criterion) -> BlindControl:
         choices = tuple(menu_choices(label_menu(tuple(criterion.choices))))
         severities = tuple(its_type.severities)
     return BlindControl(
-        its_type.control, choices, criterion.caption, criterion.description, severities
+        its_type.control,
+        choices,
+        criterion.caption,
+        criterion.description,
+        severities,
+        its_type.is_lower_better,
     )
 
 

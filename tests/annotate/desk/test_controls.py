@@ -145,3 +145,11 @@ def test_the_preview_passes_over_a_unit_of_which_nothing_is_asked(lead):
     first = Unit.objects.get(key="1").pk
     assert lead.client.get(f"/studies/s/preview/tasks/rate-{first}/").status_code == 404
     assert not Rating.objects.exists()
+
+
+def test_where_lower_is_better_a_scales_ends_say_so():
+    lower = 'better = "lower"\n'
+    make_study(f"[criteria.rank]\n{lower}[criteria.harm]\nmax = 50\n{lower}", systems="a")
+    kim = Visitor("kim")
+    assert words(kim, ".buttons label > span") == ["Best", "Worst", "1 (Best) … 50 (Worst)"]
+    assert words(kim, "#guide > dl > dd") == ["Best", "Worst"] * 2
