@@ -12,6 +12,8 @@ from django.utils.text import slugify
 
 from annotate.accounts.tokens import issue_token
 from annotate.hosting.server import site_address
+from evaluation.criteria import TYPES
+from evaluation.models import Criterion
 from evaluation.reports.export import RESULTS
 from evaluation.studies.study_file import SECTIONS, StudyFile
 from tests.support.desk import Visitor
@@ -69,6 +71,11 @@ def test_result_columns_are_as_documented(db):
     for table in RESULTS:
         columns = exported(table, "csv").decode("utf-8-sig").strip().replace(",", " ")
         assert f"| `{table}` | `{columns}` |" in page("results.md")
+
+
+def test_the_example_of_each_type_applies(db):
+    design(re.search(r"```toml\n(.*?)```", page("criteria.md"), re.DOTALL)[1])
+    assert list(Criterion.objects.values_list("type", flat=True)) == list(TYPES)
 
 
 def test_the_example_of_practice_and_checks_loads(db):

@@ -196,7 +196,7 @@ class LoadIn(_In):
         child=s.CharField(),
         source="scales",
         default=list,
-        help_text="LOW-HIGH or CRITERION=LOW-HIGH, for ratings that have no scale yet. Repeatable.",
+        help_text="1-7, 1-5/0.5 or yes/no, also after CRITERION=, where none is set. Repeatable.",
     )
     keep_json = s.BooleanField(default=False, help_text="Store a list or an object as a text.")
     reword = s.BooleanField(default=False, help_text=_REWORD)

@@ -11,7 +11,6 @@ from hashlib import sha256
 from evaluation.asking.own_names import mask
 from evaluation.criteria import type_of
 from evaluation.criteria.base import ControlChoice
-from evaluation.criteria.label_menu import label_menu, menu_choices
 from evaluation.criteria.questions import criteria_of
 from evaluation.criteria.spans import Spans
 from evaluation.db.prepared import Prepared
@@ -285,10 +284,7 @@ def blind_desk(assessor: Assessor) -> BlindDesk:
 def blind_control(criterion: Criterion) -> BlindControl:
     its_type = type_of(criterion)
     choices = tuple(its_type.choices())
-    severities: tuple[str, ...] = ()
-    if isinstance(its_type, Spans):
-        choices = tuple(menu_choices(label_menu(tuple(criterion.choices))))
-        severities = tuple(its_type.severities)
+    severities = tuple(its_type.severities) if isinstance(its_type, Spans) else ()
     return BlindControl(
         its_type.control,
         choices,

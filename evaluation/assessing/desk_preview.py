@@ -3,27 +3,18 @@
 import random
 from collections.abc import Mapping
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 
 from evaluation.assessing.blind_tasks import blind_forms
 from evaluation.assessing.blinding import BlindTask
 from evaluation.assessing.kinds import KINDS
-from evaluation.assessing.kinds.rate import RateKind
 from evaluation.assessing.planning import ensure_plan
-from evaluation.criteria import type_of
-from evaluation.criteria.questions import criteria_of
-from evaluation.models import Assessor, RubricItem, Study, Task, Unit
+from evaluation.models import Assessor, Study, Task, Unit
 
 
 def preview_units(study: Study, kind: str) -> QuerySet[Unit]:
     ensure_plan(study)
-    units = KINDS[kind].preview_units(study).order_by("id")
-    # Where there are only rubrics, nothing is asked of a unit that has none.
-    if isinstance(KINDS[kind], RateKind) and all(
-        type_of(c).has_parts for c in criteria_of(study.pk)
-    ):
-        return units.filter(Exists(RubricItem.objects.filter(unit=OuterRef("pk"))))
-    return units
+    return KINDS[kind].preview_units(study).order_by("id")
 
 
 def preview_task(unit: Unit, kind: str, *, attempts: Mapping[str, str] = {}) -> BlindTask:

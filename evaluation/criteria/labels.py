@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import zip_longest
+from itertools import chain, repeat
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
@@ -21,12 +21,12 @@ from evaluation.criteria.base import (
     is_none,
 )
 from evaluation.models import Rating
+from evaluation.tables import nested
 from evaluation.text import listed, quoted
 
 MOST_CHOICES = 100
 SEPARATOR = "|"
-#: What else people put between labels, and what Python and JSON put around them.
-_OTHER_SEPARATORS, _AROUND = re.compile(r"[;,\n]"), " \t\r'\"[]"
+_OTHER_SEPARATORS = re.compile(r"[;,\n]")
 
 
 class Labels(CriterionType):
@@ -52,17 +52,16 @@ class Labels(CriterionType):
         return "toggles" if self.criterion.multiple else "buttons"
 
     def choices(self) -> list[ControlChoice]:
-        return keyed_choices(self.criterion.choices)
+        keys = chain(DIGITS, LETTERS, repeat(""))
+        return [ControlChoice(label, label, next(keys)) for label in self.criterion.choices]
 
     def read(self, text: str) -> list[str] | None:
         known = by_spelling(tuple(self.criterion.choices))
         if label := known.get(folded(text)):
             return [label]
-        words = text.split(SEPARATOR) if SEPARATOR in text else _OTHER_SEPARATORS.split(text)
-        spelt = [word for word in words if word.strip(_AROUND)]
-        labels = {known.get(folded(w)) or known.get(folded(w.strip(_AROUND)), "") for w in spelt}
-        if self.criterion.multiple and (is_none(text) or folded(text) == "[]"):
+        if self.criterion.multiple and (is_none(text) or nested.parse(text) == []):
             return []
+        labels = {known.get(folded(word), "") for word in _words(text) if word.strip()}
         is_allowed = len(labels) == 1 or (labels and self.criterion.multiple)
         return sorted(labels) if is_allowed and all(labels) else None
 
@@ -92,12 +91,10 @@ class Labels(CriterionType):
             raise ValidationError({"choices": _("needs the labels to choose from")})
 
 
-def keyed_choices(labels: Sequence[str]) -> list[ControlChoice]:
-    """The labels, each with a key while there are any left."""
-    keys = (DIGITS + LETTERS)[: len(labels)]
-    return [
-        ControlChoice(label, label, key) for label, key in zip_longest(labels, keys, fillvalue="")
-    ]
+def _words(text: str) -> list[str]:
+    if isinstance(entries := nested.parse(text), list):
+        return [str(entry) for entry in entries]
+    return text.split(SEPARATOR) if SEPARATOR in text else _OTHER_SEPARATORS.split(text)
 
 
 @lru_cache

@@ -21,7 +21,8 @@ from evaluation.criteria.base import (
     folded,
     is_none,
 )
-from evaluation.criteria.labels import by_spelling, check_choices, keyed_choices
+from evaluation.criteria.label_menu import label_menu, menu_choices
+from evaluation.criteria.labels import by_spelling, check_choices
 from evaluation.models import Answer, Criterion, Rating, Settlement
 from evaluation.text import listed, plain_number, quoted
 
@@ -70,7 +71,7 @@ class Spans(CriterionType):
         return sorted(penalties, key=lambda name: (penalties[name], name))
 
     def choices(self) -> list[ControlChoice]:
-        return keyed_choices(self.criterion.choices)
+        return list(menu_choices(label_menu(tuple(self.criterion.choices))))
 
     def penalty(self, span: Span) -> float:
         label, severity, special = folded(span["label"]), span["severity"], self._exceptions

@@ -28,11 +28,11 @@ def identical(study: Study, unit: int, texts: Iterable[tuple[int, str]]) -> list
     groups.clear()
     for pk, _text in texts:
         replies = (*earlier.get(pk, ()), answers.get(pk))
-        groups[tuple(reply and _shown(reply, study) for reply in replies)].append(pk)
+        groups[tuple(reply and what_is_shown(reply, study) for reply in replies)].append(pk)
     return list(groups.values())
 
 
-def _shown(answer: Answer, study: Study) -> Hashable:
+def what_is_shown(answer: Answer, study: Study) -> Hashable:
     """What is shown of one reply. A call's id isn't, so only the order of the calls counts."""
     calls = [call["id"] for step in answer.steps for call in step.get("tool_calls", ())]
     places = {call: place for place, call in enumerate(calls)}

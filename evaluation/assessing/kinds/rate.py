@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import groupby
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from evaluation.assessing.blinding import blind_text
@@ -21,6 +21,7 @@ from evaluation.assessing.kinds.spans_field import SpansField
 from evaluation.assessing.kinds.turn_order import keep_answers_order
 from evaluation.assessing.shown_text import ShownTexts
 from evaluation.assessing.wording_editions import current_editions
+from evaluation.criteria import type_of
 from evaluation.criteria.questions import Question, question_counts, questions_of
 from evaluation.db.prepared import Prepared
 from evaluation.models import (
@@ -30,6 +31,7 @@ from evaluation.models import (
     Job,
     Kind,
     Rating,
+    RubricItem,
     Setup,
     Study,
     Task,
@@ -199,7 +201,10 @@ class RateKind(TaskKind):
         return (blind_text(answers, mask_names=study.mask_names),)
 
     def preview_units(self, study: Study) -> QuerySet[Unit]:
-        return study.units.filter(role__in=self.roles if study.assessors_per_unit else ())
+        units = study.units.filter(role__in=self.roles if study.assessors_per_unit else ())
+        if all(type_of(criterion).has_parts for criterion in study.criteria.all()):
+            return units.filter(Exists(RubricItem.objects.filter(unit=OuterRef("pk"))))
+        return units
 
     def preview_forms(self, unit: Unit) -> list[ItemForm]:
         texts = self.answers().filter(unit=unit).values_list("id", "text")

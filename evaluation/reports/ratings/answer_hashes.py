@@ -6,7 +6,7 @@ from typing import Any
 
 from evaluation.models import Answer, Setup, Study, Unit
 from evaluation.models.conversations import Conversations
-from evaluation.models.identical_answers import _shown
+from evaluation.models.identical_answers import what_is_shown
 
 #: A unit's key, a setup's id, and a trial.
 Place = tuple[str, int, int]
@@ -23,7 +23,9 @@ def answer_hashes(study: Study, normalize: Callable[[str], str]) -> dict[Place, 
     own: dict[Place, dict[str, int]] = defaultdict(dict)
     for row in answers.values_list(*columns, "thinking", named=True).iterator():
         reply: Any = row._replace(text=normalize(row.text))
-        own[row.unit__key, row.setup, row.trial][row.system__name] = hash(_shown(reply, study))
+        own[row.unit__key, row.setup, row.trial][row.system__name] = hash(
+            what_is_shown(reply, study)
+        )
 
     conversations, found = Conversations.of(study.pk), {}
     tested = set(study.units.filter(role=Unit.Role.TEST).values_list("key", flat=True))

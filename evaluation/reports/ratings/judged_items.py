@@ -46,7 +46,7 @@ class JudgedItems:
 def rated_items(observations: Observations) -> Iterator[JudgedItems]:
     for setup, criterion, ratings in observations.as_stored():
         its_type = type_of(criterion)
-        judgments, values = _READERS[criterion.type](its_type, _once(ratings))
+        judgments, values = _READERS.get(criterion.type, _numbers)(its_type, _once(ratings))
         yield JudgedItems(setup, criterion.name, judgments, values, its_type)
 
 
@@ -97,8 +97,6 @@ def _penalties(its_type: CriterionType, ratings: pd.DataFrame) -> tuple[pd.DataF
 
 
 _READERS: dict[str, Callable[[CriterionType, pd.DataFrame], tuple[pd.DataFrame, _Values]]] = {
-    "scale": _numbers,
-    "yes_no": _numbers,
     "labels": _label_sets,
     "rubric": _rubric_items,
     "spans": _penalties,

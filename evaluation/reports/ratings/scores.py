@@ -99,7 +99,7 @@ def _mean_of(observations: Observations, setup: str, measure: str, answers: pd.D
     criterion = observations.criterion_of(setup, measure)
     if criterion is None:
         return partial(_share, observations, lambda unit: unit.ratings)
-    return _BY_TYPE[criterion.type](observations, criterion, answers)
+    return _BY_TYPE.get(criterion.type, _of_scale)(observations, criterion, answers)
 
 
 def _of_scale(observations: Observations, criterion: Criterion, answers: pd.DataFrame) -> _Mean:
@@ -124,7 +124,7 @@ def _of_spans(observations: Observations, criterion: Criterion, answers: pd.Data
     return lambda groups: score(*_by_conversation(observations, groups))
 
 
-_BY_TYPE = {"scale": _of_scale, "yes_no": _of_yes_no, "rubric": _of_rubric, "spans": _of_spans}
+_BY_TYPE = {"yes_no": _of_yes_no, "rubric": _of_rubric, "spans": _of_spans}
 
 
 def _by_conversation(
