@@ -9,15 +9,18 @@ import { showUnseen } from "./sight.js";
 import { Unit } from "./unit.js";
 
 const CLICKABLE = "main :is(button, summary, [type=radio], [type=checkbox])";
+/** Milliseconds in which nobody reads what a click has brought up. */
+const GLANCE = 250;
 const root = document.documentElement;
 const journey = new Journey(new Unit(document.querySelector("main"), outbox), outbox, (unit) => {
   drawRaw();
   say((unit.find(".now") ?? unit.find(".unit")).textContent);
 });
 /** What a control may use. */
-const desk = { journey, enter, mayDecide, decide, commitAll };
+const desk = { journey, enter, isStray, mayDecide, decide, commitAll };
 let keyHasActed = false;
 let clickDismisses = false;
+let press = {};
 
 /** Listen to the window, except while the page is a plain form. */
 function on(type, listener, options) {
@@ -72,15 +75,27 @@ function advance(by) {
   return hasMoved;
 }
 
+function flash(element) {
+  element.animate({ backgroundColor: ["var(--warning)", "var(--card)"] }, 900);
+}
+
+/** Whether a click repeats the last one on something unread, and so doesn't count. The bar shows that. */
+function isStray({ detail }) {
+  const strays = detail > 1 && press.isBlind;
+  if (strays) flash(journey.unit.find("fieldset.here"));
+  return strays;
+}
+
 function mayDecide(input) {
   const { unit } = journey;
   const step = unit.current;
   // While a unit is being left, a key that is meant for the next one must not change it.
+  if (journey.isLeaving) flash(unit.find("fieldset.here"));
   if (journey.isLeaving || input.matches(":disabled")) return false;
   if (unit.isInView) return true;
   // The assessor has scrolled on, and may mean the answer that they are looking at.
   showUnseen(step.item);
-  step.item.animate({ backgroundColor: ["var(--warning)", "var(--card)"] }, 900);
+  flash(step.item);
   return false;
 }
 
@@ -194,7 +209,11 @@ for (const type of ["click", "beforeinput", "input", "change"]) {
   on(type, (event) => journey.unit.steps.find(({ box }) => box.contains(event.target))?.handle(event, desk));
 }
 
-on("pointerdown", () => (clickDismisses = Boolean(openPopover())));
+on("pointerdown", ({ timeStamp }) => {
+  const { item } = journey.unit.current;
+  press = { item, timeStamp, isBlind: item !== press.item || timeStamp - press.timeStamp < GLANCE };
+  clickDismisses = Boolean(openPopover());
+});
 on("click", (event) => {
   const { target, detail } = event;
   const { unit } = journey;
@@ -209,9 +228,8 @@ on("click", (event) => {
     commitAll();
     journey.leaveBy(link);
   } else if ("key" in target.dataset) {
-    // The second click of a double click would land on the next answer's button.
     const step = unit.current;
-    if (!detail || (detail === 1 && !clickDismisses)) step.choose(target, desk);
+    if (!detail || !(clickDismisses || isStray(event))) step.choose(target, desk);
     setTimeout(() => step.restore());
   } else if (item?.isConnected && item !== unit.current.item && !target.closest("fieldset, .comment")) {
     if (getSelection().isCollapsed) unit.goTo(unit.stepsOf(item)[0]);

@@ -38,6 +38,13 @@ class ControlChoice(NamedTuple):
     point: str = ""
 
 
+class PlacedError(str):
+    """The name of an intended error, with its place in the stored text."""
+
+    start: int
+    end: int
+
+
 class Expectation(NamedTuple):
     """What a lead intends for a practice or check answer."""
 

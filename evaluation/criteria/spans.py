@@ -18,6 +18,7 @@ from evaluation.criteria.base import (
     CriterionType,
     Expectation,
     Numbers,
+    PlacedError,
     folded,
     is_none,
 )
@@ -140,7 +141,14 @@ class Spans(CriterionType):
             "%(text)s doesn’t fit %(criterion)s, whose errors have the severities %(severities)s"
         )
         names = {"criterion": quoted(self.criterion.name), "severities": listed(self.severities)}
-        return cause % {"text": quoted(text), **names}
+        sentences = [cause % {"text": quoted(text), **names}]
+        if labels := self.criterion.choices:
+            sentences.append(_("Its labels are %s") % ", ".join(map(quoted, labels)))
+        forms = _(
+            "An expected rating is none, a place such as 10-15, a severity, a label or its group, "
+            "or a place and one of those"
+        )
+        return ". ".join([*sentences, forms])
 
     def expectation(self, words: Sequence[str], part: str) -> Expectation | None:
         """Each word is `none`, or has a place such as `10-15`, a label or severity, or both."""
@@ -150,7 +158,8 @@ class Spans(CriterionType):
         return Expectation(said, lambda value: any(one.is_met(value) for one in wanted))
 
     def _wanted(self, word: str) -> Expectation | None:
-        names = by_spelling((*self.criterion.choices, *self.criterion.severities))
+        groups = {label: label.partition("/")[0].strip() for label in self.criterion.choices}
+        names = by_spelling((*filter(None, groups.values()), *groups, *self.criterion.severities))
         if word == NONE or (is_none(word) and folded(word) not in names):
             return Expectation((self.say([]),), lambda value: not value)
         place = _PLACE.match(word)
@@ -162,12 +171,17 @@ class Spans(CriterionType):
         def matches(span: Span) -> bool:
             start, end = span["start"] or 0, span["end"] or 0
             overlaps = not place or max(start, int(place[1])) < min(end, int(place[2]))
-            return overlaps and name in ("", span["label"], span["severity"])
+            label = span["label"]
+            return overlaps and name in ("", label, groups.get(label), span["severity"])
 
         def is_met(value: object) -> bool:
             return isinstance(value, list) and any(map(matches, value))
 
-        return Expectation((name or _("An error"),), is_met)
+        said = name or _("An error")
+        if place:
+            said = PlacedError(said)
+            said.start, said.end = int(place[1]), int(place[2])
+        return Expectation((said,), is_met)
 
     def clean_settings(self) -> None:
         criterion = self.criterion

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from string import ascii_uppercase
 from typing import NamedTuple
+from unicodedata import bidirectional
 
 from evaluation.criteria.spans import Span, Spans
 from evaluation.models import Criterion
@@ -14,6 +15,9 @@ from evaluation.text import plain_number
 #: The kinds of underline that span_overlay.css has. Beyond them, only the letters differ.
 _LINES = 4
 _LONGEST_QUOTE = 120
+_DIRECTIONS = {"L": "ltr", "R": "rtl", "AL": "rtl"}
+#: How far before a number its letter is looked for.
+_LOOK_BACK = 100
 
 
 class Marking(NamedTuple):
@@ -60,6 +64,8 @@ class Piece:
     lines: list[int]
     #: The errors that end with it.
     ending: list[MarkedError]
+    #: That in which its end runs, and so their tags. Empty after punctuation or a space.
+    direction: str
 
 
 @dataclass(frozen=True)
@@ -83,7 +89,8 @@ class Overlay:
             # Cut in two, a CRLF would break the line twice.
             is_cut = self.text[end - 1 : end + 1] == "\r\n"
             text = self.text[start : end - 1 if is_cut else end]
-            yield Piece(text, len(covering), sorted(set(covering.values())), ends[end])
+            direction = _last_direction(self.text[max(end - _LOOK_BACK, 0) : end])
+            yield Piece(text, len(covering), sorted(set(covering.values())), ends[end], direction)
             for error in ends[end]:
                 del covering[error.tag]
 
@@ -100,6 +107,13 @@ def span_overlay(criterion: Criterion, text: str, markings: Sequence[Marking]) -
         ]
         layers.append(Layer(marking, letter, line, errors))
     return Overlay(text, layers)
+
+
+def _last_direction(text: str) -> str:
+    """That of the last character, if it is a letter. A digit goes by the letter before it."""
+    kinds = [kind for kind in map(bidirectional, reversed(text)) if kind != "NSM"]
+    deciding = kinds if kinds[:1] in (["EN"], ["AN"]) else kinds[:1]
+    return _DIRECTIONS.get(next((k for k in deciding if k in _DIRECTIONS or k == "B"), ""), "")
 
 
 def _quote(text: str, span: Span) -> str:

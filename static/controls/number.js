@@ -25,8 +25,14 @@ class TypedNumber extends Buttons {
 
   actionFor(event, desk) {
     const { key, target } = event;
+    if (digitOf(event) || /^[-.,]$/.test(key)) {
+      // A click elsewhere takes the focus. The browser types where it is once this key is down.
+      if (target !== this.typed) this.focus();
+      return null;
+    }
     if (target === this.typed) {
-      if (digitOf(event) || key === "ArrowLeft" || key === "ArrowRight") return null;
+      const hasText = target.value || target.validity.badInput;
+      if (hasText && (key === "ArrowLeft" || key === "ArrowRight")) return null;
       if (key === "Escape") return () => this.#revert();
       const showsFeedback = this.value && target.value === this.value && this.item.querySelector(".feedback");
       if (key === "Enter" && !showsFeedback) return () => desk.decide(target);

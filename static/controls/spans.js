@@ -289,8 +289,7 @@ class Spans extends Buttons {
     const { dataset } = target.closest("[data-act]") ?? target;
     const { act } = dataset;
     if (act === "nudge") return this.#acts.nudge(desk, dataset);
-    // The second click of a double click would land on what is offered next.
-    const isStray = detail > 1 && event.pointerType !== "touch";
+    const isStray = act && event.pointerType !== "touch" && desk.isStray(event);
     if (!act || (act === "done" && !isStray && !this.#hasFeedbackToShow(desk))) return;
     event.stopImmediatePropagation();
     if (!isStray) this.#acts[act](desk, dataset);
@@ -325,7 +324,7 @@ class Spans extends Buttons {
 
   /** Meet a click or a tap on the text. `how` is replace, extend or tap. */
   point(x, y, how) {
-    const piece = this.box.matches(".here") && this.sheet.text.pieceAt(this.#pieces, x, y);
+    const piece = this.item.hasAttribute("aria-current") && this.sheet.text.pieceAt(this.#pieces, x, y);
     if (!piece) return;
     this.#takeTurn(() => {
       const { selection, original } = this.draft ?? {};

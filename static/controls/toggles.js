@@ -69,9 +69,8 @@ class Toggles extends Buttons {
     return saves ? () => this.#finish(desk) : super.actionFor(event, desk);
   }
 
-  handle({ type, target, detail }, desk) {
-    // The second click of a double click would land on the next answer's button.
-    if (type === "click" && this.#save.contains(target) && detail < 2) this.#finish(desk);
+  handle(event, desk) {
+    if (event.type === "click" && this.#save.contains(event.target) && !desk.isStray(event)) this.#finish(desk);
   }
 
   commit(desk) {

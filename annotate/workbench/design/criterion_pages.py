@@ -5,8 +5,8 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.text import Truncator
+from django.utils.translation import get_language, ngettext
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from annotate.pages import asked, posted, submitted
 from annotate.workbench.design.criterion_forms import FORMS, CriterionForm
@@ -29,7 +29,7 @@ def edit_criterion(request: HttpRequest, study: Study, row: Criterion) -> HttpRe
     can_retype = "type" not in judged_rows.fixed_fields(row)
     wanted = posted(request, "type") or (can_retype and asked(request, "type"))
     forms = []
-    for place, start in enumerate(ready.rows(study.language) if ready else [row]):
+    for place, start in enumerate(ready.rows(study.language or get_language()) if ready else [row]):
         type_name = wanted if wanted and wanted in TYPES and not ready else start.type
         options: dict[str, Any] = {"row": start, "type_name": type_name, "taken": set(taken)}
         form_class = FORMS.get(type_name, CriterionForm)

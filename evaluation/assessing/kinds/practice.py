@@ -5,14 +5,20 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from evaluation.assessing.blinding import Feedback
 from evaluation.assessing.fields import Decision
 from evaluation.assessing.kinds.rate import RateKind
 from evaluation.assessing.kinds.rate_field import RatingField
+from evaluation.assessing.kinds.spans_field import SpansField
+from evaluation.criteria.base import PlacedError
 from evaluation.criteria.expected_ratings import expectation_of
+from evaluation.criteria.spans import Span
 from evaluation.models import Answer, Assessor, Job, Kind, Study, Unit
+
+_LONGEST_QUOTE = 120
 
 
 @dataclass(frozen=True)
@@ -75,12 +81,27 @@ class PracticeKind(RateKind):
             if wanted := expectation_of(answer.expected, field.criterion, field.part):
                 given = field.given(value, field.answers.index(answer.pk))
                 is_met = given is not None and wanted.is_met(given)
+                words = tuple(_said(word, field, answer) for word in wanted.words)
                 if item := field.rubric_item:
-                    rubrics[field.criterion].append((item.text, wanted.words[0], is_met))
+                    rubrics[field.criterion].append((item.text, words[0], is_met))
                 else:
-                    intended.append((field.criterion.caption, wanted.words, is_met))
+                    intended.append((field.criterion.caption, words, is_met))
         checklists = (_summed_up(criterion.caption, rows) for criterion, rows in rubrics.items())
         return PracticeFeedback(tuple(intended), answer.explanation, tuple(checklists))
+
+
+def _said(word: str, field: RatingField, answer: Answer) -> str:
+    """An intended value. An error's comes with its words, masked as the page has them."""
+    if not isinstance(word, PlacedError):
+        return word
+    assert isinstance(field, SpansField)
+    end = min(word.end, len(answer.text))
+    if word.start >= end:
+        return word
+    stored = Span(start=word.start, end=end, label="", severity="")
+    [span] = field.shown.to_shown([stored], answer.pk)
+    quote = Truncator(field.shown.text[span["start"] : span["end"] or 0]).chars(_LONGEST_QUOTE)
+    return f"{word} “{quote}”" if quote else word
 
 
 def _summed_up(title: str, rows: Sequence[tuple[str, str, bool]]) -> ChecklistFeedback:

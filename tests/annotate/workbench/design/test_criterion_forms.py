@@ -3,6 +3,7 @@
 import tomllib
 
 import pytest
+from django.utils.translation import override
 
 from evaluation.criteria import type_of
 from evaluation.models import Criterion, Study
@@ -235,3 +236,12 @@ def test_the_log_names_what_changed_in_a_long_list(lead):
         "criteria.mqm.exceptions Fluency/Punctuation, minor = 0.1; Non-translation = 25; "
         "Non-translation! = 25 → Tone, major = 2",
     ]
+
+
+@pytest.mark.parametrize(("language", "is_korean"), [("", True), ("en", False)])
+def test_a_design_is_in_the_leads_language_unless_the_study_has_one(lead, language, is_korean):
+    design(f'language = "{language}"')
+    address = start(lead, "Safety check").response.wsgi_request.get_full_path()
+    with override("en"):  # Or the request would leave its language active.
+        page = lead.client.get(address, headers={"accept-language": "ko"})
+    assert ("유해성" in page.content.decode()) == is_korean
