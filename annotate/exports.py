@@ -144,6 +144,7 @@ def _pseudonymized_results(study: Study, split: str) -> tuple["Results", list[st
         "the file before you pass it on."
     )
     labels += [word for c in seen.criteria for word in (c.name, *c.choices, *c.severities)]
+    labels += [rule["label"] for c in seen.criteria for rule in c.exceptions]
     named = pseudonyms.named_in([*labels, *dict.fromkeys(seen.rubrics.get("text", ()))])
     warnings = [warning % listed(named)] if named else []
     return results, warnings + weighting_warnings(results.survey)
@@ -210,7 +211,9 @@ def export_plots(
     from evaluation.reports.plots.drawing import draw_plot
     from evaluation.reports.report import lay_out
 
-    report, drawn = lay_out(_pseudonymized_results(study, split)[0]), []
+    results, of_all = _pseudonymized_results(study, split)
+    report = lay_out(results)
+    drawn: list[Export] = []
     for name, section, plot in report.plots():
         if only in (None, name):
             heading = section.title
@@ -218,6 +221,7 @@ def export_plots(
                 heading += " · " + _("This is a sample.")
             if section.cautions:
                 heading += " · " + _("Unfinished or unbalanced: see the report.")
-            drawn.append(Export(name, *draw_plot(plot, format, heading=heading)))
+            data, warnings = draw_plot(plot, format, heading=heading)
+            drawn.append(Export(name, data, warnings if drawn else of_all + warnings))
             log_export(study, name, format, split=split, by=by)
     return drawn

@@ -6,6 +6,7 @@ from rest_framework import serializers as s
 
 from annotate.accounts.invitations import ROLES
 from evaluation.generation.background import DEFAULT_CONCURRENCY, MOST_CONCURRENCY
+from evaluation.loading.questions import UNLISTED
 from evaluation.models import GenerationRun
 from evaluation.studies.removing import KINDS
 from evaluation.text import NAME_LENGTH, clean_name, repair_text
@@ -197,6 +198,9 @@ class LoadIn(_In):
         source="scales",
         default=list,
         help_text="1-7, 1-5/0.5 or yes/no, also after CRITERION=, where none is set. Repeatable.",
+    )
+    unlisted = s.ChoiceField(
+        UNLISTED, required=False, help_text="For spans: what a unit's answers with no row are."
     )
     keep_json = s.BooleanField(default=False, help_text="Store a list or an object as a text.")
     reword = s.BooleanField(default=False, help_text=_REWORD)

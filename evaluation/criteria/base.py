@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, TypeVar
 
 from django.utils.translation import gettext as _
 
+from evaluation.criteria.fault_names import names_a_fault
 from evaluation.models import Criterion
 from evaluation.models.judgments import Value
 from evaluation.text import quoted
@@ -87,6 +88,13 @@ class CriterionType(ABC):
     @property
     def is_lower_better(self) -> bool:
         return (self.criterion.better or self.usually_better) == Criterion.Better.LOWER
+
+    @property
+    def lacks_direction(self) -> bool:
+        """Whether higher counts as better only by default, and against what its name suggests."""
+        criterion = self.criterion
+        is_assumed = self.has_score and not criterion.better and not self.is_lower_better
+        return is_assumed and any(map(names_a_fault, (criterion.name, criterion.title)))
 
     @property
     @abstractmethod

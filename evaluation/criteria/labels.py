@@ -27,6 +27,7 @@ from evaluation.text import listed, quoted
 MOST_CHOICES = 100
 SEPARATOR = "|"
 _OTHER_SEPARATORS = re.compile(r"[;,\n]")
+_ZEROS = re.compile(r"(?<=\d)\.0+$")
 
 
 class Labels(CriterionType):
@@ -57,11 +58,16 @@ class Labels(CriterionType):
 
     def read(self, text: str) -> list[str] | None:
         known = by_spelling(tuple(self.criterion.choices))
-        if label := known.get(folded(text)):
+
+        def find(word: str) -> str:
+            # pandas writes 1 as 1.0 in a column with gaps.
+            return known.get(folded(word)) or known.get(folded(_ZEROS.sub("", word)), "")
+
+        if label := find(text):
             return [label]
         if self.criterion.multiple and (is_none(text) or nested.parse(text) == []):
             return []
-        labels = {known.get(folded(word), "") for word in _words(text) if word.strip()}
+        labels = {find(word) for word in _words(text) if word.strip()}
         is_allowed = len(labels) == 1 or (labels and self.criterion.multiple)
         return sorted(labels) if is_allowed and all(labels) else None
 

@@ -137,6 +137,15 @@ class Spans(CriterionType):
         return "; ".join(kinds) or _("No errors")
 
     def refusal(self, text: str) -> str:
+        with suppress(ValueError, TypeError, RecursionError):
+            labels = [str(label) for _start, _end, label, _severity in json.loads(text)]
+            if unknown := [label for label in labels if label not in ("", *self.criterion.choices)]:
+                cause = _("%(criterion)s has no label %(label)s. It has %(labels)s")
+                return cause % {
+                    "criterion": quoted(self.criterion.name),
+                    "label": quoted(unknown[0]),
+                    "labels": listed(self.criterion.choices) or _("none"),
+                }
         cause = _(
             "%(text)s doesn’t fit %(criterion)s, whose errors have the severities %(severities)s"
         )

@@ -18,6 +18,10 @@ PLAIN_WORDS = {
 }
 #: In Korea and Japan a cross is no, but a tick box that is crossed elsewhere says yes.
 CROSSES = ("x", "×", "✗")
+#: No criterion's own words can turn these round.
+_FIXED_WORDS = (YES, NO, "예", "아니요", "아니오")
+#: These say good or bad, so they are yes and no only where yes is good.
+_VERDICTS = ("pass", "passed", "fail", "failed")
 
 
 class YesNo(CriterionType):
@@ -41,11 +45,34 @@ class YesNo(CriterionType):
         return [ControlChoice(YES, self.say(1), "y"), ControlChoice(NO, self.say(0), "n")]
 
     def read(self, text: str) -> float | None:
-        word = folded(text)
-        if (value := PLAIN_WORDS.get(word, whole_number(text))) in self.values:
-            return value
-        own = {folded(label): PLAIN_WORDS[key] for key, label in self.criterion.labels.items()}
-        return own.get(word, 0 if word in CROSSES else None)
+        word, own = folded(text), self.own_words
+        if word in own and word not in _FIXED_WORDS:
+            return own[word]
+        if word in _VERDICTS and self._yes_may_be_bad:
+            return None
+        value = 0 if word in CROSSES else PLAIN_WORDS.get(word, whole_number(text))
+        return value if value in self.values else None
+
+    @property
+    def own_words(self) -> dict[str, int]:
+        return {folded(label): PLAIN_WORDS[key] for key, label in self.criterion.labels.items()}
+
+    @property
+    def _yes_may_be_bad(self) -> bool:
+        own = self.own_words
+        if said := [word for word in _VERDICTS if word in own]:
+            return any(own[word] != PLAIN_WORDS[word] for word in said)
+        return self.is_lower_better or self.lacks_direction
+
+    def refusal(self, text: str) -> str:
+        if folded(text) not in _VERDICTS:
+            return super().refusal(text)
+        cause = _(
+            "%(text)s could mean yes or no, since yes may be the bad answer on %(criterion)s. "
+            "Write yes or no, or make these the criterion’s own words for them in the study’s "
+            "settings"
+        )
+        return cause % {"text": quoted(text), "criterion": quoted(self.criterion.name)}
 
     def write(self, value: float) -> str:
         return YES if value else NO

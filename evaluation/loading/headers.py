@@ -103,7 +103,7 @@ RATINGS: Columns = {
     **TURN,
     "system": _SYSTEM,
     "assessor": _ASSESSOR,
-    "value": "score|rating|grade|(평가)?점수|평점|값",
+    "value": "score|rating|grade|(is|criteria)?met|(평가)?점수|평점|값|충족(여부)?",
     "criterion": "criteria|dimension|aspect|measure|(평가)?기준|평가항목",
     RUBRIC_ITEM: _RUBRIC_ITEM,
     "setup": _SETUP,

@@ -60,6 +60,8 @@ class Load(FileReader):
     key_base: int | None = None
     #: The scales of ratings that have none yet: 1-7 for all, or fluency=1-7 for one criterion.
     scales: Sequence[str] = ()
+    #: For error spans, what the answers with no row are: one of UNLISTED.
+    unlisted: str | None = None
     #: Whether a list or an object may be stored as a text, in JSON.
     keep_json: bool = False
     #: For a reworded unit's answers: it is a typo and they stay, or they go.
@@ -145,6 +147,7 @@ class Load(FileReader):
             match,
             key_base=self.key_base,
             scales=self.scales,
+            unlisted=self.unlisted,
             in_bundle=self.in_bundle,
             is_imported=bool(self.importer),
             owner="" if self.in_bundle else self.loader.owner,
@@ -167,6 +170,8 @@ class Load(FileReader):
     def _check_shape(self, source: SourceFile, study: Study | None) -> None:
         if self.scales and self.table != "ratings":
             raise InputError(_("only ratings have a scale, so none can be given for this table"))
+        if self.unlisted and self.table != "spans":
+            raise InputError(_("only error spans can take unlisted answers as clean or unrated"))
         if not source.rows and self.content.faults:
             return
         # A study without such judgments exports an empty table, and that must load back.

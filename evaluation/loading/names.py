@@ -1,18 +1,21 @@
 """Finding what a row names: a system, an assessor, an answer."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from typing import Generic, NamedTuple, TypeVar
 
 from django.db.models import Manager
 from django.utils.translation import gettext as _
 
+from evaluation.criteria.base import folded
+from evaluation.errors import InputError
 from evaluation.loading.cells import ErrorCollector, Row
 from evaluation.loading.columns import squeezed
 from evaluation.loading.row_ids import IdReader
 from evaluation.loading.source import SourceFile
 from evaluation.loading.summary import Summary
 from evaluation.loading.unit_finder import UnitFinder
-from evaluation.models import Answer, Setup, Study, Unit
+from evaluation.models import Answer, Criterion, Setup, Study, Unit
 from evaluation.models.answers import MOST_TRIALS
 from evaluation.models.design import NamedModel
 from evaluation.text import listed, quoted
@@ -36,6 +39,23 @@ class NameIndex(Generic[N]):
             self.known[name] = self._rows.create(name=name)
             self._summary.created.setdefault(self._kind, []).append(name)
         return self.known[name]
+
+
+def criterion_name(text: str, criteria: Collection[Criterion]) -> str:
+    """The name of the criterion that has this name or else this title. A new name stays."""
+    names = [c.name for c in criteria if c.name == text]
+    names += [c.name for c in criteria if folded(c.name) == folded(text)]
+    titled = [c.name for c in criteria if c.title and folded(c.title) == folded(text)]
+    if titled[1:] and not names:
+        cause = _("%(text)s is the title of %(names)s. Write the name of the one that is meant")
+        raise InputError(cause % {"text": quoted(text), "names": listed(titled)})
+    return [*names, *titled, text][0]
+
+
+def by_name_and_title(criteria: Collection[Criterion]) -> dict[str, Criterion]:
+    """The criteria by their folded names and titles."""
+    titled = {folded(c.title): c for c in criteria if c.title}
+    return titled | {folded(c.name): c for c in criteria}
 
 
 def _kept_apart(kind: str) -> str:

@@ -12,6 +12,8 @@ from evaluation.text import excerpt, printable
 
 #: The options by which a lead says what is to become of stored answers.
 CONFIRMATIONS = ("reword", "drop_answers", "replace", "next_trial")
+#: What the answers can be that a file of error spans doesn't list.
+UNLISTED = CLEAN, UNRATED = ("clean", "unrated")
 
 
 class Offer(NamedTuple):

@@ -37,6 +37,7 @@ class SourceFile:
         *,
         key_base: int | None,
         scales: Sequence[str],
+        unlisted: str | None,
         in_bundle: bool,
         is_imported: bool,
         owner: str,
@@ -46,7 +47,7 @@ class SourceFile:
         self.all_headers, self.parents = sheet.headers, sheet.parents
         self.has, self.key_base, self.scales = match.has, key_base, scales
         self.in_bundle, self.decided = in_bundle, decided
-        self.is_imported = is_imported
+        self.is_imported, self.unlisted = is_imported, unlisted
         #: The column that one name can stand for, if the table has one.
         self.owner = owner
         #: The criteria that the file is the first to rate on, and that had no scale.

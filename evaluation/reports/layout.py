@@ -84,7 +84,9 @@ class Grid:
     headers: list[str]
     #: The first cell of a row names it.
     rows: list[list[Cell]] = field(default_factory=list)
+    #: Cells point to the notes by number, and the remarks are about the whole table.
     notes: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
 
     @property
     def caption(self) -> str:

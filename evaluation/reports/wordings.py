@@ -102,7 +102,7 @@ def _reworded(
         _in_brief(wording, with_labels=wording.labels != current.labels) for wording in earlier
     )
     return sentence % {
-        "name": current.name,
+        "name": mask(current.criterion.caption, in_wording=True) if current.criterion else "",
         "some": f"{sum(counts[wording.pk] for wording in earlier):,}",
         "all": f"{counts.total():,}",
         "earlier": mask("; ".join(dict.fromkeys(texts)), in_wording=True),

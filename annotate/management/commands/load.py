@@ -10,13 +10,13 @@ from annotate.management.confirmations import add_confirmations
 from evaluation.errors import InputError
 from evaluation.loading.load import load_table
 from evaluation.loading.loaders import LOADERS
-from evaluation.loading.questions import CONFIRMATIONS
+from evaluation.loading.questions import CONFIRMATIONS, UNLISTED
 from evaluation.tables.bundle import BUNDLE
 from evaluation.tables.limits import check_file_size
 
 _READING = (
     *("encoding", "sheet", "rows", "lines", "plain"),
-    *("key_base", "whose", "scales", "keep_json", *CONFIRMATIONS),
+    *("key_base", "whose", "scales", "unlisted", "keep_json", *CONFIRMATIONS),
 )
 
 
@@ -75,6 +75,11 @@ class Command(NunchiCommand):
             action="append",
             metavar="[CRITERION=]LOW-HIGH[/STEP]",
             help="the scale of ratings that have none yet; for example 1-7, 1-5/0.5 or yes/no",
+        )
+        parser.add_argument(
+            "--unlisted",
+            choices=UNLISTED,
+            help="for spans: whether a unit's answers with no row have no errors, or no rating",
         )
         add_confirmations(parser, *CONFIRMATIONS)
         parser.add_argument("--dry-run", action="store_true", help="check it, and store nothing")

@@ -103,7 +103,8 @@ def _as_text(report: Report) -> str:
                     g for g in part.all_grids if g.table in _UNFOLDED and g not in part.grids
                 ]:
                     console.print(grid.caption, _table(grid), sep="\n")
-                    paragraph("\n".join(f"[{n}] {note}" for n, note in enumerate(grid.notes, 1)))
+                    notes = (f"[{n}] {note}" for n, note in enumerate(grid.notes, 1))
+                    paragraph("\n".join([*notes, *grid.remarks]))
                 for plot in (plot for plot in part.plots if isinstance(plot, BoxPlot)):
                     console.print(*_box_lines(plot), sep="\n")
                     axis = f"{scored} scores from 0 to 100"

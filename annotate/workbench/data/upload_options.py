@@ -7,7 +7,7 @@ from typing import Any
 from django.http import HttpRequest
 
 from annotate.pages import posted
-from evaluation.loading.questions import CONFIRMATIONS, Offer
+from evaluation.loading.questions import CONFIRMATIONS, UNLISTED, Offer
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,7 @@ class UploadOptions:
     whose: str | None = None
     columns: tuple[tuple[str, str], ...] = ()
     scales: tuple[str, ...] = ()
+    unlisted: str | None = None
     keep_json: bool = False
     reword: bool = False
     drop_answers: bool = False
@@ -73,10 +74,12 @@ def posted_options(request: HttpRequest) -> UploadOptions:
         scales[criterion] = scale
     decision = option if option in CONFIRMATIONS else posted(request, "decision")
     decided: dict[str, Any] = {name: name == decision for name in CONFIRMATIONS}
+    unlisted = value if option == "unlisted" else posted(request, "unlisted")
     return replace(
         options,
         columns=tuple(sorted((name, header) for header, name in names.items())),
         scales=tuple(sorted(f"{criterion}={scale}" for criterion, scale in scales.items())),
+        unlisted=unlisted if unlisted in UNLISTED else None,
         keep_json=option == "keep_json" or bool(posted(request, "keep_json")),
         **decided,
     )

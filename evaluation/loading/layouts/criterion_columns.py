@@ -10,12 +10,20 @@ from django.utils.translation import gettext as _
 
 from evaluation.criteria import type_of
 from evaluation.criteria.base import folded
-from evaluation.criteria.yes_no import PLAIN_WORDS
+from evaluation.criteria.yes_no import PLAIN_WORDS, YesNo
 from evaluation.errors import InputError
 from evaluation.loading.cells import Row, is_missing
-from evaluation.loading.columns import IGNORE, column_flag, header_means, snake_case, squeezed
-from evaluation.loading.headers import ANSWERS, RUBRIC_ITEM, STATISTIC
-from evaluation.loading.names import NameIndex
+from evaluation.loading.columns import (
+    IGNORE,
+    OTHER,
+    column_flag,
+    column_flags,
+    header_means,
+    snake_case,
+    squeezed,
+)
+from evaluation.loading.headers import ANSWERS, RUBRIC_ITEM, RUBRICS, STATISTIC
+from evaluation.loading.names import NameIndex, by_name_and_title, criterion_name
 from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary
 from evaluation.loading.tags import header_name
@@ -62,6 +70,7 @@ class Criteria:
                 "the study’s settings as a criterion of the type “Labels”"
             )
             raise InputError(message % {"headers": listed(source.others)})
+        self._refuse_label_columns(headers)
         self._wide = {h: self._under(h, is_alone=len(headers) == 1) for h in headers}
         source.use(self._wide, HeaderUse.CRITERION)
         has_rubric = any(type_of(criterion).has_parts for criterion in self._wide.values())
@@ -74,8 +83,23 @@ class Criteria:
                 "the file names a rubric’s items, but the study has no rubric called %(headers)s. "
                 "Say which column holds the values"
             )
-            flag = column_flag("value", headers[0])
+            likely = [header for header in headers if _holds_ticks(source, header)]
+            flag = column_flag("value", likely[0] if len(likely) == 1 else "HEADER")
             raise InputError(message % {"headers": listed(headers)}, flag=flag)
+
+    def _refuse_label_columns(self, headers: list[str]) -> None:
+        """Refuse to make a criterion of each column that ticks one of a criterion's labels."""
+        known, source = by_name_and_title(self._before), self._source
+        free = [h for h in headers if folded(h) not in known and h not in source.match.told]
+        for criterion in (c for c in self._before if c.type == "labels"):
+            labels = set(map(folded, criterion.choices))
+            if own := [h for h in free if folded(h) in labels and _holds_ticks(source, h)]:
+                cause = _(
+                    "%(headers)s are labels of %(name)s. Give an answer’s labels in one column of "
+                    "that name, with | between them, or say that these are criteria"
+                )
+                words = {"headers": listed(own), "name": quoted(criterion.name)}
+                raise InputError(cause % words, flag=column_flags(OTHER, own))
 
     def cells(self, row: Row) -> list[tuple[Criterion, Row]]:
         """Each criterion, with the row as one whose `value` is on it."""
@@ -155,7 +179,7 @@ class Criteria:
         return criterion.is_default and not criterion.ratings.exclude(value=None).exists()
 
     def _check_no_clash(self, source: SourceFile) -> None:
-        known = {snake_case(criterion.name) for criterion in self._before}
+        known = {snake_case(name) for c in self._before for name in (c.name, c.caption)}
         if clash := [header for header in source.others if snake_case(header) in known]:
             raise InputError(
                 _("both %(header)s and %(others)s could hold the ratings. Ignore one of them")
@@ -164,9 +188,12 @@ class Criteria:
             )
 
     def _called(self, name: str) -> Criterion:
-        if name not in self._roster.known:
-            name = next((k for k in self._roster.known if folded(k) == folded(name)), name)
-        return self._roster.get(name)
+        return self._roster.get(criterion_name(name, self._roster.known.values()))
+
+
+def _holds_ticks(source: SourceFile, header: str) -> bool:
+    read = YesNo(Criterion()).read
+    return all(read(cell) is not None or is_missing(cell) for cell in set(source.filled(header)))
 
 
 def _names_item(row: Row) -> bool:
@@ -177,7 +204,7 @@ def _names_item(row: Row) -> bool:
 
 def rating_headers(source: SourceFile, criteria: Collection[Criterion]) -> list[str]:
     """The other headers that hold ratings, not prose or sums."""
-    names = {folded(criterion.name) for criterion in criteria}
+    names = by_name_and_title(criteria)
     # A column that is an assessor's or a system's may hold any criterion's words.
     may_be_spread = not (source.has("assessor") and source.has("system"))
     types = [type_of(c) for c in criteria if may_be_spread and c.type != c.USUAL_TYPE]
@@ -188,7 +215,13 @@ def rating_headers(source: SourceFile, criteria: Collection[Criterion]) -> list[
 
     found, texts = [], text_headers(source.match).values()
     for header in source.others:
-        cells = [cell for cell in set(source.filled(header)) if not is_missing(cell)]
+        # A label such as None is a value, and not a gap.
+        readers = [type_of(names[folded(header)])] if folded(header) in names else types
+        cells = [
+            cell
+            for cell in set(source.filled(header))
+            if not is_missing(cell) or any(t.read(cell) is not None for t in readers)
+        ]
         if not cells or header in texts:
             continue
         like = sum(map(is_like, cells))
@@ -196,7 +229,8 @@ def rating_headers(source: SourceFile, criteria: Collection[Criterion]) -> list[
         if like < len(cells) and any(header_means(header, n, ANSWERS) for n in _TEXTS):
             is_prose = True
         is_meant = folded(header) in names or header in source.match.told
-        if is_meant or not (is_prose or _NO_RATING.fullmatch(squeezed(header))):
+        is_points = source.has(RUBRIC_ITEM) and header_means(header, "points", RUBRICS)
+        if is_meant or not (is_prose or is_points or _NO_RATING.fullmatch(squeezed(header))):
             found.append(header)
     return found
 
@@ -216,7 +250,7 @@ def _refuse_ranks(header: str, criterion: Criterion) -> None:
     """Refuse ranks, unless their own criterion says `better`, or another says that it is lower."""
     if not _RANK.search(re.sub("(?<=[a-z])(?=[A-Z])", " ", header).casefold()):
         return
-    is_its_own = folded(header) == folded(criterion.name)
+    is_its_own = folded(header) in by_name_and_title([criterion])
     if criterion.better == Criterion.Better.LOWER or (is_its_own and criterion.better):
         return
     cause = _(

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 
 from django.utils.translation import gettext as _
 
@@ -21,6 +21,7 @@ from evaluation.loading.columns import (
 from evaluation.loading.headers import RATINGS
 from evaluation.loading.judge_columns import MODEL_NAME, pooling_warning
 from evaluation.loading.layouts.criterion_columns import rating_headers
+from evaluation.loading.names import by_name_and_title
 from evaluation.loading.questions import column_offer
 from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.tags import header_name
@@ -47,7 +48,7 @@ def spread_ratings(study: Study, source: SourceFile) -> None:
             raise InputError(cause % {"use": _USES[column], "name": column})
     if not lacking or source.has("value"):
         return
-    criteria = {folded(c.name): c.name for c in study.criteria.all()}
+    criteria = by_name_and_title(study.criteria.all()).keys()
     headers = rating_headers(source, study.criteria.all())
     found = {}
     for column in told or lacking:
@@ -57,9 +58,7 @@ def spread_ratings(study: Study, source: SourceFile) -> None:
     column = max(found, key=lambda column: len(found[column]))
     names = found[column]
     unsure = [h for h in headers if h not in names and h not in source.match.told]
-    if not names and (
-        lacking != ["assessor"] or not unsure or criteria.keys() & map(folded, unsure)
-    ):
+    if not names and (lacking != ["assessor"] or not unsure or criteria & map(folded, unsure)):
         source.require(*lacking)
     source.require(*(other for other in lacking if other != column))
     if unsure:
@@ -68,7 +67,7 @@ def spread_ratings(study: Study, source: SourceFile) -> None:
 
 
 def _names(
-    source: SourceFile, headers: list[str], column: str, known: list[str], criteria: dict[str, str]
+    source: SourceFile, headers: list[str], column: str, known: list[str], criteria: Set[str]
 ) -> dict[str, tuple[str, str]]:
     """By header: whose ratings it holds, if that is plain or told, and any criterion it names."""
     spellings = {folded(name): name for name in known}

@@ -3,9 +3,8 @@
 from django.utils.translation import gettext as _
 
 from evaluation.criteria import TYPES, type_of
-from evaluation.criteria.base import folded
 from evaluation.loading.cells import Row, cached_by_cell
-from evaluation.loading.names import NameIndex
+from evaluation.loading.names import NameIndex, criterion_name
 from evaluation.loading.summary import Summary
 from evaluation.models import Criterion, Study
 from evaluation.text import listed, quoted
@@ -25,9 +24,8 @@ class OwnCriteria:
         if not (name := row.name("criterion")) and self.are_several:
             cause = _("must say which criterion is meant: %(names)s")
             raise row.error("criterion", cause % {"names": listed(self._before)})
-        name, known = name or [*self._before, self._usual_name][0], self._roster.known
-        if name not in known:
-            name = next((other for other in known if folded(other) == folded(name)), name)
+        known = self._roster.known
+        name = criterion_name(name or [*self._before, self._usual_name][0], known.values())
         is_new, criterion = name not in known, self._roster.get(name)
         if is_new or (criterion.is_default and not criterion.ratings.exists()):
             criterion.type, criterion.is_default = self._type, False

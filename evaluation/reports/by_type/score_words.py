@@ -35,6 +35,8 @@ class ScoreWords:
     #: Whether they are on 0-100.
     is_scaled: bool = True
     is_lower_better: bool = False
+    #: Whether nobody may be called better, since the criterion should say `better` and doesn't.
+    lacks_direction: bool = False
 
     @property
     def sign(self) -> int:
@@ -50,7 +52,14 @@ class ScoreWords:
         return _("%s (lower is better)") % title if self.is_lower_better else title
 
     def led(self, finding: str) -> str:
-        """The finding, after a word on the direction if that isn't the usual one."""
+        """The finding, with a word on the direction if that isn't the usual one."""
+        if self.lacks_direction:
+            advice = _(
+                "No system is ranked, since this sounds like a fault and the study doesn’t say "
+                "which way is better. Say so in the criterion’s settings, or with better = "
+                '"lower" or "higher" in the study file.'
+            )
+            return f"{finding} {advice}"
         return _("Lower is better.") + f" {finding}" if self.is_lower_better else finding
 
     def answer_figure(self, score: float) -> str:
@@ -146,7 +155,11 @@ def score_words(criterion: Criterion | None) -> ScoreWords:
     if criterion is None:
         return _on_100()
     its_type, own = type_of(criterion), _BY_TYPE.get(criterion.type)
-    return replace(own(its_type) if own else _on_100(), is_lower_better=its_type.is_lower_better)
+    return replace(
+        own(its_type) if own else _on_100(),
+        is_lower_better=its_type.is_lower_better,
+        lacks_direction=its_type.lacks_direction,
+    )
 
 
 def reworded(criterion: Criterion | None, written: str) -> str:

@@ -24,9 +24,9 @@ def pairs_fold(measure: Measure, *, has_overlap: bool) -> Fold:
     for row in (pair.row for pair in pairs[:_PAIRS_SHOWN]):
         names = [row.assessor_a, row.assessor_b]
         evidence = measure.evidence(assessor=names, order="divisive")
-        kappa = Cell("—", note=grid.noted(row.note))
+        kappa = Cell("—", note=(note := grid.noted(row.note)))
         if row.kappa is not None:
-            kappa = Cell(figure(row.kappa, 3), row.kappa, strong=True, evidence=evidence)
+            kappa = Cell(figure(row.kappa, 3), row.kappa, note=note, strong=True, evidence=evidence)
         exact = Cell(percent(row.exact), row.exact, evidence=evidence)
         if has_overlap:
             exact = (

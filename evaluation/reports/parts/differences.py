@@ -9,7 +9,7 @@ from evaluation.reports.formatting import short_list
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count, p_cell
 from evaluation.reports.parts import ranks
 from evaluation.reports.parts.measure import Measure, units_header
-from evaluation.reports.parts.scores import overall_scores
+from evaluation.reports.parts.scores import overall_scores, with_cut_note
 from evaluation.reports.parts.withheld import withheld_cautions, withheld_pairs
 from evaluation.reports.plots.plot_data import IntervalPlot, IntervalRow
 from evaluation.reports.rank_groups import APART, CONFLICT
@@ -48,9 +48,17 @@ def differences_part(measure: Measure) -> Part:
             "if the verdict is withheld."
         )
     is_plain = not any(APART in row.note or CONFLICT in row.note for row in groups)
-    remarks = list(ranks.survival_remarks(measure, groups))
-    if measure.is_judged and len(withheld) < math.comb(len(groups), 2):
-        remarks.append(ranks.sensitivity_remark(measure))
+    title = with_cut_note(measure, title)
+    if words.lacks_direction:
+        remarks, folds = [], [Fold(_("Every paired comparison"), [_comparisons(measure)])]
+    else:
+        remarks = list(ranks.survival_remarks(measure, groups))
+        if measure.is_judged and len(withheld) < math.comb(len(groups), 2):
+            remarks.append(ranks.sensitivity_remark(measure))
+        folds = [
+            Fold(_("The rank groups, and every paired comparison"), [grid, _comparisons(measure)]),
+            *ranks.sensitivity_folds(measure),
+        ]
     plot = IntervalPlot(
         title, words.directed(words.name), tuple(points), names_axis=words.names_axis
     )
@@ -63,10 +71,7 @@ def differences_part(measure: Measure) -> Part:
         remarks=remarks,
         # Means over different units would show what the letters deny.
         plots=[plot] if is_plain else [],
-        folds=[
-            Fold(_("The rank groups, and every paired comparison"), [grid, _comparisons(measure)]),
-            *ranks.sensitivity_folds(measure),
-        ],
+        folds=folds,
     )
 
 

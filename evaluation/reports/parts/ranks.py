@@ -166,6 +166,6 @@ def against(first: str, second: str) -> str:
 def note_rest(grid: Grid, total: int) -> None:
     if total > len(grid.rows):
         note = _("These are %(shown)s of %(total)s rows. The table %(table)s has them all.")
-        grid.notes.append(
+        grid.remarks.append(
             note % {"shown": len(grid.rows), "total": f"{total:,}", "table": grid.table}
         )

@@ -18,6 +18,7 @@ from evaluation.reports.rank_groups import APART, CONFLICT
 from evaluation.reports.ratings import gaps
 from evaluation.reports.result_tables import Score, UnitScore
 from evaluation.stats.boxes import box_stats
+from evaluation.stats.other_ranges import CUT
 
 
 def overall_scores(measure: Measure) -> list[Score]:
@@ -45,7 +46,8 @@ def yes_share_part(measure: Measure) -> Part:
     title = _("%(title)s, with %(level)s intervals") % {"title": words.name, "level": "95%"}
     axis = words.directed(words.title)
     part = _part(measure, BarPlot(title, axis, (("", rows),), names_axis=True))
-    if measure.criterion and not measure.criterion.better and len(rows) > 1:
+    is_assumed = measure.criterion and not (measure.criterion.better or words.lacks_direction)
+    if is_assumed and len(rows) > 1:
         remark = _("The study doesn’t say which answer is better, so the ranks assume “%s”.")
         part.remarks.append(remark % words.yes)
     return part
@@ -83,13 +85,20 @@ def _box_plot(measure: Measure) -> BoxPlot:
         else _("Box plots of the units’ scores. The line is the median, and the dot is the mean.")
     )
     ruler = words.ruler([v for row in rows for v in (row.box.low, row.box.high, *row.box.outliers)])
+    title = with_cut_note(measure, title)
     return BoxPlot(title, words.directed(words.title), rows, ruler, names_axis=words.names_axis)
 
 
 def _box(measure: Measure, system: str, units: list[UnitScore]) -> BoxRow:
     clusters = measure.results.observations.clusters([row.unit for row in units])
     scores = clusters.means(np.array([row.score for row in units]))
-    return BoxRow(system, box_stats(scores), float(scores.mean()))
+    return BoxRow(system, box_stats(scores), max(float(scores.mean()), 0))
+
+
+def with_cut_note(measure: Measure, title: str) -> str:
+    """A plot's title, which says so if a rubric's negative mean is drawn at 0."""
+    is_cut = any(CUT in row.note for row in overall_scores(measure))
+    return f"{title} " + _("A mean below 0 is drawn at 0.") if is_cut else title
 
 
 def _finding(measure: Measure) -> str:
@@ -97,6 +106,10 @@ def _finding(measure: Measure) -> str:
     if len(rated) == 1:
         [(system, score)] = rated.items()
         finding = words.only % {"system": system, "score": figure(score), "yes": words.yes}
+    elif words.lacks_direction:
+        low, high = figure(min(rated.values())), figure(max(rated.values()))
+        finding = _("The systems’ figures run from %(low)s to %(high)s.")
+        finding %= {"low": low, "high": high}
     else:
         alone, shared = words.lowest if words.is_lower_better else words.highest
         finding = leader_finding(measure, rated, alone=alone, shared=shared)
@@ -109,7 +122,8 @@ def scores_grid(measure: Measure, title: str) -> Grid:
     columns = sorted(dict.fromkeys(key[1:] for key in cells), key=lambda c: order.index(c[0]))
     names = {"overall": _("Overall"), "macro": _("Category mean")}
     ranks = {row.system: row for row in measure.own(measure.results.rank_groups)}
-    ranked = len(ranks) > 1
+    is_directed = not measure.words.lacks_direction
+    ranked = is_directed and len(ranks) > 1
     first = [_("System"), _("Rank")] if ranked else [_("System")]
     scopes = (names.get(scope) or measure.category_name(category) for scope, category in columns)
     headers = [*first, *scopes, units_header(measure.results)]
@@ -128,13 +142,13 @@ def scores_grid(measure: Measure, title: str) -> Grid:
         ]
         rank = [rank_cell(ranks.get(system))] if ranked else []
         grid.rows.append([Cell(system), *rank, *estimates, count(row[0].units)])
-    if not any(APART in row.note or CONFLICT in row.note for row in ranks.values()):
+    if is_directed and not any(APART in row.note or CONFLICT in row.note for row in ranks.values()):
         highest = highest_scores(measure)
         in_doubt = list({systems.index(s) for pair in withheld_pairs(measure) for s in pair})
         for place, column in enumerate(columns, start=len(first)):
             ceilings = [highest.get((system, *column), np.nan) for system in systems]
             mark_best(grid, place, highest=ceilings, in_doubt=in_doubt, sign=measure.words.sign)
-    if measure.words.is_lower_better:
+    if measure.words.is_lower_better or not is_directed:
         # A high figure in bold would read as a good one.
         grid.rows = [[replace(cell, strong=cell.best) for cell in row] for row in grid.rows]
     return grid

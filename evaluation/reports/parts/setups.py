@@ -26,6 +26,7 @@ def setups_part(results: Results, rows: Sequence[SetupDifference]) -> Part:
     """The part for the differences of one measure from one base."""
     measure, base = rows[0].measure, rows[0].base
     words = score_words(rated_criterion(results, base, measure))
+    good = 0 if words.lacks_direction else words.sign
     others = list(dict.fromkeys(row.setup for row in rows))
     scores = {
         (row.system, row.setup): row
@@ -49,7 +50,7 @@ def setups_part(results: Results, rows: Sequence[SetupDifference]) -> Part:
                 levels.estimate(row.score, row, evidence=about) if row else Cell("—")
             )
         own = (differences[system, setup] for setup in others)
-        changes.rows.append([Cell(system), *(_change(changes, row, words.sign) for row in own)])
+        changes.rows.append([Cell(system), *(_change(changes, row, good) for row in own)])
     return Part(
         _("Systems by setup"),
         words.led(_finding(rows)),
@@ -57,9 +58,7 @@ def setups_part(results: Results, rows: Sequence[SetupDifference]) -> Part:
         cautions=_cautions(results, rows),
         has_undecided=any(UNDECIDED in row.note for row in rows),
         grids=[levels, changes],
-        folds=[
-            Fold(_("Every test of a setup against the base"), [_tests(results, rows, words.sign)])
-        ],
+        folds=[Fold(_("Every test of a setup against the base"), [_tests(results, rows, good)])],
     )
 
 
@@ -73,7 +72,7 @@ def _change(grid: Grid, row: SetupDifference, sign: int) -> Cell:
         return cell
     if not _is_real(row):
         return replace(cell, text=_signed(row.difference))
-    shade = 0.5 if sign * row.difference > 0 else -0.5
+    shade = sign * math.copysign(0.5, row.difference)
     return replace(cell, text=f"{_signed(row.difference)}*", shade=shade)
 
 
@@ -144,6 +143,8 @@ def formats_part(results: Results, rows: Sequence[FormatRank]) -> Part:
     first = rows[0]
     criterion = rated_criterion(results, first.open_setup, first.measure)
     words, caption = score_words(criterion), criterion.caption if criterion else first.measure
+    if words.lacks_direction:
+        return Part(caption, words.led("").strip(), "formats")
     score = words.directed(words.name)
     grid = Grid(
         "formats",

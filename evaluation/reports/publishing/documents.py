@@ -50,6 +50,7 @@ def table_displays(report: Report, table: str) -> list[Display]:
 
 
 def _display(section: ReportSection, grid: Grid, remarks: list[str]) -> Display:
+    remarks = [*grid.remarks, *remarks]
     has_best = any(cell.best for row in grid.rows for cell in row)
     return Display(
         f"{section.title}: {grid.caption}",

@@ -182,7 +182,7 @@ def direction_sentences(criteria: Sequence[Criterion]) -> Iterator[str]:
     """Nothing where all are scales on which higher is better, as a reader assumes."""
     scored = [criterion for criterion in criteria if type_of(criterion).has_score]
     lower = [criterion for criterion in scored if type_of(criterion).is_lower_better]
-    higher = [criterion for criterion in scored if not type_of(criterion).is_lower_better]
+    higher = [c for c in scored if c not in lower and not type_of(c).lacks_direction]
     if lower:
         yield _("A lower score ranks first on %s.") % _named(lower)
     if higher and (lower or any(c.type != Criterion.USUAL_TYPE for c in higher)):

@@ -123,7 +123,9 @@ class Pseudonyms(NameMasker):
             design[kind] = {name: self._section(part) for name, part in design[kind].items()}
         for kind in _NAMED_SECTIONS:
             for name, part in design.get(kind, {}).items():
-                if self.occur_in([name, *map(part.get, _PROMPTED)]):
+                labels = [*part.get("choices", ()), *part.get("severities", ())]
+                labels += [rule["label"] for rule in part.get("exceptions", ())]
+                if self.named_in(labels) or self.occur_in([name, *map(part.get, _PROMPTED)]):
                     self.left_in.append(f"study.toml, {kind}.{name}")
         return design
 

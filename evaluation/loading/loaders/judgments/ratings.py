@@ -4,6 +4,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from evaluation.criteria import type_of
 from evaluation.loading.cells import ErrorCollector, Row, is_missing
 from evaluation.loading.columns import ColumnMatch, snake_case
 from evaluation.loading.layouts.criterion_columns import Criteria, read_value
@@ -48,6 +49,11 @@ class _RatingReader:
         cells = self._criteria.different_cells(source)
         unset = list(filter(self._criteria.is_unset, cells))
         self._undecided = set_scales(source, cells, unset, summary)
+        warning = _(
+            "Warning: %s sounds like a fault, so the report ranks no system on it until the "
+            "study’s settings say whether lower or higher is better."
+        )
+        summary.warnings += [warning % quoted(c.name) for c in cells if type_of(c).lacks_direction]
         self._writer = RatingWriter(study, source, summary, table="ratings")
         self._blanks: list[Row] = []
 
@@ -66,6 +72,8 @@ class _RatingReader:
             key = (answer.id, assessor, criterion.pk, self._parts.find(row, answer.unit, criterion))
             if earlier := self._source.earlier_place(key, row):
                 cause = _("rated this answer in %(place)s too")
+                if criterion.multiple:
+                    cause += ". " + _("Give all its labels in one cell, with | between them")
                 raise row.error("assessor", cause % {"place": earlier})
             if item := fields.get("item"):
                 value = fields.get("data", fields["value"])

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from evaluation.criteria import type_of
 from evaluation.criteria.base import folded
 from evaluation.criteria.labels import SEPARATOR
-from evaluation.criteria.yes_no import CROSSES, PLAIN_WORDS
+from evaluation.criteria.yes_no import CROSSES, PLAIN_WORDS, YesNo
 from evaluation.errors import InputError
 from evaluation.loading.cells import Row, is_missing
 from evaluation.loading.columns import squeezed
@@ -85,6 +85,10 @@ def set_scales(
             else _("%(name)s is scored on the scale %(values)s.")
         )
         summary.notes.append(note % _words(criterion))
+    for criterion, rows in cells.items():
+        is_told = criterion in unset or given.get(criterion.name, given.get(_ALL)) == _YES_NO
+        if not is_told and _may_be_ticks(criterion, filled := _filled(rows)):
+            _ask(source, criterion, _about_crosses(filled), is_alone=len(cells) == 1)
     return undecided
 
 
@@ -102,6 +106,14 @@ def _are_yes_and_no(texts: Collection[str]) -> bool:
     said = {PLAIN_WORDS.get(word) for word in words.difference(CROSSES)}
     # A cross is no only beside something that is yes.
     return bool(said) and None not in said and (1 in said or words.isdisjoint(CROSSES))
+
+
+def _may_be_ticks(criterion: Criterion, texts: Collection[str]) -> bool:
+    """Whether crosses stand on a yes/no criterion with nothing beside them that is yes."""
+    if not isinstance(its_type := type_of(criterion), YesNo):
+        return False
+    crosses = set(map(folded, texts)).intersection(CROSSES).difference(its_type.own_words)
+    return bool(crosses) and 1 not in map(its_type.read, texts)
 
 
 def _set(criterion: Criterion, values: Values) -> None:
@@ -138,8 +150,9 @@ def _given_scales(
 
 
 def _has(criterion: Criterion, values: Values) -> bool:
-    own = (criterion.min, criterion.max, criterion.step, criterion.type)
-    return criterion.type == values.type and (values == _YES_NO or own == values)
+    if isinstance(type_of(criterion), YesNo):
+        return values == _YES_NO
+    return (criterion.min, criterion.max, criterion.step, criterion.type) == values
 
 
 def _parse(text: str) -> Values:
@@ -215,16 +228,18 @@ def _about_numbers(rows: Mapping[float, Row]) -> _Question | None:
     return _Question(cause, likely, first, "LOW-HIGH", {"low": low, "high": high})
 
 
+def _about_crosses(filled: Mapping[str, Row]) -> _Question:
+    cause = _(
+        "%(text)s could mean no, or be a tick. If it is a tick, write yes for it, and no in "
+        "the other rows. If it means no, say that %(name)s is rated with yes or no"
+    )
+    return _Question(cause, [_YES_NO], next(r for t, r in filled.items() if folded(t) in CROSSES))
+
+
 def _about_words(filled: Mapping[str, Row]) -> _Question | None:
     others = [text for text in filled if folded(text) not in (*PLAIN_WORDS, *CROSSES)]
     if not others:
-        cause = _(
-            "%(text)s could mean no, or be a tick. If it is a tick, write yes for it, and no in "
-            "the other rows. If it means no, say that %(name)s is rated with yes or no"
-        )
-        return _Question(
-            cause, [_YES_NO], next(r for t, r in filled.items() if folded(t) in CROSSES)
-        )
+        return _about_crosses(filled)
     if not all(re.match(r"\W*[^\W\d]", text) for text in others):
         # Such as "4 - good", or stars.
         return None

@@ -1,6 +1,8 @@
 """Loading error spans. The rows of one assessor and one answer are one rating."""
 
+from collections import Counter
 from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -13,9 +15,11 @@ from evaluation.loading.cells import ErrorCollector, Row, is_missing
 from evaluation.loading.columns import IGNORE, ColumnMatch, column_flag, squeezed
 from evaluation.loading.loaders.judgments.rating_writer import Key, RatingWriter, showing_fields
 from evaluation.loading.loaders.judgments.span_places import PlaceReader
+from evaluation.loading.loaders.judgments.unlisted_answers import UnlistedAnswers
 from evaluation.loading.loaders.judgments.wording_numbers import MOST_WORDINGS, NUMBER
 from evaluation.loading.loaders.own_criteria import OwnCriteria
 from evaluation.loading.names import AnswerIndex, FoundAnswer
+from evaluation.loading.questions import CLEAN
 from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary
 from evaluation.loading.unit_finder import text_headers
@@ -23,6 +27,8 @@ from evaluation.models import Criterion, Rating, Study
 from evaluation.text import listed, quoted
 
 _NO_ERROR = ("noerror", "noerrors", "오류없음")
+#: How alike two labels are, from 0 to 1, if one may be a slip for the other.
+_ALIKE = 0.85
 _STATUSES = Rating.Status.values
 _RATED = Rating.Status.RATED.value
 
@@ -37,6 +43,7 @@ def load_spans(study: Study, source: SourceFile, summary: Summary) -> None:
     reader = _SpanReader(study, source, summary)
     source.each(reader.read)
     source.each(reader.store)
+    reader.settle_unlisted(study)
     reader.finish()
 
 
@@ -61,6 +68,7 @@ class _SpanReader:
         self._markings: dict[Key, _Marking] = {}
         self._new_labels: dict[Criterion, list[str]] = {}
         self._by_first_row: dict[int, _Marking] = {}
+        self._with_repeats: list[Row] = []
 
     def read(self, row: Row) -> None:
         with ErrorCollector() as check:
@@ -107,6 +115,8 @@ class _SpanReader:
                 "a label. Give one of %(words)s, or empty those cells"
             )
             raise row.error("severity", cause % {"words": listed(Spans(criterion).severities)})
+        if not known and is_missing(label):
+            label = ""
         if label and not known:
             self._add_label(row, label, criterion)
         span = Span(start=start, end=end, label=known or label, severity=severity)
@@ -125,6 +135,17 @@ class _SpanReader:
             raise row.error("label", cause % {**words, "reason": error.messages[0]}) from None
         criterion.choices.append(label)
         self._new_labels.setdefault(criterion, []).append(label)
+        special = [rule["label"] for rule in criterion.exceptions]
+        if folded(label) not in map(folded, special):
+            warning = _(
+                "Warning: the new label %(label)s is not %(other)s, so it costs the usual penalty "
+                "and not that exception’s."
+            )
+            self._summary.warnings += [
+                warning % {"label": quoted(label), "other": quoted(other)}
+                for other in dict.fromkeys(special)
+                if _are_alike(label, other)
+            ]
 
     def store(self, row: Row) -> None:
         """Store the rating whose first row this is."""
@@ -138,6 +159,8 @@ class _SpanReader:
             fields["comment"] = said.get("rating_comment", "")
         spans = in_order(sorted(marking.spans, key=lambda span: span.get("comment", "")))
         stored = self._writer.stored.get(marking.key)
+        if not (stored and len(stored.data or ()) == len(spans)):
+            self._check_repeats(row, spans)
         if "comment" not in row.headers and stored and stored.data and _bare(stored.data) == spans:
             spans = stored.data
         status = said.get("status", _RATED)
@@ -149,7 +172,48 @@ class _SpanReader:
         with_wording = marking.said[NUMBER][1] if NUMBER in said else row
         self._writer.add(marking.key, fields, row=with_wording, verdict="severity")
 
+    def _check_repeats(self, first: Row, spans: list[Span]) -> None:
+        """Two omissions can be alike. A whole rating twice, places and all, is a copy."""
+        counts = Counter(tuple(span.items()) for span in spans).values()
+        if len(counts) == len(spans):
+            return
+        is_copy = min(counts) > 1 and spans[0]["start"] is not None
+        if is_copy and not (self._source.in_bundle or self._source.is_imported):
+            cause = _(
+                "each error of this assessor in this answer is in the file more than once, as when "
+                "two exports are joined. Remove the copies, or give errors that are distinct "
+                "different comments"
+            )
+            raise first.error(None, cause)
+        self._with_repeats.append(first)
+
+    def settle_unlisted(self, study: Study) -> None:
+        """Ask about the answers with no row, if the file may be a list of errors alone."""
+        source, markings = self._source, self._markings
+        # Exports have a status, and a row for every rating.
+        is_whole = source.has("status") or not all(m.spans for m in markings.values())
+        are_clean = source.unlisted == CLEAN
+        if not are_clean and (is_whole or source.unlisted):
+            return
+        unlisted = UnlistedAnswers(study, markings, self._writer.stored)
+        if are_clean:
+            for key in unlisted.keys:
+                fields = Rating.columns([]) | {"status": _RATED}
+                self._writer.add(key, fields, row=source.rows[0].under(""), verdict="severity")
+            note = _("Ratings with no row, stored as finding no error: %s")
+            self._summary.notes.append(note % f"{len(unlisted.keys):,}")
+        else:
+            unlisted.ask(source)
+        self._summary.warnings += unlisted.warnings(are_filled=are_clean)
+
     def finish(self) -> None:
+        if repeats := self._with_repeats:
+            warning = _(
+                "Warning: a row that repeats another counts as a further error. Ratings with such "
+                "rows: %(count)s, the first in %(place)s."
+            )
+            words = {"count": f"{len(repeats):,}", "place": repeats[0].place}
+            self._summary.warnings.append(warning % words)
         for criterion, labels in self._new_labels.items():
             criterion.save()
             note = _("New labels of %(name)s: %(labels)s")
@@ -206,6 +270,13 @@ def _severity(row: Row, criterion: Criterion) -> str:
     )
     words = {"text": quoted(text), "words": listed(Spans(criterion).severities)}
     raise row.error("severity", cause % words)
+
+
+def _are_alike(label: str, other: str) -> bool:
+    """Whether they differ by a slip, or by a group such as Fluency/ that only one has."""
+    one, two = (squeezed(label), squeezed(other))
+    is_part = one == squeezed(other.rpartition("/")[2]) or two == squeezed(label.rpartition("/")[2])
+    return is_part or SequenceMatcher(None, one, two).ratio() >= _ALIKE
 
 
 def _says_no_error(text: str) -> bool:

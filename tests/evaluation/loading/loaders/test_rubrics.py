@@ -105,7 +105,7 @@ def test_the_criterion_is_never_guessed():
         (RATINGS + "1,a,Lee,1,yes\n1,a,Lee,Names it,no", "in row 2 too"),
         (RATINGS + "1,a,Lee,1,4", "which takes yes or no"),
         ("unit,system,assessor,criterion,value\n1,a,Lee,Invents,no", "as rubric_item"),
-        ("unit,system,assessor,rubric_item,met\n1,a,Lee,1,no", "which column holds the values"),
+        ("unit,system,assessor,rubric_item,ok\n1,a,Lee,1,no", "which column holds the values"),
     ],
 )
 def test_a_rating_must_name_its_item(rated, file, cause):

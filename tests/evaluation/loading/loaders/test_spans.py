@@ -100,9 +100,15 @@ def test_offsets_that_were_counted_otherwise_are_named(system, place, hint):
 
 
 def test_offsets_that_nothing_confirms_get_a_warning_where_tools_differ():
-    assert load("spans", spans("5,8,,minor,cat", more=",text")).warnings == []
-    assert "emoji" in load("spans", spans(f"5,8,,minor,{TEXT}", more=",text")).warnings[0]
-    assert "reasoning" in load("spans", spans("2,5,,minor", system="c")).warnings[0]
+    assert load("spans", spans("5,8,,minor,cat", more=",text"), unlisted="unrated").warnings == []
+    assert (
+        "emoji"
+        in load("spans", spans(f"5,8,,minor,{TEXT}", more=",text"), unlisted="unrated").warnings[0]
+    )
+    assert (
+        "reasoning"
+        in load("spans", spans("2,5,,minor", system="c"), unlisted="unrated").warnings[0]
+    )
 
 
 def test_what_holds_for_a_whole_rating_is_said_once_or_alike():
