@@ -106,3 +106,19 @@ def test_rubrics_and_spans_load_on_the_page_and_by_the_api(lead, table, file):
     api, address = api_client(make_user("jo", "s")), f"/api/v1/studies/s/tables/{table}/"
     assert api.post(address, {"file": upload("t.csv", file)}).json()["tallies"][table]["unchanged"]
     assert [row["text"] for row in api.get(address).json()["results"]] == ["answer"]
+
+
+@pytest.mark.parametrize("way", ["page", "command", "api"])
+def test_unlisted_answers_can_be_taken_as_free_of_errors(lead, tmp_path, way):
+    errors = "unit,system,assessor,start,end,severity\n1,a,Kim,0,2,major\n2,b,Kim,0,2,major"
+    if way == "page":
+        preview(lead, "spans", "e.csv", errors).press("They have no errors").press("Load")
+    elif way == "command":
+        make_study()
+        (file := tmp_path / "e.csv").write_text(errors)
+        call_command("load", "s", "spans", file, "--unlisted", "clean")
+    else:
+        make_study()
+        sent = {"file": upload("e.csv", errors), "unlisted": "clean"}
+        api_client(make_user("jun", "s")).post("/api/v1/studies/s/tables/spans/", sent)
+    assert scores() == {"errors": 2.5}

@@ -161,3 +161,12 @@ def test_a_cut_mean_is_drawn_at_0_in_both_plots_and_every_note_has_a_marker():
     assert all(plot.title.endswith("is drawn at 0.") for plot in (boxes, intervals))
     for grid in (grid for part in report.sections[0].parts for grid in part.all_grids):
         assert len({cell.note for row in grid.rows for cell in row} - {None}) == len(grid.notes)
+
+
+def test_a_name_in_a_title_or_a_rubric_is_warned_of_in_the_bundle():
+    study = make_study('[criteria.list]\ntype = "rubric"\ntitle = "By Kim Mina"')
+    load("rubrics", "unit,text,points\n1,Thanks Kim Mina,1\n")
+    load("ratings", H + "rubric_item,met\n1,a,Kim Mina,1,yes\n")
+    warnings = " ".join(export_report(study, "zip", by="x").warnings)
+    assert 'rubrics.jsonl, column "text"' in warnings
+    assert "study.toml, title" in warnings
