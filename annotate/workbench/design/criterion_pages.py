@@ -29,7 +29,8 @@ def edit_criterion(request: HttpRequest, study: Study, row: Criterion) -> HttpRe
     can_retype = "type" not in judged_rows.fixed_fields(row)
     wanted = posted(request, "type") or (can_retype and asked(request, "type"))
     forms = []
-    for place, start in enumerate(ready.rows(study.language or get_language()) if ready else [row]):
+    language = study.language or get_language() or ""
+    for place, start in enumerate(ready.rows(language) if ready else [row]):
         type_name = wanted if wanted and wanted in TYPES and not ready else start.type
         options: dict[str, Any] = {"row": start, "type_name": type_name, "taken": set(taken)}
         form_class = FORMS.get(type_name, CriterionForm)
