@@ -44,6 +44,7 @@ def test_two_turns_and_an_agents_steps_are_rated_and_compared_by_keyboard(visit)
     expect(page.locator(CURRENT)).to_be_focused()
     press_and_leave(page, "1")
 
+    expect(page.get_by_role("link", name="Continue")).to_be_focused()
     press_and_leave(page, "Enter")
     expect(page.locator(CURRENT)).to_be_focused()
     page.keyboard.press("3")
