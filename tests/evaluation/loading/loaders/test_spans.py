@@ -26,7 +26,8 @@ def spans(*rows, more="", system="a"):
 
 def stored(system="a"):
     data = Rating.objects.get(answer__system__name=system).data
-    return data and [tuple(span.values()) for span in data]
+    names = ("start", "end", "label", "severity", "comment")
+    return data and [tuple(span[name] for name in names if name in span) for span in data]
 
 
 def refusal(content, table="spans"):
