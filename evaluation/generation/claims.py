@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from django.utils import timezone
 
 from evaluation.db.prepared import Prepared, insert, update
-from evaluation.models import Call, SourceText
+from evaluation.models import Call, JudgeCall, SourceText
 
 #: A live run renews its claims long before this. A dead run's lapse after it.
 LEASE = timedelta(seconds=6)
@@ -14,7 +14,7 @@ LEASE = timedelta(seconds=6)
 GRACE = timedelta(seconds=2)
 
 #: A row with the fields `run`, `expires_at` and `error`.
-ClaimRow = Call | SourceText
+ClaimRow = Call | JudgeCall | SourceText
 
 
 class Claims:

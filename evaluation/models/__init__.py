@@ -13,6 +13,7 @@ from evaluation.models.guards import (
     secret_parameters,
     shown_thinking,
 )
+from evaluation.models.judges import Judge, JudgeCall, JudgePreference, JudgeRating, JudgeVersion
 from evaluation.models.judgments import Opinion, Preference, Rating, Revision, Settlement
 from evaluation.models.rubrics import RubricItem
 from evaluation.models.runs import GenerationRun
@@ -39,6 +40,11 @@ __all__ = [
     "GenerationRun",
     "Item",
     "Job",
+    "Judge",
+    "JudgeCall",
+    "JudgePreference",
+    "JudgeRating",
+    "JudgeVersion",
     "Kind",
     "Opinion",
     "Pair",

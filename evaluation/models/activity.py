@@ -27,6 +27,7 @@ class Activity(models.Model):
         GENERATE = "generate"
         SET_ASIDE = "set_aside"
         DRAFT = "draft"
+        JUDGE = "judge"
         INVITE = "invite"
         REVOKE = "revoke"
         RELEASE = "release"

@@ -57,7 +57,10 @@ def open_bundle(data: bytes, file_name: str) -> Bundle:
         with _errors_within(STUDY_FILE):
             design = read_study_file(files[STUDY_FILE])
             # A stranger's file must not decide where this server sends its keys.
-            callers = filter(None, (*design.systems.values(), design.reader, design.drafting))
+            callers = filter(
+                None,
+                (*design.systems.values(), *design.judges.values(), design.reader, design.drafting),
+            )
             if any(caller.base_url or caller.key_env for caller in callers):
                 raise InputError(_("names an endpoint, which a bundle may not"))
         # Respondents go first, so that the assessors keep their order.

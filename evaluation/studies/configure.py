@@ -1,5 +1,6 @@
 """Applying a study file, or a form or request that says the same."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -23,6 +24,7 @@ from evaluation.models import (
     Crowd,
     Drafting,
     Endpoint,
+    Judge,
     Pairwise,
     Reader,
     Setup,
@@ -33,6 +35,7 @@ from evaluation.models import (
 from evaluation.models.activity import BY_COMMAND
 from evaluation.models.design import NamedModel
 from evaluation.models.guards.rewording import SETUP, rewordings
+from evaluation.models.judges import PREFERENCE, VERSION_MARK
 from evaluation.studies.criterion_settings import penalty_warnings, with_section
 from evaluation.studies.current_design import design_changes, design_of
 from evaluation.studies.review_submission import releasing
@@ -41,6 +44,7 @@ from evaluation.studies.study_file import (
     BackgroundSection,
     CriterionSection,
     DraftingSection,
+    JudgeSection,
     PairwiseSection,
     ReaderSection,
     SetupSection,
@@ -140,6 +144,8 @@ def _design(study: Study, file: StudyFile, summary: Summary, *, as_admin: bool) 
         _setup(_find(study.setups, name, summary), setup, summary)
     if file.pairwise is not None:
         _pairwise(study, file.pairwise, summary)
+    for name, judge in file.judges.items():
+        _judge(_find(study.judges, name, summary), judge, summary, as_admin=as_admin)
     if file.reader is not None:
         reader = Reader.objects.get_or_create(study=study)[0]
         fields = _connected(reader, file.reader, "reader.", as_admin=as_admin)
@@ -238,12 +244,25 @@ def _system(system: System, section: SystemSection, summary: Summary, *, as_admi
     _warn_of_mixing(generated, changed & {"parameters", "omit"}, path, summary)
 
 
+def _judge(judge: Judge, section: JudgeSection, summary: Summary, *, as_admin: bool) -> None:
+    path = f"judges.{judge.name}."
+    if re.search(rf"{VERSION_MARK}\d+$", judge.name):
+        cause = _("can’t end in @ and a number, which names an earlier version")
+        raise InputError(f"judges.{judge.name}: {cause}")
+    known = [*judge.study.criteria.values_list("name", flat=True), PREFERENCE]
+    if unknown := [name for name in section.criteria if name not in known]:
+        cause = _("%(text)s is not one of %(words)s")
+        words = {"text": quoted(unknown[0]), "words": listed(known)}
+        raise InputError(f"{path}criteria: " + cause % words)
+    _apply(judge, _connected(judge, section, path, as_admin=as_admin), path, summary)
+
+
 def generated_answers(system: System) -> int:
     return system.answers.filter(parameters__model=system.model_id).count()
 
 
 def _connected(
-    row: System | Reader | Drafting, section: ReaderSection, path: str, *, as_admin: bool
+    row: System | Judge | Reader | Drafting, section: ReaderSection, path: str, *, as_admin: bool
 ) -> dict[str, Any]:
     """The section's fields, with an endpoint in place of its address and variable."""
     fields, stored = section.given(), row.endpoint or Endpoint()

@@ -11,6 +11,7 @@ from evaluation.models import (
     Crowd,
     Drafting,
     Endpoint,
+    Judge,
     Pairwise,
     Reader,
     Study,
@@ -33,6 +34,9 @@ def design_of(study: Study) -> dict[str, Any]:
         s.name: _with_endpoint("systems", s) for s in study.systems.select_related("endpoint")
     }
     design["setups"] = {s.name: _section("setups", s) for s in study.setups.all()}
+    design["judges"] = {
+        j.name: _with_endpoint("judges", j) for j in study.judges.select_related("endpoint")
+    }
     design["pairwise"] = None
     if pairwise := Pairwise.objects.filter(study=study).first():
         names = [system.name for system in pairwise.systems.all()]
@@ -59,7 +63,7 @@ def _criterion(row: Criterion) -> dict[str, Any]:
     return {key: value for key, value in _section("criteria", row).items() if key not in unused}
 
 
-def _with_endpoint(name: str, row: System | Reader | Drafting) -> dict[str, Any]:
+def _with_endpoint(name: str, row: System | Judge | Reader | Drafting) -> dict[str, Any]:
     endpoint = row.endpoint or Endpoint()
     return _section(name, row, base_url=endpoint.base_url, key_env=endpoint.key_env)
 

@@ -140,6 +140,7 @@ Text = Annotated[str, AfterValidator(clean_text)]
 Count = Annotated[int, Field(ge=0, le=1000)]
 Point = Annotated[float, Field(ge=-MOST_POINTS, le=MOST_POINTS), AfterValidator(plain_number)]
 Step = Annotated[float, Field(ge=LEAST_STEP, le=MOST_POINTS), AfterValidator(plain_number)]
+End = Annotated[float, Field(ge=-(10**6), le=10**6), AfterValidator(plain_number)]
 Penalty = Annotated[float, Field(ge=0, le=MOST_PENALTY), AfterValidator(plain_number)]
 
 
@@ -203,6 +204,17 @@ class SystemSection(ReaderSection):
     aliases: list[Name] = []
     omit: list[Literal["temperature", "max_tokens"]] = []
     parameters: Annotated[dict[str, Any], AfterValidator(check_parameters)] = {}
+
+
+class JudgeSection(ReaderSection):
+    omit: list[Literal["temperature", "max_tokens"]] = []
+    parameters: Annotated[dict[str, Any], AfterValidator(check_parameters)] = {}
+    instructions: Text = ""
+    criteria: Annotated[list[Name], AfterValidator(_each_once)] = []
+    margin: Annotated[float, Field(ge=0, le=0.5)] = 0.2
+    min: End | None = None
+    max: End | None = None
+    better: Literal["higher", "lower", ""] = ""
 
 
 class DraftingSection(ReaderSection):
@@ -288,6 +300,7 @@ class StudyFile(Section):
     criteria: dict[Name, CriterionSection] = {}
     systems: dict[Name, SystemSection] = {}
     setups: dict[Name, SetupSection] = {}
+    judges: dict[Name, JudgeSection] = {}
     pairwise: PairwiseSection | None = None
     reader: ReaderSection | None = None
     drafting: DraftingSection | None = None
@@ -300,6 +313,7 @@ SECTIONS: dict[str, type[Section]] = {
     "criteria": CriterionSection,
     "systems": SystemSection,
     "setups": SetupSection,
+    "judges": JudgeSection,
     "pairwise": PairwiseSection,
     "reader": ReaderSection,
     "drafting": DraftingSection,
@@ -308,7 +322,7 @@ SECTIONS: dict[str, type[Section]] = {
     "background": BackgroundSection,
 }
 #: The sections that have a part for each name. The rest are there once, or not at all.
-NAMED_SECTIONS = ("criteria", "systems", "setups", "background")
+NAMED_SECTIONS = ("criteria", "systems", "setups", "judges", "background")
 
 
 def read_study_file(data: bytes) -> StudyFile:

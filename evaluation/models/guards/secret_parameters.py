@@ -18,8 +18,9 @@ def _check(row: models.Model, field: str, refuse: Callable[[Any], None]) -> None
         raise ValidationError({field: str(error)}) from None
 
 
+@receiver(pre_save, sender="evaluation.Judge")
 @receiver(pre_save, sender="evaluation.System")
-def _check_system(instance: models.Model, **_: object) -> None:
+def _check_parameters(instance: models.Model, **_: object) -> None:
     _check(instance, "parameters", refuse_secrets)
 
 

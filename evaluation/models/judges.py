@@ -1,0 +1,198 @@
+"""Judges: models and metrics that rate. Their values are kept apart from the assessors'."""
+
+from typing import Any
+
+from django.db import models
+from django.db.models import Q
+from django.db.models.signals import post_save
+from django.dispatch import receiver
+from django.utils import timezone
+
+from evaluation.models.answers import Answer
+from evaluation.models.design import Criterion, Endpoint, NamedModel, Study
+from evaluation.models.judgments import Preference, ValueHolder
+from evaluation.models.number_field import NumberField
+from evaluation.models.work import AnswerPair, Side
+from evaluation.seeded_random import DRAWS, draw
+from evaluation.text import NAME_LENGTH
+
+#: What a judge's `criteria` call the votes on pairs.
+PREFERENCE = "preference"
+#: Stands between a judge's name and the number of an earlier version.
+VERSION_MARK = "@"
+
+
+class Judge(NamedModel):
+    study = models.ForeignKey(Study, models.CASCADE, related_name="judges")
+    model = models.CharField(max_length=NAME_LENGTH, blank=True)
+    #: Without one, its values are loaded.
+    endpoint = models.ForeignKey(Endpoint, models.PROTECT, null=True, blank=True)
+    parameters = models.JSONField(default=dict, blank=True)
+    omit = models.JSONField(default=list, blank=True)
+    instructions = models.TextField(blank=True)
+    #: The names of what it is asked. Empty for all.
+    criteria = models.JSONField(default=list, blank=True)
+    margin = models.FloatField(default=0.2)
+    # A metric's own scale and direction. Unset, they are the criterion's.
+    min = NumberField(null=True, blank=True)
+    max = NumberField(null=True, blank=True)
+    better = models.CharField(max_length=6, choices=Criterion.Better, blank=True)
+
+    @property
+    def model_id(self) -> str:
+        return self.model or self.name
+
+    @property
+    def version(self) -> "JudgeVersion":
+        return self.versions.get(is_current=True)
+
+    def choose_version(self) -> None:
+        """Make current the version that has its settings, so that no value changes its meaning."""
+        told = {"model": self.model_id} | {
+            n: getattr(self, n) for n in ("parameters", "instructions")
+        }
+        versions = list(self.versions.all())
+        chosen = next((v for v in versions if v.is_told(**told)), None)
+        if chosen is None and versions and versions[-1].is_open:
+            chosen = versions[-1]
+        chosen = chosen or JudgeVersion(judge=self, number=len(versions) + 1)
+        self.versions.exclude(pk=chosen.pk).update(is_current=False)
+        vars(chosen).update(told, is_current=True)
+        chosen.save()
+
+
+@receiver(post_save, sender=Judge)
+def _choose_version(instance: Judge, **_: object) -> None:
+    instance.choose_version()
+
+
+class JudgeVersion(models.Model):
+    """A judge as it was told to work. Each has its own values and figures."""
+
+    judge = models.ForeignKey(Judge, models.CASCADE, related_name="versions")
+    number = models.PositiveIntegerField()
+    is_current = models.BooleanField(default=False)
+    model = models.CharField(max_length=NAME_LENGTH)
+    parameters = models.JSONField(default=dict, blank=True)
+    instructions = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["judge_id", "number"]
+        constraints = [
+            models.UniqueConstraint(fields=["judge", "number"], name="one_judge_version"),
+            models.UniqueConstraint(
+                fields=["judge"], condition=Q(is_current=True), name="one_current_version"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        """What result tables call it: the judge's name, with the number unless it is current."""
+        return self.judge.name + ("" if self.is_current else f"{VERSION_MARK}{self.number}")
+
+    @property
+    def is_changed(self) -> bool:
+        """Whether it may have been fitted to the disagreements of an earlier one."""
+        return self.number > 1
+
+    def is_told(self, *, model: str, parameters: dict[str, Any], instructions: str) -> bool:
+        is_same_model = (self.model, self.parameters) == (model, parameters)
+        return is_same_model and self.instructions.split() == instructions.split()
+
+    @property
+    def is_open(self) -> bool:
+        """Whether other settings can take its place.
+
+        They can while it has no values, or if they first write down how loaded ones were made.
+        """
+        values = (self.ratings, self.preferences)
+        if self.calls.exclude(run="").exists() or any(
+            v.exclude(call=None).exists() for v in values
+        ):
+            return False
+        return not (self.instructions and any(rows.exists() for rows in values))
+
+
+class JudgeCall(models.Model):
+    """A run's claim on one answer or pair, and then what was sent, and why it failed if it did."""
+
+    version = models.ForeignKey(JudgeVersion, models.CASCADE, related_name="calls")
+    answer = models.ForeignKey(Answer, models.CASCADE, related_name="judge_calls")
+    #: For a pair, the answer that is shown second.
+    second = models.ForeignKey(Answer, models.CASCADE, null=True, related_name="+")
+    run = models.CharField(max_length=32, db_index=True)
+    expires_at = models.DateTimeField(default=timezone.now)
+    error = models.TextField(blank=True)
+    messages = models.JSONField(null=True)
+    #: The last one, whether or not it held a verdict.
+    reply = models.TextField(blank=True)
+    returned_model = models.TextField(blank=True)
+    prompt_tokens = models.PositiveIntegerField(null=True)
+    completion_tokens = models.PositiveIntegerField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["version", "answer"],
+                condition=Q(second=None),
+                name="one_call_for_an_answer",
+            ),
+            models.UniqueConstraint(
+                fields=["version", "answer", "second"], name="one_call_for_a_pair"
+            ),
+        ]
+
+
+class JudgeValue(models.Model):
+    #: Null if it came from a file.
+    call = models.ForeignKey(JudgeCall, models.CASCADE, null=True, related_name="+")
+    reason = models.TextField(blank=True)
+
+    class Meta:
+        abstract = True
+
+
+class JudgeRating(JudgeValue, ValueHolder):
+    """As a `Rating`, but a number may be fractional, or on the judge's own scale.
+
+    On a criterion of spans it is a number, and has no `data`. No value means "cannot judge".
+    """
+
+    version = models.ForeignKey(
+        JudgeVersion, models.CASCADE, related_name="ratings", db_index=False
+    )
+    answer = models.ForeignKey(Answer, models.CASCADE, related_name="judge_ratings")
+    criterion = models.ForeignKey(Criterion, models.CASCADE, related_name="judge_ratings")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["version", "answer", "criterion", "part"], name="one_judge_rating"
+            )
+        ]
+
+
+class JudgePreference(JudgeValue, AnswerPair):
+    """A verdict on a pair in one order. No winner means "cannot judge"."""
+
+    version = models.ForeignKey(
+        JudgeVersion, models.CASCADE, related_name="preferences", db_index=False
+    )
+    winner = models.CharField(max_length=8, choices=Preference.Winner, blank=True)
+    #: The answer that was shown first.
+    left = models.CharField(max_length=1, choices=Side)
+
+    class Meta:
+        constraints = [
+            *AnswerPair.Meta.constraints,
+            models.UniqueConstraint(
+                fields=["version", "answer_a", "answer_b", "left"], name="one_judge_preference"
+            ),
+        ]
+
+
+def is_set_aside(seed: int, first_turn: str) -> bool:
+    """Whether a conversation, or a lone unit, is in the half that tests a changed judge.
+
+    Each is drawn by itself, so that adding units moves none to the other half.
+    """
+    return draw(seed, "set aside", first_turn) < DRAWS // 2
