@@ -18,7 +18,7 @@ from annotate.workbench.data import (
 )
 from annotate.workbench.design import design_pages, planner
 from annotate.workbench.people import survey, team
-from annotate.workbench.results import disagreements, downloads, evidence, report
+from annotate.workbench.results import disagreements, downloads, evidence, report, trust
 
 urlpatterns = [
     path("", studies.home, name="study"),
@@ -56,6 +56,7 @@ urlpatterns = [
     path("check/", team.check, name="check"),
     path("results/", report.results, name="results"),
     path("results/evidence/", evidence.evidence, name="evidence"),
+    path("results/trust/", trust.trust, name="trust"),
     path("results/units/", evidence.units, name="unit_results"),
     path("results/units/<int:pk>/", evidence.unit, name="unit_results"),
     path("planner/", planner.planner, name="planner"),
