@@ -8,6 +8,7 @@ from evaluation.models.drafting import Draft, Drafting, Review, SourceText
 from evaluation.models.error_tags import ErrorTag
 from evaluation.models.guards import (
     active_runs,
+    judge_settings,
     judged_rows,
     rewording,
     secret_parameters,
@@ -69,6 +70,7 @@ __all__ = [
     "Upload",
     "Wording",
     "active_runs",
+    "judge_settings",
     "judged_rows",
     "rewording",
     "secret_parameters",

@@ -113,7 +113,11 @@ class Study(models.Model):
 
     def drop_unused_defaults(self, *, criterion: bool, setup: bool) -> None:
         if criterion:
-            self.criteria.filter(is_default=True, ratings=None).delete()
+            for default in self.criteria.filter(is_default=True, ratings=None):
+                is_asked = any(default.name in judge.criteria for judge in self.judges.all())
+                is_ordered = any(judge.is_running for judge in self.judges.all())
+                if not (is_asked or is_ordered or default.judge_ratings.exists()):
+                    default.delete()
         if setup:
             for unused in self.setups.filter(is_default=True, answers=None, pairwise=None):
                 # A run has no answer to show before its first reply.

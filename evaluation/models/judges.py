@@ -1,11 +1,10 @@
 """Judges: models and metrics that rate. Their values are kept apart from the assessors'."""
 
+import math
 from typing import Any
 
-from django.db import models
+from django.db import models, transaction
 from django.db.models import Q
-from django.db.models.signals import post_save
-from django.dispatch import receiver
 from django.utils import timezone
 
 from evaluation.models.answers import Answer
@@ -46,24 +45,57 @@ class Judge(NamedModel):
     def version(self) -> "JudgeVersion":
         return self.versions.get(is_current=True)
 
-    def choose_version(self) -> None:
+    @property
+    def value_count(self) -> int:
+        """How many ratings and verdicts its versions have together."""
+        tables = (JudgeRating, JudgePreference)
+        return sum(model.objects.filter(version__judge=self).count() for model in tables)
+
+    @property
+    def is_running(self) -> bool:
+        """Whether a run of it is queued or under way, from a page or from the command line."""
+        is_ordered = any(run.is_active and run.needs(self) for run in self.study.runs.unended())
+        claims = JudgeCall.objects.filter(version__judge=self, expires_at__gt=timezone.now())
+        return is_ordered or claims.exclude(run="").exists()
+
+    def ends_on(self, criterion: Criterion) -> tuple[float, float]:
+        """The lowest and the highest number that it can give on a criterion that has numbers."""
+        if self.min is not None and self.max is not None and criterion.type != "rubric":
+            return self.min, self.max
+        ends = {"scale": (criterion.min, criterion.max), "spans": (0, math.inf)}
+        return ends.get(criterion.type, (0, 1))
+
+    def save(self, **options: Any) -> None:
+        was_loaded = Judge.objects.filter(pk=self.pk, endpoint=None).exists()
+        with transaction.atomic():
+            super().save(**options)
+            self.choose_version(is_newly_asked=was_loaded and bool(self.endpoint_id))
+
+    def choose_version(self, *, is_newly_asked: bool = False) -> None:
         """Make current the version that has its settings, so that no value changes its meaning."""
-        told = {"model": self.model_id} | {
-            n: getattr(self, n) for n in ("parameters", "instructions")
-        }
+        told: dict[str, Any] = {n: getattr(self, n) for n in ("parameters", "instructions")}
+        told["model"] = self.model_id
         versions = list(self.versions.all())
-        chosen = next((v for v in versions if v.is_told(**told)), None)
-        if chosen is None and versions and versions[-1].is_open:
+        current = next((v for v in versions if v.is_current), None)
+        # What a file gave is never joined by what an endpoint says: they may be two judges.
+        same = [
+            v
+            for v in sorted(versions, key=lambda v: (not v.has_values, not v.is_current))
+            if v.is_told(**told)
+            and not (self.endpoint_id and (is_newly_asked or v != current) and v.has_loaded_values)
+        ]
+        if same:
+            chosen = same[0]
+        elif current and not self.endpoint_id and current.is_described_by(**told):
+            chosen = current
+        elif versions and not versions[-1].has_values:
             chosen = versions[-1]
-        chosen = chosen or JudgeVersion(judge=self, number=len(versions) + 1)
+            chosen.calls.all().delete()
+        else:
+            chosen = JudgeVersion(judge=self, number=versions[-1].number + 1 if versions else 1)
         self.versions.exclude(pk=chosen.pk).update(is_current=False)
         vars(chosen).update(told, is_current=True)
         chosen.save()
-
-
-@receiver(post_save, sender=Judge)
-def _choose_version(instance: Judge, **_: object) -> None:
-    instance.choose_version()
 
 
 class JudgeVersion(models.Model):
@@ -98,18 +130,23 @@ class JudgeVersion(models.Model):
         is_same_model = (self.model, self.parameters) == (model, parameters)
         return is_same_model and self.instructions.split() == instructions.split()
 
-    @property
-    def is_open(self) -> bool:
-        """Whether other settings can take its place.
+    def is_described_by(self, *, model: str, parameters: dict[str, Any], instructions: str) -> bool:
+        """Whether these only write down, for the first time, how its loaded values were made."""
+        return (
+            self.has_loaded_values
+            and not self.calls.exists()
+            and self.model in (self.judge.name, model)
+            and self.parameters in ({}, parameters)
+            and self.instructions.split() in ([], instructions.split())
+        )
 
-        They can while it has no values, or if they first write down how loaded ones were made.
-        """
-        values = (self.ratings, self.preferences)
-        if self.calls.exclude(run="").exists() or any(
-            v.exclude(call=None).exists() for v in values
-        ):
-            return False
-        return not (self.instructions and any(rows.exists() for rows in values))
+    @property
+    def has_values(self) -> bool:
+        return self.ratings.exists() or self.preferences.exists()
+
+    @property
+    def has_loaded_values(self) -> bool:
+        return any(rows.filter(call=None).exists() for rows in (self.ratings, self.preferences))
 
 
 class JudgeCall(models.Model):

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
 from evaluation.models.design import Setup, Study, System
+from evaluation.models.judges import Judge
 from evaluation.text import NAME_LENGTH
 
 #: A worker reports every second or so. One that has been silent for this long is taken for dead.
@@ -73,9 +74,10 @@ class GenerationRun(models.Model):
                 _("A run that is queued or under way needs it. Stop the run first, or let it end.")
             )
 
-    def needs(self, row: System | Setup) -> bool:
-        names = self.systems if isinstance(row, System) else self.setups
-        return self.purpose == "answers" and (not names or row.name in names)
+    def needs(self, row: System | Setup | Judge) -> bool:
+        names = self.setups if isinstance(row, Setup) else self.systems
+        purpose = "judging" if isinstance(row, Judge) else "answers"
+        return self.purpose == purpose and (not names or row.name in names)
 
     @property
     def is_silent(self) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from copy import copy
 from typing import Any, TypeVar
 
 from django.core.exceptions import ValidationError
@@ -25,6 +26,7 @@ from evaluation.models import (
     Drafting,
     Endpoint,
     Judge,
+    JudgeVersion,
     Pairwise,
     Reader,
     Setup,
@@ -34,8 +36,10 @@ from evaluation.models import (
 )
 from evaluation.models.activity import BY_COMMAND
 from evaluation.models.design import NamedModel
+from evaluation.models.guards.judge_settings import check_judge
+from evaluation.models.guards.judge_values import telling_of_dropped, values_in
 from evaluation.models.guards.rewording import SETUP, rewordings
-from evaluation.models.judges import PREFERENCE, VERSION_MARK
+from evaluation.models.judges import VERSION_MARK
 from evaluation.studies.criterion_settings import penalty_warnings, with_section
 from evaluation.studies.current_design import design_changes, design_of
 from evaluation.studies.review_submission import releasing
@@ -59,6 +63,10 @@ from evaluation.tables.decoding import detect_encoding, encoding_notes
 from evaluation.text import listed, quoted
 
 N = TypeVar("N", bound=NamedModel)
+
+_READ_BY_JUDGES = re.compile(
+    r"guidelines|show_\w+|mask_names|pairwise\.question|criteria\..+\.(description|labels\..+)"
+)
 
 
 def configure(*, data: bytes, file_name: str, **options: Any) -> Summary:
@@ -108,6 +116,7 @@ def change_design(
     file = read_design(values)
     with (
         study.locked(),
+        telling_of_dropped(summary.warnings.append, study, by=by),
         _rewording(summary, reword),
         releasing(study, summary, allowed=release_drafts, by=by),
     ):
@@ -128,7 +137,7 @@ def _rewording(summary: Summary, allowed: bool) -> Iterator[None]:
 
 
 def _design(study: Study, file: StudyFile, summary: Summary, *, as_admin: bool) -> list[Any]:
-    before = design_of(study)
+    before, versions = design_of(study), _versions(study)
     _apply(study, file.given(*SECTIONS), "", summary)
     summary.warnings += _absent_tags(study, file.show_tags)
     # Defaults go first, so that the study keeps the file's order even if the file names one.
@@ -146,6 +155,9 @@ def _design(study: Study, file: StudyFile, summary: Summary, *, as_admin: bool) 
         _pairwise(study, file.pairwise, summary)
     for name, judge in file.judges.items():
         _judge(_find(study.judges, name, summary), judge, summary, as_admin=as_admin)
+    for stored in study.judges.exclude(name__in=file.judges):
+        with refusals_at(f"judges.{stored.name}."):
+            check_judge(stored)
     if file.reader is not None:
         reader = Reader.objects.get_or_create(study=study)[0]
         fields = _connected(reader, file.reader, "reader.", as_admin=as_admin)
@@ -164,7 +176,13 @@ def _design(study: Study, file: StudyFile, summary: Summary, *, as_admin: bool) 
     summary.warnings += crowd_warnings(study)
     study.ensure_defaults()
 
-    return design_changes(before, design_of(study))
+    changes = design_changes(before, design_of(study))
+    _warn_judges(study, changes, summary)
+    return changes + [
+        (f"judges.{name}.version", versions[name], number)
+        for name, number in _versions(study).items()
+        if versions.get(name, number) != number
+    ]
 
 
 def _absent_tags(study: Study, names: list[str]) -> list[str]:
@@ -198,7 +216,8 @@ def refusals_at(path: str) -> Iterator[None]:
         yield
     except ValidationError as error:
         name, messages = next(iter(error.message_dict.items()))
-        raise InputError(f"{path}{name}: {messages[0]}") from None
+        key = "base_url" if name == "endpoint" else name
+        raise InputError(f"{path}{key}: {messages[0]}") from None
 
 
 def _apply(row: Model, fields: dict[str, Any], path: str, summary: Summary) -> set[str]:
@@ -245,16 +264,46 @@ def _system(system: System, section: SystemSection, summary: Summary, *, as_admi
 
 
 def _judge(judge: Judge, section: JudgeSection, summary: Summary, *, as_admin: bool) -> None:
-    path = f"judges.{judge.name}."
-    if re.search(rf"{VERSION_MARK}\d+$", judge.name):
-        cause = _("can’t end in @ and a number, which names an earlier version")
-        raise InputError(f"judges.{judge.name}: {cause}")
-    known = [*judge.study.criteria.values_list("name", flat=True), PREFERENCE]
-    if unknown := [name for name in section.criteria if name not in known]:
-        cause = _("%(text)s is not one of %(words)s")
-        words = {"text": quoted(unknown[0]), "words": listed(known)}
-        raise InputError(f"{path}criteria: " + cause % words)
-    _apply(judge, _connected(judge, section, path, as_admin=as_admin), path, summary)
+    path, before = f"judges.{judge.name}.", judge.version
+    fields = _connected(judge, section, path, as_admin=as_admin)
+    assign(wanted := copy(judge), fields)
+    with refusals_at(path):
+        check_judge(wanted)
+    _apply(judge, fields, path, summary)
+    if (version := judge.version) != before:
+        summary.warnings.append(_version_note(version, before))
+
+
+def _version_note(version: JudgeVersion, before: JudgeVersion) -> str:
+    words = {"name": quoted(version.judge.name), "number": version.number}
+    if version.has_values:
+        notes = [_("The judge %(name)s is back at version %(number)s, with its values.") % words]
+    else:
+        notes = [
+            _("The judge %(name)s is now version %(number)s, which has no values yet.") % words
+        ]
+    if before.has_values:
+        earlier = f"{version.judge.name}{VERSION_MARK}{before.number}"
+        notes.append(_("Those that it had until now stay, under the name %s.") % earlier)
+    if version.is_changed:
+        notes.append(_("It will be tested only on the half of the units that is set aside."))
+    return " ".join(notes)
+
+
+def _versions(study: Study) -> dict[str, int]:
+    current = JudgeVersion.objects.filter(judge__study=study, is_current=True)
+    return dict(current.values_list("judge__name", "number"))
+
+
+def _warn_judges(study: Study, changes: list[Any], summary: Summary) -> None:
+    """Warn where judges were asked in words that have changed, though not in what they rated."""
+    keys = [path for path, _old, _new in changes if _READ_BY_JUDGES.fullmatch(path)]
+    if keys and any(values.exclude(call=None).exists() for values in values_in(study)):
+        warning = _(
+            "Warning: judges keep the values that they gave before this change to %s. "
+            "To have them all asked anew, add a judge."
+        )
+        summary.warnings.append(warning % ", ".join(keys))
 
 
 def generated_answers(system: System) -> int:

@@ -91,7 +91,12 @@ def _filled(section: dict[str, Any]) -> dict[str, Any]:
 def design_changes(before: dict[str, Any], after: dict[str, Any]) -> list[tuple[str, Any, Any]]:
     """For the log: the dotted path of each key that differs, with its old and new value."""
     # A system with no endpoint has no key that is set, and would leave no trace otherwise.
-    added = [(f"systems.{n}", None, n) for n in after["systems"] if n not in before["systems"]]
+    added = [
+        (f"{kind}.{name}", None, name)
+        for kind in ("systems", "judges")
+        for name in after[kind]
+        if name not in before[kind]
+    ]
     # Nor is it news that a scale which comes or goes has whole steps.
     return added + [
         (path, old, new)

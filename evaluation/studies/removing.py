@@ -1,5 +1,6 @@
 """Removing a part of a study, such as a unit or a system, that was added by mistake."""
 
+from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
@@ -23,6 +24,9 @@ from evaluation.models import (
 from evaluation.models.activity import BY_COMMAND
 from evaluation.models.conversations import later_units
 from evaluation.models.guards import judged_rows
+from evaluation.models.guards.active_runs import refuse_while_judging
+from evaluation.models.guards.judge_settings import check_not_sole
+from evaluation.models.guards.judge_values import values_on
 from evaluation.models.judgments import delete_evidence
 from evaluation.survey.public_link import check_crowd
 from evaluation.text import gettext_noop, listed, quoted
@@ -32,6 +36,7 @@ KINDS = {
     "system": gettext_noop("system %s"),
     "setup": gettext_noop("setup %s"),
     "criterion": gettext_noop("criterion %s"),
+    "judge": gettext_noop("judge %s"),
     "background": gettext_noop("background question %s"),
     "population": gettext_noop("population attribute %s"),
     "source": gettext_noop("source %s"),
@@ -44,6 +49,8 @@ def remove(
     """Delete it with its answers, and say what went. What was judged in the browser never goes."""
     if kind == "source":
         return remove_source(study, name, by=by)
+    if kind == "judge":
+        return _remove_judge(study, name, with_values=with_judgments, by=by)
     with study.locked():
         rows = {
             "unit": study.units.filter(key=name),
@@ -70,6 +77,10 @@ def remove(
         Call.refuse_while_live(study)
         if isinstance(row, System | Setup):
             GenerationRun.refuse_while_active(study, needing=row)
+        if isinstance(row, Unit | System | Setup | Criterion):
+            refuse_while_judging(study.judges.all())
+        if isinstance(row, Criterion):
+            _check_not_sole(row)
 
         has_answers = kind in ("unit", "system", "setup")
         answers = Answer.objects.filter(Q(**{kind: row}) if has_answers else Q(pk=None))
@@ -98,6 +109,10 @@ def remove(
         if isinstance(row, Unit | Criterion) and (items := row.rubric_items.count()):
             counts["rubric_items"] = items
             done += " " + _("Rubric items: %s.") % f"{items:,}"
+        values = [row.judge_ratings.all()] if isinstance(row, Criterion) else values_on(answers)
+        if count := sum(found.count() for found in values):
+            counts["judge_values"] = count
+            done += " " + _("Judges’ values: %s.") % f"{count:,}"
         delete_evidence(*evidence)
         rows.delete()
         check_crowd(study)
@@ -105,6 +120,31 @@ def remove(
         study.invalidate_plan()
         Activity.log(study, Activity.Action.REMOVE, name, by=by, kind=kind, **counts)
     return done
+
+
+def _check_not_sole(criterion: Criterion) -> None:
+    try:
+        check_not_sole(criterion)
+    except ValidationError as error:
+        raise InputError(error.messages[0]) from None
+
+
+def _remove_judge(study: Study, name: str, *, with_values: bool, by: str) -> str:
+    with study.locked():
+        what = _(KINDS["judge"]) % quoted(name)
+        if (judge := study.judges.filter(name=name).first()) is None:
+            raise InputError(_("The study has no %s.") % what)
+        refuse_while_judging([judge])
+        count = judge.value_count
+        words = {"what": what, "count": f"{count:,}"}
+        if count and not with_values:
+            refusal = _("The %(what)s has values (%(count)s), which would go too.")
+            raise InputError(refusal % words, flag="--with-judgments")
+        judge.delete()
+        study.ensure_defaults()
+        study.invalidate_plan()
+        Activity.log(study, Activity.Action.REMOVE, name, by=by, kind="judge", judge_values=count)
+    return _("Removed the %(what)s. Its values: %(count)s.") % words
 
 
 def _evidence(answers: QuerySet[Answer], of_criterion: Q | None) -> list[QuerySet]:

@@ -175,7 +175,7 @@ class PairwiseForm(SectionForm):
 
 
 class PartForm(SectionForm):
-    """A criterion, a system or a setup, which may be new."""
+    """A criterion, a system, a setup or a judge, which may be new."""
 
     name = Line(label=_("Name"))
 
@@ -202,22 +202,13 @@ class PartForm(SectionForm):
         return {name: value for name, value in super().section().items() if name != "name"}
 
 
-class SystemForm(PartForm):
-    endpoint = forms.ModelChoiceField(
-        Endpoint.objects.all(),
-        label=_("Where its answers come from"),
-        required=False,
-        empty_label=_("No API: I will paste or upload them"),
-        help_text=_("An admin registers the endpoints in this list."),
-    )
+class CalledForm(PartForm):
+    """A system or a judge: a model that may be called."""
+
     model = Line(
         label=_("Model"),
         required=False,
         help_text=_("The provider’s id for it. If empty, the name is used."),
-    )
-    aliases = Lines(
-        label=_("Other names"),
-        help_text=_("Names by which its answers may give it away, one on each line."),
     )
     omit = forms.MultipleChoiceField(
         label=_("Don’t send"),
@@ -233,18 +224,33 @@ class SystemForm(PartForm):
         help_text=_('In JSON, as in {"top_p": 0.9}.'),
     )
 
-    advanced = ("aliases", "omit", "parameters")
-
-    def fixed(self) -> list[str]:
-        row: System = self.row
-        return ["model"] if generated_answers(row) else []
-
     def clean_parameters(self) -> dict[str, Any]:
         parameters = self.cleaned_data["parameters"] or {}
         if not isinstance(parameters, dict):
             raise ValidationError(self.fields["parameters"].help_text)
         validator_from(check_parameters)(parameters)
         return parameters
+
+
+class SystemForm(CalledForm):
+    endpoint = forms.ModelChoiceField(
+        Endpoint.objects.all(),
+        label=_("Where its answers come from"),
+        required=False,
+        empty_label=_("No API: I will paste or upload them"),
+        help_text=_("An admin registers the endpoints in this list."),
+    )
+    aliases = Lines(
+        label=_("Other names"),
+        help_text=_("Names by which its answers may give it away, one on each line."),
+    )
+
+    field_order = ["name", "endpoint", "model", "aliases"]
+    advanced = ("aliases", "omit", "parameters")
+
+    def fixed(self) -> list[str]:
+        row: System = self.row
+        return ["model"] if generated_answers(row) else []
 
 
 class HelperModelForm(SectionForm):

@@ -16,16 +16,21 @@ from django.db.models.signals import pre_delete, pre_save
 from django.dispatch import receiver
 from django.utils.translation import gettext
 
+from evaluation.errors import InputError
 from evaluation.models.answers import ATTACHED, Answer
 from evaluation.models.conversations import Conversations, later_replies, later_units
 from evaluation.models.design import Criterion, Pairwise, Setup, Study, System
+from evaluation.models.guards import judge_values
+from evaluation.models.guards.active_runs import refuse_while_judging
 from evaluation.models.guards.criterion_values import check_values, fixed_values
+from evaluation.models.guards.judge_settings import rename_criterion
 from evaluation.models.guards.unit_wording import outdated_by
 from evaluation.models.guards.withdrawn_items import (
     changes_shown_tag,
     withdraw_answer,
     withdraw_wording,
 )
+from evaluation.models.judges import Judge
 from evaluation.models.judgments import Opinion, Preference, Rating, Settlement
 from evaluation.models.rubrics import RubricItem
 from evaluation.models.units import Unit
@@ -182,7 +187,7 @@ _IDENTITIES: dict[type[models.Model], tuple[str, ...]] = {
     Pairwise: ("study",),
     Settlement: ("answer", "criterion", "part", "value", "data"),
     RubricItem: ("unit", "criterion", "key"),
-    **dict.fromkeys((System, Setup, Criterion, Assessor), ("study", "name")),
+    **dict.fromkeys((System, Setup, Criterion, Assessor, Judge), ("study", "name")),
 }
 
 
@@ -215,6 +220,16 @@ def _check_review(unit: Unit, stored: Unit) -> None:
         raise ValidationError(dict.fromkeys(changed, cause))
 
 
+def _check_not_asked(criterion: Criterion, stored: Criterion) -> None:
+    """Refuse other values to choose from while a judge is being asked for the old ones."""
+    names = ("name", "type", "min", "max", "step", "choices", "multiple")
+    if changed := _differing(criterion, stored, names):
+        try:
+            refuse_while_judging(Judge.objects.filter(study=stored.study_id))
+        except InputError as error:
+            raise ValidationError({changed[0]: str(error)}) from None
+
+
 def open_roles(stored: Unit) -> list[str]:
     """The roles that a unit can be given. A judged one can only be retired, and put back."""
     is_known = stored.role != Unit.Role.RETIRED or stored.retired_from
@@ -236,6 +251,7 @@ def _guarded_changes(row: models.Model) -> list[str]:
             raise ValidationError({"role": cause})
     if isinstance(row, Criterion) and isinstance(stored, Criterion):
         check_values(row, stored)
+        _check_not_asked(row, stored)
     if shown := _differing(row, stored, _chosen_from(stored)):
         raise ValidationError(dict.fromkeys(shown, _reason(stored)))
     changed = _differing(row, stored, rule.fields_of(stored))
@@ -291,6 +307,15 @@ def _guard(instance: models.Model, raw: bool, **_: object) -> None:
         for answer in (instance, *later_replies(instance)):
             withdraw_answer(answer)
         instance.own_names = instance.masked = None
+        judge_values.drop_for_answer(instance)
+    if isinstance(instance, RubricItem) and changed:
+        judge_values.drop_for_item(RubricItem.objects.get(pk=instance.pk))
+    if isinstance(instance, Criterion) and (
+        old := Criterion.objects.filter(pk=instance.pk).first()
+    ):
+        judge_values.drop_for_criterion(instance, old)
+        if "name" in changed:
+            rename_criterion(old, instance.name)
     if isinstance(instance, Unit) and (stored := Unit.objects.filter(pk=instance.pk).first()):
         _guard_unit(instance, stored)
 
@@ -300,6 +325,7 @@ def _guard_removal(instance: RubricItem, origin: object, **_: object) -> None:
     # Ratings protect a unit and a criterion themselves, but name an item only by its key.
     if getattr(origin, "model", type(origin)) is RubricItem:
         check_unrated(instance)
+        judge_values.drop_for_item(instance)
 
 
 def _guard_unit(unit: Unit, stored: Unit) -> None:
@@ -307,6 +333,7 @@ def _guard_unit(unit: Unit, stored: Unit) -> None:
         raise ValidationError(gettext("Answers were given to the unit’s old wording."))
     unit.keeps_answers = False
     withdraw_wording(unit, stored)
+    judge_values.drop_for_unit(unit, stored)
     if unit.key != stored.key:
         Unit.objects.filter(study=stored.study_id, follows=stored.key).update(follows=unit.key)
     if unit.role != Unit.Role.RETIRED:

@@ -1,0 +1,136 @@
+"""Drops a judge's values when what it read changes. Unlike assessors' work, they lock nothing."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.db.models import Count, Max, Min, Q, QuerySet
+from django.utils.translation import gettext as _
+
+from evaluation.models.activity import Activity
+from evaluation.models.answers import Answer
+from evaluation.models.conversations import later_replies, later_units
+from evaluation.models.design import Criterion, Setup, Study
+from evaluation.models.guards.withdrawn_items import changes_shown_tag
+from evaluation.models.judges import Judge, JudgeCall, JudgePreference, JudgeRating, JudgeVersion
+from evaluation.models.rubrics import RubricItem
+from evaluation.models.units import Unit
+
+
+def values_on(answers: QuerySet[Answer]) -> list[QuerySet[Any]]:
+    """The judges' ratings of these answers, and their verdicts on pairs with one of them."""
+    return [
+        JudgeRating.objects.filter(answer__in=answers),
+        JudgePreference.objects.filter(Q(answer_a__in=answers) | Q(answer_b__in=answers)),
+    ]
+
+
+def drop_values(answers: QuerySet[Answer]) -> None:
+    """Delete what judges said of these answers, and the calls, so that a run asks again."""
+    for values in values_on(answers):
+        values.delete()
+    JudgeCall.objects.filter(Q(answer__in=answers) | Q(second__in=answers)).only("id").delete()
+
+
+def drop_for_answer(answer: Answer) -> None:
+    """Drop the values on a changed answer, and on the later replies that were read with it."""
+    if Judge.objects.filter(study__units=answer.unit_id).exists():
+        drop_values(Answer.objects.filter(pk=answer.pk) | later_replies(answer))
+
+
+def drop_for_unit(unit: Unit, stored: Unit) -> None:
+    """Drop the values that were given with words of `stored` that `unit` no longer has."""
+    names = (*Unit.EARLIER, *Unit.CONTENT, "tags")
+    changed = {name for name in names if getattr(unit, name) != getattr(stored, name)}
+    if not (changed and Judge.objects.filter(study=stored.study_id).exists()):
+        return
+    answers = Answer.objects.filter(unit__in=[stored, *later_units(stored)])
+    if changed & {*Unit.EARLIER, *Unit.PROMPT}:
+        drop_values(answers)
+    elif changed & {"choice_question", "options"}:
+        drop_values(answers.filter(setup__format=Setup.Format.CHOICE))
+    if changes_shown_tag(unit, stored) or ("reference" in changed and stored.study.show_reference):
+        drop_values(stored.answers.all())
+    elif "reference" in changed and stored.reference:
+        # A metric compares with the reference, whether or not assessors see it.
+        for values in values_on(stored.answers.all()):
+            values.filter(call=None).delete()
+
+
+def drop_for_item(stored: RubricItem) -> None:
+    """Drop the values on a rubric's item, and the calls that read it or may be reading it."""
+    values = JudgeRating.objects.filter(
+        answer__unit=stored.unit_id, criterion=stored.criterion_id, part=stored.key
+    )
+    calls = JudgeCall.objects.filter(answer__unit=stored.unit_id, second=None)
+    calls.filter(Q(pk__in=values.values("call")) | ~Q(run="")).only("id").delete()
+    values.delete()
+
+
+def drop_for_criterion(criterion: Criterion, stored: Criterion) -> None:
+    """Drop the values that were asked for with other values to choose from, or no longer fit.
+
+    A version's values go together, since those that happen to fit are no fair sample.
+    """
+    offered = [(c.type, c.points, set(c.choices), c.multiple) for c in (criterion, stored)]
+    if offered[0] == offered[1]:
+        return
+    for version in JudgeVersion.objects.filter(judge__study=stored.study_id):
+        values = version.ratings.filter(criterion=stored)
+        is_kept = criterion.type == stored.type and (
+            # A judge's number of errors doesn't depend on their labels.
+            criterion.type == "spans"
+            or not (values.exclude(call=None).exists() or misfit(version.judge, criterion, values))
+        )
+        if not is_kept:
+            values.delete()
+
+
+def misfit(judge: Judge, criterion: Criterion, values: QuerySet[JudgeRating]) -> str:
+    """One of these values that the judge can't give on the criterion, if there is any."""
+    if criterion.type == "labels":
+        lists = values.exclude(value=None).values_list("data", flat=True).distinct()
+        for labels in lists:
+            if set(labels) - set(criterion.choices) or not (criterion.multiple or len(labels) == 1):
+                return "|".join(labels) or "[]"
+        return ""
+    low, high = judge.ends_on(criterion)
+    extremes = values.aggregate(Min("value"), Max("value")).values()
+    return next((f"{n:g}" for n in extremes if n is not None and not low <= n <= high), "")
+
+
+def dropped_warning(count: int) -> str:
+    warning = _(
+        "Warning: judges’ values that go, because what they were given for has changed: %s. "
+        "Run the judge again, or load new ones."
+    )
+    return warning % f"{count:,}"
+
+
+@contextmanager
+def telling_of_dropped(
+    tell: Callable[[str], object], study: Study | None = None, *, by: str = ""
+) -> Iterator[None]:
+    """Call `tell` with a warning if the block deletes judges' values, of this study or of any.
+
+    With `by`, the study's log gets a line too. A study with no judge pays one query.
+    """
+    judges = Judge.objects.filter(study=study) if study else Judge.objects.all()
+    studies = {judge.study for judge in judges.select_related("study")}
+    before = {
+        it: [(rows, *rows.aggregate(Count("id"), Max("id")).values()) for rows in values_in(it)]
+        for it in studies
+    }
+    yield
+    for it, tables in before.items():
+        gone = sum(n - rows.filter(id__lte=last).count() for rows, n, last in tables if n)
+        if gone and Study.objects.filter(pk=it.pk).exists():
+            tell(dropped_warning(gone))
+            if by:
+                Activity.log(it, Activity.Action.REMOVE, by=by, kind="judge_values", values=gone)
+
+
+def values_in(study: Study) -> list[QuerySet[Any]]:
+    """All of the study's judges' ratings, and all their verdicts on pairs."""
+    versions = JudgeVersion.objects.filter(judge__study=study)
+    return [model.objects.filter(version__in=versions) for model in (JudgeRating, JudgePreference)]
