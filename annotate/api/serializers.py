@@ -191,13 +191,14 @@ class LoadIn(_In):
     rows = s.CharField(default=None, help_text="The path to the list or object that has the rows.")
     lines = s.BooleanField(default=False, help_text="Read each line as one text.")
     plain = s.BooleanField(default=False, help_text="Read another tool's file as a plain table.")
-    whose = s.CharField(default=None, help_text="The system or assessor of every row.")
+    whose = s.CharField(default=None, help_text="The system, assessor or judge of every row.")
     key_base = s.IntegerField(min_value=0, max_value=1, default=None)
     scale = s.ListField(
         child=s.CharField(),
         source="scales",
         default=list,
-        help_text="1-7, 1-5/0.5 or yes/no, also after CRITERION=, where none is set. Repeatable.",
+        help_text="1-7, 1-5/0.5 or yes/no, also after CRITERION=, where none is set. Repeatable. "
+        "In `judge_ratings` it is the judge's own: 0-100, 0-1:lower or same, also after JUDGE=.",
     )
     unlisted = s.ChoiceField(
         UNLISTED, required=False, help_text="For spans: what a unit's answers with no row are."

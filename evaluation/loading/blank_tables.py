@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from evaluation.criteria import type_of
 from evaluation.criteria.questions import Question, questions_of
 from evaluation.criteria.spans import Spans
+from evaluation.loading.headers import JUDGE_VERSIONS
 from evaluation.loading.loaders.distributions import SHARES
 from evaluation.loading.loaders.source_texts import sources_template
 from evaluation.models import Answer, Criterion, Setup, Study, Survey
@@ -18,6 +19,7 @@ from evaluation.tables.table import Table
 
 # Example judgments go under a name of their own, so that one left in a file is easy to see.
 _ASSESSOR = "example-assessor"
+_JUDGE = "example-judge"
 _UNITS = ("example-1", "example-2")
 _SYSTEMS = ("example-system-a", "example-system-b")
 _SLOT = ("unit__key", "system__name", "setup__name", "trial")
@@ -188,6 +190,19 @@ def _preferences(study: Study) -> Table:
     )
 
 
+def _of_a_judge(table: Table) -> Table:
+    """An assessors' table as a judge's, which gives a reason and no comment."""
+    kept = [at for at, name in enumerate(table.columns) if name != "comment"]
+    columns = ["judge" if table.columns[at] == "assessor" else table.columns[at] for at in kept]
+    rows = [[_JUDGE if row[at] == _ASSESSOR else row[at] for at in kept] for row in table.rows]
+    return Table([*columns, "reason"], [[*row, ""] for row in rows])
+
+
+def _judge_versions(study: Study) -> Table:
+    told = _("What the judge is told, besides the guidelines")
+    return Table(list(JUDGE_VERSIONS), [[_JUDGE, 1, "yes", _JUDGE, {}, told]])
+
+
 def _respondents(study: Study) -> Table:
     names = sorted({name for assessor in study.assessors.all() for name in assessor.attributes})
     attributes = dict.fromkeys(names, "") or {"age": "20s", "gender": "f"}
@@ -252,4 +267,7 @@ _TEMPLATES: dict[str, Callable[[Study], Table]] = {
     "population": _population,
     "distributions": _distributions,
     "sources": sources_template,
+    "judge_versions": _judge_versions,
+    "judge_ratings": lambda study: _of_a_judge(_ratings(study)),
+    "judge_preferences": lambda study: _of_a_judge(_preferences(study)),
 }

@@ -32,6 +32,15 @@ def is_missing(text: str) -> bool:
     return len(text) < 10 and (squeezed(text) in _MISSING or text.strip() in ("-", "–", "—", "."))
 
 
+def real_number(text: str) -> float | None:
+    """A number as a program writes it, with all its digits: -0.25, 1e-05 or 0,25."""
+    text = unicodedata.normalize("NFKC", text).strip().replace("−", "-")
+    if not _NUMBER.fullmatch(text[1:] if text[:1] in "+-" else text):
+        return None
+    number = float(text.replace(",", "."))
+    return None if math.isinf(number) else number + 0.0
+
+
 def fixed_word(text: str) -> str:
     """A word such as both_bad, however it is spaced, in English or Korean."""
     number = whole_number(text)

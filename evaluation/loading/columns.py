@@ -14,6 +14,7 @@ from evaluation.text import listed, printable, quoted
 #: What a header can be told to be, other than a column. Several headers may be the same.
 IGNORE, OTHER, TAG, SYSTEM_ANSWERS = "ignore", "other", "tag", "system_answers"
 ASSESSOR_RATINGS, SYSTEM_RATINGS = "assessor_ratings", "system_ratings"
+JUDGE_RATINGS = "judge_ratings"
 
 
 @dataclass

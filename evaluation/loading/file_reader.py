@@ -24,6 +24,7 @@ from evaluation.loading.layouts.other_readings import (
 from evaluation.loading.layouts.paired_columns import stack_pairs
 from evaluation.loading.list_columns import namesakes
 from evaluation.loading.loaders import LOADERS, Loader
+from evaluation.loading.names import named_rows
 from evaluation.loading.questions import QuestionError
 from evaluation.models import Answer, Criterion, Study, Unit
 from evaluation.tables.formula_guard import has_export_headers
@@ -75,9 +76,9 @@ class FileReader:
         self._study = study
         if study:
             self._names = {squeezed(system.name): "system" for system in study.systems.all()}
-            if "assessor" in self.loader.columns:
-                names = study.assessors.values_list("name", flat=True)
-                self._names |= dict.fromkeys(map(squeezed, names), "assessor")
+            if (rater := self.loader.rater) in self.loader.columns:
+                names = named_rows(study, rater).values_list("name", flat=True)
+                self._names |= dict.fromkeys(map(squeezed, names), rater)
         self.importer = find_importer(self._file()) if self._may_import else None
         self.content = (self.importer and self._import(self.importer)) or self._plain_sheet()
         chosen = [header for _name, header in self.columns]
@@ -221,7 +222,7 @@ class FileReader:
             yield KEY, IGNORE
         if content.name == EVERY_SHEET:
             named = {self._names.get(squeezed(cells[SHEET])) for _number, cells in content.rows}
-            order = ["system"] if named == {"system"} else ["assessor", "system"]
+            order = ["system"] if named == {"system"} else [self.loader.rater, "system"]
             yield SHEET, next((n for n in order if n in columns and not self._says(n)), IGNORE)
 
     def _old_follows(self) -> list[str]:
@@ -242,7 +243,9 @@ class FileReader:
         for table in LOADERS:
             with suppress(InputError):
                 importer = find_importer(replace(self._file(), table=table))
-                if importer and self.table not in importer.tables:
+                # A file that may hold people's votes is asked about when it is loaded as theirs.
+                is_offered = table.removeprefix("judge_") in found
+                if importer and self.table not in importer.tables and not is_offered:
                     found[table] = importer.title
         return table_question(found, may_be_plain=not is_workbook(self.data)) if found else None
 

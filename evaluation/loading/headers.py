@@ -145,6 +145,24 @@ PREFERENCES: Columns = {
     **_JUDGMENT,
     "wording_number": "",
 }
+_JUDGE = f"assessor|{_ASSESSOR}|(llm|ai|model)(asa?)?judge|judge(model|llm)|grader|심사모델"
+REASON = "reason(ing|s)?|rationale|explanation|justification|feedback|critique|이유|근거"
+_OF_A_JUDGE = {"status": _JUDGMENT["status"], "reason": f"{REASON}|comment|{_COMMENT}"}
+JUDGE_RATINGS: Columns = {
+    **{name: RATINGS[name] for name in ("unit", "turn", "system")},
+    "judge": _JUDGE,
+    **{name: RATINGS[name] for name in ("value", "criterion", RUBRIC_ITEM, "setup", "trial")},
+    **_OF_A_JUDGE,
+}
+JUDGE_PREFERENCES: Columns = {
+    **{name: PREFERENCES[name] for name in ("unit", "turn", "system_a", "system_b")},
+    "judge": _JUDGE,
+    **{name: PREFERENCES[name] for name in ("winner", "setup", "trial_a", "trial_b", "left")},
+    **_OF_A_JUDGE,
+}
+JUDGE_VERSIONS: Columns = dict.fromkeys(
+    ("judge", "version", "current", "model", "parameters", "instructions"), ""
+)
 RESPONDENTS: Columns = {
     "assessor": f"{_RESPONDENT}|name|이름|성명",
     "excluded": "제외(사유|여부)?",

@@ -29,6 +29,8 @@ from evaluation.models import (
     Activity,
     Answer,
     Assessor,
+    JudgePreference,
+    JudgeRating,
     Opinion,
     Preference,
     Rating,
@@ -40,7 +42,10 @@ from evaluation.models.activity import BY_COMMAND
 from evaluation.tables.table import LINE, LINE_NUMBER, SHEET
 from evaluation.text import listed, quoted, repair_text
 
-_LARGE_TABLES = (Unit, RubricItem, Answer, Assessor, Rating, Preference, Opinion)
+_LARGE_TABLES = (
+    *(Unit, RubricItem, Answer, Assessor, Rating, Preference, Opinion),
+    *(JudgeRating, JudgePreference),
+)
 
 
 def load_table(*, slug: str, dry_run: bool = False, **options: Any) -> Summary:
@@ -151,13 +156,14 @@ class Load(FileReader):
             in_bundle=self.in_bundle,
             is_imported=bool(self.importer),
             owner="" if self.in_bundle else self.loader.owner,
+            rater=self.loader.rater,
             decided=Confirmations(
                 self.reword, self.drop_answers, self.replace, self.next_trial, self.by
             ),
         )
         if source.rows and not self.in_bundle and "assessor" in self.loader.columns:
             known = study.assessors.values_list("name", flat=True) if study else ()
-            ask_if_models_judged(source, known)
+            ask_if_models_judged(source, known, table=self.table)
         try:
             self._check_shape(source, study)
         except InputError as error:
@@ -168,7 +174,7 @@ class Load(FileReader):
         return source
 
     def _check_shape(self, source: SourceFile, study: Study | None) -> None:
-        if self.scales and self.table != "ratings":
+        if self.scales and self.table not in ("ratings", "judge_ratings"):
             raise InputError(_("only ratings have a scale, so none can be given for this table"))
         if self.unlisted and self.table != "spans":
             raise InputError(_("only error spans can take unlisted answers as clean or unrated"))
@@ -230,6 +236,8 @@ def _column_notes(source: SourceFile) -> list[str]:
         HeaderUse.CRITERION: _("Read as a criterion's ratings each: %(headers)s"),
         HeaderUse.RUBRIC: _("Read as each unit’s rubric: %(headers)s"),
         HeaderUse.ASSESSOR: _("Read as an assessor's ratings each: %(headers)s"),
+        HeaderUse.JUDGE: _("Read as a judge’s ratings each: %(headers)s"),
+        HeaderUse.REASON: _("Read as the reasons for a criterion each: %(headers)s"),
         HeaderUse.RATED_SYSTEM: _("Read as the ratings of a system each: %(headers)s"),
         HeaderUse.QUESTION: _("Read as a question's opinions each: %(headers)s"),
         HeaderUse.TAG: _("Kept as tags: %(headers)s"),

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from django.db.models import Manager
 from django.utils.translation import gettext as _
@@ -41,6 +41,11 @@ class NameIndex(Generic[N]):
         return self.known[name]
 
 
+def named_rows(study: Study, column: str) -> Manager[Any]:
+    """The study's systems, assessors or judges, by the column that names one."""
+    return {"system": study.systems, "assessor": study.assessors, "judge": study.judges}[column]
+
+
 def criterion_name(text: str, criteria: Collection[Criterion]) -> str:
     """The name of the criterion that has this name or else this title. A new name stays."""
     names = [c.name for c in criteria if c.name == text]
@@ -64,6 +69,7 @@ def _kept_apart(kind: str) -> str:
         "setups": _("Warning: %(name)s and %(other)s are kept as two setups."),
         "criteria": _("Warning: %(name)s and %(other)s are kept as two criteria."),
         "assessors": _("Warning: %(name)s and %(other)s are kept as two assessors."),
+        "judges": _("Warning: %(name)s and %(other)s are kept as two judges."),
     }[kind]
 
 

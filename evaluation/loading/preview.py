@@ -123,6 +123,8 @@ def _column(header: str, sheet: Sheet, match: ColumnMatch, use: HeaderUse | None
         HeaderUse.CRITERION: _("a criterion"),
         HeaderUse.RUBRIC: _("each unit’s rubric"),
         HeaderUse.ASSESSOR: _("an assessor's ratings"),
+        HeaderUse.JUDGE: _("a judge’s ratings"),
+        HeaderUse.REASON: _("the reasons for a criterion"),
         HeaderUse.RATED_SYSTEM: _("the ratings of a system"),
         HeaderUse.FINDS_UNIT: _("says which unit is meant"),
         HeaderUse.QUESTION: _("a survey question"),

@@ -23,10 +23,20 @@ class HeaderUse(Enum):
     CRITERION = auto()
     RUBRIC = auto()
     ASSESSOR = auto()
+    JUDGE = auto()
+    REASON = auto()
     RATED_SYSTEM = auto()
     FINDS_UNIT = auto()
     QUESTION = auto()
     IGNORED = auto()
+
+
+def owner_words(owner: str) -> str:
+    return {
+        "system": _("The system’s name"),
+        "assessor": _("The assessor’s name"),
+        "judge": _("The judge’s name"),
+    }[owner]
 
 
 class SourceFile:
@@ -41,6 +51,7 @@ class SourceFile:
         in_bundle: bool,
         is_imported: bool,
         owner: str,
+        rater: str,
         decided: Confirmations,
     ) -> None:
         self.match, self.headers, self.others = match, match.headers, match.others
@@ -50,7 +61,9 @@ class SourceFile:
         self.is_imported, self.unlisted = is_imported, unlisted
         #: The column that one name can stand for, if the table has one.
         self.owner = owner
-        #: The criteria that the file is the first to rate on, and that had no scale.
+        #: The column that says who gave a judgment: assessor or judge.
+        self.rater = rater
+        #: The criteria, or the judges, that had no scale before the file's ratings.
         self.unset_scales: list[str] = []
         self.questions: list[LoadQuestion] = []
         self.rows = [Row(sheet, number, cells, self.headers) for number, cells in sheet.rows]
@@ -88,14 +101,15 @@ class SourceFile:
     def ask_for(self, missing: Sequence[str], flag: str, offers: list[Offer]) -> None:
         """Refuse the file for lack of these columns, with the offers that could stand for them."""
         if self.owner in missing:
-            words = _("The system’s name") if self.owner == "system" else _("The assessor’s name")
-            offers = [Offer(words, "whose"), *offers]
+            offers = [Offer(owner_words(self.owner), "whose"), *offers]
         self.ask(InputError(self._lacking(missing), flag=flag), offers)
         self.check()
 
     def _lacking(self, columns: Sequence[str]) -> str:
         if list(columns) == [self.owner] == ["system"]:
             return _("no column says which system gave these answers. Give its name")
+        if list(columns) == [self.owner] == ["judge"]:
+            return _("no column says which judge gave these values. Give its name")
         if list(columns) == [self.owner]:
             return _("no column says which assessor gave these judgments. Give their name")
         return _(

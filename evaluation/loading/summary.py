@@ -69,6 +69,9 @@ def table_title(table: str) -> str:
         "population": _("Population"),
         "distributions": _("Distributions"),
         "sources": _("Sources"),
+        "judge_versions": _("Judges’ versions"),
+        "judge_ratings": _("Judges’ ratings"),
+        "judge_preferences": _("Judges’ preferences"),
     }
     return tables.get(table, table.capitalize())
 
@@ -86,6 +89,7 @@ def _created_line(kind: str, names: list[str]) -> str:
         "setups": _("New setups: %(names)s"),
         "criteria": _("New criteria: %(names)s"),
         "assessors": _("New assessors: %(names)s"),
+        "judges": _("New judges: %(names)s"),
         "backgrounds": _("New background questions: %(names)s"),
     }
     return lines.get(kind, f"New {kind}: %(names)s") % {"names": listed(names)}

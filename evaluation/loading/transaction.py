@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from evaluation.errors import InputError
 from evaluation.loading.summary import Summary
 from evaluation.models import Activity, Study
+from evaluation.models.guards.judge_values import telling_of_dropped
 from evaluation.text import printable, quoted, repair_text
 
 
@@ -41,7 +42,7 @@ def study_transaction(slug: str, summary: Summary, *, file_name: str) -> Iterato
         study, created = Study.objects.get_or_create(slug=slug)
         if created:
             summary.created["study"] = [slug]
-        with study.locked():
+        with study.locked(), telling_of_dropped(summary.warnings.append, study):
             study.ensure_defaults()
             yield study
             study.ensure_defaults()

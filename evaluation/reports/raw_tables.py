@@ -10,7 +10,11 @@ from django.db.models import QuerySet
 from evaluation.criteria import type_of
 from evaluation.models import (
     Answer,
+    Criterion,
     ErrorTag,
+    JudgePreference,
+    JudgeRating,
+    JudgeVersion,
     Opinion,
     Preference,
     Rating,
@@ -26,6 +30,14 @@ from evaluation.tables.table import Table
 
 _SLOT = {"unit": "unit__key", "system": "system__name", "setup": "setup__name", "trial": "trial"}
 _OF_ANSWER = {column: f"answer__{path}" for column, path in _SLOT.items()}
+_PAIR = {
+    "unit": "answer_a__unit__key",
+    "setup": "answer_a__setup__name",
+    "system_a": "answer_a__system__name",
+    "trial_a": "answer_a__trial",
+    "system_b": "answer_b__system__name",
+    "trial_b": "answer_b__trial",
+}
 _JUDGMENT = ("status", "comment", "given_at", "seconds")
 _WORDING = {"wording_number": "wording__number"}
 _NO_SPAN = {"start": None, "end": None, "text": "", "label": "", "severity": "", "comment": ""}
@@ -99,7 +111,7 @@ def _with_written_values(rows: Iterable[dict[str, Any]], study: Study) -> Iterat
 
 def _question(study: Study) -> dict[str, str]:
     """The columns that say what a value is on."""
-    item = {"rubric_item": "part"} if "rubrics" in raw_names(study) else {}
+    item = {"rubric_item": "part"} if study.criteria.filter(type="rubric").exists() else {}
     return {"criterion": "criterion__name"} | item
 
 
@@ -168,16 +180,7 @@ def population(study: Study) -> Table:
 
 
 def preferences(study: Study) -> Table:
-    columns = {
-        "unit": "answer_a__unit__key",
-        "setup": "answer_a__setup__name",
-        "system_a": "answer_a__system__name",
-        "trial_a": "answer_a__trial",
-        "system_b": "answer_b__system__name",
-        "trial_b": "answer_b__trial",
-        "assessor": "assessor__name",
-    } | _own("winner", "left", *_JUDGMENT)
-    columns |= _WORDING
+    columns = _PAIR | {"assessor": "assessor__name"} | _own("winner", "left", *_JUDGMENT) | _WORDING
     rows = _rows(Preference.objects.filter(assessor__study=study), columns)
     table = Table(list(columns), (list(_in_name_order(row).values()) for row in rows))
     return with_wording_numbers(table, study, Wording.Kind.PREFERENCE)
@@ -192,6 +195,77 @@ def _in_name_order(row: dict[str, Any]) -> dict[str, Any]:
     return row
 
 
+def _versions(study: Study) -> dict[int, JudgeVersion]:
+    return JudgeVersion.objects.filter(judge__study=study).select_related("judge").in_bulk()
+
+
+def _told(version: JudgeVersion) -> list[Any]:
+    return [version.model, version.parameters, version.instructions]
+
+
+def judge_versions(study: Study) -> Table:
+    return Table(
+        ["judge", "version", "current", "model", "parameters", "instructions"],
+        (
+            [v.judge.name, v.number, "yes" if v.is_current else "no", *_told(v)]
+            for v in _versions(study).values()
+        ),
+    )
+
+
+def judge_ratings(study: Study) -> Table:
+    """A version that isn't its judge's current one is called NAME@N."""
+    versions, criteria = _versions(study), {c.name: c for c in study.criteria.all()}
+    fields = _OF_ANSWER | {"judge": "version"} | _question(study) | _own("value")
+    columns = [*fields, "status", "reason"]
+    stored = JudgeRating.objects.filter(version__judge__study=study)
+
+    def rows() -> Iterator[list[Any]]:
+        for row in _rows(stored, fields | _own("data", "reason")):
+            version = versions[row["judge"]]
+            row |= {"judge": str(version), "status": _status(row["value"] is not None)}
+            if row["value"] is not None:
+                row["value"] = _judge_value(row, criteria[row["criterion"]], version)
+            yield [row[column] for column in columns]
+
+    return Table(columns, rows())
+
+
+def _judge_value(row: dict[str, Any], criterion: Criterion, version: JudgeVersion) -> float | str:
+    """Labels, and a plain yes or no, are as an assessor's. A number keeps all its digits."""
+    if row["data"] is not None:
+        return type_of(criterion).write(row["data"])
+    if (number := float(row["value"])) % 1:
+        return number
+    is_yes_or_no = criterion.type == "rubric" or (
+        criterion.type == "yes_no" and version.judge.min is None
+    )
+    return type_of(criterion).write(number) if is_yes_or_no else int(number)
+
+
+def _status(has_verdict: bool) -> str:
+    return (Rating.Status.RATED if has_verdict else Rating.Status.CANNOT_JUDGE).value
+
+
+def judge_preferences(study: Study) -> Table:
+    """A row for each order. `left` is the answer that was shown first."""
+    versions, fields = _versions(study), _PAIR | {"judge": "version"} | _own("winner", "left")
+    columns = [*fields, "status", "reason"]
+    stored = JudgePreference.objects.filter(version__judge__study=study)
+
+    def rows() -> Iterator[list[Any]]:
+        for row in map(_in_name_order, _rows(stored, fields | _own("reason"))):
+            row |= {"judge": str(versions[row["judge"]]), "status": _status(bool(row["winner"]))}
+            yield [row[column] for column in columns]
+
+    return Table(columns, rows())
+
+
+JUDGE_TABLES = {
+    "judge_versions": judge_versions,
+    "judge_ratings": judge_ratings,
+    "judge_preferences": judge_preferences,
+}
 RAW = {
     "units": units,
     "rubrics": rubrics,
@@ -206,10 +280,13 @@ RAW = {
     "population": population,
     "sources": sources,
     "wordings": wordings,
+    **JUDGE_TABLES,
 }
 
 
 def raw_names(study: Study) -> list[str]:
-    """The names in RAW, without those for a type of criterion that the study doesn't have."""
+    """The names in RAW, without those for judges or a type of criterion that the study lacks."""
     types = set(study.criteria.values_list("type", flat=True))
-    return [name for name in RAW if name not in _OF_A_TYPE or _OF_A_TYPE[name] in types]
+    unused = {name for name, type in _OF_A_TYPE.items() if type not in types}
+    unused |= set() if study.judges.exists() else JUDGE_TABLES.keys()
+    return [name for name in RAW if name not in unused]

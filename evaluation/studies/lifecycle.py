@@ -21,9 +21,11 @@ from evaluation.models import (
     Settlement,
     Study,
 )
+from evaluation.models.guards.active_runs import refuse_while_judging
 from evaluation.models.judgments import delete_evidence
 from evaluation.studies.configure import change_design
 from evaluation.studies.current_design import design_of
+from evaluation.studies.judge_copy import copy_judge_values
 from evaluation.text import quoted
 
 _BATCH = 1000
@@ -77,7 +79,8 @@ def copy_study(
             _copy_rubrics(study, copy)
             copy_sources(study, copy)
         if answers:
-            _copy_answers(study, copy)
+            new_answers, criteria = _copy_answers(study, copy), _new_ids(study, copy, "criteria")
+            copy_judge_values(study, copy, answers=new_answers, criteria=criteria)
     return copy
 
 
@@ -95,14 +98,17 @@ def _copy_rubrics(study: Study, copy: Study) -> None:
     RubricItem.objects.bulk_create(items, batch_size=_BATCH)
 
 
-def _copy_answers(study: Study, copy: Study) -> None:
+def _copy_answers(study: Study, copy: Study) -> dict[int, int]:
+    """Returns each answer's id in the copy."""
     units = _new_ids(study, copy, "units", "key")
     systems, setups = _new_ids(study, copy, "systems"), _new_ids(study, copy, "setups")
     answers = list(Answer.objects.filter(unit__study=study).order_by("id"))
+    old = [answer.pk for answer in answers]
     for answer in answers:
         answer.pk, answer.unit_id = None, units[answer.unit_id]
         answer.system_id, answer.setup_id = systems[answer.system_id], setups[answer.setup_id]
     Answer.objects.bulk_create(answers, batch_size=_BATCH)
+    return {pk: answer.pk for pk, answer in zip(old, answers, strict=True)}
 
 
 def count_judgments(study: Study) -> int:
@@ -118,6 +124,7 @@ def delete_study(study: Study, *, confirmation: str, by: str) -> None:
         if (judgments := count_judgments(study)) and not study.closed:
             raise InputError(_("The study holds judgments. Close it before you delete it."))
         Call.refuse_while_live(study)
+        refuse_while_judging(study.judges.all())
         GenerationRun.refuse_while_active(study)
         Activity.log(None, Activity.Action.DELETE, study.slug, by=by, judgments=judgments)
         delete_evidence(

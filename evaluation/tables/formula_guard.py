@@ -25,6 +25,9 @@ _EXPORTS = [
         "attribute level share",
         "id keyword text category origin",
         "unit weighting opinions effective margin",
+        "judge version current model parameters instructions",
+        "unit system setup trial judge criterion value status reason",
+        "unit setup system_a trial_a system_b trial_b judge winner left status reason",
     )
 ]
 #: What Nunchi writes into a prompt sheet or a template. The rest is for people to fill in.

@@ -64,7 +64,9 @@ class Command(NunchiCommand):
         }.items():
             parser.add_argument(flag, action="store_true", default=None, help=words)
         parser.add_argument(
-            "--whose", metavar="NAME", help="the system or assessor of every row, if no column says"
+            "--whose",
+            metavar="NAME",
+            help="the system, assessor or judge of every row, if no column says",
         )
         parser.add_argument(
             "--key-base", type=int, choices=[0, 1], help="the number of a list's first option"
@@ -74,7 +76,8 @@ class Command(NunchiCommand):
             dest="scales",
             action="append",
             metavar="[CRITERION=]LOW-HIGH[/STEP]",
-            help="the scale of ratings that have none yet; for example 1-7, 1-5/0.5 or yes/no",
+            help="the scale of ratings that have none yet; for example 1-7, 1-5/0.5 or yes/no. "
+            "In judge_ratings it is the judge's own: [JUDGE=]0-100, 0-1:lower, or same",
         )
         parser.add_argument(
             "--unlisted",

@@ -18,6 +18,9 @@ TABLE_NAMES = {
     "population": _("Population"),
     "distributions": _("Distributions"),
     "sources": _("Sources"),
+    "judge_ratings": _("Judges’ ratings"),
+    "judge_preferences": _("Judges’ preferences"),
+    "judge_versions": _("Judges’ versions"),
 }
 TABLE_HINTS = {
     "units": _("A row for each question. Only the question is required."),
@@ -37,6 +40,11 @@ TABLE_HINTS = {
     "population": _("The share of each level of an attribute, to weight a survey to."),
     "distributions": _("Each question’s result in a survey that was run elsewhere."),
     "sources": _("Keywords and texts from which a model drafts questions."),
+    "judge_ratings": _(
+        "A model’s ratings, or a metric’s scores. They are never pooled with people’s."
+    ),
+    "judge_preferences": _("A model’s choices between two answers, in one order or in both."),
+    "judge_versions": _("The model and the instructions of each version of a judge."),
 }
 _COLUMNS = {
     "id": _("Id"),
@@ -53,6 +61,9 @@ _COLUMNS = {
     "trial": _("Trial"),
     "explanation": _("Explanation"),
     "assessor": _("Assessor"),
+    "judge": _("Judge"),
+    "reason": _("Reason"),
+    "judge_ratings": _("One judge’s ratings"),
     "criterion": _("Criterion"),
     "value": _("Rating given"),
     "comment": _("Comment"),

@@ -32,7 +32,7 @@ from evaluation.loading.preview import Column, Preview, preview_table
 from evaluation.loading.summary import CHANGES_KEPT, Summary
 from evaluation.loading.uploads import keep_upload, uploaded_data
 from evaluation.models import Study, Upload
-from evaluation.reports.raw_tables import RAW, raw_names
+from evaluation.reports.raw_tables import JUDGE_TABLES, RAW, raw_names
 from evaluation.tables.limits import FILE_BYTES
 from evaluation.tables.reading import TABLE_ENDINGS
 from evaluation.tables.table import Table
@@ -53,7 +53,10 @@ def upload(request: HttpRequest, slug: str) -> HttpResponse:
             return redirect("upload", slug=slug, token=kept.token)
     # A table for a type of criterion that the study lacks would make one, so it comes last.
     unused = RAW.keys() - raw_names(study)
-    names = sorted(LOADERS, key=unused.__contains__)
+    names = sorted((name for name in LOADERS if name not in JUDGE_TABLES), key=unused.__contains__)
+    names += ["judge_ratings", "judge_preferences"]
+    if "judge_versions" not in unused or table == "judge_versions":
+        names.append("judge_versions")
     context = {
         "tables": [(name, TABLE_NAMES[name], TABLE_HINTS[name]) for name in names],
         "chosen": table if table in LOADERS else "units",

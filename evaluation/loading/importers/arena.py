@@ -155,5 +155,5 @@ def _conversations(file: InputFile) -> Sheet:
     return sheet.finish()
 
 
-VOTES = Importer("Chatbot Arena", ("preferences",), _are_votes, _votes)
+VOTES = Importer("Chatbot Arena", ("preferences", "judge_preferences"), _are_votes, _votes)
 CONVERSATIONS = Importer("Chatbot Arena", ("units", "answers"), _has_conversations, _conversations)

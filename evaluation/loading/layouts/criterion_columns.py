@@ -12,7 +12,7 @@ from evaluation.criteria import type_of
 from evaluation.criteria.base import folded
 from evaluation.criteria.yes_no import PLAIN_WORDS, YesNo
 from evaluation.errors import InputError
-from evaluation.loading.cells import Row, is_missing
+from evaluation.loading.cells import Row, is_missing, real_number
 from evaluation.loading.columns import (
     IGNORE,
     OTHER,
@@ -54,7 +54,8 @@ class Criteria:
         self._study, self._source, self._with_spans = study, source, with_spans
         self._roster = NameIndex(study.criteria, "criteria", summary)
         self._before = list(self._roster.known.values())
-        self._wide: dict[str, Criterion] = {}
+        #: Each criterion that has a column of its own.
+        self.by_header: dict[str, Criterion] = {}
         #: By a row's criterion cell, and whether it names a rubric's item.
         self._found: dict[tuple[str | None, bool], Criterion] = {}
         if source.is_spread:
@@ -71,9 +72,9 @@ class Criteria:
             )
             raise InputError(message % {"headers": listed(source.others)})
         self._refuse_label_columns(headers)
-        self._wide = {h: self._under(h, is_alone=len(headers) == 1) for h in headers}
-        source.use(self._wide, HeaderUse.CRITERION)
-        has_rubric = any(type_of(criterion).has_parts for criterion in self._wide.values())
+        self.by_header = {h: self._under(h, is_alone=len(headers) == 1) for h in headers}
+        source.use(self.by_header, HeaderUse.CRITERION)
+        has_rubric = any(type_of(criterion).has_parts for criterion in self.by_header.values())
         if (
             source.has(RUBRIC_ITEM)
             and source.filled(source.headers[RUBRIC_ITEM])
@@ -103,8 +104,8 @@ class Criteria:
 
     def cells(self, row: Row) -> list[tuple[Criterion, Row]]:
         """Each criterion, with the row as one whose `value` is on it."""
-        if self._wide:
-            return [(criterion, row.under(h, "value")) for h, criterion in self._wide.items()]
+        if self.by_header:
+            return [(criterion, row.under(h, "value")) for h, criterion in self.by_header.items()]
         if (said := (row.raw("criterion"), _names_item(row))) not in self._found:
             self._found[said] = self._of_row(row)
         return [(self._found[said], row)]
@@ -157,10 +158,10 @@ class Criteria:
     def different_cells(self, source: SourceFile) -> dict[Criterion, list[Row]]:
         """Each criterion that the file names, with the first row of each different value."""
         found: dict[Criterion, list[Row]] = defaultdict(list)
-        for header, criterion in self._wide.items():
+        for header, criterion in self.by_header.items():
             firsts = {row.cells.get(header): row for row in reversed(source.rows)}
             found[criterion] = [row.under(header, "value") for row in firsts.values()]
-        if not self._wide:
+        if not self.by_header:
             rows = {
                 (row.raw("criterion"), row.raw("value"), _names_item(row)): row
                 for row in reversed(source.rows)
@@ -206,12 +207,13 @@ def rating_headers(source: SourceFile, criteria: Collection[Criterion]) -> list[
     """The other headers that hold ratings, not prose or sums."""
     names = by_name_and_title(criteria)
     # A column that is an assessor's or a system's may hold any criterion's words.
-    may_be_spread = not (source.has("assessor") and source.has("system"))
+    may_be_spread = not (source.has(source.rater) and source.has("system"))
     types = [type_of(c) for c in criteria if may_be_spread and c.type != c.USUAL_TYPE]
 
     def is_like(cell: str) -> bool:
         is_word = folded(cell) in PLAIN_WORDS or any(t.read(cell) is not None for t in types)
-        return is_word or bool(_LIKE_A_RATING.fullmatch(cell))
+        is_score = source.rater == "judge" and real_number(cell) is not None
+        return is_word or is_score or bool(_LIKE_A_RATING.fullmatch(cell))
 
     found, texts = [], text_headers(source.match).values()
     for header in source.others:

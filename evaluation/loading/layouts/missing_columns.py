@@ -20,6 +20,7 @@ _LIKE = {
     "question": "input|problem|src|sentence|text|user|human|messages?",
     "text": f"{LIKE_A_REPLY}|assistant|messages?",
     "system": "generator|engine|provider",
+    "judge": "metric|scorer",
 }
 #: What stands between a value's name and its text, as in reply.choices.0.message.content.
 WRAPPING = re.compile(r"(\.(-?\d+|choices|message|content|parts|text|value))+$")

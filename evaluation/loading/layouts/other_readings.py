@@ -40,6 +40,8 @@ def sheet_question(error: SeveralSheetsError, *, owner: str) -> QuestionError:
 def every_sheet_words(owner: str) -> str:
     if owner == "system":
         return _("Each sheet is one system’s")
+    if owner == "judge":
+        return _("Each sheet is one judge’s")
     return _("Each sheet is one assessor’s")
 
 

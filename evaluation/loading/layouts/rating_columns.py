@@ -12,6 +12,7 @@ from evaluation.loading.cells import Row
 from evaluation.loading.columns import (
     ASSESSOR_RATINGS,
     IGNORE,
+    JUDGE_RATINGS,
     OTHER,
     SYSTEM_RATINGS,
     column_flags,
@@ -19,9 +20,9 @@ from evaluation.loading.columns import (
     squeezed,
 )
 from evaluation.loading.headers import RATINGS
-from evaluation.loading.judge_columns import MODEL_NAME, pooling_warning
+from evaluation.loading.judge_columns import MODEL_NAME, way_for_models
 from evaluation.loading.layouts.criterion_columns import rating_headers
-from evaluation.loading.names import by_name_and_title
+from evaluation.loading.names import by_name_and_title, named_rows
 from evaluation.loading.questions import column_offer
 from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.tags import header_name
@@ -29,19 +30,36 @@ from evaluation.loading.unit_finder import text_headers
 from evaluation.models import Study
 from evaluation.text import listed, quoted
 
-_USES = {"assessor": ASSESSOR_RATINGS, "system": SYSTEM_RATINGS}
-_NUMBERED = re.compile(
-    r"(annotator|rater|worker|evaluator|assessor|coder|expert|평가자|평정자|채점자)(\d+|[a-z])"
-)
+_USES = {"assessor": ASSESSOR_RATINGS, "judge": JUDGE_RATINGS, "system": SYSTEM_RATINGS}
+_HEADER_USES = {
+    "assessor": HeaderUse.ASSESSOR,
+    "judge": HeaderUse.JUDGE,
+    "system": HeaderUse.RATED_SYSTEM,
+}
+_NUMBERED = {
+    "assessor": re.compile(
+        r"(annotator|rater|worker|evaluator|assessor|coder|expert|평가자|평정자|채점자)(\d+|[a-z])"
+    ),
+    "judge": re.compile(r"(judge|심사모델)(\d+|[a-rt-z])"),
+}
 _BETWEEN = re.compile(r"(?:['’]s|의)?[\s_:/(-]+|\.(?!\d)")
-#: What a row of several assessors' ratings can't say of each.
-_OF_ONE_ASSESSOR = ("status", "comment", "given_at", "seconds", "item", "position", "sitting")
+#: What a row of several assessors' or judges' ratings can't say of each.
+_OF_ONE_RATER = (
+    "status",
+    "comment",
+    "reason",
+    "given_at",
+    "seconds",
+    "item",
+    "position",
+    "sitting",
+)
 
 
 def spread_ratings(study: Study, source: SourceFile) -> None:
     """If headers name the assessors or the systems, make a row of each cell under them."""
     told = [column for column, use in _USES.items() if use in source.match.told.values()]
-    lacking = [column for column in _USES if not source.has(column)]
+    lacking = [column for column in (source.rater, "system") if not source.has(column)]
     for column in told:
         if source.has(column, "value") or told[1:]:
             cause = _("%(use)s needs a file that says neither the %(name)s nor the value otherwise")
@@ -52,13 +70,12 @@ def spread_ratings(study: Study, source: SourceFile) -> None:
     headers = rating_headers(source, study.criteria.all())
     found = {}
     for column in told or lacking:
-        rows = study.assessors if column == "assessor" else study.systems
-        known = list(rows.values_list("name", flat=True))
+        known = list(named_rows(study, column).values_list("name", flat=True))
         found[column] = _names(source, headers, column, known, criteria)
     column = max(found, key=lambda column: len(found[column]))
     names = found[column]
     unsure = [h for h in headers if h not in names and h not in source.match.told]
-    if not names and (lacking != ["assessor"] or not unsure or criteria & map(folded, unsure)):
+    if not names and (lacking != [source.rater] or not unsure or criteria & map(folded, unsure)):
         source.require(*lacking)
     source.require(*(other for other in lacking if other != column))
     if unsure:
@@ -75,7 +92,7 @@ def _names(
     def known_as(text: str) -> str:
         if text in known or folded(text) in spellings:
             return text if text in known else spellings[folded(text)]
-        return text if column == "assessor" and _NUMBERED.fullmatch(squeezed(text)) else ""
+        return text if column in _NUMBERED and _NUMBERED[column].fullmatch(squeezed(text)) else ""
 
     splits = {header: _splits(header_name(header)) for header in headers}
     # What goes with several known names is a criterion too, as in Kim_tact and Lee_tact.
@@ -113,15 +130,23 @@ def _ask(source: SourceFile, headers: list[str], column: str, *, beside_others: 
             "Correct the header, or leave it out"
         )
         offers, flags = [], []
+    elif column == "judge":
+        cause = _(
+            "no column names the judge, and %(headers)s could be judges or something else, "
+            "such as criteria. Say which"
+        )
+        offers = [column_offer(_("They are judges"), use, headers)]
+        flags = [column_flags(use, headers)]
     else:
         cause = _(
             "no column names the assessor, and %(headers)s could be assessors or something else, "
             "such as criteria. Say which"
         )
-        if any(map(MODEL_NAME.search, headers)):
-            cause += f". {pooling_warning()}"
         offers = [column_offer(_("They are assessors"), use, headers)]
         flags = [column_flags(use, headers)]
+        if any(map(MODEL_NAME.search, headers)):
+            words, flag, offer = way_for_models("judge_ratings")
+            cause, flags, offers = f"{cause}. {words}", [*flags, flag], [*offers, offer]
     if beside_others:
         offers.append(column_offer(_("Leave it out"), IGNORE, headers))
         flags.append(column_flags(IGNORE, headers))
@@ -133,9 +158,9 @@ def _ask(source: SourceFile, headers: list[str], column: str, *, beside_others: 
 
 
 def _spread(source: SourceFile, column: str, names: Mapping[str, tuple[str, str]]) -> None:
-    lost = [n for n in _OF_ONE_ASSESSOR if source.has(n)] if column == "assessor" else []
+    lost = [n for n in _OF_ONE_RATER if source.has(n)] if column == source.rater else []
     source.use([*source.others, *map(source.headers.__getitem__, lost)], HeaderUse.IGNORED)
-    source.use(names, HeaderUse.ASSESSOR if column == "assessor" else HeaderUse.RATED_SYSTEM)
+    source.use(names, _HEADER_USES[column])
     kept = {name: header for name, header in source.headers.items() if name not in lost}
     views = []
     for header, (name, criterion) in names.items():

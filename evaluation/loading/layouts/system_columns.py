@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from copy import copy
 
 from django.utils.translation import gettext as _
 
@@ -36,6 +37,7 @@ from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary
 from evaluation.loading.tags import header_name
 from evaluation.models import Study, Unit
+from evaluation.models.guards.judge_values import drop_for_unit
 from evaluation.tables.nested import parse
 from evaluation.text import clean_text, listed, printable, quoted
 
@@ -149,9 +151,11 @@ def drop_answer_tags(
     answers = {name: set(map(clean_text, source.filled(header))) for name, header in texts.items()}
     dropped: dict[str, None] = {}
     for unit in tagged:
+        stored, unit.tags = copy(unit), dict(unit.tags)
         for name in [n for n, text in unit.tags.items() if text.strip() in answers.get(n, ())]:
             dropped[name] = None
             del unit.tags[name]
+        drop_for_unit(unit, stored)
     Unit.objects.bulk_update(tagged, ["tags"], batch_size=500)
     if dropped:
         summary.notes.append(_("Now answers, and no longer tags: %s") % listed(dropped))

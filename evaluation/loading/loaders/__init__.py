@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from evaluation.loading import headers
 from evaluation.loading.columns import (
     ASSESSOR_RATINGS,
+    JUDGE_RATINGS,
     SYSTEM_ANSWERS,
     SYSTEM_RATINGS,
     TAG,
@@ -21,6 +22,7 @@ from evaluation.loading.loaders import (
     source_texts,
     units,
 )
+from evaluation.loading.loaders.judges import judge_preferences, judge_ratings, judge_versions
 from evaluation.loading.loaders.judgments import opinions, preferences, ratings, settlements, spans
 from evaluation.loading.source import SourceFile
 from evaluation.loading.summary import Summary
@@ -43,6 +45,11 @@ class Loader:
     owner: str = ""
     #: The columns that a text file's line number and its line are, if it can be such a table.
     line_columns: tuple[str, ...] = ()
+
+    @property
+    def rater(self) -> str:
+        """The column that would say who gave a judgment."""
+        return "judge" if "judge" in self.columns else "assessor"
 
 
 #: In an order in which they can load.
@@ -125,5 +132,27 @@ LOADERS = {
         source_texts.load_sources,
         lambda match: ("keyword", "text"),
         ("자료", "키워드"),
+    ),
+    "judge_versions": Loader(
+        headers.JUDGE_VERSIONS,
+        judge_versions.load_judge_versions,
+        lambda match: ("judge", "version", "current"),
+        ("심사모델버전",),
+    ),
+    "judge_ratings": Loader(
+        headers.JUDGE_RATINGS,
+        judge_ratings.load_judge_ratings,
+        lambda match: ratings.required(match, "judge"),
+        ("심사모델평점",),
+        ratings.reserved,
+        uses=(JUDGE_RATINGS, SYSTEM_RATINGS),
+        owner="judge",
+    ),
+    "judge_preferences": Loader(
+        headers.JUDGE_PREFERENCES,
+        judge_preferences.load_judge_preferences,
+        lambda match: preferences.required(match, "judge"),
+        ("심사모델선호",),
+        owner="judge",
     ),
 }

@@ -4,6 +4,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.criteria import TYPES, type_of
 from evaluation.loading.cells import Row, cached_by_cell
+from evaluation.loading.loaders.judges.earlier_values import keep_judge_values
 from evaluation.loading.names import NameIndex, criterion_name
 from evaluation.loading.summary import Summary
 from evaluation.models import Criterion, Study
@@ -15,7 +16,7 @@ class OwnCriteria:
 
     def __init__(self, study: Study, summary: Summary, *, type: str, usual_name: str) -> None:
         self._roster = NameIndex(study.criteria, "criteria", summary)
-        self._type, self._usual_name = type, usual_name
+        self._type, self._usual_name, self._summary = type, usual_name, summary
         self._before = [name for name, known in self._roster.known.items() if known.type == type]
         self.are_several = len(self._before) > 1
         self.find = cached_by_cell("criterion", self._find)
@@ -30,6 +31,7 @@ class OwnCriteria:
         if is_new or (criterion.is_default and not criterion.ratings.exists()):
             criterion.type, criterion.is_default = self._type, False
             type_of(criterion).clean_settings()
+            keep_judge_values(criterion, self._summary)
             criterion.save()
         if criterion.type != self._type:
             cause = _(

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.models import Activity, Participant, Settlement, Study, Survey
 from evaluation.reports.publishing.masking import NameMasker
+from evaluation.reports.raw_tables import JUDGE_TABLES
 from evaluation.survey.screening import respondents
 from evaluation.survey.strata import split_attribute
 from evaluation.tables.bundle import BUNDLE
@@ -19,7 +20,7 @@ from evaluation.text import NAME_LENGTH, quoted
 Row = dict[str, Any]
 
 #: What people wrote about the work, as against what was tested.
-_REMARKS = ("comment", "rating_comment", "excluded", "explanation", "parameters")
+_REMARKS = ("comment", "rating_comment", "excluded", "explanation", "parameters", "reason")
 #: An attribute that holds another name of the person's.
 _NAMING = re.compile(r"(\b|_|first|full|last|nick|sur|user)name|mail|이름|성명|메일", re.IGNORECASE)
 _DESIGN_REMARKS = (
@@ -33,7 +34,7 @@ _WITHHELD = (
     *("completion_code", "completion_url", "full_url", "declined_url"),
 )
 _WITHHELD_MARK = "background"
-_NAMED_SECTIONS = ("criteria", "systems", "setups")
+_NAMED_SECTIONS = ("criteria", "systems", "setups", "judges")
 _REFERENCES = ("unit", "setup", "system", "trial", "system_a", "trial_a", "system_b", "trial_b")
 #: What a judgment is of, and then whose it is. Stored order would show who started first.
 _ORDER = (*_REFERENCES, "criterion", "error_type", "assessor")
@@ -121,6 +122,11 @@ class Pseudonyms(NameMasker):
             design[kind] = self._section(design[kind])
         for kind in design.keys() & _NAMED_SECTIONS:
             design[kind] = {name: self._section(part) for name, part in design[kind].items()}
+        for name, judge in design.get("judges", {}).items():
+            if "instructions" in judge:
+                judge["instructions"] = self._told(
+                    judge["instructions"], f"study.toml, judges.{name}"
+                )
         for kind in _NAMED_SECTIONS:
             for name, part in design.get(kind, {}).items():
                 labels = [*part.get("choices", ()), *part.get("severities", ())]
@@ -128,6 +134,12 @@ class Pseudonyms(NameMasker):
                 if self.named_in(labels) or self.occur_in([name, *map(part.get, _PROMPTED)]):
                     self.left_in.append(f"study.toml, {kind}.{name}")
         return design
+
+    def _told(self, instructions: str, place: str) -> str:
+        """A judge's instructions, which are masked as the guidelines are."""
+        if (masked := self.mask(instructions, in_wording=True)) != instructions:
+            self.replaced.append(place)
+        return str(masked)
 
     def _section(self, values: Row) -> Row:
         section = {
@@ -162,7 +174,7 @@ class Pseudonyms(NameMasker):
                 for row in rows:
                     is_bare = row["assessor"] in self._surveyed and not any(map(row.get, released))
                     row[_WITHHELD_MARK] = "withheld" if is_bare else ""
-        if name in ("units", "rubrics", "answers", "error_tags", "sources"):
+        if name in ("units", "rubrics", "answers", "error_tags", "sources", "judge_versions"):
             self.left_in += self._places(name, rows, columns)
         return Table(list(columns.values()), [[row[c] for c in columns] for row in rows])
 
@@ -189,7 +201,9 @@ class Pseudonyms(NameMasker):
             row |= dict.fromkeys(row.keys() & {"given_at", "replaced_at"})
             if table == "wordings":
                 row |= {c: self.mask(row[c], in_wording=True) for c in row.keys() & _DESIGN_REMARKS}
-        if table not in ("rubrics", "answers"):
+            if table == "judge_versions":
+                row["instructions"] = self._told(row["instructions"], f"{table}.jsonl")
+        if table not in ("rubrics", "answers", *JUDGE_TABLES):
             rows.sort(key=lambda row: [row.get(column, "") for column in _ORDER])
         if table in ("ratings", "spans"):
             _renumber_items(rows, self._showings)

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
 
 from django.utils.translation import gettext as _
 
@@ -29,20 +30,23 @@ _WINNERS = {
 #: Not "none", which may say that neither is good.
 _NO_VOTE = ("na", "nan", "null")
 
+Rater = TypeVar("Rater")
 
-def required(match: ColumnMatch) -> list[str]:
-    return [
-        *([] if text_headers(match) else ["unit"]),
-        "system_a",
-        "system_b",
-        "assessor",
-        "winner",
-    ]
+
+class Vote(NamedTuple):
+    """A row's two answers by their ids, the lower first, with its fields turned to match."""
+
+    row: Row
+    a: int
+    b: int
+    fields: dict[str, Any]
+
+
+def required(match: ColumnMatch, rater: str = "assessor") -> list[str]:
+    return [*([] if text_headers(match) else ["unit"]), "system_a", "system_b", rater, "winner"]
 
 
 def load_preferences(study: Study, source: SourceFile, summary: Summary) -> None:
-    source.use(source.others, HeaderUse.IGNORED)
-    answers = AnswerIndex(study, source)
     assessors = NameIndex(study.assessors, "assessors", summary)
     names = IdReader(source, "assessor", assessors.known)
     stored = {
@@ -52,6 +56,38 @@ def load_preferences(study: Study, source: SourceFile, summary: Summary) -> None
     wordings = WordingIndex(study, Wording.Kind.PREFERENCE)
     tally = summary.tally("preferences")
     new: list[Preference] = []
+
+    def store(vote: Vote, name: str) -> None:
+        row, a, b, fields = vote
+        assessor = assessors.get(name).pk
+        key = (a, b, assessor)
+        if earlier := source.earlier_place(key, row):
+            raise row.error(
+                "assessor", _("compared these two answers in %(place)s too") % {"place": earlier}
+            )
+        if key in stored:
+            correct_judgment(stored[key], fields, row=row, column="winner", tally=tally)
+        else:
+            ids = {"answer_a_id": a, "answer_b_id": b, "assessor_id": assessor}
+            fields["wording_id"] = wordings.find(row)
+            new.append(Preference(**ids, origin=Preference.Origin.FILE, **fields))
+
+    read_votes(study, source, summary, names.read, store)
+    tally.added = len(Preference.objects.bulk_create(new, batch_size=2000))
+
+
+def read_votes(
+    study: Study,
+    source: SourceFile,
+    summary: Summary,
+    rater: Callable[[Row], Rater],
+    store: Callable[[Vote, Rater], None],
+    *,
+    usual_left: str = "",
+) -> None:
+    """Check each row and pass it to `store`, whether an assessor gave it or a judge."""
+    source.use(source.others, HeaderUse.IGNORED)
+    answers = AnswerIndex(study, source)
     like_names: list[str] = []
     blanks: list[Row] = []
 
@@ -62,30 +98,19 @@ def load_preferences(study: Study, source: SourceFile, summary: Summary) -> None
         with ErrorCollector() as check:
             a = check(answers.find, row, system_column="system_a", trial_column="trial_a")
             b = check(answers.find, row, system_column="system_b", trial_column="trial_b")
-            name, fields = check(names.read, row), check(_fields, row)
+            whose, fields = check(rater, row), check(_fields, row)
         _check_pair(row, a, b)
         other = Preference.mirrored(fields["winner"])
         if other in Side.values and row.name("winner") == row.name(f"system_{other}"):
             like_names.append(row.place)
+        if usual_left and not fields.get("left"):
+            fields["left"] = usual_left
         if a.id > b.id:
             a, b = b, a
             fields |= {n: Preference.mirrored(fields[n]) for n in ("winner", "left") if n in fields}
-
-        assessor = assessors.get(name).pk
-        key = (a.id, b.id, assessor)
-        if earlier := source.earlier_place(key, row):
-            raise row.error(
-                "assessor", _("compared these two answers in %(place)s too") % {"place": earlier}
-            )
-        if key in stored:
-            correct_judgment(stored[key], fields, row=row, column="winner", tally=tally)
-        else:
-            ids = {"answer_a_id": a.id, "answer_b_id": b.id, "assessor_id": assessor}
-            fields["wording_id"] = wordings.find(row)
-            new.append(Preference(**ids, origin=Preference.Origin.FILE, **fields))
+        store(Vote(row, a.id, b.id, fields), whose)
 
     source.each(read)
-    tally.added = len(Preference.objects.bulk_create(new, batch_size=2000))
     if blanks:
         summary.notes.append(
             _("Empty values, taken as not answered: %(count)s, the first in %(place)s")

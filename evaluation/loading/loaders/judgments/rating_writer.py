@@ -19,6 +19,19 @@ from evaluation.models import Answer, Criterion, Rating, Study, Wording
 Key = tuple[int, int, int, str]
 
 
+class MeasureCheck:
+    """Refuses a criterion that has the name of an answer's own measure."""
+
+    def __init__(self, study: Study) -> None:
+        choices = Answer.objects.filter(unit__study=study).exclude(outcome="")
+        self._choices = set(choices.values_list("id", flat=True))
+
+    def __call__(self, row: Row, answer: FoundAnswer, criterion: Criterion) -> None:
+        if answer.id in self._choices and criterion.name == "accuracy":
+            cause = _("is a choice, whose own measure is called accuracy. Rename the criterion")
+            raise row.error("system", cause)
+
+
 class RatingWriter:
     def __init__(self, study: Study, source: SourceFile, summary: Summary, *, table: str) -> None:
         self._assessors = NameIndex(study.assessors, "assessors", summary)
@@ -29,8 +42,6 @@ class RatingWriter:
             (rating.answer_id, rating.assessor_id, rating.criterion_id, rating.part): rating
             for rating in Rating.objects.filter(criterion__study=study)
         }
-        choices = Answer.objects.filter(unit__study=study).exclude(outcome="")
-        self._choices = set(choices.values_list("id", flat=True))
         self._wordings = WordingIndex(study, Wording.Kind.RATING)
         self._tally = summary.tally(table)
         self._new: list[dict[str, Any]] = []
@@ -38,11 +49,6 @@ class RatingWriter:
 
     def assessor(self, name: str) -> int:
         return self._assessors.get(name).pk
-
-    def check_measure(self, row: Row, answer: FoundAnswer, criterion: Criterion) -> None:
-        if answer.id in self._choices and criterion.name == "accuracy":
-            cause = _("is a choice, whose own measure is called accuracy. Rename the criterion")
-            raise row.error("system", cause)
 
     def check_showing(
         self, row: Row, answer: FoundAnswer, key: Key, *, item: str, value: object

@@ -5,14 +5,14 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from evaluation.criteria import type_of
-from evaluation.loading.cells import ErrorCollector, Row, is_missing
+from evaluation.loading.cells import Row, is_missing
 from evaluation.loading.columns import ColumnMatch, snake_case
-from evaluation.loading.layouts.criterion_columns import Criteria, read_value
+from evaluation.loading.layouts.criterion_columns import read_value
 from evaluation.loading.layouts.rating_columns import spread_ratings
-from evaluation.loading.loaders.judgments.rating_writer import RatingWriter, showing_fields
-from evaluation.loading.loaders.judgments.rubric_parts import PartIndex
+from evaluation.loading.loaders.judgments.rating_reader import RatingReader
+from evaluation.loading.loaders.judgments.rating_writer import Key, RatingWriter, showing_fields
 from evaluation.loading.loaders.judgments.scales import set_scales
-from evaluation.loading.names import AnswerIndex
+from evaluation.loading.names import FoundAnswer
 from evaluation.loading.source import SourceFile
 from evaluation.loading.summary import Summary
 from evaluation.loading.unit_finder import text_headers
@@ -21,12 +21,12 @@ from evaluation.models import Criterion, Rating, Study
 from evaluation.text import decimal_number, quoted
 
 
-def required(match: ColumnMatch) -> list[str]:
+def required(match: ColumnMatch, rater: str = "assessor") -> list[str]:
     unit = [] if text_headers(match) else ["unit"]
     if not match.others or match.has("value"):
-        return [*unit, "system", "assessor", "value"]
+        return [*unit, "system", rater, "value"]
     # The other headers may be criteria, assessors or systems, which `spread_ratings` finds out.
-    names_all = match.has("criterion") and match.has("system") and match.has("assessor")
+    names_all = match.has("criterion") and match.has("system") and match.has(rater)
     return [*unit, "value"] if names_all else unit
 
 
@@ -36,18 +36,14 @@ def reserved(study: Study) -> set[str]:
 
 def load_ratings(study: Study, source: SourceFile, summary: Summary) -> None:
     spread_ratings(study, source)
-    reader = _RatingReader(study, source, summary)
-    source.each(reader.read)
-    reader.finish()
+    _AssessorRatingReader(study, source, summary).load()
 
 
-class _RatingReader:
+class _AssessorRatingReader(RatingReader):
     def __init__(self, study: Study, source: SourceFile, summary: Summary) -> None:
-        self._source, self._summary = source, summary
-        self._answers, self._parts = AnswerIndex(study, source), PartIndex(study)
-        self._criteria = Criteria(study, source, summary)
-        cells = self._criteria.different_cells(source)
-        unset = list(filter(self._criteria.is_unset, cells))
+        super().__init__(study, source, summary)
+        cells = self.criteria.different_cells(source)
+        unset = list(filter(self.criteria.is_unset, cells))
         self._undecided = set_scales(source, cells, unset, summary)
         warning = _(
             "Warning: %s sounds like a fault, so the report ranks no system on it until the "
@@ -55,40 +51,22 @@ class _RatingReader:
         )
         summary.warnings += [warning % quoted(c.name) for c in cells if type_of(c).lacks_direction]
         self._writer = RatingWriter(study, source, summary, table="ratings")
-        self._blanks: list[Row] = []
 
-    def read(self, row: Row) -> None:
-        writer = self._writer
-        with ErrorCollector() as check:
-            answer, name = check(self._answers.find, row), check(writer.assessor_name, row)
-            cells = check(self._criteria.cells, row) or []
-            values = [check(self._fields, row, criterion, cell) for criterion, cell in cells]
-        assessor = writer.assessor(name)
-        for (criterion, cell), fields in zip(cells, values, strict=True):
-            writer.check_measure(row, answer, criterion)
-            if fields is None:
-                self._blanks.append(row)
-                continue
-            key = (answer.id, assessor, criterion.pk, self._parts.find(row, answer.unit, criterion))
-            if earlier := self._source.earlier_place(key, row):
-                cause = _("rated this answer in %(place)s too")
-                if criterion.multiple:
-                    cause += ". " + _("Give all its labels in one cell, with | between them")
-                raise row.error("assessor", cause % {"place": earlier})
-            if item := fields.get("item"):
-                value = fields.get("data", fields["value"])
-                writer.check_showing(row, answer, key, item=item, value=value)
-            writer.add(key, fields, row=row, verdict=cell.headers["value"])
+    def rater(self, row: Row) -> int:
+        return self._writer.assessor(self._writer.assessor_name(row))
+
+    def add(
+        self, key: Key, fields: dict[str, Any], *, row: Row, answer: FoundAnswer, column: str
+    ) -> None:
+        if item := fields.get("item"):
+            value = fields.get("data", fields["value"])
+            self._writer.check_showing(row, answer, key, item=item, value=value)
+        self._writer.add(key, fields, row=row, verdict=column)
 
     def finish(self) -> None:
         self._writer.finish()
-        if self._blanks:
-            self._summary.notes.append(
-                _("Empty values, taken as not yet rated: %(count)s, the first in %(place)s")
-                % {"count": f"{len(self._blanks):,}", "place": self._blanks[0].place}
-            )
 
-    def _fields(self, row: Row, criterion: Criterion, cell: Row) -> dict[str, Any] | None:
+    def fields(self, row: Row, criterion: Criterion, cell: Row) -> dict[str, Any] | None:
         if criterion.type == "spans" and (cell.text("value").strip() or row.text("status").strip()):
             cause = _(
                 "%s is a criterion of error spans, which load as the table spans. "

@@ -17,6 +17,7 @@ from evaluation.criteria.yes_no import CROSSES, PLAIN_WORDS, YesNo
 from evaluation.errors import InputError
 from evaluation.loading.cells import Row, is_missing
 from evaluation.loading.columns import squeezed
+from evaluation.loading.loaders.judges.earlier_values import keep_judge_values
 from evaluation.loading.questions import Offer
 from evaluation.loading.source import SourceFile
 from evaluation.loading.summary import Summary
@@ -75,10 +76,12 @@ def set_scales(
         filled = _filled(cells[criterion])
         unnamed = _YES_NO if _are_yes_and_no(filled) else given.get(_ALL)
         if values := given.get(criterion.name, unnamed):
-            _set(criterion, values)
+            _set(criterion, values, summary)
         elif question := _question(criterion, filled):
             _ask(source, criterion, question, is_alone=len(cells) == 1)
             undecided.add(criterion)
+        elif criterion.is_default and criterion.judge_ratings.exists():
+            _set(criterion, _USUAL, summary)
         note = (
             _("%(name)s is rated with yes or no.")
             if values == _YES_NO
@@ -116,10 +119,11 @@ def _may_be_ticks(criterion: Criterion, texts: Collection[str]) -> bool:
     return bool(crosses) and 1 not in map(its_type.read, texts)
 
 
-def _set(criterion: Criterion, values: Values) -> None:
+def _set(criterion: Criterion, values: Values, summary: Summary) -> None:
     criterion.min, criterion.max, criterion.step, criterion.type = values
     criterion.is_default = False
     try:
+        keep_judge_values(criterion, summary)
         criterion.save()
     except ValidationError as error:
         raise InputError(f"{quoted(criterion.name)} {error.messages[0]}") from None
@@ -261,7 +265,7 @@ def _ask(source: SourceFile, criterion: Criterion, question: _Question, *, is_al
     }
     prefix = "" if is_alone else f"{criterion.name}="
     scales = list(map(str, likely)) or list(filter(None, [pattern]))
-    flag = ", or ".join(_flag(prefix + scale) for scale in scales)
+    flag = ", or ".join(scale_flag(prefix + scale) for scale in scales)
     error = row.error("value", cause, flag=flag) if row else InputError(cause, flag=flag)
     source.ask(error, [_offer(criterion, values) for values in likely])
 
@@ -276,7 +280,7 @@ def _offer(criterion: Criterion, values: Values) -> Offer:
     return Offer(words, "scale", f"{criterion.name}={values}")
 
 
-def _flag(value: str) -> str:
+def scale_flag(value: str) -> str:
     if "=" in value:
         return f"--scale {quoted(value, limit=300)}"
     # After a space, a command would take -3-3 for another flag.

@@ -13,7 +13,12 @@ from evaluation.criteria.labels import by_spelling, check_choices
 from evaluation.criteria.spans import MOST_SPANS, Span, Spans, in_order, moved
 from evaluation.loading.cells import ErrorCollector, Row, is_missing
 from evaluation.loading.columns import IGNORE, ColumnMatch, column_flag, squeezed
-from evaluation.loading.loaders.judgments.rating_writer import Key, RatingWriter, showing_fields
+from evaluation.loading.loaders.judgments.rating_writer import (
+    Key,
+    MeasureCheck,
+    RatingWriter,
+    showing_fields,
+)
 from evaluation.loading.loaders.judgments.span_places import PlaceReader
 from evaluation.loading.loaders.judgments.unlisted_answers import UnlistedAnswers
 from evaluation.loading.loaders.judgments.wording_numbers import MOST_WORDINGS, NUMBER
@@ -65,6 +70,7 @@ class _SpanReader:
         self._answers, self._places = AnswerIndex(study, source), PlaceReader(study)
         self._criteria = OwnCriteria(study, summary, type="spans", usual_name="errors")
         self._writer = RatingWriter(study, source, summary, table="spans")
+        self._check_measure = MeasureCheck(study)
         self._markings: dict[Key, _Marking] = {}
         self._new_labels: dict[Criterion, list[str]] = {}
         self._by_first_row: dict[int, _Marking] = {}
@@ -74,7 +80,7 @@ class _SpanReader:
         with ErrorCollector() as check:
             answer, name = check(self._answers.find, row), check(self._writer.assessor_name, row)
             criterion, said = check(self._criteria.find, row), check(_of_the_rating, row)
-        self._writer.check_measure(row, answer, criterion)
+        self._check_measure(row, answer, criterion)
         span = self._span(row, answer, criterion)
         if span and said.get("status", _RATED) != _RATED:
             raise row.error("severity", _("must be empty where the status is cannot_judge"))

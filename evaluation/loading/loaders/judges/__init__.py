@@ -1,0 +1,1 @@
+"""Loaders of what judges gave: models and metrics, which are never assessors."""
