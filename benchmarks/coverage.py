@@ -17,6 +17,7 @@ from pathlib import Path
 import krippendorff
 import numpy as np
 import simulated
+import simulated_judges
 import simulated_types
 from numpy.random import Generator, default_rng
 from simulated import (
@@ -32,6 +33,7 @@ from simulated import (
 
 from evaluation.stats.accuracy import accuracy
 from evaluation.stats.agreement import agreement
+from evaluation.stats.assisted import Assisted, assisted_difference, assisted_score, shape_of
 from evaluation.stats.clusters import Clusters, SharedClusters
 from evaluation.stats.comparisons import compare
 from evaluation.stats.designs import Design
@@ -43,6 +45,8 @@ from evaluation.stats.votes import bradley_terry, vote_share
 
 UNITS = (30, 120)
 END_UNITS, END_SCORES = (10, 30, 120), (2, 5, 95, 98)
+#: The rated units, and those that only a judge has.
+ASSISTED_UNITS, ASSISTED_SCORES = ((20, 300), (30, 70), (120, 480)), (50, 80, 97)
 #: The categories' sizes, for each of END_UNITS.
 CATEGORIES = {
     "none": ([10], [30], [120]),
@@ -70,6 +74,13 @@ HEADERS = {
         "Categories",
         *(f"{n} units" for n in END_UNITS),
     ),
+    "Assisted by a judge": (
+        "Figure",
+        "Population",
+        "Judge",
+        *(f"{n} of {n + more} units" for n, more in ASSISTED_UNITS),
+        "Worth",
+    ),
     "Equal systems called different": ("Test", "Case", "Units", "Systems", "Studies, %"),
     "Power": (
         "Case",
@@ -82,7 +93,7 @@ HEADERS = {
         "Simulated, %",
     ),
 }
-INTERVALS, ENDS, TYPES, FALSE_CALLS, POWER = HEADERS
+INTERVALS, ENDS, TYPES, ASSISTED, FALSE_CALLS, POWER = HEADERS
 
 
 @dataclass(frozen=True)
@@ -222,6 +233,45 @@ def types(run: Simulation) -> Iterator[CheckRow]:
         cells = (f"{100 * row.min():.1f}-{100 * row.max():.1f}" for row in found)
         labels = (population.figure, population.name, name)
         yield CheckRow(TYPES, (*labels, *cells), OK if found.min() >= LEAST_COVERAGE else MISS)
+
+
+def assisted_figures(
+    scores: Floats, judged: Floats, units: int, is_yes_no: bool
+) -> tuple[Assisted, Assisted]:
+    """The second system's score, and the difference, if the assessors rate the first units."""
+    seen = scores[:units]
+    own = accuracy([seen[:, 1]], answers=units) if is_yes_no else macro_score([seen[:, 1]])
+    (a, b), (f, g) = np.where(np.arange(len(scores)) < units, scores.T, np.nan), judged.T
+    shapes = shape_of(a), shape_of(b)
+    return (
+        assisted_score(b, g, own, shapes[1]),
+        assisted_difference(a - b, f - g, difference(seen), *shapes),
+    )
+
+
+def assisted(run: Simulation) -> Iterator[CheckRow]:
+    """Coverage with a cell for each of ASSISTED_SCORES. Worth is effective over rated units at 50."""
+    for population, judge in product(simulated_judges.POPULATIONS, simulated_judges.JUDGES):
+        chance = run.chance("assisted", population, judge.__name__)
+        shape = (2, len(ASSISTED_UNITS), len(ASSISTED_SCORES), run.studies)
+        covers, worth = np.zeros(shape), np.zeros(shape)
+        for case, score in enumerate(ASSISTED_SCORES):
+            pool = simulated_judges.unit_scores(chance, population, score)
+            judged, (a, b) = judge(chance, pool), pool.mean(axis=0)
+            for (size, (n, more)), study in product(enumerate(ASSISTED_UNITS), range(run.studies)):
+                drawn = chance.integers(len(pool), size=n + more)
+                is_yes_no = population == simulated_judges.YES_NO
+                found = assisted_figures(pool[drawn], judged[drawn], n, is_yes_no)
+                for figure, (own, truth) in enumerate(zip(found, (b, a - b), strict=True)):
+                    e, cell = own.estimate, (figure, size, case, study)
+                    covers[cell] = e.low is not None and e.low <= truth <= e.high
+                    worth[cell] = own.effective_units / n
+        for figure, name in enumerate(("Score", "Difference")):
+            shares = covers[figure].mean(axis=2)
+            cells = (" · ".join(f"{100 * share:.1f}" for share in row) for row in shares)
+            gain = f"{np.median(worth[figure, -1, 0]):.2f}"
+            verdict = OK if shares.min() >= LEAST_COVERAGE else MISS
+            yield CheckRow(ASSISTED, (name, population.name, judge.__name__, *cells, gain), verdict)
 
 
 def equal_scores(run: Simulation) -> Iterator[CheckRow]:
@@ -387,6 +437,7 @@ PARTS = {
         scores,
         ends,
         types,
+        assisted,
         equal_scores,
         alphas,
         preferences,

@@ -2,7 +2,7 @@
 
 from evaluation.reports.rank_groups import FEW_UNITS
 from evaluation.reports.ratings import power
-from evaluation.stats import accuracy, bootstrap, means
+from evaluation.stats import accuracy, assisted, bootstrap, means
 from evaluation.text import gettext_noop
 
 WILSON = gettext_noop("Wilson interval: the conversations’ scores don’t vary.")
@@ -14,6 +14,14 @@ _NOTES = {
     bootstrap.TOO_FEW: gettext_noop("No interval: it rests on fewer than ten conversations."),
     bootstrap.CONSTANT: gettext_noop(
         "No interval: resampling the conversations doesn’t change it."
+    ),
+    assisted.FEW_RATED: gettext_noop(
+        "The assessors’ own figure stands: fewer than 20 conversations have both their ratings and "
+        "the judge’s."
+    ),
+    assisted.FEW_JUDGED: gettext_noop(
+        "The assessors’ own figure stands: fewer than two conversations have only the judge’s "
+        "ratings."
     ),
     FEW_UNITS: gettext_noop("Fewer than ten conversations can’t be resampled."),
     power.ONE_UNIT: gettext_noop(

@@ -7,12 +7,23 @@ from typing import TYPE_CHECKING
 from evaluation.models import Study
 from evaluation.reports import result_tables
 from evaluation.reports.draft_tables import HISTORY
+from evaluation.reports.judges import tables as judge_tables
 from evaluation.reports.raw_tables import RAW
 from evaluation.tables.table import Table
 
 if TYPE_CHECKING:
     from evaluation.reports.results import Results
 
+OF_JUDGES = {
+    "judge_scores": judge_tables.JudgeScore,
+    "judge_label_shares": judge_tables.JudgeLabelShare,
+    "judge_wins": judge_tables.JudgeWins,
+    "judge_verdicts": judge_tables.JudgeVerdict,
+    "judge_agreement": judge_tables.JudgeAgreement,
+    "judge_biases": judge_tables.JudgeBias,
+    "assisted_scores": judge_tables.AssistedScore,
+    "assisted_differences": judge_tables.AssistedDifference,
+}
 RESULTS = {
     "scores": result_tables.Score,
     "unit_scores": result_tables.UnitScore,
@@ -51,17 +62,25 @@ RESULTS = {
     "stances": result_tables.Stances,
     "error_counts": result_tables.ErrorCount,
     "power": result_tables.Power,
+    **OF_JUDGES,
 }
 __all__ = ["RAW", "RESULTS", "TABLES", "export_table", "result_names", "result_table"]
 TABLES = (*RESULTS, *RAW, *HISTORY)
 #: The tables that only one type of criterion fills.
-_TYPES = {"label_shares": "labels", "rubric_misses": "rubric", "span_counts": "spans"}
+_TYPES = {
+    "label_shares": "labels",
+    "rubric_misses": "rubric",
+    "span_counts": "spans",
+    "judge_label_shares": "labels",
+}
 
 
 def result_names(study: Study) -> list[str]:
-    """The result tables to list for a study: not those of a type of criterion that it lacks."""
+    """The result tables to list for a study: not those of judges or types that it lacks."""
     types = set(study.criteria.values_list("type", flat=True))
-    return [name for name in RESULTS if name not in _TYPES or _TYPES[name] in types]
+    unused = {name for name, its_type in _TYPES.items() if its_type not in types}
+    unused.update(() if study.judges.exists() else OF_JUDGES)
+    return [name for name in RESULTS if name not in unused]
 
 
 def export_table(study: Study, name: str, *, split: str = "") -> Table:

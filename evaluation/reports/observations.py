@@ -213,7 +213,7 @@ def unit_clusters(rows: pd.DataFrame) -> Clusters:
     return Clusters(rows["conversation"].to_numpy()[first])
 
 
-def _frame(rows: QuerySet, **columns: str) -> pd.DataFrame:
+def read_frame(rows: QuerySet, **columns: str) -> pd.DataFrame:
     """Read a query straight into arrays: a million rows take far more room and time as tuples."""
     found = rows.order_by().values_list(*columns.values()).iterator(_BATCH)
     table = np.fromiter(found, [(name, _NUMBERS.get(name, object)) for name in columns])
@@ -222,7 +222,7 @@ def _frame(rows: QuerySet, **columns: str) -> pd.DataFrame:
 
 def _answers(study: Study) -> pd.DataFrame:
     """The answers to test units, by id. Their names are looked up once, and not for each row."""
-    answers = _frame(
+    answers = read_frame(
         Answer.objects.filter(unit__study=study),
         answer="id",
         setup="setup",
@@ -287,7 +287,7 @@ def observe(study: Study, *, for_team: bool = False, split: str = "") -> Observa
     types = [type_of(criterion) for criterion in criteria]
     further = {"part": "part"} if any(each.has_parts for each in types) else {}
     further |= {"data": "data"} if any(each.has_lists for each in types) else {}
-    ratings = _frame(
+    ratings = read_frame(
         Rating.objects.filter(criterion__in=criteria),
         answer="answer",
         measure="criterion",
@@ -300,7 +300,7 @@ def observe(study: Study, *, for_team: bool = False, split: str = "") -> Observa
     )
     names = {criterion.pk: criterion.name for criterion in criteria}
     ratings["measure"] = ratings["measure"].astype("category").map(names).astype("category")
-    votes = _frame(
+    votes = read_frame(
         Preference.objects.filter(assessor__study=study),
         answer="answer_a",
         other="answer_b",
@@ -352,7 +352,7 @@ def observe(study: Study, *, for_team: bool = False, split: str = "") -> Observa
         stored=counted,
         rubrics=rubrics,
         abstentions=abstentions.join(answers, on="answer", how="inner"),
-        votes=_by_system_name(kept_votes, answers),
+        votes=by_system_name(kept_votes, answers),
         answers=answers,
         choices=read_choices(study, answers),
         setups=list(study.setups.values_list("name", flat=True)),
@@ -448,7 +448,8 @@ def _items(ratings: pd.DataFrame) -> pd.Series:
     return named
 
 
-def _by_system_name(votes: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
+def by_system_name(votes: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
+    """Stored votes in the form of `Observations.votes`."""
     a, b = answers.loc[votes["answer"]], answers.loc[votes["other"]]
     first, second = a["system"].to_numpy(dtype=object), b["system"].to_numpy(dtype=object)
     swapped = first > second

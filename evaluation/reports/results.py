@@ -15,6 +15,8 @@ from evaluation.reports.by_type.span_counts import span_counts
 from evaluation.reports.choices import choice_tables
 from evaluation.reports.conversation_notes import of_conversations
 from evaluation.reports.error_counts import error_counts
+from evaluation.reports.judges import tables as judge_tables
+from evaluation.reports.judges.figures import Judges
 from evaluation.reports.observations import observe
 from evaluation.reports.pairwise import biases
 from evaluation.reports.pairwise.preferences import Preferences
@@ -282,3 +284,39 @@ class Results:
     @cached_property
     def stances(self) -> list[result_tables.Stances]:
         return list(alignment.stances(self.observations))
+
+    @cached_property
+    def judges(self) -> Judges:
+        return Judges(self.study, self.observations)
+
+    @cached_property
+    def judge_scores(self) -> list[judge_tables.JudgeScore]:
+        return self._noted(self.judges.scores())
+
+    @cached_property
+    def judge_label_shares(self) -> list[judge_tables.JudgeLabelShare]:
+        return self._noted(self.judges.label_shares())
+
+    @cached_property
+    def judge_wins(self) -> list[judge_tables.JudgeWins]:
+        return self._noted(self.judges.wins())
+
+    @cached_property
+    def judge_verdicts(self) -> list[judge_tables.JudgeVerdict]:
+        return self._noted(self.judges.verdicts())
+
+    @cached_property
+    def judge_agreement(self) -> list[judge_tables.JudgeAgreement]:
+        return self._noted(self.judges.agreement())
+
+    @cached_property
+    def judge_biases(self) -> list[judge_tables.JudgeBias]:
+        return self._noted(self.judges.biases())
+
+    @cached_property
+    def assisted_scores(self) -> list[judge_tables.AssistedScore]:
+        return self._noted(self.judges.assisted_scores())
+
+    @cached_property
+    def assisted_differences(self) -> list[judge_tables.AssistedDifference]:
+        return self._noted(self.judges.assisted_differences())

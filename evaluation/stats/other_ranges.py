@@ -27,7 +27,7 @@ def rubric_score(
     With negative points it always has the beta limits: a sample can miss a rare, costly item,
     however far the mean is from an end.
     """
-    found = _within(categories, shared, lowest, 100, always_beta=lowest < 0)
+    found = score_within(categories, shared, lowest, 100, always_beta=lowest < 0)
     cut = CUT_CATEGORY if any(units.mean() < -ROUNDING for units in categories) else ""
     if found.value is not None and found.value < -ROUNDING:
         cut = CUT
@@ -49,11 +49,11 @@ def penalty_score(
     """
     if not bad_answer:
         return Estimate(0.0, note=NO_PENALTIES)
-    found = _within(categories, shared, 0, max(highest, bad_answer), always_beta=True)
+    found = score_within(categories, shared, 0, max(highest, bad_answer), always_beta=True)
     return found if highest or found.note else replace(found, note=NO_ERRORS)
 
 
-def _within(
+def score_within(
     categories: Sequence[Floats],
     shared: SharedClusters | None,
     lowest: float,

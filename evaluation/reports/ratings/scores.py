@@ -113,18 +113,33 @@ def _of_yes_no(observations: Observations, criterion: Criterion, answers: pd.Dat
 
 
 def _of_rubric(observations: Observations, criterion: Criterion, answers: pd.DataFrame) -> _Mean:
-    items = observations.rubrics_of(criterion)
-    lowest = 100 * float(items["worth"].clip(upper=0).groupby(items["key"]).sum().min())
+    lowest = unit_range(observations, criterion, answers)[0]
     return lambda groups: rubric_score(*_by_conversation(observations, groups), lowest=lowest)
 
 
 def _of_spans(observations: Observations, criterion: Criterion, answers: pd.DataFrame) -> _Mean:
-    highest = float(answers.groupby(["system", "unit"])["score"].mean().max())
-    score = partial(penalty_score, highest=highest, bad_answer=Spans(criterion).bad_answer)
+    bad_answer = Spans(criterion).bad_answer
+    score = partial(penalty_score, highest=_highest(answers), bad_answer=bad_answer)
     return lambda groups: score(*_by_conversation(observations, groups))
 
 
 _BY_TYPE = {"yes_no": _of_yes_no, "rubric": _of_rubric, "spans": _of_spans}
+
+
+def unit_range(
+    observations: Observations, criterion: Criterion, answers: pd.DataFrame
+) -> tuple[float, float]:
+    """The lowest and the highest unit score that the intervals allow for."""
+    if criterion.type == "spans":
+        return 0, max(Spans(criterion).bad_answer, _highest(answers))
+    if criterion.type == "rubric":
+        items = observations.rubrics_of(criterion)
+        return 100 * float(items["worth"].clip(upper=0).groupby(items["key"]).sum().min()), 100
+    return 0, 100
+
+
+def _highest(answers: pd.DataFrame) -> float:
+    return float(answers.groupby(["system", "unit"])["score"].mean().max())
 
 
 def _by_conversation(

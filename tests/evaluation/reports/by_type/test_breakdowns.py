@@ -2,7 +2,7 @@ import pytest
 from django.utils import timezone
 
 from evaluation.models import Assessor, Study
-from evaluation.reports.export import RESULTS, result_names
+from evaluation.reports.export import OF_JUDGES, RESULTS, result_names
 from evaluation.reports.observations import NO_POINTS, UNJUDGED_ITEM, observe
 from tests.support.studies import design, load, make_study
 from tests.support.typed_ratings import add_rubric, cells, rate, results, settle, span
@@ -131,7 +131,7 @@ def test_types_mix_and_a_study_lists_only_its_own_tables():
         for _, c, rows in found.observations.given()
     }
     assert given == {"q": [["", None]], "e": [["", ["x"]]], "r": [["p", None], ["q", None]]}
-    assert RESULTS.keys() - result_names(Study.objects.get()) == {"span_counts"}
+    assert RESULTS.keys() - result_names(Study.objects.get()) == {"span_counts", *OF_JUDGES}
 
 
 @pytest.mark.parametrize("when", [None, timezone.now()], ids=["loaded", "timed"])

@@ -1,0 +1,1 @@
+"""The figures of judges, which never enter those of the assessors."""

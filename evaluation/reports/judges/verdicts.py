@@ -1,0 +1,103 @@
+"""The substitution test of a judge on one measure, and what it still lacks."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from evaluation.reports.judges import tables
+from evaluation.reports.judges.overlap import NOT_PENALTIES, Overlap
+from evaluation.reports.judges.tables import JudgeVerdict, sentences
+from evaluation.stats.substitution import LEAST_ITEMS, item_wins, substitution
+from evaluation.text import gettext_noop
+
+TOO_LITTLE = gettext_noop(
+    "The test needs an assessor with 30 items that the judge and another assessor rated too."
+)
+FEW_JUDGED = gettext_noop("The judge itself has rated too little for the test.")
+NOT_YES_OR_NO = gettext_noop("The judge’s own scale doesn’t say where no turns into yes.")
+AVERAGED = gettext_noop(
+    "In the test, the items of a rubric, and a system’s turns in a conversation, count as one."
+)
+
+
+class JudgeTest:
+    def __init__(self, overlap: Overlap) -> None:
+        self.overlap = overlap
+
+    @property
+    def _obstacle(self) -> str:
+        if not self.overlap.is_comparable:
+            return NOT_PENALTIES
+        return NOT_YES_OR_NO if self.overlap.is_rescaled and self.overlap.is_nominal else ""
+
+    @cached_property
+    def shared(self) -> pd.DataFrame:
+        """The judgments of the items that several assessors rated."""
+        rows = self.overlap.judgments
+        return rows if rows.empty else rows[rows["item"].duplicated(keep=False)]
+
+    @cached_property
+    def wins(self) -> pd.DataFrame:
+        """For each case of an assessor who has enough: their `own` wins, and the `judges`."""
+        if (rows := self.shared).empty or self._obstacle:
+            return pd.DataFrame()
+        is_nominal = self.overlap.is_nominal
+        columns = ("item", "value", "point" if is_nominal else "judge")
+        own, judges = item_wins(*(rows[c].to_numpy() for c in columns), is_nominal=is_nominal)
+        cases = rows.assign(own=own, judges=judges).groupby(["assessor", "case", "conversation"])
+        found = cases[["own", "judges"]].mean().reset_index()
+        found = found[found.groupby("assessor")["case"].transform("size") >= LEAST_ITEMS]
+        return found.assign(assessor=np.unique(found["assessor"], return_inverse=True)[1])
+
+    @cached_property
+    def row(self) -> JudgeVerdict:
+        overlap, wins = self.overlap, self.wins
+        margin = overlap.judge.version.judge.margin
+        items = self.shared["case"].nunique() if len(self.shared) else 0
+        is_rubric = overlap.type is not None and overlap.type.has_parts
+        averaged = AVERAGED if is_rubric or overlap.judge.observations.has_conversations else ""
+        if self._obstacle:
+            lack = (None, None, margin, 0, items, None, None, self._obstacle)
+            return JudgeVerdict(*overlap.names, tables.UNTESTABLE, *lack)
+        if wins.empty:
+            answers, assessors, reason = self._lack()
+            needs = (answers, assessors, sentences(reason, averaged, overlap.note))
+            return JudgeVerdict(
+                *overlap.names, tables.UNTESTED, None, None, margin, 0, items, *needs
+            )
+        found = substitution(
+            wins["assessor"].to_numpy(), wins["own"].to_numpy(), wins["judges"].to_numpy(), margin
+        )
+        verdict = tables.PASSED if found.is_passed else tables.FAILED
+        counts = (wins["assessor"].nunique(), wins["case"].nunique(), None, None)
+        figures = (found.winning_rate, found.advantage, margin, *counts)
+        return JudgeVerdict(*overlap.names, verdict, *figures, sentences(averaged, overlap.note))
+
+    @property
+    def warning(self) -> str:
+        """What the judge's own figures say of the test."""
+        warnings = {tables.PASSED: "", tables.FAILED: tables.FAILED_NOTE}
+        return warnings.get(self.row.verdict, tables.UNTESTED_NOTE)
+
+    def _lack(self) -> tuple[int, int, str]:
+        """How many more answers how many assessors should rate, and why.
+
+        One will do where somebody has already rated enough alone.
+        """
+        overlap, missing, assessors = self.overlap, LEAST_ITEMS, 2
+        if len(overlap.judgments):
+            rated = overlap.judgments.groupby("assessor")["case"].nunique()
+            shared = self.shared.groupby("assessor")["case"].nunique()
+            shared = shared.reindex(rated.index, fill_value=0)
+            if (rated >= LEAST_ITEMS).any():
+                shared, assessors = shared[rated >= LEAST_ITEMS], 1
+            missing -= int(shared.max())
+        judged = overlap.judge.given[overlap.place]
+        judged = judged.drop_duplicates("answer" if overlap.type else "item")
+        turns = judged["unit"].nunique() / judged["conversation"].nunique()
+        # Of what is rated for a changed judge, only half is set aside.
+        each = turns * (2 if overlap.judge.version.is_changed else 1)
+        few = FEW_JUDGED if len(judged) < LEAST_ITEMS * each else ""
+        return math.ceil(missing * each), assessors, sentences(TOO_LITTLE, few)
