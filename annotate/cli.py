@@ -35,6 +35,7 @@ usage: nunchi COMMAND [--help]
   grid STUDY              Add setups with 0, 1 and 4 examples, with and without reasoning
   generate STUDY          Fill in missing answers from LLM endpoints
   read STUDY              Read the choices again, and ask a model about the undecided ones
+  judge STUDY             Have the judges rate the answers and pairs that they lack
   mend STUDY              Move reasoning out of stored answers, and remove broken-off replies
   invite STUDY NAME...    Print a private link for each assessor or lead
   serve                   Serve the pages and the API
@@ -61,7 +62,7 @@ _LEAVE_THE_DATABASE = {
 _INSTALL = {"serve", "demo", "worker", "createsuperuser", "shell"}
 _INSTALL_IF_USED = {"configure", "load", "loaddata"}
 # These go on writing for long, so no restore may replace the data under them.
-_KEEP_RUNNING = {"serve", "demo", "worker", "db_worker", "generate", "draft", "read"}
+_KEEP_RUNNING = {"serve", "demo", "worker", "db_worker", "generate", "draft", "read", "judge"}
 
 
 def _set_up() -> None:

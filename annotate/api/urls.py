@@ -3,7 +3,17 @@
 from django.urls import path, re_path
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
-from annotate.api import design, downloads, drafting, errors, retiring, runs, studies, tables
+from annotate.api import (
+    design,
+    downloads,
+    drafting,
+    errors,
+    judging,
+    retiring,
+    runs,
+    studies,
+    tables,
+)
 
 app_name = "api"
 _STUDY = "studies/<str:slug>/"
@@ -38,6 +48,8 @@ urlpatterns = [
     path(f"{_STUDY}drafting/", drafting.DraftingView.as_view()),
     path(f"{_STUDY}drafting/runs/", drafting.DraftingRunsView.as_view()),
     path(f"{_STUDY}drafting/submissions/", drafting.SubmissionsView.as_view()),
+    path(f"{_STUDY}judging/plan/", judging.JudgingPlanView.as_view()),
+    path(f"{_STUDY}judging/runs/", judging.JudgingRunsView.as_view()),
     path(_RUN, runs.RunDetailView.as_view()),
     path(f"{_RUN}stop/", runs.StopView.as_view()),
     path(f"{_RUN}resume/", runs.ResumeView.as_view()),

@@ -10,11 +10,13 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from annotate.management.base import NunchiCommand, number_from
+from evaluation.asking.turns import message_parts
 from evaluation.generation.background import DEFAULT_CONCURRENCY, MOST_CONCURRENCY
 from evaluation.generation.purposes.base import Purpose
 from evaluation.generation.runner import LAST_SECONDS, Runner, RunTally
 from evaluation.models.activity import BY_COMMAND
-from evaluation.text import counted, listed
+from evaluation.models.messages import Message
+from evaluation.text import counted, listed, printable
 
 _CAUSES_SHOWN = 3
 _UNITS_SHOWN = 5
@@ -37,6 +39,11 @@ class RunCommand(NunchiCommand):
         run = Runner(purpose, concurrency=concurrency)
         self.stdout.write(watch(run, noun=noun))
         return run
+
+    def show_messages(self, messages: list[Message]) -> None:
+        for message in messages:
+            lines = map(printable, "\n".join(message_parts(message)).splitlines())
+            self.stdout.write("\n".join([f"\n[{message['role']}]", *lines]))
 
 
 def watch(run: Runner, *, noun: str) -> str:

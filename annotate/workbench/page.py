@@ -37,6 +37,7 @@ def render_page(
         "tab": tab or name,
         "open_flags": Flag.objects.filter(unit__study=study, resolved=False).count(),
         "has_survey": has_survey(study),
+        "has_judges": study.judges.exists(),
         "unmasked": undecided_answers(study),
     }
     return render(request, f"workbench/{name}.html", shared | context)

@@ -20,13 +20,14 @@ from evaluation.assessing.blinding import (
     answers_with_thinking,
     blind_unit,
 )
-from evaluation.assessing.fields import ItemForm
+from evaluation.assessing.fields import ItemForm, Remark
 from evaluation.assessing.flags import flag_reason
 from evaluation.assessing.kinds import KINDS
 from evaluation.assessing.transcripts.places import Place, places_of
 from evaluation.assessing.transcripts.transcript import Transcript, is_chat
 from evaluation.db.prepared import Prepared
-from evaluation.models import Answer, Flag, Item, Kind, Review, Task, Unit
+from evaluation.models import Answer, Assessor, Flag, Item, Kind, Review, Study, Task, Unit
+from evaluation.models.work import Side
 
 _unit = Prepared(lambda pk: Unit.objects.filter(pk=pk))
 
@@ -56,6 +57,7 @@ def blind_forms(
     *,
     is_followed: bool = True,
     unsaved: Mapping[str, str] = {},
+    in_full: bool = False,
 ) -> BlindTask:
     """The page of these items. `unsaved` gives values by field name, in place of stored ones.
 
@@ -68,7 +70,9 @@ def blind_forms(
     chat, transcript = is_chat(unit, study, chain(*shown)), None
     if chat or is_followed:
         showings = sum(len(_sides(task, form)) for form in forms)
-        transcript = Transcript(unit, study, mask_names=study.mask_names, showings=showings)
+        transcript = Transcript(
+            unit, study, mask_names=study.mask_names, showings=showings, in_full=in_full
+        )
         shown = [list(map(transcript.with_all_names, group)) for group in shown]
     items = []
     for form, group in zip(forms, shown, strict=True):
@@ -100,12 +104,19 @@ def blind_forms(
     return kind.adapt_page(page, unit, study)
 
 
+def blind_in_full(unit: Unit, study: Study, kind: Kind, answers: list[int]) -> BlindTask:
+    """A page of one item with every fold open: identical answers, or a pair from left to right."""
+    item = Item(left=Side.A if kind == Kind.COMPARE else "")
+    task = Task(kind=kind.value, assessor=Assessor(study=study))
+    return blind_forms(task, unit, [ItemForm(item, answers, [], Remark(item))], in_full=True)
+
+
 def _sides(task: Task, form: ItemForm) -> dict[str, list[int]]:
     """The ids of the answers behind each of an item's texts, by the name that the page has for it.
 
     A preview's items are not stored, so there the name is the ids themselves.
     """
-    sides = [[pk] for pk in form.answers] if form.item.pair_id else [form.answers]
+    sides = [[pk] for pk in form.answers] if form.item.left else [form.answers]
     if not task.pk:
         return {"-".join(map(str, ids)): ids for ids in sides}
     return {f"{form.item.token}-{place}": ids for place, ids in enumerate(sides)}

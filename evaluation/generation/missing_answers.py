@@ -15,7 +15,7 @@ from evaluation.asking.formats import has_options
 from evaluation.asking.prompts import Prompt, PromptBuilder, parameters_for
 from evaluation.asking.turns import as_one_text
 from evaluation.errors import InputError
-from evaluation.models import Answer, Setup, Study, System, Unit
+from evaluation.models import Answer, Judge, Setup, Study, System, Unit
 from evaluation.models.answers import ATTACHED
 from evaluation.models.conversations import Conversations
 from evaluation.models.design import NamedModel
@@ -165,15 +165,15 @@ def unanswered(
 
 
 def select_by_name(rows: QuerySet[N], names: Sequence[str]) -> list[N]:
-    """Return the systems or setups with these names, or all of them if none is named."""
+    """Return the systems, setups or judges with these names, or all of them if none is named."""
     known = {row.name: row for row in rows}
     for name in names:
         if name not in known:
-            refusal = (
-                _("The study has no setup %(name)s. It has %(known)s")
-                if rows.model is Setup
-                else _("The study has no system %(name)s. It has %(known)s")
-            )
+            refusal = {
+                Setup.__name__: _("The study has no setup %(name)s. It has %(known)s"),
+                System.__name__: _("The study has no system %(name)s. It has %(known)s"),
+                Judge.__name__: _("The study has no judge %(name)s. It has %(known)s"),
+            }[rows.model.__name__]
             has = ", ".join(map(quoted, known)) or _("none")
             raise InputError(refusal % {"name": quoted(name), "known": has})
     return [row for name, row in known.items() if not names or name in names]

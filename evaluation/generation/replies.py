@@ -23,6 +23,10 @@ class Remedy(Enum):
 
 
 class CallError(Exception):
+    #: What the provider counted for a reply that held no answer.
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+
     def __init__(
         self, cause: str, remedy: Remedy, *, wait: float = 0, outage: bool = False
     ) -> None:
@@ -76,7 +80,15 @@ def read_reply(body: bytes) -> Reply:
         # Gateways pass a provider's error on under status 200.
         code = _get(error, "code")
         raise read_error(code if isinstance(code, int) else 500, body)
+    tokens = [_count(_get(reply, "usage", f"{part}_tokens")) for part in ("prompt", "completion")]
+    try:
+        return _read_answer(reply, *tokens)
+    except CallError as unusable:
+        unusable.prompt_tokens, unusable.completion_tokens = tokens
+        raise
 
+
+def _read_answer(reply: Any, prompt_tokens: int | None, completion_tokens: int | None) -> Reply:
     choice = _get(reply, "choices", 0)
     message, finish_reason = _get(choice, "message"), _text(_get(choice, "finish_reason"))
     if _get(message, "tool_calls") or _get(message, "function_call"):
@@ -106,8 +118,8 @@ def read_reply(body: bytes) -> Reply:
         thinking=parts.thinking,
         returned_model=_text(_get(reply, "model")),
         finish_reason=finish_reason,
-        prompt_tokens=_count(_get(reply, "usage", "prompt_tokens")),
-        completion_tokens=_count(_get(reply, "usage", "completion_tokens")),
+        prompt_tokens=prompt_tokens,
+        completion_tokens=completion_tokens,
     )
 
 

@@ -8,7 +8,7 @@ import threading
 import time
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from django.utils import translation
@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.generation.claims import ClaimRow, Claims
 from evaluation.generation.client import Client
-from evaluation.generation.purposes.base import ChatRequest, Purpose
+from evaluation.generation.purposes.base import AskAgainError, ChatRequest, Purpose
 from evaluation.generation.replies import CallError, Remedy, Reply
 from evaluation.models import Endpoint
 from evaluation.models.finish_reasons import is_truncated
@@ -95,6 +95,8 @@ class Runner:
         self._claims = Claims()
         self._lanes: dict[str, _Lane] = {}
         self._in_flight: set[_OpenCall] = set()
+        #: Those of them that ask again, and have yet to be sent.
+        self._repeated: list[_OpenCall] = []
         self._results: queue.SimpleQueue[_Result] = queue.SimpleQueue()
         self._abandon_at = float("inf")
         #: For a target that isn't done yet, those that wait for it, with their places.
@@ -142,7 +144,8 @@ class Runner:
                     self._record(call, result)
                 if time.monotonic() >= self._abandon_at:
                     self._abandon()
-                calls = self._claim_free_slots()
+                again = [call for call in self._repeated if call in self._in_flight]
+                calls, self._repeated = again + self._claim_free_slots(), []
                 on_progress(self.settled)
             for call in calls:
                 # A daemon, so that an abandoned call doesn't keep the process waiting.
@@ -251,16 +254,23 @@ class Runner:
         self._in_flight.remove(call)
         tally.in_flight -= 1
         tally.heard_at = time.monotonic()
+        tally.prompt_tokens += reply.prompt_tokens or 0
+        tally.completion_tokens += reply.completion_tokens or 0
+        self.purpose.note_attempt(call.target, call.request, reply)
         if isinstance(reply, CallError):
             self._record_failure(call, reply)
             return
         tally.outage_streak = 0
-        tally.prompt_tokens += reply.prompt_tokens or 0
-        tally.completion_tokens += reply.completion_tokens or 0
         try:
             was_wanted = self.purpose.store(call.target, call.request, reply)
         except CallError as error:
-            self._record_failure(call, error)
+            assert call.lane.client is not None
+            if isinstance(error, AskAgainError) and not call.lane.client.stopped.is_set():
+                self._repeated.append(replace(call, request=error.request))
+                self._in_flight.add(self._repeated[-1])
+                tally.in_flight += 1
+            else:
+                self._record_failure(call, error)
             return
         if call.claim:
             self._claims.release(call.claim)

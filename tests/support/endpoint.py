@@ -15,7 +15,7 @@ def completion(content, finish_reason="stop", **message):
     }
 
 
-def hold_calls_after(endpoint, answered, in_flight):
+def hold_calls_after(endpoint, answered, in_flight, text="fine"):
     """Let some calls through, and return events for the rest being held and being let go."""
     held, release = threading.Event(), threading.Event()
 
@@ -24,7 +24,7 @@ def hold_calls_after(endpoint, answered, in_flight):
             held.set()
         if request.number > answered:
             release.wait(60)
-        return completion("fine")
+        return completion(text)
 
     endpoint.reply = reply
     return held, release

@@ -6,11 +6,9 @@ from django.core.management.base import CommandParser
 
 from annotate.management.base import find_study, number_from
 from annotate.management.runs import RunCommand, unfinished_error
-from evaluation.asking.turns import message_parts
 from evaluation.generation.missing_answers import AnswerRequest
 from evaluation.generation.purposes.answers import AnswerPurpose
-from evaluation.models.messages import Message
-from evaluation.text import counted, printable
+from evaluation.text import counted
 
 
 class Command(RunCommand):
@@ -59,12 +57,7 @@ class Command(RunCommand):
         for request in requests[:1]:
             self.stdout.write(f"\nThe first, for unit {request.unit.key}:")
             self.stdout.write(json.dumps(request.parameters, ensure_ascii=False))
-            self._show(request.messages)
+            self.show_messages(request.messages)
             for then in [other for other in requests if other.after is request][:1]:
                 self.stdout.write(f"\nUnit {then.unit.key} then sends all that, the reply, and:")
-                self._show(then.asked.messages)
-
-    def _show(self, messages: list[Message]) -> None:
-        for message in messages:
-            lines = map(printable, "\n".join(message_parts(message)).splitlines())
-            self.stdout.write("\n".join([f"\n[{message['role']}]", *lines]))
+                self.show_messages(then.asked.messages)

@@ -102,4 +102,5 @@ def run(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     }
     if "live" in request.GET:
         return render(request, "workbench/run_progress.html", context | {"study": study})
-    return render_page(request, study, "run", context, tab="answers")
+    tab = {"drafts": "units", "judging": "judges"}.get(found.purpose, "answers")
+    return render_page(request, study, "run", context, tab=tab)

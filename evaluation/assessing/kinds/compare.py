@@ -132,7 +132,8 @@ class CompareKind(TaskKind):
         return tuple(_blind_side(answer, study) for answer in answers)
 
     def adapt_page(self, page: BlindTask, unit: Unit, study: Study) -> BlindTask:
-        pairwise, shown = Pairwise.objects.get(study=study), page.unit
+        # Votes can be loaded into a study that asks for none, and a judge is shown their pairs.
+        pairwise, shown = Pairwise.objects.filter(study=study).first() or Pairwise(), page.unit
         if pairwise.setup and pairwise.setup.format == Setup.Format.CHOICE:
             question = unit.choice_question or unit.question
             shown = replace(shown, question=question, options=tuple(unit.options))

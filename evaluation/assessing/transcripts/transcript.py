@@ -45,13 +45,21 @@ class Transcript:
 
     `mask_names` says whether own names are masked where the lead hasn't decided. None is for a page
     that names the systems, and masks nothing. `showings` is the number of answers on the page.
+    `in_full` gives every fold its entries, however long they are.
     """
 
     def __init__(
-        self, unit: Unit, study: Study, *, mask_names: bool | None, showings: int = 1
+        self,
+        unit: Unit,
+        study: Study,
+        *,
+        mask_names: bool | None,
+        showings: int = 1,
+        in_full: bool = False,
     ) -> None:
         self._study, self._mask_names = study, mask_names
-        self._room = min(_FOLD_ROOM, _PAGE_ROOM // max(showings, 1))
+        self._in_full = in_full
+        self._room = inf if in_full else min(_FOLD_ROOM, _PAGE_ROOM // max(showings, 1))
         #: This turn first, and so by how many turns back each is.
         self._turns = [unit, *earlier_units(unit)[::-1]]
         self._number = first_turn(self._turns[-1]) + len(self._turns) - 1
@@ -159,7 +167,7 @@ class Transcript:
 
         def messages() -> Iterator[BlindMessage]:
             for back in backs:
-                yield self._reply(answers, back, ref, 0)
+                yield self._reply(answers, back, ref, inf if self._in_full else 0)
                 yield from Folder(hide=self.hide).messages(self._turns[back - 1].history)
                 if back > 2:
                     yield self._prompt(back - 1)

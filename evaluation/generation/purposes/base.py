@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any, ClassVar, Generic, TypeVar
 
 from evaluation.generation.claims import ClaimRow
-from evaluation.generation.replies import Reply
+from evaluation.generation.replies import CallError, Remedy, Reply
 from evaluation.models import Activity, Endpoint, SourceText, Study, Unit
 from evaluation.models.messages import Message
 
@@ -24,10 +24,18 @@ class ChatRequest:
     parameters: dict[str, Any]
 
 
+class AskAgainError(CallError):
+    """A reply that won't do, with what to send next. It is a failure only if the run is ending."""
+
+    def __init__(self, cause: str, request: ChatRequest) -> None:
+        super().__init__(cause, Remedy.GIVE_UP)
+        self.request = request
+
+
 class Purpose(ABC, Generic[Target]):
     """The calls that a study lacks for one purpose. Making one lists them, and sends nothing.
 
-    The runner calls `prompt`, `claim_row` and `store` under the study's lock.
+    The runner calls `prompt`, `claim_row`, `note_attempt` and `store` under the study's lock.
     """
 
     action: ClassVar[Activity.Action]
@@ -68,6 +76,10 @@ class Purpose(ABC, Generic[Target]):
     def claim_row(self, target: Target) -> ClaimRow | None:
         """Return the row, stored or new, that holds a claim. With none, two runs may both ask."""
         return None
+
+    def note_attempt(self, target: Target, sent: ChatRequest, got: Reply | CallError) -> None:
+        """Keep what was sent and what it cost, whatever came of it."""
+        return
 
     @abstractmethod
     def store(self, target: Target, sent: ChatRequest, reply: Reply) -> bool:

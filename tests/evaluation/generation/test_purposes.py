@@ -13,7 +13,12 @@ from tests.support.endpoint import completion
 from tests.support.studies import design, load
 
 #: The model that each purpose asks, and a reply that it can store.
-CASES = {"answers": ("a", "fine"), "choice_reading": ("r", "1"), "drafts": ("writer", '["New."]')}
+CASES = {
+    "answers": ("a", "fine"),
+    "choice_reading": ("r", "1"),
+    "drafts": ("writer", '["New."]'),
+    "judging": ("j", "quality: 4"),
+}
 
 
 def leave_work(endpoint, purpose):
@@ -28,6 +33,9 @@ def leave_work(endpoint, purpose):
     load("answers", [{"unit": key, "system": "z", "setup": "mc", "text": "Hm."} for key in "uv"])
     load("sources", [{"id": key, "keyword": "k", "text": key} for key in "uv"])
     Answer.objects.filter(system__name="z").update(undecided=True)
+    if purpose == "judging":
+        design(f"[judges.j]\n{url}\n[setups.open]")
+        load("answers", [{"unit": k, "system": "z", "setup": "open", "text": "Hm."} for k in "uv"])
     endpoint.reply = lambda request: completion(CASES[purpose][1])
     return Study.objects.get(slug="s")
 
