@@ -273,7 +273,7 @@ def test_the_api_plans_and_starts_a_run(db, endpoint):
     plan = api.get(f"{url}plan/?judges=j&limit=3").json()
     assert (plan["calls"], plan["by_judge"], plan["first"][0]["judge"]) == (3, {"j": 3}, "j")
     assert "no judge" in api.get(f"{url}plan/?judges=k").content.decode()
-    run = api.post(f"{url}runs/", {"judges": ["j"], "limit": 2}, format="json").json()
+    run = api.post(f"{url}runs/", {"judges": ["j"], "limit": 2}, "application/json").json()
     assert (run["state"], run["systems"], run["total"]) == ("queued", ["j"], 2)
 
 

@@ -97,8 +97,16 @@ def test_each_type_has_its_own_values():
 
 @pytest.mark.parametrize(
     ("value", "winner"),
-    [("A", "a"), ("**Answer B**", "b"), ("A tie", "tie"), ("both_bad", "both_bad")]
-    + [("B (it gives a reason)", "b"), ("A or B", None), ("A, B", None), ("A good one", None)],
+    [
+        ("A", "a"),
+        ("**Answer B**", "b"),
+        ("A tie", "tie"),
+        ("both_bad", "both_bad"),
+        ("B (it gives a reason)", "b"),
+        ("A or B", None),
+        ("A, B", None),
+        ("A good one", None),
+    ],
 )
 def test_a_pair_has_a_winner(value, winner):
     reading = read_verdicts(f"Preference: {value}", [PAIR_QUESTION], material="", code=CODE)
