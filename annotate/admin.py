@@ -1,6 +1,7 @@
 """The Django admin: studies, units and rubrics can be edited; the rest can be looked at."""
 
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -24,6 +25,11 @@ from evaluation.models import (
     Answer,
     Call,
     Criterion,
+    Judge,
+    JudgeCall,
+    JudgePreference,
+    JudgeRating,
+    JudgeVersion,
     Preference,
     Rating,
     Revision,
@@ -34,6 +40,8 @@ from evaluation.models import (
 from evaluation.models.answer_key import follow_options
 from evaluation.models.conversations import later_replies, later_units
 from evaluation.models.guards import judged_rows
+from evaluation.models.guards.judge_settings import check_seed
+from evaluation.models.guards.judge_values import telling_of_dropped
 from evaluation.models.guards.rewording import find_rewording, rewordings
 from evaluation.models.guards.turns import check_turn
 from evaluation.studies import rubrics
@@ -81,6 +89,10 @@ class StudyAdminForm(GuardedForm):
         super()._post_clean()
         if not self.cleaned_data.get("reword") and (found := find_rewording(self.instance)):
             self.add_error("reword", str(found))
+        try:
+            check_seed(self.instance)
+        except ValidationError as error:
+            self.refuse(error)
 
 
 class UnitAdminForm(GuardedForm):
@@ -132,6 +144,11 @@ def _log(
         Activity.log(row.unit.study, action, row.label, by=by, kind="answer", **details)
 
 
+def _warn_of_dropped(request: HttpRequest, study: Study | None = None) -> AbstractContextManager:
+    tell = partial(messages.warning, request)
+    return telling_of_dropped(tell, study, by=request.user.get_username())
+
+
 class StudyPartAdmin(admin.ModelAdmin):
     """After any change, assessors' work is planned again."""
 
@@ -154,15 +171,23 @@ class StudyPartAdmin(admin.ModelAdmin):
         is_remarked_on = obj is not None and judged_rows.is_remarked_on(obj)
         return not is_remarked_on and super().has_delete_permission(request, obj)
 
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Judges' values can't be deleted by themselves, but they go with their answers."""
+        listed, counts, lacking, protected = super().get_deleted_objects(objs, request)
+        free = {model._meta.verbose_name for model in (JudgeCall, JudgePreference, JudgeRating)}
+        return listed, counts, lacking - free, protected
+
     def delete_model(self, request: HttpRequest, obj: Any) -> None:
         _log(request, obj, Activity.Action.REMOVE)
-        super().delete_model(request, obj)
+        with _warn_of_dropped(request):
+            super().delete_model(request, obj)
         Study.objects.after_outside_change()
 
     def delete_queryset(self, request: HttpRequest, queryset: models.QuerySet) -> None:
         for row in queryset:
             _log(request, row, Activity.Action.REMOVE)
-        super().delete_queryset(request, queryset)
+        with _warn_of_dropped(request):
+            super().delete_queryset(request, queryset)
         Study.objects.after_outside_change()
 
 
@@ -205,7 +230,7 @@ class UnitAdmin(StudyPartAdmin):
         return not (obj and later_units(obj)) and super().has_delete_permission(request, obj)
 
     def save_model(self, request: HttpRequest, obj: Unit, form: Any, change: bool) -> None:
-        with obj.study.locked():
+        with obj.study.locked(), _warn_of_dropped(request, obj.study):
             if dropped := apply_rewording(obj, form.decided(request.user.get_username())):
                 messages.warning(request, dropped_note(dropped))
             super().save_model(request, obj, form, change)
@@ -228,7 +253,7 @@ class RubricItemAdmin(admin.ModelAdmin):
         return ["unit", "criterion", "key"] if obj else []
 
     def save_model(self, request: HttpRequest, obj: RubricItem, form: Any, change: bool) -> None:
-        with obj.unit.study.locked():
+        with obj.unit.study.locked(), _warn_of_dropped(request, obj.unit.study):
             rubrics.log_change(obj, by=request.user.get_username())
             obj.save()
             obj.unit.study.invalidate_plan()
@@ -242,7 +267,8 @@ class RubricItemAdmin(admin.ModelAdmin):
         return *listed, protected
 
     def delete_model(self, request: HttpRequest, obj: RubricItem) -> None:
-        rubrics.remove_item(obj.unit.study, obj, by=request.user.get_username())
+        with _warn_of_dropped(request, obj.unit.study):
+            rubrics.remove_item(obj.unit.study, obj, by=request.user.get_username())
 
     def delete_queryset(self, request: HttpRequest, queryset: models.QuerySet) -> None:
         # Positive points go last, so that what is left is always a rubric.
@@ -305,6 +331,41 @@ class RatingAdmin(ReadOnlyAdmin):
 class PreferenceAdmin(ReadOnlyAdmin):
     list_display = ["answer_a", "answer_b", "assessor", "winner", "origin", "given_at"]
     list_filter = ["assessor__study"]
+
+
+@admin.register(Judge)
+class JudgeAdmin(ReadOnlyAdmin):
+    """A judge is changed on its own page, which says when that makes a new version."""
+
+    list_display = ["name", "study", "model", "endpoint"]
+    list_filter = ["study"]
+
+    def view_on_site(self, judge: Judge) -> str:
+        return reverse("judge", args=[judge.study.slug, judge.pk])
+
+
+@admin.register(JudgeVersion)
+class JudgeVersionAdmin(ReadOnlyAdmin):
+    list_display = ["judge", "number", "is_current", "model"]
+    list_filter = ["judge__study"]
+
+
+@admin.register(JudgeCall)
+class JudgeCallAdmin(ReadOnlyAdmin):
+    list_display = ["answer", "version", "returned_model", "error"]
+    list_filter = ["version__judge__study"]
+
+
+@admin.register(JudgeRating)
+class JudgeRatingAdmin(ReadOnlyAdmin):
+    list_display = ["answer", "version", "criterion", "part", "given"]
+    list_filter = ["version__judge__study"]
+
+
+@admin.register(JudgePreference)
+class JudgePreferenceAdmin(ReadOnlyAdmin):
+    list_display = ["answer_a", "answer_b", "version", "left", "winner"]
+    list_filter = ["version__judge__study"]
 
 
 @admin.register(Revision)

@@ -90,8 +90,11 @@ class GridView(View):
 @extend_schema(tags=["design"])
 class RemovalsView(View):
     @extend_schema(
-        summary="Remove a unit, system, setup or criterion",
-        description="Its answers and rubrics go with it. A judgment from the browser prevents it.",
+        summary="Remove a unit, system, setup, criterion or judge",
+        description=(
+            "Its answers, rubrics and judges' values go with it. "
+            "A judgment from the browser prevents it."
+        ),
         request=serializers.RemovalIn,
         responses=serializers.SummaryOut,
     )

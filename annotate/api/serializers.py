@@ -85,7 +85,9 @@ class EndpointOut(s.Serializer):
 class RemovalIn(_In):
     kind = s.ChoiceField(list(KINDS))
     name = s.CharField(help_text="Its name, or a unit's id.")
-    with_judgments = s.BooleanField(default=False, help_text="Also those that came from files.")
+    with_judgments = s.BooleanField(
+        default=False, help_text="Also those that came from files, or a judge's values."
+    )
 
 
 class _Text(s.CharField):
@@ -390,3 +392,4 @@ class MendedOut(s.Serializer):
     moved = s.IntegerField(help_text="Answers whose reasoning moved to `thinking`.")
     removed = s.IntegerField(help_text="Replies that were no answers. They count as missing.")
     judged = s.IntegerField(help_text="Flawed answers that stay, because they have been judged.")
+    warning = s.CharField(required=False, help_text="If judges' values went with the old texts.")

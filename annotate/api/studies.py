@@ -15,6 +15,7 @@ from annotate.readiness import check_readiness
 from evaluation.generation.coverage import coverage
 from evaluation.loading.questions import Confirmations
 from evaluation.models import Crowd, Endpoint
+from evaluation.models.guards.judge_values import telling_of_dropped
 from evaluation.studies.lifecycle import copy_study, create_study, delete_study
 from evaluation.studies.outdated_answers import resolve_outdated
 from evaluation.studies.progress import study_progress
@@ -98,11 +99,11 @@ class MendView(View):
         responses=serializers.MendedOut,
     )
     def post(self, request: Request, **_: Any) -> Response:
-        study = self.study()
-        outdated = resolve_outdated(
-            study, Confirmations(**self.read(serializers.MendIn), by=self.by)
-        )
-        mended = vars(mend_answers(study, by=self.by)) | {"outdated": outdated}
+        study, decided = self.study(), Confirmations(**self.read(serializers.MendIn), by=self.by)
+        mended: dict[str, object] = {}
+        with telling_of_dropped(lambda text: mended.update(warning=text), study, by=self.by):
+            mended["outdated"] = resolve_outdated(study, decided)
+            mended |= vars(mend_answers(study, by=self.by))
         return Response(serializers.MendedOut(mended).data)
 
 

@@ -29,6 +29,7 @@ _WORDS = {
     Action.GENERATE: gettext_lazy("Started generating"),
     Action.SET_ASIDE: gettext_lazy("Set aside a reply to an earlier prompt"),
     Action.DRAFT: gettext_lazy("Started drafting"),
+    Action.JUDGE: gettext_lazy("Ran a judge"),
     Action.INVITE: gettext_lazy("Invited"),
     Action.REVOKE: gettext_lazy("Revoked access"),
     Action.RELEASE: gettext_lazy("Reassigned units"),
@@ -43,6 +44,7 @@ _KINDS = {
     "system": gettext_lazy("System"),
     "setup": gettext_lazy("Setup"),
     "criterion": gettext_lazy("Criterion"),
+    "judge": gettext_lazy("Judge"),
     "rubric_item": gettext_lazy("Rubric item"),
     "source": gettext_lazy("Source"),
     "lead": gettext_lazy("Lead"),
@@ -57,7 +59,10 @@ def activity(request: HttpRequest, slug: str) -> HttpResponse:
     if action := asked(request, "action"):
         rows = rows.filter(action=action)
     found, context = paginate(request, rows, _LINES_A_PAGE)
-    context |= {"lines": [_line(row) for row in found], "actions": _WORDS.items()}
+    actions = dict(_WORDS)
+    if not study.activities.filter(action=Action.JUDGE).exists():
+        del actions[Action.JUDGE]
+    context |= {"lines": [_line(row) for row in found], "actions": actions.items()}
     return render_page(request, study, "activity", context)
 
 
@@ -71,6 +76,11 @@ def _line(row: Activity) -> dict[str, Any]:
         "subject": row.subject,
         "details": details,
         "tallies": [(TABLE_NAMES[name], t) for name, t in details.get("tallies", {}).items()],
+        "has_changed_judge": any(
+            key.startswith("judges.") and key.endswith(".version") and new != 1
+            for key, _old, new in details.get("changes", ())
+            if ".parameters." not in key
+        ),
         "changes": [_change(*change) for change in details.get("changes", ())],
     }
 

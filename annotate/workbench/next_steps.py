@@ -10,6 +10,7 @@ from django.utils.translation import ngettext
 from evaluation.generation.coverage import Coverage, coverage
 from evaluation.generation.reread_choices import choices, undecided
 from evaluation.models import Crowd, Distribution, Job, Participant, Study, Unit
+from evaluation.models.guards.judge_values import values_in
 from evaluation.studies.lifecycle import count_judgments
 from evaluation.studies.progress import Progress, study_progress
 from evaluation.studies.rubrics import RubricCoverage, rubric_coverage
@@ -56,12 +57,22 @@ def next_steps(study: Study) -> NextSteps:
         steps[3].advice = ""
     # Once people are judging, a gap in the answers is no longer what the lead must see to first.
     in_play = steps[4:] if study.closed else steps[3:] if judgments else steps
+    is_untested = False
+    if not judgments and study.judges.exists():
+        is_untested = any(values.exists() for values in values_in(study))
+        _note_judges(study, steps[4], has_values=is_untested)
+        if not (progress or crowd):
+            steps[3].advice = ""
+        if is_untested and not (crowd or study.assessors.team().exists()):
+            in_play = steps[4:]
     if study.units.exists() and _note_rubrics(study, steps[0], rubric_coverage(study)):
         in_play = in_play if study.closed else steps
     step = next((step for step in in_play if step.advice), steps[-1])
     advice = step.advice or _("All the work is done. The tables are ready to download.")
     if study.closed:
         advice = _("The study is closed. The tables are ready to download.")
+        if is_untested:
+            advice += " " + _("The judges’ scores are untested.")
     elif study.paused:
         advice = _("The study is paused. Assessors get no further units until you resume it.")
     return NextSteps(steps, step, advice)
@@ -98,6 +109,21 @@ def _note_rubrics(study: Study, step: Step, coverage: list[RubricCoverage]) -> b
         advice = _("Next, upload the rubrics for %s, or write them on each unit’s page.")
         step.advice = advice % quoted(bare.caption)
     return bare is not None
+
+
+def _note_judges(study: Study, step: Step, *, has_values: bool) -> None:
+    """Lead the results' step to the judges, in a study where nobody else has judged."""
+    step.actions.append((_("See the judges"), _to("judges", study)))
+    if has_values:
+        step.state = _("Judges’ scores, untested")
+        step.advice = _(
+            "Only judges have rated so far, so their scores are untested. "
+            "To learn whether they can be trusted, have assessors rate some of the units."
+        )
+        results = (_("See the results"), _to("results", study))
+        step.actions = list(dict.fromkeys([results, *step.actions]))
+    elif len(step.actions) == 1:
+        step.advice = _("Next, run a judge, or upload its values.")
 
 
 def _systems(study: Study, systems: list[Coverage]) -> Step:

@@ -1,8 +1,8 @@
 """Helpers for every page under a study: its lock, its shared context and its messages."""
 
 from collections.abc import Callable
-from contextlib import nullcontext
-from functools import wraps
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial, wraps
 from typing import Any
 
 from django.contrib import messages
@@ -14,6 +14,7 @@ from annotate.pages import form_page
 from evaluation.assessing.own_names import undecided_answers
 from evaluation.loading.summary import Summary
 from evaluation.models import Flag, Study
+from evaluation.models.guards.judge_values import telling_of_dropped
 from evaluation.studies.configure import change_design
 from evaluation.survey.public_link import has_survey
 
@@ -46,6 +47,12 @@ def render_page(
 def set_design(request: HttpRequest, study: Study, **values: object) -> Summary:
     answers = {name: name in request.POST for name in ("reword", "release_drafts")}
     return change_design(study, values, by=lead_name(request, study), **answers)
+
+
+def warn_of_dropped(request: HttpRequest, study: Study) -> AbstractContextManager[None]:
+    """Say on the next page, and in the log, if the block deletes judges' values."""
+    tell = partial(messages.warning, request)
+    return telling_of_dropped(tell, study, by=lead_name(request, study))
 
 
 def show_success(request: HttpRequest, lines: list[str]) -> None:

@@ -30,13 +30,14 @@ from evaluation.loading.updates.replaced_answers import (
 from evaluation.loading.updates.reviewed_units import keep_review
 from evaluation.loading.updates.reworded_units import apply_rewording
 from evaluation.loading.updates.stored_rows import assign
-from evaluation.models import Answer, Criterion, RubricItem, Study, Unit
+from evaluation.models import Answer, Criterion, Judge, RubricItem, Study, Unit
 from evaluation.models.answer_key import follow_options
 from evaluation.models.answers import PROVENANCE
 from evaluation.models.conversations import later_replies
 from evaluation.models.guards import judged_rows
 from evaluation.studies.configure import refusals_at
 from evaluation.studies.fixture_checks import clean_criterion
+from evaluation.studies.fixture_judges import clean_judge
 from evaluation.studies.rubrics import check_key, log_change
 from evaluation.tables.decoding import decode
 from evaluation.text import clean_name, clean_text, quoted
@@ -121,6 +122,9 @@ def prepare_row(row: Model, decided: Confirmations) -> int:
     """Prepare to save a row of a fixture in any format. Return how many answers were dropped."""
     if isinstance(row, Criterion):
         clean_criterion(row)
+    if isinstance(row, Judge):
+        judged_rows.check_identity(row)
+        clean_judge(row)
     if isinstance(row, RubricItem):
         with refusals_at(f"The rubric item {quoted(row.key or '')}, field "):
             row.clean()

@@ -22,7 +22,7 @@ from evaluation.models import (
     Unit,
 )
 from evaluation.models.activity import BY_COMMAND
-from evaluation.models.conversations import later_units
+from evaluation.models.conversations import later_replies, later_units
 from evaluation.models.guards import judged_rows
 from evaluation.models.guards.active_runs import refuse_while_judging
 from evaluation.models.guards.judge_settings import check_not_sole
@@ -109,8 +109,7 @@ def remove(
         if isinstance(row, Unit | Criterion) and (items := row.rubric_items.count()):
             counts["rubric_items"] = items
             done += " " + _("Rubric items: %s.") % f"{items:,}"
-        values = [row.judge_ratings.all()] if isinstance(row, Criterion) else values_on(answers)
-        if count := sum(found.count() for found in values):
+        if count := count_values(row):
             counts["judge_values"] = count
             done += " " + _("Judges’ values: %s.") % f"{count:,}"
         delete_evidence(*evidence)
@@ -120,6 +119,19 @@ def remove(
         study.invalidate_plan()
         Activity.log(study, Activity.Action.REMOVE, name, by=by, kind=kind, **counts)
     return done
+
+
+def count_values(row: object) -> int:
+    """How many of the judges' values would go with this stored row."""
+    if isinstance(row, Criterion):
+        return row.judge_ratings.count()
+    if isinstance(row, Answer):
+        answers = Answer.objects.filter(pk=row.pk) | later_replies(row)
+    elif isinstance(row, Unit | System | Setup):
+        answers = row.answers.all()
+    else:
+        return 0
+    return sum(values.count() for values in values_on(answers))
 
 
 def _check_not_sole(criterion: Criterion) -> None:

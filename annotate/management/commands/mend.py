@@ -7,6 +7,7 @@ from annotate.management.base import NunchiCommand, find_study
 from annotate.management.confirmations import add_confirmations
 from evaluation.loading.questions import Confirmations
 from evaluation.models.activity import BY_COMMAND
+from evaluation.models.guards.judge_values import telling_of_dropped
 from evaluation.studies.outdated_answers import resolve_outdated
 from evaluation.studies.repair_answers import mend_answers
 
@@ -25,9 +26,11 @@ class Command(NunchiCommand):
     def handle(self, *, study: str, dry_run: bool, **options: Any) -> None:
         found = find_study(study)
         decided = Confirmations(reword=options["reword"], drop_answers=options["drop_answers"])
+        warnings: list[str] = []
         with transaction.atomic():
-            outdated = resolve_outdated(found, decided)
-            mended = mend_answers(found, by=BY_COMMAND)
+            with telling_of_dropped(warnings.append, found, by=BY_COMMAND):
+                outdated = resolve_outdated(found, decided)
+                mended = mend_answers(found, by=BY_COMMAND)
             transaction.set_rollback(dry_run)
         self.stdout.write(f"Reasoning moved to thinking: {mended.moved:,}")
         self.stdout.write(f"Removed, and missing again: {mended.removed:,}")
@@ -35,5 +38,7 @@ class Command(NunchiCommand):
         if decided.reword or decided.drop_answers:
             fate = "kept" if decided.reword else "dropped"
             self.stdout.write(f"Given to another wording, and {fate}: {outdated:,}")
+        for warning in warnings:
+            self.stdout.write(warning)
         if dry_run:
             self.say("This was a dry run, so nothing was changed.")

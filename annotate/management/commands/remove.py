@@ -15,7 +15,9 @@ class Command(NunchiCommand):
         parser.add_argument("kind", choices=list(KINDS))
         parser.add_argument("name", type=repair_text, help="its name, or a unit's id")
         parser.add_argument(
-            "--with-judgments", action="store_true", help="remove judgments from files with it"
+            "--with-judgments",
+            action="store_true",
+            help="remove judgments from files with it, or a judge with its values",
         )
 
     def handle(self, *, study: str, kind: str, name: str, with_judgments: bool, **_: Any) -> None:

@@ -18,7 +18,7 @@ from annotate.pages import asked, form_page, paginate, show_errors, submitted
 from annotate.workbench.data.transcripts import answers_shown, unit_shown
 from annotate.workbench.data.units import categories
 from annotate.workbench.form_questions import posted_confirmations, show_questions
-from annotate.workbench.page import edit_page, render_page
+from annotate.workbench.page import edit_page, render_page, warn_of_dropped
 from evaluation.asking.choices import offered
 from evaluation.asking.formats import shown_question
 from evaluation.criteria.expected_ratings import check_expected
@@ -30,6 +30,7 @@ from evaluation.models.finish_reasons import TRUNCATED
 from evaluation.models.guards import judged_rows
 from evaluation.studies.editing import edit_answer
 from evaluation.studies.outdated_answers import keep_outdated, outdated_answers
+from evaluation.studies.removing import count_values
 from evaluation.studies.repair_answers import find_flaws
 
 _ANSWERS_A_PAGE = 50
@@ -128,7 +129,7 @@ def answer(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     form = AnswerForm(submitted(request), answer=row)
     context: dict[str, Any] = {}
     if form.is_valid():
-        with show_questions(form, context):
+        with show_questions(form, context), warn_of_dropped(request, study):
             saved = edit_answer(study, row, form.changes(), posted_confirmations(request, study))
             messages.success(request, _("Saved"))
             return redirect("answer", slug=slug, pk=saved.pk)
@@ -144,6 +145,7 @@ def answer(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         "options": offered(row, study.language) if row.outcome else [],
         "provenance": _provenance(row),
         "card": _card(row, study),
+        "judge_values": count_values(row),
     }
     return render_page(request, study, "answer", context, tab="answers")
 
@@ -160,7 +162,7 @@ def _card(answer: Answer, study: Study) -> object:
 
 
 def _remove(request: HttpRequest, study: Study, rows: Iterable[Answer]) -> None:
-    with show_errors(request):
+    with show_errors(request), warn_of_dropped(request, study):
         count = delete_answers(study, rows, by=lead_name(request, study))
         done = ngettext(
             "%s answer is removed, and counts as missing again.",

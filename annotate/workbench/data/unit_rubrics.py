@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from annotate.accounts.access import lead_name, study_or_404
 from annotate.forms import EditForm, ExactText, Number
 from annotate.pages import as_id, asked, submitted
-from annotate.workbench.page import edit_page, render_page, show_success
+from annotate.workbench.page import edit_page, render_page, show_success, warn_of_dropped
 from evaluation.models import Criterion, RubricItem, Unit
 from evaluation.models.guards import judged_rows
 from evaluation.studies.rubrics import remove_item, rubric_criteria, save_item
@@ -59,7 +59,8 @@ def rubric_item(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         return redirect(back)
     if "remove" in request.POST and item.pk:
         try:
-            remove_item(study, item, by=by)
+            with warn_of_dropped(request, study):
+                remove_item(study, item, by=by)
         except ValidationError as error:
             messages.error(request, error.messages[0])
             return redirect(request.get_full_path())
@@ -69,7 +70,8 @@ def rubric_item(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     form = RubricItemForm(submitted(request), item=item)
     if form.is_valid():
         try:
-            save_item(study, item, form.changes(), by=by)
+            with warn_of_dropped(request, study):
+                save_item(study, item, form.changes(), by=by)
         except ValidationError as error:
             form.refuse(error)
         else:

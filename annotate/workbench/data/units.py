@@ -21,13 +21,13 @@ from annotate.workbench.data.transcripts import neighbours, unit_shown, with_pla
 from annotate.workbench.data.unit_history import unit_history
 from annotate.workbench.data.unit_rubrics import rubrics_shown
 from annotate.workbench.form_questions import posted_confirmations, show_questions
-from annotate.workbench.page import edit_page, render_page, show_success
+from annotate.workbench.page import edit_page, render_page, show_success, warn_of_dropped
 from evaluation.generation.missing_answers import askable_units
 from evaluation.loading.updates.reworded_units import dropped_note
 from evaluation.models import Study, Unit
 from evaluation.models.guards import judged_rows
 from evaluation.studies.editing import save_unit
-from evaluation.studies.removing import remove
+from evaluation.studies.removing import count_values, remove
 
 ROLES = {
     Unit.Role.TEST.value: _("Test"),
@@ -131,7 +131,7 @@ def unit(request: HttpRequest, slug: str, pk: int | None = None) -> HttpResponse
     form = UnitForm(submitted(request), unit=row)
     context: dict[str, Any] = {"form": form, "row": row, "key": key, "role": row.role}
     if form.is_valid():
-        with show_questions(form, context):
+        with show_questions(form, context), warn_of_dropped(request, study):
             # A new unit gets the id that its page offered, even if that is taken by now.
             offered = {} if pk else {"key": form.cleaned_data["key"]}
             fields = form.unit_fields() | offered
@@ -145,7 +145,7 @@ def unit(request: HttpRequest, slug: str, pk: int | None = None) -> HttpResponse
     if pk:
         stored = study.units.get(pk=pk)
         context |= {"history": unit_history(stored), "unit": unit_shown(stored, study)}
-        context |= neighbours(stored)
+        context |= neighbours(stored) | {"judge_values": count_values(stored)}
         context |= {"rubrics": rubrics_shown(stored), "rubric_items": stored.rubric_items.count()}
     return render_page(request, study, "unit", context, tab="units")
 

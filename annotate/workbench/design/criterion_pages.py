@@ -16,6 +16,7 @@ from annotate.workbench.page import render_page, set_design, show_success
 from evaluation.criteria import TYPES, type_of
 from evaluation.models import Criterion, Study
 from evaluation.models.guards import judged_rows
+from evaluation.studies.removing import count_values
 from evaluation.studies.rubrics import rubric_coverage
 
 _LONGEST_SUMMARY = 90
@@ -47,6 +48,7 @@ def edit_criterion(request: HttpRequest, study: Study, row: Criterion) -> HttpRe
         "ready": ready,
         "ready_designs": READY_DESIGNS,
         "types": {name: each.title for name, each in TYPES.items()} if can_retype else {},
+        "judge_values": count_values(row) if row.pk else 0,
         "rubric_items": row.rubric_items.count() if row.pk else 0,
     }
     return render_page(request, study, "criterion", context, tab="design")

@@ -12,6 +12,7 @@ from annotate.forms import EditForm, ExactText, Line, Lines, validator_from
 from annotate.unit_labels import LABELS
 from evaluation.models import Answer, Endpoint, Reader, Study, System, Unit
 from evaluation.models.guards import judged_rows
+from evaluation.models.guards.judge_settings import is_seed_fixed
 from evaluation.studies.configure import generated_answers
 from evaluation.studies.study_file import LANGUAGE_TAG, check_parameters
 
@@ -115,6 +116,11 @@ class GeneralForm(SectionForm):
         tags = {name for tags in study.units.values_list("tags", flat=True) for name in tags}
         tags = {*design["show_tags"], *tags}
         fields["show_tags"].choices = [(name, name) for name in sorted(tags)]
+        if is_seed_fixed(study):
+            fields["seed"].disabled = True
+            fields["seed"].help_text = _(
+                "It stays, since it fixes which units are set aside to test a changed judge."
+            )
         if not tags:
             del fields["show_tags"]
         if "thinking" not in has and not design["show_thinking"]:

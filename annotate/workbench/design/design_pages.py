@@ -26,7 +26,7 @@ from evaluation.models import Criterion, Endpoint, Setup, Study
 from evaluation.models.guards.rewording import RewordingError
 from evaluation.studies.configure import configure
 from evaluation.studies.current_design import design_of, write_study_file
-from evaluation.studies.removing import remove
+from evaluation.studies.removing import count_values, remove
 from evaluation.studies.review_submission import ReleaseError
 from evaluation.studies.setup_grid import add_grid
 
@@ -82,6 +82,7 @@ def _edit_design(request: HttpRequest, slug: str) -> HttpResponse:
         "criteria": criterion_lines(study),
         "pairwise": values["pairwise"],
         "reader": find_reader(study),
+        "judges": study.judges.select_related("endpoint"),
         "has_choices": study.setups.filter(format=Setup.Format.CHOICE).exists(),
     }
     return render_page(request, study, "design", context)
@@ -173,6 +174,7 @@ def edit_part(request: HttpRequest, slug: str, section: str, pk: int | None = No
         "heading": row.name or kind.heading,
         "row": row,
         "answers": row.answers.count() if row.pk and section in ("systems", "setups") else 0,
+        "judge_values": count_values(row) if row.pk else 0,
         "lacks_endpoints": section == "systems" and not Endpoint.objects.exists(),
     }
     if isinstance(form, SetupForm):

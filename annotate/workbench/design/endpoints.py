@@ -116,11 +116,12 @@ def endpoint(request: HttpRequest, pk: int) -> HttpResponse:
     initial = {name: getattr(found, name) for name in EndpointForm.base_fields}
     form = EndpointForm(request.POST if action == "save" else None, endpoint=found, initial=initial)
     uses = found.system_set.count() + found.reader_set.count() + found.drafting_set.count()
+    judges = found.judge_set.count()
     if form.is_valid():
         found.save(update_fields=assign(found, form.changes()))
         messages.success(request, _("Saved"))
         return redirect("endpoint", pk=pk)
-    if action == "delete" and not uses:
+    if action == "delete" and not (uses or judges):
         found.delete()
         return redirect("endpoints")
     if action == "test":
@@ -130,6 +131,7 @@ def endpoint(request: HttpRequest, pk: int) -> HttpResponse:
         "endpoint": found,
         "form": form,
         "uses": uses,
+        "judges": judges,
         "key_is_missing": _key_is_missing(found),
         "model": asked(request, "model"),
     }

@@ -13,7 +13,7 @@ from annotate.accounts.models import User
 from annotate.accounts.revoking import links_to_renew
 from annotate.pages import as_id, asked, form_page, posted, posted_id, show_errors, show_link
 from annotate.readiness import check_readiness
-from annotate.workbench.page import render_page
+from annotate.workbench.page import render_page, warn_of_dropped
 from evaluation.assessing.team import Workload, exclude, reassign_units, workloads
 from evaluation.criteria import type_of
 from evaluation.errors import InputError
@@ -97,7 +97,8 @@ def _type_notes(study: Study) -> list[str]:
 def check(request: HttpRequest, slug: str) -> HttpResponse:
     study = study_or_404(request, slug)
     if request.method == "POST":
-        mended = mend_answers(study, by=lead_name(request, study))
+        with warn_of_dropped(request, study):
+            mended = mend_answers(study, by=lead_name(request, study))
         done = _("Answers whose reasoning is now apart: %(moved)s. Replies removed: %(removed)s.")
         counts = {"moved": f"{mended.moved:,}", "removed": f"{mended.removed:,}"}
         messages.success(request, done % counts)

@@ -30,13 +30,18 @@ def check_judge(judge: Judge) -> None:
         if judge.endpoint_id and name in criteria and criteria[name].type == "spans":
             cause = _("a judge can’t be asked to mark errors in the text, as %s does")
             raise ValidationError({"criteria": cause % quoted(name)})
+    check_stored_scale(judge)
+
+
+def check_stored_scale(judge: Judge) -> None:
+    """Raise ValidationError unless its own scale, or its lack of one, suits its stored values."""
     _check_scale(judge)
     stored = Judge.objects.filter(pk=judge.pk).first()
-    if stored and (judge.min, judge.max) != (stored.min, stored.max):
-        check_stored_values(judge)
     if stored and judge.endpoint_id and stored.min is not None and stored.value_count:
         cause = _("its stored values are on a scale of its own. Add a judge with another name")
         raise ValidationError({"endpoint": cause})
+    if stored and (judge.min, judge.max) != (stored.min, stored.max):
+        check_stored_values(judge)
 
 
 def _check_scale(judge: Judge) -> None:
@@ -104,15 +109,10 @@ def check_not_sole(criterion: Criterion) -> None:
         )
 
 
-def rename_criterion(stored: Criterion, name: str | None) -> None:
-    """Give it another name in the judges' `criteria`, or with None take it out."""
-    for judge in asked_about(stored):
-        names = [name if other == stored.name else other for other in judge.criteria]
-        Judge.objects.filter(pk=judge.pk).update(criteria=list(filter(None, names)))
-
-
 @receiver(pre_delete, sender=Criterion)
 def _guard_removal(instance: Criterion, origin: object, **_: object) -> None:
     if getattr(origin, "model", type(origin)) is Criterion:
         check_not_sole(instance)
-        rename_criterion(instance, None)
+        for judge in asked_about(instance):
+            judge.criteria.remove(instance.name)
+            Judge.objects.filter(pk=judge.pk).update(criteria=judge.criteria)

@@ -101,8 +101,8 @@ def misfit(judge: Judge, criterion: Criterion, values: QuerySet[JudgeRating]) ->
 
 def dropped_warning(count: int) -> str:
     warning = _(
-        "Warning: judges’ values that go, because what they were given for has changed: %s. "
-        "Run the judge again, or load new ones."
+        "Warning: judges’ values that go, because what they were given for has changed or gone: "
+        "%s. Run the judge again, or load new ones."
     )
     return warning % f"{count:,}"
 
@@ -127,7 +127,7 @@ def telling_of_dropped(
         if gone and Study.objects.filter(pk=it.pk).exists():
             tell(dropped_warning(gone))
             if by:
-                Activity.log(it, Activity.Action.REMOVE, by=by, kind="judge_values", values=gone)
+                Activity.log(it, Activity.Action.REMOVE, by=by, judge_values=gone)
 
 
 def values_in(study: Study) -> list[QuerySet[Any]]:

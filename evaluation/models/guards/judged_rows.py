@@ -23,14 +23,13 @@ from evaluation.models.design import Criterion, Pairwise, Setup, Study, System
 from evaluation.models.guards import judge_values
 from evaluation.models.guards.active_runs import refuse_while_judging
 from evaluation.models.guards.criterion_values import check_values, fixed_values
-from evaluation.models.guards.judge_settings import rename_criterion
 from evaluation.models.guards.unit_wording import outdated_by
 from evaluation.models.guards.withdrawn_items import (
     changes_shown_tag,
     withdraw_answer,
     withdraw_wording,
 )
-from evaluation.models.judges import Judge
+from evaluation.models.judges import Judge, JudgeCall, JudgePreference, JudgeRating, JudgeVersion
 from evaluation.models.judgments import Opinion, Preference, Rating, Settlement
 from evaluation.models.rubrics import RubricItem
 from evaluation.models.units import Unit
@@ -185,6 +184,10 @@ _IDENTITIES: dict[type[models.Model], tuple[str, ...]] = {
     Opinion: ("unit", "assessor", "wording", *Opinion.VERDICT),
     Wording: ("study", "kind", "criterion", "background", "question", "labels", "guidelines"),
     Pairwise: ("study",),
+    JudgeVersion: ("judge", "number", "model", "parameters", "instructions"),
+    JudgeCall: ("version", "answer", "second"),
+    JudgeRating: ("version", "answer", "criterion", "part", "value", "data"),
+    JudgePreference: ("version", "answer_a", "answer_b", "left", "winner"),
     Settlement: ("answer", "criterion", "part", "value", "data"),
     RubricItem: ("unit", "criterion", "key"),
     **dict.fromkeys((System, Setup, Criterion, Assessor, Judge), ("study", "name")),
@@ -222,7 +225,7 @@ def _check_review(unit: Unit, stored: Unit) -> None:
 
 def _check_not_asked(criterion: Criterion, stored: Criterion) -> None:
     """Refuse other values to choose from while a judge is being asked for the old ones."""
-    names = ("name", "type", "min", "max", "step", "choices", "multiple")
+    names = ("type", "min", "max", "step", "choices", "multiple")
     if changed := _differing(criterion, stored, names):
         try:
             refuse_while_judging(Judge.objects.filter(study=stored.study_id))
@@ -314,8 +317,6 @@ def _guard(instance: models.Model, raw: bool, **_: object) -> None:
         old := Criterion.objects.filter(pk=instance.pk).first()
     ):
         judge_values.drop_for_criterion(instance, old)
-        if "name" in changed:
-            rename_criterion(old, instance.name)
     if isinstance(instance, Unit) and (stored := Unit.objects.filter(pk=instance.pk).first()):
         _guard_unit(instance, stored)
 

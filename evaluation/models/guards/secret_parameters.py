@@ -19,6 +19,7 @@ def _check(row: models.Model, field: str, refuse: Callable[[Any], None]) -> None
 
 
 @receiver(pre_save, sender="evaluation.Judge")
+@receiver(pre_save, sender="evaluation.JudgeVersion")
 @receiver(pre_save, sender="evaluation.System")
 def _check_parameters(instance: models.Model, **_: object) -> None:
     _check(instance, "parameters", refuse_secrets)
