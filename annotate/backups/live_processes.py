@@ -1,4 +1,4 @@
-"""Keeping a restore away from servers, workers and generating commands.
+"""Keeping a restore away from servers, workers and commands that call models.
 
 On SQLite they are on one machine, and hold a shared lock on the database's folder, which even a
 long load can't delay. Elsewhere each keeps a row fresh, since pgbouncer breaks a session's locks.
@@ -76,7 +76,9 @@ def _folder_lock(mode: int) -> Iterator[None]:
         try:
             fcntl.flock(folder, mode)
         except BlockingIOError:
-            raise _in_use("a server, a worker, a generating command or another restore") from None
+            raise _in_use(
+                "a server, a worker, a generating or judging command or another restore"
+            ) from None
         yield
     finally:
         # Not unlocked, since a server's forked workers share the lock and come this way too.

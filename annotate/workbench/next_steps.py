@@ -57,9 +57,12 @@ def next_steps(study: Study) -> NextSteps:
         steps[3].advice = ""
     # Once people are judging, a gap in the answers is no longer what the lead must see to first.
     in_play = steps[4:] if study.closed else steps[3:] if judgments else steps
-    is_untested = False
-    if not judgments and study.judges.exists():
-        is_untested = any(values.exists() for values in values_in(study))
+    has_judges = study.judges.exists()
+    has_values = has_judges and any(values.exists() for values in values_in(study))
+    is_untested = has_values and not judgments
+    if has_values:
+        steps[4].actions.append((_("Can I trust it?"), _to("trust", study)))
+    if has_judges and not judgments:
         _note_judges(study, steps[4], has_values=is_untested)
         if not (progress or crowd):
             steps[3].advice = ""

@@ -24,7 +24,8 @@ from tests.support.crowd import Joiner
 from tests.support.desk import Visitor
 from tests.support.endpoint import Endpoint, completion
 from tests.support.every_type import add_every_type
-from tests.support.studies import design, load
+from tests.support.judge_rows import give_values, give_verdicts
+from tests.support.studies import design, load, make_study
 from tests.support.workbench import PASSWORD, Browser, make_user
 
 ODD_TEXT = "눈치 \U0001f600 \"q\" 'q' \\N \\. %s\ta\r\nb\u2028\x85\x1a\ufeff\u202e e\u0301 \uf900"
@@ -46,6 +47,7 @@ def fill_every_table():
     _generate_and_draft()
     add_conversation("talk")
     add_every_type("types")
+    add_judges("judges")
 
     admin, lead = make_user("root", admin=True), make_user("mina", SLUG)
     group = Group.objects.create(name="readers")
@@ -98,6 +100,16 @@ def add_conversation(slug):
     ]
     first = {"unit": 1, "text": "It rains.", "steps": steps, "documents": [ODD_TEXT]}
     load("answers", [first, {"unit": 2, "text": "Rain."}], slug, whose="agent")
+
+
+def add_judges(slug):
+    """A judge that was asked and then changed, and a metric."""
+    asked = '[judges.j]\nbase_url = "http://judge.example/v1"\nparameters = { top_p = 0.5 }'
+    make_study(f"[pairwise]\n{asked}\n[judges.bleu]\nmin = 0\nmax = 0.5", slug=slug)
+    give_values("j", slug, reason=ODD_TEXT)
+    give_verdicts("j", slug, reason=ODD_TEXT)
+    give_values("bleu", slug, value=1 / 3)
+    design('[judges.j]\ninstructions = "Be kind."', slug)
 
 
 def exports(names=TABLES, format="csv"):

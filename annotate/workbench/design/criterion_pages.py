@@ -26,7 +26,8 @@ def edit_criterion(request: HttpRequest, study: Study, row: Criterion) -> HttpRe
     """The address may name another `type`, or for a new criterion a ready `design`."""
     ready = None if row.pk else READY_DESIGNS.get(asked(request, "design"))
     # The criterion that a study starts with may be taken over by name, until it is rated.
-    taken = study.criteria.exclude(is_default=True, ratings=None).values_list("name", flat=True)
+    unused = study.criteria.filter(is_default=True, ratings=None, judge_ratings=None)
+    taken = study.criteria.exclude(pk__in=unused).values_list("name", flat=True)
     can_retype = "type" not in judged_rows.fixed_fields(row)
     wanted = posted(request, "type") or (can_retype and asked(request, "type"))
     forms = []

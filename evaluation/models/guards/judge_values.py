@@ -72,17 +72,17 @@ def drop_for_criterion(criterion: Criterion, stored: Criterion) -> None:
 
     A version's values go together, since those that happen to fit are no fair sample.
     """
-    offered = [(c.type, c.points, set(c.choices), c.multiple) for c in (criterion, stored)]
-    if offered[0] == offered[1]:
+    old, new = (
+        (c.type, c.min, c.max, c.step, {*c.choices}, c.multiple) for c in (stored, criterion)
+    )
+    if old == new:
         return
+    types = {stored.type, criterion.type}
     for version in JudgeVersion.objects.filter(judge__study=stored.study_id):
-        values = version.ratings.filter(criterion=stored)
-        is_kept = criterion.type == stored.type and (
-            # A judge's number of errors doesn't depend on their labels.
-            criterion.type == "spans"
-            or not (values.exclude(call=None).exists() or misfit(version.judge, criterion, values))
-        )
-        if not is_kept:
+        values, judge = version.ratings.filter(criterion=stored), version.judge
+        if judge.min is not None and types <= {"scale", "yes_no", "spans"}:
+            continue
+        if len(types) > 1 or values.exclude(call=None).exists() or misfit(judge, criterion, values):
             values.delete()
 
 
