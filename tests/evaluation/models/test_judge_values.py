@@ -135,7 +135,7 @@ def test_the_admin_shows_values_and_deletes_them_only_with_their_answer(study):
 
 def test_a_rubrics_item():
     study = make_study('[criteria.r]\ntype = "rubric"\n[judges.j]', units=1)
-    load("rubrics", "unit,id,text,points\n1,x,Greets,1\n1,y,Thanks,1")
+    load("rubrics", "unit,item,text,points\n1,x,Greets,1\n1,y,Thanks,1")
     for part in "xy":
         give_values(value=1, part=part)
     x, y = study.units.get().rubric_items.all()

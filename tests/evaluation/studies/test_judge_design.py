@@ -29,7 +29,7 @@ def test_other_settings_make_a_version_once_there_are_values(change):
     give_values()
     [said] = design(f"[judges.j]\n{change}").warnings
     assert [(name, count) for name, _, count in versions()] == [("j@1", 4), ("j", 0)]
-    assert "version 2" in said and "j@1" in said and "set aside" in said
+    assert all(words in said for words in ("version 2", "j@1", "set aside"))
     assert ["judges.j.version", 1, 2] in study.activities.latest("id").details["changes"]
 
 
@@ -169,7 +169,7 @@ def test_removing_a_part_counts_the_values_and_keeps_what_a_judge_is_asked():
     with pytest.raises(InputError, match=r"has values \(1\)"):
         removed("judge", "j")
     remove(study, kind="judge", name="j", with_judgments=True)
-    assert not (Judge.objects.exists() or JudgeCall.objects.exists())
+    assert (Judge.objects.count(), JudgeCall.objects.count()) == (0, 0)
 
 
 def test_a_study_with_only_a_judge_is_deleted_whole():
@@ -177,4 +177,4 @@ def test_a_study_with_only_a_judge_is_deleted_whole():
     give_values()
     give_verdicts()
     delete_study(study, confirmation="s", by="mina")
-    assert not (Judge.objects.exists() or JudgeRating.objects.exists())
+    assert (Judge.objects.count(), JudgeRating.objects.count()) == (0, 0)
