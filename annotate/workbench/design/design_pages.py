@@ -82,7 +82,7 @@ def _edit_design(request: HttpRequest, slug: str) -> HttpResponse:
         "criteria": criterion_lines(study),
         "pairwise": values["pairwise"],
         "reader": find_reader(study),
-        "judges": study.judges.select_related("endpoint"),
+        "judges": study.judges.all(),
         "has_choices": study.setups.filter(format=Setup.Format.CHOICE).exists(),
     }
     return render_page(request, study, "design", context)

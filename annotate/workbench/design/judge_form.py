@@ -47,7 +47,7 @@ class JudgeForm(CalledForm):
         label=_("Who it would stand in for"),
         coerce=float,
         help_text=_(
-            "The dearer their time, the further it may fall short of them and still pass. "
+            "The more their time costs, the further it may fall short of them and still pass. "
             "Choose before you see its results."
         ),
     )

@@ -25,7 +25,7 @@ def judge(request: HttpRequest, slug: str, pk: int | None = None) -> HttpRespons
         with show_errors(form):
             summary = set_design(request, study, judges={form.cleaned_data["name"]: form.section()})
             show_success(request, [_("Saved"), *summary.warnings])
-            return redirect("design", slug=slug)
+            return redirect("judges", slug=slug)
     context = {
         "form": form,
         "row": row,
@@ -33,7 +33,9 @@ def judge(request: HttpRequest, slug: str, pk: int | None = None) -> HttpRespons
         "values": row.value_count if row.pk else 0,
         "lacks_endpoints": not Endpoint.objects.exists(),
     }
-    return render_page(request, study, "judge", context, tab="design")
+    return render_page(
+        request, study, "judge", context, tab="judges" if study.judges.exists() else "design"
+    )
 
 
 def _fits(form: JudgeForm) -> bool:
@@ -51,5 +53,5 @@ def _remove(request: HttpRequest, study: Study, row: Judge) -> HttpResponse:
         by, wholly = lead_name(request, study), "with_judgments" in request.POST
         done = remove(study, kind="judge", name=row.name, with_judgments=wholly, by=by)
         show_success(request, [done])
-        return redirect("design", slug=study.slug)
+        return redirect("judges" if study.judges.exists() else "design", slug=study.slug)
     return redirect(request.path)

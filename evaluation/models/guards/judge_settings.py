@@ -75,6 +75,9 @@ def is_seed_fixed(study: Study) -> bool:
     """Whether a page may have shown where a judge and the assessors differ."""
     if not study.judges.exists():
         return False
+    # A copy of a study has its changed judges, but not the ratings that they were fitted to.
+    if study.judges.filter(versions__number__gt=1).exists():
+        return True
     judgments = (model.objects.filter(assessor__study=study) for model in (Rating, Preference))
     return all(any(rows.exists() for rows in kind) for kind in (values_in(study), judgments))
 
@@ -83,7 +86,7 @@ def check_seed(study: Study) -> None:
     if Study.objects.filter(pk=study.pk).exclude(seed=study.seed).exists() and is_seed_fixed(study):
         cause = _(
             "can’t change, because it fixes which units are set aside to test a changed judge, "
-            "and a judge can already be compared with the assessors on the others"
+            "and a judge’s disagreements may have been shown on the others"
         )
         raise ValidationError({"seed": cause})
 

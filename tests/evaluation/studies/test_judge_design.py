@@ -150,6 +150,14 @@ def test_the_seed_stays_once_disagreements_can_be_shown():
     design("seed = 2")
 
 
+def test_the_seed_stays_under_a_changed_judge():
+    make_study(ASKED)
+    give_values()
+    design('[judges.j]\nmodel = "other"')
+    with pytest.raises(InputError, match="seed: can’t change"):
+        design("seed = 3")
+
+
 def test_removing_a_part_counts_the_values_and_keeps_what_a_judge_is_asked():
     criteria = "[criteria.wit]\n[criteria.tact]\n[criteria.tone]\n"
     study = make_study(f'{criteria}{ASKED}criteria = ["wit", "tact"]')
