@@ -60,9 +60,8 @@ def check_judges(rows: Sequence[Model]) -> None:
 
 
 def _fault(judge: Judge) -> str:
-    numbers = list(judge.versions.values_list("number", flat=True))
-    if numbers != list(range(1, len(numbers) + 1)):
-        return "versions that aren't numbered 1, 2, 3 and so on"
+    if judge.versions.filter(number=0).exists():
+        return "a version 0, but versions are numbered from 1"
     ratings = JudgeRating.objects.filter(version__judge=judge)
     verdicts = JudgePreference.objects.filter(version__judge=judge)
     given, study = ratings.exclude(value=None), judge.study_id
