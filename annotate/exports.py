@@ -6,7 +6,7 @@ command's start.
 
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from django.conf import settings
@@ -103,8 +103,17 @@ def _paper_tables(study: Study, name: str, split: str) -> list[Display]:
     from evaluation.reports.report import lay_out
 
     results, _warnings = _pseudonymized_results(study, split)
-    shown = table_displays(lay_out(results), name)
+    report = lay_out(results)
+    shown = table_displays(_with_each_judge(report, results), name) or table_displays(report, name)
     return shown or [plain_display(export.result_table(results, name), name)]
+
+
+def _with_each_judge(report: "Report", results: "Results") -> "Report":
+    """The report with each judge in detail, in place of the sections that sum the judges up."""
+    from evaluation.reports.judge_parts.sections import judge_details
+
+    human = [section for section in report.sections if not section.is_of_judges]
+    return replace(report, sections=[*human, *(d.section() for d in judge_details(results))])
 
 
 def export_file(
@@ -144,6 +153,7 @@ def _pseudonymized_results(study: Study, split: str) -> tuple["Results", list[st
         "the file before you pass it on."
     )
     labels += [word for c in seen.criteria for word in (c.name, *c.choices, *c.severities)]
+    labels += results.judges.versions
     labels += [rule["label"] for c in seen.criteria for rule in c.exceptions]
     named = pseudonyms.named_in([*labels, *dict.fromkeys(seen.rubrics.get("text", ()))])
     warnings = [warning % listed(named)] if named else []
@@ -213,13 +223,16 @@ def export_plots(
 
     results, of_all = _pseudonymized_results(study, split)
     report = lay_out(results)
+    plots = list(report.plots())
+    if only not in [name for name, _section, _plot in plots]:
+        plots = list(_with_each_judge(report, results).plots())
     drawn: list[Export] = []
-    for name, section, plot in report.plots():
+    for name, section, plot in plots:
         if only in (None, name):
             heading = section.title
             if report.sample:
                 heading += " · " + _("This is a sample.")
-            if section.cautions:
+            if section.cautions and not section.is_of_judges:
                 heading += " · " + _("Unfinished or unbalanced: see the report.")
             data, warnings = draw_plot(plot, format, heading=heading)
             drawn.append(Export(name, data, warnings if drawn else of_all + warnings))

@@ -1,10 +1,12 @@
 """A report as plain values, which a page, a terminal, LaTeX or a plot then draws."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import itertools
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 from urllib.parse import urlencode
 
+from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from evaluation.reports.formatting import figure, p_value, percent, span, translated
@@ -159,6 +161,12 @@ class Part:
         return self.grids + [grid for fold in self.folds for grid in fold.grids]
 
 
+def section_name(words: str, taken: Container[str]) -> str:
+    stem = slugify(words, allow_unicode=True)[:60] or "results"
+    names = (stem if n == 1 else f"{stem}-{n}" for n in itertools.count(1))
+    return next(name for name in names if name not in taken)
+
+
 @dataclass(frozen=True)
 class ReportSection:
     """One measure in one setup."""
@@ -168,6 +176,7 @@ class ReportSection:
     title: str
     basis: str
     parts: list[Part]
+    is_of_judges: bool = False
 
     @property
     def cautions(self) -> list[str]:

@@ -1,15 +1,15 @@
 """A study's report, ready to be shown."""
 
 from collections.abc import Callable, Iterator
-from itertools import count, groupby
+from itertools import groupby
 
-from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from evaluation.criteria import type_of
 from evaluation.models import Criterion, Study
 from evaluation.reports.caveats import statements
-from evaluation.reports.layout import Part, Report, ReportSection
+from evaluation.reports.judge_parts.sections import judges_sections
+from evaluation.reports.layout import Part, Report, ReportSection, section_name
 from evaluation.reports.observations import ACCURACY, STANCE
 from evaluation.reports.parts.accuracy import accuracy_part
 from evaluation.reports.parts.agreement import agreement_part
@@ -54,16 +54,14 @@ def lay_out(results: Results) -> Report:
         if several_setups and setup:
             title = _("%(name)s, in setup %(setup)s") % {"name": title, "setup": setup}
             name = f"{name} {setup}"
-        stem = slugify(name, allow_unicode=True)[:60] or "results"
-        names = (stem if n == 1 else f"{stem}-{n}" for n in count(1))
-        name = next(name for name in names if name not in sections)
+        name = section_name(name, sections)
         sections[name] = ReportSection(name, title, basis, parts)
     return Report(
         title=results.mask(study.title or study.slug, in_wording=True),
         sample=study.sample,
         split=results.split,
         has_conversations=observations.has_conversations,
-        sections=list(sections.values()),
+        sections=[*sections.values(), *judges_sections(results, set(sections))],
         statements=list(statements(results)),
         methods=methods_paragraph(results),
     )

@@ -174,6 +174,7 @@ def _figures(plan: "Planner", difference: float) -> dict[str, Any]:
         "so_far": [_points(plan, plan.so_far(corrected=test)) for test in tests],
         "finished": [_points(plan, plan.when_finished(corrected=test)) for test in tests],
         "needs": [plan.needed(difference, corrected=test) for test in tests],
+        "saving": plan.judge_saving(difference),
         "advice": plan.advice(difference),
         "equal_cost": [(cost, _points(plan, found)) for cost, found in plan.of_equal_cost()],
     }

@@ -3,12 +3,13 @@
 Reports are imported in each view, because pandas and SciPy would slow every command's start.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from annotate.accounts.access import study_or_404
@@ -23,6 +24,8 @@ from evaluation.models import Answer, Criterion, Study
 
 if TYPE_CHECKING:
     from evaluation.reports.evidence.answer_cards import Card
+    from evaluation.reports.evidence.finding import EvidenceRow
+    from evaluation.reports.observations import Observations
 
 _ENTRIES_A_PAGE, _UNITS_A_PAGE = 20, 50
 _FILTERS = (
@@ -63,11 +66,33 @@ def _has_score(criterion: Criterion | None) -> bool:
     return criterion is None or type_of(criterion).has_score
 
 
+def shown_entries(
+    study: Study, observations: "Observations", entries: Sequence["EvidenceRow"], measure: str
+) -> list[tuple["EvidenceRow", list["Card"], object, BlindUnit]]:
+    """Each entry with its answers' cards, the votes on them, and what was asked."""
+    from evaluation.reports.evidence import answer_cards
+
+    ids = {pk for entry in entries for pk in entry.answers}
+    by_id = answer_cards.cards(observations, ids, measure=measure)
+    _add_transcripts(by_id.values(), study)
+    with_places(card.answer.unit for card in by_id.values())
+    votes = answer_cards.votes_among(ids) if measure == observations.vote_measure else {}
+    return [
+        (
+            entry,
+            [by_id[pk] for pk in entry.answers],
+            votes.get(frozenset(entry.answers)),
+            _asked(by_id[entry.answers[0]].answer, study),
+        )
+        for entry in entries
+    ]
+
+
 @form_page
 def evidence(request: HttpRequest, slug: str) -> HttpResponse:
     from evaluation.reports.by_type.score_words import reworded, score_words
     from evaluation.reports.choices.choice_frame import kind_name
-    from evaluation.reports.evidence import answer_cards, cell_query
+    from evaluation.reports.evidence import cell_query
     from evaluation.reports.evidence.finding import find_evidence
     from evaluation.reports.observations import STANCE, observe
     from evaluation.reports.parts.span_counts import label_name
@@ -75,6 +100,8 @@ def evidence(request: HttpRequest, slug: str) -> HttpResponse:
     study = study_or_404(request, slug)
     if request.method == "POST":
         return _tag(request, study)
+    if asked(request, "judge"):
+        return redirect(reverse("trust", args=[slug], query=request.GET))
     if key := asked(request, "unit"):
         return redirect("unit_results", slug=slug, pk=get_object_or_404(study.units, key=key).pk)
     try:
@@ -95,12 +122,7 @@ def evidence(request: HttpRequest, slug: str) -> HttpResponse:
     entries, context = paginate(
         request, find_evidence(study, observations, wanted), _ENTRIES_A_PAGE
     )
-    ids = {pk for entry in entries for pk in entry.answers}
-    by_id = answer_cards.cards(observations, ids, measure=wanted.measure)
-    _add_transcripts(by_id.values(), study)
-    with_places(card.answer.unit for card in by_id.values())
     is_votes = wanted.measure == observations.vote_measure
-    votes = answer_cards.votes_among(ids) if is_votes else {}
     criterion = observations.criterion_of(wanted.setup, wanted.measure)
     is_unordered = wanted.error or wanted.measure == STANCE or not _has_score(criterion)
     caption = criterion.caption if criterion else wanted.measure
@@ -117,15 +139,7 @@ def evidence(request: HttpRequest, slug: str) -> HttpResponse:
         "kind": kind_name(wanted.kind),
         "several_setups": len(observations.setups) > 1,
         "orders": {} if is_unordered else orders.items(),
-        "entries": [
-            (
-                entry,
-                [by_id[pk] for pk in entry.answers],
-                votes.get(frozenset(entry.answers)),
-                _asked(by_id[entry.answers[0]].answer, study),
-            )
-            for entry in entries
-        ],
+        "entries": shown_entries(study, observations, entries, wanted.measure),
     }
     return _render(request, study, "evidence", context)
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.patches import Patch, Rectangle
+from matplotlib.patches import Circle, Patch, Rectangle
 from matplotlib.ticker import PercentFormatter
 
 from evaluation.reports.formatting import percent
@@ -23,6 +23,7 @@ from evaluation.reports.plots.plot_data import (
     StackPlot,
 )
 from evaluation.reports.plots.ruler import Ruler
+from evaluation.reports.plots.scatter_data import ScatterPlot
 
 #: Wraps a text to a width in letters.
 Label = Callable[[str, float], str]
@@ -66,6 +67,8 @@ def words(plot: Plot) -> list[str]:
             return [plot.axis, *plot.bars, *(key.name for key in plot.keys)]
         case BarPlot():
             return [plot.axis, *(title + r.system for title, rows in plot.panels for r in rows)]
+        case ScatterPlot():
+            return [plot.across, plot.up]
     raise TypeError(plot.kind)
 
 
@@ -85,6 +88,8 @@ def draw(figure: Figure, plot: Plot, label: Label) -> None:
             _lettered(figure, plot, label)
         case BarPlot():
             _bars(figure, plot, label)
+        case ScatterPlot():
+            _scatter(figure, plot, label)
 
 
 def _interval_axis(plot: IntervalPlot) -> str:
@@ -238,6 +243,20 @@ def _bars(figure: Figure, plot: BarPlot, label: Label) -> None:
         axes.tick_params(labelleft=place % across == 0, labelsize=8)
         axes.set_title(title, loc="left", fontsize=8)
     figure.supxlabel(label(plot.axis, 60), fontsize=9)
+
+
+def _scatter(figure: Figure, plot: ScatterPlot, label: Label) -> None:
+    figure.set_size_inches(_WIDTH, 4)
+    axes = figure.add_subplot(xlim=(-6, 106), ylim=(-6, 106), aspect=1, axisbelow=True)
+    places, labels = zip(*plot.ticks, strict=True)
+    axes.set_xticks(places, labels)
+    axes.set_yticks(places, labels)
+    axes.grid(color=_RULE, linewidth=0.6)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.plot([0, 100], [0, 100], color=_INK, linewidth=0.6, linestyle=(0, (4, 3)))
+    for x, y, radius, _count in plot.dots:
+        axes.add_patch(Circle((x, y), radius, fc=_BLUE, alpha=0.6))
+    axes.set(xlabel=label(plot.across, 60), ylabel=label(plot.up, 50))
 
 
 def _matrix(figure: Figure, plot: MatrixPlot, label: Label) -> None:

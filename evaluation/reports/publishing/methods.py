@@ -13,6 +13,7 @@ from evaluation.criteria import type_of
 from evaluation.models import Criterion, Preference, Rating, Setup, Unit
 from evaluation.reports.caveats import retired_sentence
 from evaluation.reports.formatting import count_range
+from evaluation.reports.judge_parts.sections import judged_measures
 from evaluation.reports.parts.measure import as_shown
 from evaluation.reports.publishing.methods_of_analysis import analysis_sentences
 from evaluation.reports.publishing.methods_of_asking import (
@@ -25,6 +26,7 @@ from evaluation.reports.publishing.methods_of_criteria import (
     agreement_sentences,
     asked_sentences,
 )
+from evaluation.reports.publishing.methods_of_judges import judge_sentences
 from evaluation.reports.publishing.methods_of_survey import survey_sentences
 from evaluation.reports.results import Results
 from evaluation.reports.wordings import rewording_sentences
@@ -35,14 +37,15 @@ def methods_paragraph(results: Results) -> str:
     rated, compared = list(observations.given()), list(observations.compared())
     chosen = dict(observations.chosen())
     stated = dict(observations.stated())
-    if not (rated or compared or chosen or stated or results.survey.everyone):
+    judged = {measure.setup for measure, _verdicts in judged_measures(results)}
+    if not (rated or compared or chosen or stated or judged or results.survey.everyone):
         return ""
     sentences = list(survey_sentences(results))
     for stored in results.study.setups.all():
         setup = stored.name
         ratings = [(as_shown(results, c), frame) for name, c, frame in rated if name == setup]
         votes = dict(compared).get(setup)
-        if ratings or votes is not None or setup in chosen or setup in stated:
+        if ratings or votes is not None or setup in {*chosen, *stated, *judged}:
             sentences += [*_answers(results, setup), *asking_sentences(stored, results.mask)]
         sentences += choice_sentences(stored, chosen[setup]) if setup in chosen else []
         sentences += reading_sentences(stated[setup]) if setup in stated else []
@@ -52,6 +55,7 @@ def methods_paragraph(results: Results) -> str:
     sentences += retired_sentence(results.study)
     sentences += rewording_sentences(results.study, results.mask)
     sentences += analysis_sentences(results)
+    sentences += judge_sentences(results)
     return " ".join(sentences)
 
 

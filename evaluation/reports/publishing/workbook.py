@@ -3,6 +3,8 @@
 from django.utils.translation import gettext as _
 
 from evaluation.reports.export import result_names, result_table
+from evaluation.reports.judge_parts.sections import judged_measures
+from evaluation.reports.judge_parts.verdicts import verdict_sentence
 from evaluation.reports.publishing.documents import disclaimers
 from evaluation.reports.report import lay_out
 from evaluation.reports.results import Results
@@ -13,6 +15,9 @@ def results_workbook(results: Results) -> bytes:
     report = lay_out(results)
     cautions = [f"{s.title}: {caution}" for s in report.sections for caution in s.cautions]
     about = [report.title, *disclaimers(report), *cautions, *report.statements]
+    about += [
+        verdict_sentence(measure, row) for measure, rows in judged_measures(results) for row in rows
+    ]
     about += [_("Methods"), report.methods] if report.methods else []
     tables = {name: result_table(results, name) for name in result_names(results.study)}
     return write_sheets(about, tables)

@@ -1,7 +1,8 @@
 """How much rating is enough: the study's own figures where it has them, else assumptions."""
 
 import math
-from dataclasses import dataclass
+from bisect import bisect_left
+from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import median_high
 from typing import Literal
@@ -9,7 +10,7 @@ from typing import Literal
 from evaluation.criteria import type_of
 from evaluation.criteria.spans import Spans
 from evaluation.models import Criterion, Study
-from evaluation.reports.observations import observe
+from evaluation.reports.formatting import percent
 from evaluation.reports.ratings.power import (
     PowerBasis,
     SharedUnits,
@@ -18,6 +19,7 @@ from evaluation.reports.ratings.power import (
     asked_units,
     power_basis,
 )
+from evaluation.reports.results import Results
 from evaluation.reports.team.effort import measured_pace, ratings_per_seat
 from evaluation.stats.designs import Design, PairedTestPlan, affordable, cheaper
 from evaluation.stats.means import wilson_interval
@@ -26,6 +28,8 @@ from evaluation.text import plain_number
 
 #: Assessors and overlap of the designs that are set beside the study's own.
 _USUAL = ((3, 1.0), (2, 1.0), (3, 0.2), (1, 1.0))
+#: Assisted scores need this many rated units.
+_LEAST_ASSISTED = 20
 
 
 @dataclass(frozen=True)
@@ -84,6 +88,17 @@ class Advice:
     cost: DesignCost | None = None
 
 
+@dataclass(frozen=True)
+class JudgeSaving:
+    """With the judge's values for `total` units, `rated` of them do the work of `alone`."""
+
+    judge: str
+    percent: str
+    total: int
+    rated: int
+    alone: int
+
+
 class Planner:
     """Plans one measure in one setup. `corrected` means by Holm, as the report is.
 
@@ -100,7 +115,8 @@ class Planner:
         pair: SystemPair = (),
     ) -> None:
         self._study, self._assumptions = study, assumptions
-        observations = observe(study)
+        results = Results(study)
+        observations, self._judges, self._setup = results.observations, results.judges, setup
         ratings = observations.ratings
         ratings = ratings[(ratings["setup"] == setup) & (ratings["measure"] == criterion.name)]
         self.evidence: PowerBasis | None = (
@@ -188,6 +204,34 @@ class Planner:
         if possible := [design for design in found if design.units <= self.layout.units]:
             return Advice("change", self.cost(possible[0]))
         return Advice("lacks_units", self.cost(found[0])) if found else Advice("keep")
+
+    @property
+    def has_judges(self) -> bool:
+        return bool(self._judges.versions)
+
+    def judge_saving(self, difference: float) -> JudgeSaving | None:
+        """For one planned pair, with the best judge. None unless its gain has been measured."""
+        gain = self._judges.gain(self._setup, self.criterion.name) if self.has_judges else None
+        if not gain:
+            return None
+        design = self.needed(difference, corrected=False).design
+        # A judge explains none of the noise that fewer assessors than so far would add.
+        so_far = self.variance.at(self.evidence.dilution if self.evidence else 1)
+        kept = min(1, so_far / self.variance.at(design.dilution()))
+        planned, alone = replace(gain, explained=gain.explained * kept), design.units
+
+        def enough(total: int) -> int:
+            return bisect_left(
+                range(alone),
+                True,
+                lo=min(_LEAST_ASSISTED, alone),
+                key=lambda rated: planned.effective_units(rated, total) >= alone,
+            )
+
+        total = self.layout.units
+        if total <= alone or enough(total) == alone:
+            total = max(total, 2 * alone)
+        return JudgeSaving(gain.judge, percent(gain.explained, 0), total, enough(total), alone)
 
     def cost(self, design: Design, *, reached: bool = False) -> DesignCost:
         ratings = round(design.seats * self.ratings_per_seat)

@@ -1,0 +1,100 @@
+"""The part on what judges alone make of the systems."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from django.utils.translation import gettext as _
+
+from evaluation.criteria import type_of
+from evaluation.reports.formatting import short_list
+from evaluation.reports.judge_parts.verdicts import marked_name, of_judge
+from evaluation.reports.judges.tables import FAILED, PASSED, JudgeVerdict
+from evaluation.reports.layout import Cell, Grid, Part
+from evaluation.reports.parts.measure import Measure
+from evaluation.reports.parts.ranks import against
+from evaluation.reports.plots.plot_data import IntervalPlot, IntervalRow
+
+#: A cell with the names of its row and its column.
+_Entry = tuple[str, str, Cell]
+
+
+def own_part(measure: Measure, judges: Sequence[JudgeVerdict]) -> Part:
+    """One judge in detail, or several side by side."""
+    words, first = measure.words, _("System")
+    if not measure.criterion:
+        table, title, entries = "judge_wins", _("Win rate of the system named first"), _wins
+        first = _("Pair")
+    elif type_of(measure.criterion).has_score:
+        table, title, entries = "judge_scores", words.directed(words.title), _scores
+    else:
+        table, title, entries = "judge_label_shares", _("Share of the answers"), _label_shares
+    is_alone = len(judges) == 1
+    by = marked_name(judges[0]) if is_alone else _("judges")
+    title = _("%(title)s, according to %(judge)s") % {"title": title, "judge": by}
+    grid = Grid(table, title, [first])
+    rows: dict[str, dict[str, Cell]] = defaultdict(dict)
+    for judge in judges:
+        for name, column, cell in entries(measure, grid, judge.judge, is_alone):
+            rows[name][column if is_alone else marked_name(judge)] = cell
+    columns = list(dict.fromkeys(column for cells in rows.values() for column in cells))
+    grid.headers += columns
+    for name, cells in rows.items():
+        grid.rows.append([Cell(name), *(cells.get(column, Cell("—")) for column in columns)])
+    finding = _("These figures come from judges alone. No assessor’s judgment is in them.")
+    part = Part(_("The judges’ own figures"), finding, "judge_scores", list(_cautions(judges)))
+    part.grids = [grid] if rows else []
+    if is_alone and table == "judge_scores" and (points := _points(measure, judges[0].judge)):
+        axis = words.directed(words.name)
+        part.plots.append(IntervalPlot(title, axis, points, names_axis=words.names_axis))
+    return part
+
+
+def _cautions(judges: Sequence[JudgeVerdict]) -> Iterator[str]:
+    if untested := [row.judge for row in judges if row.verdict not in (PASSED, FAILED)]:
+        caution = _("Untested: %s. Nothing shows yet that assessors would agree with its figures.")
+        yield caution % short_list(untested)
+    if failed := [row.judge for row in judges if row.verdict == FAILED]:
+        caution = _("Did not pass the test: %s. Its figures can’t stand in for the assessors’.")
+        yield caution % short_list(failed)
+
+
+def _points(measure: Measure, judge: str) -> tuple[IntervalRow, ...]:
+    rows = [
+        IntervalRow(row.system, row.score, row.ci_low, row.ci_high)
+        for row in of_judge(measure, measure.results.judge_scores, judge)
+        if row.scope == "overall" and row.score is not None
+    ]
+    return tuple(sorted(rows, key=lambda row: -measure.words.sign * row.value))
+
+
+def _scores(measure: Measure, grid: Grid, judge: str, is_alone: bool) -> Iterator[_Entry]:
+    names = {"overall": _("Overall"), "macro": _("Category mean")}
+    places = {row.system: n for n, row in enumerate(_points(measure, judge))} if is_alone else {}
+    rows = of_judge(measure, measure.results.judge_scores, judge)
+    order = ("overall", "macro", "category")
+    rows.sort(key=lambda row: (order.index(row.scope), places.get(row.system, len(places))))
+    for row in rows:
+        if is_alone or row.scope == "overall":
+            evidence = measure.evidence(
+                judge=judge, list="values", system=row.system, category=row.category
+            )
+            column = names.get(row.scope) or measure.category_name(row.category)
+            # A category may be called "Overall".
+            column += " " if row.scope == "category" else ""
+            yield row.system, column, grid.estimate(row.score, row, evidence=evidence)
+
+
+def _label_shares(measure: Measure, grid: Grid, judge: str, is_alone: bool) -> Iterator[_Entry]:
+    for row in of_judge(measure, measure.results.judge_label_shares, judge):
+        evidence = measure.evidence(judge=judge, list="values", system=row.system, label=row.label)
+        cell = grid.estimate(row.share, row, as_percent=True, places=0, evidence=evidence)
+        yield row.system if is_alone else f"{row.system} · {row.label}", row.label, cell
+
+
+def _wins(measure: Measure, grid: Grid, judge: str, _is_alone: bool) -> Iterator[_Entry]:
+    for row in of_judge(measure, measure.results.judge_wins, judge):
+        evidence = measure.evidence(
+            judge=judge, list="values", system=row.system_a, versus=row.system_b
+        )
+        cell = grid.estimate(row.win_rate, row, as_percent=True, places=0, evidence=evidence)
+        yield against(row.system_a, row.system_b), _("Win rate"), cell
