@@ -82,7 +82,9 @@ def judge_said(measure: Measure, version: JudgeVersion, answers: Collection[int]
     """Of one answer, or of a pair."""
     if not (criterion := measure.criterion):
         return _of_pair(version, answers)
-    ratings = list(version.ratings.filter(criterion=criterion.pk, answer__in=answers).order_by("id"))
+    ratings = list(
+        version.ratings.filter(criterion=criterion.pk, answer__in=answers).order_by("id")
+    )
     items = RubricItem.objects.filter(criterion=criterion.pk, unit__answers__in=answers)
     texts = dict(items.values_list("key", "text")) if type_of(criterion).has_parts else {}
     values = [(_in_words(version, criterion, r), texts.get(r.part, "")) for r in ratings]

@@ -130,7 +130,9 @@ def bias_part(measure: Measure, judge: str) -> Part | None:
     evidence = measure.evidence(judge=judge, list="gaps")
     for name, row in found.items():
         grid.rows.append([Cell(_names()[name]), _cell(grid, row, **evidence), count(row.items)])
-    sentences = [_leaning(measure, row, row.value) for row in found.values() if row.value is not None]
+    sentences = [
+        _leaning(measure, row, row.value) for row in found.values() if row.value is not None
+    ]
     part = Part(_("Bias"), sentences[0], "judge_biases", remarks=sentences[1:], grids=[grid])
     _add_systems(part, measure, judge)
     if measure.criterion and measure.results.judges.versions[judge].judge.min is not None:

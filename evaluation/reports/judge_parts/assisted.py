@@ -18,7 +18,9 @@ _Assisted = AssistedScore | AssistedDifference
 
 def assisted_part(measure: Measure, judges: Sequence[str]) -> Part | None:
     """What each judge was worth, and the tables of the one that was worth most."""
-    scores = {j: rows for j in judges if (rows := of_judge(measure, measure.results.assisted_scores, j))}
+    scores = {
+        j: rows for j in judges if (rows := of_judge(measure, measure.results.assisted_scores, j))
+    }
     if not scores:
         return None
     part = Part(_("Assisted scores"), "", "assisted_scores")
@@ -89,7 +91,9 @@ def _worth_grid(measure: Measure, scores: dict[str, list[AssistedScore]]) -> Gri
     grid = Grid("assisted_scores", _worth_header(measure), headers)
     for judge, rows in scores.items():
         differences = of_judge(measure, measure.results.assisted_differences, judge)
-        cells = [_worth_cell(_typical_worth(own)) if own else Cell("—") for own in (rows, differences)]
+        cells = [
+            _worth_cell(_typical_worth(own)) if own else Cell("—") for own in (rows, differences)
+        ]
         grid.rows.append([Cell(judge, evidence=measure.evidence(judge=judge)), *cells])
     return grid
 

@@ -39,7 +39,9 @@ def judge_sentences(results: Results) -> Iterator[str]:
         elif counts["loaded"]:
             loaded.append(name)
         yield from _pairs(name, version)
-        if (count := sum(v.judge_id == version.judge_id for v in results.judges.versions.values())) > 1:
+        if (
+            count := sum(v.judge_id == version.judge_id for v in results.judges.versions.values())
+        ) > 1:
             sentence = _("The figures of %(judge)s are those of version %(number)s of %(count)s.")
             yield sentence % {"judge": name, "number": version.number, "count": count}
         if (judge := version.judge).min is not None:
@@ -93,7 +95,9 @@ def _asking(
             f"{counts['loaded']:,}"
         )
     if failed := calls.exclude(error="").count():
-        yield _("Its calls that failed or gave no valid verdict (%s) were left out.") % f"{failed:,}"
+        yield (
+            _("Its calls that failed or gave no valid verdict (%s) were left out.") % f"{failed:,}"
+        )
 
 
 def _pairs(name: str, version: JudgeVersion) -> Iterator[str]:
@@ -103,16 +107,21 @@ def _pairs(name: str, version: JudgeVersion) -> Iterator[str]:
     )
     counts = {"judge": name, "both": f"{orders.total() - orders[1]:,}", "one": f"{orders[1]:,}"}
     if orders.total() > orders[1]:
-        yield _(
-            "%(judge)s judged %(both)s pairs in both orders, and two verdicts that differed "
-            "counted as a tie."
-        ) % counts
+        yield (
+            _(
+                "%(judge)s judged %(both)s pairs in both orders, and two verdicts that differed "
+                "counted as a tie."
+            )
+            % counts
+        )
     if orders[1]:
         yield _("%(judge)s judged %(one)s pairs in one order only.") % counts
 
 
 def _assisting(results: Results) -> Iterator[str]:
-    if not (used := {(r.setup, r.measure) for r in results.assisted_scores if r.weight is not None}):
+    if not (
+        used := {(r.setup, r.measure) for r in results.assisted_scores if r.weight is not None}
+    ):
         return
     yield _(
         "Assisted scores and differences join the assessors’ ratings of some units with a "
@@ -125,5 +134,7 @@ def _assisting(results: Results) -> Iterator[str]:
         assessor__excluded="",
         answer__unit__role=_TEST,
     )
-    if used & set(loaded.order_by().values_list("answer__setup__name", "criterion__name").distinct()):
+    if used & set(
+        loaded.order_by().values_list("answer__setup__name", "criterion__name").distinct()
+    ):
         yield _("The units with loaded ratings are assumed to be a random sample.")
