@@ -39,9 +39,7 @@ def judge_sentences(results: Results) -> Iterator[str]:
         elif counts["loaded"]:
             loaded.append(name)
         yield from _pairs(name, version)
-        if (
-            count := sum(v.judge_id == version.judge_id for v in results.judges.versions.values())
-        ) > 1:
+        if (count := version.judge.versions.count()) > 1:
             sentence = _("The figures of %(judge)s are those of version %(number)s of %(count)s.")
             yield sentence % {"judge": name, "number": version.number, "count": count}
         if (judge := version.judge).min is not None:

@@ -72,8 +72,8 @@ def study(lead):
 
 def units_with_reasons(lead):
     found = set(re.findall(r"reason for unit (\d+)", lead.text))
-    while lead.page.select("a[rel=next]"):
-        lead.get(TRUST + lead.page.select_one("a[rel=next]")["href"])
+    while following := lead.page.select_one("[aria-label=Pages] strong + a"):
+        lead.get(TRUST + following["href"])
         found |= set(re.findall(r"reason for unit (\d+)", lead.text))
     return found
 
