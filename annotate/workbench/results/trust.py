@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import reverse
 
 from annotate.accounts.access import study_or_404
@@ -36,9 +37,15 @@ def trust(request: HttpRequest, slug: str) -> HttpResponse:
         results = Results(study, split=asked(request, "by") if "list" in request.GET else "")
     except InputError:
         raise Http404 from None
-    details = list(judge_details(results))
     wanted = tuple(asked(request, name) for name in ("setup", "measure", "judge"))
+    versions = results.judges.versions
+    if its := versions.get(wanted[2]):
+        # The other judges' figures would take most of the time.
+        results.judges.versions = {n: v for n, v in versions.items() if v.judge == its.judge}
+    details = list(judge_details(results))
     chosen = [d for d in details if (d.measure.setup, d.measure.name, d.verdict.judge) == wanted]
+    if its and not chosen:
+        return redirect("trust", slug=slug)
     if not chosen:
         name, context = "trust", _overview(results, details)
     elif "list" in request.GET:
@@ -57,11 +64,7 @@ def _address(detail: "JudgeDetail", **more: str) -> str:
 def _overview(results: "Results", details: Sequence["JudgeDetail"]) -> dict[str, Any]:
     from evaluation.reports.judge_parts.verdicts import verdict_sentence, what_passing_means
 
-    # The current version of each judge, and then its earlier ones, the latest first.
-    versions = sorted(
-        results.judges.versions.items(),
-        key=lambda named: (named[1].judge.name, not named[1].is_current, -named[1].number),
-    )
+    versions = results.judges.versions.items()
     rows: dict[str, list[tuple[JudgeDetail, str, str]]] = {name: [] for name, _version in versions}
     for detail in details:
         sentence = verdict_sentence(detail.measure, detail.verdict)

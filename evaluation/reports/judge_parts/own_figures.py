@@ -87,6 +87,7 @@ def _scores(measure: Measure, grid: Grid, judge: str, is_alone: bool) -> Iterato
 def _label_shares(measure: Measure, grid: Grid, judge: str, is_alone: bool) -> Iterator[_Entry]:
     for row in of_judge(measure, measure.results.judge_label_shares, judge):
         evidence = measure.evidence(judge=judge, list="values", system=row.system, label=row.label)
+        evidence = evidence if row.share else {}
         cell = grid.estimate(row.share, row, as_percent=True, places=0, evidence=evidence)
         yield row.system if is_alone else f"{row.system} · {row.label}", row.label, cell
 

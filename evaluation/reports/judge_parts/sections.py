@@ -6,6 +6,7 @@ from itertools import groupby
 
 from django.utils.translation import gettext as _
 
+from evaluation.criteria.base import digest
 from evaluation.reports.judge_parts.agreement import (
     agreement_part,
     bias_part,
@@ -90,6 +91,7 @@ def judge_details(results: Results) -> Iterator[JudgeDetail]:
     taken: set[str] = set()
     for measure, rows in judged_measures(results):
         for row in rows:
-            name = f"judge {row.judge.replace('@', ' ')} {measure.name}"
+            # The digest keeps a name the same whichever other judges are read.
+            name = f"judge {digest(row.judge)} {row.judge} {measure.name}"
             title = f"{measure_title(measure)} · {row.judge}"
             yield JudgeDetail(measure, row, *_named(measure, name, title, taken))

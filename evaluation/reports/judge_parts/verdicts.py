@@ -8,6 +8,7 @@ from django.utils.translation import ngettext
 
 from evaluation.reports.formatting import percent, translated
 from evaluation.reports.judges.tables import FAILED, PASSED, UNTESTED, JudgeVerdict
+from evaluation.reports.judges.verdicts import FEW_JUDGED
 from evaluation.reports.layout import Part
 from evaluation.reports.parts.measure import Measure
 
@@ -52,7 +53,8 @@ def verdict_sentence(measure: Measure, row: JudgeVerdict) -> str:
             "on about %(more)s that it and another assessor vote on too."
         )
         more = ngettext("%s more pair", "%s more pairs", items)
-    return sentence % {**names, "assessors": who, "more": more % f"{items:,}"}
+    sentence %= {**names, "assessors": who, "more": more % f"{items:,}"}
+    return f"{sentence} {translated(FEW_JUDGED)}" if FEW_JUDGED in row.note else sentence
 
 
 def what_passing_means() -> str:

@@ -149,7 +149,7 @@ def test_versions_keep_their_own_figures_and_instructions(lead, study):
     ]
     lead.follow("On quality, j may")
     assert "j was changed, so it is tested on the set-aside half only." in lead.text
-    assert lead.all(".told .reason") == ["Guess", "Read it"]
+    assert lead.all(".told .reason") == ["Read it", "Guess"]
     assert sorted(lead.all(".judge_verdicts tbody td:first-of-type")) == ["did not pass", "passed"]
     assert "version 2 of 2" in build_report(study).methods
 
