@@ -100,6 +100,10 @@ def _readme(study: Study) -> list[Block]:
     }
     rows = [[DisplayCell(name), DisplayCell(words)] for name, words in contents.items()]
     sample = [_("This is a sample: its systems and judgments are made up.")] if study.sample else []
+    of_judges = _(
+        "Judges are models or metrics, and keep their names. People’s names are replaced in their "
+        "instructions and reasons too."
+    )
     return [
         *sample,
         Display(_("What this bundle holds"), [_("File"), _("Content")], rows, [False, False]),
@@ -128,6 +132,7 @@ def _readme(study: Study) -> list[Block]:
             "exclusion, explanations, tags and the study file’s own words."
         )
         % MASK,
+        *([of_judges] if study.judges.exists() else []),
         Heading(_("What to read before publishing"), 1),
         _(
             "Nunchi knows only the names that people were invited under. A nickname or a personal "

@@ -32,5 +32,4 @@ def load_judge_preferences(study: Study, source: SourceFile, summary: Summary) -
         writer.add(key, fields, row=row, column="winner")
 
     read_votes(study, source, summary, versions.find, store, usual_left=Side.A.value)
-    writer.finish()
-    versions.warn_of_assessors()
+    versions.warn(added=writer.finish())

@@ -24,7 +24,7 @@ from evaluation.loading.updates.stored_rows import judgment_fields
 from evaluation.models import Criterion, JudgeRating, Study
 from evaluation.text import listed
 
-_REASON = re.compile(f"(?:{REASON})(.+)|(.+?)(?:{REASON})")
+_REASON = re.compile(f"(?:{REASON})(?P<after>.+)|(?P<before>.+?)(?:{REASON})")
 
 
 def load_judge_ratings(study: Study, source: SourceFile, summary: Summary) -> None:
@@ -79,8 +79,7 @@ class _JudgeRatingReader(RatingReader):
         self._writer.add(key, fields, row=row, column=column)
 
     def finish(self) -> None:
-        self._writer.finish()
-        self._versions.warn_of_assessors()
+        self._versions.warn(added=self._writer.finish())
 
 
 def _reason_headers(source: SourceFile, criteria: Criteria) -> dict[str, str]:
@@ -88,8 +87,9 @@ def _reason_headers(source: SourceFile, criteria: Criteria) -> dict[str, str]:
     rated, found = {squeezed(header): header for header in criteria.by_header}, {}
     for header in source.others:
         parts = _REASON.fullmatch(squeezed(header))
-        if parts and header not in criteria.by_header and (parts[1] or parts[2]) in rated:
-            found[rated[parts[1] or parts[2]]] = header
+        name = parts and (parts["after"] or parts["before"])
+        if name and name in rated and header not in criteria.by_header:
+            found[rated[name]] = header
     source.use(found.values(), HeaderUse.REASON)
     return found
 

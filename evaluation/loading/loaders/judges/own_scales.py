@@ -105,45 +105,43 @@ class JudgeScales:
         }
         self._undecided: set[int] = set()
         self._is_alone = len(numbers) == 1
+        unset = [j for j in numbers if _own_scale(j) is None and not numbers_of(j).exists()]
+        source.unset_scales = [judge.name for judge in unset]
         for judge, its in numbers.items():
-            self._settle(judge, its, given)
+            # One scale for all is meant for those that have none, if there are any.
+            name = _ALL if judge.name not in given and (judge in unset or not unset) else judge.name
+            if name in given and judge in unset:
+                self._set(judge, its, given[name])
+            elif name in given:
+                _check_kept(judge, its, given[name])
+            elif judge in unset and not source.in_bundle:
+                self._ask_if_doubtful(judge, its)
         self._own = {judge.pk: _own_scale(judge) for judge in cells}
         self._read: dict[tuple[object, ...], Value | None] = {}
 
-    def _settle(self, judge: Judge, numbers: Numbers, given: Mapping[str, Scale | None]) -> None:
-        is_unset = _own_scale(judge) is None and not numbers_of(judge).exists()
-        if is_unset:
-            self._source.unset_scales.append(judge.name)
-        if judge.name not in given and _ALL not in given:
-            if is_unset and not self._source.in_bundle:
-                self._ask_if_doubtful(judge, numbers)
+    def _set(self, judge: Judge, numbers: Numbers, scale: Scale | None) -> None:
+        if scale is None or all(_is_same(scale, criterion) for criterion in numbers):
             return
-        scale = given.get(judge.name, given.get(_ALL))
-        is_theirs = scale is None or all(_is_same(scale, criterion) for criterion in numbers)
-        if not is_unset:
-            own = _own_scale(judge)
-            is_kept = is_theirs if own is None else scale in (own, own._replace(better=""))
-            # One scale for all is meant for those that have none, if there are any.
-            is_for_others = judge.name not in given and not self._is_alone
-            if not (is_kept or is_for_others):
+        words = {"judge": quoted(judge.name), "values": scale.words}
+        if _lacks_direction(judge, numbers) and not scale.better:
+            cause = _("say whether higher or lower is better on the scale of the judge %(judge)s")
+            self._ask(judge, cause % words, None, _both_ways(scale))
+            return
+        for criterion, rows in numbers.items():
+            if criterion.type == "yes_no" and max(rows) <= 1 < scale.max and len(numbers) > 1:
                 cause = _(
-                    "the judge %(name)s is on another scale already. If that is wrong, correct it "
-                    "in the judge’s settings. Or load these values under another name"
+                    "the scale of the judge %(judge)s would hold for %(name)s too, where its "
+                    "values are from 0 to 1. Write yes and no, or load those under another name"
                 )
-                raise InputError(cause % {"name": quoted(judge.name)})
-        elif scale and not is_theirs:
-            if not (scale.better or judge.better) and _lacks_direction(judge, numbers):
-                cause = _("say whether higher or lower is better on the scale of %(judge)s")
-                self._ask(judge, cause % {"judge": quoted(judge.name)}, None, _both_ways(scale))
-                return
-            judge.min, judge.max, judge.better = *scale[:2], scale.better or judge.better
-            try:
-                check_judge(judge)
-                judge.save()
-            except ValidationError as error:
-                raise InputError(f"{quoted(judge.name)}: {error.messages[0]}") from None
-            note = _("The judge %(name)s has a scale of its own: %(values)s.")
-            self._summary.notes.append(note % {"name": quoted(judge.name), "values": scale.words})
+                raise InputError(cause % (words | {"name": quoted(criterion.name)}))
+        judge.min, judge.max, judge.better = scale
+        try:
+            check_judge(judge)
+            judge.save()
+        except ValidationError as error:
+            cause = _("the judge %(judge)s can’t have the scale %(values)s: %(cause)s")
+            raise InputError(cause % (words | {"cause": error.messages[0]})) from None
+        self._summary.notes.append(_("The judge %(judge)s has its own scale: %(values)s.") % words)
 
     def _ask_if_doubtful(self, judge: Judge, numbers: Numbers) -> None:
         outside = [
@@ -152,14 +150,14 @@ class JudgeScales:
             for number, row in rows.items()
             if not _scale_of(criterion).holds(number)
         ]
-        row, doubtful = None, [c for c, rows in numbers.items() if self._is_doubtful(c, rows)]
+        row, doubtful = None, [c for c in numbers if self._is_doubtful(c, numbers)]
         if outside:
             row, criterion = min(outside, key=lambda found: found[0].at)
             cause = _(
                 "%(text)s is not on the scale of %(name)s. If the judge %(judge)s has a scale of "
                 "its own, say which"
             )
-        elif doubtful and (len(doubtful) == len(numbers) or self._open.keys() & doubtful):
+        elif doubtful:
             criterion = doubtful[0]
             cause = _(
                 "the values of the judge %(judge)s run from %(low)s to %(high)s, so they may not "
@@ -184,15 +182,16 @@ class JudgeScales:
         }
         self._ask(judge, cause, row, likely, same=None if outside else criterion)
 
-    def _is_doubtful(self, criterion: Criterion, numbers: Collection[float]) -> bool:
+    def _is_doubtful(self, criterion: Criterion, numbers: Numbers) -> bool:
         """Whether numbers that fit a criterion's scale would fit a much shorter one too."""
-        top, high = _scale_of(criterion).max, max(numbers)
+        top, high = _scale_of(criterion).max, max(numbers[criterion])
         if criterion in self._open and self._open[criterion] <= top - 1:
             return True
-        are_whole = not any(number % 1 for number in numbers)
-        if top == math.inf or top <= 2:
-            return high <= 1 < top and not are_whole
-        return high <= 1 or (high <= 10 and top >= 50)
+        if 50 <= top < math.inf:
+            return high <= 10
+        if any(number % 1 for number in numbers[criterion]):
+            return high <= 1 < top
+        return 2 < top < math.inf and max(map(max, numbers.values())) <= 1
 
     def _ask(
         self,
@@ -282,6 +281,20 @@ def _numbers(cells: Mapping[Criterion, Mapping[str, Row]]) -> Numbers:
             if (number := words.get(folded(text), real_number(text))) is not None:
                 found[criterion].setdefault(number, row)
     return dict(found)
+
+
+def _check_kept(judge: Judge, criteria: Collection[Criterion], scale: Scale | None) -> None:
+    """Refuse a scale that would change what a judge's settings or its stored values say."""
+    if own := _own_scale(judge):
+        is_kept = scale in (own, own._replace(better=""))
+    else:
+        is_kept = scale is None or all(_is_same(scale, criterion) for criterion in criteria)
+    if not is_kept:
+        cause = _(
+            "the judge %(judge)s is on another scale already. If that is wrong, correct it in the "
+            "judge’s settings. Or load these values under another name"
+        )
+        raise InputError(cause % {"judge": quoted(judge.name)})
 
 
 def _is_same(scale: Scale, criterion: Criterion) -> bool:

@@ -33,14 +33,16 @@ class VersionIndex:
         self._study, self._summary = study, summary
         self._judges = NameIndex(study.judges, "judges", summary)
         self._names = IdReader(source, "judge", self._judges.known)
+        self._found: set[Judge] = set()
         self.find: Callable[[Row], JudgeVersion] = cached_by_cell("judge", self._find)
 
     def _find(self, row: Row) -> JudgeVersion:
         name = self._names.read(row)
         if name in self._judges.known or not (found := _EARLIER.fullmatch(name)):
-            return self._judges.get(name).version
-        if judge := self._judges.known.get(found[1]):
-            for version in judge.versions.all():
+            self._found.add(judge := self._judges.get(name))
+            return judge.version
+        if found[1] in self._judges.known:
+            for version in self._judges.known[found[1]].versions.all():
                 if str(version.number) == found[2]:
                     return version
         cause = _(
@@ -49,7 +51,14 @@ class VersionIndex:
         )
         raise row.error("judge", cause % {"name": quoted(name)})
 
-    def warn_of_assessors(self) -> None:
+    def warn(self, *, added: int) -> None:
+        """Say if the values may be people's, or may be taken for a run's."""
+        if added and (asked := sorted(judge.name for judge in self._found if judge.endpoint_id)):
+            warning = _(
+                "Warning: %s can also be run, and the file’s values count with those of its runs. "
+                "If they were made in another way, load them under another name."
+            )
+            self._summary.warnings.append(warning % listed(asked))
         new = set(self._summary.created.get("judges", ()))
         if people := sorted(new.intersection(self._study.assessors.values_list("name", flat=True))):
             warning = _(
@@ -112,6 +121,8 @@ class ValueWriter:
         # The old reason was for the old value, so it goes even if the file has none.
         self._model.objects.filter(pk=pk).update(**{"reason": ""} | fields)
 
-    def finish(self) -> None:
+    def finish(self) -> int:
+        """Returns how many values were added."""
         insert_fields(self._model, self._new)
         self._tally.added = len(self._new)
+        return len(self._new)

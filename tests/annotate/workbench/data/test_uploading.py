@@ -71,7 +71,7 @@ def test_each_table_has_a_template_whose_headers_are_all_known(lead, format):
     load_ratings("unit,system,assessor,value\n1,a,kim,3")
     for table in LOADERS:
         path = f"/studies/s/templates/{table}.{format}"
-        assert path.encode() in lead.get("/studies/s/upload/").content
+        assert path.encode() in lead.get(f"/studies/s/upload/?table={table}").content
         preview(lead, lead.get(path).content, f"t.{format}", table)
         assert "can be loaded" in lead.text, table
         assert "Not matched" not in lead.text
