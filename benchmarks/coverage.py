@@ -250,7 +250,7 @@ def assisted_figures(
 
 
 def assisted(run: Simulation) -> Iterator[CheckRow]:
-    """Coverage with a cell for each of ASSISTED_SCORES. Worth is effective over rated units at 50."""
+    """Coverage at each of ASSISTED_SCORES. Worth is effective over rated units, at the first."""
     for population, judge in product(simulated_judges.POPULATIONS, simulated_judges.JUDGES):
         chance = run.chance("assisted", population, judge.__name__)
         shape = (2, len(ASSISTED_UNITS), len(ASSISTED_SCORES), run.studies)

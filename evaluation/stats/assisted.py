@@ -16,7 +16,9 @@ from evaluation.stats.other_ranges import score_within
 from evaluation.text import gettext_noop
 
 LEAST_RATED, LEAST_JUDGED = 20, 2
+#: Scores are all or nothing if they have this share of the variance that their mean allows.
 _ALL_OR_NOTHING = 0.75
+_FEW_UNITS = 30
 
 FEW_RATED = gettext_noop(
     "The assessors’ own figure stands: fewer than 20 units have both their ratings and the judge’s."
@@ -51,19 +53,25 @@ class Shape:
     lowest: float
     highest: float
     is_near_an_end: bool
-    #: Whether they have most of the variance that their mean allows, as yes or no has.
-    is_all_or_nothing: bool
+    #: The size of one more error of the judge's, for which the variance allows. Its large errors
+    #: are rare, so few units may hold none, and on all-or-nothing scores it makes no others.
+    unseen_error: float
+    #: Whether a few heavy errors carry the variance, however far the mean is from an end.
+    is_skewed: bool
 
 
-def shape_of(rated: Floats, lowest: float = 0, highest: float = 100) -> Shape:
+def shape_of(
+    rated: Floats, lowest: float = 0, highest: float = 100, *, is_skewed: bool = False
+) -> Shape:
     """`lowest` and `highest` are the scores that a unit can have."""
     scores = rated[~np.isnan(rated)]
     if not len(scores) or highest == lowest:
-        return Shape(lowest, highest, False, False)
+        return Shape(lowest, highest, False, 0, is_skewed)
     shares = (scores - lowest) / (highest - lowest)
     mean = float(shares.mean())
-    is_split = bool(shares.var() > _ALL_OR_NOTHING * mean * (1 - mean))
-    return Shape(lowest, highest, is_near_an_end(100 * mean, len(scores)), is_split)
+    may_miss = len(scores) < _FEW_UNITS or shares.var() > _ALL_OR_NOTHING * mean * (1 - mean)
+    unseen = 2 * float(scores.std()) if may_miss else 0
+    return Shape(lowest, highest, is_near_an_end(100 * mean, len(scores)), unseen, is_skewed)
 
 
 def assisted_score(rated: Floats, judged: Floats, own: Estimate, shape: Shape) -> Assisted:
@@ -73,7 +81,8 @@ def assisted_score(rated: Floats, judged: Floats, own: Estimate, shape: Shape) -
         return found
     if shape.is_near_an_end:
         return replace(found, estimate=_noted(own, NEAR_AN_END))
-    return _assisted(rated, judged, _unseen_error(shape), 0, shape.highest) or found
+    skew = _beyond_t(rated[~np.isnan(rated)], own) if shape.is_skewed else (0, 0)
+    return _assisted(rated, judged, shape.unseen_error, (0, shape.highest), skew) or found
 
 
 def assisted_difference(
@@ -87,7 +96,7 @@ def assisted_difference(
         # Student's t would miss the few failures that make such a difference.
         wide = score_within([rated[~np.isnan(rated)]], None, -span, span, always_beta=True)
         return replace(found, estimate=_noted(wide, BOTH_NEAR_AN_END))
-    return _assisted(rated, judged, max(map(_unseen_error, (a, b))), -span, span) or found
+    return _assisted(rated, judged, max(a.unseen_error, b.unseen_error), (-span, span)) or found
 
 
 def variances(rated: Floats, judged: Floats) -> tuple[float, float] | None:
@@ -100,12 +109,13 @@ def variances(rated: Floats, judged: Floats) -> tuple[float, float] | None:
     return float(y.var(ddof=1)), float((y - weight * f).var(ddof=2))
 
 
-def _unseen_error(shape: Shape) -> float:
-    """The size of one more error of the judge's, for which the variance allows.
-
-    On all-or-nothing scores its errors are rare and total, so the rated units may hold none.
-    """
-    return shape.highest - shape.lowest if shape.is_all_or_nothing else 0
+def _beyond_t(scores: Floats, own: Estimate) -> tuple[float, float]:
+    """How much further down, and up, the assessors' own limits reach than Student's t would."""
+    if own.low is None or own.high is None:
+        return 0, 0
+    n, mean = len(scores), float(scores.mean())
+    margin = float(stdtrit(n - 1, 0.975) * scores.std(ddof=1)) / math.sqrt(n)
+    return max(0, mean - margin - own.low), max(0, own.high - mean - margin)
 
 
 def _unassisted(rated: Floats, judged: Floats, own: Estimate) -> Assisted:
@@ -119,7 +129,11 @@ def _unassisted(rated: Floats, judged: Floats, own: Estimate) -> Assisted:
 
 
 def _assisted(
-    rated: Floats, judged: Floats, unseen: float, least: float, most: float
+    rated: Floats,
+    judged: Floats,
+    unseen: float,
+    ends: tuple[float, float],
+    skew: tuple[float, float] = (0, 0),
 ) -> Assisted | None:
     """None where the interval would have no width."""
     is_rated = ~np.isnan(rated)
@@ -135,7 +149,8 @@ def _assisted(
     if variance < ROUNDING:
         return None
     margin = float(stdtrit(n - 2, 0.975)) * math.sqrt(variance)
-    value, low, high = (min(max(mean + by, least), most) for by in (0, -margin, margin))
+    figures = (mean, mean - margin - skew[0], mean + margin + skew[1])
+    value, low, high = (min(max(figure, ends[0]), ends[1]) for figure in figures)
     worth = round(float(y.var(ddof=1)) / variance, 9)
     note = "" if worth > n else WORTHLESS
     return Assisted(Estimate(value, low, high, note), weight, n, more, worth)

@@ -79,7 +79,11 @@ class Assistance:
         #: Units × systems.
         self._rated, self._judged = map(self._table, (rated, overlap.judge.scored[overlap.place]))
         ends = unit_range(observations, criterion, rated)
-        self._shapes = [assisted.shape_of(c, *ends) for c in self._clusters.means(self._rated).T]
+        is_skewed = criterion.type == "spans" or ends[0] < 0
+        self._shapes = [
+            assisted.shape_of(own, *ends, is_skewed=is_skewed)
+            for own in self._clusters.means(self._rated).T
+        ]
 
     def _table(self, answers: pd.DataFrame) -> Floats:
         scores = answers.groupby(["unit", "system"])["score"].mean().unstack()
