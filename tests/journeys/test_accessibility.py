@@ -68,7 +68,7 @@ def test_no_page_has_a_violation_or_scrolls_sideways(visit, study, width, scheme
         page.goto(site + path)
         check()
 
-    design('[systems.c]\nbase_url = "http://127.0.0.1:9/v1"')
+    design('[systems.c]\nbase_url = "http://127.0.0.1:9/v1"\n[judges.j]')
     design('[setups.open]\n[setups.mc]\nformat = "choice"\n[setups.cot]\nformat = "choice"')
     add_choice_units(2, first=90)
     replies = product((90, 91), "ab", ("mc", "cot"))

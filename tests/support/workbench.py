@@ -49,6 +49,7 @@ def address(route, study):
         "answers": study.units.first().answers,
         "runs": study.runs,
         "systems": study.systems,
+        "design/judges": study.judges,
     }
     row = next((rows[name] for name in rows if f"/{name}/" in route), study.systems).first()
     upload = study.uploads.first()

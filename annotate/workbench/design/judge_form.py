@@ -78,7 +78,9 @@ class JudgeForm(CalledForm):
             (margin, _("%(who)s (margin %(margin)s)") % {"who": who, "margin": margin})
             for margin, who in margins.items()
         ]
-        asked = [(criterion.name, criterion.caption) for criterion in row.study.criteria.all()]
+        asked: list[tuple[str, Any]] = [
+            (criterion.name, criterion.caption) for criterion in row.study.criteria.all()
+        ]
         if PREFERENCE in row.criteria or Pairwise.objects.filter(study=row.study).exists():
             asked.append((PREFERENCE, _("Which of two answers is better")))
         fields["criteria"].choices = asked

@@ -17,11 +17,19 @@ from evaluation.models.rubrics import RubricItem
 from evaluation.models.units import Unit
 
 
+def _calls_on(answers: QuerySet[Answer]) -> QuerySet[JudgeCall]:
+    return JudgeCall.objects.filter(Q(answer__in=answers) | Q(second__in=answers))
+
+
 def values_on(answers: QuerySet[Answer]) -> list[QuerySet[Any]]:
-    """The judges' ratings of these answers, and their verdicts on pairs with one of them."""
+    """The judges' ratings and verdicts that would go with these answers.
+
+    Identical answers share a call, so those of a twin may be among them.
+    """
+    shared = Q(call__in=_calls_on(answers))
     return [
-        JudgeRating.objects.filter(answer__in=answers),
-        JudgePreference.objects.filter(Q(answer_a__in=answers) | Q(answer_b__in=answers)),
+        JudgeRating.objects.filter(shared | Q(answer__in=answers)),
+        JudgePreference.objects.filter(shared | Q(answer_a__in=answers) | Q(answer_b__in=answers)),
     ]
 
 
@@ -29,7 +37,7 @@ def drop_values(answers: QuerySet[Answer]) -> None:
     """Delete what judges said of these answers, and the calls, so that a run asks again."""
     for values in values_on(answers):
         values.delete()
-    JudgeCall.objects.filter(Q(answer__in=answers) | Q(second__in=answers)).only("id").delete()
+    _calls_on(answers).only("id").delete()
 
 
 def drop_for_answer(answer: Answer) -> None:
@@ -118,12 +126,14 @@ def telling_of_dropped(
     judges = Judge.objects.filter(study=study) if study else Judge.objects.all()
     studies = {judge.study for judge in judges.select_related("study")}
     before = {
-        it: [(rows, *rows.aggregate(Count("id"), Max("id")).values()) for rows in values_in(it)]
+        it: [(rows, rows.aggregate(count=Count("id"), last=Max("id"))) for rows in values_in(it)]
         for it in studies
     }
     yield
     for it, tables in before.items():
-        gone = sum(n - rows.filter(id__lte=last).count() for rows, n, last in tables if n)
+        gone = sum(
+            was["count"] - rows.filter(id__lte=was["last"] or 0).count() for rows, was in tables
+        )
         if gone and Study.objects.filter(pk=it.pk).exists():
             tell(dropped_warning(gone))
             if by:

@@ -22,6 +22,7 @@ def study():
     make_study(slug="other")
     make_study('title = "<i>t</i>"\n[pairwise]', systems=["<i>a", "<i>b"])
     design('[systems."<i>a"]\nbase_url = "http://127.0.0.1:9/v1"\n[setups.open]\ntrials = 2')
+    design('[judges."<i>j"]\nmodel = "<i>"\ninstructions = "<i>"')
     load("units", [{"id": 1, "question": "question 1", "category": "<i>", "<i>tag": "<i>"}])
     load("units", [{"id": "<i>", "question": "<i>"}])
     load("answers", [{"unit": "<i>", "system": "<i>a", "text": "<i>"}])

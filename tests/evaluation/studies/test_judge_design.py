@@ -180,6 +180,14 @@ def test_removing_a_part_counts_the_values_and_keeps_what_a_judge_is_asked():
     assert (Judge.objects.count(), JudgeCall.objects.count()) == (0, 0)
 
 
+def test_a_twins_value_from_the_same_call_is_counted():
+    study = make_study(ASKED, units=1)
+    give_values()
+    JudgeRating.objects.update(call=JudgeCall.objects.get(answer__system__name="a"))
+    said = remove(study, kind="system", name="a", with_judgments=False)
+    assert (said.endswith("Judges’ values: 2."), JudgeRating.objects.count()) == (True, 0)
+
+
 def test_a_study_with_only_a_judge_is_deleted_whole():
     study = make_study(f'{ASKED}criteria = ["quality"]')
     give_values()

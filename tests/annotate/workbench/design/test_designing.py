@@ -92,6 +92,9 @@ def test_every_key_is_set_in_a_form_and_downloads_as_the_study_file(lead):
     lead.get("/studies/s/design/survey/").press("Save", **SURVEY)
     drafting = {"model": "d", "guideline": "Be brief.", "per_source": 3, "rounds": 1}
     lead.get("/studies/s/drafting/settings/").press("Save", endpoint=endpoint.pk, **drafting)
+    judge = {"model": "j", "instructions": "Be strict.", "criteria": ["tact"], "margin": 0.1}
+    judge |= {"omit": ["max_tokens"], "min": 0, "max": 1, "better": "lower"}
+    at_design(lead).follow("Add a judge").press("Save", name="j", parameters='{"k": 1}', **judge)
     lead.follow("Overview").press("Pause")
 
     file = at_design(lead).follow("Download the study file").content.decode()
@@ -101,6 +104,7 @@ def test_every_key_is_set_in_a_form_and_downloads_as_the_study_file(lead):
         "criteria": {"tact": CRITERION | {"labels": {"0": "Rude", "3": "=Kind"}}},
         "systems": {"gpt-4.1": system | {"parameters": {"top_p": 0.9}}, "app": {}},
         "setups": {"warm": SETUP | {"instructions": ["One", "Two\nlines"]}},
+        "judges": {"j": judge | {"parameters": {"k": 1}}},
         "pairwise": PAIRWISE,
         "reader": {"model": "r", **ADDRESS},
         "survey": SURVEY,
@@ -118,6 +122,8 @@ def test_every_key_is_set_in_a_form_and_downloads_as_the_study_file(lead):
             given = next(iter(given.values()))
         # The other keys of a criterion are in test_criterion_forms.py.
         others = tomllib.loads(EVERY_TYPE)["criteria"].values() if name == "criteria" else ()
+        # A judge with a scale of its own has no endpoint. See test_judge_form.py.
+        others = [ADDRESS] if name == "judges" else others
         assert set(given).union(*others) == section.model_fields.keys()
     design(file, "again")
     assert design_of(Study.objects.get(slug="again")) == current()
