@@ -26,7 +26,7 @@ from evaluation.models.conversations import later_replies, later_units
 from evaluation.models.guards import judged_rows
 from evaluation.models.guards.active_runs import refuse_while_judging
 from evaluation.models.guards.judge_settings import check_not_sole
-from evaluation.models.guards.judge_values import values_on
+from evaluation.models.guards.judge_values import count_on
 from evaluation.models.judgments import delete_evidence
 from evaluation.survey.public_link import check_crowd
 from evaluation.text import gettext_noop, listed, quoted
@@ -131,7 +131,7 @@ def count_values(row: object) -> int:
         answers = row.answers.all()
     else:
         return 0
-    return sum(values.count() for values in values_on(answers))
+    return count_on(answers)
 
 
 def _check_not_sole(criterion: Criterion) -> None:

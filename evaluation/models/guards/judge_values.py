@@ -17,27 +17,23 @@ from evaluation.models.rubrics import RubricItem
 from evaluation.models.units import Unit
 
 
-def _calls_on(answers: QuerySet[Answer]) -> QuerySet[JudgeCall]:
-    return JudgeCall.objects.filter(Q(answer__in=answers) | Q(second__in=answers))
+def count_on(answers: QuerySet[Answer]) -> int:
+    """How many values would go with these answers, a twin's from the same call included."""
+    calls = JudgeCall.objects.filter(Q(answer__in=answers) | Q(second__in=answers))
+    of_pair = Q(answer_a__in=answers) | Q(answer_b__in=answers)
+    ratings = JudgeRating.objects.filter(Q(call__in=calls) | Q(answer__in=answers))
+    return ratings.count() + JudgePreference.objects.filter(Q(call__in=calls) | of_pair).count()
 
 
-def values_on(answers: QuerySet[Answer]) -> list[QuerySet[Any]]:
-    """The judges' ratings and verdicts that would go with these answers.
-
-    Identical answers share a call, so those of a twin may be among them.
-    """
-    shared = Q(call__in=_calls_on(answers))
-    return [
-        JudgeRating.objects.filter(shared | Q(answer__in=answers)),
-        JudgePreference.objects.filter(shared | Q(answer_a__in=answers) | Q(answer_b__in=answers)),
-    ]
-
-
-def drop_values(answers: QuerySet[Answer]) -> None:
+def drop_values(answers: QuerySet[Answer], *, only_loaded: bool = False) -> None:
     """Delete what judges said of these answers, and the calls, so that a run asks again."""
-    for values in values_on(answers):
-        values.delete()
-    _calls_on(answers).only("id").delete()
+    # With a subquery on each side of an OR, PostgreSQL would go through the whole table.
+    ids = list(answers.values_list("id", flat=True))
+    origin = Q(call=None) if only_loaded else Q()
+    JudgeRating.objects.filter(origin, answer__in=ids).delete()
+    JudgePreference.objects.filter(origin, Q(answer_a__in=ids) | Q(answer_b__in=ids)).delete()
+    if not only_loaded:
+        JudgeCall.objects.filter(Q(answer__in=ids) | Q(second__in=ids)).only("id").delete()
 
 
 def drop_for_answer(answer: Answer) -> None:
@@ -61,8 +57,7 @@ def drop_for_unit(unit: Unit, stored: Unit) -> None:
         drop_values(stored.answers.all())
     elif "reference" in changed and stored.reference:
         # A metric compares with the reference, whether or not assessors see it.
-        for values in values_on(stored.answers.all()):
-            values.filter(call=None).delete()
+        drop_values(stored.answers.all(), only_loaded=True)
 
 
 def drop_for_item(stored: RubricItem) -> None:
