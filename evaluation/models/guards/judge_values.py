@@ -93,7 +93,7 @@ def misfit(judge: Judge, criterion: Criterion, values: QuerySet[JudgeRating]) ->
     """One of these values that the judge can't give on the criterion, if there is any."""
     if criterion.type == "labels":
         lists = values.exclude(value=None).values_list("data", flat=True).distinct()
-        for labels in lists:
+        for labels in (data or [] for data in lists):
             if set(labels) - set(criterion.choices) or not (criterion.multiple or len(labels) == 1):
                 return "|".join(labels) or "[]"
         return ""
