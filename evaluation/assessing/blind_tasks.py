@@ -108,7 +108,9 @@ def blind_in_full(unit: Unit, study: Study, kind: Kind, answers: list[int]) -> B
     """A page of one item with every fold open: identical answers, or a pair from left to right."""
     item = Item(left=Side.A if kind == Kind.COMPARE else "")
     task = Task(kind=kind.value, assessor=Assessor(study=study))
-    return blind_forms(task, unit, [ItemForm(item, answers, [], Remark(item))], in_full=True)
+    form = ItemForm(item, answers, [], Remark(item))
+    is_followed = _with_followers.count(study.pk, unit.pk) > 1
+    return blind_forms(task, unit, [form], is_followed=is_followed, in_full=True)
 
 
 def _sides(task: Task, form: ItemForm) -> dict[str, list[int]]:

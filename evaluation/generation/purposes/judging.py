@@ -56,6 +56,8 @@ class JudgingPurpose(Purpose[JudgeTarget]):
     title = gettext_noop("Judging")
     progress = gettext_noop("%(done)s of %(total)s calls have given their verdicts.")
     nothing_missing = gettext_noop("There is nothing to judge.")
+    #: The study's edition when its answers were last searched for the names to mask.
+    _searched_edition = -1
 
     def find_missing(self) -> list[JudgeTarget]:
         judges = select_by_name(self.study.judges.select_related("endpoint"), self.systems)
@@ -179,8 +181,9 @@ class JudgingPurpose(Purpose[JudgeTarget]):
         questions: list[JudgeQuestion],
     ) -> JudgeRequest:
         study, version = self.study, target.version
-        if study.plan_is_stale:
+        if study.plan_is_stale and study.edition != self._searched_edition:
             find_own_names(study)
+            self._searched_edition = study.edition
         kind = Kind.COMPARE if target.is_pair else Kind.RATE
         answers = list(showings[0]) if target.is_pair else [answer for (answer,) in showings]
         with translation.override("en"):
