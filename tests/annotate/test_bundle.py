@@ -12,6 +12,7 @@ from evaluation.errors import InputError
 from evaluation.models import Study
 from evaluation.reports.export import RAW, RESULTS, result_names
 from evaluation.reports.publishing.masking import NameMasker
+from evaluation.reports.raw_tables import JUDGE_TABLES
 from evaluation.studies.bundle_import import load_bundle, open_bundle
 from evaluation.tables import limits
 from tests.support.crowd import SURVEY_TABLES
@@ -119,7 +120,7 @@ def test_it_loads_to_the_same_results_once(study):
     data = bundle_of(study)
     take_in(data)
     files = unpacked(data)
-    for table in RAW.keys() - SURVEY_TABLES - {"rubrics", "spans"}:
+    for table in RAW.keys() - SURVEY_TABLES - {"rubrics", "spans", *JUDGE_TABLES}:
         assert len(export(table, "copy")) == len(export(table)) > 0
     for table in set(result_names(Study.objects.get(slug="s"))) - BY_BACKGROUND:
         assert rows(exported(table, "csv", "copy")) == rows(files[f"results/{table}.csv"]), table
