@@ -40,6 +40,13 @@ NOT_IN_THE_SAMPLES = {
         | {"label": "Style", "severity": "minor", "comment": "c", "item": "1"}
     ],
     "sources": [{"id": "a", "keyword": "tea", "text": "About tea.", "category": "drinks"}],
+    "judge_versions": [
+        {"judge": "j", "version": 2, "current": "yes", "parameters": {}, "instructions": "Be fair"}
+    ],
+    "judge_ratings": [{"unit": "1", "system": "Otter", "judge": "j", "value": 4.5, "reason": "r"}],
+    "judge_preferences": [
+        {"unit": "1", "system_a": "Otter", "system_b": "Heron", "judge": "j", "winner": "a"}
+    ],
     # Shares add up, so a sample of the rows would always be refused.
     "population": [{"attribute": "pet", "level": "cat", "share": 1}],
     "distributions": [{"unit": "q1"} | {f"share_{n}": 0.2 for n in range(1, 6)}],

@@ -7,6 +7,7 @@ from annotate.api import studies
 from annotate.exports import TABLES
 from evaluation.models import Endpoint, Study
 from evaluation.reports.export import OF_JUDGES, RAW, RESULTS
+from evaluation.reports.raw_tables import JUDGE_TABLES
 from tests.support.desk import Visitor
 from tests.support.studies import design, export, exported, make_study
 from tests.support.workbench import api_client, make_user, routes, upload
@@ -74,7 +75,7 @@ def test_every_table_is_paged_and_downloads(api):
     Visitor("kim").finish_all()
     listed = {row["name"] for row in api.get(f"{STUDY}tables/").json()["results"]}
     of_types = {"label_shares", "rubric_misses", "span_counts", "rubrics", "spans"}
-    assert listed == set(TABLES) - of_types - set(OF_JUDGES)
+    assert listed == set(TABLES) - of_types - {*OF_JUDGES, *JUDGE_TABLES}
     for table in (*RESULTS, *RAW):
         rows, page = [], {"next": f"{STUDY}tables/{table}/?limit=4"}
         while page["next"]:
