@@ -130,5 +130,9 @@ def _entries(detail: "JudgeDetail", rows: Sequence["EvidenceRow"]) -> dict[str, 
     measure, results = detail.measure, detail.measure.results
     version = results.judges.versions[detail.verdict.judge]
     entries = shown_entries(results.study, results.observations, rows, measure.name)
+    if not measure.criterion:
+        # The ratings on every criterion would push the votes and the judge out of sight.
+        for card in (card for _entry, cards, *_rest in entries for card in cards):
+            card.verdicts.clear()
     said = [judge_said(measure, version, row.answers) for row in rows]
     return {"detail": detail, "version": version, "entries": list(zip(entries, said, strict=True))}

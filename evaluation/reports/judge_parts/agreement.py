@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
+from evaluation.criteria import type_of
 from evaluation.reports.formatting import figure, percent
 from evaluation.reports.judge_parts.verdicts import of_judge, verdict_word
 from evaluation.reports.judges.tables import JudgeAgreement, JudgeVerdict
@@ -19,9 +21,9 @@ def _names() -> dict[str, str]:
     return {
         "exact": _("Gives the same as an assessor"),
         "kappa": _("Kappa"),
-        "pearson": _("Pearson’s r with the assessors’ mean"),
-        "spearman": _("Spearman’s ρ with the assessors’ mean"),
-        "system_kendall": _("Kendall’s τ between the systems’ ranks"),
+        "pearson": _("Pearson’s r"),
+        "spearman": _("Spearman’s ρ"),
+        "system_kendall": _("Kendall’s τ of the systems"),
         "advantage": _("At least as close to the others as an assessor"),
         "winning_rate": _("Assessors that it may replace"),
         "bias": _("Bias, in points"),
@@ -48,6 +50,21 @@ def _items_header(measure: Measure) -> str:
     return _("Answers") if measure.criterion else _("Pairs")
 
 
+def _basis(measure: Measure, row: JudgeAgreement) -> Cell:
+    """What a statistic counts."""
+    if row.statistic == "system_kendall":
+        words = ngettext("%s system", "%s systems", row.items)
+    elif row.statistic == "first_side":
+        words = ngettext("%s verdict", "%s verdicts", row.items)
+    elif row.statistic == "length_bias" or not measure.criterion:
+        words = ngettext("%s pair", "%s pairs", row.items)
+    elif type_of(measure.criterion).has_parts and row.statistic in ("exact", "kappa"):
+        words = ngettext("%s item", "%s items", row.items)
+    else:
+        words = ngettext("%s answer", "%s answers", row.items)
+    return Cell(words % f"{row.items:,}", row.items)
+
+
 def summary_grid(measure: Measure, rows: Sequence[JudgeVerdict]) -> Grid:
     """Judges, or the versions of one, with their main figures."""
     found = {row.judge: _statistics(measure, row.judge) for row in rows}
@@ -68,7 +85,7 @@ def summary_grid(measure: Measure, rows: Sequence[JudgeVerdict]) -> Grid:
     for row in rows:
         evidence = measure.evidence(judge=row.judge)
         cells = [_cell(grid, found[row.judge].get(name), **evidence) for name in shown]
-        items = max((each.items for each in found[row.judge].values()), default=0)
+        items = (found[row.judge].get("pearson") or found[row.judge]["exact"]).items
         first = Cell(row.judge, evidence=evidence)
         grid.rows.append([first, Cell(verdict_word(row)), *cells, count(items)])
     return grid
@@ -80,14 +97,14 @@ def has_agreement(measure: Measure, judge: str) -> bool:
 
 def agreement_part(measure: Measure, judge: str) -> Part:
     found, heading = _statistics(measure, judge), _("Agreement with the assessors")
-    headers = ["", _("The judge"), _("Assessors among themselves"), _items_header(measure)]
+    headers = ["", _("The judge"), _("Assessors among themselves"), _("Based on")]
     grid = Grid("judge_agreement", heading, headers)
     evidence = measure.evidence(judge=judge, list="gaps")
     for name, title in _names().items():
         if name in found and name not in _LEANINGS:
             own = _cell(grid, found.get(f"assessors_{name}"), **measure.evidence(order="divisive"))
             its = _cell(grid, found[name], **evidence)
-            grid.rows.append([Cell(title), its, own, count(found[name].items)])
+            grid.rows.append([Cell(title), its, own, _basis(measure, found[name])])
     values = {name: row.value for name, row in found.items() if row.value is not None}
     findings = []
     if "exact" in values:
@@ -126,10 +143,10 @@ def bias_part(measure: Measure, judge: str) -> Part | None:
     found = {n: row for n, row in _statistics(measure, judge).items() if n in _LEANINGS}
     if all(row.value is None for row in found.values()):
         return None
-    grid = Grid("judge_agreement", _("Bias"), ["", _("The judge"), _items_header(measure)])
+    grid = Grid("judge_agreement", _("Bias"), ["", _("The judge"), _("Based on")])
     evidence = measure.evidence(judge=judge, list="gaps")
     for name, row in found.items():
-        grid.rows.append([Cell(_names()[name]), _cell(grid, row, **evidence), count(row.items)])
+        grid.rows.append([Cell(_names()[name]), _cell(grid, row, **evidence), _basis(measure, row)])
     sentences = [
         _leaning(measure, row, row.value) for row in found.values() if row.value is not None
     ]

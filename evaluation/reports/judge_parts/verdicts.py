@@ -40,20 +40,17 @@ def verdict_sentence(measure: Measure, row: JudgeVerdict) -> str:
         sentence = _("On %(criterion)s, %(judge)s can’t be tested.") % names
         return f"{sentence} {translated(row.note)}"
     people, items = row.more_assessors or 0, row.more_answers or 0
-    who = ngettext("%s assessor", "%s assessors", people) % people
     if measure.criterion:
-        sentence = _(
-            "On %(criterion)s, too little is rated to test %(judge)s: %(assessors)s should rate "
-            "about %(more)s that it and another assessor rate too."
-        )
         more = ngettext("%s more answer", "%s more answers", items)
     else:
-        sentence = _(
-            "On %(criterion)s, too little is rated to test %(judge)s: %(assessors)s should vote "
-            "on about %(more)s that it and another assessor vote on too."
-        )
         more = ngettext("%s more pair", "%s more pairs", items)
-    sentence %= {**names, "assessors": who, "more": more % f"{items:,}"}
+    sentence = ngettext(
+        "On %(criterion)s, too little is rated to test %(judge)s: %(count)s assessor needs to rate "
+        "about %(more)s that another has rated.",
+        "On %(criterion)s, too little is rated to test %(judge)s: %(count)s assessors need to rate "
+        "about %(more)s, the same ones each.",
+        people,
+    ) % {**names, "count": people, "more": more % f"{items:,}"}
     return f"{sentence} {translated(FEW_JUDGED)}" if FEW_JUDGED in row.note else sentence
 
 

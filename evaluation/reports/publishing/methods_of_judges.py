@@ -28,7 +28,7 @@ def judge_sentences(results: Results) -> Iterator[str]:
     if not verdicts:
         return
     versions = {name: results.judges.versions[name] for name in verdicts}
-    yield _("Automatic judges (%s) also gave values, which entered no figure of the assessors.") % (
+    yield _("Automatic judges (%s) gave values, which were scored apart from any human ones.") % (
         ", ".join(versions)
     )
     loaded = []
@@ -37,7 +37,8 @@ def judge_sentences(results: Results) -> Iterator[str]:
         if counts["asked"]:
             yield from _asking(results, name, version, counts)
         elif counts["loaded"]:
-            loaded.append(name)
+            is_named = version.model == version.judge.name
+            loaded.append(name if is_named else f"{name} ({results.mask(version.model)})")
         yield from _pairs(name, version)
         if (count := version.judge.versions.count()) > 1:
             sentence = _("The figures of %(judge)s are those of version %(number)s of %(count)s.")

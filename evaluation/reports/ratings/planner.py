@@ -205,14 +205,9 @@ class Planner:
             return Advice("change", self.cost(possible[0]))
         return Advice("lacks_units", self.cost(found[0])) if found else Advice("keep")
 
-    @property
-    def has_judges(self) -> bool:
-        return bool(self._judges.versions)
-
     def judge_saving(self, difference: float) -> JudgeSaving | None:
         """For one planned pair, with the best judge. None unless its gain has been measured."""
-        gain = self._judges.gain(self._setup, self.criterion.name) if self.has_judges else None
-        if not gain:
+        if not (gain := self._judges.gain(self._setup, self.criterion.name)):
             return None
         design = self.needed(difference, corrected=False).design
         # A judge explains none of the noise that fewer assessors than so far would add.

@@ -117,7 +117,9 @@ def test_no_list_shows_a_set_aside_unit_that_assessors_rated(lead, study):
     assert HOSTILE in lead.all(".reason")[0]
     assert not lead.page.select(".reason *")
     assert "kim on" in lead.all(".entry-of")[0]
+    image = lead.page.select_one(".scatter + .files a")["href"]
     assert units_with_reasons(lead.follow("See all")) == shown
+    assert b"quality \xc2\xb7 harsh: The judge against" in lead.get(image).content
 
     lead.get("/studies/s/results/")
     lead.get(lead.page.select_one(".grid.judge_scores td a")["href"])
@@ -154,18 +156,17 @@ def test_versions_keep_their_own_figures_and_instructions(lead, study):
     assert "version 2 of 2" in build_report(study).methods
 
 
-@pytest.mark.parametrize(
-    ("rated", "value", "expected"),
-    [
-        (30, truth, "it is enough for assessors to rate"),
-        (30, lambda _answer: 3, "j saves nothing"),
-        (5, truth, "No saving is counted on"),
-    ],
-)
-def test_the_planner_counts_only_on_a_measured_gain(lead, study, rated, value, expected):
-    rate(study, rated)
-    judge(study, "j", value)
-    assert expected in lead.get("/studies/s/planner/", difference=12).text
+def test_the_planner_counts_only_on_a_measured_gain(lead, study):
+    def advice():
+        return lead.get("/studies/s/planner/", difference=15).text
+
+    judge(study, "flat", lambda _answer: 3)
+    assert "No saving is counted on" in advice()
+    rate(study, 30)
+    assert "flat saves nothing" in advice()
+    # With a faultless judge, only the least that assisted scores need is left to rate.
+    judge(study, "good", truth)
+    assert "If good judges 80 units, it is enough for assessors to rate 20 of them" in advice()
 
 
 def add_every_measure(study):
