@@ -80,7 +80,7 @@ def summary_grid(measure: Measure, rows: Sequence[JudgeVerdict]) -> Grid:
     grid = Grid(
         "judge_verdicts",
         _("Judges against the assessors"),
-        [_("Judge"), _("Test"), *map(headers.__getitem__, shown), _items_header(measure)],
+        [_("Judge"), _("Its test"), *map(headers.__getitem__, shown), _items_header(measure)],
     )
     for row in rows:
         evidence = measure.evidence(judge=row.judge)

@@ -1,7 +1,7 @@
 """The part on what judges alone make of the systems."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from django.utils.translation import gettext as _
 
@@ -21,6 +21,7 @@ _Entry = tuple[str, str, Cell]
 def own_part(measure: Measure, judges: Sequence[JudgeVerdict]) -> Part:
     """One judge in detail, or several side by side."""
     words, first = measure.words, _("System")
+    entries: Callable[[Measure, Grid, str, bool], Iterator[_Entry]]
     if not measure.criterion:
         table, title, entries = "judge_wins", _("Win rate of the system named first"), _wins
         first = _("Pair")

@@ -156,6 +156,19 @@ def test_versions_keep_their_own_figures_and_instructions(lead, study):
     assert "version 2 of 2" in build_report(study).methods
 
 
+def test_the_methods_vouch_only_for_what_was_asked_here(study):
+    judge(study, "j", truth, parameters={"temperature": 0})
+    version, (first, second) = study.judges.get().version, answers(study)[:2]
+    call = version.calls.create(answer=first, returned_model="m-0613")
+    version.ratings.filter(answer=first).update(call=call)
+    version.calls.create(answer=second, error="No verdict")
+
+    methods = build_report(study).methods
+    assert "The judge j (m-0613, temperature = 0) was given one answer or pair a call" in methods
+    assert "does not hold for the 159 judgments that were loaded" in methods
+    assert "gave no valid verdict (1) were left out" in methods
+
+
 def test_the_planner_counts_only_on_a_measured_gain(lead, study):
     def advice():
         return lead.get("/studies/s/planner/", difference=15).text
