@@ -13,7 +13,7 @@ from annotate.management.base import NunchiCommand, number_from
 from evaluation.asking.turns import message_parts
 from evaluation.generation.background import DEFAULT_CONCURRENCY, MOST_CONCURRENCY
 from evaluation.generation.purposes.base import Purpose
-from evaluation.generation.runner import LAST_SECONDS, Runner, RunTally
+from evaluation.generation.runner import LAST_SECONDS, Runner
 from evaluation.models.activity import BY_COMMAND
 from evaluation.models.messages import Message
 from evaluation.text import counted, listed, printable
@@ -63,7 +63,7 @@ def watch(run: Runner, *, noun: str) -> str:
     with Progress(*columns, console=console) as bar, _stop_on_interrupt(run, bar):
         job = bar.add_task(run.purpose.title, total=len(run.purpose.missing))
         run.finish(on_progress=show)
-    return "\n".join(line for name, t in run.tallies.items() for line in _summary(name, t, noun))
+    return "\n".join(line for name in run.tallies for line in _summary(run, name, noun))
 
 
 def unfinished_error(run: Runner, advice: str) -> CommandError:
@@ -88,9 +88,11 @@ def _stop_on_interrupt(run: Runner, bar: Progress) -> Iterator[None]:
         signal.signal(signal.SIGINT, before)
 
 
-def _summary(system: str, tally: RunTally, noun: str) -> Iterator[str]:
+def _summary(run: Runner, system: str, noun: str) -> Iterator[str]:
+    tally = run.tallies[system]
     parts = [counted(tally.answers, noun), f"{tally.failures.total():,} failed"]
-    parts.append(f"{tally.truncated:,} truncated")
+    if run.purpose.keeps_truncated:
+        parts.append(f"{tally.truncated:,} truncated")
     others = {
         "empty": tally.empty,
         "not tried": tally.not_tried,

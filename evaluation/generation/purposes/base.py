@@ -43,6 +43,8 @@ class Purpose(ABC, Generic[Target]):
     title: ClassVar[str]
     progress: ClassVar[str]
     nothing_missing: ClassVar[str]
+    #: Whether a truncated reply can be stored. If not, it is among the failures.
+    keeps_truncated: ClassVar[bool] = True
 
     def __init__(
         self,

@@ -56,6 +56,7 @@ class JudgingPurpose(Purpose[JudgeTarget]):
     title = gettext_noop("Judging")
     progress = gettext_noop("%(done)s of %(total)s calls have given their verdicts.")
     nothing_missing = gettext_noop("There is nothing to judge.")
+    keeps_truncated = False
     #: The study's edition when its answers were last searched for the names to mask.
     _searched_edition = -1
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 import pytest
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -265,6 +265,14 @@ def test_a_dry_run_sends_nothing(db, endpoint, capsys):
     assert out.startswith("3 calls would be made.")
     assert "quality: <a number from 1 to 5>" in out
     assert (endpoint.requests, JudgeCall.objects.count()) == ([], 0)
+
+
+def test_the_command_reports_a_truncated_reply_as_a_failure(db, endpoint, capsys):
+    prepare(endpoint, units=1)
+    endpoint.reply = lambda request: completion(FINE, "length" if request.number > 1 else "stop")
+    with pytest.raises(CommandError, match="1 call still lacks a verdict"):
+        call_command("judge", "s", "--concurrency", "1")
+    assert "j: 1 verdict, 1 failed; 28 prompt and 12 completion" in capsys.readouterr().out
 
 
 def test_the_api_plans_and_starts_a_run(db, endpoint):
