@@ -1,7 +1,9 @@
 """The part on assisted scores, which stand beside the assessors' own."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from statistics import median
+from typing import TypeVar
 
 from django.utils.translation import gettext as _
 
@@ -14,13 +16,12 @@ from evaluation.reports.parts.ranks import against
 from evaluation.reports.parts.scores import overall_scores
 
 _Assisted = AssistedScore | AssistedDifference
+_Row = TypeVar("_Row", AssistedScore, AssistedDifference)
 
 
 def assisted_part(measure: Measure, judges: Sequence[str]) -> Part | None:
     """What each judge was worth, and the tables of the one that was worth most."""
-    scores = {
-        j: rows for j in judges if (rows := of_judge(measure, measure.results.assisted_scores, j))
-    }
+    scores = {judge: rows for judge in judges if (rows := _scores(measure, judge))}
     if not scores:
         return None
     part = Part(_("Assisted scores"), "", "assisted_scores")
@@ -41,17 +42,34 @@ def assisted_part(measure: Measure, judges: Sequence[str]) -> Part | None:
             )
         )
     part.grids.append(_scores_grid(measure, best, scores[best]))
-    if differences := of_judge(measure, measure.results.assisted_differences, best):
+    if differences := _differences(measure, best):
         grid = _differences_grid(measure, best, differences)
         part.folds.append(Fold(_("Assisted differences between the systems"), [grid]))
     return part
 
 
+def _against(row: _Row, rated: int) -> _Row:
+    """Count all the rated units: a changed judge uses half, and must first make up for the rest."""
+    return replace(row, units=rated, judged_units=max(row.units + row.judged_units - rated, 0))
+
+
+def _scores(measure: Measure, judge: str) -> list[AssistedScore]:
+    rated = {row.system: row.units for row in overall_scores(measure)}
+    rows = of_judge(measure, measure.results.assisted_scores, judge)
+    return [_against(row, rated.get(row.system, 0)) for row in rows]
+
+
+def _differences(measure: Measure, judge: str) -> list[AssistedDifference]:
+    rated = {(r.system_a, r.system_b): r.units for r in measure.own(measure.results.comparisons)}
+    rows = of_judge(measure, measure.results.assisted_differences, judge)
+    return [_against(row, rated.get((row.system_a, row.system_b), 0)) for row in rows]
+
+
 def _worth(row: _Assisted) -> float:
-    """The units that the judge added to those that were rated."""
+    """The units that the judge added to those that were rated, at most the unrated ones."""
     if row.weight is None or row.effective_units is None:
         return 0
-    return max(row.effective_units - row.units, 0)
+    return min(max(row.effective_units - row.units, 0), row.judged_units)
 
 
 def _typical_worth(rows: Sequence[_Assisted]) -> float:
@@ -75,12 +93,12 @@ def _finding(measure: Measure, judge: str, rows: Sequence[AssistedScore]) -> str
     elif measure.has_conversations:
         sentence = _(
             "For a typical system’s score, %(judge)s was worth %(worth)s more conversations, on "
-            "top of the %(units)s rated ones that it was joined with."
+            "top of the %(units)s that were rated."
         )
     else:
         sentence = _(
             "For a typical system’s score, %(judge)s was worth %(worth)s more units, on top of "
-            "the %(units)s rated ones that it was joined with."
+            "the %(units)s that were rated."
         )
     units = round(median(row.units for row in rows))
     return sentence % {"judge": judge, "worth": figure(worth, 1), "units": f"{units:,}"}
@@ -90,7 +108,7 @@ def _worth_grid(measure: Measure, scores: dict[str, list[AssistedScore]]) -> Gri
     headers = [_("Judge"), _("For a typical score"), _("For a typical difference")]
     grid = Grid("assisted_scores", _worth_header(measure), headers)
     for judge, rows in scores.items():
-        differences = of_judge(measure, measure.results.assisted_differences, judge)
+        differences = _differences(measure, judge)
         cells = [
             _worth_cell(_typical_worth(own)) if own else Cell("—") for own in (rows, differences)
         ]

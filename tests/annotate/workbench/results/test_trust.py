@@ -153,6 +153,9 @@ def test_versions_keep_their_own_figures_and_instructions(lead, study):
     assert "j was changed, so it is tested on the set-aside half only." in lead.text
     assert lead.all(".told .reason") == ["Read it", "Guess"]
     assert sorted(lead.all(".judge_verdicts tbody td:first-of-type")) == ["did not pass", "passed"]
+    # It uses half of the ratings, which must not pass for a gain when all 80 units are rated.
+    assert lead.all(".assisted_scores tbody td:nth-of-type(4)") == ["80", "80"]
+    assert lead.all(".assisted_scores td:last-child") == ["none", "none"]
     assert "version 2 of 2" in build_report(study).methods
 
 
