@@ -2,10 +2,12 @@
 
 import pytest
 
+from evaluation.assessing.planning import ensure_plan
 from evaluation.models import (
     Answer,
     Assessor,
     Criterion,
+    Job,
     Judge,
     JudgePreference,
     JudgeRating,
@@ -18,7 +20,6 @@ from evaluation.models.judges import is_set_aside
 from evaluation.reports.export import OF_JUDGES
 from evaluation.reports.judges import agreement, assistance, overlap, tables, verdicts
 from evaluation.reports.results import Results
-from evaluation.seeded_random import draw
 from evaluation.stats import assisted
 from tests.support.studies import design, load, make_study
 from tests.support.typed_ratings import add_rubric, cells, span
@@ -248,13 +249,24 @@ def test_a_changed_judge_rests_on_the_half_that_is_never_shown():
     assert found.judges.disagreements(setup, "c", "j@1")[0].gap == 50
 
 
+def test_a_changed_judge_needs_twice_the_ratings_and_may_have_none():
+    make_study(SCALE, units=40)
+    rate("kl", truth, [unit for unit in range(1, 41) if not is_set_aside(1, str(unit))])
+    judge(truth, instructions="first")
+    judge(truth, instructions="second")
+    found = read()
+    assert cells(found.judge_verdicts, "more_answers", "more_assessors")[0] == (60, 2)
+    assert cells(found.assisted_scores, "score", "units", "judged_units")[0] == (None, 0, 40)
+
+
 @pytest.mark.parametrize(
     ("start", "origin", "note"),
     [(0, "desk", ""), (20, "desk", assistance.OUT_OF_ORDER), (0, "file", assistance.LOADED)],
 )
 def test_assisted_figures_say_when_randomness_is_assumed(start, origin, note):
     make_study(SCALE, units=80)
-    order = sorted(range(1, 81), key=lambda unit: draw(1, "rate", str(unit)))
+    ensure_plan(Study.objects.get())
+    order = [int(key) for key in Job.objects.order_by("rank").values_list("unit__key", flat=True)]
     rate("k", truth, order[start : start + 30], origin=origin)
     judge(truth)
     found = read()
