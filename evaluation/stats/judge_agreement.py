@@ -89,7 +89,7 @@ def kappa(a: Floats, b: Floats, units: Integers, *, is_nominal: bool, seed: int)
 
 def exact_among(items: Integers, values: Floats, units: Integers, *, seed: int) -> Estimate:
     """The share of equal judgments among the pairs of assessors on an item."""
-    others = np.bincount(items)[items] - 1.0
+    others = (np.bincount(items)[items] - 1).astype(float)
     return ratio(others - _apart(items, values, is_nominal=True), others, units, seed=seed)
 
 
@@ -148,7 +148,7 @@ def _resampled(
     labels, numbers = np.unique(units, return_inverse=True)
     by_unit = csr_array(_marks(numbers, len(labels)).T @ table)
     with np.errstate(divide="ignore", invalid="ignore"):
-        value = float(statistic(by_unit.sum(axis=0)[None])[0])
+        value = float(statistic(np.array([by_unit.sum(axis=0)], float))[0])
         if math.isnan(value):
             return Estimate(note=if_undefined)
         resamples = [statistic(totals) for totals in resampled_totals(by_unit, seed=seed)]

@@ -50,7 +50,7 @@ def substitution(assessors: Integers, own: Floats, judges: Floats, margin: float
     with np.errstate(divide="ignore", invalid="ignore"):
         p = np.nan_to_num(stdtr(sizes - 1, (means - margin) / errors), nan=1)
     advantage = float((np.bincount(assessors, judges) / sizes).mean())
-    return Substitution(discoveries(p) / len(p), advantage)
+    return Substitution(discoveries(p.astype(float)) / len(p), advantage)
 
 
 def discoveries(p: Floats) -> int:

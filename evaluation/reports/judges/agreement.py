@@ -54,12 +54,14 @@ def system_biases(overlap: Overlap) -> Iterator[JudgeBias]:
     rated, judged = (means[column].unstack("system") for column in ("assessors", "judge"))
     systems = np.arange(len(rated.columns))
     found = compare(np.hstack([judged, rated]), (systems, systems + len(systems)))
-    for system, bias, margin in sorted(zip(rated, found.difference, found.margin, strict=True)):
+    for system, bias, margin in sorted(
+        zip(rated.columns, found.difference, found.margin, strict=True)
+    ):
         note = _CONSTANT if np.isnan(margin) else ""
         e = Estimate(float(bias), defined(bias - margin), defined(bias + margin), note)
         e = e if overlap.is_comparable else Estimate(note=NOT_PENALTIES)
-        figures = (e.value, e.low, e.high, int(counts[system]), sentences(e.note, overlap.note))
-        yield JudgeBias(*overlap.names, str(system), *figures)
+        figures = (*overlap.names, system, e.value, e.low, e.high, int(counts[system]))
+        yield JudgeBias(*figures, sentences(e.note, overlap.note))
 
 
 def _conversation_means(scores: pd.DataFrame) -> pd.DataFrame:
@@ -152,7 +154,7 @@ def _orders(overlap: Overlap, seed: int) -> _Figures:
     ):
         e = Estimate(note=lack)
         if len(rows):
-            e = vote_share(holds.to_numpy(float), rows["conversation"].to_numpy(), seed=seed)
+            e = vote_share(np.asarray(holds, float), rows["conversation"].to_numpy(), seed=seed)
         yield name, e, len(rows)
 
 

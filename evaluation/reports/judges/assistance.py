@@ -112,7 +112,8 @@ class Assistance:
             row = overlap.assessors.overall.get((*overlap.place, system))
             own = Estimate(row.score, row.ci_low, row.ci_high, row.note) if row else Estimate()
             found = assisted.assisted_score(y, f, own, shape)
-            yield AssistedScore(*overlap.names, system, *self._figures(found))
+            cells = (*overlap.names, system, *self._figures(found))
+            yield AssistedScore(*cells)
 
     def differences(self) -> Iterator[AssistedDifference]:
         overlap = self._overlap
@@ -124,7 +125,8 @@ class Assistance:
             shapes = (self._shapes[a], self._shapes[b])
             found = assisted.assisted_difference(rated, judged, own, *shapes)
             caution = OTHER_SITTINGS if row and is_withheld(row.note) else ""
-            yield AssistedDifference(*overlap.names, *names, *self._figures(found, caution))
+            cells = (*overlap.names, *names, *self._figures(found, caution))
+            yield AssistedDifference(*cells)
 
     def gain(self) -> Gain | None:
         """Pooled over the pairs of systems. It needs no unit that only the judge rated."""

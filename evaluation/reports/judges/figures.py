@@ -1,6 +1,7 @@
 """All the figures of a study's judges, each computed when first asked for."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
 import pandas as pd
@@ -71,7 +72,8 @@ class Judges:
                 names = (row.setup, row.measure, str(judge.version))
                 rescaled = RESCALED if row.measure in judge.rescaled else ""
                 note = sentences(self._tests[names].warning, rescaled, row.note)
-                found[names].append(tables.JudgeScore(**vars(row) | {"note": note}, judge=names[2]))
+                cells = vars(replace(row, note=note))
+                found[names].append(tables.JudgeScore(**cells, judge=names[2]))
         return (row for rows in found.values() for row in rows)
 
     def label_shares(self) -> Iterator[tables.JudgeLabelShare]:
@@ -93,7 +95,8 @@ class Judges:
                 pair = (row.system_a, row.system_b)
                 record = (row.wins, row.losses, row.ties, row.win_rate, row.ci_low, row.ci_high)
                 note = sentences(test.warning, ONE_ORDER if pair in partial else "", row.note)
-                yield tables.JudgeWins(*names, *pair, *record, row.units, note)
+                cells = (*names, *pair, *record)
+                yield tables.JudgeWins(*cells, row.units, note)
 
     @cached_property
     def _lengths(self) -> pd.Series:

@@ -59,8 +59,8 @@ class JudgeTest:
         is_rubric = overlap.type is not None and overlap.type.has_parts
         averaged = AVERAGED if is_rubric or overlap.judge.observations.has_conversations else ""
         if self._obstacle:
-            lack = (None, None, margin, 0, items, None, None, self._obstacle)
-            return JudgeVerdict(*overlap.names, tables.UNTESTABLE, *lack)
+            lack = (*overlap.names, tables.UNTESTABLE, None, None, margin, 0, items, None, None)
+            return JudgeVerdict(*lack, self._obstacle)
         if wins.empty:
             answers, assessors, reason = self._lack()
             needs = (answers, assessors, sentences(reason, averaged, overlap.note))
@@ -72,8 +72,8 @@ class JudgeTest:
         )
         verdict = tables.PASSED if found.is_passed else tables.FAILED
         counts = (wins["assessor"].nunique(), wins["case"].nunique(), None, None)
-        figures = (found.winning_rate, found.advantage, margin, *counts)
-        return JudgeVerdict(*overlap.names, verdict, *figures, sentences(averaged, overlap.note))
+        figures = (*overlap.names, verdict, found.winning_rate, found.advantage, margin, *counts)
+        return JudgeVerdict(*figures, sentences(averaged, overlap.note))
 
     @property
     def warning(self) -> str:

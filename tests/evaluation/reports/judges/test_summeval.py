@@ -2,7 +2,7 @@
 
 import pytest
 
-from evaluation.models import Answer, Criterion, Judge, JudgeRating, Study
+from evaluation.models import Study
 from evaluation.reports.export import OF_JUDGES, result_names, result_table
 from evaluation.reports.results import Results
 from tests.support.studies import PUBLIC_DATA, load, needs_public_data, read_csv
@@ -10,26 +10,6 @@ from tests.support.studies import PUBLIC_DATA, load, needs_public_data, read_csv
 pytestmark = [pytest.mark.django_db, needs_public_data]
 
 DATA = PUBLIC_DATA / "summeval-judges"
-
-
-def add_judges(study, *only):
-    answers = {
-        (u, s): pk for u, s, pk in Answer.objects.values_list("unit__key", "system__name", "pk")
-    }
-    rows = read_csv((DATA / "judge_ratings.csv").read_text())
-    names = only or sorted({row["judge"] for row in rows})
-    versions = {name: Judge.objects.create(study=study, name=name).version.pk for name in names}
-    JudgeRating.objects.bulk_create(
-        JudgeRating(
-            version_id=versions[row["judge"]],
-            answer_id=answers[row["unit"], row["system"]],
-            criterion_id=pk,
-            value=float(row[name]),
-        )
-        for pk, name in Criterion.objects.values_list("pk", "name")
-        for row in rows
-        if row["judge"] in versions and row[name]
-    )
 
 
 def rated(file):
@@ -43,7 +23,8 @@ def expected(table):
 
 
 def test_agreement_is_as_expected():
-    add_judges(study := rated("ratings.csv"))
+    study = rated("ratings.csv")
+    load("judge_ratings", DATA / "judge_ratings.csv")
     found = {(r.measure, r.judge, r.statistic): r.value for r in Results(study).judge_agreement}
     wanted = {
         (r["measure"], r["judge"], r["statistic"]): float(r["value"])
@@ -57,9 +38,11 @@ def test_assisted_scores_are_as_expected_and_no_human_table_changes():
     study = rated("ratings-30-units.csv")
     names, before = result_names(study), Results(study)
     tables = {name: list(result_table(before, name).rows) for name in names}
-    add_judges(study, "gpt-4o")
+    load("judge_ratings", DATA / "judge_ratings.csv")
     results = Results(study)
-    found = {(row.measure, row.system): row for row in results.assisted_scores}
+    found = {
+        (row.measure, row.system): row for row in results.assisted_scores if row.judge == "gpt-4o"
+    }
     assert len(found) == len(expected("assisted_scores")) == 64
     for row in expected("assisted_scores"):
         for column in ("score", "ci_low", "ci_high", "weight"):
