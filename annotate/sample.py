@@ -10,7 +10,10 @@ from evaluation.studies.configure import configure
 
 SLUG, SURVEY = "sample", "sample-survey"
 _FILES = {
-    SLUG: ("units", "answers", "ratings", "preferences", "choices"),
+    SLUG: (
+        *("units", "answers", "ratings", "preferences", "choices"),
+        *("judge_ratings", "judge_preferences"),
+    ),
     SURVEY: ("units", "population", "respondents", "opinions", "answers"),
 }
 
