@@ -25,6 +25,7 @@ from evaluation.stats.other_ranges import penalty_score, rubric_score
 from evaluation.text import gettext_noop
 
 _UNRATED = Estimate(note=gettext_noop("No ratings."))
+_UNFINISHED = Estimate(note=gettext_noop("No answer has had every item judged."))
 _PARTIAL = gettext_noop("Only over the categories that have ratings.")
 _SETTLED = gettext_noop("Settled ratings stand in for some of the assessors’ own.")
 
@@ -80,8 +81,11 @@ def scores(
         present = set(answered["category"].unique())
         categories = [name for name in observations.categories if name in present]
         mean = _mean_of(observations, setup, measure, scored_answers)
+        criterion = observations.criterion_of(setup, measure)
+        empty = _UNFINISHED if criterion and type_of(criterion).has_parts else _UNRATED
         for system in sorted(set(answered["system"].unique())):
-            for scope, category, estimate, rated in _estimates(by_system[system], categories, mean):
+            found = _estimates(by_system[system], categories, mean, empty)
+            for scope, category, estimate, rated in found:
                 count = len(rated)
                 if observations.has_conversations:
                     count = len({observations.first_turn(unit.unit) for unit in rated})
@@ -173,15 +177,15 @@ def _share(
 
 
 def _estimates(
-    units: list[UnitScore], categories: list[str], mean: _Mean
+    units: list[UnitScore], categories: list[str], mean: _Mean, empty: Estimate
 ) -> Iterator[tuple[str, str, Estimate, list[UnitScore]]]:
     groups = {name: [unit for unit in units if unit.category == name] for name in categories}
     for category, group in groups.items():
-        yield "category", category, mean([group]) if group else _UNRATED, group
-    yield "overall", "", mean([units]) if units else _UNRATED, units
+        yield "category", category, mean([group]) if group else empty, group
+    yield "overall", "", mean([units]) if units else empty, units
     if categories:
         rated = [groups[name] for name in sorted(groups) if groups[name]]
-        macro = mean(rated) if rated else _UNRATED
+        macro = mean(rated) if rated else empty
         if 0 < len(rated) < len(groups):
             macro = replace(macro, note=f"{_PARTIAL} {macro.note}".strip())
         yield "macro", "", macro, units

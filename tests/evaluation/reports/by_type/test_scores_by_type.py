@@ -144,6 +144,7 @@ def test_a_rubrics_gaps_go_by_its_least_rated_item_and_skip_units_without_one():
         ("b", "2", "no_rating", 0),
         ("b", "4", "no_answer", 0),
     ]
+    assert results().scores[-1].note == "No answer has had every item judged."
 
 
 def test_labels_have_gaps():
