@@ -92,10 +92,16 @@ class Judge(NamedModel):
             chosen = versions[-1]
             chosen.calls.all().delete()
         else:
-            chosen = JudgeVersion(judge=self, number=versions[-1].number + 1 if versions else 1)
+            earlier = versions[-1].number if versions else int(self._has_predecessor())
+            chosen = JudgeVersion(judge=self, number=earlier + 1)
         self.versions.exclude(pk=chosen.pk).update(is_current=False)
         vars(chosen).update(told, is_current=True)
         chosen.save()
+
+    def _has_predecessor(self) -> bool:
+        """Whether a judge of this name was removed with values, which makes this a changed one."""
+        removals = self.study.activities.filter(action="remove", details__kind="judge")
+        return removals.filter(subject__iexact=self.name, details__judge_values__gt=0).exists()
 
 
 class JudgeVersion(models.Model):

@@ -79,7 +79,7 @@ def _overview(results: "Results", details: Sequence["JudgeDetail"]) -> dict[str,
 def _detail(detail: "JudgeDetail") -> dict[str, Any]:
     from evaluation.reports.evidence.cell_query import CellQuery
     from evaluation.reports.evidence.judge_values import widest_gaps
-    from evaluation.reports.judge_parts.agreement import summary_grid
+    from evaluation.reports.judge_parts.agreement import versions_grid
 
     measure, results = detail.measure, detail.measure.results
     versions, section = results.judges.versions, detail.section()
@@ -94,7 +94,7 @@ def _detail(detail: "JudgeDetail") -> dict[str, Any]:
         "total": len(gaps),
         "all_gaps": _address(detail, list="gaps"),
         "versions": [versions[row.judge] for row in siblings],
-        "versions_grid": summary_grid(measure, siblings) if len(siblings) > 1 else None,
+        "versions_grid": versions_grid(measure, siblings) if len(siblings) > 1 else None,
         "report": {"has_conversations": measure.has_conversations},
         "evidence_at": reverse("evidence", args=[results.study.slug]),
         "plot_formats": PLOT_FORMATS,

@@ -7,7 +7,7 @@ from evaluation.assessing.blinding import blind_control
 from evaluation.criteria.base import NONE, CriterionType
 from evaluation.generation.judging.material import Material
 from evaluation.generation.judging.questions import JudgeQuestion
-from evaluation.generation.judging.verdicts import CANNOT_JUDGE
+from evaluation.generation.judging.said_values import CANNOT_JUDGE
 
 _MARKS = (
     "Each part of the material stands between two marks that bear the code {code}. All that is "

@@ -17,9 +17,17 @@ PAIR: Key = (0, "")
 #: A rating's value, or a winner, where `a` is the answer shown first. None is "cannot judge".
 Verdict = Value | str | None
 
+_SIDES = [
+    *("{}", "{} is better", "답변 {}", "응답 {}"),
+    *(
+        f"{noun} {{}}{end}"
+        for noun in ("Answer", "Response", "Option", "Assistant")
+        for end in ("", " is better")
+    ),
+]
 _WINNERS = {
-    Preference.Winner.A.value: ("A", "Answer A", "A is better", "Answer A is better", "답변 A"),
-    Preference.Winner.B.value: ("B", "Answer B", "B is better", "Answer B is better", "답변 B"),
+    Preference.Winner.A.value: tuple(side.format("A") for side in _SIDES),
+    Preference.Winner.B.value: tuple(side.format("B") for side in _SIDES),
     Preference.Winner.TIE.value: ("tie", "a tie", "무승부", "동점"),
     Preference.Winner.BOTH_BAD.value: ("both bad", "both are bad", "둘 다 나쁨"),
 }

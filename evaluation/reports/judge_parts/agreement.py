@@ -1,6 +1,7 @@
 """The parts on how far a judge agrees with the assessors, and which way it leans."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -66,8 +67,36 @@ def _basis(measure: Measure, row: JudgeAgreement) -> Cell:
 
 
 def summary_grid(measure: Measure, rows: Sequence[JudgeVerdict]) -> Grid:
-    """Judges, or the versions of one, with their main figures."""
-    found = {row.judge: _statistics(measure, row.judge) for row in rows}
+    """Judges with their main figures."""
+    return _summary(measure, [_line(measure, row, row.judge) for row in rows])
+
+
+def versions_grid(measure: Measure, rows: Sequence[JudgeVerdict]) -> Grid:
+    """A judge's versions on the set-aside half, and then the first on all units."""
+    judges, halves, wholes = measure.results.judges, [], []
+    for row in rows:
+        on_half = _("%s, on the set-aside half") % row.judge
+        if judges.versions[row.judge].is_changed:
+            halves.append(_line(measure, row, on_half))
+        else:
+            verdict, found = judges.on_set_aside(row.setup, row.measure, row.judge)
+            halves.append(_Line(on_half, verdict, {r.statistic: r for r in found}, {}))
+            wholes.append(_line(measure, row, _("%s, on all units") % row.judge))
+    return _summary(measure, halves + wholes)
+
+
+class _Line(NamedTuple):
+    name: str
+    verdict: JudgeVerdict
+    found: dict[str, JudgeAgreement]
+    evidence: dict[str, object]
+
+
+def _line(measure: Measure, row: JudgeVerdict, name: str) -> _Line:
+    return _Line(name, row, _statistics(measure, row.judge), measure.evidence(judge=row.judge))
+
+
+def _summary(measure: Measure, lines: Sequence[_Line]) -> Grid:
     headers = {
         "winning_rate": _("Assessors that it may replace"),
         "pearson": _("Pearson’s r"),
@@ -76,17 +105,17 @@ def summary_grid(measure: Measure, rows: Sequence[JudgeVerdict]) -> Grid:
         "bias": _("Bias, in points"),
         "order_flips": _("The two orders differ"),
     }
-    shown = [s for s in headers if any(s in f and f[s].value is not None for f in found.values())]
+    known = {s for line in lines for s, row in line.found.items() if row.value is not None}
+    shown = [s for s in headers if s in known]
     grid = Grid(
         "judge_verdicts",
         _("Judges against the assessors"),
         [_("Judge"), _("Its test"), *map(headers.__getitem__, shown), _items_header(measure)],
     )
-    for row in rows:
-        evidence = measure.evidence(judge=row.judge)
-        cells = [_cell(grid, found[row.judge].get(name), **evidence) for name in shown]
-        items = (found[row.judge].get("pearson") or found[row.judge]["exact"]).items
-        first = Cell(row.judge, evidence=evidence)
+    for title, row, found, evidence in lines:
+        cells = [_cell(grid, found.get(name), **evidence) for name in shown]
+        items = (found.get("pearson") or found["exact"]).items
+        first = Cell(title, evidence=evidence)
         grid.rows.append([first, Cell(verdict_word(row)), *cells, count(items)])
     return grid
 

@@ -39,7 +39,17 @@ def verdict_sentence(measure: Measure, row: JudgeVerdict) -> str:
     if row.verdict != UNTESTED:
         sentence = _("On %(criterion)s, %(judge)s can’t be tested.") % names
         return f"{sentence} {translated(row.note)}"
-    people, items = row.more_assessors or 0, row.more_answers or 0
+    if not row.more_answers:
+        sentence = _("On %(criterion)s, the assessors have rated enough to test %(judge)s.") % names
+        version = measure.results.judges.versions[row.judge]
+        if not version.judge.endpoint_id:
+            step = _("Load the rest of its values.")
+        elif version.is_current:
+            step = _("Run the judge on the rest.")
+        else:
+            step = _("This version was not run on all of it.")
+        return f"{sentence} {step}"
+    people, items = row.more_assessors or 0, row.more_answers
     if measure.criterion:
         more = ngettext("%s more answer", "%s more answers", items)
     else:

@@ -107,6 +107,14 @@ class Judges:
         for test in self._tests.values():
             yield from agreement.agreement_rows(test, self._lengths)
 
+    def on_set_aside(
+        self, setup: str, measure: str, judge: str
+    ) -> tuple[tables.JudgeVerdict, list[tables.JudgeAgreement]]:
+        """A first version's figures on the half that tests the changed ones."""
+        rater = self._tests[setup, measure, judge].overlap.judge
+        test = JudgeTest(Overlap((setup, measure), rater, self._halves[1]))
+        return test.row, list(agreement.agreement_rows(test, self._lengths))
+
     def biases(self) -> Iterator[tables.JudgeBias]:
         for test in self._tests.values():
             yield from agreement.system_biases(test.overlap)

@@ -72,9 +72,18 @@ class Overlap:
         Identical answers are one item, and each item of a rubric is one. The items of one rubric,
         and a system's turns in one conversation, are one `case`. Values count a scale's steps.
         """
+        rated = self.assessors.given.get(self.place)
+        return pd.DataFrame() if rated is None else self._join(rated, self.judge.given[self.place])
+
+    @property
+    def possible_judgments(self) -> pd.DataFrame:
+        """The rows that `judgments` would have if the judge had rated everything."""
         if (rated := self.assessors.given.get(self.place)) is None:
             return pd.DataFrame()
-        judged, answers = self.judge.given[self.place], self.assessors.observations.answers
+        return self._join(rated, rated.drop_duplicates(["answer", "part"] if self.type else _PAIR))
+
+    def _join(self, rated: pd.DataFrame, judged: pd.DataFrame) -> pd.DataFrame:
+        answers = self.assessors.observations.answers
         if self.type is None:
             own = judged.set_index(_PAIR)["share"].rename("judge")
             rows = rated.join(own, on=_PAIR, how="inner").rename(columns={"share": "value"})

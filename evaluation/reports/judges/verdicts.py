@@ -16,10 +16,15 @@ TOO_LITTLE = gettext_noop(
     "The test needs an assessor with 30 items that the judge and another assessor rated too."
 )
 FEW_JUDGED = gettext_noop("The judge itself has rated too little for the test.")
+UNFINISHED = gettext_noop("The assessors have rated enough, but the judge lacks some of it.")
 NOT_YES_OR_NO = gettext_noop("The judge’s own scale doesn’t say where no turns into yes.")
 AVERAGED = gettext_noop(
     "In the test, the items of a rubric, and a system’s turns in a conversation, count as one."
 )
+
+
+def _shared(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows if rows.empty else rows[rows["item"].duplicated(keep=False)]
 
 
 class JudgeTest:
@@ -35,8 +40,7 @@ class JudgeTest:
     @cached_property
     def shared(self) -> pd.DataFrame:
         """The judgments of the items that several assessors rated."""
-        rows = self.overlap.judgments
-        return rows if rows.empty else rows[rows["item"].duplicated(keep=False)]
+        return _shared(self.overlap.judgments)
 
     @cached_property
     def wins(self) -> pd.DataFrame:
@@ -82,18 +86,20 @@ class JudgeTest:
         return warnings.get(self.row.verdict, tables.UNTESTED_NOTE)
 
     def _lack(self) -> tuple[int, int, str]:
-        """How many more answers how many assessors should rate, and why.
+        """How many more answers how many assessors should rate once the judge is done, and why.
 
         One will do where somebody has already rated enough alone.
         """
         overlap, missing, assessors = self.overlap, LEAST_ITEMS, 2
-        if len(overlap.judgments):
-            rated = overlap.judgments.groupby("assessor")["case"].nunique()
-            shared = self.shared.groupby("assessor")["case"].nunique()
+        if len(rows := overlap.possible_judgments):
+            rated = rows.groupby("assessor")["case"].nunique()
+            shared = _shared(rows).groupby("assessor")["case"].nunique()
             shared = shared.reindex(rated.index, fill_value=0)
             if (rated >= LEAST_ITEMS).any():
                 shared, assessors = shared[rated >= LEAST_ITEMS], 1
             missing -= int(shared.max())
+        if missing <= 0:
+            return 0, 0, UNFINISHED
         judged = overlap.judge.given[overlap.place]
         judged = judged.drop_duplicates("answer" if overlap.type else "item")
         turns = judged["unit"].nunique() / judged["conversation"].nunique()

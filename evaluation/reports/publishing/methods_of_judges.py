@@ -40,7 +40,7 @@ def judge_sentences(results: Results) -> Iterator[str]:
             is_named = version.model == version.judge.name
             loaded.append(name if is_named else f"{name} ({results.mask(version.model)})")
         yield from _pairs(name, version)
-        if (count := version.judge.versions.count()) > 1:
+        if (count := max(v.number for v in version.judge.versions.all())) > 1:
             sentence = _("The figures of %(judge)s are those of version %(number)s of %(count)s.")
             yield sentence % {"judge": name, "number": version.number, "count": count}
         if (judge := version.judge).min is not None:

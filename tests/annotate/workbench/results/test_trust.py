@@ -9,6 +9,7 @@ from annotate.exports import export_plots, export_report, export_text
 from evaluation.models import Answer, JudgePreference, JudgeRating, Preference, Rating, Study
 from evaluation.models.judges import is_set_aside
 from evaluation.reports.report import build_report
+from evaluation.studies.removing import remove
 from tests.support.every_type import EVERY_TYPE, SPAN, add_rubric
 from tests.support.studies import add_answers, design
 
@@ -152,10 +153,41 @@ def test_versions_keep_their_own_figures_and_instructions(lead, study):
     lead.follow("On quality, j may")
     assert "j was changed, so it is tested on the set-aside half only." in lead.text
     assert lead.all(".told .reason") == ["Read it", "Guess"]
-    assert sorted(lead.all(".judge_verdicts tbody td:first-of-type")) == ["did not pass", "passed"]
+    half = str(2 * sum(is_set_aside(study.seed, str(key)) for key in range(1, 81)))
+    columns = ("th", "td:first-of-type", "td:last-child")
+    assert [lead.all(f".judge_verdicts tbody {column}") for column in columns] == [
+        ["j, on the set-aside half", "j@1, on the set-aside half", "j@1, on all units"],
+        ["passed", "did not pass", "did not pass"],
+        [half, half, "160"],
+    ]
     # It uses half of the ratings, which must not pass for a gain when all 80 units are rated.
     assert lead.all(".assisted_scores tbody td:nth-of-type(4)") == ["80", "80"]
     assert lead.all(".assisted_scores td:last-child") == ["none", "none"]
+    assert "version 2 of 2" in build_report(study).methods
+
+
+@pytest.mark.parametrize(
+    ("rated", "sentence"),
+    [
+        (15, "the assessors have rated enough to test j. Load the rest of its values."),
+        (12, "2 assessors need to rate about 6 more answers"),
+    ],
+)
+def test_assessors_are_not_asked_for_what_only_the_judge_lacks(lead, study, rated, sentence):
+    rate(study, rated)
+    judge(study, "j", truth)
+    JudgeRating.objects.exclude(answer__unit__key__in=["1", "2"]).delete()
+    assert sentence in lead.get(TRUST).text
+
+
+def test_a_judge_that_is_removed_and_added_again_counts_as_changed(lead, study):
+    judge(study, "j", noise)
+    study.judges.create(name="unused")
+    for name in ("j", "unused"):
+        remove(study, kind="judge", name=name, with_judgments=True)
+    judge(study, "j", truth, instructions="Read it")
+    assert not study.judges.create(name="unused").version.is_changed
+    assert "It was changed, so it is tested on the set-aside half only." in lead.get(TRUST).text
     assert "version 2 of 2" in build_report(study).methods
 
 

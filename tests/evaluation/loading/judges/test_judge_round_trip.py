@@ -12,6 +12,7 @@ from evaluation.reports.export import result_names
 from evaluation.reports.raw_tables import JUDGE_TABLES
 from evaluation.studies.bundle_import import load_bundle, open_bundle
 from evaluation.studies.lifecycle import copy_study, delete_study
+from evaluation.studies.removing import remove
 from evaluation.tables.writing import FORMATS
 from tests.support.studies import design, export, exported, load, make_study
 
@@ -104,3 +105,10 @@ def test_a_copy_has_the_judges_and_with_the_answers_their_values(study):
     delete_study(study, confirmation="s", by="lead")
     assert tables("t") == before
     assert JudgeRating.objects.exclude(call=None).count() == 1
+
+
+def test_a_judge_that_was_added_again_is_still_changed_in_a_bundle(study):
+    remove(study, kind="judge", name="j", with_judgments=True)
+    study.judges.create(name="j", instructions="Read it")
+    load_bundle(open_bundle(export_bundle(study)[0], "b.zip"), slug="t")
+    assert Judge.objects.get(study__slug="t", name="j").version.is_changed
