@@ -59,7 +59,9 @@ class Migration(migrations.Migration):
                 (
                     "better",
                     models.CharField(
-                        blank=True, choices=[("higher", "Higher"), ("lower", "Lower")], max_length=6
+                        blank=True,
+                        choices=[("higher", "Higher"), ("lower", "Lower"), ("same", "Same")],
+                        max_length=6,
                     ),
                 ),
                 (

@@ -22,6 +22,12 @@ VERSION_MARK = "@"
 
 
 class Judge(NamedModel):
+    class Better(models.TextChoices):
+        HIGHER = "higher"
+        LOWER = "lower"
+        #: As on each criterion.
+        SAME = "same"
+
     study = models.ForeignKey(Study, models.CASCADE, related_name="judges")
     model = models.CharField(max_length=NAME_LENGTH, blank=True)
     #: Without one, its values are loaded.
@@ -32,10 +38,10 @@ class Judge(NamedModel):
     #: The names of what it is asked. Empty for all.
     criteria = models.JSONField(default=list, blank=True)
     margin = models.FloatField(default=0.2)
-    # A metric's own scale and direction. Unset, they are the criterion's.
+    # A metric's own scale and direction. With no scale, its numbers are on each criterion's.
     min = NumberField(null=True, blank=True)
     max = NumberField(null=True, blank=True)
-    better = models.CharField(max_length=6, choices=Criterion.Better, blank=True)
+    better = models.CharField(max_length=6, choices=Better, blank=True)
 
     @property
     def model_id(self) -> str:
@@ -58,9 +64,30 @@ class Judge(NamedModel):
         claims = JudgeCall.objects.filter(version__judge=self, expires_at__gt=timezone.now())
         return is_ordered or claims.exclude(run="").exists()
 
+    @property
+    def has_fixed_direction(self) -> bool:
+        return self.better in Criterion.Better.values
+
+    def says_yes_or_no(self, criterion: Criterion) -> bool:
+        """Whether it has values there, and all are 1 or 0, as the words yes and no are stored."""
+        if criterion.type != "yes_no":
+            return False
+        values = JudgeRating.objects.filter(version__judge=self, criterion=criterion.pk)
+        values = values.exclude(value=None)
+        return values.exists() and not values.exclude(value__in=(0, 1)).exists()
+
+    def is_scaled_on(self, criterion: Criterion) -> bool:
+        """Whether it has a scale of its own that holds there. None holds for words."""
+        has_numbers = criterion.type not in ("labels", "rubric")
+        return self.min is not None and has_numbers and not self.says_yes_or_no(criterion)
+
+    def is_turned(self, *, is_lower_better: bool) -> bool:
+        """Whether its own scale runs against a criterion of this direction."""
+        return self.has_fixed_direction and (self.better == self.Better.LOWER) != is_lower_better
+
     def ends_on(self, criterion: Criterion) -> tuple[float, float]:
         """The lowest and the highest number that it can give on a criterion that has numbers."""
-        if self.min is not None and self.max is not None and criterion.type != "rubric":
+        if self.min is not None and self.max is not None and self.is_scaled_on(criterion):
             return self.min, self.max
         ends = {"scale": (criterion.min, criterion.max), "spans": (0, math.inf)}
         return ends.get(criterion.type, (0, 1))

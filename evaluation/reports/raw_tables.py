@@ -12,6 +12,7 @@ from evaluation.models import (
     Answer,
     Criterion,
     ErrorTag,
+    Judge,
     JudgePreference,
     JudgeRating,
     JudgeVersion,
@@ -219,27 +220,27 @@ def judge_ratings(study: Study) -> Table:
     fields = _OF_ANSWER | {"judge": "version"} | _question(study) | _own("value")
     columns = [*fields, "status", "reason"]
     stored = JudgeRating.objects.filter(version__judge__study=study)
+    is_scaled = cache(Judge.is_scaled_on)
 
     def rows() -> Iterator[list[Any]]:
         for row in _rows(stored, fields | _own("data", "reason")):
             version = versions[row["judge"]]
             row |= {"judge": str(version), "status": _status(row["value"] is not None)}
             if row["value"] is not None:
-                row["value"] = _judge_value(row, criteria[row["criterion"]], version)
+                criterion = criteria[row["criterion"]]
+                row["value"] = _judge_value(row, criterion, is_scaled(version.judge, criterion))
             yield [row[column] for column in columns]
 
     return Table(columns, rows())
 
 
-def _judge_value(row: dict[str, Any], criterion: Criterion, version: JudgeVersion) -> float | str:
+def _judge_value(row: dict[str, Any], criterion: Criterion, is_scaled: bool) -> float | str:
     """Labels, and a plain yes or no, are as an assessor's. A number keeps all its digits."""
     if row["data"] is not None:
         return type_of(criterion).write(row["data"])
     if (number := float(row["value"])) % 1:
         return number
-    is_yes_or_no = criterion.type == "rubric" or (
-        criterion.type == "yes_no" and version.judge.min is None
-    )
+    is_yes_or_no = criterion.type in ("rubric", "yes_no") and not is_scaled
     return type_of(criterion).write(number) if is_yes_or_no else int(number)
 
 

@@ -44,6 +44,8 @@ class Assisted:
     #: Those that only the judge rated.
     judged_units: int
     effective_units: float | None = None
+    #: Why the assessors' own figure stands, if it does.
+    reason: str = ""
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,7 @@ def assisted_score(rated: Floats, judged: Floats, own: Estimate, shape: Shape) -
     if found.weight is None:
         return found
     if shape.is_near_an_end:
-        return replace(found, estimate=_noted(own, NEAR_AN_END))
+        return replace(found, estimate=_noted(own, NEAR_AN_END), reason=NEAR_AN_END)
     skew = _beyond_t(rated[~np.isnan(rated)], own) if shape.is_skewed else (0, 0)
     return _assisted(rated, judged, shape.unseen_error, (0, shape.highest), skew) or found
 
@@ -93,10 +95,26 @@ def assisted_difference(
     if found.weight is None:
         return found
     if a.is_near_an_end and b.is_near_an_end:
-        # Student's t would miss the few failures that make such a difference.
-        wide = score_within([rated[~np.isnan(rated)]], None, -span, span, always_beta=True)
-        return replace(found, estimate=_noted(wide, BOTH_NEAR_AN_END))
+        wide = _noted(_wide(rated, span), BOTH_NEAR_AN_END)
+        return replace(found, estimate=wide, reason=BOTH_NEAR_AN_END)
     return _assisted(rated, judged, max(a.unseen_error, b.unseen_error), (-span, span)) or found
+
+
+def on_all_ratings(
+    found: Assisted, rated: Floats, judged: Floats, own: Estimate, shape: Shape
+) -> Assisted:
+    """Where the judge was no help to a part of the ratings, the figure of all of them."""
+    if found.reason == BOTH_NEAR_AN_END:
+        own = _wide(rated, shape.highest - shape.lowest)
+    every = _unassisted(rated, judged, own)
+    worth = None if found.weight is None else float(every.units)
+    counts = (every.units, every.judged_units, worth)
+    return Assisted(_noted(own, found.reason), found.weight, *counts, found.reason)
+
+
+def _wide(differences: Floats, span: float) -> Estimate:
+    """Student's t would miss the few failures that make a difference near an end."""
+    return score_within([differences[~np.isnan(differences)]], None, -span, span, always_beta=True)
 
 
 def variances(rated: Floats, judged: Floats) -> tuple[float, float] | None:
@@ -122,10 +140,10 @@ def _unassisted(rated: Floats, judged: Floats, own: Estimate) -> Assisted:
     is_rated, is_judged = ~np.isnan(rated), ~np.isnan(judged)
     n, more = int(is_rated.sum()), int((is_judged & ~is_rated).sum())
     if (is_rated & is_judged).sum() < LEAST_RATED:
-        return Assisted(_noted(own, FEW_RATED), None, n, more)
+        return Assisted(_noted(own, FEW_RATED), None, n, more, reason=FEW_RATED)
     if more < LEAST_JUDGED:
-        return Assisted(_noted(own, FEW_JUDGED), None, n, more)
-    return Assisted(_noted(own, CONSTANT), 0.0, n, more, float(n))
+        return Assisted(_noted(own, FEW_JUDGED), None, n, more, reason=FEW_JUDGED)
+    return Assisted(_noted(own, CONSTANT), 0.0, n, more, float(n), CONSTANT)
 
 
 def _assisted(

@@ -214,7 +214,7 @@ class JudgeSection(ReaderSection):
     margin: Annotated[float, Field(ge=0, le=0.5)] = 0.2
     min: End | None = None
     max: End | None = None
-    better: Literal["higher", "lower", ""] = ""
+    better: Literal["higher", "lower", "same", ""] = ""
 
 
 class DraftingSection(ReaderSection):

@@ -77,7 +77,7 @@ class Command(NunchiCommand):
             action="append",
             metavar="[CRITERION=]LOW-HIGH[/STEP]",
             help="the scale of ratings that have none yet; for example 1-7, 1-5/0.5 or yes/no. "
-            "In judge_ratings it is the judge's own: [JUDGE=]0-100, 0-1:lower, or same",
+            "In judge_ratings it is the judge's own: [JUDGE=]0-100, 0-1:lower, 1-10:same, or same",
         )
         parser.add_argument(
             "--unlisted",

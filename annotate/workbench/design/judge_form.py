@@ -60,7 +60,8 @@ class JudgeForm(CalledForm):
         label=_("On that scale, the better answer has"),
         required=False,
         choices=[
-            ("", _("The same end as on the criterion")),
+            ("", _("Not said yet")),
+            ("same", _("The same end as on the criterion")),
             ("higher", _("The higher value")),
             ("lower", _("The lower value")),
         ],

@@ -78,15 +78,25 @@ def drop_for_criterion(criterion: Criterion, stored: Criterion) -> None:
     old, new = (
         (c.type, c.min, c.max, c.step, {*c.choices}, c.multiple) for c in (stored, criterion)
     )
-    if old == new:
+    is_turned = _is_lower_better(stored) != _is_lower_better(criterion)
+    if old == new and not is_turned:
         return
-    types = {stored.type, criterion.type}
-    for version in JudgeVersion.objects.filter(judge__study=stored.study_id):
-        values, judge = version.ratings.filter(criterion=stored), version.judge
-        if judge.min is not None and types <= {"scale", "yes_no", "spans"}:
+    is_retyped = stored.type != criterion.type
+    for judge in Judge.objects.filter(study=stored.study_id):
+        if judge.is_scaled_on(stored):
+            # A scale that ran as the criterion did may or may not turn with it.
+            is_told = judge.has_fixed_direction or (judge.better and not is_retyped)
+            if not judge.is_scaled_on(criterion) or (is_turned and not is_told):
+                stored.judge_ratings.filter(version__judge=judge).delete()
             continue
-        if len(types) > 1 or values.exclude(call=None).exists() or misfit(judge, criterion, values):
-            values.delete()
+        for version in judge.versions.all() if old != new else ():
+            values = version.ratings.filter(criterion=stored)
+            if is_retyped or values.exclude(call=None).exists() or misfit(judge, criterion, values):
+                values.delete()
+
+
+def _is_lower_better(criterion: Criterion) -> bool:
+    return criterion.better == "lower" if criterion.better else criterion.type == "spans"
 
 
 def misfit(judge: Judge, criterion: Criterion, values: QuerySet[JudgeRating]) -> str:

@@ -98,11 +98,11 @@ def _in_words(version: JudgeVersion, criterion: Criterion, rating: JudgeRating) 
     if not its_type.has_score:
         return its_type.say(rating.data)
     number = f"{rating.value:g}"
-    if judge.min is not None and not its_type.has_parts:
+    if is_scaled := judge.is_scaled_on(criterion):
         number += f" ({span(f'{judge.min:g}', f'{judge.max:g}')})"
     elif rating.value in its_type.values:
         number = its_type.say(rating.value)
-    is_lower = judge.better == Criterion.Better.LOWER and not its_type.has_parts
+    is_lower = is_scaled and judge.better == Criterion.Better.LOWER
     return _("%s (lower is better)") % number if is_lower else number
 
 

@@ -8,6 +8,7 @@ from django.utils.translation import ngettext
 
 from evaluation.criteria import type_of
 from evaluation.reports.formatting import figure, percent
+from evaluation.reports.judge_parts.own_figures import own_scale_title
 from evaluation.reports.judge_parts.verdicts import of_judge, verdict_word
 from evaluation.reports.judges.tables import JudgeAgreement, JudgeVerdict
 from evaluation.reports.layout import Cell, Grid, Part, count
@@ -107,16 +108,20 @@ def _summary(measure: Measure, lines: Sequence[_Line]) -> Grid:
     }
     known = {s for line in lines for s, row in line.found.items() if row.value is not None}
     shown = [s for s in headers if s in known]
+    both = _("Answers that both rated") if measure.criterion else _("Pairs that both rated")
+    bases = {both: [(line.found.get("pearson") or line.found["exact"]).items for line in lines]}
+    if "order_flips" in shown:
+        bases[_("Pairs in both orders")] = [line.found["order_flips"].items for line in lines]
+    bases = {header: counts for header, counts in bases.items() if any(counts)}
     grid = Grid(
         "judge_verdicts",
         _("Judges against the assessors"),
-        [_("Judge"), _("Its test"), *map(headers.__getitem__, shown), _items_header(measure)],
+        [_("Judge"), _("Its test"), *map(headers.__getitem__, shown), *bases],
     )
-    for title, row, found, evidence in lines:
+    for n, (title, row, found, evidence) in enumerate(lines):
         cells = [_cell(grid, found.get(name), **evidence) for name in shown]
-        items = (found.get("pearson") or found["exact"]).items
-        first = Cell(title, evidence=evidence)
-        grid.rows.append([first, Cell(verdict_word(row)), *cells, count(items)])
+        cells += [count(counts[n]) for counts in bases.values()]
+        grid.rows.append([Cell(title, evidence=evidence), Cell(verdict_word(row)), *cells])
     return grid
 
 
@@ -165,7 +170,14 @@ def _scatter(measure: Measure, judge: str) -> Iterator[ScatterPlot]:
         "line, and a larger dot stands for more cases."
     )
     ruler = words.ruler([value for point in points for value in point])
-    yield ScatterPlot.of(points, title, f"{_('Assessors')}: {axis}", f"{judge}: {axis}", ruler)
+    its_axis = axis
+    if measure.results.judges.has_other_unit(measure.setup, measure.name, judge):
+        its_axis = own_scale_title(measure)
+        title = _(
+            "The judge against the assessors, without the set-aside half. Their units differ, so "
+            "ignore the dashed line. A larger dot stands for more cases."
+        )
+    yield ScatterPlot.of(points, title, f"{_('Assessors')}: {axis}", f"{judge}: {its_axis}", ruler)
 
 
 def bias_part(measure: Measure, judge: str) -> Part | None:
@@ -181,7 +193,8 @@ def bias_part(measure: Measure, judge: str) -> Part | None:
     ]
     part = Part(_("Bias"), sentences[0], "judge_biases", remarks=sentences[1:], grids=[grid])
     _add_systems(part, measure, judge)
-    if measure.criterion and measure.results.judges.versions[judge].judge.min is not None:
+    its = measure.results.judges.versions[judge].judge
+    if measure.criterion and its.is_scaled_on(measure.criterion):
         part.remarks.append(
             _("It has a scale of its own, so its bias also reflects how that scale is laid out.")
         )

@@ -19,20 +19,48 @@ _Entry = tuple[str, str, Cell]
 
 
 def own_part(measure: Measure, judges: Sequence[JudgeVerdict]) -> Part:
-    """One judge in detail, or several side by side."""
+    """One judge in detail, or several side by side. Figures in another unit stand apart."""
+    finding = _("These figures come from judges alone. No assessor’s judgment is in them.")
+    part = Part(_("The judges’ own figures"), finding, "judge_scores", list(_cautions(judges)))
+    has_other_unit = measure.results.judges.has_other_unit
+    for is_apart in (False, True):
+        own = [j for j in judges if has_other_unit(j.setup, j.measure, j.judge) == is_apart]
+        if own and (grid := _grid(measure, own, is_apart=is_apart)).rows:
+            part.grids.append(grid)
+            if len(judges) == 1:
+                part.plots += _plots(measure, own[0].judge, grid, is_apart=is_apart)
+    return part
+
+
+def own_scale_title(measure: Measure) -> str:
+    if measure.words.lacks_direction:
+        return _("Its own scale, put on 0 to 100")
+    if measure.words.is_lower_better:
+        return _("Its own scale, put on 0 (best) to 100 (worst)")
+    return _("Its own scale, put on 0 (worst) to 100 (best)")
+
+
+def _grid(measure: Measure, judges: Sequence[JudgeVerdict], *, is_apart: bool) -> Grid:
     words, first = measure.words, _("System")
     entries: Callable[[Measure, Grid, str, bool], Iterator[_Entry]]
     if not measure.criterion:
         table, title, entries = "judge_wins", _("Win rate of the system named first"), _wins
         first = _("Pair")
     elif type_of(measure.criterion).has_score:
-        table, title, entries = "judge_scores", words.directed(words.title), _scores
+        title = own_scale_title(measure) if is_apart else words.directed(words.title)
+        table, entries = "judge_scores", _scores
     else:
-        table, title, entries = "judge_label_shares", _("Share of the answers"), _label_shares
+        table, title, entries = (
+            "judge_label_shares",
+            _("Share of the answers, in percent"),
+            _label_shares,
+        )
     is_alone = len(judges) == 1
     by = marked_name(judges[0]) if is_alone else _("judges")
     title = _("%(title)s, according to %(judge)s") % {"title": title, "judge": by}
     grid = Grid(table, title, [first])
+    if is_apart:
+        grid.remarks.append(_("These can’t be set against the assessors’ figures."))
     rows: dict[str, dict[str, Cell]] = defaultdict(dict)
     for judge in judges:
         for name, column, cell in entries(measure, grid, judge.judge, is_alone):
@@ -41,13 +69,34 @@ def own_part(measure: Measure, judges: Sequence[JudgeVerdict]) -> Part:
     grid.headers += columns
     for name, cells in rows.items():
         grid.rows.append([Cell(name), *(cells.get(column, Cell("—")) for column in columns)])
-    finding = _("These figures come from judges alone. No assessor’s judgment is in them.")
-    part = Part(_("The judges’ own figures"), finding, "judge_scores", list(_cautions(judges)))
-    part.grids = [grid] if rows else []
-    if is_alone and table == "judge_scores" and (points := _points(measure, judges[0].judge)):
-        axis = words.directed(words.name)
-        part.plots.append(IntervalPlot(title, axis, points, names_axis=words.names_axis))
-    return part
+    return grid
+
+
+def _plots(measure: Measure, judge: str, grid: Grid, *, is_apart: bool) -> list[IntervalPlot]:
+    words, results = measure.words, measure.results
+    if grid.table == "judge_scores":
+        axis = own_scale_title(measure) if is_apart else words.directed(words.name)
+        points = _points(measure, judge)
+    elif grid.table == "judge_wins":
+        axis = _("Win rate of the system named first")
+        points = tuple(
+            IntervalRow(
+                against(row.system_a, row.system_b),
+                100 * row.win_rate,
+                row.ci_low and 100 * row.ci_low,
+                row.ci_high and 100 * row.ci_high,
+            )
+            for row in of_judge(measure, results.judge_wins, judge)
+            if row.win_rate is not None
+        )
+    else:
+        axis = _("Share of the answers, in percent")
+        points = tuple(
+            IntervalRow(f"{row.system} · {row.label}", row.share, row.ci_low, row.ci_high)
+            for row in of_judge(measure, results.judge_label_shares, judge)
+            if row.share is not None
+        )
+    return [IntervalPlot(grid.title, axis, points, names_axis=words.names_axis)] if points else []
 
 
 def _cautions(judges: Sequence[JudgeVerdict]) -> Iterator[str]:
@@ -89,7 +138,7 @@ def _label_shares(measure: Measure, grid: Grid, judge: str, is_alone: bool) -> I
     for row in of_judge(measure, measure.results.judge_label_shares, judge):
         evidence = measure.evidence(judge=judge, list="values", system=row.system, label=row.label)
         evidence = evidence if row.share else {}
-        cell = grid.estimate(row.share, row, as_percent=True, places=0, evidence=evidence)
+        cell = grid.estimate(row.share, row, evidence=evidence)
         yield row.system if is_alone else f"{row.system} · {row.label}", row.label, cell
 
 

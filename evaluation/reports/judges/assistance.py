@@ -10,6 +10,7 @@ import pandas as pd
 from evaluation.models import Criterion, Kind
 from evaluation.reports.by_type.standing import systems_of
 from evaluation.reports.judges.overlap import Overlap
+from evaluation.reports.judges.raters import Rater
 from evaluation.reports.judges.tables import AssistedDifference, AssistedScore, sentences
 from evaluation.reports.observations import Observations, unit_clusters
 from evaluation.reports.ratings.scores import unit_range
@@ -26,6 +27,10 @@ OUT_OF_ORDER = gettext_noop(
 )
 OTHER_SITTINGS = gettext_noop(
     "The assessors rated these two in different sittings, which the judge can’t make up for."
+)
+HALF = gettext_noop("The judge was changed, so it can assist only the set-aside half’s ratings.")
+HALF_WORTH = gettext_noop(
+    "It was worth only what the effective units add to all the rated units, and not to that half."
 )
 #: Some units are always in somebody's hands while later ones are finished.
 _MOST_PASSED_OVER = 0.25
@@ -68,9 +73,14 @@ def is_in_desk_order(observations: Observations, setup: str, rated: pd.DataFrame
 class Assistance:
     """One judge's help on a criterion on which it and the assessors both have scores."""
 
-    def __init__(self, overlap: Overlap, criterion: Criterion, assumption: str) -> None:
-        """`assumption` is the note, if any, that the rated units are taken to be random."""
-        self._overlap, self._assumption = overlap, assumption
+    def __init__(
+        self, overlap: Overlap, criterion: Criterion, assumption: str, whole: Rater
+    ) -> None:
+        """`assumption` is the note, if any, that the rated units are taken to be random.
+
+        `whole` has all the assessors' ratings, of which a changed judge's overlap has half.
+        """
+        self._overlap, self._assumption, self._whole = overlap, assumption, whole
         observations, setup = overlap.assessors.observations, overlap.place[0]
         answers = observations.answers[observations.answers["setup"] == setup]
         self._systems, self._clusters = systems_of(observations, setup), unit_clusters(answers)
@@ -78,6 +88,7 @@ class Assistance:
         rated = overlap.assessors.scored.get(overlap.place, answers[:0].assign(score=0.0))
         #: Units × systems.
         self._rated, self._judged = map(self._table, (rated, overlap.judge.scored[overlap.place]))
+        self._all_rated = self._table(whole.scored[overlap.place])
         ends = unit_range(observations, criterion, rated)
         is_skewed = criterion.type == "spans" or ends[0] < 0
         self._shapes = [
@@ -101,29 +112,42 @@ class Assistance:
         self, found: assisted.Assisted, caution: str = ""
     ) -> tuple[float | None, float | None, float | None, float | None, int, int, float | None, str]:
         e, assumption = found.estimate, "" if found.weight is None else self._assumption
-        note = sentences(e.note, caution, self._overlap.note, assumption)
+        half = sentences(HALF, "" if found.reason else HALF_WORTH)
+        is_changed = self._overlap.judge.version.is_changed
+        note = sentences(e.note, caution, half if is_changed else "", assumption)
         counts = (found.units, found.judged_units, found.effective_units)
         return e.value, e.low, e.high, found.weight, *counts, note
 
     def scores(self) -> Iterator[AssistedScore]:
         overlap = self._overlap
-        rated, judged = (self._clusters.means(table).T for table in (self._rated, self._judged))
-        for system, y, f, shape in zip(self._systems, rated, judged, self._shapes, strict=True):
-            row = overlap.assessors.overall.get((*overlap.place, system))
-            own = Estimate(row.score, row.ci_low, row.ci_high, row.note) if row else Estimate()
+        tables = (self._rated, self._judged, self._all_rated)
+        columns = (self._clusters.means(table).T for table in tables)
+        for system, y, f, every, shape in zip(self._systems, *columns, self._shapes, strict=True):
+            rows = (
+                r.overall.get((*overlap.place, system)) for r in (overlap.assessors, self._whole)
+            )
+            own, whole = (
+                Estimate(row.score, row.ci_low, row.ci_high, row.note) if row else Estimate()
+                for row in rows
+            )
             found = assisted.assisted_score(y, f, own, shape)
+            if found.reason:
+                found = assisted.on_all_ratings(found, every, f, whole, shape)
             cells = (*overlap.names, system, *self._figures(found))
             yield AssistedScore(*cells)
 
     def differences(self) -> Iterator[AssistedDifference]:
         overlap = self._overlap
-        compared = overlap.assessors.comparisons.get(overlap.place, [])
+        compared = self._whole.comparisons.get(overlap.place, [])
         rows = {(row.system_a, row.system_b): row for row in compared}
         for a, b, rated, judged in self._pairs():
             row = rows.get(names := (self._systems[a], self._systems[b]))
             own = Estimate(row.difference, row.ci_low, row.ci_high) if row else Estimate()
             shapes = (self._shapes[a], self._shapes[b])
             found = assisted.assisted_difference(rated, judged, own, *shapes)
+            if found.reason:
+                every = self._clusters.means(self._all_rated[:, a] - self._all_rated[:, b])
+                found = assisted.on_all_ratings(found, every, judged, own, shapes[0])
             caution = OTHER_SITTINGS if row and is_withheld(row.note) else ""
             cells = (*overlap.names, *names, *self._figures(found, caution))
             yield AssistedDifference(*cells)

@@ -135,7 +135,9 @@ class Judges:
     @cached_property
     def _assistance(self) -> dict[tuple[str, str, str], Assistance]:
         return {
-            names: Assistance(overlap, overlap.criterion, self._assumptions[overlap.place])
+            names: Assistance(
+                overlap, overlap.criterion, self._assumptions[overlap.place], self._assessors
+            )
             for names, test in self._tests.items()
             if (overlap := test.overlap).criterion
             and overlap.place in overlap.judge.scored
@@ -156,6 +158,11 @@ class Judges:
             if names[:2] == (setup, measure) and self.versions[names[2]].is_current
         )
         return max(filter(None, gains), key=lambda gain: gain.explained, default=None)
+
+    def has_other_unit(self, setup: str, measure: str, judge: str) -> bool:
+        """Whether its own scale stands where the assessors have penalties, or shares of yes."""
+        overlap = self._tests[setup, measure, judge].overlap
+        return not overlap.is_comparable or (overlap.is_rescaled and overlap.is_nominal)
 
     def _shown(self, setup: str, measure: str, judge: str) -> Overlap | None:
         test = self._tests.get((setup, measure, judge))

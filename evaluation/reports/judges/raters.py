@@ -133,25 +133,18 @@ def read_judges(versions: Iterable[JudgeVersion], assessors: Observations) -> li
     ]
 
 
-def _is_turned(judge: Judge, criterion: Criterion) -> bool:
-    is_lower_better = judge.better == Criterion.Better.LOWER
-    return bool(judge.better) and is_lower_better != type_of(criterion).is_lower_better
-
-
 def _has_own_scale(judge: Judge, criterion: Criterion) -> bool:
-    its_type = type_of(criterion)
-    if judge.min is None or its_type.has_parts or not its_type.has_score:
-        return False
-    return (judge.min, judge.max) != (*its_type.values[:1], *its_type.values[-1:])
+    points = type_of(criterion).values
+    return judge.is_scaled_on(criterion) and (judge.min, judge.max) != (*points[:1], *points[-1:])
 
 
 def _numbers(judge: Judge, criterion: Criterion, values: pd.Series) -> pd.Series:
-    points = type_of(criterion).values
-    if judge.min is None or judge.max is None:
+    if not judge.is_scaled_on(criterion):
         return values
-    if _has_own_scale(judge, criterion):
-        values, points = (values - judge.min) / (judge.max - judge.min), (0, 1)
-    return points[0] + points[-1] - values if _is_turned(judge, criterion) else values
+    its_type, (low, high) = type_of(criterion), judge.ends_on(criterion)
+    if judge.is_turned(is_lower_better=its_type.is_lower_better):
+        values = low + high - values
+    return (values - low) / (high - low) if _has_own_scale(judge, criterion) else values
 
 
 def _one_vote_each(orders: pd.DataFrame) -> pd.DataFrame:

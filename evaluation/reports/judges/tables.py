@@ -5,6 +5,7 @@
 
 from dataclasses import dataclass
 
+from evaluation.reports.result_tables import LabelShare, Score
 from evaluation.text import gettext_noop
 
 #: The verdicts of the substitution test.
@@ -21,25 +22,12 @@ class JudgeRow:
 
 
 @dataclass(frozen=True)
-class JudgeScore(JudgeRow):
-    system: str
-    scope: str
-    category: str
-    score: float | None
-    ci_low: float | None
-    ci_high: float | None
-    units: int
-    note: str
+class JudgeScore(Score, JudgeRow):
+    """The columns of `JudgeRow` come first."""
 
 
 @dataclass(frozen=True)
-class JudgeLabelShare(JudgeRow):
-    system: str
-    label: str
-    share: float | None
-    ci_low: float | None
-    ci_high: float | None
-    units: int
+class JudgeLabelShare(LabelShare, JudgeRow):
     note: str
 
 

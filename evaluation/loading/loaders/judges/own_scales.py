@@ -29,7 +29,7 @@ from evaluation.models.judgments import Value
 from evaluation.text import listed, plain_number, quoted
 
 _END = r"[-+]?[0-9]{1,9}(?:\.[0-9]{1,6})?"
-_SCALE = re.compile(rf"({_END})\s*(?:[-–~]|\.\.|to)\s*({_END})(?:[\s,:/]+(lower|higher))?")
+_SCALE = re.compile(rf"({_END})\s*(?:[-–~]|\.\.|to)\s*({_END})(?:[\s,:/]+(lower|higher|same))?")
 #: Says that a judge's numbers are on its criteria's own scales.
 _SAME = "same"
 #: The key of a scale that is given without a judge's name.
@@ -57,6 +57,8 @@ class Scale(NamedTuple):
     def words(self) -> str:
         if self.better == Criterion.Better.LOWER:
             return _("%(min)s to %(max)s, lower is better") % self._asdict()
+        if self.better == Judge.Better.SAME:
+            return _("%(min)s to %(max)s, in each criterion’s own direction") % self._asdict()
         if self.better:
             return _("%(min)s to %(max)s, higher is better") % self._asdict()
         return _("%(low)s to %(high)s") % {"low": self.min, "high": self.max}
@@ -112,28 +114,31 @@ class JudgeScales:
             name = _ALL if judge.name not in given and (judge in unset or not unset) else judge.name
             if name in given and judge in unset:
                 self._set(judge, its, given[name])
-            elif name in given:
-                _check_kept(judge, its, given[name])
-            elif judge in unset and not source.in_bundle:
+            elif judge not in unset:
+                if name in given:
+                    _check_kept(judge, its, given[name])
+                self._direct(judge, its, given.get(name))
+            elif not source.in_bundle:
                 self._ask_if_doubtful(judge, its)
+        for judge, its in numbers.items():
+            if judge.pk not in self._undecided:
+                self._tell_of_turned(judge, its)
+        for judge, texts in cells.items():
+            if judge.pk not in self._undecided and not source.in_bundle:
+                _check_yes_no(judge, texts)
         self._own = {judge.pk: _own_scale(judge) for judge in cells}
         self._read: dict[tuple[object, ...], Value | None] = {}
 
     def _set(self, judge: Judge, numbers: Numbers, scale: Scale | None) -> None:
         if scale is None or all(_is_same(scale, criterion) for criterion in numbers):
             return
-        words = {"judge": quoted(judge.name), "values": scale.words}
         if _lacks_direction(judge, numbers) and not scale.better:
-            cause = _("say whether higher or lower is better on the scale of the judge %(judge)s")
-            self._ask(judge, cause % words, None, _both_ways(scale))
-            return
-        for criterion, rows in numbers.items():
-            if criterion.type == "yes_no" and max(rows) <= 1 < scale.max and len(numbers) > 1:
-                cause = _(
-                    "the scale of the judge %(judge)s would hold for %(name)s too, where its "
-                    "values are from 0 to 1. Write yes and no, or load those under another name"
-                )
-                raise InputError(cause % (words | {"name": quoted(criterion.name)}))
+            self._ask_direction(judge, scale, numbers)
+        else:
+            self._store(judge, scale)
+
+    def _store(self, judge: Judge, scale: Scale) -> None:
+        words = {"judge": quoted(judge.name), "values": scale.words}
         judge.min, judge.max, judge.better = scale
         try:
             check_judge(judge)
@@ -142,6 +147,34 @@ class JudgeScales:
             cause = _("the judge %(judge)s can’t have the scale %(values)s: %(cause)s")
             raise InputError(cause % (words | {"cause": error.messages[0]})) from None
         self._summary.notes.append(_("The judge %(judge)s has its own scale: %(values)s.") % words)
+
+    def _direct(self, judge: Judge, numbers: Numbers, given: Scale | None) -> None:
+        """Take the direction of a scale that has none, or ask where it first matters."""
+        if (own := _own_scale(judge)) is None or own.better or self._source.in_bundle:
+            return
+        rated = set(numbers_of(judge).values_list("criterion", flat=True).distinct())
+        first = [criterion for criterion in numbers if criterion.pk not in rated]
+        if given and given.better:
+            self._store(judge, given)
+        elif any(map(_may_be_lower_better, first)):
+            self._ask_direction(judge, own, first)
+
+    def _ask_direction(self, judge: Judge, scale: Scale, criteria: Collection[Criterion]) -> None:
+        cause = _("say whether higher or lower is better on the scale of the judge %(judge)s")
+        self._ask(judge, cause % {"judge": quoted(judge.name)}, None, _each_way(scale, criteria))
+
+    def _tell_of_turned(self, judge: Judge, numbers: Numbers) -> None:
+        if not judge.has_fixed_direction:
+            return
+        rated = Criterion.objects.filter(pk__in=numbers_of(judge).values("criterion"))
+        if turned := sorted(c.name for c in {*numbers, *rated} if _is_turned(judge, c)):
+            note = _(
+                "The values of the judge %(judge)s run against %(names)s, so its figures there "
+                "are turned round."
+            )
+            self._summary.notes.append(
+                note % {"judge": quoted(judge.name), "names": listed(turned)}
+            )
 
     def _ask_if_doubtful(self, judge: Judge, numbers: Numbers) -> None:
         outside = [
@@ -172,7 +205,7 @@ class JudgeScales:
         likely = [scale for scale in fitting if scale.max == fitting[0].max][:2]
         likely = likely[:1] if high <= 1 else likely
         if _lacks_direction(judge, numbers):
-            likely = [each for scale in likely for each in _both_ways(scale)]
+            likely = [each for scale in likely for each in _each_way(scale, numbers)]
         cause %= {
             "text": quoted(row.raw("value") or "") if row else "",
             "name": quoted(criterion.name),
@@ -220,14 +253,13 @@ class JudgeScales:
         return self._read[key]
 
     def _value(self, cell: Row, criterion: Criterion, judge: int) -> Value | None:
-        text, its_type = cell.text("value").strip(), type_of(criterion)
+        text = cell.text("value").strip()
         if criterion.type == "labels":
             return read_value(cell, criterion)
         own = self._own[judge] if _takes_own_scale(criterion) else None
         scale, number = own or _scale_of(criterion), real_number(text)
-        if isinstance(its_type, YesNo) and (number is None or folded(text) in its_type.own_words):
-            said = read_value(cell, criterion)
-            return None if said is None else scale.max if said else scale.min
+        if _is_word(text, criterion):
+            return read_value(cell, criterion)
         if not text or is_missing(text):
             return None
         if number is None and (judge in self._undecided or scale[:2] == (0, 1)):
@@ -272,13 +304,47 @@ def _recognise_yes_no(
             criterion.save()
 
 
+def _is_word(text: str, criterion: Criterion) -> bool:
+    """Whether it is to be read as yes or no, for which no judge's scale holds."""
+    its_type = type_of(criterion)
+    return isinstance(its_type, YesNo) and (
+        real_number(text) is None or folded(text) in its_type.own_words
+    )
+
+
+def _check_yes_no(judge: Judge, cells: Mapping[Criterion, Collection[str]]) -> None:
+    """Words are stored as 1 and 0, so refuse what couldn't be told from a judge's own scale."""
+    if (own := _own_scale(judge)) is None:
+        return
+    for criterion, texts in cells.items():
+        if criterion.type != "yes_no" or _is_same(own, criterion):
+            continue
+        numbers = {real_number(text) or 0 for text in texts if not _is_word(text, criterion)}
+        had_numbers = numbers_of(judge).filter(criterion=criterion).exists()
+        has_words = any(_is_word(text, criterion) and not is_missing(text) for text in texts)
+        if (numbers or had_numbers) and (has_words or judge.says_yes_or_no(criterion)):
+            cause = _(
+                "the judge %(judge)s would have both words and numbers of its own scale on "
+                "%(name)s. Load one of the two under another name"
+            )
+        elif numbers and not had_numbers and (numbers <= {0, 1} or max(numbers) <= 1 < own.max):
+            cause = _(
+                "the scale of the judge %(judge)s would hold for %(name)s too, where its "
+                "values are from 0 to 1. Write yes and no, or load those under another name"
+            )
+        else:
+            continue
+        raise InputError(cause % {"judge": quoted(judge.name), "name": quoted(criterion.name)})
+
+
 def _numbers(cells: Mapping[Criterion, Mapping[str, Row]]) -> Numbers:
     """On a scale, yes and no can only be a judge's own 1 and 0."""
     found: Numbers = defaultdict(dict)
     for criterion in filter(_takes_own_scale, cells):
         words = PLAIN_WORDS if criterion.type == Criterion.USUAL_TYPE else {}
         for text, row in cells[criterion].items():
-            if (number := words.get(folded(text), real_number(text))) is not None:
+            number = words.get(folded(text), real_number(text))
+            if number is not None and not _is_word(text, criterion):
                 found[criterion].setdefault(number, row)
     return dict(found)
 
@@ -286,7 +352,8 @@ def _numbers(cells: Mapping[Criterion, Mapping[str, Row]]) -> Numbers:
 def _check_kept(judge: Judge, criteria: Collection[Criterion], scale: Scale | None) -> None:
     """Refuse a scale that would change what a judge's settings or its stored values say."""
     if own := _own_scale(judge):
-        is_kept = scale in (own, own._replace(better=""))
+        is_kept = scale is not None and scale[:2] == own[:2]
+        is_kept &= len({own.better, scale and scale.better} - {""}) < 2
     else:
         is_kept = scale is None or all(_is_same(scale, criterion) for criterion in criteria)
     if not is_kept:
@@ -299,18 +366,29 @@ def _check_kept(judge: Judge, criteria: Collection[Criterion], scale: Scale | No
 
 def _is_same(scale: Scale, criterion: Criterion) -> bool:
     is_lower = scale.better == Criterion.Better.LOWER
-    has_its_direction = not scale.better or is_lower == type_of(criterion).is_lower_better
+    is_fixed = scale.better in Criterion.Better.values
+    has_its_direction = not is_fixed or is_lower == type_of(criterion).is_lower_better
     return scale[:2] == _scale_of(criterion)[:2] and has_its_direction
 
 
 def _lacks_direction(judge: Judge, criteria: Collection[Criterion]) -> bool:
     """Whether either end of a scale of its own could be the good one."""
     is_of_errors = names_a_fault(judge.name) or _ERROR_RATE.search(judge.name.casefold())
-    return bool(is_of_errors) or any(type_of(c).is_lower_better for c in criteria)
+    return bool(is_of_errors) or any(map(_may_be_lower_better, criteria))
 
 
-def _both_ways(scale: Scale) -> list[Scale]:
-    return [scale._replace(better=better) for better in Criterion.Better.values]
+def _may_be_lower_better(criterion: Criterion) -> bool:
+    return type_of(criterion).is_lower_better or type_of(criterion).lacks_direction
+
+
+def _is_turned(judge: Judge, criterion: Criterion) -> bool:
+    return judge.is_turned(is_lower_better=type_of(criterion).is_lower_better)
+
+
+def _each_way(scale: Scale, criteria: Collection[Criterion]) -> list[Scale]:
+    may_follow = any(_may_be_lower_better(c) and c.type != "spans" for c in criteria)
+    ways = Judge.Better if may_follow else Criterion.Better
+    return [scale._replace(better=better) for better in ways.values]
 
 
 def _given_scales(source: SourceFile, judges: Collection[Judge]) -> dict[str, Scale | None]:

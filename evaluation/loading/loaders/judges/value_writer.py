@@ -23,6 +23,7 @@ _EARLIER = re.compile(rf"(.+){VERSION_MARK}(\d+)")
 def numbers_of(judge: Judge) -> QuerySet[JudgeRating]:
     """Its ratings whose meaning depends on whether it has a scale of its own."""
     ratings = JudgeRating.objects.filter(version__judge=judge).exclude(value=None)
+    ratings = ratings.exclude(criterion__type="yes_no", value__in=(0, 1))
     return ratings.exclude(criterion__type__in=("labels", "rubric"))
 
 

@@ -135,14 +135,14 @@ def test_people_who_come_after_a_judge_still_choose_the_scale():
     assert offers(people, "ratings") == ["tact=1-3", "tact=1-5"]
     load("ratings", people, scales=["1-3"])
     assert criteria() == [("tact", "scale", 1, 3, False)]
-    assert (scale("j"), values("value")) == ((1, 5, ""), [(2,), (5,)])
+    assert (scale("j"), values("value")) == ((1, 5, "same"), [(2,), (5,)])
 
 
 def test_a_judges_ones_and_zeros_outlast_peoples_yes_and_no():
     make_study()
     load("judge_ratings", column("safe", 1, 0), scales=["0-1"])
     load("ratings", "unit,system,assessor,safe\n1,a,Kim,yes\n")
-    assert (criteria()[0][:2], values("value")) == (("safe", "yes_no"), [(1,), (0,)])
+    assert (criteria()[0][:2], values("value")) == (("safe", "yes_no"), [("yes",), ("no",)])
 
 
 def test_a_judges_new_criterion_gives_assessors_no_work_unasked():

@@ -256,7 +256,11 @@ def test_a_changed_judge_needs_twice_the_ratings_and_may_have_none():
     judge(truth, instructions="second")
     found = read()
     assert cells(found.judge_verdicts, "more_answers", "more_assessors")[0] == (60, 2)
-    assert cells(found.assisted_scores, "score", "units", "judged_units")[0] == (None, 0, 40)
+    assert cells(found.assisted_scores, "score", "units", "judged_units")[0] == (
+        pytest.approx(found.scores[0].score),
+        17,
+        23,
+    )
 
 
 @pytest.mark.parametrize(
