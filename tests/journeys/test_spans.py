@@ -193,6 +193,8 @@ def test_errors_overlap_change_and_go_and_nothing_is_lost_unasked(visit):
     )
     assert lines == [["dotted", lines[0][1]], ["solid", lines[0][1] + 4]]
     press(page, "r")
+    # The lines are drawn anew in the frame after the text has moved.
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
     drawn, words = page.locator(".spans-line").last.bounding_box(), box_of(page, "two three")
     assert (drawn["x"], drawn["width"]) == pytest.approx((words["x"], words["width"]), abs=1)
     page.locator(".spans-entry").last.click()

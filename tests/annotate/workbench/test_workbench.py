@@ -29,7 +29,7 @@ def test_every_table_downloads_as_csv_and_json():
     lead = Visitor("lead", slug="sample", role="lead")
     for table in TABLES:
         paths = [f"/studies/sample/tables/{table}.{format}" for format in ("csv", "json")]
-        is_of_another_type = table.startswith(("label", "rubric", "span"))
+        is_of_another_type = any(word in table for word in ("label", "rubric", "span"))
         assert all((path in lead.html) != is_of_another_type for path in paths), table
         as_csv, as_json = (lead.client.get(path).getvalue().decode("utf-8-sig") for path in paths)
         assert json.loads(as_json) == export(table, "sample")

@@ -6,7 +6,6 @@ from evaluation.loading.loaders import LOADERS
 from evaluation.models import Study
 from evaluation.reports.export import TABLES
 from evaluation.reports.formatting import figure
-from evaluation.reports.raw_tables import JUDGE_TABLES
 from evaluation.reports.report import build_report
 from evaluation.tables.writing import FORMATS
 from tests.support.crowd import SURVEY_TABLES
@@ -111,9 +110,7 @@ def test_raw_tables_load_back_to_the_same_tables(format):
     load("error_tags", "unit,system,error_type\n1,Otter,literal\n", "sample")
     for slug in ("sample", "copy"):
         design("use_settled = true\nassessors_per_unit = 4", slug)
-    for table in (
-        t for t in LOADERS if t not in (*SURVEY_TABLES, *JUDGE_TABLES, "rubrics", "spans")
-    ):
+    for table in (t for t in LOADERS if t not in (*SURVEY_TABLES, "rubrics", "spans")):
         data = exported(table, format, "sample")
         for slug in ("copy", "sample"):
             summary = load_table(slug=slug, table=table, data=data, file_name=f"t.{format}")
