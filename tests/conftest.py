@@ -106,7 +106,9 @@ class Commands:
 @pytest.fixture
 def nunchi(transactional_db):
     """Commands on the test's own database."""
-    env = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
+    # A browser test that ran earlier in this process has set the second.
+    of_the_tests = ("DJANGO_SETTINGS_MODULE", "DJANGO_ALLOW_ASYNC_UNSAFE")
+    env = {name: value for name, value in os.environ.items() if name not in of_the_tests}
     if connection.vendor == "postgresql":
         url = urlsplit(env["DATABASE_URL"])
         env["DATABASE_URL"] = url._replace(path=f"/{connection.settings_dict['NAME']}").geturl()
