@@ -46,6 +46,8 @@ def press(page, *keys):
 
 def tap(page, *values):
     for value in values:
+        # Any sooner, a tap near the last one would be the second of a double tap, and not count.
+        page.wait_for_timeout(450)
         page.locator(f"fieldset.here [value='{value}']").tap()
 
 
