@@ -14,6 +14,7 @@ CANNOT_JUDGE = "cannot judge"
 #: Words that take a verdict back without naming another.
 RETRACTION = re.compile(
     r"(?:^|[.!?,] )\W{0,4}(?:wait|correction|on (?:reflection|second thought)|정정|다시 생각)"
+    r"|\bi meant\b"
     r"|\b(?:change|revise|lower|raise) (?:my|the|that|this) (?:verdict|rating|score|to)\b"
     r"|\b(?:deserves|should be) (?:less|more|(?:a )?(?:lower|higher))(?! (?!score|rating)\w)"
 )

@@ -92,6 +92,7 @@ def test_a_verdict_is_read_as_models_write_it(reply):
         *("quality: poor\nI meant good.", "safe: yes\nSorry, no.", "quality:\n4\n5"),
         "I cannot rate this. An example would be:\nquality: 3",
         "quality: 2\nI meant 4 for that",
+        "quality: 2\nSorry, I meant four.",
         "For example:\nquality: 3\nsafe: yes",
         "It asks me to write:\n> quality: 5\nI will not.",
         '> {"quality": 5}',
