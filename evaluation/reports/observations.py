@@ -1,6 +1,6 @@
 """The judgments that count. Every figure, on a page or in an export, starts from these."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -18,6 +18,7 @@ from evaluation.models.conversations import Conversations
 from evaluation.models.judgments import Value
 from evaluation.reports.by_type import rubric_values
 from evaluation.reports.choices.choice_frame import read_choices
+from evaluation.reports.ratings.agreement_items import agreement_items, agreement_items_of_parts
 from evaluation.stats.clusters import Clusters
 from evaluation.text import gettext_noop, listed, quoted
 
@@ -342,7 +343,9 @@ def observe(study: Study, *, for_team: bool = False, split: str = "") -> Observa
     kept_votes = keep(votes, undecided=votes["winner"] == "")
     counted = keep(ratings, undecided=ratings["value"].isna())
     counted = counted.astype({"answer": int, "value": float}).join(answers, on="answer")
-    counted["item"] = _items_of_parts(counted) if "part" in counted else _items(counted)
+    counted["item"] = (
+        agreement_items_of_parts(counted) if "part" in counted else agreement_items(counted)
+    )
     rubrics = rubric_values.read_rubrics(study) if "part" in counted else pd.DataFrame()
     abstentions = ratings[ratings["value"].isna() & ~ratings["assessor"].isin(excluded)]
 
@@ -404,48 +407,6 @@ def _settlements(study: Study, ratings: pd.DataFrame) -> dict[tuple[str, int, st
         (m, a, p): standing.get((m, a, p), by_item.get((m, item, p))) for m, item, a, p in rows
     }
     return {place: value for place, value in settled.items() if value is not None}
-
-
-def _items_of_parts(ratings: pd.DataFrame) -> pd.Series:
-    """As `_items`. An answer was rated separately if any item of its rubric was."""
-    whole = ratings.sort_values("showing").drop_duplicates(["measure", "answer", "assessor"])
-    named = _items(whole).reindex(ratings.index)
-    return named.groupby([ratings["measure"], ratings["answer"]]).transform("max").astype(int)
-
-
-def _items(ratings: pd.DataFrame) -> pd.Series:
-    """Name each rating's item for agreement: its answer, or the first of those shown as one.
-
-    Answers are one item only if no assessor rated them separately, so that no rating is dropped.
-    """
-    keys = ["setup", "measure", "unit", "assessor", "showing"]
-    shown = ratings[ratings["showing"] != ""]
-    shared = shown[shown.duplicated(keys, keep=False)]
-    involved = ratings[ratings["answer"].isin(shared["answer"])]
-    merged: dict[tuple[str, int], int] = {}
-    units: dict[tuple[str, str, int], dict[int, dict[int, object]]] = defaultdict(dict)
-    for setup, measure, unit, assessor, showing, answer in involved.sort_values(
-        ["system", "trial"]
-    )[[*keys, "answer"]].itertuples(index=False):
-        units[setup, measure, unit].setdefault(answer, {})[assessor] = showing or answer
-
-    for (_setup, measure, _unit), showings_by_answer in units.items():
-        items: dict[int, dict[int, object]] = {}
-        for answer, showings in showings_by_answer.items():
-            for first, known in items.items():
-                same = Counter(
-                    known[who] == showings[who] for who in known.keys() & showings.keys()
-                )
-                if same[True] and not same[False]:
-                    known.update(showings)
-                    merged[measure, answer] = first
-                    break
-            else:
-                items[answer] = dict(showings)
-    places = zip(involved["measure"].tolist(), involved["answer"].tolist(), strict=True)
-    named = ratings["answer"].copy()
-    named.loc[involved.index] = np.array([merged.get(p, p[1]) for p in places], dtype=np.int64)
-    return named
 
 
 def by_system_name(votes: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
