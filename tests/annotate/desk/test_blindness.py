@@ -63,7 +63,10 @@ class Witness(Client):
 
 
 def whole(response):
-    return f"{dict(response.headers)} {response.cookies} {response.getvalue()!r}"
+    """All of a response but its random secrets, which now and then spell a short name."""
+    sent = f"{dict(response.headers)} {response.cookies} {response.getvalue()!r}"
+    secrets = [re.escape(cookie.value) for cookie in response.cookies.values() if cookie.value]
+    return re.sub("|".join([r"\b[a-zA-Z0-9]{64}\b", *secrets]), "", sent)
 
 
 def crawl(client, *starts, until=None):
