@@ -13,7 +13,6 @@ from django.conf import settings
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
-from evaluation.assessing.planning import ensure_inherited
 from evaluation.errors import InputError
 from evaluation.generation.pasting import prompt_sheet
 from evaluation.models import Activity, Study
@@ -21,6 +20,7 @@ from evaluation.models.activity import BY_COMMAND, BY_UPGRADE
 from evaluation.reports import export
 from evaluation.reports.publishing.pseudonyms import Pseudonyms, assessor_pseudonyms
 from evaluation.reports.team.participants import participants
+from evaluation.studies.looks import prepare_results
 from evaluation.tables.table import Table
 from evaluation.tables.typesetting.display import Display, plain_display
 from evaluation.tables.typesetting.latex import latex_document, latex_tables
@@ -68,7 +68,7 @@ def read_table(study: Study, name: str, *, systems: Sequence[str] = (), split: s
             ([row.at.isoformat(), row.by, row.action, row.subject, row.details] for row in rows),
         )
     if name == "ratings" or name in export.RESULTS:
-        ensure_inherited(study)
+        prepare_results(study)
     return export.export_table(study, name, split=split)
 
 
@@ -132,7 +132,7 @@ def read_report(study: Study, split: str) -> "Report":
     """The report for a lead's own eyes, which names the assessors."""
     from evaluation.reports.report import build_report
 
-    ensure_inherited(study)
+    prepare_results(study)
     return build_report(study, split=split)
 
 
@@ -141,7 +141,7 @@ def _pseudonymized_results(study: Study, split: str) -> tuple["Results", list[st
     from evaluation.reports.publishing.small_groups import weighting_warnings
     from evaluation.reports.results import Results
 
-    ensure_inherited(study)
+    prepare_results(study)
     results = Results(study, split=split)
     # Read second, so that whoever is in the results has a pseudonym.
     pseudonyms = Pseudonyms(study, _lead_names(study))
@@ -209,7 +209,7 @@ def _bundle(study: Study) -> tuple[bytes, list[str]]:
     from evaluation.studies.bundle_export import release_bundle
     from evaluation.studies.current_design import write_study_file
 
-    ensure_inherited(study)
+    prepare_results(study)
     design = tomllib.loads(write_study_file(study).decode())
     return release_bundle(study, design=design, leads=_lead_names(study))
 

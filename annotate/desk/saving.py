@@ -27,6 +27,7 @@ from evaluation.assessing.recording import (
 from evaluation.assessing.team import note_lead
 from evaluation.db.sqlite_write_queue import threads_turn
 from evaluation.models import Assessor, Task
+from evaluation.studies.looks import take_looks
 from evaluation.studies.progress import assessor_progress
 from evaluation.text import decimal_number
 
@@ -166,6 +167,8 @@ def _record(
     request: HttpRequest, assessor: Assessor, entries: Sequence[DeskEntry]
 ) -> list[SaveResult]:
     outcomes = record_entries(assessor, entries, browser=browser_key(request, assessor))
+    if any(o.task and (o.task.finished or o.task.skipped) for o in outcomes):
+        take_looks(assessor.study)
     if not assessor.is_lead and may_lead(request, assessor.study):
         note_lead(assessor)
     return outcomes

@@ -21,6 +21,7 @@ from evaluation.assessing.kinds import KINDS
 from evaluation.db.prepared import Prepared
 from evaluation.db.sqlite_write_queue import threads_turn
 from evaluation.models import Assessor, Kind, Participant, Task
+from evaluation.studies.looks import take_looks
 from evaluation.studies.progress import assessor_progress, others_hold_work
 
 _UNITS_A_PAGE = 100
@@ -51,6 +52,7 @@ def resume(request: HttpRequest, desk: str, kind: str | None = None) -> HttpResp
     assessor = assessor_or_404(request, desk)
     if kind not in (None, *KINDS):
         raise Http404
+    take_looks(assessor.study)
     if participant := Participant.of(assessor):
         if found := next_task(assessor, participant.task):
             return redirect("desk:task", desk=desk, token=found.token)

@@ -20,8 +20,9 @@ from evaluation.assessing.crowd.allowance import allowance_of, emptiest_job
 from evaluation.assessing.flags import flag_reason
 from evaluation.assessing.kinds import KINDS
 from evaluation.assessing.planning import refresh_plan
+from evaluation.assessing.scope import has_stopped
 from evaluation.db.prepared import Prepared, insert
-from evaluation.models import Assessor, Job, Participant, Task
+from evaluation.models import Assessor, Job, Kind, Participant, Task
 
 _LOOK_AHEAD = 16
 
@@ -102,6 +103,8 @@ def _not_had(assessor: int, study: int, kind: str) -> QuerySet[Job]:
 
 def unclaimed_jobs(assessor: Assessor, kind: str) -> QuerySet[Job]:
     """The jobs that the assessor could still be given, seats permitting."""
+    if has_stopped(assessor.study, kind):
+        return Job.objects.none()
     return KINDS[kind].open_jobs(assessor, _not_had(assessor.pk, assessor.study_id, kind))
 
 
@@ -120,7 +123,7 @@ def _task_to_resume(assessor: Assessor, kind: str, besides: Collection[str]) -> 
 
 
 def _claim(assessor: Assessor, kind: str, besides: Collection[str]) -> Task | None:
-    if assessor.study.paused:
+    if assessor.study.paused or has_stopped(assessor.study, kind):
         return None
     open_tasks = [task for token in besides for task in _task(assessor.pk, token)]
     job = _next_in_order(assessor, kind, open_tasks)
@@ -156,7 +159,11 @@ def _task_for(assessor: Assessor, job: Job) -> Task:
 def _next_in_order(assessor: Assessor, kind: str, open_tasks: list[Task]) -> Job | None:
     """The job that `_search` finds while plenty are left, in a tenth of the time."""
     is_special = Participant.of(assessor) or KINDS[kind].restricts_seats
-    if is_special or not all(task.seated for task in open_tasks):
+    if (
+        is_special
+        or assessor.study.look_rank is not None
+        or not all(task.seated for task in open_tasks)
+    ):
         return None
     last = last_rank.first(assessor.pk, kind)
     free = _free_after(assessor.pk, assessor.study_id, kind, last[0]) if last else []
@@ -184,6 +191,9 @@ def _find_for_crowd(participant: Participant, jobs: QuerySet[Job]) -> Job | None
         return None
     if check := due.draw_check():
         return Job.objects.get(unit=check, kind=participant.task, stratum="")
+    look_rank = participant.assessor.study.look_rank
+    if participant.task == Kind.COMPARE and look_rank is not None:
+        return _find_for_look(jobs, look_rank)
     if job := emptiest_job(jobs.filter(taken__lt=F("seats"))):
         return job
     lapsed = lapsed_tasks().filter(job__in=jobs).first()
@@ -194,13 +204,26 @@ def _find_for_team(
     assessor: Assessor, kind: str, jobs: QuerySet[Job], open_tasks: list[Task]
 ) -> Job | None:
     free = jobs.filter(taken__lt=F("seats")).order_by("rank")
-    # Searching on from the last claim skips the open jobs that this assessor has already done.
-    last = last_rank.first(assessor.pk, kind)
-    job = (last and free.filter(rank__gt=last[0]).first()) or free.first()
+    if (look_rank := assessor.study.look_rank) is not None:
+        job = _find_for_look(jobs, look_rank)
+    else:
+        # Searching on from the last claim skips the open jobs that this assessor has already done.
+        last = last_rank.first(assessor.pk, kind)
+        job = (last and free.filter(rank__gt=last[0]).first()) or free.first()
     # An idle assessor loses a seat only when there is nothing else to do, so few ever do.
     if job is None and (lapsed := lapsed_tasks().filter(job__in=jobs).first()):
         job = lapsed.job
     return None if job and open_tasks and _would_hoard(assessor, job, free, open_tasks) else job
+
+
+def _find_for_look(jobs: QuerySet[Job], look_rank: int) -> Job | None:
+    """The earliest free job. Before one that the next look doesn't need comes a lapsed claim."""
+    job = jobs.filter(taken__lt=F("seats")).order_by("rank").first()
+    if job and job.rank <= look_rank:
+        return job
+    needed = jobs.filter(rank__lte=look_rank) if job else jobs
+    lapsed = lapsed_tasks().filter(job__in=needed).first()
+    return lapsed.job if lapsed else job
 
 
 def _would_hoard(assessor: Assessor, job: Job, free: QuerySet[Job], open_tasks: list[Task]) -> bool:

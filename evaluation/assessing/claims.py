@@ -66,10 +66,10 @@ def save_task(task: Task, *, before: Mapping[str, object] = {}) -> None:
 def _release_untouched(*, besides: Task) -> None:
     """Give back what was only kept ready, so that it isn't taken for the conversation in hand."""
     tasks = besides.assessor.tasks.filter(seated=True, started=False, finished=False)
-    _give_back(tasks.exclude(pk=besides.pk).exclude(pk__in=open_turns(besides)))
+    give_back(tasks.exclude(pk=besides.pk).exclude(pk__in=open_turns(besides)))
 
 
-def _give_back(tasks: QuerySet[Task]) -> None:
+def give_back(tasks: QuerySet[Task]) -> None:
     Job.objects.filter(id__in=tasks.filter(seated=True).values("job")).update(taken=F("taken") - 1)
     tasks.update(seated=False)
 
@@ -101,7 +101,7 @@ def skip_task(task: Task) -> None:
     if task.finished:
         return
     if rest := list(open_turns(task).filter(started=False).exclude(pk=task.pk)):
-        _give_back(turns := Task.objects.filter(pk__in=[turn.pk for turn in rest]))
+        give_back(turns := Task.objects.filter(pk__in=[turn.pk for turn in rest]))
         turns.update(skipped=True)
     if task.seated:
         Job.objects.filter(pk=task.job_id).update(taken=F("taken") - 1)

@@ -6,7 +6,8 @@ task is handed out, so handing out itself is a lookup in an index.
 
 from evaluation.assessing.kinds import KINDS
 from evaluation.assessing.own_names import find_own_names
-from evaluation.models import Study
+from evaluation.assessing.scope import plan_scope
+from evaluation.models import Stopping, Study
 
 
 def ensure_plan(study: Study) -> None:
@@ -36,7 +37,14 @@ def refresh_plan(study: Study) -> None:
     """Plan again if the plan is stale. Must be called under the study's lock."""
     if not study.plan_is_stale:
         return
+    if (stopping := Stopping.of(study)) and not stopping.is_fixed:
+        stopping.looks.all().delete()
     find_own_names(study)
+    make_plan(study)
+
+
+def make_plan(study: Study) -> None:
+    plan_scope(study)
     for kind in KINDS.values():
         kind.plan(study)
     study.plan_is_stale = False

@@ -18,6 +18,7 @@ from evaluation.models.judges import Judge, JudgeCall, JudgePreference, JudgeRat
 from evaluation.models.judgments import Opinion, Preference, Rating, Revision, Settlement
 from evaluation.models.rubrics import RubricItem
 from evaluation.models.runs import GenerationRun
+from evaluation.models.stopping import Look, LookFinding, Stopping
 from evaluation.models.survey import Background, Distribution, PopulationShare, Survey
 from evaluation.models.units import Unit
 from evaluation.models.uploads import Upload
@@ -47,6 +48,8 @@ __all__ = [
     "JudgeRating",
     "JudgeVersion",
     "Kind",
+    "Look",
+    "LookFinding",
     "Opinion",
     "Pair",
     "Pairwise",
@@ -62,6 +65,7 @@ __all__ = [
     "Settlement",
     "Setup",
     "SourceText",
+    "Stopping",
     "Study",
     "Survey",
     "System",

@@ -17,6 +17,7 @@ class Activity(models.Model):
     class Action(models.TextChoices):
         CREATE = "create"
         COPY = "copy"
+        ROUND = "round"
         DELETE = "delete"
         DESIGN = "design"
         LOAD = "load"

@@ -153,8 +153,12 @@ class Call(Slot):
     error = models.TextField(blank=True)
 
     @classmethod
+    def live(cls, study: Study) -> models.QuerySet["Call"]:
+        calls = cls.objects.filter(system__study=study, expires_at__gt=timezone.now())
+        return calls.exclude(run="")
+
+    @classmethod
     def refuse_while_live(cls, study: Study) -> None:
         """Raise InputError while calls are under way: a run reads the units and design once."""
-        calls = cls.objects.filter(system__study=study, expires_at__gt=timezone.now())
-        if calls.exclude(run="").exists():
+        if cls.live(study).exists():
             raise InputError(_("Answers are being generated. Stop the run first, or let it end."))

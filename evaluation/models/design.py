@@ -39,6 +39,12 @@ class Study(models.Model):
         validators=[MinValueValidator(0), MaxValueValidator(1)],
         help_text="The share of units that get that many assessors. The rest get one.",
     )
+    units_to_rate = models.PositiveIntegerField(
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1)],
+        help_text="A budget: only so many units are judged, the first of the seeded order.",
+    )
     show_reference = models.BooleanField(default=False)
     show_tags = models.JSONField(default=list, blank=True)
     show_thinking = models.BooleanField(default=False)
@@ -66,6 +72,13 @@ class Study(models.Model):
     plan_is_stale = models.BooleanField(default=True, editable=False)
     # Whether loaded ratings have been passed on to identical answers since the plan went stale.
     has_inherited = models.BooleanField(default=False, editable=False)
+    # The plan keeps these two for dealing: the rank of the last job that the next look waits for,
+    # and whether the looks have ended the work.
+    look_rank = models.BigIntegerField(null=True, editable=False)
+    is_answered = models.BooleanField(default=False, editable=False)
+    previous_round = models.ForeignKey(
+        "self", models.SET_NULL, null=True, editable=False, related_name="next_rounds"
+    )
 
     objects = StudyManager()
 
@@ -236,6 +249,8 @@ class System(NamedModel):
     parameters = models.JSONField(default=dict, blank=True)
     omit = models.JSONField(default=list, blank=True)
     aliases = models.JSONField(default=list, blank=True)
+    # The plan turns it off once the looks need no more judgments of this system.
+    is_dealt = models.BooleanField(default=True, editable=False)
 
     @property
     def model_id(self) -> str:

@@ -2,6 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
+from itertools import groupby
+
+from django.db.models import QuerySet
 
 from evaluation.db.prepared import Prepared
 from evaluation.models.answers import Answer
@@ -30,6 +33,18 @@ def identical(study: Study, unit: int, texts: Iterable[tuple[int, str]]) -> list
         replies = (*earlier.get(pk, ()), answers.get(pk))
         groups[tuple(reply and what_is_shown(reply, study) for reply in replies)].append(pk)
     return list(groups.values())
+
+
+def identical_units(study: Study, answers: QuerySet[Answer]) -> set[str]:
+    """The keys of the units on which these answers are of several systems, and all identical."""
+    rows = answers.order_by("unit").values_list("unit", "unit__key", "id", "system", "text")
+    keys = set()
+    for (unit, key), group in groupby(rows.iterator(), key=lambda row: row[:2]):
+        ids, systems, texts = zip(*(row[2:] for row in group), strict=True)
+        may_be = len(set(systems)) > 1 and len({text.strip() for text in texts}) == 1
+        if may_be and len(identical(study, unit, zip(ids, texts, strict=True))) == 1:
+            keys.add(key)
+    return keys
 
 
 def what_is_shown(answer: Answer, study: Study) -> Hashable:

@@ -76,28 +76,29 @@ def _own_limits(units: Floats, always_beta: bool) -> tuple[float, float | None, 
     """One category's mean, and its lower and upper limit."""
     mean = math.fsum(units) / len(units)
     if always_beta or is_near_an_end(mean, len(units)):
-        return mean, _beta_limit(units, end=0), _beta_limit(units, end=100)
+        return mean, beta_limit(units, end=0), beta_limit(units, end=100)
     found = _with_t_interval(mean, [units])
     return mean, found.low, found.high
 
 
-def _beta_limit(units: Floats, *, end: int) -> float:
+def beta_limit(units: Floats, *, end: int, added: float = 0.5, tail: float = 0.025) -> float:
     """The limit of the mean towards an end, 0 or 100. On right-or-wrong data it is near Jeffreys'.
 
-    Half a unit at that end stands for the failures, or successes, that the sample may have missed.
+    What is `added` at that end stands for the failures, or successes, that the sample may miss.
     """
-    size = len(units) + 0.5
-    mean = (math.fsum(units) + end / 2) / size
+    size = len(units) + added
+    mean = (math.fsum(units) + end * added) / size
     if abs(mean - end) < ROUNDING:
         return end
-    squares = math.fsum((units - mean) ** 2) + (end - mean) ** 2 / 2
-    return _beta_quantile(mean, squares / (size * (size + 1)), end=end)
+    squares = math.fsum((units - mean) ** 2) + (end - mean) ** 2 * added
+    return _beta_quantile(mean, squares / (size * (size + 1)), end=end, tail=tail)
 
 
-def _beta_quantile(mean: float, variance: float, *, end: int) -> float:
-    """The point with 2.5% between it and an end, in the beta distribution on 0-100."""
+def _beta_quantile(mean: float, variance: float, *, end: int, tail: float = 0.025) -> float:
+    """The point with the `tail` between it and an end, in the beta distribution on 0-100."""
     weight, share = mean * (100 - mean) / variance - 1, mean / 100
-    return 100 * float(betaincinv(share * weight, (1 - share) * weight, 0.975 if end else 0.025))
+    below = 1 - tail if end else tail
+    return 100 * float(betaincinv(share * weight, (1 - share) * weight, below))
 
 
 def _with_t_interval(

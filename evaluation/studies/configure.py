@@ -30,6 +30,7 @@ from evaluation.models import (
     Pairwise,
     Reader,
     Setup,
+    Stopping,
     Study,
     Survey,
     System,
@@ -43,6 +44,7 @@ from evaluation.models.judges import VERSION_MARK
 from evaluation.studies.criterion_settings import penalty_warnings, with_section
 from evaluation.studies.current_design import design_changes, design_of
 from evaluation.studies.review_submission import releasing
+from evaluation.studies.stopping_settings import check_stopping, stopping_fields
 from evaluation.studies.study_file import (
     SECTIONS,
     BackgroundSection,
@@ -175,6 +177,10 @@ def _design(study: Study, file: StudyFile, summary: Summary, *, as_admin: bool) 
     check_crowd(study)
     summary.warnings += crowd_warnings(study)
     study.ensure_defaults()
+    if file.stopping is not None:
+        stopping = Stopping.of(study) or Stopping(study=study)
+        _apply(stopping, stopping_fields(stopping, file.stopping), "stopping.", summary)
+    check_stopping(study)
 
     changes = design_changes(before, design_of(study))
     _warn_judges(study, changes, summary)

@@ -14,10 +14,12 @@ from evaluation.models import (
     Judge,
     Pairwise,
     Reader,
+    Stopping,
     Study,
     Survey,
     System,
 )
+from evaluation.studies.stopping_settings import stopping_names
 from evaluation.studies.study_file import NAMED_SECTIONS, SECTIONS, CriterionSection, StudyFile
 
 #: Written only where they hold, so that applying an old file never reopens a study.
@@ -42,6 +44,8 @@ def design_of(study: Study) -> dict[str, Any]:
         names = [system.name for system in pairwise.systems.all()]
         setup = pairwise.setup and pairwise.setup.name
         design["pairwise"] = _section("pairwise", pairwise, setup=setup, systems=names)
+    stopping = Stopping.of(study)
+    design["stopping"] = stopping and _section("stopping", stopping, **stopping_names(stopping))
     reader = Reader.objects.filter(study=study).first()
     design["reader"] = reader and _with_endpoint("reader", reader)
     drafting = Drafting.objects.filter(study=study).first()

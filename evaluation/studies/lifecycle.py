@@ -66,6 +66,7 @@ def copy_study(
         design = design_of(study)
         design |= {"title": title, "paused": False, "closed": False}
         design["crowd"] = design["crowd"] and design["crowd"] | {"open": False}
+        design["stopping"] = design["stopping"] and design["stopping"] | {"rate_everything": False}
         change_design(copy, design, by=by)
         for share in study.population.all():
             copy.population.create(attribute=share.attribute, level=share.level, share=share.share)

@@ -13,8 +13,10 @@ from evaluation.assessing.claims import has_free_seat, has_had, lapsed_tasks, un
 from evaluation.assessing.crowd.allowance import allowance_of
 from evaluation.assessing.kinds import KINDS
 from evaluation.assessing.planning import ensure_plan
+from evaluation.assessing.scope import has_stopped
 from evaluation.db.prepared import Prepared
 from evaluation.models import Assessor, Job, Participant, Study, Task
+from evaluation.studies.looks import take_looks
 
 _PACE_FROM_UNITS = 20
 
@@ -102,6 +104,8 @@ _full_but_lapsed = Prepared(
 
 def _could_claim(assessor: Assessor, kind: str, *, has_begun: bool) -> int:
     who, study = assessor.pk, assessor.study_id
+    if has_stopped(assessor.study, kind):
+        return 0
     if participant := Participant.of(assessor):
         free = unclaimed_jobs(assessor, kind).filter(has_free_seat())
         return allowance_of(participant, free).left
@@ -139,6 +143,7 @@ def others_hold_work(assessor: Assessor) -> bool:
 def study_progress(study: Study) -> list[Progress]:
     """Seats finished and not yet finished, for the kinds in which answers are judged in earnest."""
     ensure_plan(study)
+    take_looks(study)
     progress = []
     finished = Count("tasks", filter=Q(tasks__finished=True, tasks__assessor__excluded=""))
     for kind in (kind.name for kind in KINDS.values() if kind.judges_answers):

@@ -247,6 +247,17 @@ class PairwiseSection(Section):
     question: Text = ""
 
 
+class StoppingSection(Section):
+    """The question at whose answer the study stops. It can't change after the first look."""
+
+    question: Literal["best", "baseline"] = "best"
+    baseline: Line = Field(default="", description="The system that the others must be as good as.")
+    criterion: Line = Field(default="", description='The first if empty. "preference" for votes.')
+    setup: Line = Field(default="", description="If empty, the first that is judged.")
+    margin: Penalty = Field(default=0, description="The points that don't matter.")
+    rate_everything: bool = Field(default=False, description="Go on, whatever the looks say.")
+
+
 class SurveySection(Section):
     strata: Annotated[Line, AfterValidator(check_strata)] = ""
     per_stratum: Annotated[int, Field(ge=1, le=10**6)] = 20
@@ -285,6 +296,7 @@ class StudyFile(Section):
     guidelines: Text = ""
     assessors_per_unit: Count = 3
     overlap: Annotated[float, Field(ge=0, le=1)] = 1.0
+    units_to_rate: Annotated[int, Field(ge=1, le=10**9)] | None = None
     show_reference: bool = False
     show_tags: Annotated[list[Name], AfterValidator(_each_once)] = []
     show_thinking: bool = False
@@ -302,6 +314,7 @@ class StudyFile(Section):
     setups: dict[Name, SetupSection] = {}
     judges: dict[Name, JudgeSection] = {}
     pairwise: PairwiseSection | None = None
+    stopping: StoppingSection | None = None
     reader: ReaderSection | None = None
     drafting: DraftingSection | None = None
     survey: SurveySection | None = None
@@ -315,6 +328,7 @@ SECTIONS: dict[str, type[Section]] = {
     "setups": SetupSection,
     "judges": JudgeSection,
     "pairwise": PairwiseSection,
+    "stopping": StoppingSection,
     "reader": ReaderSection,
     "drafting": DraftingSection,
     "survey": SurveySection,

@@ -18,6 +18,7 @@ from evaluation.assessing.kinds.base import TaskKind, items_of
 from evaluation.assessing.kinds.compare_pairs import plan_pairs
 from evaluation.assessing.kinds.seats import WorkCounts, count_by, count_by_assessor, plan_seats
 from evaluation.assessing.kinds.turn_order import keep_pairs_order
+from evaluation.assessing.scope import seats_in_scope
 from evaluation.assessing.wording_editions import current_editions
 from evaluation.criteria.base import ControlChoice
 from evaluation.db.prepared import Prepared
@@ -42,11 +43,16 @@ OUTCOMES = ("left", "right", "tie", "both_bad")
 # Not seeded by the study: nobody should be able to work the order or the sides out.
 _chance = random.SystemRandom()
 _pairs = Prepared(lambda unit: Pair.objects.filter(unit=unit))
+_dealt_pairs = Prepared(lambda unit: _dealt().filter(unit=unit))
 _preferences = Prepared(
     lambda who, unit: Preference.objects.filter(
         assessor=who, answer_a__in=Answer.objects.filter(unit=unit)
     )
 )
+
+
+def _dealt() -> QuerySet[Pair]:
+    return Pair.objects.filter(answer_a__system__is_dealt=True, answer_b__system__is_dealt=True)
 
 
 class PreferenceField(Decision[Preference]):
@@ -91,16 +97,21 @@ class CompareKind(TaskKind):
         seats = pairwise.assessors_per_pair if pairwise else 0
         if pairwise and seats:
             plan_pairs(study, pairwise)
-        pairs = count_by(Pair.objects.filter(unit__study=study, unit__role=Unit.Role.TEST), "unit")
+        tests = study.units.filter(role=Unit.Role.TEST).values_list("id", flat=True)
+        pairs = count_by(_dealt().filter(unit__in=tests), "unit")
         shown = Item.objects.filter(task__job__study=study, pair__shelved=False)
-        planned = Pair.objects.filter(answer_a=OuterRef("answer_a"), answer_b=OuterRef("answer_b"))
+        planned = _dealt().filter(answer_a=OuterRef("answer_a"), answer_b=OuterRef("answer_b"))
         preferences = Preference.objects.filter(Exists(planned), assessor__study=study)
+        judged, wanted = (
+            count_by_assessor(preferences, "answer_a__unit"),
+            dict.fromkeys(tests, seats),
+        )
         work = WorkCounts(
             self,
-            seats=dict.fromkeys(pairs, seats),
+            seats=seats_in_scope(study, self.name, wanted, with_work=pairs, judged=judged),
             sizes=pairs,
             judgments_each=defaultdict(lambda: 1),
-            judged=count_by_assessor(preferences, "answer_a__unit"),
+            judged=judged,
             shown=count_by(shown, "task"),
         )
         plan_seats(study, work)
@@ -108,7 +119,9 @@ class CompareKind(TaskKind):
     def create_items(self, task: Task, items: list[Item], start: int) -> None:
         judged = set(map(_ids, _preferences(task.assessor_id, task.job.unit_id)))
         shown = {item.pair_id for item in items}
-        pairs = [p for p in _pairs(task.job.unit_id) if p.pk not in shown and _ids(p) not in judged]
+        pairs = [
+            p for p in _dealt_pairs(task.job.unit_id) if p.pk not in shown and _ids(p) not in judged
+        ]
         drawn = [(pair, _chance.choice(Side.values)) for pair in _chance.sample(pairs, len(pairs))]
         keep_pairs_order(task, drawn)
         Item.objects.bulk_create(
@@ -145,11 +158,11 @@ class CompareKind(TaskKind):
     def preview_forms(self, unit: Unit) -> list[ItemForm]:
         return [
             _form(Item(token=str(pair.pk), pair=pair, left=_chance.choice(Side.values)))
-            for pair in _pairs(unit.pk)
+            for pair in _dealt_pairs(unit.pk)
         ]
 
     def forecast_items(self, study: Study) -> Iterator[tuple[int, Sequence[str], int]]:
-        pairs = Pair.objects.filter(unit__study=study)
+        pairs = _dealt().filter(unit__study=study)
         for unit, a, b in pairs.values_list("unit", "answer_a__text", "answer_b__text").iterator():
             yield unit, (a, b), 1
 

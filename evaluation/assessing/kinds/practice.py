@@ -1,7 +1,7 @@
 """Practice: ratings that don't count, each followed by the rating that the lead intended."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -59,10 +59,9 @@ class PracticeKind(RateKind):
         return answers.filter(explained | ~Exists(answers.filter(explained, unit=OuterRef("unit"))))
 
     def seats_and_ranks(
-        self, study: Study, judged: Iterable[tuple[int, int]]
+        self, study: Study, units: Collection[int], judged: Collection[tuple[int, int]]
     ) -> tuple[dict[int, int], dict[int, int]]:
         """Give everyone every unit, in the order in which they were loaded."""
-        units = self.answers().filter(unit__study=study).values_list("unit", flat=True)
         # With room for the turns that follow one.
         return {}, {unit: unit << 20 for unit in units}
 

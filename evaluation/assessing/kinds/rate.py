@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import groupby
 
@@ -19,6 +19,7 @@ from evaluation.assessing.kinds.rate_seats import check_ranks, overlap_seats
 from evaluation.assessing.kinds.seats import WorkCounts, count_by, count_by_assessor, plan_seats
 from evaluation.assessing.kinds.spans_field import SpansField
 from evaluation.assessing.kinds.turn_order import keep_answers_order
+from evaluation.assessing.scope import DEALT, budgeted_units, seats_in_scope
 from evaluation.assessing.shown_text import ShownTexts
 from evaluation.assessing.wording_editions import current_editions
 from evaluation.criteria import type_of
@@ -78,17 +79,17 @@ class RateKind(TaskKind):
     def answers(self) -> QuerySet[Answer]:
         """The answers that assessors are asked to rate."""
         return Answer.objects.filter(
-            setup__format=Setup.Format.OPEN, setup__rated=True, unit__role__in=self.roles
+            DEALT, setup__format=Setup.Format.OPEN, setup__rated=True, unit__role__in=self.roles
         )
 
     def plan(self, study: Study) -> None:
         sizes, judged, inherited = self.inherit_judgments(study)
         shown = _ItemAnswer.objects.filter(item__task__job__study=study, item__task__kind=self.name)
-        seats, ranks = self.seats_and_ranks(study, judged)
+        seats, ranks = self.seats_and_ranks(study, sizes, judged)
         everyone = Job.EVERYONE if study.assessors_per_unit else 0
         work = WorkCounts(
             self,
-            seats={unit: seats.get(unit, everyone) for unit in sizes},
+            seats=dict.fromkeys(sizes, everyone) | seats,
             sizes=sizes,
             judgments_each=question_counts(study),
             judged=judged,
@@ -99,10 +100,13 @@ class RateKind(TaskKind):
         plan_seats(study, work)
 
     def seats_and_ranks(
-        self, study: Study, judged: Iterable[tuple[int, int]]
+        self, study: Study, units: Collection[int], judged: Collection[tuple[int, int]]
     ) -> tuple[dict[int, int], dict[int, int]]:
         """By unit id. A unit without seats goes to everyone, and one without a rank draws it."""
-        return overlap_seats(study, judged), check_ranks(study)
+        budget = budgeted_units(study)
+        seats = overlap_seats(study, judged, budget)
+        seats = seats_in_scope(study, self.name, seats, with_work=units, judged=judged)
+        return seats, check_ranks(study, budget)
 
     def inherit_judgments(self, study: Study) -> tuple[dict[int, int], _ByAssessor, _ByAssessor]:
         """Pass on loaded ratings. Returns the counts of answers, of ratings and of the new ones."""

@@ -121,13 +121,16 @@ def _reconcile_tasks(study: Study, work: WorkCounts, jobs: dict[int, Job]) -> No
     for (unit, assessor), task in tasks.items():
         by_unit[unit].append(task)
         task.assessor = assessors[assessor]
-        if unit in retired:
-            # Its job has no seats. The task stays as it is, should the unit return.
-            continue
         size, judged = work.sizes.get(unit, 0), work.judged.get((unit, assessor), 0)
-        was_finished = task.finished
-        task.started = judged > 0
+        if unit in retired or (not size and jobs[unit].seats):
+            # Nothing of it is dealt now. The task stays as it is, should the work return.
+            continue
+        was_finished, shows_more = task.finished, work.shown.get(task.pk, 0) > size > 0
+        task.started = judged > 0 or (task.started and shows_more)
         task.finished = task.started and judged >= size * work.judgments_each[unit]
+        if task.finished and shows_more and not was_finished:
+            # What was dealt before its system was dropped is on a page, and still to be judged.
+            work.kind.update_items(task)
         if task.finished:
             task.expires_at = None
             if task.pk in work.shown and (unit, assessor) in work.inherited:

@@ -1,0 +1,112 @@
+"""Taking the looks of a study that stops early, each as soon as its units are complete."""
+
+from itertools import combinations
+
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+
+from evaluation.assessing.planning import ensure_inherited, ensure_plan, make_plan, refresh_plan
+from evaluation.models import Call, Job, Kind, Look, LookFinding, Stopping, Study, System, Task
+from evaluation.stats.look_plan import Verdict, look_levels, look_sizes
+
+
+def prepare_results(study: Study) -> None:
+    """Store all that figures rest on, so that they don't depend on when they are read."""
+    ensure_inherited(study)
+    take_looks(study)
+
+
+def take_looks(study: Study) -> None:
+    """Take those that are due. Call it before anything is dealt, counted or reported."""
+    if not study.plan_is_stale and study.look_rank is None:
+        return
+    if not Stopping.objects.filter(study=study).exists():
+        return
+    ensure_plan(study)
+    while _is_due(study):
+        # Before the lock, because pandas takes a second to import.
+        import evaluation.reports.stopping.unit_differences  # noqa: F401
+
+        with study.locked():
+            refresh_plan(study)
+            # Another process may have taken it meanwhile.
+            if _is_due(study):
+                _take_look(study)
+                make_plan(study)
+
+
+def awaited_jobs(stopping: Stopping) -> QuerySet[Job]:
+    """The jobs that the next look waits for.
+
+    A seat that everyone who could fill it has skipped counts as filled.
+    """
+    study = stopping.study
+    jobs = study.jobs.filter(kind=stopping.kind, seats__range=(1, Job.EVERYONE - 1))
+    held = Task.objects.filter(job=OuterRef("pk"), seated=True, finished=False)
+    counts, team = Q(tasks__assessor__excluded=""), study.assessors.team().filter(excluded="")
+    ended = counts & (Q(tasks__finished=True) | Q(tasks__skipped=True))
+    return (
+        jobs.filter(Q(taken__lt=F("seats")) | Exists(held), rank__lte=study.look_rank)
+        .annotate(
+            done=Count("tasks", filter=counts & Q(tasks__finished=True)),
+            ended=Count("tasks", filter=ended),
+        )
+        .filter(done__lt=F("seats"))
+        .filter(Q(ended__lt=F("seats")) | Q(ended__lt=team.count()))
+    )
+
+
+def _is_due(study: Study) -> bool:
+    if study.look_rank is None or (stopping := Stopping.of(study)) is None:
+        return False
+    if awaited_jobs(stopping).exists():
+        return False
+    # Answers that are on their way would miss a plan that is fixed now.
+    return stopping.looks.exists() or not Call.live(study).exists()
+
+
+def _take_look(study: Study) -> None:
+    from evaluation.reports.observations import observe
+    from evaluation.reports.stopping.unit_differences import UnitDifferences
+    from evaluation.stats.stopping import decide
+
+    stopping = Stopping.of(study)
+    assert stopping is not None
+    earlier = list(stopping.looks.all())
+    pairs = _open_pairs(earlier[-1]) if earlier else _fix_plan(stopping)
+    sizes, place = look_sizes(len(stopping.units)), len(earlier)
+    pairs_at_start = earlier[0].findings.count() if earlier else len(pairs)
+    level = look_levels(len(stopping.units), pairs_at_start)[place]
+
+    observations, due = observe(study), stopping.units[: sizes[place]]
+    retired = sorted(set(due) - set(map(observations.first_turn, observations.units)))
+    units = UnitDifferences(observations, stopping, set(due))
+    differences = {pair: units.between(*pair) for pair in pairs}
+    findings = decide(units.rule, differences, level=level, is_last=place + 1 == len(sizes))
+
+    look = stopping.looks.create(
+        number=place + 1, units=len(due) - len(retired), level=level, retired=retired
+    )
+    look.assessors.set(units.judgments["assessor"].unique().tolist())
+    LookFinding.objects.bulk_create(
+        LookFinding(
+            look=look, system_a=a, system_b=b, shared_units=len(differences[a, b]), **vars(finding)
+        )
+        for (a, b), finding in findings.items()
+    )
+
+
+def _fix_plan(stopping: Stopping) -> list[tuple[System, System]]:
+    """Write down what was left to the defaults, and return the pairs."""
+    stopping.setup, stopping.criterion = stopping.setup_in_use(), stopping.criterion_in_use()
+    stopping.on_votes = stopping.kind == Kind.COMPARE
+    stopping.save()
+    answering = stopping.study.systems.filter(id__in=stopping.answers().values("system"))
+    systems = sorted(answering, key=lambda system: system.name)
+    if baseline := stopping.baseline:
+        return [(system, baseline) for system in systems if system != baseline]
+    return list(combinations(systems, 2))
+
+
+def _open_pairs(look: Look) -> list[tuple[System, System]]:
+    findings = look.findings.filter(verdict=Verdict.OPEN).select_related("system_a", "system_b")
+    return [(finding.system_a, finding.system_b) for finding in findings]
