@@ -4,11 +4,12 @@ from dataclasses import fields
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
-from evaluation.models import Study
+from evaluation.models import Stopping, Study
 from evaluation.reports import result_tables
 from evaluation.reports.draft_tables import HISTORY
 from evaluation.reports.judges import tables as judge_tables
 from evaluation.reports.raw_tables import RAW
+from evaluation.reports.stopping.tables import LookRow
 from evaluation.tables.table import Table
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ OF_JUDGES = {
     "assisted_differences": judge_tables.AssistedDifference,
 }
 RESULTS = {
+    "looks": LookRow,
     "scores": result_tables.Score,
     "unit_scores": result_tables.UnitScore,
     "label_shares": result_tables.LabelShare,
@@ -76,10 +78,11 @@ _TYPES = {
 
 
 def result_names(study: Study) -> list[str]:
-    """The result tables to list for a study: not those of judges or types that it lacks."""
+    """The result tables to list for a study: not those of judges, types or a plan it lacks."""
     types = set(study.criteria.values_list("type", flat=True))
     unused = {name for name, its_type in _TYPES.items() if its_type not in types}
     unused.update(() if study.judges.exists() else OF_JUDGES)
+    unused.update(() if Stopping.of(study) else ["looks"])
     return [name for name in RESULTS if name not in unused]
 
 

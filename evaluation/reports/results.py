@@ -34,6 +34,8 @@ from evaluation.reports.ratings.differences import Differences
 from evaluation.reports.ratings.gaps import gaps
 from evaluation.reports.ratings.judged_items import JudgedItems, compared_items, rated_items
 from evaluation.reports.ratings.power import power_rows
+from evaluation.reports.stopping.tables import LookRow
+from evaluation.reports.stopping.verdict import StudyVerdict, verdict_of
 from evaluation.reports.survey import alignment, survey_tables
 from evaluation.reports.survey.alignment import Replies
 from evaluation.reports.survey.weighted_opinions import SurveyData
@@ -80,6 +82,15 @@ class Results:
         shown = without_small_groups(found, group, least=least)
         self.has_hidden_groups |= len(shown) < len(found)
         return shown
+
+    @cached_property
+    def verdict(self) -> StudyVerdict | None:
+        found = verdict_of(self.study)
+        return found and replace(found, caption=self.mask(found.caption, in_wording=True))
+
+    @property
+    def looks(self) -> list[LookRow]:
+        return self.verdict.rows if self.verdict else []
 
     @cached_property
     def _scored(self) -> list[tuple[str, str, pd.DataFrame]]:
