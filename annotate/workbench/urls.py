@@ -17,7 +17,7 @@ from annotate.workbench.data import (
     units,
     uploading,
 )
-from annotate.workbench.design import design_pages, judge_page, planner
+from annotate.workbench.design import design_pages, judge_page, planner, question_page
 from annotate.workbench.people import survey, team
 from annotate.workbench.results import disagreements, downloads, evidence, report, trust
 
@@ -27,6 +27,7 @@ urlpatterns = [
     path("delete/", studies.delete, name="delete"),
     path("design/", design_pages.design, name="design"),
     path("design/study.toml", design_pages.study_file, name="study_file"),
+    path("design/question/", question_page.question, name="question"),
     path("design/pairwise/", design_pages.pairwise, name="pairwise"),
     path("design/reader/", design_pages.edit_section, {"section": "reader"}, name="reader"),
     path("design/survey/", design_pages.edit_section, {"section": "survey"}, name="survey_design"),
