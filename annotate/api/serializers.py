@@ -49,7 +49,7 @@ class StudyOut(s.Serializer):
 class ProgressOut(s.Serializer):
     kind = s.CharField(help_text="rate or compare.")
     done = s.IntegerField()
-    left = s.IntegerField()
+    left = s.IntegerField(source="remaining")
 
 
 class SystemOut(s.Serializer):

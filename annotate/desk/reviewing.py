@@ -25,7 +25,7 @@ from evaluation.assessing.kinds.review_decisions import (
 from evaluation.assessing.transcripts.transcript import Transcript, is_chat
 from evaluation.errors import InputError
 from evaluation.models import Task, Unit
-from evaluation.studies.progress import assessor_progress
+from evaluation.studies.assessor_progress import assessor_progress
 
 _LONGEST_COMMENT = 5000
 

@@ -27,8 +27,8 @@ from evaluation.assessing.recording import (
 from evaluation.assessing.team import note_lead
 from evaluation.db.sqlite_write_queue import threads_turn
 from evaluation.models import Assessor, Task
+from evaluation.studies.assessor_progress import assessor_progress
 from evaluation.studies.looks import take_looks
-from evaluation.studies.progress import assessor_progress
 from evaluation.text import decimal_number
 
 #: A plain form can't tell reading from a break, so no decision on one counts for longer.

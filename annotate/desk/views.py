@@ -21,8 +21,8 @@ from evaluation.assessing.kinds import KINDS
 from evaluation.db.prepared import Prepared
 from evaluation.db.sqlite_write_queue import threads_turn
 from evaluation.models import Assessor, Kind, Participant, Task
+from evaluation.studies.assessor_progress import assessor_progress, others_hold_work
 from evaluation.studies.looks import take_looks
-from evaluation.studies.progress import assessor_progress, others_hold_work
 
 _UNITS_A_PAGE = 100
 #: The views of the kinds of task that don't use the desk's page and script.

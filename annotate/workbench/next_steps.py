@@ -12,7 +12,7 @@ from evaluation.generation.reread_choices import choices, undecided
 from evaluation.models import Crowd, Distribution, Job, Participant, Study, Unit
 from evaluation.models.guards.judge_values import values_in
 from evaluation.studies.lifecycle import count_judgments
-from evaluation.studies.progress import Progress, study_progress
+from evaluation.studies.progress import KindProgress, study_progress
 from evaluation.studies.rubrics import RubricCoverage, rubric_coverage
 from evaluation.survey.public_link import has_survey
 from evaluation.survey.screening import respondents
@@ -29,7 +29,7 @@ class Step:
     advice: str = ""
     #: Labels and addresses, the likeliest first.
     actions: list[tuple[str, str]] = field(default_factory=list)
-    progress: list[Progress] = field(default_factory=list)
+    progress: list[KindProgress] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -165,10 +165,10 @@ def _answers(study: Study, systems: list[Coverage]) -> Step:
     return step
 
 
-def _assessors(study: Study, progress: list[Progress]) -> Step:
+def _assessors(study: Study, progress: list[KindProgress]) -> Step:
     seats = study.jobs.filter(seats__lt=Job.EVERYONE).aggregate(most=Max("seats"))["most"] or 0
     team = study.assessors.team().filter(excluded="")
-    size, left = team.count(), sum(work.left for work in progress)
+    size, left = team.count(), sum(work.remaining for work in progress)
     state = ngettext("%s assessor", "%s assessors", size) % f"{size:,}" if size else _("None yet")
     step = Step(_("Assessors"), state, progress=progress)
     label = _("Invite assessors")
@@ -193,7 +193,7 @@ def _assessors(study: Study, progress: list[Progress]) -> Step:
     return step
 
 
-def _survey(study: Study, crowd: Crowd | None, progress: list[Progress]) -> Step:
+def _survey(study: Study, crowd: Crowd | None, progress: list[KindProgress]) -> Step:
     people = respondents(study).count() or Participant.objects.filter(crowd__study=study).count()
     state = ngettext("%s respondent", "%s respondents", people) % f"{people:,}"
     step = Step(_("Survey"), state if people else _("None yet"), progress=progress)
@@ -206,12 +206,14 @@ def _survey(study: Study, crowd: Crowd | None, progress: list[Progress]) -> Step
     return step
 
 
-def _results(study: Study, progress: list[Progress], judgments: int, *, has_choices: bool) -> Step:
+def _results(
+    study: Study, progress: list[KindProgress], judgments: int, *, has_choices: bool
+) -> Step:
     if not judgments and not has_choices:
         return Step(_("Results"), _("None yet"), _("Results appear with the first rating."))
     state = ngettext("%s judgment", "%s judgments", judgments) % f"{judgments:,}"
     state = state if judgments else _("From the systems’ choices")
-    unfinished = not study.closed and any(work.left for work in progress)
+    unfinished = not study.closed and any(work.remaining for work in progress)
     advice = _("The figures will still change.") if unfinished else ""
     actions = [
         (_("See the results"), _to("results", study)),

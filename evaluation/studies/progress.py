@@ -1,155 +1,107 @@
-"""How far the work has come, for one assessor and for a whole study."""
+"""Where a study's work stands: the table `progress`, and who could take what remains."""
 
-import math
 from collections import Counter
 from dataclasses import dataclass
-from statistics import median
+from enum import StrEnum, auto
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from evaluation.assessing.assigning import kinds_for, unclaimed_jobs
-from evaluation.assessing.claims import has_free_seat, has_had, lapsed_tasks, unfinished_tasks
-from evaluation.assessing.crowd.allowance import allowance_of
-from evaluation.assessing.kinds import KINDS
+from evaluation.assessing.assigning import unclaimed_jobs
+from evaluation.assessing.claims import HELD, has_free_seat
 from evaluation.assessing.planning import ensure_plan
-from evaluation.assessing.scope import has_stopped
-from evaluation.db.prepared import Prepared
-from evaluation.models import Assessor, Job, Participant, Study, Task
-from evaluation.studies.looks import take_looks
+from evaluation.models import Assessor, Crowd, Drafting, Job, Kind, Review, Study, Task, Unit
+from evaluation.reports.work_counts import WorkCount, count_work, counted_jobs, invited, needs_plan
+from evaluation.studies.looks import prepare_results
+from evaluation.tables.table import Table
 
-_PACE_FROM_UNITS = 20
+COLUMNS = ("kind", "wanted", "done", "remaining", "state")
+
+
+class State(StrEnum):
+    NOT_STARTED = auto()
+    UNDER_WAY = auto()
+    #: Work remains, and nobody who is invited can take it.
+    STALLED = auto()
+    FINISHED = auto()
+    CLOSED_EARLY = auto()
 
 
 @dataclass(frozen=True)
-class Progress:
-    kind: str
-    done: int
-    #: For an assessor this is the most that is left, since others may take some of it.
-    left: int
-    #: How long that would take at the assessor's recent pace, once they have one.
-    minutes_left: int | None = None
-
-    @property
-    def total(self) -> int:
-        return self.done + self.left
-
-    @property
-    def title(self) -> str:
-        return str(KINDS[self.kind].progress_title)
-
-    @property
-    def text(self) -> str:
-        """The count as the desk shows it. Empty for preliminary work that is done."""
-        kind = KINDS[self.kind]
-        if kind.is_preliminary and not self.left:
-            return ""
-        return kind.progress_text % {"done": self.done, "total": self.total}
-
-    @property
-    def hours(self) -> int:
-        return (self.minutes_left or 0) // 60
-
-    @property
-    def minutes(self) -> int:
-        return (self.minutes_left or 0) % 60
+class KindProgress(WorkCount):
+    state: State
 
 
-def _tasks(who: int, kind: str) -> QuerySet[Task]:
-    return Task.objects.filter(assessor=who, kind=kind)
+def study_progress(study: Study) -> list[KindProgress]:
+    """A row for each kind of task that the study uses. `hindrances` says what holds one up."""
+    if study.plan_is_stale and (needs_plan(study) or _drafts(study).exists()):
+        ensure_plan(study)
+    prepare_results(study)
+    counts = [*count_work(study), _count_reviews(study)]
+    return [KindProgress(**vars(c), state=_state(study, c)) for c in counts if c.wanted]
 
 
-def _open_jobs(study: int, kind: str) -> QuerySet[Job]:
-    return Job.objects.filter(study=study, kind=kind, stratum="", taken__lt=F("seats"))
+def progress_table(study: Study) -> Table:
+    rows = study_progress(study)
+    return Table(COLUMNS, [(r.kind, r.wanted, r.done, r.remaining, r.state.value) for r in rows])
 
 
-# Each of these is counted in an index, or starts from a few rows, so none slows as a study grows.
-_has_jobs = Prepared(
-    lambda study, kind: Job.objects.filter(study=study, kind=kind).values("id")[:1]
-)
-_finished = Prepared(lambda who, kind: _tasks(who, kind).filter(finished__in=[True]).values("id"))
-_finished_but_dropped = Prepared(
-    lambda who, study, kind: Job.objects.filter(
-        Exists(_tasks(who, kind).filter(job=OuterRef("pk"), finished=True)),
-        study=study,
-        kind=kind,
-        seats=0,
-    ).values("id")
-)
-_paces = Prepared(
-    lambda who, kind: (
-        _tasks(who, kind)
-        .filter(finished=True, active_seconds__gt=0, job__seats__gt=0)
-        .order_by("-id")
-        .values_list("active_seconds", flat=True)[:_PACE_FROM_UNITS]
+def present_team(study: Study) -> list[Assessor]:
+    """Those who can be expected: invited, not excluded, and not known to have left."""
+    return [person for person in invited(study) if not (person.excluded or person.away)]
+
+
+def short_jobs(study: Study, kind: str) -> QuerySet[Job]:
+    """The jobs that have tasks remaining."""
+    if kind == Kind.REVIEW:
+        return study.jobs.filter(kind=kind, unit__in=_drafts(study))
+    short = counted_jobs(study, kind).filter(done__lt=F("seats"))
+    return study.jobs.filter(pk__in=short.values("pk"))
+
+
+def can_take(assessor: Assessor, kind: str, jobs: QuerySet[Job]) -> bool:
+    """Whether the desk would give the assessor one of these jobs, to begin or to finish."""
+    held = assessor.tasks.filter(HELD, kind=kind, finished=False, job__in=jobs)
+    if assessor.study.paused:
+        return held.exclude(expires_at=None).exists()
+    free = unclaimed_jobs(assessor, kind).filter(has_free_seat(), pk__in=jobs)
+    return held.exists() or free.exists()
+
+
+def _drafts(study: Study) -> QuerySet[Unit]:
+    """The drafts that wait for a reviewer, and not only for the lead to release them."""
+    passed = Drafting.of(study).passed_drafts()
+    return study.units.filter(role=Unit.Role.DRAFT).exclude(pk__in=passed)
+
+
+def _count_reviews(study: Study) -> WorkCount:
+    """A draft wants the rounds that it has still to pass, which a rejection would cut short."""
+    reviews, drafts = Review.objects.filter(unit__study=study), _drafts(study)
+    passed = Counter(reviews.counted().filter(unit__in=drafts).values_list("unit", flat=True))
+    rounds = Drafting.of(study).rounds
+    remaining = sum(max(rounds - passed[pk], 1) for pk in drafts.values_list("pk", flat=True))
+    return WorkCount(Kind.REVIEW.value, reviews.count(), remaining)
+
+
+def _state(study: Study, count: WorkCount) -> State:
+    if not count.remaining:
+        return State.FINISHED
+    if study.closed:
+        return State.CLOSED_EARLY
+    kind, tasks = count.kind, Task.objects.filter(job__study=study, job__kind=count.kind)
+    is_begun = count.done or tasks.filter(Q(started=True) | Q(skipped=True)).exists()
+    team = [] if kind == Kind.SURVEY else present_team(study)
+    is_public = Crowd.objects.filter(study=study, task=kind, open=True).exists()
+    in_crowds_hands = tasks.filter(
+        assessor__participant__isnull=False,
+        seated=True,
+        finished=False,
+        expires_at__gt=timezone.now(),
     )
-)
-_open = Prepared(lambda study, kind: _open_jobs(study, kind).values("id"))
-_begun_and_had = Prepared(
-    lambda who, study, kind: _open_jobs(study, kind).filter(has_had(who), taken__gt=0).values("id")
-)
-_empty_but_had = Prepared(
-    lambda who, kind: (
-        _tasks(who, kind)
-        .filter(Q(started=True) | Q(skipped=True), seated=False, job__taken=0, job__seats__gt=0)
-        .values("id")
-    )
-)
-_full_but_lapsed = Prepared(
-    lambda who, now: Job.objects.filter(
-        ~has_had(who), id__in=lapsed_tasks(now).values("job"), taken=F("seats")
-    ).values_list("study", "kind")
-)
-
-
-def _could_claim(assessor: Assessor, kind: str, *, has_begun: bool) -> int:
-    who, study = assessor.pk, assessor.study_id
-    if has_stopped(assessor.study, kind):
-        return 0
-    if participant := Participant.of(assessor):
-        free = unclaimed_jobs(assessor, kind).filter(has_free_seat())
-        return allowance_of(participant, free).left
-    if KINDS[kind].restricts_seats or not has_begun:
-        return unclaimed_jobs(assessor, kind).filter(has_free_seat()).count()
-    had = _begun_and_had.count(who, study, kind) + _empty_but_had.count(who, kind)
-    lapsed = sum(tuple(job) == (study, kind) for job in _full_but_lapsed(who, timezone.now()))
-    return _open.count(study, kind) - had + lapsed
-
-
-def assessor_progress(assessor: Assessor) -> list[Progress]:
-    """Units done and left, for each kind of work that the assessor has any of."""
-    progress, who, study = [], assessor.pk, assessor.study_id
-    held = Counter(task.kind for task in unfinished_tasks(who))
-    for kind in (kind for kind in kinds_for(assessor) if _has_jobs(study, kind)):
-        done, left = _finished.count(who, kind) - _finished_but_dropped.count(who, study, kind), 0
-        if not (assessor.excluded or assessor.study.closed):
-            left = held[kind] + _could_claim(assessor, kind, has_begun=bool(done or held[kind]))
-        if done or left:
-            seconds = _paces(who, kind) if left else []
-            minutes = math.ceil(median(seconds) * left / 60) if seconds else None
-            progress.append(Progress(kind, done, left, minutes))
-    return progress
-
-
-def others_hold_work(assessor: Assessor) -> bool:
-    """Whether a unit could still come to this assessor, should another leave it unfinished."""
-    claims = Task.objects.filter(finished=False, seated=True)
-    return not assessor.excluded and any(
-        claims.filter(job__in=unclaimed_jobs(assessor, kind).filter(seats__gt=0)).exists()
-        for kind in kinds_for(assessor)
-    )
-
-
-def study_progress(study: Study) -> list[Progress]:
-    """Seats finished and not yet finished, for the kinds in which answers are judged in earnest."""
-    ensure_plan(study)
-    take_looks(study)
-    progress = []
-    finished = Count("tasks", filter=Q(tasks__finished=True, tasks__assessor__excluded=""))
-    for kind in (kind.name for kind in KINDS.values() if kind.judges_answers):
-        jobs = study.jobs.filter(kind=kind, seats__lt=Job.EVERYONE)
-        counts = list(jobs.annotate(done=finished).values_list("done", "seats"))
-        if seats := sum(seats for _, seats in counts):
-            done = sum(map(min, counts))
-            progress.append(Progress(kind, done, seats - done))
-    return progress
+    if (
+        (is_public and not study.paused)
+        or any(can_take(person, kind, short_jobs(study, kind)) for person in team)
+        or in_crowds_hands.exists()
+    ):
+        return State.UNDER_WAY if is_begun else State.NOT_STARTED
+    return State.STALLED if is_begun or team or is_public else State.NOT_STARTED

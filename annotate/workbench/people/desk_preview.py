@@ -19,7 +19,7 @@ from evaluation.assessing.desk_preview import preview_task, preview_units
 from evaluation.assessing.kinds import KINDS
 from evaluation.assessing.transcripts.transcript import Transcript
 from evaluation.models import Assessor, Study, Unit
-from evaluation.studies.progress import Progress
+from evaluation.studies.assessor_progress import Progress
 
 #: In the session, since feedback waits until each of an answer's criteria has been tried.
 _ATTEMPTS = "preview_attempts"

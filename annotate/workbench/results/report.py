@@ -13,7 +13,7 @@ from evaluation.generation.reread_choices import undecided
 from evaluation.reports.draft_tables import HISTORY
 from evaluation.reports.export import result_names
 from evaluation.reports.raw_tables import raw_names
-from evaluation.studies.progress import study_progress
+from evaluation.studies.progress import State, study_progress
 
 
 @page
@@ -25,7 +25,7 @@ def results(request: HttpRequest, slug: str) -> HttpResponse:
     tags = tag_names(study)
     split = asked(request, "by") if asked(request, "by") in tags else ""
     context = {
-        "is_unfinished": not study.closed and any(work.left for work in study_progress(study)),
+        "is_unfinished": any(work.state == State.UNDER_WAY for work in study_progress(study)),
         "report": read_report(study, split),
         "undecided": undecided(study).exists(),
         "tags": tags,

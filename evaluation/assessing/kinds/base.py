@@ -30,8 +30,8 @@ class TaskKind(ABC):
     restricts_seats = False
     gives_feedback = False
 
-    #: For a lead: its row in the forecast, and its bar in the overview.
-    title = progress_title = _NO_TEXT
+    #: For a lead: its row in the forecast.
+    title = _NO_TEXT
     #: On the desk: the page's heading, "Rated 3 of 8", and the state of a finished unit.
     heading = progress_text = done_label = _NO_TEXT
     #: What an assessor reads before the first of these tasks, on each, and after the last.

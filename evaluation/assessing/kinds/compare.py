@@ -86,7 +86,7 @@ class CompareKind(TaskKind):
     name = Kind.COMPARE.value
     judges_answers = True
 
-    title, progress_title = _("Comparing in pairs"), _("Comparing tasks done")
+    title = _("Comparing in pairs")
     heading, done_label = _("Compare the answers"), _("Compared")
     progress_text = _("Compared %(done)s of %(total)s")
     intro_heading = _("Next: comparing")

@@ -66,7 +66,7 @@ class RateKind(TaskKind):
     judges_answers = True
     roles: Sequence[str] = (Unit.Role.TEST, Unit.Role.CHECK)
 
-    title, progress_title = _("Rating"), _("Rating tasks done")
+    title = _("Rating")
     heading, done_label = _("Rate the answers"), _("Rated")
     progress_text = _("Rated %(done)s of %(total)s")
     intro_heading, intro = _("Next: rating"), _("Now you will rate answers one at a time.")

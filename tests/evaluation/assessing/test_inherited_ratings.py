@@ -28,7 +28,7 @@ def values(**wanted):
 
 
 def plan():
-    return [(work.done, work.left) for work in study_progress(Study.objects.get())]
+    return [(work.done, work.remaining) for work in study_progress(Study.objects.get())]
 
 
 @pytest.mark.parametrize("steps", ["rate add", "add rate", "add open rate", "open rate add"])

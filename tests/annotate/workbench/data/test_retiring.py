@@ -43,14 +43,16 @@ def test_it_leaves_results_and_dealing_and_comes_back_whole(lead):
 
     assert {(row["units"], row["score"]) for row in export("scores")} == {(2, 25)}
     assert [export(table) for table in tables[1:]] == before[1:]
-    assert [(work.done, work.left) for work in study_progress(Study.objects.get())] == [(2, 2)] * 2
+    assert [(work.done, work.remaining) for work in study_progress(Study.objects.get())] == [
+        (2, 2)
+    ] * 2
     report = lead.get("/studies/s/report.md").content.decode()
     assert report.count("1 unit was retired") == 2
     assert "judgments of retired units (3)" in report.replace("\\", "")
 
     lead.get(unit).press("Put it back")
     study.refresh_from_db()
-    assert [(work.done, work.left) for work in study_progress(study)] == [(3, 3)] * 2
+    assert [(work.done, work.remaining) for work in study_progress(study)] == [(3, 3)] * 2
     assert ([export(table) for table in tables], list(Task.objects.values())) == (before, tasks)
     set_retired("1")
     work_through("lee")

@@ -37,7 +37,7 @@ def stored(key="1"):
 
 
 def progress():
-    return [(work.done, work.total) for work in study_progress(Study.objects.get())]
+    return [(work.done, work.wanted) for work in study_progress(Study.objects.get())]
 
 
 def test_a_plain_units_page_has_no_rubric(lead):

@@ -88,7 +88,7 @@ def test_the_recommended_values_give_the_promised_design(lead):
     assert lead.get(PAGE, difference=9).all("[aria-labelledby=needs] tbody td")[0] == str(units)
     assert not lead.all(".advice")
     [work] = study_progress(Study.objects.get())
-    assert f"What {2 * work.total} ratings" in lead.text
+    assert f"What {2 * work.wanted} ratings" in lead.text
 
 
 @pytest.mark.parametrize(
