@@ -53,7 +53,7 @@ def plan_scope(study: Study) -> None:
     if stopping:
         looks = [list(look.findings.all()) for look in stopping.looks.prefetch_related("findings")]
         if not looks:
-            stopping.units = _comparable_units(stopping)
+            stopping.units = comparable_units(stopping)
             stopping.save(update_fields=["units"])
         still_open = [[f for f in findings if f.verdict == Verdict.OPEN] for findings in looks]
         is_over = bool(looks) and not still_open[-1]
@@ -75,7 +75,7 @@ def plan_scope(study: Study) -> None:
         give_back(untouched.filter(kind__in=_STOPPED_KINDS))
 
 
-def _comparable_units(stopping: Stopping) -> list[str]:
+def comparable_units(stopping: Stopping) -> list[str]:
     """In the seeded order, the budget's conversations in which two systems can be compared."""
     study, systems = stopping.study, defaultdict(set)
     for key, system in stopping.answers().values_list("unit__key", "system").distinct():

@@ -82,6 +82,12 @@ class Stopping(models.Model):
             return answers.filter(system__in=systems)
         return answers
 
+    def planned_systems(self) -> set[System]:
+        """Those that the looks compare. Empty before the first."""
+        findings = LookFinding.objects.filter(look__stopping=self, look__number=1)
+        pairs = findings.select_related("system_a", "system_b")
+        return {system for pair in pairs for system in (pair.system_a, pair.system_b)}
+
     def _pairwise(self) -> Pairwise | None:
         return Pairwise.objects.filter(study=self.study).first()
 

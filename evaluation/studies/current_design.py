@@ -79,6 +79,8 @@ def write_study_file(study: Study) -> bytes:
             del criterion["type"]
         if criterion.get("step") == 1:
             del criterion["step"]
+    if design["stopping"] and not design["stopping"]["rate_everything"]:
+        del design["stopping"]["rate_everything"]
     for name in NAMED_SECTIONS:
         design[name] = {key: _filled(section) for key, section in design[name].items()}
     for name in SECTIONS.keys() - NAMED_SECTIONS:

@@ -10,9 +10,9 @@ from evaluation.criteria import type_of
 from evaluation.errors import InputError
 from evaluation.loading.updates.stored_rows import assign
 from evaluation.models import Answer, Criterion, Rating, RubricItem, Settlement
-from evaluation.studies.configure import refusals_at
 from evaluation.studies.criterion_settings import with_section
 from evaluation.studies.rubrics import check_owner, check_rubric, rubric_of
+from evaluation.studies.section_settings import refusals_at
 from evaluation.studies.study_file import CriterionSection, read_design
 from evaluation.text import excerpt, quoted
 

@@ -35,10 +35,10 @@ from evaluation.models.answer_key import follow_options
 from evaluation.models.answers import PROVENANCE
 from evaluation.models.conversations import later_replies
 from evaluation.models.guards import judged_rows
-from evaluation.studies.configure import refusals_at
 from evaluation.studies.fixture_checks import clean_criterion
 from evaluation.studies.fixture_judges import clean_judge
 from evaluation.studies.rubrics import check_key, log_change
+from evaluation.studies.section_settings import refusals_at
 from evaluation.tables.decoding import decode
 from evaluation.text import clean_name, clean_text, quoted
 

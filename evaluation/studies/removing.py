@@ -17,6 +17,7 @@ from evaluation.models import (
     Rating,
     Settlement,
     Setup,
+    Stopping,
     Study,
     System,
     Unit,
@@ -28,6 +29,7 @@ from evaluation.models.guards.active_runs import refuse_while_judging
 from evaluation.models.guards.judge_settings import check_not_sole
 from evaluation.models.guards.judge_values import count_on
 from evaluation.models.judgments import delete_evidence
+from evaluation.studies.stopping_settings import check_stopping, drop_stopping, release_from_plan
 from evaluation.survey.public_link import check_crowd
 from evaluation.text import gettext_noop, listed, quoted
 
@@ -40,6 +42,7 @@ KINDS = {
     "background": gettext_noop("background question %s"),
     "population": gettext_noop("population attribute %s"),
     "source": gettext_noop("source %s"),
+    "stopping": gettext_noop("plan for stopping"),
 }
 
 
@@ -51,6 +54,8 @@ def remove(
         return remove_source(study, name, by=by)
     if kind == "judge":
         return _remove_judge(study, name, with_values=with_judgments, by=by)
+    if kind == "stopping":
+        return _remove_stopping(study, by=by)
     with study.locked():
         rows = {
             "unit": study.units.filter(key=name),
@@ -68,6 +73,7 @@ def remove(
             raise InputError(
                 _("The %s is chosen for comparing in pairs. Change that first.") % what
             )
+        release_from_plan(study, row, what)
         if isinstance(row, Unit) and (later := later_units(row)):
             refusal = _(
                 "The %(what)s has later turns: %(units)s. Remove those first, or retire it."
@@ -116,6 +122,7 @@ def remove(
         rows.delete()
         check_crowd(study)
         study.ensure_defaults()
+        check_stopping(study)
         study.invalidate_plan()
         Activity.log(study, Activity.Action.REMOVE, name, by=by, kind=kind, **counts)
     return done
@@ -139,6 +146,16 @@ def _check_not_sole(criterion: Criterion) -> None:
         check_not_sole(criterion)
     except ValidationError as error:
         raise InputError(error.messages[0]) from None
+
+
+def _remove_stopping(study: Study, *, by: str) -> str:
+    with study.locked():
+        if (stopping := Stopping.of(study)) is None:
+            raise InputError(_("The study has no %s.") % _(KINDS["stopping"]))
+        drop_stopping(study)
+        study.invalidate_plan()
+        Activity.log(study, Activity.Action.REMOVE, stopping.question, by=by, kind="stopping")
+    return _("Removed the plan for stopping. Everything will be rated.")
 
 
 def _remove_judge(study: Study, name: str, *, with_values: bool, by: str) -> str:

@@ -4,10 +4,13 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from evaluation.assessing.scope import comparable_units
 from evaluation.criteria import type_of
 from evaluation.errors import InputError
-from evaluation.models import Answer, Pairwise, Setup, Stopping, Study
+from evaluation.models import Answer, Pairwise, Preference, Rating, Setup, Stopping, Study
+from evaluation.models.guards.stopping_plan import why_fixed
 from evaluation.models.stopping import VOTES, VOTES_APART
+from evaluation.stats.look_plan import LEAST_UNITS
 from evaluation.studies.study_file import StoppingSection
 from evaluation.text import listed, quoted
 
@@ -60,13 +63,62 @@ def _named(rows: Any, name: str, key: str, *others: str) -> Any:
     return known[name]
 
 
+def drop_stopping(study: Study) -> None:
+    """Remove the plan, if there is one. Raises InputError once it is fixed."""
+    if stopping := Stopping.of(study):
+        if stopping.is_fixed:
+            raise InputError("stopping: " + _("can’t be removed, because %s") % why_fixed())
+        stopping.delete()
+
+
+def release_from_plan(study: Study, row: object, what: str) -> None:
+    """Make way for removing a system, setup or criterion, or raise InputError if it is needed."""
+    if (stopping := Stopping.of(study)) is None:
+        return
+    if not stopping.is_fixed:
+        if row == stopping.baseline:
+            raise InputError(_("The %s is the baseline. Choose another first.") % what)
+        stopping.looks.all().delete()
+    elif row in (stopping.criterion, stopping.setup, *stopping.planned_systems()):
+        raise InputError(
+            _("The %(what)s stays, because %(cause)s.") % {"what": what, "cause": why_fixed()}
+        )
+
+
+def stopping_warnings(study: Study, *, is_new: bool) -> list[str]:
+    if (stopping := Stopping.of(study)) is None or stopping.is_fixed:
+        return []
+    warnings = []
+    # Units and answers may be loaded after the study file.
+    units = len(comparable_units(stopping)) or study.units_to_rate
+    if units and units < LEAST_UNITS:
+        warning = _(
+            "Warning: a study can stop early only if it compares systems on at least %(least)s "
+            "units, and this one has %(count)s. It will take no look."
+        )
+        warnings.append(warning % {"least": LEAST_UNITS, "count": units})
+    judgments = (
+        model.objects.filter(assessor__study=study, origin=Rating.Origin.DESK)
+        for model in (Rating, Preference)
+    )
+    if is_new and any(rows.exists() for rows in judgments):
+        warnings.append(
+            _(
+                "Warning: assessors have begun. The verdict can be trusted only if the question "
+                "and the margin were chosen without sight of the results."
+            )
+        )
+    return warnings
+
+
 def check_stopping(study: Study) -> None:
     """Raise InputError if the rest of the design can't answer the study's question."""
-    if (stopping := Stopping.of(study)) and (problem := _problem(stopping)):
+    if (stopping := Stopping.of(study)) and (problem := design_problem(stopping)):
         raise InputError("stopping.{}: {}".format(*problem))
 
 
-def _problem(stopping: Stopping) -> tuple[str, str] | None:
+def design_problem(stopping: Stopping) -> tuple[str, str] | None:
+    """The key of `[stopping]` that the rest of the design doesn't fit, and why."""
     study, criterion, setup = stopping.study, stopping.criterion_in_use(), stopping.setup_in_use()
     if stopping.question == Stopping.Question.BEST and stopping.baseline:
         return "baseline", _('is only for question = "baseline"')
@@ -87,4 +139,11 @@ def _problem(stopping: Stopping) -> tuple[str, str] | None:
         return "criterion", _("the study asks for no votes. Add [pairwise]")
     if setup != (pairwise.setup or study.setups.filter(format=Setup.Format.OPEN).first()):
         return "setup", _("must be the setup whose answers are compared")
+    compared = set(pairwise.systems.all())
+    if compared and stopping.is_fixed and not compared >= stopping.planned_systems():
+        return "criterion", _(
+            "needs all of its systems in pairwise.systems, because %s"
+        ) % why_fixed()
+    if compared and stopping.baseline and stopping.baseline not in compared:
+        return "baseline", _("must be among pairwise.systems")
     return None

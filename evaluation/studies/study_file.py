@@ -1,147 +1,45 @@
 """What a study file may say. A key that it leaves out is not in a section's `given()`."""
 
 import difflib
-import re
 import tomllib
 from typing import Annotated, Any, Literal
-from urllib.parse import urlsplit
 
 import tomli_w
 from django.utils.translation import gettext as _
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
 
-from evaluation.credentials import refuse_secret_address, refuse_secrets, without_secrets
+from evaluation.credentials import without_secrets
 from evaluation.criteria import TYPES
 from evaluation.errors import InputError
-from evaluation.loading.cells import check_json
 from evaluation.models import Criterion
 from evaluation.models.answers import MOST_TRIALS
 from evaluation.models.drafting import MOST_PER_SOURCE, MOST_ROUNDS
-from evaluation.survey.strata import crossed, is_no_answer, split_attribute
+from evaluation.studies.study_file_values import (
+    Address,
+    Count,
+    End,
+    Line,
+    Name,
+    Penalty,
+    Point,
+    Step,
+    Text,
+    check_base_url,
+    check_headings,
+    check_key_env,
+    check_levels,
+    check_parameters,
+    check_strata,
+    check_type,
+    each_once,
+)
 from evaluation.tables.decoding import decode
-from evaluation.text import clean_name, clean_text, plain_number, printable, quoted
+from evaluation.text import printable
 
 MOST_SHOTS = 100
-#: The headings of the desk that a lead can give other words.
-HEADINGS = (
-    "context",
-    "statement",
-    "question",
-    "reference",
-    "answer",
-    "thinking",
-    "steps",
-    "documents",
-)
 _OF_EVERY_TYPE = ("type", "title", "description", "better")
-#: What other tools call the types of criterion.
-_OTHER_TYPE_NAMES = {
-    **dict.fromkeys(("likert", "rating", "number"), "scale"),
-    **dict.fromkeys(("binary", "boolean"), "yes_no"),
-    **dict.fromkeys(("choices", "categorical"), "labels"),
-    **dict.fromkeys(("mqm", "esa", "errors"), "spans"),
-    "checklist": "rubric",
-}
-MOST_POINTS = MOST_PENALTY = 1000
-LEAST_STEP = 0.001
 LANGUAGE_TAG = r"^([a-zA-Z]{2,3}(-\w{2,8}){0,3})?$"
-
-
-def _name(text: str) -> str:
-    if not (name := clean_name(text)):
-        raise ValueError(_("is empty"))
-    return name
-
-
-def _check_type(name: str) -> str:
-    if name not in TYPES:
-        cause = _("%(text)s is not one of %(words)s")
-        cause %= {"text": quoted(name), "words": ", ".join(TYPES)}
-        known = {each: each for each in TYPES} | _OTHER_TYPE_NAMES
-        if close := difflib.get_close_matches(name.casefold(), known, n=1):
-            cause += ". " + _("Write %s") % f'type = "{known[close[0]]}"'
-        raise ValueError(cause)
-    return name
-
-
-def check_base_url(url: str) -> str:
-    refuse_secret_address(url)
-    parts = urlsplit(url)
-    if url and (parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0):
-        raise ValueError(_("must be an address such as https://api.openai.com/v1"))
-    if not url.isprintable() or " " in url:
-        raise ValueError(_("holds a space or a control character"))
-    return url
-
-
-def check_key_env(name: str) -> str:
-    # The message must not repeat the value, which may be a key.
-    if not re.fullmatch(r"([A-Z_][A-Z0-9_]{0,99})?", name):
-        raise ValueError(
-            _("must name a variable in capitals, such as OPENAI_API_KEY, not hold a key")
-        )
-    return name
-
-
-def check_parameters(parameters: dict[str, Any]) -> dict[str, Any]:
-    if fixed := sorted(parameters.keys() & {"messages", "model", "n", "stream"}):
-        raise ValueError(_("can't set %s") % fixed[0])
-    check_json(parameters)
-    try:
-        tomli_w.dumps(parameters)
-    except (TypeError, RecursionError):
-        raise ValueError(_("holds a null, which a study file has no form for")) from None
-    refuse_secrets(parameters)
-    return parameters
-
-
-def check_strata(text: str) -> str:
-    parts = split_attribute(text)
-    if not all(parts) or len(set(parts)) < len(parts):
-        raise ValueError(_("must name attributes, each once, as in age+gender"))
-    return crossed(parts)
-
-
-def check_levels(levels: list[str]) -> list[str]:
-    for level in levels:
-        if levels.count(level) > 1:
-            raise ValueError(_("has %s twice") % quoted(level))
-        if is_no_answer(level):
-            raise ValueError(_("needs no %s: every question offers that") % quoted(level))
-    return levels
-
-
-def check_address(url: str) -> str:
-    parts = urlsplit(url)
-    is_plain = url.isprintable() and " " not in url
-    if url and not (is_plain and parts.scheme in ("http", "https") and parts.hostname):
-        raise ValueError(_("must be an address that starts with https://"))
-    return url
-
-
-def _each_once(names: list[str]) -> list[str]:
-    return list(dict.fromkeys(names))
-
-
-def _check_headings(headings: dict[str, str]) -> dict[str, str]:
-    """Those that have words. An empty one is the usual heading."""
-    for name in headings:
-        if name not in HEADINGS:
-            cause = _("%(text)s is not one of %(words)s")
-            raise ValueError(cause % {"text": quoted(name), "words": ", ".join(HEADINGS)})
-    return {name: words for name, words in headings.items() if words}
-
-
-Address = Annotated[str, Field(max_length=1000), AfterValidator(check_address)]
-Name = Annotated[str, AfterValidator(_name)]
-Line = Annotated[str, AfterValidator(clean_name)]
-Text = Annotated[str, AfterValidator(clean_text)]
-Count = Annotated[int, Field(ge=0, le=1000)]
-Point = Annotated[float, Field(ge=-MOST_POINTS, le=MOST_POINTS), AfterValidator(plain_number)]
-Step = Annotated[float, Field(ge=LEAST_STEP, le=MOST_POINTS), AfterValidator(plain_number)]
-End = Annotated[float, Field(ge=-(10**6), le=10**6), AfterValidator(plain_number)]
-Penalty = Annotated[float, Field(ge=0, le=MOST_PENALTY), AfterValidator(plain_number)]
 
 
 class Section(BaseModel):
@@ -166,7 +64,7 @@ class ExceptionRule(Section):
 class CriterionSection(Section):
     """What answers are rated on. A key that only other types have is refused."""
 
-    type: Annotated[str, AfterValidator(_check_type)] = Field(
+    type: Annotated[str, AfterValidator(check_type)] = Field(
         default=Criterion.USUAL_TYPE, json_schema_extra={"enum": [*TYPES]}
     )
     title: Line = Field(default="", description="What pages call it. Files go by its name.")
@@ -210,7 +108,7 @@ class JudgeSection(ReaderSection):
     omit: list[Literal["temperature", "max_tokens"]] = []
     parameters: Annotated[dict[str, Any], AfterValidator(check_parameters)] = {}
     instructions: Text = ""
-    criteria: Annotated[list[Name], AfterValidator(_each_once)] = []
+    criteria: Annotated[list[Name], AfterValidator(each_once)] = []
     margin: Annotated[float, Field(ge=0, le=0.5)] = 0.2
     min: End | None = None
     max: End | None = None
@@ -298,9 +196,9 @@ class StudyFile(Section):
     overlap: Annotated[float, Field(ge=0, le=1)] = 1.0
     units_to_rate: Annotated[int, Field(ge=1, le=10**9)] | None = None
     show_reference: bool = False
-    show_tags: Annotated[list[Name], AfterValidator(_each_once)] = []
+    show_tags: Annotated[list[Name], AfterValidator(each_once)] = []
     show_thinking: bool = False
-    headings: Annotated[dict[str, Line], AfterValidator(_check_headings)] = {}
+    headings: Annotated[dict[str, Line], AfterValidator(check_headings)] = {}
     plain_text: bool = False
     claim_minutes: Annotated[int, Field(ge=1, le=30_000)] = 60
     mask_names: bool = True

@@ -19,13 +19,8 @@ from evaluation.models import Criterion
 from evaluation.models.design import MOST_SCALE_STEPS
 from evaluation.models.guards import judged_rows
 from evaluation.studies.criterion_settings import with_section
-from evaluation.studies.study_file import (
-    LEAST_STEP,
-    MOST_PENALTY,
-    MOST_POINTS,
-    CriterionSection,
-    read_design,
-)
+from evaluation.studies.study_file import CriterionSection, read_design
+from evaluation.studies.study_file_values import LEAST_STEP, MOST_PENALTY, MOST_POINTS
 from evaluation.text import clean_name, decimal_number, plain_number, quoted
 
 _MOST_LABELS_OFFERED = 11

@@ -13,8 +13,9 @@ from annotate.unit_labels import LABELS
 from evaluation.models import Answer, Endpoint, Reader, Study, System, Unit
 from evaluation.models.guards import judged_rows
 from evaluation.models.guards.judge_settings import is_seed_fixed
-from evaluation.studies.configure import generated_answers
-from evaluation.studies.study_file import LANGUAGE_TAG, check_parameters
+from evaluation.studies.section_settings import generated_answers
+from evaluation.studies.study_file import LANGUAGE_TAG
+from evaluation.studies.study_file_values import check_parameters
 
 _HEADINGS = {
     **{name: LABELS[name] for name in (*Unit.PROMPT, "reference")},

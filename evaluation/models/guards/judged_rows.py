@@ -23,6 +23,7 @@ from evaluation.models.design import Criterion, Pairwise, Setup, Study, System
 from evaluation.models.guards import judge_values
 from evaluation.models.guards.active_runs import refuse_while_judging
 from evaluation.models.guards.criterion_values import check_values, fixed_values
+from evaluation.models.guards.stopping_plan import check_plan
 from evaluation.models.guards.unit_wording import outdated_by
 from evaluation.models.guards.withdrawn_items import (
     changes_shown_tag,
@@ -32,6 +33,7 @@ from evaluation.models.guards.withdrawn_items import (
 from evaluation.models.judges import Judge, JudgeCall, JudgePreference, JudgeRating, JudgeVersion
 from evaluation.models.judgments import Opinion, Preference, Rating, Settlement
 from evaluation.models.rubrics import RubricItem
+from evaluation.models.stopping import Stopping
 from evaluation.models.units import Unit
 from evaluation.models.wordings import Wording
 from evaluation.models.work import Assessor, Item, Task
@@ -184,6 +186,7 @@ _IDENTITIES: dict[type[models.Model], tuple[str, ...]] = {
     Opinion: ("unit", "assessor", "wording", *Opinion.VERDICT),
     Wording: ("study", "kind", "criterion", "background", "question", "labels", "guidelines"),
     Pairwise: ("study",),
+    Stopping: ("study",),
     JudgeVersion: ("judge", "number", "model", "parameters", "instructions"),
     JudgeCall: ("version", "answer", "second"),
     JudgeRating: ("version", "answer", "criterion", "part", "value", "data"),
@@ -290,6 +293,7 @@ def fixed_fields(stored: models.Model) -> list[str]:
 def check_change(row: models.Model) -> None:
     """Raise ValidationError if saving the row would change what somebody judged."""
     _guarded_changes(row)
+    check_plan(row)
 
 
 def check_identity(row: models.Model) -> None:
