@@ -6,12 +6,13 @@ from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.db.models import Q, QuerySet
-from django.db.models.signals import pre_delete, pre_save
+from django.db.models.signals import post_delete, post_save, pre_delete, pre_save
 from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
 from annotate.accounts.models import Invitation, Lead, Link, User
 from annotate.accounts.sessions import SessionStore
+from evaluation.assessing.team import free_units
 from evaluation.models import Activity, Assessor, Study
 from evaluation.text import listed
 
@@ -83,3 +84,19 @@ def _on_account_saved(instance: User, **_: object) -> None:
 @receiver(pre_delete, sender=User)
 def _on_account_deleted(instance: User, **_: object) -> None:
     end_access(instance, by=_BY_ADMIN)
+
+
+@receiver(post_delete, sender=Link)
+def _on_link_deleted(instance: Link, origin: object, **_: object) -> None:
+    """Free the units of whoever is shut out. A signal, since the admin and cascades end links too."""
+    if isinstance(origin, Study | Assessor):
+        return
+    if assessor := Assessor.objects.filter(pk=instance.assessor_id, links=None).first():
+        free_units(assessor)
+
+
+@receiver(post_save, sender=Link)
+def _on_link_made(instance: Link, raw: bool, **_: object) -> None:
+    """Someone who is given a link is expected back."""
+    if not raw:
+        Assessor.objects.filter(pk=instance.assessor_id, away=True).update(away=False)

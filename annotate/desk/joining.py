@@ -24,6 +24,7 @@ from evaluation.assessing.crowd.browsers import FIRST
 from evaluation.assessing.wording_editions import ending_of
 from evaluation.models import Crowd, Participant, Study
 from evaluation.models.guards.rewording import current_edition
+from evaluation.studies.looks import take_looks
 from evaluation.survey.strata import NO_ANSWER
 
 _NONCE = re.compile("[0-9a-f]{16}")
@@ -88,6 +89,9 @@ def _join(request: HttpRequest, crowd: Crowd) -> HttpResponse:
         return _enter(request, participant, nonce)
     if posted(request, "consent") == "no":
         return _decline(request, crowd, panel_id)
+    take_looks(crowd.study)
+    if participants.is_full(crowd):
+        return _page(request, crowd, "full", onward=crowd.full_url)
     if not participants.is_open(crowd):
         return _page(request, crowd, "closed")
     if crowd.require_id and not panel_id:
@@ -178,6 +182,7 @@ def ending(request: HttpRequest, participant: Participant) -> HttpResponse:
         "ended": "finished" if is_finished else ended,
         "code": crowd.completion_code if is_finished else "",
         "onward": crowd.full_url if is_away else onward,
+        "is_full": participants.is_full(crowd),
         "erasure_code": participant.erasure_code,
         "may_hand_on": not participant.panel_id and participants.is_open(crowd),
     }

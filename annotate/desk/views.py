@@ -23,6 +23,7 @@ from evaluation.db.sqlite_write_queue import threads_turn
 from evaluation.models import Assessor, Kind, Participant, Task
 from evaluation.studies.assessor_progress import assessor_progress, others_hold_work
 from evaluation.studies.looks import take_looks
+from evaluation.studies.progress import study_progress
 
 _UNITS_A_PAGE = 100
 #: The views of the kinds of task that don't use the desk's page and script.
@@ -67,7 +68,9 @@ def resume(request: HttpRequest, desk: str, kind: str | None = None) -> HttpResp
     context |= {
         "ended": kind and KINDS[kind],
         "has_worked": own_tasks(assessor.pk).exists(),
-        "others_hold_work": others_hold_work(assessor),
+        "is_over": assessor.study.is_answered,
+        "others_hold_work": others_hold_work(assessor)
+        and any(work.remaining for work in study_progress(assessor.study)),
         "other_kind": next((KINDS[work.kind] for work in context["progress"] if work.left), None),
     }
     return render(request, "desk/end.html", context)

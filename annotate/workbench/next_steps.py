@@ -7,12 +7,15 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from annotate.workbench.work_advice import Advice, Remedy, look_advice, paused_advice, work_advice
 from evaluation.generation.coverage import Coverage, coverage
 from evaluation.generation.reread_choices import choices, undecided
-from evaluation.models import Crowd, Distribution, Job, Participant, Study, Unit
+from evaluation.models import Crowd, Distribution, Job, Kind, Participant, Study, Unit
 from evaluation.models.guards.judge_values import values_in
+from evaluation.reports.stopping.verdict import StudyVerdict, verdict_of
+from evaluation.reports.work_counts import invited
 from evaluation.studies.lifecycle import count_judgments
-from evaluation.studies.progress import KindProgress, study_progress
+from evaluation.studies.progress import KindProgress, State, present_team, study_progress
 from evaluation.studies.rubrics import RubricCoverage, rubric_coverage
 from evaluation.survey.public_link import has_survey
 from evaluation.survey.screening import respondents
@@ -30,6 +33,10 @@ class Step:
     #: Labels and addresses, the likeliest first.
     actions: list[tuple[str, str]] = field(default_factory=list)
     progress: list[KindProgress] = field(default_factory=list)
+    remedies: list[Remedy] = field(default_factory=list)
+
+    def take(self, advice: Advice) -> None:
+        self.advice, self.remedies = advice.text, advice.remedies
 
 
 @dataclass(frozen=True)
@@ -37,22 +44,30 @@ class NextSteps:
     steps: list[Step]
     next: Step
     advice: str
+    remedies: list[Remedy]
+    verdict: StudyVerdict | None
+    held_up_look: Advice
+    #: Whether nobody is invited yet to work that a choice of question could shorten.
+    may_choose_question: bool
 
 
 def next_steps(study: Study) -> NextSteps:
-    systems, progress = coverage(study), study_progress(study)
+    systems, everything = coverage(study), study_progress(study)
+    progress = [work for work in everything if work.kind in (Kind.RATE, Kind.COMPARE)]
+    reviews = [work for work in everything if work.kind == Kind.REVIEW]
+    asked = [work for work in everything if work not in reviews]
     judgments = count_judgments(study)
     has_choices = choices(study).exists()
     steps = [
-        _units(study),
+        _units(study, reviews),
         _systems(study, systems),
         _answers(study, systems),
         _assessors(study, progress),
-        _results(study, progress, judgments, has_choices=has_choices),
+        _results(study, asked, judgments, has_choices=has_choices),
     ]
     crowd = Crowd.objects.filter(study=study).first()
     if has_survey(study) and (crowd or not progress):
-        steps[3] = _survey(study, crowd, progress)
+        steps[3] = _survey(study, crowd, asked)
     elif has_choices and not progress:
         steps[3].advice = ""
     # Once people are judging, a gap in the answers is no longer what the lead must see to first.
@@ -70,22 +85,44 @@ def next_steps(study: Study) -> NextSteps:
             in_play = steps[4:]
     if study.units.exists() and _note_rubrics(study, steps[0], rubric_coverage(study)):
         in_play = in_play if study.closed else steps
+    if study.is_answered and not judgments:
+        steps[4], in_play = Step(_("Results"), _("From identical answers")), steps[3:4]
+        steps[4].actions.append((_("See the results"), _to("results", study)))
     step = next((step for step in in_play if step.advice), steps[-1])
-    advice = step.advice or _("All the work is done. The tables are ready to download.")
+    advice = Advice(step.advice, step.remedies)
     if study.closed:
-        advice = _("The study is closed. The tables are ready to download.")
-        if is_untested:
-            advice += " " + _("The judges’ scores are untested.")
+        advice = Advice(_closed(everything, is_untested=is_untested))
     elif study.paused:
-        advice = _("The study is paused. Assessors get no further units until you resume it.")
-    return NextSteps(steps, step, advice)
+        advice = paused_advice(study)
+    elif study.is_answered and not step.advice:
+        advice = Advice(_("The looks have ended the work. The tables are ready to download."))
+    elif not step.advice:
+        advice = Advice(_("All the work is done. The tables are ready to download."))
+    verdict = verdict_of(study)
+    is_ahead = any(work.state == State.NOT_STARTED for work in progress)
+    return NextSteps(
+        steps,
+        step,
+        advice.text,
+        advice.remedies,
+        verdict,
+        held_up_look=look_advice(study) if verdict else Advice(),
+        may_choose_question=is_ahead and not (verdict or invited(study).exists()),
+    )
+
+
+def _closed(progress: list[KindProgress], *, is_untested: bool) -> str:
+    advice = _("The study is closed. The tables are ready to download.")
+    if any(work.done and work.remaining for work in progress):
+        advice = _("The study is closed, with work left. The tables are ready to download.")
+    return advice + " " + _("The judges’ scores are untested.") if is_untested else advice
 
 
 def _to(name: str, study: Study, *more: object, **query: str) -> str:
     return reverse(name, args=[study.slug, *more], query=query)
 
 
-def _units(study: Study) -> Step:
+def _units(study: Study, reviews: list[KindProgress]) -> Step:
     upload = (_("Upload units"), _to("upload", study, table="units"))
     drafting = (_("Draft and review"), _to("drafting", study))
     if not (count := study.units.count()):
@@ -98,7 +135,12 @@ def _units(study: Study) -> Step:
     if drafts := study.units.filter(role=Unit.Role.DRAFT).count():
         state += " · " + _("%s in review") % f"{drafts:,}"
         advice = _("Drafts are in review. They count once they are accepted.")
-        return Step(_("Units"), state, advice, [drafting, (_("Browse"), _to("units", study))])
+        step = Step(
+            _("Units"), state, advice, [drafting, (_("Browse"), _to("units", study))], reviews
+        )
+        if any(work.state == State.STALLED for work in reviews):
+            step.take(work_advice(study, reviews))
+        return step
     return Step(_("Units"), state, actions=[(_("Browse"), _to("units", study)), upload])
 
 
@@ -166,25 +208,18 @@ def _answers(study: Study, systems: list[Coverage]) -> Step:
 
 
 def _assessors(study: Study, progress: list[KindProgress]) -> Step:
-    seats = study.jobs.filter(seats__lt=Job.EVERYONE).aggregate(most=Max("seats"))["most"] or 0
-    team = study.assessors.team().filter(excluded="")
-    size, left = team.count(), sum(work.remaining for work in progress)
+    size = study.assessors.team().filter(excluded="").count()
     state = ngettext("%s assessor", "%s assessors", size) % f"{size:,}" if size else _("None yet")
     step = Step(_("Assessors"), state, progress=progress)
-    label = _("Invite assessors")
+    step.take(work_advice(study, progress))
     if not progress:
         step.advice = _("The study asks assessors for no ratings or comparisons.")
-    elif left and seats > size:
-        step.advice = ngettext(
-            "The study needs %s more assessor. Invite them on the Team page.",
-            "The study needs %s more assessors. Invite them on the Team page.",
-            seats - size,
-        ) % (seats - size)
-    elif left and not team.filter(links__isnull=False).exists():
-        step.advice = _("Work is left, and no assessor has a link. Make one on the Team page.")
-    else:
-        step.advice = _("The assessors are at work.") if left else ""
-        label = _("See the team")
+    is_complete = present_team(study).count() >= (_most_seats(study) or 1)
+    label = (
+        _("See the team")
+        if progress and (is_complete or not step.advice)
+        else _("Invite assessors")
+    )
     step.actions = [
         (label, _to("team", study)),
         (_("Set the scale and guidelines"), _to("design", study)),
@@ -193,14 +228,21 @@ def _assessors(study: Study, progress: list[KindProgress]) -> Step:
     return step
 
 
+def _most_seats(study: Study) -> int | None:
+    jobs = study.jobs.filter(kind__in=(Kind.RATE, Kind.COMPARE), seats__lt=Job.EVERYONE)
+    return jobs.aggregate(most=Max("seats"))["most"]
+
+
 def _survey(study: Study, crowd: Crowd | None, progress: list[KindProgress]) -> Step:
     people = respondents(study).count() or Participant.objects.filter(crowd__study=study).count()
     state = ngettext("%s respondent", "%s respondents", people) % f"{people:,}"
     step = Step(_("Survey"), state if people else _("None yet"), progress=progress)
     step.actions = [(_("See the survey"), _to("survey", study))]
+    step.take(work_advice(study, progress))
     if crowd and crowd.open:
-        step.advice = _("The public link is open.")
+        step.advice = step.advice if progress else _("The public link is open.")
     elif not people and not Distribution.objects.filter(unit__study=study).exists():
+        step.remedies = []
         step.advice = _("Next, open the public link, or upload a survey that was run elsewhere.")
         step.actions.append((_("Upload opinions"), _to("upload", study, table="opinions")))
     return step

@@ -48,10 +48,15 @@ def workloads(study: Study) -> dict[int, Workload]:
     return {row[0]: Workload(*row[1:], last.get(row[0])) for row in counts}
 
 
-def reassign_units(assessor: Assessor, *, by: str = BY_COMMAND) -> None:
+def free_units(assessor: Assessor) -> None:
     """Give the assessor's unfinished units to the others. What they judged stays."""
     with assessor.study.locked():
         _change(assessor, away=True)
+
+
+def reassign_units(assessor: Assessor, *, by: str = BY_COMMAND) -> None:
+    with assessor.study.locked():
+        free_units(assessor)
         Activity.log(assessor.study, Activity.Action.RELEASE, assessor.name, by=by)
 
 

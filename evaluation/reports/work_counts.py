@@ -19,6 +19,7 @@ from evaluation.models import (
     Opinion,
     Preference,
     Rating,
+    Stopping,
     Study,
     Unit,
 )
@@ -56,16 +57,10 @@ class WorkCount:
         return str(_TITLES[self.kind])
 
 
-def invited(study: Study) -> list[Assessor]:
-    """The members of the team whose link works, in this round or from an earlier one."""
-    team = list(study.assessors.filter(participant=None).order_by("id"))
-    linked, sought = set[int](), {person.pk: person.pk for person in team}
-    while sought:
-        # The site keeps the links. This relation is all that the study knows of them.
-        rows = Assessor.objects.filter(pk__in=sought).values_list("pk", "previous", "links")
-        linked |= {sought[pk] for pk, _previous, link in rows if link}
-        sought = {previous: sought[pk] for pk, previous, link in rows if previous and not link}
-    return [person for person in team if person.pk in linked]
+def invited(study: Study) -> QuerySet[Assessor]:
+    """The members of the team whose link works."""
+    # The site keeps the links. That somebody has one is all that the study learns of them.
+    return study.assessors.filter(participant=None).exclude(links=None)
 
 
 def needs_plan(study: Study) -> bool:
@@ -80,13 +75,9 @@ def count_work(study: Study) -> list[WorkCount]:
         _count_planned(study, kind) if kind in planned else _count_loaded(study, kind)
         for kind in _JUDGMENTS
     )
-    return [count for count in counts if count.wanted]
-
-
-def counted_jobs(study: Study, kind: str) -> QuerySet[Job]:
-    """The jobs whose judgments count, each with the number of its tasks that are `done`."""
-    done = Count("tasks", filter=Q(tasks__finished=True, tasks__assessor__excluded=""))
-    return study.jobs.filter(kind=kind, seats__range=(1, Job.EVERYONE - 1)).annotate(done=done)
+    # Identical answers alone can answer the question, with no task at all.
+    stopping = Stopping.of(study) if study.is_answered else None
+    return [count for count in counts if count.wanted or (stopping and count.kind == stopping.kind)]
 
 
 def _planned_kinds(study: Study) -> set[str]:
@@ -100,7 +91,7 @@ def _planned_kinds(study: Study) -> set[str]:
         for kind, (model, _unit) in _JUDGMENTS.items()
         if model.objects.filter(assessor__study=study).exists()
     }
-    kinds = of_team if invited(study) or not (judged or crowd) else set()
+    kinds = of_team if invited(study).exists() or not (judged or crowd) else set()
     if crowd and (crowd.open or crowd.task not in judged):
         kinds.add(crowd.task)
     shown = Item.objects.filter(task__job__study=study)
@@ -112,7 +103,9 @@ def _planned_kinds(study: Study) -> set[str]:
 def _count_planned(study: Study, kind: str) -> WorkCount:
     if kind == Kind.SURVEY:
         return _count_survey(study)
-    jobs = list(counted_jobs(study, kind).values_list("done", "seats"))
+    finished = Count("tasks", filter=Q(tasks__finished=True, tasks__assessor__excluded=""))
+    counted = study.jobs.filter(kind=kind, seats__range=(1, Job.EVERYONE - 1))
+    jobs = list(counted.annotate(done=finished).values_list("done", "seats"))
     done = sum(map(min, jobs))
     return WorkCount(kind, done, 0 if study.is_answered else sum(n for _done, n in jobs) - done)
 

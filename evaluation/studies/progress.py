@@ -4,14 +4,15 @@ from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from evaluation.assessing.assigning import unclaimed_jobs
 from evaluation.assessing.claims import HELD, has_free_seat
 from evaluation.assessing.planning import ensure_plan
 from evaluation.models import Assessor, Crowd, Drafting, Job, Kind, Review, Study, Task, Unit
-from evaluation.reports.work_counts import WorkCount, count_work, counted_jobs, invited, needs_plan
+from evaluation.reports.work_counts import WorkCount, count_work, invited, needs_plan
 from evaluation.studies.looks import prepare_results
 from evaluation.tables.table import Table
 
@@ -37,8 +38,10 @@ def study_progress(study: Study) -> list[KindProgress]:
     if study.plan_is_stale and (needs_plan(study) or _drafts(study).exists()):
         ensure_plan(study)
     prepare_results(study)
-    counts = [*count_work(study), _count_reviews(study)]
-    return [KindProgress(**vars(c), state=_state(study, c)) for c in counts if c.wanted]
+    counts = count_work(study)
+    if (reviews := _count_reviews(study)).wanted:
+        counts.append(reviews)
+    return [KindProgress(**vars(c), state=_state(study, c)) for c in counts]
 
 
 def progress_table(study: Study) -> Table:
@@ -46,26 +49,29 @@ def progress_table(study: Study) -> Table:
     return Table(COLUMNS, [(r.kind, r.wanted, r.done, r.remaining, r.state.value) for r in rows])
 
 
-def present_team(study: Study) -> list[Assessor]:
+def present_team(study: Study) -> QuerySet[Assessor]:
     """Those who can be expected: invited, not excluded, and not known to have left."""
-    return [person for person in invited(study) if not (person.excluded or person.away)]
+    return invited(study).filter(excluded="", away=False).order_by("id")
 
 
-def short_jobs(study: Study, kind: str) -> QuerySet[Job]:
-    """The jobs that have tasks remaining."""
+def with_work_left(jobs: QuerySet[Job], study: Study, kind: str) -> QuerySet[Job]:
+    """Narrow jobs of this kind to those that have tasks remaining."""
     if kind == Kind.REVIEW:
-        return study.jobs.filter(kind=kind, unit__in=_drafts(study))
-    short = counted_jobs(study, kind).filter(done__lt=F("seats"))
-    return study.jobs.filter(pk__in=short.values("pk"))
+        return jobs.filter(unit__in=_drafts(study))
+    finished = Task.objects.filter(job=OuterRef("pk"), finished=True, assessor__excluded="")
+    done = finished.values("job").annotate(count=Count("id")).values("count")
+    return jobs.filter(seats__gt=Coalesce(Subquery(done), 0), seats__lt=Job.EVERYONE)
 
 
-def can_take(assessor: Assessor, kind: str, jobs: QuerySet[Job]) -> bool:
-    """Whether the desk would give the assessor one of these jobs, to begin or to finish."""
-    held = assessor.tasks.filter(HELD, kind=kind, finished=False, job__in=jobs)
-    if assessor.study.paused:
-        return held.exclude(expires_at=None).exists()
-    free = unclaimed_jobs(assessor, kind).filter(has_free_seat(), pk__in=jobs)
-    return held.exists() or free.exists()
+def can_take(assessor: Assessor, kind: str) -> bool:
+    """Whether the desk would give the assessor one of the remaining tasks, to begin or to finish."""
+    study, held = assessor.study, assessor.tasks.filter(HELD, kind=kind, finished=False)
+    if study.paused:
+        offers = [Job.objects.filter(pk__in=held.exclude(expires_at=None).values("job"))]
+    else:
+        free = unclaimed_jobs(assessor, kind).filter(has_free_seat())
+        offers = [Job.objects.filter(pk__in=held.values("job")), free]
+    return any(with_work_left(jobs, study, kind).exists() for jobs in offers)
 
 
 def _drafts(study: Study) -> QuerySet[Unit]:
@@ -90,7 +96,7 @@ def _state(study: Study, count: WorkCount) -> State:
         return State.CLOSED_EARLY
     kind, tasks = count.kind, Task.objects.filter(job__study=study, job__kind=count.kind)
     is_begun = count.done or tasks.filter(Q(started=True) | Q(skipped=True)).exists()
-    team = [] if kind == Kind.SURVEY else present_team(study)
+    team = [] if kind == Kind.SURVEY else list(present_team(study))
     is_public = Crowd.objects.filter(study=study, task=kind, open=True).exists()
     in_crowds_hands = tasks.filter(
         assessor__participant__isnull=False,
@@ -100,7 +106,7 @@ def _state(study: Study, count: WorkCount) -> State:
     )
     if (
         (is_public and not study.paused)
-        or any(can_take(person, kind, short_jobs(study, kind)) for person in team)
+        or any(can_take(person, kind) for person in team)
         or in_crowds_hands.exists()
     ):
         return State.UNDER_WAY if is_begun else State.NOT_STARTED

@@ -146,7 +146,10 @@ def _manage(request: HttpRequest, assessor: Assessor, action: str, by: str) -> N
         return
     if action == "revoke":
         revoke(assessor, by=by)
-        done = _("The links of %s no longer work. Their work is kept.")
+        done = _(
+            "The links of %s no longer work. Their work is kept, and their unfinished units go to "
+            "the others."
+        )
     elif action == "release":
         reassign_units(assessor, by=by)
         done = _("The unfinished units of %s now go to the others.")

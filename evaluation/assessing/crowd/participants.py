@@ -11,6 +11,7 @@ from django.utils import timezone
 from evaluation.assessing.claims import HELD
 from evaluation.assessing.crowd import quotas
 from evaluation.assessing.planning import refresh_plan
+from evaluation.assessing.scope import has_stopped
 from evaluation.models import Activity, Crowd, Job, Kind, Participant, Study, Task
 from evaluation.models.judgments import delete_evidence
 from evaluation.survey.screening import Screener
@@ -22,7 +23,7 @@ ANONYMOUS = "anon-"
 class Ending(StrEnum):
     JUST_FINISHED = auto()
     FINISHED = auto()
-    #: There was nothing left for their stratum.
+    #: There was nothing left for their stratum, or the looks have ended the work.
     FULL = auto()
     #: Nothing is free now, but something may become so.
     LATER = auto()
@@ -31,7 +32,12 @@ class Ending(StrEnum):
 
 
 def is_open(crowd: Crowd) -> bool:
-    return crowd.open and not (crowd.study.paused or crowd.study.closed)
+    return crowd.open and not (crowd.study.paused or crowd.study.closed or is_full(crowd))
+
+
+def is_full(crowd: Crowd) -> bool:
+    """Whether the looks have ended the work that the public link leads to."""
+    return has_stopped(crowd.study, crowd.task)
 
 
 def anonymous_name(nonce: str) -> str:
@@ -88,6 +94,11 @@ def end(participant: Participant) -> Ending:
         tasks = assessor.tasks.filter(HELD | Q(skipped=True), kind=participant.task)
         if participant.finished_at:
             return Ending.FINISHED
+        if has_stopped(assessor.study, participant.task) and not assessor.excluded:
+            # Whoever was shown a question was promised a code, however early the work has ended.
+            if not assessor.tasks.filter(kind=participant.task).exists():
+                return Ending.FULL
+            return _finish(participant)
         if assessor.study.paused or assessor.study.closed or assessor.excluded:
             return Ending.STOPPED
         if participant.task == Kind.SURVEY:
@@ -101,8 +112,12 @@ def end(participant: Participant) -> Ending:
             unsettled = Q(finished=False) | Q(assessor__participant__active_at__isnull=False)
             is_held = Task.objects.filter(unsettled, job__in=jobs, seated=True).exists()
             return Ending.FULL if jobs.exists() and not is_held else Ending.LATER
-        participant.finished_at = timezone.now()
-        participant.save(update_fields=["finished_at"])
+        return _finish(participant)
+
+
+def _finish(participant: Participant) -> Ending:
+    participant.finished_at = timezone.now()
+    participant.save(update_fields=["finished_at"])
     return Ending.JUST_FINISHED
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from evaluation.criteria import type_of
-from evaluation.models import Study, Unit
+from evaluation.models import Kind, Stopping, Study, Unit
 from evaluation.reports.observations import ACCURACY, Observations
 from evaluation.reports.result_tables import Gap
 from evaluation.stats.estimate import ROUNDING
@@ -20,6 +20,8 @@ UNJUDGED_ITEM = "unjudged_item"
 def gaps(study: Study, observations: Observations) -> Iterator[Gap]:
     # With a partial overlap, any one unit may be meant to have a single assessor.
     wanted = max(study.assessors_per_unit if study.overlap == 1 else 1, 1)
+    seats = _planned_seats(study)
+    dealt = list(study.systems.filter(is_dealt=True).values_list("name", flat=True))
     for setup, criterion, ratings in observations.as_stored():
         answers = observations.answers[observations.answers["setup"] == setup]
         counts, asked = ratings["answer"].value_counts(), observations.units
@@ -27,10 +29,17 @@ def gaps(study: Study, observations: Observations) -> Iterator[Gap]:
             items = observations.rubrics_of(criterion)
             counts, asked = _least_by_answer(ratings, items), set(items["key"])
             answers = answers[answers["key"].isin(asked)]
+        due: int | pd.Series = wanted
+        if seats is not None:
+            asked = asked & seats.keys()
+            answers = answers[answers["key"].isin(asked) & answers["system"].isin(dealt)]
+            due = (
+                0 if study.is_answered else answers["key"].astype(str).map(seats).clip(upper=wanted)
+            )
         begun = answers.index.isin(counts.index)
         counts = counts.reindex(answers.index, fill_value=0)
         kinds = np.select([counts > 0, begun], [0, 1], 2)
-        short = answers.assign(kind=kinds, ratings=counts)[counts < wanted]
+        short = answers.assign(kind=kinds, ratings=counts)[counts < due]
         found = [
             (system, key, trial, (FEW_RATINGS, UNJUDGED_ITEM, NO_RATING)[kind], count)
             for system, key, trial, kind, count in short[
@@ -42,6 +51,14 @@ def gaps(study: Study, observations: Observations) -> Iterator[Gap]:
         for row in sorted(found, key=lambda row: (*row[:2], row[2] or 0)):
             yield Gap(setup, criterion.name, *row, wanted)
     yield from _missing_choices(study, observations)
+
+
+def _planned_seats(study: Study) -> dict[str, int] | None:
+    """By key, the units that are to be rated, where a budget or the looks may leave some out."""
+    stopping = Stopping.of(study)
+    if study.units_to_rate is None and (stopping is None or stopping.rate_everything):
+        return None
+    return dict(study.jobs.filter(kind=Kind.RATE, seats__gt=0).values_list("unit__key", "seats"))
 
 
 def _least_by_answer(ratings: pd.DataFrame, items: pd.DataFrame) -> pd.Series:

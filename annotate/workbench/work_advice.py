@@ -1,0 +1,141 @@
+"""What a lead is told of the work that remains, and what they can do to free it."""
+
+from dataclasses import dataclass, field
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from evaluation.models import Assessor, Crowd, Kind, Study
+from evaluation.reports.formatting import short_list
+from evaluation.reports.work_counts import invited
+from evaluation.studies.hindrances import Hindrances, held_up_look, hindrances
+from evaluation.studies.progress import KindProgress, State
+
+_MOST_NAMED = 3
+
+
+@dataclass(frozen=True)
+class Remedy:
+    label: str
+    address: str
+    #: What its button posts there. Without any, it is a link.
+    posts: dict[str, object] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Advice:
+    text: str = ""
+    remedies: list[Remedy] = field(default_factory=list)
+
+
+def work_advice(study: Study, progress: list[KindProgress]) -> Advice:
+    """The advice on the first of these kinds that is stalled, or else on the first with work."""
+    if study.closed or not (left := [work for work in progress if work.remaining]):
+        return Advice()
+    work = min(left, key=lambda work: work.state != State.STALLED)
+    if study.paused:
+        return paused_advice(study)
+    crowd = Crowd.objects.filter(study=study, task=work.kind).first()
+    if crowd and crowd.open:
+        return Advice(_("The public link is open."))
+    if crowd and (work.kind == Kind.SURVEY or not invited(study).exists()):
+        opening = Remedy(_("Open the public link"), _to("survey", study), {"action": "open"})
+        return Advice(_("Work remains, and the public link is closed."), [opening])
+    if work.kind == Kind.SURVEY:
+        changing = Remedy(_("Change the public link"), _to("crowd", study))
+        return Advice(_("Opinions are lacking, and the public link asks for none."), [changing])
+    found = hindrances(study, work.kind)
+    return (
+        _stalled(study, work, found) if work.state == State.STALLED else _going(study, work, found)
+    )
+
+
+def paused_advice(study: Study) -> Advice:
+    resume = Remedy(_("Resume the study"), _to("study", study), {"action": "resume"})
+    text = _("The study is paused. Assessors get no further units until you resume it.")
+    return Advice(text, [resume])
+
+
+def _going(study: Study, work: KindProgress, found: Hindrances) -> Advice:
+    if lacking := found.lacking_without_skips:
+        return Advice(_needs(lacking))
+    if work.state == State.NOT_STARTED:
+        return Advice(_("The assessors are invited, and nobody has begun yet."))
+    if found.last_at_work:
+        text = _("The remaining work waits for %s. The others have no more of it to take.")
+        return Advice(text % _names(found.last_at_work))
+    return Advice(_("The assessors are at work."))
+
+
+def _stalled(study: Study, work: KindProgress, found: Hindrances) -> Advice:
+    sentences = [
+        ngettext(
+            "The work has stalled: %s task remains, and nobody who is invited can take it.",
+            "The work has stalled: %s tasks remain, and nobody who is invited can take them.",
+            work.remaining,
+        )
+        % f"{work.remaining:,}"
+    ]
+    remedies = [_reassign(study, person) for person in found.holders[:_MOST_NAMED]]
+    if found.lacking:
+        label = ngettext("Invite %s more assessor", "Invite %s more assessors", found.lacking)
+        remedies.append(Remedy(label % found.lacking, _to("team", study) + "#names"))
+    if study.assessors.team().filter(excluded="", links=None, away=True).exists():
+        remedies.append(Remedy(_("Renew a revoked link"), _to("team", study)))
+    if found.could_lower and work.kind == Kind.RATE:
+        remedies.append(Remedy(_("Lower the assessors per unit"), _to("design", study)))
+    elif found.could_lower:
+        remedies.append(Remedy(_("Lower the assessors per pair"), _to("pairwise", study)))
+    if found.skipped:
+        keys = short_list([unit.key for unit in found.skipped])
+        sentences.append(_("Units that everyone has skipped: %s.") % keys)
+    for unit in found.skipped[:_MOST_NAMED]:
+        remedies.append(Remedy(_("Retire unit %s") % unit.key, _to("retire", study, unit.pk)))
+    return Advice(" ".join(sentences), remedies)
+
+
+def look_advice(study: Study) -> Advice:
+    """Say what the next look waits for, if others run ahead of it meanwhile."""
+    if study.closed or (look := held_up_look(study)) is None:
+        return Advice()
+    sentences = [_("The next look waits for these units: %s.") % short_list(look.units)]
+    if look.people:
+        sentences.append(_("They are still to be done by %s.") % _names(look.people))
+    else:
+        sentences.append(_("Nobody on the team can take them."))
+    ahead = ngettext(
+        "Meanwhile %s later task has been done, which the look might have spared.",
+        "Meanwhile %s later tasks have been done, which the look might have spared.",
+        look.tasks_ahead,
+    )
+    sentences.append(ahead % f"{look.tasks_ahead:,}")
+    held = {"seated": True, "finished": False, "job__rank__lte": study.look_rank}
+    holders = [person for person in look.people if person.tasks.filter(**held).exists()]
+    remedies = [_reassign(study, person) for person in holders[:_MOST_NAMED]]
+    remedies.append(Remedy(_("Invite assessors"), _to("team", study) + "#names"))
+    return Advice(" ".join(sentences), remedies)
+
+
+def _needs(lacking: int) -> str:
+    return (
+        ngettext(
+            "The study needs %s more assessor. Invite them on the Team page.",
+            "The study needs %s more assessors. Invite them on the Team page.",
+            lacking,
+        )
+        % lacking
+    )
+
+
+def _reassign(study: Study, person: Assessor) -> Remedy:
+    posts = {"action": "release", "assessor": person.pk}
+    return Remedy(_("Reassign the units of %s") % person.name, _to("team", study), posts)
+
+
+def _names(people: list[Assessor]) -> str:
+    return short_list([person.name for person in people])
+
+
+def _to(name: str, study: Study, *more: object) -> str:
+    return reverse(name, args=[study.slug, *more])
