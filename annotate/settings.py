@@ -84,6 +84,7 @@ TEMPLATES = [
                 "controls": "annotate.desk.controls",
                 "prose": "annotate.prose.filters",
                 "grids": "annotate.workbench.results.grid_rows",
+                "standing": "annotate.workbench.standing",
             },
         },
     }

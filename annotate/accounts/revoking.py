@@ -88,7 +88,7 @@ def _on_account_deleted(instance: User, **_: object) -> None:
 
 @receiver(post_delete, sender=Link)
 def _on_link_deleted(instance: Link, origin: object, **_: object) -> None:
-    """Free the units of whoever is shut out. A signal, since the admin and cascades end links too."""
+    """Free the units of whoever is shut out. A signal, since the admin deletes links too."""
     if isinstance(origin, Study | Assessor):
         return
     if assessor := Assessor.objects.filter(pk=instance.assessor_id, links=None).first():

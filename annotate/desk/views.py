@@ -13,7 +13,7 @@ from annotate.desk import joining, reviewing, saving
 from annotate.desk.first_visit import opens_guidelines
 from annotate.desk.folds import render_fold
 from annotate.pages import form_page, page, paginate
-from evaluation.assessing.assigning import next_task, open_task
+from evaluation.assessing.assigning import kinds_for, next_task, open_task
 from evaluation.assessing.blind_tasks import blind_fold, blind_listings, blind_task, own_tasks
 from evaluation.assessing.blinding import blind_desk
 from evaluation.assessing.crowd.browsers import FIRST, Browser
@@ -59,7 +59,7 @@ def resume(request: HttpRequest, desk: str, kind: str | None = None) -> HttpResp
             return redirect("desk:task", desk=desk, token=found.token)
         return joining.ending(request, participant)
     last = assessor.tasks.order_by("-id").values_list("kind", flat=True).first()
-    kinds = [kind] if kind else sorted(KINDS, key=lambda other: other != last)
+    kinds = [kind] if kind else sorted(kinds_for(assessor), key=lambda other: other != last)
     first = [other.name for other in KINDS.values() if other.is_preliminary]
     for candidate in dict.fromkeys([*first, *kinds]):
         if found := next_task(assessor, candidate):

@@ -64,7 +64,7 @@ def with_work_left(jobs: QuerySet[Job], study: Study, kind: str) -> QuerySet[Job
 
 
 def can_take(assessor: Assessor, kind: str) -> bool:
-    """Whether the desk would give the assessor one of the remaining tasks, to begin or to finish."""
+    """Whether the desk would give the assessor a remaining task, to begin or to finish."""
     study, held = assessor.study, assessor.tasks.filter(HELD, kind=kind, finished=False)
     if study.paused:
         offers = [Job.objects.filter(pk__in=held.exclude(expires_at=None).values("job"))]
