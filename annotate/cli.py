@@ -38,6 +38,7 @@ usage: nunchi COMMAND [--help]
   judge STUDY             Have the judges rate the answers and pairs that they lack
   mend STUDY              Move reasoning out of stored answers, and remove broken-off replies
   invite STUDY NAME...    Print a private link for each assessor or lead
+  round STUDY NEW         Start the next round, with the same design, units and team
   serve                   Serve the pages and the API
   worker                  Carry out background runs; `serve` starts one
   report STUDY            Show the results, or write the report, its plots or the bundle

@@ -58,4 +58,5 @@ urlpatterns = [
 ]
 admin.site.site_url = reverse_lazy("home")  # type: ignore[assignment]
 handler400 = "annotate.hosting.error_pages.bad_request"
+handler404 = "annotate.accounts.leading_on.not_found"
 handler500 = "annotate.hosting.error_pages.server_error"

@@ -1,7 +1,7 @@
 // On every page of a desk: sends what is waiting, and shows what is saved and what was refused.
 
 import { isChord, letterOf } from "./keys.js";
-import { Outbox, Shelf } from "./outbox.js";
+import { desksWithEntries, Outbox, Shelf } from "./outbox.js";
 import "./popovers.js";
 
 const TEXT_BOX = "textarea, [type=text], [type=number]";
@@ -90,15 +90,30 @@ function draw() {
   drawRefusals();
 }
 
-outbox.addEventListener("change", draw);
-outbox.addEventListener("reply", ({ detail: { batch, outcomes, progress } }) => {
-  hasSaved = true;
+function keepRefusals({ detail: { batch, outcomes } }) {
   batch.forEach((entry, place) => {
     // One notice for a field, which goes when the field is next saved.
     const refusal = { ...entry, id: `${entry.task}-${entry.name}`, problem: outcomes[place].problem };
     if (refusal.problem) refusals.put(refusal);
     else if (refusals.all().some(({ id }) => id === refusal.id)) refusals.remove(refusal);
   });
+}
+
+/** A link leads on to the next round, so what was left unsent at another desk is sent from here. */
+function sendLeftEntries() {
+  for (const other of desksWithEntries()) {
+    if (other === desk || !save.endsWith(`/desk/${desk}/save/`)) continue;
+    const left = new Outbox(save.replace(desk, other), other, { isLeft: true });
+    left.addEventListener("reply", keepRefusals);
+    left.addEventListener("change", draw);
+    left.flush();
+  }
+}
+
+outbox.addEventListener("change", draw);
+outbox.addEventListener("reply", keepRefusals);
+outbox.addEventListener("reply", ({ detail: { progress } }) => {
+  hasSaved = true;
   if (progress) byId("progress").innerHTML = progress;
 });
 
@@ -126,3 +141,4 @@ document.querySelector("form.language").addEventListener("formdata", ({ formData
 if (!document.querySelector("main.desk")) goLive();
 draw();
 outbox.flush();
+sendLeftEntries();

@@ -67,6 +67,16 @@ export class Shelf {
   }
 }
 
+/** The desks for which this browser holds entries or drafts. */
+export function desksWithEntries() {
+  try {
+    const desks = Object.keys(localStorage).map((key) => key.match(/^nunchi:([0-9a-f]{24}):(entry|draft):/)?.[1]);
+    return new Set(desks.filter(Boolean));
+  } catch {
+    return new Set();
+  }
+}
+
 /** Fires "change" whenever its state may have changed, and "reply" with each batch that arrives. */
 export class Outbox extends EventTarget {
   /** Why entries are held up: "unreachable", "signedOut" or "closed". */
@@ -79,9 +89,12 @@ export class Outbox extends EventTarget {
   #typing;
   #sending = null;
   #wake = () => {};
+  #isLeft;
 
-  constructor(url, desk) {
+  /** One that `isLeft` by its assessor gives up where the server refuses it, and keeps its entries. */
+  constructor(url, desk, { isLeft = false } = {}) {
     super();
+    this.#isLeft = isLeft;
     this.#url = url;
     this.#entries = new Shelf(`nunchi:${desk}:entry:`);
     this.#drafts = new Shelf(`nunchi:${desk}:draft:`);
@@ -163,6 +176,8 @@ export class Outbox extends EventTarget {
         this.dispatchEvent(new CustomEvent("reply", { detail: { batch, ...reply } }));
         this.#letGo(batch, reply.outcomes);
         pause = 250;
+      } else if (this.#isLeft && trouble !== "unreachable") {
+        break;
       } else {
         this.#changed();
         await new Promise((resume) => setTimeout((this.#wake = resume), pause));

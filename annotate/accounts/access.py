@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
-from annotate.accounts.models import Lead, Link, User
+from annotate.accounts.models import Lead, Link, User, link_key, same_links
 from annotate.hosting.policy import allow_external_form_action
 from evaluation.assessing.crowd.browsers import FIRST
 from evaluation.db.prepared import Prepared
@@ -19,7 +19,7 @@ from evaluation.models import Assessor, Participant, Study
 
 def remember_link(request: HttpRequest, link: Link) -> None:
     held = request.session.get("links", [])
-    if link.digest not in held:
+    if link_key(link.digest) not in map(link_key, held):
         request.session.cycle_key()
         held = [*held, link.digest]
     request.session["links"] = held
@@ -31,7 +31,7 @@ def forget_links(request: HttpRequest, assessor: Assessor) -> None:
 
 
 def _links(request: HttpRequest) -> QuerySet[Link]:
-    return Link.objects.filter(digest__in=request.session.get("links", []))
+    return Link.objects.filter(same_links(request.session.get("links", [])))
 
 
 def desks(request: HttpRequest) -> QuerySet[Assessor]:
@@ -88,8 +88,8 @@ _participant = Prepared(lambda who: Participant.objects.filter(assessor=who))
 
 
 def assessor_or_404(request: HttpRequest, desk: str) -> Assessor:
-    held, assessor = request.session.get("links", []), _assessor.first(desk)
-    if assessor is None or set(held).isdisjoint(_digests(assessor.pk)):
+    held, assessor = set(map(link_key, request.session.get("links", []))), _assessor.first(desk)
+    if assessor is None or held.isdisjoint(map(link_key, _digests(assessor.pk))):
         raise Http404
     [assessor.study] = _study(assessor.study_id)
     Participant.attach(assessor, participant := _participant.first(assessor.pk))

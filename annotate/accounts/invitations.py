@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
+from annotate.accounts.access import studies_of
 from annotate.accounts.credentials import digest, new_secret
-from annotate.accounts.models import Lead, Link, User
+from annotate.accounts.models import Lead, Link, User, same_links
 from annotate.accounts.revoking import end_links, links_of
 from annotate.hosting.server import site_address
 from evaluation.errors import InputError
@@ -45,12 +46,31 @@ def invite(
         for name in cleaned:
             people = study.leads if role == "lead" else study.assessors
             token = new_secret()
-            holder = {role: people.get_or_create(name=name)[0]}
-            Link.objects.create(digest=digest(token), made_by=maker, made_through=through, **holder)
+            holder = people.get_or_create(name=name)[0]
+            link = holder.links.create(digest=digest(token), made_by=maker, made_through=through)
+            _lead_on(link)
             links[name] = f"{site_address()}/link/{token}/"
         _note_leads_who_assess(study)
         Activity.log(study, Activity.Action.INVITE, ", ".join(cleaned), by=by, role=role)
     return links
+
+
+def _lead_on(link: Link) -> None:
+    """Have an assessor's new link open their later rounds too, where its maker could invite."""
+    for later in _in_later_rounds(link.assessor) if link.assessor else ():
+        if link.made_through:
+            own = Link.objects.filter(same_links([link.made_through.digest]))
+            if through := own.filter(lead__study=later.study).first():
+                link.copy_for(later, through=through)
+        elif link.made_by is None or later.study in studies_of(link.made_by):
+            link.copy_for(later, through=None)
+
+
+def _in_later_rounds(assessor: Assessor) -> list[Assessor]:
+    found = [assessor]
+    for each in found:
+        found += each.successors.all()
+    return found[1:]
 
 
 def public_link(crowd: Crowd) -> str:
@@ -58,10 +78,15 @@ def public_link(crowd: Crowd) -> str:
 
 
 def revoke(assessor: Assessor, *, by: str = BY_COMMAND) -> None:
-    """Shut out every link that the assessor has. Their work stays."""
+    """Shut out every link that the assessor has, from later rounds too. Their work stays."""
     with assessor.study.locked():
-        assessor.links.all().delete()
-        Activity.log(assessor.study, Activity.Action.REVOKE, assessor.name, by=by)
+        links = Link.objects.filter(same_links(assessor.links.values_list("digest", flat=True)))
+        for each in (assessor, *_in_later_rounds(assessor)):
+            with each.study.locked():
+                if links.filter(assessor=each).delete()[0] or each == assessor:
+                    Activity.log(each.study, Activity.Action.REVOKE, each.name, by=by)
+        # So that a link that they are given in an earlier round doesn't lead here.
+        Assessor.objects.filter(pk=assessor.pk).update(previous=None)
 
 
 def add_lead(study: Study, user: User, *, by: str) -> None:

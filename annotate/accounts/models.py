@@ -1,5 +1,8 @@
 """Users, leads, their links and tokens, and the rows that guard signing in and forms."""
 
+import secrets
+from collections.abc import Iterable
+
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.db.models import Q
@@ -8,6 +11,19 @@ from django.utils import timezone
 from evaluation.models import Assessor, Study
 from evaluation.models.design import NamedModel
 from evaluation.text import NAME_LENGTH
+
+_KEY_LENGTH, _DIGEST_LENGTH = 40, 64
+
+
+def link_key(digest: str) -> str:
+    """The start of a link's digest, which is the same in each round that the link opens."""
+    return digest[:_KEY_LENGTH]
+
+
+def same_links(digests: Iterable[str]) -> Q:
+    """Select the links that have these digests, in all their rounds."""
+    ends = ([link_key(d).ljust(_DIGEST_LENGTH, digit) for digit in "0f"] for d in digests)
+    return Q(Q(pk__in=[]), *(Q(digest__range=pair) for pair in ends), _connector=Q.OR)
 
 
 class User(AbstractUser):
@@ -22,7 +38,10 @@ class Lead(NamedModel):
 
 
 class Link(models.Model):
-    """A private link. Only its hash is stored, so a copy of the database opens no desk."""
+    """A private link. Only its hash is stored, so a copy of the database opens no desk.
+
+    It has a row for each round that it opens, so that one round can end it, or be deleted.
+    """
 
     digest = models.CharField(max_length=64, unique=True)
     assessor = models.ForeignKey(Assessor, models.CASCADE, null=True, related_name="links")
@@ -43,6 +62,14 @@ class Link(models.Model):
 
     def __str__(self) -> str:
         return f"link of {self.assessor or self.lead}"
+
+    def copy_for(self, holder: Assessor | Lead, *, through: "Link | None") -> "Link":
+        """Have the link open another round too."""
+        return holder.links.create(
+            digest=link_key(self.digest) + secrets.token_hex((_DIGEST_LENGTH - _KEY_LENGTH) // 2),
+            made_by_id=self.made_by_id,
+            made_through=through,
+        )
 
 
 class Invitation(models.Model):

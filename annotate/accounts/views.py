@@ -8,7 +8,8 @@ from django.shortcuts import redirect, render
 from annotate.accounts import access, passwords
 from annotate.accounts.credentials import digest
 from annotate.accounts.forms import SignInForm, WelcomeForm
-from annotate.accounts.models import Link
+from annotate.accounts.leading_on import desk_of_link
+from annotate.accounts.models import Link, same_links
 from annotate.pages import form_page, page, show_errors, submitted
 from evaluation.assessing.blinding import blind_desk
 from evaluation.studies.lifecycle import count_judgments
@@ -28,15 +29,16 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @page
 def open_link(request: HttpRequest, token: str) -> HttpResponse:
-    link = Link.objects.filter(digest=digest(token)).first()
+    link = Link.objects.filter(same_links([digest(token)])).order_by("id").last()
     if link is None:
         return render(request, "accounts/unknown_link.html", status=404)
     access.remember_link(request, link)
     if link.lead:
         study = link.lead.study
         return redirect("results" if count_judgments(study) else "study", slug=study.slug)
-    assert link.assessor is not None
-    return redirect("desk:resume", desk=link.assessor.token)
+    desk = desk_of_link(request, link.digest)
+    assert desk is not None
+    return redirect("desk:resume", desk=desk.token)
 
 
 @form_page

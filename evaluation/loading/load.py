@@ -21,6 +21,7 @@ from evaluation.loading.layouts.nested_columns import (
     ask_about_nested_texts,
 )
 from evaluation.loading.questions import Confirmations, LoadQuestion, QuestionError
+from evaluation.loading.round_offer import answering_systems, is_rated, offer_round
 from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary
 from evaluation.loading.transaction import check_slug, file_errors, log_file, study_transaction
@@ -196,12 +197,16 @@ class Load(FileReader):
         if not source.rows:
             summary.warnings.append(_("Warning: the file has no rows, so nothing was loaded."))
             return
+        may_be_late = self.table in ("answers", "units") and is_rated(study)
+        earlier = answering_systems(study) if may_be_late else set()
         try:
             self.loader.load(study, source, summary)
             check_turns(study, source)
         except InputError as error:
             source.report(error)
         self._raise_problems(source)
+        if may_be_late:
+            offer_round(study, summary, earlier=earlier)
         if "units" in summary.tallies:
             summary.warnings += duplicate_warnings(study, added=summary.tallies["units"].added)
 

@@ -42,6 +42,8 @@ class Summary:
     warnings: list[str] = field(default_factory=list)
     #: How many answers went with their units' old wording.
     dropped: int = 0
+    #: Among the notes, if a system's first answers came to a study that has been rated.
+    round_note: str = ""
 
     def tally(self, table: str) -> Tally:
         return self.tallies.setdefault(table, Tally())

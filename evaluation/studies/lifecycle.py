@@ -1,8 +1,10 @@
 """Creating, copying and deleting whole studies."""
 
 from itertools import count
+from typing import Any
 
 from django.db import IntegrityError, transaction
+from django.db.models import OuterRef, QuerySet
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
@@ -12,6 +14,7 @@ from evaluation.loading.transaction import check_slug
 from evaluation.models import (
     Activity,
     Answer,
+    Assessor,
     Call,
     GenerationRun,
     Opinion,
@@ -39,13 +42,13 @@ def free_slug(title: str) -> str:
 
 @transaction.atomic
 def create_study(slug: str, *, title: str = "", by: str) -> Study:
-    study = _new(slug)
+    study = new_study(slug)
     Activity.log(study, Activity.Action.CREATE, by=by)
     change_design(study, {"title": title}, by=by)
     return study
 
 
-def _new(slug: str) -> Study:
+def new_study(slug: str) -> Study:
     check_slug(slug)
     try:
         with transaction.atomic():
@@ -61,33 +64,47 @@ def copy_study(
 ) -> Study:
     """A new, open study with the same design. People and their judgments are never copied."""
     with study.locked():
-        copy = _new(slug)
+        copy = new_study(slug)
         Activity.log(copy, Activity.Action.COPY, study.slug, by=by)
-        design = design_of(study)
-        design |= {"title": title, "paused": False, "closed": False}
-        design["crowd"] = design["crowd"] and design["crowd"] | {"open": False}
-        design["stopping"] = design["stopping"] and design["stopping"] | {"rate_everything": False}
-        change_design(copy, design, by=by)
-        for share in study.population.all():
-            copy.population.create(attribute=share.attribute, level=share.level, share=share.share)
-        for old, new in ((study.criteria, copy.criteria), (study.setups, copy.setups)):
-            new.filter(name__in=old.filter(is_default=True).values("name")).update(is_default=True)
+        apply_copied_design(study, copy, copied_design(study, title=title), by=by)
         if units or answers:
-            rows = list(study.units.order_by("id"))
-            for unit in rows:
-                unit.pk, unit.study = None, copy
-            copy.units.bulk_create(rows, batch_size=_BATCH)
-            _copy_rubrics(study, copy)
-            copy_sources(study, copy)
+            copy_units(study, copy)
         if answers:
-            new_answers, criteria = _copy_answers(study, copy), _new_ids(study, copy, "criteria")
+            new_answers = copy_answers(study, copy, Answer.objects.filter(unit__study=study))
+            criteria = _new_ids(study, copy, "criteria")
             copy_judge_values(study, copy, answers=new_answers, criteria=criteria)
     return copy
 
 
+def copied_design(study: Study, *, title: str) -> dict[str, Any]:
+    """The study's design, for one in which no work has begun."""
+    design = design_of(study) | {"title": title, "paused": False, "closed": False}
+    design["crowd"] = design["crowd"] and design["crowd"] | {"open": False}
+    design["stopping"] = design["stopping"] and design["stopping"] | {"rate_everything": False}
+    return design
+
+
+def apply_copied_design(study: Study, copy: Study, design: dict[str, Any], *, by: str) -> None:
+    change_design(copy, design, by=by)
+    for share in study.population.all():
+        copy.population.create(attribute=share.attribute, level=share.level, share=share.share)
+    for old, new in ((study.criteria, copy.criteria), (study.setups, copy.setups)):
+        new.filter(name__in=old.filter(is_default=True).values("name")).update(is_default=True)
+
+
+def copy_units(study: Study, copy: Study) -> None:
+    rows = list(study.units.order_by("id"))
+    for unit in rows:
+        unit.pk, unit.study = None, copy
+    copy.units.bulk_create(rows, batch_size=_BATCH)
+    _copy_rubrics(study, copy)
+    copy_sources(study, copy)
+
+
 def _new_ids(study: Study, copy: Study, rows: str, name: str = "name") -> dict[int, int]:
     new = dict(getattr(copy, rows).values_list(name, "id"))
-    return {pk: new[key] for key, pk in getattr(study, rows).values_list(name, "id")}
+    old = getattr(study, rows).values_list(name, "id")
+    return {pk: new[key] for key, pk in old if key in new}
 
 
 def _copy_rubrics(study: Study, copy: Study) -> None:
@@ -99,11 +116,11 @@ def _copy_rubrics(study: Study, copy: Study) -> None:
     RubricItem.objects.bulk_create(items, batch_size=_BATCH)
 
 
-def _copy_answers(study: Study, copy: Study) -> dict[int, int]:
+def copy_answers(study: Study, copy: Study, which: QuerySet[Answer]) -> dict[int, int]:
     """Returns each answer's id in the copy."""
     units = _new_ids(study, copy, "units", "key")
     systems, setups = _new_ids(study, copy, "systems"), _new_ids(study, copy, "setups")
-    answers = list(Answer.objects.filter(unit__study=study).order_by("id"))
+    answers = list(which.order_by("id"))
     old = [answer.pk for answer in answers]
     for answer in answers:
         answer.pk, answer.unit_id = None, units[answer.unit_id]
@@ -134,4 +151,14 @@ def delete_study(study: Study, *, confirmation: str, by: str) -> None:
             Settlement.objects.filter(criterion__study=study),
             Opinion.objects.filter(unit__study=study),
         )
+        _join_rounds_around(study)
         study.delete()
+
+
+def _join_rounds_around(study: Study) -> None:
+    """Have the later rounds follow the one before this, or else the first of themselves."""
+    later = study.next_rounds.order_by("id")
+    first = study.previous_round or later.first()
+    later.exclude(pk=first and first.pk).update(previous_round=first)
+    earlier = Assessor.objects.filter(pk=OuterRef("previous")).values("previous")
+    Assessor.objects.filter(previous__study=study).update(previous=earlier)

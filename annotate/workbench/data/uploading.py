@@ -23,6 +23,7 @@ from annotate.workbench.data.upload_options import (
     taken_offer,
 )
 from annotate.workbench.page import render_page, show_success
+from annotate.workbench.rounds.starting import start_from_page
 from evaluation.errors import InputError
 from evaluation.loading.blank_tables import blank_table
 from evaluation.loading.layouts.other_readings import every_sheet_words, rows_title
@@ -33,6 +34,7 @@ from evaluation.loading.summary import CHANGES_KEPT, Summary
 from evaluation.loading.uploads import keep_upload, uploaded_data
 from evaluation.models import Study, Upload
 from evaluation.reports.raw_tables import JUDGE_TABLES, RAW, raw_names
+from evaluation.studies.rounds.proposal import next_slug, proposed_systems
 from evaluation.tables.limits import FILE_BYTES
 from evaluation.tables.reading import TABLE_ENDINGS
 from evaluation.tables.table import Table
@@ -79,7 +81,11 @@ def preview(request: HttpRequest, slug: str, token: str) -> HttpResponseBase:
     file = {"table": kept.table, "file_name": kept.name, "data": uploaded_data(kept)}
     options: dict[str, Any] = file | asdict(reading)
     # Only what the lead has seen a preview of is loaded.
-    if action == "load" and reading.signature == posted(request, "previewed"):
+    is_previewed = reading.signature == posted(request, "previewed")
+    if action == "round" and is_previewed:
+        with show_errors(request):
+            return _load_into_round(request, study, kept, options)
+    if action == "load" and is_previewed:
         with show_errors(request):
             load = Load(**options, by=lead_name(request, study))
             load.read(slug)
@@ -89,7 +95,7 @@ def preview(request: HttpRequest, slug: str, token: str) -> HttpResponseBase:
                     cause = _("The study has changed since the preview. Here is a new one.")
                     raise InputError(cause)
                 kept.delete()
-            show_success(request, summary.lines())
+            show_success(request, [line for line in summary.lines() if line != summary.round_note])
             return redirect("study", slug=slug)
 
     found = preview_table(slug=slug, **options)
@@ -98,6 +104,21 @@ def preview(request: HttpRequest, slug: str, token: str) -> HttpResponseBase:
         problems = Table(["place", "column", "cause"], rows)
         return attachment(write_file(problems, "csv"), "problems", "csv")
     return _show(request, study, kept, reading, found)
+
+
+def _load_into_round(
+    request: HttpRequest, study: Study, kept: Upload, options: dict[str, Any]
+) -> HttpResponse:
+    """Start the next round and load the file there, or do neither."""
+    load = Load(**options, by=lead_name(request, study))
+    load.read(study.slug)
+    with transaction.atomic():
+        keep = request.POST.getlist("keep")
+        new = start_from_page(request, study, slug=next_slug(study), keep=keep)
+        summary = load.store(new.slug)
+        kept.delete()
+    show_success(request, [_("This is the new round."), *summary.lines()])
+    return redirect("study", slug=new.slug)
 
 
 def _outcome(summary: Summary) -> str:
@@ -126,6 +147,7 @@ def _show(
 
     context = {
         "upload": kept,
+        "keep": proposed_systems(study) if found.summary and found.summary.round_note else None,
         "table_name": TABLE_NAMES[kept.table],
         "reading": reading,
         "preview": found,

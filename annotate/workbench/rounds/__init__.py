@@ -1,0 +1,1 @@
+"""The pages that start a round, and that show all of them."""

@@ -1,0 +1,1 @@
+"""Rounds: studies that follow one another, with the same units, design and team."""
