@@ -1,6 +1,6 @@
 """The routes under a study's address."""
 
-from django.urls import path
+from django.urls import include, path
 
 from annotate.workbench import activity, studies
 from annotate.workbench.data import (
@@ -24,6 +24,7 @@ from annotate.workbench.results import disagreements, downloads, evidence, repor
 urlpatterns = [
     path("", studies.home, name="study"),
     path("copy/", studies.copy, name="copy"),
+    path("", include("annotate.workbench.rounds.urls")),
     path("delete/", studies.delete, name="delete"),
     path("design/", design_pages.design, name="design"),
     path("design/study.toml", design_pages.study_file, name="study_file"),
