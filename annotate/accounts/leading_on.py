@@ -9,8 +9,8 @@ from django.views.defaults import page_not_found
 from annotate.accounts.models import Link, link_key, same_links
 from evaluation.assessing.planning import ensure_plan
 from evaluation.models import Assessor
+from evaluation.studies.assessor_progress import assessor_progress
 from evaluation.studies.looks import take_looks
-from evaluation.studies.progress import assessor_progress
 
 #: In the session: for each desk that a link has led to, that link's key.
 _DESKS = "desks"

@@ -4,7 +4,8 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotate.accounts.invitations import public_link
-from annotate.management.base import NunchiCommand, read_file
+from annotate.management.base import NunchiCommand, find_study, read_file
+from evaluation.loading.round_offer import is_rated
 from evaluation.models import Crowd
 from evaluation.studies.configure import configure
 
@@ -30,6 +31,11 @@ class Command(NunchiCommand):
         answers = {name: options[name] for name in ("reword", "release_drafts")}
         summary = configure(slug=study, data=read_file(file), file_name=str(file), **answers)
         self.say(*summary.lines() or ["The study already says all this."])
+        if "systems" in summary.created and is_rated(find_study(study)):
+            self.say(
+                "The study has been rated. A new round has old and new answers rated side by side: "
+                f"nunchi round {study} NEW --keep SYSTEM"
+            )
         if crowd := Crowd.objects.filter(study__slug=study).first():
             self.warn_of_own_names(crowd.study)
             self.stdout.write(
