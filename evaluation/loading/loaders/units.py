@@ -21,7 +21,7 @@ from evaluation.loading.layouts.system_columns import ask_about_systems
 from evaluation.loading.list_columns import read_list
 from evaluation.loading.loaders.unit_rubrics import load_unit_rubrics, take_rubrics_header
 from evaluation.loading.questions import QuestionError, column_offer
-from evaluation.loading.row_ids import IdReader
+from evaluation.loading.row_ids import IdReader, bare_id
 from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary
 from evaluation.loading.tags import Tags
@@ -68,6 +68,8 @@ class UnitReader:
             key = check(self._keys.read, row) if self._keys else ""
             fields: dict[str, Any] = {name: check(row.text, name) for name in self._texts}
             fields |= {name: check(row.name, name) for name in self._names}
+            if self._keys and fields.get("follows"):
+                fields["follows"] = self._keys.spell(fields["follows"])
             if self._has_history:
                 fields["history"] = check(read_list, row, "history")
             if self._has_role:
@@ -164,9 +166,9 @@ def load_units(study: Study, source: SourceFile, summary: Summary) -> None:
 def _ask_if_follows_is_a_tag(source: SourceFile, stored: Collection[str]) -> None:
     if not source.has("follows") or "follows" in source.match.chosen:
         return
-    header, ids = source.headers["follows"], {row.raw("id") for row in source.rows}
-    cells = set(source.filled(header))
-    if cells and not any(cell in stored or cell in ids for cell in cells):
+    header, ids = source.headers["follows"], (row.raw("id") or "" for row in source.rows)
+    cells = set(map(bare_id, source.filled(header)))
+    if cells and cells.isdisjoint(map(bare_id, [*stored, *ids])):
         cause = _("names no unit. Load the turns before these first, or keep the column as a tag")
         error = InputError.at("", printable(header), cause, flag=column_flag(OTHER, header))
         source.ask(error, [column_offer(_("Keep it as a tag"), OTHER, [header])])
