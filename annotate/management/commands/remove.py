@@ -13,7 +13,13 @@ class Command(NunchiCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("study")
         parser.add_argument("kind", choices=list(KINDS))
-        parser.add_argument("name", type=repair_text, help="its name, or a unit's id")
+        parser.add_argument(
+            "name",
+            nargs="?",
+            default="",
+            type=repair_text,
+            help="its name, or a unit's id; stopping has none",
+        )
         parser.add_argument(
             "--with-judgments",
             action="store_true",
