@@ -5,22 +5,27 @@ command's start.
 """
 
 import tomllib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypedDict, Unpack
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
+from evaluation.criteria import type_of
 from evaluation.errors import InputError
 from evaluation.generation.pasting import prompt_sheet
-from evaluation.models import Activity, Study
+from evaluation.models import Activity, Preference, Rating, Study
 from evaluation.models.activity import BY_COMMAND, BY_UPGRADE
 from evaluation.reports import export
 from evaluation.reports.publishing.pseudonyms import Pseudonyms, assessor_pseudonyms
+from evaluation.reports.raw_tables import raw_names
 from evaluation.reports.team.participants import participants
 from evaluation.studies.looks import prepare_results
+from evaluation.studies.progress import progress_table
+from evaluation.studies.team_table import team_table
 from evaluation.tables.table import Table
 from evaluation.tables.typesetting.display import Display, plain_display
 from evaluation.tables.typesetting.latex import latex_document, latex_tables
@@ -31,9 +36,6 @@ from evaluation.text import listed
 if TYPE_CHECKING:
     from evaluation.reports.layout import Report
     from evaluation.reports.results import Results
-
-PROMPTS, ACTIVITY, PARTICIPANTS, PSEUDONYMS = "prompts", "activity", "participants", "pseudonyms"
-TABLES = (*export.TABLES, PROMPTS, ACTIVITY, PARTICIPANTS, PSEUDONYMS)
 
 _TABLE_WRITERS = {"tex": latex_tables, "md": markdown_tables}
 _DOCUMENT_WRITERS = {"tex": latex_document, "md": markdown_document}
@@ -49,27 +51,93 @@ class Export:
     warnings: Sequence[str] = ()
 
 
-def read_table(study: Study, name: str, *, systems: Sequence[str] = (), split: str = "") -> Table:
-    """Any table by name. `systems` narrows the prompts, and `split` is a tag to split by."""
+class Narrowing(TypedDict, total=False):
+    """The options of `read_table`."""
+
+    systems: Sequence[str]
+    split: str
+    among: QuerySet[Study] | None
+
+
+def _activity(study: Study) -> Table:
+    rows = study.activities.order_by("id").iterator()
+    return Table(
+        ["at", "by", "action", "subject", "details"],
+        ([row.at.isoformat(), row.by, row.action, row.subject, row.details] for row in rows),
+    )
+
+
+def _pseudonyms(study: Study) -> Table:
+    return Table(["assessor", "pseudonym"], assessor_pseudonyms(study).items())
+
+
+def _rated_answers(study: Study) -> Table:
+    from evaluation.reports.training.rated_answers import rated_answers
+
+    return rated_answers(study)
+
+
+def _preference_pairs(study: Study) -> Table:
+    from evaluation.reports.training.preference_pairs import preference_pairs
+
+    return preference_pairs(study)
+
+
+PROMPTS, ROUNDS = "prompts", "rounds"
+_FOR_TRAINING = {"rated_answers": _rated_answers, "preference_pairs": _preference_pairs}
+#: The tables that only a lead gets. No bundle, workbook or report holds them.
+_FOR_LEADS: dict[str, Callable[..., Table]] = {
+    PROMPTS: prompt_sheet,
+    "activity": _activity,
+    "participants": participants,
+    "pseudonyms": _pseudonyms,
+    "team": team_table,
+    "progress": progress_table,
+    **_FOR_TRAINING,
+}
+TABLES = (*export.TABLES, *_FOR_LEADS)
+#: The tables that rest on inherited ratings or on the looks.
+_PREPARED = {*export.RESULTS, *_FOR_TRAINING, "ratings", "team"}
+
+
+def table_names(study: Study) -> list[str]:
+    """The tables to list for a study. Any other of `TABLES` can still be read."""
+    scored = [criterion for criterion in study.criteria.all() if type_of(criterion).has_score]
+    is_rated = Rating.objects.filter(criterion__in=scored).exists()
+    applies = {
+        **dict.fromkeys((*export.RESULTS, *export.RAW), False),
+        **dict.fromkeys((*export.result_names(study), *raw_names(study)), True),
+        "team": study.assessors.exists(),
+        ROUNDS: bool(study.previous_round_id) or study.next_rounds.exists(),
+        "rated_answers": is_rated,
+        "preference_pairs": is_rated or Preference.objects.filter(assessor__study=study).exists(),
+    }
+    return [name for name in TABLES if applies.get(name, True)]
+
+
+def read_table(
+    study: Study,
+    name: str,
+    *,
+    systems: Sequence[str] = (),
+    split: str = "",
+    among: QuerySet[Study] | None = None,
+) -> Table:
+    """Any table by name. `systems` narrows the prompts, and `split` is a tag to split by.
+
+    `among` are the studies that the reader may open. Without it, `rounds` shows no other round.
+    """
     if name not in export.RESULTS:
         _refuse_split(split)
-    if name == PROMPTS:
-        return prompt_sheet(study, systems)
-    if systems:
+    if systems and name != PROMPTS:
         raise InputError(_("Only the table prompts can be narrowed to some systems."))
-    if name == PARTICIPANTS:
-        return participants(study)
-    if name == PSEUDONYMS:
-        return Table(["assessor", "pseudonym"], assessor_pseudonyms(study).items())
-    if name == ACTIVITY:
-        rows = study.activities.order_by("id").iterator()
-        return Table(
-            ["at", "by", "action", "subject", "details"],
-            ([row.at.isoformat(), row.by, row.action, row.subject, row.details] for row in rows),
-        )
-    if name == "ratings" or name in export.RESULTS:
+    if name in _PREPARED:
         prepare_results(study)
-    return export.export_table(study, name, split=split)
+    if name not in _FOR_LEADS:
+        return export.export_table(study, name, split=split)
+    among = Study.objects.filter(pk=study.pk) if among is None else among
+    arguments = {PROMPTS: [systems], ROUNDS: [among]}
+    return _FOR_LEADS[name](study, *arguments.get(name, ()))
 
 
 def _refuse_split(split: str) -> None:
@@ -83,16 +151,19 @@ def log_export(study: Study, name: str, format: str, *, split: str = "", by: str
 
 
 def export_text(
-    study: Study, name: str, format: str, *, systems: Sequence[str] = (), split: str = "", by: str
+    study: Study, name: str, format: str, *, by: str, **narrowing: Unpack[Narrowing]
 ) -> Iterator[str]:
     """A table in a format that is text, without the byte-order mark that a file may need."""
+    split = narrowing.get("split", "")
     if format in FORMATS:
-        pieces = FORMATS[format].write(read_table(study, name, systems=systems, split=split))
+        pieces = FORMATS[format].write(read_table(study, name, **narrowing))
+    elif name in _FOR_TRAINING:
+        raise InputError(_("%s is too long for a paper. Export it as JSONL or CSV.") % name)
     else:
-        if name in export.RESULTS and not systems:
+        if name in export.RESULTS and not narrowing.get("systems"):
             displays = _paper_tables(study, name, split)
         else:
-            displays = [plain_display(read_table(study, name, systems=systems, split=split), name)]
+            displays = [plain_display(read_table(study, name, **narrowing), name)]
         pieces = iter(list(_TABLE_WRITERS[format](displays)))
     log_export(study, name, format, split=split, by=by)
     return pieces
@@ -117,14 +188,12 @@ def _with_each_judge(report: "Report", results: "Results") -> "Report":
 
 
 def export_file(
-    study: Study, name: str, format: str, *, systems: Sequence[str] = (), split: str = "", by: str
+    study: Study, name: str, format: str, *, by: str, **narrowing: Unpack[Narrowing]
 ) -> Iterable[bytes]:
     if format not in FORMATS:
-        return map(
-            str.encode, export_text(study, name, format, systems=systems, split=split, by=by)
-        )
-    pieces = write_file(read_table(study, name, systems=systems, split=split), format)
-    log_export(study, name, format, split=split, by=by)
+        return map(str.encode, export_text(study, name, format, by=by, **narrowing))
+    pieces = write_file(read_table(study, name, **narrowing), format)
+    log_export(study, name, format, split=narrowing.get("split", ""), by=by)
     return pieces
 
 

@@ -79,8 +79,18 @@ class Table:
     rows: Iterable[Sequence[object]]
 
 
+class ListWithText(list[object]):
+    """A cell that is a list in JSON, and a text for people to read in the other formats."""
+
+    def __init__(self, items: Iterable[object], text: str) -> None:
+        super().__init__(items)
+        self.text = text
+
+
 def flat(cell: object) -> object:
     """A cell for a format that has no lists or objects."""
+    if isinstance(cell, ListWithText):
+        return cell.text
     if isinstance(cell, list | dict):
         return json.dumps(cell, ensure_ascii=False) if cell else ""
     return cell

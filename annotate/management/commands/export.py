@@ -8,6 +8,7 @@ from django.core.management.base import CommandParser
 from annotate.exports import TABLE_FORMATS, TABLES, export_file, export_report, export_text
 from annotate.management.base import NunchiCommand, find_study, write_output
 from evaluation.errors import InputError
+from evaluation.models import Study
 from evaluation.models.activity import BY_COMMAND
 from evaluation.tables.bundle import BUNDLE
 
@@ -38,15 +39,15 @@ class Command(NunchiCommand):
         if not output and format in _BINARY and sys.stdout.isatty():
             refusal = f"{_BINARY[format]} can't be shown in a terminal."
             raise InputError(refusal, flag=f"--output FILE.{format}")
-        narrowed = {"systems": systems, "split": split, "by": BY_COMMAND}
+        narrowed = {"systems": systems, "split": split, "among": Study.objects.all()}
         if table == BUNDLE:
             made = export_report(found, format, split=split, by=BY_COMMAND)
             self._write([made.data], output)
             self.say(*made.warnings)
         elif output or format in _BINARY:
-            self._write(export_file(found, table, format, **narrowed), output)
+            self._write(export_file(found, table, format, by=BY_COMMAND, **narrowed), output)
         else:
-            for piece in export_text(found, table, format, **narrowed):
+            for piece in export_text(found, table, format, by=BY_COMMAND, **narrowed):
                 self.stdout.write(piece, ending="")
 
     def _write(self, pieces: Iterable[bytes], output: Path | None) -> None:

@@ -1,0 +1,1 @@
+"""The judged answers with their texts, as data sets to train on."""
