@@ -51,7 +51,7 @@ class Export:
     warnings: Sequence[str] = ()
 
 
-class Narrowing(TypedDict, total=False):
+class TableOptions(TypedDict, total=False):
     """The options of `read_table`."""
 
     systems: Sequence[str]
@@ -145,25 +145,30 @@ def _refuse_split(split: str) -> None:
         raise InputError(_("Only results can be split by a tag, and not raw tables or the bundle."))
 
 
+def _refuse_for_paper(name: str) -> None:
+    """LaTeX and Markdown are laid out with every row in memory."""
+    if name in _FOR_TRAINING:
+        raise InputError(_("%s is too long for a paper. Export it as JSONL or CSV.") % name)
+
+
 def log_export(study: Study, name: str, format: str, *, split: str = "", by: str) -> None:
     details = {"split": split} if split else {}
     Activity.log(study, Activity.Action.EXPORT, f"{name}.{format}", by=by, **details)
 
 
 def export_text(
-    study: Study, name: str, format: str, *, by: str, **narrowing: Unpack[Narrowing]
+    study: Study, name: str, format: str, *, by: str, **options: Unpack[TableOptions]
 ) -> Iterator[str]:
     """A table in a format that is text, without the byte-order mark that a file may need."""
-    split = narrowing.get("split", "")
+    split = options.get("split", "")
     if format in FORMATS:
-        pieces = FORMATS[format].write(read_table(study, name, **narrowing))
-    elif name in _FOR_TRAINING:
-        raise InputError(_("%s is too long for a paper. Export it as JSONL or CSV.") % name)
+        pieces = FORMATS[format].write(read_table(study, name, **options))
     else:
-        if name in export.RESULTS and not narrowing.get("systems"):
+        _refuse_for_paper(name)
+        if name in export.RESULTS and not options.get("systems"):
             displays = _paper_tables(study, name, split)
         else:
-            displays = [plain_display(read_table(study, name, **narrowing), name)]
+            displays = [plain_display(read_table(study, name, **options), name)]
         pieces = iter(list(_TABLE_WRITERS[format](displays)))
     log_export(study, name, format, split=split, by=by)
     return pieces
@@ -188,12 +193,36 @@ def _with_each_judge(report: "Report", results: "Results") -> "Report":
 
 
 def export_file(
-    study: Study, name: str, format: str, *, by: str, **narrowing: Unpack[Narrowing]
+    study: Study, name: str, format: str, *, by: str, **options: Unpack[TableOptions]
 ) -> Iterable[bytes]:
     if format not in FORMATS:
-        return map(str.encode, export_text(study, name, format, by=by, **narrowing))
-    pieces = write_file(read_table(study, name, **narrowing), format)
-    log_export(study, name, format, split=narrowing.get("split", ""), by=by)
+        return map(str.encode, export_text(study, name, format, by=by, **options))
+    pieces = write_file(read_table(study, name, **options), format)
+    log_export(study, name, format, split=options.get("split", ""), by=by)
+    return pieces
+
+
+def export_narrowed(
+    study: Study,
+    name: str,
+    format: str,
+    narrow: Callable[[Table], Table],
+    *,
+    by: str,
+    **options: Unpack[TableOptions],
+) -> Iterable[bytes]:
+    """Some of a table's rows. As LaTeX or Markdown, a result's are plain and have pseudonyms."""
+    split = options.get("split", "")
+    if format in FORMATS:
+        pieces = write_file(narrow(read_table(study, name, **options)), format)
+    else:
+        _refuse_for_paper(name)
+        if name in export.RESULTS and not options.get("systems"):
+            table = export.result_table(_pseudonymized_results(study, split)[0], name)
+        else:
+            table = read_table(study, name, **options)
+        pieces = map(str.encode, list(_TABLE_WRITERS[format]([plain_display(narrow(table), name)])))
+    log_export(study, name, format, split=split, by=by)
     return pieces
 
 

@@ -47,12 +47,13 @@ _OF_A_TYPE = {"rubrics": "rubric", "spans": "spans"}
 
 
 def units(study: Study) -> Table:
-    rows = list(study.units.order_by("id"))
+    rows = study.units.order_by("id")
     before = ("category", "context", "statement", "question", "reference", "choice_question")
     after: tuple[str, ...] = ("correct", "option_types", "rationale", "role", "expected", "group")
-    after += tuple(n for n in ("history", "follows") if any(getattr(unit, n) for unit in rows))
-    most = max((len(unit.options) for unit in rows), default=0)
-    tags = sorted({name for unit in rows for name in unit.tags})
+    unused = {"history": [], "follows": ""}
+    after += tuple(name for name in unused if rows.exclude(**{name: unused[name]}).exists())
+    most = max(map(len, rows.values_list("options", flat=True).iterator()), default=0)
+    tags = sorted({name for own in rows.values_list("tags", flat=True).iterator() for name in own})
     tag_headers = [f"{name} (tag)" if name in after else name for name in tags]
     return Table(
         ["id", *before, *(f"option_{n + 1}" for n in range(most)), *after, *tag_headers],
@@ -60,12 +61,11 @@ def units(study: Study) -> Table:
             [
                 unit.key,
                 *(getattr(unit, name) for name in before),
-                *unit.options,
-                *[""] * (most - len(unit.options)),
+                *(unit.options + [""] * most)[:most],
                 *(getattr(unit, name) for name in after),
                 *(unit.tags.get(name, "") for name in tags),
             ]
-            for unit in rows
+            for unit in rows.iterator()
         ),
     )
 
