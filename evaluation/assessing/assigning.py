@@ -20,7 +20,7 @@ from evaluation.assessing.crowd.allowance import allowance_of, emptiest_job
 from evaluation.assessing.flags import flag_reason
 from evaluation.assessing.kinds import KINDS
 from evaluation.assessing.planning import refresh_plan
-from evaluation.assessing.scope import has_stopped
+from evaluation.assessing.scope import has_stopped, waits_for_votes
 from evaluation.db.prepared import Prepared, insert
 from evaluation.models import Assessor, Job, Kind, Participant, Task
 
@@ -56,10 +56,13 @@ def _with_job(task: Task, assessor: Assessor) -> Task:
 
 
 def kinds_for(assessor: Assessor) -> list[str]:
-    """The kinds of task that the assessor may get. A participant does only one."""
+    """The kinds of task that the assessor may get, in their order. A participant does only one."""
     if participant := Participant.of(assessor):
         return [participant.task]
-    return [kind.name for kind in KINDS.values() if kind.is_for_team]
+    kinds = [kind.name for kind in KINDS.values() if kind.is_for_team]
+    if waits_for_votes(assessor.study):
+        kinds.sort(key=lambda kind: kind not in (Kind.PRACTICE, Kind.COMPARE))
+    return kinds
 
 
 def next_task(assessor: Assessor, kind: str, *, besides: Collection[str] = ()) -> Task | None:

@@ -6,7 +6,7 @@ task is handed out, so handing out itself is a lookup in an index.
 
 from evaluation.assessing.kinds import KINDS
 from evaluation.assessing.own_names import find_own_names
-from evaluation.assessing.scope import plan_scope
+from evaluation.assessing.scope import free_awaited_seats, plan_scope
 from evaluation.models import Stopping, Study
 
 
@@ -47,5 +47,6 @@ def make_plan(study: Study) -> None:
     plan_scope(study)
     for kind in KINDS.values():
         kind.plan(study)
+    free_awaited_seats(study)
     study.plan_is_stale = False
     study.save(update_fields=["plan_is_stale"])

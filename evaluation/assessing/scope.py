@@ -2,8 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from datetime import timedelta
 
-from django.db.models import Q
+from django.db.models import F, Q
+from django.utils import timezone
 
 from evaluation.assessing.claims import give_back
 from evaluation.models import Answer, Job, Kind, Preference, Rating, Stopping, Study, Task, Unit
@@ -57,8 +59,8 @@ def plan_scope(study: Study) -> None:
             stopping.save(update_fields=["units"])
         still_open = [[f for f in findings if f.verdict == Verdict.OPEN] for findings in looks]
         is_over = bool(looks) and not still_open[-1]
-        if not is_over and (sizes := look_sizes(len(stopping.units))):
-            last = stopping.units[sizes[len(looks)] - 1]
+        if not is_over and (sizes := look_sizes(len(stopping.units))[len(looks) :]):
+            last = stopping.units[sizes[0] - 1]
             turns = Conversations.of(study.pk).later(last)
             study.look_rank = _rank(study, stopping.kind, last) + len(turns)
         if looks and not stopping.rate_everything:
@@ -73,6 +75,35 @@ def plan_scope(study: Study) -> None:
     if study.is_answered:
         untouched = Task.objects.filter(job__study=study, started=False, finished=False)
         give_back(untouched.filter(kind__in=_STOPPED_KINDS))
+
+
+def free_awaited_seats(study: Study) -> None:
+    """Let every claim that the next look waits for lapse, so that no leaver holds it up for good.
+
+    Otherwise a reopened task has no deadline, and a job with seats too many is never taken over.
+    """
+    if study.look_rank is None or (stopping := Stopping.of(study)) is None:
+        return
+    jobs = study.jobs.filter(kind=stopping.kind, rank__lte=study.look_rank, seats__gt=0)
+    held = Task.objects.filter(job__in=jobs, seated=True, finished=False)
+    deadline = timezone.now() + timedelta(minutes=study.claim_minutes)
+    held.filter(expires_at=None).update(expires_at=deadline)
+    for job in jobs.filter(taken__gt=F("seats"), id__in=held.values("job")):
+        for task in held.filter(job=job).order_by("started", "expires_at")[: job.taken - job.seats]:
+            give_back(Task.objects.filter(pk=task.pk))
+
+
+def waits_for_votes(study: Study) -> bool:
+    stopping = None if study.look_rank is None else Stopping.of(study)
+    return stopping is not None and stopping.kind == Kind.COMPARE
+
+
+def voted_baseline(study: Study) -> str | None:
+    """The name of the system that is in every pair, if only its votes answer the question."""
+    stopping = Stopping.of(study)
+    if stopping and stopping.baseline and not stopping.rate_everything:
+        return stopping.baseline.name if stopping.kind == Kind.COMPARE else None
+    return None
 
 
 def comparable_units(stopping: Stopping) -> list[str]:
@@ -114,16 +145,14 @@ def seats_in_scope(
     judged: Iterable[tuple[int, int]],
 ) -> dict[int, int]:
     """Each test unit's seats. One that isn't wanted keeps those of the assessors who began it."""
-    if (wanted := wanted_units(study)) is None and not study.systems.filter(
-        is_dealt=False
-    ).exists():
+    if (wanted := wanted_units(study)) is None:
         return {unit: count for unit, count in seats.items() if unit in with_work}
     tasks = Task.objects.filter(job__study=study, kind=kind, started=True, skipped=False)
     tasks = tasks.filter(job__seats__range=(1, Job.EVERYONE - 1))
     counted = set(study.assessors.filter(excluded="").values_list("id", flat=True))
     beginners = {*judged, *tasks.values_list("job__unit", "assessor")}
     begun = Counter(unit for unit, assessor in beginners if assessor in counted)
-    due = set(with_work) if wanted is None else wanted.intersection(with_work)
+    due = wanted.intersection(with_work)
     return {
         unit: count if unit in due else min(count, begun[unit]) for unit, count in seats.items()
     }

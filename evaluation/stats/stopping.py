@@ -1,6 +1,6 @@
 """The stopping rule: what one look says of the pairs of systems that are still open."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -40,13 +40,15 @@ def decide(
     *,
     level: float,
     is_last: bool,
+    withheld: Collection[tuple[Name, Name]] = (),
 ) -> dict[tuple[Name, Name], PairFinding]:
-    """Take a look, given each open pair's unit differences."""
+    """Take a look, given each open pair's unit differences. The `withheld` get no verdict."""
     test = _against_baseline if rule.has_baseline else _for_best
     found = {
         pair: test(rule, units, level) if len(units) else PairFinding(Verdict.OPEN)
         for pair, units in differences.items()
     }
+    found |= {pair: replace(found[pair], verdict=Verdict.OPEN) for pair in withheld}
     beaten = {b for (_a, b), finding in found.items() if finding.verdict == Verdict.A}
     beaten |= {a for (a, _b), finding in found.items() if finding.verdict == Verdict.B}
     for pair, finding in found.items():

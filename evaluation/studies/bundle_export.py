@@ -15,6 +15,7 @@ from evaluation.reports.publishing.small_groups import weighting_warnings
 from evaluation.reports.raw_tables import raw_names
 from evaluation.reports.results import Results
 from evaluation.studies.bundle_columns import column_list
+from evaluation.studies.bundle_looks import looks_file
 from evaluation.tables.bundle import STUDY_FILE, raw_path, write_bundle
 from evaluation.tables.table import Table
 from evaluation.tables.typesetting.display import Block, Display, DisplayCell, Heading
@@ -38,7 +39,7 @@ def release_bundle(
             # Beside weighted shares, each person's opinions can be solved for their background.
             stored["opinions"] = Table(stored["opinions"].columns, [])
         stored = {name: _in_memory(table) for name, table in stored.items()}
-        columns, results = column_list(study), Results(study)
+        lists, results = column_list(study) | looks_file(study, pseudonyms.by_id), Results(study)
         distributions = results.distributions
     design = pseudonyms.design(design)
     raw = {raw_path(name): pseudonyms.table(name, table) for name, table in stored.items()}
@@ -60,7 +61,7 @@ def release_bundle(
         "README.md": "".join(readme).encode(),
         STUDY_FILE: tomli_w.dumps(design).encode(),
         **{path: _written(table, path) for path, table in tables.items()},
-        **columns,
+        **lists,
     }
     warning = _(
         "Warning: someone's name seems to be in the bundle's %s. What was tested is never "

@@ -17,6 +17,7 @@ from evaluation.loading.transaction import file_errors, log_file, study_transact
 from evaluation.models import Activity, Study
 from evaluation.models.activity import BY_COMMAND
 from evaluation.studies.bundle_columns import COLUMNS, tag_headers
+from evaluation.studies.bundle_looks import LOOKS, TakenLooks, read_looks, store_looks
 from evaluation.studies.bundle_wordings import WORDINGS, WordingLine, read_wordings, store_wordings
 from evaluation.studies.configure import apply_study_file
 from evaluation.studies.study_file import StudyFile, drop_secrets, read_study_file
@@ -38,6 +39,7 @@ class Bundle:
     wordings: list[WordingLine]
     #: In the order in which they are stored.
     loads: list[Load]
+    looks: TakenLooks | None
 
 
 @contextmanager
@@ -68,11 +70,13 @@ def open_bundle(data: bytes, file_name: str) -> Bundle:
         version = format_version(files)
         paths = {raw_path(table, version): table for table in order}
         for name in files:
-            if name.startswith("raw/") and name not in (*paths, COLUMNS):
+            if name.startswith("raw/") and name not in (*paths, COLUMNS, LOOKS):
                 raise InputError.at(quoted(name), "", _("is a table that this Nunchi can't load"))
         tables = {path: files[path] for path in paths if path in files}
         with _errors_within(raw_path(WORDINGS, version)):
             wordings = read_wordings(tables.get(raw_path(WORDINGS, version), b""))
+        with _errors_within(LOOKS):
+            looks = read_looks(files[LOOKS]) if LOOKS in files else None
     loads = [
         Load(paths[path], table, path, encoding="utf-8", in_bundle=True)
         for path, table in tables.items()
@@ -84,9 +88,11 @@ def open_bundle(data: bytes, file_name: str) -> Bundle:
             if load.table == "units" and (tags := tag_headers(load.content.headers, files)):
                 loads[place] = replace(load, columns=[(OTHER, header) for header in tags])
                 loads[place].read()
-    parts = (files[STUDY_FILE], *tables.values())
+    parts = (files[STUDY_FILE], *tables.values(), *([files[LOOKS]] if looks else []))
     content = sha256(b"".join(sha256(part).digest() for part in parts)).hexdigest()
-    return Bundle(file_name, data, version, content, files[STUDY_FILE], design, wordings, loads)
+    return Bundle(
+        file_name, data, version, content, files[STUDY_FILE], design, wordings, loads, looks
+    )
 
 
 def _has_rows(path: str, table: bytes) -> bool:
@@ -134,6 +140,9 @@ def _store(study: Study, bundle: Bundle, summary: Summary, *, by: str) -> None:
         loaded = load.store(study.slug)
         summary.tallies |= loaded.tallies
         summary.warnings += loaded.warnings
+    if bundle.looks:
+        with file_errors(LOOKS):
+            store_looks(study, bundle.looks)
     log_file(
         study,
         Activity.Action.LOAD,

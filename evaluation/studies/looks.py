@@ -7,6 +7,7 @@ from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 from evaluation.assessing.planning import ensure_inherited, ensure_plan, make_plan, refresh_plan
 from evaluation.models import Call, Job, Kind, Look, LookFinding, Stopping, Study, System, Task
 from evaluation.stats.look_plan import Verdict, look_levels, look_sizes
+from evaluation.studies.stopping_settings import design_problem
 
 
 def prepare_results(study: Study) -> None:
@@ -42,8 +43,11 @@ def awaited_jobs(stopping: Stopping) -> QuerySet[Job]:
     study = stopping.study
     jobs = study.jobs.filter(kind=stopping.kind, seats__range=(1, Job.EVERYONE - 1))
     held = Task.objects.filter(job=OuterRef("pk"), seated=True, finished=False)
-    counts, team = Q(tasks__assessor__excluded=""), study.assessors.team().filter(excluded="")
+    counts = Q(tasks__assessor__excluded="")
     ended = counts & (Q(tasks__finished=True) | Q(tasks__skipped=True))
+    own = Task.objects.filter(job=OuterRef(OuterRef("pk")), assessor=OuterRef("pk"))
+    team = study.assessors.team().filter(excluded="", away=False)
+    yet_to_come = team.exclude(Exists(own.filter(Q(finished=True) | Q(skipped=True))))
     return (
         jobs.filter(Q(taken__lt=F("seats")) | Exists(held), rank__lte=study.look_rank)
         .annotate(
@@ -51,14 +55,15 @@ def awaited_jobs(stopping: Stopping) -> QuerySet[Job]:
             ended=Count("tasks", filter=ended),
         )
         .filter(done__lt=F("seats"))
-        .filter(Q(ended__lt=F("seats")) | Q(ended__lt=team.count()))
+        .filter(Q(ended__lt=F("seats")) | Exists(yet_to_come))
     )
 
 
 def _is_due(study: Study) -> bool:
     if study.look_rank is None or (stopping := Stopping.of(study)) is None:
         return False
-    if awaited_jobs(stopping).exists():
+    # The admin or a fixture may have left a design in which nothing is dealt, and so none awaited.
+    if awaited_jobs(stopping).exists() or design_problem(stopping):
         return False
     # Answers that are on their way would miss a plan that is fixed now.
     return stopping.looks.exists() or not Call.live(study).exists()
@@ -81,7 +86,9 @@ def _take_look(study: Study) -> None:
     retired = sorted(set(due) - set(map(observations.first_turn, observations.units)))
     units = UnitDifferences(observations, stopping, set(due))
     differences = {pair: units.between(*pair) for pair in pairs}
-    findings = decide(units.rule, differences, level=level, is_last=place + 1 == len(sizes))
+    apart = [pair for pair in pairs if units.were_rated_apart(*pair)]
+    is_last = place + 1 == len(sizes)
+    findings = decide(units.rule, differences, level=level, is_last=is_last, withheld=apart)
 
     look = stopping.looks.create(
         number=place + 1, units=len(due) - len(retired), level=level, retired=retired

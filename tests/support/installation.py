@@ -19,13 +19,14 @@ from evaluation.models import Study
 from evaluation.reports.export import RESULTS, result_table
 from evaluation.reports.results import Results
 from evaluation.studies.configure import change_design
+from evaluation.studies.looks import take_looks
 from evaluation.tables.writing import write_file
 from tests.support.crowd import Joiner
 from tests.support.desk import Visitor
 from tests.support.endpoint import Endpoint, completion
 from tests.support.every_type import add_every_type
 from tests.support.judge_rows import give_values, give_verdicts
-from tests.support.studies import design, load, make_study
+from tests.support.studies import design, load, load_ratings, make_study
 from tests.support.workbench import PASSWORD, Browser, make_user
 
 ODD_TEXT = "눈치 \U0001f600 \"q\" 'q' \\N \\. %s\ta\r\nb\u2028\x85\x1a\ufeff\u202e e\u0301 \uf900"
@@ -48,6 +49,7 @@ def fill_every_table():
     add_conversation("talk")
     add_every_type("types")
     add_judges("judges")
+    add_looks("looks")
 
     admin, lead = make_user("root", admin=True), make_user("mina", SLUG)
     group = Group.objects.create(name="readers")
@@ -110,6 +112,15 @@ def add_judges(slug):
     give_verdicts("j", slug, reason=ODD_TEXT)
     give_values("bleu", slug, value=1 / 3)
     design('[judges.j]\ninstructions = "Be kind."', slug)
+
+
+def add_looks(slug):
+    """A study that has stopped at its one look."""
+    make_study("assessors_per_unit = 1\n[stopping]", units=20, slug=slug)
+    values = ((unit, *pair) for unit in range(1, 21) for pair in (("a", 5), ("b", 1 + unit % 3)))
+    rows = ({"unit": u, "system": s, "assessor": "김 선생", "value": v} for u, s, v in values)
+    load_ratings(rows, slug)
+    take_looks(Study.objects.get(slug=slug))
 
 
 def exports(names=TABLES, format="csv"):

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from itertools import combinations, product
 from typing import NamedTuple
 
+from evaluation.assessing.scope import voted_baseline
 from evaluation.models import Answer, Pair, Pairwise, Preference, Setup, Study, Unit
 from evaluation.models.conversations import Conversations
 from evaluation.seeded_random import draw
@@ -15,13 +16,14 @@ class _Candidate(NamedTuple):
     id: int
     system: str
     trial: int
+    is_dealt: bool
 
 
 class _Balance:
     """Picks the pair of systems that has met least, and among those the least seen systems."""
 
-    def __init__(self, seed: int) -> None:
-        self._seed = seed
+    def __init__(self, seed: int, baseline: str | None) -> None:
+        self._seed, self._baseline = seed, baseline
         self._meetings: Counter[tuple[str, str]] = Counter()
         self._appearances: Counter[str] = Counter()
         self._trials: Counter[tuple[str, int]] = Counter()
@@ -44,7 +46,7 @@ class _Balance:
         met_here = {frozenset(map(system_of.get, pair)) for pair in have}
         for pair in met:
             a, b = (replies.get((answer.system, answer.trial)) for answer in pair)
-            if not (a and b) or _ids(a, b) in have:
+            if not (a and b and a.is_dealt and b.is_dealt) or _ids(a, b) in have:
                 continue
             if len(have) < most if most else frozenset((a.system, b.system)) not in met_here:
                 have.add(_ids(a, b))
@@ -54,11 +56,16 @@ class _Balance:
         """Add pairs to `have`: up to `most`, or else until every two systems have met here."""
         by_system: dict[str, list[_Candidate]] = defaultdict(list)
         for answer in sorted(answers, key=lambda answer: (answer.system, answer.trial)):
-            by_system[answer.system].append(answer)
+            if answer.is_dealt:
+                by_system[answer.system].append(answer)
         system_of = {answer.id: answer.system for answer in answers}
         met_here = Counter(tuple(sorted((system_of[a], system_of[b]))) for a, b in have)
         used_here = Counter(answer for pair in have for answer in pair)
-        luck = {pair: draw(self._seed, key, pair) for pair in combinations(by_system, 2)}
+        pairs = [pair for pair in combinations(by_system, 2) if self._baseline in (None, *pair)]
+        luck = {pair: draw(self._seed, key, pair) for pair in pairs}
+        if self._baseline and most:
+            # Identical answers count on every unit, so those that differ must be met on each too.
+            most = max(most, len(have) + sum(not met_here[pair] for pair in pairs))
 
         def can_meet(pair: tuple[str, str]) -> bool:
             return met_here[pair] < (
@@ -101,7 +108,7 @@ def plan_pairs(study: Study, pairwise: Pairwise) -> None:
     shown = pairs.filter(items__isnull=False).values_list("answer_a", "answer_b")
     judged = Preference.objects.filter(assessor__study=study).values_list("answer_a", "answer_b")
 
-    balance = _Balance(study.seed)
+    balance = _Balance(study.seed, voted_baseline(study))
     chosen: dict[int, set[_Ids]] = defaultdict(set)
     for a, b in {*shown.distinct(), *judged.distinct()}:
         if a in known and b in known:
@@ -144,6 +151,7 @@ def _candidates(study: Study, pairwise: Pairwise) -> dict[int, list[_Candidate]]
     if systems := list(pairwise.systems.all()):
         answers = answers.filter(system__in=systems)
     by_unit = defaultdict(list)
-    for unit, *rest in answers.values_list("unit", "id", "system__name", "trial"):
+    columns = ("unit", "id", "system__name", "trial", "system__is_dealt")
+    for unit, *rest in answers.values_list(*columns):
         by_unit[unit].append(_Candidate._make(rest))
     return by_unit

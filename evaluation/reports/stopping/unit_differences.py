@@ -9,6 +9,8 @@ from evaluation.models import Stopping, System
 from evaluation.models.identical_answers import identical_units
 from evaluation.reports.observations import Observations
 from evaluation.reports.ratings.scores import answer_scores, unit_range
+from evaluation.reports.withheld_verdicts import rated_apart
+from evaluation.stats.comparisons import compare
 from evaluation.stats.estimate import Floats
 from evaluation.stats.stopping import StoppingRule
 
@@ -28,7 +30,7 @@ class UnitDifferences:
         self.judgments = rows[rows["measure"] == criterion.name] if criterion else rows
         self._scores: pd.DataFrame | None = None
         widest = 100.0
-        if criterion and len(self.judgments):
+        if criterion:
             answers = answer_scores(observations, criterion, self.judgments)
             named = answers.astype({"key": object, "system": object})
             self._scores = named.pivot_table("score", "key", "system", dropna=False)
@@ -50,6 +52,20 @@ class UnitDifferences:
             found |= dict.fromkeys(alike, 0.0)
         units = pd.Series(found, dtype=float).sort_index()
         return units.groupby(self._observations.first_turn).mean().to_numpy(dtype=float)
+
+    def were_rated_apart(self, a: System, b: System) -> bool:
+        """Whether most of the units that they share were rated in other sittings."""
+        if self._scores is None or self.judgments.empty:
+            return False
+        scores = self._scores.reindex(columns=[a.name, b.name])
+        found = compare(
+            scores.to_numpy(float), None, self._observations.clusters(list(scores.index))
+        )
+        rows = self._observations.sittings(*self.judgments.iloc[0][["setup", "measure"]])
+        rows = rows[rows["unit"].isin(self.judgments["unit"]) & rows["system"].isin(scores.columns)]
+        return bool(
+            rated_apart(rows.assign(column=(rows["system"] == b.name).astype(int)), found)[0]
+        )
 
     def _by_unit(self, a: str, b: str) -> dict[str, float]:
         if self._scores is not None:
