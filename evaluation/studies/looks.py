@@ -6,12 +6,15 @@ from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
 from evaluation.assessing.planning import ensure_inherited, ensure_plan, make_plan, refresh_plan
 from evaluation.models import Call, Job, Kind, Look, LookFinding, Stopping, Study, System, Task
+from evaluation.reports.work_counts import invited, needs_plan
 from evaluation.stats.look_plan import Verdict, look_levels, look_sizes
 from evaluation.studies.stopping_settings import design_problem
 
 
 def prepare_results(study: Study) -> None:
     """Store all that figures rest on, so that they don't depend on when they are read."""
+    if needs_plan(study):
+        ensure_plan(study)
     ensure_inherited(study)
     take_looks(study)
 
@@ -46,7 +49,7 @@ def awaited_jobs(stopping: Stopping) -> QuerySet[Job]:
     counts = Q(tasks__assessor__excluded="")
     ended = counts & (Q(tasks__finished=True) | Q(tasks__skipped=True))
     own = Task.objects.filter(job=OuterRef(OuterRef("pk")), assessor=OuterRef("pk"))
-    team = study.assessors.team().filter(excluded="", away=False)
+    team = study.assessors.filter(pk__in=[a.pk for a in invited(study)], excluded="", away=False)
     yet_to_come = team.exclude(Exists(own.filter(Q(finished=True) | Q(skipped=True))))
     return (
         jobs.filter(Q(taken__lt=F("seats")) | Exists(held), rank__lte=study.look_rank)

@@ -12,7 +12,7 @@ from evaluation.models import Assessor, Look, LookFinding, Pair, Rating, Study, 
 from evaluation.studies.retiring import retire
 from tests.support.checklists import RUBRIC, add_items
 from tests.support.crowd import Joiner
-from tests.support.desk import Visitor
+from tests.support.desk import Visitor, link_for
 from tests.support.spans import spans_criterion
 from tests.support.stopping import (
     FIRST_LOOK,
@@ -84,9 +84,10 @@ def test_leavers_who_hold_more_seats_than_there_now_are_hold_up_no_look():
 
 def test_a_unit_that_all_have_skipped_or_cannot_judge_is_left_out():
     near_first_look(left=2)
+    link_for("park")
     kim = Visitor("kim").submit({"skip": ""}).finish_unit(lambda _text: "cannot_judge")
     assert findings() == []
-    reassign_units(Assessor.objects.get(name="lee"))
+    reassign_units(Assessor.objects.get(name="park"))
     assert findings() == FIRST_LOOK
     assert {finding.shared_units for finding in LookFinding.objects.all()} == {19}
     assert systems_of(kim.finish_unit()) == "ab"
