@@ -11,6 +11,7 @@ from evaluation.assessing.claims import give_back
 from evaluation.models import Answer, Job, Kind, Preference, Rating, Stopping, Study, Task, Unit
 from evaluation.models.conversations import Conversations
 from evaluation.models.identical_answers import identical_units
+from evaluation.models.rounds import units_awaiting_answers
 from evaluation.seeded_random import draw
 from evaluation.stats.look_plan import Verdict, look_sizes
 
@@ -112,10 +113,11 @@ def comparable_units(stopping: Stopping) -> list[str]:
     for key, system in stopping.answers().values_list("unit__key", "system").distinct():
         systems[key].add(system)
     first, budget = Conversations.of(study.pk).first, budgeted_units(study)
+    waiting = units_awaiting_answers(study)
     keys = {
         first(key)
         for key, found in systems.items()
-        if len(found) > 1 and stopping.baseline_id in (None, *found)
+        if len(found) > 1 and stopping.baseline_id in (None, *found) and key not in waiting
     }
     kind = stopping.kind
     return sorted(keys if budget is None else keys & budget, key=lambda k: _rank(study, kind, k))
@@ -123,17 +125,23 @@ def comparable_units(stopping: Stopping) -> list[str]:
 
 def wanted_units(study: Study) -> set[int] | None:
     """The ids of the test units that are to be judged. None if all are."""
-    stopping, alike = Stopping.of(study), set[str]()
+    stopping, left_out = Stopping.of(study), units_awaiting_answers(study)
     firsts = budgeted_units(study)
     if stopping and not stopping.rate_everything:
         firsts = set(stopping.units)
         if stopping.baseline_id:
-            alike = identical_units(study, stopping.answers().filter(system__is_dealt=True))
-    if firsts is None:
+            left_out = left_out | identical_units(
+                study, stopping.answers().filter(system__is_dealt=True)
+            )
+    if firsts is None and not left_out:
         return None
     first = Conversations.of(study.pk).first
     units = study.units.filter(role=Unit.Role.TEST).values_list("id", "key")
-    return {unit for unit, key in units if first(key) in firsts and key not in alike}
+    return {
+        unit
+        for unit, key in units
+        if (firsts is None or first(key) in firsts) and key not in left_out
+    }
 
 
 def seats_in_scope(
