@@ -10,7 +10,7 @@ from django.db.models.signals import post_delete, post_save, pre_delete, pre_sav
 from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
-from annotate.accounts.models import Invitation, Lead, Link, User
+from annotate.accounts.models import Invitation, Lead, Link, User, same_links
 from annotate.accounts.sessions import SessionStore
 from evaluation.assessing.team import free_units
 from evaluation.models import Activity, Assessor, Study
@@ -33,7 +33,7 @@ def links_of(user: User) -> Q:
     """Select the links that the account made, was given, or opened while signed in."""
     opened = [link for session in _sessions(user).values() for link in session.get("links", [])]
     own_desks = Q(assessor__name=user.username, assessor__study__in=user.leads.values("study"))
-    return Q(made_by=user) | Q(lead__user=user) | own_desks | Q(digest__in=opened)
+    return Q(made_by=user) | Q(lead__user=user) | own_desks | same_links(opened)
 
 
 def end_links(which: Q, studies: QuerySet[Study], *, by: str) -> list[Assessor]:

@@ -22,10 +22,12 @@ from evaluation.assessing.kinds.review_decisions import (
     record_review,
     skip_draft,
 )
+from evaluation.assessing.kinds.review_time import add_review_time
 from evaluation.assessing.transcripts.transcript import Transcript, is_chat
 from evaluation.errors import InputError
 from evaluation.models import Task, Unit
 from evaluation.studies.assessor_progress import assessor_progress
+from evaluation.text import decimal_number
 
 _LONGEST_COMMENT = 5000
 
@@ -82,6 +84,7 @@ def _field(name: str) -> forms.Field:
 
 def review(request: HttpRequest, task: Task) -> HttpResponse:
     assessor = task.assessor
+    add_review_time(task, decimal_number(posted(request, "seconds")) or 0)
     onward = redirect("desk:resume", desk=assessor.token, kind=task.kind)
     if "skip" in request.POST:
         skip_draft(task)

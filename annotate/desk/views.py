@@ -9,6 +9,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from annotate.accounts.access import assessor_or_404, browser_key
+from annotate.accounts.leading_on import round_with_work
 from annotate.desk import joining, reviewing, saving
 from annotate.desk.first_visit import opens_guidelines
 from annotate.desk.folds import render_fold
@@ -64,6 +65,8 @@ def resume(request: HttpRequest, desk: str, kind: str | None = None) -> HttpResp
     for candidate in dict.fromkeys([*first, *kinds]):
         if found := next_task(assessor, candidate):
             return redirect("desk:task", desk=desk, token=found.token)
+    if other := round_with_work(request, assessor):
+        return redirect("desk:resume", other.token, *filter(None, [kind]))
     context = _frame(assessor)
     context |= {
         "ended": kind and KINDS[kind],

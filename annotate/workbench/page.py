@@ -39,6 +39,7 @@ def render_page(
         "open_flags": Flag.objects.filter(unit__study=study, resolved=False).count(),
         "has_survey": has_survey(study),
         "has_judges": study.judges.exists(),
+        "has_rounds": bool(study.previous_round_id) or study.next_rounds.exists(),
         "unmasked": undecided_answers(study),
     }
     return render(request, f"workbench/{name}.html", shared | context)

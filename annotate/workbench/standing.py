@@ -16,8 +16,7 @@ def standing(study: Study) -> str:
         return _("Closed") if study.closed else _("Paused")
     # A list must not wait for the plan of each study that nobody works on.
     is_asked = invited(study).exists() or Crowd.objects.filter(study=study).exists()
-    if not (progress := study_progress(study) if is_asked or study.is_answered else []):
-        return _("Progress and results")
+    progress = study_progress(study) if is_asked or study.is_answered else []
     states = {work.state for work in progress}
     if states == {State.FINISHED}:
         return _("Finished")
@@ -25,4 +24,4 @@ def standing(study: Study) -> str:
     counts = {"done": f"{done:,}", "wanted": f"{wanted:,}"}
     if State.STALLED in states:
         return _("Stalled at %(done)s of %(wanted)s tasks") % counts
-    return _("%(done)s of %(wanted)s tasks done") % counts
+    return _("%(done)s of %(wanted)s tasks done") % counts if wanted else _("Progress and results")

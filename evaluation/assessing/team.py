@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import Count, Max, Q, Sum
+from django.db.models import Count, Max, Q
 from django.utils.translation import gettext as _
 
 from evaluation.assessing.planning import ensure_plan
@@ -21,7 +21,6 @@ class Workload:
     compared: int = 0
     skipped: int = 0
     held: int = 0
-    active_seconds: float = 0
     last_judged: datetime | None = None
 
 
@@ -36,9 +35,8 @@ def workloads(study: Study) -> dict[int, Workload]:
             compared=Count("id", filter=real & Q(finished=True, kind=Kind.COMPARE)),
             passed=Count("id", filter=real & Q(skipped=True)),
             held=Count("id", filter=real & Q(finished=False, seated=True)),
-            seconds=Sum("active_seconds"),
         )
-        .values_list("assessor", "rated", "compared", "passed", "held", "seconds")
+        .values_list("assessor", "rated", "compared", "passed", "held")
     )
     last: dict[int, datetime] = {}
     for model in (Rating, Preference):

@@ -12,6 +12,7 @@ from evaluation.assessing.assigning import unclaimed_jobs
 from evaluation.assessing.claims import HELD, has_free_seat
 from evaluation.assessing.planning import ensure_plan
 from evaluation.models import Assessor, Crowd, Drafting, Job, Kind, Review, Study, Task, Unit
+from evaluation.models.rounds import units_awaiting_answers
 from evaluation.reports.work_counts import WorkCount, count_work, invited, needs_plan
 from evaluation.studies.looks import prepare_results
 from evaluation.tables.table import Table
@@ -41,7 +42,12 @@ def study_progress(study: Study) -> list[KindProgress]:
     counts = count_work(study)
     if (reviews := _count_reviews(study)).wanted:
         counts.append(reviews)
-    return [KindProgress(**vars(c), state=_state(study, c)) for c in counts]
+    rows = [KindProgress(**vars(count), state=_state(study, count)) for count in counts]
+    if not rows and units_awaiting_answers(study):
+        # A round has no tasks until its new answers come, and must not pass for finished.
+        kind = Kind.RATE if study.assessors_per_unit else Kind.COMPARE
+        return [KindProgress(kind.value, 0, 0, State.NOT_STARTED)]
+    return rows
 
 
 def progress_table(study: Study) -> Table:

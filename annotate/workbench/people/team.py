@@ -18,8 +18,9 @@ from evaluation.assessing.team import Workload, exclude, reassign_units, workloa
 from evaluation.criteria import type_of
 from evaluation.errors import InputError
 from evaluation.loading.loaders.respondents import is_reason
-from evaluation.models import Assessor, Study
+from evaluation.models import Assessor, Stopping, Study
 from evaluation.reports.publishing.pseudonyms import assessor_pseudonyms
+from evaluation.reports.team.work_done import active_hours
 from evaluation.studies.repair_answers import mend_answers
 from evaluation.text import quoted
 
@@ -40,7 +41,7 @@ def team(request: HttpRequest, slug: str) -> HttpResponse:
                 redirect("team", slug=slug) if study in led_studies(request) else redirect("home")
             )
 
-    loads, quality = workloads(study), team_quality(study)
+    loads, quality, hours = workloads(study), team_quality(study), active_hours(study)
     # Of a crowd, only those who stand out are listed.
     listed = Q(pk__in=study.assessors.team()) | Q(
         pk__in=[p for p in quality if quality[p].warnings]
@@ -57,6 +58,7 @@ def team(request: HttpRequest, slug: str) -> HttpResponse:
                 "assessor": a,
                 "pseudonym": pseudonyms.get(a.name),
                 "load": loads.get(a.pk, Workload()),
+                "hours": hours.get(a.pk, 0),
                 "quality": quality[a.pk],
             }
             for a in assessors
@@ -64,6 +66,7 @@ def team(request: HttpRequest, slug: str) -> HttpResponse:
         "doubted": [(a.name, quality[a.pk].warnings) for a in doubted],
         "type_notes": _type_notes(study),
         "readiness": check_readiness(study) if is_first else None,
+        "has_question": Stopping.of(study) is not None,
         "leads": study.leads.all(),
         "names": posted(request, "name"),
     }

@@ -19,7 +19,7 @@ from evaluation.studies.progress import progress_table
 from evaluation.studies.retiring import retire
 from tests.support.crowd import Joiner, make_survey
 from tests.support.desk import Visitor, link_for
-from tests.support.studies import design, load, load_ratings, make_study
+from tests.support.studies import add_answers, design, load, load_ratings, make_study
 from tests.support.workbench import Browser, make_user
 
 pytestmark = pytest.mark.django_db
@@ -246,6 +246,26 @@ def test_a_participant_who_is_cut_short_gets_the_code():
     assert "DONE-42" in second.resume().html
     assert "This study is full" in Joiner("p3").html
     assert Participant.objects.count() == 2
+
+
+def test_a_round_is_not_started_until_its_new_answers_come():
+    make_study("assessors_per_unit = 1")
+    kim = Visitor("kim").finish_all()
+    lead, end = overview(), kim.path
+    lead.follow("Start the next round").press("Start")
+    new = Study.objects.get(previous_round__slug="s")
+    assert list(progress_table(new).rows) == [("rate", 0, 0, 0, "not_started")]
+    assert "Next, add the new answers" in lead.get(f"/studies/{new.slug}/").text
+    assert "Rounds" in lead.all(".tabs a")
+    add_answers(2, "c", new.slug)
+    assert any(text.endswith("c") for text in kim.get(end).texts)
+
+
+def test_team_shows_active_hours():
+    make_study()
+    Visitor("kim").finish_unit()
+    Task.objects.filter(finished=True).update(active_seconds=4500)
+    assert "1.25 active hours" in overview().get("/studies/s/team/").text
 
 
 def _is_dealt_anything(name):

@@ -9,6 +9,7 @@ from statsmodels.stats.power import TTestPower
 from evaluation.models import Study
 from evaluation.reports.formatting import figure
 from evaluation.studies.progress import study_progress
+from tests.support.desk import link_for
 from tests.support.studies import add_answers, design, export, load, load_ratings
 
 PAGE = "/studies/s/planner/"
@@ -87,6 +88,7 @@ def test_the_recommended_values_give_the_promised_design(lead):
     assert (assessors, overlap) == ("3", "0.2")
     assert lead.get(PAGE, difference=9).all("[aria-labelledby=needs] tbody td")[0] == str(units)
     assert not lead.all(".advice")
+    link_for("kim")
     [work] = study_progress(Study.objects.get())
     assert f"What {2 * work.wanted} ratings" in lead.text
 
