@@ -40,8 +40,7 @@ def work_advice(study: Study, progress: list[KindProgress]) -> Advice:
     if crowd and crowd.open:
         return Advice(_("The public link is open."))
     if crowd and (work.kind == Kind.SURVEY or not invited(study).exists()):
-        opening = Remedy(_("Open the public link"), _to("survey", study), {"action": "open"})
-        return Advice(_("Work remains, and the public link is closed."), [opening])
+        return Advice(_("Work remains, and the public link is closed."), [_open_link(study)])
     if work.kind == Kind.SURVEY:
         changing = Remedy(_("Change the public link"), _to("crowd", study))
         return Advice(_("Opinions are lacking, and the public link asks for none."), [changing])
@@ -78,6 +77,8 @@ def _stalled(study: Study, work: KindProgress, found: Hindrances) -> Advice:
         % f"{work.remaining:,}"
     ]
     remedies = [_reassign(study, person) for person in found.holders[:_MOST_NAMED]]
+    if Crowd.objects.filter(study=study, task=work.kind).exists():
+        remedies.append(_open_link(study))
     if found.lacking:
         label = ngettext("Invite %s more assessor", "Invite %s more assessors", found.lacking)
         remedies.append(Remedy(label % found.lacking, _to("team", study) + "#names"))
@@ -89,7 +90,10 @@ def _stalled(study: Study, work: KindProgress, found: Hindrances) -> Advice:
         remedies.append(Remedy(_("Lower the assessors per pair"), _to("pairwise", study)))
     if found.skipped:
         keys = short_list([unit.key for unit in found.skipped])
-        sentences.append(_("Units that everyone has skipped: %s.") % keys)
+        skipped = ngettext(
+            "Everyone has skipped unit %s.", "Everyone has skipped units %s.", len(found.skipped)
+        )
+        sentences.append(skipped % keys)
     for unit in found.skipped[:_MOST_NAMED]:
         remedies.append(Remedy(_("Retire unit %s") % unit.key, _to("retire", study, unit.pk)))
     return Advice(" ".join(sentences), remedies)
@@ -126,6 +130,10 @@ def _needs(lacking: int) -> str:
         )
         % lacking
     )
+
+
+def _open_link(study: Study) -> Remedy:
+    return Remedy(_("Open the public link"), _to("survey", study), {"action": "open"})
 
 
 def _reassign(study: Study, person: Assessor) -> Remedy:

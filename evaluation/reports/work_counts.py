@@ -1,6 +1,6 @@
 """How many tasks a study wants, and how many are done. Whatever tells of progress starts here.
 
-Call `needs_plan` first, and bring the plan up to date if it says so.
+The caller brings the plan up to date first, if `needs_plan` says so.
 """
 
 from collections import defaultdict

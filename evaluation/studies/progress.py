@@ -13,7 +13,7 @@ from evaluation.assessing.claims import HELD, has_free_seat
 from evaluation.assessing.planning import ensure_plan
 from evaluation.models import Assessor, Crowd, Drafting, Job, Kind, Review, Study, Task, Unit
 from evaluation.models.rounds import units_awaiting_answers
-from evaluation.reports.work_counts import WorkCount, count_work, invited, needs_plan
+from evaluation.reports.work_counts import WorkCount, count_work, invited
 from evaluation.studies.looks import prepare_results
 from evaluation.tables.table import Table
 
@@ -36,7 +36,7 @@ class KindProgress(WorkCount):
 
 def study_progress(study: Study) -> list[KindProgress]:
     """A row for each kind of task that the study uses. `hindrances` says what holds one up."""
-    if study.plan_is_stale and (needs_plan(study) or _drafts(study).exists()):
+    if _drafts(study).exists():
         ensure_plan(study)
     prepare_results(study)
     counts = count_work(study)

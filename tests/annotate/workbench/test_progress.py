@@ -252,7 +252,7 @@ def test_a_round_is_not_started_until_its_new_answers_come():
     make_study("assessors_per_unit = 1")
     kim = Visitor("kim").finish_all()
     lead, end = overview(), kim.path
-    lead.follow("Start the next round").press("Start")
+    lead.follow("Next round").press("Start")
     new = Study.objects.get(previous_round__slug="s")
     assert list(progress_table(new).rows) == [("rate", 0, 0, 0, "not_started")]
     assert "Next, add the new answers" in lead.get(f"/studies/{new.slug}/").text
