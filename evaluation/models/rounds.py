@@ -1,4 +1,4 @@
-"""What a round took over from the one before, as the first line of its log records it."""
+"""What a round took over from the one before, as its log records it."""
 
 from dataclasses import dataclass
 
@@ -13,7 +13,7 @@ class RoundStart:
     number: int
     #: The first round's title, which the later ones are named after.
     series: str
-    #: The ids, in this round, of the kept systems and of the setups that they had answered in.
+    #: The ids, in this round, of the kept systems and of the setups that it began with.
     systems: list[int]
     setups: list[int]
     #: The ids of the assessors who had done the practice.

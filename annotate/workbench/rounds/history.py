@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy
 from annotate.accounts.access import led_studies, study_or_404
 from annotate.pages import page, paginate
 from annotate.workbench.page import render_page
+from evaluation.criteria import type_of
 from evaluation.models import Criterion
 from evaluation.reports.formatting import figure, span
 from evaluation.reports.plots.ruler import Ruler
@@ -18,8 +19,8 @@ from evaluation.studies.rounds import differences
 from evaluation.studies.rounds.differences import RoundDifference, round_differences
 from evaluation.studies.rounds.series import rounds_of
 
-#: A round without a plan has its figures worked out anew each time.
-_ROUNDS_A_PAGE = 26
+#: The rounds on a page. A look's findings are stored, but other figures are worked out each time.
+_WITH_LOOKS, _WITHOUT = 60, 15
 _VERDICTS = {
     Verdict.NO_WORSE: gettext_lazy("No worse"),
     Verdict.WORSE: gettext_lazy("Worse by more than the margin"),
@@ -36,9 +37,10 @@ _VERDICTS = {
 def rounds(request: HttpRequest, slug: str) -> HttpResponse:
     study = study_or_404(request, slug)
     led = rounds_of(study).filter(pk__in=led_studies(request)).reverse()
-    shown, context = paginate(request, led, _ROUNDS_A_PAGE)
+    size = _WITHOUT if led.filter(stopping__looks=None).count() > _WITHOUT else _WITH_LOOKS
+    shown, context = paginate(request, led, size)
     rows = [row for each in shown for row in round_differences(each)]
-    captions = {c.name: c.caption for c in Criterion.objects.filter(study__in=list(shown))}
+    captions = {c.name: _caption(c) for c in Criterion.objects.filter(study__in=list(shown))}
     captions = {"preference": _("Votes"), "accuracy": _("Accuracy")} | captions
     has_setups = len({row.setup for row in rows if row.setup}) > 1
     lines, by_measure = list(map(_line, rows)), defaultdict(list)
@@ -53,6 +55,11 @@ def rounds(request: HttpRequest, slug: str) -> HttpResponse:
         "intervals": {row.interval for row in rows},
     }
     return render_page(request, study, "rounds/history", context, tab="rounds")
+
+
+def _caption(criterion: Criterion) -> str:
+    is_lower_better = type_of(criterion).is_lower_better
+    return _("%s (lower is better)") % criterion.caption if is_lower_better else criterion.caption
 
 
 def _line(row: RoundDifference) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from django.db.models import Count, Q
 from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
+from evaluation.loading.round_offer import answering_systems
 from evaluation.models import Activity, Answer, Assessor, Kind, Study, Unit
 from evaluation.models.rounds import RoundStart
 from evaluation.studies.lifecycle import (
@@ -51,7 +52,7 @@ def start_round(
         start = RoundStart(
             number=number,
             series=series_title(study),
-            systems=[system.pk for system in new.systems.filter(name__in=kept)],
+            systems=[system.pk for system in new.systems.filter(name__in=answering_systems(new))],
             setups=[setup.pk for setup in new.setups.all()],
             practised=[assessor.pk for assessor in team if assessor.previous_id in practised],
         )
