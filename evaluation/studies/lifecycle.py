@@ -78,7 +78,8 @@ def copy_study(
 
 def copied_design(study: Study, *, title: str) -> dict[str, Any]:
     """The study's design, for one in which no work has begun."""
-    design = design_of(study) | {"title": title, "paused": False, "closed": False}
+    design = design_of(study)
+    design |= {"title": title, "paused": False, "closed": False}
     design["crowd"] = design["crowd"] and design["crowd"] | {"open": False}
     design["stopping"] = design["stopping"] and design["stopping"] | {"rate_everything": False}
     return design
@@ -158,7 +159,7 @@ def delete_study(study: Study, *, confirmation: str, by: str) -> None:
 def _join_rounds_around(study: Study) -> None:
     """Have the later rounds follow the one before this, or else the first of themselves."""
     later = study.next_rounds.order_by("id")
-    first = study.previous_round or later.first()
-    later.exclude(pk=first and first.pk).update(previous_round=first)
+    if first := study.previous_round or later.first():
+        later.exclude(pk=first.pk).update(previous_round=first)
     earlier = Assessor.objects.filter(pk=OuterRef("previous")).values("previous")
     Assessor.objects.filter(previous__study=study).update(previous=earlier)

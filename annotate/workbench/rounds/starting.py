@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -38,9 +38,9 @@ class RoundForm(forms.Form):
         help_text=gettext_lazy("For addresses and scripts. Assessors don’t see it."),
     )
 
-    def __init__(self, *args: Any, study: Study) -> None:
+    def __init__(self, data: QueryDict | None, *, study: Study) -> None:
         initial = {"title": next_title(study), "slug": next_slug(study)}
-        super().__init__(*args, initial=initial | {"keep": proposed_systems(study)})
+        super().__init__(data, initial=initial | {"keep": proposed_systems(study)})
         systems = [(name, name) for name in sorted(answering_systems(study))]
         fields: dict[str, Any] = self.fields
         fields["keep"].choices = systems

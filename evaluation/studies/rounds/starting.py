@@ -64,7 +64,7 @@ def _kept_systems(design: dict[str, Any], keep: Collection[str], baseline: str) 
     """The names of the systems to keep. The design is given its baseline, which is among them."""
     for name in filter(None, (*keep, baseline)):
         if name not in design["systems"]:
-            cause = _("The study has no system %(name)s. It has %(known)s.")
+            cause = _("The study has no system %(name)s. It has %(known)s")
             known = listed(design["systems"]) or _("none")
             raise InputError(cause % {"name": quoted(name), "known": known})
     kept, plan = set(filter(None, keep)), design["stopping"]
