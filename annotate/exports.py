@@ -25,6 +25,7 @@ from evaluation.reports.raw_tables import raw_names
 from evaluation.reports.team.participants import participants
 from evaluation.studies.looks import prepare_results
 from evaluation.studies.progress import progress_table
+from evaluation.studies.rounds.differences import rounds_table
 from evaluation.studies.team_table import team_table
 from evaluation.tables.table import Table
 from evaluation.tables.typesetting.display import Display, plain_display
@@ -93,6 +94,7 @@ _FOR_LEADS: dict[str, Callable[..., Table]] = {
     "pseudonyms": _pseudonyms,
     "team": team_table,
     "progress": progress_table,
+    ROUNDS: rounds_table,
     **_FOR_TRAINING,
 }
 TABLES = (*export.TABLES, *_FOR_LEADS)
