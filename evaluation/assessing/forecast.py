@@ -6,6 +6,7 @@ from statistics import fmean
 
 from evaluation.assessing.kinds import KINDS
 from evaluation.assessing.planning import ensure_plan
+from evaluation.assessing.scope import has_stopped
 from evaluation.criteria import type_of
 from evaluation.criteria.questions import criteria_of, question_counts
 from evaluation.models import Answer, Job, Kind, RubricItem, Study, Unit
@@ -46,6 +47,16 @@ class Forecast:
 
 
 @dataclass(frozen=True)
+class UnitWork:
+    """What one unit takes of one assessor."""
+
+    decisions: int
+    #: In minutes: reading the unit itself, and reading and judging its answers.
+    reading: float
+    judging: float
+
+
+@dataclass(frozen=True)
 class _Extra:
     """What the types of criterion add to one reading of an answer and a key for each decision."""
 
@@ -65,38 +76,45 @@ class _Extra:
 
 
 def forecast(study: Study, *, team: int = 0) -> Forecast:
+    """With a plan for stopping it is the most: the work if no further look ends any of it."""
     ensure_plan(study)
-    kinds = [kind.name for kind in KINDS.values() if kind.judges_answers]
-    jobs = list(study.jobs.filter(kind__in=kinds, seats__gt=0).select_related("unit"))
+    kinds = [k.name for k in KINDS.values() if k.judges_answers and not has_stopped(study, k.name)]
+    jobs = list(study.jobs.filter(kind__in=kinds, seats__gt=0))
     needed = max((job.seats for job in jobs if job.seats < Job.EVERYONE), default=0)
     team = max(team or study.assessors.team().filter(excluded="").count(), needed, 1)
-    shares, beside = [], _words_beside_answers(study)
+    shares = []
     for kind in kinds:
-        parts = [(job.unit, min(job.seats / team, 1)) for job in jobs if job.kind == kind]
-        if not parts:
+        if not (own := [job for job in jobs if job.kind == kind]):
             continue
-        extra = _Extra.of(study) if kind == Kind.RATE else _Extra()
-        decisions, words, seconds = Counter[int](), Counter[int](), Counter[int]()
-        for pk, texts, count in KINDS[kind].forecast_items(study):
-            decisions[pk] += count
-            words[pk] += sum(map(_words, texts))
-            seconds[pk] += count * SECONDS_A_DECISION + extra.seconds
-        decided = sum(part * decisions[unit.pk] for unit, part in parts)
-        # A later turn is read with the replies to the turn before.
-        by_key = Counter({unit.key: words[unit.pk] for unit, _part in parts})
-        read = sum(
-            part * (words[unit.pk] + by_key[unit.follows] + _unit_words(unit) + beside[unit.pk])
-            for unit, part in parts
-        )
-        read += sum(
-            part * (extra.readings * words[unit.pk] + extra.rubric_words[unit.pk])
-            for unit, part in parts
-        )
-        minutes = read / WORDS_A_MINUTE + sum(part * seconds[unit.pk] for unit, part in parts) / 60
+        works = unit_work(study, kind)
+        parts = [(works[j.unit_id], min(j.seats / team, 1)) for j in own if j.unit_id in works]
+        decided = sum(part * work.decisions for work, part in parts)
+        minutes = sum(part * (work.reading + work.judging) for work, part in parts)
         units = sum(part for _, part in parts)
         title = str(KINDS[kind].title)
         shares.append(WorkShare(kind, title, round(units), round(decided), max(round(minutes), 1)))
     return Forecast(needed, team, shares, frozenset(_controls(study)))
+
+
+def unit_work(study: Study, kind: str) -> dict[int, UnitWork]:
+    """By the id of each unit that has something of this kind to deal."""
+    extra = _Extra.of(study) if kind == Kind.RATE else _Extra()
+    decisions, words, seconds = Counter[int](), Counter[int](), Counter[int]()
+    for pk, texts, count in KINDS[kind].forecast_items(study):
+        decisions[pk] += count
+        words[pk] += sum(map(_words, texts))
+        seconds[pk] += count * SECONDS_A_DECISION + extra.seconds
+    if not decisions:
+        return {}
+    units, beside = [u for u in study.units.all() if u.pk in decisions], _words_beside_answers(study)
+    # A later turn is read with the replies to the turn before.
+    by_key, works = Counter({unit.key: words[unit.pk] for unit in units}), {}
+    for unit in units:
+        own = _unit_words(unit) + extra.rubric_words[unit.pk]
+        of_answers = (1 + extra.readings) * words[unit.pk] + by_key[unit.follows] + beside[unit.pk]
+        judging = of_answers / WORDS_A_MINUTE + seconds[unit.pk] / 60
+        works[unit.pk] = UnitWork(decisions[unit.pk], own / WORDS_A_MINUTE, judging)
+    return works
 
 
 def seconds_a_rating(study: Study) -> float:

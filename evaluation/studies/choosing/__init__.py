@@ -1,0 +1,1 @@
+"""Choosing a design: what each question would cost, and what it gives up."""
