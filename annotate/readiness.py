@@ -3,24 +3,28 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext as _
 
 from evaluation.assessing.forecast import Forecast, forecast
 from evaluation.generation.coverage import coverage
-from evaluation.models import Answer, Pair, Pairwise, Setup, Study, Unit
+from evaluation.models import Answer, Pair, Pairwise, Setup, Stopping, Study, Unit
 from evaluation.reports.ratings.duplicate_systems import find_duplicates
 from evaluation.studies.outdated_answers import outdated_answers
 from evaluation.studies.repair_answers import FlawedAnswer, find_flaws
 from evaluation.studies.rubrics import rubric_coverage
 from evaluation.text import listed, quoted
 
+if TYPE_CHECKING:
+    from evaluation.studies.choosing.choices import DesignChoice
+
 
 @dataclass(frozen=True)
 class Concern:
     #: reasoning, broken_off, judged_flawed, outdated, no_answers, missing, empty, truncated,
-    #: twins, unpaired, no_rubrics or missing_rubrics.
+    #: twins, unpaired, no_rubrics, missing_rubrics or question.
     kind: str
     system: str
     count: int
@@ -31,6 +35,8 @@ class Concern:
 class Readiness:
     concerns: list[Concern]
     work: Forecast
+    #: The plan for stopping, while it is yet to take its first look.
+    plan: "DesignChoice | None"
 
     @property
     def can_mend(self) -> bool:
@@ -42,7 +48,19 @@ def check_readiness(study: Study, *, team: int = 0) -> Readiness:
     """Check the answers, and share the work among `team` assessors, or those invited."""
     work = forecast(study, team=team)
     checks = (_flaws, _outdated, _gaps, _duplicates, _unpaired, _rubrics)
-    return Readiness([concern for check in checks for concern in check(study)], work)
+    concerns, plan = [concern for check in checks for concern in check(study)], _plan(study)
+    concerns += [Concern("question", "", 0, message) for message in (plan.warnings if plan else ())]
+    return Readiness(concerns, work, plan)
+
+
+def _plan(study: Study) -> "DesignChoice | None":
+    stopping = Stopping.of(study)
+    if stopping is None or stopping.rate_everything or stopping.is_fixed:
+        return None
+    # Imported here, because pandas and SciPy would slow every command's start.
+    from evaluation.studies.choosing.choices import design_choices
+
+    return next((choice for choice in design_choices(study) if choice.is_current), None)
 
 
 def _flaws(study: Study) -> Iterator[Concern]:
@@ -110,7 +128,12 @@ def _gaps(study: Study) -> Iterator[Concern]:
 
 
 def _duplicates(study: Study) -> Iterator[Concern]:
+    stopping = Stopping.of(study)
+    baseline = stopping and stopping.baseline and stopping.baseline.name
     for pair in find_duplicates(study):
+        # A new checkpoint is expected to repeat most of its baseline's answers.
+        if baseline in (pair.system_a, pair.system_b) and pair.same < pair.shared:
+            continue
         message = _(
             "%(a)s and %(b)s give the same answer in %(same)s of %(shared)s cases. "
             "Was one file loaded for both?"

@@ -11,15 +11,18 @@ from annotate.accounts.access import study_or_404
 from annotate.pages import asked, page, paginate
 from annotate.workbench.data.table_labels import TABLE_NAMES
 from annotate.workbench.design.criterion_forms import exception_line
+from annotate.workbench.design.plan_changes import is_of_plan, plan_changes
 from annotate.workbench.page import render_page
 from evaluation.models import Activity
 from evaluation.models.activity import BY_COMMAND
+from evaluation.studies.choosing.measures import question_title
 
 _LINES_A_PAGE = 50
 Action = Activity.Action
 _WORDS = {
     Action.CREATE: gettext_lazy("Created the study"),
     Action.COPY: gettext_lazy("Copied from"),
+    Action.ROUND: gettext_lazy("Started as the next round of"),
     Action.DESIGN: gettext_lazy("Changed the design"),
     Action.LOAD: gettext_lazy("Loaded"),
     Action.EDIT: gettext_lazy("Edited"),
@@ -45,6 +48,7 @@ _KINDS = {
     "setup": gettext_lazy("Setup"),
     "criterion": gettext_lazy("Criterion"),
     "judge": gettext_lazy("Judge"),
+    "stopping": gettext_lazy("The plan for stopping"),
     "rubric_item": gettext_lazy("Rubric item"),
     "source": gettext_lazy("Source"),
     "lead": gettext_lazy("Lead"),
@@ -60,28 +64,31 @@ def activity(request: HttpRequest, slug: str) -> HttpResponse:
         rows = rows.filter(action=action)
     found, context = paginate(request, rows, _LINES_A_PAGE)
     actions = dict(_WORDS)
-    if not study.activities.filter(action=Action.JUDGE).exists():
-        del actions[Action.JUDGE]
+    for rare in (Action.JUDGE, Action.ROUND):
+        if not study.activities.filter(action=rare).exists():
+            del actions[rare]
     context |= {"lines": [_line(row) for row in found], "actions": actions.items()}
     return render_page(request, study, "activity", context)
 
 
 def _line(row: Activity) -> dict[str, Any]:
     details = row.details
+    changes, is_plan = details.get("changes", ()), details.get("kind") == "stopping"
     return {
         "at": row.at,
         "by": _("command line") if row.by == BY_COMMAND else row.by,
         "action": _WORDS[Action(row.action)],
         "kind": _KINDS.get(details.get("kind") or details.get("role")),
-        "subject": row.subject,
+        "subject": question_title(row.subject) if is_plan else row.subject,
         "details": details,
         "tallies": [(TABLE_NAMES[name], t) for name, t in details.get("tallies", {}).items()],
         "has_changed_judge": any(
             key.startswith("judges.") and key.endswith(".version") and new != 1
-            for key, _old, new in details.get("changes", ())
+            for key, _old, new in changes
             if ".parameters." not in key
         ),
-        "changes": [_change(*change) for change in details.get("changes", ())],
+        "changes": [_change(*change) for change in changes if not is_of_plan(change[0])],
+        "plan_changes": list(plan_changes(changes)),
     }
 
 

@@ -106,7 +106,10 @@ def unit_work(study: Study, kind: str) -> dict[int, UnitWork]:
         seconds[pk] += count * SECONDS_A_DECISION + extra.seconds
     if not decisions:
         return {}
-    units, beside = [u for u in study.units.all() if u.pk in decisions], _words_beside_answers(study)
+    units, beside = (
+        [u for u in study.units.all() if u.pk in decisions],
+        _words_beside_answers(study),
+    )
     # A later turn is read with the replies to the turn before.
     by_key, works = Counter({unit.key: words[unit.pk] for unit in units}), {}
     for unit in units:

@@ -53,7 +53,8 @@ class PairedTestPlan:
     """The planned test of whether two systems differ, among this many pairs at once."""
 
     variance: Variance
-    pairs: int = 1
+    #: What the level is divided by.
+    pairs: float = 1
     #: The share of a design's units that both systems of a pair answer.
     coverage: float = 1
 

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotate.forms import EditForm, ExactText, Line, Lines, validator_from
 from annotate.unit_labels import LABELS
-from evaluation.models import Answer, Endpoint, Reader, Study, System, Unit
+from evaluation.models import Answer, Endpoint, Reader, Stopping, Study, System, Unit
 from evaluation.models.guards import judged_rows
 from evaluation.models.guards.judge_settings import is_seed_fixed
 from evaluation.studies.section_settings import generated_answers
@@ -80,6 +80,13 @@ class GeneralForm(SectionForm):
         max_value=1,
         help_text=_("The share of units, from 0 to 1, that get that many. The rest get one."),
     )
+    units_to_rate = integer(
+        _("Units to rate"),
+        1,
+        10**9,
+        _("A budget: only so many are judged, drawn by the seed. If empty, all are."),
+        required=False,
+    )
     language = Line(
         label=_("Language of the units"),
         required=False,
@@ -122,6 +129,10 @@ class GeneralForm(SectionForm):
             fields["seed"].help_text = _(
                 "It stays, since it fixes which units are set aside to test a changed judge."
             )
+        if (stopping := Stopping.of(study)) and stopping.is_fixed:
+            for name in ("seed",) if stopping.rate_everything else ("seed", "units_to_rate"):
+                fields[name].disabled = True
+                fields[name].help_text = _("The first look has fixed the plan.")
         if not tags:
             del fields["show_tags"]
         if "thinking" not in has and not design["show_thinking"]:

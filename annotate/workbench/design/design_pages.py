@@ -8,6 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
+from evaluation.loading.round_offer import is_rated
 
 from annotate.accounts.access import lead_name, study_or_404
 from annotate.downloads import attachment
@@ -22,8 +23,9 @@ from annotate.workbench.page import edit_page, render_page, set_design, show_suc
 from evaluation.generation.coverage import coverage
 from evaluation.generation.reread_choices import find_reader
 from evaluation.loading.summary import Summary
-from evaluation.models import Criterion, Endpoint, Setup, Study
+from evaluation.models import Criterion, Endpoint, Setup, Stopping, Study
 from evaluation.models.guards.rewording import RewordingError
+from evaluation.studies.choosing.measures import plan_in_words
 from evaluation.studies.configure import configure
 from evaluation.studies.current_design import design_of, write_study_file
 from evaluation.studies.removing import count_values, remove
@@ -80,6 +82,8 @@ def _edit_design(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "form": form,
         "criteria": criterion_lines(study),
+        "plan": plan_in_words(study),
+        "stops": values["stopping"] is not None,
         "pairwise": values["pairwise"],
         "reader": find_reader(study),
         "judges": study.judges.all(),
@@ -177,6 +181,10 @@ def edit_part(request: HttpRequest, slug: str, section: str, pk: int | None = No
         "judge_values": count_values(row) if row.pk else 0,
         "lacks_endpoints": section == "systems" and not Endpoint.objects.exists(),
     }
+    if section == "systems" and not row.pk and is_rated(study):
+        stopping = Stopping.of(study)
+        context["offers_round"] = True
+        context["is_left_out"] = stopping and stopping.is_fixed and not stopping.rate_everything
     if isinstance(form, SetupForm):
         return render_page(request, study, "setup", context | form.preview(study), tab=kind.tab)
     return render_page(request, study, "part", context, tab=kind.tab)

@@ -5,12 +5,14 @@ from itertools import combinations
 from typing import TYPE_CHECKING, Any, cast
 
 from django import forms
+from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from annotate.accounts.access import study_or_404
-from annotate.pages import asked, page
-from annotate.workbench.page import render_page
+from annotate.pages import asked, form_page, show_errors
+from annotate.workbench.page import render_page, set_design, show_success
 from evaluation.assessing.forecast import seconds_a_rating
 from evaluation.criteria import type_of
 from evaluation.models import Criterion, Preference, Rating, Setup, Study
@@ -108,6 +110,14 @@ class PlannerForm(forms.Form):
         return self._defaults | self.cleaned_data
 
 
+class AdviceForm(forms.Form):
+    """What a button sends to take the planner's advice."""
+
+    units_to_rate = forms.IntegerField(min_value=1)
+    assessors_per_unit = forms.IntegerField(min_value=1, required=False)
+    overlap = forms.FloatField(min_value=0, max_value=1, required=False)
+
+
 def _measures(study: Study) -> dict[str, tuple[str, Criterion]]:
     """What has ratings, and then what is to get them. Labels come last."""
     ratings = Rating.objects.filter(criterion__study=study)
@@ -129,12 +139,14 @@ def _pairs(study: Study) -> dict[str, tuple[str, ...]]:
     return {f"{a[1]}-{b[1]}": (a[0], b[0]) for a, b in combinations(systems, 2)}
 
 
-@page
+@form_page
 def planner(request: HttpRequest, slug: str) -> HttpResponse:
     # Imported here, because pandas and SciPy would slow every command's start.
     from evaluation.reports.ratings.planner import Assumptions, Planner
 
     study = study_or_404(request, slug)
+    if request.method == "POST":
+        return _take_advice(request, study)
     form = PlannerForm(request, study)
     has_votes = Preference.objects.filter(assessor__study=study).exists()
     context: dict[str, Any] = {"form": form, "has_votes": has_votes}
@@ -158,6 +170,18 @@ def planner(request: HttpRequest, slug: str) -> HttpResponse:
     return render_page(request, study, "planner", context, tab="results")
 
 
+def _take_advice(request: HttpRequest, study: Study) -> HttpResponse:
+    form = AdviceForm(request.POST)
+    if not form.is_valid():
+        raise BadRequest
+    with show_errors(request):
+        values = {name: value for name, value in form.cleaned_data.items() if value is not None}
+        summary = set_design(request, study, **values)
+        done = _("The most units that are rated: %s.") % f"{values['units_to_rate']:,}"
+        show_success(request, [done, *summary.warnings])
+    return redirect(request.get_full_path())
+
+
 def _points(plan: "Planner", difference: float | None) -> str:
     """Empty where even the whole scale would not be enough."""
     # Imported here, because pandas and SciPy would slow every command's start.
@@ -175,6 +199,7 @@ def _figures(plan: "Planner", difference: float) -> dict[str, Any]:
         "finished": [_points(plan, plan.when_finished(corrected=test)) for test in tests],
         "needs": [plan.needed(difference, corrected=test) for test in tests],
         "saving": plan.judge_saving(difference),
+        "budget": plan.budget(difference),
         "advice": plan.advice(difference),
         "equal_cost": [(cost, _points(plan, found)) for cost, found in plan.of_equal_cost()],
     }

@@ -6,11 +6,13 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
+from evaluation.loading.round_offer import is_rated
 
 from annotate.accounts.access import study_or_404
 from annotate.forms import Number
 from annotate.pages import form_page, show_errors, submitted
 from annotate.workbench.page import render_page, set_design, show_success
+from evaluation.errors import InputError
 from evaluation.models import Stopping, Study
 from evaluation.reports.stopping.verdict import verdict_of
 from evaluation.studies.choosing.measures import (
@@ -116,7 +118,7 @@ def _choose(request: HttpRequest, study: Study) -> HttpResponse:
         "choices": choices,
         "chosen": chosen,
         "margin": measure and "margin" in values and measure.in_words(values["margin"]),
-        "is_judged": is_judged(study),
+        "is_judged": is_rated(study),
     }
     return render_page(request, study, "question", context, tab="design")
 

@@ -9,7 +9,7 @@ from typing import Literal
 
 from evaluation.criteria import type_of
 from evaluation.criteria.spans import Spans
-from evaluation.models import Criterion, Study
+from evaluation.models import Criterion, Stopping, Study
 from evaluation.reports.formatting import percent
 from evaluation.reports.ratings.power import (
     PowerBasis,
@@ -21,7 +21,9 @@ from evaluation.reports.ratings.power import (
 )
 from evaluation.reports.results import Results
 from evaluation.reports.team.effort import measured_pace, ratings_per_seat
+from evaluation.stats.comparisons import SIGNIFICANCE
 from evaluation.stats.designs import Design, PairedTestPlan, affordable, cheaper
+from evaluation.stats.look_plan import LEAST_UNITS, look_levels
 from evaluation.stats.means import wilson_interval
 from evaluation.stats.variance import Variance
 from evaluation.text import plain_number
@@ -83,7 +85,7 @@ class DesignCost:
 
 @dataclass(frozen=True)
 class Advice:
-    verdict: Literal["change", "lacks_units", "keep", "reached", "single", "off"]
+    verdict: Literal["change", "lacks_units", "keep", "reached", "single", "stops", "off"]
     #: The cheaper design, if the verdict is change or lacks_units.
     cost: DesignCost | None = None
 
@@ -131,6 +133,13 @@ class Planner:
         if not self.layout.pairs:
             pairs = math.comb(max(self.systems, 2), 2)
             self.layout = SharedUnits(self.test_units, self.test_units, pairs)
+        #: The units that could be rated, were there no budget.
+        self.available = self.layout.units
+        if study.assessors_per_unit:
+            self.layout = self.layout.within(study.units_to_rate, begun=len(self._have))
+        self.stopping = Stopping.of(study)
+        #: Whether the looks may end the work before the planned units are rated.
+        self.stops = bool(self.stopping and not self.stopping.rate_everything)
         self.turns = len(units) / self.test_units if self.test_units else 1
         self.ratings_per_seat = ratings_per_seat(
             study, units=units, systems=max(self.systems, 2), turns=self.turns
@@ -195,15 +204,38 @@ class Planner:
     def advice(self, difference: float) -> Advice:
         if not self._study.assessors_per_unit:
             return Advice("off")
+        if self.stops:
+            return Advice("stops")
         if self._has_reached(difference, corrected=True):
             return Advice("reached")
         if self.design.assessors == 1 or not self.design.overlap:
             return Advice("single")
         own = self.needed(difference, corrected=True).design
         found = cheaper(self._question(corrected=True), difference, than=own, have=self._have)
-        if possible := [design for design in found if design.units <= self.layout.units]:
+        if possible := [design for design in found if design.units <= self.available]:
             return Advice("change", self.cost(possible[0]))
         return Advice("lacks_units", self.cost(found[0])) if found else Advice("keep")
+
+    def budget(self, difference: float) -> DesignCost | None:
+        """The study's design on just enough units. None if that is no change, or can't be had."""
+        question, own, least = self._question(corrected=True), self.design, len(self._have)
+        if not self._study.assessors_per_unit or self._has_reached(difference, corrected=True):
+            return None
+        if self.stopping and self.stops:
+            # A baseline's question needs units for its margin, and not for a difference.
+            if self.stopping.baseline_id or self.stopping.is_fixed:
+                return None
+            # The last look is stricter than Holm's first step.
+            last_level = look_levels(LEAST_UNITS, self.layout.pairs)[-1]
+            question, least = (
+                replace(question, pairs=SIGNIFICANCE / last_level),
+                max(least, LEAST_UNITS),
+            )
+        needed = question.needed(difference, assessors=own.assessors, overlap=own.overlap)
+        units = max(needed.units, least)
+        if units == own.units or units > self.available:
+            return None
+        return self.cost(replace(own, units=units))
 
     def judge_saving(self, difference: float) -> JudgeSaving | None:
         """For one planned pair, with the best judge. None unless its gain has been measured."""
@@ -223,7 +255,7 @@ class Planner:
                 key=lambda rated: planned.effective_units(rated, total) >= alone,
             )
 
-        total = self.layout.units
+        total = self.available
         if total <= alone or enough(total) == alone:
             total = max(total, 2 * alone)
         return JudgeSaving(gain.judge, percent(gain.explained, 0), total, enough(total), alone)
@@ -231,7 +263,7 @@ class Planner:
     def cost(self, design: Design, *, reached: bool = False) -> DesignCost:
         ratings = round(design.seats * self.ratings_per_seat)
         left = 0 if reached else round(design.seats_left(self._have) * self.ratings_per_seat)
-        hours, lacking = self.seconds / 3600, max(0, design.units - self.layout.units)
+        hours, lacking = self.seconds / 3600, max(0, design.units - self.available)
         return DesignCost(
             design, ratings, ratings * hours, left, left * hours, 0 if reached else lacking
         )

@@ -60,6 +60,12 @@ class SharedUnits:
         shared = cls.of(_only(answers, pair)).shared if pair else median_low(met or [0])
         return cls(int((present.sum(axis=1) > 1).sum()), shared, len(met))
 
+    def within(self, budget: int | None, *, begun: int) -> "SharedUnits":
+        """What a budget of units leaves. Those that are begun stay."""
+        if budget is None or (units := max(budget, begun)) >= self.units:
+            return self
+        return SharedUnits(units, round(self.shared * units / self.units), self.pairs)
+
     def question(self, variance: Variance, *, corrected: bool) -> PairedTestPlan:
         coverage = self.shared / self.units if self.shared else 1
         return PairedTestPlan(variance, max(self.pairs, 1) if corrected else 1, coverage)
@@ -161,6 +167,7 @@ def power_rows(study: Study, observations: Observations) -> Iterator[Power]:
         layout = found.rated
         if study.assessors_per_unit:
             layout = SharedUnits.of(answers_to_rate(observations, setup, criterion))
+            layout = layout.within(study.units_to_rate, begun=len(found.have))
         now = [found.detectable(corrected=corrected) for corrected in (False, True)]
         then = _when_finished(study, found, layout) if study.assessors_per_unit else now
         figures = [possible(difference, criterion) for difference in (*now, *then)]

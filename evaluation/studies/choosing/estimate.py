@@ -27,7 +27,9 @@ class Estimate:
         self.stopping, self.measure, self.noise = stopping, measure, noise
         self.overlap, self._work = overlap, work
         self.units = comparable_units(stopping)
-        self.systems = list(stopping.study.systems.filter(id__in=stopping.answers().values("system")))
+        self.systems = list(
+            stopping.study.systems.filter(id__in=stopping.answers().values("system"))
+        )
         baseline, count = stopping.baseline, len(self.systems)
         self._pairs = max(count - 1 if baseline else math.comb(count, 2), 1)
         self._rule = StoppingRule(bool(baseline), stopping.margin, widest_difference(measure))
@@ -92,7 +94,9 @@ class Estimate:
         rule, baseline, pairs = self._rule, self.stopping.baseline, self._pairs
         if baseline:
             others = [system for system in self.systems if system != baseline]
-            return [closing_look(rule, self._beside(s, baseline), gap=0, pairs=pairs) for s in others]
+            return [
+                closing_look(rule, self._beside(s, baseline), gap=0, pairs=pairs) for s in others
+            ]
         step, deviations = guess_of(self.measure).difference, self._deviations(self._alike)
         gaps = [min(place * step, rule.widest / 2) for place in range(1, len(self.systems))]
         return [closing_look(rule, deviations, gap=gap, pairs=pairs) for gap in gaps]

@@ -115,7 +115,9 @@ def given_up(estimate: Estimate) -> Iterator[str]:
         ) % {"share": percent(estimate.overlap, 0), "count": f"{estimate.shared_units:,}"}
     asks_votes = Pairwise.objects.filter(study=study, assessors_per_pair__gt=0).exists()
     if estimate.measure.criterion and asks_votes:
-        yield _("Comparing in pairs comes after rating and ends with it, so expect few votes or none.")
+        yield _(
+            "Comparing in pairs comes after rating and ends with it, so expect few votes or none."
+        )
     if estimate.measure.criterion and not stopping.baseline:
         yield _(
             "In replays of the public SummEval and HANNA ratings, stopping lost 1 to 6 in 100 of "

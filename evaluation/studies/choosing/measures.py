@@ -41,7 +41,10 @@ class Measure:
         if criterion.type == "scale":
             words |= {"low": f"{criterion.min:g}", "high": f"{criterion.max:g}"}
             words["own"] = f"{points * (criterion.max - criterion.min) / 100:.4g}"
-            return _("%(points)s points of 100, or %(own)s on the scale from %(low)s to %(high)s") % words
+            return (
+                _("%(points)s points of 100, or %(own)s on the scale from %(low)s to %(high)s")
+                % words
+            )
         by_type = {
             "yes_no": _("%(points)s percentage points of the share of yes"),
             "rubric": _("%(points)s percent of a rubric’s positive points"),

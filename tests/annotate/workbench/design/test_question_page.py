@@ -1,0 +1,144 @@
+"""A lead picks the study's question, sees its hours, and can go back or go on."""
+
+import re
+
+import pytest
+
+from evaluation.assessing.forecast import forecast
+from evaluation.models import Stopping, Study
+from evaluation.studies.choosing.choices import design_choices
+from evaluation.studies.progress import study_progress
+from tests.support.studies import add_answers, design, export, load, load_ratings
+
+PAGE = "/studies/s/design/question/"
+
+
+def rate(units, **values):
+    load_ratings(
+        {
+            "unit": unit + 1,
+            "system": system,
+            "assessor": "kim",
+            "value": value - unit % 2 * (value > 4),
+        }
+        for unit in range(units)
+        for system, value in values.items()
+    )
+
+
+def test_one_click_takes_the_cheaper_design_and_one_goes_back(lead):
+    design("overlap = 0.5")
+    add_answers(100, "abc")
+    before = lead.get(PAGE).all("#costs tbody td")
+    assert not lead.page.select("[name=measure], [name=back]")
+    lead.press("Use this design", question="best")
+    assert (Stopping.objects.get().question, Study.objects.get().overlap) == ("best", 0.2)
+    assert lead.all("#costs tbody td") == before
+    assert "only 20% of the units, which is 20 at most" in lead.text
+
+    lead.press("Go back")
+    assert (Stopping.objects.count(), Study.objects.get().overlap) == (0, 0.5)
+    log = lead.get("/studies/s/activity/").text
+    assert "The question: Which system is best?" in log
+    assert "The question: Score and rank every system" in log
+    assert "stopping" not in log
+
+
+@pytest.mark.parametrize("votes", ["", "[pairwise]\nassessors_per_pair = 2"])
+def test_the_most_hours_are_the_forecasts_once_the_design_is_taken(lead, votes):
+    design(f"units_to_rate = 60\n{votes}")
+    texts = {(u, s): "same" if u % 3 else f"{s} " * 300 for u in range(90) for s in "ab"}
+    load(
+        "answers",
+        ({"unit": u, "question": "q", "system": s, "text": t} for (u, s), t in texts.items()),
+    )
+    choices = design_choices(Study.objects.get())
+    assert choices[0].most_hours > choices[1].most_hours > choices[2].most_hours
+    for choice in choices:
+        lead.get(PAGE).press("Use this design", question=choice.question)
+        work = forecast(Study.objects.get())
+        minutes = work.team * sum(share.minutes for share in work.shares)
+        assert 60 * choice.most_hours == pytest.approx(minutes, abs=3)
+
+
+def test_a_margin_is_told_in_the_scales_points_with_the_units_that_it_takes(lead):
+    add_answers(40, "ab")
+    lead.get(PAGE).press("Calculate", question="baseline", baseline="b", margin=5)
+    assert "5 points of 100, or 0.2 on the scale from 1 to 5" in lead.text
+    least = int(re.search(r"not even a system .*? That takes (\d+) units", lead.text)[1])
+    assert not Stopping.objects.exists()
+    assert "must be above 0" in lead.press("Use this design", margin=0).all(".error")[0]
+
+    for slug, units, verdict in (("few", least - 1, "undecided"), ("just", least, "no_worse")):
+        design('[stopping]\nbaseline = "b"\nmargin = 5', slug)
+        same = ({"unit": u, "question": f"q{u}", "text": "Yes"} for u in range(units))
+        load("answers", (row | {"system": system} for row in same for system in "ab"), slug)
+        assert export("looks", slug)[-1]["verdict"] == verdict
+
+
+def test_the_check_tells_what_a_plan_lacks(lead):
+    design('[stopping]\nbaseline = "old"\nmargin = 5')
+    add_answers(12, "ab")
+    assert (
+        "has no answers yet, so there is nothing to compare" in lead.get("/studies/s/check/").text
+    )
+    lead.get(PAGE).press("Use this design", question="best")
+    assert "at least 20 units on which two systems can be compared, and the study has 12" in (
+        lead.get("/studies/s/check/").text
+    )
+
+
+def test_after_the_first_look_a_lead_can_only_go_on(lead):
+    design("assessors_per_unit = 1\nunits_to_rate = 25\n[stopping]")
+    texts = [(u, s) for u in range(1, 51) for s in "ab"]
+    load(
+        "answers",
+        ({"unit": u, "question": "q", "system": s, "text": f"{s} " * 1190} for u, s in texts),
+    )
+    lead.get(PAGE)
+    rate(20, a=5, b=1)
+    assert "so nothing was saved" in lead.press("Go back").text
+    assert "a is the best" in lead.text
+    # A unit takes 12 minutes, and 5 of the budget's are left, or 30 of all.
+    assert lead.all("form .actions span") == ["About 1.0 h, within the budget", "About 6.0 h"]
+    lead.press("Go on to rate everything")
+    assert study_progress(Study.objects.get())[0].remaining == 5
+    lead.press("Lift the budget")
+    assert study_progress(Study.objects.get())[0].remaining == 30
+    assert "Went on to rate everything." in lead.get("/studies/s/activity/").text
+
+
+def test_the_planner_fills_in_the_budget_and_then_follows_it(lead):
+    add_answers(150, "ab")
+    page = "/studies/s/planner/"
+    units = int(lead.get(page, difference=8).all("[aria-labelledby=needs] tbody td")[0])
+    lead.press(f"Rate only {units} units")
+    assert study_progress(Study.objects.get())[0].wanted == 3 * units
+    assert lead.all("[aria-labelledby=detects] tbody td")[2] == str(units)
+    assert "Rate only" not in lead.text
+
+    design("[stopping]")
+    assert "ends when its question is answered" in lead.get(page, difference=8).text
+    assert units < int(re.search(r"Rate only (\d+)", lead.text)[1]) < 1.2 * units
+
+    lead.get("/studies/s/design/").press("Save", units_to_rate="")
+    assert Study.objects.get().units_to_rate is None
+
+
+def test_the_planners_cheaper_design_is_taken_with_one_click(lead):
+    add_answers(150, "ab")
+    advice = lead.get("/studies/s/planner/", difference=6, share=30).all(".advice")[0]
+    lead.press("Use this design")
+    study = Study.objects.get()
+    assert f"“Overlap” to {study.overlap:g}. It needs {study.units_to_rate} units" in advice
+    assert study.overlap < 1
+
+
+def test_adding_a_system_to_a_rated_study_offers_a_round_first(lead):
+    add_answers(2, "ab")
+    assert "round" not in lead.get("/studies/s/design/systems/new/").text
+    rate(1, a=4)
+    lead.get("/studies/s/design/systems/new/")
+    assert lead.all(".primary") == ["Start a new round"]
+    lead.press("Save", name="c")
+    assert Study.objects.get().systems.count() == 3
