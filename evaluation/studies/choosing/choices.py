@@ -9,7 +9,14 @@ from evaluation.errors import InputError
 from evaluation.models import Activity, Stopping, Study, System
 from evaluation.studies.choosing.estimate import Estimate
 from evaluation.studies.choosing.explaining import assumptions, given_up, obstacles
-from evaluation.studies.choosing.measures import EVERYTHING, Measure, find_measure, question_title
+from evaluation.studies.choosing.measures import (
+    EVERYTHING,
+    Measure,
+    find_measure,
+    measures_of,
+    planned_measure,
+    question_title,
+)
 from evaluation.studies.choosing.noise import guess_of, noise_of
 from evaluation.studies.choosing.workload import COMPARE, RATE, Workload
 from evaluation.text import listed, quoted
@@ -123,11 +130,13 @@ def _overlap_before_plan(study: Study) -> float:
 def _stopping(estimate: Estimate, besides: float, *, is_current: bool) -> DesignChoice:
     plan, measure = estimate.stopping, estimate.measure
     baseline = str(plan.baseline or "")
+    # A study with nothing else to go by keeps its file and its log short.
+    is_named = measures_of(plan.study) != [planned_measure(Stopping(study=plan.study))]
     section = {
         "question": plan.question,
         "baseline": baseline,
-        "criterion": measure.name,
-        "setup": measure.setup.name,
+        "criterion": measure.name if is_named else "",
+        "setup": measure.setup.name if is_named else "",
         "margin": plan.margin,
         "rate_everything": False,
     }

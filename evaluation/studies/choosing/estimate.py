@@ -116,7 +116,7 @@ class Estimate:
     def _hours(self, ends: list[int]) -> float:
         """If each system is dealt for so many units."""
         kind, work, everyone = self.measure.kind, self._work, len(self.systems)
-        # Assessors rate before they compare, so only a question about votes waits for the other kind.
+        # Assessors rate before they compare, so only a question about votes waits for both.
         hours = work.total(RATE, overlap=self.overlap, only=self._seats) if kind == COMPARE else 0
         systems_by_end = Counter(ends)
         for unit, seats in self._seats.items():

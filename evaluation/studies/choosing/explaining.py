@@ -38,9 +38,9 @@ def _of_the_margin(estimate: Estimate) -> Iterator[str]:
     units, least = len(estimate.units), estimate.units_for_identical()
     if least is None or units < least:
         sentence = _(
-            "With %(count)s units, not even a system with the baseline’s own answers could be found "
-            "no worse by this margin. That takes %(least)s units, and about %(enough)s for one that "
-            "is as good but answers differently. Add units, or widen the margin."
+            "With %(count)s units, not even a system with the baseline’s own answers could be "
+            "found no worse by this margin. That takes %(least)s units, and about %(enough)s for "
+            "one that is as good but answers differently. Add units, or widen the margin."
         )
     elif estimate.is_typically_undecided:
         sentence = _(
@@ -81,8 +81,8 @@ def assumptions(estimate: Estimate) -> Iterator[str]:
         )
     if noise.source is None:
         sentence = _(
-            "It assumes that one assessor’s difference between two systems has a standard deviation "
-            "of %s. That is a guess, until 20 units have been judged."
+            "It assumes that one assessor’s difference between two systems has a standard "
+            "deviation of %s. That is a guess, until 20 units have been judged."
         )
     elif noise.source == stopping.study:
         sentence = _(
