@@ -83,7 +83,6 @@ def _edit_design(request: HttpRequest, slug: str) -> HttpResponse:
         "form": form,
         "criteria": criterion_lines(study),
         "plan": plan_in_words(study),
-        "stops": values["stopping"] is not None,
         "pairwise": values["pairwise"],
         "reader": find_reader(study),
         "judges": study.judges.all(),

@@ -17,7 +17,7 @@ def plan_changes(changes: Sequence[Sequence[Any]]) -> Iterator[str]:
     new = {key: value for key, _old, value in changes if is_of_plan(key)}
     old = {key: value for key, value, _new in changes}
     if units := new.get("units_to_rate"):
-        yield _("The most units that are rated: %s.") % f"{units:,}"
+        yield _("The budget, in units: %s.") % f"{units:,}"
     elif "units_to_rate" in new:
         yield _("Lifted the budget of units.")
     if "stopping.question" in new:

@@ -177,7 +177,7 @@ def _take_advice(request: HttpRequest, study: Study) -> HttpResponse:
     with show_errors(request):
         values = {name: value for name, value in form.cleaned_data.items() if value is not None}
         summary = set_design(request, study, **values)
-        done = _("The most units that are rated: %s.") % f"{values['units_to_rate']:,}"
+        done = _("The budget, in units: %s.") % f"{values['units_to_rate']:,}"
         show_success(request, [done, *summary.warnings])
     return redirect(request.get_full_path())
 

@@ -13,7 +13,7 @@ from annotate.forms import Number
 from annotate.pages import form_page, show_errors, submitted
 from annotate.workbench.page import render_page, set_design, show_success
 from evaluation.errors import InputError
-from evaluation.models import Stopping, Study
+from evaluation.models import Pairwise, Stopping, Study
 from evaluation.reports.stopping.verdict import verdict_of
 from evaluation.studies.choosing.measures import (
     EVERYTHING,
@@ -46,6 +46,7 @@ class QuestionForm(forms.Form):
         from evaluation.studies.choosing.choices import find_baseline, usual_margin
 
         super().__init__(data)
+        self._study = study
         fields: dict[str, Any] = self.fields
         self.measures = {f"{m.setup.pk}-{m.name}": m for m in measures_of(study)}
         several = len({measure.setup for measure in self.measures.values()}) > 1
@@ -78,6 +79,13 @@ class QuestionForm(forms.Form):
         if not 0 < margin < 100:
             raise forms.ValidationError(_("The margin must be above 0 and below 100."))
         return margin
+
+    def clean(self) -> None:
+        values = {**self.initial, **self.cleaned_data}
+        if values["question"] == _BASELINE and not self.measures[values["measure"]].criterion:
+            compared = Pairwise.objects.get(study=self._study).systems.all()
+            if compared and values["baseline"] not in {system.name for system in compared}:
+                self.add_error("baseline", _("This system is not compared in pairs."))
 
     def values(self) -> dict[str, Any]:
         """A refused value shows its error, and the stored one stands in."""

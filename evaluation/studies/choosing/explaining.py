@@ -40,13 +40,13 @@ def _of_the_margin(estimate: Estimate) -> Iterator[str]:
         sentence = _(
             "With %(count)s units, not even a system with the baseline’s own answers could be "
             "found no worse by this margin. That takes %(least)s units, and about %(enough)s for "
-            "one that is as good but answers differently. Add units, or widen the margin."
+            "one that is as good but answers differently. Rate more units, or widen the margin."
         )
     elif estimate.is_typically_undecided:
         sentence = _(
             "With %(count)s units, a system that is as good as the baseline will more often than "
             "not end undecided. Finding it no worse four times in five takes about %(enough)s "
-            "units. Add units, or widen the margin."
+            "units. Rate more units, or widen the margin."
         )
     else:
         return

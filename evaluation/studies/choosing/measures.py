@@ -106,5 +106,5 @@ def plan_in_words(study: Study) -> list[str]:
         else:
             lines.append(_("The work ends when the question is answered."))
     if study.units_to_rate:
-        lines.append(_("The most units that are rated: %s.") % f"{study.units_to_rate:,}")
+        lines.append(_("The budget, in units: %s.") % f"{study.units_to_rate:,}")
     return lines

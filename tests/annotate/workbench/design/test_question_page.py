@@ -3,27 +3,29 @@
 import re
 
 import pytest
+from evaluation.studies.rounds import start_round
 
 from evaluation.assessing.forecast import forecast
-from evaluation.models import Stopping, Study
+from evaluation.assessing.planning import ensure_plan
+from evaluation.models import LookFinding, Stopping, Study
 from evaluation.studies.choosing.choices import design_choices
-from evaluation.studies.progress import study_progress
-from tests.support.studies import add_answers, design, export, load, load_ratings
+from evaluation.studies.looks import take_looks
+from tests.support.studies import add_answers, design, load, load_ratings
 
 PAGE = "/studies/s/design/question/"
 
 
 def rate(units, **values):
     load_ratings(
-        {
-            "unit": unit + 1,
-            "system": system,
-            "assessor": "kim",
-            "value": value - unit % 2 * (value > 4),
-        }
-        for unit in range(units)
+        {"unit": unit, "system": system, "assessor": "kim", "value": value}
+        for unit in units
         for system, value in values.items()
     )
+
+
+def seats():
+    ensure_plan(study := Study.objects.get())
+    return sum(study.jobs.values_list("seats", flat=True))
 
 
 def test_one_click_takes_the_cheaper_design_and_one_goes_back(lead):
@@ -73,7 +75,8 @@ def test_a_margin_is_told_in_the_scales_points_with_the_units_that_it_takes(lead
         design('[stopping]\nbaseline = "b"\nmargin = 5', slug)
         same = ({"unit": u, "question": f"q{u}", "text": "Yes"} for u in range(units))
         load("answers", (row | {"system": system} for row in same for system in "ab"), slug)
-        assert export("looks", slug)[-1]["verdict"] == verdict
+        take_looks(Study.objects.get(slug=slug))
+        assert LookFinding.objects.last().verdict == verdict
 
 
 def test_the_check_tells_what_a_plan_lacks(lead):
@@ -96,16 +99,45 @@ def test_after_the_first_look_a_lead_can_only_go_on(lead):
         ({"unit": u, "question": "q", "system": s, "text": f"{s} " * 1190} for u, s in texts),
     )
     lead.get(PAGE)
-    rate(20, a=5, b=1)
+    rate(Stopping.objects.get().units[:20], a=5, b=1)
     assert "so nothing was saved" in lead.press("Go back").text
     assert "a is the best" in lead.text
     # A unit takes 12 minutes, and 5 of the budget's are left, or 30 of all.
     assert lead.all("form .actions span") == ["About 1.0 h, within the budget", "About 6.0 h"]
     lead.press("Go on to rate everything")
-    assert study_progress(Study.objects.get())[0].remaining == 5
+    assert seats() == 25
     lead.press("Lift the budget")
-    assert study_progress(Study.objects.get())[0].remaining == 30
+    assert seats() == 50
     assert "Went on to rate everything." in lead.get("/studies/s/activity/").text
+
+
+def test_a_round_is_planned_from_the_spread_of_the_one_before(lead):
+    add_answers(40, "ab")
+    assert (
+        "deviation of 25.0. That is a guess"
+        in design_choices(Study.objects.get())[1].assumptions[-1]
+    )
+    rate(range(1, 11), a=3, b=5)
+    rate(range(11, 21), a=3, b=1)
+    start_round(Study.objects.get(), "next", keep=["a"], by="mina")
+    add_answers(40, "c", "next")
+    # Twenty differences of 50 points, half of them each way.
+    said = design_choices(Study.objects.get(slug="next"))[1].assumptions[-1]
+    assert f"{50 * (20 / 19) ** 0.5:.1f}, as measured in the round before" in said
+
+
+def test_the_votes_can_be_the_question(lead):
+    design('[systems.a]\n[systems.b]\n[systems.c]\n[pairwise]\nsystems = ["b", "c"]')
+    add_answers(30, "abc")
+    pair = {"system_a": "b", "system_b": "c", "assessor": "kim"}
+    load("preferences", (pair | {"unit": u + 1, "winner": "ab"[u % 2]} for u in range(20)))
+    votes = lead.get(PAGE).page.select("[name=measure] option")[-1]["value"]
+    lead.press("Use this design", question="baseline", measure=votes, baseline="a", margin=20)
+    assert lead.all(".error") == ["This system is not compared in pairs."]
+    lead.press("Use this design", baseline="b")
+    assert Stopping.objects.get().on_votes
+    assert "20 more votes lost than won, in every 100" in lead.text
+    assert f"{100 * (20 / 19) ** 0.5:.1f}, as measured in this study" in lead.text
 
 
 def test_the_planner_fills_in_the_budget_and_then_follows_it(lead):
@@ -113,7 +145,7 @@ def test_the_planner_fills_in_the_budget_and_then_follows_it(lead):
     page = "/studies/s/planner/"
     units = int(lead.get(page, difference=8).all("[aria-labelledby=needs] tbody td")[0])
     lead.press(f"Rate only {units} units")
-    assert study_progress(Study.objects.get())[0].wanted == 3 * units
+    assert seats() == 3 * units
     assert lead.all("[aria-labelledby=detects] tbody td")[2] == str(units)
     assert "Rate only" not in lead.text
 
@@ -137,7 +169,7 @@ def test_the_planners_cheaper_design_is_taken_with_one_click(lead):
 def test_adding_a_system_to_a_rated_study_offers_a_round_first(lead):
     add_answers(2, "ab")
     assert "round" not in lead.get("/studies/s/design/systems/new/").text
-    rate(1, a=4)
+    rate([1], a=4)
     lead.get("/studies/s/design/systems/new/")
     assert lead.all(".primary") == ["Start a new round"]
     lead.press("Save", name="c")
