@@ -8,7 +8,6 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
-from evaluation.loading.round_offer import is_rated
 
 from annotate.accounts.access import lead_name, study_or_404
 from annotate.downloads import attachment
@@ -22,6 +21,7 @@ from annotate.workbench.design.survey_forms import BackgroundQuestionForm, Crowd
 from annotate.workbench.page import edit_page, render_page, set_design, show_success
 from evaluation.generation.coverage import coverage
 from evaluation.generation.reread_choices import find_reader
+from evaluation.loading.round_offer import is_rated
 from evaluation.loading.summary import Summary
 from evaluation.models import Criterion, Endpoint, Setup, Stopping, Study
 from evaluation.models.guards.rewording import RewordingError

@@ -6,13 +6,13 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
-from evaluation.loading.round_offer import is_rated
 
 from annotate.accounts.access import study_or_404
 from annotate.forms import Number
 from annotate.pages import form_page, show_errors, submitted
 from annotate.workbench.page import render_page, set_design, show_success
 from evaluation.errors import InputError
+from evaluation.loading.round_offer import is_rated
 from evaluation.models import Pairwise, Stopping, Study
 from evaluation.reports.stopping.verdict import verdict_of
 from evaluation.studies.choosing.measures import (

@@ -3,13 +3,13 @@
 import re
 
 import pytest
-from evaluation.studies.rounds import start_round
 
 from evaluation.assessing.forecast import forecast
 from evaluation.assessing.planning import ensure_plan
 from evaluation.models import LookFinding, Stopping, Study
 from evaluation.studies.choosing.choices import design_choices
 from evaluation.studies.looks import take_looks
+from evaluation.studies.rounds.starting import start_round
 from tests.support.studies import add_answers, design, load, load_ratings
 
 PAGE = "/studies/s/design/question/"
