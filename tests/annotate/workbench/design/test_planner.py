@@ -8,7 +8,6 @@ from statsmodels.stats.power import TTestPower
 
 from evaluation.models import Study
 from evaluation.reports.formatting import figure
-from evaluation.studies.progress import study_progress
 from tests.support.desk import link_for
 from tests.support.studies import add_answers, design, export, load, load_ratings
 
@@ -89,8 +88,8 @@ def test_the_recommended_values_give_the_promised_design(lead):
     assert lead.get(PAGE, difference=9).all("[aria-labelledby=needs] tbody td")[0] == str(units)
     assert not lead.all(".advice")
     link_for("kim")
-    [work] = study_progress(Study.objects.get())
-    assert f"What {2 * work.wanted} ratings" in lead.text
+    seats = sum(Study.objects.get().jobs.values_list("seats", flat=True))
+    assert f"What {2 * seats} ratings" in lead.text
 
 
 @pytest.mark.parametrize(
