@@ -19,8 +19,6 @@ class _Estimated(Protocol):
     def ci_low(self) -> float | None: ...
     @property
     def ci_high(self) -> float | None: ...
-    @property
-    def note(self) -> str: ...
 
 
 @dataclass(frozen=True)
@@ -89,10 +87,12 @@ class Grid:
     #: Cells point to the notes by number, and the remarks are about the whole table.
     notes: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+    #: False if it has a look's intervals, which are at the look's own level.
+    is_at_95: bool = True
 
     @property
     def caption(self) -> str:
-        if not any(cell.low for row in self.rows for cell in row):
+        if not (self.is_at_95 and any(cell.low for row in self.rows for cell in row)):
             return self.title
         return _("%(title)s, with %(level)s intervals") % {"title": self.title, "level": "95%"}
 
@@ -111,7 +111,7 @@ class Grid:
         strong: bool = False,
         evidence: Mapping[str, object] | None = None,
     ) -> Cell:
-        note = self.noted(row.note)
+        note = self.noted(getattr(row, "note", ""))
         if value is None:
             return Cell("—", note=note)
         scale, sign = (100, "%") if as_percent else (1, "")
@@ -194,6 +194,8 @@ class Report:
     statements: list[str]
     #: A paragraph for a paper.
     methods: str
+    #: Whether the first section is a plan's verdict, which comes before all else.
+    has_verdict: bool = False
 
     def plots(self) -> Iterator[tuple[str, ReportSection, Plot]]:
         """Each plot with its name, which is its section's and its own."""

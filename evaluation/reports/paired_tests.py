@@ -3,7 +3,7 @@
 A conversation counts once, with its mean difference over the turns that both columns have.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -39,12 +39,20 @@ class PairedTests:
         *,
         columns: int,
         pairs: tuple[Integers, Integers] | None = None,
+        level: pd.DataFrame | None = None,
+        untested: Sequence[int] = (),
     ) -> None:
-        """Each scored answer, and each rating behind them, has its `column`. Choices have none."""
-        units = np.unique(answers["unit"], return_inverse=True)[1]
-        self._cells = units * columns + answers["column"].to_numpy(dtype=np.int64)
+        """Each scored answer, and each rating behind them, has its `column`. Choices have none.
+
+        `level` has the unrated units that count as no difference, each with the number of its
+        `pair`. The pairs numbered in `untested` get no p value.
+        """
+        placed = answers if level is None else pd.concat([answers, level])
+        units = np.unique(placed["unit"], return_inverse=True)[1]
+        self._cells = units[: len(answers)] * columns + answers["column"].to_numpy(dtype=np.int64)
+        self._level = None if level is None else (units[len(answers) :], level["pair"].to_numpy())
         self._shape = (int(units.max()) + 1, columns)
-        self.clusters = unit_clusters(answers)
+        self.clusters = unit_clusters(placed)
         #: Units × columns, with NaN where there is no score.
         self.scores = self._by_unit(answers["score"].to_numpy())
         #: For each column, whether its mean is below 0, as a rubric's can be.
@@ -53,15 +61,15 @@ class PairedTests:
         self.highest = self.scores
         found = compare(self.scores, pairs, self.clusters)
         self.a, self.b = found.a, found.b
-        self._apart = np.zeros(len(found.a), dtype=bool)
+        self._untested = np.isin(np.arange(len(found.a)), untested)
         if ratings is None:
             self.highest = self._by_unit(ceilings(answers).to_numpy())
             self.reason = UNDECIDED
             self.withheld = overturnable(self.scores, self.highest, found, self.clusters)
         else:
-            self._apart = rated_apart(ratings, found)
-            self.reason, self.withheld = OTHER_SITTINGS, self._apart
-        self._found = self._within_sittings(found)
+            self.reason, self.withheld = OTHER_SITTINGS, rated_apart(ratings, found)
+            self._untested |= self.withheld
+        self._found = self._tested(self.scores)
         #: 1 where a is higher, -1 where b is, and 0 where neither is called so.
         self.verdicts = np.where(self.withheld, 0, self._found.verdicts)
 
@@ -71,17 +79,17 @@ class PairedTests:
         trials = np.bincount(self._cells[rated], minlength=size)
         return np.asarray(sums / np.where(trials, trials, np.nan)).reshape(self._shape)
 
-    def _within_sittings(self, found: Comparisons) -> Comparisons:
+    def _tested(self, scores: Floats) -> Comparisons:
         """A pair across sittings is never tested, so Holm's correction doesn't count it.
 
         One that undecided replies could overturn was tested, and counts.
         """
-        return replace(found, p=np.where(self._apart, np.nan, found.p))
+        found = compare(scores, (self.a, self.b), self.clusters, self._level)
+        return replace(found, p=np.where(self._untested, np.nan, found.p))
 
     def verdicts_with(self, scores: Floats) -> Integers:
         """The verdicts if the rated answers had these scores."""
-        found = compare(self._by_unit(scores), (self.a, self.b), self.clusters)
-        return self._within_sittings(found).verdicts
+        return self._tested(self._by_unit(scores)).verdicts
 
     def rows(self) -> Iterator[tuple[int, int, _Figures, int, str]]:
         """Each pair; its difference, the interval's ends, p and Holm's p; its units; a note."""

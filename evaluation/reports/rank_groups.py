@@ -1,7 +1,7 @@
 """Rows of rank groups, for scores and for preferences alike."""
 
 import dataclasses
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -15,6 +15,9 @@ APART = gettext_noop("Ranked only within its group: the groups never met.")
 CONFLICT = gettext_noop(
     "The means are over different units and contradict the paired comparisons, "
     "which the ranks follow."
+)
+UNEVEN = gettext_noop(
+    "The systems were judged on different units, so the ranks follow the paired comparisons alone."
 )
 LEVEL = gettext_noop("Some systems are level, so there is no one order to survive.")
 FEW_UNITS = gettext_noop("Fewer than ten units can’t be resampled.")
@@ -36,6 +39,13 @@ class RankableSet:
     verdicts: Integers
     #: Why a system's place is withheld, by its place among them.
     withheld: Mapping[int, str] = dataclasses.field(default_factory=dict)
+    #: Whether the values are over different units, so that they may order nothing.
+    is_uneven: bool = False
+
+
+def has_plain_order(rows: Iterable[RankGroup]) -> bool:
+    """Whether the systems' own figures may be set against each other."""
+    return not any(note in row.note for row in rows for note in (APART, CONFLICT, UNEVEN))
 
 
 def rank_rows(setup: str, measure: str, fields: Sequence[RankableSet]) -> Iterator[RankGroup]:
@@ -43,7 +53,10 @@ def rank_rows(setup: str, measure: str, fields: Sequence[RankableSet]) -> Iterat
     for field in fields:
         order = np.argsort(-field.values.round(9), kind="stable").tolist()
         gaps = field.values[field.a] - field.values[field.b]
-        if conflict := bool(((field.verdicts != 0) & (field.verdicts * gaps < ROUNDING)).any()):
+        conflict = CONFLICT if (field.verdicts * gaps < ROUNDING)[field.verdicts != 0].any() else ""
+        if field.is_uneven:
+            order, conflict = sorted(order), UNEVEN
+        if conflict:
             first = dict(
                 zip(order, rank_ranges(order, field.a, field.b, field.verdicts), strict=True)
             )
@@ -54,7 +67,7 @@ def rank_rows(setup: str, measure: str, fields: Sequence[RankableSet]) -> Iterat
         whole, places = rank_stability(field.values, field.resamples)
         note = LEVEL if np.isnan(whole) else ""
         if conflict or field.units < ENOUGH_UNITS:
-            whole, places, note = np.nan, places * np.nan, CONFLICT if conflict else FEW_UNITS
+            whole, places, note = np.nan, places * np.nan, conflict or FEW_UNITS
         if field.withheld:
             whole, places[list(field.withheld)] = np.nan, np.nan
         if len(fields) > 1:

@@ -29,6 +29,12 @@ from evaluation.reports.parts.span_counts import span_counts_part
 from evaluation.reports.parts.survey import screening_part, weights_part
 from evaluation.reports.publishing.methods import methods_paragraph
 from evaluation.reports.results import Results
+from evaluation.reports.stopping.parts import (
+    pair_by_pair_part,
+    planned_differences_part,
+    within_plan,
+)
+from evaluation.reports.stopping.verdict_section import verdict_section
 
 #: The setup if it is about one, a name, a title, the basis and the parts.
 _Outline = tuple[str, str, str, str, list[Part]]
@@ -50,6 +56,8 @@ def lay_out(results: Results) -> Report:
     study, observations = results.study, results.observations
     several_setups = observations.answers["setup"].nunique() > 1
     sections: dict[str, ReportSection] = {}
+    if results.plan:
+        sections["verdict"] = verdict_section(results, results.plan)
     for setup, name, title, basis, parts in _outlines(results):
         if several_setups and setup:
             title = _("%(name)s, in setup %(setup)s") % {"name": title, "setup": setup}
@@ -64,6 +72,7 @@ def lay_out(results: Results) -> Report:
         sections=[*sections.values(), *judges_sections(results, set(sections))],
         statements=list(statements(results)),
         methods=methods_paragraph(results),
+        has_verdict=results.plan is not None,
     )
 
 
@@ -77,7 +86,10 @@ def _outlines(results: Results) -> Iterator[_Outline]:
         measure = Measure(results, setup, results.observations.vote_measure, votes)
         pairs = (_("Pairs"), f"{votes['item'].nunique():,}")
         basis = _basis(measure, (_("Votes"), f"{len(votes):,}"), pairs)
-        parts = [p(measure) for p in (ranking_part, head_to_head_part, biases_part, agreement_part)]
+        is_ranked = bool(measure.own(results.ranking))
+        leading = (ranking_part, head_to_head_part) if is_ranked else (pair_by_pair_part,)
+        parts = within_plan(measure, [part(measure) for part in leading])
+        parts += [biases_part(measure), agreement_part(measure)]
         parts += [groups_part(measure)] if measure.own(results.group_wins) else []
         yield setup, "preferences", _("Preferences"), basis, parts
     for setup in dict.fromkeys(row.setup for row in results.error_counts):
@@ -99,7 +111,9 @@ def _rating_outlines(results: Results) -> Iterator[_Outline]:
         if criterion.type != Criterion.USUAL_TYPE:
             asked = (_("Type"), str(its_type.title))
         basis = _basis(measure, asked, (_("Ratings"), f"{len(ratings):,}"))
-        shown = [part(measure) for part in (*parts, agreement_part)]
+        if measure.is_planned:
+            parts = tuple(planned_differences_part if p is differences_part else p for p in parts)
+        shown = [*within_plan(measure, [part(measure) for part in parts]), agreement_part(measure)]
         yield setup, criterion.name, criterion.caption, basis, shown
 
 

@@ -34,8 +34,8 @@ from evaluation.reports.ratings.differences import Differences
 from evaluation.reports.ratings.gaps import gaps
 from evaluation.reports.ratings.judged_items import JudgedItems, compared_items, rated_items
 from evaluation.reports.ratings.power import power_rows
+from evaluation.reports.stopping.plan import OWN_UNITS, Plan
 from evaluation.reports.stopping.tables import LookRow
-from evaluation.reports.stopping.verdict import StudyVerdict, verdict_of
 from evaluation.reports.survey import alignment, survey_tables
 from evaluation.reports.survey.alignment import Replies
 from evaluation.reports.survey.weighted_opinions import SurveyData
@@ -84,13 +84,22 @@ class Results:
         return shown
 
     @cached_property
-    def verdict(self) -> StudyVerdict | None:
-        found = verdict_of(self.study)
-        return found and replace(found, caption=self.mask(found.caption, in_wording=True))
+    def plan(self) -> Plan | None:
+        """None for a study that doesn't stop early."""
+        if plan := Plan.of(self.study, self.observations):
+            caption = self.mask(plan.verdict.caption, in_wording=True)
+            plan.verdict = replace(plan.verdict, caption=caption)
+        return plan
+
+    def is_planned(self, setup: str, measure: str, *pair: str) -> bool:
+        return self.plan is not None and self.plan.decides(setup, measure, *pair)
+
+    def is_uneven(self, setup: str, measure: str) -> bool:
+        return self.plan is not None and self.plan.is_uneven(setup, measure)
 
     @property
     def looks(self) -> list[LookRow]:
-        return self.verdict.rows if self.verdict else []
+        return self.plan.verdict.rows if self.plan else []
 
     @cached_property
     def _scored(self) -> list[tuple[str, str, pd.DataFrame]]:
@@ -98,11 +107,14 @@ class Results:
 
     @cached_property
     def _differences(self) -> list[Differences]:
-        return [Differences(self.observations, *found) for found in self._scored]
+        return [Differences(self.observations, *found, self.plan) for found in self._scored]
 
     @cached_property
     def _preferences(self) -> list[Preferences]:
-        return [Preferences(self.observations, *votes) for votes in self.observations.compared()]
+        return [
+            Preferences(self.observations, *votes, self.plan)
+            for votes in self.observations.compared()
+        ]
 
     @cached_property
     def _judged(self) -> list[JudgedItems]:
@@ -114,7 +126,20 @@ class Results:
 
     @cached_property
     def scores(self) -> list[result_tables.Score]:
-        return self._noted(scores.scores(self.observations, self._scored, self.unit_scores))
+        rows = self._noted(scores.scores(self.observations, self._scored, self.unit_scores))
+        if self.plan is None:
+            return rows
+        short = {(*place[:2], system) for place in self._level_pairs for system in place[2:]}
+        return [
+            self.plan.score(row, lacks_identical=(row.setup, row.measure, row.system) in short)
+            for row in rows
+        ]
+
+    @cached_property
+    def _level_pairs(self) -> set[tuple[str, str, str, str]]:
+        """The setups, measures and pairs in whose differences some unrated units count as 0."""
+        found = zip(self._scored, self._differences, strict=True) if self.plan else ()
+        return {(setup, name, *pair) for (setup, name, _), own in found for pair in own.level}
 
     @cached_property
     def label_shares(self) -> list[result_tables.LabelShare]:
@@ -228,7 +253,10 @@ class Results:
 
     @cached_property
     def formats(self) -> list[result_tables.FormatRank]:
-        return list(across_setups.format_ranks(self.observations, self.scores, self.comparisons))
+        rows = across_setups.format_ranks(self.observations, self.scores, self.comparisons)
+        # Its ranks are those of the plain scores.
+        unranked = (self.is_planned, self.is_uneven)
+        return [r for r in rows if not any(test(r.open_setup, r.measure) for test in unranked)]
 
     @cached_property
     def group_wins(self) -> list[result_tables.GroupWins]:
@@ -318,7 +346,12 @@ class Results:
 
     @cached_property
     def judge_agreement(self) -> list[judge_tables.JudgeAgreement]:
-        return self._noted(self.judges.agreement())
+        return [
+            replace(row, value=None, ci_low=None, ci_high=None, note=OWN_UNITS)
+            if row.statistic == "system_kendall" and self.is_uneven(row.setup, row.measure)
+            else row
+            for row in self._noted(self.judges.agreement())
+        ]
 
     @cached_property
     def judge_biases(self) -> list[judge_tables.JudgeBias]:
@@ -330,4 +363,10 @@ class Results:
 
     @cached_property
     def assisted_differences(self) -> list[judge_tables.AssistedDifference]:
-        return self._noted(self.judges.assisted_differences())
+        """None for a pair that the looks decide, or whose rated units are those that differ."""
+        return [
+            row
+            for row in self._noted(self.judges.assisted_differences())
+            if not self.is_planned(*(place := (row.setup, row.measure, row.system_a, row.system_b)))
+            and place not in self._level_pairs
+        ]

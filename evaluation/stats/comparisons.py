@@ -33,16 +33,22 @@ class Comparisons:
 
 
 def compare(
-    scores: Floats, pairs: tuple[Integers, Integers] | None = None, clusters: Clusters | None = None
+    scores: Floats,
+    pairs: tuple[Integers, Integers] | None = None,
+    clusters: Clusters | None = None,
+    level: tuple[Integers, Integers] | None = None,
 ) -> Comparisons:
     """The paired t test between the columns of units × systems, over the units that both have.
 
     Where the differences don't vary, t is undefined: the exact sign test stands in, with no margin.
     `pairs` are the columns a and b, if not every two. With `clusters`, the differences are
-    averaged within each, and it takes the unit's place.
+    averaged within each, and it takes the unit's place. `level` gives the units, each with a pair,
+    that count as no difference.
     """
     a, b = pairs or np.triu_indices(scores.shape[1], k=1)
     differences = scores[:, a] - scores[:, b]
+    if level:
+        differences[level] = 0
     if clusters:
         differences = clusters.means(differences)
     shared = ~np.isnan(differences)

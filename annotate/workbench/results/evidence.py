@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 _ENTRIES_A_PAGE, _UNITS_A_PAGE = 20, 50
 _FILTERS = (
     *("setup", "measure", "system", "versus", "category", "outcome", "error", "kind", "place"),
-    *("label", "severity", "item"),
+    *("label", "severity", "item", "look"),
 )
 
 
@@ -94,6 +94,7 @@ def evidence(request: HttpRequest, slug: str) -> HttpResponse:
     from evaluation.reports.choices.choice_frame import kind_name
     from evaluation.reports.evidence import cell_query
     from evaluation.reports.evidence.finding import find_evidence
+    from evaluation.reports.evidence.of_plan import plan_evidence
     from evaluation.reports.observations import STANCE, observe
     from evaluation.reports.parts.span_counts import label_name
 
@@ -119,9 +120,8 @@ def evidence(request: HttpRequest, slug: str) -> HttpResponse:
         gave=request.GET.getlist("gave"),
         order=asked(request, "order") if asked(request, "order") in orders else cell_query.WORST,
     )
-    entries, context = paginate(
-        request, find_evidence(study, observations, wanted), _ENTRIES_A_PAGE
-    )
+    found = plan_evidence(study, observations, wanted, find_evidence(study, observations, wanted))
+    entries, context = paginate(request, found, _ENTRIES_A_PAGE)
     is_votes = wanted.measure == observations.vote_measure
     criterion = observations.criterion_of(wanted.setup, wanted.measure)
     is_unordered = wanted.error or wanted.measure == STANCE or not _has_score(criterion)
@@ -134,6 +134,7 @@ def evidence(request: HttpRequest, slug: str) -> HttpResponse:
             wanted.label and label_name(wanted.label),
             wanted.severity,
             cell_query.item_text(observations, wanted),
+            wanted.look and f"{_('Look')} {wanted.look}",
         ],
         "is_votes": is_votes,
         "kind": kind_name(wanted.kind),

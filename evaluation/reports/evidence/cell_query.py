@@ -39,6 +39,8 @@ class CellQuery:
     severity: str = ""
     #: The `item_token` of a rubric's item that went against the answer.
     item: str = ""
+    #: The number of the look whose units a difference is over.
+    look: str = ""
     order: str = WORST
 
 

@@ -133,7 +133,7 @@ def _scores_grid(measure: Measure, judge: str, rows: Sequence[AssistedScore]) ->
     for own in overall_scores(measure):
         if row := assisted.get(own.system):
             evidence = measure.evidence(system=own.system)
-            alone = grid.estimate(own.score, own, strong=True, evidence=evidence)
+            alone = grid.estimate(own.score, own, strong=measure.orders_by_score, evidence=evidence)
             evidence = evidence | {"judge": judge, "list": "values"}
             joined = grid.estimate(row.score, row, evidence=evidence)
             grid.rows.append([Cell(own.system), alone, joined, *_weighed(row)])

@@ -20,6 +20,7 @@ from evaluation.reports.judges.tables import JudgeVerdict
 from evaluation.reports.layout import ReportSection, section_name
 from evaluation.reports.parts.measure import Measure, as_shown
 from evaluation.reports.results import Results
+from evaluation.reports.stopping.parts import looks_alone
 
 
 def judged_measures(results: Results) -> Iterator[tuple[Measure, list[JudgeVerdict]]]:
@@ -55,6 +56,8 @@ def judges_sections(results: Results, taken: set[str]) -> Iterator[ReportSection
         if any(has_agreement(measure, judge) for judge in names):
             verdict.grids.append(summary_grid(measure, rows))
         parts = [verdict, assisted_part(measure, names), own_part(measure, rows)]
+        if measure.is_planned:
+            verdict.remarks.append(looks_alone())
         title = _("%s, with judges") % measure_title(measure)
         yield ReportSection(
             *_named(measure, f"{measure.name} judges", title, taken),

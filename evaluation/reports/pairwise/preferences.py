@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from pandas.util import hash_array
 
+from evaluation.models import Kind
 from evaluation.reports.observations import Observations
 from evaluation.reports.rank_groups import APART, RankableSet, rank_rows
 from evaluation.reports.ratings.differences import BETTER
@@ -20,6 +21,7 @@ from evaluation.reports.result_tables import (
     UnitShare,
     Wins,
 )
+from evaluation.reports.stopping.plan import IDENTICAL, Plan
 from evaluation.reports.survey.weighted_opinions import groups_of
 from evaluation.stats.estimate import Estimate, Floats
 from evaluation.stats.votes import ConnectedSystems, Votes, bradley_terry, vote_share
@@ -37,7 +39,10 @@ _ARBITRARY = gettext_noop("The size of the gap comes from that tie, so there is 
 class Preferences:
     """The votes of one setup. A conversation's votes count as those of one unit."""
 
-    def __init__(self, observations: Observations, setup: str, frame: pd.DataFrame) -> None:
+    def __init__(
+        self, observations: Observations, setup: str, frame: pd.DataFrame, plan: Plan | None = None
+    ) -> None:
+        self._plan = plan
         self._observations, self._setup, self._frame = observations, setup, frame
         self._systems = sorted({*frame["system_a"], *frame["system_b"]})
         numbers = {system: number for number, system in enumerate(self._systems)}
@@ -49,7 +54,19 @@ class Preferences:
         )
 
     @cached_property
+    def _can_pool(self) -> bool:
+        """Whether a system's votes against all the others are a fair figure."""
+        if self._plan is None:
+            return True
+        is_uneven = self._plan.is_uneven(self._setup, self._observations.vote_measure)
+        return not (is_uneven or any(IDENTICAL in row.note for row in self.wins()))
+
+    @cached_property
     def _groups(self) -> list[ConnectedSystems]:
+        """None where a plan leaves the systems to be compared pair by pair."""
+        is_planned = self._plan and self._plan.decides(self._setup, self._observations.vote_measure)
+        if is_planned or not self._can_pool:
+            return []
         return bradley_terry(self._votes, seed=self._observations.seed)
 
     @cached_property
@@ -64,7 +81,8 @@ class Preferences:
         )
 
     def wins(self) -> Iterator[Wins]:
-        return self._wins(self._frame)
+        rows = self._wins(self._frame)
+        return map(self._plan.wins, rows) if self._plan else rows
 
     def group_wins(self, attributes: Mapping[int, Mapping[str, str]]) -> Iterator[GroupWins]:
         """`attributes` has each assessor's, by id."""
@@ -78,13 +96,27 @@ class Preferences:
     def _wins(self, frame: pd.DataFrame) -> Iterator[Wins]:
         for (a, b), votes in frame.groupby(["system_a", "system_b"]):
             shares = votes["share"].to_numpy()
+            counted = self._with_ties(str(a), str(b), votes, of_all=frame is self._frame)
             rate = vote_share(
-                shares, votes["conversation"].to_numpy(), seed=self._observations.seed
+                counted["share"].to_numpy(),
+                counted["conversation"].to_numpy(),
+                seed=self._observations.seed,
             )
-            by_unit = votes.groupby("conversation")["share"].mean().to_numpy()
+            by_unit = counted.groupby("conversation")["share"].mean().to_numpy()
             units = (len(by_unit), int((by_unit > 0.5).sum()), int((by_unit < 0.5).sum()))
             figures = (*_record(shares), rate.value, rate.low, rate.high, *units)
-            yield Wins(self._setup, str(a), str(b), *figures, rate.note)
+            note = rate.note if counted is votes else f"{rate.note} {IDENTICAL}".strip()
+            yield Wins(self._setup, str(a), str(b), *figures, note)
+
+    def _with_ties(self, a: str, b: str, votes: pd.DataFrame, *, of_all: bool) -> pd.DataFrame:
+        """A pair's votes, and for each identical unit as many ties as a judged one has votes."""
+        plan, judged = self._plan, set(votes["key"].unique())
+        keys = plan and plan.level_units(self._setup, Kind.COMPARE, a, b, judged, of_all=of_all)
+        if not keys:
+            return votes
+        answers = self._observations.answers
+        ties = answers[answers["key"].isin(keys)].drop_duplicates("unit").assign(share=0.5)
+        return pd.concat([votes, *[ties] * round(len(votes) / len(judged))])
 
     def unit_shares(self) -> Iterator[UnitShare]:
         shares = self._sides.groupby(["system", "key", "category"])["share"].agg(["mean", "size"])
@@ -119,7 +151,7 @@ class Preferences:
         return rank_rows(self._setup, self._observations.vote_measure, fields)
 
     def category_wins(self) -> Iterator[CategoryWins]:
-        groups = dict(iter(self._sides.groupby(["system", "category"])))
+        groups = dict(iter(self._sides.groupby(["system", "category"]))) if self._can_pool else {}
         for system, category in product(self._systems, self._observations.categories):
             if (votes := groups.get((system, category))) is not None:
                 shares, units = votes["share"].to_numpy(), votes["conversation"].to_numpy()
@@ -134,7 +166,7 @@ class Preferences:
         # Equal counts go by the votes themselves, so that no name decides who is tried.
         tried = cast.sort_values(["size", "sum"], ascending=False).index[:MOST_LEFT_OUT]
         before = _verdicts(self._groups)
-        for name in sorted(tried) if len(cast) > 1 else ():
+        for name in sorted(tried) if len(cast) > 1 and before else ():
             others = self._votes.where((names != name).to_numpy())
             after = _verdicts(bradley_terry(others, seed=self._observations.seed))
             for (a, b), verdict in sorted(before.items()):

@@ -12,7 +12,7 @@ from evaluation.reports.parts.measure import Measure, units_header
 from evaluation.reports.parts.scores import overall_scores, with_cut_note
 from evaluation.reports.parts.withheld import withheld_cautions, withheld_pairs
 from evaluation.reports.plots.plot_data import IntervalPlot, IntervalRow
-from evaluation.reports.rank_groups import APART, CONFLICT
+from evaluation.reports.rank_groups import has_plain_order
 from evaluation.reports.withheld_verdicts import UNDECIDED
 from evaluation.stats.comparisons import SIGNIFICANCE
 
@@ -47,16 +47,17 @@ def differences_part(measure: Measure) -> Part:
             "Scores with their intervals. Systems share a letter if they can’t be told apart, or "
             "if the verdict is withheld."
         )
-    is_plain = not any(APART in row.note or CONFLICT in row.note for row in groups)
     title = with_cut_note(measure, title)
     if words.lacks_direction:
-        remarks, folds = [], [Fold(_("Every paired comparison"), [_comparisons(measure)])]
+        remarks, folds = [], [Fold(_("Every paired comparison"), [comparisons_grid(measure)])]
     else:
         remarks = list(ranks.survival_remarks(measure, groups))
         if measure.is_judged and len(withheld) < math.comb(len(groups), 2):
             remarks.append(ranks.sensitivity_remark(measure))
         folds = [
-            Fold(_("The rank groups, and every paired comparison"), [grid, _comparisons(measure)]),
+            Fold(
+                _("The rank groups, and every paired comparison"), [grid, comparisons_grid(measure)]
+            ),
             *ranks.sensitivity_folds(measure),
         ]
     plot = IntervalPlot(
@@ -70,7 +71,7 @@ def differences_part(measure: Measure) -> Part:
         has_undecided=any(UNDECIDED in note for note in withheld.values()),
         remarks=remarks,
         # Means over different units would show what the letters deny.
-        plots=[plot] if is_plain else [],
+        plots=[plot] if has_plain_order(groups) else [],
         folds=folds,
     )
 
@@ -86,15 +87,16 @@ def _cautions(measure: Measure) -> Iterator[str]:
         yield _("Not compared, because they share no unit: %s.") % short_list(untested)
 
 
-def _comparisons(measure: Measure) -> Grid:
+def comparisons_grid(measure: Measure) -> Grid:
     grid = Grid(
         "comparisons",
         measure.words.directed(_("Paired differences, for the system named first")),
         [_("Pair"), _("Difference"), "p", _("p, by Holm"), units_header(measure.results)],
+        is_at_95=not measure.is_planned,
     )
     for row in measure.own(measure.results.comparisons):
         is_real = row.p_holm is not None and row.p_holm < SIGNIFICANCE
-        evidence = measure.evidence(system=row.system_a, versus=row.system_b)
+        evidence = measure.pair_evidence(row.system_a, row.system_b)
         grid.rows.append(
             [
                 Cell(ranks.against(row.system_a, row.system_b)),

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from evaluation.reports.formatting import figure, short_list, span
 from evaluation.reports.layout import Cell, Grid, Part, count
 from evaluation.reports.parts.measure import Measure, units_header
-from evaluation.reports.parts.scores import assessor_cautions, gap_cautions
+from evaluation.reports.parts.scores import assessor_cautions, gap_cautions, uneven_sentence
 from evaluation.reports.plots.bar_data import MOST_LABELS, BarPlot, LetteredPlot
 from evaluation.reports.plots.plot_data import IntervalRow, Plot
 from evaluation.reports.plots.ruler import Ruler
@@ -34,7 +34,10 @@ def label_shares_part(measure: Measure) -> Part:
         "label_shares",
         cautions=list(_cautions(measure)),
         lists_gaps=bool(measure.own(measure.results.gaps)),
-        remarks=[remark] if multiple else [],
+        remarks=[
+            *([remark] if multiple else []),
+            *([uneven_sentence()] if measure.is_uneven else []),
+        ],
         grids=[_grid(measure, every)],
         plots=[_bars(rated) if multiple else _stacks(rated)],
     )
@@ -60,7 +63,8 @@ def _finding(rated: _Shares) -> str:
 def _cautions(measure: Measure) -> Iterator[str]:
     yield from gap_cautions(measure)
     judgments = measure.judgments
-    if judgments.groupby("system")["unit"].nunique().min() < judgments["unit"].nunique():
+    least = judgments.groupby("system")["unit"].nunique().min()
+    if least < judgments["unit"].nunique() and not measure.is_uneven:
         yield _("Unbalanced: the systems are not all rated on the same units.")
     yield from assessor_cautions(measure)
 

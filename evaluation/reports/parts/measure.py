@@ -66,6 +66,20 @@ class Measure:
     def has_conversations(self) -> bool:
         return self.results.observations.has_conversations
 
+    @property
+    def is_planned(self) -> bool:
+        """Whether only a plan's looks may compare the systems on it."""
+        return self.results.is_planned(self.setup, self.name)
+
+    @property
+    def is_uneven(self) -> bool:
+        """Whether the looks have left some systems with fewer judged units than others."""
+        return self.results.is_uneven(self.setup, self.name)
+
+    @property
+    def orders_by_score(self) -> bool:
+        return not (self.is_planned or self.is_uneven)
+
     def category_name(self, category: str) -> str:
         is_turn = self.has_conversations and self.results.split == TURN and category.isdecimal()
         return _("Turn %s") % category if is_turn else category
@@ -76,6 +90,12 @@ class Measure:
             for row in rows
             if row.setup == self.setup and getattr(row, "measure", self.name) == self.name
         ]
+
+    def pair_evidence(self, a: str, b: str) -> dict[str, object]:
+        """For a difference, which may be a look's."""
+        plan = self.results.plan
+        look = {"look": plan.look_of(self.setup, self.name, a, b)} if plan else {}
+        return self.evidence(system=a, versus=b, **look)
 
     def evidence(self, **narrowed: object) -> dict[str, object]:
         return {"setup": self.setup, "measure": self.name, "by": self.results.split} | narrowed

@@ -7,6 +7,7 @@ from itertools import combinations, groupby, islice
 from django.utils.translation import gettext as _
 from scipy.special import bdtr
 
+from evaluation.models import Kind
 from evaluation.reports.formatting import percent, short_list
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count
 from evaluation.reports.pairwise.preferences import MOST_LEFT_OUT
@@ -20,7 +21,7 @@ from evaluation.stats.comparisons import SIGNIFICANCE
 def ranking_part(measure: Measure) -> Part:
     ranking, groups = measure.own(measure.results.ranking), measure.own(measure.results.rank_groups)
     strengths = {row.system: row.strength or 0 for row in ranking}
-    cautions = [*_cautions(measure), *_upsets(measure, strengths)]
+    cautions = [*vote_cautions(measure), *_unbalanced(measure), *_upsets(measure, strengths)]
     part = Part(_("Ranking"), "", "preferences", cautions=cautions)
     part.grids = [_ranking_grid(measure, ranking, groups)]
     part.folds = ranks.sensitivity_folds(measure)
@@ -51,8 +52,20 @@ def ranking_part(measure: Measure) -> Part:
     return part
 
 
-def _cautions(measure: Measure) -> Iterator[str]:
+def vote_cautions(measure: Measure) -> Iterator[str]:
+    """What is unfinished, of the votes that a budget or a plan still wants."""
     votes, study = measure.judgments, measure.results.study
+    wanted = measure.results.observations.units
+    if measure.results.plan or study.units_to_rate:
+        seats = getattr(getattr(study, "pairwise", None), "assessors_per_pair", 0)
+        jobs = study.jobs.filter(kind=Kind.COMPARE, seats__gte=max(seats, 1))
+        wanted = (
+            set() if study.is_answered else wanted & set(jobs.values_list("unit__key", flat=True))
+        )
+        dealt = list(study.systems.filter(is_dealt=True).values_list("name", flat=True))
+        votes = votes[
+            votes["key"].isin(wanted) & votes[["system_a", "system_b"]].isin(dealt).all(axis=1)
+        ]
     if pairwise := getattr(study, "pairwise", None):
         counts = votes["item"].value_counts()
         if short := int((counts < pairwise.assessors_per_pair).sum()):
@@ -63,8 +76,12 @@ def _cautions(measure: Measure) -> Iterator[str]:
                 "total": f"{len(counts):,}",
                 "wanted": pairwise.assessors_per_pair,
             }
-    if unvoted := len(measure.results.observations.units) - votes["unit"].nunique():
+    if unvoted := len(wanted) - votes["unit"].nunique():
         yield _("Unfinished: units with no vote: %s.") % f"{unvoted:,}"
+
+
+def _unbalanced(measure: Measure) -> Iterator[str]:
+    votes = measure.judgments
     met = set(zip(votes["system_a"], votes["system_b"], strict=True))
     systems = sorted({system for pair in met for system in pair})
     if strangers := [f"{a} · {b}" for a, b in combinations(systems, 2) if (a, b) not in met]:
@@ -140,9 +157,9 @@ def head_to_head_part(measure: Measure) -> Part:
         _("Head to head"),
         _head_to_head_finding(measure, ranking, wins),
         "head_to_head",
-        grids=[_matrix_grid(measure, title, systems, matrix), *_by_category(measure, systems)],
+        grids=[_matrix_grid(measure, title, systems, matrix), *category_grids(measure, systems)],
         plots=[plot_data.MatrixPlot(title, systems, matrix), _share_plot(measure, ranking)],
-        folds=[Fold(_("Wins, losses and ties for each pair"), [_wins_grid(measure, wins)])],
+        folds=[Fold(_("Wins, losses and ties for each pair"), [wins_grid(measure, wins)])],
     )
 
 
@@ -195,7 +212,7 @@ def _head_to_head_finding(measure: Measure, ranking: Sequence[Rank], wins: Seque
     return " ".join(found) or _("The two strongest systems never met.")
 
 
-def _by_category(measure: Measure, systems: Sequence[str]) -> list[Grid]:
+def category_grids(measure: Measure, systems: Sequence[str]) -> list[Grid]:
     cells = {(row.system, row.category): row for row in measure.own(measure.results.category_wins)}
     present = {category for _system, category in cells}
     categories = [name for name in measure.results.observations.categories if name in present]
@@ -245,16 +262,18 @@ def _matrix_grid(
     return grid
 
 
-def _wins_grid(measure: Measure, wins: Sequence[Wins]) -> Grid:
+def wins_grid(measure: Measure, wins: Sequence[Wins]) -> Grid:
     preferred = _("Conversations preferred") if measure.has_conversations else _("Units preferred")
     headers = [_("Pair"), _("Win rate"), _("Wins"), _("Losses"), _("Ties"), preferred]
     grid = Grid("wins", _("Head to head, for the system named first"), headers)
+    grid.is_at_95 = not measure.is_planned
     for row in wins:
         evidence = measure.evidence(system=row.system_a, versus=row.system_b)
+        of_rate = measure.pair_evidence(row.system_a, row.system_b)
         grid.rows.append(
             [
                 Cell(ranks.against(row.system_a, row.system_b)),
-                grid.estimate(row.win_rate, row, as_percent=True, strong=True, evidence=evidence),
+                grid.estimate(row.win_rate, row, as_percent=True, strong=True, evidence=of_rate),
                 *_record(row, evidence),
                 Cell(f"{row.units_a:,} / {row.units:,}"),
             ]

@@ -14,7 +14,7 @@ from evaluation.reports.parts.ranks import leader_finding, rank_cell
 from evaluation.reports.parts.withheld import highest_scores, mark_best, withheld_pairs
 from evaluation.reports.plots.bar_data import BarPlot
 from evaluation.reports.plots.plot_data import BoxPlot, BoxRow, IntervalRow, Plot
-from evaluation.reports.rank_groups import APART, CONFLICT
+from evaluation.reports.rank_groups import has_plain_order
 from evaluation.reports.ratings import gaps
 from evaluation.reports.result_tables import Score, UnitScore
 from evaluation.stats.boxes import box_stats
@@ -22,8 +22,10 @@ from evaluation.stats.other_ranges import CUT
 
 
 def overall_scores(measure: Measure) -> list[Score]:
-    """The systems' overall scores, the best first."""
+    """The systems' overall scores, the best first, or else in the order of a plan's looks."""
     rows = [row for row in measure.own(measure.results.scores) if row.scope == "overall"]
+    if (plan := measure.results.plan) and not measure.orders_by_score:
+        return sorted(rows, key=lambda row: plan.place_of(row.system))
     sign = measure.words.sign
     # A rubric's scores that are cut to 0 only look level.
     ranks = {row.system: n for n, row in enumerate(measure.own(measure.results.rank_groups))}
@@ -101,12 +103,21 @@ def with_cut_note(measure: Measure, title: str) -> str:
     return f"{title} " + _("A mean below 0 is drawn at 0.") if is_cut else title
 
 
+def uneven_sentence() -> str:
+    return _(
+        "Some systems were rated on fewer units than others, since the looks needed no more of "
+        "them. So these figures can’t be set against each other."
+    )
+
+
 def _finding(measure: Measure) -> str:
     words, rated = measure.words, rated_scores(measure)
     if len(rated) == 1:
         [(system, score)] = rated.items()
         finding = words.only % {"system": system, "score": figure(score), "yes": words.yes}
-    elif words.lacks_direction:
+    elif measure.is_uneven:
+        finding = uneven_sentence()
+    elif words.lacks_direction or measure.is_planned:
         low, high = figure(min(rated.values())), figure(max(rated.values()))
         finding = _("The systems’ figures run from %(low)s to %(high)s.")
         finding %= {"low": low, "high": high}
@@ -135,14 +146,14 @@ def scores_grid(measure: Measure, title: str) -> Grid:
             grid.estimate(
                 s.score,
                 s,
-                strong=s.scope == "overall",
+                strong=s.scope == "overall" and measure.orders_by_score,
                 evidence=measure.evidence(system=system, category=s.category),
             )
             for s in row
         ]
         rank = [rank_cell(ranks.get(system))] if ranked else []
         grid.rows.append([Cell(system), *rank, *estimates, count(row[0].units)])
-    if is_directed and not any(APART in row.note or CONFLICT in row.note for row in ranks.values()):
+    if is_directed and measure.orders_by_score and has_plain_order(ranks.values()):
         highest = highest_scores(measure)
         in_doubt = list({systems.index(s) for pair in withheld_pairs(measure) for s in pair})
         for place, column in enumerate(columns, start=len(first)):
@@ -185,7 +196,10 @@ def score_cautions(measure: Measure) -> Iterator[str]:
     yield from gap_cautions(measure)
     units = measure.judgments["unit"].nunique()
     scored = Counter(row.system for row in measure.own(measure.results.unit_scores))
-    if any(scored[row.system] != units for row in overall_scores(measure)):
+    rows, plan = overall_scores(measure), measure.results.plan
+    if plan and plan.governs:
+        rows = [row for row in rows if row.system in plan.live_systems]
+    if any(scored[row.system] != units for row in rows):
         yield _(
             "Unbalanced: the systems are not all scored on the same units. "
             "Each comparison uses only the units that both of its systems have."

@@ -35,6 +35,8 @@ def setups_part(results: Results, rows: Sequence[SetupDifference]) -> Part:
     }
     in_base = {system: row.score for (system, setup), row in scores.items() if setup == base}
     merits = {s: words.sign * round(score, 9) for s, score in in_base.items() if score is not None}
+    if results.is_planned(base, measure) or results.is_uneven(base, measure):
+        merits = {}
     systems = sorted({r.system for r in rows}, key=lambda s: (-merits.get(s, -math.inf), s))
 
     levels = Grid("scores", words.directed(words.by_setup), [_("System"), base, *others])

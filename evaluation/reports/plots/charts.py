@@ -14,6 +14,7 @@ from matplotlib.ticker import PercentFormatter
 
 from evaluation.reports.formatting import percent
 from evaluation.reports.plots.bar_data import BarPlot, Key, LetteredPlot
+from evaluation.reports.plots.look_data import LookPlot
 from evaluation.reports.plots.plot_data import (
     BoxPlot,
     IntervalPlot,
@@ -57,6 +58,8 @@ def words(plot: Plot) -> list[str]:
             return [plot.axis, *(row.system for row in plot.rows)]
         case IntervalPlot():
             return [_interval_axis(plot), *(row.system + row.groups for row in plot.rows)]
+        case LookPlot():
+            return [plot.axis, *(row.pair + row.verdict for row in plot.rows)]
         case SharePlot():
             return [*_share_axes(plot), *(row.system + row.summary for row in plot.rows)]
         case MatrixPlot():
@@ -78,6 +81,8 @@ def draw(figure: Figure, plot: Plot, label: Label) -> None:
             _boxes(figure, plot, label)
         case IntervalPlot():
             _intervals(figure, plot, label)
+        case LookPlot():
+            _looks(figure, plot, label)
         case SharePlot():
             _shares(figure, plot, label)
         case MatrixPlot():
@@ -148,10 +153,40 @@ def _intervals(figure: Figure, plot: IntervalPlot, label: Label) -> None:
             axes.plot([row.low, row.high], [y, y], "|-", color=_BLUE, linewidth=1.5, mew=1.2)
         axes.plot(row.value, y, "o", ms=5.5, color=_INK)
     axes.set_xlabel(label(_interval_axis(plot), 60))
-    letters = axes.secondary_yaxis("right")
-    letters.set_ticks(range(len(plot.rows)), [label(row.groups, 24) for row in plot.rows])
-    letters.tick_params(length=0)
-    letters.spines["right"].set_visible(False)
+    _name_on_right(axes, range(len(plot.rows)), [label(row.groups, 24) for row in plot.rows])
+
+
+def _looks(figure: Figure, plot: LookPlot, label: Label) -> None:
+    names = [label(row.pair, _NAME_WIDTH) for row in plot.rows]
+    verdicts = [label(row.verdict, 24) for row in plot.rows]
+    axes, top, middles = _with_rows(figure.add_subplot(), []), 0.0, []
+    for row, *texts in zip(plot.rows, names, verdicts, strict=True):
+        height = max(len(row.looks), 1.3 * _lines(texts)) + 0.8
+        middles.append(top + height / 2)
+        for place, look in enumerate(row.looks):
+            y, ends = middles[-1] + place - (len(row.looks) - 1) / 2, look.figures
+            strength = 1 if look is row.looks[-1] else 0.45
+            axes.plot([ends[0], ends[-1]], [y, y], color=_BLUE, linewidth=1.5, alpha=strength)
+            axes.plot(look.value, y, "o", ms=4, color=_INK, mew=0, alpha=strength)
+            number = {"xytext": (-4, 0), "textcoords": "offset points", "size": 6.5}
+            axes.annotate(look.system, (ends[0], y), ha="right", va="center", **number)
+        axes.axhline(top := top + height, color=_RULE, linewidth=0.6)
+    axes.axvline(0, color=_INK, linewidth=0.8)
+    for margin in plot.margins:
+        axes.axvline(margin, color=_INK, linewidth=0.8, linestyle=(0, (4, 3)))
+    figure.set_size_inches(_WIDTH, 0.7 + 0.115 * top)
+    axes.set_yticks(middles, names)
+    axes.set_ylim(top, 0)
+    _rule(axes, plot.ruler, margin=0.05)
+    figure.supxlabel(label(plot.axis, 80), fontsize=9)
+    _name_on_right(axes, middles, verdicts)
+
+
+def _name_on_right(axes: Axes, places: Sequence[float], names: Sequence[str]) -> None:
+    right = axes.secondary_yaxis("right")
+    right.set_ticks(places, names)
+    right.tick_params(length=0)
+    right.spines["right"].set_visible(False)
 
 
 def _shares(figure: Figure, plot: SharePlot, label: Label) -> None:

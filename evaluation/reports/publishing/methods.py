@@ -29,6 +29,7 @@ from evaluation.reports.publishing.methods_of_criteria import (
 from evaluation.reports.publishing.methods_of_judges import judge_sentences
 from evaluation.reports.publishing.methods_of_survey import survey_sentences
 from evaluation.reports.results import Results
+from evaluation.reports.stopping.methods import stopping_sentences
 from evaluation.reports.wordings import rewording_sentences
 
 
@@ -38,6 +39,8 @@ def methods_paragraph(results: Results) -> str:
     chosen = dict(observations.chosen())
     stated = dict(observations.stated())
     judged = {measure.setup for measure, _verdicts in judged_measures(results)}
+    # Identical answers alone can give a verdict.
+    judged |= {results.plan.verdict.setup} if results.plan and results.looks else set()
     if not (rated or compared or chosen or stated or judged or results.survey.everyone):
         return ""
     sentences = list(survey_sentences(results))
@@ -52,6 +55,7 @@ def methods_paragraph(results: Results) -> str:
         sentences += _rating(results, setup, ratings) if ratings else []
         sentences += _comparing(results, setup, votes) if votes is not None else []
         sentences += _shown(stored)
+    sentences += stopping_sentences(results)
     sentences += retired_sentence(results.study)
     sentences += rewording_sentences(results.study, results.mask)
     sentences += analysis_sentences(results)

@@ -17,6 +17,7 @@ from evaluation.reports.publishing.methods_of_criteria import (
 )
 from evaluation.reports.result_tables import Comparison, SetupDifference
 from evaluation.reports.results import Results
+from evaluation.reports.stopping.plan import OF_A_LOOK
 from evaluation.reports.withheld_verdicts import OTHER_SITTINGS, UNDECIDED
 from evaluation.stats.bootstrap import RESAMPLES
 from evaluation.stats.means import WILSON, is_near_an_end
@@ -132,7 +133,18 @@ def _direction(results: Results) -> Iterator[str]:
 
 
 def _tests(results: Results) -> Iterator[str]:
-    if any(row.units for row in results.comparisons):
+    ordinary = [
+        row
+        for row in results.comparisons
+        if row.units and not results.is_planned(row.setup, row.measure, row.system_a, row.system_b)
+    ]
+    if ordinary and results.plan and results.plan.governs:
+        yield _(
+            "Outside the planned question, systems were compared by paired t tests on the units "
+            "that they share, with Holm’s correction over those pairs of a measure and setup, at "
+            "a level of 0.05."
+        )
+    elif ordinary:
         yield (
             _(
                 "Systems were compared by paired t tests on each conversation’s mean difference "
@@ -175,7 +187,8 @@ def _votes(results: Results) -> Iterator[str]:
 
 
 def _resampling(results: Results) -> Iterator[str]:
-    tables = (results.agreement, results.wins, results.ranking, results.consistency)
+    wins = [row for row in results.wins if OF_A_LOOK not in row.note]
+    tables = (results.agreement, wins, results.ranking, results.consistency)
     if any(row.ci_low is not None for table in tables for row in table):
         sentence = (
             _(
@@ -189,7 +202,7 @@ def _resampling(results: Results) -> Iterator[str]:
             )
         )
         yield sentence % f"{RESAMPLES:,}"
-    rates = [(row.win_rate, row.units) for row in results.wins if row.ci_low is not None]
+    rates = [(row.win_rate, row.units) for row in wins if row.ci_low is not None]
     if any(is_near_an_end(100 * (rate or 0), units) for rate, units in rates):
         yield _("For a win rate near 0 or 1, they were widened to the beta limits.")
     # The seed may have changed since it put options and answers in order.
@@ -197,4 +210,9 @@ def _resampling(results: Results) -> Iterator[str]:
         "All intervals are at the level of 0.95 (Nunchi %(version)s, resampling with "
         "seed %(seed)s)."
     )
+    if results.looks:
+        closing = _(
+            "Any interval that is not a look’s is at the level of 0.95 (Nunchi %(version)s, "
+            "resampling with seed %(seed)s)."
+        )
     yield closing % {"version": version("nunchi"), "seed": results.study.seed}

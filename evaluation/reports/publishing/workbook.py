@@ -14,7 +14,10 @@ from evaluation.tables.xlsx_writing import write_sheets
 def results_workbook(results: Results) -> bytes:
     report = lay_out(results)
     cautions = [f"{s.title}: {caution}" for s in report.sections for caution in s.cautions]
-    about = [report.title, *disclaimers(report), *cautions, *report.statements]
+    verdict = report.sections[0].parts if report.has_verdict else []
+    about = [report.title, *disclaimers(report)]
+    about += [sentence for part in verdict for sentence in (part.finding, *part.remarks)]
+    about += [*cautions, *report.statements]
     about += [
         verdict_sentence(measure, row) for measure, rows in judged_measures(results) for row in rows
     ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -9,12 +10,13 @@ import pandas as pd
 from scipy.sparse.csgraph import connected_components
 
 from evaluation.criteria import type_of
-from evaluation.models import Criterion
+from evaluation.models import Criterion, Kind
 from evaluation.reports.by_type.rubric_values import answer_values, item_means
 from evaluation.reports.observations import Observations
 from evaluation.reports.paired_tests import UNCUT, PairedTests
 from evaluation.reports.rank_groups import RankableSet, rank_rows
 from evaluation.reports.result_tables import Comparison, RankGroup, Sensitivity
+from evaluation.reports.stopping.plan import IDENTICAL, Plan
 from evaluation.reports.withheld_verdicts import unsettled
 from evaluation.stats.estimate import Floats, Integers
 from evaluation.stats.ranks import resampled_means
@@ -26,7 +28,12 @@ class Differences:
     """The tests of one measure in one setup. The systems are in the order of their names."""
 
     def __init__(
-        self, observations: Observations, setup: str, measure: str, answers: pd.DataFrame
+        self,
+        observations: Observations,
+        setup: str,
+        measure: str,
+        answers: pd.DataFrame,
+        plan: Plan | None = None,
     ) -> None:
         self._observations, self._measure, self._answers = observations, (setup, measure), answers
         answered = observations.answers[observations.answers["setup"] == setup]
@@ -37,7 +44,38 @@ class Differences:
         #: Turns what is higher into what is better.
         self._sign = -1 if observations.is_lower_better(setup, measure) else 1
         judged = self._with_columns(observations.sittings(setup, measure)) if self._rated else None
-        self._tests = PairedTests(self._with_columns(answers), judged, columns=len(self.systems))
+        plan = self._plan = plan if self._rated else None
+        pairs = list(combinations(self.systems, 2))
+        #: By pair of systems, the unrated units that count as no difference, if there are any.
+        self.level = self._level_units(plan, pairs) if plan else {}
+        units = (
+            answered[["key", "unit", "conversation"]].drop_duplicates() if self.level else answered
+        )
+        level = [
+            units[units["key"].isin(self.level[pair])].assign(pair=number)
+            for number, pair in enumerate(pairs)
+            if pair in self.level
+        ]
+        self._tests = PairedTests(
+            self._with_columns(answers),
+            judged,
+            columns=len(self.systems),
+            level=pd.concat(level) if level else None,
+            untested=[
+                n for n, pair in enumerate(pairs) if plan and plan.decides(setup, measure, *pair)
+            ],
+        )
+
+    def _level_units(
+        self, plan: Plan, pairs: list[tuple[str, str]]
+    ) -> dict[tuple[str, str], set[str]]:
+        answers = self._answers
+        rated = {name: set(answers.loc[answers["system"] == name, "key"]) for name in self.systems}
+        return {
+            (a, b): keys
+            for a, b in pairs
+            if (keys := plan.level_units(self._measure[0], Kind.RATE, a, b, rated[a] & rated[b]))
+        }
 
     def _with_columns(self, rows: pd.DataFrame) -> pd.DataFrame:
         places = rows["system"].map({name: n for n, name in enumerate(self.systems)})
@@ -45,12 +83,15 @@ class Differences:
 
     def comparisons(self) -> Iterator[Comparison]:
         for a, b, figures, units, note in self._tests.rows():
-            setup, measure = self._measure
-            yield Comparison(
-                setup, measure, self.systems[a], self.systems[b], *figures, units, note
-            )
+            pair = self.systems[a], self.systems[b]
+            noted = f"{note} {IDENTICAL}".strip() if pair in self.level else note
+            row = Comparison(*self._measure, *pair, *figures, units, noted)
+            yield self._plan.comparison(row) if self._plan else row
 
     def rank_groups(self) -> Iterator[RankGroup]:
+        """None for a plan's own measure: its looks find the best, and order no others."""
+        if self._plan and self._plan.decides(*self._measure):
+            return
         rated = (~np.isnan(self._tests.scores)).astype(float)
         met = rated.T @ rated
         labels = connected_components(met, directed=False)[1]
@@ -81,6 +122,7 @@ class Differences:
             b,
             self._sign * tests.verdicts[within],
             dict.fromkeys(np.r_[a[withheld], b[withheld], movable].tolist(), tests.reason),
+            is_uneven=bool(self._plan and self._plan.is_uneven(*self._measure)),
         )
 
     def sensitivity(self) -> Iterator[Sensitivity]:

@@ -6,6 +6,7 @@ from enum import StrEnum, auto
 
 from django.utils.translation import gettext as _
 
+from evaluation.criteria import type_of
 from evaluation.models import Kind, LookFinding, Stopping, Study
 from evaluation.models.stopping import VOTES, VOTES_APART
 from evaluation.reports.formatting import percent, points_figure
@@ -36,6 +37,7 @@ class StudyVerdict:
     criterion: str
     caption: str
     on_votes: bool
+    is_lower_better: bool
     setup: str
     #: Empty if the question is which is best.
     baseline: str
@@ -96,8 +98,8 @@ class StudyVerdict:
     def question_sentence(self) -> str:
         if self.baseline:
             asked = _(
-                "On %(measure)s, is each system no worse than %(baseline)s, give or take a margin "
-                "of %(margin)s?"
+                "On %(measure)s, is each system no worse than %(baseline)s, with a margin of "
+                "%(margin)s?"
             )
             return asked % self._words()
         return _("Which system is best on %(measure)s?") % self._words()
@@ -236,6 +238,7 @@ def verdict_of(study: Study) -> StudyVerdict | None:
         criterion=criterion.name if criterion else votes,
         caption=criterion.caption if criterion else _("the votes"),
         on_votes=on_votes,
+        is_lower_better=bool(criterion and type_of(criterion).is_lower_better),
         setup=str(stopping.setup_in_use() or ""),
         baseline=str(stopping.baseline or ""),
         margin=stopping.margin,
