@@ -5,7 +5,7 @@ from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import redirect
 
 from annotate import exports
-from annotate.accounts.access import lead_name, study_or_404
+from annotate.accounts.access import lead_name, led_studies, study_or_404
 from annotate.downloads import attachment
 from annotate.pages import asked, page, show_errors
 from evaluation.reports.plots import PLOT_FORMATS
@@ -19,7 +19,9 @@ def download(request: HttpRequest, slug: str, table: str, format: str) -> HttpRe
     systems, split = request.GET.getlist("system"), asked(request, "by")
     with show_errors(request):
         by = lead_name(request, study)
-        pieces = exports.export_file(study, table, format, systems=systems, split=split, by=by)
+        pieces = exports.export_file(
+            study, table, format, systems=systems, split=split, among=led_studies(request), by=by
+        )
         return attachment(pieces, f"{slug}-{table}", format)
     return redirect("results", slug=slug)
 

@@ -6,7 +6,7 @@ from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 
 from annotate.accounts.access import study_or_404
-from annotate.exports import read_report
+from annotate.exports import read_report, table_names
 from annotate.pages import asked, page
 from annotate.workbench.page import render_page
 from evaluation.generation.reread_choices import undecided
@@ -27,6 +27,7 @@ def results(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "is_unfinished": any(work.state == State.UNDER_WAY for work in study_progress(study)),
         "report": read_report(study, split),
+        "table_names": table_names(study),
         "undecided": undecided(study).exists(),
         "tags": tags,
         "turn": TURN,
