@@ -14,6 +14,7 @@ from itertools import combinations
 
 import numpy as np
 from numpy.random import Generator, default_rng
+from scipy.stats import binom
 
 from benchmarks import simulated
 from benchmarks.simulated import GRADED, POLARISED, FailureModel, RatingModel, unit_scores
@@ -135,7 +136,7 @@ def _loss_by_votes(lead: float) -> float:
 
 def worse_by_the_margin() -> Iterator[tuple[str, Population, float]]:
     """Each population with its true loss, which is the margin."""
-    for percent, units in ((5, 120), (10, 120), (20, 30), (2, 300), (5, 300), (1, 1000)):
+    for percent, units in ((5, 120), (10, 120), (20, 30), (2, 300), (5, 300)):
         yield f"Fails on {percent}% of {units} units", partial(failing, percent, units), percent
     yield "Noise of 10 points", partial(noisy, 5), 5
     for model, scores in ((GRADED, (70, 80)), (POLARISED, (80, 90))):
@@ -144,6 +145,30 @@ def worse_by_the_margin() -> Iterator[tuple[str, Population, float]]:
     for rates in ((50, 70), (88, 98)):
         yield f"Yes/no, {rates}", partial(yes_no, rates), rates[1] - rates[0]
     yield "Votes", partial(voted, [0, 0.3]), _loss_by_votes(0.3)
+
+
+def most_failures_passed(units: int, systems: int = 1) -> float:
+    """Exactly, and at the worst margin: how often one that fails that often is "no worse".
+
+    `systems` are compared with the baseline. A margin is at its worst where it just lets some
+    count of failures pass.
+    """
+    counts, sizes = np.arange(20), look_sizes(units)
+    losses = []
+    for size, level in zip(sizes, look_levels(units, systems), strict=True):
+        samples = {(k, -1): -100.0 * (np.arange(size) < k) for k in counts}
+        found = decide(StoppingRule(True, margin=1), samples, level=level, is_last=False)
+        losses.append(np.array([-finding.low for finding in found.values()]))
+
+    def passed(margin: float) -> float:
+        still_open, total = np.eye(len(counts))[0], 0.0
+        for more, loss in zip(np.diff([0, *sizes]), losses, strict=True):
+            still_open = np.convolve(still_open, binom.pmf(counts, more, margin / 100))[counts]
+            total += still_open[loss <= margin].sum()
+            still_open[loss <= margin] = 0
+        return total
+
+    return max(passed(margin) for loss in losses for margin in loss[:10])
 
 
 def _table(*columns: str) -> None:
@@ -166,6 +191,11 @@ def errors(simulation: Simulation) -> Iterator[float]:
     for name, population, margin in worse_by_the_margin():
         shares = simulation.called_as_good(name, population, margin)
         _row(f"{name}; margin {margin:.0f}", *shares)
+        yield from shares
+    _table("Rare failures, exactly and at the worst margin", "No worse", "Each of four systems")
+    for units in (20, 50, 120, 300, 1000, 10_000):
+        shares = [most_failures_passed(units, systems) for systems in (1, 4)]
+        _row(f"{units} units", *shares)
         yield from shares
 
 

@@ -61,9 +61,10 @@ def guarded_limits(differences: Floats, *, level: float, widest: float) -> tuple
     """Beta limits of the mean, each with one unit more that has the widest difference its way.
 
     Student's t can't show that a loss is small, since it misses total failures that are rare.
+    Their count is more skewed than the beta allows for, so each tail has a third of the level.
     """
     units = 50 * (differences / widest + 1)
-    low, high = (beta_limit(units, end=end, added=1, tail=level / 2) for end in (0, 100))
+    low, high = (beta_limit(units, end=end, added=1, tail=level / 3) for end in (0, 100))
     return widest * (low / 50 - 1), widest * (high / 50 - 1)
 
 

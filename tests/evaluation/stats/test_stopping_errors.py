@@ -2,7 +2,15 @@
 
 from functools import partial
 
-from benchmarks.stopping import EQUAL, MOST_ERRORS, Simulation, failing, noisy, yes_no
+from benchmarks.stopping import (
+    EQUAL,
+    MOST_ERRORS,
+    Simulation,
+    failing,
+    most_failures_passed,
+    noisy,
+    yes_no,
+)
 
 SIMULATION = Simulation(studies=300)
 
@@ -14,4 +22,8 @@ def test_equal_systems_are_seldom_called_different_and_unequal_ones_mostly():
 
 def test_rare_total_failures_are_seldom_passed_and_an_equal_system_mostly():
     assert max(SIMULATION.called_as_good("fails", partial(failing, 5, 120), 5)) <= MOST_ERRORS
-    assert SIMULATION.called_as_good("equal", partial(noisy, 0), 5)[0] > 0.9
+    assert SIMULATION.called_as_good("equal", partial(noisy, 0), 5)[0] > 0.85
+
+
+def test_no_margin_lets_rare_failures_pass_too_often():
+    assert 0.03 < most_failures_passed(1000) <= MOST_ERRORS
