@@ -135,7 +135,7 @@ SPECTACULAR_SETTINGS = {
     "SERVERS": [{"url": _url.path}] if _url.path else [],
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
-    "POSTPROCESSING_HOOKS": ["annotate.api.schema.add_errors"],
+    "POSTPROCESSING_HOOKS": ["annotate.api.schema.add_errors", "annotate.api.schema.add_bare_rows"],
     "SERVE_INCLUDE_SCHEMA": False,
     # The page comes from this server alone, and sends the schema to no validator.
     "SWAGGER_UI_DIST": "SIDECAR",

@@ -36,9 +36,12 @@ class View(GenericAPIView):
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        known = self.query.get(str(request.method).replace("HEAD", "GET"), ())
-        if unknown := [key for key in request.query_params if key not in known]:
+        method = str(request.method).replace("HEAD", "GET")
+        if unknown := [key for key in request.query_params if not self.takes(method, key)]:
             raise ValidationError(dict.fromkeys(unknown, "Unknown key in the address."))
+
+    def takes(self, method: str, key: str) -> bool:
+        return key in self.query.get(method, ())
 
     @property
     def by(self) -> str:

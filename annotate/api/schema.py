@@ -1,4 +1,4 @@
-"""Adds the shape of errors to the OpenAPI schema."""
+"""Adds to the OpenAPI schema what no serializer can say."""
 
 from typing import Any
 
@@ -27,4 +27,12 @@ def add_errors(result: dict[str, Any], **_: Any) -> dict[str, Any]:
                 "description": "Nothing was changed.",
                 "content": content,
             }
+    return result
+
+
+def add_bare_rows(result: dict[str, Any], **_: Any) -> dict[str, Any]:
+    """A load that has no options may be its `rows` alone."""
+    schemas = result["components"]["schemas"]
+    whole = schemas["RowsInRequest"]
+    schemas["RowsInRequest"] = {"oneOf": [*whole["properties"]["rows"]["oneOf"], whole]}
     return result

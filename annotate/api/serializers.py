@@ -6,16 +6,15 @@ from rest_framework import serializers as s
 
 from annotate.accounts.invitations import ROLES
 from evaluation.generation.background import DEFAULT_CONCURRENCY, MOST_CONCURRENCY
-from evaluation.loading.questions import UNLISTED
 from evaluation.models import GenerationRun
 from evaluation.studies.removing import KINDS
 from evaluation.text import NAME_LENGTH, clean_name, repair_text
 
-_REWORD = "A unit's new wording only mends a typo, so keep its answers."
-_DROP_ANSWERS = "Drop the answers to a unit's old wording, unless they are judged."
+REWORD = "A unit's new wording only mends a typo, so keep its answers."
+DROP_ANSWERS = "Drop the answers to a unit's old wording, unless they are judged."
 
 
-class _In(s.Serializer):
+class StrictIn(s.Serializer):
     """Refuses unknown keys. Were a misspelt dry_run ignored, the request would really load."""
 
     def to_internal_value(self, data: Any) -> Any:
@@ -29,7 +28,7 @@ def _names(help_text: str) -> s.ListField:
     return s.ListField(child=s.CharField(), default=list, help_text=help_text)
 
 
-class StudyIn(_In):
+class StudyIn(StrictIn):
     slug = s.CharField(max_length=100, help_text="Letters, digits, - and _.")
     title = s.CharField(max_length=NAME_LENGTH, allow_blank=True, default="")
 
@@ -82,7 +81,7 @@ class EndpointOut(s.Serializer):
     key_env = s.CharField()
 
 
-class RemovalIn(_In):
+class RemovalIn(StrictIn):
     kind = s.ChoiceField(list(KINDS))
     name = s.CharField(help_text="Its name, or a unit's id.")
     with_judgments = s.BooleanField(
@@ -109,7 +108,7 @@ class _Name(_Text):
         return name
 
 
-class CorrectionIn(_In):
+class CorrectionIn(StrictIn):
     """What differs from the retired unit. The id of 7's copy is 7-v2, unless one is given."""
 
     id = _Name(blank=False, source="key")
@@ -127,7 +126,7 @@ class CorrectionIn(_In):
     group = _Name()
 
 
-class RetirementIn(_In):
+class RetirementIn(StrictIn):
     unit = s.CharField(help_text="Its id.")
     corrected = CorrectionIn(required=False)
     reword = s.BooleanField(default=False, help_text="It is a typo, so copy the answers too.")
@@ -145,11 +144,11 @@ class RetirementOut(s.Serializer):
     copy = s.CharField(allow_null=True, help_text="The id of the corrected copy.")
 
 
-class GridIn(_In):
+class GridIn(StrictIn):
     base = s.CharField(default="", allow_blank=True, help_text="The first choice setup by default.")
 
 
-class ReadingIn(_In):
+class ReadingIn(StrictIn):
     undo_model = s.BooleanField(default=False, help_text="Also drop what a model read.")
 
 
@@ -176,40 +175,8 @@ class PlotOut(s.Serializer):
     title = s.CharField()
 
 
-class BundleIn(_In):
+class BundleIn(StrictIn):
     file = s.FileField(allow_empty_file=True)
-    dry_run = s.BooleanField(default=False)
-
-
-class LoadIn(_In):
-    file = s.FileField(allow_empty_file=True)
-    column = s.ListField(
-        child=s.RegexField(r"(?s)^[^=]+=.", error_messages={"invalid": "Must be NAME=HEADER."}),
-        default=list,
-        help_text="NAME=HEADER, as with the load command. Repeatable.",
-    )
-    encoding = s.CharField(default=None)
-    sheet = s.CharField(default=None, trim_whitespace=False, help_text="A name, or * for all.")
-    rows = s.CharField(default=None, help_text="The path to the list or object that has the rows.")
-    lines = s.BooleanField(default=False, help_text="Read each line as one text.")
-    plain = s.BooleanField(default=False, help_text="Read another tool's file as a plain table.")
-    whose = s.CharField(default=None, help_text="The system, assessor or judge of every row.")
-    key_base = s.IntegerField(min_value=0, max_value=1, default=None)
-    scale = s.ListField(
-        child=s.CharField(),
-        source="scales",
-        default=list,
-        help_text="1-7, 1-5/0.5 or yes/no, also after CRITERION=, where none is set. Repeatable. "
-        "In `judge_ratings` it is the judge's own: 0-100, 0-1:lower or same, also after JUDGE=.",
-    )
-    unlisted = s.ChoiceField(
-        UNLISTED, required=False, help_text="For spans: what a unit's answers with no row are."
-    )
-    keep_json = s.BooleanField(default=False, help_text="Store a list or an object as a text.")
-    reword = s.BooleanField(default=False, help_text=_REWORD)
-    drop_answers = s.BooleanField(default=False, help_text=_DROP_ANSWERS)
-    replace = s.BooleanField(default=False, help_text="Replace generated or pasted answers.")
-    next_trial = s.BooleanField(default=False, help_text="Add the file's as their next trial.")
     dry_run = s.BooleanField(default=False)
 
 
@@ -226,7 +193,7 @@ class RowsOut(s.Serializer):
     results = s.ListField(child=s.DictField())
 
 
-class PlanIn(_In):
+class PlanIn(StrictIn):
     systems = _names("All by default.")
     setups = _names("All by default.")
     limit = s.IntegerField(min_value=0, max_value=10**9, default=None, allow_null=True)
@@ -313,7 +280,7 @@ class RunOut(s.Serializer):
         return run.purpose == "drafts"
 
 
-class DraftingRunIn(_In):
+class DraftingRunIn(StrictIn):
     limit = s.IntegerField(min_value=0, max_value=10**9, default=None, allow_null=True)
     concurrency = s.IntegerField(
         min_value=1, max_value=MOST_CONCURRENCY, default=DEFAULT_CONCURRENCY
@@ -339,7 +306,7 @@ class DraftingOut(s.Serializer):
     review = ReviewProgressOut()
 
 
-class SubmissionIn(_In):
+class SubmissionIn(StrictIn):
     units = _names("Their ids. By default, all that can be moved.")
     take_back = s.BooleanField(default=False)
     release = s.BooleanField(default=False, help_text="Release drafts that have passed.")
@@ -349,7 +316,7 @@ class SubmissionOut(s.Serializer):
     moved = s.IntegerField()
 
 
-class InvitationsIn(_In):
+class InvitationsIn(StrictIn):
     names = s.ListField(child=s.CharField(), min_length=1, max_length=10_000)
     role = s.ChoiceField(ROLES, default="assessor")
 
@@ -382,9 +349,9 @@ class CheckOut(s.Serializer):
     shares = ShareOut(source="work.shares", many=True, help_text="The work for each assessor.")
 
 
-class MendIn(_In):
-    reword = s.BooleanField(default=False, help_text=_REWORD)
-    drop_answers = s.BooleanField(default=False, help_text=_DROP_ANSWERS)
+class MendIn(StrictIn):
+    reword = s.BooleanField(default=False, help_text=REWORD)
+    drop_answers = s.BooleanField(default=False, help_text=DROP_ANSWERS)
 
 
 class MendedOut(s.Serializer):

@@ -1,8 +1,9 @@
 """API views that list, read, load and download tables."""
 
+from functools import partial
 from typing import Any
 
-from django.http import Http404, HttpResponseBase
+from django.http import Http404, HttpResponseBase, QueryDict
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.exceptions import MethodNotAllowed
@@ -13,9 +14,11 @@ from rest_framework.response import Response
 from annotate.api import serializers
 from annotate.api.base import SPLIT, View
 from annotate.api.errors import load_error_body
+from annotate.api.loading import LoadIn, RowsIn, RowsParser
+from annotate.api.narrowing import PARAMETERS, PREFIX, narrow, wanted_cells
 from annotate.api.pagination import Pagination
 from annotate.downloads import attachment
-from annotate.exports import TABLE_FORMATS, TABLES, export_file, log_export, read_table
+from annotate.exports import PROMPTS, TABLE_FORMATS, TABLES, export_file, export_narrowed, log_export, read_table
 from evaluation.errors import InputError
 from evaluation.loading.load import Load
 from evaluation.loading.loaders import LOADERS
@@ -23,7 +26,18 @@ from evaluation.reports.export import RAW, RESULTS, result_names
 from evaluation.reports.raw_tables import raw_names
 
 _TABLE = OpenApiParameter("table", location="path", enum=list(TABLES))
-_SYSTEM = OpenApiParameter("system", many=True, description="Narrows the table `prompts`.")
+_SYSTEM = OpenApiParameter(
+    "system", many=True, description="In `prompts`, it may name systems that have an endpoint."
+)
+_COLUMNS = OpenApiParameter(
+    "columns",
+    {"type": "object", "additionalProperties": {"type": "array", "items": {"type": "string"}}},
+    style="form",
+    explode=True,
+    description="Keeps the rows that have, in each column named, one of its values: "
+    "`?system=a&system=b&trial=1`. An empty value matches an empty cell. "
+    f"A column called {' or '.join(PARAMETERS)} needs `{PREFIX}` before its name.",
+)
 
 
 def _known(table: str) -> str:
@@ -42,10 +56,20 @@ class TableListView(View):
         return self.page(tables, serializers.TableOut)
 
 
+class _NarrowedView(View):
+    def takes(self, method: str, key: str) -> bool:
+        return super().takes(method, key) or (method == "GET" and key not in PARAMETERS)
+
+    def wanted(self, table: str) -> tuple[list[str], dict[str, list[str]]]:
+        """The systems to make `prompts` for, and the cells to narrow the table to."""
+        cells = wanted_cells(self.request.query_params)
+        return (cells.pop("system", []) if table == PROMPTS else []), cells
+
+
 @extend_schema(tags=["tables"])
-class TableRowsView(View):
-    parser_classes = [MultiPartParser]
-    query = {"GET": ("system", "by", "limit", "offset")}
+class TableRowsView(_NarrowedView):
+    parser_classes = [MultiPartParser, RowsParser]
+    query = {"GET": PARAMETERS}
 
     @extend_schema(
         operation_id="studies_tables_rows",
@@ -54,6 +78,7 @@ class TableRowsView(View):
         parameters=[
             _TABLE,
             _SYSTEM,
+            _COLUMNS,
             SPLIT,
             *(OpenApiParameter(name, int) for name in ("limit", "offset")),
         ],
@@ -61,8 +86,8 @@ class TableRowsView(View):
     )
     def get(self, request: Request, table: str, **_: Any) -> Response:
         study, pages = self.study(), Pagination()
-        systems = request.query_params.getlist("system")
-        found = read_table(study, _known(table), systems=systems, split=self.split)
+        systems, cells = self.wanted(_known(table))
+        found = narrow(read_table(study, table, systems=systems, split=self.split), cells)
         rows = [dict(zip(found.columns, r, strict=True)) for r in pages.cut(found.rows, request)]
         if not pages.offset:
             log_export(study, table, "json", split=self.split, by=self.by)
@@ -71,25 +96,18 @@ class TableRowsView(View):
         return response
 
     @extend_schema(
-        summary="Load a file: all of it, or nothing",
+        summary="Load a file, or rows as JSON: all of it, or nothing",
         parameters=[OpenApiParameter("table", location="path", enum=list(LOADERS))],
-        request=serializers.LoadIn,
+        request={"multipart/form-data": LoadIn, RowsParser.media_type: RowsIn},
         responses=serializers.SummaryOut,
     )
     def post(self, request: Request, table: str, **_: Any) -> Response:
         study = self.study()
         if _known(table) not in LOADERS:
             raise MethodNotAllowed("POST", f"Only these tables load: {', '.join(LOADERS)}.")
-        options = self.read(serializers.LoadIn)
-        file, chosen, dry_run = map(options.pop, ("file", "column", "dry_run"))
-        load = Load(
-            table=table,
-            data=file.read(),
-            file_name=file.name,
-            columns=[choice.partition("=")[::2] for choice in chosen],
-            by=self.by,
-            **options,
-        )
+        options = self.read(LoadIn if isinstance(request.data, QueryDict) else RowsIn)
+        dry_run = options.pop("dry_run")
+        load = Load(table=table, by=self.by, **options)
         try:
             load.read(study.slug)
             summary = load.store(study.slug, dry_run=dry_run)
@@ -99,25 +117,28 @@ class TableRowsView(View):
 
 
 @extend_schema(tags=["tables"])
-class TableFileView(View):
-    query = {"GET": ("system", "by")}
+class TableFileView(_NarrowedView):
+    query = {"GET": ("by",)}
 
     @extend_schema(
         operation_id="studies_tables_download",
-        summary="Download a whole table",
+        summary="Download a table",
+        description="Narrowed, a result is plain rows in `tex` and `md` too, under pseudonyms.",
         parameters=[
             _TABLE,
             _SYSTEM,
+            _COLUMNS,
             SPLIT,
             OpenApiParameter("ending", location="path", enum=TABLE_FORMATS),
         ],
         responses={(200, "*/*"): OpenApiTypes.BINARY},
     )
     def get(self, request: Request, table: str, ending: str, **_: Any) -> HttpResponseBase:
-        study, systems = self.study(), request.query_params.getlist("system")
+        study, (systems, cells) = self.study(), self.wanted(_known(table))
         if ending not in TABLE_FORMATS:
             raise Http404
-        pieces = export_file(
-            study, _known(table), ending, systems=systems, split=self.split, by=self.by
+        export = (
+            partial(export_narrowed, narrow=partial(narrow, wanted=cells)) if cells else export_file
         )
+        pieces = export(study, table, ending, systems=systems, split=self.split, by=self.by)
         return attachment(pieces, f"{study.slug}-{table}", ending)

@@ -132,7 +132,7 @@ def test_every_error_has_one_shape(api, monkeypatch):
             400,
             api.post(f"{STUDY}tables/units/?dry_run=1", {"file": upload("u.csv", "question\nq")}),
         ),
-        (400, api.get(f"{STUDY}tables/answers/?system=a")),
+        (400, api.get(f"{STUDY}tables/answers/?sistem=a")),
         (500, api.get(f"{STUDY}check/")),
     ]
     for status, response in responses:
