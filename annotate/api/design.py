@@ -51,7 +51,9 @@ class DesignView(View):
 
     @extend_schema(
         summary="Change the design, or pause or close the study",
-        description="What is left out stays as it is. Only an admin may name a new endpoint.",
+        description="What is left out stays as it is. Only an admin may name a new endpoint. "
+        '`{"stopping": {"rate_everything": true}}` goes on after a verdict, and before the '
+        'first look `{"stopping": null}` removes the plan.',
         request={"application/json": StudyFile, _TOML: OpenApiTypes.STR},
         parameters=[_AnswersIn],
         responses=serializers.SummaryOut,
@@ -90,7 +92,7 @@ class GridView(View):
 @extend_schema(tags=["design"])
 class RemovalsView(View):
     @extend_schema(
-        summary="Remove a unit, system, setup, criterion or judge",
+        summary="Remove a unit, system, setup, criterion or judge, or the plan for stopping",
         description=(
             "Its answers, rubrics and judges' values go with it. "
             "A judgment from the browser prevents it."

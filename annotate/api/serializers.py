@@ -7,6 +7,7 @@ from rest_framework import serializers as s
 from annotate.accounts.invitations import ROLES
 from evaluation.generation.background import DEFAULT_CONCURRENCY, MOST_CONCURRENCY
 from evaluation.models import GenerationRun
+from evaluation.studies.progress import State
 from evaluation.studies.removing import KINDS
 from evaluation.text import NAME_LENGTH, clean_name, repair_text
 
@@ -46,9 +47,12 @@ class StudyOut(s.Serializer):
 
 
 class ProgressOut(s.Serializer):
-    kind = s.CharField(help_text="rate or compare.")
+    kind = s.CharField(help_text="rate, compare, survey or review.")
+    wanted = s.IntegerField()
     done = s.IntegerField()
-    left = s.IntegerField(source="remaining")
+    remaining = s.IntegerField()
+    left = s.IntegerField(source="remaining", help_text="The same as `remaining`.")
+    state = s.ChoiceField([state.value for state in State])
 
 
 class SystemOut(s.Serializer):
@@ -83,7 +87,7 @@ class EndpointOut(s.Serializer):
 
 class RemovalIn(StrictIn):
     kind = s.ChoiceField(list(KINDS))
-    name = s.CharField(help_text="Its name, or a unit's id.")
+    name = s.CharField(default="", help_text="Its name, or a unit's id. `stopping` has none.")
     with_judgments = s.BooleanField(
         default=False, help_text="Also those that came from files, or a judge's values."
     )

@@ -11,6 +11,7 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotate.accounts.access import studies_of
 from annotate.api import serializers
 from annotate.api.base import SPLIT, View
 from annotate.api.errors import load_error_body
@@ -18,12 +19,10 @@ from annotate.api.loading import LoadIn, RowsIn, RowsParser
 from annotate.api.narrowing import PARAMETERS, PREFIX, narrow, wanted_cells
 from annotate.api.pagination import Pagination
 from annotate.downloads import attachment
-from annotate.exports import PROMPTS, TABLE_FORMATS, TABLES, export_file, export_narrowed, log_export, read_table
+from annotate.exports import PROMPTS, TABLE_FORMATS, TABLES, Narrowing, table_names, export_file, export_narrowed, log_export, read_table
 from evaluation.errors import InputError
 from evaluation.loading.load import Load
 from evaluation.loading.loaders import LOADERS
-from evaluation.reports.export import RAW, RESULTS, result_names
-from evaluation.reports.raw_tables import raw_names
 
 _TABLE = OpenApiParameter("table", location="path", enum=list(TABLES))
 _SYSTEM = OpenApiParameter(
@@ -50,9 +49,7 @@ def _known(table: str) -> str:
 class TableListView(View):
     @extend_schema(summary="List the tables", responses=serializers.TableOut(many=True))
     def get(self, request: Request, **_: Any) -> Response:
-        study = self.study()
-        unused = {*RESULTS, *RAW} - {*result_names(study), *raw_names(study)}
-        tables = [{"name": name, "loads": name in LOADERS} for name in TABLES if name not in unused]
+        tables = [{"name": name, "loads": name in LOADERS} for name in table_names(self.study())]
         return self.page(tables, serializers.TableOut)
 
 
@@ -60,10 +57,12 @@ class _NarrowedView(View):
     def takes(self, method: str, key: str) -> bool:
         return super().takes(method, key) or (method == "GET" and key not in PARAMETERS)
 
-    def wanted(self, table: str) -> tuple[list[str], dict[str, list[str]]]:
-        """The systems to make `prompts` for, and the cells to narrow the table to."""
+    def wanted(self, table: str) -> tuple[Narrowing, dict[str, list[str]]]:
+        """How the table is to be made, and the cells to narrow it to."""
         cells = wanted_cells(self.request.query_params)
-        return (cells.pop("system", []) if table == PROMPTS else []), cells
+        systems = cells.pop("system", []) if table == PROMPTS else []
+        among = studies_of(self.request.user)
+        return Narrowing(systems=systems, split=self.split, among=among), cells
 
 
 @extend_schema(tags=["tables"])
@@ -86,8 +85,8 @@ class TableRowsView(_NarrowedView):
     )
     def get(self, request: Request, table: str, **_: Any) -> Response:
         study, pages = self.study(), Pagination()
-        systems, cells = self.wanted(_known(table))
-        found = narrow(read_table(study, table, systems=systems, split=self.split), cells)
+        options, cells = self.wanted(_known(table))
+        found = narrow(read_table(study, table, **options), cells)
         rows = [dict(zip(found.columns, r, strict=True)) for r in pages.cut(found.rows, request)]
         if not pages.offset:
             log_export(study, table, "json", split=self.split, by=self.by)
@@ -134,11 +133,11 @@ class TableFileView(_NarrowedView):
         responses={(200, "*/*"): OpenApiTypes.BINARY},
     )
     def get(self, request: Request, table: str, ending: str, **_: Any) -> HttpResponseBase:
-        study, (systems, cells) = self.study(), self.wanted(_known(table))
+        study, (options, cells) = self.study(), self.wanted(_known(table))
         if ending not in TABLE_FORMATS:
             raise Http404
         export = (
             partial(export_narrowed, narrow=partial(narrow, wanted=cells)) if cells else export_file
         )
-        pieces = export(study, table, ending, systems=systems, split=self.split, by=self.by)
+        pieces = export(study, table, ending, by=self.by, **options)
         return attachment(pieces, f"{study.slug}-{table}", ending)

@@ -44,15 +44,15 @@ def test_a_data_frame_loads_however_it_is_sent(post, send):
         "question": ["왜?", 'Say "rows": [', "NaN"],
         "category": ["irony", None, float("nan")],
         "follows": [None, 1, None],
-        "options": [["x", "y"], None, None],
-        "correct": [2, None, None],
+        "options": [None, None, ["x", "y"]],
+        "correct": [None, None, 2],
     }
     post("units", send(pd.DataFrame(units)))
     columns = ("id", "question", "category", "follows", "option_2", "correct")
     assert [[row[name] for name in columns] for row in export("units")] == [
-        ["1", "왜?", "irony", "", "y", 2],
+        ["1", "왜?", "irony", "", "", None],
         ["2", 'Say "rows": [', "", "1", "", None],
-        ["3", "NaN", "", "", "", None],
+        ["3", "NaN", "", "", "y", 2],
     ]
     answers = {"unit": [1.0, 3.0], "system": "a", "trial": [None, 2], "text": ["One.", "Three."]}
     post("answers", send(pd.DataFrame(answers)))
