@@ -4,6 +4,7 @@ from typing import Any
 
 from django.db.models import OuterRef, QuerySet, Subquery
 from drf_spectacular.utils import extend_schema
+from evaluation.studies.rounds.series import rounds_of
 from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -11,15 +12,12 @@ from rest_framework.response import Response
 from annotate.accounts.access import studies_of, user_or_404
 from annotate.accounts.rounds import start_round_with_team
 from annotate.api.base import View
-from annotate.api.serializers import StrictIn, StudyOut
+from annotate.api.serializers import StudyIn, StudyOut
 from evaluation.models import Study
-from evaluation.studies.rounds.proposal import next_slug
-from evaluation.studies.rounds.series import rounds_of
 from evaluation.text import NAME_LENGTH
 
 
-class RoundIn(StrictIn):
-    slug = s.CharField(max_length=100, default="", help_text="Numbered by default.")
+class RoundIn(StudyIn):
     title = s.CharField(
         max_length=NAME_LENGTH,
         allow_blank=True,
@@ -60,6 +58,5 @@ class RoundsView(View):
     )
     def post(self, request: Request, **_: Any) -> Response:
         study, order = self.study(), self.read(RoundIn)
-        slug = order.pop("slug") or next_slug(study)
-        new = start_round_with_team(study, slug, **order, by=self.by, user=user_or_404(request))
+        new = start_round_with_team(study, **order, by=self.by, user=user_or_404(request))
         return Response(RoundOut(self._rounds(new).get(pk=new.pk)).data, status=201)

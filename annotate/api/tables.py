@@ -19,7 +19,17 @@ from annotate.api.loading import LoadIn, RowsIn, RowsParser
 from annotate.api.narrowing import PARAMETERS, PREFIX, narrow, wanted_cells
 from annotate.api.pagination import Pagination
 from annotate.downloads import attachment
-from annotate.exports import PROMPTS, TABLE_FORMATS, TABLES, Narrowing, table_names, export_file, export_narrowed, log_export, read_table
+from annotate.exports import (
+    PROMPTS,
+    TABLE_FORMATS,
+    TABLES,
+    TableOptions,
+    export_file,
+    export_narrowed,
+    log_export,
+    read_table,
+    table_names,
+)
 from evaluation.errors import InputError
 from evaluation.loading.load import Load
 from evaluation.loading.loaders import LOADERS
@@ -57,12 +67,12 @@ class _NarrowedView(View):
     def takes(self, method: str, key: str) -> bool:
         return super().takes(method, key) or (method == "GET" and key not in PARAMETERS)
 
-    def wanted(self, table: str) -> tuple[Narrowing, dict[str, list[str]]]:
+    def wanted(self, table: str) -> tuple[TableOptions, dict[str, list[str]]]:
         """How the table is to be made, and the cells to narrow it to."""
         cells = wanted_cells(self.request.query_params)
         systems = cells.pop("system", []) if table == PROMPTS else []
         among = studies_of(self.request.user)
-        return Narrowing(systems=systems, split=self.split, among=among), cells
+        return TableOptions(systems=systems, split=self.split, among=among), cells
 
 
 @extend_schema(tags=["tables"])

@@ -35,7 +35,9 @@ def test_pages_and_files_hold_the_same_narrowed_rows(api):
 
 
 def test_a_narrowed_result_keeps_its_figures_and_on_paper_its_pseudonyms(api):
-    rows = (f"{n},{s},{who},{n + 1}" for n in (1, 2, 3) for s in "ab" for who in ("Kimberly", "Lee"))
+    rows = (
+        f"{n},{s},{who},{n + 1}" for n in (1, 2, 3) for s in "ab" for who in ("Kimberly", "Lee")
+    )
     load_ratings("unit,system,assessor,value\n" + "\n".join(rows))
     assert column(api, "unit_scores/?system=b&score=25&score=75.0", "unit") == ["1", "3"]
     assert b"Kimberly" in api.get(f"{TABLES}assessor_pairs.csv?measure=quality").getvalue()
