@@ -4,7 +4,6 @@ from typing import Any
 
 from django.db.models import OuterRef, QuerySet, Subquery
 from drf_spectacular.utils import extend_schema
-from evaluation.studies.rounds.series import rounds_of
 from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -14,6 +13,7 @@ from annotate.accounts.rounds import start_round_with_team
 from annotate.api.base import View
 from annotate.api.serializers import StudyIn, StudyOut
 from evaluation.models import Study
+from evaluation.studies.rounds.series import rounds_of
 from evaluation.text import NAME_LENGTH
 
 

@@ -75,7 +75,7 @@ def test_every_table_is_paged_and_downloads(api):
     Visitor("kim").finish_all()
     listed = {row["name"] for row in api.get(f"{STUDY}tables/").json()["results"]}
     of_types = {"label_shares", "rubric_misses", "span_counts", "rubrics", "spans"}
-    assert listed == set(TABLES) - of_types - {*OF_JUDGES, *JUDGE_TABLES}
+    assert listed == set(TABLES) - of_types - {*OF_JUDGES, *JUDGE_TABLES, "looks", "rounds"}
     for table in (*RESULTS, *RAW):
         rows, page = [], {"next": f"{STUDY}tables/{table}/?limit=4"}
         while page["next"]:
