@@ -138,7 +138,7 @@ def read_table(
     if name not in _FOR_LEADS:
         return export.export_table(study, name, split=split)
     among = Study.objects.filter(pk=study.pk) if among is None else among
-    arguments = {PROMPTS: [systems], ROUNDS: [among]}
+    arguments: dict[str, list[object]] = {PROMPTS: [systems], ROUNDS: [among]}
     return _FOR_LEADS[name](study, *arguments.get(name, ()))
 
 

@@ -5,7 +5,7 @@ from itertools import groupby
 from math import fsum
 from operator import itemgetter
 
-from django.db.models import Case, Count, Exists, F, Max, Min, OuterRef, QuerySet, Sum, When
+from django.db.models import Case, Count, Exists, F, Max, Min, Model, OuterRef, QuerySet, Sum, When
 
 from evaluation.models import Kind, Opinion, Preference, Rating, Review, Study, Task
 
@@ -37,7 +37,7 @@ def _times(judgments: QuerySet) -> QuerySet:
     """The assessor, the seconds and what was judged. Identical answers go by the first of them."""
     if judgments.model is not Rating:
         return judgments.values_list("assessor", "seconds", "id").order_by("assessor")
-    times = _decisions(judgments).annotate(spent=Max("seconds"), first=Min("answer"))
+    times: QuerySet = _decisions(judgments).annotate(spent=Max("seconds"), first=Min("answer"))
     return times.values_list("assessor", "spent", "first").order_by("assessor")
 
 
@@ -61,5 +61,5 @@ def units_and_judgments(study: Study) -> tuple[Counter[int], Counter[int]]:
     return Counter(assessor for assessor, _unit in units), judgments
 
 
-def _given(study: Study, model: type[Rating | Preference | Opinion | Review]) -> QuerySet:
-    return model.objects.filter(assessor__study=study).order_by()
+def _given(study: Study, model: type[Model]) -> QuerySet:
+    return model._default_manager.filter(assessor__study=study).order_by()

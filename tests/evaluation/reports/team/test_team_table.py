@@ -46,6 +46,16 @@ def test_work_that_the_results_leave_out_is_still_paid():
     assert team("units", "judgments", "hours", "excluded") == {"kim": (2, 2, 0.25, "left")}
 
 
+def test_a_review_is_paid_once_however_often_it_is_sent():
+    design("")
+    load("units", "id,question,role\n1,q,draft")
+    kim = Visitor("kim")
+    form = {"version": kim.page.select_one("[name=version]")["value"], "question": "q"}
+    for _time in range(2):
+        kim.client.post(kim.path, form | {"accept": "", "seconds": "900"})
+    assert team("units", "judgments", "hours") == {"kim": (1, 1, 0.25)}
+
+
 def test_loaded_seconds_count_once_for_what_was_shown():
     design("[criteria.x]\n[criteria.y]")
     load("answers", "unit,question,system,text\n1,q,a,same\n1,q,b,same\n1,q,c,other")
