@@ -53,4 +53,9 @@ def team_table(study: Study) -> Table:
     if study.units.filter(role=Unit.Role.CHECK).exists():
         columns += _OF_CHECKS.split()
     columns += sorted({name for row in rows for name in row if name.startswith("penalty_gap")})
-    return Table(columns, ([row.get(name) for name in columns] for row in rows))
+    return Table(columns, ([_rounded(row.get(name)) for name in columns] for row in rows))
+
+
+def _rounded(cell: object) -> object:
+    """Later places would depend on the order in which the database gives its rows."""
+    return round(cell, 6) if isinstance(cell, float) else cell

@@ -10,6 +10,7 @@ from evaluation.models import Answer, Assessor, Study, Unit
 from tests.support.conversations import said
 from tests.support.studies import design, load, make_study, read_csv
 from tests.support.typed_ratings import add_rubric, rate, settle, span
+from tests.support.workbench import Browser, make_user
 
 pytestmark = pytest.mark.django_db
 
@@ -229,3 +230,12 @@ def test_texts_are_as_stored_and_no_formula():
 def test_a_study_without_judgments_lists_neither_and_has_no_rows():
     assert not {"rated_answers", "preference_pairs", "rounds"} & {*table_names(make_study())}
     assert rows("rated_answers") == rows("preference_pairs") == []
+
+
+def test_results_offers_them_once_there_are_ratings():
+    make_study(units=1)
+    browser, link = Browser(make_user("mina", "s")), "/studies/s/tables/preference_pairs.jsonl"
+    assert link.encode() not in browser.get("/studies/s/results/").content
+    rate_all(a=1, b=2)
+    assert link.encode() in browser.get("/studies/s/results/").content
+    assert json.loads(browser.get(link).content)["margin"] == 0.25
