@@ -168,8 +168,8 @@ def _looks(figure: Figure, plot: LookPlot, label: Label) -> None:
             strength = 1 if look is row.looks[-1] else 0.45
             axes.plot([ends[0], ends[-1]], [y, y], color=_BLUE, linewidth=1.5, alpha=strength)
             axes.plot(look.value, y, "o", ms=4, color=_INK, mew=0, alpha=strength)
-            number = {"xytext": (-4, 0), "textcoords": "offset points", "size": 6.5}
-            axes.annotate(look.system, (ends[0], y), ha="right", va="center", **number)
+            along = axes.get_yaxis_transform()
+            axes.text(0.015, y, look.system, transform=along, va="center", size=6.5)
         axes.axhline(top := top + height, color=_RULE, linewidth=0.6)
     axes.axvline(0, color=_INK, linewidth=0.8)
     for margin in plot.margins:
@@ -177,7 +177,7 @@ def _looks(figure: Figure, plot: LookPlot, label: Label) -> None:
     figure.set_size_inches(_WIDTH, 0.7 + 0.115 * top)
     axes.set_yticks(middles, names)
     axes.set_ylim(top, 0)
-    _rule(axes, plot.ruler, margin=0.05)
+    _rule(axes, plot.ruler, margin=0.06)
     figure.supxlabel(label(plot.axis, 80), fontsize=9)
     _name_on_right(axes, middles, verdicts)
 

@@ -43,8 +43,8 @@ def within_plan(measure: Measure, parts: list[Part]) -> list[Part]:
         parts = [replace(part, plots=[]) for part in parts]
     if plan and plan.governs and not measure.is_planned:
         remark = _(
-            "How much is judged depends on the looks at %s. The intervals and tests here don’t "
-            "allow for that, so read them as a guide."
+            "How much is judged depends on the planned question about %s. The intervals and tests "
+            "here don’t allow for that, so read them as a guide."
         )
         parts[0].remarks.append(remark % plan.verdict.caption)
     return parts

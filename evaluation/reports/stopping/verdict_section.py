@@ -15,10 +15,10 @@ from evaluation.reports.results import Results
 from evaluation.reports.stopping import plan as notes
 from evaluation.reports.stopping.plan import Plan
 from evaluation.reports.stopping.tables import LookRow
-from evaluation.reports.stopping.verdict import StudyVerdict
+from evaluation.reports.stopping.verdict import Standing, StudyVerdict
 from evaluation.stats.look_plan import Verdict
 
-#: With more pairs than this, their table is folded away and the plot speaks for it.
+#: Of more pairs than this, those that add nothing to the verdict are folded away.
 _PAIRS_SHOWN = 10
 
 
@@ -28,18 +28,30 @@ def verdict_section(results: Results, plan: Plan) -> ReportSection:
     part.remarks = list(filter(None, _remarks(results, plan)))
     part.cautions = list(_cautions(results))
     if verdict.rows:
-        last = _grid(results, verdict, _("Each pair at its last look"), verdict.pairs)
-        grids = [last]
-        if len(verdict.rows) > len(verdict.pairs):
-            grids.append(_grid(results, verdict, _("Every look"), verdict.rows))
-        if len(verdict.pairs) <= _PAIRS_SHOWN:
-            part.grids, grids = grids[:1], grids[1:]
-        part.folds = [Fold(_("The figures of every look"), grids)] if grids else []
-        part.plots = [_plot(verdict)]
+        pairs = _telling_pairs(verdict)
+        part.grids = [_grid(results, verdict, _("At each pair’s last look"), pairs)]
+        part.plots = [_plot(verdict, pairs)]
+        if len(verdict.rows) > len(pairs):
+            every = _grid(results, verdict, _("Every pair at every look"), verdict.rows)
+            part.folds = [Fold(every.title, [every])]
     basis = verdict.question_sentence
     if results.observations.answers["setup"].nunique() > 1:
         basis += " · " + _("Setup") + f": {verdict.setup}"
     return ReportSection("verdict", _("Verdict"), basis, [part])
+
+
+def _telling_pairs(verdict: StudyVerdict) -> list[LookRow]:
+    """The last findings to show, with those that stayed open longest first."""
+    pairs = verdict.pairs
+    if len(pairs) > _PAIRS_SHOWN:
+        beaten = set(verdict.having(Standing.BEATEN))
+        defeats = {
+            row.system_b if row.verdict == Verdict.A else row.system_a: row
+            for row in sorted(pairs, key=lambda row: abs(row.difference or 0))
+            if row.verdict in (Verdict.A, Verdict.B)
+        }
+        pairs = [*(row for row in pairs if beaten.isdisjoint(row.pair)), *defeats.values()]
+    return sorted(pairs, key=lambda row: -row.look)
 
 
 def _cautions(results: Results) -> Iterator[str]:
@@ -170,7 +182,8 @@ def _axis(verdict: StudyVerdict) -> str:
 
 def _grid(results: Results, verdict: StudyVerdict, title: str, rows: Sequence[LookRow]) -> Grid:
     headers = [_("Pair"), _("Look"), units_header(results), _("Difference"), _("Confidence")]
-    grid = Grid("looks", f"{title}. {_axis(verdict)}", [*headers, _("Verdict")], is_at_95=False)
+    grid = Grid("looks", title, [*headers, _("Verdict")], is_at_95=False)
+    grid.remarks.append(f"{_axis(verdict)}.")
     for row in rows:
         evidence = {"setup": verdict.setup, "measure": verdict.criterion, "look": row.look}
         evidence |= {"system": row.system_a, "versus": row.system_b}
@@ -192,22 +205,23 @@ def _grid(results: Results, verdict: StudyVerdict, title: str, rows: Sequence[Lo
     return grid
 
 
-def _plot(verdict: StudyVerdict) -> LookPlot:
+def _plot(verdict: StudyVerdict, pairs: Sequence[LookRow]) -> LookPlot:
     looks = defaultdict(list)
     for row in verdict.rows:
         if row.difference is not None:
             looks[row.pair].append(
                 IntervalRow(str(row.look), row.difference, row.ci_low, row.ci_high)
             )
-    # Those that stayed open longest come first: they are the contenders.
     rows = tuple(
-        LookSeries(against(*row.pair), tuple(looks[row.pair]), _word(verdict, row))
-        for row in sorted(verdict.pairs, key=lambda row: -row.look)
+        LookSeries(against(*row.pair), tuple(looks[row.pair]), _word(verdict, row)) for row in pairs
     )
-    title = _("Each pair’s interval at each numbered look. The solid line is no difference.")
+    title = _("Intervals on %s at each numbered look. The solid line is no difference.")
+    title %= verdict.caption
     margins: tuple[float, ...] = ()
     if margin := verdict.margin:
         title += " " + _("Dashes mark the margin of %s.") % points_figure(margin)
         loss = margin if verdict.is_lower_better else -margin
         margins = (loss,) if verdict.baseline else (-margin, margin)
+    if len(pairs) < len(verdict.pairs):
+        title += " " + _("A beaten system is shown only in its widest defeat.")
     return LookPlot(title, _axis(verdict), rows, margins, names_axis=True)

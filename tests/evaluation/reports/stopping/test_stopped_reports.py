@@ -109,7 +109,7 @@ def test_systems_are_compared_only_on_the_units_that_they_share():
         assert "can’t be set against each other" in own.parts[0].finding
         assert not own.cautions
     assert [name for name, *_plot in report.plots()] == ["verdict-looks"]
-    assert "depends on the looks at quality" in report.sections[2].parts[0].remarks[0]
+    assert "the planned question about quality" in report.sections[2].parts[0].remarks[0]
     assert "first 20, 40, 60, 80, 100 units" in report.methods
     assert "0.005, 0.005, 0.005, 0.005, 0.03 in turn" in report.methods
     assert "over all pairs" not in report.methods
@@ -276,6 +276,61 @@ def test_a_budget_is_told_and_is_not_unfinished():
     assert "A budget limited the judging to 4 of the 9 units" in text
     assert "Unfinished" not in text
     assert "Verdict" not in text
+
+
+def test_of_many_pairs_the_plot_has_the_unbeaten_and_each_widest_defeat():
+    make_study(TWO_CRITERIA + "[stopping]\nmargin = 5", units=20, systems="abcdef")
+    lows = {"a": 4, "b": 4, "c": 3, "d": 2, "e": 1, "f": 1}
+    rate(
+        {
+            (s, u): (low + (u % ord(s) % 4 == 0 and s == "a"), 3)
+            for s, low in lows.items()
+            for u in range(1, 21)
+        }
+    )
+    [plot] = section("verdict").parts[0].plots
+    assert sorted(row.pair for row in plot.rows) == [f"a against {s}" for s in "bcdef"]
+    assert plot.margins == (-5, 5)
+
+
+def test_conversations_count_once_where_lower_is_better():
+    criteria = TWO_CRITERIA.replace("quality]", 'quality]\nbetter = "lower"')
+    design(criteria + '[stopping]\nbaseline = "last"\nmargin = 5')
+    turns = [
+        (f"{n}-{turn}", f"{n}-1" if turn == 2 else "", n) for n in range(20) for turn in (1, 2)
+    ]
+    differing = [key for key, follows, n in turns if follows and n < 8]
+    load("units", ({"id": key, "question": key, "follows": follows} for key, follows, _n in turns))
+    load(
+        "answers",
+        (
+            {"unit": key, "system": s, "text": s if key in differing else "Same"}
+            for key, *_rest in turns
+            for s in ("last", "new")
+        ),
+    )
+    rate({(s, key): (n, n) for key in differing for s, n in (("last", 5), ("new", 1))})
+    # Half of the turns of 8 conversations in 20 differ by 100.
+    assert [(row["difference"], row["units"]) for row in table("comparisons")] == [(20, 20)] * 2
+    [part] = section("verdict").parts
+    assert part.finding.startswith("new is no worse than last")
+    assert part.plots[0].margins == (5,)
+
+
+def test_a_judge_adds_no_second_answer_to_the_planned_question():
+    rate(values := three_systems())
+    load(
+        "judge_ratings",
+        (
+            {"judge": "j", "system": s, "unit": u, "quality": n, "style": n}
+            for s in "abc"
+            for u in order()
+            for n in values.get((s, u), (3,))[:1]
+        ),
+    )
+    assert {row["measure"] for row in table("assisted_differences")} == {"style"}
+    assert [r["value"] for r in table("judge_agreement", statistic="system_kendall")] == [None] * 2
+    assert "only the looks answer it" in section("quality-judges").parts[0].remarks[-1]
 
 
 @needs_public_data
