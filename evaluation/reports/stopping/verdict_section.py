@@ -31,6 +31,8 @@ def verdict_section(results: Results, plan: Plan) -> ReportSection:
         pairs = _telling_pairs(verdict)
         part.grids = [_grid(results, verdict, _("At each pair’s last look"), pairs)]
         part.plots = [_plot(verdict, pairs)]
+        if len(pairs) < len(verdict.pairs):
+            part.grids[0].remarks.append(_("A beaten system is shown only in its widest defeat."))
         if len(verdict.rows) > len(pairs):
             every = _grid(results, verdict, _("Every pair at every look"), verdict.rows)
             part.folds = [Fold(every.title, [every])]
