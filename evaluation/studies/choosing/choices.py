@@ -62,7 +62,11 @@ def design_choices(
     choices = [_everything(study, work, besides, has_plan=stored is not None)]
     if (measure := find_measure(study, criterion=criterion, setup=setup)) is None:
         return choices
-    common = {"study": study, "setup": measure.setup, "criterion": measure.criterion}
+    common: dict[str, Any] = {
+        "study": study,
+        "setup": measure.setup,
+        "criterion": measure.criterion,
+    }
     common["on_votes"] = measure.criterion is None
     tie = stored.margin if stored and not stored.baseline else 0
     plans = [Stopping(question=Stopping.Question.BEST.value, margin=tie, **common)]

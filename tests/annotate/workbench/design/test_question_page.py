@@ -171,6 +171,6 @@ def test_adding_a_system_to_a_rated_study_offers_a_round_first(lead):
     assert "round" not in lead.get("/studies/s/design/systems/new/").text
     rate([1], a=4)
     lead.get("/studies/s/design/systems/new/")
-    assert lead.all(".primary") == ["Start a new round"]
+    assert lead.all(".primary") == ["Start the next round"]
     lead.press("Save", name="c")
     assert Study.objects.get().systems.count() == 3
