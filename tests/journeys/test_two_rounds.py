@@ -1,6 +1,6 @@
 """A lead goes through two rounds, and an assessor rates both with one link."""
 
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from playwright.sync_api import expect
 
@@ -9,6 +9,7 @@ from evaluation.models import Rating
 from tests.support.browser import CURRENT, current_texts, violations
 from tests.support.desk import link_for
 from tests.support.studies import add_answers, design, make_study
+from tests.support.workbench import PASSWORD, make_user
 
 NEW = b"unit,system,text\n1,c,answer 1 c\n2,c,answer 2 c\n"
 
@@ -24,12 +25,16 @@ def rate(desk, values):
 
 def test_two_rounds_with_one_link(visit):
     make_study('title = "Jokes"\nassessors_per_unit = 1')
-    link, page = link_for("kim"), visit(link_for("mina", role="lead"))
+    make_user("mina", "s")
+    link = link_for("kim")
     desk = visit(link)
     rate(desk, {"1 a": "2", "2 a": "2", "1 b": "4", "2 b": "4"})
 
-    page.reload()
-    page.get_by_role("link", name="Start the next round").first.click()
+    page = visit(urljoin(link, "/sign-in/?next=/studies/s/"))
+    page.locator("[name=username]").fill("mina")
+    page.locator("[name=password]").fill(PASSWORD)
+    page.get_by_role("button", name="Sign in").click()
+    page.get_by_role("link", name="Next round").first.click()
     page.get_by_label("a", exact=True).uncheck()
     page.get_by_role("button", name="Start the round").click()
     expect(page.locator("h1")).to_have_text("Jokes, round 2")

@@ -1,10 +1,12 @@
 """The pages that start a round, offer one, and show them all."""
 
+import json
+
 import pytest
 
 from evaluation.models import Answer, Study
 from tests.support.desk import Visitor
-from tests.support.studies import make_study
+from tests.support.studies import add_answers, load, make_study
 from tests.support.workbench import Browser, make_user, upload
 
 pytestmark = pytest.mark.django_db
@@ -30,6 +32,8 @@ def test_only_the_rounds_that_one_leads_are_shown(mina):
     assert mina.follow("Rounds").all("tbody th") == ["Jokes, round 3", "Jokes, round 2", "Jokes"]
     joon = Browser(make_user("joon", "s-2", "s-3"))
     assert joon.get("/studies/s-2/rounds/").all("tbody th") == ["Jokes, round 3", "Jokes, round 2"]
+    table = joon.get("/studies/s-2/tables/rounds.json").content
+    assert [row["round"] for row in json.loads(table)] == ["s-2", "s-3"]
 
 
 @pytest.mark.parametrize(
@@ -45,3 +49,14 @@ def test_a_new_systems_file_is_offered_a_round(mina, button, slug, systems):
     assert "nunchi round" not in mina.text
     assert Answer.objects.get(text="new").unit.study.slug == slug
     assert "".join(map(str, Study.objects.get(slug=slug).systems.all())) == systems
+
+
+def test_a_system_that_only_answered_the_practice_is_not_waited_for(mina):
+    load("units", [{"id": "p", "question": "try", "role": "practice"}])
+    load("answers", [{"unit": "p", "system": "c", "text": "so", "expected": "3"}])
+    Visitor("kim")
+    mina.get("/studies/s/rounds/new/").press("Start the round")
+    assert mina.all("[aria-current=step] .primary") == ["Add a system"]
+    add_answers(2, "d", "s-2")
+    assert "Paste for" not in mina.get("/studies/s-2/").text
+    assert "No answer is missing" in mina.get("/studies/s-2/check/").text
