@@ -21,11 +21,7 @@ from evaluation.studies.lifecycle import (
 from evaluation.studies.rounds.proposal import next_number, next_title, series_title
 from evaluation.text import listed, quoted
 
-_TEACHING = (Unit.Role.PRACTICE, Unit.Role.CHECK)
-#: Selects the answers to practice and check units, retired or not.
-_FOR_ASSESSORS = Q(unit__role__in=_TEACHING) | Q(
-    unit__role=Unit.Role.RETIRED, unit__retired_from__in=_TEACHING
-)
+_FOR_ASSESSORS = Q(unit__role__in=(Unit.Role.PRACTICE, Unit.Role.CHECK))
 
 
 def start_round(

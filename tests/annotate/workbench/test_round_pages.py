@@ -56,7 +56,7 @@ def test_a_system_that_only_answered_the_practice_is_not_waited_for(mina):
     load("answers", [{"unit": "p", "system": "c", "text": "so", "expected": "3"}])
     Visitor("kim")
     mina.get("/studies/s/rounds/new/").press("Start the round")
-    assert mina.all("[aria-current=step] .primary") == ["Add a system"]
+    assert "Next, add the new answers for this round." in mina.text
     add_answers(2, "d", "s-2")
     assert "Paste for" not in mina.get("/studies/s-2/").text
     assert "No answer is missing" in mina.get("/studies/s-2/check/").text
