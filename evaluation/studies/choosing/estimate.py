@@ -1,7 +1,7 @@
 """The hours of a plan for stopping, and what stands in the way of its answer."""
 
 import math
-from collections import Counter
+from bisect import bisect_right
 from functools import cached_property
 
 import numpy as np
@@ -70,10 +70,10 @@ class Estimate:
 
     @property
     def most_hours(self) -> float:
+        """The other kind of task comes second and ends with the question, so only this has it."""
+        other = COMPARE if self.measure.kind == RATE else RATE
         hours = self._hours([len(self.units)] * len(self.systems))
-        if self.measure.kind == RATE:
-            hours += self._work.total(COMPARE, overlap=self.overlap, only=self._seats)
-        return hours
+        return hours + self._work.total(other, overlap=self.overlap, only=self._seats)
 
     @property
     def is_typically_undecided(self) -> bool:
@@ -115,12 +115,17 @@ class Estimate:
 
     def _hours(self, ends: list[int]) -> float:
         """If each system is dealt for so many units."""
-        kind, work, everyone = self.measure.kind, self._work, len(self.systems)
-        # Assessors rate before they compare, so only a question about votes waits for both.
-        hours = work.total(RATE, overlap=self.overlap, only=self._seats) if kind == COMPARE else 0
-        systems_by_end = Counter(ends)
+        ends, hours = sorted(ends), 0.0
         for unit, seats in self._seats.items():
-            dealt = sum(count for end, count in systems_by_end.items() if self._places[unit] < end)
-            share = dealt / everyone * ((dealt - 1) / (everyone - 1) if kind == COMPARE else 1)
-            hours += seats * work.hours(kind, unit, share) if seats else 0
+            if seats:
+                share = self._share(len(ends) - bisect_right(ends, self._places[unit]))
+                hours += seats * self._work.hours(self.measure.kind, unit, share)
         return hours
+
+    def _share(self, dealt: int) -> float:
+        """The share of a unit's answers or pairs that so many systems have."""
+        everyone = len(self.systems)
+        if self.measure.kind == RATE:
+            return dealt / everyone
+        among = self._work.baseline_share if self.stopping.baseline else dealt / everyone
+        return among * (dealt - 1) / (everyone - 1)

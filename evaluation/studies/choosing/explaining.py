@@ -118,6 +118,8 @@ def given_up(estimate: Estimate) -> Iterator[str]:
         yield _(
             "Comparing in pairs comes after rating and ends with it, so expect few votes or none."
         )
+    if not estimate.measure.criterion and study.assessors_per_unit:
+        yield _("Rating comes after comparing and ends with it, so expect few ratings or none.")
     if estimate.measure.criterion and not stopping.baseline:
         yield _(
             "In replays of the public SummEval and HANNA ratings, stopping lost 1 to 6 in 100 of "

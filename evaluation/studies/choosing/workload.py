@@ -1,16 +1,28 @@
 """The whole team's hours for a design that the study doesn't have yet, at the forecast's pace."""
 
+import math
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from copy import copy
 
 from evaluation.assessing.forecast import forecast, unit_work
 from evaluation.assessing.kinds.rate_seats import overlap_seats
 from evaluation.assessing.kinds.seats import count_by, count_by_assessor
 from evaluation.assessing.planning import ensure_plan
-from evaluation.assessing.scope import DEALT, budgeted_units
+from evaluation.assessing.scope import DEALT, budgeted_units, voted_baseline
 from evaluation.criteria.questions import question_counts
-from evaluation.models import Answer, Kind, Pair, Pairwise, Preference, Rating, Setup, Study, Unit
+from evaluation.models import (
+    Answer,
+    Kind,
+    Pair,
+    Pairwise,
+    Preference,
+    Rating,
+    Setup,
+    Stopping,
+    Study,
+    Unit,
+)
 from evaluation.models.conversations import Conversations
 
 RATE, COMPARE = Kind.RATE.value, Kind.COMPARE.value
@@ -29,7 +41,13 @@ class Workload:
         )
         pairs = Pair.objects.filter(unit__study=study)
         dealt_pairs = pairs.filter(answer_a__system__is_dealt=True, answer_b__system__is_dealt=True)
-        self._sizes = {RATE: count_by(answers, "unit"), COMPARE: count_by(pairs, "unit")}
+        #: The share of the pairs that a question about a baseline's votes needs.
+        self.baseline_share = _baseline_share(study)
+        planned = self.baseline_share if voted_baseline(study) else 1
+        self._sizes: dict[str, Mapping[int, float]] = {
+            RATE: count_by(answers, "unit"),
+            COMPARE: {unit: count / planned for unit, count in count_by(pairs, "unit").items()},
+        }
         self._dealt = {
             RATE: count_by(answers.filter(DEALT), "unit"),
             COMPARE: count_by(dealt_pairs, "unit"),
@@ -90,6 +108,13 @@ class Workload:
                 left += sum(self.hours(kind, unit, 1 - count / wanted) for count in done)
                 left += (seats - len(done)) * self.hours(kind, unit)
         return left
+
+
+def _baseline_share(study: Study) -> float:
+    systems = Stopping(study=study, on_votes=True).answers().values("system").distinct().count()
+    pairwise = Pairwise.objects.filter(study=study).first()
+    most = (pairwise and pairwise.pairs_per_unit) or math.inf
+    return min(systems - 1, most) / min(math.comb(systems, 2), most) if systems > 1 else 1
 
 
 def hours_to_rate_everything(study: Study, *, keep_budget: bool) -> float:

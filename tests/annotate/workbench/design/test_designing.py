@@ -25,6 +25,7 @@ GENERAL = {
     "guidelines": "Be\n**fair**",
     "assessors_per_unit": 2,
     "overlap": 0.5,
+    "units_to_rate": 40,
     "show_reference": True,
     "claim_minutes": 5,
     "mask_names": False,
@@ -115,8 +116,11 @@ def test_every_key_is_set_in_a_form_and_downloads_as_the_study_file(lead):
     assert tomllib.loads(file) == expected
     # A key that is added to the study file needs a field, and a place in this test.
     shown = {"show_tags", "show_thinking", "headings", "plain_text"}  # See test_showing.py.
-    assert {*expected, *shown, "closed"} == StudyFile.model_fields.keys()
+    asked = {"stopping"}  # See test_question_page.py.
+    assert {*expected, *shown, *asked, "closed"} == StudyFile.model_fields.keys()
     for name, section in SECTIONS.items():
+        if name in asked:
+            continue
         given = expected[name]
         if name in NAMED_SECTIONS:
             given = next(iter(given.values()))

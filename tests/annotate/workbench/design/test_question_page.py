@@ -46,18 +46,20 @@ def test_one_click_takes_the_cheaper_design_and_one_goes_back(lead):
     assert "stopping" not in log
 
 
-@pytest.mark.parametrize("votes", ["", "[pairwise]\nassessors_per_pair = 2"])
+@pytest.mark.parametrize("votes", ["", "[pairwise]", "assessors_per_unit = 0\n[pairwise]"])
 def test_the_most_hours_are_the_forecasts_once_the_design_is_taken(lead, votes):
     design(f"units_to_rate = 60\n{votes}")
-    texts = {(u, s): "same" if u % 3 else f"{s} " * 300 for u in range(90) for s in "ab"}
+    texts = {(u, s): "same" if u % 3 else f"{s} " * 300 for u in range(90) for s in "abc"}
     load(
         "answers",
         ({"unit": u, "question": "q", "system": s, "text": t} for (u, s), t in texts.items()),
     )
     choices = design_choices(Study.objects.get())
-    assert choices[0].most_hours > choices[1].most_hours > choices[2].most_hours
+    assert choices[0].most_hours >= choices[1].most_hours > choices[2].most_hours
     for choice in choices:
         lead.get(PAGE).press("Use this design", question=choice.question)
+        hours = [again.most_hours for again in design_choices(Study.objects.get())]
+        assert hours == pytest.approx([first.most_hours for first in choices])
         work = forecast(Study.objects.get())
         minutes = work.team * sum(share.minutes for share in work.shares)
         assert 60 * choice.most_hours == pytest.approx(minutes, abs=3)
