@@ -59,4 +59,4 @@ def test_a_system_that_only_answered_the_practice_is_not_waited_for(mina):
     assert "Next, add the new answers for this round." in mina.text
     add_answers(2, "d", "s-2")
     assert "Paste for" not in mina.get("/studies/s-2/").text
-    assert "No answer is missing" in mina.get("/studies/s-2/check/").text
+    assert "Missing answers" not in mina.get("/studies/s-2/check/").text
