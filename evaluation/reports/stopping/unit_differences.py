@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+import numpy as np
 import pandas as pd
 
 from evaluation.criteria import type_of
@@ -51,7 +52,7 @@ class UnitDifferences:
             alike = identical_units(self._stopping.study, answers) & self._keys
             found |= dict.fromkeys(alike, 0.0)
         units = pd.Series(found, dtype=float).sort_index()
-        return units.groupby(self._observations.first_turn).mean().to_numpy(dtype=float)
+        return np.asarray(units.groupby(self._observations.first_turn).mean(), dtype=float)
 
     def were_rated_apart(self, a: System, b: System) -> bool:
         """Whether most of the units that they share were rated in other sittings."""
