@@ -79,7 +79,8 @@ def _rule(results: Results, plan: Plan) -> Iterator[str]:
     if verdict.margin:
         yield _(
             "Guarded limits are quantiles of a beta distribution that is fitted to the units’ "
-            "differences and one more unit with the widest difference at the limit’s own end."
+            "differences and one more unit with the widest difference at the limit’s own end. "
+            "Each tail had a third of the look’s level."
         )
     if not verdict.rate_everything:
         yield _("A system with no open pair was given to the assessors no more.")

@@ -22,7 +22,7 @@ OF_A_LOOK = gettext_noop(
     "intervals aren’t valid for a question that a study stops at."
 )
 NO_LOOK = gettext_noop("Only the looks compare these two, and none has been taken yet.")
-APART = gettext_noop("The two were rated in different sittings, which the looks don’t allow for.")
+APART = gettext_noop("The two were rated in different sittings, so the looks give no verdict.")
 IDENTICAL = gettext_noop("Identical answers that nobody judged count as no difference.")
 ONLY_DIFFERING = gettext_noop("It leaves out the identical answers that needed no rating.")
 OWN_UNITS = gettext_noop("The systems were judged on different units, so these can’t be compared.")
@@ -161,15 +161,21 @@ class Plan:
         """The row, or the looks' in its place."""
         if not self.decides(row.setup, row.measure, row.system_a, row.system_b):
             return row
-        names = (row.setup, row.measure, row.system_a, row.system_b)
+        row = replace(row, p=None, p_holm=None)
         if (look := self.last_look(row.system_a, row.system_b)) is None:
-            return Comparison(*names, None, None, None, None, None, 0, NO_LOOK)
-        figures = (look.difference, look.ci_low, look.ci_high, None, None, look.shared_units)
-        more = (
-            APART if OTHER_SITTINGS in row.note else "",
-            IDENTICAL if self.level_at(look) else "",
+            return replace(row, difference=None, ci_low=None, ci_high=None, units=0, note=NO_LOOK)
+        is_apart = OTHER_SITTINGS in row.note and look.verdict in (Verdict.OPEN, Verdict.UNDECIDED)
+        note = _with_note(
+            OF_A_LOOK, APART if is_apart else "", IDENTICAL if self.level_at(look) else ""
         )
-        return Comparison(*names, *figures, _with_note(OF_A_LOOK, *more))
+        return replace(
+            row,
+            difference=look.difference,
+            ci_low=look.ci_low,
+            ci_high=look.ci_high,
+            units=look.shared_units,
+            note=note,
+        )
 
     def wins(self, row: Wins) -> Wins:
         """The same for votes. The counts stay those of all the pair's votes."""

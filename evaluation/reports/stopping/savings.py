@@ -1,8 +1,23 @@
 """How many judgments a study has used, beside those of judging everything."""
 
+from collections import defaultdict
+from itertools import combinations
+from math import comb
+
+from django.db.models import Count
+
 from evaluation.criteria import type_of
-from evaluation.models import Answer, Pair, Pairwise, Preference, Rating, RubricItem, Setup, Study
-from evaluation.models.units import Unit
+from evaluation.models import (
+    Answer,
+    Pairwise,
+    Preference,
+    Rating,
+    RubricItem,
+    Setup,
+    Stopping,
+    Study,
+    Unit,
+)
 
 
 def rating_counts(study: Study) -> tuple[int, int]:
@@ -24,11 +39,18 @@ def rating_counts(study: Study) -> tuple[int, int]:
     return used, asked * study.assessors_per_unit
 
 
-def vote_counts(study: Study) -> tuple[int, int]:
-    """Those given, and those of every planned pair by all its assessors."""
-    pairwise = Pairwise.objects.filter(study=study).first()
-    pairs = Pair.objects.filter(unit__study=study, unit__role=Unit.Role.TEST).count()
-    given = Preference.objects.filter(
-        assessor__study=study, assessor__excluded="", answer_a__unit__role=Unit.Role.TEST
+def vote_counts(stopping: Stopping) -> tuple[int, int]:
+    """Those given, and those of all the pairs that the study would have without its plan."""
+    given = Preference.objects.filter(answer_a__in=stopping.answers(), assessor__excluded="")
+    pairwise = Pairwise.objects.filter(study=stopping.study).first()
+    if pairwise is None:
+        return given.count(), 0
+    trials, most = defaultdict(list), pairwise.pairs_per_unit
+    counts = stopping.answers().order_by().values_list("unit", "system").annotate(Count("id"))
+    for unit, _system, count in counts:
+        trials[unit].append(count)
+    pairs = sum(
+        min(most, sum(a * b for a, b in combinations(own, 2))) if most else comb(len(own), 2)
+        for own in trials.values()
     )
-    return given.count(), pairs * pairwise.assessors_per_pair if pairwise else 0
+    return given.count(), pairs * pairwise.assessors_per_pair

@@ -107,7 +107,7 @@ class StudyVerdict:
     @property
     def sentence(self) -> str:
         """The verdict, or what is known so far."""
-        if not self.looks_planned:
+        if self.planned_units and not self.looks_planned:
             return _(
                 "This study can’t stop early: that takes at least %(least)s units on which two "
                 "systems can be compared, and it has %(count)s."
@@ -146,8 +146,8 @@ class StudyVerdict:
             return ""
         sentence = (
             _(
-                "Votes used: %(used)s, which is %(share)s of the %(all)s that every pair on every "
-                "unit would take, with all its assessors."
+                "Votes used: %(used)s, which is %(share)s of the %(all)s that every planned pair "
+                "on every unit would take, with all its assessors."
             )
             if self.on_votes
             else _(
@@ -232,7 +232,7 @@ def verdict_of(study: Study) -> StudyVerdict | None:
     systems = systems or set(stopping.answers().values_list("system__name", flat=True).distinct())
     on_votes, criterion = stopping.kind == Kind.COMPARE, stopping.criterion_in_use()
     votes = VOTES_APART if study.criteria.filter(name=VOTES).exists() else VOTES
-    used, everything = vote_counts(study) if on_votes else rating_counts(study)
+    used, everything = vote_counts(stopping) if on_votes else rating_counts(study)
     return StudyVerdict(
         question=stopping.question,
         criterion=criterion.name if criterion else votes,

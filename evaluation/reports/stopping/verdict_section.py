@@ -64,6 +64,9 @@ def _cautions(results: Results) -> Iterator[str]:
 
 def _remarks(results: Results, plan: Plan) -> Iterator[str]:
     verdict = plan.verdict
+    if not verdict.planned_units:
+        yield _("No unit has the answers of two systems to compare yet.")
+        return
     if not verdict.looks_planned:
         yield _("No look is taken, so the systems are compared in the ordinary way.")
         return

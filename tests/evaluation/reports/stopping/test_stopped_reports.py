@@ -267,6 +267,13 @@ def test_before_any_look_and_with_too_few_units():
     assert (row["difference"], row["p"]) == (None, None)
 
 
+def test_a_plan_may_come_before_the_answers():
+    design("[stopping]")
+    [part] = section("verdict").parts
+    assert part.finding == "There is no verdict yet on quality."
+    assert part.remarks == ["No unit has the answers of two systems to compare yet."]
+
+
 def test_a_budget_is_told_and_is_not_unfinished():
     toml = "units_to_rate = 4\nassessors_per_unit = 0\n[pairwise]\nassessors_per_pair = 1"
     make_study(toml, units=9)
