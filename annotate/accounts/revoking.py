@@ -89,7 +89,7 @@ def _on_account_deleted(instance: User, **_: object) -> None:
 @receiver(post_delete, sender=Link)
 def _on_link_deleted(instance: Link, origin: object, **_: object) -> None:
     """Free the units of whoever is shut out. A signal, since the admin deletes links too."""
-    if isinstance(origin, Study | Assessor):
+    if instance.assessor_id is None or isinstance(origin, Study | Assessor):
         return
     if assessor := Assessor.objects.filter(pk=instance.assessor_id, links=None).first():
         free_units(assessor)
@@ -98,5 +98,5 @@ def _on_link_deleted(instance: Link, origin: object, **_: object) -> None:
 @receiver(post_save, sender=Link)
 def _on_link_made(instance: Link, raw: bool, **_: object) -> None:
     """Someone who is given a link is expected back."""
-    if not raw:
+    if instance.assessor_id and not raw:
         Assessor.objects.filter(pk=instance.assessor_id, away=True).update(away=False)

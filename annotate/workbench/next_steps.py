@@ -217,7 +217,7 @@ def _assessors(study: Study, progress: list[KindProgress]) -> Step:
     step.take(work_advice(study, progress))
     if not progress:
         step.advice = _("The study asks assessors for no ratings or comparisons.")
-    is_complete = present_team(study).count() >= (_most_seats(study) or 1)
+    is_complete = present_team(study).count() >= _most_seats(study)
     label = (
         _("See the team")
         if progress and (is_complete or not step.advice)
@@ -231,9 +231,9 @@ def _assessors(study: Study, progress: list[KindProgress]) -> Step:
     return step
 
 
-def _most_seats(study: Study) -> int | None:
+def _most_seats(study: Study) -> int:
     jobs = study.jobs.filter(kind__in=(Kind.RATE, Kind.COMPARE), seats__lt=Job.EVERYONE)
-    return jobs.aggregate(most=Max("seats"))["most"]
+    return jobs.aggregate(most=Max("seats"))["most"] or 1
 
 
 def _survey(study: Study, crowd: Crowd | None, progress: list[KindProgress]) -> Step:
