@@ -67,7 +67,9 @@ def next_steps(study: Study) -> NextSteps:
     ]
     if any(work.state == State.NOT_STARTED and not work.wanted for work in progress):
         steps[3].advice = _("The assessors get their units once this round has new answers.")
-        steps[2].advice = steps[2].advice or _("Next, add the new answers for this round.")
+        if not steps[2].advice:
+            steps[2].advice = _("Next, add the new answers for this round.")
+            steps[2].actions.reverse()
     crowd = Crowd.objects.filter(study=study).first()
     if has_survey(study) and (crowd or not progress):
         steps[3] = _survey(study, crowd, asked)

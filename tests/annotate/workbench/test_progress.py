@@ -256,6 +256,7 @@ def test_a_round_is_not_started_until_its_new_answers_come():
     new = Study.objects.get(previous_round__slug="s")
     assert list(progress_table(new).rows) == [("rate", 0, 0, 0, "not_started")]
     assert "Next, add the new answers" in lead.get(f"/studies/{new.slug}/").text
+    assert lead.all(".steps .primary") == ["Upload answers"]
     assert "Rounds" in lead.all(".tabs a")
     add_answers(2, "c", new.slug)
     assert any(text.endswith("c") for text in kim.get(end).texts)
