@@ -131,7 +131,11 @@ def test_types_mix_and_a_study_lists_only_its_own_tables():
         for _, c, rows in found.observations.given()
     }
     assert given == {"q": [["", None]], "e": [["", ["x"]]], "r": [["p", None], ["q", None]]}
-    assert RESULTS.keys() - result_names(Study.objects.get()) == {"span_counts", *OF_JUDGES}
+    assert RESULTS.keys() - result_names(Study.objects.get()) == {
+        "looks",
+        "span_counts",
+        *OF_JUDGES,
+    }
 
 
 @pytest.mark.parametrize("when", [None, timezone.now()], ids=["loaded", "timed"])
