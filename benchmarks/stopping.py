@@ -21,7 +21,7 @@ from benchmarks.simulated import GRADED, POLARISED, FailureModel, RatingModel, u
 from evaluation.stats.designs import Design
 from evaluation.stats.estimate import Floats
 from evaluation.stats.look_plan import Verdict, look_levels, look_sizes
-from evaluation.stats.stopping import StoppingRule, decide
+from evaluation.stats.stopping import StoppingRule, decide, failure_bound
 
 UNITS, MOST_ERRORS = 120, 0.05
 PRAGMATICS = (86, 82, 71, 61, 57)
@@ -158,7 +158,8 @@ def most_failures_passed(units: int, systems: int = 1) -> float:
     for size, level in zip(sizes, look_levels(units, systems), strict=True):
         samples = {(k, -1): -100.0 * (np.arange(size) < k) for k in counts}
         found = decide(StoppingRule(True, margin=1), samples, level=level, is_last=False)
-        losses.append(np.array([-finding.low for finding in found.values()]))
+        bounds = [failure_bound(sample, level=level, widest=100) for sample in samples.values()]
+        losses.append(np.maximum([-finding.low for finding in found.values()], bounds))
 
     def passed(margin: float) -> float:
         still_open, total = np.eye(len(counts))[0], 0.0

@@ -12,6 +12,11 @@ class Migration(migrations.Migration):
     operations = [
         migrations.AddField(
             model_name="assessor",
+            name="practised_earlier",
+            field=models.BooleanField(default=False, editable=False),
+        ),
+        migrations.AddField(
+            model_name="assessor",
             name="previous",
             field=models.ForeignKey(
                 editable=False,
@@ -20,6 +25,11 @@ class Migration(migrations.Migration):
                 related_name="successors",
                 to="evaluation.assessor",
             ),
+        ),
+        migrations.AddField(
+            model_name="setup",
+            name="is_kept",
+            field=models.BooleanField(default=False, editable=False),
         ),
         migrations.AddField(
             model_name="study",
@@ -44,6 +54,16 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="study",
+            name="round_number",
+            field=models.PositiveIntegerField(default=1, editable=False),
+        ),
+        migrations.AddField(
+            model_name="study",
+            name="series_title",
+            field=models.CharField(blank=True, editable=False, max_length=200),
+        ),
+        migrations.AddField(
+            model_name="study",
             name="units_to_rate",
             field=models.PositiveIntegerField(
                 blank=True,
@@ -56,6 +76,11 @@ class Migration(migrations.Migration):
             model_name="system",
             name="is_dealt",
             field=models.BooleanField(default=True, editable=False),
+        ),
+        migrations.AddField(
+            model_name="system",
+            name="is_kept",
+            field=models.BooleanField(default=False, editable=False),
         ),
         migrations.AlterField(
             model_name="activity",

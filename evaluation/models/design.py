@@ -79,6 +79,9 @@ class Study(models.Model):
     previous_round = models.ForeignKey(
         "self", models.SET_NULL, null=True, editable=False, related_name="next_rounds"
     )
+    round_number = models.PositiveIntegerField(default=1, editable=False)
+    # The first round's title, which the later ones are named after.
+    series_title = models.CharField(max_length=NAME_LENGTH, blank=True, editable=False)
 
     objects = StudyManager()
 
@@ -251,6 +254,8 @@ class System(NamedModel):
     aliases = models.JSONField(default=list, blank=True)
     # The plan turns it off once the looks need no more judgments of this system.
     is_dealt = models.BooleanField(default=True, editable=False)
+    # Whether its answers came from the round before.
+    is_kept = models.BooleanField(default=False, editable=False)
 
     @property
     def model_id(self) -> str:
@@ -286,6 +291,8 @@ class Setup(NamedModel):
     pass_mark = models.FloatField(null=True, blank=True)
     # For an agree setup: ask how someone from this country would answer.
     country = models.CharField(max_length=NAME_LENGTH, blank=True)
+    # Whether it came from the round before.
+    is_kept = models.BooleanField(default=False, editable=False)
     is_default = models.BooleanField(default=False, editable=False)
 
     @property

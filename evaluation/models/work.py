@@ -50,6 +50,7 @@ class Assessor(NamedModel):
     previous = models.ForeignKey(
         "self", models.SET_NULL, null=True, editable=False, related_name="successors"
     )
+    practised_earlier = models.BooleanField(default=False, editable=False)
 
     objects = AssessorManager()
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import numpy as np
-from scipy.special import stdtrit
+from scipy.special import betaincinv, stdtrit
 
 from evaluation.stats.estimate import ROUNDING, Floats
 from evaluation.stats.look_plan import Verdict
@@ -61,18 +61,34 @@ def guarded_limits(differences: Floats, *, level: float, widest: float) -> tuple
     """Beta limits of the mean, each with one unit more that has the widest difference its way.
 
     Student's t can't show that a loss is small, since it misses total failures that are rare.
-    Their count is more skewed than the beta allows for, so each tail has a third of the level.
     """
     units = 50 * (differences / widest + 1)
-    low, high = (beta_limit(units, end=end, added=1, tail=level / 3) for end in (0, 100))
+    low, high = (beta_limit(units, end=end, added=1, tail=level / 2) for end in (0, 100))
     return widest * (low / 50 - 1), widest * (high / 50 - 1)
+
+
+def failure_bound(gains: Floats, *, level: float, widest: float) -> float:
+    """The mean loss if outright failures, net of wins, came at Clopper and Pearson's upper rate.
+
+    That count is more skewed than the guarded limits allow for, and with them alone up to 5.2% of
+    studies would pass a system that fails at the margin's rate. Being loose, it seldom decides.
+    """
+    count = max(0, int((gains < -widest / 2).sum() - (gains > widest / 2).sum()))
+    size = len(gains)
+    rate = betaincinv(count + 1, size - count, 1 - 3 * level) if count < size else 1
+    return float(widest * (rate - count / size) - gains.mean())
+
+
+def _rules_out_failures(rule: StoppingRule, gains: Floats, level: float) -> bool:
+    return failure_bound(gains, level=level, widest=rule.widest) < rule.margin
 
 
 def _against_baseline(rule: StoppingRule, differences: Floats, level: float) -> PairFinding:
     low, high = guarded_limits(differences, level=level, widest=rule.widest)
     least_gain, most_gain = (-high, -low) if rule.is_lower_better else (low, high)
     verdict = Verdict.OPEN
-    if least_gain > -rule.margin:
+    gains = -differences if rule.is_lower_better else differences
+    if least_gain > -rule.margin and _rules_out_failures(rule, gains, level):
         verdict = Verdict.NO_WORSE
     elif most_gain < -rule.margin:
         verdict = Verdict.WORSE
@@ -93,6 +109,7 @@ def _for_best(rule: StoppingRule, differences: Floats, level: float) -> PairFind
         return PairFinding(
             Verdict.A if (mean > 0) != rule.is_lower_better else Verdict.B, mean, *limits
         )
-    if -rule.margin < guarded[0] and guarded[1] < rule.margin:
+    is_within = -rule.margin < guarded[0] and guarded[1] < rule.margin
+    if is_within and all(_rules_out_failures(rule, side * differences, level) for side in (1, -1)):
         return PairFinding(Verdict.EQUIVALENT, mean, *guarded)
     return PairFinding(Verdict.OPEN, mean, *limits)

@@ -17,7 +17,6 @@ from evaluation.criteria.base import PlacedError
 from evaluation.criteria.expected_ratings import expectation_of
 from evaluation.criteria.spans import Span
 from evaluation.models import Answer, Assessor, Job, Kind, Study, Unit
-from evaluation.models.rounds import RoundStart
 
 _LONGEST_QUOTE = 120
 
@@ -67,8 +66,7 @@ class PracticeKind(RateKind):
         return {}, {unit: unit << 20 for unit in units}
 
     def open_jobs(self, assessor: Assessor, jobs: QuerySet[Job]) -> QuerySet[Job]:
-        start = RoundStart.of(assessor.study_id)
-        return jobs.none() if start and assessor.pk in start.practised else jobs
+        return jobs.none() if assessor.practised_earlier else jobs
 
     def feedback(
         self, answers: Sequence[Answer], attempts: Sequence[tuple[Decision, str]]

@@ -8,7 +8,6 @@ from django.db.models import QuerySet
 
 from evaluation.loading.round_offer import is_rated
 from evaluation.models import LookFinding, Stopping, Study
-from evaluation.models.rounds import RoundStart
 from evaluation.stats.look_plan import Verdict, look_sizes
 from evaluation.studies.looks import prepare_results
 from evaluation.studies.rounds.series import rounds_of
@@ -61,12 +60,12 @@ def rounds_table(study: Study, among: QuerySet[Study] | None = None) -> Table:
 def round_differences(study: Study) -> list[RoundDifference]:
     """Those of the new systems from the plan's baseline, or else from each kept system."""
     prepare_results(study)
-    stopping, start = Stopping.of(study), RoundStart.of(study)
+    stopping = Stopping.of(study)
     blank = RoundDifference(study.slug, study.title)
     if stopping and stopping.baseline:
         baselines = {stopping.baseline.name}
     else:
-        baselines = {s.name for s in study.systems.filter(id__in=start.systems if start else ())}
+        baselines = {system.name for system in study.systems.filter(is_kept=True)}
 
     if stopping and (look_sizes(len(stopping.units)) or not stopping.units):
         rows = _of_looks(stopping, blank)

@@ -7,8 +7,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from evaluation.loading.round_offer import answering_systems
-from evaluation.models import Activity, Study
-from evaluation.models.rounds import RoundStart
+from evaluation.models import Study
 from evaluation.reports.stopping.verdict import Standing, verdict_of
 from evaluation.studies.looks import take_looks
 from evaluation.studies.rounds.series import rounds_of
@@ -29,14 +28,12 @@ def proposed_systems(study: Study) -> list[str]:
 
 
 def next_number(study: Study) -> int:
-    lines = Activity.objects.filter(study__in=rounds_of(study), action=Activity.Action.ROUND)
-    numbers = (details["start"]["number"] for details in lines.values_list("details", flat=True))
-    return max(numbers, default=1) + 1
+    return max(each.round_number for each in rounds_of(study)) + 1
 
 
 def series_title(study: Study) -> str:
     """The first round's title, unless it names a system, since assessors see it."""
-    title = start.series if (start := RoundStart.of(study)) else study.title
+    title = study.series_title if study.round_number > 1 else study.title
     names = (
         rf"(?<![a-z0-9]){re.escape(system.name)}(?![a-z0-9])" for system in study.systems.all()
     )
@@ -52,6 +49,6 @@ def next_title(study: Study) -> str:
 
 
 def next_slug(study: Study) -> str:
-    stem = (re.sub(r"-\d+$", "", study.slug) if RoundStart.of(study) else study.slug)[:80]
+    stem = (re.sub(r"-\d+$", "", study.slug) if study.round_number > 1 else study.slug)[:80]
     taken = set(Study.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
     return next(slug for n in count(next_number(study)) if (slug := f"{stem}-{n}") not in taken)

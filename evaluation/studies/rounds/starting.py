@@ -1,7 +1,6 @@
 """Starting a study's next round."""
 
 from collections.abc import Collection
-from dataclasses import asdict
 from typing import Any
 
 from django.db.models import Count, Q
@@ -10,7 +9,6 @@ from django.utils.translation import gettext as _
 from evaluation.errors import InputError
 from evaluation.loading.round_offer import answering_systems
 from evaluation.models import Activity, Answer, Assessor, Kind, Study, Unit
-from evaluation.models.rounds import RoundStart
 from evaluation.studies.lifecycle import (
     apply_copied_design,
     copied_design,
@@ -38,21 +36,17 @@ def start_round(
             Q(system__name__in=kept) | _FOR_ASSESSORS, unit__study=study
         )
         _drop_systems(design, kept, set(answers.values_list("system__name", flat=True)))
-        number, new = next_number(study), new_study(slug)
+        new = new_study(slug)
+        new.round_number, new.series_title = next_number(study), series_title(study)
         new.previous_round = study
-        new.save(update_fields=["previous_round"])
+        new.save()
         apply_copied_design(study, new, design, by=by)
         copy_units(study, new)
         copy_answers(study, new, answers)
-        team, practised = _copy_assessors(study, new), _who_has_practised(study)
-        start = RoundStart(
-            number=number,
-            series=series_title(study),
-            systems=[system.pk for system in new.systems.filter(name__in=answering_systems(new))],
-            setups=[setup.pk for setup in new.setups.all()],
-            practised=[assessor.pk for assessor in team if assessor.previous_id in practised],
-        )
-        Activity.log(new, Activity.Action.ROUND, study.slug, by=by, start=asdict(start))
+        new.systems.filter(name__in=answering_systems(new)).update(is_kept=True)
+        new.setups.update(is_kept=True)
+        _copy_assessors(study, new)
+        Activity.log(new, Activity.Action.ROUND, study.slug, by=by)
     return new
 
 
@@ -92,17 +86,23 @@ def _drop_systems(design: dict[str, Any], kept: set[str], answering: set[str]) -
         pairwise["systems"] = paired if 1 < len(paired) < len(kept) else []
 
 
-def _copy_assessors(study: Study, new: Study) -> list[Assessor]:
-    return Assessor.objects.bulk_create(
-        Assessor(study=new, previous=a, name=a.name, is_lead=a.is_lead, attributes=a.attributes)
-        for a in study.assessors.team().filter(excluded="").order_by("id")
+def _copy_assessors(study: Study, new: Study) -> None:
+    practised = _who_has_practised(study)
+    Assessor.objects.bulk_create(
+        Assessor(
+            study=new,
+            previous=assessor,
+            name=assessor.name,
+            is_lead=assessor.is_lead,
+            attributes=assessor.attributes,
+            practised_earlier=assessor.practised_earlier or assessor.pk in practised,
+        )
+        for assessor in study.assessors.team().filter(excluded="").order_by("id")
     )
 
 
 def _who_has_practised(study: Study) -> set[int]:
-    """The ids of those who have finished the practice, in this round or before it."""
     jobs = study.jobs.filter(kind=Kind.PRACTICE, seats__gt=0)
     done = Count("tasks", filter=Q(tasks__job__in=jobs, tasks__finished=True))
     finishers = study.assessors.alias(done=done).filter(done__gte=jobs.count() or 1)
-    start = RoundStart.of(study)
-    return {*finishers.values_list("id", flat=True), *(start.practised if start else ())}
+    return set(finishers.values_list("id", flat=True))

@@ -192,7 +192,7 @@ def test_the_guarded_limits_are_scipys_beta_quantiles():
     assert findings() == [(20, "a", "b", "no_worse")]
     steps = [c_is_worst(f"answer {u} a") - c_is_worst(f"answer {u} b") for u in range(1, 21)]
     limits = []
-    for end, tail in ((0, 0.01), (1, 0.99)):
+    for end, tail in ((0, 0.015), (1, 0.985)):
         shares = np.append(np.array(steps) / 8 + 0.5, end)
         mean = shares.mean()
         weight = mean * (1 - mean) * (len(shares) + 1) / shares.var() - 1
