@@ -333,7 +333,7 @@ def export_plots(
             if report.sample:
                 heading += " · " + _("This is a sample.")
             if section.cautions and not section.is_of_judges:
-                heading += " · " + _("Unfinished or unbalanced: see the report.")
+                heading += " · " + _("Incomplete or unbalanced: see the report.")
             data, warnings = draw_plot(plot, format, heading=heading)
             drawn.append(Export(name, data, warnings if drawn else of_all + warnings))
             log_export(study, name, format, split=split, by=by)

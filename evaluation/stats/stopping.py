@@ -74,8 +74,8 @@ def failure_bound(gains: Floats, *, level: float, widest: float) -> float:
     studies would pass a system that fails at the margin's rate. Being loose, it seldom decides.
     """
     count = max(0, int((gains < -widest / 2).sum() - (gains > widest / 2).sum()))
-    size = len(gains)
-    rate = betaincinv(count + 1, size - count, 1 - 3 * level) if count < size else 1
+    size, tail = len(gains), max(3 * level, 0.015)
+    rate = betaincinv(count + 1, size - count, 1 - tail) if count < size else 1
     return float(widest * (rate - count / size) - gains.mean())
 
 

@@ -120,14 +120,14 @@ def _cautions(measure: Measure) -> Iterator[str]:
     known = ~np.isnan(survey.shares[survey.headline][:, 0])
     [replies] = measure.own(measure.results.replies)
     if unknown := int((replies.asked & ~known).sum()):
-        yield _("Unfinished: questions with no distribution are left out: %s.") % f"{unknown:,}"
+        yield _("Incomplete: questions with no distribution are left out: %s.") % f"{unknown:,}"
     trials = survey.study.setups.get(name=measure.setup).trials
     lacks = {
         system: int(known.sum()) * max(trials, table.shape[1]) - int((table[known] >= 0).sum())
         for system, table in replies.tables.items()
     }
     if short := [f"{system} ({number:,})" for system, number in lacks.items() if number]:
-        yield _("Unfinished: missing answers: %(systems)s.") % {"systems": short_list(short)}
+        yield _("Incomplete: missing answers: %(systems)s.") % {"systems": short_list(short)}
     if len({row.units for row in measure.own(measure.results.alignment) if row.units}) > 1:
         yield _("Unbalanced: not every system and weighting is scored on the same questions.")
 

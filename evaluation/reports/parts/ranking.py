@@ -70,14 +70,14 @@ def vote_cautions(measure: Measure) -> Iterator[str]:
         counts = votes["item"].value_counts()
         if short := int((counts < pairwise.assessors_per_pair).sum()):
             yield _(
-                "Unfinished: %(count)s of %(total)s pairs have fewer than %(wanted)s votes."
+                "Incomplete: %(count)s of %(total)s pairs have fewer than %(wanted)s votes."
             ) % {
                 "count": f"{short:,}",
                 "total": f"{len(counts):,}",
                 "wanted": pairwise.assessors_per_pair,
             }
     if unvoted := len(wanted) - votes["unit"].nunique():
-        yield _("Unfinished: units with no vote: %s.") % f"{unvoted:,}"
+        yield _("Incomplete: units with no vote: %s.") % f"{unvoted:,}"
 
 
 def _unbalanced(measure: Measure) -> Iterator[str]:

@@ -175,14 +175,14 @@ def unscored_part(measure: Measure) -> Part:
 def gap_cautions(measure: Measure) -> Iterator[str]:
     found = measure.own(measure.results.gaps)
     messages = {
-        gaps.NO_RATING: _("Unfinished: answers with no rating: %(systems)s."),
-        gaps.FEW_RATINGS: _("Unfinished: answers with fewer than %(wanted)s ratings: %(systems)s."),
+        gaps.NO_RATING: _("Incomplete: answers with no rating: %(systems)s."),
+        gaps.FEW_RATINGS: _("Incomplete: answers with fewer than %(wanted)s ratings: %(systems)s."),
         gaps.UNJUDGED_ITEM: _(
-            "Unfinished: answers with a rubric item that nobody has judged: %(systems)s."
+            "Incomplete: answers with a rubric item that nobody has judged: %(systems)s."
         ),
-        gaps.NO_ANSWER: _("Unfinished: units with no answer: %(systems)s.")
+        gaps.NO_ANSWER: _("Incomplete: units with no answer: %(systems)s.")
         if measure.is_judged
-        else _("Unfinished: missing answers: %(systems)s."),
+        else _("Incomplete: missing answers: %(systems)s."),
     }
     for kind, message in messages.items():
         if counts := Counter(gap.system for gap in found if gap.gap == kind):

@@ -120,7 +120,7 @@ def _unfinished(results: Results, measures: Sequence[tuple[str, str]]) -> list[s
     short = {(gap.setup, gap.measure) for gap in results.gaps}
     short |= {(row.setup, ACCURACY) for row in results.accuracy if row.undecided}
     names = [setup for setup, measure in measures if (setup, measure) in short]
-    message = _("Unfinished: answers, ratings or readings are missing in these setups: %s.")
+    message = _("Incomplete: answers, ratings or readings are missing in these setups: %s.")
     return [message % short_list(names)] if names else []
 
 

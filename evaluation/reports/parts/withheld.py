@@ -45,7 +45,7 @@ def withheld_cautions(notes: Mapping[str, str]) -> Iterator[str]:
 def undecided_cautions(rows: Sequence[Accuracy | Stances]) -> Iterator[str]:
     if unread := [f"{row.system} ({row.undecided:,})" for row in rows if row.undecided]:
         yield _(
-            "Unfinished: replies that the rules couldn’t read count as invalid until a model or a "
+            "Incomplete: replies that the rules couldn’t read count as invalid until a model or a "
             "person reads them: %s."
         ) % short_list(unread)
 

@@ -80,7 +80,7 @@ def _rule(results: Results, plan: Plan) -> Iterator[str]:
         yield _(
             "Guarded limits are quantiles of a beta distribution that is fitted to the units’ "
             "differences and one more unit with the widest difference at the limit’s own end. "
-            "Each tail had a third of the look’s level."
+            "A loose exact bound on the rate of outright failures had to clear the margin too."
         )
     if not verdict.rate_everything:
         yield _("A system with no open pair was given to the assessors no more.")

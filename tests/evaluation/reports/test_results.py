@@ -50,7 +50,7 @@ def test_what_does_not_count_is_left_out_and_counted():
         "Left out of every figure: judgments of practice, check or example units (1); "
         "“cannot judge” (1)."
     ]
-    assert "Unfinished: answers with no rating: b (1)." in report.sections[0].parts[0].cautions
+    assert "Incomplete: answers with no rating: b (1)." in report.sections[0].parts[0].cautions
 
 
 def test_answers_shown_once_are_one_item_but_loaded_ones_merge_only_by_item():

@@ -101,7 +101,7 @@ def test_what_is_missing_is_said_and_listed(lead):
         ("b", "3", "no_answer"),
     ]
     cautions = lead.get(RESULTS).all(".cautions p")
-    assert [caution.partition(":")[0] for caution in cautions[:5]] == ["Unfinished"] * 3 + [
+    assert [caution.partition(":")[0] for caution in cautions[:5]] == ["Incomplete"] * 3 + [
         "Unbalanced"
     ] * 2
     assert "on 1 of 2 units" in cautions[4]

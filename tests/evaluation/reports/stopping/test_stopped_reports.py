@@ -281,7 +281,7 @@ def test_a_budget_is_told_and_is_not_unfinished():
     vote(first, {("a", "b"): lambda _unit: "a"})
     text = document()
     assert "A budget limited the judging to 4 of the 9 units" in text
-    assert "Unfinished" not in text
+    assert "Incomplete" not in text
     assert "Verdict" not in text
 
 
