@@ -11,6 +11,7 @@ from evaluation.reports.observations import ACCURACY, Observations
 from evaluation.reports.paired_tests import PairedTests
 from evaluation.reports.result_tables import Comparison, FormatRank, Score, SetupDifference
 from evaluation.reports.withheld_verdicts import (
+    BY_A_LOOK,
     OTHER_SITTINGS,
     UNDECIDED,
     highest_accuracies,
@@ -91,7 +92,8 @@ def format_ranks(
         apart = {
             system
             for row in comparisons
-            if (row.setup, row.measure) == (setup, measure) and OTHER_SITTINGS in row.note
+            if (row.setup, row.measure) == (setup, measure)
+            if OTHER_SITTINGS in row.note or BY_A_LOOK in row.note
             if {row.system_a, row.system_b} <= left.keys()
             for system in (row.system_a, row.system_b)
         }

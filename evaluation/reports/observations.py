@@ -275,12 +275,20 @@ def _categories(study: Study, tag: str, conversations: Conversations) -> dict[st
     }
 
 
-def observe(study: Study, *, for_team: bool = False, split: str = "") -> Observations:
+def observe(
+    study: Study,
+    *,
+    for_team: bool = False,
+    split: str = "",
+    only: Sequence[Criterion] | None = None,
+) -> Observations:
     """Read the judgments that count.
 
     `for_team` keeps excluded assessors, and adds each judgment's seconds and given_at.
 
     `split` names a tag whose values take the place of the categories.
+
+    `only` has the criteria whose ratings are wanted, unless all are.
     """
     # Judgments are read first. They protect their answers, so those are there when read next.
     timing = {"seconds": "seconds", "given_at": "given_at"} if for_team else {}
@@ -289,7 +297,7 @@ def observe(study: Study, *, for_team: bool = False, split: str = "") -> Observa
     further = {"part": "part"} if any(each.has_parts for each in types) else {}
     further |= {"data": "data"} if any(each.has_lists for each in types) else {}
     ratings = read_frame(
-        Rating.objects.filter(criterion__in=criteria),
+        Rating.objects.filter(criterion__in=criteria if only is None else only),
         answer="answer",
         measure="criterion",
         assessor="assessor",

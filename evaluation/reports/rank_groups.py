@@ -16,6 +16,11 @@ CONFLICT = gettext_noop(
     "The means are over different units and contradict the paired comparisons, "
     "which the ranks follow."
 )
+AGAINST_LOOKS = gettext_noop(
+    "The means are from different sittings and contradict the looks’ verdicts, "
+    "which the ranks follow."
+)
+_NOT_RESAMPLED = gettext_noop("Some ranks follow the looks’ verdicts, which can’t be resampled.")
 UNEVEN = gettext_noop(
     "The systems were judged on different units, so the ranks follow the paired comparisons alone."
 )
@@ -41,11 +46,15 @@ class RankableSet:
     withheld: Mapping[int, str] = dataclasses.field(default_factory=dict)
     #: Whether the values are over different units, so that they may order nothing.
     is_uneven: bool = False
+    #: Whether some verdicts are a look's, because the values are from different sittings.
+    has_stand_ins: bool = False
 
 
 def has_plain_order(rows: Iterable[RankGroup]) -> bool:
     """Whether the systems' own figures may be set against each other."""
-    return not any(note in row.note for row in rows for note in (APART, CONFLICT, UNEVEN))
+    return not any(
+        note in row.note for row in rows for note in (APART, CONFLICT, AGAINST_LOOKS, UNEVEN)
+    )
 
 
 def rank_rows(setup: str, measure: str, fields: Sequence[RankableSet]) -> Iterator[RankGroup]:
@@ -54,6 +63,8 @@ def rank_rows(setup: str, measure: str, fields: Sequence[RankableSet]) -> Iterat
         order = np.argsort(-field.values.round(9), kind="stable").tolist()
         gaps = field.values[field.a] - field.values[field.b]
         conflict = CONFLICT if (field.verdicts * gaps < ROUNDING)[field.verdicts != 0].any() else ""
+        if conflict and field.has_stand_ins:
+            conflict = AGAINST_LOOKS
         if field.is_uneven:
             order, conflict = sorted(order), UNEVEN
         if conflict:
@@ -66,8 +77,9 @@ def rank_rows(setup: str, measure: str, fields: Sequence[RankableSet]) -> Iterat
 
         whole, places = rank_stability(field.values, field.resamples)
         note = LEVEL if np.isnan(whole) else ""
-        if conflict or field.units < ENOUGH_UNITS:
-            whole, places, note = np.nan, places * np.nan, conflict or FEW_UNITS
+        unresampled = conflict or (_NOT_RESAMPLED if field.has_stand_ins else "")
+        if unresampled or field.units < ENOUGH_UNITS:
+            whole, places, note = np.nan, places * np.nan, unresampled or FEW_UNITS
         if field.withheld:
             whole, places[list(field.withheld)] = np.nan, np.nan
         if len(fields) > 1:

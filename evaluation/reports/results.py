@@ -39,6 +39,7 @@ from evaluation.reports.stopping.tables import LookRow
 from evaluation.reports.survey import alignment, survey_tables
 from evaluation.reports.survey.alignment import Replies
 from evaluation.reports.survey.weighted_opinions import SurveyData
+from evaluation.reports.withheld_verdicts import BY_A_LOOK
 
 
 class Results:
@@ -93,6 +94,19 @@ class Results:
 
     def is_planned(self, setup: str, measure: str, *pair: str) -> bool:
         return self.plan is not None and self.plan.decides(setup, measure, *pair)
+
+    def is_of_a_look(self, setup: str, measure: str, a: str, b: str) -> bool:
+        """Whether the pair's difference is a look's, by the plan or for a withheld test."""
+        return (
+            self.is_planned(setup, measure, a, b)
+            or (setup, measure, *sorted((a, b))) in self.stand_ins
+        )
+
+    @cached_property
+    def stand_ins(self) -> set[tuple[str, str, str, str]]:
+        """The setups, measures and pairs where a look's verdict stands in for a withheld test."""
+        rows = self.comparisons if self.plan else ()
+        return {(r.setup, r.measure, r.system_a, r.system_b) for r in rows if BY_A_LOOK in r.note}
 
     def is_uneven(self, setup: str, measure: str) -> bool:
         return self.plan is not None and self.plan.is_uneven(setup, measure)
@@ -367,6 +381,8 @@ class Results:
         return [
             row
             for row in self._noted(self.judges.assisted_differences())
-            if not self.is_planned(*(place := (row.setup, row.measure, row.system_a, row.system_b)))
+            if not self.is_of_a_look(
+                *(place := (row.setup, row.measure, row.system_a, row.system_b))
+            )
             and place not in self._level_pairs
         ]

@@ -15,6 +15,9 @@ OTHER_SITTINGS = gettext_noop("Withheld: the answers were rated in different sit
 UNDECIDED = gettext_noop(
     "Withheld until a model or a person reads the undecided replies, which could overturn it."
 )
+BY_A_LOOK = gettext_noop(
+    "The answers were rated in different sittings after their look, so its verdict stands in."
+)
 REASONS = (OTHER_SITTINGS, UNDECIDED)
 
 Booleans = NDArray[np.bool_]

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
@@ -11,9 +12,13 @@ from annotate.accounts.access import study_or_404
 from annotate.forms import Number
 from annotate.pages import form_page, show_errors, submitted
 from annotate.workbench.page import render_page, set_design, show_success
+from annotate.workbench.rounds.starting import start_from_page
+from evaluation.assessing.scope import budgeted_units
 from evaluation.errors import InputError
-from evaluation.loading.round_offer import is_rated
+from evaluation.loading.round_offer import answering_systems, is_rated
 from evaluation.models import Pairwise, Stopping, Study
+from evaluation.reports.formatting import short_list
+from evaluation.reports.stopping.going_on import pairs_rated_apart
 from evaluation.reports.stopping.verdict import verdict_of
 from evaluation.studies.choosing.measures import (
     EVERYTHING,
@@ -22,8 +27,9 @@ from evaluation.studies.choosing.measures import (
     plan_in_words,
     question_title,
 )
-from evaluation.studies.choosing.workload import Workload
+from evaluation.studies.choosing.workload import COMPARE, RATE, Workload
 from evaluation.studies.looks import take_looks
+from evaluation.studies.rounds.proposal import next_slug
 
 _BASELINE = Stopping.Question.BASELINE.value
 
@@ -134,6 +140,8 @@ def _choose(request: HttpRequest, study: Study) -> HttpResponse:
 def _fixed_plan(request: HttpRequest, study: Study, stopping: Stopping) -> HttpResponse:
     if request.method == "POST":
         with show_errors(request):
+            if "round" in request.POST:
+                return _rate_together(request, study)
             if "go_on" not in request.POST:
                 raise InputError(str(_("The first look has fixed the plan, so nothing was saved.")))
             budget = {"units_to_rate": None} if request.POST["go_on"] == "all" else {}
@@ -143,6 +151,10 @@ def _fixed_plan(request: HttpRequest, study: Study, stopping: Stopping) -> HttpR
     work = Workload(study)
     within, beyond = (work.hours_left(keep_budget=keep) for keep in (True, False))
     context = {
+        "apart": _pairs_apart(study, budgeted_units(study)),
+        "apart_beyond": _pairs_apart(study, None) if beyond > within else "",
+        "round_slug": next_slug(study),
+        "round_hours": sum(work.total(kind, overlap=study.overlap) for kind in (RATE, COMPARE)),
         "plan": plan_in_words(study),
         "verdict": verdict_of(study),
         "goes_on": stopping.rate_everything,
@@ -150,3 +162,19 @@ def _fixed_plan(request: HttpRequest, study: Study, stopping: Stopping) -> HttpR
         "hours_beyond": beyond if beyond > within else None,
     }
     return render_page(request, study, "fixed_plan", context, tab="design")
+
+
+def _pairs_apart(study: Study, budget: set[str] | None) -> str:
+    return short_list([" · ".join(pair) for pair in pairs_rated_apart(study, budget)])
+
+
+def _rate_together(request: HttpRequest, study: Study) -> HttpResponse:
+    """Start a round that has every system's answers, and no plan."""
+    with study.locked():
+        keep = answering_systems(study)
+        new = start_from_page(request, study, slug=request.POST["round"], keep=keep)
+        set_design(request, new, stopping=None)
+        # Kept answers would wait for new ones.
+        new.systems.update(is_kept=False)
+    messages.success(request, _("This is the new round. The assessors’ links lead on to it."))
+    return redirect("study", slug=new.slug)

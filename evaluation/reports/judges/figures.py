@@ -62,6 +62,11 @@ class Judges:
         )
         return {overlap.names: JudgeTest(overlap) for overlap in overlaps}
 
+    def given(self, setup: str) -> list[pd.DataFrame]:
+        """Every judge's ratings and votes in this setup."""
+        frames = (found for judge in self._raters for found in judge.given.items())
+        return [rows for (own, _measure), rows in frames if own == setup]
+
     def verdicts(self) -> list[tables.JudgeVerdict]:
         return [test.row for test in self._tests.values()]
 

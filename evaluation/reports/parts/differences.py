@@ -48,11 +48,12 @@ def differences_part(measure: Measure) -> Part:
             "if the verdict is withheld."
         )
     title = with_cut_note(measure, title)
+    by_looks = [" · ".join(pair) for pair in measure.stand_ins]
     if words.lacks_direction:
         remarks, folds = [], [Fold(_("Every paired comparison"), [comparisons_grid(measure)])]
     else:
         remarks = list(ranks.survival_remarks(measure, groups))
-        if measure.is_judged and len(withheld) < math.comb(len(groups), 2):
+        if measure.is_judged and len(withheld) + len(by_looks) < math.comb(len(groups), 2):
             remarks.append(ranks.sensitivity_remark(measure))
         folds = [
             Fold(
@@ -60,6 +61,13 @@ def differences_part(measure: Measure) -> Part:
             ),
             *ranks.sensitivity_folds(measure),
         ]
+    if by_looks:
+        remark = _(
+            "Rated in different sittings after their look, so its verdict stands in, and they are "
+            "tested no further: %s."
+        )
+        remarks.append(remark % short_list(by_looks))
+    has_looks = bool(measure.results.looks)
     plot = IntervalPlot(
         title, words.directed(words.name), tuple(points), names_axis=words.names_axis
     )
@@ -67,7 +75,7 @@ def differences_part(measure: Measure) -> Part:
         heading,
         ranks.pairs_finding(groups, withheld=len(withheld)),
         "differences",
-        cautions=[*withheld_cautions(withheld), *_cautions(measure)],
+        cautions=[*withheld_cautions(withheld, has_looks=has_looks), *_cautions(measure)],
         has_undecided=any(UNDECIDED in note for note in withheld.values()),
         remarks=remarks,
         # Means over different units would show what the letters deny.
@@ -92,7 +100,7 @@ def comparisons_grid(measure: Measure) -> Grid:
         "comparisons",
         measure.words.directed(_("Paired differences, for the system named first")),
         [_("Pair"), _("Difference"), "p", _("p, by Holm"), units_header(measure.results)],
-        is_at_95=not measure.is_planned,
+        is_at_95=not (measure.is_planned or measure.stand_ins),
     )
     for row in measure.own(measure.results.comparisons):
         is_real = row.p_holm is not None and row.p_holm < SIGNIFICANCE

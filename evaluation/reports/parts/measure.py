@@ -77,6 +77,12 @@ class Measure:
         return self.results.is_uneven(self.setup, self.name)
 
     @property
+    def stand_ins(self) -> list[tuple[str, str]]:
+        """The pairs whose ordinary test is withheld, so that a look's verdict stands in."""
+        places = sorted(self.results.stand_ins)
+        return [(a, b) for *measure, a, b in places if measure == [self.setup, self.name]]
+
+    @property
     def orders_by_score(self) -> bool:
         return not (self.is_planned or self.is_uneven)
 
@@ -94,7 +100,10 @@ class Measure:
     def pair_evidence(self, a: str, b: str) -> dict[str, object]:
         """For a difference, which may be a look's."""
         plan = self.results.plan
-        look = {"look": plan.look_of(self.setup, self.name, a, b)} if plan else {}
+        row = (
+            plan and self.results.is_of_a_look(self.setup, self.name, a, b) and plan.last_look(a, b)
+        )
+        look = {"look": row.look} if row else {}
         return self.evidence(system=a, versus=b, **look)
 
     def evidence(self, **narrowed: object) -> dict[str, object]:

@@ -14,7 +14,7 @@ from evaluation.reports.parts.withheld import (
     leader_challengers,
     withheld_pairs,
 )
-from evaluation.reports.rank_groups import APART, CONFLICT
+from evaluation.reports.rank_groups import AGAINST_LOOKS, APART, CONFLICT
 from evaluation.reports.result_tables import RankGroup, Sensitivity
 from evaluation.reports.withheld_verdicts import is_withheld
 from evaluation.stats.estimate import ROUNDING
@@ -43,6 +43,8 @@ def leader_finding(
     ranks = {row.system: row for row in measure.own(measure.results.rank_groups)}
     if is_apart(list(ranks.values())):
         return _("The systems fall into groups that share no unit, so there is no one ranking.")
+    if any(AGAINST_LOOKS in row.note for row in ranks.values()):
+        return translated(AGAINST_LOOKS)
     if any(CONFLICT in row.note for row in ranks.values()):
         return _(
             "The overall figures contradict the comparisons on shared units, because the systems "

@@ -155,7 +155,8 @@ def scores_grid(measure: Measure, title: str) -> Grid:
         grid.rows.append([Cell(system), *rank, *estimates, count(row[0].units)])
     if is_directed and measure.orders_by_score and has_plain_order(ranks.values()):
         highest = highest_scores(measure)
-        in_doubt = list({systems.index(s) for pair in withheld_pairs(measure) for s in pair})
+        apart = (*withheld_pairs(measure), *measure.stand_ins)
+        in_doubt = list({systems.index(s) for pair in apart for s in pair})
         for place, column in enumerate(columns, start=len(first)):
             ceilings = [highest.get((system, *column), np.nan) for system in systems]
             mark_best(grid, place, highest=ceilings, in_doubt=in_doubt, sign=measure.words.sign)

@@ -25,7 +25,7 @@ def withheld_pairs(measure: Measure) -> dict[tuple[str, str], str]:
     return {(row.system_a, row.system_b): row.note for row in rows if is_withheld(row.note)}
 
 
-def withheld_cautions(notes: Mapping[str, str]) -> Iterator[str]:
+def withheld_cautions(notes: Mapping[str, str], *, has_looks: bool = False) -> Iterator[str]:
     """Each reason with its remedy. `notes` has the note of each thing that was compared."""
     messages = {
         OTHER_SITTINGS: _(
@@ -37,6 +37,12 @@ def withheld_cautions(notes: Mapping[str, str]) -> Iterator[str]:
             "read them."
         ),
     }
+    if has_looks:
+        messages[OTHER_SITTINGS] = _(
+            "Withheld: %s. Assessors rated these in different sittings, and may have been stricter "
+            "in one. To compare them, have all the answers rated together in a round, which the "
+            "page of the study’s question offers."
+        )
     for reason, message in messages.items():
         if names := [name for name, note in notes.items() if reason in note]:
             yield message % short_list(names)

@@ -63,9 +63,28 @@ def methods_paragraph(results: Results) -> str:
     return " ".join(sentences)
 
 
+def _evaluated(results: Results, setup: str) -> tuple[set[str], set[str]]:
+    """The systems, and the keys of the units, that any figure of this setup rests on."""
+    own = results.observations
+    frames = [rows[rows["setup"] == setup] for rows in (own.stored, own.votes, own.choices)]
+    frames += results.judges.given(setup)
+    columns = ("system", "system_a", "system_b")
+    systems = {name for rows in frames for c in columns if c in rows for name in rows[c].unique()}
+    keys = {key for rows in frames for key in rows["key"].unique()}
+    if (plan := results.plan) and plan.verdict.setup == setup:
+        for row in plan.verdict.pairs:
+            if alike := plan.level_at(row):
+                systems.update(row.pair)
+                keys |= alike
+    return systems, keys
+
+
 def _answers(results: Results, setup: str) -> Iterator[str]:
-    everything = results.observations.answers
-    answers = everything[everything["setup"] == setup]
+    everything, (names, keys) = results.observations.answers, _evaluated(results, setup)
+    given = everything[everything["setup"] == setup]
+    answers = given[given["system"].isin(names) & given["key"].isin(keys)]
+    if answers.empty:
+        return
     systems, units = sorted(set(answers["system"].unique())), answers["unit"].nunique()
     if everything["setup"].nunique() > 1:
         yield _("Setup “%s”:") % setup
@@ -90,6 +109,12 @@ def _answers(results: Results, setup: str) -> Iterator[str]:
     if (trials := answers.groupby(["system", "unit"]).size()).max() > 1:
         yield _("For each unit that it answered, a system gave %s answers.") % count_range(
             trials.unique()
+        )
+    if rest := given["unit"].nunique() - units:
+        yield _("Further units (%s) had answers, but no judgment that counts.") % f"{rest:,}"
+    if others := sorted(set(given["system"].unique()) - names):
+        yield _("Further systems (%s) had answers, but no judgment that counts.") % ", ".join(
+            others
         )
 
 

@@ -136,7 +136,8 @@ def _tests(results: Results) -> Iterator[str]:
     ordinary = [
         row
         for row in results.comparisons
-        if row.units and not results.is_planned(row.setup, row.measure, row.system_a, row.system_b)
+        if row.units
+        and not results.is_of_a_look(row.setup, row.measure, row.system_a, row.system_b)
     ]
     if ordinary and results.plan and results.plan.governs:
         yield _(
@@ -168,6 +169,11 @@ def _tests(results: Results) -> Iterator[str]:
     notes = {row.note for table in (tests, results.accuracy, results.rank_groups) for row in table}
     if any(OTHER_SITTINGS in note for note in notes):
         yield _("Verdicts were withheld between answers that were rated in different sittings.")
+    if results.stand_ins:
+        yield _(
+            "Where two systems were rated in different sittings after a look had decided between "
+            "them, we report that look’s interval and verdict."
+        )
     if any(UNDECIDED in note for note in notes):
         yield _("Verdicts that the undecided replies could overturn were withheld.")
 

@@ -17,7 +17,7 @@ from evaluation.reports.paired_tests import UNCUT, PairedTests
 from evaluation.reports.rank_groups import RankableSet, rank_rows
 from evaluation.reports.result_tables import Comparison, RankGroup, Sensitivity
 from evaluation.reports.stopping.plan import IDENTICAL, Plan
-from evaluation.reports.withheld_verdicts import unsettled
+from evaluation.reports.withheld_verdicts import Booleans, unsettled
 from evaluation.stats.estimate import Floats, Integers
 from evaluation.stats.ranks import resampled_means
 
@@ -111,7 +111,8 @@ class Differences:
         means = np.nanmean(scores, axis=0)
         within = np.isin(tests.a, members) & np.isin(tests.b, members)
         a, b = (np.searchsorted(members, side[within]) for side in (tests.a, tests.b))
-        withheld = tests.withheld[within]
+        verdicts, by_looks = self._verdicts()
+        withheld = (tests.withheld & ~by_looks)[within]
         movable = unsettled(means, np.nanmean(highest, axis=0))
         return RankableSet(
             [self.systems[member] for member in members],
@@ -120,10 +121,21 @@ class Differences:
             len(scores),
             a,
             b,
-            self._sign * tests.verdicts[within],
+            self._sign * verdicts[within],
             dict.fromkeys(np.r_[a[withheld], b[withheld], movable].tolist(), tests.reason),
             is_uneven=bool(self._plan and self._plan.is_uneven(*self._measure)),
+            has_stand_ins=bool(by_looks[within].any()),
         )
+
+    def _verdicts(self) -> tuple[Integers, Booleans]:
+        """The tests' verdicts, with a look's in place of a withheld one, and which are a look's."""
+        tests, plan = self._tests, self._plan
+        verdicts, by_looks = tests.verdicts.copy(), np.zeros_like(tests.withheld)
+        for pair in np.flatnonzero(tests.withheld):
+            names = self.systems[tests.a[pair]], self.systems[tests.b[pair]]
+            if plan and (look := plan.stand_in(*self._measure, *names)):
+                verdicts[pair], by_looks[pair] = look.sign, True
+        return verdicts, by_looks
 
     def sensitivity(self) -> Iterator[Sensitivity]:
         """Every comparison again, once without each assessor. A settled rating stays as it is."""

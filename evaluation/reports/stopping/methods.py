@@ -7,7 +7,12 @@ from django.utils.translation import gettext as _
 from evaluation.reports.formatting import points_figure
 from evaluation.reports.results import Results
 from evaluation.reports.stopping.plan import Plan
-from evaluation.reports.stopping.verdict_section import change_sentences, identical_sentences
+from evaluation.reports.stopping.verdict_section import (
+    cut_short_sentences,
+    identical_sentences,
+    retired_sentences,
+    savings_sentences,
+)
 from evaluation.stats.look_plan import look_levels, look_sizes
 
 
@@ -90,10 +95,15 @@ def _outcome(results: Results, plan: Plan) -> Iterator[str]:
     verdict = plan.verdict
     yield verdict.looks_sentence
     yield verdict.sentence
-    yield from change_sentences(results, plan)
+    yield from verdict.caveats
+    if numbers := sorted(set().union(*plan.looks_of_excluded().values())):
+        sentence = _("Judgments by assessors who were excluded later had counted in look %s.")
+        yield sentence % ", ".join(map(str, numbers))
+    yield from retired_sentences(results, plan)
+    yield from cut_short_sentences(plan)
     if verdict.rate_everything:
         yield _("We went on to have everything judged, and kept the looks’ verdicts.")
-    yield verdict.savings_sentence
+    yield from savings_sentences(results, plan)
     if plan.governs:
         yield _(
             "For the planned question we report the looks’ intervals and verdicts alone. Other "

@@ -13,7 +13,7 @@ from evaluation.reports.result_tables import Comparison, Score, Wins
 from evaluation.reports.stopping.identical import IdenticalUnits
 from evaluation.reports.stopping.tables import LookRow
 from evaluation.reports.stopping.verdict import Standing, StudyVerdict, verdict_of
-from evaluation.reports.withheld_verdicts import OTHER_SITTINGS
+from evaluation.reports.withheld_verdicts import BY_A_LOOK, OTHER_SITTINGS
 from evaluation.stats.look_plan import Verdict, look_sizes
 from evaluation.text import gettext_noop
 
@@ -23,6 +23,7 @@ OF_A_LOOK = gettext_noop(
 )
 NO_LOOK = gettext_noop("Only the looks compare these two, and none has been taken yet.")
 APART = gettext_noop("The two were rated in different sittings, so the looks give no verdict.")
+CHANGED = gettext_noop("The judgments have changed since that look, and no longer bear it out.")
 IDENTICAL = gettext_noop("Identical answers that nobody judged count as no difference.")
 ONLY_DIFFERING = gettext_noop("It leaves out the identical answers that needed no rating.")
 OWN_UNITS = gettext_noop("The systems were judged on different units, so these can’t be compared.")
@@ -38,11 +39,12 @@ class Plan:
     ) -> None:
         self.stopping, self.verdict, self._observations = stopping, verdict, observations
         self._last = {frozenset(row.pair): row for row in verdict.pairs}
+        self._changed = {row.pair for row in verdict.changes}
         self._identical: dict[str, IdenticalUnits] = {}
 
     @classmethod
     def of(cls, study: Study, observations: Observations) -> "Plan | None":
-        verdict = verdict_of(study)
+        verdict = verdict_of(study, observations)
         stopping = verdict and Stopping.of(study)
         return cls(stopping, verdict, observations) if stopping and verdict else None
 
@@ -50,16 +52,25 @@ class Plan:
     def governs(self) -> bool:
         """Whether the results hang on the looks. They don't once a lead has had it all judged."""
         if self.verdict.looks_planned and self.stopping.rate_everything:
-            jobs = self.stopping.study.jobs.filter(kind=self.stopping.kind, seats__lt=Job.EVERYONE)
-            ended = (Q(tasks__finished=True) | Q(tasks__skipped=True)) & Q(
-                tasks__assessor__excluded=""
-            )
-            return (
-                jobs.annotate(ended=Count("tasks", filter=ended))
-                .filter(ended__lt=F("seats"))
-                .exists()
-            )
+            return self.has_work_left(self.stopping.kind)
         return self.verdict.looks_planned > 0
+
+    def has_work_left(self, kind: str) -> bool:
+        """Whether a seat of this kind is unfilled, be it dealt or not."""
+        jobs = self.stopping.study.jobs.filter(kind=kind, seats__lt=Job.EVERYONE)
+        ended = (Q(tasks__finished=True) | Q(tasks__skipped=True)) & Q(tasks__assessor__excluded="")
+        return (
+            jobs.annotate(ended=Count("tasks", filter=ended)).filter(ended__lt=F("seats")).exists()
+        )
+
+    def looks_of_excluded(self) -> dict[int, set[int]]:
+        """For each excluded assessor's id, the numbers of the looks that counted their work."""
+        excluded = self.stopping.study.assessors.exclude(excluded="")
+        found = {pk: set[int]() for pk in excluded.values_list("id", flat=True)}
+        for number, assessor in self.stopping.looks.values_list("number", "assessors"):
+            if assessor in found:
+                found[assessor].add(number)
+        return found
 
     def decides(self, setup: str, measure: str, *pair: str) -> bool:
         """Whether only the looks may compare systems on this measure, or these two if given."""
@@ -152,21 +163,30 @@ class Plan:
         mean, high, low = (v and -v for v in (row.difference, row.ci_low, row.ci_high))
         return replace(row, difference=mean, ci_low=low, ci_high=high)
 
-    def look_of(self, setup: str, measure: str, a: str, b: str) -> int | str:
-        """The number of the look whose figures stand for this pair's, if one's do."""
-        row = self.decides(setup, measure, a, b) and self.last_look(a, b)
-        return row.look if row else ""
+    def stand_in(self, setup: str, measure: str, a: str, b: str) -> LookRow | None:
+        """The finding, as `last_look` gives it, that takes the place of a withheld test."""
+        is_planned = (setup, measure) == (self.verdict.setup, self.verdict.criterion)
+        row = self.last_look(a, b) if is_planned and not self.governs else None
+        return row if row and row.is_decided else None
+
+    def _look_note(self, look: LookRow, *more: str) -> str:
+        changed = CHANGED if look.pair in self._changed else ""
+        return _with_note(OF_A_LOOK, *more, changed, IDENTICAL if self.level_at(look) else "")
 
     def comparison(self, row: Comparison) -> Comparison:
         """The row, or the looks' in its place."""
-        if not self.decides(row.setup, row.measure, row.system_a, row.system_b):
+        place, is_apart = (
+            (row.setup, row.measure, row.system_a, row.system_b),
+            OTHER_SITTINGS in row.note,
+        )
+        stands_in = is_apart and self.stand_in(*place)
+        if not (stands_in or self.decides(*place)):
             return row
         row = replace(row, p=None, p_holm=None)
         if (look := self.last_look(row.system_a, row.system_b)) is None:
             return replace(row, difference=None, ci_low=None, ci_high=None, units=0, note=NO_LOOK)
-        is_apart = OTHER_SITTINGS in row.note and look.verdict in (Verdict.OPEN, Verdict.UNDECIDED)
-        note = _with_note(
-            OF_A_LOOK, APART if is_apart else "", IDENTICAL if self.level_at(look) else ""
+        note = self._look_note(
+            look, BY_A_LOOK if stands_in else "", APART if is_apart and not look.is_decided else ""
         )
         return replace(
             row,
@@ -187,8 +207,7 @@ class Plan:
             None if lead is None else min(max(0.5 + lead / 200, 0), 1)
             for lead in (look.difference, look.ci_low, look.ci_high)
         )
-        note = _with_note(OF_A_LOOK, IDENTICAL if self.level_at(look) else "")
-        return replace(row, win_rate=rate, ci_low=low, ci_high=high, note=note)
+        return replace(row, win_rate=rate, ci_low=low, ci_high=high, note=self._look_note(look))
 
     def score(self, row: Score, *, lacks_identical: bool) -> Score:
         """The row, with a note if it isn't over the units that a reader would take it to be."""

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from evaluation.stats.look_plan import Verdict
+
 
 @dataclass(frozen=True)
 class LookRow:
@@ -25,3 +27,15 @@ class LookRow:
     @property
     def pair(self) -> tuple[str, str]:
         return self.system_a, self.system_b
+
+    @property
+    def is_decided(self) -> bool:
+        return self.verdict not in (Verdict.OPEN, Verdict.UNDECIDED)
+
+    @property
+    def sign(self) -> int:
+        """1 if it shows the difference to be above 0, -1 if below, and 0 if neither."""
+        if self.ci_low is not None and self.ci_high is not None:
+            return (self.ci_low > 0) - (self.ci_high < 0)
+        difference = self.difference if self.difference and self.is_decided else 0
+        return (difference > 0) - (difference < 0)

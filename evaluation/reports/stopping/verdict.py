@@ -1,18 +1,24 @@
-"""Where a study's planned question stands, in values and in sentences. It needs no pandas."""
+"""Where a study's planned question stands, in values and in sentences."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
 from enum import StrEnum, auto
+from typing import TYPE_CHECKING
 
+from django.db.models import Count, Exists, OuterRef
 from django.utils.translation import gettext as _
 
 from evaluation.criteria import type_of
-from evaluation.models import Kind, LookFinding, Stopping, Study
+from evaluation.models import Answer, Kind, LookFinding, Stopping, Study, Unit
 from evaluation.models.stopping import VOTES, VOTES_APART
-from evaluation.reports.formatting import percent, points_figure
+from evaluation.reports.formatting import percent, points_figure, short_list
 from evaluation.reports.stopping.savings import rating_counts, vote_counts
 from evaluation.reports.stopping.tables import LookRow
 from evaluation.stats.look_plan import LEAST_UNITS, Verdict, look_sizes
+
+if TYPE_CHECKING:
+    from evaluation.reports.observations import Observations
 
 
 class Standing(StrEnum):
@@ -46,10 +52,17 @@ class StudyVerdict:
     rate_everything: bool
     #: The plan's systems, by name. Those that came after the first look are not among them.
     systems: list[str]
+    #: Those that the looks say nothing of, since they came later or aren't compared in pairs.
+    systems_outside: list[str]
     planned_units: int
+    #: The units that any of the plan's systems answered, and how many each lacks if it lacks any.
+    answered_units: int
+    lacking: dict[str, int]
     #: Every look's findings, in order.
     rows: list[LookRow]
-    #: Votes, if the question is about votes. Everything is each answer by all its assessors.
+    #: The last findings that their units no longer bear out, as those units give them now.
+    changes: list[LookRow]
+    #: On the plan's units and systems. Votes, if the question is about votes.
     ratings_used: int
     ratings_of_everything: int
 
@@ -114,7 +127,35 @@ class StudyVerdict:
             ) % {"least": LEAST_UNITS, "count": self.planned_units}
         if not self.rows:
             return _("There is no verdict yet on %(measure)s.") % self._words()
-        return " ".join(self._against_baseline() if self.baseline else self._for_best())
+        found = self._against_baseline() if self.baseline else self._for_best()
+        return " ".join((*found, *self._left_out()))
+
+    @property
+    def caveats(self) -> list[str]:
+        """What must go with the verdict wherever it is given. They name no person."""
+        found = []
+        if changed := [" · ".join(row.pair) for row in self.changes]:
+            sentence = _(
+                "The judgments behind the verdict have changed since their look, and the same "
+                "units no longer give what it found of %s. A look is never taken again, so the "
+                "verdict is still the look’s."
+            )
+            found.append(sentence % short_list(changed))
+        compared = {system for row in self.pairs if row.shared_units for system in row.pair}
+        never = set(self.systems) - compared if self.rows else set()
+        if never:
+            sentence = _("Never compared, since no unit has a score for it and another: %s.")
+            found.append(sentence % short_list(sorted(never)))
+        if few := [
+            f"{' · '.join(row.pair)} ({_some_of(row.shared_units, row.units)})"
+            for row in self.pairs
+            if 2 * row.shared_units < row.units and never.isdisjoint(row.pair)
+        ]:
+            found.append(_("Compared on under half of their look’s units: %s.") % short_list(few))
+        if self.systems_outside:
+            sentence = _("Systems outside the plan, of which the verdict says nothing: %s.")
+            found.append(sentence % short_list(self.systems_outside))
+        return found
 
     @property
     def looks_sentence(self) -> str:
@@ -146,13 +187,13 @@ class StudyVerdict:
             return ""
         sentence = (
             _(
-                "Votes used: %(used)s, which is %(share)s of the %(all)s that every planned pair "
-                "on every unit would take, with all its assessors."
+                "Votes used: %(used)s, which is %(share)s of the %(all)s that the plan’s units and "
+                "systems would take from all their assessors."
             )
             if self.on_votes
             else _(
-                "Ratings used: %(used)s, which is %(share)s of the %(all)s that every system on "
-                "every unit would take, with all its assessors."
+                "Ratings used: %(used)s, which is %(share)s of the %(all)s that the plan’s units "
+                "and systems would take from all their assessors."
             )
         )
         share = percent(used / everything, 0)
@@ -168,6 +209,13 @@ class StudyVerdict:
             "margin": points_figure(self.margin),
             "systems": ", ".join(systems or ()),
         }
+
+    def _left_out(self) -> Iterator[str]:
+        if counts := [
+            f"{system} ({_some_of(count, self.answered_units)})"
+            for system, count in Counter(self.lacking).most_common()
+        ]:
+            yield _("Units left out because a system has no answer there: %s.") % short_list(counts)
 
     def _for_best(self) -> Iterator[str]:
         if best := self.having(Standing.BEST):
@@ -218,8 +266,15 @@ class StudyVerdict:
             yield from (sentence % self._words([system]) for system in self.having(standing))
 
 
-def verdict_of(study: Study) -> StudyVerdict | None:
-    """None for a study without a plan. It reads stored rows alone, so call `take_looks` first."""
+def _some_of(some: int, total: int) -> str:
+    return _("%(some)s of %(all)s") % {"some": f"{some:,}", "all": f"{total:,}"}
+
+
+def verdict_of(study: Study, observations: "Observations | None" = None) -> StudyVerdict | None:
+    """None for a study without a plan. It takes no look, so call `take_looks` first.
+
+    A caller that has read the `observations` spares it reading them again.
+    """
     if (stopping := Stopping.of(study)) is None:
         return None
     findings = LookFinding.objects.filter(look__stopping=stopping).order_by("look__number", "id")
@@ -232,8 +287,12 @@ def verdict_of(study: Study) -> StudyVerdict | None:
     systems = systems or set(stopping.answers().values_list("system__name", flat=True).distinct())
     on_votes, criterion = stopping.kind == Kind.COMPARE, stopping.criterion_in_use()
     votes = VOTES_APART if study.criteria.filter(name=VOTES).exists() else VOTES
-    used, everything = vote_counts(stopping) if on_votes else rating_counts(study)
-    return StudyVerdict(
+    used, everything = (vote_counts if on_votes else rating_counts)(stopping, systems)
+    answered = stopping.answers().filter(system__name__in=systems).order_by()
+    units = answered.values("unit").distinct().count()
+    own = answered.values_list("system__name").annotate(Count("unit", distinct=True))
+    counts = dict.fromkeys(sorted(systems), 0) | dict(own)
+    verdict = StudyVerdict(
         question=stopping.question,
         criterion=criterion.name if criterion else votes,
         caption=criterion.caption if criterion else _("the votes"),
@@ -244,8 +303,28 @@ def verdict_of(study: Study) -> StudyVerdict | None:
         margin=stopping.margin,
         rate_everything=stopping.rate_everything,
         systems=sorted(systems),
+        systems_outside=_systems_outside(stopping, systems) if rows else [],
         planned_units=len(stopping.units),
+        answered_units=units,
+        lacking={system: units - count for system, count in counts.items() if count < units},
         rows=rows,
+        changes=[],
         ratings_used=used,
         ratings_of_everything=everything,
     )
+    if not rows:
+        return verdict
+    # Imported here, because pandas would slow every command's start.
+    from evaluation.reports.observations import observe
+    from evaluation.reports.stopping.changes import changed_findings
+
+    observations = observations or observe(study, only=[criterion] if criterion else [])
+    return replace(verdict, changes=list(changed_findings(stopping, observations, verdict.pairs)))
+
+
+def _systems_outside(stopping: Stopping, planned: Collection[str]) -> list[str]:
+    """The others that have answers in the plan's setup, or have yet to give any."""
+    answers = Answer.objects.filter(system=OuterRef("pk"))
+    in_setup = answers.filter(setup=stopping.setup_in_use(), unit__role=Unit.Role.TEST)
+    others = stopping.study.systems.exclude(name__in=planned)
+    return sorted(system.name for system in others.filter(Exists(in_setup) | ~Exists(answers)))

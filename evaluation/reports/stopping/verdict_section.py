@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from django.utils.translation import gettext as _
 
+from evaluation.models import Kind
 from evaluation.reports.formatting import figure, points_figure, short_list, translated
 from evaluation.reports.layout import Cell, Fold, Grid, Part, ReportSection, count
 from evaluation.reports.parts.measure import units_header
@@ -26,13 +27,15 @@ def verdict_section(results: Results, plan: Plan) -> ReportSection:
     verdict = plan.verdict
     part = Part(_("What the looks found"), verdict.sentence, "looks")
     part.remarks = list(filter(None, _remarks(results, plan)))
-    part.cautions = list(_cautions(results))
+    part.cautions = [*verdict.caveats, *_cautions(results), *cut_short_sentences(plan)]
     if verdict.rows:
         pairs = _telling_pairs(verdict)
         part.grids = [_grid(results, verdict, _("At each pair’s last look"), pairs)]
         part.plots = [_plot(verdict, pairs)]
         if len(pairs) < len(verdict.pairs):
             part.grids[0].remarks.append(_("A beaten system is shown only in its widest defeat."))
+        if verdict.changes:
+            part.grids.append(_changes_grid(results, verdict))
         if len(verdict.rows) > len(pairs):
             every = _grid(results, verdict, _("Every pair at every look"), verdict.rows)
             part.folds = [Fold(every.title, [every])]
@@ -71,7 +74,7 @@ def _remarks(results: Results, plan: Plan) -> Iterator[str]:
         yield _("No look is taken, so the systems are compared in the ordinary way.")
         return
     yield verdict.looks_sentence
-    yield verdict.savings_sentence
+    yield from savings_sentences(results, plan)
     if results.observations.has_conversations:
         yield _("A whole conversation counts as one unit.")
     yield from identical_sentences(results, plan)
@@ -87,13 +90,45 @@ def _remarks(results: Results, plan: Plan) -> Iterator[str]:
                 "use all of it, and the verdict stays as the looks gave it."
             )
         )
-    if any(row.verdict not in (Verdict.OPEN, Verdict.UNDECIDED) for row in verdict.rows):
+    if any(row.is_decided for row in verdict.rows):
         yield _(
             "A system’s score tends to be extreme at the look that stops it, so the true "
             "difference may be less striking than the one shown."
         )
-    yield from change_sentences(results, plan)
-    yield from _outside(results, plan)
+    yield from _excluded_sentences(results, plan)
+    yield from retired_sentences(results, plan)
+    yield from _units_outside(results, plan)
+
+
+def savings_sentences(results: Results, plan: Plan) -> Iterator[str]:
+    """With what the count is of, where it is not that of the report's other parts."""
+    verdict, observations = plan.verdict, results.observations
+    if not verdict.savings_sentence:
+        return
+    yield verdict.savings_sentence
+    ratings = observations.stored.drop_duplicates(["answer", "assessor", "measure"])
+    if verdict.ratings_used != len(observations.votes if verdict.on_votes else ratings):
+        yield (
+            _("That is all the work done on them, even what counts in no result.")
+            if verdict.on_votes
+            else _(
+                "That is all the work done on them, even what counts in no result, with identical "
+                "answers counted once."
+            )
+        )
+
+
+def cut_short_sentences(plan: Plan) -> Iterator[str]:
+    """The stop also ends the kind of work that the question is not about."""
+    on_votes = plan.verdict.on_votes
+    if plan.stopping.study.is_answered and plan.has_work_left(
+        Kind.RATE if on_votes else Kind.COMPARE
+    ):
+        yield (
+            _("The stop ended the rating too, before all its ratings were given.")
+            if on_votes
+            else _("The stop ended the comparing in pairs too, before all its votes were given.")
+        )
 
 
 def identical_sentences(results: Results, plan: Plan) -> Iterator[str]:
@@ -114,16 +149,12 @@ def _numbers(looks: Iterable[int]) -> str:
     return ", ".join(map(str, sorted(set(looks))))
 
 
-def change_sentences(results: Results, plan: Plan) -> Iterator[str]:
-    """Which looks an exclusion or a retired unit touches."""
-    observations, looks = results.observations, plan.stopping.looks.all()
-    counted = defaultdict(list)
-    for number, assessor in looks.exclude(assessors=None).values_list("number", "assessors"):
-        counted[assessor].append(number)
-    excluded = results.study.assessors.exclude(excluded="").values_list("id", flat=True)
-    by_looks = defaultdict(list)
-    for assessor in observations.assessors.keys() & set(excluded) if looks else ():
-        by_looks[_numbers(counted[assessor])].append(observations.assessors[assessor])
+def _excluded_sentences(results: Results, plan: Plan) -> Iterator[str]:
+    """Which looks an exclusion touches."""
+    known, by_looks = results.observations.assessors, defaultdict(list)
+    for assessor, looks in plan.looks_of_excluded().items():
+        if plan.verdict.rows and assessor in known:
+            by_looks[_numbers(looks)].append(known[assessor])
     for numbers, names in sorted(by_looks.items()):
         sentence = (
             _(
@@ -135,6 +166,10 @@ def change_sentences(results: Results, plan: Plan) -> Iterator[str]:
         )
         yield sentence % {"names": short_list(sorted(names)), "looks": numbers}
 
+
+def retired_sentences(results: Results, plan: Plan) -> Iterator[str]:
+    """Which looks a retired unit touches."""
+    observations, looks = results.observations, plan.stopping.looks.all()
     present = set(map(observations.first_turn, observations.units))
     before = {look.number: set(look.retired) for look in looks}
     since = {n: set(plan.due_at(n)) - present - retired for n, retired in before.items()}
@@ -147,12 +182,8 @@ def change_sentences(results: Results, plan: Plan) -> Iterator[str]:
             yield sentence % {"looks": numbers, "units": short_list(keys)}
 
 
-def _outside(results: Results, plan: Plan) -> Iterator[str]:
-    verdict, observations = plan.verdict, results.observations
-    answered = observations.answers.loc[observations.answers["setup"] == verdict.setup, "system"]
-    if systems := sorted(set(answered.unique()) - set(verdict.systems)):
-        sentence = _("Systems outside the plan, of which the verdict says nothing: %s.")
-        yield sentence % short_list(systems)
+def _units_outside(results: Results, plan: Plan) -> Iterator[str]:
+    observations = results.observations
     if units := set(map(observations.first_turn, observations.units)) - set(plan.stopping.units):
         yield (
             _(
@@ -185,26 +216,47 @@ def _axis(verdict: StudyVerdict) -> str:
     return _("%s (lower is better)") % axis if verdict.is_lower_better else axis
 
 
+def _evidence(verdict: StudyVerdict, row: LookRow) -> dict[str, object]:
+    measure = {"setup": verdict.setup, "measure": verdict.criterion}
+    return {**measure, "look": row.look, "system": row.system_a, "versus": row.system_b}
+
+
 def _grid(results: Results, verdict: StudyVerdict, title: str, rows: Sequence[LookRow]) -> Grid:
-    headers = [_("Pair"), _("Look"), units_header(results), _("Difference"), _("Confidence")]
-    grid = Grid("looks", title, [*headers, _("Verdict")], is_at_95=False)
+    headers = [_("Pair"), _("Verdict"), _("Difference"), _("Confidence"), _("Look")]
+    grid = Grid("looks", title, [*headers, units_header(results)], is_at_95=False)
     grid.remarks.append(f"{_axis(verdict)}.")
     for row in rows:
-        evidence = {"setup": verdict.setup, "measure": verdict.criterion, "look": row.look}
-        evidence |= {"system": row.system_a, "versus": row.system_b}
+        confidence = figure(100 * (1 - row.level), 2 if row.level > 0.001 else 3)
         grid.rows.append(
             [
                 Cell(against(*row.pair)),
+                Cell(_word(verdict, row), strong=row.is_decided),
+                grid.estimate(row.difference, row, evidence=_evidence(verdict, row)),
+                Cell(f"{confidence}%", 1 - row.level),
                 count(row.look),
                 count(row.shared_units),
-                grid.estimate(row.difference, row, evidence=evidence),
-                Cell(
-                    f"{figure(100 * (1 - row.level), 2 if row.level > 0.001 else 3)}%",
-                    1 - row.level,
-                ),
-                Cell(
-                    _word(verdict, row), strong=row.verdict not in (Verdict.OPEN, Verdict.UNDECIDED)
-                ),
+            ]
+        )
+    return grid
+
+
+def _changes_grid(results: Results, verdict: StudyVerdict) -> Grid:
+    headers = [_("Pair"), _("Now"), _("At the look"), units_header(results)]
+    grid = Grid(
+        "look_changes", _("The difference that the same units give now"), headers, is_at_95=False
+    )
+    grid.remarks.append(
+        _("Both intervals are at the look’s level. A dash means that no judgment counts.")
+    )
+    stored = {row.pair: row for row in verdict.pairs}
+    for now in verdict.changes:
+        then = stored[now.pair]
+        grid.rows.append(
+            [
+                Cell(against(*now.pair)),
+                grid.estimate(now.difference, now, strong=True, evidence=_evidence(verdict, now)),
+                grid.estimate(then.difference, then),
+                count(now.shared_units),
             ]
         )
     return grid

@@ -141,12 +141,12 @@ def test_the_report_names_the_looks_that_a_change_touches():
     load("answers", [{"unit": "late", "system": "d"} | late])
     [part] = section("verdict").parts
     assert part.finding == "There is no verdict yet on quality. Still unbeaten: a, b. Beaten: c."
-    assert part.remarks[-4:-1] == [
+    assert part.remarks[-3:-1] == [
         "Excluded after their judgments had counted: kim. A look is never taken again, and these "
         "rest on them in part: look 2.",
         f"Units that were retired after they had counted in look 1, 2: {units[0]}.",
-        "Systems outside the plan, of which the verdict says nothing: d.",
     ]
+    assert part.cautions[-1] == "Systems outside the plan, of which the verdict says nothing: d."
     assert part.remarks[-1].startswith("Units outside the plan: 1.")
     assert "kim" not in document()
 
