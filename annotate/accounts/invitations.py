@@ -1,19 +1,26 @@
-"""Private links into one study, for assessors and for leads who have no account."""
+"""Private links into a study's rounds, for assessors and for leads who have no account."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from annotate.accounts.access import studies_of
+from annotate.accounts.across_rounds import (
+    LedRounds,
+    all_locked,
+    rounds_led_by,
+    same_assessor,
+    same_lead,
+)
 from annotate.accounts.credentials import digest, new_secret
-from annotate.accounts.models import Lead, Link, User, same_links
+from annotate.accounts.models import Lead, User, round_digest
 from annotate.accounts.revoking import end_links, links_of
 from annotate.hosting.server import site_address
 from evaluation.errors import InputError
 from evaluation.models import Activity, Assessor, Crowd, Study
 from evaluation.models.activity import BY_COMMAND
-from evaluation.text import clean_name, quoted
+from evaluation.text import clean_name, listed, quoted
 
 ROLES = ("assessor", "lead")
 
@@ -24,11 +31,12 @@ def invite(
     *,
     role: str,
     by: str = BY_COMMAND,
-    through: Link | None = None,
+    led: LedRounds | None = None,
 ) -> dict[str, str]:
     """Return a new link for each name. A known name keeps its work and its earlier links.
 
-    `by` is an account's user name, unless its owner came `through` a lead's link.
+    It also opens the other `led` rounds in which the person has a link. Without `led`, those are
+    the rounds of the account that is named `by`.
     """
     try:
         cleaned = [clean_name(name) for name in names]
@@ -40,53 +48,63 @@ def invite(
         if cleaned.count(name) > 1:
             raise InputError(_("%s is named twice. Two people need two names.") % quoted(name))
 
-    links = {}
-    with study.locked():
-        maker = None if through else User.objects.filter(username=by).first()
-        for name in cleaned:
-            people = study.leads if role == "lead" else study.assessors
-            token = new_secret()
-            holder = people.get_or_create(name=name)[0]
-            link = holder.links.create(digest=digest(token), made_by=maker, made_through=through)
-            _lead_on(link)
-            links[name] = f"{site_address()}/link/{token}/"
+    led = rounds_led_by(_account(by), study) if led is None else led
+    with all_locked({study, *led}):
+        here = study.leads if role == "lead" else study.assessors
+        places = {name: [here.get_or_create(name=name)[0]] for name in cleaned}
+        people = Lead.objects.all() if role == "lead" else Assessor.objects.team()
+        others = people.filter(study__in=led, name__in=cleaned).exclude(study=study)
+        for other in others.exclude(links=None):
+            places[other.name].append(other)
+        links = _make_links(places, led, role=role, by=by)
         _note_leads_who_assess(study)
-        Activity.log(study, Activity.Action.INVITE, ", ".join(cleaned), by=by, role=role)
     return links
 
 
-def _lead_on(link: Link) -> None:
-    """Have an assessor's new link open their later rounds too, where its maker could invite."""
-    for later in _in_later_rounds(link.assessor) if link.assessor else ():
-        if link.made_through:
-            own = Link.objects.filter(same_links([link.made_through.digest]))
-            if through := own.filter(lead__study=later.study).first():
-                link.copy_for(later, through=through)
-        elif link.made_by is None or later.study in studies_of(link.made_by):
-            link.copy_for(later, through=None)
+def _make_links(
+    places: Mapping[str, Sequence[Assessor | Lead]], led: LedRounds, *, role: str, by: str
+) -> dict[str, str]:
+    """Make one link for each name, which opens all of that person's places."""
+    links, invited, account = {}, defaultdict(list), _account(by)
+    for name, holders in places.items():
+        token = new_secret()
+        links[name] = f"{site_address()}/link/{token}/"
+        for holder in holders:
+            through = led.get(holder.study)
+            holder.links.create(
+                digest=digest(token) if holder is holders[0] else round_digest(digest(token)),
+                made_by=None if through else account,
+                made_through=through,
+            )
+            invited[holder.study].append(name)
+    for study, names in invited.items():
+        Activity.log(study, Activity.Action.INVITE, ", ".join(names), by=by, role=role)
+    return links
 
 
-def _in_later_rounds(assessor: Assessor) -> list[Assessor]:
-    found = [assessor]
-    for each in found:
-        found += each.successors.all()
-    return found[1:]
+def _account(name: str) -> User | None:
+    return User.objects.filter(username=name).first()
 
 
 def public_link(crowd: Crowd) -> str:
     return f"{site_address()}/join/{crowd.token}/"
 
 
-def revoke(assessor: Assessor, *, by: str = BY_COMMAND) -> None:
-    """Shut out every link that the assessor has, from later rounds too. Their work stays."""
-    with assessor.study.locked():
-        links = Link.objects.filter(same_links(assessor.links.values_list("digest", flat=True)))
-        for each in (assessor, *_in_later_rounds(assessor)):
-            with each.study.locked():
-                if links.filter(assessor=each).delete()[0] or each == assessor:
-                    Activity.log(each.study, Activity.Action.REVOKE, each.name, by=by)
-        # So that a link that they are given in an earlier round doesn't lead here.
-        Assessor.objects.filter(pk=assessor.pk).update(previous=None)
+def revoke(assessor: Assessor, *, by: str = BY_COMMAND, led: LedRounds | None = None) -> None:
+    """Shut the assessor out of all the `led` rounds. Their work stays."""
+    led = rounds_led_by(_account(by), assessor.study) if led is None else led
+    with all_locked(led):
+        for desk in same_assessor(assessor).filter(study__in=led):
+            if desk.links.all().delete()[0]:
+                Activity.log(desk.study, Activity.Action.REVOKE, desk.name, by=by)
+
+
+def renew(assessor: Assessor, *, by: str, led: LedRounds) -> str:
+    """Return one new link for the assessor's desks in all the `led` rounds, and end the others."""
+    with all_locked(led):
+        revoke(assessor, by=by, led=led)
+        desks = list(same_assessor(assessor).filter(study__in=led))
+        return _make_links({assessor.name: desks}, led, role="assessor", by=by)[assessor.name]
 
 
 def add_lead(study: Study, user: User, *, by: str) -> None:
@@ -99,16 +117,26 @@ def add_lead(study: Study, user: User, *, by: str) -> None:
             Activity.log(study, Activity.Action.INVITE, user.username, by=by, role="lead")
 
 
-def remove_lead(lead: Lead, *, by: str) -> list[Assessor]:
-    """Remove a lead, and the links that they made or held. Returns who lost their link."""
-    with lead.study.locked():
-        theirs = links_of(lead.user) if lead.user else Q(lead=lead)
-        shut_out = end_links(theirs, Study.objects.filter(pk=lead.study_id), by=by)
-        if Lead.objects.filter(pk=lead.pk).delete()[0]:
-            Activity.log(lead.study, Activity.Action.REVOKE, lead.name, by=by)
+def remove_lead(lead: Lead, *, by: str, led: LedRounds) -> list[Assessor]:
+    """Remove a lead from all the `led` rounds, with the links that they made or held there.
+
+    Returns who lost their link.
+    """
+    with all_locked(led):
+        rounds = Study.objects.filter(pk__in=[each.pk for each in led])
+        had_leads = list(rounds.exclude(leads=None))
+        places = list(same_lead(lead).filter(study__in=led))
+        theirs = Q(lead__in=places)
+        for user in {place.user for place in places if place.user}:
+            theirs |= links_of(user)
+        shut_out = end_links(theirs, rounds, by=by)
+        for place in places:
+            if Lead.objects.filter(pk=place.pk).delete()[0]:
+                Activity.log(place.study, Activity.Action.REVOKE, place.name, by=by)
         # Asked last, since a lead who came by one of those links has gone too.
-        if not lead.study.leads.exists():
-            raise InputError(_("A study keeps at least one lead."))
+        if leaderless := [each.slug for each in had_leads if not each.leads.exists()]:
+            cause = _("A study keeps at least one lead. First add another to %s.")
+            raise InputError(cause % listed(leaderless))
     return shut_out
 
 

@@ -20,6 +20,11 @@ def link_key(digest: str) -> str:
     return digest[:_KEY_LENGTH]
 
 
+def round_digest(digest: str) -> str:
+    """A digest for the same link's row in another round."""
+    return link_key(digest) + secrets.token_hex((_DIGEST_LENGTH - _KEY_LENGTH) // 2)
+
+
 def same_links(digests: Iterable[str]) -> Q:
     """Select the links that have these digests, in all their rounds."""
     ends = ([link_key(d).ljust(_DIGEST_LENGTH, digit) for digit in "0f"] for d in digests)
@@ -66,7 +71,7 @@ class Link(models.Model):
     def copy_for(self, holder: Assessor | Lead, *, through: "Link | None") -> "Link":
         """Have the link open another round too."""
         return holder.links.create(
-            digest=link_key(self.digest) + secrets.token_hex((_DIGEST_LENGTH - _KEY_LENGTH) // 2),
+            digest=round_digest(self.digest),
             made_by_id=self.made_by_id,
             made_through=through,
         )

@@ -1,5 +1,6 @@
 """Revoking a person's access, and the links that they made, of which they may have copies."""
 
+from collections import defaultdict
 from typing import Any
 
 from django.contrib.auth import SESSION_KEY
@@ -54,7 +55,10 @@ def end_links(which: Q, studies: QuerySet[Study], *, by: str) -> list[Assessor]:
 
 
 def links_to_renew(shut_out: list[Assessor]) -> str:
-    names = listed([f"{assessor.name} ({assessor.study.slug})" for assessor in shut_out])
+    slugs = defaultdict(list)
+    for assessor in sorted(shut_out, key=lambda assessor: assessor.pk):
+        slugs[assessor.name].append(assessor.study.slug)
+    names = listed([f"{name} ({', '.join(own)})" for name, own in slugs.items()])
     warning = _(
         "These assessors’ links came from that person, and no longer work: %s. Their work is "
         "kept. Renew their links under Team."

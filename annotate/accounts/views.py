@@ -29,7 +29,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @page
 def open_link(request: HttpRequest, token: str) -> HttpResponse:
-    link = Link.objects.filter(same_links([digest(token)])).order_by("id").last()
+    link = Link.objects.filter(same_links([digest(token)])).order_by("lead__study_id").last()
     if link is None:
         return render(request, "accounts/unknown_link.html", status=404)
     access.remember_link(request, link)

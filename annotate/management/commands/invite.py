@@ -2,6 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from annotate.accounts.across_rounds import later_rounds_without
 from annotate.accounts.invitations import ROLES, invite
 from annotate.management.base import NunchiCommand, find_study
 from annotate.readiness import check_readiness
@@ -23,5 +24,8 @@ class Command(NunchiCommand):
             self.say(*(f"Warning: {concern.message}" for concern in readiness.concerns))
             if readiness.can_mend:
                 self.say(f"Before you send the links, run: nunchi mend {found.slug}")
-        for name, link in invite(found, names, role=role).items():
+        links = invite(found, names, role=role)
+        for name, link in links.items():
             self.stdout.write(f"{name}\t{link}")
+        for later in later_rounds_without(found, links, role=role):
+            self.say(f"This doesn't reach the later round {later.slug}. Invite them there too.")

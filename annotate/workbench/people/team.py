@@ -1,19 +1,20 @@
 """The Team page, and the check of the answers before assessors are invited."""
 
 from django.contrib import messages
-from django.db import transaction
 from django.db.models import Count, Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
-from annotate.accounts.access import lead_name, led_studies, link_in_use, study_or_404
-from annotate.accounts.invitations import add_lead, invite, remove_lead, revoke
-from annotate.accounts.models import User
+from annotate.accounts.access import lead_name, led_studies, study_or_404
+from annotate.accounts.across_rounds import rounds_led, same_assessor, same_lead
+from annotate.accounts.invitations import add_lead, invite, remove_lead, renew, revoke
+from annotate.accounts.models import Lead, User
 from annotate.accounts.revoking import links_to_renew
 from annotate.pages import as_id, asked, form_page, posted, posted_id, show_errors, show_link
 from annotate.readiness import check_readiness
 from annotate.workbench.page import render_page, warn_of_dropped
+from annotate.workbench.people import other_rounds
 from evaluation.assessing.team import Workload, exclude, reassign_units, workloads
 from evaluation.criteria import type_of
 from evaluation.errors import InputError
@@ -22,7 +23,7 @@ from evaluation.models import Assessor, Stopping, Study
 from evaluation.reports.publishing.pseudonyms import assessor_pseudonyms
 from evaluation.reports.team.work_done import active_hours
 from evaluation.studies.repair_answers import mend_answers
-from evaluation.text import quoted
+from evaluation.text import listed, quoted
 
 _LARGEST_TEAM = 10_000
 
@@ -43,11 +44,9 @@ def team(request: HttpRequest, slug: str) -> HttpResponse:
 
     loads, quality, hours = workloads(study), team_quality(study), active_hours(study)
     # Of a crowd, only those who stand out are listed.
-    listed = Q(pk__in=study.assessors.team()) | Q(
-        pk__in=[p for p in quality if quality[p].warnings]
-    )
+    shown = Q(pk__in=study.assessors.team()) | Q(pk__in=[p for p in quality if quality[p].warnings])
     assessors = list(
-        study.assessors.filter(listed).annotate(link_count=Count("links")).order_by("id")
+        study.assessors.filter(shown).annotate(link_count=Count("links")).order_by("id")
     )
     doubted = [a for a in assessors if quality[a.pk].warnings and not a.excluded]
     pseudonyms = assessor_pseudonyms(study)
@@ -64,6 +63,7 @@ def team(request: HttpRequest, slug: str) -> HttpResponse:
             for a in assessors
         ],
         "doubted": [(a.name, quality[a.pk].warnings) for a in doubted],
+        "exclusions": list(other_rounds.uneven_exclusions(request, study)),
         "type_notes": _type_notes(study),
         "readiness": check_readiness(study) if is_first else None,
         "has_question": Stopping.of(study) is not None,
@@ -119,10 +119,9 @@ def _act(request: HttpRequest, study: Study, action: str) -> None:
         if not (user := User.objects.filter(username__iexact=name, is_active=True).first()):
             raise InputError(_("Nobody signs in as %s. An admin can invite them.") % quoted(name))
         add_lead(study, user, by=by)
+        other_rounds.warn_of_later_rounds(request, study, [user.username], role="lead")
     elif action == "remove_lead":
-        lead = get_object_or_404(study.leads, pk=posted_id(request, "lead"))
-        if shut_out := remove_lead(lead, by=by):
-            messages.warning(request, links_to_renew(shut_out))
+        _remove_lead(request, get_object_or_404(study.leads, pk=posted_id(request, "lead")), by)
     else:
         assessor = get_object_or_404(study.assessors, pk=posted_id(request, "assessor"))
         _manage(request, assessor, action, by)
@@ -134,26 +133,48 @@ def _invite(request: HttpRequest, study: Study, by: str) -> None:
         raise InputError(
             _("%s is on the team already. Renew their link, or choose another name.") % known.name
         )
-    through = link_in_use(request, study)
-    for name, link in invite(study, names or [""], role="assessor", by=by, through=through).items():
+    led = rounds_led(request, study)
+    links = invite(study, names or [""], role="assessor", by=by, led=led)
+    for name, link in links.items():
         show_link(request, name, link)
+    linked = Assessor.objects.team().filter(name__in=links).exclude(links=None)
+    other_rounds.say_where_else(request, study, [each for each in led if linked.filter(study=each)])
+    other_rounds.warn_of_later_rounds(request, study, links, role="assessor")
 
 
-def _manage(request: HttpRequest, assessor: Assessor, action: str, by: str) -> None:
+def _remove_lead(request: HttpRequest, lead: Lead, by: str) -> None:
+    led, rounds = rounds_led(request, lead.study), [place.study for place in same_lead(lead)]
+    if shut_out := remove_lead(lead, by=by, led=led):
+        messages.warning(request, links_to_renew(shut_out))
+    if len(rounds) > 1:
+        done = _("%(name)s no longer leads %(rounds)s.")
+        slugs = listed([each.slug for each in rounds if each in led])
+        messages.success(request, done % {"name": lead.name, "rounds": slugs})
+    other_rounds.warn_of_access(request, lead.name, [each for each in rounds if each not in led])
+
+
+def _end_links(request: HttpRequest, assessor: Assessor, action: str, by: str) -> None:
+    study, desks = assessor.study, same_assessor(assessor)
+    led = rounds_led(request, study)
     if action == "renew":
-        through = link_in_use(request, assessor.study)
-        with transaction.atomic():
-            revoke(assessor, by=by)
-            links = invite(assessor.study, [assessor.name], role="assessor", by=by, through=through)
-        show_link(request, assessor.name, links[assessor.name])
-        return
-    if action == "revoke":
-        revoke(assessor, by=by)
+        show_link(request, assessor.name, renew(assessor, by=by, led=led))
+    else:
+        revoke(assessor, by=by, led=led)
         done = _(
             "The links of %s no longer work. Their work is kept, and their unfinished units go to "
             "the others."
         )
-    elif action == "release":
+        messages.success(request, done % assessor.name)
+    other_rounds.say_where_else(request, study, [desk.study for desk in desks if desk.study in led])
+    left = desks.exclude(study__in=led).exclude(links=None)
+    other_rounds.warn_of_access(request, assessor.name, [desk.study for desk in left])
+
+
+def _manage(request: HttpRequest, assessor: Assessor, action: str, by: str) -> None:
+    if action in ("renew", "revoke"):
+        _end_links(request, assessor, action, by)
+        return
+    if action == "release":
         reassign_units(assessor, by=by)
         done = _("The unfinished units of %s now go to the others.")
     elif action in ("exclude", "include"):

@@ -16,6 +16,7 @@ from annotate.accounts.rounds import start_round_with_team
 from annotate.forms import Line
 from annotate.pages import form_page, show_errors, submitted
 from annotate.workbench.page import render_page
+from annotate.workbench.rounds.gaps import answer_gaps
 from evaluation.loading.round_offer import answering_systems
 from evaluation.models import Stopping, Study
 from evaluation.studies.rounds.proposal import next_slug, next_title, proposed_systems
@@ -61,7 +62,8 @@ def new_round(request: HttpRequest, slug: str) -> HttpResponse:
             done = _("This is the new round. Rating begins when the new answers are in.")
             messages.success(request, done)
             return redirect("study", slug=new.slug)
-    return render_page(request, study, "rounds/new", {"form": form}, tab="rounds")
+    context = {"form": form, "gaps": list(answer_gaps(study))}
+    return render_page(request, study, "rounds/new", context, tab="rounds")
 
 
 def start_from_page(
@@ -69,4 +71,7 @@ def start_from_page(
 ) -> Study:
     user = request.user if isinstance(request.user, User) else None
     by = lead_name(request, study)
-    return start_round_with_team(study, slug, keep=keep, by=by, user=user, **options)
+    new = start_round_with_team(study, slug, keep=keep, by=by, user=user, **options)
+    for gap in answer_gaps(new):
+        messages.warning(request, gap)
+    return new

@@ -5,11 +5,11 @@ from urllib.parse import urlsplit
 import pytest
 from django.test import Client
 
-from annotate.accounts.invitations import invite, remove_lead, revoke
-from annotate.accounts.models import Lead, Link
+from annotate.accounts.invitations import invite, revoke
+from annotate.accounts.models import Lead
 from annotate.accounts.rounds import start_round_with_team
 from evaluation.assessing.team import exclude
-from evaluation.models import Assessor, Rating, Study
+from evaluation.models import Activity, Assessor, Rating, Study
 from evaluation.studies.lifecycle import delete_study
 from tests.support.desk import Visitor, link_for
 from tests.support.studies import add_answers, design, make_study
@@ -32,10 +32,10 @@ def desk(slug, name="kim"):
     return f"/desk/{study(slug).assessors.get(name=name).token}/"
 
 
-def opened_by(link):
+def opened_by(link, name="kim"):
     client = Client()
     client.get(urlsplit(link).path)
-    kims = Assessor.objects.filter(name="kim").order_by("study")
+    kims = Assessor.objects.filter(name=name).order_by("study")
     return "".join(
         k.study.slug for k in kims if client.get(f"/desk/{k.token}/units/").status_code == 200
     )
@@ -91,15 +91,85 @@ def test_the_excluded_and_the_revoked_stay_behind(kim):
     assert [(a.name, a.links.count()) for a in study("t").assessors.all()] == [("kim", 1)]
 
 
-def test_revoking_ends_a_link_in_that_round_and_the_later_ones(kim):
-    start("s", "t")
-    start("t", "u")
-    assert opened_by(kim.link) == "stu"
-    revoke(study("t").assessors.get())
-    assert opened_by(kim.link) == "s"
-    assert kim.get(desk("t")).response.status_code == 404
-    assert opened_by(link_for("kim")) == "s"
-    assert opened_by(link_for("kim", slug="t")) == "tu"
+def manage(browser, slug, action, name="kim", **fields):
+    who = study(slug).assessors.get(name=name).pk
+    return browser.get(f"/studies/{slug}/team/").press(action, assessor=who, **fields)
+
+
+def teams_linked(browser):
+    return "".join(a["href"].split("/")[2] for a in browser.page.select(".notice a"))
+
+
+@pytest.fixture
+def mina(kim):
+    """The lead of four rounds: u follows t, and both t and v follow s."""
+    user = make_user("mina", "s")
+    for after, slug in ("st", "tu", "sv"):
+        start(after, slug)
+    return Browser(user)
+
+
+@pytest.mark.parametrize(("renewed", "revoked"), ["ts", "su", "uv"])
+def test_renewing_and_revoking_act_on_every_round(kim, mina, renewed, revoked):
+    link = manage(mina, renewed, "Renew link").secret
+    assert (opened_by(kim.link), opened_by(link)) == ("", "stuv")
+    assert teams_linked(mina) == "stuv".replace(renewed, "")
+    assert "can still open" not in manage(mina, revoked, "Revoke link").text
+    assert opened_by(link) == ""
+    assert Activity.objects.filter(action="revoke", study__slug="v").count() == 2
+    assert opened_by(link_for("kim", slug="t")) == "t"
+    assert opened_by(manage(mina, renewed, "Renew link").secret) == "stuv"
+
+
+@pytest.mark.parametrize("action", ["Renew link", "Revoke link"])
+def test_a_lead_is_told_of_the_rounds_that_are_beyond_them(kim, mina, action):
+    joon = manage(Browser(make_user("joon", "t", "v")), "t", action)
+    assert opened_by(kim.link) == "su"
+    assert "kim can still open 2 rounds" in joon.text
+    assert teams_linked(joon) == "v"
+    if action == "Renew link":
+        assert opened_by(joon.secret) == "tv"
+
+
+def test_a_link_renewed_through_two_leads_links_ends_with_each(mina):
+    guest = Browser()
+    for name, slug in (("joon", "s"), ("jun", "u")):
+        guest.get(urlsplit(link_for(name, slug=slug, role="lead")).path)
+    link = manage(guest, "u", "Renew link").secret
+    assert opened_by(link) == "su"
+    mina.get("/studies/u/team/").press("Remove jun")
+    assert opened_by(link) == "s"
+
+
+def test_a_namesake_in_another_series_is_left_alone(mina):
+    make_study(units=1, slug="x")
+    link = link_for("kim", slug="x")
+    manage(Browser(make_user("root", admin=True)), "s", "Revoke link")
+    assert opened_by(link) == "x"
+
+
+def test_an_exclusion_stays_in_its_round_and_the_pages_say_so(mina):
+    manage(mina, "s", "Exclude", reason="Cheats")
+    assert [a.study.slug for a in Assessor.objects.exclude(excluded="")] == ["s"]
+    assert "kim is excluded here, but still counts in:" in mina.text
+    assert teams_linked(mina) == "tuv"
+    assert "kim counts here, but is excluded in:" in mina.get("/studies/t/team/").text
+    assert teams_linked(mina) == "s"
+    joon = Browser(make_user("joon", "t", "u"))
+    assert "is excluded" not in joon.get("/studies/t/team/").text
+    assert "· 1 round that you don’t lead" in manage(joon, "t", "Exclude", reason="Cheats").text
+    assert teams_linked(joon) == "u"
+
+
+def test_an_invitation_names_the_later_open_rounds_that_it_misses(mina):
+    design("closed = true", "u")
+    Study.objects.filter(slug="v").update(title="<b>Four</b>")
+    mina.get("/studies/s/team/").press("Make their links", name="zed")
+    assert (teams_linked(mina), mina.all(".notice a")[1]) == ("tv", "<b>Four</b>")
+    link = mina.get("/studies/v/team/").press("Make their links", name="zed").secret
+    assert (teams_linked(mina), opened_by(link, "zed")) == ("s", "sv")
+    make_user("joon")
+    assert teams_linked(mina.get("/studies/t/team/").press("Add", username="joon")) == "v"
 
 
 def test_a_new_link_opens_only_rounds_that_its_maker_leads(kim):
@@ -109,13 +179,35 @@ def test_a_new_link_opens_only_rounds_that_its_maker_leads(kim):
     assert opened_by(invite(study("s"), ["kim"], role="assessor", by="mina")["kim"]) == "su"
 
 
+def led_by(name):
+    return "".join(lead.study.slug for lead in Lead.objects.filter(name=name).order_by("study"))
+
+
 def test_leads_lead_on_and_take_their_links_with_them_when_removed():
     make_study(units=1)
-    mina, link = make_user("mina", "s"), urlsplit(link_for("joon", role="lead")).path
-    through = Link.objects.get()
-    made = invite(study("s"), ["kim"], role="assessor", by="joon", through=through)["kim"]
+    mina = Browser(make_user("mina", "s"))
+    link = urlsplit(link_for("joon", role="lead")).path
+    made = Browser().get(link).get("/studies/s/team/").press("Make their links", name="kim").secret
     start("s", "t")
-    assert Browser(mina).get("/studies/t/").status == 200
-    assert Browser().get(link).path == "/studies/t/"
-    remove_lead(Lead.objects.get(study__slug="t", name="joon"), by="mina")
-    assert (Browser().get(link).path, opened_by(made)) == ("/studies/s/", "s")
+    start("t", "u")
+    again = urlsplit(link_for("joon", slug="t", role="lead")).path
+    assert Browser().get(link).path == Browser().get(again).path == "/studies/u/"
+    assert "kim (s, t, u)" in mina.get("/studies/t/team/").press("Remove joon").text
+    assert (Browser().get(link).status, opened_by(made), led_by("joon")) == (404, "", "")
+
+
+def test_a_lead_is_removed_from_the_rounds_that_the_remover_leads(mina):
+    make_user("bob", *"stuv")
+    joon = Browser(make_user("joon", "s", "u")).get("/studies/s/team/").press("Remove bob")
+    assert led_by("bob") == "tv"
+    assert 'bob no longer leads "s", "u"' in joon.text
+    assert "bob can still open 2 rounds" in joon.text
+    mina.get("/studies/v/team/").press("Remove bob")
+    start("t", "w")
+    assert led_by("bob") == ""
+
+
+def test_no_round_loses_its_last_lead(mina):
+    make_user("joon", "s", "t", "v")
+    assert 'First add another to "u"' in mina.get("/studies/s/team/").press("Remove mina").text
+    assert led_by("mina") == "stuv"

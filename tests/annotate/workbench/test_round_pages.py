@@ -60,3 +60,18 @@ def test_a_system_that_only_answered_the_practice_is_not_waited_for(mina):
     add_answers(2, "d", "s-2")
     assert "Paste for" not in mina.get("/studies/s-2/").text
     assert "Missing answers" not in mina.get("/studies/s-2/check/").text
+
+
+def test_the_form_warns_of_a_system_that_lacks_answers(mina):
+    assert mina.get("/studies/s/rounds/new/").all(".notice") == []
+    add_answers(5, "ab")
+    load("answers", [{"unit": 1, "system": "b", "setup": "other", "text": "so"}])
+    gaps = [text.partition(" units.")[0] for text in mina.get(mina.path).all(".notice")]
+    assert gaps == ['"b" lacks answers on 4 of 5', '"c" lacks answers on 3 of 5']
+    mina.press("Start the round", keep=["a", "c"])
+    assert ('"b" lacks' in mina.text, '"c" lacks answers on 3 of 5' in mina.text) == (False, True)
+
+
+def test_each_figure_has_a_label_for_narrow_screens(mina):
+    cells = mina.get("/studies/s/rounds/").page.select("td[data-label]")
+    assert [cell["data-label"] for cell in cells] == mina.all("thead th")[2:]
