@@ -3,6 +3,7 @@
 from urllib.parse import urlsplit
 
 import pytest
+from django.core.management import call_command
 from django.test import Client
 
 from annotate.accounts.invitations import invite, revoke
@@ -211,3 +212,10 @@ def test_no_round_loses_its_last_lead(mina):
     make_user("joon", "s", "t", "v")
     assert 'First add another to "u"' in mina.get("/studies/s/team/").press("Remove mina").text
     assert led_by("mina") == "stuv"
+
+
+def test_the_command_names_a_later_round_that_an_invitation_misses(kim, capsys):
+    start("s", "t")
+    for name, is_missed in (("kim", False), ("zed", True)):
+        call_command("invite", "s", name)
+        assert ("the later round t" in capsys.readouterr().err) == is_missed
