@@ -40,6 +40,7 @@ from evaluation.models import (
 from evaluation.models.answer_key import follow_options
 from evaluation.models.conversations import later_replies, later_units
 from evaluation.models.guards import judged_rows
+from evaluation.models.guards.counted_answers import is_counted
 from evaluation.models.guards.judge_settings import check_seed
 from evaluation.models.guards.judge_values import telling_of_dropped
 from evaluation.models.guards.rewording import find_rewording, rewordings
@@ -168,8 +169,8 @@ class StudyPartAdmin(admin.ModelAdmin):
         Study.objects.after_outside_change()
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        is_remarked_on = obj is not None and judged_rows.is_remarked_on(obj)
-        return not is_remarked_on and super().has_delete_permission(request, obj)
+        stays = obj is not None and (judged_rows.is_remarked_on(obj) or is_counted(obj))
+        return not stays and super().has_delete_permission(request, obj)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Judges' values can't be deleted by themselves, but they go with their answers."""

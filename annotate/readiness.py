@@ -9,9 +9,11 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext as _
 
 from evaluation.assessing.forecast import Forecast, forecast
+from evaluation.assessing.scope import answer_gaps
 from evaluation.generation.coverage import coverage
 from evaluation.models import Answer, Pair, Pairwise, Setup, Stopping, Study, Unit
 from evaluation.reports.ratings.duplicate_systems import find_duplicates
+from evaluation.studies.hindrances import gap_sentence
 from evaluation.studies.outdated_answers import outdated_answers
 from evaluation.studies.repair_answers import FlawedAnswer, find_flaws
 from evaluation.studies.rubrics import rubric_coverage
@@ -24,7 +26,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Concern:
     #: reasoning, broken_off, judged_flawed, outdated, no_answers, missing, empty, truncated,
-    #: twins, unpaired, no_rubrics, missing_rubrics or question.
+    #: look_waits, twins, unpaired, no_rubrics, missing_rubrics or question.
     kind: str
     system: str
     count: int
@@ -47,7 +49,7 @@ class Readiness:
 def check_readiness(study: Study, *, team: int = 0) -> Readiness:
     """Check the answers, and share the work among `team` assessors, or those invited."""
     work = forecast(study, team=team)
-    checks = (_flaws, _outdated, _gaps, _duplicates, _unpaired, _rubrics)
+    checks = (_flaws, _outdated, _gaps, _awaited_answers, _duplicates, _unpaired, _rubrics)
     concerns, plan = [concern for check in checks for concern in check(study)], _plan(study)
     concerns += [Concern("question", "", 0, message) for message in (plan.warnings if plan else ())]
     return Readiness(concerns, work, plan)
@@ -125,6 +127,12 @@ def _gaps(study: Study) -> Iterator[Concern]:
             if count := getattr(row, kind):
                 words = {"system": quoted(row.system.name), "count": f"{count:,}"}
                 yield Concern(kind, row.system.name, count, message % words)
+
+
+def _awaited_answers(study: Study) -> Iterator[Concern]:
+    if stopping := Stopping.of(study):
+        for gap in answer_gaps(stopping):
+            yield Concern("look_waits", gap.system, gap.lacking, gap_sentence(gap))
 
 
 def _duplicates(study: Study) -> Iterator[Concern]:

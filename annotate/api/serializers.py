@@ -332,7 +332,7 @@ class InvitationsOut(s.Serializer):
 class ConcernOut(s.Serializer):
     kind = s.CharField(
         help_text="reasoning, broken_off, judged_flawed, outdated, no_answers, missing, empty, "
-        "truncated, twins, unpaired, no_rubrics or missing_rubrics."
+        "truncated, look_waits, twins, unpaired, no_rubrics, missing_rubrics or question."
     )
     system = s.CharField()
     count = s.IntegerField()

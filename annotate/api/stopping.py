@@ -13,6 +13,7 @@ from annotate.api.serializers import ProgressOut
 from evaluation.models import Kind, Stopping, Study
 from evaluation.reports.stopping.verdict import Standing, StudyVerdict, verdict_of
 from evaluation.stats.look_plan import Verdict
+from evaluation.studies.hindrances import why_no_look
 from evaluation.studies.progress import study_progress
 
 
@@ -20,6 +21,7 @@ class VerdictState(StrEnum):
     NO_PLAN = auto()
     TOO_FEW_UNITS = auto()
     OPEN = auto()
+    STALLED = auto()
     ANSWERED = auto()
     CLOSED_EARLY = auto()
 
@@ -44,6 +46,8 @@ class VerdictOut(s.Serializer):
         "`too_few_units` is also a round's state before its new answers are in.",
     )
     sentence = s.CharField()
+    reason = s.CharField(help_text="Why waiting won't bring the next look, and what would.")
+    caveats = s.ListField(child=s.CharField(), help_text="To be quoted with the verdict.")
     systems = s.DictField(child=s.ChoiceField([standing.value for standing in Standing]))
     pairs = PairOut(many=True, help_text="Each pair's last finding.")
     question = s.ChoiceField(Stopping.Question.values, allow_null=True)
@@ -60,12 +64,14 @@ class VerdictOut(s.Serializer):
     progress = ProgressOut(allow_null=True, help_text="Of the work that answers the question.")
 
 
-def _state(study: Study, verdict: StudyVerdict) -> VerdictState:
+def _state(study: Study, verdict: StudyVerdict, reason: str) -> VerdictState:
     if verdict.is_answered:
         return VerdictState.ANSWERED
     if not verdict.looks_planned:
         return VerdictState.TOO_FEW_UNITS
-    return VerdictState.CLOSED_EARLY if study.closed else VerdictState.OPEN
+    if study.closed:
+        return VerdictState.CLOSED_EARLY
+    return VerdictState.STALLED if reason else VerdictState.OPEN
 
 
 @extend_schema(tags=["rounds"])
@@ -78,8 +84,10 @@ class VerdictView(View):
         # This takes the looks that are due.
         progress = {row.kind: row for row in study_progress(study)}
         if verdict := verdict_of(study):
+            reason = "" if study.closed else why_no_look(study)
             found = {name: getattr(verdict, name, None) for name in found} | {
-                "state": _state(study, verdict),
+                "state": _state(study, verdict, reason),
+                "reason": reason,
                 "systems": verdict.standings,
                 "baseline": verdict.baseline or None,
                 "progress": progress.get(Kind.COMPARE if verdict.on_votes else Kind.RATE),
@@ -87,7 +95,7 @@ class VerdictView(View):
         else:
             sentence = "The study has no plan for stopping, so it has no verdict."
             found |= {"state": VerdictState.NO_PLAN, "sentence": sentence}
-            found |= {"systems": {}, "pairs": []}
+            found |= {"reason": "", "caveats": [], "systems": {}, "pairs": []}
         return Response(VerdictOut(found).data)
 
 

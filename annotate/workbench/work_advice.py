@@ -6,10 +6,17 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from evaluation.models import Assessor, Crowd, Kind, Study
+from evaluation.assessing.scope import answer_gaps
+from evaluation.models import Assessor, Crowd, Kind, Stopping, Study
 from evaluation.reports.formatting import short_list
 from evaluation.reports.work_counts import invited
-from evaluation.studies.hindrances import Hindrances, held_up_look, hindrances
+from evaluation.studies.hindrances import (
+    Hindrances,
+    gap_sentence,
+    held_up_look,
+    hindrances,
+    why_no_look,
+)
 from evaluation.studies.progress import KindProgress, State
 
 _MOST_NAMED = 3
@@ -31,8 +38,10 @@ class Advice:
 
 def work_advice(study: Study, progress: list[KindProgress]) -> Advice:
     """The advice on the first of these kinds that is stalled, or else on the first with work."""
-    if study.closed or not (left := [work for work in progress if work.remaining]):
+    if study.closed:
         return Advice()
+    if not (left := [work for work in progress if work.remaining]):
+        return _open_question(study)
     work = min(left, key=lambda work: work.state != State.STALLED)
     if study.paused:
         return paused_advice(study)
@@ -48,6 +57,21 @@ def work_advice(study: Study, progress: list[KindProgress]) -> Advice:
     return (
         _stalled(study, work, found) if work.state == State.STALLED else _going(study, work, found)
     )
+
+
+def _open_question(study: Study) -> Advice:
+    """What the next look needs, if there is to be one although no work remains."""
+    if (stopping := Stopping.of(study)) and answer_gaps(stopping):
+        return Advice(_("The question is still open: the first look waits for more answers."))
+    if stopping is None or study.look_rank is None:
+        return Advice()
+    table = "preferences" if stopping.kind == Kind.COMPARE else "ratings"
+    remedies = [
+        Remedy(_("Invite assessors"), _to("team", study) + "#names"),
+        Remedy(_("Upload judgments"), f"{_to('upload', study)}?table={table}"),
+    ]
+    reason, text = why_no_look(study), _("The question is still open.")
+    return Advice(f"{text} {reason}", remedies) if reason else Advice(text)
 
 
 def paused_advice(study: Study) -> Advice:
@@ -100,8 +124,14 @@ def _stalled(study: Study, work: KindProgress, found: Hindrances) -> Advice:
 
 
 def look_advice(study: Study) -> Advice:
-    """Say what the next look waits for, if others run ahead of it meanwhile."""
-    if study.closed or (look := held_up_look(study)) is None:
+    """Say what the next look waits for, if that is answers, or if others run ahead of it."""
+    if study.closed or (stopping := Stopping.of(study)) is None:
+        return Advice()
+    if gaps := answer_gaps(stopping):
+        upload = Remedy(_("Upload answers"), _to("upload", study) + "?table=answers")
+        systems = Remedy(_("See the systems"), _to("systems", study))
+        return Advice(" ".join(map(gap_sentence, gaps)), [upload, systems])
+    if (look := held_up_look(study)) is None:
         return Advice()
     sentences = [_("The next look waits for these units: %s.") % short_list(look.units)]
     if look.people:

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
 from datetime import timedelta
 
 from django.db.models import F, Q
@@ -13,7 +14,7 @@ from evaluation.models.conversations import Conversations
 from evaluation.models.identical_answers import identical_units
 from evaluation.models.rounds import units_awaiting_answers
 from evaluation.seeded_random import draw
-from evaluation.stats.look_plan import Verdict, look_sizes
+from evaluation.stats.look_plan import LEAST_UNITS, Verdict, look_sizes
 
 #: Selects the answers that are dealt. One with an intended rating checks the assessor instead.
 DEALT = Q(system__is_dealt=True) | Q(unit__role=Unit.Role.PRACTICE) | ~Q(expected="")
@@ -60,7 +61,8 @@ def plan_scope(study: Study) -> None:
             stopping.save(update_fields=["units"])
         still_open = [[f for f in findings if f.verdict == Verdict.OPEN] for findings in looks]
         is_over = bool(looks) and not still_open[-1]
-        if not is_over and (sizes := look_sizes(len(stopping.units))[len(looks) :]):
+        sizes = look_sizes(len(stopping.units))[len(looks) :]
+        if sizes and not is_over and not answer_gaps(stopping):
             last = stopping.units[sizes[0] - 1]
             turns = Conversations.of(study.pk).later(last)
             study.look_rank = _rank(study, stopping.kind, last) + len(turns)
@@ -121,6 +123,43 @@ def comparable_units(stopping: Stopping) -> list[str]:
     }
     kind = stopping.kind
     return sorted(keys if budget is None else keys & budget, key=lambda k: _rank(study, kind, k))
+
+
+@dataclass(frozen=True)
+class AnswerGap:
+    system: str
+    is_baseline: bool
+    #: The keys of the units that it lacks, and how many conversations those are, of how many.
+    keys: list[str]
+    lacking: int
+    answered: int
+
+
+def answer_gaps(stopping: Stopping) -> list[AnswerGap]:
+    """The systems that the first look waits for: those that lack over a tenth of the answers.
+
+    Otherwise the first part of an upload would decide, or a system would pass by failing.
+    """
+    if stopping.looks.exists():
+        return []
+    turns, budget = Conversations.of(stopping.study_id), budgeted_units(stopping.study)
+    baseline = stopping.baseline and stopping.baseline.name
+    by_system = defaultdict[str, set[str]](set, {baseline: set()} if baseline else {})
+    rows = list(stopping.answers().order_by("unit").values_list("unit__key", "system__name"))
+    for key, system in rows:
+        by_system[system].add(key)
+    answered = {key: turns.first(key) for key, _system in rows}
+    answered = {key: first for key, first in answered.items() if budget is None or first in budget}
+    if (size := len(set(answered.values()))) < LEAST_UNITS:
+        return []
+    gaps = []
+    for system, own in sorted(by_system.items()):
+        # Where transcripts part ways, a system owes only one of the turns that follow its reply.
+        elsewhere = (answered.keys() - own) | {turns.follows[k] for k in own if k in turns.follows}
+        keys = [k for k in answered if k not in own and turns.follows.get(k) not in elsewhere]
+        if 10 * (lacking := len({answered[key] for key in keys})) > size:
+            gaps.append(AnswerGap(system, system == baseline, keys, lacking, size))
+    return gaps
 
 
 def wanted_units(study: Study) -> set[int] | None:

@@ -19,6 +19,7 @@ from evaluation.models import Answer, Judge, Setup, Study, System, Unit
 from evaluation.models.answers import ATTACHED
 from evaluation.models.conversations import Conversations
 from evaluation.models.design import NamedModel
+from evaluation.models.guards.counted_answers import counted_answers
 from evaluation.models.messages import Message
 from evaluation.text import quoted
 
@@ -135,7 +136,7 @@ def unanswered(
     They come a conversation at a time, so that units are whole early, and its turns in order.
     """
     answered = set(Answer.objects.filter(system__in=systems).values_list(*SLOT))
-    builder = PromptBuilder(study)
+    builder, counted = PromptBuilder(study), counted_answers(study.pk)
     ready = [setup for setup in setups if not builder.obstacle(setup)]
     askable = {
         format: set(askable_units(study, format).values_list("id", flat=True))
@@ -161,7 +162,12 @@ def unanswered(
                     )
                     listed[unit.key, system.pk] = request
             requests += listed.values()
-    return requests
+    # A look has counted these as identical, which another trial might not be.
+    barred: set[AnswerRequest] = set()
+    for request in requests if counted else ():
+        if request.slot_ids[:3] in counted or request.after in barred:
+            barred.add(request)
+    return [request for request in requests if request not in barred]
 
 
 def select_by_name(rows: QuerySet[N], names: Sequence[str]) -> list[N]:

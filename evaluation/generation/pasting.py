@@ -9,6 +9,7 @@ from evaluation.asking.reasoning import split_reasoning
 from evaluation.errors import InputError
 from evaluation.generation.missing_answers import AnswerRequest, select_by_name, unanswered
 from evaluation.models import Activity, Answer, Call, Study
+from evaluation.models.guards.counted_answers import counted_answers, no_other_trial, would_differ
 from evaluation.models.messages import Message
 from evaluation.tables.table import Table
 
@@ -85,6 +86,8 @@ def paste(
     with study.locked():
         fields = {"text": parts.answer, "thinking": parts.thinking, **request.reading(parts.answer)}
         fields["messages"] = pasted_messages(request, new_chat=new_chat)
+        if would_differ(Answer(**request.slot, **fields), counted_answers(study.pk, request.unit)):
+            raise InputError(no_other_trial())
         answer, created = Answer.objects.get_or_create(**request.slot, defaults=fields)
         if answer.text != parts.answer:
             raise InputError(_("Another answer to this prompt has been stored in the meantime."))

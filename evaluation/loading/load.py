@@ -1,5 +1,6 @@
 """Loading one file: its bytes become rows, which are checked, and then stored under the lock."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -21,7 +22,13 @@ from evaluation.loading.layouts.nested_columns import (
     ask_about_nested_texts,
 )
 from evaluation.loading.questions import Confirmations, LoadQuestion, QuestionError
-from evaluation.loading.round_offer import answering_systems, is_rated, offer_round
+from evaluation.loading.round_offer import (
+    answering_systems,
+    answers_outside_plan,
+    is_rated,
+    offer_round,
+    warn_outside_plan,
+)
 from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary
 from evaluation.loading.transaction import check_slug, file_errors, log_file, study_transaction
@@ -199,6 +206,7 @@ class Load(FileReader):
             return
         may_be_late = self.table in ("answers", "units") and is_rated(study)
         earlier = answering_systems(study) if may_be_late else set()
+        outside = answers_outside_plan(study) if may_be_late else Counter[str]()
         try:
             self.loader.load(study, source, summary)
             check_turns(study, source)
@@ -207,6 +215,7 @@ class Load(FileReader):
         self._raise_problems(source)
         if may_be_late:
             offer_round(study, summary, earlier=earlier)
+            warn_outside_plan(study, summary, earlier=outside)
         if "units" in summary.tallies:
             summary.warnings += duplicate_warnings(study, added=summary.tallies["units"].added)
 

@@ -129,6 +129,11 @@ class Answer(Slot):
     def is_truncated(self) -> bool:
         return is_truncated(self.finish_reason)
 
+    @property
+    def is_kept(self) -> bool:
+        """Whether it came from the previous round, for the new answers to be compared with."""
+        return self.system.is_kept and self.setup.is_kept and self.unit.role == Unit.Role.TEST
+
     def is_masked(self, *, by_default: bool) -> bool:
         return bool(self.own_names) and (by_default if self.masked is None else self.masked)
 

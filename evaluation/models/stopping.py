@@ -5,8 +5,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from evaluation.models.answers import Answer
+from evaluation.models.crowd import Crowd
 from evaluation.models.design import Criterion, Pairwise, Setup, Study, System
-from evaluation.models.judgments import Preference, Rating
 from evaluation.models.number_field import NumberField
 from evaluation.models.units import Unit
 from evaluation.models.work import Assessor, Kind
@@ -47,19 +47,21 @@ class Stopping(models.Model):
     @property
     def is_fixed(self) -> bool:
         """Whether the plan can no longer change. Looks at identical answers alone don't fix it."""
-        judgments = (
-            Rating.objects.filter(criterion__study=self.study, answer__unit__role=Unit.Role.TEST),
-            Preference.objects.filter(assessor__study=self.study),
-        )
-        return self.looks.exists() and any(rows.exists() for rows in judgments)
+        return self.looks.filter(assessors__isnull=False).exists()
 
     @property
     def kind(self) -> str:
         """The kind of task whose judgments answer the question."""
         if self.on_votes or self.criterion_id:
             return Kind.COMPARE.value if self.on_votes else Kind.RATE.value
-        only_votes = not self.study.assessors_per_unit and self._pairwise()
+        only_votes = self._pairwise() and not self.asks_for_ratings()
         return Kind.COMPARE.value if only_votes else Kind.RATE.value
+
+    def asks_for_ratings(self) -> bool:
+        """Whether the study does. It doesn't if its only assessors are a crowd that compares."""
+        crowd = Crowd.objects.filter(study=self.study, task=Kind.COMPARE)
+        has_raters = not crowd.exists() or self.study.assessors.team().exists()
+        return has_raters and self.study.assessors_per_unit > 0
 
     def criterion_in_use(self) -> Criterion | None:
         """None for the votes."""

@@ -75,9 +75,17 @@ def count_work(study: Study) -> list[WorkCount]:
         _count_planned(study, kind) if kind in planned else _count_loaded(study, kind)
         for kind in _JUDGMENTS
     )
-    # Identical answers alone can answer the question, with no task at all.
-    stopping = Stopping.of(study) if study.is_answered else None
-    return [count for count in counts if count.wanted or (stopping and count.kind == stopping.kind)]
+    ended = _ended_kinds(study, planned)
+    return [count for count in counts if count.wanted or count.kind in ended]
+
+
+def _ended_kinds(study: Study, planned: set[str]) -> set[str]:
+    """The kinds that the looks have ended, perhaps before anybody did a task."""
+    if not study.is_answered or (stopping := Stopping.of(study)) is None:
+        return set()
+    jobs = study.jobs.filter(kind__in=planned - {Kind.SURVEY.value}, seats__gt=0)
+    # Identical answers alone can answer the question, with no job at all.
+    return {stopping.kind, *jobs.values_list("kind", flat=True).distinct()}
 
 
 def _planned_kinds(study: Study) -> set[str]:

@@ -3,6 +3,8 @@
 from enum import StrEnum, auto
 
 LEAST_UNITS = 20
+#: The units that a pair must share to get a verdict.
+LEAST_SHARED = 10
 _LOOKS = 5
 #: The chance of any wrong verdict that the last look may spend, and all the others together.
 _LAST_LEVEL, _EARLIER_LEVELS = 0.03, 0.02

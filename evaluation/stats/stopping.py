@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import betaincinv, stdtrit
 
 from evaluation.stats.estimate import ROUNDING, Floats
-from evaluation.stats.look_plan import Verdict
+from evaluation.stats.look_plan import LEAST_SHARED, Verdict
 from evaluation.stats.means import beta_limit
 
 Name = TypeVar("Name", bound=Hashable)
@@ -42,13 +42,17 @@ def decide(
     is_last: bool,
     withheld: Collection[tuple[Name, Name]] = (),
 ) -> dict[tuple[Name, Name], PairFinding]:
-    """Take a look, given each open pair's unit differences. The `withheld` get no verdict."""
+    """Take a look, given each open pair's unit differences.
+
+    The `withheld` get no verdict, and nor does a pair that shares too few units.
+    """
     test = _against_baseline if rule.has_baseline else _for_best
     found = {
         pair: test(rule, units, level) if len(units) else PairFinding(Verdict.OPEN)
         for pair, units in differences.items()
     }
-    found |= {pair: replace(found[pair], verdict=Verdict.OPEN) for pair in withheld}
+    thin = [pair for pair, units in differences.items() if len(units) < LEAST_SHARED]
+    found |= {pair: replace(found[pair], verdict=Verdict.OPEN) for pair in (*withheld, *thin)}
     beaten = {b for (_a, b), finding in found.items() if finding.verdict == Verdict.A}
     beaten |= {a for (a, _b), finding in found.items() if finding.verdict == Verdict.B}
     for pair, finding in found.items():

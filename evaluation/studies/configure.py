@@ -40,6 +40,7 @@ from evaluation.studies.section_settings import (
 from evaluation.studies.stopping_settings import (
     check_stopping,
     drop_stopping,
+    other_work_warnings,
     stopping_fields,
     stopping_warnings,
 )
@@ -177,6 +178,8 @@ def _design(study: Study, file: StudyFile, summary: Summary, *, as_admin: bool) 
     check_stopping(study)
     if file.model_fields_set & {"stopping", "units_to_rate"}:
         summary.warnings += stopping_warnings(study, is_new=not before["stopping"])
+    if file.model_fields_set & {"stopping", "pairwise"}:
+        summary.warnings += other_work_warnings(study)
 
     changes = design_changes(before, design_of(study))
     _warn_judges(study, changes, summary)

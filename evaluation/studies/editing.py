@@ -108,8 +108,8 @@ def _place_for(study: Study, answer: Answer, text: str, decided: Confirmations) 
         assign(edited := copy(answer), {"text": text})
         judged_rows.check_change(edited)
         resolve_later(study, later, decided)
-    elif provenance_of(answer).keys() - {"messages"} and not decided.replace:
-        raise replacing_question([answer.system.name], 1)
+    elif (provenance_of(answer).keys() - {"messages"} or answer.is_kept) and not decided.replace:
+        raise replacing_question([answer])
     return answer
 
 

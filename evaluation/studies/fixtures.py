@@ -143,7 +143,7 @@ def prepare_row(row: Model, decided: Confirmations) -> int:
         recorded = provenance_of(stored)
         if recorded.keys() - provenance_of(row).keys() or would_replace(stored, vars(row)):
             if not decided.replace:
-                question = replacing_question([stored.system.name], 1)
+                question = replacing_question([stored])
                 raise InputError(str(question), flag="--replace, or a new entry with another trial")
             log_removed(stored.unit.study, [(stored.label, stored.text)], by=decided.by)
         if row.text != stored.text:

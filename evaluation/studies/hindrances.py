@@ -4,12 +4,16 @@ from dataclasses import dataclass, field
 
 from django.db.models import Count, F, Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from evaluation.assessing.claims import has_had
 from evaluation.assessing.kinds.review_progress import review_progress
-from evaluation.models import Assessor, Job, Kind, Stopping, Study, Task, Unit
+from evaluation.assessing.scope import AnswerGap, answer_gaps
+from evaluation.models import Assessor, Crowd, Job, Kind, Stopping, Study, Task, Unit
 from evaluation.studies.looks import awaited_jobs
-from evaluation.studies.progress import can_take, present_team, with_work_left
+from evaluation.studies.progress import can_take, is_generating, present_team, with_work_left
+from evaluation.studies.stopping_settings import design_problem
+from evaluation.text import listed, quoted
 
 
 @dataclass(frozen=True)
@@ -85,6 +89,67 @@ def held_up_look(study: Study) -> HeldUpLook | None:
     able = [p.pk for p in present_team(study) if free.filter(~has_had(p.pk)).exists()]
     awaited = Q(pk__in=able) | Q(pk__in=_claims(jobs).values("assessor"), participant=None)
     return HeldUpLook(ahead, units, list(study.assessors.filter(awaited).order_by("id")))
+
+
+def why_no_look(study: Study) -> str:
+    """Why waiting won't bring the next look, if it won't. Call `study_progress` first."""
+    if (stopping := Stopping.of(study)) is None:
+        return ""
+    if gaps := answer_gaps(stopping):
+        return "" if is_generating(study) else " ".join(map(gap_sentence, gaps))
+    if study.look_rank is None:
+        return ""
+    if problem := design_problem(stopping):
+        return "stopping.{}: {}".format(*problem)
+    if study.paused:
+        return _("The study is paused. Assessors get no further units until you resume it.")
+    if not (units := _units_beyond_reach(stopping)):
+        return ""
+    needs = (
+        _("The next look needs votes on more units: %(count)s (%(units)s).")
+        if stopping.kind == Kind.COMPARE
+        else _("The next look needs ratings of more units: %(count)s (%(units)s).")
+    )
+    needs %= {"count": f"{len(units):,}", "units": listed(units, most=5)}
+    return f"{needs} " + _(
+        "Too few assessors are invited to complete them. Invite more, or upload the judgments."
+    )
+
+
+def gap_sentence(gap: AnswerGap) -> str:
+    sentence = _(
+        "The first look waits, because %(system)s has no answer on %(lacking)s of %(answered)s "
+        "units (%(units)s), which is more than a tenth."
+    ) % {
+        "system": quoted(gap.system),
+        "lacking": f"{gap.lacking:,}",
+        "answered": f"{gap.answered:,}",
+        "units": listed(gap.keys, most=5),
+    }
+    remedy = (
+        _("Add the answers, with an empty text where it failed, or retire those units.")
+        if gap.is_baseline
+        else _(
+            "Add the answers, with an empty text where it failed, retire those units, or remove "
+            "the system."
+        )
+    )
+    return f"{sentence} {remedy}"
+
+
+def _units_beyond_reach(stopping: Stopping) -> list[str]:
+    """Those that the next look waits for, and that all who can be expected would leave short."""
+    study = stopping.study
+    if Crowd.objects.filter(study=study, task=stopping.kind, open=True).exists():
+        return []
+    team = present_team(study)
+    held = Q(tasks__assessor__participant__isnull=False, tasks__expires_at__gt=timezone.now())
+    of_others = Q(tasks__assessor__excluded="") & ~Q(tasks__assessor__in=team)
+    filled = of_others & (Q(tasks__finished=True) | Q(tasks__skipped=True) | held)
+    jobs = study.jobs.filter(pk__in=awaited_jobs(stopping).values("pk"))
+    short = jobs.annotate(filled=Count("tasks", filter=filled))
+    short = short.filter(filled__lt=F("seats") - team.count())
+    return list(short.order_by("rank").values_list("unit__key", flat=True))
 
 
 def _claims(jobs: QuerySet[Job]) -> QuerySet[Task]:

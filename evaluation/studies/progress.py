@@ -11,7 +11,20 @@ from django.utils import timezone
 from evaluation.assessing.assigning import unclaimed_jobs
 from evaluation.assessing.claims import HELD, has_free_seat
 from evaluation.assessing.planning import ensure_plan
-from evaluation.models import Assessor, Crowd, Drafting, Job, Kind, Review, Study, Task, Unit
+from evaluation.assessing.scope import answer_gaps
+from evaluation.models import (
+    Assessor,
+    Call,
+    Crowd,
+    Drafting,
+    Job,
+    Kind,
+    Review,
+    Stopping,
+    Study,
+    Task,
+    Unit,
+)
 from evaluation.models.rounds import units_awaiting_answers
 from evaluation.reports.work_counts import WorkCount, count_work, invited
 from evaluation.studies.looks import prepare_results
@@ -23,7 +36,7 @@ COLUMNS = ("kind", "wanted", "done", "remaining", "state")
 class State(StrEnum):
     NOT_STARTED = auto()
     UNDER_WAY = auto()
-    #: Work remains, and nobody who is invited can take it.
+    #: Work remains, and nobody who is invited can take it. Or a first look waits for answers.
     STALLED = auto()
     FINISHED = auto()
     CLOSED_EARLY = auto()
@@ -43,11 +56,28 @@ def study_progress(study: Study) -> list[KindProgress]:
     if (reviews := _count_reviews(study)).wanted:
         counts.append(reviews)
     rows = [KindProgress(**vars(count), state=_state(study, count)) for count in counts]
+    if (stopping := Stopping.of(study)) and answer_gaps(stopping):
+        return _waiting_for_answers(study, stopping.kind, rows)
     if not rows and units_awaiting_answers(study):
         # A round has no tasks until its new answers come, and must not pass for finished.
         kind = Kind.RATE if study.assessors_per_unit else Kind.COMPARE
         return [KindProgress(kind.value, 0, 0, State.NOT_STARTED)]
     return rows
+
+
+def _waiting_for_answers(study: Study, kind: str, rows: list[KindProgress]) -> list[KindProgress]:
+    """The rows, with the work that answers the question never finished."""
+    state = State.UNDER_WAY if is_generating(study) else State.STALLED
+    by_kind = {row.kind: row for row in rows}
+    if not (row := by_kind.get(kind)) or not row.remaining:
+        done = row.done if row else 0
+        by_kind[kind] = KindProgress(kind, done, 0, State.CLOSED_EARLY if study.closed else state)
+    return list(by_kind.values())
+
+
+def is_generating(study: Study) -> bool:
+    last = study.runs.filter(purpose="answers").order_by("id").last()
+    return bool(last and last.is_active) or Call.live(study).exists()
 
 
 def progress_table(study: Study) -> Table:

@@ -26,6 +26,7 @@ from evaluation.models.activity import BY_COMMAND
 from evaluation.models.conversations import later_replies, later_units
 from evaluation.models.guards import judged_rows
 from evaluation.models.guards.active_runs import refuse_while_judging
+from evaluation.models.guards.counted_answers import is_counted
 from evaluation.models.guards.judge_settings import check_not_sole
 from evaluation.models.guards.judge_values import count_on
 from evaluation.models.judgments import delete_evidence
@@ -97,6 +98,8 @@ def remove(
         if isinstance(row, Unit) and judged_rows.is_remarked_on(row):
             refusal = _("The %s has an assessor’s comment, flag or skip. Retire it instead.")
             raise InputError(refusal % what)
+        if isinstance(row, Unit) and is_counted(row):
+            raise InputError(_("A look has counted the %s. Retire it instead.") % what)
         if answers.filter(judged_rows.commented()).exists():
             refusal = _("An assessor has commented on an answer of the %s, so it stays.")
             raise InputError(refusal % what)

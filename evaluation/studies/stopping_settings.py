@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from evaluation.assessing.scope import comparable_units
 from evaluation.criteria import type_of
 from evaluation.errors import InputError
-from evaluation.models import Answer, Pairwise, Preference, Rating, Setup, Stopping, Study
+from evaluation.models import Answer, Kind, Pairwise, Preference, Rating, Setup, Stopping, Study
 from evaluation.models.guards.stopping_plan import why_fixed
 from evaluation.models.stopping import VOTES, VOTES_APART
 from evaluation.stats.look_plan import LEAST_UNITS
@@ -109,6 +109,25 @@ def stopping_warnings(study: Study, *, is_new: bool) -> list[str]:
             )
         )
     return warnings
+
+
+def other_work_warnings(study: Study) -> list[str]:
+    """A warning if the study asks for ratings and votes, since only one answers its question."""
+    stopping = Stopping.of(study)
+    pairwise = Pairwise.objects.filter(study=study, assessors_per_pair__gt=0)
+    if stopping is None or stopping.rate_everything or not pairwise.exists():
+        return []
+    if stopping.kind == Kind.RATE:
+        warning = _(
+            "Warning: the question is about the ratings, and the comparing in pairs ends when it "
+            "is answered, perhaps before any vote. For all the votes, go on to rate everything."
+        )
+    else:
+        warning = _(
+            "Warning: the question is about the votes, and the rating ends when it is answered, "
+            "perhaps before any rating. For all the ratings, go on to rate everything."
+        )
+    return [warning] if stopping.kind == Kind.RATE or stopping.asks_for_ratings() else []
 
 
 def check_stopping(study: Study) -> None:

@@ -28,6 +28,7 @@ from evaluation.models import Answer, Criterion, Study, Unit
 from evaluation.models.conversations import earlier_units
 from evaluation.models.finish_reasons import TRUNCATED
 from evaluation.models.guards import judged_rows
+from evaluation.models.guards.counted_answers import is_counted
 from evaluation.studies.editing import edit_answer
 from evaluation.studies.outdated_answers import keep_outdated, outdated_answers
 from evaluation.studies.removing import count_values
@@ -139,6 +140,7 @@ def answer(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     context |= {
         "form": form,
         "row": row,
+        "is_counted": is_counted(row),
         "unit": unit,
         "told": answers_shown([row], study).get(row.pk),
         "earlier_turns": earlier_units(row.unit),

@@ -24,6 +24,7 @@ from evaluation.models import Activity, Answer, Call, Endpoint, Setup, Study, Sy
 from evaluation.models.activity import BY_COMMAND
 from evaluation.models.answers import always_reasons
 from evaluation.models.finish_reasons import is_truncated
+from evaluation.models.guards.counted_answers import counted_answers, no_other_trial, would_differ
 from evaluation.models.messages import Message
 from evaluation.text import gettext_noop, quoted
 
@@ -109,9 +110,7 @@ class AnswerPurpose(Purpose[AnswerRequest]):
         if _messages_now(target) != sent.messages:
             # An earlier reply can be changed at any time. Other changes wait for a live claim, but
             # that of a run which was held up lapses.
-            slot = " · ".join(map(str, target.slot.values()))
-            details = {"notes": [reply.text], "messages": sent.messages}
-            Activity.log(self.study, Activity.Action.SET_ASIDE, slot, by=BY_COMMAND, **details)
+            self._set_aside(target, sent, reply)
             cause = _(
                 "the unit, system or setup changed while the call was in flight. "
                 "The reply is kept in the log"
@@ -120,15 +119,25 @@ class AnswerPurpose(Purpose[AnswerRequest]):
         may_be_reasoning = is_truncated(reply.finish_reason) and not reply.thinking
         if may_be_reasoning and always_reasons(target.system.pk, target.setup.pk):
             raise out_of_tokens()
+        fields = asdict(reply) | target.reading(reply.text, finish_reason=reply.finish_reason)
+        answer = Answer(**target.slot, **fields, messages=sent.messages, parameters=sent.parameters)
+        # A look may have been taken since the run began.
+        if target.trial > 1 and would_differ(answer, counted_answers(self.study.pk, target.unit)):
+            self._set_aside(target, sent, reply)
+            raise CallError(no_other_trial(), Remedy.GIVE_UP)
         self.study.invalidate_plan()
         for call in _calls(*target.slot_ids):
             call.delete()
         # One may have been loaded in the meantime.
         if _answers(*target.slot_ids):
             return False
-        fields = asdict(reply) | target.reading(reply.text, finish_reason=reply.finish_reason)
-        insert(Answer(**target.slot, **fields, messages=sent.messages, parameters=sent.parameters))
+        insert(answer)
         return True
+
+    def _set_aside(self, target: AnswerRequest, sent: ChatRequest, reply: Reply) -> None:
+        slot = " · ".join(map(str, target.slot.values()))
+        details = {"notes": [reply.text], "messages": sent.messages}
+        Activity.log(self.study, Activity.Action.SET_ASIDE, slot, by=BY_COMMAND, **details)
 
 
 def _messages_now(request: AnswerRequest) -> list[Message] | None:
@@ -146,6 +155,8 @@ def _messages_now(request: AnswerRequest) -> list[Message] | None:
 def _setup_notes(study: Study, setups: Sequence[Setup]) -> Iterator[str]:
     """Say what these setups leave out. Raise InputError if one lacks its examples."""
     builder, tests = PromptBuilder(study), study.units.filter(role=Unit.Role.TEST)
+    if any(setup.trials > 1 for setup in setups) and counted_answers(study.pk):
+        yield _("Answers that a look has counted as identical get no further trial.")
     for setup in setups:
         if obstacle := builder.obstacle(setup):
             raise InputError(obstacle, flag="--setup NAME, for the other setups")

@@ -6,6 +6,7 @@ from operator import itemgetter
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.db.models import prefetch_related_objects
 from django.utils.translation import gettext as _
 
 from evaluation.asking.formats import has_options
@@ -38,6 +39,7 @@ from evaluation.loading.updates.reworded_units import dropped_note
 from evaluation.loading.updates.stored_rows import update_row
 from evaluation.models import Answer, Setup, Study, System, Unit
 from evaluation.models.answers import ATTACHED
+from evaluation.models.guards.counted_answers import counted_answers, no_other_trial, would_differ
 from evaluation.models.guards.turns import no_reply_before
 
 
@@ -47,6 +49,7 @@ class AnswerWriter:
     ) -> None:
         self._study, self._source, self._summary, self._labels = study, source, summary, labels
         self.stored = {answer.slot: answer for answer in Answer.objects.filter(unit__study=study)}
+        self._counted = counted_answers(study.pk)
         self._tally = summary.tally("answers")
         #: Each with its row's number.
         self._new: list[tuple[int, dict[str, Any]]] = []
@@ -73,7 +76,7 @@ class AnswerWriter:
         by_key = {unit.key: unit for unit in units}
         if self._later:
             self._admit_later(by_key)
-        outdated = self._store_incoming(by_key, systems)
+        outdated = self._store_incoming(by_key)
         # Later turns were held back, and an export should keep the file's order.
         new = [fields for _at, fields in sorted(self._new, key=itemgetter(0))]
         _find_own_names(new, by_key.values(), systems)
@@ -122,19 +125,21 @@ class AnswerWriter:
             self._incoming.append(IncomingAnswer(stored, fields, row, unit, setup))
         self._left_out = later.left_out
 
-    def _store_incoming(self, units: Mapping[str, Unit], systems: Iterable[System]) -> list[Answer]:
+    def _store_incoming(self, units: Mapping[str, Unit]) -> list[Answer]:
         """Store the answers whose place depends on the whole file.
 
         Return the stored answers that followed a reply which is now replaced.
         """
         source, incoming = self._source, self._incoming
         slots: list[Slot | None] = [answer.stored.slot for answer in incoming]
-        lost = [it.stored.system_id for it in incoming if would_replace(it.stored, it.fields)]
+        changed = [it for it in incoming if is_another_answer(it.stored, it.fields)]
+        prefetch_related_objects([it.stored for it in changed], "system", "setup")
+        lost = [it.stored for it in changed if would_replace(it.stored, it.fields)]
         if source.decided.next_trial:
             slots = next_trial_slots(incoming, self.stored.values(), map(itemgetter(1), self._new))
             slots = list(turns_together(incoming, slots, units, source))
         elif lost and not source.decided.replace:
-            question = replacing_question([s.name for s in systems if s.pk in lost], len(lost))
+            question = replacing_question(lost)
             source.ask(question, question.offers)
             source.check()
         in_place = [it for slot, it in zip(slots, incoming, strict=True) if slot == it.stored.slot]
@@ -175,6 +180,11 @@ class AnswerWriter:
             is_unordered = not stored and setup.is_choice and not fields["option_order"]
             self._unordered += is_unordered and setup.shuffle
         if not stored:
+            if slot[:3] in self._counted:
+                shown = {n: fields[n] for n in ("text", "thinking", *ATTACHED) if n in fields}
+                new = Answer(unit=unit, system_id=slot[1], setup=setup, **shown)
+                if would_differ(new, self._counted):
+                    raise row.error(None, no_other_trial())
             fields["unit"], fields["system"], fields["setup"], fields["trial"] = slot
             self._new.append((row.at, fields))
             is_empty = not fields["text"].strip()

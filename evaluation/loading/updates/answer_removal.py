@@ -8,6 +8,7 @@ from evaluation.errors import InputError
 from evaluation.models import Activity, Answer, Study
 from evaluation.models.conversations import later_replies
 from evaluation.models.guards import judged_rows
+from evaluation.models.guards.counted_answers import counted_answers, why_counted
 
 
 def delete_answers(study: Study, answers: Iterable[Answer], *, by: str) -> int:
@@ -26,6 +27,8 @@ def delete_answers(study: Study, answers: Iterable[Answer], *, by: str) -> int:
             raise InputError(_("An assessor has commented on the answer, so it stays."))
         if any(_is_judged(reply) or judged_rows.is_remarked_on(reply) for reply in later):
             raise InputError(_("Assessors have worked on a later turn, so the answer stays."))
+        if counted_answers(study.pk).keys() & {answer.slot[:3] for answer in (*rows, *later)}:
+            raise InputError(_("The answer stays, because %s.") % why_counted())
         rows += sorted(later.difference(rows), key=lambda reply: reply.pk)
         log_removed(study, [(answer.label, answer.text) for answer in rows], by=by)
         for answer in rows:

@@ -1,4 +1,4 @@
-"""What becomes of a generated or pasted answer when another text comes for its place."""
+"""What becomes of a generated, pasted or kept answer when another text comes for its place."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -53,17 +53,30 @@ def is_another_answer(stored: Answer, fields: Mapping[str, Any]) -> bool:
 
 
 def would_replace(stored: Answer, fields: Mapping[str, Any]) -> bool:
-    """Whether the fields would take the place of an answer with a record of how it came about."""
-    return bool(provenance_of(stored)) and is_another_answer(stored, fields)
+    """Whether the fields would take the place of a kept answer, or of one with a provenance."""
+    return is_another_answer(stored, fields) and (bool(provenance_of(stored)) or stored.is_kept)
 
 
-def replacing_question(systems: Collection[str], answers: int) -> QuestionError:
+def replacing_question(answers: Collection[Answer]) -> QuestionError:
+    replace = Offer(_("Replace"), "replace")
+    if kept := [answer for answer in answers if answer.is_kept]:
+        cause = _(
+            "This would replace answers of %(systems)s that were kept from the previous round "
+            "(%(count)s), to compare the new ones with. Give the new system a name of its own, "
+            "such as one with the date, or replace them"
+        ) % _systems_and_count(kept)
+        return QuestionError(cause, flag="another name, or --replace", offers=[replace])
     cause = _(
         "This would replace answers of %(systems)s that were generated or pasted (%(count)s), and "
         "the record of how they came about. Replace them, or add the new ones as the next trial"
-    ) % {"systems": listed(systems, most=5), "count": f"{answers:,}"}
-    offers = [Offer(_("Add as the next trial"), "next_trial"), Offer(_("Replace"), "replace")]
+    ) % _systems_and_count(answers)
+    offers = [Offer(_("Add as the next trial"), "next_trial"), replace]
     return QuestionError(cause, flag="--replace, or --next-trial", offers=offers)
+
+
+def _systems_and_count(answers: Collection[Answer]) -> dict[str, str]:
+    systems = dict.fromkeys(answer.system.name for answer in answers)
+    return {"systems": listed(systems, most=5), "count": f"{len(answers):,}"}
 
 
 def trial_after(last: int) -> int:

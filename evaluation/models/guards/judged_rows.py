@@ -22,6 +22,13 @@ from evaluation.models.conversations import Conversations, later_replies, later_
 from evaluation.models.design import Criterion, Pairwise, Setup, Study, System
 from evaluation.models.guards import judge_values
 from evaluation.models.guards.active_runs import refuse_while_judging
+from evaluation.models.guards.counted_answers import (
+    counted_answers,
+    is_counted,
+    no_other_trial,
+    why_counted,
+    would_differ,
+)
 from evaluation.models.guards.criterion_values import check_values, fixed_values
 from evaluation.models.guards.stopping_plan import check_plan
 from evaluation.models.guards.unit_wording import outdated_by
@@ -58,18 +65,23 @@ def commented() -> Q:
 
 
 def worked_on(study: Study) -> set[int]:
-    """The ids of the answers that are judged or commented on, or were shown with one that is."""
-    answers = Answer.objects.filter(unit__study=study)
+    """The ids of the answers that are judged or commented on, or were shown with one that is.
+
+    Those that a look has counted as identical are among them.
+    """
+    answers, counted = Answer.objects.filter(unit__study=study), counted_answers(study.pk)
+    places = answers.values_list("id", "unit", "system", "setup") if counted else ()
+    ids = {row[0] for row in places if row[1:] in counted}
     own = answers.filter(judged() | commented())
     if not (conversations := Conversations.of(study.pk)):
-        return set(own.values_list("id", flat=True))
+        return ids.union(own.values_list("id", flat=True))
     slot = ("unit__key", "system", "setup", "trial")
     shown = {
         (turn, *rest)
         for key, *rest in own.values_list(*slot)
         for turn in (key, *conversations.earlier(key))
     }
-    return {row[0] for row in answers.values_list("id", *slot) if row[1:] in shown}
+    return ids | {row[0] for row in answers.values_list("id", *slot) if row[1:] in shown}
 
 
 def removable(study: Study, answers: QuerySet[Answer]) -> QuerySet[Answer]:
@@ -116,15 +128,15 @@ def check_unrated(item: RubricItem) -> None:
 
 
 def _unit_is_judged(unit: Unit) -> bool:
-    """Whether it is judged, or a later turn that was shown with it."""
+    """Whether it is judged, or a later turn that was shown with it. A look may have, too."""
     turns = [turn.pk for turn in (unit, *later_units(unit))]
-    return Unit.objects.filter(judged_units(), pk__in=turns).exists()
+    return Unit.objects.filter(judged_units(), pk__in=turns).exists() or is_counted(unit)
 
 
 def _answer_is_judged(answer: Answer) -> bool:
-    """Whether it is judged, or a later reply that was shown with it."""
-    own = Answer.objects.filter(pk=answer.pk)
-    return any(answers.filter(judged()).exists() for answers in (own, later_replies(answer)))
+    """Whether it is judged, or a later reply that was shown with it. A look may have, too."""
+    shown = (Answer.objects.filter(pk=answer.pk), later_replies(answer))
+    return any(answers.filter(judged()).exists() for answers in shown) or is_counted(answer)
 
 
 @dataclass(frozen=True)
@@ -245,10 +257,18 @@ def open_roles(stored: Unit) -> list[str]:
     return Unit.Role.values
 
 
+def check_new_answer(answer: Answer) -> None:
+    """Raise ValidationError if adding it would undo what a look has counted."""
+    if would_differ(answer, counted_answers(answer.unit.study_id, answer.unit)):
+        raise ValidationError({"text": no_other_trial()})
+
+
 def _guarded_changes(row: models.Model) -> list[str]:
     rule = _RULES.get(type(row))
     stored = type(row)._default_manager.filter(pk=row.pk).first() if rule and row.pk else None
     if rule is None or stored is None:
+        if isinstance(row, Answer):
+            check_new_answer(row)
         return []
     if isinstance(row, Unit) and isinstance(stored, Unit):
         _check_review(row, stored)
@@ -276,6 +296,8 @@ def _reason(stored: models.Model) -> str:
     if isinstance(stored, Unit | Answer):
         is_judged = judged_units() if isinstance(stored, Unit) else judged()
         if not type(stored).objects.filter(is_judged, pk=stored.pk).exists():
+            if is_counted(stored):
+                return gettext("can’t change, because %s") % why_counted()
             return gettext("can’t change, because a later turn has been judged with it")
     return gettext(_RULES[type(stored)].reason)
 

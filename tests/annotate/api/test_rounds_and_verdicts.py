@@ -1,7 +1,7 @@
 import pytest
 
 from evaluation.models import Activity, Study
-from tests.support.desk import Visitor
+from tests.support.desk import Visitor, link_for
 from tests.support.studies import design, export, make_study
 from tests.support.workbench import api_client, make_user
 
@@ -54,6 +54,7 @@ def test_the_verdict_has_one_shape_before_any_look():
     none = get(api, "verdict/")
     assert (none["state"], none["systems"], none["question"]) == ("no_plan", {}, None)
     design(PLAN)
+    link_for("kim")
     waiting = get(api, "verdict/")
     assert waiting.keys() == none.keys()
     assert (waiting["state"], waiting["systems"]) == ("open", {"a": "baseline", "b": "open"})

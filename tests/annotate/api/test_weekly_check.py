@@ -45,15 +45,16 @@ def test_the_weekly_check_runs_as_written(nunchi, tmp_path):
         encoding="utf-8",
     )
     nunchi.started.append(check)
-    until(lambda: check.poll() is not None or Answer.objects.filter(system__name="new").exists())
+    answers = Answer.objects.filter(system__name__startswith="new-")
+    until(lambda: check.poll() is not None or answers.exists())
     with http_client() as kim, http_client() as lee:
         until(lambda: not any(list(map(rate_a_unit, (kim, lee), links))))
     out, errors = check.communicate(timeout=60)
 
     assert (check.returncode, errors) == (0, "")
     verdict, _header, *worst = out.splitlines()
-    assert verdict.startswith("worse new is worse than a on ")
+    assert re.match(r"worse new-\d{8} is worse than a on ", verdict)
     assert len(worst) == 5
-    assert all(re.search(r" new +\d*[02468] +0\.0 ", row) for row in worst), out
+    assert all(re.search(r" new-\d{8} +\d*[02468] +0\.0 ", row) for row in worst), out
     week = Study.objects.get(previous_round__slug="irony")
     assert Rating.objects.filter(criterion__study=week).count() == 2 * 21
