@@ -7,7 +7,7 @@ from annotate.accounts.invitations import revoke
 from annotate.readiness import check_readiness
 from annotate.workbench.next_steps import next_steps
 from evaluation.assessing.scope import answer_gaps
-from evaluation.models import Assessor, Stopping, Study, Unit
+from evaluation.models import Assessor, LookFinding, Rating, Stopping, Study, Unit
 from evaluation.stats.stopping import StoppingRule, decide
 from evaluation.studies.progress import progress_table
 from evaluation.studies.removing import remove
@@ -151,7 +151,8 @@ def test_inviting_a_team_beside_the_crowd_plans_for_ratings(verdict):
     make_study(PAIRS + '[crowd]\ntask = "compare"\n[stopping]', units=34)
     assert verdict()["criterion"] == "preference"
     Visitor("kim").finish_all(lambda text: 5 if text.endswith("a") else 1)
-    assert findings() == [(21, "a", "b", "a")]
+    assert list(LookFinding.objects.values_list("shared_units", "verdict")) == [(21, "a")]
+    assert Rating.objects.count() == 42
 
 
 def test_comparing_that_ends_with_the_question_is_warned_of_and_keeps_its_row():
