@@ -18,7 +18,7 @@ from annotate.accounts.models import Lead, User, round_digest
 from annotate.accounts.revoking import end_links, links_of
 from annotate.hosting.server import site_address
 from evaluation.errors import InputError
-from evaluation.models import Activity, Assessor, Crowd, Study
+from evaluation.models import Activity, Assessor, Crowd, Stopping, Study
 from evaluation.models.activity import BY_COMMAND
 from evaluation.text import clean_name, listed, quoted
 
@@ -58,6 +58,9 @@ def invite(
             places[other.name].append(other)
         links = _make_links(places, led, role=role, by=by)
         _note_leads_who_assess(study)
+        if Stopping.objects.filter(study=study, criterion=None, on_votes=False).exists():
+            # Beside a crowd that compares, a team changes the plan's default measure.
+            study.invalidate_plan()
     return links
 
 
