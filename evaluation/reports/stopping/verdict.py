@@ -136,9 +136,8 @@ class StudyVerdict:
         found = []
         if changed := [" · ".join(row.pair) for row in self.changes]:
             sentence = _(
-                "The judgments behind the verdict have changed since their look, and the same "
-                "units no longer give what it found of %s. A look is never taken again, so the "
-                "verdict is still the look’s."
+                "The judgments have changed since a look, and the same units no longer give what "
+                "it found for these pairs: %s. A look is never taken again, so its verdict stands."
             )
             found.append(sentence % short_list(changed))
         compared = {system for row in self.pairs if row.shared_units for system in row.pair}

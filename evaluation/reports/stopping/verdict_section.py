@@ -90,6 +90,8 @@ def _remarks(results: Results, plan: Plan) -> Iterator[str]:
                 "use all of it, and the verdict stays as the looks gave it."
             )
         )
+    if results.stand_ins:
+        yield _("But a pair that was rated in different sittings keeps its look’s figures there.")
     if any(row.is_decided for row in verdict.rows):
         yield _(
             "A system’s score tends to be extreme at the look that stops it, so the true "

@@ -70,11 +70,11 @@ def test_a_lenient_later_sitting_does_not_put_a_beaten_system_first():
 
 def test_the_page_foretells_the_pairs_and_starts_a_round_that_compares_them(lead):
     rest = stop()
-    assert "Going on can’t compare a · c, b · c." in lead.get(PAGE).text
+    assert "Going on can’t compare these pairs: a · c, b · c." in lead.get(PAGE).text
     # Of the first 40, no more than half are apart.
     assert pairs_rated_apart(Study.objects.get(), planned_units()[:40]) == []
     go_on(rest, 1)
-    assert "Going on can’t compare a · c, b · c." in lead.get(PAGE).text
+    assert "Going on can’t compare these pairs: a · c, b · c." in lead.get(PAGE).text
     assert "This is the new round" in lead.press("Rate them all in a new round").text
     new = Study.objects.get(slug="s-2")
     assert Stopping.of(new) is None

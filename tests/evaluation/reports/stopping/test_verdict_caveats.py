@@ -15,7 +15,7 @@ from tests.support.studies import design, export, load, make_study
 
 pytestmark = pytest.mark.django_db
 
-CHANGED = "the same units no longer give what it found of a · c"
+CHANGED = "the same units no longer give what it found for these pairs: a · c."
 
 
 def verdict():
