@@ -42,7 +42,7 @@ def rating_counts(stopping: Stopping, systems: Collection[str]) -> tuple[int, in
         setup__rated=True,
     )
     rows = answers.order_by("unit").values_list("unit", "id", "text").iterator()
-    firsts, sizes = {}, {}
+    firsts, sizes = dict[int, int](), dict[int, int]()
     for unit, own in groupby(rows, key=lambda row: row[0]):
         if unit in roles:
             groups = identical(study, unit, (row[1:] for row in own))

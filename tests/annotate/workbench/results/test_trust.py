@@ -95,7 +95,10 @@ def test_each_judge_gets_a_sentence_and_the_human_sections_stay(lead, study):
     after = build_report(study)
     assert after.sections[:-1] == before.sections
     assert after.statements == before.statements
-    assert after.methods.startswith(before.methods)
+    # The judges have scored the units that nobody rated.
+    opening, rest = before.methods.split(" had answers, but no judgment that counts.")
+    assert opening.endswith("on 40 units. Further units (40)")
+    assert after.methods.startswith("We evaluated 2 systems (a, b) on 80 units." + rest)
     assert "For good, with a margin of 0.2, the results were: quality: passed." in after.methods
     assert "loaded ratings are assumed to be a random sample" in after.methods
     assert "without the systems’ names" not in after.methods
