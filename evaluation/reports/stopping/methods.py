@@ -13,7 +13,7 @@ from evaluation.reports.stopping.verdict_section import (
     retired_sentences,
     savings_sentences,
 )
-from evaluation.stats.look_plan import look_levels, look_sizes
+from evaluation.stats.look_plan import LEAST_SHARED, look_levels, look_sizes
 
 
 def stopping_sentences(results: Results) -> Iterator[str]:
@@ -64,6 +64,8 @@ def _rule(results: Results, plan: Plan) -> Iterator[str]:
         "levels": ", ".join(f"{level:.3g}" for level in look_levels(verdict.planned_units, 1)),
         "pairs": pairs,
     }
+    if any(row.shared_units < LEAST_SHARED for row in verdict.rows):
+        yield _("A pair got no verdict on fewer than %s shared units.") % LEAST_SHARED
     if results.observations.has_conversations:
         yield _("A whole conversation counts as one unit.")
     if verdict.on_votes:

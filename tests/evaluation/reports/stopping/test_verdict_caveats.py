@@ -169,6 +169,7 @@ def test_a_system_that_was_hardly_compared_is_a_caveat(rated, caveat):
     load("ratings", (cells | {"unit": unit, "criterion": "quality"} for unit in units[rated:]))
     rate(units, "ac")
     assert verdict().caveats == [caveat]
+    assert "no verdict on fewer than 10 shared units" in report().methods
 
 
 def test_the_report_says_that_the_stop_ended_the_comparing():
