@@ -1,11 +1,8 @@
 """Writing a backup from a snapshot, while people go on rating."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-from django.db import connection, transaction
 from django.utils import timezone
 
 from annotate.atomic_write import atomic_write
@@ -15,6 +12,7 @@ from annotate.backups.rows import fields_by_column, read_rows
 from annotate.hosting.database import SAME_VARIABLES, applied_migrations, database_name
 from annotate.hosting.schema import MigrationHistory, schema_lock
 from annotate.models import Heartbeat
+from evaluation.db.snapshot import snapshot
 from evaluation.errors import InputError
 from evaluation.text import printable
 
@@ -27,7 +25,7 @@ def back_up(path: Path) -> Manifest:
             f"There is nothing to back up: no installation is in {database_name()}. "
             f"{SAME_VARIABLES}"
         )
-    with schema_lock(), _snapshot():
+    with schema_lock(), snapshot():
         return write_backup(path)
 
 
@@ -50,20 +48,3 @@ def write_backup(path: Path) -> Manifest:
     except OSError as error:
         raise InputError(f"Can't write {printable(str(path))}: {error.strerror}.") from None
     return manifest
-
-
-@contextmanager
-def _snapshot() -> Iterator[None]:
-    """Let every query see the database as the first did. No writer waits."""
-    if connection.vendor == "postgresql":
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-            yield
-        return
-    # Not `atomic`, which begins by taking the write lock.
-    with connection.cursor() as cursor:
-        cursor.execute("BEGIN DEFERRED")
-    try:
-        yield
-    finally:
-        connection.rollback()

@@ -2,11 +2,12 @@
 
 import re
 import sqlite3
-from collections.abc import Callable
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from django.db import transaction
 from django.db.backends.sqlite3 import base
 
 from evaluation.db.sqlite_write_queue import processes_turn, writers_turn
@@ -80,6 +81,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._turn = ExitStack()
+        self._takes_lock = True
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> sqlite3.Connection:
         """Connect. A missing file reads as a database with no tables, and can't be written."""
@@ -96,7 +98,30 @@ class DatabaseWrapper(base.DatabaseWrapper):
         cursor: _Cursor = self.connection.cursor(factory=_Cursor)
         return cursor
 
+    @contextmanager
+    def pragma(self, name: str, value: int) -> Iterator[None]:
+        """Change one of the open connection's settings for a while."""
+        (before,) = self.connection.execute(f"PRAGMA {name}").fetchone()
+        self.connection.execute(f"PRAGMA {name} = {value}")
+        try:
+            yield
+        finally:
+            self.connection.execute(f"PRAGMA {name} = {before}")
+
+    @contextmanager
+    def atomic_without_lock(self) -> Iterator[None]:
+        """A transaction that is not in the write queue, and so must not write to the file."""
+        self._takes_lock = False
+        try:
+            with transaction.atomic(self.alias):
+                yield
+        finally:
+            self._takes_lock = True
+
     def _start_transaction_under_autocommit(self) -> None:
+        if not self._takes_lock:
+            self.cursor().execute("BEGIN DEFERRED")
+            return
         with ExitStack() as turn:
             if self.connection.file:
                 turn.enter_context(writers_turn(self.connection.file))
