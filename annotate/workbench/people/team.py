@@ -8,13 +8,14 @@ from django.utils.translation import gettext as _
 
 from annotate.accounts.access import lead_name, led_studies, study_or_404
 from annotate.accounts.across_rounds import rounds_led, same_assessor, same_lead
-from annotate.accounts.invitations import add_lead, invite, remove_lead, renew, revoke
+from annotate.accounts.invitations import add_lead, remove_lead, renew, revoke
 from annotate.accounts.models import Lead, User
 from annotate.accounts.revoking import links_to_renew
 from annotate.pages import as_id, asked, form_page, posted, posted_id, show_errors, show_link
 from annotate.readiness import check_readiness
 from annotate.workbench.page import render_page, warn_of_dropped
 from annotate.workbench.people import other_rounds
+from annotate.workbench.people.inviting import invite_assessors
 from evaluation.assessing.team import Workload, exclude, reassign_units, workloads
 from evaluation.criteria import type_of
 from evaluation.errors import InputError
@@ -68,7 +69,6 @@ def team(request: HttpRequest, slug: str) -> HttpResponse:
         "readiness": check_readiness(study) if is_first else None,
         "has_question": Stopping.of(study) is not None,
         "leads": study.leads.all(),
-        "names": posted(request, "name"),
     }
     return render_page(request, study, "team", context)
 
@@ -113,7 +113,7 @@ def check(request: HttpRequest, slug: str) -> HttpResponse:
 def _act(request: HttpRequest, study: Study, action: str) -> None:
     by = lead_name(request, study)
     if action == "invite":
-        _invite(request, study, by)
+        invite_assessors(request, study)
     elif action == "add_lead":
         name = posted(request, "username")
         if not (user := User.objects.filter(username__iexact=name, is_active=True).first()):
@@ -125,21 +125,6 @@ def _act(request: HttpRequest, study: Study, action: str) -> None:
     else:
         assessor = get_object_or_404(study.assessors, pk=posted_id(request, "assessor"))
         _manage(request, assessor, action, by)
-
-
-def _invite(request: HttpRequest, study: Study, by: str) -> None:
-    names = [name.strip() for name in posted(request, "name").split("\n") if name.strip()]
-    if known := study.assessors.filter(name__in=names).first():
-        raise InputError(
-            _("%s is on the team already. Renew their link, or choose another name.") % known.name
-        )
-    led = rounds_led(request, study)
-    links = invite(study, names or [""], role="assessor", by=by, led=led)
-    for name, link in links.items():
-        show_link(request, name, link)
-    linked = Assessor.objects.team().filter(name__in=links).exclude(links=None)
-    other_rounds.say_where_else(request, study, [each for each in led if linked.filter(study=each)])
-    other_rounds.warn_of_later_rounds(request, study, links, role="assessor")
 
 
 def _remove_lead(request: HttpRequest, lead: Lead, by: str) -> None:
