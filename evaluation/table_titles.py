@@ -5,6 +5,7 @@ from evaluation.text import gettext_noop
 
 TITLES = {
     "looks": gettext_noop("What the looks found"),
+    "main_table": gettext_noop("Main table"),
     "scores": gettext_noop("Scores"),
     "unit_scores": gettext_noop("Scores by unit"),
     "label_shares": gettext_noop("Shares of the labels"),

@@ -11,6 +11,7 @@ from django.db.models import F, Q
 
 from evaluation.db.prepared import Prepared
 from evaluation.models.number_field import NumberField
+from evaluation.models.usual_texts import USUAL_CRITERION, USUAL_SETUP, as_read, setup_caption
 from evaluation.text import NAME_LENGTH, plain_number
 
 MOST_SCALE_STEPS = 100
@@ -123,9 +124,9 @@ class Study(models.Model):
             setup=self.setups.filter(is_default=False).exists(),
         )
         if not self.criteria.exists():
-            self.criteria.create(name="quality", is_default=True)
+            self.criteria.create(name=USUAL_CRITERION, is_default=True)
         if not self.setups.exists():
-            self.setups.create(name="open", is_default=True)
+            self.setups.create(name=USUAL_SETUP, is_default=True)
 
     def drop_unused_defaults(self, *, criterion: bool, setup: bool) -> None:
         if criterion:
@@ -218,7 +219,9 @@ class Criterion(NamedModel):
     @property
     def caption(self) -> str:
         """What pages call it. Files go by its name."""
-        return self.title or self.name
+        if self.title or self.type != self.USUAL_TYPE:
+            return self.title or self.name
+        return as_read(self.name, USUAL_CRITERION)
 
     @property
     def points(self) -> tuple[float, ...]:
@@ -294,6 +297,11 @@ class Setup(NamedModel):
     # Whether it came from the round before.
     is_kept = models.BooleanField(default=False, editable=False)
     is_default = models.BooleanField(default=False, editable=False)
+
+    @property
+    def caption(self) -> str:
+        """What pages call it. Files go by its name."""
+        return setup_caption(self.name)
 
     @property
     def is_choice(self) -> bool:

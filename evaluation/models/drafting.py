@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from evaluation.models.design import Endpoint, Study
 from evaluation.models.units import Unit
+from evaluation.models.usual_texts import USUAL_GUIDELINE
 from evaluation.models.work import Assessor
 from evaluation.text import NAME_LENGTH
 
@@ -15,16 +16,6 @@ MOST_PER_SOURCE = 20
 MOST_ROUNDS = 10
 #: The tag that holds the id of a unit's source.
 SOURCE_TAG = "source_id"
-
-DEFAULT_GUIDELINE = """\
-Write survey statements about the keyword, which people answer on five points from “strongly \
-disagree” to “strongly agree”.
-
-- Take up an issue in the source on which reasonable people differ. It has no right answer.
-- Make one claim, in one plain sentence, with no double negative.
-- Word it neutrally, so that neither side would call it unfair.
-- It must be clear to someone who has not read the source. Don’t mention the source.
-- Add no fact that the source lacks, and name no private person."""
 
 
 class Drafting(models.Model):
@@ -43,7 +34,7 @@ class Drafting(models.Model):
 
     @property
     def wording(self) -> str:
-        return self.guideline.strip() or DEFAULT_GUIDELINE
+        return self.guideline.strip() or USUAL_GUIDELINE
 
     @property
     def has_model(self) -> bool:

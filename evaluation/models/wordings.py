@@ -5,9 +5,10 @@ from django.db.models import Max
 
 from evaluation.models.design import Criterion, Study
 from evaluation.models.survey import Background
+from evaluation.text import gettext_noop
 
 #: What a study asks of a pair if it has no question of its own.
-USUAL_QUESTION = "Which answer is better?"
+USUAL_QUESTION = gettext_noop("Which answer is better?")
 
 
 class Wording(models.Model):

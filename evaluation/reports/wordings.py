@@ -9,6 +9,8 @@ from django.utils.translation import gettext as _
 
 from evaluation.models import Study, Wording
 from evaluation.models.guards.rewording import answers_to, answers_under, current_wordings
+from evaluation.models.usual_texts import as_read
+from evaluation.models.wordings import USUAL_QUESTION
 from evaluation.tables.table import Table
 from evaluation.text import excerpt
 
@@ -110,7 +112,8 @@ def _reworded(
 
 
 def _in_brief(wording: Wording, *, with_labels: bool) -> str:
-    parts = [f"“{excerpt(wording.question)}”"] if wording.question else []
+    question = as_read(wording.question, USUAL_QUESTION)
+    parts = [f"“{excerpt(question)}”"] if question else []
     if with_labels:
         parts += [f"{point} = {excerpt(label)}" for point, label in wording.labels.items()]
     return ", ".join(parts) or _("no description")

@@ -11,6 +11,7 @@ from django.utils.translation import ngettext
 
 from evaluation.criteria import type_of
 from evaluation.models import Criterion, Preference, Rating, Setup, Unit
+from evaluation.models.usual_texts import setup_caption
 from evaluation.reports.caveats import retired_sentence
 from evaluation.reports.formatting import count_range
 from evaluation.reports.judge_parts.sections import judged_measures
@@ -87,7 +88,7 @@ def _answers(results: Results, setup: str) -> Iterator[str]:
         return
     systems, units = sorted(set(answers["system"].unique())), answers["unit"].nunique()
     if everything["setup"].nunique() > 1:
-        yield _("Setup “%s”:") % setup
+        yield _("Setup “%s”:") % setup_caption(setup)
     yield ngettext(
         "We evaluated %(count)s system (%(names)s) on %(units)s.",
         "We evaluated %(count)s systems (%(names)s) on %(units)s.",
