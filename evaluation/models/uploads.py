@@ -10,7 +10,8 @@ from evaluation.models.work import new_token
 class Upload(models.Model):
     """A file between its preview and its load. It is here so that any web process can load it."""
 
-    study = models.ForeignKey(Study, models.CASCADE, related_name="uploads")
+    #: None while the file is to start a study, so that an abandoned preview leaves none behind.
+    study = models.ForeignKey(Study, models.CASCADE, related_name="uploads", null=True, blank=True)
     token = models.CharField(max_length=24, default=new_token, unique=True)
     table = models.CharField(max_length=30)
     name = models.TextField()
