@@ -21,8 +21,7 @@ def remember_link(request: HttpRequest, link: Link) -> None:
     held = request.session.get("links", [])
     if link_key(link.digest) not in map(link_key, held):
         request.session.cycle_key()
-        held = [*held, link.digest]
-    request.session["links"] = held
+        request.session["links"] = [*held, link.digest]
 
 
 def forget_links(request: HttpRequest, assessor: Assessor) -> None:

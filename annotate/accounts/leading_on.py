@@ -8,6 +8,7 @@ from django.views.defaults import page_not_found
 
 from annotate.accounts.models import Link, link_key, same_links
 from evaluation.assessing.planning import ensure_plan
+from evaluation.db.sqlite_write_queue import wait_without_limit
 from evaluation.models import Assessor
 from evaluation.studies.assessor_progress import assessor_progress
 from evaluation.studies.looks import take_looks
@@ -39,6 +40,7 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     """The page for 404, unless it is a bookmark of a desk in a round that has been deleted."""
     match = request.resolver_match
     if match and match.view_name in ("desk:resume", "desk:task", "desk:units"):
+        wait_without_limit()
         token = match.kwargs["desk"]
         key = request.session.get(_DESKS, {}).get(token)
         is_gone = key and not Assessor.objects.filter(token=token).exists()

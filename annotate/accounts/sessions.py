@@ -1,10 +1,13 @@
 """Django's database sessions, with the query that every request makes compiled once."""
 
+from contextlib import suppress
+
 from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from evaluation.db.prepared import Prepared
+from evaluation.db.sqlite_write_queue import BusyError
 
 _live = Prepared(lambda key, now: Session.objects.filter(session_key=key, expire_date__gt=now))
 
@@ -14,3 +17,8 @@ class SessionStore(db.SessionStore):
         if (found := _live.first(self.session_key, timezone.now())) is None:
             self._session_key = None
         return found
+
+    def save(self, must_create: bool = False) -> None:
+        """Save it, unless a page that only reads would wait. At worst a message is shown again."""
+        with suppress(BusyError):
+            super().save(must_create)

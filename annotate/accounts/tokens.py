@@ -1,11 +1,13 @@
 """Issuing API tokens, and finding whose one is."""
 
+from contextlib import suppress
 from datetime import timedelta
 
 from django.utils import timezone
 
 from annotate.accounts.credentials import digest, new_secret
 from annotate.accounts.models import Token, User
+from evaluation.db.sqlite_write_queue import BusyError, patience
 
 # So that a scanner for leaked secrets can tell one.
 _PREFIX = "nunchi_"
@@ -23,5 +25,7 @@ def token_user(secret: str) -> User | None:
     if (token := tokens.select_related("user").first()) is None:
         return None
     if token.used_at is None or timezone.now() - token.used_at > _USE_NOTED_EVERY:
-        tokens.update(used_at=timezone.now())
+        # If somebody is writing, a later request notes it.
+        with patience(0), suppress(BusyError):
+            tokens.update(used_at=timezone.now())
     return token.user

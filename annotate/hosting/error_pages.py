@@ -16,6 +16,7 @@ from annotate.hosting.outages import find_outage
 
 _log = logging.getLogger(__name__)
 _UNAVAILABLE = "The database can't be reached, or the server's disk is full. Try again shortly."
+_UPDATING = "The study is being updated. Try again shortly."
 
 
 @cache
@@ -58,6 +59,15 @@ def _unavailable(request: HttpRequest) -> HttpResponse:
         return JsonResponse(body, status=503, headers=headers)
     # Without the request, whose user and messages are in the database.
     return HttpResponse(render_to_string("503.html"), status=503, headers=headers)
+
+
+def updating(request: HttpRequest) -> HttpResponse:
+    """The reply of a page whose figures can't be brought up to date just now."""
+    headers = {"Retry-After": "2", "Cache-Control": "no-store"}
+    if _is_from_script(request):
+        return JsonResponse(errors.error_body("updating", _UPDATING), status=503, headers=headers)
+    page = render_to_string("updating.html")
+    return HttpResponse(page, status=503, headers=headers | {"Refresh": "2"})
 
 
 def _is_from_script(request: HttpRequest) -> bool:

@@ -11,14 +11,15 @@ from importlib import import_module
 from typing import Any
 
 from django.conf import settings
-from django.db import connections
+from django.db import connection, connections
 
 from annotate.hosting.database import empty_write_ahead_log, make_home
 from annotate.hosting.worker import SupervisedWorker, work
 from evaluation.errors import InputError
 
 DEFAULT_PORT = 8000
-_THREADS = 4
+# On SQLite each save holds a thread while a load has the lock, and readers must still find one.
+_THREADS = 32 if connection.vendor == "sqlite" else 4
 _GUNICORN = {
     # Threads, or a browser's idle spare connection would hold up a whole worker.
     "worker_class": "gthread",

@@ -3,6 +3,7 @@
 from django import template
 from django.utils.translation import gettext as _
 
+from evaluation.db.sqlite_write_queue import BusyError, patience
 from evaluation.models import Crowd, Study
 from evaluation.reports.work_counts import invited
 from evaluation.studies.progress import State, study_progress
@@ -16,7 +17,11 @@ def standing(study: Study) -> str:
         return _("Closed") if study.closed else _("Paused")
     # A list must not wait for the plan of each study that nobody works on.
     is_asked = invited(study).exists() or Crowd.objects.filter(study=study).exists()
-    progress = study_progress(study) if is_asked or study.is_answered else []
+    try:
+        with patience(0):
+            progress = study_progress(study) if is_asked or study.is_answered else []
+    except BusyError:
+        return _("Being updated")
     states = {work.state for work in progress}
     if states == {State.FINISHED}:
         return _("Finished")

@@ -7,6 +7,7 @@ from django.db.models import F, Q, QuerySet, TextField, Value
 
 from evaluation.asking.own_names import OwnNameFinder, mask
 from evaluation.assessing.transcripts.steps import spoken_in
+from evaluation.db.sqlite_write_queue import BusyError
 from evaluation.models import Answer, Setup, Study, Unit
 from evaluation.models.conversations import MOST_TURNS
 from evaluation.models.messages import Message
@@ -102,13 +103,15 @@ def naming_answers(study: Study) -> QuerySet[Answer]:
 
 
 def undecided_answers(study: Study) -> int:
-    """Count the naming answers that assessors see unmasked, though the lead hasn't chosen so."""
+    """Count the naming answers that assessors see unmasked, though the lead hasn't chosen so.
+
+    Every page warns of them, so the warning is left out while new answers can't be searched.
+    """
     if study.mask_names:
         return 0
     shown = Q(setup__format=Setup.Format.OPEN) | Q(setup__pairwise__assessors_per_pair__gt=0)
-    return (
-        naming_answers(study)
-        .filter(shown, masked=None)
-        .exclude(unit__role=Unit.Role.RETIRED)
-        .count()
-    )
+    try:
+        naming = naming_answers(study)
+    except BusyError:
+        return 0
+    return naming.filter(shown, masked=None).exclude(unit__role=Unit.Role.RETIRED).count()

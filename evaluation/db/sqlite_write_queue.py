@@ -8,13 +8,56 @@ before 3.51.3 a write at that moment can corrupt the database. The queue keeps t
 import os
 import sys
 import threading
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
+import time
+from collections.abc import Callable, Iterator
+from contextlib import (
+    AbstractContextManager,
+    ExitStack,
+    closing,
+    contextmanager,
+    nullcontext,
+    suppress,
+)
+from contextvars import ContextVar
 
 from django.db import connection
 
 _threads = threading.RLock()
 _own = threading.local()
+_patience: ContextVar[float | None] = ContextVar("patience", default=None)
+_PAUSE = 0.002
+
+
+class BusyError(Exception):
+    """Another writer kept the turn for longer than the `patience` in force. Nothing was written."""
+
+
+@contextmanager
+def patience(seconds: float | None) -> Iterator[None]:
+    """Limit how long each write in the block waits for its turn. None is no limit."""
+    before = _patience.set(seconds)
+    try:
+        yield
+    finally:
+        _patience.reset(before)
+
+
+def wait_without_limit() -> None:
+    """Lift the limit for the rest of the `patience` block."""
+    _patience.set(None)
+
+
+def write_soon(write: Callable[[], object]) -> None:
+    """Write now, or if `patience` runs out, from a thread that waits for its turn."""
+
+    def later() -> None:
+        with patience(None), closing(connection):
+            write()
+
+    try:
+        write()
+    except BusyError:
+        threading.Thread(target=later, name="write_soon").start()
 
 
 def threads_turn() -> AbstractContextManager[object]:
@@ -31,12 +74,37 @@ def writers_turn(database: str) -> Iterator[None]:
     if vars(_own).get("has_turn"):
         yield
         return
-    with _threads, processes_turn(database, wait=True):
+    seconds = _patience.get()
+    with _turn(database) if seconds is None else _turn_within(database, seconds):
         _own.has_turn = True
         try:
             yield
         finally:
             _own.has_turn = False
+
+
+@contextmanager
+def _turn(database: str) -> Iterator[None]:
+    with _threads, processes_turn(database, wait=True):
+        yield
+
+
+@contextmanager
+def _turn_within(database: str, seconds: float) -> Iterator[None]:
+    deadline = time.monotonic() + seconds
+    if not _threads.acquire(timeout=seconds):
+        raise BusyError
+    try:
+        while True:
+            with processes_turn(database, wait=False) as is_locked:
+                if is_locked:
+                    yield
+                    return
+            if time.monotonic() >= deadline:
+                raise BusyError
+            time.sleep(_PAUSE)
+    finally:
+        _threads.release()
 
 
 @contextmanager
