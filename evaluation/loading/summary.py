@@ -44,6 +44,10 @@ class Summary:
     dropped: int = 0
     #: Among the notes, if a system's first answers came to a study that has been rated.
     round_note: str = ""
+    #: Among the notes: which headers were read as which columns, by the columns' own names.
+    renamed_note: str = ""
+    #: Among the warnings: those that matter only if systems are asked to choose an option.
+    choice_warnings: list[str] = field(default_factory=list)
 
     def tally(self, table: str) -> Tally:
         return self.tallies.setdefault(table, Tally())
