@@ -55,3 +55,14 @@ class InputError(Exception):
     def joining(cls, errors: Sequence["InputError"]) -> "InputError":
         flag = next((error.flag for error in errors if error.flag), "")
         return cls.listing([problem for error in errors for problem in error.problems], flag=flag)
+
+
+class SettingError(InputError):
+    """A setting that can't be. Files and the API name it by its key, which a page never shows.
+
+    `cause` follows the name of the setting. `sentence`, if there is one, says it all for a page.
+    """
+
+    def __init__(self, key: str, cause: str, *, sentence: str = "") -> None:
+        super().__init__(f"{key}: {cause}")
+        self.key, self.cause, self.sentence = key, cause, sentence

@@ -6,7 +6,7 @@ from django.db.models import Q
 
 from annotate.accounts.invitations import add_lead
 from annotate.accounts.models import Link, User
-from evaluation.models import Study
+from evaluation.models import Assessor, Study
 from evaluation.studies.rounds.starting import start_round
 
 
@@ -23,8 +23,9 @@ def start_round_with_team(
     """Start the next round, for all who can open this one. The `user` who does so leads it too."""
     with study.locked():
         new = start_round(study, slug, keep=keep, title=title, baseline=baseline, by=by)
-        new.assessors.filter(previous__links=None).delete()
-        assessors = {assessor.previous_id: assessor for assessor in new.assessors.all()}
+        invited = dict(study.assessors.exclude(links=None).values_list("name", "id"))
+        new.assessors.filter(name__in=study.assessors.filter(links=None).values("name")).delete()
+        assessors: dict[int | None, Assessor] = {invited[a.name]: a for a in new.assessors.all()}
         leads = {
             lead.pk: new.leads.create(name=lead.name, user_id=lead.user_id)
             for lead in study.leads.all()

@@ -16,17 +16,6 @@ class Migration(migrations.Migration):
             field=models.BooleanField(default=False, editable=False),
         ),
         migrations.AddField(
-            model_name="assessor",
-            name="previous",
-            field=models.ForeignKey(
-                editable=False,
-                null=True,
-                on_delete=django.db.models.deletion.SET_NULL,
-                related_name="successors",
-                to="evaluation.assessor",
-            ),
-        ),
-        migrations.AddField(
             model_name="setup",
             name="is_kept",
             field=models.BooleanField(default=False, editable=False),

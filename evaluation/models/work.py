@@ -46,10 +46,6 @@ class Assessor(NamedModel):
     # A lead can see which system gave which answer, so the report says that one judged.
     is_lead = models.BooleanField(default=False)
     attributes = models.JSONField(default=dict, blank=True)
-    # The same person in the round before, whose links lead here.
-    previous = models.ForeignKey(
-        "self", models.SET_NULL, null=True, editable=False, related_name="successors"
-    )
     practised_earlier = models.BooleanField(default=False, editable=False)
 
     objects = AssessorManager()

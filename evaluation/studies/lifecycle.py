@@ -4,7 +4,7 @@ from itertools import count
 from typing import Any
 
 from django.db import IntegrityError, transaction
-from django.db.models import OuterRef, QuerySet
+from django.db.models import QuerySet
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
@@ -14,7 +14,6 @@ from evaluation.loading.transaction import check_slug
 from evaluation.models import (
     Activity,
     Answer,
-    Assessor,
     Call,
     GenerationRun,
     Opinion,
@@ -161,5 +160,3 @@ def _join_rounds_around(study: Study) -> None:
     later = study.next_rounds.order_by("id")
     if first := study.previous_round or later.first():
         later.exclude(pk=first.pk).update(previous_round=first)
-    earlier = Assessor.objects.filter(pk=OuterRef("previous")).values("previous")
-    Assessor.objects.filter(previous__study=study).update(previous=earlier)

@@ -91,7 +91,6 @@ def _copy_assessors(study: Study, new: Study) -> None:
     Assessor.objects.bulk_create(
         Assessor(
             study=new,
-            previous=assessor,
             name=assessor.name,
             is_lead=assessor.is_lead,
             attributes=assessor.attributes,

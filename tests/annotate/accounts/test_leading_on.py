@@ -80,8 +80,7 @@ def test_a_deleted_round_breaks_no_link_and_no_bookmark(kim, deleted):
         assert "answer 1 u" in kim.get(path).texts
     assert Client().get(kim.link, follow=True).request["PATH_INFO"].startswith(desk("u"))
     assert Client().get(bookmarks[2]).status_code == 404
-    later = study("u").assessors.get()
-    assert later.previous.study == later.study.previous_round != later.study
+    assert study("u").previous_round.slug == "st".replace(deleted, "")
 
 
 def test_the_excluded_and_the_revoked_stay_behind(kim):
