@@ -19,7 +19,7 @@ from annotate.workbench.data import (
 )
 from annotate.workbench.design import design_pages, judge_page, planner, question_page
 from annotate.workbench.people import survey, team
-from annotate.workbench.results import disagreements, downloads, evidence, report, trust
+from annotate.workbench.results import disagreements, downloads
 
 urlpatterns = [
     path("", studies.home, name="study"),
@@ -60,11 +60,7 @@ urlpatterns = [
     path("survey/", survey.survey_status, name="survey"),
     path("results/questions/", survey.questions, name="questions"),
     path("check/", team.check, name="check"),
-    path("results/", report.results, name="results"),
-    path("results/evidence/", evidence.evidence, name="evidence"),
-    path("results/trust/", trust.trust, name="trust"),
-    path("results/units/", evidence.units, name="unit_results"),
-    path("results/units/<int:pk>/", evidence.unit, name="unit_results"),
+    path("results/", include("annotate.workbench.results.urls")),
     path("planner/", planner.planner, name="planner"),
     path("tables/<slug:table>.<slug:format>", downloads.download, name="table"),
     path("disagreements/", disagreements.disagreements, name="disagreements"),
