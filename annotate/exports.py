@@ -1,42 +1,51 @@
 """Exporting tables, reports, plots and bundles, for pages, the API and commands. Each is logged.
 
+Each is read from one snapshot, so it holds no write lock and waits for none.
+
 Reports are imported inside functions, because pandas, SciPy and matplotlib would slow every
 command's start.
 """
 
 import tomllib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, TypedDict, TypeVar, Unpack
 
 from django.conf import settings
 from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
-from evaluation.criteria import type_of
+from annotate.export_log import log_exports
+from evaluation.db.snapshot import snapshot
 from evaluation.errors import InputError
 from evaluation.generation.pasting import prompt_sheet
-from evaluation.models import Activity, Preference, Rating, Study
+from evaluation.models import Activity, Participant, Rating, Study
 from evaluation.models.activity import BY_COMMAND, BY_UPGRADE
-from evaluation.reports import export
+from evaluation.reports import export, main_table
+from evaluation.reports.draft_tables import HISTORY
 from evaluation.reports.publishing.pseudonyms import Pseudonyms, assessor_pseudonyms
-from evaluation.reports.raw_tables import raw_names
 from evaluation.reports.team.participants import participants
 from evaluation.studies.looks import prepare_results
 from evaluation.studies.progress import progress_table
 from evaluation.studies.rounds.differences import rounds_table
 from evaluation.studies.team_table import team_table
+from evaluation.table_titles import table_title
 from evaluation.tables.table import Table
 from evaluation.tables.typesetting.display import Display, plain_display
 from evaluation.tables.typesetting.latex import latex_document, latex_tables
 from evaluation.tables.typesetting.markdown import markdown_document, markdown_tables
 from evaluation.tables.writing import FORMATS, write_file
-from evaluation.text import listed
+from evaluation.text import listed, quoted
 
 if TYPE_CHECKING:
     from evaluation.reports.layout import Report
+    from evaluation.reports.publishing.paper_table import PaperTable
     from evaluation.reports.results import Results
+
+_Narrow = Callable[[Table], Table]
+_Piece = TypeVar("_Piece", str, bytes)
 
 _TABLE_WRITERS = {"tex": latex_tables, "md": markdown_tables}
 _DOCUMENT_WRITERS = {"tex": latex_document, "md": markdown_document}
@@ -52,12 +61,51 @@ class Export:
     warnings: Sequence[str] = ()
 
 
-class TableOptions(TypedDict, total=False):
+class MainTableOptions(TypedDict, total=False):
+    """The options that only the main table takes."""
+
+    intervals: bool
+    #: Whether a scale's scores are on its own points, and not on 0-100.
+    points: bool
+    #: These narrow it to one criterion, or accuracy, and to one setup.
+    measure: str
+    setup: str
+
+
+class TableOptions(MainTableOptions, total=False):
     """The options of `read_table`."""
 
+    #: Narrows the prompts.
     systems: Sequence[str]
+    #: A tag to split results by.
     split: str
+    #: The studies that the reader may open. Without it, `rounds` shows no other round.
     among: QuerySet[Study] | None
+
+
+def main_table_options(query: Mapping[str, Any]) -> MainTableOptions:
+    """Those that an address gives, as in ?intervals=no&scale=points&measure=quality."""
+    options = MainTableOptions()
+    for key, allowed in {"intervals": ("yes", "no"), "scale": ("100", "points")}.items():
+        if (value := query.get(key)) and value not in allowed:
+            refusal = _("%(option)s can’t be %(value)s. It is one of: %(allowed)s")
+            words = {"option": key, "value": quoted(value), "allowed": ", ".join(allowed)}
+            raise InputError(refusal % words)
+    if query.get("intervals") == "no":
+        options["intervals"] = False
+    if query.get("scale") == "points":
+        options["points"] = True
+    if measure := query.get("measure"):
+        options["measure"] = measure
+    if setup := query.get("setup"):
+        options["setup"] = setup
+    return options
+
+
+def has_points(study: Study) -> bool:
+    """Whether the main table can be had on a scale's own points."""
+    criteria = filter(main_table.has_points, study.criteria.all())
+    return any(Rating.objects.filter(criterion=criterion).exists() for criterion in criteria)
 
 
 def _activity(study: Study) -> Table:
@@ -79,12 +127,13 @@ def _rated_answers(study: Study) -> Table:
 
 
 def _preference_pairs(study: Study) -> Table:
+    from evaluation.reports.observations import observe
     from evaluation.reports.training.preference_pairs import preference_pairs
 
-    return preference_pairs(study)
+    return preference_pairs(study, observe(study))
 
 
-PROMPTS, ROUNDS = "prompts", "rounds"
+MAIN_TABLE, PROMPTS, ROUNDS = main_table.MAIN_TABLE, "prompts", "rounds"
 _FOR_TRAINING = {"rated_answers": _rated_answers, "preference_pairs": _preference_pairs}
 #: The tables that only a lead gets. No bundle, workbook or report holds them.
 _FOR_LEADS: dict[str, Callable[..., Table]] = {
@@ -97,49 +146,90 @@ _FOR_LEADS: dict[str, Callable[..., Table]] = {
     ROUNDS: rounds_table,
     **_FOR_TRAINING,
 }
-TABLES = (*export.TABLES, *_FOR_LEADS)
+TABLES = (MAIN_TABLE, *export.TABLES, *_FOR_LEADS)
+_RESULTS = {MAIN_TABLE, *export.RESULTS}
 #: The tables that rest on inherited ratings or on the looks.
-_PREPARED = {*export.RESULTS, *_FOR_TRAINING, "ratings", "team"}
+_PREPARED = {*_RESULTS, *_FOR_TRAINING, "ratings", "team"}
+#: The tables that may plan work or take a look as they are read, which no snapshot can.
+_PLANNING = ("progress", ROUNDS)
 
 
-def table_names(study: Study) -> list[str]:
-    """The tables to list for a study. Any other of `TABLES` can still be read."""
-    scored = [criterion for criterion in study.criteria.all() if type_of(criterion).has_score]
-    is_rated = Rating.objects.filter(criterion__in=scored).exists()
-    applies = {
-        **dict.fromkeys((*export.RESULTS, *export.RAW), False),
-        **dict.fromkeys((*export.result_names(study), *raw_names(study)), True),
-        "team": study.assessors.exists(),
-        ROUNDS: bool(study.previous_round_id) or study.next_rounds.exists(),
-        "rated_answers": is_rated,
-        "preference_pairs": is_rated or Preference.objects.filter(assessor__study=study).exists(),
-    }
-    return [name for name in TABLES if applies.get(name, True)]
+@contextmanager
+def _prepared_snapshot(study: Study) -> Iterator[None]:
+    prepare_results(study)
+    with snapshot():
+        yield
 
 
-def read_table(
-    study: Study,
-    name: str,
-    *,
-    systems: Sequence[str] = (),
-    split: str = "",
-    among: QuerySet[Study] | None = None,
-) -> Table:
-    """Any table by name. `systems` narrows the prompts, and `split` is a tag to split by.
+def table_names(study: Study, results: "Results | None" = None) -> list[str]:
+    """The tables that have rows. Any other of `TABLES` can still be read.
 
-    `among` are the studies that the reader may open. Without it, `rounds` shows no other round.
+    Pass the study's `results` if they are at hand, and its judgments aren't read again.
     """
-    if name not in export.RESULTS:
-        _refuse_split(split)
-    if systems and name != PROMPTS:
+    from evaluation.reports.filled_tables import filled_tables, has_rows
+    from evaluation.reports.results import Results
+
+    has_progress = has_rows(progress_table(study).rows)
+    with _prepared_snapshot(study):
+        for_leads = {
+            PROMPTS: has_rows(prompt_sheet(study).rows),
+            "activity": study.activities.exists(),
+            "participants": Participant.objects.filter(crowd__study=study).exists(),
+            **dict.fromkeys(("pseudonyms", "team"), study.assessors.exists()),
+            "progress": has_progress,
+            ROUNDS: bool(study.previous_round_id) or study.next_rounds.exists(),
+        }
+        filled = filled_tables(results or Results(study))
+    return [name for name in TABLES if name in filled or for_leads.get(name)]
+
+
+@contextmanager
+def _reading(study: Study, name: str, options: TableOptions) -> Iterator[None]:
+    """Refuse the options that the table doesn't take, and open the snapshot to read it in."""
+    if name not in _RESULTS:
+        _refuse_split(options.get("split", ""))
+    if options.get("systems") and name != PROMPTS:
         raise InputError(_("Only the table prompts can be narrowed to some systems."))
+    is_shaped = any(map(options.get, ("points", "measure", "setup")))
+    if name != MAIN_TABLE and (is_shaped or not options.get("intervals", True)):
+        raise InputError(
+            _("Only the main table has a choice of intervals, scale, measure and setup.")
+        )
     if name in _PREPARED:
         prepare_results(study)
+    with nullcontext() if name in _PLANNING else snapshot():
+        yield
+
+
+def read_table(study: Study, name: str, **options: Unpack[TableOptions]) -> Table:
+    """Any table by name. A raw table's rows are read only as they are asked for."""
+    with _reading(study, name, options):
+        return _table(study, name, options)
+
+
+def _table(study: Study, name: str, options: TableOptions) -> Table:
+    split, among = options.get("split", ""), options.get("among")
+    if name == MAIN_TABLE:
+        from evaluation.reports.results import Results
+
+        return _paper_table(Results(study, split=split), options).table()
     if name not in _FOR_LEADS:
         return export.export_table(study, name, split=split)
     among = Study.objects.filter(pk=study.pk) if among is None else among
-    arguments: dict[str, list[object]] = {PROMPTS: [systems], ROUNDS: [among]}
+    arguments: dict[str, list[object]] = {PROMPTS: [options.get("systems", ())], ROUNDS: [among]}
     return _FOR_LEADS[name](study, *arguments.get(name, ()))
+
+
+def _paper_table(results: "Results", options: TableOptions) -> "PaperTable":
+    from evaluation.reports.publishing.paper_table import PaperTable
+
+    return PaperTable(
+        results,
+        intervals=options.get("intervals", True),
+        points=options.get("points", False),
+        measure=options.get("measure", ""),
+        setup=options.get("setup", ""),
+    )
 
 
 def _refuse_split(split: str) -> None:
@@ -147,43 +237,105 @@ def _refuse_split(split: str) -> None:
         raise InputError(_("Only results can be split by a tag, and not raw tables or the bundle."))
 
 
-def _refuse_for_paper(name: str) -> None:
-    """LaTeX and Markdown are laid out with every row in memory."""
-    if name in _FOR_TRAINING:
-        raise InputError(_("%s is too long for a paper. Export it as JSONL or CSV.") % name)
-
-
 def log_export(study: Study, name: str, format: str, *, split: str = "", by: str) -> None:
-    details = {"split": split} if split else {}
-    Activity.log(study, Activity.Action.EXPORT, f"{name}.{format}", by=by, **details)
+    log_exports(study, [name], format, split=split, by=by)
 
 
 def export_text(
     study: Study, name: str, format: str, *, by: str, **options: Unpack[TableOptions]
 ) -> Iterator[str]:
     """A table in a format that is text, without the byte-order mark that a file may need."""
-    split = options.get("split", "")
     if format in FORMATS:
-        pieces = FORMATS[format].write(read_table(study, name, **options))
+        pieces = _written(study, name, FORMATS[format].write, options, is_streamed=True)
     else:
-        _refuse_for_paper(name)
-        if name in export.RESULTS and not options.get("systems"):
-            displays = _paper_tables(study, name, split)
-        else:
-            displays = [plain_display(read_table(study, name, **options), name)]
-        pieces = iter(list(_TABLE_WRITERS[format](displays)))
-    log_export(study, name, format, split=split, by=by)
+        pieces = iter(_typeset(study, name, format, None, options))
+    log_export(study, name, format, split=options.get("split", ""), by=by)
     return pieces
 
 
-def _paper_tables(study: Study, name: str, split: str) -> list[Display]:
+def export_file(
+    study: Study,
+    name: str,
+    format: str,
+    narrow: _Narrow | None = None,
+    *,
+    by: str,
+    **options: Unpack[TableOptions],
+) -> Iterable[bytes]:
+    """A table, or the rows that `narrow` leaves. In LaTeX or Markdown those are plain."""
+
+    def write(table: Table) -> Iterator[bytes]:
+        return write_file(narrow(table) if narrow else table, format)
+
+    if format in FORMATS:
+        pieces = _written(study, name, write, options, is_streamed=not FORMATS[format].binary)
+    else:
+        pieces = map(str.encode, _typeset(study, name, format, narrow, options))
+    log_export(study, name, format, split=options.get("split", ""), by=by)
+    return pieces
+
+
+def export_narrowed(
+    study: Study,
+    name: str,
+    format: str,
+    narrow: _Narrow,
+    *,
+    by: str,
+    **options: Unpack[TableOptions],
+) -> Iterable[bytes]:
+    return export_file(study, name, format, narrow, by=by, **options)
+
+
+def _written(
+    study: Study,
+    name: str,
+    write: Callable[[Table], Iterator[_Piece]],
+    options: TableOptions,
+    *,
+    is_streamed: bool,
+) -> Iterator[_Piece]:
+    """Any refusal comes at once. A stored table is then read anew, while it is being sent."""
+
+    def stream() -> Iterator[_Piece]:
+        with snapshot():
+            yield from write(_table(study, name, options))
+
+    with _reading(study, name, options):
+        pieces = write(_table(study, name, options))
+    return stream() if is_streamed and name in (*export.RAW, *HISTORY) else pieces
+
+
+def _typeset(
+    study: Study, name: str, format: str, narrow: _Narrow | None, options: TableOptions
+) -> list[str]:
+    """LaTeX or Markdown, which is laid out with every row in memory. Results have pseudonyms."""
+    if name in _FOR_TRAINING:
+        raise InputError(_("%s is too long for a paper. Export it as JSONL or CSV.") % name)
+    with _reading(study, name, options):
+        if name in _RESULTS:
+            results, _warnings = _pseudonymized_results(study, options.get("split", ""))
+            if not narrow and (displays := _displays(results, name, options)):
+                return list(_TABLE_WRITERS[format](displays))
+            if name == MAIN_TABLE:
+                table = _paper_table(results, options).table()
+            else:
+                table = export.result_table(results, name)
+        else:
+            table = _table(study, name, options)
+        plain = plain_display(narrow(table) if narrow else table, table_title(name))
+    return list(_TABLE_WRITERS[format]([plain]))
+
+
+def _displays(results: "Results", name: str, options: TableOptions) -> list[Display]:
+    """The table as the report shows it, if it does."""
     from evaluation.reports.publishing.documents import table_displays
     from evaluation.reports.report import lay_out
 
-    results, _warnings = _pseudonymized_results(study, split)
+    if name == MAIN_TABLE:
+        return _paper_table(results, options).displays()
     report = lay_out(results)
-    shown = table_displays(_with_each_judge(report, results), name) or table_displays(report, name)
-    return shown or [plain_display(export.result_table(results, name), name)]
+    return table_displays(_with_each_judge(report, results), name) or table_displays(report, name)
 
 
 def _with_each_judge(report: "Report", results: "Results") -> "Report":
@@ -194,46 +346,12 @@ def _with_each_judge(report: "Report", results: "Results") -> "Report":
     return replace(report, sections=[*human, *(d.section() for d in judge_details(results))])
 
 
-def export_file(
-    study: Study, name: str, format: str, *, by: str, **options: Unpack[TableOptions]
-) -> Iterable[bytes]:
-    if format not in FORMATS:
-        return map(str.encode, export_text(study, name, format, by=by, **options))
-    pieces = write_file(read_table(study, name, **options), format)
-    log_export(study, name, format, split=options.get("split", ""), by=by)
-    return pieces
-
-
-def export_narrowed(
-    study: Study,
-    name: str,
-    format: str,
-    narrow: Callable[[Table], Table],
-    *,
-    by: str,
-    **options: Unpack[TableOptions],
-) -> Iterable[bytes]:
-    """Some of a table's rows. As LaTeX or Markdown, a result's are plain and have pseudonyms."""
-    split = options.get("split", "")
-    if format in FORMATS:
-        pieces = write_file(narrow(read_table(study, name, **options)), format)
-    else:
-        _refuse_for_paper(name)
-        if name in export.RESULTS and not options.get("systems"):
-            table = export.result_table(_pseudonymized_results(study, split)[0], name)
-        else:
-            table = read_table(study, name, **options)
-        pieces = map(str.encode, list(_TABLE_WRITERS[format]([plain_display(narrow(table), name)])))
-    log_export(study, name, format, split=split, by=by)
-    return pieces
-
-
 def read_report(study: Study, split: str) -> "Report":
     """The report for a lead's own eyes, which names the assessors."""
     from evaluation.reports.report import build_report
 
-    prepare_results(study)
-    return build_report(study, split=split)
+    with _prepared_snapshot(study):
+        return build_report(study, split=split)
 
 
 def _pseudonymized_results(study: Study, split: str) -> tuple["Results", list[str]]:
@@ -241,9 +359,7 @@ def _pseudonymized_results(study: Study, split: str) -> tuple["Results", list[st
     from evaluation.reports.publishing.small_groups import weighting_warnings
     from evaluation.reports.results import Results
 
-    prepare_results(study)
     results = Results(study, split=split)
-    # Read second, so that whoever is in the results has a pseudonym.
     pseudonyms = Pseudonyms(study, _lead_names(study))
     results.use_pseudonyms(pseudonyms, ungrouped=pseudonyms.personal_attributes)
     seen = results.observations
@@ -278,11 +394,13 @@ def export_report(study: Study, format: str, *, split: str = "", by: str) -> Exp
     """The whole report, or as `xlsx` the workbook, or as `zip` the release bundle."""
     if format == "zip":
         _refuse_split(split)
-        made = Export("bundle", *_bundle(study))
-    else:
-        results, warnings = _pseudonymized_results(study, split)
-        data = _workbook(results) if format == "xlsx" else _document(results, format).encode()
-        made = Export("report", data, warnings)
+    with _prepared_snapshot(study):
+        if format == "zip":
+            made = Export("bundle", *_bundle(study))
+        else:
+            results, warnings = _pseudonymized_results(study, split)
+            data = _workbook(results) if format == "xlsx" else _document(results, format).encode()
+            made = Export("report", data, warnings)
     log_export(study, made.name, format, split=split, by=by)
     return made
 
@@ -309,7 +427,7 @@ def _bundle(study: Study) -> tuple[bytes, list[str]]:
     from evaluation.studies.bundle_export import release_bundle
     from evaluation.studies.current_design import write_study_file
 
-    prepare_results(study)
+    study.refresh_from_db()
     design = tomllib.loads(write_study_file(study).decode())
     return release_bundle(study, design=design, leads=_lead_names(study))
 
@@ -321,11 +439,12 @@ def export_plots(
     from evaluation.reports.plots.drawing import draw_plot
     from evaluation.reports.report import lay_out
 
-    results, of_all = _pseudonymized_results(study, split)
-    report = lay_out(results)
-    plots = list(report.plots())
-    if only not in [name for name, _section, _plot in plots]:
-        plots = list(_with_each_judge(report, results).plots())
+    with _prepared_snapshot(study):
+        results, of_all = _pseudonymized_results(study, split)
+        report = lay_out(results)
+        plots = list(report.plots())
+        if only not in [name for name, _section, _plot in plots]:
+            plots = list(_with_each_judge(report, results).plots())
     drawn: list[Export] = []
     for name, section, plot in plots:
         if only in (None, name):
@@ -336,5 +455,5 @@ def export_plots(
                 heading += " · " + _("Incomplete or unbalanced: see the report.")
             data, warnings = draw_plot(plot, format, heading=heading)
             drawn.append(Export(name, data, warnings if drawn else of_all + warnings))
-            log_export(study, name, format, split=split, by=by)
+    log_exports(study, [made.name for made in drawn], format, split=split, by=by)
     return drawn

@@ -30,17 +30,18 @@ _BY_BACKGROUND = ("weights", "samples", "strata", "group_alignment", "group_wins
 def release_bundle(
     study: Study, *, design: dict[str, Any], leads: Collection[str]
 ) -> tuple[bytes, list[str]]:
-    """The file, and warnings for the lead alone. `design` is what the study file says."""
-    # Under the lock, so that a rating can't arrive between the raw tables and the results.
-    with study.locked():
-        pseudonyms = Pseudonyms(study, leads)
-        stored = {name: RAW[name](study) for name in raw_names(study)}
-        if not study.release_background:
-            # Beside weighted shares, each person's opinions can be solved for their background.
-            stored["opinions"] = Table(stored["opinions"].columns, [])
-        stored = {name: _in_memory(table) for name, table in stored.items()}
-        lists, results = column_list(study) | looks_file(study, pseudonyms.by_id), Results(study)
-        distributions = results.distributions
+    """The file, and warnings for the lead alone. `design` is what the study file says.
+
+    Call it in a snapshot, so that no rating arrives between the raw tables and the results.
+    """
+    pseudonyms = Pseudonyms(study, leads)
+    stored = {name: RAW[name](study) for name in raw_names(study)}
+    if not study.release_background:
+        # Beside weighted shares, each person's opinions can be solved for their background.
+        stored["opinions"] = Table(stored["opinions"].columns, [])
+    stored = {name: _in_memory(table) for name, table in stored.items()}
+    lists, results = column_list(study) | looks_file(study, pseudonyms.by_id), Results(study)
+    distributions = results.distributions
     design = pseudonyms.design(design)
     raw = {raw_path(name): pseudonyms.table(name, table) for name, table in stored.items()}
     results.use_pseudonyms(pseudonyms, ungrouped=pseudonyms.unasked_attributes)

@@ -1,11 +1,19 @@
 import sys
+from argparse import BooleanOptionalAction
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotate.exports import TABLE_FORMATS, TABLES, export_file, export_report, export_text
+from annotate.exports import (
+    TABLE_FORMATS,
+    TABLES,
+    MainTableOptions,
+    export_file,
+    export_report,
+    export_text,
+)
 from annotate.management.base import NunchiCommand, find_study, write_output
 from evaluation.errors import InputError
 from evaluation.models import Study
@@ -17,7 +25,7 @@ _BINARY = {"xlsx": "A workbook", "zip": "A bundle"}
 
 
 class Command(NunchiCommand):
-    help = "Write a raw table, a table of results, a prompt sheet, the log or the release bundle."
+    help = "Write the main table, any other table, a prompt sheet, the log or the release bundle."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("study")
@@ -32,6 +40,11 @@ class Command(NunchiCommand):
             "--system", action="append", default=[], help="narrows the table prompts; repeatable"
         )
         parser.add_argument("--by", default="", metavar="TAG", help="split results by this tag")
+        main = parser.add_argument_group("main_table, the table for a paper")
+        main.add_argument("--intervals", action=BooleanOptionalAction, default=True)
+        main.add_argument("--points", action="store_true", help="a scale's own points, not 0-100")
+        main.add_argument("--measure", default="", help="only this criterion, or accuracy")
+        main.add_argument("--setup", default="", help="only this setup")
 
     def handle(self, *, study: str, table: str, output: Path | None, **options: Any) -> None:
         format = _format(table, options["format"], output)
@@ -40,6 +53,7 @@ class Command(NunchiCommand):
             refusal = f"{_BINARY[format]} can't be shown in a terminal."
             raise InputError(refusal, flag=f"--output FILE.{format}")
         narrowed = {"systems": systems, "split": split, "among": Study.objects.all()}
+        narrowed |= {key: options[key] for key in MainTableOptions.__annotations__}
         if table == BUNDLE:
             made = export_report(found, format, split=split, by=BY_COMMAND)
             self._write([made.data], output)

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from evaluation.models.answers import INVALID, REFRAINED
 from evaluation.reports.formatting import figure, percent, short_list
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count, number
+from evaluation.reports.main_table import Notation
 from evaluation.reports.parts.measure import Measure
 from evaluation.reports.parts.ranks import leader_finding
 from evaluation.reports.parts.scores import (
@@ -26,8 +27,7 @@ _LOPSIDED = 0.8
 
 def accuracy_part(measure: Measure) -> Part:
     values = rated_scores(measure)
-    order = list(values)
-    rows = sorted(measure.own(measure.results.accuracy), key=lambda row: order.index(row.system))
+    rows = _accuracies(measure)
     overall = [row for row in rows if row.scope == "overall"]
     by_category = _details(
         measure, [row for row in rows if row.scope != "overall"], _("The same for each category")
@@ -36,16 +36,21 @@ def accuracy_part(measure: Measure) -> Part:
         _("Accuracy"),
         _finding(measure, values),
         "accuracy",
-        cautions=[*score_cautions(measure), *_cautions(measure, overall)],
+        cautions=list(accuracy_cautions(measure)),
         lists_gaps=bool(measure.own(measure.results.gaps)),
         has_undecided=any(row.undecided for row in overall),
         remarks=list(_remarks(measure, overall)),
         grids=[
-            scores_grid(measure, _("Accuracy in percent")),
+            scores_grid(measure, Notation()),
             _details(measure, overall, _("Accuracy in percent, and replies that chose no option")),
         ],
         folds=[Fold(by_category.title, [by_category])] if by_category.rows else [],
     )
+
+
+def _accuracies(measure: Measure) -> list[Accuracy]:
+    order = list(rated_scores(measure))
+    return sorted(measure.own(measure.results.accuracy), key=lambda row: order.index(row.system))
 
 
 def _finding(measure: Measure, values: dict[str, float]) -> str:
@@ -95,8 +100,9 @@ def _remarks(measure: Measure, overall: Sequence[Accuracy]) -> Iterator[str]:
             ) % {"mark": figure(mark), "systems": withheld}
 
 
-def _cautions(measure: Measure, overall: Sequence[Accuracy]) -> Iterator[str]:
-    yield from undecided_cautions(overall)
+def accuracy_cautions(measure: Measure) -> Iterator[str]:
+    yield from score_cautions(measure)
+    yield from undecided_cautions([row for row in _accuracies(measure) if row.scope == "overall"])
     places = measure.judgments["key_place"].value_counts(normalize=True)
     if measure.judgments["unit"].nunique() >= 5 and places.iloc[0] >= _LOPSIDED:
         yield _(

@@ -7,8 +7,9 @@ from dataclasses import replace
 import numpy as np
 from django.utils.translation import gettext as _
 
-from evaluation.reports.formatting import figure, short_list
+from evaluation.reports.formatting import figure, points_figure, short_list
 from evaluation.reports.layout import Cell, Grid, Part, count
+from evaluation.reports.main_table import Notation, score_columns
 from evaluation.reports.parts.measure import Measure, units_header
 from evaluation.reports.parts.ranks import leader_finding, rank_cell
 from evaluation.reports.parts.withheld import highest_scores, mark_best, withheld_pairs
@@ -63,7 +64,7 @@ def _part(measure: Measure, plot: Plot) -> Part:
         words.method,
         cautions=list(score_cautions(measure)),
         lists_gaps=bool(measure.own(measure.results.gaps)),
-        grids=[scores_grid(measure, words.directed(words.title))],
+        grids=[scores_grid(measure, Notation())],
         plots=[plot],
     )
 
@@ -127,32 +128,36 @@ def _finding(measure: Measure) -> str:
     return words.led(finding)
 
 
-def scores_grid(measure: Measure, title: str) -> Grid:
-    cells = {(s.system, s.scope, s.category): s for s in measure.own(measure.results.scores)}
-    order = ("overall", "macro", "category")
-    columns = sorted(dict.fromkeys(key[1:] for key in cells), key=lambda c: order.index(c[0]))
+def scores_grid(measure: Measure, notation: Notation, *, with_ranks: bool = True) -> Grid:
+    """The main table. It counts each system's units only if they differ."""
+    rows, overall = measure.own(measure.results.scores), overall_scores(measure)
+    cells = {(s.system, s.scope, s.category): s for s in rows}
+    columns = score_columns(rows, notation)
     names = {"overall": _("Overall"), "macro": _("Category mean")}
     ranks = {row.system: row for row in measure.own(measure.results.rank_groups)}
     is_directed = not measure.words.lacks_direction
-    ranked = is_directed and len(ranks) > 1
+    ranked = with_ranks and is_directed and len(ranks) > 1
+    is_counted = len({row.units for row in overall}) > 1
     first = [_("System"), _("Rank")] if ranked else [_("System")]
     scopes = (names.get(scope) or measure.category_name(category) for scope, category in columns)
-    headers = [*first, *scopes, units_header(measure.results)]
-    grid = Grid("scores", title, headers)
-    systems = [row.system for row in overall_scores(measure)]
+    last = [units_header(measure.results)] if is_counted else []
+    grid = Grid("scores", _grid_title(measure, notation), [*first, *scopes, *last])
+    systems = [row.system for row in overall]
     for system in systems:
-        row = [cells[system, *column] for column in columns]
+        row = [notation.convert(cells[system, *column]) for column in columns]
         estimates = [
             grid.estimate(
                 s.score,
                 s,
+                places=notation.places,
                 strong=s.scope == "overall" and measure.orders_by_score,
                 evidence=measure.evidence(system=system, category=s.category),
             )
             for s in row
         ]
         rank = [rank_cell(ranks.get(system))] if ranked else []
-        grid.rows.append([Cell(system), *rank, *estimates, count(row[0].units)])
+        units = [count(row[0].units)] if is_counted else []
+        grid.rows.append([Cell(system), *rank, *estimates, *units])
     if is_directed and measure.orders_by_score and has_plain_order(ranks.values()):
         highest = highest_scores(measure)
         apart = (*withheld_pairs(measure), *measure.stand_ins)
@@ -164,6 +169,14 @@ def scores_grid(measure: Measure, title: str) -> Grid:
         # A high figure in bold would read as a good one.
         grid.rows = [[replace(cell, strong=cell.best) for cell in row] for row in grid.rows]
     return grid
+
+
+def _grid_title(measure: Measure, notation: Notation) -> str:
+    title = measure.words.title if measure.criterion else _("Accuracy in percent")
+    if notation.ends:
+        low, high = map(points_figure, notation.ends)
+        title = _("Mean ratings from %(low)s to %(high)s") % {"low": low, "high": high}
+    return measure.words.directed(title)
 
 
 def unscored_part(measure: Measure) -> Part:

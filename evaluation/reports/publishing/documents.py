@@ -4,20 +4,26 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
-from evaluation.reports.layout import Cell, Grid, Report, ReportSection
+from evaluation.reports.layout import Cell, Grid, Report
 from evaluation.tables.typesetting.display import Block, Display, DisplayCell, Heading
 
 
-def disclaimers(report: Report) -> list[str]:
+def disclaimers(*, sample: bool, split: str) -> list[str]:
     """What must go with the figures wherever they are taken."""
-    found = [_("This is a sample: its systems and judgments are made up.")] if report.sample else []
-    if report.split:
-        found.append(_("The categories are the values of the tag “%s”.") % report.split)
+    found = [_("This is a sample: its systems and judgments are made up.")] if sample else []
+    if split:
+        found.append(_("The categories are the values of the tag “%s”.") % split)
     return found
 
 
+def table_remarks(*, sample: bool, split: str, has_conversations: bool) -> list[str]:
+    """The same for a table that stands alone."""
+    counted = [_("Intervals and tests count conversations, not turns.")]
+    return disclaimers(sample=sample, split=split) + (counted if has_conversations else [])
+
+
 def report_blocks(report: Report) -> Iterator[Block]:
-    yield from disclaimers(report)
+    yield from disclaimers(sample=report.sample, split=report.split)
     if not report.sections:
         yield _("No results yet: nothing has been rated or compared.")
     for section in report.sections:
@@ -26,7 +32,9 @@ def report_blocks(report: Report) -> Iterator[Block]:
         for part in section.parts:
             yield Heading(part.heading, 2)
             yield from filter(None, (part.finding, *part.cautions, *part.remarks))
-            yield from (_display(section, grid, []) for grid in part.all_grids)
+            yield from (
+                grid_display(f"{section.title}: {g.caption}", g, []) for g in part.all_grids
+            )
     if report.statements:
         yield Heading(_("About these figures"), 1)
         yield from report.statements
@@ -37,11 +45,11 @@ def report_blocks(report: Report) -> Iterator[Block]:
 
 def table_displays(report: Report, table: str) -> list[Display]:
     """The report's grids of one result table, each able to stand alone."""
-    remarks = disclaimers(report)
-    if report.has_conversations:
-        remarks.append(_("Intervals and tests count conversations, not turns."))
+    remarks = table_remarks(
+        sample=report.sample, split=report.split, has_conversations=report.has_conversations
+    )
     return [
-        _display(section, grid, [*section.cautions, *remarks])
+        grid_display(f"{section.title}: {grid.caption}", grid, [*section.cautions, *remarks])
         for section in report.sections
         for part in section.parts
         for grid in part.all_grids
@@ -49,11 +57,11 @@ def table_displays(report: Report, table: str) -> list[Display]:
     ]
 
 
-def _display(section: ReportSection, grid: Grid, remarks: list[str]) -> Display:
+def grid_display(caption: str, grid: Grid, remarks: list[str]) -> Display:
     remarks = [*grid.remarks, *remarks]
     has_best = any(cell.best for row in grid.rows for cell in row)
     return Display(
-        f"{section.title}: {grid.caption}",
+        caption,
         grid.headers,
         [[_entry(cell) for cell in row] for row in grid.rows],
         [any(row[at].value is not None for row in grid.rows) for at in range(len(grid.headers))],

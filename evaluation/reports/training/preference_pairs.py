@@ -15,7 +15,7 @@ import pandas as pd
 
 from evaluation.criteria import type_of
 from evaluation.models import Criterion, Study
-from evaluation.reports.observations import Observations, observe
+from evaluation.reports.observations import Observations
 from evaluation.reports.ratings.scores import answer_scores, unit_range
 from evaluation.reports.training.texts import Exchange, Exchanges
 from evaluation.tables.table import Table
@@ -45,8 +45,8 @@ class _Lead(NamedTuple):
     assessors: int
 
 
-def preference_pairs(study: Study) -> Table:
-    observations, columns = observe(study), _COLUMNS.split()
+def preference_pairs(study: Study, observations: Observations) -> Table:
+    columns = _COLUMNS.split()
     ratings = [_ratings(observations, *measure[1:]) for measure in observations.rated()]
     votes = [_votes(observations, own) for _setup, own in observations.compared()]
     if not (ratings or votes):

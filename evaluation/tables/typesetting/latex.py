@@ -98,7 +98,7 @@ def _floats(display: Display, room: PageSize, *, fixed: bool = False) -> Iterato
             caption = _("%(caption)s (part %(number)s of %(total)s)") % words
         yield (
             f"\\begin{{{kind}}}[{place}]\n\\centering\n\\caption{{{_words(caption)}}}\n"
-            "\\smallskip\\small\\setlength{\\tabcolsep}{0.5em}\n"
+            "\\smallskip\\small\n"
             f"{_stack(page)}{_notes(display)}\\end{{{kind}}}\n"
         )
 
