@@ -17,8 +17,8 @@ from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
-from annotate.export_log import log_exports
 from evaluation.db.snapshot import snapshot
+from evaluation.db.sqlite_write_queue import patience, write_soon
 from evaluation.errors import InputError
 from evaluation.generation.pasting import prompt_sheet
 from evaluation.models import Activity, Participant, Rating, Study
@@ -51,6 +51,8 @@ _TABLE_WRITERS = {"tex": latex_tables, "md": markdown_tables}
 _DOCUMENT_WRITERS = {"tex": latex_document, "md": markdown_document}
 TABLE_FORMATS = (*FORMATS, *_TABLE_WRITERS)
 REPORT_FORMATS = ("html", *_DOCUMENT_WRITERS, "xlsx", "zip")
+#: In seconds.
+_LOG_PATIENCE = 0.2
 
 
 @dataclass(frozen=True)
@@ -238,7 +240,18 @@ def _refuse_split(split: str) -> None:
 
 
 def log_export(study: Study, name: str, format: str, *, split: str = "", by: str) -> None:
-    log_exports(study, [name], format, split=split, by=by)
+    _log(study, [f"{name}.{format}"], split=split, by=by)
+
+
+def _log(study: Study, files: Sequence[str], *, split: str, by: str) -> None:
+    """While a load holds SQLite's lock, the files go out first and the lines follow."""
+    details = {"split": split} if split else {}
+    lines = [
+        Activity(study=study, action=Activity.Action.EXPORT, subject=file, by=by, details=details)
+        for file in files
+    ]
+    with patience(_LOG_PATIENCE):
+        write_soon(lambda: Activity.objects.bulk_create(lines))
 
 
 def export_text(
@@ -455,5 +468,5 @@ def export_plots(
                 heading += " · " + _("Incomplete or unbalanced: see the report.")
             data, warnings = draw_plot(plot, format, heading=heading)
             drawn.append(Export(name, data, warnings if drawn else of_all + warnings))
-    log_exports(study, [made.name for made in drawn], format, split=split, by=by)
+    _log(study, [f"{made.name}.{format}" for made in drawn], split=split, by=by)
     return drawn

@@ -66,10 +66,8 @@ def test_no_download_waits_for_a_writer_and_each_is_logged_afterwards(study):
 
     with transaction.atomic(), study.locked():
         assert b"25.00" in meanwhile(download)
-    logged = (
-        study.activities.filter(action="export").order_by("id").values_list("subject", flat=True)
-    )
+    logged = study.activities.filter(action="export").values_list("subject", flat=True)
     deadline = time.monotonic() + 20
     while logged.count() < 3 and time.monotonic() < deadline:
         time.sleep(0.05)
-    assert list(logged) == ["bundle.zip", "quality-boxes.svg", "main_table.md"]
+    assert sorted(logged) == ["bundle.zip", "main_table.md", "quality-boxes.svg"]

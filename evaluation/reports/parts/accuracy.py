@@ -134,8 +134,11 @@ def _details(measure: Measure, rows: Sequence[Accuracy], title: str) -> Grid:
             [
                 Cell(" · ".join(filter(None, (row.system, measure.category_name(row.category))))),
                 replace(number(row.accuracy, **about), strong=True),
-                number(row.among_answered),
-                replace(number(row.sd), note=grid.noted(row.note.removeprefix(UNDECIDED).strip())),
+                number(row.among_answered, **about, answered="yes"),
+                replace(
+                    number(row.sd, **about),
+                    note=grid.noted(row.note.removeprefix(UNDECIDED).strip()),
+                ),
                 number(row.chance),
                 *([_pass_cell(grid, row)] if has_mark else []),
                 count(row.refrained, **about, kind=REFRAINED),

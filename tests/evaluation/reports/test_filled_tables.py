@@ -94,7 +94,7 @@ STUDIES = {
     "stopped": lambda: near_first_look(left=0),
     "before_a_look": near_first_look,
     "stopped_on_votes": lambda: votes(
-        "assessors_per_unit = 0\nassessors_per_pair = 2\n[stopping]", 34
+        "assessors_per_unit = 0\n[pairwise]\nassessors_per_pair = 2\n[stopping]", 34
     ),
     "unanswered_survey": lambda: survey(answered=False),
     **{

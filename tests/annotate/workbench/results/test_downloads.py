@@ -8,7 +8,7 @@ import pytest
 from bs4 import BeautifulSoup
 from django.template.loader import render_to_string
 
-from annotate.exports import TABLES, export_file, export_report, read_report
+from annotate.exports import TABLES, export_file, export_report, read_report, table_names
 from annotate.sample import sample_study
 from evaluation.models import Study
 from evaluation.reports.export import RAW, RESULTS, result_names
@@ -59,13 +59,14 @@ def test_every_table_and_the_whole_report_compile(study, tmp_path):
 def test_the_workbook_holds_every_result_in_full():
     study = sample_study()
     book = openpyxl.load_workbook(io.BytesIO(export_report(study, "xlsx", by="t").data))
-    assert book.sheetnames == ["about", *result_names(study)]
+    filled = [name for name in result_names(study) if name in table_names(study)]
+    assert book.sheetnames == ["about", "main_table", *filled]
     about = [row[0] for row in book["about"].values]
     methods = " ".join(about[about.index("Methods") + 1 :])
     assert (about[0], methods) == (study.title, read_report(study, "").methods)
     for name, pseudonym in assessor_pseudonyms(study).items():
         study.assessors.filter(name=name).update(name=pseudonym)
-    for table in result_names(study):
+    for table in filled:
         wanted = [[None if v == "" else v for v in r.values()] for r in export(table, "sample")]
         assert list(map(list, book[table].values))[1:] == wanted
 
