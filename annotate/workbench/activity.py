@@ -1,6 +1,5 @@
 """The page that shows a study's log."""
 
-import json
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -9,13 +8,14 @@ from django.utils.translation import gettext_lazy
 
 from annotate.accounts.access import study_or_404
 from annotate.pages import asked, page, paginate
-from annotate.workbench.data.table_labels import TABLE_NAMES
-from annotate.workbench.design.criterion_forms import exception_line
 from annotate.workbench.design.plan_changes import is_of_plan, plan_changes
+from annotate.workbench.log_words import change_in_words
 from annotate.workbench.page import render_page
 from evaluation.models import Activity
-from evaluation.models.activity import BY_COMMAND
+from evaluation.models.activity import BY_COMMAND, BY_UPGRADE
+from evaluation.models.usual_texts import USUAL_CRITERION, as_read, setup_caption
 from evaluation.studies.choosing.measures import question_title
+from evaluation.table_titles import TITLES, table_title
 
 _LINES_A_PAGE = 50
 Action = Activity.Action
@@ -53,6 +53,14 @@ _KINDS = {
     "source": gettext_lazy("Source"),
     "lead": gettext_lazy("Lead"),
     "assessor": gettext_lazy("Assessor"),
+    "background": gettext_lazy("Background question"),
+    "population": gettext_lazy("Population attribute"),
+}
+_NOBODY = {BY_COMMAND: gettext_lazy("command line"), BY_UPGRADE: gettext_lazy("upgrade")}
+_WHOLES = {
+    "report": gettext_lazy("The report"),
+    "report.xlsx": gettext_lazy("The workbook"),
+    "bundle": gettext_lazy("The release bundle"),
 }
 
 
@@ -73,40 +81,39 @@ def activity(request: HttpRequest, slug: str) -> HttpResponse:
 
 def _line(row: Activity) -> dict[str, Any]:
     details = row.details
-    changes, is_plan = details.get("changes", ()), details.get("kind") == "stopping"
+    changes = details.get("changes", ())
     return {
         "at": row.at,
-        "by": _("command line") if row.by == BY_COMMAND else row.by,
+        "by": _NOBODY.get(row.by, row.by),
         "action": _WORDS[Action(row.action)],
         "kind": _KINDS.get(details.get("kind") or details.get("role")),
-        "subject": question_title(row.subject) if is_plan else row.subject,
+        "subject": _subject(row),
         "details": details,
-        "tallies": [(TABLE_NAMES[name], t) for name, t in details.get("tallies", {}).items()],
+        "tallies": [(table_title(name), t) for name, t in details.get("tallies", {}).items()],
         "has_changed_judge": any(
             key.startswith("judges.") and key.endswith(".version") and new != 1
             for key, _old, new in changes
             if ".parameters." not in key
         ),
-        "changes": [_change(*change) for change in changes if not is_of_plan(change[0])],
+        "changes": [change_in_words(*change) for change in changes if not is_of_plan(change[0])],
         "plan_changes": list(plan_changes(changes)),
     }
 
 
-def _change(key: str, old: Any, new: Any) -> tuple[str, str, str]:
-    is_listed = key.startswith("criteria.") and isinstance(old or new, list)
-    if not is_listed:
-        return key, _shown(old), _shown(new)
-    before, after = (
-        [exception_line(entry) if isinstance(entry, dict) else entry for entry in entries or ()]
-        for entries in (old, new)
-    )
-    # A long list is cut, so what stays is left out, unless only the order has changed.
-    if (kept := set(before) & set(after)) and set(before) != set(after):
-        before, after = (["…", *(e for e in own if e not in kept)] for own in (before, after))
-    return key, "; ".join(before), "; ".join(after)
-
-
-def _shown(value: object) -> str:
-    if value in (None, "", [], {}):
-        return ""
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+def _subject(row: Activity) -> str:
+    if row.action == Action.EXPORT:
+        name, _dot, format = row.subject.rpartition(".")
+        if name in TITLES:
+            return f"{table_title(name)} ({format.upper()})"
+        title = _WHOLES.get(row.subject) or _WHOLES.get(name) or _("A plot")
+        return f"{title} ({format.upper()})"
+    match row.details.get("kind"), row.subject:
+        case "stopping", question:
+            return question_title(question)
+        case "answer", "thinking":
+            return _("Thinking")
+        case "criterion", name:
+            return as_read(name, USUAL_CRITERION)
+        case "setup", name:
+            return setup_caption(name)
+    return row.subject

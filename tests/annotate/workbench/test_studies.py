@@ -139,7 +139,7 @@ def test_the_log_records_loads_designs_exclusions_and_exports(lead):
         ("mina", "export", "scores.xlsx"),
     ]
     assert hashlib.sha256(file.encode()).hexdigest() in log[4]
-    assert "assessors_per_unit 3 → 2" in log[3]
+    assert "Assessors for each unit: 3 → 2" in log[3]
     assert ("Left early" in log[1], Assessor.objects.get().excluded) == (True, "Left early")
 
 
