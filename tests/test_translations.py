@@ -1,5 +1,6 @@
 import gettext
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -36,3 +37,24 @@ def test_every_message_is_translated_and_compiled():
             assert compiled.ngettext(*message.id, 2) == message.string[0]
         else:
             assert compiled.gettext(message.id) == message.string
+
+
+def translations():
+    for message in messages(ROOT):
+        yield message.string[0] if message.pluralizable else message.string
+
+
+def test_no_particle_depends_on_the_sound_of_what_is_filled_in():
+    """Reword instead: put a noun after the name, or the name in brackets after its noun."""
+    both_forms = r"\((으|이|가|을|를|은|는|과|와)\)"
+    # A share ends in "percent", and a coefficient in α.
+    filled_in = r"(%(?!\((share|filled|alpha)\))(\(\w+\))?s|\{\w+\})(</\w+>|[”’])*"
+    particle = r"(이|가|을|를|은|는|과|와|으로|로|라는|이라는)\b"
+    unresolved = re.compile(f"{both_forms}|{filled_in} ?{particle}")
+    assert [text for text in translations() if unresolved.search(text)] == []
+
+
+def test_each_term_has_one_word():
+    others = ["객관식", "주관식", "평정", "번들", "아이디", "라벨", "측도", "라운드", "베이스라인"]
+    others += ["허용 폭", "시험 문항", "확인 문항"]
+    assert [text for text in translations() if any(word in text for word in others)] == []

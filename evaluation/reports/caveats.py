@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from django.db.models import Q
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
+from evaluation.i18n import ngettext
 from evaluation.models import Answer, Job, Kind, Settlement, Study, Task, Unit
 from evaluation.reports.formatting import short_list
 from evaluation.reports.publishing.small_groups import small_groups_note

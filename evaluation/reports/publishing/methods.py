@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from evaluation.criteria import type_of
+from evaluation.i18n import written_style
 from evaluation.models import Criterion, Preference, Rating, Setup, Unit
 from evaluation.models.usual_texts import setup_caption
 from evaluation.reports.caveats import retired_sentence
@@ -34,6 +35,7 @@ from evaluation.reports.stopping.methods import stopping_sentences
 from evaluation.reports.wordings import rewording_sentences
 
 
+@written_style()
 def methods_paragraph(results: Results) -> str:
     observations = results.observations
     rated, compared = list(observations.given()), list(observations.compared())

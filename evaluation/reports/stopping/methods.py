@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from django.utils.translation import gettext as _
-
+from evaluation.i18n import gettext as _
 from evaluation.reports.formatting import points_figure
 from evaluation.reports.results import Results
 from evaluation.reports.stopping.plan import Plan

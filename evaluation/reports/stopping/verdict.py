@@ -7,9 +7,9 @@ from enum import StrEnum, auto
 from typing import TYPE_CHECKING
 
 from django.db.models import Count, Exists, OuterRef
-from django.utils.translation import gettext as _
 
 from evaluation.criteria import type_of
+from evaluation.i18n import gettext as _
 from evaluation.models import Answer, Kind, LookFinding, Stopping, Study, Unit
 from evaluation.models.stopping import VOTES, VOTES_APART
 from evaluation.reports.formatting import percent, points_figure, short_list

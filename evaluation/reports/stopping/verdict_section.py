@@ -3,8 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from django.utils.translation import gettext as _
-
+from evaluation.i18n import gettext as _
 from evaluation.models import Kind
 from evaluation.reports.formatting import figure, points_figure, short_list, translated
 from evaluation.reports.layout import Cell, Fold, Grid, Part, ReportSection, count
