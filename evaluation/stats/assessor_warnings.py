@@ -17,6 +17,8 @@ NEARLY_ALL = 0.9
 _QUICKEST_STEP = 0.3
 #: Standard errors that chance passes once in a thousand times.
 _CLEARLY = 3.09
+#: The couples in a team of 30.
+_MOST_COUPLES = 435
 
 
 class Speed(NamedTuple):
@@ -67,23 +69,33 @@ def fails_checks(passed: int, *, count: int) -> bool:
     return count >= ENOUGH_CHECKS and passed <= count / 2
 
 
+def seldom_differs(differences: int, *, count: int, usual: float) -> bool:
+    """Whether two assessors differ at most a third as often as with the `usual` rate of matches."""
+    return count >= ENOUGH_SHARED and differences <= count * (1 - usual) / 3
+
+
 def is_implausibly_identical(
-    matches: int, *, count: int, least: float, other_pairs: Sequence[float], fallback: float | None
+    matches: int,
+    *,
+    count: int,
+    least: float,
+    other_pairs: Sequence[float],
+    fallback: float | None,
+    searched: int = 0,
 ) -> bool:
     """Whether two assessors differ far more rarely than the team's other pairs do.
 
     It takes honest assessors to match at the `least` rate or more. With no other pair to go by,
-    they match at the `fallback` rate, or if that is None, possibly always.
+    they match at the `fallback` rate, or if that is None, possibly always. The more couples of a
+    crowd were `searched`, the more evidence it takes (Bonferroni).
     """
     usual = max(least, median(other_pairs or [fallback or 1]))
     differences = count - matches
     # With nothing to go by, a near match may only mean an easy task, and takes more evidence.
     level = 1e-3 if other_pairs or not differences else 1e-5
-    return (
-        count >= ENOUGH_SHARED
-        and differences <= count * (1 - usual) / 3
-        and bool(bdtr(differences, count, 1 - usual) < level)
-    )
+    level /= max(searched / _MOST_COUPLES, 1)
+    is_rare = seldom_differs(differences, count=count, usual=usual)
+    return is_rare and bool(bdtr(differences, count, 1 - usual) < level)
 
 
 def is_at_odds(kappa: float, *, count: int, among_others: float | None) -> bool:

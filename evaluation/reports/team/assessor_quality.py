@@ -16,7 +16,7 @@ from evaluation.reports.team.comparison import (
     Comparison,
     Team,
     VoteComparison,
-    groups,
+    middle,
     weighted_mean,
 )
 from evaluation.reports.team.hidden_checks import check_records
@@ -187,18 +187,20 @@ def _add_pace(
     timed = timed.dropna(subset="seconds").astype({"seconds": float})
     items = timed.groupby(["assessor", "item"], as_index=False).sum()
     items["step"] = items["seconds"] / items["steps"].clip(lower=1)
-    times = groups(items, "assessor")
-    speeds = {
-        who: rules.Speed(float(rows["seconds"].median()), float(rows["step"].median()))
-        for who, rows in times.items()
-    }
-    for who, speed in speeds.items():
-        found[who].seconds[kind] = speed.answer
-        others = [s for other, s in speeds.items() if other not in {who, *team.excluded}]
-        if rules.is_rushing(speed, count=len(times[who]), others=others):
+    times = items.groupby("assessor").agg(
+        answer=("seconds", "median"), step=("step", "median"), items=("item", "size")
+    )
+    counted = times[~times.index.isin(team.excluded)]
+    answers, steps = sorted(counted["answer"]), sorted(counted["step"])
+    for who, answer, step, count in times.itertuples():
+        found[who].seconds[kind] = answer
+        own = (None, None) if who in team.excluded else (answer, step)
+        usual = (middle(answers, without=own[0]), middle(steps, without=own[1]))
+        others = list(map(rules.Speed, *usual))
+        if rules.is_rushing(rules.Speed(answer, step), count=count, others=others):
             warning = (
                 _("May be rushing: usually takes %s seconds for an answer.")
                 if kind == Kind.RATE
                 else _("May be rushing: usually takes %s seconds for a pair.")
             )
-            team.warnings[who].append(warning % figure(speed.answer, 1))
+            team.warnings[who].append(warning % figure(answer, 1))

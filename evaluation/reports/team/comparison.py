@@ -1,18 +1,20 @@
 """Comparing the assessors with each other on the scales, or on the votes."""
 
-import math
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
+import numpy as np
 import pandas as pd
 from django.utils.translation import gettext as _
 
 from evaluation.reports.formatting import figure, percent
-from evaluation.reports.team.likeness import scores_of
+from evaluation.reports.team.couples import Couple, Couples
+from evaluation.reports.team.pairing import Judgments, Pairs, Yardstick, distinct
 from evaluation.stats import assessor_warnings as rules
+from evaluation.stats.estimate import Integers
 from evaluation.stats.kappa import (
     chance_of_match,
     chance_of_same_vote,
@@ -22,11 +24,6 @@ from evaluation.stats.kappa import (
 
 #: An assessor who came later to this share of two identical sets of judgments is the one to ask.
 _CLEARLY_LATER = 0.8
-_PLACE = ["unit", "conversation"]
-_COLUMNS = ["measure", "assessor", "score", "code", "pressed", "given_at", *_PLACE]
-
-#: Two assessors' ids, the lower first.
-Couple = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -42,13 +39,13 @@ class Team:
         return self.excluded | {who for who, warnings in self.warnings.items() if warnings}
 
 
-def groups(frame: pd.DataFrame, by: str | list[str]) -> dict[Any, pd.DataFrame]:
-    return dict(iter(frame.groupby(by)))
-
-
-def worth(count: int, judgments: pd.DataFrame) -> int:
-    """What so many of these judgments are worth as evidence, if turns add nothing to the first."""
-    return math.ceil(count * judgments["conversation"].nunique() / judgments["unit"].nunique())
+def middle(ordered: list[float], *, without: float | None) -> list[float]:
+    """A few of these sorted values, whose median is that of all of them `without` that one."""
+    cut = max(len(ordered) // 2 - 2, 0)
+    few = ordered[cut : len(ordered) - cut]
+    if without is not None:
+        del few[min(bisect_left(few, without), len(few) - 1)]
+    return few
 
 
 def weighted_mean(found: list[tuple[float, int]]) -> float | None:
@@ -63,58 +60,57 @@ class Comparison:
     #: They are taken to match at least this often, whatever the others do.
     _least_match = 0.7
 
-    def __init__(self, judgments: pd.DataFrame, team: Team, question: list[str]) -> None:
-        self._judgments = judgments.filter([*_COLUMNS, *question, "members"])
-        self._team, self._question = team, ["measure", *question]
-        own = self._judgments
-        others = own[~own["assessor"].isin(team.excluded)].drop(columns=_PLACE)
-        pairs = own.merge(others, on=self._question, suffixes=("", "_other"))
-        self._pairs = pairs[pairs["assessor"] != pairs["assessor_other"]]
+    def __init__(self, decisions: pd.DataFrame, team: Team, question: list[str]) -> None:
+        self._judgments, self._team = Judgments(decisions, question), team
+        self._counted = Yardstick(self._judgments, team.excluded)
 
     def kappas_of(self, assessor: int) -> list[tuple[float, int]]:
         """Their kappa with the others on each criterion, and its number of pairs of ratings."""
-        return self._kappas(self._pairs_of[assessor]) if assessor in self._pairs_of else []
+        if assessor not in self._judgments.rows_of:
+            return []
+        return self._kappas(self._counted.pairs_of(assessor))
 
     def warn_of_one_value(self) -> None:
-        for who, rows in groups(self._judgments.dropna(subset="pressed"), "assessor").items():
-            shares = rows["pressed"].value_counts(normalize=True)
-            if warning := self._one_value(who, rows, shares.index[0], float(shares.iloc[0])):
+        pressed = self._judgments.pressed
+        for who, given in self._judgments.rows_of.items():
+            rows = given[pressed[given] >= 0]
+            counts = np.bincount(pressed[rows], minlength=1)
+            share = int(counts.max()) / max(len(rows), 1)
+            if share >= rules.NEARLY_ALL and (
+                warning := self._one_value(who, rows, int(counts.argmax()), share)
+            ):
                 self._warn(who, warning)
 
     def warn_of_copying(self) -> None:
-        doubted = self._team.doubted
-        couples = {couple: self._telling(rows) for couple, rows in self._couples.items()}
-        usual = {
-            couple: float((couples[couple]["code"] == couples[couple]["code_other"]).mean())
-            for couple, rows in self._couples.items()
-            if len(couples[couple]) >= rules.ENOUGH_SHARED
-            and doubted.isdisjoint(couple)
-            and (self._kappa(rows) or 0) >= rules.UNRELATED_KAPPA
-        }
-        for couple, rows in couples.items():
-            if len(rows) < rules.ENOUGH_SHARED:
-                continue
-            same = rows[rows["code"] == rows["code_other"]]
-            chance = sum(self._chance(own) * len(own) for own in groups(rows, "measure").values())
-            count = worth(len(rows), rows)
+        alike = {}
+        for couple, pairs in self._couples.shared(self._couples.tried):
+            told = self._telling(pairs)
+            differences, count = (
+                self._judgments.worth(n, told.own) for n in (_differences(told), len(told.own))
+            )
+            if rules.seldom_differs(differences, count=count, usual=self._least_match):
+                alike[couple] = (pairs, told, differences, count)
+        usual = self._usual_matches() if alike else {}
+        shares = sorted(usual.values())
+        for couple, (pairs, told, differences, count) in alike.items():
+            chance = sum(self._chance(own) * own.total for own in told.by_measure())
             if rules.is_implausibly_identical(
-                count - worth(len(rows) - len(same), rows),
+                count - differences,
                 count=count,
-                least=max(chance / len(rows), self._least_match),
+                least=max(chance / told.total, self._least_match),
                 fallback=self._usual_match,
-                other_pairs=[share for other, share in usual.items() if other != couple],
+                other_pairs=middle(shares, without=usual.get(couple)),
+                searched=self._couples.searched,
             ):
-                self._warn_of_couple(couple)
+                self._warn_of_couple(couple, pairs)
 
     def warn_of_disagreement(self) -> None:
         # Careless colleagues must not make an honest assessor look like the odd one.
-        doubted = self._no_yardstick()
-        sides = self._pairs[["assessor", "assessor_other"]]
-        trusted = self._pairs[~sides.isin(doubted).any(axis=1)]
-        for who, pairs in self._pairs_of.items():
-            if warning := self._at_odds(
-                who, pairs[~pairs["assessor_other"].isin(doubted)], trusted
-            ):
+        trusted = Yardstick(self._judgments, self._no_yardstick())
+        among = trusted.all_pairs().merged()
+        for who in self._judgments.rows_of:
+            pairs = trusted.pairs_of(who)
+            if pairs.total and (warning := self._at_odds(who, pairs, trusted, among)):
                 self._warn(who, warning)
 
     def _warn(self, assessor: int, warning: str) -> None:
@@ -123,72 +119,81 @@ class Comparison:
     def _no_yardstick(self) -> set[int]:
         return self._team.doubted
 
-    def _kappa_on_one(self, pairs: pd.DataFrame) -> float | None:
-        return quadratic_kappa(*scores_of(pairs))
+    def _kappa_on_one(self, pairs: Pairs) -> float | None:
+        return quadratic_kappa(*pairs.sides(self._judgments.score), pairs.counts)
 
-    def _kappas(self, pairs: pd.DataFrame) -> list[tuple[float, int]]:
+    def _kappas(self, pairs: Pairs) -> list[tuple[float, int]]:
         return [
-            (value, len(rows))
-            for rows in groups(pairs, "measure").values()
-            if (value := self._kappa_on_one(rows)) is not None
+            (value, own.total)
+            for own in pairs.by_measure()
+            if (value := self._kappa_on_one(own)) is not None
         ]
 
-    def _kappa(self, pairs: pd.DataFrame) -> float | None:
+    def _kappa(self, pairs: Pairs) -> float | None:
         return weighted_mean(self._kappas(pairs))
 
-    def _chance(self, pairs: pd.DataFrame) -> float:
-        return chance_of_match(*scores_of(pairs))
+    def _chance(self, pairs: Pairs) -> float:
+        return chance_of_match(*pairs.sides(self._judgments.code))
 
-    def _telling(self, pairs: pd.DataFrame) -> pd.DataFrame:
+    def _telling(self, pairs: Pairs) -> Pairs:
         """Those in which a match could be a sign of copying."""
         return pairs
 
-    def _one_value(self, who: int, rows: pd.DataFrame, value: str, share: float) -> str:
-        pairs = self._pairs_of.get(who)
-        theirs = None if pairs is None else float((pairs["pressed_other"] == value).mean())
-        if not rules.gives_one_value(share, count=worth(len(rows), rows), others_share=theirs):
+    def _usual_matches(self) -> dict[Couple, float]:
+        """How often each sound couple matches."""
+        doubted = self._team.doubted
+        return {
+            couple: (told.total - _differences(told)) / told.total
+            for couple, pairs in self._couples.shared(
+                filter(doubted.isdisjoint, self._couples.usual)
+            )
+            if (told := self._telling(pairs)).total >= rules.ENOUGH_SHARED
+            and (self._kappa(pairs) or 0) >= rules.UNRELATED_KAPPA
+        }
+
+    def _one_value(self, who: int, rows: Integers, pressed: int, share: float) -> str:
+        judgments, pairs = self._judgments, self._counted.pairs_of(who)
+        theirs = pairs.mean(judgments.pressed[pairs.other] == pressed) if pairs.total else None
+        count = judgments.worth(len(rows), rows)
+        if not rules.gives_one_value(share, count=count, others_share=theirs):
             return ""
-        return self._one_value_warning() % {"share": percent(share, 0), "value": value}
+        words = {"share": percent(share, 0), "value": judgments.words[pressed]}
+        return self._one_value_warning() % words
 
     def _one_value_warning(self) -> str:
         return _("Gives one value for nearly everything: %(share)s of ratings are %(value)s.")
 
-    def _at_odds(self, who: int, pairs: pd.DataFrame, trusted: pd.DataFrame) -> str:
+    def _at_odds(self, who: int, pairs: Pairs, trusted: Yardstick, among_all: Pairs) -> str:
         kappa = self._kappa(pairs)
         if kappa is None or kappa >= rules.UNRELATED_KAPPA:
             return ""
-        others, shared = without(who, trusted), self._pairs_of[who]
-        among = self._kappa(others) if len(others) >= 2 * rules.ENOUGH_SHARED else None
-        count = worth(shared.groupby(self._question).ngroups, shared)
+        others, shared = (
+            among_all.less(pairs[trusted.holds[pairs.own]]),
+            self._counted.pairs_of(who),
+        )
+        among = self._kappa(others) if others.total >= 2 * rules.ENOUGH_SHARED else None
+        count = self._judgments.worth(distinct(shared.own), shared.own)
         if not (among and rules.is_at_odds(kappa, count=count, among_others=among)):
             return ""
         warning = _("Hardly agrees with the others: κ is %(own)s, and %(others)s among them.")
         return warning % {"own": figure(kappa), "others": figure(among)}
 
     @cached_property
-    def _pairs_of(self) -> dict[int, pd.DataFrame]:
-        return groups(self._pairs, "assessor")
+    def _couples(self) -> Couples:
+        return Couples(self._judgments, self._team.excluded)
 
-    @cached_property
-    def _couples(self) -> dict[Couple, pd.DataFrame]:
-        """The pairs of every two assessors who share enough."""
-        pairs = self._pairs[~self._pairs["assessor"].isin(self._team.excluded)]
-        couples = groups(
-            pairs[pairs["assessor"] < pairs["assessor_other"]], ["assessor", "assessor_other"]
-        )
-        return {who: rows for who, rows in couples.items() if len(rows) >= rules.ENOUGH_SHARED}
-
-    def _warn_of_couple(self, couple: Couple) -> None:
-        (first, second), rows, names = couple, self._couples[couple], self._team.names
-        same = rows[rows["code"] == rows["code_other"]]
-        mine, theirs = (pd.to_datetime(same[c], utc=True) for c in ("given_at", "given_at_other"))
+    def _warn_of_couple(self, couple: Couple, pairs: Pairs) -> None:
+        (first, second), names = couple, self._team.names
+        same = pairs[np.equal(*pairs.sides(self._judgments.code))]
+        given_at = self._judgments.frame["given_at"].array
+        mine, theirs = (pd.to_datetime(given_at[rows], utc=True) for rows in (same.own, same.other))
         later = {first: (mine > theirs).mean(), second: (theirs > mine).mean()}
         for who, other in ((first, second), (second, first)):
             if later[other] >= _CLEARLY_LATER:
                 continue
             warning = _(
                 "Implausibly like %(other)s: %(same)s of %(count)s judgments are identical."
-            ) % {"other": names[other], "same": len(same), "count": len(rows)}
+            ) % {"other": names[other], "same": same.total, "count": pairs.total}
             if later[who] >= _CLEARLY_LATER:
                 warning += " " + _("%s gave them first.") % names[other]
             self._warn(who, warning)
@@ -197,15 +202,16 @@ class Comparison:
 class VoteComparison(Comparison):
     _usual_match = 0.85
 
-    def _kappa_on_one(self, pairs: pd.DataFrame) -> float | None:
-        return vote_kappa(*scores_of(pairs))
+    def _kappa_on_one(self, pairs: Pairs) -> float | None:
+        return vote_kappa(*pairs.sides(self._judgments.score), pairs.counts)
 
-    def _chance(self, pairs: pd.DataFrame) -> float:
-        return chance_of_same_vote(*scores_of(pairs))
+    def _chance(self, pairs: Pairs) -> float:
+        return chance_of_same_vote(*pairs.sides(self._judgments.score))
 
     def _one_value_warning(self) -> str:
         return _("Presses one button for nearly every pair: %(share)s of the time.")
 
 
-def without(assessor: int, pairs: pd.DataFrame) -> pd.DataFrame:
-    return pairs[(pairs["assessor"] != assessor) & (pairs["assessor_other"] != assessor)]
+def _differences(pairs: Pairs) -> int:
+    own, other = pairs.sides(pairs.of.code)
+    return int(np.count_nonzero(own != other))

@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
-from itertools import chain, combinations
+from collections.abc import Iterable
+from itertools import combinations
 from statistics import fmean
 from typing import Any
 
@@ -12,6 +13,7 @@ import pandas as pd
 from evaluation.criteria import type_of
 from evaluation.criteria.spans import Span, Spans
 from evaluation.models import Criterion
+from evaluation.reports.team.pairing import Pairs
 from evaluation.stats.estimate import ROUNDING, Floats
 from evaluation.stats.kappa import KAPPAS, quadratic_kappa
 
@@ -25,8 +27,7 @@ _Mark = tuple[int, int, float]
 class Likeness:
     """For ratings that are numbers.
 
-    `decisions` are as the method of that name gives them. `pairs` have two of the same question in
-    each row, the second's columns ending in `_other`.
+    `decisions` are as the method of that name gives them, and `pairs` are made of those.
     """
 
     def __init__(self, criterion: Criterion) -> None:
@@ -45,12 +46,12 @@ class Likeness:
         pressed, steps = once["value"].map(words), int(self.its_type.has_parts)
         return once.assign(score=scores, code=scores, pressed=pressed, steps=steps)
 
-    def kappa(self, pairs: pd.DataFrame) -> float | None:
-        return KAPPAS[self.its_type.level](*scores_of(pairs))
+    def kappa(self, pairs: Pairs) -> float | None:
+        return KAPPAS[self.its_type.level](*pairs.sides(pairs.of.score), pairs.counts)
 
-    def mismatches(self, pairs: pd.DataFrame) -> Floats:
+    def mismatches(self, pairs: Pairs) -> Floats:
         """For each pair, from 0 for a match to 1 for nothing in common."""
-        own, other = scores_of(pairs)
+        own, other = pairs.sides(pairs.of.score)
         return np.asarray(abs(own - other) > _NEAR, dtype=float)
 
     def splits(self, decisions: pd.DataFrame) -> pd.DataFrame:
@@ -86,9 +87,10 @@ class _OfLists(Likeness, ABC):
         members, pressed = once["data"].map(self._members), once["data"].map(self.its_type.say)
         return once.assign(score=codes, code=codes, pressed=pressed, steps=0, members=members)
 
-    def mismatches(self, pairs: pd.DataFrame) -> Floats:
-        both = zip(pairs["members"], pairs["members_other"], strict=True)
-        return np.array([self._distance(*two) / (self._furthest(*two) or 1) for two in both])
+    def mismatches(self, pairs: Pairs) -> Floats:
+        both = list(zip(*pairs.sides(pairs.of.members), strict=True))
+        shares = {two: self._distance(*two) / (self._furthest(*two) or 1) for two in set(both)}
+        return np.array([shares[two] for two in both], dtype=float)
 
     def splits(self, decisions: pd.DataFrame) -> pd.DataFrame:
         differing = decisions[decisions.groupby("item")["code"].transform("nunique") > 1]
@@ -112,17 +114,23 @@ class _OfLabels(_OfLists):
     def _furthest(self, own: frozenset[str], other: frozenset[str]) -> float:
         return len(own | other)
 
-    def kappa(self, pairs: pd.DataFrame) -> float | None:
+    def kappa(self, pairs: Pairs) -> float | None:
         """Cohen's, pooled over the labels. With one label to an answer, that is the usual one."""
-        own, other = pairs["members"], pairs["members_other"]
-        by_chance = self._by_chance(own, other)
-        return 1 - fmean(map(self._distance, own, other)) / by_chance if by_chance else None
+        pairs = pairs.merged()
+        own, other = pairs.sides(pairs.of.members)
+        by_chance = self._by_chance(own, other, pairs.counts.tolist())
+        distances = np.array(list(map(self._distance, own, other)))
+        return 1 - pairs.mean(distances) / by_chance if by_chance else None
 
     def width_by_chance(self, decisions: pd.DataFrame) -> float:
-        return self._by_chance(decisions["members"], decisions["members"])
+        counts = Counter(decisions["members"])
+        return self._by_chance(counts, counts, list(counts.values()))
 
-    def _by_chance(self, own: pd.Series, other: pd.Series) -> float:
-        a, b, count = Counter(chain(*own)), Counter(chain(*other)), len(own)
+    def _by_chance(self, own: Iterable[Any], other: Iterable[Any], counts: list[int]) -> float:
+        a, b, count = Counter[str](), Counter[str](), sum(counts)
+        for mine, theirs, times in zip(own, other, counts, strict=True):
+            a.update(dict.fromkeys(mine, times))
+            b.update(dict.fromkeys(theirs, times))
         return sum(a[k] * (count - b[k]) + b[k] * (count - a[k]) for k in a | b) / count**2
 
 
@@ -149,8 +157,8 @@ class _OfSpans(_OfLists):
         once = super().decisions(given)
         return once.assign(score=once["data"].map(self.its_type.total), steps=once["value"] + 1)
 
-    def kappa(self, pairs: pd.DataFrame) -> float | None:
-        return quadratic_kappa(*scores_of(pairs))
+    def kappa(self, pairs: Pairs) -> float | None:
+        return quadratic_kappa(*pairs.sides(pairs.of.score), pairs.counts)
 
     def width_by_chance(self, decisions: pd.DataFrame) -> float:
         return 2 * float(decisions["score"].mean())
@@ -158,10 +166,6 @@ class _OfSpans(_OfLists):
 
 def _penalty_met(own: tuple[_Mark, ...], other: tuple[_Mark, ...]) -> float:
     return sum(p for start, end, p in own if any(a < end and start < b for a, b, _p in other))
-
-
-def scores_of(pairs: pd.DataFrame) -> tuple[Floats, Floats]:
-    return pairs["score"].to_numpy(dtype=float), pairs["score_other"].to_numpy(dtype=float)
 
 
 _OF_LISTS: dict[str, type[Likeness]] = {"labels": _OfLabels, "spans": _OfSpans}
