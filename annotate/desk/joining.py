@@ -90,10 +90,10 @@ def _join(request: HttpRequest, crowd: Crowd) -> HttpResponse:
     if posted(request, "consent") == "no":
         return _decline(request, crowd, panel_id)
     take_looks(crowd.study)
-    if participants.is_full(crowd):
-        return _page(request, crowd, "full", onward=crowd.full_url)
-    if not participants.is_open(crowd):
-        return _page(request, crowd, "closed")
+    if why := participants.turned_away(crowd):
+        step = "full" if why == participants.Ending.FULL else "closed"
+        onward = "" if why == participants.Ending.STOPPED else crowd.full_url
+        return _page(request, crowd, step, onward=onward)
     if crowd.require_id and not panel_id:
         return _page(request, crowd, "no_id", 400)
     # The browser's history may hold the form of whoever had this device before.

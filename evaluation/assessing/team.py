@@ -1,6 +1,6 @@
 """A lead's actions on an assessor, and each assessor's open work."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from django.db.models import Count, Max, Q
@@ -8,19 +8,22 @@ from django.utils.translation import gettext as _
 
 from evaluation.assessing.planning import ensure_plan
 from evaluation.errors import InputError
-from evaluation.models import Activity, Assessor, Job, Kind, Preference, Rating, Study, Task
+from evaluation.models import Activity, Assessor, Job, Kind, Preference, Rating, Review, Study, Task
 from evaluation.models.activity import BY_COMMAND
 from evaluation.text import quoted
 
 
 @dataclass(frozen=True)
 class Workload:
-    """Counts of units that count in the results."""
+    """Counts of units that count in the results, and of the drafts that were reviewed."""
 
     rated: int = 0
     compared: int = 0
     skipped: int = 0
     held: int = 0
+    reviewed: int = 0
+    edited: int = 0
+    rejected: int = 0
     last_judged: datetime | None = None
 
 
@@ -39,11 +42,23 @@ def workloads(study: Study) -> dict[int, Workload]:
         .values_list("assessor", "rated", "compared", "passed", "held")
     )
     last: dict[int, datetime] = {}
-    for model in (Rating, Preference):
+    for model in (Rating, Preference, Review):
         dated = model.objects.filter(assessor__study=study, given_at__isnull=False)
         for assessor, moment in dated.values_list("assessor").annotate(Max("given_at")):
             last[assessor] = max(moment, last.get(assessor, moment))
-    return {row[0]: Workload(*row[1:], last.get(row[0])) for row in counts}
+    loads = {
+        who: Workload(rated, compared, skipped, held, last_judged=last.get(who))
+        for who, rated, compared, skipped, held in counts
+    }
+    reviews = Review.objects.filter(assessor__study=study).order_by().values_list("assessor")
+    for who, reviewed, edited, rejected in reviews.annotate(
+        Count("id"),
+        edited=Count("id", filter=Q(verdict=Review.Verdict.EDITED)),
+        rejected=Count("id", filter=Q(verdict=Review.Verdict.REJECTED)),
+    ):
+        load = loads.get(who, Workload(last_judged=last.get(who)))
+        loads[who] = replace(load, reviewed=reviewed, edited=edited, rejected=rejected)
+    return loads
 
 
 def free_units(assessor: Assessor) -> None:

@@ -11,6 +11,7 @@ _COLUMNS = (
     "cannot_judge seconds_per_answer severity kappa warnings"
 )
 _OF_VOTES = "compared seconds_per_pair kappa_of_pairs"
+_OF_REVIEWS = "reviewed edited rejected"
 _OF_CHECKS = "checks checks_passed checks_skipped checks_flagged"
 
 
@@ -42,6 +43,7 @@ def team_table(study: Study) -> Table:
             "compared": work.compared,
             "seconds_per_pair": quality.seconds.get(Kind.COMPARE),
             "kappa_of_pairs": quality.kappa.get(Kind.COMPARE),
+            **{name: getattr(work, name) for name in _OF_REVIEWS.split()},
             **{name: getattr(quality, name) for name in _OF_CHECKS.split()},
             **{f"penalty_gap ({gap.caption})": gap.points for gap in quality.penalties},
         }
@@ -53,6 +55,8 @@ def team_table(study: Study) -> Table:
     if study.units.filter(role=Unit.Role.CHECK).exists():
         columns += _OF_CHECKS.split()
     columns += sorted({name for row in rows for name in row if name.startswith("penalty_gap")})
+    if any(work.reviewed for work in loads.values()):
+        columns += _OF_REVIEWS.split()
     return Table(columns, ([_rounded(row.get(name)) for name in columns] for row in rows))
 
 

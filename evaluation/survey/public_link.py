@@ -3,18 +3,22 @@
 from collections.abc import Iterator
 from itertools import product
 
+from django.db.models import Count
 from django.utils.translation import gettext as _
 
-from evaluation.errors import InputError
+from evaluation.errors import SettingError
 from evaluation.models import (
+    Answer,
     Background,
     Crowd,
     Distribution,
     Kind,
     Opinion,
     Pairwise,
+    Setup,
     Study,
     Survey,
+    Unit,
 )
 from evaluation.survey.population import read_population
 from evaluation.survey.screening import Screener
@@ -28,14 +32,35 @@ def check_crowd(study: Study) -> None:
         return
     if crowd.task == Kind.COMPARE:
         if not Pairwise.objects.filter(study=study, assessors_per_pair__gt=0).exists():
-            raise InputError(
-                "crowd.open: " + _("the crowd is to compare, so turn comparing on first")
+            raise SettingError(
+                "crowd.open", _("the crowd is to compare, so turn comparing on first")
             )
         return
     asked = set(study.background.values_list("name", flat=True))
     if unasked := [name for name in split_attribute(Survey.of(study).strata) if name not in asked]:
         cause = _("the strata need a background question called %s")
-        raise InputError("crowd.open: " + cause % listed(unasked))
+        raise SettingError("crowd.open", cause % listed(unasked))
+
+
+def why_empty(crowd: Crowd) -> str:
+    """Why the public link has no task to lead to, if it has none. It then takes nobody."""
+    study = crowd.study
+    if crowd.task == Kind.SURVEY:
+        if study.units.survey_questions().exists():
+            return ""
+        return _("The public link takes nobody until the study has a question to ask.")
+    if pairwise := Pairwise.objects.filter(study=study, assessors_per_pair__gt=0).first():
+        answers = Answer.objects.filter(
+            unit__study=study,
+            unit__role=Unit.Role.TEST,
+            setup=pairwise.setup or study.setups.filter(format=Setup.Format.OPEN).first(),
+            system__in=pairwise.systems.all() or study.systems.all(),
+            system__is_dealt=True,
+        )
+        units = answers.values("unit").annotate(systems=Count("system", distinct=True))
+        if units.filter(systems__gt=1).exists():
+            return ""
+    return _("The public link takes nobody until a unit has answers of two systems to compare.")
 
 
 def has_survey(study: Study) -> bool:
@@ -47,8 +72,10 @@ def has_survey(study: Study) -> bool:
 
 def crowd_warnings(study: Study) -> Iterator[str]:
     """What would waste participants' time. A later load can bring these about, or mend them."""
-    crowd = Crowd.objects.filter(study=study, task=Kind.SURVEY).first()
-    if crowd is None:
+    crowd = Crowd.objects.filter(study=study).first()
+    if crowd and crowd.open and (cause := why_empty(crowd)):
+        yield cause
+    if crowd is None or crowd.task != Kind.SURVEY:
         return
     screen = Screener(study)
     if (least := screen.least_attention + screen.least_paraphrases) >= crowd.per_person:

@@ -23,7 +23,7 @@ from evaluation.errors import InputError
 from evaluation.models import Crowd, Kind, Participant, Study, Unit
 from evaluation.models.survey import Weighting
 from evaluation.studies.progress import study_progress
-from evaluation.survey.public_link import crowd_warnings
+from evaluation.survey.public_link import crowd_warnings, why_empty
 from evaluation.survey.strata import NO_ANSWER
 from evaluation.text import quoted
 
@@ -54,6 +54,7 @@ def survey_status(request: HttpRequest, slug: str) -> HttpResponse:
     shown, context = paginate(request, counts, _COUNTS_A_PAGE)
     units = study.units.in_bulk([row.unit for row in shown])
     is_comparing = bool(crowd and crowd.task == Kind.COMPARE)
+    empty = why_empty(crowd) if crowd else ""
     context |= {
         "crowd": crowd,
         "link": crowd and public_link(crowd),
@@ -67,7 +68,10 @@ def survey_status(request: HttpRequest, slug: str) -> HttpResponse:
             _("Finished"): joined.exclude(finished_at=None).count(),
             _("Given no question"): joined.filter(assessor__tasks=None).count(),
         }.items(),
-        "cautions": [] if is_comparing else [*parts.check_cautions(survey), *crowd_warnings(study)],
+        "why_empty": empty,
+        "cautions": []
+        if is_comparing or empty
+        else [*parts.check_cautions(survey), *crowd_warnings(study)],
         "weighting": next(reversed(survey.opinion_weights), Weighting.NONE.value),
         "strata": parts.strata_grid(strata, survey.screen.survey.per_stratum),
         "screening": parts.screening_grid(verdicts),
@@ -80,6 +84,9 @@ def survey_status(request: HttpRequest, slug: str) -> HttpResponse:
 
 def _act(request: HttpRequest, study: Study, action: str) -> None:
     if action in ("open", "shut"):
+        crowd = Crowd.objects.filter(study=study).first()
+        if action == "open" and crowd and (cause := why_empty(crowd)):
+            raise InputError(cause)
         set_design(request, study, crowd={"open": action == "open"})
         return
     name, by = posted(request, "name"), lead_name(request, study)

@@ -1,7 +1,6 @@
 """The Team page, and the check of the answers before assessors are invited."""
 
 from django.contrib import messages
-from django.db.models import Count, Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
@@ -16,13 +15,12 @@ from annotate.readiness import check_readiness
 from annotate.workbench.page import render_page, warn_of_dropped
 from annotate.workbench.people import other_rounds
 from annotate.workbench.people.inviting import invite_assessors
-from evaluation.assessing.team import Workload, exclude, reassign_units, workloads
+from annotate.workbench.people.roster import roster
+from evaluation.assessing.team import exclude, reassign_units
 from evaluation.criteria import type_of
 from evaluation.errors import InputError
 from evaluation.loading.loaders.respondents import is_reason
 from evaluation.models import Assessor, Stopping, Study
-from evaluation.reports.publishing.pseudonyms import assessor_pseudonyms
-from evaluation.reports.team.work_done import active_hours
 from evaluation.studies.repair_answers import mend_answers
 from evaluation.text import listed, quoted
 
@@ -31,9 +29,6 @@ _LARGEST_TEAM = 10_000
 
 @form_page
 def team(request: HttpRequest, slug: str) -> HttpResponse:
-    # Imported here, because pandas and SciPy would slow every command's start.
-    from evaluation.reports.team.assessor_quality import team_quality
-
     study = study_or_404(request, slug)
     if request.method == "POST":
         with show_errors(request):
@@ -43,27 +38,8 @@ def team(request: HttpRequest, slug: str) -> HttpResponse:
                 redirect("team", slug=slug) if study in led_studies(request) else redirect("home")
             )
 
-    loads, quality, hours = workloads(study), team_quality(study), active_hours(study)
-    # Of a crowd, only those who stand out are listed.
-    shown = Q(pk__in=study.assessors.team()) | Q(pk__in=[p for p in quality if quality[p].warnings])
-    assessors = list(
-        study.assessors.filter(shown).annotate(link_count=Count("links")).order_by("id")
-    )
-    doubted = [a for a in assessors if quality[a.pk].warnings and not a.excluded]
-    pseudonyms = assessor_pseudonyms(study)
-    is_first = not any(assessor.link_count for assessor in assessors)
-    context = {
-        "rows": [
-            {
-                "assessor": a,
-                "pseudonym": pseudonyms.get(a.name),
-                "load": loads.get(a.pk, Workload()),
-                "hours": hours.get(a.pk, 0),
-                "quality": quality[a.pk],
-            }
-            for a in assessors
-        ],
-        "doubted": [(a.name, quality[a.pk].warnings) for a in doubted],
+    is_first = not study.assessors.team().exclude(links=None).exists()
+    context = roster(request, study) | {
         "exclusions": list(other_rounds.uneven_exclusions(request, study)),
         "type_notes": _type_notes(study),
         "readiness": check_readiness(study) if is_first else None,

@@ -5,15 +5,16 @@ from enum import StrEnum, auto
 from hashlib import sha256
 
 from django.db import connection, transaction
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from evaluation.assessing.claims import HELD
+from evaluation.assessing.claims import HELD, has_free_seat
 from evaluation.assessing.crowd import quotas
-from evaluation.assessing.planning import refresh_plan
+from evaluation.assessing.planning import ensure_plan, refresh_plan
 from evaluation.assessing.scope import has_stopped
-from evaluation.models import Activity, Crowd, Job, Kind, Participant, Study, Task
+from evaluation.models import Activity, Crowd, Job, Kind, Participant, Study, Survey, Task
 from evaluation.models.judgments import delete_evidence
+from evaluation.survey.public_link import why_empty
 from evaluation.survey.screening import Screener
 
 BY_PARTICIPANT = "participant"
@@ -32,7 +33,36 @@ class Ending(StrEnum):
 
 
 def is_open(crowd: Crowd) -> bool:
-    return crowd.open and not (crowd.study.paused or crowd.study.closed or is_full(crowd))
+    study = crowd.study
+    return crowd.open and not (study.paused or study.closed or is_full(crowd) or why_empty(crowd))
+
+
+def turned_away(crowd: Crowd) -> Ending | None:
+    """Why a newcomer would get no task, as far as that is known before they say who they are."""
+    study = crowd.study
+    if is_full(crowd):
+        return Ending.FULL
+    if not is_open(crowd):
+        return Ending.STOPPED
+    ensure_plan(study)
+    jobs = _real_jobs(study, crowd.task)
+    # A survey's seats are made, and those of its leavers freed, only when someone has joined.
+    if crowd.task == Kind.SURVEY and (
+        Survey.of(study).strata or not jobs.exists() or quotas.leavers(study).exists()
+    ):
+        return None
+    return None if jobs.filter(has_free_seat()).exists() else _without_seat(jobs)
+
+
+def _real_jobs(study: Study, kind: str) -> QuerySet[Job]:
+    return study.jobs.filter(kind=kind, seats__range=(1, Job.EVERYONE - 1))
+
+
+def _without_seat(jobs: QuerySet[Job]) -> Ending:
+    # The seats of someone who has not been screened yet may still come free.
+    unsettled = Q(finished=False) | Q(assessor__participant__active_at__isnull=False)
+    is_held = Task.objects.filter(unsettled, job__in=jobs, seated=True).exists()
+    return Ending.FULL if jobs.exists() and not is_held else Ending.LATER
 
 
 def is_full(crowd: Crowd) -> bool:
@@ -104,14 +134,8 @@ def end(participant: Participant) -> Ending:
         if participant.task == Kind.SURVEY:
             quotas.screen_participant(participant, Screener(assessor.study))
         if not tasks.exists():
-            jobs = assessor.study.jobs.filter(
-                kind=participant.task, seats__range=(1, Job.EVERYONE - 1)
-            )
-            jobs = jobs.filter(stratum=quotas.stratum_of(participant))
-            # The seats of someone who has not been screened yet may still come free.
-            unsettled = Q(finished=False) | Q(assessor__participant__active_at__isnull=False)
-            is_held = Task.objects.filter(unsettled, job__in=jobs, seated=True).exists()
-            return Ending.FULL if jobs.exists() and not is_held else Ending.LATER
+            jobs = _real_jobs(assessor.study, participant.task)
+            return _without_seat(jobs.filter(stratum=quotas.stratum_of(participant)))
         return _finish(participant)
 
 

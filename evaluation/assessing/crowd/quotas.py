@@ -1,14 +1,14 @@
 """A survey's seats: each question has a job in each stratum that somebody has come from.
 
-A job's seats are taken by the opinions that count and by the claims that are open. Every function
-here must be called under the study's lock.
+A job's seats are taken by the opinions that count and by the claims that are open. Whatever
+changes them must be called under the study's lock.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from datetime import timedelta
 
-from django.db.models import Count, F
+from django.db.models import Count, F, QuerySet
 from django.utils import timezone
 
 from evaluation.models import Job, Kind, Opinion, Participant, Study, Survey, Task
@@ -105,11 +105,16 @@ def screen_participant(participant: Participant, screen: Screener) -> None:
     participant.save(update_fields=["active_at", "released"])
 
 
-def screen_leavers(study: Study) -> None:
+def leavers(study: Study) -> QuerySet[Participant]:
+    """Those who have been idle for too long, and are not screened yet."""
     idle_since = timezone.now() - timedelta(minutes=study.claim_minutes)
-    if leavers := list(Participant.objects.filter(crowd__study=study, active_at__lt=idle_since)):
+    return Participant.objects.filter(crowd__study=study, active_at__lt=idle_since)
+
+
+def screen_leavers(study: Study) -> None:
+    if idle := list(leavers(study)):
         screen = Screener(study)
-        for participant in leavers:
+        for participant in idle:
             screen_participant(participant, screen)
 
 

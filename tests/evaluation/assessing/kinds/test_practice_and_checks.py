@@ -80,7 +80,7 @@ def test_team_shows_a_check_that_was_avoided(rated, others, shown):
         kim.finish_unit()
     kim.save(dict(zip(kim.fields, rated, strict=False)) | others)
     page = Visitor("mina", role="lead").get("/studies/s/team/").page
-    assert page.select(".team tbody td")[5].get_text(" ", strip=True) == shown
+    assert page.select_one("[data-label='Checks passed']").get_text(" ", strip=True) == shown
 
 
 def test_skipping_checks_or_going_past_them_is_worth_a_look():

@@ -153,7 +153,7 @@ def test_having_had_fewer_errors_to_mark_is_no_rush():
 def test_severity_follows_what_is_better(lead, name, kim, lee, shown):
     start(name, units=1)
     store([(1, "a", "kim", name, kim), (1, "a", "lee", name, lee)])
-    assert lead.get("/studies/s/team/").all(".team tbody td")[3] == shown
+    assert lead.get("/studies/s/team/").all("[data-label=Severity]")[0] == shown
 
 
 def test_a_rubric_weighs_as_much_in_kappa_as_labels_do():
