@@ -1,9 +1,11 @@
 """Whom the Team page lists, and with which columns."""
 
+import json
+
 import pytest
 
 from evaluation.models import Review, Study
-from tests.support.studies import design, export, load, load_ratings, make_study
+from tests.support.studies import design, load, load_ratings, make_study
 from tests.support.teams import simulated_ratings
 from tests.support.workbench import Browser, make_user
 
@@ -39,7 +41,7 @@ def test_reviewers_work_is_shown_and_exported():
     lead = team_page()
     assert lead.all(".team thead th") == ["Assessor", "Drafts reviewed"]
     assert lead.all(".team [data-label]") == ["4 2 edited, 1 rejected"]
-    [row] = export("team")
+    [row] = json.loads(lead.get("/studies/s/tables/team.json").content)
     assert (row["reviewed"], row["edited"], row["rejected"]) == (4, 2, 1)
 
 
