@@ -6,13 +6,15 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Mapping
 from datetime import UTC, datetime
+from functools import cache
 from typing import Any, NamedTuple, ParamSpec, TypeVar, cast
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
-from evaluation.loading.columns import IGNORE, column_flag, snake_case, squeezed
+from evaluation.loading import labels
+from evaluation.loading.columns import IGNORE, column_flag, label_keys, snake_case, squeezed
 from evaluation.loading.headers import WORDS
 from evaluation.tables import limits
 from evaluation.tables.table import Sheet
@@ -44,7 +46,12 @@ def real_number(text: str) -> float | None:
 def fixed_word(text: str) -> str:
     """A word such as both_bad, however it is spaced, in English or Korean."""
     number = whole_number(text)
-    return WORDS.get(squeezed(text), snake_case(text)) if number is None else str(number)
+    return _words().get(squeezed(text), snake_case(text)) if number is None else str(number)
+
+
+@cache
+def _words() -> dict[str, str]:
+    return {key: word for word, said in labels.WORDS.items() for key in label_keys(said)} | WORDS
 
 
 class Row(NamedTuple):

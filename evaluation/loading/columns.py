@@ -4,11 +4,13 @@ import re
 import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
 from evaluation.loading.headers import KEY_OR_REPLY, LETTERED_OPTION, OPTION, Columns
+from evaluation.loading.labels import in_every_language, labels_of
 from evaluation.text import listed, printable, quoted
 
 #: What a header can be told to be, other than a column. Several headers may be the same.
@@ -65,7 +67,14 @@ def header_means(header: str, name: str, columns: Columns) -> bool:
 
 
 def _means(key: str, name: str, columns: Columns) -> bool:
-    return bool(key) and (key == name.replace("_", "") or bool(re.fullmatch(columns[name], key)))
+    if key == name.replace("_", "") or key in label_keys(labels_of(name, columns)):
+        return True
+    return bool(key and re.fullmatch(columns[name], key))
+
+
+@cache
+def label_keys(labels: tuple[str, ...]) -> set[str]:
+    return set(map(squeezed, in_every_language(labels)))
 
 
 def is_column(header: str, columns: Columns) -> bool:

@@ -159,7 +159,7 @@ class FileReader:
                 is_known=self._is_known,
                 encoding=self.encoding,
                 sheet_name=name,
-                usual_names=(self.table, *self.loader.sheet_names),
+                usual_names=self._usual_names,
                 is_summary=self._is_summary,
                 rows=self.rows,
                 lines=self.lines,
@@ -171,6 +171,10 @@ class FileReader:
                 return self._read_sheet(EVERY_SHEET)
             raise sheet_question(error, owner=owner) from None
         return self.content
+
+    @property
+    def _usual_names(self) -> tuple[str, ...]:
+        return (self.table, *self.loader.sheet_names)
 
     def _is_summary(self, sheet: str) -> bool:
         return squeezed(sheet) not in self._names and bool(_SUMMARY.fullmatch(squeezed(sheet)))

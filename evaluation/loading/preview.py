@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from evaluation.errors import InputError, Problem
 from evaluation.loading.choices.answer_keys import KEY_BASE_FLAG
 from evaluation.loading.columns import OTHER, ColumnMatch, option_number
+from evaluation.loading.language import units_language
 from evaluation.loading.layouts.path_tree import Branch, branches
 from evaluation.loading.load import Load
 from evaluation.loading.loaders import Loader
@@ -61,6 +62,8 @@ class Preview:
     #: The first of the problems are these.
     questions: list[LoadQuestion]
     unset_scales: list[str]
+    #: Of the file's units, if it can be told.
+    language: str
 
 
 def preview_table(*, slug: str, table: str, data: bytes, file_name: str, **options: Any) -> Preview:
@@ -94,6 +97,7 @@ def preview_table(*, slug: str, table: str, data: bytes, file_name: str, **optio
         asks_key_base=flag == KEY_BASE_FLAG,
         questions=asked,
         unset_scales=load.source.unset_scales if load.source else [],
+        language=units_language(load.source) if load.source else "",
     )
 
 

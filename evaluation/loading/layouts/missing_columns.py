@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.loading.columns import column_flag, header_means, snake_case, squeezed
 from evaluation.loading.headers import ANSWERS, LIKE_A_REPLY, Columns
+from evaluation.loading.labels import column_label
 from evaluation.loading.layouts.nested_columns import may_be
 from evaluation.loading.layouts.path_tree import branches
 from evaluation.loading.questions import column_offer
@@ -56,8 +57,11 @@ def ask_for_columns(
     for name in (name for name in missing if name not in best):
         flags.append("--whose NAME" if name == source.owner else f"--column {name}=HEADER")
     words = _("%(header)s as %(name)s")
+    said = {name: column_label(name, columns).lower() for name in likely}
     offers = [
-        column_offer(words % {"header": quoted(path), "name": name}, name, [path], places[path])
+        column_offer(
+            words % {"header": quoted(path), "name": said[name]}, name, [path], places[path]
+        )
         for name, paths in likely.items()
         for path in paths
     ]

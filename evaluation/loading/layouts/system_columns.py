@@ -1,7 +1,7 @@
 """Answers that are laid out with a column for each system."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from copy import copy
 
 from django.utils.translation import gettext as _
@@ -205,6 +205,18 @@ def _is_a_model(source: SourceFile, header: str) -> bool:
     return not (has_numbers or _is_like_no_answer(source, header))
 
 
+def names_a_system(header: str, cells: list[str], known: Collection[str]) -> bool:
+    """Whether a column plainly holds a system's answers. `known` has squeezed names."""
+    said = _SAYS_ANSWER.fullmatch(header)
+    key = squeezed(said["name"] if said else header)
+    if key in known or squeezed(header) in known:
+        return True
+    is_named = MODEL_NAME.search(header) or _PLAINLY_A_MODEL.match(key)
+    is_about = _ABOUT_THE_UNIT.fullmatch(key) or _OF_A_MODEL.search(key)
+    is_other = is_about or _LIKE_NO_ANSWER.fullmatch(squeezed(header)) or mentions_judgment(header)
+    return bool(is_named and cells and not is_other)
+
+
 def _loosely(name: str) -> str:
     return "".join(name.casefold().split())
 
@@ -242,7 +254,7 @@ def _is_like_no_answer(source: SourceFile, header: str) -> bool:
 def _ask(source: SourceFile, header: str) -> None:
     cause = _(
         "could be a system's answers, or say something about the unit. "
-        "Match it to system_answers or to tag, or ignore it"
+        "Say which, or leave it out"
     )
     offers = [
         column_offer(_("One system’s answers"), SYSTEM_ANSWERS, [header]),
