@@ -77,13 +77,35 @@ async function follow(run) {
   }
 }
 
+/** Send the file that was chosen or dropped, or say why not. */
+function send(input, count = 1) {
+  const { several, most, tooLarge } = { ...input.closest("[data-drop]").dataset, ...input.dataset };
+  input.setCustomValidity(count > 1 ? several : input.files[0]?.size > Number(most) ? tooLarge : "");
+  input.form.requestSubmit();
+}
+
+/** Take a file that is dropped anywhere on the page, which the browser would otherwise open. */
+function takeDrops(zone) {
+  const input = zone.querySelector("input");
+  for (const type of ["dragover", "dragleave", "drop"]) {
+    addEventListener(type, (event) => {
+      if (!event.dataTransfer.types.includes("Files")) return;
+      event.preventDefault();
+      zone.classList.toggle("over", type === "dragover");
+      if (type !== "drop") return;
+      const { files } = event.dataTransfer;
+      if (files.length === 1) input.files = files;
+      send(input, files.length);
+    });
+  }
+  // After going back, choosing the same file again would be no change.
+  input.addEventListener("click", () => (input.value = ""));
+}
+
 addEventListener("click", ({ target }) => target.dataset.copy && copy(target));
 addEventListener("change", ({ target }) => {
-  if (target.form?.dataset.refreshes) refresh(target.form);
-  if (target.dataset.most) {
-    target.setCustomValidity(target.files[0]?.size > Number(target.dataset.most) ? target.dataset.tooLarge : "");
-    target.reportValidity();
-  }
+  if (target.form?.dataset.refreshes && !target.matches("[data-kept]")) refresh(target.form);
+  if (target.closest("[data-drop]")) send(target);
 });
 let typing;
 addEventListener("input", ({ target }) => {
@@ -95,5 +117,6 @@ addEventListener("keydown", ({ target, key, ctrlKey, metaKey }) => {
 });
 
 prepare(document);
+document.querySelectorAll("[data-drop]").forEach(takeDrops);
 document.querySelector("[data-first]")?.focus();
 document.querySelectorAll("[data-live]").forEach(follow);

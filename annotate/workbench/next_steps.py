@@ -49,6 +49,8 @@ class NextSteps:
     held_up_look: Advice
     #: Whether nobody is invited yet to work that a choice of question could shorten.
     may_choose_question: bool
+    #: Whether the next thing to do is to invite the first assessors.
+    takes_names: bool
 
 
 def next_steps(study: Study) -> NextSteps:
@@ -103,6 +105,12 @@ def next_steps(study: Study) -> NextSteps:
         advice = Advice(_("The looks have ended the work. The tables are ready to download."))
     elif not step.advice:
         advice = Advice(_("All the work is done. The tables are ready to download."))
+    is_first = step is steps[3] and not (crowd or judgments or invited(study).exists())
+    is_open = not (study.closed or study.paused or study.is_answered)
+    takes_names = is_first and is_open and any(work.remaining for work in progress)
+    if takes_names:
+        advice = Advice(_("Next, name the assessors. Each gets a link of their own."))
+        del step.actions[0]
     verdict = verdict_of(study)
     is_ahead = any(work.state == State.NOT_STARTED for work in progress)
     return NextSteps(
@@ -113,6 +121,7 @@ def next_steps(study: Study) -> NextSteps:
         verdict,
         held_up_look=look_advice(study) if verdict else Advice(),
         may_choose_question=is_ahead and not (verdict or invited(study).exists()),
+        takes_names=takes_names,
     )
 
 
@@ -177,7 +186,7 @@ def _note_judges(study: Study, step: Step, *, has_values: bool) -> None:
 
 
 def _systems(study: Study, systems: list[Coverage]) -> Step:
-    actions = [(_("Add a system"), _to("part", study, "systems"))]
+    actions = [(_("Add systems"), _to("part", study, "systems"))]
     if systems:
         return Step(_("Systems"), ", ".join(row.system.name for row in systems), actions=actions)
     advice = _("Next, add the systems to compare, or upload answers that you already have.")

@@ -13,7 +13,7 @@ from annotate.accounts.access import lead_name, study_or_404
 from annotate.pages import form_page
 from evaluation.assessing.own_names import undecided_answers
 from evaluation.loading.summary import Summary
-from evaluation.models import Flag, Study
+from evaluation.models import Answer, Flag, Rating, Study
 from evaluation.models.guards.judge_values import telling_of_dropped
 from evaluation.studies.configure import change_design
 from evaluation.survey.public_link import has_survey
@@ -37,6 +37,12 @@ def render_page(
         "study": study,
         "tab": tab or name,
         "open_flags": Flag.objects.filter(unit__study=study, resolved=False).count(),
+        "has_assessors": study.assessors.exists(),
+        # Called only where the tab isn't shown anyway.
+        "has_own_names": Answer.objects.filter(
+            unit__study=study, own_names__0__isnull=False
+        ).exists,
+        "has_ratings": Rating.objects.filter(criterion__study=study).exists(),
         "has_survey": has_survey(study),
         "has_judges": study.judges.exists(),
         "has_rounds": bool(study.previous_round_id) or study.next_rounds.exists(),

@@ -3,27 +3,27 @@
 from django import forms
 from django.contrib import messages
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotate.accounts.access import lead_name, study_or_404, user_or_404
 from annotate.accounts.invitations import add_lead
-from annotate.accounts.models import User
 from annotate.forms import Line
 from annotate.pages import asked, form_page, posted, show_errors, submitted
+from annotate.readiness import check_readiness
+from annotate.workbench.data import first_file
 from annotate.workbench.next_steps import next_steps
 from annotate.workbench.page import render_page, set_design
-from evaluation.models import Study
-from evaluation.studies.bundle_import import Bundle, load_bundle, open_bundle
+from annotate.workbench.people.inviting import invite_assessors
 from evaluation.studies.lifecycle import (
     copy_study,
     count_judgments,
-    create_study,
     delete_study,
     free_slug,
 )
+from evaluation.tables.limits import FILE_BYTES
 
 _STATES = {
     "pause": {"paused": True},
@@ -40,11 +40,11 @@ class StudyForm(forms.Form):
     )
 
 
-class BundleForm(forms.Form):
-    bundle = forms.FileField(
-        label=gettext_lazy("Or start from a release bundle"),
-        help_text=gettext_lazy("A ZIP file from Nunchi, with a study’s design, data and results."),
-        widget=forms.FileInput({"accept": ".zip"}),
+class EmptyStudyForm(forms.Form):
+    title = Line(
+        label=gettext_lazy("Title"),
+        required=False,
+        help_text=gettext_lazy("Assessors see this, so name no system in it."),
     )
 
 
@@ -64,39 +64,33 @@ class CopyForm(StudyForm):
 @form_page
 def home(request: HttpRequest, slug: str) -> HttpResponse:
     study = study_or_404(request, slug)
-    if request.method == "POST":
+    if posted(request, "action") == "invite":
+        with show_errors(request):
+            invite_assessors(request, study)
+            return redirect("study", slug=slug)
+    elif request.method == "POST":
         set_design(request, study, **_STATES.get(posted(request, "action"), {}))
         return redirect("study", slug=slug)
-    return render_page(request, study, "home", {"next_steps": next_steps(study)})
+    steps = next_steps(study)
+    readiness = check_readiness(study) if steps.takes_names else None
+    return render_page(request, study, "home", {"next_steps": steps, "readiness": readiness})
 
 
 @form_page
-def new(request: HttpRequest) -> HttpResponse:
-    user, has_bundle = user_or_404(request), posted(request, "action") == "bundle"
-    form = StudyForm(None if has_bundle else submitted(request))
-    bundle_form = BundleForm(request.POST, request.FILES) if has_bundle else BundleForm()
-    if form.is_valid():
-        with show_errors(form), transaction.atomic():
-            return redirect("study", slug=_create(form.cleaned_data["title"], user).slug)
-    if bundle_form.is_valid():
-        with show_errors(bundle_form):
-            file = bundle_form.cleaned_data["bundle"]
-            return _from_bundle(request, open_bundle(file.read(), file.name), user)
-    return render(request, "workbench/new.html", {"form": form, "bundle_form": bundle_form})
-
-
-def _create(title: str, user: User) -> Study:
-    study = create_study(free_slug(title), title=title, by=user.username)
-    add_lead(study, user, by=user.username)
-    return study
-
-
-@transaction.atomic
-def _from_bundle(request: HttpRequest, bundle: Bundle, user: User) -> HttpResponse:
-    slug = _create(bundle.design.title, user).slug
-    summary = load_bundle(bundle, slug=slug, by=user.username)
-    messages.success(request, "\n".join([_("The bundle is loaded."), *summary.lines()]))
-    return redirect("study", slug=slug)
+def new(request: HttpRequest) -> HttpResponseBase:
+    user = user_or_404(request)
+    if token := asked(request, "upload"):
+        return first_file.preview(request, user, token)
+    has_file = request.method == "POST" and "title" not in request.POST
+    form = EmptyStudyForm(None if has_file else submitted(request))
+    if has_file:
+        with show_errors(request):
+            return first_file.take_file(request, user)
+    elif form.is_valid():
+        with show_errors(form):
+            study = first_file.start_study(user, title=form.cleaned_data["title"])
+            return redirect("study", slug=study.slug)
+    return render(request, "workbench/new.html", {"form": form, "most_bytes": FILE_BYTES})
 
 
 @form_page

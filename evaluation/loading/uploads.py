@@ -15,13 +15,15 @@ _KEPT = timedelta(days=1)
 _MOST_COMPRESSED_MB = 400
 
 
-def keep_upload(study: Study, *, table: str, name: str, data: bytes) -> Upload:
+def keep_upload(study: Study | None, *, table: str, name: str, data: bytes) -> Upload:
     compressed = zlib.compress(data, level=1)
     if len(compressed) > _MOST_COMPRESSED_MB * 10**6:
         cause = _("Even compressed, the file is over %s MB. Split it into several.")
         raise InputError(cause % _MOST_COMPRESSED_MB)
     Upload.objects.filter(created_at__lt=timezone.now() - _KEPT).delete()
-    return study.uploads.create(table=table, name=repair_text(name), compressed=compressed)
+    return Upload.objects.create(
+        study=study, table=table, name=repair_text(name), compressed=compressed
+    )
 
 
 def uploaded_data(upload: Upload) -> bytes:

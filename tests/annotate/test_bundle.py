@@ -237,11 +237,8 @@ def test_a_bad_bundle_is_refused_by_name_and_changes_nothing(study, monkeypatch)
 def test_it_loads_in_the_browser_and_by_the_api(study):
     data, user = bundle_of(study), make_user("jun")
     browser = Browser(user).get("/new-study/")
-    assert "no ZIP file" in browser.press("Load the bundle", bundle=upload("b.zip", "x")).text
-    assert (
-        "The bundle is loaded"
-        in browser.press("Load the bundle", bundle=upload("b.zip", data)).text
-    )
+    assert "no ZIP file" in browser.press("Show", file=upload("b.zip", "x")).text
+    assert "The bundle is loaded" in browser.press("Show", file=upload("b.zip", data)).text
     assert "b.zip" in browser.get("/studies/by-name/activity/").text
 
     api = api_client(user)

@@ -89,14 +89,13 @@ def test_from_the_first_admin_to_a_report(open_page, server, nginx):
     page.get_by_label("Password").fill(PASSWORD)
     press(page, "Sign in")
 
-    follow(page, "New study")
+    follow(page, "Start without a file")
     page.get_by_label("Title").fill("S")
     press(page, "Create the study")
     follow(page, "Upload units")
     file = {"name": "answers.csv", "mimeType": "text/csv", "buffer": ANSWERS.encode()}
-    page.get_by_label("File").set_input_files(file)
-    page.locator("[name=table][value=answers]").check()
-    press(page, "Show the preview")
+    page.wait_for_load_state()
+    page.locator("#file").set_input_files(file)
     press(page, "Load the file")
     follow(page, "Team")
     page.get_by_label("Names").fill("kim")

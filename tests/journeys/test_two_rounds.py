@@ -42,10 +42,7 @@ def test_two_rounds_with_one_link(visit):
     expect(desk.locator("h1")).to_have_text("There is nothing for you to do yet")
 
     page.goto(f"{page.url}upload/?table=answers")
-    page.get_by_label("File").set_input_files(
-        {"name": "c.csv", "mimeType": "text/csv", "buffer": NEW}
-    )
-    page.get_by_role("button", name="Show the preview").click()
+    page.locator("#file").set_input_files({"name": "c.csv", "mimeType": "text/csv", "buffer": NEW})
     page.get_by_role("button", name="Load the file").click()
     expect(page.locator("main")).to_contain_text("Answers: 2 added")
     desk.goto(link)

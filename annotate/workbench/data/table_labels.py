@@ -1,27 +1,11 @@
-"""What the pages call the tables that can be uploaded."""
+"""What the pages say of the tables that can be uploaded, and which columns they offer first."""
 
 from django.utils.translation import gettext_lazy as _
 
-from annotate.unit_labels import LABELS
+from evaluation.loading.headers import Columns
+from evaluation.loading.labels import column_label
+from evaluation.models.answers import PROVENANCE
 
-TABLE_NAMES = {
-    "units": _("Units"),
-    "rubrics": _("Rubrics"),
-    "answers": _("Answers"),
-    "ratings": _("Ratings"),
-    "spans": _("Error spans"),
-    "preferences": _("Preferences"),
-    "respondents": _("Assessors"),
-    "settlements": _("Settled ratings"),
-    "error_tags": _("Error tags"),
-    "opinions": _("Opinions"),
-    "population": _("Population"),
-    "distributions": _("Distributions"),
-    "sources": _("Sources"),
-    "judge_ratings": _("Judges’ ratings"),
-    "judge_preferences": _("Judges’ preferences"),
-    "judge_versions": _("Judges’ versions"),
-}
 TABLE_HINTS = {
     "units": _("A row for each question. Only the question is required."),
     "answers": _(
@@ -46,52 +30,21 @@ TABLE_HINTS = {
     "judge_preferences": _("A model’s choices between two answers, in one order or in both."),
     "judge_versions": _("The model and the instructions of each version of a judge."),
 }
-_COLUMNS = {
-    "id": _("Id"),
-    "unit": _("Unit"),
-    "category": _("Category"),
-    **LABELS,
-    "correct": _("Correct option"),
-    "option_types": _("Types of the options"),
-    "rationale": _("Worked reasoning"),
-    "role": _("Role"),
-    "system": _("System"),
-    "text": _("Answer"),
-    "setup": _("Setup"),
-    "trial": _("Trial"),
-    "explanation": _("Explanation"),
-    "assessor": _("Assessor"),
-    "judge": _("Judge"),
-    "reason": _("Reason"),
-    "judge_ratings": _("One judge’s ratings"),
-    "criterion": _("Criterion"),
-    "value": _("Rating given"),
-    "comment": _("Comment"),
-    "rubric_item": _("Rubric item"),
-    "points": _("Points"),
-    "start": _("Start"),
-    "end": _("End"),
-    "label": _("Label"),
-    "severity": _("Error severity"),
-    "rating_comment": _("Comment on the whole answer"),
-    "error_type": _("Error type"),
-    "winner": _("Winner"),
-    "system_answers": _("One system’s answers"),
-    "assessor_ratings": _("One assessor’s ratings"),
-    "system_ratings": _("The ratings of one system"),
-    "turn": _("Turn"),
-    "history": _("Earlier messages"),
-    "follows": _("The unit before"),
-    "steps": _("Tool calls and results"),
-    "documents": _("Retrieved documents"),
-    "keyword": _("Keyword"),
-    "tag": _("Tag"),
+_UNUSUAL = {
+    *("history", "follows", "turn", "steps", "documents", "role", "group", "expected"),
+    *("choice_question", "options", "correct", "rationale", "outcome", "method", "explanation"),
+    *("setup", "trial_a", "trial_b", "left", "prompt_to_copy", "status", "given_at", "item"),
+    *("position", "sitting", "wording_number", "rating_comment", "rubric_item", *PROVENANCE),
 }
-#: What `text` is, where it is no answer.
-_TEXTS = {"sources": _("Source"), "rubrics": _("The item’s wording"), "spans": _("Marked text")}
+
+Choices = list[tuple[str, str]]
 
 
-def column_label(name: str, table: str) -> str:
-    """A column in the reader's words, with its own name if that differs."""
-    words = str(_TEXTS[table] if name == "text" and table in _TEXTS else _COLUMNS.get(name, name))
-    return words if words.lower() == name else f"{words} ({name})"
+def column_choices(names: list[str], columns: Columns) -> tuple[Choices, Choices]:
+    """The meanings that a header usually has, and the others, each with its label."""
+    usual: Choices = []
+    unusual: Choices = []
+    for name in names:
+        is_unusual = name in _UNUSUAL or name.startswith("option_")
+        (unusual if is_unusual else usual).append((name, column_label(name, columns)))
+    return usual, unusual

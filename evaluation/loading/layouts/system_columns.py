@@ -253,8 +253,7 @@ def _is_like_no_answer(source: SourceFile, header: str) -> bool:
 
 def _ask(source: SourceFile, header: str) -> None:
     cause = _(
-        "could be a system's answers, or say something about the unit. "
-        "Say which, or leave it out"
+        "could be a system's answers, or say something about the unit. Say which, or leave it out"
     )
     offers = [
         column_offer(_("One system’s answers"), SYSTEM_ANSWERS, [header]),

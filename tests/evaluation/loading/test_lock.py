@@ -103,9 +103,7 @@ def test_a_bad_bundle_takes_no_lock_on_any_route(tmp_path, name, data, cause):
     refused_by_command(tmp_path / "b.zip", bundle, f"{name}: .*{cause}", "load", "s", "bundle")
     with no_transaction():
         sent = api.post("/api/v1/studies/s/bundle/", {"file": upload("b.zip", bundle)})
-        shown = lead.client.post(
-            "/new-study/", {"action": "bundle", "bundle": upload("b.zip", bundle)}
-        )
+        shown = lead.client.post("/new-study/", {"file": upload("b.zip", bundle)})
     assert cause in sent.json()["error"]["message"]
     assert cause in shown.text
 

@@ -1,0 +1,61 @@
+"""From an empty server to assessors' links, counting the lead's clicks and pages."""
+
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect
+
+from tests.support.browser import CURRENT
+from tests.support.workbench import PASSWORD
+
+UNITS = "번호,맥락,질문\n1,비가 쏟아진다.,무슨 뜻인가?\n"
+ANSWERS = "번호,맥락,질문,gpt-4o,hyperclova\n1,비가 쏟아진다.,무슨 뜻인가?,불평이다.,칭찬이다.\n"
+_FILE = """text => {
+  const transfer = new DataTransfer();
+  transfer.items.add(new File([text], "gpt-4o_answers.csv"));
+  return transfer;
+}"""
+
+
+class Lead:
+    """Counts a click for each field that is filled, each file, and each button or link."""
+
+    def __init__(self, page):
+        self.page, self.clicks, self.pages = page, 0, set()
+
+    def _use(self, target):
+        expect(target).to_be_visible()
+        self.page.wait_for_load_state()
+        self.clicks += 1
+        self.pages.add(urlsplit(self.page.url).path)
+        return target
+
+    def fill(self, label, text):
+        self._use(self.page.get_by_label(label, exact=True)).fill(text)
+
+    def press(self, name, role="button"):
+        self._use(self.page.get_by_role(role, name=name).first).click()
+
+    def start(self, sheet):
+        self.fill("User name", "mina")
+        self.fill("Password", PASSWORD)
+        self.fill("Password again", PASSWORD)
+        self.press("Save and sign in")
+        zone = self._use(self.page.locator(".drop"))
+        zone.dispatch_event("drop", {"dataTransfer": self.page.evaluate_handle(_FILE, sheet)})
+        self.press("Load the file")
+
+    def invite(self):
+        self.fill("Names, one on each line", "김\n이\n박")
+        self.press("Make their links")
+        expect(links := self.page.locator(".link input")).to_have_count(3)
+        self.pages.add(urlsplit(self.page.url).path)
+        return links.first.input_value()
+
+
+def test_a_file_of_units_and_answers_leads_to_links_in_eight_clicks(visit, server):
+    lead = Lead(visit(server.stdout.readline().strip()))
+    lead.start(ANSWERS)
+    desk = visit(lead.invite())
+    assert (lead.clicks, len(lead.pages)) == (8, 4)
+    expect(desk.locator(f"{CURRENT} .prose").first).to_contain_text("이다.")
+    assert "gpt" not in desk.content()
