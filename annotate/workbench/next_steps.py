@@ -49,7 +49,7 @@ class NextSteps:
     held_up_look: Advice
     #: Whether nobody is invited yet to work that a choice of question could shorten.
     may_choose_question: bool
-    #: Whether the next thing to do is to invite the first assessors.
+    #: Whether it is time to invite the first assessors.
     takes_names: bool
 
 
@@ -105,12 +105,16 @@ def next_steps(study: Study) -> NextSteps:
         advice = Advice(_("The looks have ended the work. The tables are ready to download."))
     elif not step.advice:
         advice = Advice(_("All the work is done. The tables are ready to download."))
-    is_first = step is steps[3] and not (crowd or judgments or invited(study).exists())
+    # A few empty cells in a sheet may never be filled, and the check warns of them.
+    has_gaps = all(row.answers and not (row.missing and row.system.endpoint) for row in systems)
+    is_due = step is steps[3] or (step is steps[2] and has_gaps)
+    is_first = is_due and not (crowd or judgments or invited(study).exists())
     is_open = not (study.closed or study.paused or study.is_answered)
     takes_names = is_first and is_open and any(work.remaining for work in progress)
     if takes_names:
-        advice = Advice(_("Next, name the assessors. Each gets a link of their own."))
-        del step.actions[0]
+        del steps[3].actions[0]
+        if step is steps[3]:
+            advice = Advice(_("Next, name the assessors. Each gets a link of their own."))
     verdict = verdict_of(study)
     is_ahead = any(work.state == State.NOT_STARTED for work in progress)
     return NextSteps(

@@ -130,7 +130,7 @@ class PendingLoad:
             "later": self._later and reading_title(self._later),
             "reading": reading,
             "preview": replace(found, summary=summary),
-            "language": found.language if is_first else "",
+            "units_language": found.language if is_first else "",
             "encoding": encoding_choice(found),
             "separator": separators.get(found.separator, found.separator),
             "row_paths": [(rows.path, rows_title(rows)) for rows in found.row_paths],

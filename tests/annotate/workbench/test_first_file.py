@@ -42,7 +42,7 @@ def workbook(**sheets):
         "question,model,answer\nWhy?,gpt-4o,Because it rains.\nWhy?,claude-3-opus,Nobody knows.",
         "question,model_a,response_a,model_b,response_b\n"
         "Why?,gpt-4o,Because it rains.,claude-3-opus,Nobody knows.",
-        "설문 자료\n번호;질문;gpt-4o 답변;claude-3-opus 답변\n1;Why?;Because it rains.;Nobody knows.",
+        "자료\n번호;질문;gpt-4o 답변;claude-3-opus 답변\n1;Why?;Because it rains.;Nobody knows.",
     ],
 )
 def test_units_and_answers_load_in_one_step(content):

@@ -9,7 +9,7 @@ from evaluation.loading.cells import fixed_word
 from evaluation.loading.columns import match_columns
 from evaluation.loading.labels import COLUMNS, WORDS, column_label
 from evaluation.loading.loaders import LOADERS
-from evaluation.models.survey import point_labels
+from evaluation.models.survey import point_names
 from tests.support.studies import export, load, make_study
 
 pytestmark = pytest.mark.parametrize(("shown", "asked"), [("en", "ko"), ("ko", "en")])
@@ -48,7 +48,7 @@ def test_each_shown_word_is_its_value(shown, asked):
 def test_a_surveys_points_load_in_words(shown, asked):
     make_study()
     with translation.override(shown):
-        rows = [f"1,p{n},{label}" for n, label in enumerate(point_labels())]
+        rows = [f"1,p{n},{label}" for n, label in enumerate(point_names())]
     with translation.override(asked):
         load("opinions", "\n".join(["unit,assessor,value", *rows]))
     assert [row["value"] for row in export("opinions")] == [1, 2, 3, 4, 5]
