@@ -114,7 +114,12 @@ def next_steps(study: Study) -> NextSteps:
     if takes_names:
         del steps[3].actions[0]
         if step is steps[3]:
-            advice = Advice(_("Next, name the assessors. Each gets a link of their own."))
+            text = ngettext(
+                "The study needs %s assessor. Give a name below to get their link.",
+                "The study needs %s assessors. Give their names below to get their links.",
+                seats := _most_seats(study),
+            )
+            advice = Advice(text % seats)
     verdict = verdict_of(study)
     is_ahead = any(work.state == State.NOT_STARTED for work in progress)
     return NextSteps(

@@ -96,7 +96,7 @@ def test_a_load_that_would_differ_from_its_preview_is_previewed_again(lead):
     load("units", "id,question\n1,Theirs")
     assert "has changed since the preview" in lead.press("Load").text
     assert (lead.all(".change"), Unit.objects.get().question) == (
-        ["Row 2 question Theirs → Mine"],
+        ["Row 2 Question Theirs → Mine"],
         "Theirs",
     )
     lead.press("Load")
