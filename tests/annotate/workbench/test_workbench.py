@@ -45,7 +45,7 @@ def test_the_page_says_what_to_do_next():
     design("[systems.a]")
     assert "Paste for a" in lead.resume().html
     add_answers(1, "a")
-    assert "needs 1 more assessor" in lead.resume().html
+    assert "needs 1 assessor" in lead.resume().html
     Visitor("kim").finish_all()
     assert "All the work is done" in lead.get("/studies/s/").html
     assert "Agreement can’t be measured" in lead.resume().html
