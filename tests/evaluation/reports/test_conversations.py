@@ -119,7 +119,7 @@ def test_a_split_by_turn_needs_no_tag_and_its_macro_allows_for_shared_conversati
     assert list(scores) == ["1", "2", "3", "overall", "macro"]
     for turn in turns:
         assert t_interval(turns[turn].dropna()) == estimate(scores[str(turn)])
-    assert lay_out(found).sections[0].parts[0].grids[0].headers[-2:] == ["Turn 3", "Conversations"]
+    assert lay_out(found).sections[0].parts[0].grids[0].headers[-2:] == ["Turn 2", "Turn 3"]
 
     sizes, macro = turns.count(), scores["macro"]
     errors = ((turns - turns.mean()) / np.sqrt(sizes * (sizes - 1))).sum(axis=1) / 3
