@@ -4,10 +4,8 @@ from django.core.management import call_command
 from django.test import Client
 
 from annotate.api import studies
-from annotate.exports import TABLES
 from evaluation.models import Endpoint, Study
-from evaluation.reports.export import OF_JUDGES, RAW, RESULTS
-from evaluation.reports.raw_tables import JUDGE_TABLES
+from evaluation.reports.export import RAW, RESULTS
 from tests.support.desk import Visitor
 from tests.support.studies import design, export, exported, make_study
 from tests.support.workbench import api_client, make_user, routes, upload
@@ -74,14 +72,13 @@ def test_a_refused_load_offers_the_fields_that_answer_it(api):
 def test_every_table_is_paged_and_downloads(api):
     Visitor("kim").finish_all()
     listed = {row["name"] for row in api.get(f"{STUDY}tables/").json()["results"]}
-    of_types = {"label_shares", "rubric_misses", "span_counts", "rubrics", "spans"}
-    assert listed == set(TABLES) - of_types - {*OF_JUDGES, *JUDGE_TABLES, "looks", "rounds"}
     for table in (*RESULTS, *RAW):
         rows, page = [], {"next": f"{STUDY}tables/{table}/?limit=4"}
         while page["next"]:
             page = api.get(page["next"]).json()
             rows += page["results"]
         assert (rows, page["count"]) == (export(table), len(rows))
+        assert (table in listed) == bool(rows)
         file = api.get(f"{STUDY}tables/{table}.csv", headers={"Accept": "text/csv"})
         assert file.getvalue() == exported(table, "csv")
     assert b"<h1" in api.get(f"{STUDY}report.html").getvalue()

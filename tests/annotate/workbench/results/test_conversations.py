@@ -19,7 +19,7 @@ def test_the_results_page_offers_the_turns(lead):
     rate_turns([2] * 3)
     assert lead.get("/studies/s/results/").all("a[href='?by=turn']") == ["Turn by turn"]
     page = lead.get("/studies/s/results/", by="turn")
-    assert page.all(".scores thead th")[-3:] == ["Turn 1", "Turn 2", "Conversations"]
+    assert page.all(".scores thead th")[-2:] == ["Turn 1", "Turn 2"]
     table = b"".join(export_file(Study.objects.get(), "agreement", "md", by="t"))
     assert b"count conversations, not turns" in table
     assert "a system’s turns in it are averaged first" in page.all(".method p")[0]

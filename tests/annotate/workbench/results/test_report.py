@@ -140,7 +140,7 @@ def test_a_cells_answers_come_worst_or_best_first_with_their_comments(lead):
     load("units", "id,question,source\n1,question 1,tv\n2,question 2,tv\n3,question 3,book")
     rate({"kim": lambda u, s: 6 - u, "lee": lambda u, s: 2}, units=3, comment="<i>So")
     lead.get(RESULTS).press("Show", by="source")
-    assert lead.all(".grid.scores thead th")[-3:] == ["tv", "book", "Units"]
+    assert lead.all(".grid.scores thead th")[-2:] == ["tv", "book"]
     lead.follow("56.25")
     assert lead.all(".masthead strong") == ["Score 50.00", "Score 62.50"]
     assert lead.all(".given li")[:2] == ["4 kim <i>So", "2 lee <i>So"]
