@@ -1,7 +1,7 @@
 """Inserting many rows at the database's own speed. `bulk_create` takes five times as long."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections
@@ -10,6 +10,7 @@ from django.db.models import Field, Model
 _WORTH_ANALYZING = 100
 #: What every build of SQLite allows in one statement.
 _MOST_PARAMETERS = 999
+_STATEMENTS_AT_ONCE = 100
 
 
 def insert_rows(
@@ -42,17 +43,22 @@ def insert_values(model: type[Model], names: Sequence[str], rows: Iterable[Any])
     target = f"{quote(model._meta.db_table)} ({', '.join(map(quote, names))})"
     with connection.cursor() as cursor, connection.wrap_database_errors:
         if connection.vendor == "postgresql":
+            # COPY passes no execute wrapper, and `private_copies` has to hear of the write.
+            cursor.execute(f"DELETE FROM {quote(model._meta.db_table)} WHERE FALSE")
             with cursor.copy(f"COPY {target} FROM STDIN") as copy:
                 for row in rows:
                     copy.write_row(row)
         else:
             # With the usual 2 MB, the indexes' pages would be written out again and again.
             cursor.execute("PRAGMA cache_size = -65536")
-            places, rows = f"({', '.join('?' * len(names))})", iter(rows)
-            # Many rows to a statement take half the time of `executemany`.
-            while some := list(islice(rows, _MOST_PARAMETERS // len(names))):
-                statement = f"INSERT INTO {target} VALUES {', '.join([places] * len(some))}"
-                connection.connection.execute(statement, list(chain.from_iterable(some)))
+            places, rows = f"({', '.join(['%s'] * len(names))})", iter(rows)
+            # Many rows to a statement take half the time of one to each.
+            size = _MOST_PARAMETERS // len(names)
+            groups = iter(lambda: list(chain.from_iterable(islice(rows, size))), [])
+            while batch := list(islice(groups, _STATEMENTS_AT_ONCE)):
+                for length, alike in groupby(batch, len):
+                    values = ", ".join([places] * (length // len(names)))
+                    cursor.executemany(f"INSERT INTO {target} VALUES {values}", list(alike))
 
 
 def insert_fields(
@@ -69,8 +75,8 @@ def insert_fields(
 def refresh_statistics(models: Iterable[type[Model]], *, added: int) -> None:
     """Tell PostgreSQL's planner of a load before anything reads it.
 
-    After a preview, whose rows are rolled back, it may take a table for empty. Its plans for the
-    loaded rows would then take cubic time, under the study's lock.
+    It may take a table for empty. Its plans for the loaded rows would then take cubic time, under
+    the study's lock.
     """
     if connection.vendor == "postgresql" and added >= _WORTH_ANALYZING:
         with connection.cursor() as cursor:

@@ -1,14 +1,15 @@
-"""Loading one file: its bytes become rows, which are checked, and then stored under the lock."""
+"""Loading one file: its bytes become rows, which are checked, and then stored all or none."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from django.db import transaction
 from django.utils.translation import gettext as _
 
 from evaluation.db.bulk_insert import refresh_statistics
+from evaluation.db.rehearsal import rehearsed, undone
 from evaluation.errors import InputError
 from evaluation.loading.columns import (
     match_columns,
@@ -47,7 +48,7 @@ from evaluation.models import (
     Unit,
 )
 from evaluation.models.activity import BY_COMMAND
-from evaluation.tables.table import LINE, LINE_NUMBER, SHEET
+from evaluation.tables.table import LINE, LINE_NUMBER, SHEET, Sheet
 from evaluation.text import listed, quoted, repair_text
 
 _LARGE_TABLES = (
@@ -86,6 +87,7 @@ class Load(FileReader):
     by: str = BY_COMMAND
     source: SourceFile | None = field(default=None, init=False)
     _reserved: set[str] = field(default_factory=set, init=False)
+    _is_spent: bool = field(default=False, init=False)
 
     def read(self, slug: str | None = None) -> None:
         """Parse the file and match its columns, for this study or for an empty one.
@@ -105,31 +107,42 @@ class Load(FileReader):
                 raise self.other_table() or self.other_reading() or error from None
 
     def store(self, slug: str, *, dry_run: bool = False) -> Summary:
-        """Take the study's lock, check each row against the stored ones, and store all or none."""
-        summary, source = Summary(), self.source
+        """Check each row against the stored ones, and store all or none."""
+        if dry_run:
+            with undone(Study.objects.filter(slug=slug)):
+                return self._apply(slug)
+        with self.storing(slug) as summary:
+            return summary
+
+    @contextmanager
+    def storing(self, slug: str) -> Iterator[Summary]:
+        """As `store`, with the block in the same transaction, where an error undoes the load."""
+        study = Study.objects.filter(slug=slug)
+        with rehearsed(lambda: self._apply(slug), study) as summary:
+            added = sum(tally.added for tally in summary.tallies.values())
+            refresh_statistics(_LARGE_TABLES, added=added)
+            if not self.in_bundle:
+                self._log(study.get(), summary)
+            yield summary
+
+    def _apply(self, slug: str) -> Summary:
+        if self._is_spent:
+            # Loaders change the rows that they are given.
+            self.content, self.source, self._raw = Sheet(), None, None
+            self.read(self._study.slug if self._study else None)
+        summary, source, self._is_spent = Summary(), self.source, True
         assert source is not None, "the file has not been read"
-        with transaction.atomic():
-            with study_transaction(slug, summary, file_name=self.file_name) as study:
-                # A system or a criterion that came since `read` may change what a header means.
-                if self._reserved != self._reserved_headers(study):
-                    source = self._match(study)
-                try:
-                    self._load_rows(study, source, summary)
-                except InputError as error:
-                    # Nearly any headers pass for systems, so another table's file gets this far.
-                    raise (self.table == "answers" and self.other_table()) or error from None
-            summary.notes[:0] = [
-                *self.content.notes,
-                *_column_notes(source),
-                *source.repeat_notes(),
-            ]
-            summary.warnings[:0] = self.content.warnings
-            if not dry_run:
-                added = sum(tally.added for tally in summary.tallies.values())
-                refresh_statistics(_LARGE_TABLES, added=added)
-            if not (dry_run or self.in_bundle):
-                self._log(study, summary)
-            transaction.set_rollback(dry_run)
+        with study_transaction(slug, summary, file_name=self.file_name) as study:
+            # A system or a criterion that came since `read` may change what a header means.
+            if self._reserved != self._reserved_headers(study):
+                source = self._match(study)
+            try:
+                self._load_rows(study, source, summary)
+            except InputError as error:
+                # Nearly any headers pass for systems, so another table's file gets this far.
+                raise (self.table == "answers" and self.other_table()) or error from None
+        summary.notes[:0] = [*self.content.notes, *_column_notes(source), *source.repeat_notes()]
+        summary.warnings[:0] = self.content.warnings
         return summary
 
     def questions(self, error: InputError) -> list[LoadQuestion]:
