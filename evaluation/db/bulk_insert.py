@@ -7,6 +7,8 @@ from typing import Any
 from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import Field, Model
 
+#: How many new rows a loader may keep in memory before it inserts them.
+ROWS_AT_ONCE = 10_000
 _WORTH_ANALYZING = 100
 #: What every build of SQLite allows in one statement.
 _MOST_PARAMETERS = 999

@@ -1,10 +1,15 @@
 """Storing a file's ratings: new ones in bulk, and the others as corrections."""
 
-from typing import Any
+from collections import defaultdict
+from datetime import datetime
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from evaluation.db.bulk_insert import insert_fields
+from evaluation.db.bulk_insert import ROWS_AT_ONCE, insert_fields
+from evaluation.db.prepared import Prepared
 from evaluation.loading.cells import Row, cached_by_cell
 from evaluation.loading.columns import IGNORE, column_flag
 from evaluation.loading.loaders.judgments.wording_numbers import NUMBER, WordingIndex
@@ -17,6 +22,26 @@ from evaluation.models import Answer, Criterion, Rating, Study, Wording
 
 #: A rating's answer, assessor and criterion, by their ids, and its part.
 Key = tuple[int, int, int, str]
+
+
+class _Stored(NamedTuple):
+    """What a file is compared with, in far less memory than a model."""
+
+    data: object
+    value: float | None
+    status: str
+    comment: str
+    given_at: datetime | None
+    seconds: float | None
+    item: str
+    position: int | None
+    sitting: int | None
+    inherited: bool
+
+
+@Prepared
+def _rating(answer: int, assessor: int, criterion: int, part: str) -> QuerySet[Rating]:
+    return Rating.objects.filter(answer=answer, assessor=assessor, criterion=criterion, part=part)
 
 
 class MeasureCheck:
@@ -38,10 +63,8 @@ class RatingWriter:
         self.assessor_name = cached_by_cell(
             "assessor", IdReader(source, "assessor", self._assessors.known).read
         )
-        self.stored: dict[Key, Rating] = {
-            (rating.answer_id, rating.assessor_id, rating.criterion_id, rating.part): rating
-            for rating in Rating.objects.filter(criterion__study=study)
-        }
+        # Only the file's own assessors' are read, so that others may go on rating meanwhile.
+        self._stored = cache(_stored_ratings)
         self._wordings = WordingIndex(study, Wording.Kind.RATING)
         self._tally = summary.tally(table)
         self._new: list[dict[str, Any]] = []
@@ -65,18 +88,43 @@ class RatingWriter:
 
     def add(self, key: Key, fields: dict[str, Any], *, row: Row, verdict: str) -> None:
         """`fields` need `data` only if the value is a list. `verdict` is the value's column."""
-        if stored := self.stored.get(key):
-            fields.setdefault("data", None)
-            correct_judgment(stored, fields, row=row, column=verdict, tally=self._tally)
-        else:
-            fields["answer"], fields["assessor"], fields["criterion"], fields["part"] = key
-            if NUMBER in row.headers:
-                fields["wording"] = self._wordings.find(row, criterion=key[2])
-            self._new.append(fields)
+        answer, assessor, criterion, part = key
+        if stored := self._stored(assessor).get((criterion, part), {}).get(answer):
+            self._correct(key, stored, {"data": None} | fields, row=row, verdict=verdict)
+            return
+        fields["answer"], fields["assessor"], fields["criterion"], fields["part"] = key
+        if NUMBER in row.headers:
+            fields["wording"] = self._wordings.find(row, criterion=criterion)
+        self._new.append(fields)
+        if len(self._new) == ROWS_AT_ONCE:
+            self.finish()
 
     def finish(self) -> None:
+        """Write the new ratings that are still waiting."""
         insert_fields(Rating, self._new, origin=Rating.Origin.FILE.value)
-        self._tally.added = len(self._new)
+        self._tally.added += len(self._new)
+        self._new.clear()
+
+    def _correct(
+        self, key: Key, stored: _Stored, fields: dict[str, Any], *, row: Row, verdict: str
+    ) -> None:
+        if stored.inherited or any(getattr(stored, name) != new for name, new in fields.items()):
+            rating = _rating(*key)[0]
+            correct_judgment(rating, fields, row=row, column=verdict, tally=self._tally)
+        else:
+            self._tally.unchanged += 1
+
+
+def _stored_ratings(assessor: int) -> dict[tuple[int, str], dict[int, _Stored]]:
+    """By criterion and part, and then by answer."""
+    found: dict[tuple[int, str], dict[int, _Stored]] = defaultdict(dict)
+    shared = lru_cache(1000)(_Stored)
+    rows = Rating.objects.filter(assessor=assessor)
+    for criterion, part, answer, data, *rest in rows.values_list(
+        "criterion", "part", "answer", *_Stored._fields
+    ).iterator():
+        found[criterion, part][answer] = (shared if data is None else _Stored)(data, *rest)
+    return found
 
 
 def showing_fields(row: Row) -> dict[str, Any]:
