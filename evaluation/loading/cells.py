@@ -4,7 +4,7 @@ import json
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import cache
 from typing import Any, NamedTuple, ParamSpec, TypeVar, cast
@@ -17,6 +17,7 @@ from evaluation.loading import labels
 from evaluation.loading.columns import IGNORE, column_flag, label_keys, snake_case, squeezed
 from evaluation.loading.headers import WORDS
 from evaluation.tables import limits
+from evaluation.tables.packed_rows import SheetRow
 from evaluation.tables.table import Sheet
 from evaluation.text import check_storable, clean_name, clean_text, printable, quoted, whole_number
 
@@ -159,6 +160,31 @@ class Row(NamedTuple):
             return clean(text)
         except ValueError as error:
             raise self.error(column, str(error)) from None
+
+
+class SheetRows(Sequence[Row]):
+    """A sheet's rows, each made when it is read, so that packed ones stay packed."""
+
+    def __init__(self, sheet: Sheet, headers: Mapping[str, str]) -> None:
+        self._sheet, self._headers = sheet, headers
+
+    def __len__(self) -> int:
+        return len(self._sheet.rows)
+
+    def __iter__(self) -> Iterator[Row]:
+        return self._made(self._sheet.rows)
+
+    def __reversed__(self) -> Iterator[Row]:
+        return self._made(reversed(self._sheet.rows))
+
+    def __getitem__(self, index: Any) -> Any:
+        found = self._sheet.rows[index]
+        return list(self._made(found)) if isinstance(index, slice) else next(self._made([found]))
+
+    def _made(self, rows: Iterable[SheetRow]) -> Iterator[Row]:
+        sheet, headers = self._sheet, self._headers
+        # A third of the time that calling the class takes.
+        return (tuple.__new__(Row, (sheet, number, cells, headers)) for number, cells in rows)
 
 
 def cached_by_cell(column: str, read: Callable[[Row], T]) -> Callable[[Row], T]:

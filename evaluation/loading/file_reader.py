@@ -28,6 +28,7 @@ from evaluation.loading.names import named_rows
 from evaluation.loading.questions import QuestionError
 from evaluation.models import Answer, Criterion, Study, Unit
 from evaluation.tables.formula_guard import has_export_headers
+from evaluation.tables.packed_rows import PackedRows
 from evaluation.tables.reading import TABLE_ENDINGS, read_sheet
 from evaluation.tables.table import KEY, LINE, LINE_NUMBER, SHEET, Sheet
 from evaluation.tables.workbook import EVERY_SHEET, SeveralSheetsError, is_workbook
@@ -150,7 +151,7 @@ class FileReader:
         return self._raw
 
     def _read_sheet(self, name: str | None) -> Sheet:
-        self.content = Sheet()
+        self.content = Sheet(rows=PackedRows() if self.loader.is_long else [])
         try:
             read_sheet(
                 self.content,
@@ -199,7 +200,7 @@ class FileReader:
         # Beside a column of that name that is read as something else, it needs a header of its own.
         header = f"{owner}_" if owner in self.content.headers else owner
         self.content.headers.append(header)
-        for _number, cells in self.content.rows:
+        for _number, cells in self.content.rows_to_edit():
             cells[header] = name
 
     def implied_columns(self) -> list[tuple[str, str]]:

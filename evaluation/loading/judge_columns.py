@@ -36,7 +36,7 @@ def ask_if_models_judged(source: SourceFile, known: Iterable[str], *, table: str
     if judges:
         _ask(source, table, judges[0], _("could name people or models."))
     elif header := match.headers.get("assessor"):
-        names = set(source.filled(header)) - set(known)
+        names = source.different(header) - set(known)
         if models := sorted(filter(MODEL_NAME.search, names)):
             doubt = _("has names like those of models: %s.") % listed(models, most=5)
             _ask(source, table, header, doubt)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from sys import intern
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from django.db.models import Manager
@@ -102,10 +103,12 @@ class AnswerIndex:
         self._systems = list(study.systems.values_list("name", flat=True))
         self._found: dict[tuple[str | None, ...], FoundAnswer] = {}
         self._answers: dict[tuple[str, str], list[FoundAnswer]] = defaultdict(list)
-        for unit, system, *rest in Answer.objects.filter(unit__study=study).values_list(
+        stored = Answer.objects.filter(unit__study=study).values_list(
             "unit__key", "system__name", "id", "setup__name", "setup__format", "trial"
-        ):
-            self._answers[unit, system].append(FoundAnswer._make([unit, *rest]))
+        )
+        for unit, system, pk, setup, format, trial in stored.iterator():
+            answer = FoundAnswer(intern(unit), pk, intern(setup), intern(format), trial)
+            self._answers[answer.unit, intern(system)].append(answer)
 
     def find(
         self, row: Row, *, system_column: str = "system", trial_column: str = "trial"
@@ -113,9 +116,10 @@ class AnswerIndex:
         # Several assessors' rows name the same answer.
         unit = map(row.cells.get, self._finder.headers)
         cells = (*unit, *map(row.raw, (system_column, "setup", trial_column)))
-        if cells not in self._found:
-            self._found[cells] = self._search(row, system_column, trial_column)
-        return self._found[cells]
+        if not (found := self._found.get(cells)):
+            found = self._search(row, system_column, trial_column)
+            self._found[tuple([cell and intern(cell) for cell in cells])] = found
+        return found
 
     def _search(self, row: Row, system_column: str, trial_column: str) -> FoundAnswer:
         with ErrorCollector() as check:

@@ -22,8 +22,8 @@ class IdReader:
         self._column, self._known = column, set(known)
         self._spellings = {bare_id(key): key for key in sorted(known, key=len, reverse=True)}
         # Beside 1.1 or 1a, the id 1.0 is a name and no number.
-        cells = source.filled(source.headers[column]) if source.has(column) else []
-        self._are_numbers = all(map(_WHOLE.fullmatch, set(cells)))
+        cells = source.different(source.headers[column]) if source.has(column) else ()
+        self._are_numbers = all(map(_WHOLE.fullmatch, cells))
 
     def read(self, row: Row) -> str:
         """The id of a row that may be new."""

@@ -1,5 +1,6 @@
 """A parsed file with its headers matched to a table's columns, and its list of problems."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from enum import Enum, auto
 
@@ -7,9 +8,10 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError, Problem
-from evaluation.loading.cells import Row
+from evaluation.loading.cells import Row, SheetRows
 from evaluation.loading.columns import IGNORE, ColumnMatch
 from evaluation.loading.questions import Confirmations, LoadQuestion, Offer
+from evaluation.tables.packed_rows import PackedRows
 from evaluation.tables.table import Sheet
 from evaluation.text import listed, printable
 
@@ -66,12 +68,14 @@ class SourceFile:
         #: The criteria, or the judges, that had no scale before the file's ratings.
         self.unset_scales: list[str] = []
         self.questions: list[LoadQuestion] = []
-        self.rows = [Row(sheet, number, cells, self.headers) for number, cells in sheet.rows]
+        rows = SheetRows(sheet, self.headers)
+        self.rows: Sequence[Row] = rows if isinstance(sheet.rows, PackedRows) else list(rows)
         self.uses: dict[str, HeaderUse] = {}
         self.sheet = sheet
         #: Whether `rows` has been given a row for each cell under an assessor or a system.
         self.is_spread = False
         self._first_rows: dict[Hashable, Row] = {}
+        self._first_numbers: dict[Hashable, dict[Hashable, int]] = defaultdict(dict)
         self._repeats: list[tuple[Row, Row]] = []
         #: The problems of each row that has any. Number 0 is the whole file.
         self._problems: dict[int, list[Problem]] = {}
@@ -88,6 +92,10 @@ class SourceFile:
 
     def filled(self, header: str) -> list[str]:
         return [text for row in self.rows if (text := row.cells.get(header, "").strip())]
+
+    def different(self, header: str) -> set[str]:
+        """The different cells under a header, apart from empty ones."""
+        return {cell.strip() for cell in {row.cells.get(header, "") for row in self.rows}} - {""}
 
     def require(self, *columns: str) -> None:
         if missing := [column for column in columns if column not in self.headers]:
@@ -159,6 +167,14 @@ class SourceFile:
         if key in self._first_rows:
             return self._first_rows[key].place
         self._first_rows[key] = row
+        return None
+
+    def earlier_judgment(self, rater: Hashable, subject: Hashable, row: Row) -> str | None:
+        """As `earlier_place`, in little memory where a few raters judge many subjects."""
+        numbers = self._first_numbers[rater]
+        if subject in numbers:
+            return self.sheet.place(numbers[subject])
+        numbers[subject] = row.at
         return None
 
     def repeats(self, key: Hashable, row: Row, headers: Iterable[str]) -> bool:

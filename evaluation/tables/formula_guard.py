@@ -51,7 +51,7 @@ def remove_guards(sheet: Sheet) -> None:
     else:
         return
     sheet.headers = [written.get(header, header) for header in sheet.headers]
-    for _number, row in sheet.rows:
+    for _number, row in sheet.rows_to_edit():
         for header in [h for h in row if h in written and "'" in (h[:1], row[h][:1])]:
             row[written[header]] = _unguard(row.pop(header))
 

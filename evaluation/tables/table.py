@@ -3,9 +3,10 @@
 import json
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from evaluation.i18n import gettext as _
+from evaluation.tables.packed_rows import PackedRows, SheetRow
 
 #: Tells whether a cell is one of the headers that the wanted table may have.
 IsKnownHeader = Callable[[str], bool]
@@ -55,7 +56,7 @@ class Sheet:
     #: Headers whose cells were moved to rows of their own, as a pair's two answers are.
     stacked: list[str] = field(default_factory=list)
     #: Each row with its number: as a spreadsheet counts, else its line or its place in a list.
-    rows: list[tuple[int, dict[str, str]]] = field(default_factory=list)
+    rows: list[SheetRow] | PackedRows = field(default_factory=list)
     #: By row number: where an importer found a row, as in "line 3, turn 2".
     places: dict[int, str] = field(default_factory=dict)
     faults: list[Fault] = field(default_factory=list)
@@ -64,6 +65,11 @@ class Sheet:
     #: What was guessed or left out, for the user to check.
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+
+    def rows_to_edit(self) -> Iterable[tuple[int, dict[str, str]]]:
+        """The rows, for changing their cells in place."""
+        rows: Any = self.rows.edited() if isinstance(self.rows, PackedRows) else self.rows
+        return iter(rows)
 
     def place(self, number: int) -> str:
         if number in self.places:

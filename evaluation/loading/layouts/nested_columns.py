@@ -35,7 +35,7 @@ def add_path_columns(sheet: Sheet, wanted: Iterable[str]) -> None:
     for parent, own in paths.items():
         # Each path that a row has something at, with the role of the first message that it led to.
         roles: dict[str, str] = {}
-        for number, cells in sheet.rows:
+        for number, cells in sheet.rows_to_edit():
             whole = parse(cells.get(parent, ""))
             for path in own:
                 try:

@@ -47,6 +47,11 @@ class Loader:
     line_columns: tuple[str, ...] = ()
 
     @property
+    def is_long(self) -> bool:
+        """Whether it holds judgments: very many short rows, which are worth packing."""
+        return self.owner in ("assessor", "judge")
+
+    @property
     def rater(self) -> str:
         """The column that would say who gave a judgment."""
         return "judge" if "judge" in self.columns else "assessor"

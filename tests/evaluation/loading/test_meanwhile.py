@@ -133,7 +133,6 @@ def test_a_change_to_the_study_itself_after_the_check_is_seen(after_the_check):
 def test_an_error_in_the_block_undoes_the_load():
     file = Load("ratings", RATINGS.encode(), "r.csv")
     file.read("s")
-    with pytest.raises(KeyError), file.storing("s"):
-        assert len(first_units()) == 2
-        raise KeyError
+    with pytest.raises(KeyError, match="2"), file.storing("s"):
+        raise KeyError(len(first_units()))
     assert first_units() == []

@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from evaluation.db.bulk_insert import insert_fields
+from evaluation.db.bulk_insert import ROWS_AT_ONCE, insert_fields
 from evaluation.loading.cells import Row, cached_by_cell
 from evaluation.loading.names import NameIndex
 from evaluation.loading.row_ids import IdReader
@@ -97,6 +97,8 @@ class ValueWriter:
             self._correct(stored, fields, row=row, column=column)
         else:
             self._new.append(fields | dict(zip(self._key_fields, key, strict=True)))
+            if len(self._new) == ROWS_AT_ONCE:
+                self.finish()
 
     def _correct(
         self, stored: tuple[Any, ...], fields: dict[str, Any], *, row: Row, column: str
@@ -123,7 +125,8 @@ class ValueWriter:
         self._model.objects.filter(pk=pk).update(**{"reason": ""} | fields)
 
     def finish(self) -> int:
-        """Returns how many values were added."""
+        """Write the new values that are still waiting, and return how many were added in all."""
         insert_fields(self._model, self._new)
-        self._tally.added = len(self._new)
-        return len(self._new)
+        self._tally.added += len(self._new)
+        self._new.clear()
+        return self._tally.added

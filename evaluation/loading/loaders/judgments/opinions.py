@@ -84,15 +84,15 @@ class _OpinionReader:
         stored = Opinion.objects.filter(unit__study=study).values_list(*self._readers)
         self._stored = {values[:2]: values for values in stored.iterator(20_000)}
         self._new: list[tuple[Any, ...]] = []
-        self._blanks: list[Row] = []
+        self._blanks: list[int] = []
 
     def read(self, row: Row) -> None:
         with ErrorCollector() as check:
             values = tuple([check(read, row) for read in self._readers.values()])
         key = values[:2]
         if values[2] is None:
-            self._blanks.append(row)
-        elif earlier := self._source.earlier_place(key, row):
+            self._blanks.append(row.at)
+        elif earlier := self._source.earlier_judgment(key[1], key[0], row):
             cause = _("gave an opinion on this unit in %(place)s too")
             raise row.error("assessor", cause % {"place": earlier})
         elif key not in self._stored:
@@ -121,9 +121,13 @@ class _OpinionReader:
         insert_rows(Opinion, list(self._readers), self._new, origin=Opinion.Origin.FILE.value)
         self._tally.added = len(self._new)
         if self._blanks:
+            first = self._source.sheet.place(self._blanks[0])
             self._summary.notes.append(
                 _("Empty values, taken as not answered: %(count)s, the first in %(place)s")
-                % {"count": f"{len(self._blanks):,}", "place": self._blanks[0].place}
+                % {
+                    "count": f"{len(self._blanks):,}",
+                    "place": first,
+                }
             )
 
 

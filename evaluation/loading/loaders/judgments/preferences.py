@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from django.utils.translation import gettext as _
 
+from evaluation.db.bulk_insert import ROWS_AT_ONCE, insert_fields
 from evaluation.loading.cells import ErrorCollector, Row, fixed_word
 from evaluation.loading.columns import ColumnMatch, squeezed
 from evaluation.loading.loaders.judgments.wording_numbers import WordingIndex
@@ -55,25 +56,31 @@ def load_preferences(study: Study, source: SourceFile, summary: Summary) -> None
     }
     wordings = WordingIndex(study, Wording.Kind.PREFERENCE)
     tally = summary.tally("preferences")
-    new: list[Preference] = []
+    new: list[dict[str, Any]] = []
+
+    def write() -> None:
+        insert_fields(Preference, new, origin=Preference.Origin.FILE.value)
+        tally.added += len(new)
+        new.clear()
 
     def store(vote: Vote, name: str) -> None:
         row, a, b, fields = vote
         assessor = assessors.get(name).pk
         key = (a, b, assessor)
-        if earlier := source.earlier_place(key, row):
+        if earlier := source.earlier_judgment(assessor, (a, b), row):
             raise row.error(
                 "assessor", _("compared these two answers in %(place)s too") % {"place": earlier}
             )
         if key in stored:
             correct_judgment(stored[key], fields, row=row, column="winner", tally=tally)
         else:
-            ids = {"answer_a_id": a, "answer_b_id": b, "assessor_id": assessor}
-            fields["wording_id"] = wordings.find(row)
-            new.append(Preference(**ids, origin=Preference.Origin.FILE, **fields))
+            ids = {"answer_a": a, "answer_b": b, "assessor": assessor}
+            new.append(fields | ids | {"wording": wordings.find(row)})
+            if len(new) == ROWS_AT_ONCE:
+                write()
 
     read_votes(study, source, summary, names.read, store)
-    tally.added = len(Preference.objects.bulk_create(new, batch_size=2000))
+    write()
 
 
 def read_votes(
@@ -129,7 +136,7 @@ def read_votes(
 def _winner(row: Row) -> str:
     text = unicodedata.normalize("NFKC", row.text("winner")).strip()
     if re.fullmatch("1[.,]50*", text):
-        return Preference.Winner.TIE
+        return Preference.Winner.TIE.value
     if (word := fixed_word(text)) not in Preference.Winner.values:
         named = [side for side in Side.values if row.name("winner") == row.name(f"system_{side}")]
         if winner := _WINNERS.get(word) or next(iter(named), ""):

@@ -20,7 +20,7 @@ class RatingReader(ABC):
         self.source, self.summary = source, summary
         self._answers, self._parts = AnswerIndex(study, source), PartIndex(study)
         self.criteria, self._check_measure = Criteria(study, source, summary), MeasureCheck(study)
-        self._blanks: list[Row] = []
+        self._blanks: list[int] = []
 
     @abstractmethod
     def rater(self, row: Row) -> int:
@@ -44,9 +44,13 @@ class RatingReader(ABC):
         self.source.each(self._read)
         self.finish()
         if self._blanks:
+            first = self.source.sheet.place(self._blanks[0])
             self.summary.notes.append(
                 _("Empty values, taken as not yet rated: %(count)s, the first in %(place)s")
-                % {"count": f"{len(self._blanks):,}", "place": self._blanks[0].place}
+                % {
+                    "count": f"{len(self._blanks):,}",
+                    "place": first,
+                }
             )
 
     def _read(self, row: Row) -> None:
@@ -57,10 +61,10 @@ class RatingReader(ABC):
         for (criterion, cell), fields in zip(cells, values, strict=True):
             self._check_measure(row, answer, criterion)
             if fields is None:
-                self._blanks.append(row)
+                self._blanks.append(row.at)
                 continue
             key = (answer.id, rater, criterion.pk, self._parts.find(row, answer.unit, criterion))
-            if earlier := self.source.earlier_place(key, row):
+            if earlier := self.source.earlier_judgment(key[1:], answer.id, row):
                 cause = _("rated this answer in %(place)s too")
                 if criterion.multiple:
                     cause += ". " + _("Give all its labels in one cell, with | between them")

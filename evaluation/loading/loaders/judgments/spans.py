@@ -71,6 +71,11 @@ class _SpanReader:
         self._criteria = OwnCriteria(study, summary, type="spans", usual_name="errors")
         self._writer = RatingWriter(study, source, summary, table="spans")
         self._check_measure = MeasureCheck(study)
+        stored = Rating.objects.filter(criterion__study=study, criterion__type="spans")
+        self._stored: dict[Key, list[Span]] = {
+            row[:4]: row[4] or []
+            for row in stored.values_list("answer", "assessor", "criterion", "part", "data")
+        }
         self._markings: dict[Key, _Marking] = {}
         self._new_labels: dict[Criterion, list[str]] = {}
         self._by_first_row: dict[int, _Marking] = {}
@@ -164,11 +169,11 @@ class _SpanReader:
         if "rating_comment" in row.headers or "rating_comment" in said:
             fields["comment"] = said.get("rating_comment", "")
         spans = in_order(sorted(marking.spans, key=lambda span: span.get("comment", "")))
-        stored = self._writer.stored.get(marking.key)
-        if not (stored and len(stored.data or ()) == len(spans)):
+        stored = self._stored.get(marking.key)
+        if stored is None or len(stored) != len(spans):
             self._check_repeats(row, spans)
-        if "comment" not in row.headers and stored and stored.data and _bare(stored.data) == spans:
-            spans = stored.data
+        if "comment" not in row.headers and stored and _bare(stored) == spans:
+            spans = stored
         status = said.get("status", _RATED)
         fields = Rating.columns(spans if status == _RATED else None) | {"status": status} | fields
         if item := fields.get("item"):
@@ -201,11 +206,12 @@ class _SpanReader:
         are_clean = source.unlisted == CLEAN
         if not are_clean and (is_whole or source.unlisted):
             return
-        unlisted = UnlistedAnswers(study, markings, self._writer.stored)
+        unlisted = UnlistedAnswers(study, markings, self._stored)
         if are_clean:
+            first = source.rows[0].under("")
             for key in unlisted.keys:
                 fields = Rating.columns([]) | {"status": _RATED}
-                self._writer.add(key, fields, row=source.rows[0].under(""), verdict="severity")
+                self._writer.add(key, fields, row=first, verdict="severity")
             note = _("Ratings with no row, stored as finding no error: %s")
             self._summary.notes.append(note % f"{len(unlisted.keys):,}")
         else:
