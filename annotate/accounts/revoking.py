@@ -13,7 +13,6 @@ from django.utils.translation import gettext as _
 
 from annotate.accounts.models import Invitation, Lead, Link, User, same_links
 from annotate.accounts.sessions import SessionStore
-from evaluation.assessing.team import free_units
 from evaluation.models import Activity, Assessor, Study
 from evaluation.text import listed
 
@@ -96,6 +95,9 @@ def _on_link_deleted(instance: Link, origin: object, **_: object) -> None:
     if instance.assessor_id is None or isinstance(origin, Study | Assessor):
         return
     if assessor := Assessor.objects.filter(pk=instance.assessor_id, links=None).first():
+        # Imported here, because planning would slow every command's start.
+        from evaluation.assessing.team import free_units
+
         free_units(assessor)
 
 

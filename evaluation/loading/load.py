@@ -142,6 +142,7 @@ class Load(FileReader):
                 # Nearly any headers pass for systems, so another table's file gets this far.
                 raise (self.table == "answers" and self.other_table()) or error from None
         summary.notes[:0] = [*self.content.notes, *_column_notes(source), *source.repeat_notes()]
+        summary.renamed_note = _renamed_note(source)
         summary.warnings[:0] = self.content.warnings
         return summary
 
@@ -251,13 +252,17 @@ class Load(FileReader):
         )
 
 
-def _column_notes(source: SourceFile) -> list[str]:
+def _renamed_note(source: SourceFile) -> str:
     renamed = [
         _("%(header)s as %(name)s") % {"header": quoted(header), "name": name}
         for name, header in source.headers.items()
         if snake_case(header) != name and header not in (LINE, LINE_NUMBER)
     ]
-    notes = [_("Read %(columns)s") % {"columns": ", ".join(renamed)}] if renamed else []
+    return _("Read %(columns)s") % {"columns": ", ".join(renamed)} if renamed else ""
+
+
+def _column_notes(source: SourceFile) -> list[str]:
+    notes = list(filter(None, [_renamed_note(source)]))
     for use, note in {
         HeaderUse.SYSTEM: _("Read as a system's answers each: %(headers)s"),
         HeaderUse.CRITERION: _("Read as a criterion's ratings each: %(headers)s"),

@@ -19,6 +19,7 @@ from evaluation.loading.unit_finder import UnitFinder
 from evaluation.models import Answer, Criterion, Setup, Study, Unit
 from evaluation.models.answers import MOST_TRIALS
 from evaluation.models.design import NamedModel
+from evaluation.models.usual_texts import setup_caption
 from evaluation.text import listed, quoted
 
 N = TypeVar("N", bound=NamedModel)
@@ -51,7 +52,7 @@ def criterion_name(text: str, criteria: Collection[Criterion]) -> str:
     """The name of the criterion that has this name or else this title. A new name stays."""
     names = [c.name for c in criteria if c.name == text]
     names += [c.name for c in criteria if folded(c.name) == folded(text)]
-    titled = [c.name for c in criteria if c.title and folded(c.title) == folded(text)]
+    titled = [c.name for c in criteria if folded(c.caption) == folded(text)]
     if titled[1:] and not names:
         cause = _("%(text)s is the title of %(names)s. Write the name of the one that is meant")
         raise InputError(cause % {"text": quoted(text), "names": listed(titled)})
@@ -60,7 +61,7 @@ def criterion_name(text: str, criteria: Collection[Criterion]) -> str:
 
 def by_name_and_title(criteria: Collection[Criterion]) -> dict[str, Criterion]:
     """The criteria by their folded names and titles."""
-    titled = {folded(c.title): c for c in criteria if c.title}
+    titled = {folded(c.caption): c for c in criteria}
     return titled | {folded(c.name): c for c in criteria}
 
 
@@ -118,7 +119,7 @@ class AnswerIndex:
         cells = (*unit, *map(row.raw, (system_column, "setup", trial_column)))
         if not (found := self._found.get(cells)):
             found = self._search(row, system_column, trial_column)
-            self._found[tuple([cell and intern(cell) for cell in cells])] = found
+            self._found[tuple([cell and intern(str(cell)) for cell in cells])] = found
         return found
 
     def _search(self, row: Row, system_column: str, trial_column: str) -> FoundAnswer:
@@ -159,7 +160,8 @@ class AnswerIndex:
 def _narrow(found: list[FoundAnswer], row: Row, trial_column: str) -> tuple[list[FoundAnswer], str]:
     """The answers that fit the row's setup and trial, and the column that decided last."""
     if setup := row.name("setup"):
-        found = [answer for answer in found if answer.setup == setup]
+        named = [answer for answer in found if answer.setup == setup]
+        found = named or [answer for answer in found if setup_caption(answer.setup) == setup]
     else:
         found = [answer for answer in found if answer.format == Setup.Format.OPEN] or found
     if len({answer.setup for answer in found}) != 1:

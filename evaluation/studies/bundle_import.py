@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from hashlib import sha256
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from evaluation.db.rehearsal import rehearsed, undone
 from evaluation.errors import InputError
 from evaluation.loading.columns import OTHER
 from evaluation.loading.load import Load
@@ -103,6 +105,15 @@ def load_bundle(
     bundle: Bundle, *, slug: str, dry_run: bool = False, by: str = BY_COMMAND
 ) -> Summary:
     """Load it whole into a study that has no units, or raise InputError and change nothing."""
+    work, study = partial(_apply, bundle, slug, by), Study.objects.filter(slug=slug)
+    if dry_run:
+        with undone(study):
+            return work()
+    with rehearsed(work, study) as summary:
+        return summary
+
+
+def _apply(bundle: Bundle, slug: str, by: str) -> Summary:
     summary = Summary()
     with transaction.atomic():
         with study_transaction(slug, summary, file_name=bundle.file_name) as study:
@@ -112,7 +123,7 @@ def load_bundle(
         else:
             with _errors_within(bundle.file_name):
                 _store(study, bundle, summary, by=by)
-        transaction.set_rollback(dry_run or is_loaded)
+        transaction.set_rollback(is_loaded)
     return summary
 
 

@@ -26,6 +26,7 @@ class SetupFinder:
             setup.format = Setup.Format.CHOICE
             setup.save()
         setups = list(self._setups.known.values())
+        self._captions = {setup.caption: setup.name for setup in setups}
         offers_choice = is_choice and any(setup.is_choice for setup in setups)
         self._format = Setup.Format.CHOICE if offers_choice else Setup.Format.OPEN
         self._may_choose = source.has("option_order", "method")
@@ -38,6 +39,8 @@ class SetupFinder:
 
     def _search(self, row: Row, unit: Unit | None) -> Setup:
         name, is_choice = row.name("setup"), self._may_choose and _says_choice(row)
+        if name not in self._setups.known:
+            name = self._captions.get(name, name)
         is_new = name not in self._setups.known
         format = _implied_format(row, unit) if is_choice else self._format
         setup = self._setups.get(name) if name else self._usual_setups[format]

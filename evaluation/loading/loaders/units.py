@@ -151,10 +151,8 @@ def load_units(study: Study, source: SourceFile, summary: Summary) -> None:
     tally.added = len(new)
     if rubrics:
         load_unit_rubrics(study, source, summary, rubrics, loaded)
-    summary.warnings += [
-        *key_balance_warnings([unit for _row, unit in loaded]),
-        *kept_warnings(kept),
-    ]
+    summary.choice_warnings = list(key_balance_warnings([unit for _row, unit in loaded]))
+    summary.warnings += [*summary.choice_warnings, *kept_warnings(kept)]
     if summary.dropped:
         summary.notes.append(dropped_note(summary.dropped))
     if returned:

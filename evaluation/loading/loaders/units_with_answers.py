@@ -64,7 +64,8 @@ def create_units(
     insert_units(study, new.values())
     tally.added = len(new)
     tally.unchanged = len(first_rows) - tally.added
-    summary.warnings += key_balance_warnings(new.values())
+    summary.choice_warnings = list(key_balance_warnings(new.values()))
+    summary.warnings += summary.choice_warnings
     return keys
 
 

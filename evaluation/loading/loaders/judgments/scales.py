@@ -126,7 +126,7 @@ def _set(criterion: Criterion, values: Values, summary: Summary) -> None:
         keep_judge_values(criterion, summary)
         criterion.save()
     except ValidationError as error:
-        raise InputError(f"{quoted(criterion.name)} {error.messages[0]}") from None
+        raise InputError(f"{quoted(criterion.caption)} {error.messages[0]}") from None
 
 
 def _given_scales(
@@ -259,7 +259,7 @@ def _about_words(filled: Mapping[str, Row]) -> _Question | None:
 def _ask(source: SourceFile, criterion: Criterion, question: _Question, *, is_alone: bool) -> None:
     cause, likely, row, pattern, words = question
     cause %= {
-        "name": quoted(criterion.name),
+        "name": quoted(criterion.caption),
         "text": quoted(row.raw("value") or "") if row else "",
         **words,
     }
@@ -288,4 +288,4 @@ def scale_flag(value: str) -> str:
 
 
 def _words(criterion: Criterion) -> dict[str, object]:
-    return {"name": quoted(criterion.name), "values": type_of(criterion).summary}
+    return {"name": quoted(criterion.caption), "values": type_of(criterion).summary}
