@@ -13,6 +13,7 @@ from benchmarks.speed import studies
 from benchmarks.speed.clients import Connection, Desk
 from benchmarks.speed.measurement import Measurement
 from benchmarks.speed.sites import Nunchi
+from benchmarks.speed.while_loading import WatchedNunchi, waits
 
 #: Units with 45 ratings each: 5,040, 100,035 and 1,000,035 ratings.
 _SMALL, _TENTH, _LARGE = 112, 2223, 22_223
@@ -79,7 +80,7 @@ def _reporting(site: Nunchi) -> Iterator[Measurement]:
 
 
 def scale(folder: Path, _venv: Path) -> Iterator[Measurement]:
-    sites = [Nunchi(folder / name) for name in ("small", "tenth", "large")]
+    sites = [WatchedNunchi(folder / name) for name in ("small", "tenth", "large")]
     _small, tenth, large = (
         site.load(units=rated + studies.UNITS, rated=rated, words=12)
         for site, rated in zip(sites, (_SMALL, _TENTH, _LARGE), strict=True)
@@ -92,6 +93,11 @@ def scale(folder: Path, _venv: Path) -> Iterator[Measurement]:
             ratio,
             most=12,
         )
+        share = sites[2].locked[large[table]]
+        yield Measurement("Its share under the write lock", str(large[table]), share, most=0.25)
+    peak = large["ratings"].megabytes
+    yield Measurement("Its peak memory in MB", str(large["ratings"]), peak, most=400)
+    yield from waits(folder / "busy", units=_TENTH)
     some, all_ = (
         s.run("export", "s", "ratings", "--output", folder / "out.csv") for s in sites[1:]
     )

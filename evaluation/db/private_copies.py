@@ -9,7 +9,6 @@ import re
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import cache
 from typing import Any
 
 from django.apps import apps
@@ -26,6 +25,7 @@ _CACHE_KILOBYTES = 65_536
 def private_copies(owner: QuerySet[Any]) -> Iterator[None]:
     """Work on a snapshot, and then undo it. A copy leaves out what belongs to other owners."""
     database: Any = connections[DEFAULT_DB_ALIAS]
+    conditions = _ownership(owner.model)
     owner_ids, arguments = owner.order_by().values("pk").query.sql_with_params()
 
     def copy(table: str) -> None:
@@ -36,7 +36,7 @@ def private_copies(owner: QuerySet[Any]) -> Iterator[None]:
                 _copy_on_postgresql(database, table, *rows_of(table))
 
     def rows_of(table: str) -> tuple[str, Any]:
-        condition = _ownership(owner.model).get(table)
+        condition = conditions.get(table)
         return (condition.format(owner_ids), arguments) if condition else ("TRUE", ())
 
     def copy_first(execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
@@ -65,7 +65,6 @@ def _refuse_shared_writes(action: int, _table: Any, _column: Any, schema: Any, _
     return sqlite3.SQLITE_DENY if action in _WRITES and schema == "main" else sqlite3.SQLITE_OK
 
 
-@cache
 def _ownership(owner: type[Model]) -> dict[str, str]:
     """By table, the shortest condition that a row belongs to one of the owners with the ids {}."""
     ids, conditions = {owner: "{}"}, {}

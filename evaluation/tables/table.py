@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple, cast
 
 from evaluation.i18n import gettext as _
 from evaluation.tables.packed_rows import PackedRows, SheetRow
@@ -68,8 +68,8 @@ class Sheet:
 
     def rows_to_edit(self) -> Iterable[tuple[int, dict[str, str]]]:
         """The rows, for changing their cells in place."""
-        rows: Any = self.rows.edited() if isinstance(self.rows, PackedRows) else self.rows
-        return iter(rows)
+        rows = self.rows.edited() if isinstance(self.rows, PackedRows) else self.rows
+        return cast(Iterable[tuple[int, dict[str, str]]], rows)
 
     def place(self, number: int) -> str:
         if number in self.places:

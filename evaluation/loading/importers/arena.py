@@ -1,6 +1,7 @@
 """Chatbot Arena's and MT-Bench's votes, and the two conversations that a vote may carry."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 
 from django.utils.translation import gettext as _
 
@@ -36,7 +37,7 @@ def _are_votes(file: InputFile) -> bool:
     return only_ties or bool(winners & _WINNERS.keys())
 
 
-def _winner(cells: dict[str, str]) -> str:
+def _winner(cells: Mapping[str, str]) -> str:
     return cells.get("winner", "").strip().casefold()
 
 

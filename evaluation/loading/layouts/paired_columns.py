@@ -43,7 +43,7 @@ def stack_pairs(sheet: Sheet, chosen: Collection[str]) -> Sheet:
         for at, (name, reply) in enumerate(pairs, start=number * len(pairs)):
             own = {new: cells[h] for new, h in (("system", name), ("text", reply)) if h in cells}
             if any(cell.strip() for cell in own.values()):
-                stack.rows.append((at, cells | own))
+                stack.rows.append((at, {**cells, **own}))
                 stack.places.setdefault(at, f"{sheet.place(number)} ({quoted(reply)})")
     return stack
 

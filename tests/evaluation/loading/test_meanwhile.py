@@ -3,10 +3,12 @@
 import pytest
 from django.db import connection
 
+from annotate.exports import export_report
 from evaluation.errors import InputError
 from evaluation.loading.load import Load
 from evaluation.loading.preview import preview_table
 from evaluation.models import Activity, Answer, Assessor, Rating, Study
+from evaluation.studies.bundle_import import load_bundle, open_bundle
 from tests.support.meanwhile import meanwhile
 from tests.support.studies import export, load, load_ratings, make_study
 
@@ -136,3 +138,12 @@ def test_an_error_in_the_block_undoes_the_load():
     with pytest.raises(KeyError, match="2"), file.storing("s"):
         raise KeyError(len(first_units()))
     assert first_units() == []
+
+
+@pytest.mark.parametrize("dry_run", [True, pytest.param(False, marks=on_sqlite)])
+def test_a_save_goes_through_while_a_bundle_is_checked(after_the_check, dry_run):
+    bundle = open_bundle(export_report(Study.objects.get(slug="s"), "zip", by="lead").data, "s.zip")
+    after_the_check(lambda: save("kim", 3))
+    assert load_bundle(bundle, slug="new", dry_run=dry_run).tallies["ratings"].added == 2
+    assert Rating.objects.filter(assessor__study__slug="new").count() == (0 if dry_run else 2)
+    assert first_units() == [("a", "kim", 3)]
