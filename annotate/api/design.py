@@ -17,6 +17,7 @@ from evaluation.loading.summary import Summary
 from evaluation.studies.configure import change_design, configure
 from evaluation.studies.current_design import design_of, write_study_file
 from evaluation.studies.removing import remove
+from evaluation.studies.renaming import rename
 from evaluation.studies.setup_grid import add_grid
 from evaluation.studies.study_file import StudyFile
 
@@ -95,11 +96,25 @@ class RemovalsView(View):
         summary="Remove a unit, system, setup, criterion or judge, or the plan for stopping",
         description=(
             "Its answers, rubrics and judges' values go with it. "
-            "A judgment from the browser prevents it."
+            "A judgment from the browser prevents it. The kind `trials` removes the unjudged "
+            "answers beyond the named setup's number of trials."
         ),
         request=serializers.RemovalIn,
         responses=serializers.SummaryOut,
     )
     def post(self, request: Request, **_: Any) -> Response:
         said = remove(self.study(), **self.read(serializers.RemovalIn), by=self.by)
+        return Response(serializers.SummaryOut(Summary(notes=[said])).data)
+
+
+@extend_schema(tags=["design"])
+class RenamingsView(View):
+    @extend_schema(
+        summary="Rename a system or a criterion",
+        description="Its answers and judgments stay, and a system goes on asking the same model.",
+        request=serializers.RenamingIn,
+        responses=serializers.SummaryOut,
+    )
+    def post(self, request: Request, **_: Any) -> Response:
+        said = rename(self.study(), **self.read(serializers.RenamingIn), by=self.by)
         return Response(serializers.SummaryOut(Summary(notes=[said])).data)

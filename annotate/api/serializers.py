@@ -9,6 +9,7 @@ from evaluation.generation.background import DEFAULT_CONCURRENCY, MOST_CONCURREN
 from evaluation.models import GenerationRun
 from evaluation.studies.progress import State
 from evaluation.studies.removing import KINDS
+from evaluation.studies.renaming import RENAMABLE
 from evaluation.text import NAME_LENGTH, clean_name, repair_text
 
 REWORD = "A unit's new wording only mends a typo, so keep its answers."
@@ -91,6 +92,15 @@ class RemovalIn(StrictIn):
     with_judgments = s.BooleanField(
         default=False, help_text="Also those that came from files, or a judge's values."
     )
+    with_trial_ratings = s.BooleanField(
+        default=False, help_text="For the criterion that the study began with: all its ratings."
+    )
+
+
+class RenamingIn(StrictIn):
+    kind = s.ChoiceField([(kind, kind) for kind in RENAMABLE])
+    name = s.CharField(help_text="Its name now.")
+    to = s.CharField(help_text="Its new name.")
 
 
 class _Text(s.CharField):

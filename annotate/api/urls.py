@@ -38,6 +38,7 @@ urlpatterns = [
     path(f"{_STUDY}design/choices/", stopping.DesignChoicesView.as_view()),
     path(f"{_STUDY}grid/", design.GridView.as_view()),
     path(f"{_STUDY}removals/", design.RemovalsView.as_view()),
+    path(f"{_STUDY}renamings/", design.RenamingsView.as_view()),
     path(f"{_STUDY}retirements/", retiring.RetirementsView.as_view()),
     path(f"{_STUDY}tables/", tables.TableListView.as_view()),
     path(f"{_STUDY}tables/<slug:table>/", tables.TableRowsView.as_view()),

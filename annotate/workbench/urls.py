@@ -17,7 +17,7 @@ from annotate.workbench.data import (
     units,
     uploading,
 )
-from annotate.workbench.design import design_pages, judge_page, planner, question_page
+from annotate.workbench.design import design_pages, judge_page, planner, population, question_page
 from annotate.workbench.people import survey, team
 from annotate.workbench.results import disagreements, downloads
 
@@ -33,6 +33,7 @@ urlpatterns = [
     path("design/reader/", design_pages.edit_section, {"section": "reader"}, name="reader"),
     path("design/survey/", design_pages.edit_section, {"section": "survey"}, name="survey_design"),
     path("design/crowd/", design_pages.edit_section, {"section": "crowd"}, name="crowd"),
+    path("design/population/", population.population, name="population"),
     path("design/judges/new/", judge_page.judge, name="judge"),
     path("design/judges/<int:pk>/", judge_page.judge, name="judge"),
     path("design/<slug:section>/new/", design_pages.edit_part, name="part"),

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from evaluation.criteria import TYPES, type_of
 from evaluation.criteria.base import folded
 from evaluation.loading.updates.stored_rows import assign
-from evaluation.models import Criterion
+from evaluation.models import Criterion, Study
 from evaluation.studies.study_file import CriterionSection
 from evaluation.text import quoted
 
@@ -57,3 +57,9 @@ def penalty_warnings(stored: Criterion, wanted: Criterion) -> list[str]:
             words = {"text": quoted(excepted[label]), "label": quoted(listed[close[0]])}
             warnings.append(warning % words)
     return warnings
+
+
+def tried_default(study: Study) -> Criterion | None:
+    """The criterion that the study began with, if it has been rated and is still the only one."""
+    only = list(study.criteria.all())
+    return only[0] if len(only) == 1 and only[0].is_default and only[0].ratings.exists() else None

@@ -31,6 +31,7 @@ from evaluation.models.guards.judge_settings import check_not_sole
 from evaluation.models.guards.judge_values import count_on
 from evaluation.models.judgments import delete_evidence
 from evaluation.studies.stopping_settings import check_stopping, drop_stopping, release_from_plan
+from evaluation.studies.trials import remove_later_trials
 from evaluation.survey.public_link import check_crowd
 from evaluation.text import gettext_noop, listed, quoted
 
@@ -42,15 +43,27 @@ KINDS = {
     "judge": gettext_noop("judge %s"),
     "background": gettext_noop("background question %s"),
     "population": gettext_noop("population attribute %s"),
+    "trials": gettext_noop("setup %s"),
     "source": gettext_noop("source %s"),
     "stopping": gettext_noop("plan for stopping"),
 }
 
 
 def remove(
-    study: Study, *, kind: str, name: str, with_judgments: bool, by: str = BY_COMMAND
+    study: Study,
+    *,
+    kind: str,
+    name: str,
+    with_judgments: bool,
+    with_trial_ratings: bool = False,
+    by: str = BY_COMMAND,
 ) -> str:
-    """Delete it with its answers, and say what went. What was judged in the browser never goes."""
+    """Delete it with its answers, and say what went.
+
+    What was judged in the browser never goes, but for trial ratings on the default criterion.
+    """
+    if kind == "trials":
+        return remove_later_trials(study, name, by=by)
     if kind == "source":
         return remove_source(study, name, by=by)
     if kind == "judge":
@@ -93,8 +106,11 @@ def remove(
         answers = Answer.objects.filter(Q(**{kind: row}) if has_answers else Q(pk=None))
         evidence = _evidence(answers, Q(criterion=row) if kind == "criterion" else None)
         evidence.append(Opinion.objects.filter(Q(unit=row) if kind == "unit" else Q(pk=None)))
-        if any(found.filter(origin=Rating.Origin.DESK).exists() for found in evidence):
-            raise InputError(_("The %s has been judged in the browser, so it stays.") % what)
+        is_default = isinstance(row, Criterion) and row.is_default
+        is_trial = is_default and with_trial_ratings
+        if not is_trial and any(e.filter(origin=Rating.Origin.DESK).exists() for e in evidence):
+            refusal = _("The %s has been judged in the browser, so it stays.")
+            raise InputError(refusal % what, flag="--with-trial-ratings" if is_default else "")
         if isinstance(row, Unit) and judged_rows.is_remarked_on(row):
             refusal = _("The %s has an assessor’s comment, flag or skip. Retire it instead.")
             raise InputError(refusal % what)
@@ -105,7 +121,7 @@ def remove(
             raise InputError(refusal % what)
         counts = {"answers": answers.count(), "judgments": sum(e.count() for e in evidence)}
         words = {"what": what} | {noun: f"{count:,}" for noun, count in counts.items()}
-        if counts["judgments"] and not with_judgments:
+        if counts["judgments"] and not (with_judgments or is_trial):
             refusal = _(
                 "The %(what)s has judgments from files (%(judgments)s), which would go too."
             )
@@ -115,6 +131,8 @@ def remove(
             _("Removed the %(what)s. Answers: %(answers)s. Loaded judgments: %(judgments)s.")
             % words
         )
+        if is_trial:
+            done = _("Removed the %(what)s, and its ratings (%(judgments)s).") % words
         if isinstance(row, Unit | Criterion) and (items := row.rubric_items.count()):
             counts["rubric_items"] = items
             done += " " + _("Rubric items: %s.") % f"{items:,}"

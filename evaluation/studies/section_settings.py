@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from evaluation.asking.prompts import check_setup
-from evaluation.errors import InputError
+from evaluation.errors import SettingError
 from evaluation.loading.columns import is_column
 from evaluation.loading.headers import RESPONDENTS
 from evaluation.loading.summary import Summary
@@ -43,6 +43,7 @@ from evaluation.studies.study_file import (
     SetupSection,
     SystemSection,
 )
+from evaluation.studies.trials import lowering_warnings
 from evaluation.survey.strata import split_attribute
 from evaluation.text import listed, quoted
 
@@ -64,7 +65,7 @@ def refusals_at(path: str) -> Iterator[None]:
     except ValidationError as error:
         name, messages = next(iter(error.message_dict.items()))
         key = "base_url" if name == "endpoint" else name
-        raise InputError(f"{path}{key}: {messages[0]}") from None
+        raise SettingError(path + key, messages[0]) from None
 
 
 def apply_fields(row: Model, fields: dict[str, Any], path: str, summary: Summary) -> set[str]:
@@ -105,7 +106,7 @@ def apply_system(
             generated,
         )
         cause %= {"model": quoted(system.model_id), "count": f"{generated:,}"}
-        raise InputError(f"{path}model: {cause}")
+        raise SettingError(f"{path}model", cause)
     changed = apply_fields(system, fields, path, summary)
     if changed & {"aliases", "model"}:
         system.answers.update(own_names=None)
@@ -157,7 +158,7 @@ def connected_fields(
 def _endpoint(base_url: str, key_env: str, path: str, *, as_admin: bool) -> Endpoint | None:
     if not base_url:
         if key_env:
-            raise InputError(f"{path}base_url: " + _("is needed where there is a key_env"))
+            raise SettingError(f"{path}base_url", _("is needed where there is a key_env"))
         return None
     # Whoever may pair an address with a variable can have any secret of the server's sent to them.
     if as_admin:
@@ -165,16 +166,17 @@ def _endpoint(base_url: str, key_env: str, path: str, *, as_admin: bool) -> Endp
     if endpoint := Endpoint.objects.filter(base_url=base_url, key_env=key_env).first():
         return endpoint
     cause = _("no endpoint has this address and key_env. Ask an admin to register it")
-    raise InputError(f"{path}base_url: {cause}")
+    raise SettingError(f"{path}base_url", cause)
 
 
 def apply_setup(setup: Setup, section: SetupSection, summary: Summary) -> None:
-    path = f"setups.{setup.name}."
+    path, trials = f"setups.{setup.name}.", setup.trials
     changed = apply_fields(setup, section.given() | {"is_default": False}, path, summary)
     try:
         check_setup(setup)
     except ValueError as error:
-        raise InputError(f"{path}template: {error}") from None
+        raise SettingError(f"{path}template", str(error)) from None
+    summary.warnings += lowering_warnings(setup, trials)
     generated = setup.answers.filter(messages__isnull=False).count()
     _warn_of_mixing(
         generated, changed - {"trials", "is_default", "rated", "pass_mark"}, path, summary
@@ -204,14 +206,12 @@ def apply_drafting(
 def apply_background(row: Background, section: BackgroundSection, summary: Summary) -> None:
     path = f"background.{row.name}."
     if split_attribute(row.name) != [row.name] or is_column(row.name, RESPONDENTS):
-        raise InputError(f"background.{row.name}: " + _("can’t name an attribute. Choose another"))
+        raise SettingError(f"background.{row.name}", _("can’t name an attribute. Choose another"))
     apply_fields(row, section.given(), path, summary)
     if len(row.levels) < 2:
-        raise InputError(f"{path}levels: " + _("needs two levels or more"))
+        raise SettingError(f"{path}levels", _("needs two levels or more"))
     if unknown := row.labels.keys() - set(row.levels):
-        raise InputError(
-            f"{path}labels: " + _("%s is none of the levels") % listed(sorted(unknown))
-        )
+        raise SettingError(f"{path}labels", _("%s is none of the levels") % listed(sorted(unknown)))
 
 
 def apply_pairwise(study: Study, section: PairwiseSection, summary: Summary) -> None:
@@ -225,7 +225,7 @@ def apply_pairwise(study: Study, section: PairwiseSection, summary: Summary) -> 
     if "systems" in section.model_fields_set:
         systems = {_named(study.systems, name, "pairwise.systems") for name in section.systems}
         if len(systems) == 1:
-            raise InputError("pairwise.systems: " + _("needs two systems or more, or [] for all"))
+            raise SettingError("pairwise.systems", _("needs two systems or more, or [] for all"))
         if systems != set(pairwise.systems.all()):
             pairwise.systems.set(systems)
             summary.notes.append(_set("pairwise", ["systems"]))
@@ -240,5 +240,5 @@ def _named(rows: Manager[N], name: str, path: str) -> N:
             else _("the study has no system %(name)s. It has %(known)s")
         )
         cause %= {"name": quoted(name), "known": listed(known) or _("none")}
-        raise InputError(f"{path}: {cause}")
+        raise SettingError(path, cause)
     return known[name]

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.assessing.scope import comparable_units
 from evaluation.criteria import type_of
-from evaluation.errors import InputError
+from evaluation.errors import InputError, SettingError
 from evaluation.models import Answer, Kind, Pairwise, Preference, Rating, Setup, Stopping, Study
 from evaluation.models.guards.stopping_plan import why_fixed
 from evaluation.models.stopping import VOTES, VOTES_APART
@@ -59,7 +59,7 @@ def _named(rows: Any, name: str, key: str, *others: str) -> Any:
     if name not in known:
         cause = _("the study has no %(name)s. It has %(known)s")
         cause %= {"name": quoted(name), "known": listed([*known, *others]) or _("none")}
-        raise InputError(f"stopping.{key}: {cause}")
+        raise SettingError(f"stopping.{key}", cause)
     return known[name]
 
 
@@ -67,7 +67,7 @@ def drop_stopping(study: Study) -> None:
     """Remove the plan, if there is one. Raises InputError once it is fixed."""
     if stopping := Stopping.of(study):
         if stopping.is_fixed:
-            raise InputError("stopping: " + _("can’t be removed, because %s") % why_fixed())
+            raise SettingError("stopping", _("can’t be removed, because %s") % why_fixed())
         stopping.delete()
 
 

@@ -18,13 +18,19 @@ class Command(NunchiCommand):
             nargs="?",
             default="",
             type=repair_text,
-            help="its name, or a unit's id; stopping has none",
+            help="its name, or a unit's id, or for trials the setup; stopping has none",
         )
         parser.add_argument(
             "--with-judgments",
             action="store_true",
             help="remove judgments from files with it, or a judge with its values",
         )
+        parser.add_argument(
+            "--with-trial-ratings",
+            action="store_true",
+            help="remove the criterion that the study began with, though it was rated at the desk",
+        )
 
-    def handle(self, *, study: str, kind: str, name: str, with_judgments: bool, **_: Any) -> None:
-        self.say(remove(find_study(study), kind=kind, name=name, with_judgments=with_judgments))
+    def handle(self, *, study: str, kind: str, name: str, **options: Any) -> None:
+        wholly = {flag: options[flag] for flag in ("with_judgments", "with_trial_ratings")}
+        self.say(remove(find_study(study), kind=kind, name=name, **wholly))

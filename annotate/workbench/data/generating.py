@@ -11,12 +11,16 @@ from django.utils.translation import gettext_lazy as _
 
 from annotate.accounts.access import lead_name, study_or_404
 from annotate.pages import form_page, posted, posted_id, show_errors
-from annotate.workbench.page import render_page
+from annotate.workbench.page import render_page, set_design, show_success
 from evaluation.asking.turns import as_one_text
+from evaluation.errors import InputError
 from evaluation.generation import background
+from evaluation.generation.coverage import coverage
 from evaluation.generation.purposes import PURPOSES
 from evaluation.generation.purposes.answers import AnswerPurpose
-from evaluation.models import Study
+from evaluation.models import Setup, Study
+from evaluation.models.answers import MOST_TRIALS
+from evaluation.studies.trials import later_trials, rating_hours, remove_later_trials
 
 _RUNS_LISTED = 10
 
@@ -45,14 +49,25 @@ class RunForm(forms.Form):
         for field, choices in names.items():
             fields[field].choices = [(name, name) for name in choices]
         self.has_systems = bool(names["systems"])
+        self.advanced = [*(field for field in names if len(names[field]) == 1), "concurrency"]
+
+
+class TrialsForm(forms.Form):
+    trials = forms.IntegerField(min_value=1, max_value=MOST_TRIALS)
 
 
 @form_page
 def generate(request: HttpRequest, slug: str) -> HttpResponse:
     study = study_or_404(request, slug)
+    if "setup" in request.POST:
+        with show_errors(request):
+            _change_trials(request, get_object_or_404(study.setups, pk=posted_id(request, "setup")))
+        return redirect(request.get_full_path())
     form = RunForm(request.POST or request.GET, study=study)
     context: dict[str, Any] = {
         "form": form,
+        "setups": [(setup, later_trials(setup).count()) for setup in study.setups.all()],
+        "most_trials": MOST_TRIALS,
         "runs": study.runs.filter(purpose="answers").order_by("-id")[:_RUNS_LISTED],
     }
     if form.is_valid():
@@ -80,6 +95,30 @@ def generate(request: HttpRequest, slug: str) -> HttpResponse:
                 ],
             }
     return render_page(request, study, "generate", context, tab="answers")
+
+
+def _change_trials(request: HttpRequest, setup: Setup) -> None:
+    study = setup.study
+    if "remove_later" in request.POST:
+        by = lead_name(request, study)
+        return show_success(request, [remove_later_trials(study, setup.name, by=by)])
+    if not (form := TrialsForm(request.POST)).is_valid():
+        raise InputError(f"{gettext('Trials')}: {form.errors['trials'][0]}")
+    before = sum(row.missing for row in coverage(study))
+    summary = set_design(request, study, setups={setup.name: form.cleaned_data})
+    said = [gettext("Saved"), *summary.warnings]
+    if change := sum(row.missing for row in coverage(study)) - before:
+        work = (
+            gettext("More answers to get: %s.")
+            if change > 0
+            else gettext("Fewer answers to get: %s.")
+        )
+        work %= f"{abs(change):,}"
+        if hours := rating_hours(setup, abs(change)):
+            rating = gettext("Rating so many takes the whole team about %s h.")
+            work += " " + rating % f"{max(hours, 0.1):,.1f}"
+        said.insert(1, work)
+    show_success(request, said)
 
 
 @form_page

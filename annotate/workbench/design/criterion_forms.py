@@ -56,6 +56,7 @@ class CriterionForm(PartForm):
     better = _better(_("As usual: a higher score"), _("A higher score"), _("A lower score"))
 
     advanced: tuple[str, ...] = ("title", "better")
+    can_rename = True
     #: For the Design page, by whether lower is better.
     directions = {False: _("higher is better"), True: _("lower is better")}
 

@@ -2,21 +2,26 @@
 
 from typing import Any
 
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.text import Truncator
 from django.utils.translation import get_language, ngettext
 from django.utils.translation import gettext as _
 
-from annotate.pages import asked, posted, submitted
+from annotate.accounts.access import lead_name
+from annotate.pages import asked, posted, posted_id, submitted
 from annotate.workbench.design.criterion_forms import FORMS, CriterionForm
 from annotate.workbench.design.ready_designs import READY_DESIGNS
 from annotate.workbench.design.rewording import ask_rewording, saves
 from annotate.workbench.page import render_page, set_design, show_success
 from evaluation.criteria import TYPES, type_of
+from evaluation.errors import InputError
 from evaluation.models import Criterion, Study
 from evaluation.models.guards import judged_rows
-from evaluation.studies.removing import count_values
+from evaluation.studies.criterion_settings import tried_default
+from evaluation.studies.removing import count_values, remove
+from evaluation.studies.renaming import rename
 from evaluation.studies.rubrics import rubric_coverage
 
 _LONGEST_SUMMARY = 90
@@ -38,12 +43,18 @@ def edit_criterion(request: HttpRequest, study: Study, row: Criterion) -> HttpRe
         form_class = FORMS.get(type_name, CriterionForm)
         forms.append(form_class(submitted(request), prefix=str(place or ""), **options))
 
-    if saves(request) and (sections := _sections(forms)):
-        with ask_rewording(forms[0], request, study):
-            summary = set_design(request, study, criteria=sections)
-            show_success(request, [_("Saved"), *summary.warnings])
-            return redirect("design", slug=study.slug)
+    is_decided, tried = posted(request, "default") in ("replace", "keep"), tried_default(study)
+    asks = False
+    if (saves(request) or is_decided) and (sections := _sections(forms)):
+        asks = bool(tried and not row.pk and not is_decided)
+        if not asks:
+            with ask_rewording(forms[0], request, study), transaction.atomic():
+                show_success(request, [_("Saved"), *_save(request, study, row, sections)])
+                return redirect("design", slug=study.slug)
     context = {
+        "tried": tried,
+        "trial_ratings": tried and tried.ratings.count(),
+        "asks": asks,
         "forms": forms,
         "row": row,
         "ready": ready,
@@ -53,6 +64,22 @@ def edit_criterion(request: HttpRequest, study: Study, row: Criterion) -> HttpRe
         "rubric_items": row.rubric_items.count() if row.pk else 0,
     }
     return render_page(request, study, "criterion", context, tab="design")
+
+
+def _save(
+    request: HttpRequest, study: Study, row: Criterion, sections: dict[str, Any]
+) -> list[str]:
+    by, tried, said = lead_name(request, study), tried_default(study), []
+    if row.pk and row.name not in sections:
+        [name] = sections
+        said.append(rename(study, kind="criterion", name=row.name, to=name, by=by))
+    warnings = set_design(request, study, criteria=sections).warnings
+    if tried and not row.pk and posted(request, "default") == "replace":
+        if posted_id(request, "trial_ratings") != tried.ratings.count():
+            raise InputError(_("More has been rated since you were asked, so nothing was saved."))
+        wholly = {"with_judgments": True, "with_trial_ratings": True}
+        return [remove(study, kind="criterion", name=tried.name, **wholly, by=by)]
+    return said + warnings
 
 
 def _sections(forms: list[CriterionForm]) -> dict[str, Any]:
@@ -77,10 +104,11 @@ def criterion_lines(study: Study) -> list[dict[str, Any]]:
 
 def _facts(row: Criterion) -> list[str]:
     its_type = type_of(row)
+    is_alone = row.study.criteria.count() == 1
     facts = [Truncator(its_type.summary).chars(_LONGEST_SUMMARY)]
     if row.severities and (count := len(row.choices)):
         facts.append(ngettext("%s kind of error", "%s kinds of error", count) % count)
     if its_type.has_score and (row.better or its_type.is_lower_better):
         directions = FORMS.get(row.type, CriterionForm).directions
         facts.append(str(directions[its_type.is_lower_better]))
-    return [*facts, _("until you add your own")] if row.is_default else facts
+    return [*facts, _("until you add your own")] if row.is_default and is_alone else facts

@@ -137,7 +137,14 @@ class GeneralForm(SectionForm):
             del fields["show_tags"]
         if "thinking" not in has and not design["show_thinking"]:
             del fields["show_thinking"]
-        self.advanced = tuple(fields)[list(fields).index("overlap") :]
+        idle = {
+            "show_reference": "reference" not in has and not design["show_reference"],
+            "show_tags": not design["show_tags"],
+            "show_thinking": not design["show_thinking"],
+            "mask_names": design["mask_names"],
+        }
+        rare = tuple(fields)[list(fields).index("overlap") :]
+        self.advanced = (*(name for name in idle if idle[name]), *rare)
 
     def section(self) -> dict[str, Any]:
         section = super().section()
@@ -197,11 +204,13 @@ class PartForm(SectionForm):
 
     name = Line(label=_("Name"))
 
+    can_rename = False
+
     def __init__(self, data: Any, *, row: Any, taken: Collection[str]) -> None:
         self.row, self._taken = row, taken
         super().__init__(data, initial=self.start(row))
         for name in ("name", *self.fixed()) if row.pk else ():
-            if name in self.fields:
+            if name in self.fields and not (name == "name" and self.can_rename):
                 self.fields[name].disabled = True
 
     def start(self, row: Any) -> dict[str, Any]:
@@ -212,7 +221,10 @@ class PartForm(SectionForm):
 
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]
-        if not self.row.pk and name in self._taken:
+        if self.row.pk and "name" not in self.changed_data:
+            # Someone may have renamed it since the page was opened.
+            return str(self.row.name)
+        if name in self._taken and not (self.row.pk and name == self.row.name):
             raise ValidationError(_("The study has one with this name already."))
         return name
 
@@ -231,7 +243,7 @@ class CalledForm(PartForm):
     omit = forms.MultipleChoiceField(
         label=_("Don’t send"),
         required=False,
-        choices=[(name, name) for name in ("temperature", "max_tokens")],
+        choices=[("temperature", _("Temperature")), ("max_tokens", _("Token limit"))],
         widget=forms.CheckboxSelectMultiple,
         help_text=_("Some reasoning models reject these."),
     )
@@ -264,7 +276,8 @@ class SystemForm(CalledForm):
     )
 
     field_order = ["name", "endpoint", "model", "aliases"]
-    advanced = ("aliases", "omit", "parameters")
+    advanced: tuple[str, ...] = ("aliases", "omit", "parameters")
+    can_rename = True
 
     def fixed(self) -> list[str]:
         row: System = self.row

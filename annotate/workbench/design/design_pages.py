@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.core.exceptions import BadRequest
+from django.db import transaction
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
@@ -15,22 +17,24 @@ from annotate.pages import form_page, page, posted, show_errors, submitted
 from annotate.workbench.design import design_forms as forms
 from annotate.workbench.design.criterion_forms import CriterionForm
 from annotate.workbench.design.criterion_pages import criterion_lines, edit_criterion
+from annotate.workbench.design.new_systems import add_systems
 from annotate.workbench.design.rewording import RewordingQuestion, ask_rewording, saves
 from annotate.workbench.design.setup_form import SetupForm
 from annotate.workbench.design.survey_forms import BackgroundQuestionForm, CrowdForm, SurveyForm
 from annotate.workbench.page import edit_page, render_page, set_design, show_success
 from evaluation.generation.coverage import coverage
 from evaluation.generation.reread_choices import find_reader
-from evaluation.loading.round_offer import is_rated
 from evaluation.loading.summary import Summary
-from evaluation.models import Criterion, Endpoint, Setup, Stopping, Study
+from evaluation.models import Criterion, Endpoint, Setup, Study
 from evaluation.models.guards.rewording import RewordingError
 from evaluation.studies.choosing.measures import plan_in_words
 from evaluation.studies.configure import configure
 from evaluation.studies.current_design import design_of, write_study_file
 from evaluation.studies.removing import count_values, remove
+from evaluation.studies.renaming import rename
 from evaluation.studies.review_submission import ReleaseError
 from evaluation.studies.setup_grid import add_grid
+from evaluation.survey.public_link import has_survey
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,7 @@ class _Part:
 _PARTS = {
     "criteria": _Part("criterion", CriterionForm, "design", gettext_lazy("Add a criterion")),
     "setups": _Part("setup", SetupForm, "design", gettext_lazy("Add a setup")),
-    "systems": _Part("system", forms.SystemForm, "systems", gettext_lazy("Add a system")),
+    "systems": _Part("system", forms.SystemForm, "systems", gettext_lazy("Add systems")),
     "background": _Part(
         "background", BackgroundQuestionForm, "survey", gettext_lazy("Add a background question")
     ),
@@ -79,7 +83,7 @@ def _edit_design(request: HttpRequest, slug: str) -> HttpResponse:
     if form.is_valid():
         with ask_rewording(form, request, study):
             return _saved(request, study, set_design(request, study, **form.section()), "design")
-    context = {
+    context: dict[str, Any] = {
         "form": form,
         "criteria": criterion_lines(study),
         "plan": plan_in_words(study),
@@ -88,7 +92,30 @@ def _edit_design(request: HttpRequest, slug: str) -> HttpResponse:
         "judges": study.judges.all(),
         "has_choices": study.setups.filter(format=Setup.Format.CHOICE).exists(),
     }
+    uses = _uses(study, values)
+    if not context["has_choices"]:
+        del uses["reader"]
+    for key, wanted in (("used", True), ("unused", False)):
+        context[key] = [f"workbench/design/{card}.html" for card in uses if uses[card] == wanted]
     return render_page(request, study, "design", context)
+
+
+def _uses(study: Study, design: dict[str, Any]) -> dict[str, bool]:
+    """For each of the Design page's cards, whether the study has that part."""
+    has_own_criteria = study.criteria.filter(is_default=False).exists()
+    # Answers that all came from a file were not asked for here.
+    asks = study.systems.filter(Q(answers=None) | Q(endpoint__isnull=False)).exists()
+    return {
+        "question": bool(design["stopping"] or study.units_to_rate),
+        "criteria": bool(study.assessors_per_unit or design["judges"] or has_own_criteria),
+        "setups": asks or not design["systems"] or study.setups.filter(is_default=False).exists(),
+        "reader": True,
+        "pairwise": bool(design["pairwise"] and design["pairwise"]["assessors_per_pair"]),
+        "survey": has_survey(study) or study.population.exists(),
+        "judges": bool(design["judges"]),
+        "grid": False,
+        "file": False,
+    }
 
 
 @form_page
@@ -157,21 +184,29 @@ def edit_part(request: HttpRequest, slug: str, section: str, pk: int | None = No
     row = rows.model() if pk is None else get_object_or_404(rows, pk=pk)
     if "remove" in request.POST:
         with show_errors(request):
-            by, wholly = lead_name(request, study), "with_judgments" in request.POST
-            done = remove(study, kind=kind.kind, name=row.name, with_judgments=wholly, by=by)
+            wholly = {n: n in request.POST for n in ("with_judgments", "with_trial_ratings")}
+            by = lead_name(request, study)
+            done = remove(study, kind=kind.kind, name=row.name, **wholly, by=by)
             show_success(request, [done])
             return redirect(kind.tab, slug=slug)
         return redirect(request.path)
 
     if isinstance(row, Criterion):
         return edit_criterion(request, study, row)
+    if section == "systems" and not row.pk:
+        return add_systems(request, study)
     # The setup that a study starts with may be taken over by name.
     taken = [other.name for other in rows.all() if not getattr(other, "is_default", False)]
     form = kind.form(submitted(request), row=row, taken=taken)
     if form.is_valid() and saves(request):
-        with ask_rewording(form, request, study):
-            values = {section: {form.cleaned_data["name"]: form.section()}}
-            return _saved(request, study, set_design(request, study, **values), kind.tab)
+        with ask_rewording(form, request, study), transaction.atomic():
+            name, renamed = form.cleaned_data["name"], []
+            if row.pk and name != row.name:
+                by = lead_name(request, study)
+                renamed = [rename(study, kind=kind.kind, name=row.name, to=name, by=by)]
+            summary = set_design(request, study, **{section: {name: form.section()}})
+            summary.warnings += renamed
+            return _saved(request, study, summary, kind.tab)
     context = {
         "form": form,
         "heading": row.name or kind.heading,
@@ -180,10 +215,6 @@ def edit_part(request: HttpRequest, slug: str, section: str, pk: int | None = No
         "judge_values": count_values(row) if row.pk else 0,
         "lacks_endpoints": section == "systems" and not Endpoint.objects.exists(),
     }
-    if section == "systems" and not row.pk and is_rated(study):
-        stopping = Stopping.of(study)
-        context["offers_round"] = True
-        context["is_left_out"] = stopping and stopping.is_fixed and not stopping.rate_everything
     if isinstance(form, SetupForm):
         return render_page(request, study, "setup", context | form.preview(study), tab=kind.tab)
     return render_page(request, study, "part", context, tab=kind.tab)
@@ -200,6 +231,7 @@ def systems(request: HttpRequest, slug: str) -> HttpResponse:
     rows = coverage(study)
     context = {
         "rows": rows,
+        "has": {n: any(getattr(row, n) for row in rows) for n in ("missing", "empty", "truncated")},
         "can_generate": any(row.missing and row.system.endpoint for row in rows),
     }
     return render_page(request, study, "systems", context)

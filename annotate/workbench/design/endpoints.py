@@ -86,7 +86,7 @@ class EndpointForm(EditForm):
             self.add_error("name", _("Another endpoint has this name."))
 
 
-def _key_is_missing(endpoint: Endpoint) -> bool:
+def key_is_missing(endpoint: Endpoint) -> bool:
     return bool(endpoint.key_env) and not os.environ.get(endpoint.key_env, "").strip()
 
 
@@ -101,7 +101,7 @@ def endpoints(request: HttpRequest) -> HttpResponse:
         return redirect("endpoint", pk=Endpoint.objects.create(**form.cleaned_data).pk)
     rows = Endpoint.objects.annotate(uses=Count("system")).order_by("id")
     context = {
-        "rows": [(row, _key_is_missing(row)) for row in rows],
+        "rows": [(row, key_is_missing(row)) for row in rows],
         "form": form,
         "presets": PRESETS,
         "preset": preset,
@@ -132,7 +132,7 @@ def endpoint(request: HttpRequest, pk: int) -> HttpResponse:
         "form": form,
         "uses": uses,
         "judges": judges,
-        "key_is_missing": _key_is_missing(found),
+        "key_is_missing": key_is_missing(found),
         "model": asked(request, "model"),
     }
     return render(request, "workbench/endpoint.html", context)
