@@ -13,7 +13,8 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.text import Truncator
 
-from annotate.accounts.models import Link, User
+from annotate.accounts.models import Link, User, same_links
+from annotate.accounts.revoking import end_links
 from annotate.answer_key_form import KeyedForm
 from annotate.forms import ExactText
 from evaluation.criteria import type_of, written
@@ -382,7 +383,14 @@ class ActivityAdmin(ReadOnlyAdmin):
 
 @admin.register(Link)
 class LinkAdmin(NoEditAdmin):
-    """Deleting a link shuts out whoever has it, at once. Their work stays."""
+    """Deleting a link shuts out whoever has it, at once and in every round. Their work stays."""
 
     list_display = ["created_at", "assessor", "lead"]
     exclude = ["digest"]
+
+    def delete_model(self, request: HttpRequest, obj: Link) -> None:
+        self.delete_queryset(request, Link.objects.filter(pk=obj.pk))
+
+    def delete_queryset(self, request: HttpRequest, queryset: models.QuerySet) -> None:
+        links = same_links(queryset.values_list("digest", flat=True))
+        end_links(links, Study.objects.all(), by=request.user.get_username())

@@ -13,7 +13,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from annotate.accounts.repeated_forms import ignore_repeats
-from evaluation.errors import InputError
+from evaluation.errors import InputError, SettingError
 from evaluation.text import repair_text
 
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
@@ -63,10 +63,15 @@ def show_errors(where: HttpRequest | forms.BaseForm) -> Iterator[None]:
     try:
         yield
     except InputError as error:
+        field, text = None, str(error)
+        if isinstance(error, SettingError) and not error.is_in_a_file:
+            name, text = error.key.rpartition(".")[2], error.without_key()
+            if name in getattr(where, "fields", ()) and not error.sentence:
+                field, text = name, error.cause
         if isinstance(where, forms.BaseForm):
-            where.add_error(None, str(error))
+            where.add_error(field, text)
         else:
-            messages.error(where, str(error))
+            messages.error(where, text)
 
 
 def show_once(request: HttpRequest, caption: str, secret: str) -> None:

@@ -66,3 +66,13 @@ class SettingError(InputError):
     def __init__(self, key: str, cause: str, *, sentence: str = "") -> None:
         super().__init__(f"{key}: {cause}")
         self.key, self.cause, self.sentence = key, cause, sentence
+
+    @property
+    def is_in_a_file(self) -> bool:
+        """Whether the message has since been given a file's name, whose reader needs the key."""
+        return str(self) != self.problems[0].cause
+
+    def without_key(self) -> str:
+        name = self.key.partition(".")[2].rpartition(".")[0]
+        cause = f"{quoted(name)}: {self.cause}" if name else self.cause
+        return self.sentence or _("Nothing was saved: %s") % cause

@@ -13,6 +13,7 @@ from annotate.accounts.rounds import start_round_with_team
 from annotate.api.base import View
 from annotate.api.serializers import StudyIn, StudyOut
 from evaluation.models import Study
+from evaluation.studies.rounds.gaps import answer_gaps
 from evaluation.studies.rounds.series import rounds_of
 from evaluation.text import NAME_LENGTH
 
@@ -36,6 +37,13 @@ class RoundOut(StudyOut):
     previous = s.CharField(allow_null=True, help_text="The round it came from, if that is yours.")
 
 
+class NewRoundOut(RoundOut):
+    warnings = s.SerializerMethodField(help_text="Of each kept system that lacks answers.")
+
+    def get_warnings(self, study: Study) -> list[str]:
+        return list(answer_gaps(study))
+
+
 @extend_schema(tags=["rounds"])
 class RoundsView(View):
     def _rounds(self, study: Study) -> QuerySet[Study]:
@@ -54,9 +62,9 @@ class RoundsView(View):
     @extend_schema(
         summary="Start the next round, with the same design, units and team",
         request=RoundIn,
-        responses={201: RoundOut},
+        responses={201: NewRoundOut},
     )
     def post(self, request: Request, **_: Any) -> Response:
         study, order = self.study(), self.read(RoundIn)
         new = start_round_with_team(study, **order, by=self.by, user=user_or_404(request))
-        return Response(RoundOut(self._rounds(new).get(pk=new.pk)).data, status=201)
+        return Response(NewRoundOut(self._rounds(new).get(pk=new.pk)).data, status=201)

@@ -13,6 +13,7 @@ from evaluation.models import (
     Activity,
     Crowd,
     JudgeVersion,
+    Kind,
     Reader,
     Stopping,
     Study,
@@ -169,6 +170,11 @@ def _design(study: Study, file: StudyFile, summary: Summary, *, as_admin: bool) 
         apply_fields(
             Crowd.objects.get_or_create(study=study)[0], file.crowd.given(), "crowd.", summary
         )
+    if _leaves_it_to_a_crowd(study, file, before):
+        apply_fields(study, {"assessors_per_unit": 0}, "", summary)
+        summary.warnings.append(
+            _("A crowd compares, so rating is off. For a team to rate too, turn it on in Design.")
+        )
     check_crowd(study)
     summary.warnings += crowd_warnings(study)
     study.ensure_defaults()
@@ -188,6 +194,22 @@ def _design(study: Study, file: StudyFile, summary: Summary, *, as_admin: bool) 
         for name, number in _versions(study).items()
         if versions.get(name, number) != number
     ]
+
+
+def _leaves_it_to_a_crowd(study: Study, file: StudyFile, before: dict[str, Any]) -> bool:
+    """Whether the file sets a crowd to compare, in a study where nobody has asked for ratings."""
+    compared = before["crowd"] and before["crowd"]["task"] == Kind.COMPARE
+    if compared or not (file.crowd and file.crowd.task == Kind.COMPARE):
+        return False
+    is_set = "assessors_per_unit" in file.model_fields_set
+    plan = file.stopping.given() if file.stopping else before["stopping"] or {}
+    return not (
+        is_set
+        or study.assessors_per_unit != StudyFile().assessors_per_unit
+        or study.criteria.filter(name=plan.get("criterion")).exists()
+        or study.assessors.team().exists()
+        or study.criteria.filter(ratings__isnull=False).exists()
+    )
 
 
 def _absent_tags(study: Study, names: list[str]) -> list[str]:
@@ -214,10 +236,10 @@ def _versions(study: Study) -> dict[str, int]:
 
 def _warn_judges(study: Study, changes: list[Any], summary: Summary) -> None:
     """Warn where judges were asked in words that have changed, though not in what they rated."""
-    keys = [path for path, _old, _new in changes if _READ_BY_JUDGES.fullmatch(path)]
-    if keys and any(values.exclude(call=None).exists() for values in values_in(study)):
+    is_read = any(_READ_BY_JUDGES.fullmatch(path) for path, _old, _new in changes)
+    if is_read and any(values.exclude(call=None).exists() for values in values_in(study)):
         warning = _(
-            "Warning: judges keep the values that they gave before this change to %s. "
-            "To have them all asked anew, add a judge."
+            "Warning: judges keep the values that they gave before this change to what they "
+            "read. To have them all asked anew, add a judge."
         )
-        summary.warnings.append(warning % ", ".join(keys))
+        summary.warnings.append(warning)

@@ -100,7 +100,7 @@ def why_no_look(study: Study) -> str:
     if study.look_rank is None:
         return ""
     if problem := design_problem(stopping):
-        return "stopping.{}: {}".format(*problem)
+        return problem.sentence or problem.cause
     if study.paused:
         return _("The study is paused. Assessors get no further units until you resume it.")
     if not (units := _units_beyond_reach(stopping)):

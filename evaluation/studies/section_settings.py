@@ -110,7 +110,7 @@ def apply_system(
     changed = apply_fields(system, fields, path, summary)
     if changed & {"aliases", "model"}:
         system.answers.update(own_names=None)
-    _warn_of_mixing(generated, changed & {"parameters", "omit"}, path, summary)
+    _warn_of_mixing(generated, changed & {"parameters", "omit"}, system.name, summary)
 
 
 def apply_judge(judge: Judge, section: JudgeSection, summary: Summary, *, as_admin: bool) -> None:
@@ -179,21 +179,20 @@ def apply_setup(setup: Setup, section: SetupSection, summary: Summary) -> None:
     summary.warnings += lowering_warnings(setup, trials)
     generated = setup.answers.filter(messages__isnull=False).count()
     _warn_of_mixing(
-        generated, changed - {"trials", "is_default", "rated", "pass_mark"}, path, summary
+        generated, changed - {"trials", "is_default", "rated", "pass_mark"}, setup.caption, summary
     )
 
 
-def _warn_of_mixing(answers: int, changed: set[str], path: str, summary: Summary) -> None:
+def _warn_of_mixing(answers: int, changed: set[str], name: str, summary: Summary) -> None:
     if answers and changed:
         warning = ngettext(
-            "Warning: %(count)s answer came from the old %(keys)s, and will be scored with new "
-            "ones. To keep them apart, add a setup.",
-            "Warning: %(count)s answers came from the old %(keys)s, and will be scored with new "
-            "ones. To keep them apart, add a setup.",
+            "Warning: %(count)s answer came from the earlier settings of %(name)s, and will be "
+            "scored with new ones. To keep them apart, add a setup.",
+            "Warning: %(count)s answers came from the earlier settings of %(name)s, and will be "
+            "scored with new ones. To keep them apart, add a setup.",
             answers,
         )
-        keys = ", ".join(path + name for name in sorted(changed))
-        summary.warnings.append(warning % {"count": f"{answers:,}", "keys": keys})
+        summary.warnings.append(warning % {"count": f"{answers:,}", "name": quoted(name)})
 
 
 def apply_drafting(

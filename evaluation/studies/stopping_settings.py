@@ -133,36 +133,58 @@ def other_work_warnings(study: Study) -> list[str]:
 def check_stopping(study: Study) -> None:
     """Raise InputError if the rest of the design can't answer the study's question."""
     if (stopping := Stopping.of(study)) and (problem := design_problem(stopping)):
-        raise InputError("stopping.{}: {}".format(*problem))
+        raise problem
 
 
-def design_problem(stopping: Stopping) -> tuple[str, str] | None:
+def _problem(key: str, cause: str, in_words: str) -> SettingError:
+    sentence = f"{in_words} " + _("See “The question”, under Design.")
+    return SettingError(f"stopping.{key}", cause, sentence=sentence)
+
+
+def design_problem(stopping: Stopping) -> SettingError | None:
     """The key of `[stopping]` that the rest of the design doesn't fit, and why."""
-    study, criterion, setup = stopping.study, stopping.criterion_in_use(), stopping.setup_in_use()
+    study = stopping.study
     if stopping.question == Stopping.Question.BEST and stopping.baseline:
-        return "baseline", _('is only for question = "baseline"')
+        return SettingError("stopping.baseline", _('is only for question = "baseline"'))
     if stopping.question == Stopping.Question.BASELINE and not stopping.baseline:
-        return "baseline", _("must name the system that the others are compared with")
+        cause = _("must name the system that the others are compared with")
+        return _problem("baseline", cause, _("The study’s question needs a baseline."))
     if stopping.baseline and not stopping.margin:
-        return "margin", _("must be above 0: the loss, in points, that would not matter")
-    if criterion:
-        if not type_of(criterion).has_score:
-            return "criterion", _("%s has no score. Name another") % quoted(criterion.name)
-        if not study.assessors_per_unit:
-            return "criterion", _("is never rated, because assessors_per_unit is 0")
-        if not (setup and setup.rated and setup.format == Setup.Format.OPEN):
-            return "setup", _("must be a setup whose answers are rated")
-        return None
+        cause = _("must be above 0: the loss, in points, that would not matter")
+        return _problem("margin", cause, _("The study’s question needs a margin above 0."))
+    if (criterion := stopping.criterion_in_use()) is None:
+        return _problem_with_votes(stopping)
+    if not type_of(criterion).has_score:
+        cause = _("%s has no score. Name another") % quoted(criterion.name)
+        words = _("The study’s question needs a criterion with a score, and this has none: %s.")
+        return _problem("criterion", cause, words % quoted(criterion.caption))
+    if not study.assessors_per_unit:
+        cause = _("is never rated, because assessors_per_unit is 0")
+        words = _("The study’s question is answered by ratings, so rating can’t be off.")
+        return _problem("criterion", cause, words)
+    setup = stopping.setup_in_use()
+    if not (setup and setup.rated and setup.format == Setup.Format.OPEN):
+        words = _("The study’s question needs a setup whose answers are rated.")
+        return _problem("setup", _("must be a setup whose answers are rated"), words)
+    return None
+
+
+def _problem_with_votes(stopping: Stopping) -> SettingError | None:
+    study = stopping.study
     pairwise = Pairwise.objects.filter(study=study, assessors_per_pair__gt=0).first()
     if pairwise is None:
-        return "criterion", _("the study asks for no votes. Add [pairwise]")
-    if setup != (pairwise.setup or study.setups.filter(format=Setup.Format.OPEN).first()):
-        return "setup", _("must be the setup whose answers are compared")
+        words = _("The study’s question is answered by votes, so comparing can’t be off.")
+        return _problem("criterion", _("the study asks for no votes. Add [pairwise]"), words)
+    compared_setup = pairwise.setup or study.setups.filter(format=Setup.Format.OPEN).first()
+    if stopping.setup_in_use() != compared_setup:
+        words = _("The study’s question is about another setup than the one that is compared.")
+        return _problem("setup", _("must be the setup whose answers are compared"), words)
     compared = set(pairwise.systems.all())
     if compared and stopping.is_fixed and not compared >= stopping.planned_systems():
-        return "criterion", _(
-            "needs all of its systems in pairwise.systems, because %s"
-        ) % why_fixed()
+        cause = _("needs all of its systems in pairwise.systems, because %s") % why_fixed()
+        words = _("The first look has fixed the plan, so all its systems must stay compared.")
+        return _problem("criterion", cause, words)
     if compared and stopping.baseline and stopping.baseline not in compared:
-        return "baseline", _("must be among pairwise.systems")
+        words = _("The baseline of the study’s question must be among the compared systems.")
+        return _problem("baseline", _("must be among pairwise.systems"), words)
     return None

@@ -7,6 +7,7 @@ from annotate.management.base import NunchiCommand, find_study
 from evaluation.loading.round_offer import answering_systems
 from evaluation.models import Stopping
 from evaluation.models.activity import BY_COMMAND
+from evaluation.studies.rounds.gaps import answer_gaps
 from evaluation.text import listed, repair_text
 
 
@@ -43,6 +44,7 @@ class Command(NunchiCommand):
         team = [assessor.name for assessor in started.assessors.all()]
         self.say(f"Started {new}: {started.title}")
         self.say(f"Kept the answers of: {listed(kept) or 'none'}")
+        self.say(*(f"Warning: {gap}" for gap in answer_gaps(started)))
         if (stopping := Stopping.of(started)) and stopping.baseline:
             self.say(f"Baseline: {listed([stopping.baseline.name])}")
         if team:

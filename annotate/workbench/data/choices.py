@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from annotate.accounts.access import lead_name, study_or_404
 from annotate.forms import EditForm, ExactText
 from annotate.pages import as_id, asked, form_page, paginate, posted, posted_id, show_errors
+from annotate.workbench.data.generating import PaceForm, valid_data
 from annotate.workbench.page import render_page
 from evaluation.asking.choices import offered
 from evaluation.asking.formats import has_options, shown_question
@@ -62,6 +63,7 @@ def read_replies(request: HttpRequest, slug: str) -> HttpResponse:
             (a, shown_question(a.unit, a.setup), offered(a, study.language)) for a in found
         ],
         "state": state,
+        "pace": PaceForm(),
         "states": [(name, label, counts[f"n_{name}"]) for name, (label, _q) in _STATES.items()],
         "systems": [(system.name, system.name) for system in study.systems.all()],
         "setups": [(setup.name, setup.name) for setup in study.setups.all() if has_options(setup)],
@@ -75,7 +77,8 @@ def read_replies(request: HttpRequest, slug: str) -> HttpResponse:
 def _act(request: HttpRequest, study: Study) -> HttpResponse:
     by = lead_name(request, study)
     if "model" in request.POST:
-        return redirect("run", slug=study.slug, pk=start_run(study, "choice_reading", by=by).pk)
+        run = start_run(study, "choice_reading", **valid_data(PaceForm(request.POST)), by=by)
+        return redirect("run", slug=study.slug, pk=run.pk)
     if "again" in request.POST:
         changed = reread_choices.read_again(study, undo_model="undo_model" in request.POST, by=by)
         messages.success(request, _("Readings that changed: %s.") % f"{changed:,}")

@@ -13,6 +13,7 @@ from annotate.accounts.access import lead_name, study_or_404
 from annotate.drafting import drafting_status
 from annotate.forms import ExactText
 from annotate.pages import form_page, paginate, posted, posted_id, show_errors, submitted
+from annotate.workbench.data.generating import PaceForm, valid_data
 from annotate.workbench.design.design_forms import HelperModelForm, integer
 from annotate.workbench.design.rewording import ask_rewording, saves
 from annotate.workbench.page import edit_page, render_page, set_design, show_success
@@ -21,6 +22,7 @@ from evaluation.generation.background import start_run
 from evaluation.loading.loaders.source_texts import remove_source
 from evaluation.models import Drafting, Endpoint, SourceText, Study
 from evaluation.models.drafting import MOST_PER_SOURCE, MOST_ROUNDS
+from evaluation.models.usual_texts import USUAL_GUIDELINE, as_read, as_stored
 from evaluation.studies.review_submission import (
     ReleaseError,
     release_passed,
@@ -51,7 +53,11 @@ class DraftingForm(HelperModelForm):
 
     def __init__(self, data: Any, *, drafting: Drafting) -> None:
         initial = {name: getattr(drafting, name) for name in self.base_fields}
-        super().__init__(data, initial=initial | {"guideline": drafting.wording})
+        guideline = as_read(drafting.wording, USUAL_GUIDELINE)
+        super().__init__(data, initial=initial | {"guideline": guideline})
+
+    def clean_guideline(self) -> str:
+        return as_stored(self.cleaned_data["guideline"], USUAL_GUIDELINE)
 
 
 @form_page
@@ -67,6 +73,7 @@ def drafting(request: HttpRequest, slug: str) -> HttpResponse:
         "status": drafting_status(study),
         "drafting": Drafting.of(study),
         "sources": found,
+        "pace": PaceForm(),
         "run": study.runs.filter(purpose="drafts").order_by("id").last(),
         "sendable": sendable_units(study).count(),
         "retractable": retractable_units(study).count(),
@@ -77,7 +84,8 @@ def drafting(request: HttpRequest, slug: str) -> HttpResponse:
 def _act(request: HttpRequest, study: Study) -> HttpResponse:
     by, keys = lead_name(request, study), list(filter(None, [posted(request, "unit")]))
     if "start" in request.POST:
-        run = start_run(study, "drafts", limit=posted_id(request, "calls"), by=by)
+        pace = valid_data(PaceForm(request.POST))
+        run = start_run(study, "drafts", limit=posted_id(request, "calls"), **pace, by=by)
         return redirect("run", slug=study.slug, pk=run.pk)
     if "send" in request.POST:
         show_success(
@@ -86,7 +94,7 @@ def _act(request: HttpRequest, study: Study) -> HttpResponse:
     elif "take_back" in request.POST:
         show_success(request, [gettext("Units taken back: %s") % take_back(study, keys, by=by)])
     elif "release" in request.POST:
-        show_success(request, [gettext("Drafts released: %s") % release_passed(study, by=by)])
+        show_success(request, [gettext("Drafts released: %s") % release_passed(study, keys, by=by)])
     elif "remove" in request.POST:
         show_success(request, [remove_source(study, posted(request, "remove"), by=by)])
     if unit := study.units.filter(key__in=keys).first():

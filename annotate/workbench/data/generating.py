@@ -20,6 +20,7 @@ from evaluation.generation.purposes import PURPOSES
 from evaluation.generation.purposes.answers import AnswerPurpose
 from evaluation.models import Setup, Study
 from evaluation.models.answers import MOST_TRIALS
+from evaluation.models.usual_texts import setup_caption
 from evaluation.studies.trials import later_trials, rating_hours, remove_later_trials
 
 _RUNS_LISTED = 10
@@ -47,13 +48,36 @@ class RunForm(forms.Form):
         super().__init__(data or names | {"concurrency": background.DEFAULT_CONCURRENCY})
         fields: dict[str, Any] = self.fields
         for field, choices in names.items():
-            fields[field].choices = [(name, name) for name in choices]
+            caption = setup_caption if field == "setups" else str
+            fields[field].choices = [(name, caption(name)) for name in choices]
         self.has_systems = bool(names["systems"])
         self.advanced = [*(field for field in names if len(names[field]) == 1), "concurrency"]
 
 
 class TrialsForm(forms.Form):
-    trials = forms.IntegerField(min_value=1, max_value=MOST_TRIALS)
+    trials = forms.IntegerField(label=_("Trials"), min_value=1, max_value=MOST_TRIALS)
+
+
+class PaceForm(forms.Form):
+    """For the runs that have nothing else to choose."""
+
+    concurrency = forms.IntegerField(
+        label=_("Calls at once"),
+        required=False,
+        initial=background.DEFAULT_CONCURRENCY,
+        min_value=1,
+        max_value=background.MOST_CONCURRENCY,
+    )
+
+    def clean_concurrency(self) -> int:
+        return self.cleaned_data["concurrency"] or background.DEFAULT_CONCURRENCY
+
+
+def valid_data(form: forms.Form) -> dict[str, Any]:
+    """What a form says that its page doesn't show again. Raises InputError for its first fault."""
+    for name, errors in form.errors.items():
+        raise InputError(f"{form[name].label}: {errors[0]}")
+    return form.cleaned_data
 
 
 @form_page
@@ -61,7 +85,8 @@ def generate(request: HttpRequest, slug: str) -> HttpResponse:
     study = study_or_404(request, slug)
     if "setup" in request.POST:
         with show_errors(request):
-            _change_trials(request, get_object_or_404(study.setups, pk=posted_id(request, "setup")))
+            setup = get_object_or_404(study.setups, pk=posted_id(request, "setup"))
+            show_success(request, _change_trials(request, setup))
         return redirect(request.get_full_path())
     form = RunForm(request.POST or request.GET, study=study)
     context: dict[str, Any] = {
@@ -97,28 +122,21 @@ def generate(request: HttpRequest, slug: str) -> HttpResponse:
     return render_page(request, study, "generate", context, tab="answers")
 
 
-def _change_trials(request: HttpRequest, setup: Setup) -> None:
+def _change_trials(request: HttpRequest, setup: Setup) -> list[str]:
+    """Do what the form for trials asks, and say what that does to the work."""
     study = setup.study
     if "remove_later" in request.POST:
-        by = lead_name(request, study)
-        return show_success(request, [remove_later_trials(study, setup.name, by=by)])
-    if not (form := TrialsForm(request.POST)).is_valid():
-        raise InputError(f"{gettext('Trials')}: {form.errors['trials'][0]}")
+        return [remove_later_trials(study, setup.name, by=lead_name(request, study))]
     before = sum(row.missing for row in coverage(study))
-    summary = set_design(request, study, setups={setup.name: form.cleaned_data})
-    said = [gettext("Saved"), *summary.warnings]
+    summary = set_design(request, study, setups={setup.name: valid_data(TrialsForm(request.POST))})
+    said = [gettext("Saved")]
     if change := sum(row.missing for row in coverage(study)) - before:
-        work = (
-            gettext("More answers to get: %s.")
-            if change > 0
-            else gettext("Fewer answers to get: %s.")
-        )
-        work %= f"{abs(change):,}"
+        more, fewer = gettext("More answers to get: %s."), gettext("Fewer answers to get: %s.")
+        said.append((more if change > 0 else fewer) % f"{abs(change):,}")
         if hours := rating_hours(setup, abs(change)):
             rating = gettext("Rating so many takes the whole team about %s h.")
-            work += " " + rating % f"{max(hours, 0.1):,.1f}"
-        said.insert(1, work)
-    show_success(request, said)
+            said[-1] += " " + rating % f"{max(hours, 0.1):,.1f}"
+    return said + summary.warnings
 
 
 @form_page

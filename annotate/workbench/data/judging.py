@@ -34,6 +34,8 @@ class JudgingForm(forms.Form):
         label=_("Calls at once"), min_value=1, max_value=background.MOST_CONCURRENCY
     )
 
+    advanced = ("concurrency",)
+
     def __init__(self, data: Any, *, names: list[str]) -> None:
         super().__init__(data or {"judges": names, "concurrency": background.DEFAULT_CONCURRENCY})
         field: Any = self.fields["judges"]

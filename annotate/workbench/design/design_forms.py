@@ -13,6 +13,7 @@ from annotate.unit_labels import LABELS
 from evaluation.models import Answer, Endpoint, Reader, Stopping, Study, System, Unit
 from evaluation.models.guards import judged_rows
 from evaluation.models.guards.judge_settings import is_seed_fixed
+from evaluation.models.usual_texts import setup_caption
 from evaluation.studies.section_settings import generated_answers
 from evaluation.studies.study_file import LANGUAGE_TAG
 from evaluation.studies.study_file_values import check_parameters
@@ -188,7 +189,7 @@ class PairwiseForm(SectionForm):
         super().__init__(data, initial=design["pairwise"] or {"assessors_per_pair": 3})
         fields: dict[str, Any] = self.fields
         fields["setup"].choices = [("", _("The first open one"))] + [
-            (name, name) for name in design["setups"]
+            (name, setup_caption(name)) for name in design["setups"]
         ]
         fields["systems"].choices = [(name, name) for name in design["systems"]]
 

@@ -209,7 +209,7 @@ def edit_part(request: HttpRequest, slug: str, section: str, pk: int | None = No
             return _saved(request, study, summary, kind.tab)
     context = {
         "form": form,
-        "heading": row.name or kind.heading,
+        "heading": getattr(row, "caption", row.name) or kind.heading,
         "row": row,
         "answers": row.answers.count() if row.pk and section in ("systems", "setups") else 0,
         "judge_values": count_values(row) if row.pk else 0,

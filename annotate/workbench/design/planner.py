@@ -16,6 +16,7 @@ from annotate.workbench.page import render_page, set_design, show_success
 from evaluation.assessing.forecast import seconds_a_rating
 from evaluation.criteria import type_of
 from evaluation.models import Criterion, Preference, Rating, Setup, Study
+from evaluation.models.usual_texts import setup_caption
 from evaluation.reports.formatting import figure, translated
 from evaluation.text import plain_number
 
@@ -96,7 +97,7 @@ class PlannerForm(forms.Form):
         )
         several = len({setup for setup, _criterion in self.measures.values()}) > 1
         cast(forms.ChoiceField, self.fields["measure"]).choices = [
-            (key, f"{criterion.caption} · {setup}" if several else criterion.caption)
+            (key, f"{criterion.caption} · {setup_caption(setup)}" if several else criterion.caption)
             for key, (setup, criterion) in self.measures.items()
         ]
         cast(forms.ChoiceField, self.fields["pair"]).choices = [

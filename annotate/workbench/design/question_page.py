@@ -57,7 +57,7 @@ class QuestionForm(forms.Form):
         self.measures = {f"{m.setup.pk}-{m.name}": m for m in measures_of(study)}
         several = len({measure.setup for measure in self.measures.values()}) > 1
         fields["measure"].choices = [
-            (key, f"{m.caption} · {m.setup}" if several else m.caption)
+            (key, f"{m.caption} · {m.setup.caption}" if several else m.caption)
             for key, m in self.measures.items()
         ]
         fields["baseline"].choices = [(s.name, s.name) for s in study.systems.all()]
