@@ -23,15 +23,25 @@ MOST_FRUITLESS = 5
 State = GenerationRun.State
 
 
-def _silent_runs() -> QuerySet[GenerationRun]:
-    now = timezone.now()
+def _unended_runs() -> QuerySet[GenerationRun]:
+    """Those that are at work, or that a worker will queue again once they are silent."""
     same = {name: OuterRef(name) for name in ("study", "systems", "setups", "purpose")}
     resumed_by_hand = GenerationRun.objects.filter(id__gt=OuterRef("id"), **same)
     return GenerationRun.objects.filter(
         ~Exists(resumed_by_hand),
         last_state__in=(State.QUEUED, State.RUNNING, State.INTERRUPTED),
-        heard_at__range=(now - OLDEST, now - LEASE),
+        heard_at__gte=timezone.now() - OLDEST,
+        fruitless__lte=MOST_FRUITLESS,
     )
+
+
+def _silent_runs() -> QuerySet[GenerationRun]:
+    return _unended_runs().filter(heard_at__lte=timezone.now() - LEASE)
+
+
+def goes_on(run: GenerationRun) -> bool:
+    """Whether the run is active, or will be again with nobody's help."""
+    return run.is_active or _unended_runs().filter(pk=run.pk).exists()
 
 
 class Requeuer:
@@ -42,7 +52,7 @@ class Requeuer:
     def requeue_silent_runs(self) -> None:
         """Queue them again. Call it only while no task waits, so a queued run has lost its task."""
         earlier, self._noticed = self._noticed, {}
-        for run in _silent_runs().filter(fruitless__lte=MOST_FRUITLESS).select_related("study"):
+        for run in _silent_runs().select_related("study"):
             with run.study.locked():
                 stored = _silent_runs().filter(pk=run.pk, heard_at=run.heard_at)
                 key, now = (run.pk, run.heard_at), time.monotonic()

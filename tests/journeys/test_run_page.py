@@ -10,7 +10,7 @@ from tests.support.desk import link_for
 from tests.support.endpoint import hold_calls_after
 
 
-def test_it_follows_the_run_to_its_end(twenty_calls, endpoint, server, nunchi, visit):
+def test_it_follows_the_run_to_its_end(nunchi, twenty_calls, endpoint, server, visit):
     held, release = hold_calls_after(endpoint, answered=5, in_flight=1)
     run = start_run(Study.objects.get(), concurrency=1, by="mina")
     link = urlsplit(link_for("mina", role="lead"))

@@ -18,6 +18,7 @@ from evaluation.generation import background
 from evaluation.generation.coverage import coverage
 from evaluation.generation.purposes import PURPOSES
 from evaluation.generation.purposes.answers import AnswerPurpose
+from evaluation.generation.requeue import goes_on
 from evaluation.models import Setup, Study
 from evaluation.models.answers import MOST_TRIALS
 from evaluation.models.usual_texts import setup_caption
@@ -154,6 +155,7 @@ def run(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     counts = {"done": f"{found.answers:,}", "total": f"{found.total:,}"}
     context = {
         "run": found,
+        "goes_on": goes_on(found),
         "running": gettext(purpose.title),
         "progress": gettext(purpose.progress) % counts,
     }
