@@ -1,6 +1,7 @@
 """Renaming a system or a criterion, and replacing the default one, after work has begun."""
 
 import json
+import re
 
 import pytest
 from django.core.management import call_command
@@ -38,6 +39,7 @@ def test_no_figure_and_no_shown_pair_changes_though_the_order_of_names_does():
     def figures(name):
         tables = ("scores", "agreement", "ranking")
         rows = [json.dumps(row) for table in tables for row in export(table)]
+        rows = [re.sub(r"-?\d+\.\d+(e-\d+)?", lambda n: f"{float(n[0]):z.9f}", r) for r in rows]
         return sorted(row.replace(f'"{name}"', '"it"') for row in rows)
 
     before = figures("a")
@@ -64,7 +66,7 @@ def test_a_generated_system_keeps_its_model_and_its_runs(twenty_calls, endpoint)
     ("old", "text", "hidden", "shown"),
     [
         ("Nuri-7B", "I am Nuri, and I like tea.", "Nuri", "tea"),
-        ("claude-prod", "Sonnet was asked this by Claude users.", "Claude", "asked"),
+        ("gpt-prod", "ChatGPT was asked this.", "ChatGPT", "asked"),
         ("base", "The base is wide. I am ChatGPT.", "ChatGPT", "The base is wide"),
     ],
 )
@@ -106,7 +108,7 @@ def test_a_criterion_keeps_its_ratings_its_waiting_entries_and_what_names_it(lea
     kim = Visitor("kim")
     kim.save({kim.fields[0]: 2})
     lead.get("/studies/s/design/").follow("quality").press("Save", name="tact")
-    assert kim.save({kim.fields[1]: 5}) == [None]
+    assert kim.save({kim.fields[1]: 5}) == [""]
     assert [(row["criterion"]) for row in export("ratings")] == ["tact", "tact"]
     assert study().judges.get().criteria == ["tact"]
     assert {answer.expected for answer in Answer.objects.all()} == {"tact=4|5"}

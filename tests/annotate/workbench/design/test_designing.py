@@ -75,7 +75,7 @@ def test_every_key_is_set_in_a_form_and_downloads_as_the_study_file(lead):
     )
     lead.follow("Add a setup").press("Save", name="warm", instruction_1="One", **SETUP)
     lead.follow("warm").press("Save", instruction_2="Two\r\nlines")
-    lead.follow("Systems").follow("Add a system").press(
+    lead.follow("Systems").follow("Add systems").press(
         "Save",
         name="gpt-4.1",
         endpoint=endpoint.pk,
@@ -84,7 +84,7 @@ def test_every_key_is_set_in_a_form_and_downloads_as_the_study_file(lead):
         omit=["temperature"],
         parameters='{"top_p": 0.9}',
     )
-    lead.follow("Add a system").press("Save", name="app")
+    lead.follow("Add systems").press("Save", name="app")
     at_design(lead).follow("Turn on").press("Save", **PAIRWISE)
     lead.get("/studies/s/design/reader/").press("Save", endpoint=endpoint.pk, model="r")
     at_design(lead).follow("Set it up").follow("Add a background question")

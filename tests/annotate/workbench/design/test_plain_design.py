@@ -61,7 +61,7 @@ def test_trials_say_what_they_do_to_the_work(lead):
 def test_answers_beyond_the_trials_stay_until_the_lead_removes_those_not_judged(lead):
     design('[systems.a]\nbase_url = "http://models.example/v1"\n[setups.open]\ntrials = 3')
     slots = [{"unit": unit, "system": "a", "trial": n} for unit in (1, 2) for n in (1, 2, 3)]
-    load("answers", [slot | {"question": "q", "text": str(slot)} for slot in slots])
+    load("answers", [slot | {"question": "q", "text": f"try {slot['trial']}"} for slot in slots])
     load_ratings([slots[2] | {"assessor": "kim", "value": 4}])
     lead.get("/studies/s/generate/").press("Change", trials=1)
     assert "the answers of later trials stay (4)" in lead.text
