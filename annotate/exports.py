@@ -288,18 +288,6 @@ def export_file(
     return pieces
 
 
-def export_narrowed(
-    study: Study,
-    name: str,
-    format: str,
-    narrow: _Narrow,
-    *,
-    by: str,
-    **options: Unpack[TableOptions],
-) -> Iterable[bytes]:
-    return export_file(study, name, format, narrow, by=by, **options)
-
-
 def _written(
     study: Study,
     name: str,

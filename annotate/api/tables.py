@@ -20,13 +20,14 @@ from annotate.api.narrowing import PARAMETERS, PREFIX, narrow, wanted_cells
 from annotate.api.pagination import Pagination
 from annotate.downloads import attachment
 from annotate.exports import (
+    MAIN_TABLE,
     PROMPTS,
     TABLE_FORMATS,
     TABLES,
     TableOptions,
     export_file,
-    export_narrowed,
     log_export,
+    main_table_options,
     read_table,
     table_names,
 )
@@ -38,6 +39,13 @@ _TABLE = OpenApiParameter("table", location="path", enum=list(TABLES))
 _SYSTEM = OpenApiParameter(
     "system", many=True, description="In `prompts`, it may name systems that have an endpoint."
 )
+_OF_MAIN = {
+    "intervals": "For `main_table`: `no` leaves them out.",
+    "scale": "For `main_table`: `points` gives a scale's own points, and not 0-100.",
+    "measure": "For `main_table`: only this criterion, or accuracy.",
+    "setup": "For `main_table`: only this setup.",
+}
+_MAIN = [OpenApiParameter(name, description=words) for name, words in _OF_MAIN.items()]
 _COLUMNS = OpenApiParameter(
     "columns",
     {"type": "object", "additionalProperties": {"type": "array", "items": {"type": "string"}}},
@@ -72,7 +80,11 @@ class _NarrowedView(View):
         cells = wanted_cells(self.request.query_params)
         systems = cells.pop("system", []) if table == PROMPTS else []
         among = studies_of(self.request.user)
-        return TableOptions(systems=systems, split=self.split, among=among), cells
+        asked = {
+            key: cells.pop(key)[-1] for key in _OF_MAIN if table == MAIN_TABLE and key in cells
+        }
+        main = main_table_options(asked)
+        return {**main, "systems": systems, "split": self.split, "among": among}, cells
 
 
 @extend_schema(tags=["tables"])
@@ -88,6 +100,7 @@ class TableRowsView(_NarrowedView):
             _TABLE,
             _SYSTEM,
             _COLUMNS,
+            *_MAIN,
             SPLIT,
             *(OpenApiParameter(name, int) for name in ("limit", "offset")),
         ],
@@ -137,6 +150,7 @@ class TableFileView(_NarrowedView):
             _TABLE,
             _SYSTEM,
             _COLUMNS,
+            *_MAIN,
             SPLIT,
             OpenApiParameter("ending", location="path", enum=TABLE_FORMATS),
         ],
@@ -146,8 +160,6 @@ class TableFileView(_NarrowedView):
         study, (options, cells) = self.study(), self.wanted(_known(table))
         if ending not in TABLE_FORMATS:
             raise Http404
-        export = (
-            partial(export_narrowed, narrow=partial(narrow, wanted=cells)) if cells else export_file
-        )
-        pieces = export(study, table, ending, by=self.by, **options)
+        narrowing = partial(narrow, wanted=cells) if cells else None
+        pieces = export_file(study, table, ending, narrowing, by=self.by, **options)
         return attachment(pieces, f"{study.slug}-{table}", ending)
