@@ -189,7 +189,7 @@ def test_what_assessors_chose_from_shows_as_fixed(lead):
         rate(name, value, origin="desk")
     fixed = {"harm": ["min", "max", "step"], "fault": ["choices", "multiple"], "mqm": []}
     for name, names in fixed.items():
-        assert fields(edit(lead, name), ".field:has([disabled])") == ["name", *names]
+        assert fields(edit(lead, name), ".field:has([disabled])") == [*names]
         assert lead.text.count("This is fixed") == len(names)
     lead.press("Save", severities="minor = 1")
     assert errors(lead) == {"severities": 'Can\'t drop "major", which a stored rating has'}
