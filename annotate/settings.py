@@ -83,6 +83,7 @@ TEMPLATES = [
             ],
             "libraries": {
                 "controls": "annotate.desk.controls",
+                "items": "annotate.desk.items",
                 "prose": "annotate.prose.filters",
                 "grids": "annotate.workbench.results.grid_rows",
                 "standing": "annotate.workbench.standing",

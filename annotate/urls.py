@@ -34,6 +34,9 @@ def _desk(views: ModuleType, save: Callable[..., Any]) -> tuple[list[URLPattern]
 
 admin.autodiscover()
 urlpatterns = [
+    # First, because most requests are for these.
+    path("desk/<slug:desk>/withdraw/", joining.withdraw, name="withdraw"),
+    path("desk/<slug:desk>/", include(_desk(desk, saving.save), namespace="desk")),
     path("", accounts.home, name="home"),
     path("link/<str:token>/", accounts.open_link, name="link"),
     path("welcome/<str:secret>/", accounts.welcome, name="welcome"),
@@ -46,8 +49,6 @@ urlpatterns = [
     path("endpoints/<int:pk>/", endpoints.endpoint, name="endpoint"),
     path("new-study/", studies.new, name="new_study"),
     path("join/<slug:token>/", joining.join, name="join"),
-    path("desk/<slug:desk>/withdraw/", joining.withdraw, name="withdraw"),
-    path("desk/<slug:desk>/", include(_desk(desk, saving.save), namespace="desk")),
     path(
         "studies/<str:desk>/preview/",
         include(_desk(desk_preview, desk_preview.save), namespace="preview"),

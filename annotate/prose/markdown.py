@@ -13,6 +13,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline, emphasis
 
 from annotate.prose import blocks, layout, mathml, maths, source_check, spans
+from annotate.prose.direction import direction
 
 _TAGS = {
     *("p", "br", "hr", "strong", "em", "s", "code", "pre", "blockquote", "ul", "ol", "li", "a"),
@@ -28,6 +29,8 @@ _CLEANER = nh3.Cleaner(
 )
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
 _FORMATTING = re.compile("<(?!/?p[ >])")
+#: One line that begins with a letter, and holds nothing that a parser reads or HTML escapes.
+_PLAIN = re.compile(r"""[^\W\d_][\w .,;:!?%/()'"‘’“”…·–—、。，？！-]*(?<! )""")
 
 
 def _parser(*rules: str) -> MarkdownIt:
@@ -54,7 +57,7 @@ _GUIDELINES.add_render_rule("hardbreak", lambda *_: "<br>")
 
 @lru_cache(maxsize=64)
 def render_answer(text: str) -> SafeString:
-    return _render(_ANSWERS, text)
+    return _render_plain(text) or _render(_ANSWERS, text)
 
 
 def is_formatted(text: str) -> bool:
@@ -70,7 +73,15 @@ def render_guidelines(text: str) -> SafeString:
 @lru_cache(maxsize=16)
 def render_verbatim(text: str) -> SafeString:
     """Render only code and maths. In a linguist's example an asterisk is not emphasis."""
-    return _render(_VERBATIM, text)
+    return _render_plain(text) or _render(_VERBATIM, text)
+
+
+def _render_plain(text: str) -> SafeString | None:
+    """What the parsers make of plain paragraphs, in a twentieth of the time. None for all else."""
+    paragraphs = [(direction(part), part) for part in text.split("\n\n")]
+    if not all(way and _PLAIN.fullmatch(part) for way, part in paragraphs):
+        return None
+    return SafeString("".join(f'<p dir="{way}">{part}</p>\n' for way, part in paragraphs))
 
 
 def _render(parser: MarkdownIt, text: str) -> SafeString:

@@ -60,7 +60,7 @@ def throughput(folder: Path, venv: Path) -> Iterator[Measurement]:
     own, peer = map(median, zip(*turns, strict=True))
     each = ", ".join(f"{ours:.0f} to {theirs:.0f}" for ours, theirs in turns)
     detail = f"medians of {_STUDIES}: {own:.0f} against {peer:.0f} a second; {each}"
-    yield Measurement("Ratings a second, to Pearmut's", detail, own / peer, least=2)
+    yield Measurement("Ratings a second, to Pearmut's", detail, own / peer, least=2.5)
 
 
 def _time_keys(page: Page, selector: str, key: str, prepare: Callable[[], object]) -> float:
@@ -107,5 +107,5 @@ def loading(folder: Path, venv: Path) -> Iterator[Measurement]:
         peer.append(theirs.load(units=10 * studies.UNITS, seats=studies.SEATS).seconds)
     detail = f"medians of {_LOADS} loads: {median(own):.2f} against {median(peer):.2f} s"
     yield Measurement(
-        "Loading 18,000 answers, to Pearmut's", detail, median(own) / median(peer), most=1
+        "Loading 18,000 answers, to Pearmut's", detail, median(own) / median(peer), most=0.8
     )

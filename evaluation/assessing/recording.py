@@ -87,11 +87,12 @@ def record_entries(
         if study.closed:
             raise ClosedError
         note_presence(assessor)
-        for token, run in groupby(entries, key=lambda entry: entry.task):
+        for token, group in groupby(entries, key=lambda entry: entry.task):
+            run = list(group)
             if (task := find_task(assessor, token)) is None:
                 results += [SaveResult(Refusal.OUTDATED) for _ in run]
                 continue
-            recorder, before = _Recorder(task, browser), dict(vars(task))
+            recorder, before = _Recorder(task, run, browser), dict(vars(task))
             results += [replace(recorder.enter(entry), task=task) for entry in run]
             save_task(task, before=before)
     return results
@@ -109,10 +110,10 @@ def _misfit(field: Decision | Remark, value: str) -> Refusal:
 class _Recorder:
     """Stores the entries for one task."""
 
-    def __init__(self, task: Task, browser: str) -> None:
+    def __init__(self, task: Task, entries: Sequence[DeskEntry], browser: str) -> None:
         self._task, participant = task, Participant.of(task.assessor)
         self._browser = Browser(participant, browser) if participant else None
-        self._forms = KINDS[task.kind].forms(task, for_saving=True)
+        self._forms = KINDS[task.kind].forms(task, saving=" ".join(entry.name for entry in entries))
         #: Fields that another page has set meanwhile, if only to the value that this one gave.
         self._contested: set[str] = set()
 

@@ -5,18 +5,20 @@ Django needs about twenty times as long to build a small query as the database n
 
 import inspect
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import cache, cached_property
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import Expression, Field, Model, QuerySet
+from django.db.models import Expression, Field, JSONField, Model, QuerySet
 from django.db.models.base import ModelState
 from django.db.models.query import FlatValuesListIterable, ModelIterable
 
 Row = TypeVar("Row")
 Stored = TypeVar("Stored", bound=Model)
+#: Every database takes these as they are.
+_PLAIN = {str, int, float, bool, type(None)}
 
 
 class _Parameter(Expression):
@@ -133,6 +135,14 @@ def insert(row: Stored) -> Stored:
     return row
 
 
+def insert_all(rows: Sequence[Model]) -> None:
+    """As `bulk_create`, but the rows don't get their ids."""
+    if rows:
+        database, (sql, fields) = connections[DEFAULT_DB_ALIAS], _insertion(type(rows[0]))
+        with database.cursor() as cursor:
+            cursor.executemany(sql, [_values(database, row, fields) for row in rows])
+
+
 def update(row: Model, *names: str) -> None:
     """As `save` with `update_fields`, but with no signals."""
     if names:
@@ -141,7 +151,11 @@ def update(row: Model, *names: str) -> None:
 
 
 def _values(connection: Any, row: Model, fields: list[Field]) -> list[Any]:
-    return [field.get_db_prep_save(getattr(row, field.attname), connection) for field in fields]
+    values = [getattr(row, field.attname) for field in fields]
+    for place, field in enumerate(fields):
+        if type(values[place]) not in _PLAIN or isinstance(field, JSONField):
+            values[place] = field.get_db_prep_save(values[place], connection)
+    return values
 
 
 @cache

@@ -69,10 +69,13 @@ class TaskKind(ABC):
             task.shown_from = min(undecided[0], task.shown_from)
         task.finished = not undecided
 
-    def forms(self, task: Task, *, for_saving: bool = False) -> list[ItemForm]:
+    def forms(self, task: Task, *, saving: str | None = None) -> list[ItemForm]:
         """The task's items with their fields. Every save calls this, so compile its queries.
 
         Read the editions first, so that no page has an old wording under a new edition.
+
+        `saving` holds the names of the fields that are about to be stored. Of the other items, one
+        that is undecided is then enough, to tell that the task is unfinished.
         """
         return []
 

@@ -129,7 +129,7 @@ class CompareKind(TaskKind):
             for n, (pair, left) in enumerate(drawn)
         )
 
-    def forms(self, task: Task, *, for_saving: bool = False) -> list[ItemForm]:
+    def forms(self, task: Task, *, saving: str | None = None) -> list[ItemForm]:
         items, unit = items_of(task.pk), task.job.unit_id
         edition = current_editions(task.job.study_id, PreferenceField.wording_kind).get(None, 1)
         pairs = {pair.pk: pair for pair in _pairs(unit)}

@@ -4,7 +4,7 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import groupby
+from itertools import groupby, islice
 
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext_lazy as _
@@ -24,7 +24,7 @@ from evaluation.assessing.shown_text import ShownTexts
 from evaluation.assessing.wording_editions import current_editions
 from evaluation.criteria import type_of
 from evaluation.criteria.questions import Question, question_counts, questions_of
-from evaluation.db.prepared import Prepared
+from evaluation.db.prepared import Prepared, insert_all
 from evaluation.models import (
     Answer,
     Assessor,
@@ -46,6 +46,11 @@ _FieldMakers = Mapping[str, Callable[..., RatingField]]
 _ItemAnswer = Item.answers.through
 
 _texts = Prepared(lambda unit: Answer.objects.filter(unit=unit).values_list("id", "text"))
+_item_ids = Prepared(
+    lambda task, start: Item.objects.filter(task=task, position__gte=start).values_list(
+        "id", flat=True
+    )
+)
 _shown = Prepared(
     lambda task: _ItemAnswer.objects.filter(item__task=task).values_list("item", "answer")
 )
@@ -173,31 +178,30 @@ class RateKind(TaskKind):
         # Not seeded by the study: nobody should be able to work the order out.
         random.SystemRandom().shuffle(unrated)
         keep_answers_order(task, unrated)
-        new = Item.objects.bulk_create(
-            Item(task=task, position=start + n) for n in range(len(unrated))
-        )
-        _ItemAnswer.objects.bulk_create(
-            _ItemAnswer(item_id=item.pk, answer_id=answer)
-            for item, group in zip(new, unrated, strict=True)
-            for answer in group
-        )
+        _add_items(task, unrated, start)
 
-    def forms(self, task: Task, *, for_saving: bool = False) -> list[ItemForm]:
+    def forms(self, task: Task, *, saving: str | None = None) -> list[ItemForm]:
         items, study = items_of(task.pk), task.job.study_id
         editions = current_editions(study, RatingField.wording_kind)
         answers, questions = _answers_by_item(task), questions_of(study, task.job.unit_id)
         ratings = _ratings(task.assessor_id, task.job.unit_id)
-        if for_saving:
+        if saving is not None:
             # A file may have rated one of an item's answers while the page was open.
             ratings = with_inherited(ratings, answers.values())
         stored = {(r.answer_id, r.criterion_id, r.part): r for r in ratings}
         fields = _field_makers(task.assessor.study, task.job.unit_id)
         # Deleting an answer leaves its item behind until the task's items are next updated.
-        return [
-            _form(i, answers[i.id], questions, editions, stored, fields)
-            for i in items
-            if i.id in answers
-        ]
+        items = [item for item in items if item.id in answers]
+        if saving is not None:
+            asked = [(question.criterion.id, question.part) for question in questions]
+            undecided = (
+                item
+                for item in items
+                if item.token not in saving
+                and any((pk, *key) not in stored for pk in answers[item.id] for key in asked)
+            )
+            items = [*(item for item in items if item.token in saving), *islice(undecided, 1)]
+        return [_form(i, answers[i.id], questions, editions, stored, fields) for i in items]
 
     def blind_texts(self, answers: Sequence[Answer], study: Study) -> tuple[str, ...]:
         if not answers:
@@ -227,6 +231,15 @@ class RateKind(TaskKind):
             texts = {pk: text for _unit, pk, text in own}
             for group in identical(study, unit, texts.items()) if asked[unit] else ():
                 yield unit, [texts[group[0]]], asked[unit]
+
+
+def _add_items(task: Task, groups: list[list[int]], start: int) -> None:
+    """Store an item for each group of answers, in their order from position `start`."""
+    if not groups:
+        return
+    insert_all([Item(task_id=task.pk, position=start + n) for n in range(len(groups))])
+    new = zip(_item_ids(task.pk, start), groups, strict=True)
+    insert_all([_ItemAnswer(item_id=item, answer_id=pk) for item, group in new for pk in group])
 
 
 def _field_makers(study: Study, unit: int) -> _FieldMakers:

@@ -98,7 +98,7 @@ class SurveyKind(TaskKind):
         quotas.open_stratum(participant.assessor.study, quotas.stratum_of(participant))
         quotas.screen_leavers(participant.assessor.study)
 
-    def forms(self, task: Task, *, for_saving: bool = False) -> list[ItemForm]:
+    def forms(self, task: Task, *, saving: str | None = None) -> list[ItemForm]:
         edition = current_editions(task.job.study_id, OpinionField.wording_kind).get(None, 1)
         opinion = _opinion.first(task.assessor_id, task.job.unit_id)
         return [_form(item, opinion, edition) for item in items_of(task.pk)]
