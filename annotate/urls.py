@@ -11,6 +11,7 @@ from django.views.i18n import set_language
 
 from annotate.accounts import account, people
 from annotate.accounts import views as accounts
+from annotate.backups import download
 from annotate.desk import joining, saving
 from annotate.desk import views as desk
 from annotate.workbench import studies
@@ -44,6 +45,7 @@ urlpatterns = [
     path("sign-out/", LogoutView.as_view(), name="sign_out"),
     path("account/", account.account, name="account"),
     path("people/", people.people, name="people"),
+    path("backup/", download.backup, name="backup"),
     path("language/", set_language, name="language"),
     path("endpoints/", endpoints.endpoints, name="endpoints"),
     path("endpoints/<int:pk>/", endpoints.endpoint, name="endpoint"),

@@ -12,6 +12,7 @@ from django.shortcuts import get_object_or_404
 
 from annotate.accounts.models import Lead, Link, User, link_key, same_links
 from annotate.hosting.policy import allow_external_form_action
+from annotate.study_language import use_language_of
 from evaluation.assessing.crowd.browsers import FIRST
 from evaluation.db.prepared import Prepared
 from evaluation.models import Assessor, Participant, Study
@@ -83,17 +84,20 @@ def admin_or_404(request: HttpRequest) -> User:
 _assessor = Prepared(lambda token: Assessor.objects.filter(token=token))
 _digests = Prepared(lambda who: Link.objects.filter(assessor=who).values_list("digest", flat=True))
 _study = Prepared(lambda pk: Study.objects.filter(pk=pk))
+_study_in_brief = Prepared(lambda pk: Study.objects.filter(pk=pk).only("language"))
 _participant = Prepared(lambda who: Participant.objects.filter(assessor=who))
 
 
-def assessor_or_404(request: HttpRequest, desk: str) -> Assessor:
+def assessor_or_404(request: HttpRequest, desk: str, *, will_lock: bool = False) -> Assessor:
+    """`will_lock` leaves most of the study unread, since taking its lock reads it."""
     held, assessor = set(map(link_key, request.session.get("links", []))), _assessor.first(desk)
     if assessor is None or held.isdisjoint(map(link_key, _digests(assessor.pk))):
         raise Http404
-    [assessor.study] = _study(assessor.study_id)
+    [assessor.study] = (_study_in_brief if will_lock else _study)(assessor.study_id)
     Participant.attach(assessor, participant := _participant.first(assessor.pk))
     if participant:
         allow_external_form_action(request)
+    use_language_of(request, assessor.study, is_crowd=bool(participant))
     return assessor
 
 

@@ -1,6 +1,9 @@
-"""Django's database sessions, with the query that every request makes compiled once."""
+"""Django's database sessions, with less to do for every request."""
 
+import json
 from contextlib import suppress
+from functools import lru_cache
+from typing import Any
 
 from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session
@@ -18,7 +21,16 @@ class SessionStore(db.SessionStore):
             self._session_key = None
         return found
 
+    def decode(self, session_data: str) -> Any:
+        return json.loads(_verified(session_data))
+
     def save(self, must_create: bool = False) -> None:
         """Save it, unless a page that only reads would wait. At worst a message is shown again."""
         with suppress(BusyError):
             super().save(must_create)
+
+
+@lru_cache(maxsize=1024)
+def _verified(session_data: str) -> str:
+    """The JSON that a stored session holds. Its signature need be checked only once."""
+    return json.dumps(db.SessionStore.decode(SessionStore(), session_data))

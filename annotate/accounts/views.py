@@ -13,6 +13,7 @@ from annotate.accounts.models import Link, same_links
 from annotate.pages import form_page, page, show_errors, submitted
 from evaluation.assessing.blinding import blind_desk
 from evaluation.studies.lifecycle import count_judgments
+from evaluation.tables.limits import FILE_BYTES
 
 sign_in = LoginView.as_view(template_name="accounts/sign_in.html", form_class=SignInForm)
 
@@ -22,7 +23,8 @@ def home(request: HttpRequest) -> HttpResponse:
     desks = [blind_desk(assessor) for assessor in access.desks(request)]
     studies = access.led_studies(request).order_by("-id")
     if request.user.is_authenticated:
-        return render(request, "workbench/studies.html", {"desks": desks, "studies": studies})
+        listed = {"desks": desks, "studies": studies, "most_bytes": FILE_BYTES}
+        return render(request, "workbench/studies.html", listed)
     context = {"desks": desks, "studies": studies, "has_admin": passwords.has_admin()}
     return render(request, "accounts/home.html", context)
 

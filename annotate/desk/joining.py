@@ -5,10 +5,8 @@ import secrets
 from typing import Any
 
 from django import forms
-from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import translation
 from django.utils.translation import gettext as _
 
 from annotate.accounts import access
@@ -18,6 +16,7 @@ from annotate.accounts.throttle import minutes_to_wait
 from annotate.desk.panel_ids import is_panel_id
 from annotate.hosting.policy import allow_external_form_action
 from annotate.pages import asked, form_page, posted
+from annotate.study_language import use_language_of
 from evaluation.assessing.blinding import blind_desk
 from evaluation.assessing.crowd import participants
 from evaluation.assessing.crowd.browsers import FIRST
@@ -54,16 +53,8 @@ class BackgroundForm(forms.Form):
 def join(request: HttpRequest, token: str) -> HttpResponse:
     crowd = get_object_or_404(Crowd.objects.select_related("study"), token=token)
     allow_external_form_action(request)
-    language = crowd.study.language.partition("-")[0].lower()
-    if settings.LANGUAGE_COOKIE_NAME in request.COOKIES or language not in dict(settings.LANGUAGES):
-        return _join(request, crowd)
-    # The scale's words should be in the language of the questions.
-    translation.activate(language)
-    response = _join(request, crowd)
-    response.set_cookie(
-        settings.LANGUAGE_COOKIE_NAME, language, max_age=settings.LANGUAGE_COOKIE_AGE
-    )
-    return response
+    use_language_of(request, crowd.study, is_crowd=True)
+    return _join(request, crowd)
 
 
 def _page(

@@ -89,7 +89,7 @@ def save(request: HttpRequest, desk: str) -> HttpResponse:
     # Before the turn, because a slow connection takes its time to send them.
     entries = read_entries(request)
     with short_request():
-        assessor = assessor_or_404(request, desk)
+        assessor = assessor_or_404(request, desk, will_lock=True)
         return malformed() if entries is None else _save(request, assessor, entries)
 
 

@@ -15,6 +15,7 @@ from evaluation.errors import InputError
 from evaluation.models import Drafting, Review, SourceText, Survey, Task, Unit
 from evaluation.models.answer_key import follow_options
 from evaluation.models.guards import judged_rows
+from evaluation.models.usual_texts import USUAL_GUIDELINE, as_read
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ def blind_draft(task: Task) -> BlindDraft:
         source=source.text,
         origin=source.origin,
         # The default is about drafting from a source, and would mislead about any other unit.
-        guideline=drafting.wording if source.pk else drafting.guideline,
+        guideline=as_read(drafting.wording if source.pk else drafting.guideline, USUAL_GUIDELINE),
         content={name: content[name] for name in Unit.CONTENT if name in shown},
         fixed=_fixed_fields(unit),
         is_open=not own and unit.role == Unit.Role.DRAFT and not is_over,
