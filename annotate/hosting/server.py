@@ -12,6 +12,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import connection, connections
+from django.template import engines
 
 from annotate.hosting.database import empty_write_ahead_log, make_home
 from annotate.hosting.worker import SupervisedWorker, work
@@ -122,6 +123,7 @@ class Server:
 
                 # Before the fork, so that no worker's first visitor waits for the imports.
                 import_module(settings.ROOT_URLCONF)
+                engines.all()
                 gc.freeze()
                 return application
 

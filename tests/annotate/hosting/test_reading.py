@@ -13,7 +13,7 @@ from django.urls import resolve
 from annotate.accounts.models import Token
 from annotate.hosting import reading
 from evaluation.db.sqlite_write_queue import processes_turn
-from evaluation.models import Assessor, Study, Unit
+from evaluation.models import Activity, Assessor, Study, Unit
 from tests.support.desk import link_for
 from tests.support.meanwhile import meanwhile
 from tests.support.studies import load_ratings, make_study
@@ -73,6 +73,8 @@ def test_every_page_answers_while_the_lock_is_held_and_the_plan_is_stale(mina):
     assert "/api/v1/studies/" in shown
     assert replies["/studies/s/results/"]["Refresh"] == "2"
     assert replies["/api/v1/studies/s/report.md"].json()["error"]["code"] == "updating"
+    assert "/studies/s/tables/units.csv" in shown
+    assert Activity.objects.filter(subject="units.csv").count() == 2
     assert Token.objects.get().used_at is None
 
 
