@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.speed import against_pearmut, at_scale, pragmatics
+from benchmarks.speed import against_pearmut, at_scale, bundle_wait, crowds, pragmatics
 
 PARTS = {
     "throughput": against_pearmut.throughput,
@@ -17,6 +17,8 @@ PARTS = {
     "generating": pragmatics.generating,
     "report": pragmatics.report_page,
     "scale": at_scale.scale,
+    "team": crowds.team_page,
+    "bundle": bundle_wait.bundle_wait,
 }
 
 parser = argparse.ArgumentParser(description=__doc__)
