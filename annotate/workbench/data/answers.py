@@ -108,7 +108,7 @@ def answers(request: HttpRequest, slug: str) -> HttpResponse:
         "has_choices": everything.exclude(outcome="").exists(),
         "has_any": everything.exists(),
         "systems": [(system.name, system.name) for system in study.systems.all()],
-        "setups": [(setup.name, setup.name) for setup in study.setups.all()],
+        "setups": [(setup.name, setup.caption) for setup in study.setups.all()],
         "categories": categories(study),
         "states": [
             *((name, label) for name, (label, _condition) in _STATES.items()),
