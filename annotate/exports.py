@@ -168,13 +168,13 @@ def table_names(study: Study, results: "Results | None" = None) -> list[str]:
 
     Pass the study's `results` if they are at hand, and its judgments aren't read again.
     """
-    from evaluation.reports.filled_tables import filled_tables, has_rows
+    from evaluation.reports.filled_tables import filled_tables, has_rows, lacks_answers
     from evaluation.reports.results import Results
 
     has_progress = has_rows(progress_table(study).rows)
     with _prepared_snapshot(study):
         for_leads = {
-            PROMPTS: has_rows(prompt_sheet(study).rows),
+            PROMPTS: lacks_answers(study) and has_rows(prompt_sheet(study).rows),
             "activity": study.activities.exists(),
             "participants": Participant.objects.filter(crowd__study=study).exists(),
             **dict.fromkeys(("pseudonyms", "team"), study.assessors.exists()),

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from django.db.models import F
+
 from evaluation.criteria import type_of
 from evaluation.models import (
     Answer,
@@ -17,6 +19,7 @@ from evaluation.models import (
     RubricItem,
     Settlement,
     Study,
+    Unit,
 )
 from evaluation.reports.across_setups import setups_by_measure
 from evaluation.reports.main_table import MAIN_TABLE
@@ -38,6 +41,14 @@ def filled_tables(results: Results) -> set[str]:
     groups = (_stored(results.study), _of_scores(results), _of_votes(results))
     groups += (_of_agreement(results), _of_survey(results), _of_judges(results))
     return {name for group in groups for name, is_filled in group.items() if is_filled}
+
+
+def lacks_answers(study: Study) -> bool:
+    """Whether a system without an endpoint has not answered every test unit in every trial."""
+    units, systems = study.units.filter(role=Unit.Role.TEST), study.systems.filter(endpoint=None)
+    slots = units.count() * systems.count() * sum(study.setups.values_list("trials", flat=True))
+    given = Answer.objects.filter(unit__in=units, system__in=systems, trial__lte=F("setup__trials"))
+    return given.count() < slots
 
 
 def _stored(study: Study) -> dict[str, object]:

@@ -24,6 +24,11 @@ def one_system():
     rate((1, 2), "a")
 
 
+def an_answer_to_paste():
+    make_study()
+    load("units", [{"id": 3, "question": "question 3"}])
+
+
 def level_systems():
     make_study("assessors_per_unit = 2")
     for assessor in ("kim", "lee"):
@@ -102,7 +107,7 @@ STUDIES = {
         for make in (
             *(one_system, level_systems, assessors_apart, only_excluded, add_every_type, votes),
             *(votes_by_group_with_ratings, choices, survey, sample_study),
-            *(judge_alone, judge_and_assessors, judge_of_labels),
+            *(an_answer_to_paste, judge_alone, judge_and_assessors, judge_of_labels),
         )
     },
 }
