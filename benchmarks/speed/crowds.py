@@ -19,9 +19,9 @@ _SYSTEMS = studies.SYSTEMS[:2]
 _WORK = {
     "preferences": (
         "unit system_a system_b assessor winner seconds",
-        "assessors_per_unit = 0\n[pairwise]\nassessors_per_pair = {people}",
+        "assessors_per_unit = 0\n[pairwise]\nassessors_per_pair = 1000",
     ),
-    "ratings": ("unit system assessor value seconds", "assessors_per_unit = {people}"),
+    "ratings": ("unit system assessor value seconds", "assessors_per_unit = 1000"),
     "opinions": ("unit assessor value", "[survey]"),
 }
 
@@ -45,7 +45,7 @@ def judgments(table: str, people: int) -> Iterator[tuple[object, ...]]:
 
 def _site(folder: Path, table: str, people: int) -> Nunchi:
     site, (header, design) = Nunchi(folder), _WORK[table]
-    site.configure(design.format(people=people))
+    site.configure(design)
     units = [(unit, studies.context(unit)) for unit in range(_QUESTIONS)]
     site.run("load", "s", "units", studies.write(folder / "units.csv", "id question", units))
     if table != "opinions":
