@@ -82,9 +82,8 @@ def _join(request: HttpRequest, crowd: Crowd) -> HttpResponse:
         return _decline(request, crowd, panel_id)
     take_looks(crowd.study)
     if why := participants.turned_away(crowd):
-        step = "full" if why == participants.Ending.FULL else "closed"
-        onward = "" if why == participants.Ending.STOPPED else crowd.full_url
-        return _page(request, crowd, step, onward=onward)
+        full_url = "" if why == participants.Ending.STOPPED else crowd.full_url
+        return _page(request, crowd, why.value, full_url=full_url)
     if crowd.require_id and not panel_id:
         return _page(request, crowd, "no_id", 400)
     # The browser's history may hold the form of whoever had this device before.

@@ -19,7 +19,7 @@ def test_a_comparing_link_waits_for_two_systems_and_ends_with_its_seats():
     assert CLOSED in Joiner("early").html
     add_answers(1, "b")
     first = Joiner("first")
-    assert CLOSED in Joiner("meanwhile").html
+    assert "try the same link again later" in Joiner("meanwhile").html
     first.answer_all(lambda *texts: "tie")
     assert "This study is full" in Joiner("late").html
     assert [each.panel_id for each in Participant.objects.all()] == ["first"]
