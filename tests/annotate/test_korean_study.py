@@ -5,6 +5,7 @@ import ast
 import pytest
 from django.utils import translation
 
+from annotate.accounts.invitations import invite
 from annotate.exports import TABLES, read_table
 from annotate.workbench.design.plan_changes import is_of_plan
 from annotate.workbench.log_words import change_in_words
@@ -18,6 +19,7 @@ from evaluation.studies.looks import take_looks
 from evaluation.studies.study_file import NAMED_SECTIONS, SECTIONS, StudyFile
 from evaluation.table_titles import table_title
 from tests.support.studies import ROOT, design, export, load_ratings, make_study
+from tests.support.workbench import Browser
 
 
 @pytest.fixture
@@ -121,3 +123,24 @@ def test_every_sentence_that_the_methods_can_hold_has_a_written_ending(korean):
     with i18n.written_style():
         texts = [i18n.gettext(text) for text in constants if text and isinstance(text, str)]
     assert [text for text in texts if "니다" in text.replace("아니다", "") or "세요" in text] == []
+
+
+@pytest.mark.parametrize(
+    ("study", "browser", "chosen", "word"),
+    [
+        ("ko", "en", "", "품질"),
+        ("ko", "ko", "en", "Quality"),
+        ("en", "ko", "", "품질"),
+        ("", "en", "", "Quality"),
+    ],
+)
+def test_the_desk_speaks_the_chosen_language_or_else_a_korean_studys(
+    db, study, browser, chosen, word
+):
+    make_study(f'language = "{study}"')
+    desk = Browser()
+    desk.client.defaults["HTTP_ACCEPT_LANGUAGE"] = browser
+    if chosen:
+        desk.client.post("/language/", {"language": chosen})
+    desk.get(invite(Study.objects.get(), ["kim"], role="assessor")["kim"])
+    assert set(desk.all("legend strong")) == {word}
