@@ -4,7 +4,6 @@ import json
 from dataclasses import asdict, replace
 from typing import Any
 
-from django.db import transaction
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -69,8 +68,7 @@ class PendingLoad:
 
     def store(self, load: Load, study: Study, *, language: str = "") -> HttpResponseBase:
         """Store what was previewed, and give the study any language. Or raise InputError."""
-        with transaction.atomic():
-            summary = load.store(study.slug)
+        with load.storing(study.slug) as summary:
             if _outcome(summary) != posted(self._request, "outcome"):
                 raise InputError(_("The study has changed since the preview. Here is a new one."))
             if language:
