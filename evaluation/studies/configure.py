@@ -199,7 +199,7 @@ def _design(study: Study, file: StudyFile, summary: Summary, *, as_admin: bool) 
 def _leaves_it_to_a_crowd(study: Study, file: StudyFile, before: dict[str, Any]) -> bool:
     """Whether the file sets a crowd to compare, in a study where nobody has asked for ratings."""
     compared = before["crowd"] and before["crowd"]["task"] == Kind.COMPARE
-    if compared or not (file.crowd and file.crowd.task == Kind.COMPARE):
+    if compared or not (file.crowd and file.crowd.task == Kind.COMPARE.value):
         return False
     is_set = "assessors_per_unit" in file.model_fields_set
     plan = file.stopping.given() if file.stopping else before["stopping"] or {}

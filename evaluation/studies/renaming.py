@@ -67,7 +67,7 @@ def _rename_system(system: System, to: str) -> None:
 
 def _own_names(system: System) -> dict[int, set[str]]:
     naming = system.answers.filter(own_names__0__isnull=False)
-    return {pk: set(names) for pk, names in naming.values_list("id", "own_names")}
+    return {pk: set(names or ()) for pk, names in naming.values_list("id", "own_names")}
 
 
 def _is_telling(name: str, system: System) -> bool:

@@ -232,9 +232,9 @@ def test_the_log_names_what_changed_in_a_long_list(lead):
     choices = "\n".join([*criteria()["mqm"]["choices"], "Tone"])
     edit(lead, "mqm").press("Save", choices=choices, exceptions="Tone, major = 2")
     assert lead.follow("Log").all(".log li:first-child p.small") == [
-        "criteria.mqm.choices … → …; Tone",
-        "criteria.mqm.exceptions Fluency/Punctuation, minor = 0.1; Non-translation = 25; "
-        "Non-translation! = 25 → Tone, major = 2",
+        "Criterion “mqm” · Labels to choose from: … → …; Tone",
+        "Criterion “mqm” · Kinds of error with another penalty: Fluency/Punctuation, minor = 0.1; "
+        "Non-translation = 25; Non-translation! = 25 → Tone, major = 2",
     ]
 
 

@@ -89,6 +89,7 @@ def test_every_key_is_set_in_a_form_and_downloads_as_the_study_file(lead):
     lead.get("/studies/s/design/reader/").press("Save", endpoint=endpoint.pk, model="r")
     at_design(lead).follow("Set it up").follow("Add a background question")
     lead.press("Save", name="age", question="Age?", levels="y = Young\no")
+    # With nothing to compare, the link stays closed.
     lead.follow("Make the link").press("Save", **CROWD).press("Open the link")
     lead.get("/studies/s/design/survey/").press("Save", **SURVEY)
     drafting = {"model": "d", "guideline": "Be brief.", "per_source": 3, "rounds": 1}
@@ -109,7 +110,7 @@ def test_every_key_is_set_in_a_form_and_downloads_as_the_study_file(lead):
         "pairwise": PAIRWISE,
         "reader": {"model": "r", **ADDRESS},
         "survey": SURVEY,
-        "crowd": CROWD | {"open": True},
+        "crowd": CROWD | {"open": False},
         "background": {"age": {"question": "Age?", "levels": ["y", "o"], "labels": {"y": "Young"}}},
         "drafting": drafting | ADDRESS,
     }
