@@ -21,7 +21,7 @@ class SessionStore(db.SessionStore):
             self._session_key = None
         return found
 
-    def decode(self, session_data: str) -> Any:
+    def decode(self, session_data: bytes | str) -> Any:
         return json.loads(_verified(session_data))
 
     def save(self, must_create: bool = False) -> None:
@@ -31,6 +31,6 @@ class SessionStore(db.SessionStore):
 
 
 @lru_cache(maxsize=1024)
-def _verified(session_data: str) -> str:
+def _verified(session_data: bytes | str) -> str:
     """The JSON that a stored session holds. Its signature need be checked only once."""
     return json.dumps(db.SessionStore.decode(SessionStore(), session_data))
