@@ -151,3 +151,12 @@ def test_only_an_admin_downloads_a_backup(transactional_db):
     admin = Browser(make_user("root", admin=True)).get("/backup/").press("Download a backup")
     with zipfile.ZipFile(io.BytesIO(admin.content)) as archive:
         assert any(b"answer 1 a" in archive.read(name) for name in archive.namelist())
+
+
+def test_the_api_gives_the_main_table_its_options():
+    make_study()
+    load_ratings("unit,system,assessor,value\n1,a,kim,4\n2,a,kim,4")
+    client, address = api_client(make_user("mina", "s")), "/api/v1/studies/s/tables/main_table.csv"
+    assert b"75" in client.get(address).getvalue()
+    assert b"75" not in client.get(address, {"scale": "points", "intervals": "no"}).getvalue()
+    assert client.get(address, {"scale": "7"}).status_code == 400
