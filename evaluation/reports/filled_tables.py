@@ -1,8 +1,9 @@
 """Which tables have rows for a study. Most are told by what was judged, and are not computed."""
 
 from collections.abc import Iterable
+from typing import Any
 
-from django.db.models import F
+from django.db.models import F, Manager, QuerySet
 
 from evaluation.criteria import type_of
 from evaluation.models import (
@@ -38,7 +39,7 @@ def has_rows(rows: Iterable[object]) -> bool:
 
 def filled_tables(results: Results) -> set[str]:
     """The names of the raw, result and training tables that have rows."""
-    groups = (_stored(results.study), _of_scores(results), _of_votes(results))
+    groups = [_stored(results.study), _of_scores(results), _of_votes(results)]
     groups += (_of_agreement(results), _of_survey(results), _of_judges(results))
     return {name for group in groups for name, is_filled in group.items() if is_filled}
 
@@ -53,7 +54,7 @@ def lacks_answers(study: Study) -> bool:
 
 def _stored(study: Study) -> dict[str, object]:
     ratings = Rating.objects.filter(criterion__study=study)
-    rows = {
+    rows: dict[str, QuerySet[Any] | Manager[Any]] = {
         "units": study.units,
         "rubrics": RubricItem.objects.filter(criterion__study=study),
         "answers": Answer.objects.filter(unit__study=study),
@@ -127,7 +128,8 @@ def _of_votes(results: Results) -> dict[str, object]:
 
 def _of_agreement(results: Results) -> dict[str, object]:
     seen = results.observations
-    judged = [rows for *_, rows in (*seen.as_stored(), *seen.compared())]
+    judged = [rows for _setup, _criterion, rows in seen.as_stored()]
+    judged += [votes for _setup, votes in seen.compared()]
     items = ((rows, list(rows.columns.intersection(["item", "part"]))) for rows in judged)
     is_shared = any(
         rows.drop_duplicates([*item, "assessor"]).duplicated(item).any() for rows, item in items

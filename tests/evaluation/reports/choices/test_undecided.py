@@ -96,7 +96,7 @@ class TestChoices:
         add_replies(a=marks(19), b=marks(4, 1), c=marks(3, 2))
         part = parts()["accuracy"]
         assert part.finding.endswith("It is ahead of every other system, beyond chance.")
-        assert bold(part.grids[0]) == [("a", column) for column in (2, 3, 4, 5)]
+        assert bold(part.grids[0]) == [("a", column) for column in (2, 3, 4)]
         assert export("rank_groups")[0]["place_survives"] == 1
 
     def test_a_pass_is_withheld_if_they_could_reach_the_mark(self):
