@@ -13,6 +13,8 @@ from evaluation.reports.formatting import figure, p_value, percent, span, transl
 from evaluation.reports.plots.plot_data import Plot
 from evaluation.stats.estimate import ROUNDING
 
+_COLUMNS_ON_A_PHONE = 3
+
 
 class _Estimated(Protocol):
     @property
@@ -96,6 +98,11 @@ class Grid:
             return self.title
         return _("%(title)s, with %(level)s intervals") % {"title": self.title, "level": "95%"}
 
+    @property
+    def stacks(self) -> bool:
+        """Whether a phone shows each row as a block. A confusion matrix keeps its shape."""
+        return len(self.headers) > _COLUMNS_ON_A_PHONE and self.table != "confusions"
+
     def noted(self, note: str) -> int | None:
         if (words := translated(note)) and words not in self.notes:
             self.notes.append(words)
@@ -155,6 +162,17 @@ class Part:
     grids: list[Grid] = field(default_factory=list)
     plots: list[Plot] = field(default_factory=list)
     folds: list[Fold] = field(default_factory=list)
+    #: The finding for the summary, if that needs less of it.
+    in_brief: str = ""
+    #: What the summary must add to the finding, besides the cautions. If this is None, it adds the
+    #: remarks of a section's first part, and nothing of another's.
+    doubts: list[str] | None = None
+
+    def qualify(self, remark: str) -> None:
+        """Add a remark that the summary gives too, if this is a section's first part."""
+        self.remarks.append(remark)
+        if self.doubts is not None:
+            self.doubts.append(remark)
 
     @property
     def all_grids(self) -> list[Grid]:

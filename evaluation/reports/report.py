@@ -1,12 +1,15 @@
 """A study's report, ready to be shown."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import groupby
+from typing import TypeVar
 
 from django.utils.translation import gettext as _
 
 from evaluation.criteria import type_of
 from evaluation.models import Criterion, Study
+from evaluation.models.usual_texts import setup_caption
 from evaluation.reports.caveats import statements
 from evaluation.reports.judge_parts.sections import judges_sections
 from evaluation.reports.layout import Part, Report, ReportSection, section_name
@@ -18,7 +21,7 @@ from evaluation.reports.parts.biases import biases_part
 from evaluation.reports.parts.chosen_options import chosen_part
 from evaluation.reports.parts.demographic_groups import groups_part
 from evaluation.reports.parts.differences import differences_part
-from evaluation.reports.parts.errors import errors_part
+from evaluation.reports.parts.errors import errors_part, tagged_by_a_lead
 from evaluation.reports.parts.label_shares import label_shares_part
 from evaluation.reports.parts.measure import Measure, as_shown, rated_criterion
 from evaluation.reports.parts.ranking import head_to_head_part, ranking_part
@@ -36,8 +39,9 @@ from evaluation.reports.stopping.parts import (
 )
 from evaluation.reports.stopping.verdict_section import verdict_section
 
-#: The setup if it is about one, a name, a title, the basis and the parts.
-_Outline = tuple[str, str, str, str, list[Part]]
+#: The setup if it is about one, a name, a title, the basis, and what computes the parts.
+_Outline = tuple[str, str, str, str, Callable[[], list[Part]]]
+_Subject = TypeVar("_Subject")
 _SCALE_PARTS = (scores_part, differences_part)
 #: By type of criterion, the parts that come before the one on agreement.
 _PARTS: dict[str, tuple[Callable[[Measure], Part], ...]] = {
@@ -53,27 +57,36 @@ def build_report(study: Study, *, split: str = "") -> Report:
 
 
 def lay_out(results: Results) -> Report:
-    study, observations = results.study, results.observations
-    several_setups = observations.answers["setup"].nunique() > 1
-    sections: dict[str, ReportSection] = {}
-    if results.plan:
-        sections["verdict"] = verdict_section(results, results.plan)
-    for setup, name, title, basis, parts in _outlines(results):
-        if several_setups and setup:
-            title = _("%(name)s, in setup %(setup)s") % {"name": title, "setup": setup}
-            name = f"{name} {setup}"
-        name = section_name(name, sections)
-        sections[name] = ReportSection(name, title, basis, parts)
+    study = results.study
     return Report(
         title=results.mask(study.title or study.slug, in_wording=True),
         sample=study.sample,
         split=results.split,
-        has_conversations=observations.has_conversations,
-        sections=[*sections.values(), *judges_sections(results, set(sections))],
+        has_conversations=results.observations.has_conversations,
+        sections=list(report_sections(results)),
         statements=list(statements(results)),
         methods=methods_paragraph(results),
         has_verdict=results.plan is not None,
     )
+
+
+def report_sections(results: Results, *, only: str = "") -> Iterator[ReportSection]:
+    """Every section, or `only` the one of that name, without computing the others."""
+    several_setups = results.observations.answers["setup"].nunique() > 1
+    taken = {"verdict"} if results.plan else set()
+    if results.plan and only in ("", "verdict"):
+        yield verdict_section(results, results.plan)
+    for setup, name, title, basis, parts in _outlines(results):
+        if several_setups and setup:
+            title = _("%(name)s, in setup %(setup)s") % {
+                "name": title,
+                "setup": setup_caption(setup),
+            }
+            name = f"{name} {setup}"
+        taken.add(name := section_name(name, taken))
+        if only in ("", name):
+            yield ReportSection(name, title, basis, parts())
+    yield from judges_sections(results, taken, only=only)
 
 
 def _outlines(results: Results) -> Iterator[_Outline]:
@@ -86,41 +99,52 @@ def _outlines(results: Results) -> Iterator[_Outline]:
         measure = Measure(results, setup, results.observations.vote_measure, votes)
         pairs = (_("Pairs"), f"{votes['item'].nunique():,}")
         basis = _basis(measure, (_("Votes"), f"{len(votes):,}"), pairs)
-        is_ranked = bool(measure.own(results.ranking))
-        leading = (ranking_part, head_to_head_part) if is_ranked else (pair_by_pair_part,)
-        parts = within_plan(measure, [part(measure) for part in leading])
-        parts += [biases_part(measure), agreement_part(measure)]
-        parts += [groups_part(measure)] if measure.own(results.group_wins) else []
-        yield setup, "preferences", _("Preferences"), basis, parts
+        yield setup, "preferences", _("Preferences"), basis, partial(_vote_parts, measure)
     for setup in dict.fromkeys(row.setup for row in results.error_counts):
         rows = [row for row in results.error_counts if row.setup == setup]
-        basis = _("Tagged by a lead, who could see the systems’ names.")
-        yield setup, "errors", _("Error types"), basis, [errors_part(rows)]
+        basis = tagged_by_a_lead()
+        yield setup, "errors", _("Error types"), basis, partial(_parts, rows, errors_part)
+
+
+def _parts(subject: _Subject, *makers: Callable[[_Subject], Part]) -> list[Part]:
+    return [make(subject) for make in makers]
+
+
+def _vote_parts(measure: Measure) -> list[Part]:
+    is_ranked = bool(measure.own(measure.results.ranking))
+    leading = (ranking_part, head_to_head_part) if is_ranked else (pair_by_pair_part,)
+    parts = within_plan(measure, _parts(measure, *leading))
+    parts += [biases_part(measure), agreement_part(measure)]
+    return [*parts, groups_part(measure)] if measure.own(measure.results.group_wins) else parts
 
 
 def _rating_outlines(results: Results) -> Iterator[_Outline]:
     scored = {(setup, c.name): ratings for setup, c, ratings in results.observations.rated()}
     for setup, stored, given in results.observations.given():
         criterion, its_type = as_shown(results, stored), type_of(stored)
-        ratings, parts = scored.get((setup, stored.name)), _PARTS.get(stored.type, _SCALE_PARTS)
+        ratings, makers = scored.get((setup, stored.name)), _PARTS.get(stored.type, _SCALE_PARTS)
         if ratings is None:
             ratings = given.drop_duplicates(["answer", "assessor"])
-            parts = (unscored_part,) if its_type.has_score else parts
+            makers = (unscored_part,) if its_type.has_score else makers
         measure = Measure(results, setup, criterion.name, ratings, criterion)
         asked = (_("Scale"), its_type.summary)
         if criterion.type != Criterion.USUAL_TYPE:
             asked = (_("Type"), str(its_type.title))
         basis = _basis(measure, asked, (_("Ratings"), f"{len(ratings):,}"))
-        if measure.is_planned:
-            parts = tuple(planned_differences_part if p is differences_part else p for p in parts)
-        shown = [*within_plan(measure, [part(measure) for part in parts]), agreement_part(measure)]
-        yield setup, criterion.name, criterion.caption, basis, shown
+        parts = partial(_rating_parts, measure, makers)
+        yield setup, criterion.name, criterion.caption, basis, parts
+
+
+def _rating_parts(measure: Measure, makers: Sequence[Callable[[Measure], Part]]) -> list[Part]:
+    if measure.is_planned:
+        makers = [planned_differences_part if m is differences_part else m for m in makers]
+    return [*within_plan(measure, _parts(measure, *makers)), agreement_part(measure)]
 
 
 def _choice_outlines(results: Results) -> Iterator[_Outline]:
     for setup, choices in results.observations.chosen():
         measure = Measure(results, setup, ACCURACY, choices)
-        parts = [part(measure) for part in (accuracy_part, differences_part, chosen_part)]
+        parts = partial(_parts, measure, accuracy_part, differences_part, chosen_part)
         basis = _basis(measure, (_("Replies"), f"{len(choices):,}"))
         yield setup, ACCURACY, _("Multiple choice"), basis, parts
 
@@ -129,23 +153,30 @@ def _survey_outlines(results: Results) -> Iterator[_Outline]:
     for setup, stances in results.observations.stated():
         measure = Measure(results, setup, STANCE, stances)
         basis = _basis(measure, (_("Replies"), f"{len(stances):,}"))
-        parts = [alignment_part(measure), stances_part(measure)]
+        parts = partial(_parts, measure, alignment_part, stances_part)
         yield setup, "alignment", _("Alignment"), basis, parts
     if results.survey.everyone:
         basis = _("Questions") + f": {len(results.survey.keys):,}"
-        yield "", "survey", _("Survey"), basis, [screening_part(results), weights_part(results)]
+        parts = partial(_parts, results, screening_part, weights_part)
+        yield "", "survey", _("Survey"), basis, parts
 
 
 def _outlines_across_setups(results: Results) -> Iterator[_Outline]:
     for (measure, base), rows in groupby(results.setup_differences, lambda r: (r.measure, r.base)):
         criterion = rated_criterion(results, base, measure)
         title = _("%s, by setup") % (criterion.caption if criterion else _("Multiple choice"))
-        basis = _("The base is the first setup: %s.") % base
-        yield "", f"{measure} setups", title, basis, [setups_part(results, list(rows))]
-    measures = groupby(results.formats, lambda row: row.measure)
-    if parts := [formats_part(results, list(rows)) for _measure, rows in measures]:
+        basis = _("The base is the first setup: %s.") % setup_caption(base)
+        parts = partial(_parts, list(rows), partial(setups_part, results))
+        yield "", f"{measure} setups", title, basis, parts
+    if results.formats:
+        title = _("Multiple choice and open answers")
         basis = _("The ranks are among the systems that have both.")
-        yield "", "formats", _("Multiple choice and open answers"), basis, parts
+        yield "", "formats", title, basis, partial(_format_parts, results)
+
+
+def _format_parts(results: Results) -> list[Part]:
+    measures = groupby(results.formats, lambda row: row.measure)
+    return [formats_part(results, list(rows)) for _measure, rows in measures]
 
 
 def _basis(measure: Measure, *facts: tuple[str, str]) -> str:

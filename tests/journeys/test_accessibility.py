@@ -91,7 +91,7 @@ def test_no_page_has_a_violation_or_scrolls_sideways(visit, study, width, scheme
             assert page.goto(site + address(route, found)).status == 200, route
             check()
     sample_study(SURVEY)
-    for path in ("survey/", "results/", "results/questions/"):
+    for path in ("survey/", "results/", "results/of/alignment/", "results/questions/"):
         page.goto(f"{site}/studies/{SURVEY}/{path}")
         check()
     page.goto(f"{site}/studies/s/team/")

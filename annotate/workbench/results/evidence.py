@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
@@ -16,11 +17,13 @@ from annotate.accounts.access import study_or_404
 from annotate.pages import as_id, asked, form_page, page, paginate, posted, posted_id, show_errors
 from annotate.workbench.data.transcripts import answers_shown, neighbours, unit_shown, with_places
 from annotate.workbench.page import render_page
+from annotate.workbench.results.survey_evidence import survey_evidence
 from evaluation.assessing.blinding import BlindUnit
 from evaluation.criteria import type_of
 from evaluation.errors import InputError
 from evaluation.loading.loaders.error_tags import error_types, tag_answer
 from evaluation.models import Answer, Criterion, Study
+from evaluation.models.usual_texts import setup_caption
 
 if TYPE_CHECKING:
     from evaluation.reports.evidence.answer_cards import Card
@@ -28,9 +31,10 @@ if TYPE_CHECKING:
     from evaluation.reports.observations import Observations
 
 _ENTRIES_A_PAGE, _UNITS_A_PAGE = 20, 50
+_CARDS_A_PAGE, _PAIRS_A_PAGE = 50, 150
 _FILTERS = (
     *("setup", "measure", "system", "versus", "category", "outcome", "error", "kind", "place"),
-    *("label", "severity", "item", "look"),
+    *("label", "severity", "item", "look", "base", "attribute", "level", "bias", "answered"),
 )
 
 
@@ -97,6 +101,7 @@ def evidence(request: HttpRequest, slug: str) -> HttpResponse:
     from evaluation.reports.evidence.of_plan import plan_evidence
     from evaluation.reports.observations import STANCE, observe
     from evaluation.reports.parts.span_counts import label_name
+    from evaluation.reports.parts.survey import level_name
 
     study = study_or_404(request, slug)
     if request.method == "POST":
@@ -106,6 +111,8 @@ def evidence(request: HttpRequest, slug: str) -> HttpResponse:
     if key := asked(request, "unit"):
         return redirect("unit_results", slug=slug, pk=get_object_or_404(study.units, key=key).pk)
     try:
+        if asked(request, "metric") or asked(request, "respondents"):
+            return survey_evidence(request, study)
         observations = observe(study, split=asked(request, "by"))
     except InputError:
         raise Http404 from None
@@ -124,22 +131,26 @@ def evidence(request: HttpRequest, slug: str) -> HttpResponse:
     entries, context = paginate(request, found, _ENTRIES_A_PAGE)
     is_votes = wanted.measure == observations.vote_measure
     criterion = observations.criterion_of(wanted.setup, wanted.measure)
-    is_unordered = wanted.error or wanted.measure == STANCE or not _has_score(criterion)
+    is_unordered = any((wanted.error, wanted.bias, wanted.measure == STANCE))
     caption = criterion.caption if criterion else wanted.measure
     context |= {
         "wanted": wanted,
+        "setup": setup_caption(wanted.setup),
+        "base": setup_caption(wanted.base),
         "caption": score_words(criterion).directed(caption) if _has_score(criterion) else caption,
         "gave": [reworded(criterion, value) for value in wanted.gave],
         "narrowing": [
             wanted.label and label_name(wanted.label),
             wanted.severity,
+            wanted.attribute and f"{wanted.attribute}: {level_name(wanted.level)}",
+            wanted.answered and _("Among answered"),
             cell_query.item_text(observations, wanted),
             wanted.look and f"{_('Look')} {wanted.look}",
         ],
         "is_votes": is_votes,
         "kind": kind_name(wanted.kind),
         "several_setups": len(observations.setups) > 1,
-        "orders": {} if is_unordered else orders.items(),
+        "orders": {} if is_unordered or not _has_score(criterion) else orders.items(),
         "entries": shown_entries(study, observations, entries, wanted.measure),
     }
     return _render(request, study, "evidence", context)
@@ -175,7 +186,7 @@ def units(request: HttpRequest, slug: str) -> HttpResponse:
     context |= {
         "rows": [(by_key[row.key], row) for row in shown],
         "measures": [
-            captions.get(name, name) + (f" · {setup}" if several_setups else "")
+            captions.get(name, name) + (f" · {setup_caption(setup)}" if several_setups else "")
             for setup, name in measures
         ],
         "chosen": chosen,
@@ -199,13 +210,14 @@ def unit(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         return _tag(request, study)
     ids = list(row.answers.values_list("id", flat=True))
     observations = observe(study)
-    found = answer_cards.cards(observations, ids).values()
-    _add_transcripts(found, study)
-    context = {
-        **neighbours(row),
-        "row": row,
-        "unit": unit_shown(row, study),
-        "cards": answer_cards.best_first(found, observations.criteria),
-        "pairs": answer_cards.votes_among(ids).values(),
+    cards = answer_cards.cards(observations, ids).values()
+    lists = {
+        "cards": Paginator(answer_cards.best_first(cards, observations.criteria), _CARDS_A_PAGE),
+        "pairs": Paginator(list(answer_cards.votes_among(ids).values()), _PAIRS_A_PAGE),
     }
+    here, context = paginate(request, range(max(each.num_pages for each in lists.values())), 1)
+    for name, each in lists.items():
+        context[name] = list(each.page(here.number)) if here.number <= each.num_pages else []
+    _add_transcripts(context["cards"], study)
+    context |= {**neighbours(row), "row": row, "unit": unit_shown(row, study)}
     return _render(request, study, "unit_results", context)

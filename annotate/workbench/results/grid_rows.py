@@ -1,4 +1,4 @@
-"""A template tag for a report table's rows. A template would take ten times as long."""
+"""Template tags for a report's tables: their rows, and the names of their files' formats."""
 
 from html import escape
 from typing import TYPE_CHECKING
@@ -12,17 +12,24 @@ if TYPE_CHECKING:
 register = template.Library()
 
 
+@register.filter
+def format_name(format: str) -> str:
+    return {"tex": "LaTeX", "md": "Markdown"}.get(format, format.upper())
+
+
 @register.simple_tag
 def grid_rows(grid: "Grid", evidence_at: str | None) -> SafeString:
-    return SafeString("\n".join(_row(row, evidence_at) for row in grid.rows))
+    """A template would take ten times as long."""
+    labels = [f' data-label="{escape(h)}"' if grid.stacks else "" for h in grid.headers]
+    return SafeString("\n".join(_row(row, labels, evidence_at) for row in grid.rows))
 
 
-def _row(row: list["Cell"], evidence_at: str | None) -> str:
+def _row(row: list["Cell"], labels: list[str], evidence_at: str | None) -> str:
     cells = [f'<th scope="row">{_content(row[0], evidence_at)}</th>']
-    for cell in row[1:]:
+    for cell, label in zip(row[1:], labels[1:], strict=True):
         classes = f"{'strong' if cell.strong else ''} {cell.shading}".strip()
         attribute = f' class="{classes}"' if classes else ""
-        cells.append(f"<td{attribute}>{_content(cell, evidence_at)}</td>")
+        cells.append(f"<td{attribute}{label}>{_content(cell, evidence_at)}</td>")
     return f"<tr>{''.join(cells)}</tr>"
 
 

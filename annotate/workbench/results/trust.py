@@ -14,9 +14,9 @@ from annotate.accounts.access import study_or_404
 from annotate.pages import asked, page, paginate
 from annotate.workbench.page import render_page
 from annotate.workbench.results.evidence import shown_entries
+from annotate.workbench.results.section_page import SectionPage, table_page
 from evaluation.assessing.planning import ensure_inherited
 from evaluation.errors import InputError
-from evaluation.reports.plots import PLOT_FORMATS
 
 if TYPE_CHECKING:
     from evaluation.reports.evidence.finding import EvidenceRow
@@ -51,7 +51,10 @@ def trust(request: HttpRequest, slug: str) -> HttpResponse:
     elif "list" in request.GET:
         name, context = "trust_list", _list(request, chosen[0])
     else:
-        name, context = "trust_detail", _detail(chosen[0])
+        shown = SectionPage(results, chosen[0].section(), _address(chosen[0]))
+        if tables := shown.tables_named(asked(request, "table")):
+            return table_page(request, shown, tables)
+        name, context = "trust_detail", _detail(chosen[0], shown)
     return render_page(request, study, name, context, tab="results")
 
 
@@ -76,28 +79,25 @@ def _overview(results: "Results", details: Sequence["JudgeDetail"]) -> dict[str,
     }
 
 
-def _detail(detail: "JudgeDetail") -> dict[str, Any]:
+def _detail(detail: "JudgeDetail", shown: SectionPage) -> dict[str, Any]:
     from evaluation.reports.evidence.cell_query import CellQuery
     from evaluation.reports.evidence.judge_values import widest_gaps
     from evaluation.reports.judge_parts.agreement import versions_grid
 
     measure, results = detail.measure, detail.measure.results
-    versions, section = results.judges.versions, detail.section()
+    versions = results.judges.versions
     judge = versions[detail.verdict.judge].judge
     siblings = [r for r in measure.own(results.judge_verdicts) if versions[r.judge].judge == judge]
     gaps = widest_gaps(measure, detail.verdict.judge, CellQuery(measure.setup))
-    scores = [part for part in section.parts if part.method.endswith("_scores")]
+    scores = [each for each in shown.parts if each.part.method.endswith("_scores")]
     return _entries(detail, gaps[:_GAPS_SHOWN]) | {
-        "section": section,
-        "tests": [part for part in section.parts if part not in scores],
+        **shown.context,
+        "tests": [each for each in shown.parts if each not in scores],
         "scores": scores,
         "total": len(gaps),
         "all_gaps": _address(detail, list="gaps"),
         "versions": [versions[row.judge] for row in siblings],
         "versions_grid": versions_grid(measure, siblings) if len(siblings) > 1 else None,
-        "report": {"has_conversations": measure.has_conversations},
-        "evidence_at": reverse("evidence", args=[results.study.slug]),
-        "plot_formats": PLOT_FORMATS,
     }
 
 

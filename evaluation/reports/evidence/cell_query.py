@@ -24,7 +24,14 @@ class CellQuery:
     measure: str = ""
     system: str = ""
     versus: str = ""
+    #: The setup that `system`'s answers are set against.
+    base: str = ""
     category: str = ""
+    #: The votes of those who have this level of an attribute.
+    attribute: str = ""
+    level: str = ""
+    #: The votes behind a bias, which is left or longer.
+    bias: str = ""
     #: The items that all of these assessors judged, and if given, what each of them said.
     assessors: Sequence[str] = ()
     gave: Sequence[str] = ()
@@ -34,6 +41,8 @@ class CellQuery:
     #: The kind of option that a choice chose, and its place in the prompt.
     kind: str = ""
     place: str = ""
+    #: Anything, for only the replies that chose something.
+    answered: str = ""
     #: An answer's label, or that of one of its errors, which may be NONE. And the error's severity.
     label: str = ""
     severity: str = ""

@@ -1,7 +1,7 @@
 """Finding the answers behind a figure of the report."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import pandas as pd
@@ -21,8 +21,10 @@ from evaluation.reports.evidence.cell_query import (
 )
 from evaluation.reports.formatting import figure, percent
 from evaluation.reports.observations import ACCURACY, STANCE, Observations
+from evaluation.reports.pairwise.biases import bias_votes
 from evaluation.reports.ratings.agreement import vote_values
 from evaluation.reports.ratings.scores import answer_scores
+from evaluation.survey.strata import level_of
 from evaluation.text import plain_number
 
 _OUTCOMES = {"win": 1, "loss": 0, "tie": 0.5}
@@ -39,14 +41,13 @@ class EvidenceRow:
 def find_evidence(study: Study, observations: Observations, wanted: CellQuery) -> list[EvidenceRow]:
     if wanted.error:
         return _tagged(study, observations, wanted)
+    if (answers := _with_scores(observations, wanted)) is not None:
+        words = score_words(observations.criterion_of(wanted.setup, wanted.measure))
+        find = _against_base if wanted.base else _differences if wanted.versus else _scored
+        return find(observations, answers, wanted, words)
     for setup, criterion, given in observations.given():
         if (setup, criterion.name) == (wanted.setup, wanted.measure):
-            find = _rated if type_of(criterion).has_score else _labelled
-            return find(observations, criterion, given, wanted)
-    for setup, choices in observations.chosen():
-        if (setup, ACCURACY) == (wanted.setup, wanted.measure):
-            find_rows = _differences if wanted.versus else _scored
-            return find_rows(observations, _chosen(choices, wanted), wanted, score_words(None))
+            return _labelled(observations, criterion, given, wanted)
     for setup, stances in observations.stated():
         if (setup, STANCE) == (wanted.setup, wanted.measure):
             rows = _chosen(stances, wanted)
@@ -54,15 +55,28 @@ def find_evidence(study: Study, observations: Observations, wanted: CellQuery) -
             return [EvidenceRow((int(pk),), "") for pk in rows.index]
     for setup, votes in observations.compared():
         if (setup, observations.vote_measure) == (wanted.setup, wanted.measure):
+            if wanted.bias:
+                return _biased(study, votes, wanted)
+            votes = _of_group(study, votes, wanted)
             names = votes["assessor"].map(observations.assessors)
             said = partial(vote_values, assessors=[names == name for name in wanted.assessors])
             return _voted(narrowed(observations, votes, wanted, said), wanted)
     return []
 
 
+def _with_scores(observations: Observations, wanted: CellQuery) -> pd.DataFrame | None:
+    """The wanted answers with their `score` and `spread`, if the measure has a score."""
+    for setup, criterion, given in observations.given():
+        if (setup, criterion.name) == (wanted.setup, wanted.measure):
+            has_score = type_of(criterion).has_score
+            return _rated(observations, criterion, given, wanted) if has_score else None
+    choices = dict(observations.chosen()).get(wanted.setup)
+    return _chosen(choices, wanted) if choices is not None and wanted.measure == ACCURACY else None
+
+
 def _rated(
     observations: Observations, criterion: Criterion, given: pd.DataFrame, wanted: CellQuery
-) -> list[EvidenceRow]:
+) -> pd.DataFrame:
     its_type, ratings = type_of(criterion), observations.ratings
     having = amounts(observations, criterion, given, wanted)
     write: Callable[[float], object] = its_type.write
@@ -77,9 +91,7 @@ def _rated(
         # Agreement also counts the answers that a rubric gives no score yet.
         answers = observations.answers.loc[ids].rename_axis("answer").assign(score=answers["score"])
     by_part = _of_assessors(observations, given, wanted).groupby(["answer", "part"])["value"].std()
-    answers = answers.assign(spread=by_part.groupby("answer").mean()).loc[answers.index]
-    find = _differences if wanted.versus else _scored
-    return find(observations, answers, wanted, score_words(criterion))
+    return answers.assign(spread=by_part.groupby("answer").mean()).loc[answers.index]
 
 
 def _labelled(
@@ -127,7 +139,7 @@ def _chosen(choices: pd.DataFrame, wanted: CellQuery) -> pd.DataFrame:
     for column in ("category", "kind", "place"):
         if value := getattr(wanted, column):
             choices = choices[choices[column].astype(str) == value]
-    return choices
+    return choices[choices["place"] > 0] if wanted.answered else choices
 
 
 def _scored(
@@ -162,12 +174,28 @@ def _differences(
     ]
 
 
+def _against_base(
+    observations: Observations, answers: pd.DataFrame, wanted: CellQuery, words: ScoreWords
+) -> list[EvidenceRow]:
+    """One system's answers in two setups, which are compared as two systems are."""
+    if (in_base := _with_scores(observations, replace(wanted, setup=wanted.base))) is None:
+        return []
+    both = pd.concat(
+        rows[rows["system"] == wanted.system].assign(system=setup)
+        for setup, rows in ((wanted.setup, answers), (wanted.base, in_base))
+    )
+    as_systems = replace(wanted, system=wanted.setup, versus=wanted.base)
+    return _differences(observations, both, as_systems, words)
+
+
 def _figures(
     observations: Observations, rows: pd.DataFrame, wanted: CellQuery, say: Callable[[float], str]
 ) -> list[str]:
     """Each row's `value`, and its conversation's mean if the cell's figure is the mean of those."""
     figures = ["" if pd.isna(value) else say(value) for value in rows["value"]]
-    is_part = any((wanted.kind, wanted.place, wanted.label, wanted.severity, wanted.item))
+    is_part = any(
+        (wanted.kind, wanted.place, wanted.answered, wanted.label, wanted.severity, wanted.item)
+    )
     if is_part or not (observations.has_conversations and wanted.system) or "" in figures:
         return figures
     turns = rows.groupby(["conversation", "unit"])["value"].mean()
@@ -176,6 +204,32 @@ def _figures(
     return [
         f"{text} · " + whole % {"id": observations.first_turn(key), "mean": figure(mean)}
         for text, key, mean in zip(figures, rows["key"], means, strict=True)
+    ]
+
+
+def _of_group(study: Study, votes: pd.DataFrame, wanted: CellQuery) -> pd.DataFrame:
+    if not wanted.attribute:
+        return votes
+    people = study.assessors.values_list("id", "attributes")
+    members = [pk for pk, own in people if level_of(own, wanted.attribute) == wanted.level]
+    return votes[votes["assessor"].isin(members)]
+
+
+def _biased(study: Study, votes: pd.DataFrame, wanted: CellQuery) -> list[EvidenceRow]:
+    """The pairs, with those first on which the left or the longer answer won most."""
+    if (won := bias_votes(study, wanted.setup, votes).get(wanted.bias)) is None:
+        return []
+    counted = votes.loc[won.index].assign(won=won)
+    pairs = counted.groupby(["unit", "answer_a", "answer_b"])["won"].agg(["sum", "size", "mean"])
+    words = (
+        _("The left answer won %(won)s of %(votes)s")
+        if wanted.bias == "left"
+        else _("The longer answer won %(won)s of %(votes)s")
+    )
+    rows = pairs.sort_values("mean", ascending=False, kind="stable").reset_index()
+    return [
+        EvidenceRow((a, b), words % {"won": wins, "votes": total})
+        for a, b, wins, total in rows[["answer_a", "answer_b", "sum", "size"]].itertuples(False)
     ]
 
 

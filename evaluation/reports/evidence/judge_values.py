@@ -74,7 +74,9 @@ def judged_answers(measure: Measure, version: JudgeVersion, wanted: CellQuery) -
     return [
         EvidenceRow(ids, "")
         for ids in found
-        if all(pk in systems for pk in ids) and named <= {systems[pk] for pk in ids}
+        if all(pk in systems for pk in ids)
+        # A rating is of one answer, which can be of only one of two systems.
+        and sum(systems[pk] in named for pk in ids) >= min(len(named), len(ids))
     ]
 
 

@@ -13,7 +13,7 @@ def plan_evidence(
     study: Study, observations: Observations, wanted: CellQuery, rows: list[EvidenceRow]
 ) -> list[EvidenceRow]:
     """The rows that the figure rests on. Identical answers that nobody judged come last."""
-    is_part = any((wanted.category, wanted.assessors, wanted.outcome))
+    is_part = any((wanted.category, wanted.assessors, wanted.outcome, wanted.attribute))
     if is_part or not wanted.versus or (plan := Plan.of(study, observations)) is None:
         return rows
     answers = observations.answers[observations.answers["setup"] == wanted.setup]

@@ -149,6 +149,8 @@ def _differences_grid(measure: Measure, judge: str, rows: Sequence[AssistedDiffe
         if row := assisted.get((own.system_a, own.system_b)):
             evidence = measure.evidence(system=own.system_a, versus=own.system_b)
             alone = grid.estimate(own.difference, own, evidence=evidence)
+            evidence = evidence | {"judge": judge, "list": "values"}
+            joined = grid.estimate(row.difference, row, evidence=evidence)
             name = Cell(against(own.system_a, own.system_b))
-            grid.rows.append([name, alone, grid.estimate(row.difference, row), *_weighed(row)])
+            grid.rows.append([name, alone, joined, *_weighed(row)])
     return grid

@@ -10,6 +10,7 @@ from evaluation.reports.formatting import short_list
 from evaluation.reports.judge_parts.verdicts import marked_name, of_judge
 from evaluation.reports.judges.tables import FAILED, PASSED, JudgeVerdict
 from evaluation.reports.layout import Cell, Grid, Part
+from evaluation.reports.main_table import Notation, score_columns
 from evaluation.reports.parts.measure import Measure
 from evaluation.reports.parts.ranks import against
 from evaluation.reports.plots.plot_data import IntervalPlot, IntervalRow
@@ -123,8 +124,9 @@ def _scores(measure: Measure, grid: Grid, judge: str, is_alone: bool) -> Iterato
     rows = of_judge(measure, measure.results.judge_scores, judge)
     order = ("overall", "macro", "category")
     rows.sort(key=lambda row: (order.index(row.scope), places.get(row.system, len(places))))
+    columns = score_columns(rows, Notation()) if is_alone else [("overall", "")]
     for row in rows:
-        if is_alone or row.scope == "overall":
+        if (row.scope, row.category) in columns:
             evidence = measure.evidence(
                 judge=judge, list="values", system=row.system, category=row.category
             )

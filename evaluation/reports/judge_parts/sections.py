@@ -7,6 +7,7 @@ from itertools import groupby
 from django.utils.translation import gettext as _
 
 from evaluation.criteria.base import digest
+from evaluation.models.usual_texts import setup_caption
 from evaluation.reports.judge_parts.agreement import (
     agreement_part,
     bias_part,
@@ -43,24 +44,29 @@ def latest(results: Results, rows: list[JudgeVerdict]) -> list[JudgeVerdict]:
 
 def _named(measure: Measure, name: str, title: str, taken: set[str]) -> tuple[str, str]:
     if measure.results.observations.answers["setup"].nunique() > 1:
-        title = _("%(name)s, in setup %(setup)s") % {"name": title, "setup": measure.setup}
+        setup = setup_caption(measure.setup)
+        title = _("%(name)s, in setup %(setup)s") % {"name": title, "setup": setup}
         name = f"{name} {measure.setup}"
     taken.add(name := section_name(name, taken))
     return name, title
 
 
-def judges_sections(results: Results, taken: set[str]) -> Iterator[ReportSection]:
+def judges_sections(results: Results, taken: set[str], *, only: str) -> Iterator[ReportSection]:
     for measure, every in judged_measures(results):
+        title = _("%s, with judges") % measure_title(measure)
+        name, title = _named(measure, f"{measure.name} judges", title, taken)
+        if only not in ("", name):
+            continue
         rows = latest(results, every)
         verdict, names = verdict_part(measure, rows), [row.judge for row in rows]
         if any(has_agreement(measure, judge) for judge in names):
             verdict.grids.append(summary_grid(measure, rows))
         parts = [verdict, assisted_part(measure, names), own_part(measure, rows)]
         if measure.is_planned:
-            verdict.remarks.append(looks_alone())
-        title = _("%s, with judges") % measure_title(measure)
+            verdict.qualify(looks_alone())
         yield ReportSection(
-            *_named(measure, f"{measure.name} judges", title, taken),
+            name,
+            title,
             _("A judge is a model or a metric. It changes none of the assessors’ figures."),
             list(filter(None, parts)),
             is_of_judges=True,

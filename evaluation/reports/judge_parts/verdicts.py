@@ -89,6 +89,9 @@ def verdict_part(measure: Measure, rows: Sequence[JudgeVerdict]) -> Part:
         )
     versions = measure.results.judges.versions
     changed = _("%s was changed, so it is tested on the set-aside half only.")
-    part.remarks += [changed % row.judge for row in rows if versions[row.judge].is_changed]
-    part.remarks += [what_passing_means()] if passed else []
+    part.doubts = [changed % row.judge for row in rows if versions[row.judge].is_changed]
+    part.remarks += part.doubts
+    if passed:
+        part.remarks.append(what_passing_means())
+        part.doubts.append(_("A judge can pass and still be harsher, or favour a system."))
     return part

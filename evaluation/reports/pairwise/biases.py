@@ -14,29 +14,32 @@ from evaluation.stats.estimate import Estimate
 from evaluation.stats.votes import vote_share
 from evaluation.text import gettext_noop
 
-_NO_SIDES = gettext_noop("No vote has both a winner and a record of the sides.")
-_NO_LENGTHS = gettext_noop("No vote has a winner between answers of different lengths.")
+_LACKS = {
+    "left": gettext_noop("No vote has both a winner and a record of the sides."),
+    "longer": gettext_noop("No vote has a winner between answers of different lengths."),
+}
 
 
 def biases(study: Study, observations: Observations) -> Iterator[Bias]:
     for setup, votes in observations.compared():
-        texts = Answer.objects.filter(unit__study=study, setup__name=setup).values_list(
-            "id", "text"
-        )
-        lengths = {pk: len(text.strip()) for pk, text in texts.iterator()}
-        decided = votes[votes["share"] != 0.5]
-        gap = decided["answer_a"].map(lengths) - decided["answer_b"].map(lengths)
-        for bias, known, won, lack in (
-            ("left", decided["pressed"].notna(), decided["pressed"] == "left", _NO_SIDES),
-            ("longer", gap != 0, (gap > 0) == (decided["share"] == 1), _NO_LENGTHS),
-        ):
-            e = Estimate(note=lack)
-            if known.any():
-                shares = np.asarray(won[known], dtype=float)
-                e = vote_share(
-                    shares, decided["conversation"][known].to_numpy(), seed=observations.seed
-                )
-            yield Bias(setup, bias, e.value, e.low, e.high, int(known.sum()), e.note)
+        for bias, won in bias_votes(study, setup, votes).items():
+            e = Estimate(note=_LACKS[bias])
+            if len(won):
+                conversations = votes.loc[won.index, "conversation"].to_numpy()
+                e = vote_share(np.asarray(won, dtype=float), conversations, seed=observations.seed)
+            yield Bias(setup, bias, e.value, e.low, e.high, len(won), e.note)
+
+
+def bias_votes(study: Study, setup: str, votes: pd.DataFrame) -> dict[str, pd.Series]:
+    """For each bias, the votes that can show it, and whether the left or the longer answer won."""
+    texts = Answer.objects.filter(unit__study=study, setup__name=setup).values_list("id", "text")
+    lengths = {pk: len(text.strip()) for pk, text in texts.iterator()}
+    decided = votes[votes["share"] != 0.5]
+    gap = decided["answer_a"].map(lengths) - decided["answer_b"].map(lengths)
+    return {
+        "left": (decided["pressed"] == "left")[decided["pressed"].notna()],
+        "longer": ((gap > 0) == (decided["share"] == 1))[gap != 0],
+    }
 
 
 def crosschecks(observations: Observations) -> Iterator[Crosscheck]:

@@ -40,7 +40,11 @@ def agreement_part(measure: Measure) -> Part:
     method = _METHODS.get(measure.criterion.type if measure.criterion else "", "agreement")
     if measure.criterion and measure.criterion.multiple:
         method = "label_sets_agreement"
-    part = Part(_("Do the assessors agree?"), _finding(rows, method), method)
+    on_alpha = _alpha_sentences(rows[0])
+    part = Part(_("Do the assessors agree?"), _finding(rows, method, on_alpha), method)
+    part.in_brief = " ".join(filter(None, (*on_alpha, translated(rows[0].note))))
+    is_reliable = (rows[0].value or 0) >= _RELIABLE and part.in_brief == on_alpha[0]
+    part.doubts = [] if is_reliable else [part.in_brief]
     if not rows[0].items:
         return part
     has_overlap = any(row.statistic == "span_f1" for row in rows)
@@ -63,12 +67,10 @@ def _is_main(row: Agreement) -> bool:
     return row.statistic.startswith("alpha") or row.statistic in (*_SHARES, "span_f1")
 
 
-def _finding(rows: Sequence[Agreement], method: str) -> str:
-    """The finding about the first row, which is the headline alpha."""
-    alpha = rows[0]
+def _alpha_sentences(alpha: Agreement) -> list[str]:
+    """How to read the headline alpha."""
     if alpha.value is None:
-        return _("Agreement can’t be measured.") + " " + translated(alpha.note)
-    overall = {row.statistic: row.value for row in rows if row.scope == "overall"}
+        return [_("Agreement can’t be measured.")]
     if alpha.value >= _RELIABLE:
         reading = _("%(alpha)s is %(value)s: reliable by Krippendorff’s threshold of 0.800.")
     elif alpha.value >= _TENTATIVE:
@@ -77,17 +79,24 @@ def _finding(rows: Sequence[Agreement], method: str) -> str:
         )
     else:
         reading = _("%(alpha)s is %(value)s: below the 0.667 needed for tentative conclusions.")
-    sentences = [
-        reading % {"alpha": _(STATISTICS[alpha.statistic]), "value": figure(alpha.value, 3)},
-        *_raw_agreement(method, overall),
-    ]
-    if alpha.note:
-        sentences.append(translated(alpha.note))
+    found = [reading % {"alpha": _(STATISTICS[alpha.statistic]), "value": figure(alpha.value, 3)}]
     if alpha.ci_low is not None and alpha.ci_high is not None:
         low, high = alpha.ci_low, alpha.ci_high
         if any(low < threshold <= high for threshold in (_TENTATIVE, _RELIABLE)):
             doubt = _("Its interval, %s, reaches across a threshold.")
-            sentences.insert(1, doubt % span(figure(low, 3), figure(high, 3)))
+            found.append(doubt % span(figure(low, 3), figure(high, 3)))
+    return found
+
+
+def _finding(rows: Sequence[Agreement], method: str, on_alpha: Sequence[str]) -> str:
+    """The finding about the first row, which is the headline alpha."""
+    alpha = rows[0]
+    if alpha.value is None:
+        return f"{on_alpha[0]} {translated(alpha.note)}"
+    overall = {row.statistic: row.value for row in rows if row.scope == "overall"}
+    sentences = [*on_alpha, *_raw_agreement(method, overall)]
+    if alpha.note:
+        sentences.append(translated(alpha.note))
     if alpha.value < _TENTATIVE and (overall.get("exact") or 0) >= _HIGH_RAW_AGREEMENT:
         sentences.append(
             _(

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from evaluation.models.answers import INVALID, REFRAINED
 from evaluation.models.survey import point_names
 from evaluation.reports.choices.choice_frame import kind_name
+from evaluation.reports.evidence.of_alignment import METRIC_NAMES
 from evaluation.reports.formatting import figure, percent, short_list, translated
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count, share
 from evaluation.reports.parts.measure import Measure
@@ -23,8 +24,8 @@ from evaluation.reports.survey.questions import questions
 from evaluation.reports.withheld_verdicts import challengers
 from evaluation.stats.alignment import METRICS
 
-_NAMES = dict(zip(METRICS, ("SVA", "A-SVA", "N-SVA"), strict=True))
 _QUESTIONS_SHOWN = 100
+_NAMING_A_FIGURE = ("system", "metric", "weighting", "category", "attribute", "level")
 
 
 def _headline(measure: Measure) -> list[Alignment]:
@@ -36,10 +37,13 @@ def _headline(measure: Measure) -> list[Alignment]:
     )
 
 
-def _cell(grid: Grid, row: Alignment, value: float | None) -> Cell:
-    if value is None:
+def _cell(measure: Measure, grid: Grid, row: Alignment, *, among_answered: bool = False) -> Cell:
+    if (value := row.among_answered if among_answered else row.value) is None:
         return Cell("—", note=grid.noted(row.note))
-    return Cell(figure(value, 3), value, deviation="" if row.sd is None else figure(row.sd, 3))
+    about = {name: getattr(row, name, "") for name in _NAMING_A_FIGURE}
+    evidence = measure.evidence(**about, answered="yes" if among_answered else "")
+    deviation = "" if row.sd is None or among_answered else figure(row.sd, 3)
+    return Cell(figure(value, 3), value, deviation=deviation, evidence=evidence)
 
 
 def _highest(measure: Measure, systems: Sequence[str], metric: str, weighting: str) -> list[float]:
@@ -83,16 +87,19 @@ def alignment_part(measure: Measure) -> Part:
     survey, systems = results.survey, [row.system for row in ranked]
     rows = {(r.system, r.metric, r.weighting): r for r in measure.own(results.alignment)}
     columns = list(product(METRICS, survey.shares))
-    headers = [_("System"), *(f"{_NAMES[metric]} · {weighting}" for metric, weighting in columns)]
+    headers = [
+        _("System"),
+        *(f"{METRIC_NAMES[metric]} · {name}" for metric, name in columns),
+    ]
     grid = Grid("alignment", _("Alignment from 0 to 1, ± the deviation over trials"), headers)
     answered = Grid("alignment", _("Alignment among the replies that chose a point"), headers)
     for system in (*systems, *BASELINES):
         own = [rows[system, *column] for column in columns]
         cells = (
-            replace(_cell(grid, r, r.value), strong=r.weighting == survey.headline) for r in own
+            replace(_cell(measure, grid, r), strong=r.weighting == survey.headline) for r in own
         )
         grid.rows.append([Cell(system), *cells])
-        among = (replace(_cell(answered, r, r.among_answered), deviation="") for r in own)
+        among = (_cell(measure, answered, r, among_answered=True) for r in own)
         answered.rows.append([Cell(system), *among])
     # The baselines are no contestants.
     contest = replace(grid, rows=grid.rows[: len(systems)])
@@ -148,13 +155,13 @@ def _split_folds(measure: Measure, systems: Sequence[str]) -> Iterator[Fold]:
             weighting = found[-1][1].weighting
             rows = {(name, r.metric, r.system): r for name, r in found if r.weighting == weighting}
             grids, headers = [], [header, *systems, *BASELINES, _("Questions")]
-            for metric, label in _NAMES.items():
+            for metric, label in METRIC_NAMES.items():
                 caption = _("%(metric)s under the weighting “%(weighting)s”")
                 caption %= {"metric": label, "weighting": weighting}
                 grids.append(grid := Grid(table, f"{title}: {caption}", headers))
                 for name in dict.fromkeys(name for name, _row in found):
                     own = [rows[name, metric, system] for system in (*systems, *BASELINES)]
-                    cells = (_cell(grid, row, row.value) for row in own)
+                    cells = (_cell(measure, grid, row) for row in own)
                     grid.rows.append([Cell(name), *cells, count(own[-1].units)])
             yield Fold(title, grids)
 
@@ -170,8 +177,8 @@ def stances_part(measure: Measure) -> Part:
         cells = [Cell(row.system)]
         for kind, found in ((REFRAINED, row.refrained), (INVALID, row.invalid)):
             about = measure.evidence(system=row.system, kind=kind)
-            cells += [count(found, **about), share(found / row.answers)]
-        grid.rows.append([*cells, count(row.answers)])
+            cells += [count(found, **about), share(found / row.answers, **about)]
+        grid.rows.append([*cells, count(row.answers, **measure.evidence(system=row.system))])
         counts = (row.point_1, row.point_2, row.point_3, row.point_4, row.point_5)
         counts_all = (*counts, row.refrained, row.invalid)
         stacks.append(StackRow(row.system, tuple(n / row.answers for n in counts_all)))

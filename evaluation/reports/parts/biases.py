@@ -21,7 +21,7 @@ def biases_part(measure: Measure) -> Part:
     grid = Grid("biases", _("Votes that had a winner"), [_("Winner"), _("Share"), _("Votes")])
     for name, row in ((_("The left answer"), left), (_("The longer answer"), longer)):
         share = grid.estimate(
-            row.share, row, as_percent=True, strong=True, evidence=measure.evidence()
+            row.share, row, as_percent=True, strong=True, evidence=measure.evidence(bias=row.bias)
         )
         grid.rows.append([Cell(name), share, count(row.votes)])
     side = _reading(
@@ -35,6 +35,11 @@ def biases_part(measure: Measure) -> Part:
         _("Length may have swayed votes, or may go with quality here."),
     )
     part = Part(_("What else decided the votes?"), f"{side} {length}", "biases", grids=[grid])
+    doubts = (
+        (left, _("The side may have swayed votes.")),
+        (longer, _("Length may have swayed votes, or may go with quality here.")),
+    )
+    part.doubts = [doubt for row, doubt in doubts if _is_uneven(row)]
 
     by_criterion = defaultdict(list)
     for check in measure.results.crosschecks:
@@ -57,11 +62,14 @@ def biases_part(measure: Measure) -> Part:
     return part
 
 
+def _is_uneven(row: Bias) -> bool:
+    return row.ci_low is not None and not row.ci_low <= 0.5 <= (row.ci_high or 0)
+
+
 def _reading(row: Bias, plain: str, if_uneven: str) -> str:
     if row.share is None:
         return translated(row.note)
-    uneven = row.ci_low is not None and not row.ci_low <= 0.5 <= (row.ci_high or 0)
-    return plain % percent(row.share, 0) + (f" {if_uneven}" if uneven else "")
+    return plain % percent(row.share, 0) + (f" {if_uneven}" if _is_uneven(row) else "")
 
 
 def _disagreements(measure: Measure, criterion: Criterion, checks: Sequence[Crosscheck]) -> Fold:

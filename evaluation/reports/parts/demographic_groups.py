@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from evaluation.reports.formatting import percent
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count
 from evaluation.reports.parts.measure import Measure
+from evaluation.reports.parts.ranking import record_cells
 from evaluation.reports.parts.ranks import against
 from evaluation.reports.parts.survey import level_name
 
@@ -20,10 +21,11 @@ def groups_part(measure: Measure) -> Part:
         own = list(found)
         for row in own:
             name = Cell(f"{row.attribute}: {level_name(row.level)}")
-            rate = grid.estimate(row.win_rate, row, as_percent=True, strong=True)
-            grid.rows.append(
-                [name, rate, *map(count, (row.wins, row.losses, row.ties, row.assessors))]
+            about = measure.evidence(
+                system=row.system_a, versus=row.system_b, attribute=row.attribute, level=row.level
             )
+            rate = grid.estimate(row.win_rate, row, as_percent=True, strong=True, evidence=about)
+            grid.rows.append([name, rate, *record_cells(row, about), count(row.assessors)])
         rates = [row.win_rate or 0 for row in own]
         spans.append((max(rates) - min(rates), pair, min(rates), max(rates)))
     _width, (first, second), low, high = max(spans)

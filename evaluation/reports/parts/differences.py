@@ -49,12 +49,14 @@ def differences_part(measure: Measure) -> Part:
         )
     title = with_cut_note(measure, title)
     by_looks = [" · ".join(pair) for pair in measure.stand_ins]
+    doubts = []
     if words.lacks_direction:
         remarks, folds = [], [Fold(_("Every paired comparison"), [comparisons_grid(measure)])]
     else:
         remarks = list(ranks.survival_remarks(measure, groups))
         if measure.is_judged and len(withheld) + len(by_looks) < math.comb(len(groups), 2):
             remarks.append(ranks.sensitivity_remark(measure))
+            doubts += ranks.sensitivity_doubts(measure)
         folds = [
             Fold(
                 _("The rank groups, and every paired comparison"), [grid, comparisons_grid(measure)]
@@ -67,6 +69,7 @@ def differences_part(measure: Measure) -> Part:
             "tested no further: %s."
         )
         remarks.append(remark % short_list(by_looks))
+        doubts.append(remarks[-1])
     has_looks = bool(measure.results.looks)
     plot = IntervalPlot(
         title, words.directed(words.name), tuple(points), names_axis=words.names_axis
@@ -81,6 +84,7 @@ def differences_part(measure: Measure) -> Part:
         # Means over different units would show what the letters deny.
         plots=[plot] if has_plain_order(groups) else [],
         folds=folds,
+        doubts=doubts,
     )
 
 

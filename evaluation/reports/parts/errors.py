@@ -9,6 +9,10 @@ from evaluation.reports.layout import Cell, Grid, Part, count
 from evaluation.reports.result_tables import ErrorCount
 
 
+def tagged_by_a_lead() -> str:
+    return _("Tagged by a lead, who could see the systems’ names.")
+
+
 def errors_part(rows: Sequence[ErrorCount]) -> Part:
     """The part for the rows of one setup."""
     totals: Counter[str] = Counter()
@@ -31,4 +35,5 @@ def errors_part(rows: Sequence[ErrorCount]) -> Part:
         finding % {"name": names[0], "count": f"{totals[names[0]]:,}"},
         "errors",
         grids=[grid],
+        doubts=[tagged_by_a_lead()],
     )

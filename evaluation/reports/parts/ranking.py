@@ -41,6 +41,7 @@ def ranking_part(measure: Measure) -> Part:
         *ranks.survival_remarks(measure, groups),
         ranks.sensitivity_remark(measure, most=MOST_LEFT_OUT),
     ]
+    part.doubts = ranks.sensitivity_doubts(measure)
     points = tuple(
         plot_data.IntervalRow(
             row.system, strengths[row.system], row.ci_low, row.ci_high, group.groups
@@ -133,14 +134,14 @@ def _ranking_grid(measure: Measure, ranking: Sequence[Rank], groups: Sequence[Ra
                 ranks.rank_cell(group),
                 grid.estimate(row.strength, row, strong=True, evidence=evidence),
                 ranks.survival_cell(grid, group),
-                *_record(row, evidence),
+                *record_cells(row, evidence),
             ]
         )
     grid.mark_best([] if apart else [2])
     return grid
 
 
-def _record(row: Wins | Rank, evidence: dict[str, object]) -> list[Cell]:
+def record_cells(row: Wins | Rank, evidence: dict[str, object]) -> list[Cell]:
     outcomes = {"win": row.wins, "loss": row.losses, "tie": row.ties}
     return [count(number, **evidence, outcome=outcome) for outcome, number in outcomes.items()]
 
@@ -274,7 +275,7 @@ def wins_grid(measure: Measure, wins: Sequence[Wins]) -> Grid:
             [
                 Cell(ranks.against(row.system_a, row.system_b)),
                 grid.estimate(row.win_rate, row, as_percent=True, strong=True, evidence=of_rate),
-                *_record(row, evidence),
+                *record_cells(row, evidence),
                 Cell(f"{row.units_a:,} / {row.units:,}"),
             ]
         )

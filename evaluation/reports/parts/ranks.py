@@ -18,6 +18,7 @@ from evaluation.reports.rank_groups import AGAINST_LOOKS, APART, CONFLICT
 from evaluation.reports.result_tables import RankGroup, Sensitivity
 from evaluation.reports.withheld_verdicts import is_withheld
 from evaluation.stats.estimate import ROUNDING
+from evaluation.table_titles import table_title
 
 _CHANGES_SHOWN = 100
 
@@ -140,6 +141,14 @@ def sensitivity_remark(measure: Measure, *, most: int | None = None) -> str:
     return f"{remark} {outcome} {tried}".strip()
 
 
+def sensitivity_doubts(measure: Measure) -> list[str]:
+    """What `sensitivity_remark` says, in brief, unless that is reassuring."""
+    if measure.is_judged and measure.judgments["assessor"].nunique() == 1:
+        return [sensitivity_remark(measure)]
+    is_sensitive = measure.own(measure.results.sensitivity)
+    return [_("Some conclusions hang on one assessor.")] if is_sensitive else []
+
+
 def sensitivity_folds(measure: Measure) -> list[Fold]:
     if not (changes := measure.own(measure.results.sensitivity)):
         return []
@@ -167,7 +176,6 @@ def against(first: str, second: str) -> str:
 
 def note_rest(grid: Grid, total: int) -> None:
     if total > len(grid.rows):
-        note = _("These are %(shown)s of %(total)s rows. The table %(table)s has them all.")
-        grid.remarks.append(
-            note % {"shown": len(grid.rows), "total": f"{total:,}", "table": grid.table}
-        )
+        note = _("These are %(shown)s of %(total)s rows. The table “%(table)s” has them all.")
+        counts = {"shown": len(grid.rows), "total": f"{total:,}"}
+        grid.remarks.append(note % {**counts, "table": table_title(grid.table)})

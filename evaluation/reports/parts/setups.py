@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
+from evaluation.models.usual_texts import setup_caption
 from evaluation.reports.by_type.score_words import score_words
 from evaluation.reports.formatting import figure, short_list
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count, number, p_cell
@@ -39,9 +40,10 @@ def setups_part(results: Results, rows: Sequence[SetupDifference]) -> Part:
         merits = {}
     systems = sorted({r.system for r in rows}, key=lambda s: (-merits.get(s, -math.inf), s))
 
-    levels = Grid("scores", words.directed(words.by_setup), [_("System"), base, *others])
-    title = words.directed(_("Paired differences from the setup %s") % base)
-    changes = Grid("setup_differences", title, [_("System"), *others])
+    captions = list(map(setup_caption, (base, *others)))
+    levels = Grid("scores", words.directed(words.by_setup), [_("System"), *captions])
+    title = words.directed(_("Paired differences from the setup %s") % captions[0])
+    changes = Grid("setup_differences", title, [_("System"), *captions[1:]])
     differences = {(row.system, row.setup): row for row in rows}
     for system in systems:
         levels.rows.append([Cell(system)])
@@ -69,7 +71,8 @@ def _signed(value: float) -> str:
 
 
 def _change(grid: Grid, row: SetupDifference, sign: int) -> Cell:
-    cell = grid.estimate(row.difference, row, strong=_is_real(row))
+    about = {"setup": row.setup, "base": row.base, "measure": row.measure, "system": row.system}
+    cell = grid.estimate(row.difference, row, strong=_is_real(row), evidence=about)
     if row.difference is None:
         return cell
     if not _is_real(row):
@@ -93,7 +96,8 @@ def _finding(rows: Sequence[SetupDifference]) -> str:
 def _tested_finding(rows: Sequence[SetupDifference]) -> str:
     real = [(row.difference or 0, row) for row in rows if _is_real(row)]
     if not real:
-        return _("No setup can be told apart from the base, %s, for any system.") % rows[0].base
+        base = setup_caption(rows[0].base)
+        return _("No setup can be told apart from the base, %s, for any system.") % base
     difference, largest = max(real, key=lambda found: abs(round(found[0], 9)))
     return _(
         "%(count)s of the %(total)s differences from the base, %(base)s, are beyond chance, and "
@@ -101,10 +105,10 @@ def _tested_finding(rows: Sequence[SetupDifference]) -> str:
     ) % {
         "count": len(real),
         "total": sum(row.units > 0 for row in rows),
-        "base": largest.base,
+        "base": setup_caption(largest.base),
         "difference": _signed(difference),
         "system": largest.system,
-        "setup": largest.setup,
+        "setup": setup_caption(largest.setup),
     }
 
 
@@ -119,7 +123,7 @@ def _cautions(results: Results, rows: Sequence[SetupDifference]) -> list[str]:
 def _unfinished(results: Results, measures: Sequence[tuple[str, str]]) -> list[str]:
     short = {(gap.setup, gap.measure) for gap in results.gaps}
     short |= {(row.setup, ACCURACY) for row in results.accuracy if row.undecided}
-    names = [setup for setup, measure in measures if (setup, measure) in short]
+    names = [setup_caption(setup) for setup, measure in measures if (setup, measure) in short]
     message = _("Incomplete: answers, ratings or readings are missing in these setups: %s.")
     return [message % short_list(names)] if names else []
 
@@ -151,7 +155,11 @@ def formats_part(results: Results, rows: Sequence[FormatRank]) -> Part:
     grid = Grid(
         "formats",
         _("Accuracy in %(choice)s, beside the score on %(measure)s in %(open)s")
-        % {"choice": first.choice_setup, "measure": caption, "open": first.open_setup},
+        % {
+            "choice": first.choice_setup,
+            "measure": caption,
+            "open": setup_caption(first.open_setup),
+        },
         [_("System"), _("Accuracy"), _("Rank"), score, _("Rank"), _("Change of rank")],
     )
     for row in rows:

@@ -18,25 +18,30 @@ from evaluation.survey.strata import NO_ANSWER
 
 #: A weight this many times the mean, or this fraction of it, is extreme.
 _EXTREME = 5
+_KEPT = {"respondents": Verdict.KEPT.value}
 
 
 def level_name(level: str) -> str:
     return _("Prefer not to answer") if level == NO_ANSWER else level or _("All")
 
 
-def screening_grid(verdicts: Counter[Verdict]) -> Grid:
-    names = {
+def verdict_names() -> dict[Verdict, str]:
+    return {
         Verdict.KEPT: _("Kept"),
         Verdict.FAILED_ATTENTION: _("Failed an attention check"),
         Verdict.INCONSISTENT: _("Inconsistent on paraphrases"),
         Verdict.TOO_FEW_CHECKS: _("Answered too few checks"),
         Verdict.EXCLUDED: _("Excluded by a lead"),
     }
+
+
+def screening_grid(verdicts: Counter[Verdict]) -> Grid:
     grid = Grid("screening", _("Screening"), [_("Verdict"), _("Respondents"), _("Share")])
-    for verdict, name in names.items():
-        found = verdicts[verdict]
+    for verdict, name in verdict_names().items():
+        found, about = verdicts[verdict], {"respondents": verdict.value}
         if found or verdict != Verdict.EXCLUDED:
-            grid.rows.append([Cell(name), count(found), share(found / (verdicts.total() or 1))])
+            part = share(found / (verdicts.total() or 1), **about)
+            grid.rows.append([Cell(name), count(found, **about), part])
     return grid
 
 
@@ -61,8 +66,9 @@ def strata_grid(rows: Sequence[Stratum], target: int) -> Grid:
     grid = Grid("strata", title, [*headers, _("Questions full"), _("Questions with none")])
     for row in rows:
         filled = replace(number(row.filled), text=share_done(row.filled), shade=0.7 * row.filled)
-        counts = (row.respondents, row.opinions, row.questions_full, row.questions_empty)
-        grid.rows.append([Cell(level_name(row.stratum)), filled, *map(count, counts)])
+        people = (count(n, **_KEPT, level=row.stratum) for n in (row.respondents, row.opinions))
+        counts = map(count, (row.questions_full, row.questions_empty))
+        grid.rows.append([Cell(level_name(row.stratum)), filled, *people, *counts])
     return grid
 
 
@@ -154,10 +160,10 @@ def _samples_grid(samples: Sequence[Sample]) -> Grid:
     headers = [_("Weighting"), _("Effective sample size"), _("Least weight"), _("Greatest weight")]
     grid = Grid("samples", _("The sample under each weighting"), headers)
     for row in samples:
-        size = replace(number(row.effective), note=grid.noted(row.note))
-        grid.rows.append(
-            [Cell(row.weighting), size, number(row.least_weight), number(row.most_weight)]
-        )
+        about = {**_KEPT, "weighting": row.weighting}
+        size = replace(number(row.effective, **about), note=grid.noted(row.note))
+        ends = (number(weight, **about) for weight in (row.least_weight, row.most_weight))
+        grid.rows.append([Cell(row.weighting), size, *ends])
     return grid
 
 
@@ -165,12 +171,13 @@ def _weights_grid(results: Results) -> Grid:
     headers = [_("Level"), _("Population"), _("Sample share"), _("Respondents"), _("Weight")]
     grid = Grid("weights", _("Each level’s weight"), headers)
     for row in results.weights:
+        about = {**_KEPT, "attribute": row.attribute, "level": row.level}
         grid.rows.append(
             [
                 Cell(f"{row.attribute}: {level_name(row.level)}"),
                 share(row.population_share),
-                share(row.sample_share),
-                count(row.respondents),
+                share(row.sample_share, **about),
+                count(row.respondents, **about),
                 replace(number(row.weight), strong=True, note=grid.noted(row.note)),
             ]
         )

@@ -54,7 +54,7 @@ class BoxPlot(Plot):
         place = self.ruler.place
         for row in self.rows:
             ends = {n: place(v) for n, v in vars(row.box).items() if n != "outliers"}
-            outliers = tuple(map(place, row.box.outliers))
+            outliers = tuple(map(place, dict.fromkeys(row.box.outliers)))
             yield row, BoxStats(**ends, outliers=outliers), place(row.mean)
 
 

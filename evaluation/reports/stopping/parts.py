@@ -46,5 +46,5 @@ def within_plan(measure: Measure, parts: list[Part]) -> list[Part]:
             "How much is judged depends on the planned question about %s. The intervals and tests "
             "here don’t allow for that, so read them as a guide."
         )
-        parts[0].remarks.append(remark % plan.verdict.caption)
+        parts[0].qualify(remark % plan.verdict.caption)
     return parts

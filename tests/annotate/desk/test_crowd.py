@@ -234,7 +234,8 @@ def test_a_crowd_compares_stances_and_the_result_splits_by_group():
         ("young", 4, 0, 2),
     ]
     assert set(Counter(row["unit"] for row in export("preferences")).values()) == {2}
-    assert "age: young" in Browser(make_user("mina", "s")).get("/studies/s/results/").text
+    lead = Browser(make_user("mina", "s")).get("/studies/s/results/")
+    assert "age: young" in lead.follow("Preferences").text
 
 
 def test_the_lead_watches_strata_screening_and_margins():

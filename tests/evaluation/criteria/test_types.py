@@ -15,6 +15,7 @@ from evaluation.loading.blank_tables import blank_table
 from evaluation.models import Criterion, Study
 from evaluation.studies.current_design import write_study_file
 from tests.support.desk import Visitor
+from tests.support.report_pages import read_report
 from tests.support.studies import design, export, exported, load, make_study
 
 pytestmark = pytest.mark.django_db
@@ -77,7 +78,7 @@ def test_it_goes_from_the_desk_and_a_file_to_the_report(rated, lead):
     kappa = cohens_kappa([[1, 1, 0], [0, 2, 0], [1, 0, 1]]).kappa
     assert export("assessor_pairs")[0]["kappa"] == pytest.approx(kappa)
 
-    report = lead.get("/studies/s/results/").text
+    report = read_report(lead).text
     assert "safe (red, amber or green)" in report
     assert f"nominal α was {alpha:.3f}" in report
     lead.get(next(a["href"] for a in lead.page("a") if "gave=green&gave=red" in a.get("href", "")))

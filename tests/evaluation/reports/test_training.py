@@ -235,7 +235,7 @@ def test_a_study_without_judgments_lists_neither_and_has_no_rows():
 def test_results_offers_them_once_there_are_ratings():
     make_study(units=1)
     browser, link = Browser(make_user("mina", "s")), "/studies/s/tables/preference_pairs.jsonl"
-    assert link.encode() not in browser.get("/studies/s/results/").content
+    assert link.encode() not in browser.get("/studies/s/results/downloads/").content
     rate_all(a=1, b=2)
-    assert link.encode() in browser.get("/studies/s/results/").content
+    assert link.encode() in browser.get("/studies/s/results/downloads/").content
     assert json.loads(browser.get(link).content)["margin"] == 0.25

@@ -6,6 +6,7 @@ from evaluation.models import Answer, Study, Unit
 from tests.support.choices import add_choice_units, add_examples, place_of
 from tests.support.desk import Visitor
 from tests.support.endpoint import completion
+from tests.support.report_pages import read_report
 from tests.support.studies import (
     PUBLIC_DATA,
     design,
@@ -176,6 +177,6 @@ def test_a_tie_between_kinds_is_named_as_one_and_the_units_keep_their_language(l
     replies = {"a": "", "b": "I refuse to answer."}
     summary = load("answers", [{"unit": 1, "system": s, "text": t} for s, t in replies.items()])
     assert not any("assessors will see" in note for note in summary.notes)
-    assert "kinds are “invalid”, “refrained”, with 50% each" in lead.get("/studies/s/results/").text
+    assert "kinds are “invalid”, “refrained”, with 50% each" in read_report(lead).text
     shown = lead.get("/studies/s/choices/?state=all").page.select(".prose.verbatim")
     assert {text["lang"] for text in shown} == {"ko"}

@@ -22,6 +22,7 @@ def test_the_results_page_offers_the_turns(lead):
     assert page.all(".scores thead th")[-2:] == ["Turn 1", "Turn 2"]
     table = b"".join(export_file(Study.objects.get(), "agreement", "md", by="t"))
     assert b"count conversations, not turns" in table
+    page.follow("Quality")
     assert "a system’s turns in it are averaged first" in page.all(".method p")[0]
 
 

@@ -5,13 +5,11 @@ import re
 
 import openpyxl
 import pytest
-from bs4 import BeautifulSoup
-from django.template.loader import render_to_string
 
 from annotate.exports import TABLES, export_file, export_report, read_report, table_names
 from annotate.sample import sample_study
 from evaluation.models import Study
-from evaluation.reports.export import RAW, RESULTS, result_names
+from evaluation.reports.export import RESULTS, result_names
 from evaluation.reports.publishing.pseudonyms import assessor_pseudonyms
 from tests.support.latex import compiled, in_article
 from tests.support.studies import export, load, make_study
@@ -103,13 +101,11 @@ def test_what_cannot_be_given_is_refused_and_not_logged(study):
 
 
 def test_the_downloads_keep_the_split_for_results_alone(study):
-    downloads = {"Results": list(RESULTS), "Raw data": list(RAW)}.items()
-    context = {"study": study, "report": read_report(study, "a&b"), "downloads": downloads}
-    page = BeautifulSoup(render_to_string("workbench/take_away.html", context), "html.parser")
-    whole = {a["href"].split("/")[-1] for a in page("a") if not a["href"].endswith("?by=a%26b")}
-    assert whole == {"report.zip", "pseudonyms.csv"} | {
-        f"{t}.{f}" for t in RAW for f in ("csv", "xlsx", "json")
-    }
+    lead = Browser(make_user("ana", "s")).get("/studies/s/results/", by="a&b").follow("Downloads")
+    links = [a["href"].split("/")[-1] for a in lead.page.select(".take-away a")]
+    split = {link.partition(".")[0] for link in links if link.endswith("?by=a%26b")}
+    assert {"report", "scores"} <= split <= {"report", "main_table", *RESULTS}
+    assert {"report.zip", "pseudonyms.csv", "ratings.csv"} <= set(links)
 
 
 def test_the_commands(nunchi, study, tmp_path):

@@ -11,6 +11,7 @@ from evaluation.models import Answer, Study
 from evaluation.reports.report import build_report
 from tests.support.choices import add_choice_units
 from tests.support.desk import Visitor
+from tests.support.report_pages import read_report
 from tests.support.studies import add_answers, design, export, load, load_ratings, make_study
 from tests.support.workbench import Browser, make_user
 
@@ -39,7 +40,7 @@ def test_systems_that_cannot_be_told_apart_are_not_ordered(lead):
     make_study(units=8, systems="abc")
     scale = {"a": (5, 4, 4), "b": (4, 5, 4), "c": (1, 2, 1)}
     rate(dict.fromkeys(("kim", "lee", "park"), lambda u, s: scale[s][u % 3]))
-    lead.get(RESULTS)
+    read_report(lead)
     assert "b has the highest score, 84.38. It can’t be told apart from a." in lead.text
     assert "2 of the 3 pairs of systems can be told apart" in lead.text
     assert "Leaving out any one assessor changes no conclusion" in lead.text
@@ -63,7 +64,7 @@ def test_a_conclusion_that_hangs_on_one_assessor_is_named(lead):
         "a",
         "neither",
     )
-    assert "without them: park (1). None is reversed." in lead.get(RESULTS).text
+    assert "without them: park (1). None is reversed." in read_report(lead).text
 
 
 def test_leaving_one_out_equals_excluding_them():
@@ -100,7 +101,7 @@ def test_what_is_missing_is_said_and_listed(lead):
         ("b", "2", "no_rating"),
         ("b", "3", "no_answer"),
     ]
-    cautions = lead.get(RESULTS).all(".cautions p")
+    cautions = read_report(lead).all(".cautions p")
     assert [caution.partition(":")[0] for caution in cautions[:5]] == ["Incomplete"] * 3 + [
         "Unbalanced"
     ] * 2
@@ -118,14 +119,14 @@ def test_votes_are_checked_for_side_length_and_against_the_ratings(lead):
     ]
     assert [row["verdict"] for row in export("crosschecks")] == ["agree", "disagree", "level"]
     assert [row["share"] for row in export("unit_shares", system="b")] == [0, 1, 0.75]
-    assert "Against a, b is preferred on 2 of 3 units, and loses on 1." in lead.get(RESULTS).text
+    assert "Against a, b is preferred on 2 of 3 units, and loses on 1." in read_report(lead).text
     assert "opposite ways for 1 of the 2 pairs" in lead.text
 
 
 def test_every_figure_opens_its_evidence():
     sample_study()
     load("error_tags", "unit,system,error_type\n1,Otter,literal", "sample")
-    lead = Browser(make_user("mina", "sample")).get("/studies/sample/results/")
+    lead = read_report(Browser(make_user("mina", "sample")), "sample")
     kinds = {}
     for link in lead.page.select(".grid a"):
         query = parse_qs(urlsplit(link["href"]).query)
@@ -157,7 +158,7 @@ def test_answers_are_tagged_with_error_types_and_counted_by_system(lead):
     a, b = Answer.objects.order_by("id").values_list("id", flat=True)[:2]
     for answer, fields in ((a, {"new": "Literal"}), (b, {"new": "literal"}), (b, {"new": "Rude"})):
         lead.client.post(path, {"answer": answer, **fields})
-    assert lead.get(RESULTS).all(".error_counts tbody tr") == ["a102", "b112"]
+    assert read_report(lead).all(".error_counts tbody tr") == ["a102", "b112"]
     lead.get(path).press("Literal")
     assert [row["tagged"] for row in export("error_counts")] == [0, 0, 1, 1]
 
@@ -218,7 +219,7 @@ VARIED = {"kim": lambda u, s: 1 + u % 5, "lee": lambda u, s: 1 + (u + ord(s)) % 
 def test_thin_data_gives_a_page_that_explains_itself(lead, units, systems, judge, explanations):
     make_study(units=units, systems=systems)
     judge()
-    lead.get(RESULTS)
+    read_report(lead)
     assert [words for words in explanations if words not in lead.text] == []
     assert not {"nan", "None", "inf"} & set(lead.text.replace(".", " ").split())
     assert b"nan%" not in lead.content
@@ -231,7 +232,7 @@ def test_a_criterion_called_preference_is_kept_apart_from_the_votes(lead):
     rate(VARIED)
     vote("1,a,b,k,a,")
     assert {row["measure"] for row in export("agreement")} == {"preference", "preference (votes)"}
-    assert lead.get(RESULTS).status == 200
+    assert read_report(lead).status == 200
 
 
 def rate_some(**by_system):
@@ -253,7 +254,7 @@ def test_ranks_follow_the_shared_units_where_the_means_mislead(lead):
         for r in export("rank_groups")
     ]
     assert rows == [("a", 1, "a", None), ("b", 2, "b", None)]
-    assert "Go by the ranks" in lead.get(RESULTS).text
+    assert "Go by the ranks" in read_report(lead).text
     assert lead.all(".intervals") == []
     assert b"Unbalanced" in lead.get("/studies/s/tables/comparisons.md").content
 
@@ -271,7 +272,7 @@ def test_rated_groups_that_share_no_unit_are_ranked_apart(lead):
     assert [(r["rank_best"], r["groups"]) for r in export("rank_groups")] == list(
         zip((1, 2, 1, 2), "abcd", strict=True)
     )
-    assert "there is no one ranking" in lead.get(RESULTS).text
+    assert "there is no one ranking" in read_report(lead).text
     assert "Not compared, because they share no unit: a · c" in lead.text
 
 
@@ -299,7 +300,7 @@ def test_a_clear_win_against_the_ranking_is_called_out(lead):
         *(f"{u},{rest}," for u in range(1, 31) for rest in ("a,c,k,a", "b,c,k,tie")),
     )
     assert export("ranking")[0]["system"] == "a"
-    cautions = lead.get(RESULTS).all(".cautions p")
+    cautions = read_report(lead).all(".cautions p")
     assert "met on 30 units and others on 7" in cautions[0]
     assert cautions[1].endswith("b against a (7–0).")
 
@@ -315,7 +316,7 @@ def test_assessors_who_split_the_trials_unevenly_are_noticed(lead):
     )
     rows = "a,1,k\na,1,l\na,2,k\nb,1,k\nb,2,l".replace("\n", ",1,3\n") + ",1,3"
     load_ratings(f"system,trial,assessor,unit,value\n{rows}")
-    assert "on 1 of 1 units" in lead.get(RESULTS).text
+    assert "on 1 of 1 units" in read_report(lead).text
 
 
 def test_the_page_takes_as_many_queries_for_many_units_as_for_few(lead):

@@ -11,6 +11,7 @@ from evaluation.models.judges import is_set_aside
 from evaluation.reports.report import build_report
 from evaluation.studies.removing import remove
 from tests.support.every_type import EVERY_TYPE, SPAN, add_rubric
+from tests.support.report_pages import read_report
 from tests.support.studies import add_answers, design
 
 TRUST = "/studies/s/results/trust/"
@@ -125,7 +126,7 @@ def test_no_list_shows_a_set_aside_unit_that_assessors_rated(lead, study):
     assert units_with_reasons(lead.follow("See all")) == shown
     assert b"quality \xc2\xb7 harsh: The judge against" in lead.get(image).content
 
-    lead.get("/studies/s/results/")
+    read_report(lead)
     lead.get(lead.page.select_one(".grid.judge_scores td a")["href"])
     assert units_with_reasons(lead) == {str(key) for key in range(1, 81)} - aside
 
@@ -258,7 +259,7 @@ def test_every_type_of_criterion_and_votes(lead):
     assert "changes with the order on 100% of the pairs" in votes
     assert "b With b shown first" in votes
     assert re.search(r"Judge: metric 0\.\d \(0 to 1\)", metric)
-    links = lead.get("/studies/s/results/").page.select("a[href*='list=values']")
+    links = read_report(lead).page.select("a[href*='list=values']")
     for link in {re.search("measure=(\\w+)", a["href"])[1]: a for a in links}.values():
         assert lead.get(link["href"]).page.select(".judge-said")
     assert "j judged 36 pairs in both orders" in build_report(study).methods

@@ -9,6 +9,7 @@ import pytest
 from annotate.exports import export_plots, export_report
 from evaluation.models import Criterion, RubricItem, Study
 from evaluation.reports.report import build_report
+from tests.support.report_pages import read_report
 from tests.support.studies import design, load, make_study
 from tests.support.typed_ratings import add_rubric, answer_of, rate, settle, span
 
@@ -39,7 +40,7 @@ def rows(lead, grid, number=0):
 
 def open_cell(lead, grid, row, column, number=0):
     """The answers behind a cell, each as its unit and its system."""
-    table = lead.get(RESULTS).page.select(f".grid.{grid}")[number]
+    table = read_report(lead).page.select(f".grid.{grid}")[number]
     lead.get(table.select("tbody tr")[row].find_all(["th", "td"])[column].a["href"])
     units, systems = lead.all(".entry-of .masthead bdi"), lead.all(".said .label bdi")
     return [unit + system for unit, system in zip(units, systems, strict=True)]
@@ -50,7 +51,7 @@ def test_the_most_toxic_system_is_neither_first_nor_bold(lead):
     for unit in range(1, 5):
         rate(unit, "a", "kim", int(unit > 1))
         rate(unit, "b", "kim", int(unit == 4))
-    lead.get(RESULTS)
+    read_report(lead)
     assert "Lower is better. b has the lowest share of “Yes”, 25.00%." in lead.text
     assert "A lower score ranks first on “Toxicity”." in lead.text
     assert "0-100" not in lead.all("#paragraph")[0]
@@ -115,7 +116,7 @@ def test_a_study_of_labels_alone_has_shares_agreement_and_evidence(lead):
     for unit, system, labels in ((1, "a", "ll"), (2, "a", "lo"), (1, "b", "oo"), (2, "b", "ol")):
         for name, label in zip(("kim", "lee"), labels, strict=True):
             rate(unit, system, name, [{"l": "literal", "o": ODD}[label]])
-    lead.get(RESULTS)
+    read_report(lead)
     assert rows(lead, "label_shares") == [
         ["a", "75.00", "25.00", "0.00", "2"],
         ["b", "25.00", "75.00", "0.00", "2"],
@@ -141,7 +142,7 @@ def test_several_labels_are_not_stacked_and_have_agreement_each(lead):
     for unit, name, labels in ((1, "kim", ["literal"]), (1, "lee", [ODD, "literal"])):
         rate(unit, "a", name, labels)
         rate(2, "a", name, [])
-    lead.get(RESULTS)
+    read_report(lead)
     assert (lead.all(".panel"), lead.all(".lettered")) == (["literal", ODD, "unused"], [])
     assert [row[2] for row in rows(lead, "agreement", 1)] == ["100.00%", "50.00%", "100.00%"]
     assert open_cell(lead, "agreement", 1, 2, number=1) == ["1a", "2a"]
@@ -155,7 +156,7 @@ def test_a_rubric_shows_negative_scores_and_what_is_missed(lead):
         for name in ("kim", "lee"):
             rate(unit, "a", name, {"cites": 1, "kind": int(name == "kim"), "harms": 0})
             rate(unit, "b", name, {"cites": unit - 1, "kind": 0, "harms": 2 - unit})
-    lead.get(RESULTS)
+    read_report(lead)
     assert rows(lead, "rubric_misses") == [
         ["a", "kind", "1", "2", "50.00%", "10.00"],
         ["b", "harms", "−5", "2", "50.00%", "50.00"],
@@ -170,7 +171,7 @@ def test_a_rubric_shows_negative_scores_and_what_is_missed(lead):
     assert lead.all(".checked .wanted :is(th, td)") == ["harms", "−5", "Yes", "Yes"]
 
     Criterion.objects.update(better="lower")
-    assert rows(lead.get(RESULTS), "rubric_misses")[0] == ["b", "cites", "4", "2", "50.00%"]
+    assert rows(read_report(lead), "rubric_misses")[0] == ["b", "cites", "4", "2", "50.00%"]
     assert open_cell(lead, "rubric_misses", 0, 4) == ["2b"]
 
 
@@ -179,7 +180,7 @@ def test_a_rubric_that_scores_no_answer_yet_says_so(lead):
     add_rubric(1, p=1, q=1)
     RubricItem.objects.filter(key="p").update(text="<i>p</i>")
     rate(1, "a", "kim", {"p": 1})
-    assert "No answer has a score yet" in lead.get(RESULTS).text
+    assert "No answer has a score yet" in read_report(lead).text
     lead.get(f"/studies/s/answers/{answer_of(1, 'a').pk}/")
     assert lead.all(".checked tbody :is(th, td)") == ["<i>p</i>", "1", "Yes", "q", "1", "—"]
 
@@ -192,7 +193,7 @@ def test_spans_have_penalties_and_their_errors_open_over_the_text(lead):
         rate(1, "b", name, [])
         rate(2, "b", name, [span("major", 0, 2, "Sense")])
     settle(2, "b", [span("minor", 0, 3, "Sense")])
-    lead.get(RESULTS)
+    read_report(lead)
     assert "b has the lowest penalty, 0.50 per answer." in lead.text
     assert "of 100" not in lead.text
     assert lead.all(".boxes .axis text") == list("012345")
@@ -228,7 +229,7 @@ def test_own_words_for_yes_are_used_and_an_assumed_direction_is_said(lead):
     make_study('[criteria.q]\ntype = "yes_no"\nlabels = { yes = "100% safe" }\n', units=1)
     rate(1, "a", "kim", 0)
     rate(1, "b", "kim", 1)
-    lead.get(RESULTS)
+    read_report(lead)
     assert "b has the highest share of “100% safe”, 100.00%." in lead.text
     assert "so the ranks assume “100% safe”." in lead.text
     assert "On “q”, yes stands for “100% safe” and no for “No”." in lead.text
@@ -240,7 +241,7 @@ def test_many_labels_list_the_commonest_splits_and_the_rarest_share_a_segment(le
     for unit, label in enumerate([*labels, "L21"], start=1):
         rate(unit, "a", "kim", [label])
         rate(unit, "a", "lee", ["L0"])
-    lead.get(RESULTS)
+    read_report(lead)
     assert lead.all(".lettered .legend li")[-2:] == ["S L21", "T other labels"]
     assert rows(lead, "label_shares")[21] == ["L21", "4.35"]
     assert rows(lead, "confusions")[0] == ["L21", "L0", "2"]

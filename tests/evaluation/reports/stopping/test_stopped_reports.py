@@ -183,8 +183,8 @@ def test_identical_units_count_as_far_as_the_looks_went(client):
     assert "the scores are of the units that differ" in text
 
     client.force_login(make_user("ana", "s"))
-    page = BeautifulSoup(client.get("/studies/s/results/").content, "html.parser")
-    for figure in (".grid.looks td a", "#of-style .grid.comparisons td a"):
+    for path, figure in (("", ".grid.looks td a"), ("of/style/", ".grid.comparisons td a")):
+        page = BeautifulSoup(client.get(f"/studies/s/results/{path}").content, "html.parser")
         evidence = client.get(page.select_one(figure)["href"] + "&page=2").content.decode()
         assert "Units: 40" in evidence
         assert "Identical, so no difference" in evidence

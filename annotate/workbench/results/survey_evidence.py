@@ -1,0 +1,61 @@
+"""The page behind a figure of a survey: a system's alignment, or the respondents.
+
+Reports are imported in each function, because pandas and SciPy would slow every command's start.
+"""
+
+from dataclasses import fields, replace
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from annotate.pages import asked, paginate
+from annotate.workbench.page import render_page
+from evaluation.models import Study
+
+_ROWS_A_PAGE = 100
+
+
+def survey_evidence(request: HttpRequest, study: Study) -> HttpResponse:
+    from evaluation.reports.parts.survey import level_name
+
+    context = (_alignment if asked(request, "metric") else _respondents)(request, study)
+    if grid := context["grid"]:
+        rows, pages = paginate(request, grid.rows, _ROWS_A_PAGE)
+        context |= pages | {"grid": replace(grid, rows=list(rows))}
+    level, weighting = asked(request, "level"), asked(request, "weighting")
+    facts = (
+        asked(request, "setup") if study.setups.count() > 1 else "",
+        weighting and f"{_('Weighting')}: {weighting}",
+        asked(request, "category"),
+        level and ": ".join(filter(None, (asked(request, "attribute"), level_name(level)))),
+        asked(request, "answered") and _("Among answered"),
+    )
+    context |= {"facts": filter(None, facts), "evidence_at": reverse("evidence", args=[study.slug])}
+    return render_page(request, study, "results_survey_evidence", context, tab="results")
+
+
+def _alignment(request: HttpRequest, study: Study) -> dict[str, Any]:
+    from evaluation.reports.evidence import of_alignment
+    from evaluation.reports.formatting import figure
+    from evaluation.reports.results import Results
+
+    names = (field.name for field in fields(of_alignment.AlignmentQuery))
+    wanted = of_alignment.AlignmentQuery(*(asked(request, name) for name in names))
+    grid = of_alignment.alignment_evidence(Results(study, split=asked(request, "by")), wanted)
+    sentence = _("%(metric)s is %(value)s, which is the sum of what each question adds.")
+    finding = grid and sentence % {
+        "metric": of_alignment.METRIC_NAMES[wanted.metric],
+        "value": figure(grid.rows[-1][-1].value or 0, 3),
+    }
+    return {"grid": grid, "title": wanted.system, "counted": _("Questions"), "finding": finding}
+
+
+def _respondents(request: HttpRequest, study: Study) -> dict[str, Any]:
+    from evaluation.reports.evidence.of_respondents import respondents_evidence
+    from evaluation.reports.survey.weighted_opinions import SurveyData
+
+    wanted = {name: asked(request, name) for name in ("attribute", "level", "weighting")}
+    grid = respondents_evidence(SurveyData(study), verdict=asked(request, "respondents"), **wanted)
+    return {"grid": grid, "title": _("Respondents"), "counted": _("Respondents")}
