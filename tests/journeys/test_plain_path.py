@@ -22,7 +22,7 @@ class Lead:
     def __init__(self, page):
         self.page, self.clicks, self.pages = page, 0, set()
 
-    def _use(self, target):
+    def use(self, target):
         expect(target).to_be_visible()
         self.page.wait_for_load_state()
         self.clicks += 1
@@ -30,17 +30,17 @@ class Lead:
         return target
 
     def fill(self, label, text):
-        self._use(self.page.get_by_label(label, exact=True)).fill(text)
+        self.use(self.page.get_by_label(label, exact=True)).fill(text)
 
     def press(self, name, role="button"):
-        self._use(self.page.get_by_role(role, name=name).first).click()
+        self.use(self.page.get_by_role(role, name=name).first).click()
 
     def start(self, sheet):
         self.fill("User name", "mina")
         self.fill("Password", PASSWORD)
         self.fill("Password again", PASSWORD)
         self.press("Save and sign in")
-        zone = self._use(self.page.locator(".drop"))
+        zone = self.use(self.page.locator(".drop"))
         zone.dispatch_event("drop", {"dataTransfer": self.page.evaluate_handle(_FILE, sheet)})
         self.press("Load the file")
 
@@ -59,3 +59,23 @@ def test_a_file_of_units_and_answers_leads_to_links_in_eight_clicks(visit, serve
     assert (lead.clicks, len(lead.pages)) == (8, 4)
     expect(desk.locator(f"{CURRENT} .prose").first).to_contain_text("이다.")
     assert "gpt" not in desk.content()
+
+
+def test_a_file_of_units_leads_through_generating_to_links(visit, server, endpoint):
+    lead = Lead(page := visit(server.stdout.readline().strip()))
+    lead.start(UNITS)
+    lead.press("Add systems", "link")
+    for end, name in (("", "small"), ("_2", "medium"), ("_3", "large")):
+        lead.use(page.locator(f"#id_name{end}")).fill(name)
+        lead.use(page.locator(f"#id_endpoint{end}")).select_option("other")
+    lead.use(page.get_by_text("Another address, and more")).click()
+    lead.use(page.locator("#id_base_url")).fill(endpoint.url)
+    lead.press("Save")
+    lead.press("Generate answers", "link")
+    lead.press("Start generating")
+    expect(page.locator("#state")).to_have_text("Done")
+    lead.press("Back to the overview", "link")
+    lead.invite()
+    assert len(endpoint.requests) == 3
+    assert lead.clicks <= 21
+    assert len(lead.pages) <= 8
