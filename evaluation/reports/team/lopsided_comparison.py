@@ -14,7 +14,7 @@ from evaluation.reports.team.comparison import Comparison, Team, middle
 from evaluation.reports.team.likeness import Likeness
 from evaluation.reports.team.pairing import Pairs, Yardstick, distinct
 from evaluation.stats import assessor_warnings as rules
-from evaluation.stats.estimate import Floats, Integers
+from evaluation.stats.estimate import Integers
 
 
 class LopsidedComparison(Comparison):
@@ -41,7 +41,7 @@ class LopsidedComparison(Comparison):
         return int((self._counted_on[asked] - (assessor not in self._team.excluded)).sum())
 
     @cached_property
-    def _counted_on(self) -> Floats:
+    def _counted_on(self) -> Integers:
         counts = ~np.isin(self._judgments.assessor, list(self._team.excluded))
         return np.bincount(self._judgments.question, counts)
 
