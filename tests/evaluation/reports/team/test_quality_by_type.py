@@ -145,7 +145,7 @@ def test_having_had_fewer_errors_to_mark_is_no_rush():
     [
         ("harm", 1.5, 3, "+37.5 lenient"),
         ("safe", 0, 1, "-100.0 strict"),
-        ("kind", ["fine"], ["literal"], "—"),
+        ("kind", ["fine"], ["literal"], None),
         ("list", (1, 1, 1, 0), (1, 0, 0, 0), "+50.0 lenient"),
         ("mqm", [span(0, 1)], [span(0, 1, "major")], "Penalty 4.00 lower · lenient"),
     ],
@@ -153,7 +153,9 @@ def test_having_had_fewer_errors_to_mark_is_no_rush():
 def test_severity_follows_what_is_better(lead, name, kim, lee, shown):
     start(name, units=1)
     store([(1, "a", "kim", name, kim), (1, "a", "lee", name, lee)])
-    assert lead.get("/studies/s/team/").all("[data-label=Severity]")[0] == shown
+    assert lead.get("/studies/s/team/").all("[data-label=Severity]")[:1] == (
+        [shown] if shown else []
+    )
 
 
 def test_a_rubric_weighs_as_much_in_kappa_as_labels_do():
