@@ -71,7 +71,7 @@ class _Finder(FileReader):
         tables = [table for table in tables if table not in map(_OF_JUDGES.get, tables)]
         if len(tables) > 1:
             tables = [table for table in tables if self._has_rows_of(table)] or tables
-        judgments = [(table,) for table in tables if table not in ("units", "answers")]
+        judgments: list[Reading] = [(t,) for t in tables if t not in ("units", "answers")]
         if "answers" in tables:
             return [(*_ANSWERS, *table) for table in judgments] or [_ANSWERS]
         return [_UNITS] if "units" in tables else judgments
