@@ -8,7 +8,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.speed import against_pearmut, at_scale, bundle_wait, crowds, pragmatics
+from benchmarks.speed import (
+    against_pearmut,
+    at_scale,
+    bundle_wait,
+    crowds,
+    many_systems,
+    pragmatics,
+)
 
 PARTS = {
     "throughput": against_pearmut.throughput,
@@ -18,6 +25,7 @@ PARTS = {
     "report": pragmatics.report_page,
     "scale": at_scale.scale,
     "team": crowds.team_page,
+    "systems": many_systems.many_systems,
     "bundle": bundle_wait.bundle_wait,
 }
 
