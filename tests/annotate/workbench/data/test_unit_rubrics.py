@@ -81,7 +81,7 @@ def test_a_rated_item_keeps_its_text_and_its_points_are_corrected_on_record(lead
     assert lead.follow("Log").all(".log li:first-child p") == [
         "Edited Rubric item 1 · checklist · a",
         "Stored ratings that count by the corrected points: 1",
-        "points 2 → 4",
+        "Points: 2 → 4",
     ]
     for delete in (items[0].delete, RubricItem.objects.all().delete):
         with pytest.raises(ValidationError, match="has ratings"), transaction.atomic():

@@ -47,7 +47,7 @@ def test_a_plain_scale_meets_nothing_new_and_says_nothing_more(lead):
     lead.follow("Add a criterion").press("Save", name="tact")
     assert Criterion.objects.get(name="tact").better == ""
     assert lead.all(".criterion") == ["quality 1 to 7", "tact 1 to 5"]
-    assert "step" not in lead.follow("Log").text
+    assert "Step" not in lead.follow("Log").text
 
 
 def test_forms_give_what_the_study_file_gives(lead):
