@@ -211,7 +211,7 @@ def unit(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     ids = list(row.answers.values_list("id", flat=True))
     observations = observe(study)
     cards = answer_cards.cards(observations, ids).values()
-    lists = {
+    lists: dict[str, Paginator[Any]] = {
         "cards": Paginator(answer_cards.best_first(cards, observations.criteria), _CARDS_A_PAGE),
         "pairs": Paginator(list(answer_cards.votes_among(ids).values()), _PAIRS_A_PAGE),
     }
