@@ -4,7 +4,7 @@ import ast
 import json
 import re
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -41,7 +41,7 @@ def is_nested(cell: str) -> bool:
     return bool(_CHAT.match(cell)) and (cell.endswith("}]") or parse(cell) is not None)
 
 
-def are_python_values(cells: Sequence[str]) -> bool:
+def are_python_values(cells: Collection[str]) -> bool:
     """Whether a whole column is lists or objects as pandas writes them. One may be an answer."""
     return all(parse(cell) is not None for cell in cells) and any(map(_PYTHON_QUOTE.search, cells))
 

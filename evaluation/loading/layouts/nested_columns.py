@@ -92,7 +92,7 @@ def ask_about_nested_texts(source: SourceFile) -> None:
     for header, name in names.items():
         if source.uses.get(header) is HeaderUse.IGNORED:
             continue
-        all_nested = option_number(name) is None and are_python_values(source.filled(header))
+        all_nested = option_number(name) is None and are_python_values(source.different(header))
         is_meant = str.strip if all_nested else is_nested
         if row := next((r for r in source.rows if is_meant(r.cells.get(header, ""))), None):
             _ask(source, row.place, header, name, row.cells[header])
