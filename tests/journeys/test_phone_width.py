@@ -67,8 +67,10 @@ def test_no_text_is_cut_off_or_broken_inside_a_word(visit, settings, language):
     paths += [address(route, studies[1]) for route in filter(own.search, walked)]
     paths += [f"/join/{crowd.token}/" for crowd in Crowd.objects.all()]
     found = {}
-    for path in dict.fromkeys(paths):
-        if page.goto(site + path).ok:
+    while paths:
+        if (path := paths.pop(0)) not in found and page.goto(site + path).ok:
             found[path] = page.evaluate(FAULTS)
+            details = page.locator("a[href*='/results/of/']")
+            paths += details.evaluate_all("(links) => links.map((link) => link.pathname)")
     assert {"/studies/sample/team/", "/studies/sample-survey/results/questions/"} <= found.keys()
     assert {path: faults for path, faults in found.items() if faults} == {}
