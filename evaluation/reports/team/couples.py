@@ -19,7 +19,7 @@ _SORTINGS, _SAMPLED = 10, 100
 class Couples:
     """Those who share enough questions. A crowd has too many to try, so it is searched by sorting.
 
-    That is the sorted neighbourhood method of Hernández and Stolfo (1995).
+    That is the sorted neighbourhood method of finding duplicates.
     """
 
     def __init__(self, judgments: Judgments, excluded: Collection[int]) -> None:
