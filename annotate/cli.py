@@ -30,6 +30,7 @@ usage: nunchi COMMAND [--help]
   configure STUDY FILE    Apply a study file
   load STUDY TABLE FILE   Load units, answers, ratings, another table or a bundle
   remove STUDY KIND NAME  Take back a unit, a system, a setup or another part of a study
+  rename STUDY KIND ...   Give a system or a criterion another name
   draft STUDY             Have a model draft units from the sources
   review STUDY            Show where the review of drafts stands, or send units to it
   grid STUDY              Add setups with 0, 1 and 4 examples, with and without reasoning
