@@ -25,7 +25,7 @@ from evaluation.assessing.recording import (
     record_entries,
 )
 from evaluation.assessing.team import note_lead
-from evaluation.db.sqlite_write_queue import short_request
+from evaluation.db.sqlite_write_queue import threads_turn
 from evaluation.models import Assessor, Task
 from evaluation.studies.assessor_progress import assessor_progress
 from evaluation.studies.looks import take_looks
@@ -88,7 +88,7 @@ def malformed() -> HttpResponse:
 def save(request: HttpRequest, desk: str) -> HttpResponse:
     # Before the turn, because a slow connection takes its time to send them.
     entries = read_entries(request)
-    with short_request():
+    with threads_turn():
         assessor = assessor_or_404(request, desk, will_lock=True)
         return malformed() if entries is None else _save(request, assessor, entries)
 

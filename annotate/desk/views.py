@@ -20,7 +20,7 @@ from evaluation.assessing.blinding import blind_desk
 from evaluation.assessing.crowd.browsers import FIRST, Browser
 from evaluation.assessing.kinds import KINDS
 from evaluation.db.prepared import Prepared
-from evaluation.db.sqlite_write_queue import short_request
+from evaluation.db.sqlite_write_queue import threads_turn
 from evaluation.models import Assessor, Kind, Participant, Task
 from evaluation.studies.assessor_progress import assessor_progress, others_hold_work
 from evaluation.studies.looks import take_looks
@@ -84,7 +84,7 @@ def ahead(request: HttpRequest, desk: str, kind: str) -> HttpResponse:
     """The task after those that a page has, for its script to keep ready."""
     besides = [token for token in request.GET.getlist("besides")[:100] if token.isalnum()]
     is_scripted = kind in KINDS and kind not in _OWN_PAGES
-    with short_request():
+    with threads_turn():
         assessor = assessor_or_404(request, desk)
         if not is_scripted or not (found := next_task(assessor, kind, besides=besides)):
             return HttpResponse(status=204)

@@ -11,22 +11,21 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import (
+    AbstractContextManager,
     ExitStack,
     closing,
     contextmanager,
+    nullcontext,
     suppress,
 )
 from contextvars import ContextVar
-from pathlib import Path
-from typing import Any
 
-from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.db import connection
 
 _threads = threading.RLock()
 _own = threading.local()
 _patience: ContextVar[float | None] = ContextVar("patience", default=None)
 _PAUSE = 0.002
-_sync = getattr(os, "fdatasync", os.fsync)
 
 
 class BusyError(Exception):
@@ -61,31 +60,12 @@ def write_soon(write: Callable[[], object]) -> None:
         threading.Thread(target=later, name="write_soon").start()
 
 
-@contextmanager
-def short_request() -> Iterator[None]:
-    """Wrap a short request that writes. What it commits is on the disk once the block has ended.
+def threads_turn() -> AbstractContextManager[object]:
+    """Keep this process's other writers waiting, for a short request that is going to write.
 
-    This process's other writers wait meanwhile: each query lets go of the GIL, so a busy thread
-    would slow the one that holds the write lock. But none waits for the disk. The log is synced
-    after the turn, which is all that synchronous=FULL adds to NORMAL, and so requests share syncs.
+    Each query lets go of the GIL, so a busy thread would slow the one that holds the write lock.
     """
-    database: Any = connections[DEFAULT_DB_ALIAS]
-    database.ensure_connection()
-    if database.vendor != "sqlite" or database.in_atomic_block or not database.connection.file:
-        yield
-        return
-    sqlite = database.connection
-    [level] = sqlite.execute("PRAGMA synchronous").fetchone()
-    # Opened first, so that it hears of a failure that another's sync has met. SQLite holds no lock
-    # on this file, which closing it would release.
-    with Path(f"{sqlite.file}-wal").open("r+b", buffering=0) as log:
-        sqlite.execute("PRAGMA synchronous=NORMAL")
-        try:
-            with _threads:
-                yield
-        finally:
-            sqlite.execute(f"PRAGMA synchronous={level}")
-        _sync(log.fileno())
+    return _threads if connection.vendor == "sqlite" else nullcontext()
 
 
 @contextmanager
