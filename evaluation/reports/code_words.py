@@ -7,10 +7,9 @@ from evaluation.text import gettext_noop
 _CODES = {
     *(gettext_noop("none"), gettext_noop("strata"), gettext_noop("full")),
     *(gettext_noop("(best)"), gettext_noop("(all neutral)")),
-    *(gettext_noop("accuracy"), gettext_noop("stance"), gettext_noop("turn")),
 }
 
 
 def code_words(code: str) -> str:
-    """A weighting, a row for comparison, or a measure or tag of Nunchi's own, for the reader."""
+    """A weighting, or a row for comparison, for the reader."""
     return gettext(code) if code in _CODES else code

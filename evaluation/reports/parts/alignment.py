@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from evaluation.models.answers import INVALID, REFRAINED
 from evaluation.models.survey import point_names
 from evaluation.reports.choices.choice_frame import kind_name
+from evaluation.reports.code_words import code_words
 from evaluation.reports.evidence.of_alignment import METRIC_NAMES
 from evaluation.reports.formatting import figure, percent, short_list, translated
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count, share
@@ -46,6 +47,10 @@ def _cell(measure: Measure, grid: Grid, row: Alignment, *, among_answered: bool 
     return Cell(figure(value, 3), value, deviation=deviation, evidence=evidence)
 
 
+def _named(system: str) -> str:
+    return code_words(system) if system in BASELINES else system
+
+
 def _highest(measure: Measure, systems: Sequence[str], metric: str, weighting: str) -> list[float]:
     [replies], shares = (
         measure.own(measure.results.replies),
@@ -69,7 +74,7 @@ def _finding(measure: Measure, ranked: Sequence[Alignment]) -> str:
         "The highest SVA under the weighting “%(weighting)s” is %(value)s, by %(systems)s. "
         "The best possible is %(best)s, and always answering neutral gives %(neutral)s."
     ) % {
-        "weighting": weighting,
+        "weighting": code_words(weighting),
         "value": figure(values[0], 3),
         "systems": short_list(
             [r.system for r in ranked if round((r.value or 0) - values[0], 9) == 0]
@@ -89,7 +94,7 @@ def alignment_part(measure: Measure) -> Part:
     columns = list(product(METRICS, survey.shares))
     headers = [
         _("System"),
-        *(f"{METRIC_NAMES[metric]} · {name}" for metric, name in columns),
+        *(f"{METRIC_NAMES[metric]} · {code_words(name)}" for metric, name in columns),
     ]
     grid = Grid("alignment", _("Alignment from 0 to 1, ± the deviation over trials"), headers)
     answered = Grid("alignment", _("Alignment among the replies that chose a point"), headers)
@@ -98,9 +103,9 @@ def alignment_part(measure: Measure) -> Part:
         cells = (
             replace(_cell(measure, grid, r), strong=r.weighting == survey.headline) for r in own
         )
-        grid.rows.append([Cell(system), *cells])
+        grid.rows.append([Cell(_named(system)), *cells])
         among = (_cell(measure, answered, r, among_answered=True) for r in own)
-        answered.rows.append([Cell(system), *among])
+        answered.rows.append([Cell(_named(system)), *among])
     # The baselines are no contestants.
     contest = replace(grid, rows=grid.rows[: len(systems)])
     for place, column in enumerate(columns, start=1):
@@ -113,7 +118,9 @@ def alignment_part(measure: Measure) -> Part:
         cautions=[*_cautions(measure), *weight_cautions(results)],
         has_undecided=bool(measure.judgments["undecided"].any()),
         remarks=[
-            _("There is no weighting “%s”.") % row.weighting + " " + translated(row.note)
+            _("There is no weighting “%s”.") % code_words(row.weighting)
+            + " "
+            + translated(row.note)
             for row in lacking
         ],
         grids=[grid],
@@ -154,10 +161,10 @@ def _split_folds(measure: Measure, systems: Sequence[str]) -> Iterator[Fold]:
         if found:
             weighting = found[-1][1].weighting
             rows = {(name, r.metric, r.system): r for name, r in found if r.weighting == weighting}
-            grids, headers = [], [header, *systems, *BASELINES, _("Questions")]
+            grids, headers = [], [header, *systems, *map(code_words, BASELINES), _("Questions")]
             for metric, label in METRIC_NAMES.items():
                 caption = _("%(metric)s under the weighting “%(weighting)s”")
-                caption %= {"metric": label, "weighting": weighting}
+                caption %= {"metric": label, "weighting": code_words(weighting)}
                 grids.append(grid := Grid(table, f"{title}: {caption}", headers))
                 for name in dict.fromkeys(name for name, _row in found):
                     own = [rows[name, metric, system] for system in (*systems, *BASELINES)]

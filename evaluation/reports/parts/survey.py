@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
+from evaluation.reports.code_words import code_words
 from evaluation.reports.formatting import figure, percent, short_list, translated
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count, number, share
 from evaluation.reports.result_tables import Consistency, Sample, Stratum
@@ -163,7 +164,7 @@ def _samples_grid(samples: Sequence[Sample]) -> Grid:
         about = {**_KEPT, "weighting": row.weighting}
         size = replace(number(row.effective, **about), note=grid.noted(row.note))
         ends = (number(weight, **about) for weight in (row.least_weight, row.most_weight))
-        grid.rows.append([Cell(row.weighting), size, *ends])
+        grid.rows.append([Cell(code_words(row.weighting)), size, *ends])
     return grid
 
 
