@@ -27,7 +27,7 @@ from evaluation.reports import export, main_table
 from evaluation.reports.draft_tables import HISTORY
 from evaluation.reports.publishing.pseudonyms import Pseudonyms, assessor_pseudonyms
 from evaluation.reports.team.participants import participants
-from evaluation.studies.looks import prepare_results
+from evaluation.studies.looks import prepared_snapshot
 from evaluation.studies.progress import progress_table
 from evaluation.studies.rounds.differences import rounds_table
 from evaluation.studies.team_table import team_table
@@ -156,13 +156,6 @@ _PREPARED = {*_RESULTS, *_FOR_TRAINING, "ratings", "team"}
 _PLANNING = ("progress", ROUNDS)
 
 
-@contextmanager
-def _prepared_snapshot(study: Study) -> Iterator[None]:
-    prepare_results(study)
-    with snapshot():
-        yield
-
-
 def table_names(study: Study, results: "Results | None" = None) -> list[str]:
     """The tables that have rows. Any other of `TABLES` can still be read.
 
@@ -172,7 +165,7 @@ def table_names(study: Study, results: "Results | None" = None) -> list[str]:
     from evaluation.reports.results import Results
 
     has_progress = has_rows(progress_table(study).rows)
-    with _prepared_snapshot(study):
+    with prepared_snapshot(study):
         for_leads = {
             PROMPTS: lacks_answers(study) and has_rows(prompt_sheet(study).rows),
             "activity": study.activities.exists(),
@@ -197,9 +190,8 @@ def _reading(study: Study, name: str, options: TableOptions) -> Iterator[None]:
         raise InputError(
             _("Only the main table has a choice of intervals, scale, measure and setup.")
         )
-    if name in _PREPARED:
-        prepare_results(study)
-    with nullcontext() if name in _PLANNING else snapshot():
+    reading = prepared_snapshot(study) if name in _PREPARED else snapshot()
+    with nullcontext() if name in _PLANNING else reading:
         yield
 
 
@@ -299,7 +291,7 @@ def _written(
     """Any refusal comes at once. A stored table is then read anew, while it is being sent."""
 
     def stream() -> Iterator[_Piece]:
-        with snapshot():
+        with _reading(study, name, options):
             yield from write(_table(study, name, options))
 
     with _reading(study, name, options):
@@ -351,7 +343,7 @@ def read_report(study: Study, split: str) -> "Report":
     """The report for a lead's own eyes, which names the assessors."""
     from evaluation.reports.report import build_report
 
-    with _prepared_snapshot(study):
+    with prepared_snapshot(study):
         return build_report(study, split=split)
 
 
@@ -395,7 +387,7 @@ def export_report(study: Study, format: str, *, split: str = "", by: str) -> Exp
     """The whole report, or as `xlsx` the workbook, or as `zip` the release bundle."""
     if format == "zip":
         _refuse_split(split)
-    with _prepared_snapshot(study):
+    with prepared_snapshot(study):
         if format == "zip":
             made = Export("bundle", *_bundle(study))
         else:
@@ -440,7 +432,7 @@ def export_plots(
     from evaluation.reports.plots.drawing import draw_plot
     from evaluation.reports.report import lay_out
 
-    with _prepared_snapshot(study):
+    with prepared_snapshot(study):
         results, of_all = _pseudonymized_results(study, split)
         report = lay_out(results)
         plots = list(report.plots())

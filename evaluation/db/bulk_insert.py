@@ -78,11 +78,14 @@ def refresh_statistics(models: Iterable[type[Model]], *, added: int) -> None:
     """Tell PostgreSQL's planner of a load before anything reads it.
 
     It may take a table for empty. Its plans for the loaded rows would then take cubic time, under
-    the study's lock.
+    the study's lock. A dry run analyzes only its private copies, and so locks no real table.
     """
     if connection.vendor == "postgresql" and added >= _WORTH_ANALYZING:
         with connection.cursor() as cursor:
-            cursor.execute(f"ANALYZE {', '.join(model._meta.db_table for model in models)}")
+            temporary = "relnamespace = pg_my_temp_schema() AND relkind = 'r'"
+            cursor.execute(f"SELECT relname FROM pg_class WHERE {temporary}")
+            copies = [name for (name,) in cursor.fetchall()]
+            cursor.execute(f"ANALYZE {', '.join(copies or (m._meta.db_table for m in models))}")
 
 
 def _preparer(field: Field) -> Callable[[object], object] | None:

@@ -1,14 +1,32 @@
 """Taking the looks of a study that stops early, each as soon as its units are complete."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import combinations
 
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
 from evaluation.assessing.planning import ensure_inherited, ensure_plan, make_plan, refresh_plan
+from evaluation.db.snapshot import snapshot
 from evaluation.models import Call, Job, Kind, Look, LookFinding, Stopping, Study, System, Task
 from evaluation.reports.work_counts import invited, needs_plan
 from evaluation.stats.look_plan import Verdict, look_levels, look_sizes
 from evaluation.studies.stopping_settings import design_problem
+
+
+@contextmanager
+def prepared_snapshot(study: Study) -> Iterator[None]:
+    """Prepare the results, and open a snapshot that no change to the study has slipped into.
+
+    A run changes it with every answer, which has no judgment yet, so the tries are limited.
+    """
+    for tries_left in (2, 1, 0):
+        prepare_results(study)
+        with snapshot():
+            if Study.objects.filter(pk=study.pk, edition=study.edition).exists() or not tries_left:
+                yield
+                return
+        study.refresh_from_db()
 
 
 def prepare_results(study: Study) -> None:

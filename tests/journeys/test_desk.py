@@ -41,9 +41,11 @@ def test_two_assessors_rate_and_compare_and_the_export_is_what_they_entered(visi
     assert sorted(row["winner"] for row in export("preferences")) == ["a", "a", "both_bad", "tie"]
     lead = visit(link_for("lead", role="lead"))
     expect(lead.get_by_text("a has the highest score, 87.50")).to_be_visible()
+    menu = lead.locator("details.files:has(form)").first
+    menu.locator("summary").click()
     with lead.expect_download() as download:
-        lead.get_by_label("scores, CSV", exact=True).click()
-    assert "a,overall,,87.5," in download.value.path().read_text("utf-8")
+        menu.get_by_role("button", name="CSV").click()
+    assert ",a,87.5," in download.value.path().read_text("utf-8")
 
 
 def test_each_rating_is_saved_at_once_and_arrows_go_back_even_into_the_last_unit(visit):

@@ -5,7 +5,9 @@ from django.db import transaction
 
 from annotate.management.base import NunchiCommand, find_study
 from annotate.management.confirmations import add_confirmations
+from evaluation.db.rehearsal import undone
 from evaluation.loading.questions import Confirmations
+from evaluation.models import Study
 from evaluation.models.activity import BY_COMMAND
 from evaluation.models.guards.judge_values import telling_of_dropped
 from evaluation.studies.outdated_answers import resolve_outdated
@@ -27,11 +29,12 @@ class Command(NunchiCommand):
         found = find_study(study)
         decided = Confirmations(reword=options["reword"], drop_answers=options["drop_answers"])
         warnings: list[str] = []
-        with transaction.atomic():
-            with telling_of_dropped(warnings.append, found, by=BY_COMMAND):
-                outdated = resolve_outdated(found, decided)
-                mended = mend_answers(found, by=BY_COMMAND)
-            transaction.set_rollback(dry_run)
+        with (
+            undone(Study.objects.filter(pk=found.pk)) if dry_run else transaction.atomic(),
+            telling_of_dropped(warnings.append, found, by=BY_COMMAND),
+        ):
+            outdated = resolve_outdated(found, decided)
+            mended = mend_answers(found, by=BY_COMMAND)
         self.stdout.write(f"Reasoning moved to thinking: {mended.moved:,}")
         self.stdout.write(f"Removed, and missing again: {mended.removed:,}")
         self.stdout.write(f"Judged, and left as they are: {mended.judged:,}")

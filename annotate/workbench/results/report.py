@@ -15,10 +15,9 @@ from annotate.accounts.access import study_or_404
 from annotate.pages import asked, page
 from annotate.workbench.page import render_page
 from annotate.workbench.results.section_page import SectionPage, by_query, table_page
-from evaluation.db.snapshot import snapshot
 from evaluation.generation.reread_choices import undecided
 from evaluation.models import Study
-from evaluation.studies.looks import prepare_results
+from evaluation.studies.looks import prepared_snapshot
 from evaluation.studies.progress import State, study_progress
 
 if TYPE_CHECKING:
@@ -38,8 +37,7 @@ def _reading(request: HttpRequest, slug: str) -> Iterator["Results"]:
     from evaluation.reports.results import Results
 
     study = study_or_404(request, slug)
-    prepare_results(study)
-    with snapshot():
+    with prepared_snapshot(study):
         yield Results(study, split=asked_split(request, study))
 
 

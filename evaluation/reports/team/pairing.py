@@ -39,9 +39,8 @@ class Judgments:
         self.measure = pd.factorize(frame["measure"])[0]
         #: It is -1 where unknown, and otherwise a place in `words`.
         self.pressed, self.words = pd.factorize(frame["pressed"])
-        self.question = (
-            frame.groupby(["measure", *question], observed=True).ngroup().to_numpy(np.int64)
-        )
+        questions = frame.groupby(["measure", *question], observed=True).ngroup()
+        self.question: Integers = np.asarray(questions, dtype=np.int64)
         self.rows_of: dict[Any, Any] = dict(sorted(frame.groupby("assessor").indices.items()))
         self.is_crowd = bool(np.bincount(self.question)[self.question].mean() > _LARGEST_TEAM)
         self._has_turns = bool((self.unit != self.conversation).any())
@@ -173,7 +172,7 @@ def ranges(starts: Integers, stops: Integers) -> tuple[Integers, Integers]:
 def numbered(*columns: NDArray[Any]) -> Integers:
     """A number for each row, which equal rows share. They are in the rows' sorted order."""
     frame = pd.DataFrame(dict(enumerate(columns)))
-    return frame.groupby(list(frame), dropna=False).ngroup().to_numpy(np.int64)
+    return np.asarray(frame.groupby(list(frame), dropna=False).ngroup(), dtype=np.int64)
 
 
 def distinct(values: NDArray[Any]) -> int:

@@ -53,7 +53,7 @@ def browsers(users):
 
 
 def may_open(route):
-    if route.startswith(("people/", "endpoints/")):
+    if route.startswith(("people/", "endpoints/", "backup/")):
         return {ADMIN}
     if route.startswith(("account/", "new-study/")):
         return {ADMIN, LEAD, OTHER}
