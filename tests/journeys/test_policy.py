@@ -46,8 +46,9 @@ def test_a_plain_form_may_end_at_the_panel(visit, endpoint):
 def test_the_report_file_is_styled_under_its_own_policy(visit, tmp_path):
     study = sample_study()
     lead = visit(link_for("mina", slug=study.slug, role="lead"))
-    assert lead.locator("main svg").count() >= len(list(build_report(study).plots())) > 0
     file = tmp_path / "report.html"
     file.write_bytes(lead.request.get(f"{site_address()}/studies/sample/report.html").body())
     font = "getComputedStyle(document.body).fontFamily"
-    assert visit(file.as_uri()).evaluate(font) == lead.evaluate(font)
+    report = visit(file.as_uri())
+    assert report.evaluate(font) == lead.evaluate(font)
+    assert report.locator("svg").count() >= len(list(build_report(study).plots())) > 0
