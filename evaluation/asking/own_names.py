@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
+from evaluation.asking.introductions import INTRODUCED, introductions, split_introduced
 from evaluation.asking.self_reference import (
     ABOUT_AI,
     AI,
@@ -122,9 +123,12 @@ class OwnNameFinder:
 
     def __init__(self, system: System) -> None:
         own = _families(f"{system.name} {system.model}")
-        self._aliases = {alias.casefold() for alias in system.aliases}
+        aliases, former = split_introduced(system.aliases)
+        exact = {system.name, system.model, *former}
+        self._exact = tuple({*exact, *(name.rpartition("/")[2] for name in exact)} - {""})
+        self._aliases = {alias.casefold() for alias in aliases}
         self._models = _split(models for models, _ in own)
-        self._telling = (*self._models, *system.aliases)
+        self._telling = (*self._models, *aliases)
         given = [name for name in (system.name, system.model) if len(name) > 2]
         ids = {*given, *(name.rpartition("/")[2] for name in given)}
         self._ids = [n for n in ids if re.search(r"\d", n) or ("-" in n and _families(n))]
@@ -140,7 +144,7 @@ class OwnNameFinder:
         self._plain_words = {n for n in map(str.lower, given) if n.isascii() and n.isalpha()}
         self._known = {name: name.casefold() for name in (*known, *given)}
         # A system that is called "model-b" may be any of them.
-        self._own = {*given, *system.aliases, *_split(models for models, _ in own or _FAMILIES)}
+        self._own = {*given, *aliases, *_split(models for models, _ in own or _FAMILIES)}
         self._own |= _EVERYDAY_MODELS.intersection(_split(others for _, others in own))
         self._may_introduce = True
 
@@ -152,10 +156,19 @@ class OwnNameFinder:
         words = " ".join(different)
         self._may_introduce = bool(re.search(f"{AI}|{KOREAN_AI}", words))
         words, known = words.casefold(), self._known.items()
+        self._exact = tuple(n for n in self._exact if all(w in words for w in n.casefold().split()))
         self._known = {n: lower for n, lower in known if all(w in words for w in lower.split())}
 
     def find(self, text: str, *, prompt: str) -> list[str]:
         """The names to mask, as the text spells them, or none if it doesn't give itself away."""
+        names = self._find_anywhere(text, prompt)
+        if any(introductions(text, self._exact)):
+            # What is left is too short or too ordinary to be masked wherever it stands.
+            left = introductions(mask(text, names), self._exact)
+            names += sorted({INTRODUCED + name[0] for name in left})
+        return names
+
+    def _find_anywhere(self, text: str, prompt: str) -> list[str]:
         may_introduce = self._may_introduce and re.search(INTRODUCTION_OPENING, text)
         if not (may_introduce or self._known):
             return []
@@ -240,8 +253,10 @@ def mask(text: str, names: Iterable[str]) -> str:
 
 def name_searches(names: Iterable[str]) -> list[Search]:
     """The searches by which `mask` hides these names."""
-    if not (spelt := tuple(sorted(names))):
-        return []
+    spelt, introduced = split_introduced(names)
+
+    def in_introductions(text: str) -> Iterator[re.Match[str]]:
+        return introductions(text, introduced, or_addressed=True)
 
     def in_addresses(text: str) -> Iterator[re.Match[str]]:
         telling = _address_pattern(spelt)
@@ -254,7 +269,17 @@ def name_searches(names: Iterable[str]) -> list[Search]:
         found = _pattern(spelt).finditer(text)
         return (name for name in found if name[0] in spelt or not _is_common_noun(name[0]))
 
-    return [in_addresses, in_prose]
+    searches: list[Search] = [in_addresses, in_prose] if spelt else []
+    return [*searches, in_introductions] if introduced else searches
+
+
+def name_places(text: str, names: Iterable[str]) -> list[re.Match[str]]:
+    """Where the names stand as they were found, in order."""
+    spelt, introduced = split_introduced(names)
+    spellings = "|".join(map(re.escape, sorted(spelt, key=len, reverse=True)))
+    places = list(re.finditer(spellings, text)) if spelt else []
+    places += introductions(text, introduced, or_addressed=True)
+    return sorted(places, key=re.Match.start)
 
 
 def mask_found(text: str, searches: Iterable[Search]) -> str:

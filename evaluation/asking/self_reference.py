@@ -87,6 +87,20 @@ IN_FIRST_PERSON = {
     "soy": r"\beres\b",
 }
 
+#: What stands on either side of a name in an introduction. These are matched against the text.
+BEFORE_MY_NAME = rf"""
+    \b(?:I\ am|I['’]m|my\ name(?:\ is|['’]s)|call\ me)(?:\ called|\ named)? | (?-i:\bAs)
+    | \b(?:AI|model|assistant|chatbot)\ (?:called|named)
+    | {_KOREAN_I} | 안녕하세요[,.!]? | {KOREAN_AI}인?,?
+    | {_KOREAN_I}[^.\n]{{0,30}}(?:만든|개발한)
+    | 私は、? | 我是 | 我叫 | {_FOREIGN_I_AM}"""
+BEFORE_YOUR_NAME = "|".join(["your name is", *IN_FIRST_PERSON.values()]).replace(" ", r"\ ")
+AFTER_A_NAME = r"""[*_`'"’”」]{0,3}
+    (?: [.!,;:](?!\w) | […。，！、—~] | \ *\Z | \ *\r?\n(?!(?-i:[a-z]))
+    | \ (?:[—–-]\ |and\ I\b|\((?:an?|the)\ )
+    | \ ?(?:입니다|이에요|예요|이?랍니다|이?라고\ (?:합|해|불)|이며|이?[야다](?:[.!,~]|\Z))
+    | です | と[申い] )"""
+
 _PROPER = r"([A-Z][\w.-]*\w(?: [A-Z0-9][\w.-]*\b){0,2})"
 #: Introductions that give away a name which is on no list. They are matched against the text.
 INTRODUCTIONS = (

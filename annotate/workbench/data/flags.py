@@ -1,8 +1,5 @@
 """The Flags page: units that were flagged as faulty, and answers that name their model."""
 
-import re
-from itertools import islice
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
@@ -10,6 +7,7 @@ from annotate.accounts.access import study_or_404
 from annotate.pages import form_page, paginate, posted, posted_id
 from annotate.workbench.data.transcripts import with_places
 from annotate.workbench.page import render_page, set_design
+from evaluation.asking.own_names import name_places
 from evaluation.assessing.own_names import naming_answers
 from evaluation.assessing.transcripts.steps import spoken_in
 from evaluation.models import Answer, Flag, Study
@@ -53,7 +51,6 @@ def flags(request: HttpRequest, slug: str) -> HttpResponse:
 
 def _excerpts(answer: Answer, study: Study) -> list[tuple[str, str, str]]:
     """The text before, at and after the first few places where a name stands."""
-    names = "|".join(map(re.escape, sorted(answer.own_names or (), key=len, reverse=True)))
     units = [*earlier_units(answer.unit), answer.unit]
     history = [message for unit in units for message in unit.history]
     texts = [answer.text, answer.thinking if study.show_thinking else ""]
@@ -64,7 +61,7 @@ def _excerpts(answer: Answer, study: Study) -> list[tuple[str, str, str]]:
     texts += (message["content"] for message in history if message["role"] == "tool")
     text = "\n".join(texts)
     excerpts = []
-    for found in islice(re.finditer(names, text), _PLACES_SHOWN):
+    for found in name_places(text, answer.own_names or ())[:_PLACES_SHOWN]:
         before = text[: found.start()].rpartition("\n")[2]
         after = text[found.end() :].partition("\n")[0]
         before = f"…{before[-_AROUND:]}" if len(before) > _AROUND else before

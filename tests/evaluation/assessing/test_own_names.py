@@ -105,7 +105,7 @@ def test_a_mere_mention_is_left_alone(text):
         ("model-a", "I am an AI Model."),
         ("new", "I'm new to Google."),
         ("new", "I'm new here."),
-        ("human", "I am human, after all."),
+        ("human", "I am human enough."),
     ],
 )
 def test_a_word_that_is_also_the_systems_name_is_left_alone(system, text):
