@@ -226,6 +226,17 @@ def _paper_table(results: "Results", options: TableOptions) -> "PaperTable":
     )
 
 
+def _refuse_empty(main: Table) -> Table:
+    if not main.rows:
+        raise InputError(
+            _(
+                "There is no main table yet. It needs scores, votes, or systems’ replies to a "
+                "survey that people have answered."
+            )
+        )
+    return main
+
+
 def _refuse_split(split: str) -> None:
     if split:
         raise InputError(_("Only results can be split by a tag, and not raw tables or the bundle."))
@@ -295,7 +306,8 @@ def _written(
             yield from write(_table(study, name, options))
 
     with _reading(study, name, options):
-        pieces = write(_table(study, name, options))
+        table = _table(study, name, options)
+        pieces = write(_refuse_empty(table) if name == MAIN_TABLE else table)
     return stream() if is_streamed and name in (*export.RAW, *HISTORY) else pieces
 
 
@@ -311,7 +323,7 @@ def _typeset(
             if not narrow and (displays := _displays(results, name, options)):
                 return list(_TABLE_WRITERS[format](displays))
             if name == MAIN_TABLE:
-                table = _paper_table(results, options).table()
+                table = _refuse_empty(_paper_table(results, options).table())
             else:
                 table = export.result_table(results, name)
         else:

@@ -26,6 +26,7 @@ from evaluation.reports.across_setups import setups_by_measure
 from evaluation.reports.main_table import MAIN_TABLE
 from evaluation.reports.observations import ACCURACY
 from evaluation.reports.pairwise.biases import crosschecks
+from evaluation.reports.publishing.unscored_table import has_alignment
 from evaluation.reports.ratings.gaps import gaps
 from evaluation.reports.results import Results
 from evaluation.reports.survey.weighted_opinions import groups_of
@@ -41,7 +42,9 @@ def filled_tables(results: Results) -> set[str]:
     """The names of the raw, result and training tables that have rows."""
     groups = [_stored(results.study), _of_scores(results), _of_votes(results)]
     groups += (_of_agreement(results), _of_survey(results), _of_judges(results))
-    return {name for group in groups for name, is_filled in group.items() if is_filled}
+    names = {name for group in groups for name, is_filled in group.items() if is_filled}
+    has_main = names & {"scores", "ranking"} or has_alignment(results)
+    return names | {MAIN_TABLE} if has_main else names
 
 
 def lacks_answers(study: Study) -> bool:
@@ -86,7 +89,7 @@ def _of_scores(results: Results) -> dict[str, object]:
     systems = seen.answers.groupby("setup")["system"].nunique()
     is_ranked = any(not results.is_planned(*place) for place in rated) or chosen
     return {
-        **dict.fromkeys((MAIN_TABLE, "scores", "unit_scores"), rated or chosen),
+        **dict.fromkeys(("scores", "unit_scores"), rated or chosen),
         **dict.fromkeys(("power", "rated_answers"), rated),
         **dict.fromkeys(("accuracy", "option_kinds", "places"), chosen),
         "choices": len(seen.choices),

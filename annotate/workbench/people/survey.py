@@ -22,6 +22,7 @@ from evaluation.assessing.crowd import participants
 from evaluation.errors import InputError
 from evaluation.models import Crowd, Kind, Participant, Study, Unit
 from evaluation.models.survey import Weighting
+from evaluation.reports.code_words import code_words
 from evaluation.studies.progress import study_progress
 from evaluation.survey.public_link import crowd_warnings, why_empty
 from evaluation.survey.strata import NO_ANSWER
@@ -72,7 +73,7 @@ def survey_status(request: HttpRequest, slug: str) -> HttpResponse:
         "cautions": []
         if is_comparing or empty
         else [*parts.check_cautions(survey), *crowd_warnings(study)],
-        "weighting": next(reversed(survey.opinion_weights), Weighting.NONE.value),
+        "weighting": code_words(next(reversed(survey.opinion_weights), Weighting.NONE.value)),
         "strata": parts.strata_grid(strata, survey.screen.survey.per_stratum),
         "screening": parts.screening_grid(verdicts),
         "consistency": parts.consistency_grid(list(survey_tables.consistency(survey))),
@@ -119,7 +120,7 @@ def questions(request: HttpRequest, slug: str) -> HttpResponse:
     units = study.units.in_bulk([question.unit for question in shown])
     context |= {
         "rows": [(units[question.unit], question) for question in shown],
-        "weightings": list(survey.shares),
+        "weightings": [(code, code_words(code)) for code in survey.shares],
         "weighting": weighting,
     }
     return render_page(request, study, "questions", context, tab="results")

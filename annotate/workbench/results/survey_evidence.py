@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from annotate.pages import asked, paginate
 from annotate.workbench.page import render_page
 from evaluation.models import Study
+from evaluation.reports.code_words import code_words
 
 _ROWS_A_PAGE = 100
 
@@ -27,7 +28,7 @@ def survey_evidence(request: HttpRequest, study: Study) -> HttpResponse:
     level, weighting = asked(request, "level"), asked(request, "weighting")
     facts = (
         asked(request, "setup") if study.setups.count() > 1 else "",
-        weighting and f"{_('Weighting')}: {weighting}",
+        weighting and f"{_('Weighting')}: {code_words(weighting)}",
         asked(request, "category"),
         level and ": ".join(filter(None, (asked(request, "attribute"), level_name(level)))),
         asked(request, "answered") and _("Among answered"),

@@ -19,6 +19,7 @@ from evaluation.reports.parts.scores import (
     uneven_sentence,
 )
 from evaluation.reports.publishing.documents import grid_display, table_remarks
+from evaluation.reports.publishing.unscored_table import unscored_displays, unscored_table
 from evaluation.reports.rank_groups import has_plain_order
 from evaluation.reports.results import Results
 from evaluation.tables.table import Table
@@ -55,6 +56,12 @@ class PaperTable:
             raise InputError(refusal % {"asked": quoted(asked), "names": names})
         return found
 
+    def _unscored(self) -> Table | None:
+        if self.measure or self.results.scores:
+            return None
+        table = unscored_table(self.results, self.setup, intervals=self.intervals)
+        return table if table.rows else None
+
     def _notation(self, measure: Measure) -> Notation:
         criterion = measure.criterion
         if self.points and criterion and has_points(criterion):
@@ -63,6 +70,8 @@ class PaperTable:
 
     def table(self) -> Table:
         """All measures in one table, whose figures are numbers."""
+        if unscored := self._unscored():
+            return unscored
         measures, scores = self._measures(), self.results.scores
         shown = {c for m in measures for c in score_columns(m.own(scores), self._notation(m))}
         every = [("macro", ""), *(("category", c) for c in self.results.observations.categories)]
@@ -98,6 +107,8 @@ class PaperTable:
 
     def displays(self) -> list[Display]:
         """A table for each measure, or one for all if each has only one column."""
+        if self._unscored():
+            return unscored_displays(self.results, self.setup, intervals=self.intervals)
         measures, results = self._measures(), self.results
         grids = [(self._title(measure), self._grid(measure)) for measure in measures]
         remarks = table_remarks(
