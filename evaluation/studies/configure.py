@@ -14,6 +14,7 @@ from evaluation.models import (
     Crowd,
     JudgeVersion,
     Kind,
+    Pairwise,
     Reader,
     Stopping,
     Study,
@@ -47,6 +48,7 @@ from evaluation.studies.stopping_settings import (
 )
 from evaluation.studies.study_file import (
     SECTIONS,
+    PairwiseSection,
     StudyFile,
     read_design,
     read_study_file,
@@ -170,6 +172,9 @@ def _design(study: Study, file: StudyFile, summary: Summary, *, as_admin: bool) 
         apply_fields(
             Crowd.objects.get_or_create(study=study)[0], file.crowd.given(), "crowd.", summary
         )
+    if _needs_pairs(study, file):
+        pairs = PairwiseSection(assessors_per_pair=Pairwise().assessors_per_pair)
+        apply_pairwise(study, pairs, summary)
     if _leaves_it_to_a_crowd(study, file, before):
         apply_fields(study, {"assessors_per_unit": 0}, "", summary)
         summary.warnings.append(
@@ -194,6 +199,16 @@ def _design(study: Study, file: StudyFile, summary: Summary, *, as_admin: bool) 
         for name, number in _versions(study).items()
         if versions.get(name, number) != number
     ]
+
+
+def _needs_pairs(study: Study, file: StudyFile) -> bool:
+    """Whether the file sets a crowd to compare while comparing is off, and doesn't keep it off."""
+    return bool(
+        file.crowd
+        and file.crowd.task == Kind.COMPARE.value
+        and not (file.pairwise and "assessors_per_pair" in file.pairwise.model_fields_set)
+        and not Pairwise.objects.filter(study=study, assessors_per_pair__gt=0).exists()
+    )
 
 
 def _leaves_it_to_a_crowd(study: Study, file: StudyFile, before: dict[str, Any]) -> bool:

@@ -49,17 +49,19 @@ def why_empty(crowd: Crowd) -> str:
         if study.units.survey_questions().exists():
             return ""
         return _("The public link takes nobody until the study has a question to ask.")
-    if pairwise := Pairwise.objects.filter(study=study, assessors_per_pair__gt=0).first():
-        answers = Answer.objects.filter(
-            unit__study=study,
-            unit__role=Unit.Role.TEST,
-            setup=pairwise.setup or study.setups.filter(format=Setup.Format.OPEN).first(),
-            system__in=pairwise.systems.all() or study.systems.all(),
-            system__is_dealt=True,
-        )
-        units = answers.values("unit").annotate(systems=Count("system", distinct=True))
-        if units.filter(systems__gt=1).exists():
-            return ""
+    pairwise = Pairwise.objects.filter(study=study, assessors_per_pair__gt=0).first()
+    if pairwise is None:
+        return _("The public link takes nobody until comparing in pairs is turned on in Design.")
+    answers = Answer.objects.filter(
+        unit__study=study,
+        unit__role=Unit.Role.TEST,
+        setup=pairwise.setup or study.setups.filter(format=Setup.Format.OPEN).first(),
+        system__in=pairwise.systems.all() or study.systems.all(),
+        system__is_dealt=True,
+    )
+    units = answers.values("unit").annotate(systems=Count("system", distinct=True))
+    if units.filter(systems__gt=1).exists():
+        return ""
     return _("The public link takes nobody until a unit has answers of two systems to compare.")
 
 

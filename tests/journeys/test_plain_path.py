@@ -65,17 +65,16 @@ def test_a_file_of_units_leads_through_generating_to_links(visit, server, endpoi
     lead = Lead(page := visit(server.stdout.readline().strip()))
     lead.start(UNITS)
     lead.press("Add systems", "link")
+    expect(page.locator("#id_base_url")).to_be_hidden()
     for end, name in (("", "small"), ("_2", "medium"), ("_3", "large")):
         lead.use(page.locator(f"#id_name{end}")).fill(name)
         lead.use(page.locator(f"#id_endpoint{end}")).select_option("other")
-    lead.use(page.get_by_text("Another address, and more")).click()
     lead.use(page.locator("#id_base_url")).fill(endpoint.url)
     lead.press("Save")
-    lead.press("Generate answers", "link")
     lead.press("Start generating")
     expect(page.locator("#state")).to_have_text("Done")
     lead.press("Back to the overview", "link")
     lead.invite()
     assert len(endpoint.requests) == 3
-    assert lead.clicks <= 21
+    assert lead.clicks <= 19
     assert len(lead.pages) <= 8

@@ -13,6 +13,7 @@ from annotate.pages import show_errors, submitted
 from annotate.workbench.design.design_forms import SystemForm
 from annotate.workbench.design.endpoints import PRESETS, EndpointForm, key_is_missing
 from annotate.workbench.page import render_page, set_design, show_success
+from evaluation.generation.coverage import coverage
 from evaluation.loading.round_offer import is_rated
 from evaluation.models import Endpoint, Stopping, Study, System
 from evaluation.studies.study_file_values import check_base_url
@@ -59,11 +60,14 @@ class NewSystemsForm(SystemForm):
             help_text=EndpointForm.base_fields["base_url"].help_text,
         )
         self.fields["key_env"] = EndpointForm.base_fields["key_env"]
-        self.advanced = ("base_url", "key_env", *self.advanced)
 
     @property
     def rows(self) -> list[list[forms.BoundField]]:
         return [[self[f + end] for f in ("name", "endpoint", "model")] for end in self._endings]
+
+    @property
+    def other_address(self) -> list[forms.BoundField]:
+        return [self[name] for name in ("base_url", "key_env") if name in self.fields]
 
     @property
     def folded(self) -> list[forms.BoundField]:
@@ -115,7 +119,9 @@ def add_systems(request: HttpRequest, study: Study) -> HttpResponse:
             unset = _("Warning: set %s where the server is started, and restart it.")
             said += [unset % e.key_env for e in used.distinct() if is_admin and key_is_missing(e)]
             show_success(request, said)
-            return redirect("systems", slug=study.slug)
+            added = (row for row in coverage(study) if row.system.name in systems)
+            can_generate = any(row.missing and row.system.endpoint for row in added)
+            return redirect("generate" if can_generate else "systems", slug=study.slug)
     stopping = Stopping.of(study)
     context = {
         "form": form,
