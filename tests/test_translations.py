@@ -29,6 +29,14 @@ def test_every_message_in_the_source_is_in_the_catalogue(tmp_path):
     assert {message.id for message in messages(tmp_path)} == {m.id for m in messages(ROOT)}
 
 
+def test_no_translating_function_has_a_name_that_makemessages_does_not_know():
+    files = [
+        file for folder in ("annotate", "evaluation") for file in (ROOT / folder).rglob("*.py")
+    ]
+    renamed = re.compile(r"(?<!^import )\b\w*gettext\w* as (?!_\b)\w+", re.MULTILINE)
+    assert [found for file in files for found in renamed.findall(file.read_text())] == []
+
+
 def test_every_message_is_translated_and_compiled():
     with (ROOT / KOREAN / "django.mo").open("rb") as file:
         compiled = gettext.GNUTranslations(file)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from django.conf.locale import LANG_INFO
 from django.utils.translation import gettext_lazy as _
 
 from annotate.unit_labels import LABELS
@@ -160,6 +161,8 @@ _VALUES: dict[str, Words] = {
         "agree": _("Agree or disagree"),
     },
     "task": {"survey": _("Give their opinions"), "compare": _("Compare pairs of answers")},
+    # Django's own catalogue has the languages' names.
+    "language": {tag: _(info["name"]) for tag, info in LANG_INFO.items() if "name" in info},
     "omit": KEY_WORDS,
     "role": ROLES,
     "outcome": {"refrained": _("Refrained"), "invalid": _("Invalid")},

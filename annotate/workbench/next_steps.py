@@ -7,7 +7,14 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from annotate.workbench.work_advice import Advice, Remedy, look_advice, paused_advice, work_advice
+from annotate.workbench.work_advice import (
+    Advice,
+    Remedy,
+    finished_advice,
+    look_advice,
+    paused_advice,
+    work_advice,
+)
 from evaluation.generation.coverage import Coverage, coverage
 from evaluation.generation.reread_choices import choices, undecided
 from evaluation.models import Crowd, Distribution, Job, Kind, Participant, Study, Unit
@@ -104,7 +111,7 @@ def next_steps(study: Study) -> NextSteps:
     elif study.is_answered and not step.advice:
         advice = Advice(_("The looks have ended the work. The tables are ready to download."))
     elif not step.advice:
-        advice = Advice(_("All the work is done. The tables are ready to download."))
+        advice = finished_advice(study)
     # A few empty cells in a sheet may never be filled, and the check warns of them.
     has_gaps = all(row.answers and not (row.missing and row.system.endpoint) for row in systems)
     is_due = step is steps[3] or (step is steps[2] and has_gaps)

@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass, field
 
+from django.db.models import Count
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from evaluation.assessing.scope import answer_gaps
-from evaluation.models import Assessor, Crowd, Kind, Stopping, Study
+from evaluation.models import Assessor, Crowd, Kind, Preference, Rating, Stopping, Study, Unit
 from evaluation.reports.formatting import short_list
-from evaluation.reports.work_counts import invited
+from evaluation.reports.work_counts import invited, needs_plan
 from evaluation.studies.hindrances import (
     Hindrances,
     gap_sentence,
@@ -72,6 +73,46 @@ def _open_question(study: Study) -> Advice:
     ]
     reason, text = why_no_look(study), _("The question is still open.")
     return Advice(f"{text} {reason}", remedies) if reason else Advice(text)
+
+
+def finished_advice(study: Study) -> Advice:
+    """For a study with no work left. What was only loaded may fall short of what it asks for."""
+    done = Advice(_("All the work is done. The tables are ready to download."))
+    if needs_plan(study) or Stopping.of(study):
+        return done
+    if study.overlap == 1 and _lacks_ratings(study, wanted := study.assessors_per_unit):
+        text = _(
+            "The tables are ready to download. The study asks for %s ratings of each answer, "
+            "and some have fewer, so the results are marked as incomplete."
+        )
+        change = Remedy(_("Lower the assessors per unit"), _to("design", study))
+    elif hasattr(study, "pairwise") and _lacks_votes(
+        study, wanted := study.pairwise.assessors_per_pair
+    ):
+        text = _(
+            "The tables are ready to download. The study asks for %s votes on each pair, "
+            "and some have fewer, so the results are marked as incomplete."
+        )
+        change = Remedy(_("Lower the assessors per pair"), _to("pairwise", study))
+    else:
+        return done
+    return Advice(
+        text % wanted, [change, Remedy(_("Invite assessors"), _to("team", study) + "#names")]
+    )
+
+
+def _lacks_ratings(study: Study, wanted: int) -> bool:
+    people = study.assessors.filter(excluded="")
+    ratings = Rating.objects.filter(assessor__in=people, answer__unit__role=Unit.Role.TEST)
+    counts = ratings.values("answer", "criterion").annotate(count=Count("assessor", distinct=True))
+    return counts.filter(count__lt=wanted).exists()
+
+
+def _lacks_votes(study: Study, wanted: int) -> bool:
+    people = study.assessors.filter(excluded="")
+    votes = Preference.objects.filter(assessor__in=people, answer_a__unit__role=Unit.Role.TEST)
+    counts = votes.values("answer_a", "answer_b").annotate(count=Count("id"))
+    return counts.filter(count__lt=wanted).exists()
 
 
 def paused_advice(study: Study) -> Advice:

@@ -1,7 +1,7 @@
 """Loading one file: its bytes become rows, which are checked, and then stored all or none."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -12,12 +12,16 @@ from evaluation.db.bulk_insert import refresh_statistics
 from evaluation.db.rehearsal import rehearsed, undone
 from evaluation.errors import InputError
 from evaluation.loading.columns import (
+    header_means,
     match_columns,
     snake_case,
 )
 from evaluation.loading.duplicate_warnings import duplicate_warnings
 from evaluation.loading.file_reader import FileReader
+from evaluation.loading.headers import RATINGS
 from evaluation.loading.judge_columns import ask_if_models_judged
+from evaluation.loading.labels import column_label
+from evaluation.loading.layouts.column_contents import mentions_judgment
 from evaluation.loading.layouts.missing_columns import ask_for_columns
 from evaluation.loading.layouts.nested_columns import (
     ask_about_nested_texts,
@@ -84,6 +88,8 @@ class Load(FileReader):
     #: For answers whose place a generated or pasted one has.
     replace: bool = False
     next_trial: bool = False
+    #: Whether the same file is to be loaded as another table next.
+    has_later: bool = False
     by: str = BY_COMMAND
     source: SourceFile | None = field(default=None, init=False)
     _reserved: set[str] = field(default_factory=set, init=False)
@@ -141,10 +147,24 @@ class Load(FileReader):
             except InputError as error:
                 # Nearly any headers pass for systems, so another table's file gets this far.
                 raise (self.table == "answers" and self.other_table()) or error from None
-        summary.notes[:0] = [*self.content.notes, *_column_notes(source), *source.repeat_notes()]
-        summary.renamed_note = _renamed_note(source)
+        self._add_notes(source, summary)
         summary.warnings[:0] = self.content.warnings
         return summary
+
+    def _add_notes(self, source: SourceFile, summary: Summary) -> None:
+        repeats = source.repeat_notes()
+        beside = source.others if self.table == "answers" and source.rows else []
+        if self.has_later and any(map(mentions_judgment, beside)):
+            # Each judgment has a row, so an answer's repeats are to be expected.
+            repeats = []
+            unread = [header for header in beside if source.uses.get(header) is HeaderUse.IGNORED]
+            source.use(unread, HeaderUse.LATER)
+        elif any(header_means(header, "assessor", RATINGS) for header in beside):
+            again = _("If the file also holds people’s ratings, load it again as ratings.")
+            summary.notes.append(again)
+        summary.renamed_note = _renamed_note(source.headers)
+        notes = [*self.content.notes, summary.renamed_note, *_column_notes(source), *repeats]
+        summary.notes[:0] = filter(None, notes)
 
     def questions(self, error: InputError) -> list[LoadQuestion]:
         """What the load asks, if this error refused it. They are the first of its problems."""
@@ -240,6 +260,11 @@ class Load(FileReader):
         source.check()
 
     def _log(self, study: Study, summary: Summary) -> None:
+        assert self.source is not None
+        # The log is read on a page, so it calls the columns what the pages do.
+        columns, headers = self.loader.columns, self.source.headers
+        renamed = _renamed_note({column_label(n, columns).lower(): headers[n] for n in headers})
+        notes = [renamed if note == summary.renamed_note else note for note in summary.notes]
         log_file(
             study,
             Activity.Action.LOAD,
@@ -248,21 +273,21 @@ class Load(FileReader):
             by=self.by,
             table=self.table,
             tallies={name: asdict(tally) for name, tally in summary.tallies.items()},
-            notes=[repair_text(note) for note in summary.notes + summary.warnings],
+            notes=[repair_text(note) for note in notes + summary.warnings if note],
         )
 
 
-def _renamed_note(source: SourceFile) -> str:
+def _renamed_note(headers: Mapping[str, str]) -> str:
     renamed = [
         _("%(header)s as %(name)s") % {"header": quoted(header), "name": name}
-        for name, header in source.headers.items()
-        if snake_case(header) != name and header not in (LINE, LINE_NUMBER)
+        for name, header in headers.items()
+        if snake_case(header) != snake_case(name) and header not in (LINE, LINE_NUMBER)
     ]
     return _("Read %(columns)s") % {"columns": ", ".join(renamed)} if renamed else ""
 
 
 def _column_notes(source: SourceFile) -> list[str]:
-    notes = list(filter(None, [_renamed_note(source)]))
+    notes = []
     for use, note in {
         HeaderUse.SYSTEM: _("Read as a system's answers each: %(headers)s"),
         HeaderUse.CRITERION: _("Read as a criterion's ratings each: %(headers)s"),

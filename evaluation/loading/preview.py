@@ -132,6 +132,7 @@ def _column(header: str, sheet: Sheet, match: ColumnMatch, use: HeaderUse | None
         HeaderUse.RATED_SYSTEM: _("the ratings of a system"),
         HeaderUse.FINDS_UNIT: _("says which unit is meant"),
         HeaderUse.QUESTION: _("a survey question"),
+        HeaderUse.LATER: _("left for the next step"),
         HeaderUse.IGNORED: _("ignored"),
     }
     cells = (cells.get(header, "").strip() for _number, cells in sheet.rows)

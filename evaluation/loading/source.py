@@ -30,6 +30,8 @@ class HeaderUse(Enum):
     RATED_SYSTEM = auto()
     FINDS_UNIT = auto()
     QUESTION = auto()
+    #: Left for the load of the judgments, which comes next.
+    LATER = auto()
     IGNORED = auto()
 
 

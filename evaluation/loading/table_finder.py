@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 from evaluation.errors import InputError
 from evaluation.loading.columns import header_means, is_column, squeezed
 from evaluation.loading.file_reader import FileReader
-from evaluation.loading.headers import ANSWERS, KEY_OR_REFERENCE, PREDICTION
+from evaluation.loading.headers import ANSWERS, KEY_OR_REFERENCE, PREDICTION, RATINGS
 from evaluation.loading.importers import find_importer
 from evaluation.loading.layouts.column_contents import NUMBER, is_judgment, is_prose
 from evaluation.loading.layouts.paired_columns import find_pairs
+from evaluation.loading.layouts.rating_columns import header_splits
 from evaluation.loading.layouts.system_columns import names_a_system
 from evaluation.loading.loaders import LOADERS
 from evaluation.loading.loaders.distributions import SHARES
@@ -125,6 +126,9 @@ class _Headers:
             "respondents": ("assessor",),
         }
         found: list[Reading] = [(table,) for table, names in simple.items() if has(table, *names)]
+        if found == [("respondents",)] and not (self._study and self._study.units.exists()):
+            # Any list has a column of names. A study's first file is to have the questions.
+            return []
         if not found and has("answers", "unit"):
             others = self._others("answers")
             if has("answers", "text") or any(not self._has_numbers(h) for h in others):
@@ -176,9 +180,21 @@ class _Headers:
         )
 
     def _holds_ratings(self) -> bool:
-        rated = [h for h in self._sheet.headers if is_judgment(h) and self._has_numbers(h)]
+        judged = (h for h in self._sheet.headers if is_judgment(h) or self._scores_a_system(h))
+        rated = list(filter(self._has_numbers, judged))
         is_named = self._has("ratings", "assessor") or self._has("judge_ratings", "judge")
         return bool(rated) or (is_named and any(map(self._has_numbers, self._others("answers"))))
+
+    def _scores_a_system(self, header: str) -> bool:
+        """Whether the header is like "gpt-4o score", beside a column of that system's answers."""
+        return any(
+            squeezed(other).startswith(squeezed(name))
+            and names_a_system(other, self._cells(other), self._systems)
+            and not self._has_numbers(other)
+            for name, rest in header_splits(header)
+            if header_means(rest, "value", RATINGS)
+            for other in self._sheet.headers
+        )
 
     def _beside_answers(self) -> list[Reading]:
         if self._has("preferences", "system_a", "system_b", "winner"):

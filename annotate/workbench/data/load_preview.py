@@ -58,7 +58,7 @@ class PendingLoad:
             self.action = ""
 
     def _options(self) -> dict[str, Any]:
-        file = {"table": self._table, "file_name": self._kept.name}
+        file = {"table": self._table, "file_name": self._kept.name, "has_later": bool(self._later)}
         return file | {"data": uploaded_data(self._kept)} | asdict(self._reading)
 
     def read(self, slug: str | None, *, by: str) -> Load:
@@ -122,6 +122,10 @@ class PendingLoad:
         problems = found.problems[len(questions) :]
         is_text = found.format == "csv" and not self._kept.name.lower().endswith(TABLE_ENDINGS)
         is_first = study is None or not (study.language or study.units.exists())
+        scales = dict.fromkeys(found.unset_scales, "") | reading.scale_of
+        # In a file of judges' ratings, the scales are the judges'.
+        criteria = study.criteria.all() if study and self._table == "ratings" else []
+        captions = {criterion.name: criterion.caption for criterion in criteria}
         return {
             "keep": proposed_systems(study) if study and summary and summary.round_note else None,
             "table_name": table_title(self._table),
@@ -143,7 +147,7 @@ class PendingLoad:
             ],
             "most_changes": CHANGES_KEPT,
             "questions": [(p, [(button_value(o), o) for o in offers]) for p, offers in questions],
-            "scales": (dict.fromkeys(found.unset_scales, "") | reading.scale_of).items(),
+            "scales": [(name, captions.get(name, name), scale) for name, scale in scales.items()],
             "problem_count": len(problems),
             "problems": problems[:_PROBLEMS_SHOWN],
             "more_problems": max(len(problems) - _PROBLEMS_SHOWN, 0),

@@ -99,7 +99,7 @@ class Criteria:
                     "%(headers)s are labels of %(name)s. Give an answer’s labels in one column of "
                     "that name, with | between them, or say that these are criteria"
                 )
-                words = {"headers": listed(own), "name": quoted(criterion.name)}
+                words = {"headers": listed(own), "name": quoted(criterion.caption)}
                 raise InputError(cause % words, flag=column_flags(OTHER, own))
 
     def cells(self, row: Row) -> list[tuple[Criterion, Row]]:
@@ -149,7 +149,7 @@ class Criteria:
             criterion = self._before[0]
             self._source.sheet.notes.append(
                 _("Read %(header)s as the ratings of %(name)s, on which lower is better")
-                % {"header": quoted(header), "name": quoted(criterion.name)}
+                % {"header": quoted(header), "name": quoted(criterion.caption)}
             )
             return criterion
         _refuse_ranks(header, criterion := self._called(header_name(header)))
@@ -259,4 +259,4 @@ def _refuse_ranks(header: str, criterion: Criterion) -> None:
         "holds ranks, where 1 is best, but %(name)s doesn’t say that lower is better. In the "
         "study’s settings, give a criterion of that name its scale, and say which end is better"
     )
-    raise InputError.at("", printable(header), cause % {"name": quoted(criterion.name)})
+    raise InputError.at("", printable(header), cause % {"name": quoted(criterion.caption)})

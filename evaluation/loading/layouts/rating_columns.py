@@ -94,7 +94,7 @@ def _names(
             return text if text in known else spellings[folded(text)]
         return text if column in _NUMBERED and _NUMBERED[column].fullmatch(squeezed(text)) else ""
 
-    splits = {header: _splits(header_name(header)) for header in headers}
+    splits = {header: header_splits(header_name(header)) for header in headers}
     # What goes with several known names is a criterion too, as in Kim_tact and Lee_tact.
     beside = Counter(rest for each in splits.values() for name, rest in each if known_as(name))
     names = {}
@@ -115,7 +115,7 @@ def _names(
     return names
 
 
-def _splits(header: str) -> list[tuple[str, str]]:
+def header_splits(header: str) -> list[tuple[str, str]]:
     """Each way to read a header as a name and a criterion. The longest name comes first."""
     cuts = [(header[: c.start()], header[c.end() :].rstrip(")")) for c in _BETWEEN.finditer(header)]
     splits = [split for cut in cuts if all(cut) for split in (cut, (cut[1], cut[0]))]

@@ -16,7 +16,7 @@ from evaluation.loading.choices.choice_fields import option_order
 from evaluation.loading.choices.reply_column import check_reply_column
 from evaluation.loading.choices.reply_labels import ReplyLabels
 from evaluation.loading.columns import ColumnMatch, header_means, option_number, snake_case
-from evaluation.loading.headers import ANSWERS, RATINGS, UNIT_CONTENT
+from evaluation.loading.headers import ANSWERS, UNIT_CONTENT
 from evaluation.loading.layouts.missing_columns import ask_for_columns
 from evaluation.loading.layouts.system_columns import drop_answer_tags, find_systems, is_wide
 from evaluation.loading.loaders.answer_fields import answer_fields, check_prompt, expected_ratings
@@ -80,15 +80,8 @@ def load_answers(study: Study, source: SourceFile, summary: Summary) -> None:
     source.scan(reader.read)
     reader.finish()
     drop_answer_tags(source, [*systems, *source.sheet.stacked], units.values(), summary)
-    summary.notes += _ratings_notes(source.others)
     if source.sheet.format == "text":
         summary.warnings += _line_count_warnings(source, units)
-
-
-def _ratings_notes(others: list[str]) -> list[str]:
-    if not any(header_means(header, "assessor", RATINGS) for header in others):
-        return []
-    return [_("If the file also holds people’s ratings, load it again as ratings.")]
 
 
 def _line_count_warnings(source: SourceFile, units: Iterable[str]) -> list[str]:

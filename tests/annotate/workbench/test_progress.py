@@ -142,7 +142,7 @@ def test_loaded_judgments_are_finished_without_a_plan():
     make_study()
     load_ratings("unit,system,assessor,value\n1,a,kim,3\n1,b,kim,4\n2,a,kim,2\n2,b,kim,2")
     assert rows() == [("rate", 2, 2, 0, "finished")]
-    assert "All the work is done" in overview().text
+    assert "The tables are ready" in overview().text
     assert not Job.objects.exists()
     link_for("lee")
     assert rows() == [("rate", 6, 2, 4, "under_way")]

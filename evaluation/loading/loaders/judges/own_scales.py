@@ -208,7 +208,7 @@ class JudgeScales:
             likely = [each for scale in likely for each in _each_way(scale, numbers)]
         cause %= {
             "text": quoted(row.raw("value") or "") if row else "",
-            "name": quoted(criterion.name),
+            "name": quoted(criterion.caption),
             "judge": quoted(judge.name),
             "low": low,
             "high": high,
@@ -274,7 +274,7 @@ class JudgeScales:
             cause = _("%(text)s is below 0, so it is no penalty on %(name)s")
         else:
             cause = _("%(text)s is not on the scale of %(name)s, %(values)s")
-        words = {"text": quoted(text), "name": quoted(criterion.name), "values": scale.words}
+        words = {"text": quoted(text), "name": quoted(criterion.caption), "values": scale.words}
         raise cell.error("value", cause % words)
 
 
@@ -334,7 +334,7 @@ def _check_yes_no(judge: Judge, cells: Mapping[Criterion, Collection[str]]) -> N
             )
         else:
             continue
-        raise InputError(cause % {"judge": quoted(judge.name), "name": quoted(criterion.name)})
+        raise InputError(cause % {"judge": quoted(judge.name), "name": quoted(criterion.caption)})
 
 
 def _numbers(cells: Mapping[Criterion, Mapping[str, Row]]) -> Numbers:

@@ -49,7 +49,9 @@ class _AssessorRatingReader(RatingReader):
             "Warning: %s sounds like a fault, so the report ranks no system on it until the "
             "study’s settings say whether lower or higher is better."
         )
-        summary.warnings += [warning % quoted(c.name) for c in cells if type_of(c).lacks_direction]
+        summary.warnings += [
+            warning % quoted(c.caption) for c in cells if type_of(c).lacks_direction
+        ]
         self._writer = RatingWriter(study, source, summary, table="ratings")
 
     def rater(self, row: Row) -> int:
@@ -72,7 +74,7 @@ class _AssessorRatingReader(RatingReader):
                 "%s is a criterion of error spans, which load as the table spans. "
                 "For a score, name another criterion"
             )
-            raise cell.error("value", cause % quoted(criterion.name))
+            raise cell.error("value", cause % quoted(criterion.caption))
         is_undecided = self._undecided and criterion in self._undecided
         value = _any_value(cell) if is_undecided else read_value(cell, criterion)
         fields = judgment_fields(row, column=cell.headers["value"], has_verdict=value is not None)

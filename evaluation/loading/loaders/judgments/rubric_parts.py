@@ -44,6 +44,6 @@ class PartIndex:
                 "%(text)s is neither the id nor the text of an item of unit %(unit)s. "
                 "Its ids are %(ids)s"
             )
-        words = {"unit": quoted(unit), "name": quoted(criterion.name), "text": quoted(cell)}
+        words = {"unit": quoted(unit), "name": quoted(criterion.caption), "text": quoted(cell)}
         flag = f"--column {RUBRIC_ITEM}=HEADER" if texts and RUBRIC_ITEM not in row.headers else ""
         raise row.error(RUBRIC_ITEM, cause % {**words, "ids": listed(keys or texts)}, flag=flag)

@@ -142,7 +142,7 @@ class _SpanReader:
             check_choices([*criterion.choices, label])
         except ValidationError as error:
             cause = _("%(label)s can’t be added to %(name)s: %(reason)s")
-            words = {"label": quoted(label), "name": quoted(criterion.name)}
+            words = {"label": quoted(label), "name": quoted(criterion.caption)}
             raise row.error("label", cause % {**words, "reason": error.messages[0]}) from None
         criterion.choices.append(label)
         self._new_labels.setdefault(criterion, []).append(label)
@@ -230,7 +230,7 @@ class _SpanReader:
             criterion.save()
             note = _("New labels of %(name)s: %(labels)s")
             self._summary.notes.append(
-                note % {"name": quoted(criterion.name), "labels": listed(labels)}
+                note % {"name": quoted(criterion.caption), "labels": listed(labels)}
             )
         self._writer.finish()
         errors = sum(len(marking.spans) for marking in self._markings.values())
