@@ -268,9 +268,16 @@ def _survey(study: Study, crowd: Crowd | None, progress: list[KindProgress]) -> 
     state = ngettext("%s respondent", "%s respondents", people) % f"{people:,}"
     step = Step(_("Survey"), state if people else _("None yet"), progress=progress)
     step.actions = [(_("See the survey"), _to("survey", study))]
+    if is_comparing := crowd and crowd.task == Kind.COMPARE:
+        step.title, step.actions = (
+            _("The public link"),
+            [(_("The public link"), _to("survey", study))],
+        )
     step.take(work_advice(study, progress))
     if crowd and crowd.open:
         step.advice = step.advice if progress else _("The public link is open.")
+    elif is_comparing and not people:
+        step.advice = _("Next, open the public link.")
     elif not people and not Distribution.objects.filter(unit__study=study).exists():
         step.remedies = []
         step.advice = _("Next, open the public link, or upload a survey that was run elsewhere.")

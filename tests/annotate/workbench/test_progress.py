@@ -148,6 +148,13 @@ def test_loaded_judgments_are_finished_without_a_plan():
     assert rows() == [("rate", 6, 2, 4, "under_way")]
 
 
+def test_a_comparing_crowd_is_no_survey():
+    make_study(COMPARING_CROWD)
+    design("[crowd]\nopen = false")
+    lead = overview()
+    assert (lead.all(".steps h2")[3], "Upload opinions" in lead.text) == ("The public link", False)
+
+
 def test_a_crowd_study_finishes():
     make_study(COMPARING_CROWD + "per_person = 1")
     Joiner("p1").finish_all(b_wins)
