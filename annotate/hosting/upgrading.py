@@ -9,7 +9,7 @@ from django.db.models import Model
 
 from evaluation.credentials import HIDDEN, without_secrets
 from evaluation.generation.reread_choices import read_unread
-from evaluation.models import Activity, Answer, Call, Endpoint, GenerationRun, System
+from evaluation.models import Activity, Answer, Call, Endpoint, GenerationRun, Study, System
 from evaluation.models.activity import BY_UPGRADE
 
 _SHORTEST_KEY = 8
@@ -20,6 +20,13 @@ def finish_upgrade() -> None:
     read_unread(by=BY_UPGRADE)
     _erase_keys()
     _clean_addresses()
+    _search_for_names_again()
+
+
+def _search_for_names_again() -> None:
+    """Have today's rules look for own names, which they do when the work is next planned."""
+    Answer.objects.filter(own_names__isnull=False).update(own_names=None)
+    Study.objects.update(plan_is_stale=True)
 
 
 def _erase_keys() -> None:

@@ -51,7 +51,9 @@ def _named(measure: Measure, name: str, title: str, taken: set[str]) -> tuple[st
     return name, title
 
 
-def judges_sections(results: Results, taken: set[str], *, only: str) -> Iterator[ReportSection]:
+def judges_sections(
+    results: Results, taken: set[str], *, only: str = ""
+) -> Iterator[ReportSection]:
     for measure, every in judged_measures(results):
         title = _("%s, with judges") % measure_title(measure)
         name, title = _named(measure, f"{measure.name} judges", title, taken)

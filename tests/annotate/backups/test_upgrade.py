@@ -153,6 +153,9 @@ def test_an_upgrade_ends_with_todays_rules(nunchi, elsewhere, tmp_path, route):
             opened.commit()
         nunchi("migrate", **elsewhere)
     assert "hunter2" not in str(query(elsewhere, "SELECT parameters FROM evaluation_system"))
+    searched = "SELECT COUNT(own_names) FROM evaluation_answer"
+    assert any(row["own_names"] is not None for row in rows_in(SAMPLE)["evaluation_answer"])
+    assert query(elsewhere, searched) == [(0,)]
     outcomes = [(row["outcome"],) for row in rows_in(SAMPLE)["evaluation_answer"]]
     assert query(elsewhere, "SELECT outcome FROM evaluation_answer ORDER BY id") == outcomes
 

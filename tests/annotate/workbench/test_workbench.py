@@ -27,13 +27,13 @@ def test_every_table_downloads_as_csv_and_json():
     sample_study()
     load("settlements", "unit,system,value\n1,Otter,3\n", "sample")
     lead = Visitor("lead", slug="sample", role="lead")
+    lead.get("/studies/sample/results/downloads/")
     for table in TABLES:
         paths = [f"/studies/sample/tables/{table}.{format}" for format in ("csv", "json")]
-        is_of_another_type = any(word in table for word in ("label", "rubric", "span"))
-        assert all((path in lead.html) != is_of_another_type for path in paths), table
         as_csv, as_json = (lead.client.get(path).getvalue().decode("utf-8-sig") for path in paths)
         assert json.loads(as_json) == export(table, "sample")
         assert len(read_csv(as_csv)) == len(json.loads(as_json))
+        assert all((path in lead.html) == bool(json.loads(as_json)) for path in paths), table
 
 
 def test_the_page_says_what_to_do_next():
