@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from django.db import connection
+from django.utils import translation
 from hypothesis import HealthCheck, settings
 
 from tests.support.endpoint import Endpoint
@@ -119,3 +120,9 @@ def nunchi(transactional_db):
             process.terminate()
         if not process.stderr.closed:
             assert "Traceback" not in process.communicate(timeout=30)[1]
+
+
+@pytest.fixture(autouse=True)
+def in_english():
+    """A request leaves its language active in the thread, where the next test would find it."""
+    translation.deactivate()
