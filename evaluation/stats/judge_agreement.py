@@ -97,8 +97,11 @@ def kappa_among(
     items: Integers, assessors: Integers, values: Floats, *, is_nominal: bool
 ) -> Estimate:
     """Cohen's kappa over those pairs, with the chance between different assessors (Conger 1980)."""
+    # Summed in the values' order, so that the last digit doesn't depend on the rows'.
+    order = np.argsort(values)
+    items, assessors, values = items[order], assessors[order], values[order]
     (seen, pairs), (within, own), (overall, every) = (
-        (_apart(groups, values, is_nominal).sum(), (np.bincount(groups)[groups] - 1).sum())
+        (math.fsum(_apart(groups, values, is_nominal)), (np.bincount(groups)[groups] - 1).sum())
         for groups in (items, assessors, 0 * items)
     )
     by_chance = (overall - within) / (every - own)

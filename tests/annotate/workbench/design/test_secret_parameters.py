@@ -124,7 +124,8 @@ def test_a_stored_secret_is_in_no_page_reply_export_or_copy(old):
     user = make_user("mina", "s")
     lead, api = Browser(user), api_client(user)
     pages = [f"design/systems/{System.objects.get().pk}/", f"answers/{Answer.objects.get().pk}/"]
-    pages += ["activity/", "results/", "report.md", "tables/answers.csv", "tables/activity.json"]
+    pages += ["activity/", "results/methods/", "report.md"]
+    pages += ["tables/answers.csv", "tables/activity.json"]
     shown = [lead.get(f"/studies/s/{page}").content for page in pages]
     shown += [api.get("/api/v1/studies/s/design/").content]
     files = unpacked(export_report(old, "zip", by="t").data)

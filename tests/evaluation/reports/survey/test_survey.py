@@ -200,7 +200,7 @@ def test_a_minority_of_three_is_in_no_file_and_the_bundle_keeps_the_headline():
 
     workbook = passed_on("xlsx")
     found = sheets(workbook.data)
-    assert [found[name] for name in ("weights", "strata", "group_alignment")] == [[]] * 3
+    assert not found.keys() & {"weights", "strata", "group_alignment"}
     assert {row.get("most_weight") for row in found["samples"]} == {None}
     for format in ("html", "md", "tex"):
         text = passed_on(format).data.decode()
@@ -217,7 +217,8 @@ def test_a_small_group_cannot_be_had_by_subtraction(sizes, shown):
     people = [(level, 4) for level, size in zip("abc", sizes, strict=True) for _ in range(size)]
     small_survey(people, "age,a,.5\nage,b,.3\nage,c,.2")
     load("answers", "unit,system,text\nq,a,1")
-    assert {row["level"] for row in sheets(passed_on("xlsx").data)["group_alignment"]} == set(shown)
+    rows = sheets(passed_on("xlsx").data).get("group_alignment", [])
+    assert {row["level"] for row in rows} == set(shown)
 
 
 def test_a_small_group_of_voters_is_in_no_file_beside_their_votes():
