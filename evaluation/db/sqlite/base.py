@@ -71,7 +71,9 @@ class _Cursor(base.SQLiteCursorWrapper):
 
     def close(self) -> None:
         try:
-            super().close()
+            # After a failure, half-read rows may be let go of only once their connection is closed.
+            with suppress(sqlite3.ProgrammingError):
+                super().close()
         finally:
             if self._turn:
                 self._turn.close()

@@ -166,8 +166,8 @@ def test_a_full_database_gives_503_and_the_retry_is_stored(transactional_db, cap
     with connection.execute_wrapper(refuse_writes):
         reply = kim.send(entries)
         assert (reply.status_code, reply.json()["error"]["code"]) == (503, "unavailable")
-        # This stores only the session.
-        page = kim.client.get(kim.link)
+        # In another browser, this stores only the session.
+        page = Client(raise_request_exception=False).get(kim.link)
         assert (page.status_code, "its disk is full" in page.text) == (503, True)
     assert (kim.send(entries).status_code, len(export("ratings"))) == (200, 1)
     assert "Service Unavailable: /desk/[hidden]/save/ (" in caplog.text
