@@ -429,8 +429,8 @@ def _workbook(results: "Results") -> bytes:
 
 
 def _bundle(study: Study) -> tuple[bytes, list[str]]:
-    from evaluation.studies.bundle_export import release_bundle
-    from evaluation.studies.current_design import write_study_file
+    from evaluation.studies.bundles.exporting import release_bundle
+    from evaluation.studies.design.current_design import write_study_file
 
     study.refresh_from_db()
     design = tomllib.loads(write_study_file(study).decode())

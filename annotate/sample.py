@@ -6,7 +6,7 @@ from django.db import transaction
 from evaluation.errors import InputError
 from evaluation.loading.load import Load
 from evaluation.models import Study
-from evaluation.studies.configure import configure
+from evaluation.studies.design.configure import configure
 
 SLUG, SURVEY = "sample", "sample-survey"
 _FILES = {

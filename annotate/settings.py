@@ -145,7 +145,7 @@ SPECTACULAR_SETTINGS = {
 }
 
 FIXTURE_DIRS = [ASSETS / "fixtures"]
-SERIALIZATION_MODULES = {"json": "evaluation.studies.fixtures"}
+SERIALIZATION_MODULES = {"json": "evaluation.studies.django_fixtures.merging"}
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 LANGUAGE_CODE = "en"

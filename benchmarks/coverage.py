@@ -32,7 +32,6 @@ from simulated import (
 )
 
 from evaluation.stats.accuracy import accuracy
-from evaluation.stats.agreement import agreement
 from evaluation.stats.assisted import Assisted, assisted_difference, assisted_score, shape_of
 from evaluation.stats.clusters import Clusters, SharedClusters
 from evaluation.stats.comparisons import compare
@@ -40,6 +39,7 @@ from evaluation.stats.designs import Design
 from evaluation.stats.estimate import Estimate, Floats, Integers
 from evaluation.stats.means import is_near_an_end, macro_score
 from evaluation.stats.power import detectable, power
+from evaluation.stats.reliability.agreement import agreement
 from evaluation.stats.variance import Variance, assessor_variance, split_variance, spread
 from evaluation.stats.votes import bradley_terry, vote_share
 

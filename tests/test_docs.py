@@ -15,7 +15,7 @@ from annotate.hosting.server import site_address
 from evaluation.criteria import TYPES
 from evaluation.models import Criterion
 from evaluation.reports.export import RESULTS
-from evaluation.studies.study_file import SECTIONS, StudyFile
+from evaluation.studies.design.study_file import SECTIONS, StudyFile
 from tests.support.desk import Visitor
 from tests.support.studies import ROOT, design, exported, load, read_csv
 from tests.support.workbench import Browser, make_user

@@ -14,12 +14,12 @@ from annotate.api import serializers
 from annotate.api.base import View
 from annotate.downloads import attachment
 from evaluation.loading.summary import Summary
-from evaluation.studies.configure import change_design, configure
-from evaluation.studies.current_design import design_of, write_study_file
+from evaluation.studies.design.configure import change_design, configure
+from evaluation.studies.design.current_design import design_of, write_study_file
+from evaluation.studies.design.setup_grid import add_grid
+from evaluation.studies.design.study_file import StudyFile
 from evaluation.studies.removing import remove
 from evaluation.studies.renaming import rename
-from evaluation.studies.setup_grid import add_grid
-from evaluation.studies.study_file import StudyFile
 
 _TOML = "application/toml"
 

@@ -15,7 +15,7 @@ from annotate.api.base import SPLIT, View
 from annotate.downloads import attachment
 from annotate.exports import REPORT_FORMATS, Export, export_plots, export_report, read_report
 from evaluation.reports.plots import PLOT_FORMATS
-from evaluation.studies.bundle_import import load_bundle, open_bundle
+from evaluation.studies.bundles.importing import load_bundle, open_bundle
 
 _FILE = {(200, "*/*"): OpenApiTypes.BINARY}
 

@@ -13,7 +13,7 @@ from annotate.workbench.data.units import ROLES
 from annotate.workbench.design.criterion_forms import exception_line
 from evaluation.criteria import TYPES
 from evaluation.models.usual_texts import USUAL_CRITERION, USUAL_GUIDELINE, USUAL_SETUP, as_read
-from evaluation.studies.study_file import NAMED_SECTIONS
+from evaluation.studies.design.study_file import NAMED_SECTIONS
 
 Words = Mapping[str, Any]
 

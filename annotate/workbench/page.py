@@ -15,7 +15,7 @@ from evaluation.assessing.own_names import undecided_answers
 from evaluation.loading.summary import Summary
 from evaluation.models import Answer, Flag, Rating, Study
 from evaluation.models.guards.judge_values import telling_of_dropped
-from evaluation.studies.configure import change_design
+from evaluation.studies.design.configure import change_design
 from evaluation.survey.public_link import has_survey
 
 

@@ -31,7 +31,7 @@ from evaluation.tables.formula_guard import has_export_headers
 from evaluation.tables.packed_rows import PackedRows
 from evaluation.tables.reading import TABLE_ENDINGS, read_sheet
 from evaluation.tables.table import KEY, LINE, LINE_NUMBER, SHEET, Sheet
-from evaluation.tables.workbook import EVERY_SHEET, SeveralSheetsError, is_workbook
+from evaluation.tables.xlsx.workbook import EVERY_SHEET, SeveralSheetsError, is_workbook
 
 _SUMMARY = re.compile(
     f"(({STATISTIC})s?|summary|overall|all|combined|merged|consensus|요약|집계|종합|전체|통계)+"

@@ -11,15 +11,23 @@ from django.utils.translation import gettext as _
 from evaluation.db.bulk_insert import refresh_statistics
 from evaluation.db.rehearsal import rehearsed, undone
 from evaluation.errors import InputError
+from evaluation.loading.checks.duplicate_warnings import duplicate_warnings
+from evaluation.loading.checks.judge_columns import ask_if_models_judged
+from evaluation.loading.checks.round_offer import (
+    answering_systems,
+    answers_outside_plan,
+    is_rated,
+    offer_round,
+    warn_outside_plan,
+)
+from evaluation.loading.checks.turns import check_turns
 from evaluation.loading.columns import (
     header_means,
     match_columns,
     snake_case,
 )
-from evaluation.loading.duplicate_warnings import duplicate_warnings
 from evaluation.loading.file_reader import FileReader
 from evaluation.loading.headers import RATINGS
-from evaluation.loading.judge_columns import ask_if_models_judged
 from evaluation.loading.labels import column_label
 from evaluation.loading.layouts.column_contents import mentions_judgment
 from evaluation.loading.layouts.missing_columns import ask_for_columns
@@ -27,17 +35,9 @@ from evaluation.loading.layouts.nested_columns import (
     ask_about_nested_texts,
 )
 from evaluation.loading.questions import Confirmations, LoadQuestion, QuestionError
-from evaluation.loading.round_offer import (
-    answering_systems,
-    answers_outside_plan,
-    is_rated,
-    offer_round,
-    warn_outside_plan,
-)
 from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary
 from evaluation.loading.transaction import check_slug, file_errors, log_file, study_transaction
-from evaluation.loading.turns import check_turns
 from evaluation.models import (
     Activity,
     Answer,

@@ -10,9 +10,9 @@ from evaluation.assessing.claims import has_had
 from evaluation.assessing.kinds.review_progress import review_progress
 from evaluation.assessing.scope import AnswerGap, answer_gaps
 from evaluation.models import Assessor, Crowd, Job, Kind, Stopping, Study, Task, Unit
+from evaluation.studies.design.stopping_settings import design_problem
 from evaluation.studies.looks import awaited_jobs
 from evaluation.studies.progress import can_take, is_generating, present_team, with_work_left
-from evaluation.studies.stopping_settings import design_problem
 from evaluation.text import listed, quoted
 
 

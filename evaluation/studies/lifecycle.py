@@ -25,8 +25,8 @@ from evaluation.models import (
 )
 from evaluation.models.guards.active_runs import refuse_while_judging
 from evaluation.models.judgments import delete_evidence
-from evaluation.studies.configure import change_design
-from evaluation.studies.current_design import design_of
+from evaluation.studies.design.configure import change_design
+from evaluation.studies.design.current_design import design_of
 from evaluation.studies.judge_copy import copy_judge_values
 from evaluation.text import quoted
 

@@ -11,7 +11,7 @@ from evaluation.db.snapshot import snapshot
 from evaluation.models import Call, Job, Kind, Look, LookFinding, Stopping, Study, System, Task
 from evaluation.reports.work_counts import invited, needs_plan
 from evaluation.stats.look_plan import Verdict, look_levels, look_sizes
-from evaluation.studies.stopping_settings import design_problem
+from evaluation.studies.design.stopping_settings import design_problem
 
 
 @contextmanager

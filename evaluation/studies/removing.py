@@ -30,8 +30,12 @@ from evaluation.models.guards.counted_answers import is_counted
 from evaluation.models.guards.judge_settings import check_not_sole
 from evaluation.models.guards.judge_values import count_on
 from evaluation.models.judgments import delete_evidence
-from evaluation.studies.stopping_settings import check_stopping, drop_stopping, release_from_plan
-from evaluation.studies.trials import remove_later_trials
+from evaluation.studies.design.stopping_settings import (
+    check_stopping,
+    drop_stopping,
+    release_from_plan,
+)
+from evaluation.studies.design.trials import remove_later_trials
 from evaluation.survey.public_link import check_crowd
 from evaluation.text import gettext_noop, listed, quoted
 

@@ -14,8 +14,8 @@ from evaluation.models.guards.active_runs import refuse_while_judging
 from evaluation.models.guards.judge_settings import asked_about
 from evaluation.models.judges import PREFERENCE
 from evaluation.reports.publishing.ordinary_words import WORDS
+from evaluation.studies.design.section_settings import generated_answers
 from evaluation.studies.removing import KINDS
-from evaluation.studies.section_settings import generated_answers
 from evaluation.text import clean_name, quoted
 
 _SHORTEST_TELLING = 3

@@ -7,7 +7,7 @@ from functools import cache
 from django.db.models import Q
 
 from evaluation.asking.formats import has_options
-from evaluation.loading.reply_filter import separate_reasoning
+from evaluation.loading.checks.reply_filter import separate_reasoning
 from evaluation.loading.updates.answer_removal import delete_answers
 from evaluation.loading.updates.stored_rows import assign
 from evaluation.models import Activity, Answer, Study, Unit

@@ -11,7 +11,7 @@ from evaluation.tables.delimited import read_delimited
 from evaluation.tables.parquet import is_parquet, read_parquet
 from evaluation.tables.records import read_json
 from evaluation.tables.table import LINE, LINE_NUMBER, Fault, IsKnownHeader, Sheet
-from evaluation.tables.workbook import is_workbook, read_workbook
+from evaluation.tables.xlsx.workbook import is_workbook, read_workbook
 
 _JSON_LINES = (".jsonl", ".ndjson")
 #: The endings of text files that are surely tables.

@@ -8,7 +8,7 @@ from itertools import chain
 from evaluation.tables.delimited import write_delimited
 from evaluation.tables.records import write_json, write_json_lines
 from evaluation.tables.table import Table
-from evaluation.tables.xlsx_writing import write_workbook
+from evaluation.tables.xlsx.writing import write_workbook
 
 
 def _no_text(table: Table) -> Iterator[str]:

@@ -13,7 +13,7 @@ from evaluation.models import Study
 from evaluation.reports.export import RAW, RESULTS, result_names
 from evaluation.reports.publishing.masking import NameMasker
 from evaluation.reports.raw_tables import JUDGE_TABLES
-from evaluation.studies.bundle_import import load_bundle, open_bundle
+from evaluation.studies.bundles.importing import load_bundle, open_bundle
 from evaluation.tables import limits
 from tests.support.crowd import SURVEY_TABLES
 from tests.support.latex import need

@@ -15,8 +15,8 @@ from evaluation.models import Activity, Drafting, Study, Unit
 from evaluation.models.guards.rewording import current_wordings
 from evaluation.models.usual_texts import USUAL_GUIDELINE, as_read, as_stored
 from evaluation.reports.report import build_report
+from evaluation.studies.design.study_file import NAMED_SECTIONS, SECTIONS, StudyFile
 from evaluation.studies.looks import take_looks
-from evaluation.studies.study_file import NAMED_SECTIONS, SECTIONS, StudyFile
 from evaluation.table_titles import table_title
 from tests.support.studies import ROOT, design, export, load_ratings, make_study
 from tests.support.workbench import Browser

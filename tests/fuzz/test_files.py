@@ -18,10 +18,10 @@ from evaluation.errors import InputError
 from evaluation.loading.load import load_table
 from evaluation.loading.loaders import LOADERS
 from evaluation.models import Study, Unit
-from evaluation.studies.bundle_import import load_bundle, open_bundle
-from evaluation.studies.configure import configure
-from evaluation.studies.current_design import write_study_file
-from evaluation.studies.study_file import SECTIONS, StudyFile
+from evaluation.studies.bundles.importing import load_bundle, open_bundle
+from evaluation.studies.design.configure import configure
+from evaluation.studies.design.current_design import write_study_file
+from evaluation.studies.design.study_file import SECTIONS, StudyFile
 from evaluation.tables.bundle import read_bundle, write_bundle
 from tests.evaluation.loading.importers import files as tools
 from tests.evaluation.tables.files import workbook

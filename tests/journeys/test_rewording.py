@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from evaluation.studies.configure import change_design
+from evaluation.studies.design.configure import change_design
 from tests.journeys.test_never_lost import open_with_next_unit_ready
 from tests.support.browser import saved
 from tests.support.desk import link_for

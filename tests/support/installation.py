@@ -18,7 +18,7 @@ from evaluation.loading.uploads import keep_upload
 from evaluation.models import Study
 from evaluation.reports.export import RESULTS, result_table
 from evaluation.reports.results import Results
-from evaluation.studies.configure import change_design
+from evaluation.studies.design.configure import change_design
 from evaluation.studies.looks import take_looks
 from evaluation.tables.writing import write_file
 from tests.support.crowd import Joiner

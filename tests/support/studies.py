@@ -10,7 +10,7 @@ import pytest
 from evaluation.loading.load import load_table
 from evaluation.models import Study
 from evaluation.reports.export import export_table
-from evaluation.studies.configure import configure
+from evaluation.studies.design.configure import configure
 from evaluation.tables.writing import write_file
 
 ROOT = Path(__file__).resolve().parents[2]

@@ -5,9 +5,9 @@ from django.core.management.base import CommandParser
 
 from annotate.accounts.invitations import public_link
 from annotate.management.base import NunchiCommand, find_study, read_file
-from evaluation.loading.round_offer import is_rated
+from evaluation.loading.checks.round_offer import is_rated
 from evaluation.models import Crowd
-from evaluation.studies.configure import configure
+from evaluation.studies.design.configure import configure
 
 
 class Command(NunchiCommand):

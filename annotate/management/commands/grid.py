@@ -4,7 +4,7 @@ from django.core.management.base import CommandParser
 
 from annotate.management.base import NunchiCommand, find_study
 from evaluation.models.activity import BY_COMMAND
-from evaluation.studies.setup_grid import add_grid
+from evaluation.studies.design.setup_grid import add_grid
 from evaluation.text import repair_text
 
 

@@ -103,7 +103,7 @@ class Command(NunchiCommand):
             raise InputError("A bundle is read as it is. Its only option is --dry-run.")
         else:
             # Imported here, because pydantic would slow every other load's start.
-            from evaluation.studies.bundle_import import load_bundle, open_bundle
+            from evaluation.studies.bundles.importing import load_bundle, open_bundle
 
             summary = load_bundle(open_bundle(_read(file), str(file)), slug=study, dry_run=dry_run)
         self.say(*summary.lines())

@@ -20,9 +20,9 @@ from evaluation.models.activity import BY_COMMAND
 from evaluation.models.guards.judge_values import telling_of_dropped
 from evaluation.models.guards.rewording import rewordings
 from evaluation.models.guards.turns import check_conversations
-from evaluation.studies.fixture_checks import CHECKED_LAST, check_stored
-from evaluation.studies.fixture_judges import JUDGE_ROWS, StoredValues, check_judges
-from evaluation.studies.fixtures import prepare_row
+from evaluation.studies.django_fixtures.checks import CHECKED_LAST, check_stored
+from evaluation.studies.django_fixtures.judge_checks import JUDGE_ROWS, StoredValues, check_judges
+from evaluation.studies.django_fixtures.merging import prepare_row
 
 _CONFIRMATIONS = ("reword", "drop_answers", "replace")
 _CHECKED_LAST = (*CHECKED_LAST, *JUDGE_ROWS)

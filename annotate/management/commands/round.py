@@ -4,7 +4,7 @@ from django.core.management.base import CommandParser
 
 from annotate.accounts.rounds import start_round_with_team
 from annotate.management.base import NunchiCommand, find_study
-from evaluation.loading.round_offer import answering_systems
+from evaluation.loading.checks.round_offer import answering_systems
 from evaluation.models import Stopping
 from evaluation.models.activity import BY_COMMAND
 from evaluation.studies.rounds.gaps import answer_gaps

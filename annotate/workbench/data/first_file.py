@@ -23,10 +23,10 @@ from annotate.workbench.page import show_success
 from evaluation.errors import InputError
 from evaluation.loading.transaction import file_errors
 from evaluation.models import Study, Upload
-from evaluation.studies.bundle_import import load_bundle, open_bundle
-from evaluation.studies.configure import change_design, configure
+from evaluation.studies.bundles.importing import load_bundle, open_bundle
+from evaluation.studies.design.configure import change_design, configure
+from evaluation.studies.design.study_file import read_study_file
 from evaluation.studies.lifecycle import create_study, free_slug
-from evaluation.studies.study_file import read_study_file
 
 _TOKENS, _MOST_TOKENS = "first_files", 20
 

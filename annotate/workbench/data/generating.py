@@ -22,7 +22,7 @@ from evaluation.generation.requeue import goes_on
 from evaluation.models import Setup, Study
 from evaluation.models.answers import MOST_TRIALS
 from evaluation.models.usual_texts import setup_caption
-from evaluation.studies.trials import later_trials, rating_hours, remove_later_trials
+from evaluation.studies.design.trials import later_trials, rating_hours, remove_later_trials
 
 _RUNS_LISTED = 10
 

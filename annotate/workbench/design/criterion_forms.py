@@ -18,9 +18,9 @@ from evaluation.errors import InputError
 from evaluation.models import Criterion
 from evaluation.models.design import MOST_SCALE_STEPS
 from evaluation.models.guards import judged_rows
-from evaluation.studies.criterion_settings import with_section
-from evaluation.studies.study_file import CriterionSection, read_design
-from evaluation.studies.study_file_values import LEAST_STEP, MOST_PENALTY, MOST_POINTS
+from evaluation.studies.design.criterion_settings import with_section
+from evaluation.studies.design.study_file import CriterionSection, read_design
+from evaluation.studies.design.study_file_values import LEAST_STEP, MOST_PENALTY, MOST_POINTS
 from evaluation.text import clean_name, decimal_number, plain_number, quoted
 
 _MOST_LABELS_OFFERED = 11

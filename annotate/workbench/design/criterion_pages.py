@@ -19,7 +19,7 @@ from evaluation.criteria import TYPES, type_of
 from evaluation.errors import InputError
 from evaluation.models import Criterion, Study
 from evaluation.models.guards import judged_rows
-from evaluation.studies.criterion_settings import tried_default
+from evaluation.studies.design.criterion_settings import tried_default
 from evaluation.studies.removing import count_values, remove
 from evaluation.studies.renaming import rename
 from evaluation.studies.rubrics import rubric_coverage

@@ -14,9 +14,9 @@ from evaluation.models import Answer, Endpoint, Reader, Stopping, Study, System,
 from evaluation.models.guards import judged_rows
 from evaluation.models.guards.judge_settings import is_seed_fixed
 from evaluation.models.usual_texts import setup_caption
-from evaluation.studies.section_settings import generated_answers
-from evaluation.studies.study_file import LANGUAGE_TAG
-from evaluation.studies.study_file_values import check_parameters
+from evaluation.studies.design.section_settings import generated_answers
+from evaluation.studies.design.study_file import LANGUAGE_TAG
+from evaluation.studies.design.study_file_values import check_parameters
 
 _HEADINGS = {
     **{name: LABELS[name] for name in (*Unit.PROMPT, "reference")},

@@ -28,12 +28,12 @@ from evaluation.loading.summary import Summary
 from evaluation.models import Criterion, Endpoint, Setup, Study
 from evaluation.models.guards.rewording import RewordingError
 from evaluation.studies.choosing.measures import plan_in_words
-from evaluation.studies.configure import configure
-from evaluation.studies.current_design import design_of, write_study_file
+from evaluation.studies.design.configure import configure
+from evaluation.studies.design.current_design import design_of, write_study_file
+from evaluation.studies.design.setup_grid import add_grid
 from evaluation.studies.removing import count_values, remove
 from evaluation.studies.renaming import rename
 from evaluation.studies.review_submission import ReleaseError
-from evaluation.studies.setup_grid import add_grid
 from evaluation.survey.public_link import has_survey
 
 

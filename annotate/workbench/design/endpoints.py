@@ -20,7 +20,7 @@ from annotate.pages import asked, form_page, posted, submitted
 from evaluation.generation.replies import CallError
 from evaluation.loading.updates.stored_rows import assign
 from evaluation.models import Endpoint
-from evaluation.studies.study_file_values import check_base_url, check_key_env
+from evaluation.studies.design.study_file_values import check_base_url, check_key_env
 
 
 @dataclass(frozen=True)

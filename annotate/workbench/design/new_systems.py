@@ -14,9 +14,9 @@ from annotate.workbench.design.design_forms import SystemForm
 from annotate.workbench.design.endpoints import PRESETS, EndpointForm, key_is_missing
 from annotate.workbench.page import render_page, set_design, show_success
 from evaluation.generation.coverage import coverage
-from evaluation.loading.round_offer import is_rated
+from evaluation.loading.checks.round_offer import is_rated
 from evaluation.models import Endpoint, Stopping, Study, System
-from evaluation.studies.study_file_values import check_base_url
+from evaluation.studies.design.study_file_values import check_base_url
 
 _ROWS, _MOST_ROWS = 5, 100
 _OTHER = "other"

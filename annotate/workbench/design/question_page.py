@@ -15,7 +15,7 @@ from annotate.workbench.page import render_page, set_design, show_success
 from annotate.workbench.rounds.starting import start_from_page
 from evaluation.assessing.scope import budgeted_units
 from evaluation.errors import InputError
-from evaluation.loading.round_offer import answering_systems, is_rated
+from evaluation.loading.checks.round_offer import answering_systems, is_rated
 from evaluation.models import Pairwise, Stopping, Study
 from evaluation.reports.formatting import short_list
 from evaluation.reports.stopping.going_on import pairs_rated_apart

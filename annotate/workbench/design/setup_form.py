@@ -13,7 +13,7 @@ from evaluation.asking.prompts import PromptBuilder, check_setup
 from evaluation.generation.missing_answers import askable_units
 from evaluation.models import Setup, Study
 from evaluation.models.answers import MOST_TRIALS
-from evaluation.studies.study_file import MOST_SHOTS
+from evaluation.studies.design.study_file import MOST_SHOTS
 
 
 class SetupForm(PartForm):

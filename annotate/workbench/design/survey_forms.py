@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from annotate.forms import ExactText, Line, Lines, validator_from
 from annotate.workbench.design.design_forms import PartForm, SectionForm, checkbox, integer
 from evaluation.models import Background, Crowd, Kind, Study, Survey
-from evaluation.studies.study_file_values import check_address, check_levels, check_strata
+from evaluation.studies.design.study_file_values import check_address, check_levels, check_strata
 
 
 class SurveyForm(SectionForm):

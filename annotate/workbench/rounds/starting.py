@@ -16,7 +16,7 @@ from annotate.accounts.rounds import start_round_with_team
 from annotate.forms import Line
 from annotate.pages import form_page, show_errors, submitted
 from annotate.workbench.page import render_page
-from evaluation.loading.round_offer import answering_systems
+from evaluation.loading.checks.round_offer import answering_systems
 from evaluation.models import Stopping, Study
 from evaluation.studies.rounds.gaps import answer_gaps
 from evaluation.studies.rounds.proposal import next_slug, next_title, proposed_systems

@@ -7,12 +7,12 @@ from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
 from evaluation.loading.cells import Row
+from evaluation.loading.checks.judge_columns import MODEL_NAME
 from evaluation.loading.choices.answer_keys import options_with_text, parse_position
 from evaluation.loading.choices.choice_columns import offers_options
 from evaluation.loading.choices.inline_options import Options
 from evaluation.loading.columns import choose_one, column_flag, squeezed
 from evaluation.loading.headers import KEY_OR_REPLY, LIKE_A_REPLY, PREDICTION, REFERENCE_OR_REPLY
-from evaluation.loading.judge_columns import MODEL_NAME
 from evaluation.loading.source import SourceFile
 from evaluation.models import Unit
 from evaluation.text import printable

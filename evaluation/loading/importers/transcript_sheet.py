@@ -7,6 +7,12 @@ from itertools import count
 from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
+from evaluation.loading.checks.reply_filter import (
+    failed_calls_warning,
+    is_printed_error,
+    names_a_model,
+    with_places,
+)
 from evaluation.loading.columns import IGNORE, column_flag, squeezed
 from evaluation.loading.importers.base import InputFile
 from evaluation.loading.importers.built_sheet import BuiltSheet
@@ -23,12 +29,6 @@ from evaluation.loading.layouts.other_readings import table_offer
 from evaluation.loading.messages.marks import warn_of_media
 from evaluation.loading.messages.parts import as_text
 from evaluation.loading.questions import QuestionError, column_offer
-from evaluation.loading.reply_filter import (
-    failed_calls_warning,
-    is_printed_error,
-    names_a_model,
-    with_places,
-)
 from evaluation.tables.table import Sheet
 from evaluation.text import clean_name, listed, quoted
 

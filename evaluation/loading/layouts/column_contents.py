@@ -2,9 +2,9 @@
 
 import re
 
+from evaluation.loading.checks.judge_columns import MODEL_NAME
 from evaluation.loading.columns import snake_case, squeezed
 from evaluation.loading.headers import PREFERENCES, RATINGS
-from evaluation.loading.judge_columns import MODEL_NAME
 from evaluation.tables.nested import parse
 
 NUMBER = re.compile(r"[\d\s.,:/%+-]+")

@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 from evaluation.loading.questions import Offer, QuestionError
 from evaluation.loading.summary import table_title
 from evaluation.tables.table import IsKnownHeader, RowPath
-from evaluation.tables.workbook import EVERY_SHEET, SeveralSheetsError
+from evaluation.tables.xlsx.workbook import EVERY_SHEET, SeveralSheetsError
 from evaluation.text import excerpt, printable, quoted
 
 _MOST_SHEETS, _MOST_PATHS = 6, 4

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from evaluation.criteria.base import folded
 from evaluation.errors import InputError
 from evaluation.loading.cells import Row
+from evaluation.loading.checks.judge_columns import MODEL_NAME, way_for_models
 from evaluation.loading.columns import (
     ASSESSOR_RATINGS,
     IGNORE,
@@ -20,7 +21,6 @@ from evaluation.loading.columns import (
     squeezed,
 )
 from evaluation.loading.headers import RATINGS
-from evaluation.loading.judge_columns import MODEL_NAME, way_for_models
 from evaluation.loading.layouts.criterion_columns import rating_headers
 from evaluation.loading.names import by_name_and_title, named_rows
 from evaluation.loading.questions import column_offer

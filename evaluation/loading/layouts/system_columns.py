@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
 from evaluation.loading.cells import is_missing
+from evaluation.loading.checks.judge_columns import MODEL_NAME
 from evaluation.loading.columns import (
     OTHER,
     SYSTEM_ANSWERS,
@@ -20,7 +21,6 @@ from evaluation.loading.columns import (
     squeezed,
 )
 from evaluation.loading.headers import ANSWERS, ERROR, KEY_OR_REFERENCE, KEY_OR_TAG, PREFERENCES
-from evaluation.loading.judge_columns import MODEL_NAME
 from evaluation.loading.layouts.column_contents import (
     NUMBER,
     holds_labels,

@@ -13,13 +13,13 @@ from evaluation.asking.formats import has_options
 from evaluation.asking.own_names import OwnNameFinder
 from evaluation.db.bulk_insert import insert_fields
 from evaluation.loading.cells import ErrorCollector, Row
+from evaluation.loading.checks.reply_filter import with_places
+from evaluation.loading.checks.turns import FileAnswer, LaterAnswers
 from evaluation.loading.choices.choice_fields import choice_fields
 from evaluation.loading.choices.reply_labels import ReplyLabels
 from evaluation.loading.questions import QuestionError
-from evaluation.loading.reply_filter import with_places
 from evaluation.loading.source import SourceFile
 from evaluation.loading.summary import Summary
-from evaluation.loading.turns import FileAnswer, LaterAnswers
 from evaluation.loading.updates.answer_removal import log_removed
 from evaluation.loading.updates.later_answers import (
     following_replaced,

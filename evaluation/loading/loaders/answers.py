@@ -11,7 +11,9 @@ from django.utils.translation import gettext as _
 from evaluation.asking.formats import has_options
 from evaluation.asking.prompts import PromptBuilder
 from evaluation.errors import InputError
+from evaluation.loading.answer_fields import answer_fields, check_prompt, expected_ratings
 from evaluation.loading.cells import ErrorCollector, Row, cached_by_cell
+from evaluation.loading.checks.reply_filter import ReplyFilter
 from evaluation.loading.choices.choice_fields import option_order
 from evaluation.loading.choices.reply_column import check_reply_column
 from evaluation.loading.choices.reply_labels import ReplyLabels
@@ -19,14 +21,12 @@ from evaluation.loading.columns import ColumnMatch, header_means, option_number,
 from evaluation.loading.headers import ANSWERS, UNIT_CONTENT
 from evaluation.loading.layouts.missing_columns import ask_for_columns
 from evaluation.loading.layouts.system_columns import drop_answer_tags, find_systems, is_wide
-from evaluation.loading.loaders.answer_fields import answer_fields, check_prompt, expected_ratings
 from evaluation.loading.loaders.answer_setups import SetupFinder
 from evaluation.loading.loaders.answer_writer import AnswerWriter
 from evaluation.loading.loaders.system_prompts import ask_if_system_prompts
 from evaluation.loading.loaders.unit_rubrics import load_unit_rubrics, take_rubrics_header
 from evaluation.loading.loaders.units_with_answers import create_units
 from evaluation.loading.names import NameIndex
-from evaluation.loading.reply_filter import ReplyFilter
 from evaluation.loading.row_ids import IdReader
 from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary

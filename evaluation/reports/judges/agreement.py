@@ -10,10 +10,10 @@ from evaluation.reports.judges.overlap import NOT_PENALTIES, NOTHING_SHARED, Ove
 from evaluation.reports.judges.tables import JudgeAgreement, JudgeBias, sentences
 from evaluation.reports.judges.verdicts import JudgeTest
 from evaluation.reports.ratings.agreement import WHOLE_SET
-from evaluation.stats import judge_agreement as statistics
-from evaluation.stats.agreement import NONE_SHARED
 from evaluation.stats.comparisons import compare
 from evaluation.stats.estimate import Estimate, Floats, Integers, defined
+from evaluation.stats.reliability import judge_agreement as statistics
+from evaluation.stats.reliability.agreement import NONE_SHARED
 from evaluation.stats.votes import vote_share
 from evaluation.text import gettext_noop
 

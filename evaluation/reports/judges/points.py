@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from evaluation.reports.judges.overlap import Overlap
-from evaluation.stats.judge_agreement import ranks
+from evaluation.stats.reliability.judge_agreement import ranks
 
 
 @dataclass(frozen=True)

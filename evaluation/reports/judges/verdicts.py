@@ -9,7 +9,7 @@ import pandas as pd
 from evaluation.reports.judges import tables
 from evaluation.reports.judges.overlap import NOT_PENALTIES, Overlap
 from evaluation.reports.judges.tables import JudgeVerdict, sentences
-from evaluation.stats.substitution import LEAST_ITEMS, item_wins, substitution
+from evaluation.stats.reliability.substitution import LEAST_ITEMS, item_wins, substitution
 from evaluation.text import gettext_noop
 
 TOO_LITTLE = gettext_noop(

@@ -10,7 +10,7 @@ from evaluation.reports.publishing.documents import disclaimers
 from evaluation.reports.publishing.paper_table import PaperTable
 from evaluation.reports.report import lay_out
 from evaluation.reports.results import Results
-from evaluation.tables.xlsx_writing import write_sheets
+from evaluation.tables.xlsx.writing import write_sheets
 
 
 def results_workbook(results: Results) -> bytes:

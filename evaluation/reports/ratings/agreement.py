@@ -10,11 +10,15 @@ from evaluation.reports.by_type.label_shares import marks
 from evaluation.reports.observations import Observations
 from evaluation.reports.ratings.judged_items import VOTE_VALUES, JudgedItems
 from evaluation.reports.result_tables import Agreement
-from evaluation.stats.agreement import BY_LEVEL, NONE_SHARED, agreement, vote_agreement
-from evaluation.stats.agreement_by_sums import interval_alpha, label_agreement, nominal_agreement
 from evaluation.stats.estimate import Estimate, Integers
-from evaluation.stats.icc import ICC, intraclass
-from evaluation.stats.span_overlap import SpanOverlap
+from evaluation.stats.reliability.agreement import BY_LEVEL, NONE_SHARED, agreement, vote_agreement
+from evaluation.stats.reliability.agreement_by_sums import (
+    interval_alpha,
+    label_agreement,
+    nominal_agreement,
+)
+from evaluation.stats.reliability.icc import ICC, intraclass
+from evaluation.stats.reliability.span_overlap import SpanOverlap
 from evaluation.text import gettext_noop
 
 WHOLE_SET = gettext_noop("Two judgments agree only if all their labels do.")

@@ -12,11 +12,11 @@ from evaluation.reports.observations import Observations
 from evaluation.reports.ratings.agreement import WHOLE_SET
 from evaluation.reports.ratings.judged_items import JudgedItems
 from evaluation.reports.result_tables import AssessorPair, Confusion
-from evaluation.stats.agreement import ALL_THE_SAME
-from evaluation.stats.confusion import confusions
 from evaluation.stats.estimate import Floats, Integers
-from evaluation.stats.kappa import KAPPAS, vote_kappa
-from evaluation.stats.span_overlap import NONE_MARKED, SpanOverlap
+from evaluation.stats.reliability.agreement import ALL_THE_SAME
+from evaluation.stats.reliability.confusion import confusions
+from evaluation.stats.reliability.kappa import KAPPAS, vote_kappa
+from evaluation.stats.reliability.span_overlap import NONE_MARKED, SpanOverlap
 
 
 @dataclass(frozen=True)

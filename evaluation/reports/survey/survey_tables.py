@@ -22,8 +22,8 @@ from evaluation.reports.result_tables import (
 )
 from evaluation.reports.survey.weighted_opinions import SurveyData
 from evaluation.stats import weights as weighing
-from evaluation.stats.agreement import agreement
 from evaluation.stats.estimate import Estimate
+from evaluation.stats.reliability.agreement import agreement
 from evaluation.survey.screening import paraphrase_counts
 from evaluation.survey.strata import NO_ANSWER, crossed, normalize_level, split_attribute
 from evaluation.text import gettext_noop

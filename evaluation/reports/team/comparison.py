@@ -15,7 +15,7 @@ from evaluation.reports.team.couples import Couple, Couples
 from evaluation.reports.team.pairing import Judgments, Pairs, Yardstick, distinct
 from evaluation.stats import assessor_warnings as rules
 from evaluation.stats.estimate import Integers
-from evaluation.stats.kappa import (
+from evaluation.stats.reliability.kappa import (
     chance_of_match,
     chance_of_same_vote,
     quadratic_kappa,

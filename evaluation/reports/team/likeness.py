@@ -15,7 +15,7 @@ from evaluation.criteria.spans import Span, Spans
 from evaluation.models import Criterion
 from evaluation.reports.team.pairing import Pairs
 from evaluation.stats.estimate import ROUNDING, Floats
-from evaluation.stats.kappa import KAPPAS, quadratic_kappa
+from evaluation.stats.reliability.kappa import KAPPAS, quadratic_kappa
 
 #: Scores that are no further apart than a step from 1 to 5 count as a match.
 _NEAR = 25 + ROUNDING

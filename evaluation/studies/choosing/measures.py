@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from evaluation.criteria import type_of
 from evaluation.errors import InputError
 from evaluation.models import Criterion, Kind, Pairwise, Setup, Stopping, Study
-from evaluation.studies.stopping_settings import votes_name
+from evaluation.studies.design.stopping_settings import votes_name
 from evaluation.text import listed, quoted
 
 EVERYTHING = "everything"

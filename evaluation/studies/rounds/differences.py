@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 from django.db.models import QuerySet
 
-from evaluation.loading.round_offer import is_rated
+from evaluation.loading.checks.round_offer import is_rated
 from evaluation.models import LookFinding, Stopping, Study
 from evaluation.stats.look_plan import Verdict, look_sizes
+from evaluation.studies.design.stopping_settings import votes_name
 from evaluation.studies.looks import prepare_results
 from evaluation.studies.rounds.series import rounds_of
-from evaluation.studies.stopping_settings import votes_name
 from evaluation.tables.table import Table
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 
 from evaluation.generation.missing_answers import askable_units
-from evaluation.loading.round_offer import answering_systems
+from evaluation.loading.checks.round_offer import answering_systems
 from evaluation.models import Study, Unit
 from evaluation.text import quoted
 

@@ -6,7 +6,7 @@ from itertools import count
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
-from evaluation.loading.round_offer import answering_systems
+from evaluation.loading.checks.round_offer import answering_systems
 from evaluation.models import Study
 from evaluation.reports.stopping.verdict import Standing, verdict_of
 from evaluation.studies.looks import take_looks

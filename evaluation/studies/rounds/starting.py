@@ -7,7 +7,7 @@ from django.db.models import Count, Q
 from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
-from evaluation.loading.round_offer import answering_systems
+from evaluation.loading.checks.round_offer import answering_systems
 from evaluation.models import Activity, Answer, Assessor, Kind, Study, Unit
 from evaluation.studies.lifecycle import (
     apply_copied_design,

@@ -6,7 +6,7 @@ import pytest
 from django.core.management import call_command
 
 from evaluation.models import Study
-from evaluation.studies.current_design import write_study_file
+from evaluation.studies.design.current_design import write_study_file
 from evaluation.studies.lifecycle import copy_study, create_study
 from tests.support.desk import Visitor
 from tests.support.studies import design, load

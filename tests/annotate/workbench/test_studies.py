@@ -7,7 +7,7 @@ from django.apps import apps
 
 from annotate.readiness import check_readiness
 from evaluation.models import Activity, Assessor, Rating, Study
-from evaluation.studies.current_design import design_of
+from evaluation.studies.design.current_design import design_of
 from tests.support.desk import Visitor
 from tests.support.studies import add_answers, design, export, load, make_study, read_csv
 

@@ -6,7 +6,7 @@ from annotate.exports import export_report, read_table
 from evaluation.assessing.planning import ensure_inherited
 from evaluation.models import Job, Rating, Study
 from evaluation.reports.report import build_report
-from evaluation.studies.bundle_import import load_bundle, open_bundle
+from evaluation.studies.bundles.importing import load_bundle, open_bundle
 from evaluation.studies.progress import study_progress
 from tests.support.desk import Visitor
 from tests.support.studies import design, export, load, load_ratings

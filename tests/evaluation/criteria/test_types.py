@@ -13,7 +13,7 @@ from evaluation.criteria.base import ControlChoice, CriterionType
 from evaluation.errors import InputError
 from evaluation.loading.blank_tables import blank_table
 from evaluation.models import Criterion, Study
-from evaluation.studies.current_design import write_study_file
+from evaluation.studies.design.current_design import write_study_file
 from tests.support.desk import Visitor
 from tests.support.report_pages import read_report
 from tests.support.studies import design, export, exported, load, make_study

@@ -8,7 +8,7 @@ from evaluation.errors import InputError
 from evaluation.loading.load import Load
 from evaluation.loading.preview import preview_table
 from evaluation.models import Activity, Answer, Assessor, Rating, Study
-from evaluation.studies.bundle_import import load_bundle, open_bundle
+from evaluation.studies.bundles.importing import load_bundle, open_bundle
 from tests.support.meanwhile import meanwhile
 from tests.support.studies import export, load, load_ratings, make_study
 

@@ -4,7 +4,7 @@ import pytest
 
 from annotate.exports import export_report
 from evaluation.models import Answer, Rating, Study
-from evaluation.studies.bundle_import import load_bundle, open_bundle
+from evaluation.studies.bundles.importing import load_bundle, open_bundle
 from tests.support.desk import Visitor
 from tests.support.studies import design, export, exported, load, make_study
 

@@ -10,7 +10,7 @@ from annotate.exports import export_report, export_text
 from evaluation.models import Answer, Rating, Study, Task
 from evaluation.reports.report import build_report
 from evaluation.reports.withheld_verdicts import OTHER_SITTINGS
-from evaluation.studies.bundle_import import load_bundle, open_bundle
+from evaluation.studies.bundles.importing import load_bundle, open_bundle
 from tests.support.desk import Visitor
 from tests.support.studies import add_answers, design, export, load, load_ratings, make_study
 

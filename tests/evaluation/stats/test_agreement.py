@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 from scipy import stats
 from scipy.sparse import csr_array
 
-from evaluation.stats import agreement as module
 from evaluation.stats import bootstrap
-from evaluation.stats.agreement import BY_LEVEL, agreement
 from evaluation.stats.bootstrap import RESAMPLES
+from evaluation.stats.reliability import agreement as module
+from evaluation.stats.reliability.agreement import BY_LEVEL, agreement
 
 
 def counts_of(items, size=5):

@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from evaluation.stats import assisted, judge_agreement
+from evaluation.stats import assisted
 from evaluation.stats.assisted import assisted_difference, assisted_score, shape_of
 from evaluation.stats.estimate import Estimate
-from evaluation.stats.kappa import nominal_kappa, quadratic_kappa
 from evaluation.stats.other_ranges import penalty_score
-from evaluation.stats.substitution import discoveries, item_wins, substitution
+from evaluation.stats.reliability import judge_agreement
+from evaluation.stats.reliability.kappa import nominal_kappa, quadratic_kappa
+from evaluation.stats.reliability.substitution import discoveries, item_wins, substitution
 
 A, B = np.random.default_rng(1).multivariate_normal([2, 2], [[1, 0.6], [0.6, 1]], 60).round().T
 UNITS = np.arange(60) // 2

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from evaluation.stats.judge_agreement import kappa_among
+from evaluation.stats.reliability.judge_agreement import kappa_among
 
 
 def test_the_assessors_kappa_ignores_the_order_of_the_rows():

@@ -10,7 +10,7 @@ from django.core.management import CommandError, call_command
 from evaluation.errors import InputError
 from evaluation.models import Criterion, Rating, RubricItem, Study, Wording
 from evaluation.models.guards.rewording import RewordingError
-from evaluation.studies.current_design import design_of
+from evaluation.studies.design.current_design import design_of
 from evaluation.studies.lifecycle import delete_study
 from tests.support.backups import stored
 from tests.support.every_type import EVERY_TYPE, SPAN, add_every_type, rate

@@ -13,10 +13,10 @@ from annotate.exports import _bundle
 from evaluation.assessing.team import exclude
 from evaluation.errors import InputError
 from evaluation.models import Assessor, Look, LookFinding, Stopping, Study
-from evaluation.studies.bundle_import import load_bundle, open_bundle
-from evaluation.studies.bundle_looks import LOOKS
-from evaluation.studies.configure import change_design
-from evaluation.studies.current_design import write_study_file
+from evaluation.studies.bundles.importing import load_bundle, open_bundle
+from evaluation.studies.bundles.looks import LOOKS
+from evaluation.studies.design.configure import change_design
+from evaluation.studies.design.current_design import write_study_file
 from evaluation.studies.lifecycle import copy_study, delete_study
 from evaluation.studies.removing import remove
 from evaluation.tables.bundle import read_bundle, write_bundle

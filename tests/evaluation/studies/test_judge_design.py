@@ -4,8 +4,8 @@ import pytest
 
 from evaluation.errors import InputError
 from evaluation.models import Judge, JudgeCall, JudgeRating, Study
-from evaluation.studies.configure import change_design
-from evaluation.studies.current_design import design_of, write_study_file
+from evaluation.studies.design.configure import change_design
+from evaluation.studies.design.current_design import design_of, write_study_file
 from evaluation.studies.lifecycle import delete_study
 from evaluation.studies.removing import remove
 from tests.support.judge_rows import claim, give_values, give_verdicts, judge

@@ -6,7 +6,7 @@ from django.core.management import CommandError, call_command
 from annotate.accounts.rounds import start_round_with_team
 from evaluation.errors import InputError
 from evaluation.models import Answer, Look, Rating, Study
-from evaluation.studies.current_design import design_of
+from evaluation.studies.design.current_design import design_of
 from evaluation.studies.rounds.differences import rounds_table
 from evaluation.studies.rounds.proposal import next_slug, next_title, proposed_systems
 from tests.support.desk import Visitor

@@ -2,7 +2,7 @@ import pytest
 
 from evaluation.errors import InputError
 from evaluation.models import Study
-from evaluation.studies.configure import configure
+from evaluation.studies.design.configure import configure
 from tests.evaluation.tables.files import cells, read
 
 HEADER = "id,text\n"

@@ -7,9 +7,9 @@ import pytest
 import xlsxwriter
 
 from evaluation.errors import InputError
-from evaluation.tables import xlsx_writing
 from evaluation.tables.table import Table
 from evaluation.tables.writing import write_file
+from evaluation.tables.xlsx import writing
 from tests.evaluation.tables.files import cells, read, workbook
 
 HEADER = ["id", "text"]
@@ -193,6 +193,6 @@ def test_an_export_refuses_a_cell_that_excel_would_not_hold(text):
 
 
 def test_an_export_refuses_more_rows_than_excel_holds(monkeypatch):
-    monkeypatch.setattr(xlsx_writing, "MOST_ROWS", 2)
+    monkeypatch.setattr(writing, "MOST_ROWS", 2)
     with pytest.raises(InputError, match="more rows than Excel"):
         write_file(Table(HEADER, [[1, "a"], [2, "b"]]), "xlsx")

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from evaluation.criteria.base import folded
 from evaluation.criteria.yes_no import PLAIN_WORDS
 from evaluation.errors import InputError
+from evaluation.loading.checks.reply_filter import with_places
 from evaluation.loading.columns import header_means, is_column
 from evaluation.loading.headers import RATINGS, SPANS, Columns
 from evaluation.loading.importers.annotations.label_studio_regions import region_rows
@@ -17,7 +18,6 @@ from evaluation.loading.importers.base import Importer, InputFile
 from evaluation.loading.importers.built_sheet import BuiltSheet
 from evaluation.loading.importers.records import Record, first_value, has, listed, meaning, records
 from evaluation.loading.messages.parts import as_text, first_of
-from evaluation.loading.reply_filter import with_places
 from evaluation.tables.table import Sheet
 from evaluation.text import listed as listed_names
 from evaluation.text import quoted

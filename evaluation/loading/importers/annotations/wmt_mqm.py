@@ -4,11 +4,11 @@ import re
 
 from django.utils.translation import gettext as _
 
+from evaluation.loading.checks.reply_filter import with_places
 from evaluation.loading.columns import squeezed
 from evaluation.loading.importers.base import Importer, InputFile
 from evaluation.loading.importers.built_sheet import BuiltSheet
 from evaluation.loading.importers.records import Record, has, records
-from evaluation.loading.reply_filter import with_places
 from evaluation.tables.table import Sheet
 from evaluation.text import clean_text
 

@@ -9,6 +9,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
+from evaluation.loading.checks.reply_filter import with_places
 from evaluation.loading.importers.base import Importer, InputFile
 from evaluation.loading.importers.built_sheet import WRONG_SHAPE
 from evaluation.loading.importers.inspect_logs.scaffolding import Scaffolding
@@ -17,7 +18,6 @@ from evaluation.loading.importers.transcript_sheet import TranscriptSheet
 from evaluation.loading.importers.transcripts import Reply, Transcript, Turn, split_turns
 from evaluation.loading.importers.unit_tags import unit_tags
 from evaluation.loading.messages.parts import as_text
-from evaluation.loading.reply_filter import with_places
 from evaluation.tables.packed import Archive, check_unpacked
 from evaluation.tables.table import Sheet
 from evaluation.text import excerpt, quoted, repair_text

@@ -11,7 +11,7 @@ from evaluation.generation.coverage import coverage
 from evaluation.generation.purposes.answers import AnswerPurpose
 from evaluation.generation.reread_choices import read_again
 from evaluation.models import Answer, Study
-from evaluation.studies.setup_grid import add_grid
+from evaluation.studies.design.setup_grid import add_grid
 from tests.support.choices import add_choice_units
 from tests.support.endpoint import completion
 from tests.support.studies import PUBLIC_DATA, design, exported, load, needs_public_data, read_csv

@@ -15,7 +15,7 @@ from annotate.exports import export_report
 from evaluation.asking.drafts import read_drafts
 from evaluation.errors import InputError
 from evaluation.models import SourceText, Study
-from evaluation.studies.bundle_import import load_bundle, open_bundle
+from evaluation.studies.bundles.importing import load_bundle, open_bundle
 from evaluation.studies.lifecycle import copy_study, delete_study
 from evaluation.studies.removing import remove
 from evaluation.tables.bundle import write_bundle

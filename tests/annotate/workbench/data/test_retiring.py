@@ -6,7 +6,7 @@ from annotate.accounts.models import User
 from evaluation.errors import InputError
 from evaluation.generation.purposes.answers import AnswerPurpose
 from evaluation.models import Preference, Rating, Study, Task, Unit
-from evaluation.studies.bundle_import import load_bundle, open_bundle
+from evaluation.studies.bundles.importing import load_bundle, open_bundle
 from evaluation.studies.progress import study_progress
 from evaluation.studies.retiring import reinstate, retire
 from evaluation.survey.screening import Screener

@@ -13,7 +13,7 @@ from evaluation.errors import InputError
 from evaluation.loading.questions import Confirmations
 from evaluation.loading.updates.answer_removal import delete_answers
 from evaluation.models import Answer, Item, Study, Unit
-from evaluation.studies.bundle_import import load_bundle, open_bundle
+from evaluation.studies.bundles.importing import load_bundle, open_bundle
 from evaluation.studies.editing import edit_answer, save_unit
 from evaluation.studies.lifecycle import copy_study
 from evaluation.studies.removing import remove

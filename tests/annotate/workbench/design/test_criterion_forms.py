@@ -7,7 +7,7 @@ from django.utils.translation import override
 
 from evaluation.criteria import type_of
 from evaluation.models import Criterion, Study
-from evaluation.studies.current_design import design_of, write_study_file
+from evaluation.studies.design.current_design import design_of, write_study_file
 from tests.support.every_type import EVERY_TYPE, SPAN, add_rubric, rate
 from tests.support.studies import design, make_study
 from tests.support.workbench import Browser, make_user

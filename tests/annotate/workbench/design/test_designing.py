@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evaluation.models import Endpoint, Study, System
-from evaluation.studies.configure import change_design
-from evaluation.studies.current_design import design_of, write_study_file
-from evaluation.studies.study_file import NAMED_SECTIONS, SECTIONS, StudyFile
+from evaluation.studies.design.configure import change_design
+from evaluation.studies.design.current_design import design_of, write_study_file
+from evaluation.studies.design.study_file import NAMED_SECTIONS, SECTIONS, StudyFile
 from tests.support.desk import Visitor
 from tests.support.endpoint import completion
 from tests.support.every_type import EVERY_TYPE

@@ -3,7 +3,7 @@
 import pytest
 
 from evaluation.models import Endpoint, Judge
-from evaluation.studies.current_design import design_of
+from evaluation.studies.design.current_design import design_of
 from tests.support.desk import Visitor
 from tests.support.judge_rows import give_values, judge
 from tests.support.studies import design, load_ratings, make_study

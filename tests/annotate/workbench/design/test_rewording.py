@@ -13,8 +13,8 @@ from annotate.exports import export_report
 from evaluation.errors import InputError
 from evaluation.models import Participant, Preference, Rating, Study, Wording
 from evaluation.reports.report import build_report
-from evaluation.studies.configure import change_design
-from evaluation.studies.current_design import design_of
+from evaluation.studies.design.configure import change_design
+from evaluation.studies.design.current_design import design_of
 from evaluation.studies.lifecycle import delete_study
 from tests.annotate.test_bundle import bundle_of, records, take_in, unpacked
 from tests.support.crowd import Joiner, form_values, make_survey, public_path

@@ -16,8 +16,8 @@ from annotate.hosting.upgrading import finish_upgrade
 from evaluation.credentials import without_secrets
 from evaluation.errors import InputError
 from evaluation.models import Activity, Answer, Call, Endpoint, System
-from evaluation.studies.bundle_import import load_bundle, open_bundle
-from evaluation.studies.configure import change_design
+from evaluation.studies.bundles.importing import load_bundle, open_bundle
+from evaluation.studies.design.configure import change_design
 from evaluation.studies.lifecycle import copy_study
 from tests.support.studies import design, export, load, make_study
 from tests.support.workbench import Browser, api_client, make_user

@@ -3,7 +3,7 @@
 import pytest
 
 from evaluation.models import Crowd, Endpoint, Pairwise, Study
-from evaluation.studies.configure import change_design
+from evaluation.studies.design.configure import change_design
 from evaluation.survey.public_link import why_empty
 from tests.support.desk import Visitor
 from tests.support.studies import add_answers, design, load, make_study

@@ -7,7 +7,7 @@ import pytest
 from annotate.exports import export_file, export_report
 from evaluation.models import Answer, Study
 from evaluation.reports.publishing.masking import NameMasker
-from evaluation.studies.bundle_import import load_bundle, open_bundle
+from evaluation.studies.bundles.importing import load_bundle, open_bundle
 from tests.support.studies import design, export, exported, load, make_study, read_csv
 from tests.support.workbench import Browser, make_user
 

@@ -10,7 +10,7 @@ from evaluation.loading.load import load_table
 from evaluation.models import Endpoint, Judge, JudgeCall, JudgeRating, Study
 from evaluation.reports.export import result_names
 from evaluation.reports.raw_tables import JUDGE_TABLES
-from evaluation.studies.bundle_import import load_bundle, open_bundle
+from evaluation.studies.bundles.importing import load_bundle, open_bundle
 from evaluation.studies.lifecycle import copy_study, delete_study
 from evaluation.studies.removing import remove
 from evaluation.tables.writing import FORMATS

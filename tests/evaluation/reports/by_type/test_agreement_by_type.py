@@ -10,8 +10,8 @@ import pytest
 from statsmodels.stats.inter_rater import aggregate_raters, cohens_kappa, fleiss_kappa
 
 from evaluation.reports.export import result_table
-from evaluation.stats.agreement import ALL_THE_SAME, NONE_SHARED
-from evaluation.stats.span_overlap import NONE_MARKED
+from evaluation.stats.reliability.agreement import ALL_THE_SAME, NONE_SHARED
+from evaluation.stats.reliability.span_overlap import NONE_MARKED
 from tests.support.studies import design, load, make_study
 from tests.support.typed_ratings import add_rubric, cells, rate, results, span
 

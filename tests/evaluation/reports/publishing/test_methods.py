@@ -9,7 +9,7 @@ from evaluation.generation.missing_answers import unanswered
 from evaluation.models import Answer, Rating, Study
 from evaluation.reports.publishing.methods import methods_paragraph
 from evaluation.reports.results import Results
-from evaluation.studies.bundle_import import load_bundle, open_bundle
+from evaluation.studies.bundles.importing import load_bundle, open_bundle
 from tests.support.choices import add_choice_units, add_examples
 from tests.support.desk import Visitor
 from tests.support.studies import design, export, load, make_study

@@ -10,7 +10,7 @@ from annotate.sample import SURVEY, sample_study
 from evaluation.errors import InputError
 from evaluation.models import Study
 from evaluation.reports.report import build_report
-from evaluation.studies.bundle_import import load_bundle, open_bundle
+from evaluation.studies.bundles.importing import load_bundle, open_bundle
 from tests.support.studies import (
     PUBLIC_DATA,
     design,

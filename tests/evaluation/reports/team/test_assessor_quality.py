@@ -4,7 +4,7 @@ from statsmodels.stats.inter_rater import cohens_kappa
 
 from evaluation.models import Study
 from evaluation.reports.team.assessor_quality import team_quality
-from evaluation.stats.kappa import quadratic_kappa, vote_kappa
+from evaluation.stats.reliability.kappa import quadratic_kappa, vote_kappa
 from tests.support.studies import PUBLIC_DATA, load, make_study, needs_public_data
 from tests.support.teams import simulated_ratings
 

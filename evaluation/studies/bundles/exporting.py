@@ -14,8 +14,8 @@ from evaluation.reports.publishing.pseudonyms import Pseudonyms
 from evaluation.reports.publishing.small_groups import weighting_warnings
 from evaluation.reports.raw_tables import raw_names
 from evaluation.reports.results import Results
-from evaluation.studies.bundle_columns import column_list
-from evaluation.studies.bundle_looks import looks_file
+from evaluation.studies.bundles.columns import column_list
+from evaluation.studies.bundles.looks import looks_file
 from evaluation.tables.bundle import STUDY_FILE, raw_path, write_bundle
 from evaluation.tables.table import Table
 from evaluation.tables.typesetting.display import Block, Display, DisplayCell, Heading

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from evaluation.stats.agreement_by_sums import estimates, ratio
 from evaluation.stats.estimate import Estimate, Integers
+from evaluation.stats.reliability.agreement_by_sums import estimates, ratio
 from evaluation.text import gettext_noop
 
 NONE_MARKED = gettext_noop("No characters were marked.")

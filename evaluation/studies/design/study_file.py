@@ -15,7 +15,7 @@ from evaluation.errors import InputError
 from evaluation.models import Criterion
 from evaluation.models.answers import MOST_TRIALS
 from evaluation.models.drafting import MOST_PER_SOURCE, MOST_ROUNDS
-from evaluation.studies.study_file_values import (
+from evaluation.studies.design.study_file_values import (
     Address,
     Count,
     End,

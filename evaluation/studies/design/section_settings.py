@@ -32,8 +32,8 @@ from evaluation.models import (
 from evaluation.models.design import NamedModel
 from evaluation.models.guards.judge_settings import check_judge
 from evaluation.models.judges import VERSION_MARK
-from evaluation.studies.criterion_settings import penalty_warnings, with_section
-from evaluation.studies.study_file import (
+from evaluation.studies.design.criterion_settings import penalty_warnings, with_section
+from evaluation.studies.design.study_file import (
     BackgroundSection,
     CriterionSection,
     DraftingSection,
@@ -43,7 +43,7 @@ from evaluation.studies.study_file import (
     SetupSection,
     SystemSection,
 )
-from evaluation.studies.trials import lowering_warnings
+from evaluation.studies.design.trials import lowering_warnings
 from evaluation.survey.strata import split_attribute
 from evaluation.text import listed, quoted
 

@@ -10,10 +10,10 @@ from evaluation.criteria import type_of
 from evaluation.errors import InputError
 from evaluation.loading.updates.stored_rows import assign
 from evaluation.models import Answer, Criterion, Rating, RubricItem, Settlement
-from evaluation.studies.criterion_settings import with_section
+from evaluation.studies.design.criterion_settings import with_section
+from evaluation.studies.design.section_settings import refusals_at
+from evaluation.studies.design.study_file import CriterionSection, read_design
 from evaluation.studies.rubrics import check_owner, check_rubric, rubric_of
-from evaluation.studies.section_settings import refusals_at
-from evaluation.studies.study_file import CriterionSection, read_design
 from evaluation.text import excerpt, quoted
 
 #: The models whose rows can be checked only once the whole fixture is stored.

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, FiniteFloat, ValidationError
 from evaluation.errors import InputError
 from evaluation.models import Look, Stopping, Study
 from evaluation.stats.look_plan import Verdict, look_sizes
-from evaluation.studies.study_file_values import Name
+from evaluation.studies.design.study_file_values import Name
 from evaluation.text import quoted
 
 LOOKS = "raw/looks.json"

@@ -11,7 +11,7 @@ from evaluation.models import Answer, Kind, Pairwise, Preference, Rating, Setup,
 from evaluation.models.guards.stopping_plan import why_fixed
 from evaluation.models.stopping import VOTES, VOTES_APART
 from evaluation.stats.look_plan import LEAST_UNITS
-from evaluation.studies.study_file import StoppingSection
+from evaluation.studies.design.study_file import StoppingSection
 from evaluation.text import listed, quoted
 
 

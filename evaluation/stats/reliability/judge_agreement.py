@@ -9,9 +9,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from evaluation.stats.agreement import ALL_THE_SAME
 from evaluation.stats.bootstrap import resampled_totals, with_interval
 from evaluation.stats.estimate import ROUNDING, Estimate, Floats, Integers
+from evaluation.stats.reliability.agreement import ALL_THE_SAME
 from evaluation.text import gettext_noop
 
 NO_VARIANCE = gettext_noop("No correlation: the judge’s values or the assessors’ don’t vary.")

@@ -10,9 +10,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from evaluation.stats.agreement import ALL_THE_SAME, BY_LEVEL, UNEVEN
 from evaluation.stats.bootstrap import resampled_totals, with_interval
 from evaluation.stats.estimate import ROUNDING, Estimate, Floats, Integers
+from evaluation.stats.reliability.agreement import ALL_THE_SAME, BY_LEVEL, UNEVEN
 
 
 def nominal_agreement(

@@ -19,8 +19,13 @@ from evaluation.models import (
     Survey,
     System,
 )
-from evaluation.studies.stopping_settings import stopping_names
-from evaluation.studies.study_file import NAMED_SECTIONS, SECTIONS, CriterionSection, StudyFile
+from evaluation.studies.design.stopping_settings import stopping_names
+from evaluation.studies.design.study_file import (
+    NAMED_SECTIONS,
+    SECTIONS,
+    CriterionSection,
+    StudyFile,
+)
 
 #: Written only where they hold, so that applying an old file never reopens a study.
 STATES = ("paused", "closed", "sample")

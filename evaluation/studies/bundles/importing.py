@@ -18,11 +18,11 @@ from evaluation.loading.summary import Summary
 from evaluation.loading.transaction import file_errors, log_file, study_transaction
 from evaluation.models import Activity, Study
 from evaluation.models.activity import BY_COMMAND
-from evaluation.studies.bundle_columns import COLUMNS, tag_headers
-from evaluation.studies.bundle_looks import LOOKS, TakenLooks, read_looks, store_looks
-from evaluation.studies.bundle_wordings import WORDINGS, WordingLine, read_wordings, store_wordings
-from evaluation.studies.configure import apply_study_file
-from evaluation.studies.study_file import StudyFile, drop_secrets, read_study_file
+from evaluation.studies.bundles.columns import COLUMNS, tag_headers
+from evaluation.studies.bundles.looks import LOOKS, TakenLooks, read_looks, store_looks
+from evaluation.studies.bundles.wordings import WORDINGS, WordingLine, read_wordings, store_wordings
+from evaluation.studies.design.configure import apply_study_file
+from evaluation.studies.design.study_file import StudyFile, drop_secrets, read_study_file
 from evaluation.tables.bundle import BUNDLE, STUDY_FILE, format_version, raw_path, read_bundle
 from evaluation.text import printable, quoted
 

@@ -10,7 +10,7 @@ from evaluation.errors import InputError
 from evaluation.loading.loaders.judgments.wording_numbers import MOST_WORDINGS, NUMBER
 from evaluation.models import Study, Wording
 from evaluation.models.guards.rewording import current_wordings
-from evaluation.studies.study_file_values import Text
+from evaluation.studies.design.study_file_values import Text
 from evaluation.tables.table import line_place
 
 WORDINGS = "wordings"

@@ -10,7 +10,7 @@ from evaluation.criteria import TYPES, type_of
 from evaluation.criteria.base import folded
 from evaluation.loading.updates.stored_rows import assign
 from evaluation.models import Criterion, Study
-from evaluation.studies.study_file import CriterionSection
+from evaluation.studies.design.study_file import CriterionSection
 from evaluation.text import quoted
 
 

@@ -24,9 +24,8 @@ from evaluation.models.activity import BY_COMMAND
 from evaluation.models.guards.judge_settings import check_judge
 from evaluation.models.guards.judge_values import telling_of_dropped, values_in
 from evaluation.models.guards.rewording import SETUP, rewordings
-from evaluation.studies.current_design import design_changes, design_of
-from evaluation.studies.review_submission import releasing
-from evaluation.studies.section_settings import (
+from evaluation.studies.design.current_design import design_changes, design_of
+from evaluation.studies.design.section_settings import (
     apply_background,
     apply_criterion,
     apply_drafting,
@@ -39,20 +38,21 @@ from evaluation.studies.section_settings import (
     find_named,
     refusals_at,
 )
-from evaluation.studies.stopping_settings import (
+from evaluation.studies.design.stopping_settings import (
     check_stopping,
     drop_stopping,
     other_work_warnings,
     stopping_fields,
     stopping_warnings,
 )
-from evaluation.studies.study_file import (
+from evaluation.studies.design.study_file import (
     SECTIONS,
     PairwiseSection,
     StudyFile,
     read_design,
     read_study_file,
 )
+from evaluation.studies.review_submission import releasing
 from evaluation.survey.public_link import check_crowd, crowd_warnings
 from evaluation.tables.decoding import detect_encoding, encoding_notes
 from evaluation.text import listed

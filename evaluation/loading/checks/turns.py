@@ -10,9 +10,9 @@ from django.utils.translation import gettext as _
 from evaluation.asking.prompts import PromptBuilder
 from evaluation.asking.turns import as_one_text
 from evaluation.errors import InputError
+from evaluation.loading.answer_fields import changed_prompt
 from evaluation.loading.cells import Row
-from evaluation.loading.loaders.answer_fields import changed_prompt
-from evaluation.loading.reply_filter import is_failed_call
+from evaluation.loading.checks.reply_filter import is_failed_call
 from evaluation.loading.source import SourceFile
 from evaluation.loading.unit_finder import UnitFinder
 from evaluation.loading.updates.replaced_answers import Slot

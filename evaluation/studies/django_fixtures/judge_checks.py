@@ -14,8 +14,8 @@ from evaluation.models.guards.judge_settings import (
 )
 from evaluation.models.judgments import Preference
 from evaluation.models.work import Side
-from evaluation.studies.section_settings import refusals_at
-from evaluation.studies.study_file import JudgeSection, read_design
+from evaluation.studies.design.section_settings import refusals_at
+from evaluation.studies.design.study_file import JudgeSection, read_design
 from evaluation.text import quoted
 
 _VALUES = (JudgeCall, JudgeRating, JudgePreference)

@@ -9,8 +9,8 @@ from evaluation.credentials import without_secrets
 from evaluation.criteria.expected_ratings import check_expected
 from evaluation.errors import InputError
 from evaluation.loading.cells import Row
+from evaluation.loading.checks.reply_filter import is_failed_call
 from evaluation.loading.list_columns import read_list
-from evaluation.loading.reply_filter import is_failed_call
 from evaluation.models import Criterion, Unit
 from evaluation.models.answers import ATTACHED, PROVENANCE
 from evaluation.models.finish_reasons import is_broken_off

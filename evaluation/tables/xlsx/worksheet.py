@@ -12,7 +12,7 @@ from evaluation.i18n import gettext as _
 from evaluation.tables import limits
 from evaluation.tables.grid import Record, read_grid
 from evaluation.tables.table import Fault, IsKnownHeader, Sheet, row_place
-from evaluation.tables.xlsx_archive import Position, SheetDetails
+from evaluation.tables.xlsx.archive import Position, SheetDetails
 from evaluation.text import listed
 
 # A sheet may be this much larger than what fills it, before a cell counts as a stray.

@@ -17,8 +17,8 @@ from django.db.models import IntegerField, Model
 
 from evaluation.errors import InputError
 from evaluation.loading.cells import check_json
+from evaluation.loading.checks.reply_filter import may_be_judged, separate_reasoning
 from evaluation.loading.questions import Confirmations
-from evaluation.loading.reply_filter import may_be_judged, separate_reasoning
 from evaluation.loading.updates.answer_removal import log_removed
 from evaluation.loading.updates.later_answers import resolve_later
 from evaluation.loading.updates.replaced_answers import (
@@ -35,10 +35,10 @@ from evaluation.models.answer_key import follow_options
 from evaluation.models.answers import PROVENANCE
 from evaluation.models.conversations import later_replies
 from evaluation.models.guards import judged_rows
-from evaluation.studies.fixture_checks import clean_criterion
-from evaluation.studies.fixture_judges import clean_judge
+from evaluation.studies.design.section_settings import refusals_at
+from evaluation.studies.django_fixtures.checks import clean_criterion
+from evaluation.studies.django_fixtures.judge_checks import clean_judge
 from evaluation.studies.rubrics import check_key, log_change
-from evaluation.studies.section_settings import refusals_at
 from evaluation.tables.decoding import decode
 from evaluation.text import clean_name, clean_text, quoted
 

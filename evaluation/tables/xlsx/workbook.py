@@ -16,8 +16,8 @@ from evaluation.i18n import gettext as _
 from evaluation.tables import limits
 from evaluation.tables.grid import TOP_ROWS, known_headers
 from evaluation.tables.table import SHEET, Fault, IsKnownHeader, Sheet, row_place
-from evaluation.tables.worksheet import Worksheet
-from evaluation.tables.xlsx_archive import XlsxArchive
+from evaluation.tables.xlsx.archive import XlsxArchive
+from evaluation.tables.xlsx.worksheet import Worksheet
 from evaluation.text import listed, quoted
 
 _ZIP = b"PK\x03\x04"

@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 from evaluation.errors import InputError
 from evaluation.loading.summary import Summary
 from evaluation.models import Setup, Study
-from evaluation.studies.configure import change_design
-from evaluation.studies.current_design import design_of
+from evaluation.studies.design.configure import change_design
+from evaluation.studies.design.current_design import design_of
 from evaluation.text import listed, quoted
 
 SHOTS = (0, 1, 4)

@@ -1,0 +1,1 @@
+"""What a file's rows are checked for as a whole, beyond their cells."""

@@ -1,0 +1,1 @@
+"""The release bundle: writing one, and loading one as a study."""

@@ -1,0 +1,1 @@
+"""A study's design: what its study file may say, and applying it."""

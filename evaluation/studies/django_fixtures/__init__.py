@@ -1,0 +1,1 @@
+"""Django's JSON fixtures, and the checks that they pass."""
