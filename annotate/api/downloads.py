@@ -13,7 +13,13 @@ from rest_framework.response import Response
 from annotate.api import serializers
 from annotate.api.base import SPLIT, View
 from annotate.downloads import attachment
-from annotate.exports import REPORT_FORMATS, Export, export_plots, export_report, read_report
+from annotate.exports.reports import (
+    REPORT_FORMATS,
+    Export,
+    export_plots,
+    export_report,
+    read_report,
+)
 from evaluation.reports.plots import PLOT_FORMATS
 from evaluation.studies.bundles.importing import load_bundle, open_bundle
 

@@ -19,18 +19,10 @@ from annotate.api.loading import LoadIn, RowsIn, RowsParser
 from annotate.api.narrowing import PARAMETERS, PREFIX, narrow, wanted_cells
 from annotate.api.pagination import Pagination
 from annotate.downloads import attachment
-from annotate.exports import (
-    MAIN_TABLE,
-    PROMPTS,
-    TABLE_FORMATS,
-    TABLES,
-    TableOptions,
-    export_file,
-    log_export,
-    main_table_options,
-    read_table,
-    table_names,
-)
+from annotate.exports.log import log_export
+from annotate.exports.table_files import TABLE_FORMATS, export_file
+from annotate.exports.table_options import TableOptions, main_table_options
+from annotate.exports.tables import MAIN_TABLE, PROMPTS, TABLES, read_table, table_names
 from evaluation.errors import InputError
 from evaluation.loading.load import Load
 from evaluation.loading.loaders import LOADERS

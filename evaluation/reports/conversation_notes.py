@@ -1,6 +1,6 @@
 """The notes of result tables' rows, as they read in a study with conversations."""
 
-from evaluation.reports.rank_groups import FEW_UNITS
+from evaluation.reports.comparing.rank_groups import FEW_UNITS
 from evaluation.reports.ratings import power
 from evaluation.stats import accuracy, assisted, bootstrap, means
 from evaluation.text import gettext_noop

@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef
 
 from evaluation.models import ErrorTag, Study, Unit
 from evaluation.reports.observations import Observations
-from evaluation.reports.result_tables import ErrorCount
+from evaluation.reports.result_tables.of_scores import ErrorCount
 
 
 def error_counts(study: Study, observations: Observations) -> Iterator[ErrorCount]:

@@ -22,7 +22,7 @@ from evaluation.models import (
     Study,
     Unit,
 )
-from evaluation.reports.across_setups import setups_by_measure
+from evaluation.reports.comparing.across_setups import setups_by_measure
 from evaluation.reports.main_table import MAIN_TABLE
 from evaluation.reports.observations import ACCURACY
 from evaluation.reports.pairwise.biases import crosschecks

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from evaluation.models import Criterion
 from evaluation.reports.formatting import figure
-from evaluation.reports.result_tables import Score
+from evaluation.reports.result_tables.of_scores import Score
 
 MAIN_TABLE = "main_table"
 _SCOPES = ("overall", "macro", "category")

@@ -8,16 +8,17 @@ from typing import Any
 import pandas as pd
 
 from evaluation.models import Study
-from evaluation.reports import across_setups, result_tables
 from evaluation.reports.by_type.label_shares import label_shares
 from evaluation.reports.by_type.rubric_misses import rubric_misses
 from evaluation.reports.by_type.span_counts import span_counts
 from evaluation.reports.choices import choice_tables
+from evaluation.reports.comparing import across_setups
+from evaluation.reports.comparing.withheld_verdicts import BY_A_LOOK
 from evaluation.reports.conversation_notes import of_conversations
 from evaluation.reports.error_counts import error_counts
 from evaluation.reports.judges import tables as judge_tables
 from evaluation.reports.judges.figures import Judges
-from evaluation.reports.observations import observe
+from evaluation.reports.observing import observe
 from evaluation.reports.pairwise import biases
 from evaluation.reports.pairwise.preferences import Preferences
 from evaluation.reports.publishing.pseudonyms import Pseudonyms
@@ -34,12 +35,18 @@ from evaluation.reports.ratings.differences import Differences
 from evaluation.reports.ratings.gaps import gaps
 from evaluation.reports.ratings.judged_items import JudgedItems, compared_items, rated_items
 from evaluation.reports.ratings.power import power_rows
+from evaluation.reports.result_tables import (
+    of_agreement,
+    of_choices,
+    of_scores,
+    of_survey,
+    of_votes,
+)
 from evaluation.reports.stopping.plan import OWN_UNITS, Plan
 from evaluation.reports.stopping.tables import LookRow
 from evaluation.reports.survey import alignment, survey_tables
 from evaluation.reports.survey.alignment import Replies
 from evaluation.reports.survey.weighted_opinions import SurveyData
-from evaluation.reports.withheld_verdicts import BY_A_LOOK
 
 
 class Results:
@@ -135,11 +142,11 @@ class Results:
         return [*rated_items(self.observations), *compared_items(self.observations)]
 
     @cached_property
-    def unit_scores(self) -> list[result_tables.UnitScore]:
+    def unit_scores(self) -> list[of_scores.UnitScore]:
         return list(scores.unit_scores(self.observations, self._scored))
 
     @cached_property
-    def scores(self) -> list[result_tables.Score]:
+    def scores(self) -> list[of_scores.Score]:
         rows = self._noted(scores.scores(self.observations, self._scored, self.unit_scores))
         if self.plan is None:
             return rows
@@ -156,27 +163,27 @@ class Results:
         return {(setup, name, *pair) for (setup, name, _), own in found for pair in own.level}
 
     @cached_property
-    def label_shares(self) -> list[result_tables.LabelShare]:
+    def label_shares(self) -> list[of_scores.LabelShare]:
         return list(label_shares(self.observations))
 
     @cached_property
-    def rubric_misses(self) -> list[result_tables.RubricMiss]:
+    def rubric_misses(self) -> list[of_scores.RubricMiss]:
         return list(rubric_misses(self.observations))
 
     @cached_property
-    def span_counts(self) -> list[result_tables.SpanCount]:
+    def span_counts(self) -> list[of_scores.SpanCount]:
         return list(span_counts(self.observations))
 
     @cached_property
-    def comparisons(self) -> list[result_tables.Comparison]:
+    def comparisons(self) -> list[of_scores.Comparison]:
         return [row for found in self._differences for row in found.comparisons()]
 
     @cached_property
-    def rank_groups(self) -> list[result_tables.RankGroup]:
+    def rank_groups(self) -> list[of_scores.RankGroup]:
         return self._noted(row for found in self._contests for row in found.rank_groups())
 
     @cached_property
-    def sensitivity(self) -> list[result_tables.Sensitivity]:
+    def sensitivity(self) -> list[of_scores.Sensitivity]:
         return [row for found in self._contests for row in found.sensitivity()]
 
     @property
@@ -184,11 +191,11 @@ class Results:
         return [*self._differences, *self._preferences]
 
     @cached_property
-    def gaps(self) -> list[result_tables.Gap]:
+    def gaps(self) -> list[of_scores.Gap]:
         return list(gaps(self.study, self.observations))
 
     @cached_property
-    def agreement(self) -> list[result_tables.Agreement]:
+    def agreement(self) -> list[of_agreement.Agreement]:
         return self._noted(
             row
             for judged in self._judged
@@ -206,74 +213,74 @@ class Results:
         return [matrix for found in pairs for matrix in found.label_matrices()]
 
     @property
-    def assessor_pairs(self) -> list[result_tables.AssessorPair]:
+    def assessor_pairs(self) -> list[of_agreement.AssessorPair]:
         return [pair.row for pair in self.pair_matrices + self._label_matrices]
 
     @property
-    def confusions(self) -> list[result_tables.Confusion]:
+    def confusions(self) -> list[of_agreement.Confusion]:
         return [cell for pair in self.pair_matrices + self._label_matrices for cell in pair.cells()]
 
     @cached_property
-    def wins(self) -> list[result_tables.Wins]:
+    def wins(self) -> list[of_votes.Wins]:
         return self._noted(row for found in self._preferences for row in found.wins())
 
     @cached_property
-    def ranking(self) -> list[result_tables.Rank]:
+    def ranking(self) -> list[of_votes.Rank]:
         return self._noted(row for found in self._preferences for row in found.ranking())
 
     @cached_property
-    def category_wins(self) -> list[result_tables.CategoryWins]:
+    def category_wins(self) -> list[of_votes.CategoryWins]:
         return self._noted(row for found in self._preferences for row in found.category_wins())
 
     @cached_property
-    def unit_shares(self) -> list[result_tables.UnitShare]:
+    def unit_shares(self) -> list[of_votes.UnitShare]:
         return [row for found in self._preferences for row in found.unit_shares()]
 
     @cached_property
-    def biases(self) -> list[result_tables.Bias]:
+    def biases(self) -> list[of_votes.Bias]:
         return self._noted(biases.biases(self.study, self.observations))
 
     @cached_property
-    def crosschecks(self) -> list[result_tables.Crosscheck]:
+    def crosschecks(self) -> list[of_votes.Crosscheck]:
         return list(biases.crosschecks(self.observations))
 
     @cached_property
-    def error_counts(self) -> list[result_tables.ErrorCount]:
+    def error_counts(self) -> list[of_scores.ErrorCount]:
         return list(error_counts(self.study, self.observations))
 
     @cached_property
-    def power(self) -> list[result_tables.Power]:
+    def power(self) -> list[of_scores.Power]:
         return self._noted(power_rows(self.study, self.observations))
 
     @cached_property
-    def choices(self) -> list[result_tables.Choice]:
+    def choices(self) -> list[of_choices.Choice]:
         return list(choice_tables.choices(self.observations))
 
     @cached_property
-    def accuracy(self) -> list[result_tables.Accuracy]:
+    def accuracy(self) -> list[of_choices.Accuracy]:
         return list(choice_tables.accuracies(self.study, self.observations))
 
     @cached_property
-    def option_kinds(self) -> list[result_tables.OptionKind]:
+    def option_kinds(self) -> list[of_choices.OptionKind]:
         return list(choice_tables.option_kinds(self.observations))
 
     @cached_property
-    def places(self) -> list[result_tables.PlaceShare]:
+    def places(self) -> list[of_choices.PlaceShare]:
         return list(choice_tables.places(self.observations))
 
     @cached_property
-    def setup_differences(self) -> list[result_tables.SetupDifference]:
+    def setup_differences(self) -> list[of_scores.SetupDifference]:
         return list(across_setups.setup_differences(self.observations, self._scored))
 
     @cached_property
-    def formats(self) -> list[result_tables.FormatRank]:
+    def formats(self) -> list[of_choices.FormatRank]:
         rows = across_setups.format_ranks(self.observations, self.scores, self.comparisons)
         # Its ranks are those of the plain scores.
         unranked = (self.is_planned, self.is_uneven)
         return [r for r in rows if not any(test(r.open_setup, r.measure) for test in unranked)]
 
     @cached_property
-    def group_wins(self) -> list[result_tables.GroupWins]:
+    def group_wins(self) -> list[of_votes.GroupWins]:
         attributes = dict(self.study.assessors.values_list("id", "attributes"))
         wins = (row for found in self._preferences for row in found.group_wins(attributes))
         grouped = self._noted(row for row in wins if row.attribute not in self._ungrouped)
@@ -286,33 +293,33 @@ class Results:
         return SurveyData(self.study)
 
     @cached_property
-    def screening(self) -> list[result_tables.Screening]:
+    def screening(self) -> list[of_survey.Screening]:
         return list(survey_tables.screening(self.survey, self.observations.assessors))
 
     @property
-    def weights(self) -> list[result_tables.Weight]:
+    def weights(self) -> list[of_survey.Weight]:
         return self._shown(self.survey.weights, lambda r: (r.attribute, r.level, r.respondents))
 
     @cached_property
-    def samples(self) -> list[result_tables.Sample]:
+    def samples(self) -> list[of_survey.Sample]:
         found = list(survey_tables.samples(self.survey))
         if len(self.weights) < len(self.survey.weights):
             return [replace(row, least_weight=None, most_weight=None) for row in found]
         return found
 
     @cached_property
-    def strata(self) -> list[result_tables.Stratum]:
+    def strata(self) -> list[of_survey.Stratum]:
         found = (
             list(survey_tables.strata(self.survey)) if self.survey.knows(self.survey.strata) else []
         )
         return self._shown(found, lambda r: ("", r.stratum, r.respondents))
 
     @cached_property
-    def consistency(self) -> list[result_tables.Consistency]:
+    def consistency(self) -> list[of_survey.Consistency]:
         return self._noted(survey_tables.consistency(self.survey))
 
     @cached_property
-    def distributions(self) -> list[result_tables.DistributionRow]:
+    def distributions(self) -> list[of_survey.DistributionRow]:
         return list(survey_tables.distributions(self.survey))
 
     @cached_property
@@ -320,22 +327,22 @@ class Results:
         return list(alignment.read_replies(self.survey, self.observations))
 
     @cached_property
-    def alignment(self) -> list[result_tables.Alignment]:
+    def alignment(self) -> list[of_survey.Alignment]:
         return [row for found in self.replies for row in alignment.alignment(self.survey, found)]
 
     @cached_property
-    def category_alignment(self) -> list[result_tables.CategoryAlignment]:
+    def category_alignment(self) -> list[of_survey.CategoryAlignment]:
         names = self.observations.categories
         return [row for r in self.replies for row in alignment.by_category(self.survey, r, names)]
 
     @cached_property
-    def group_alignment(self) -> list[result_tables.GroupAlignment]:
+    def group_alignment(self) -> list[of_survey.GroupAlignment]:
         found = alignment.by_group(self.survey, self.replies)
         grouped = [row for row in found if row.attribute not in self._ungrouped]
         return self._shown(grouped, lambda r: (r.attribute, r.level, r.respondents))
 
     @cached_property
-    def stances(self) -> list[result_tables.Stances]:
+    def stances(self) -> list[of_survey.Stances]:
         return list(alignment.stances(self.observations))
 
     @cached_property

@@ -91,7 +91,7 @@ def _is_due(study: Study) -> bool:
 
 
 def _take_look(study: Study) -> None:
-    from evaluation.reports.observations import observe
+    from evaluation.reports.observing import observe
     from evaluation.reports.stopping.unit_differences import UnitDifferences
     from evaluation.stats.stopping import decide
 

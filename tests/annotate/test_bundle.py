@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from annotate.exports import export_report
+from annotate.exports.reports import export_report
 from evaluation.errors import InputError
 from evaluation.models import Study
 from evaluation.reports.export import RAW, RESULTS, result_names

@@ -8,7 +8,9 @@ import zipfile
 import pytest
 from django.db import transaction
 
-from annotate.exports import export_file, export_plots, export_report, read_report, table_names
+from annotate.exports.reports import export_plots, export_report, read_report
+from annotate.exports.table_files import export_file
+from annotate.exports.tables import table_names
 from evaluation.models import Study
 from evaluation.reports import results
 from evaluation.studies.looks import prepare_results

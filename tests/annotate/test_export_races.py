@@ -2,7 +2,7 @@
 
 import pytest
 
-from annotate import exports
+from annotate.exports.table_files import export_file
 from evaluation.models import Study
 from evaluation.studies.looks import prepare_results
 from tests.support.studies import load, load_ratings, read_csv
@@ -23,11 +23,11 @@ def rate_one_of_two_identical_answers():
 
 def test_a_load_after_the_study_was_fetched_passes_its_ratings_on(study):
     rate_one_of_two_identical_answers()
-    rows = read_csv(b"".join(exports.export_file(study, "scores", "csv", by="x")).decode())
+    rows = read_csv(b"".join(export_file(study, "scores", "csv", by="x")).decode())
     assert {row["system"]: row["score"] for row in rows} == {"a": "100.0", "b": "100.0"}
 
 
 def test_so_does_one_before_a_stream_begins(study):
-    pieces = exports.export_file(study, "ratings", "csv", by="x")
+    pieces = export_file(study, "ratings", "csv", by="x")
     rate_one_of_two_identical_answers()
     assert sorted(row["system"] for row in read_csv(b"".join(pieces).decode())) == ["a", "b"]

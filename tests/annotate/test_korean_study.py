@@ -6,7 +6,7 @@ import pytest
 from django.utils import translation
 
 from annotate.accounts.invitations import invite
-from annotate.exports import TABLES, read_table
+from annotate.exports.tables import TABLES, read_table
 from annotate.workbench.design.plan_changes import is_of_plan
 from annotate.workbench.log_words import change_in_words
 from evaluation import i18n

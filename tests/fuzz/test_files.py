@@ -12,7 +12,7 @@ import pytest
 import tomli_w
 from django.core.management import CommandError, call_command
 
-from annotate.exports import export_report
+from annotate.exports.reports import export_report
 from annotate.sample import SLUG, SURVEY, sample_study
 from evaluation.errors import InputError
 from evaluation.loading.load import load_table

@@ -4,7 +4,7 @@ import pytest
 from django.template.loader import render_to_string
 from playwright.sync_api import expect
 
-from evaluation.reports.span_overlay import Marking, span_overlay
+from evaluation.reports.evidence.span_overlay import Marking, span_overlay
 from tests.evaluation.reports.test_span_overlay import MQM, error
 from tests.journeys.test_controls import ERRORS
 from tests.journeys.test_spans import PHONE, desk, middle, press

@@ -10,7 +10,7 @@ from django.test import Client
 
 from annotate.accounts.passwords import password_link
 from annotate.accounts.tokens import issue_token
-from annotate.exports import TABLES, read_table
+from annotate.exports.tables import TABLES, read_table
 from annotate.sample import SLUG, SURVEY, sample_study
 from evaluation.assessing.adjudication import settle
 from evaluation.generation.background import start_run

@@ -6,14 +6,10 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotate.exports import (
-    TABLE_FORMATS,
-    TABLES,
-    MainTableOptions,
-    export_file,
-    export_report,
-    export_text,
-)
+from annotate.exports.reports import export_report
+from annotate.exports.table_files import TABLE_FORMATS, export_file, export_text
+from annotate.exports.table_options import MainTableOptions
+from annotate.exports.tables import TABLES
 from annotate.management.base import NunchiCommand, find_study, write_output
 from evaluation.errors import InputError
 from evaluation.models import Study

@@ -9,7 +9,13 @@ from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.table import Table
 
-from annotate.exports import REPORT_FORMATS, Export, export_plots, export_report, read_report
+from annotate.exports.reports import (
+    REPORT_FORMATS,
+    Export,
+    export_plots,
+    export_report,
+    read_report,
+)
 from annotate.management.base import NunchiCommand, find_study, write_output
 from evaluation.errors import InputError
 from evaluation.models import Study

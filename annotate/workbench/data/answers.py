@@ -158,7 +158,7 @@ def _card(answer: Answer, study: Study) -> object:
         return None
     # Imported here, because pandas and SciPy would slow every command's start.
     from evaluation.reports.evidence.answer_cards import cards
-    from evaluation.reports.observations import observe
+    from evaluation.reports.observing import observe
 
     return cards(observe(study), [answer.pk])[answer.pk]
 

@@ -5,9 +5,12 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from annotate import exports
 from annotate.accounts.access import lead_name, led_studies, study_or_404
 from annotate.downloads import attachment
+from annotate.exports.reports import REPORT_FORMATS, Export, export_plots, export_report
+from annotate.exports.table_files import TABLE_FORMATS, export_file
+from annotate.exports.table_options import main_table_options
+from annotate.exports.tables import MAIN_TABLE, TABLES, table_names
 from annotate.pages import asked, page, show_errors
 from annotate.workbench.page import render_page
 from annotate.workbench.results.report import asked_split
@@ -38,8 +41,8 @@ def _uses() -> dict[str, str]:
 def downloads(request: HttpRequest, slug: str) -> HttpResponse:
     """Every table that has rows."""
     study = study_or_404(request, slug)
-    split, names, uses = asked_split(request, study), exports.table_names(study), _uses()
-    results = (exports.MAIN_TABLE, *RESULTS)
+    split, names, uses = asked_split(request, study), table_names(study), _uses()
+    results = (MAIN_TABLE, *RESULTS)
     others = [name for name in names if name not in (*results, *RAW, *_FOR_TRAINING)]
     plain = ("csv", "xlsx", "json")
     kinds = (
@@ -59,14 +62,14 @@ def downloads(request: HttpRequest, slug: str) -> HttpResponse:
 @page
 def download(request: HttpRequest, slug: str, table: str, format: str) -> HttpResponseBase:
     study = study_or_404(request, slug)
-    if table not in exports.TABLES or format not in exports.TABLE_FORMATS:
+    if table not in TABLES or format not in TABLE_FORMATS:
         raise Http404
     systems, split = request.GET.getlist("system"), asked(request, "by")
     with show_errors(request):
         by = lead_name(request, study)
-        options = exports.main_table_options(request.GET) if table == exports.MAIN_TABLE else {}
+        options = main_table_options(request.GET) if table == MAIN_TABLE else {}
         among = led_studies(request)
-        pieces = exports.export_file(
+        pieces = export_file(
             study, table, format, systems=systems, split=split, among=among, by=by, **options
         )
         return attachment(pieces, f"{slug}-{table}", format)
@@ -76,13 +79,11 @@ def download(request: HttpRequest, slug: str, table: str, format: str) -> HttpRe
 @page
 def report_file(request: HttpRequest, slug: str, format: str) -> HttpResponseBase:
     study = study_or_404(request, slug)
-    if format not in exports.REPORT_FORMATS:
+    if format not in REPORT_FORMATS:
         raise Http404
     with show_errors(request):
         split, by = asked(request, "by"), lead_name(request, study)
-        return _send(
-            request, exports.export_report(study, format, split=split, by=by), slug, format
-        )
+        return _send(request, export_report(study, format, split=split, by=by), slug, format)
     return redirect("results", slug=slug)
 
 
@@ -93,13 +94,13 @@ def plot(request: HttpRequest, slug: str, name: str, format: str) -> HttpRespons
         raise Http404
     with show_errors(request):
         split, by = asked(request, "by"), lead_name(request, study)
-        if not (drawn := exports.export_plots(study, format, only=name, split=split, by=by)):
+        if not (drawn := export_plots(study, format, only=name, split=split, by=by)):
             raise Http404
         return _send(request, drawn[0], slug, format)
     return redirect("results", slug=slug)
 
 
-def _send(request: HttpRequest, made: exports.Export, slug: str, format: str) -> HttpResponseBase:
+def _send(request: HttpRequest, made: Export, slug: str, format: str) -> HttpResponseBase:
     """A download has no page of its own, so its warnings show on the next."""
     for warning in made.warnings:
         messages.warning(request, warning)

@@ -99,7 +99,8 @@ def evidence(request: HttpRequest, slug: str) -> HttpResponse:
     from evaluation.reports.evidence import cell_query
     from evaluation.reports.evidence.finding import find_evidence
     from evaluation.reports.evidence.of_plan import plan_evidence
-    from evaluation.reports.observations import STANCE, observe
+    from evaluation.reports.observations import STANCE
+    from evaluation.reports.observing import observe
     from evaluation.reports.parts.span_counts import label_name
     from evaluation.reports.parts.survey import level_name
 
@@ -159,7 +160,7 @@ def evidence(request: HttpRequest, slug: str) -> HttpResponse:
 @page
 def units(request: HttpRequest, slug: str) -> HttpResponse:
     from evaluation.reports.by_type.score_words import score_words
-    from evaluation.reports.observations import observe
+    from evaluation.reports.observing import observe
     from evaluation.reports.ratings import unit_ranking as ranking
 
     study = study_or_404(request, slug)
@@ -202,7 +203,7 @@ def units(request: HttpRequest, slug: str) -> HttpResponse:
 @form_page
 def unit(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     from evaluation.reports.evidence import answer_cards
-    from evaluation.reports.observations import observe
+    from evaluation.reports.observing import observe
 
     study = study_or_404(request, slug)
     row = get_object_or_404(study.units, pk=pk)

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 
 def asked_split(request: HttpRequest, study: Study) -> str:
-    from evaluation.reports.observations import tag_names
+    from evaluation.reports.categories import tag_names
 
     split = asked(request, "by")
     return split if split and split in tag_names(study) else ""
@@ -49,7 +49,7 @@ def _shown(results: "Results", section: "ReportSection") -> SectionPage:
 def _render(
     request: HttpRequest, results: "Results", name: str, context: dict[str, Any]
 ) -> HttpResponse:
-    from evaluation.reports.observations import TURN, tag_names
+    from evaluation.reports.categories import TURN, tag_names
 
     study, split = results.study, results.split
     shared = {"tags": tag_names(study), "turn": TURN, "split": split, "by": by_query(split)}

@@ -11,7 +11,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.http import urlencode
 
-from annotate.exports import TABLES
+from annotate.exports.tables import TABLES
 from annotate.pages import asked, paginate
 from annotate.workbench.page import render_page
 from evaluation.reports.plots import PLOT_FORMATS

@@ -17,7 +17,7 @@ from evaluation.criteria.base import NONE, digest
 from evaluation.criteria.spans import MOST_SPANS, Span, in_order
 from evaluation.models import Study
 from evaluation.models.judgments import Value
-from evaluation.reports.span_overlay import MarkedError, Marking, span_overlay
+from evaluation.reports.evidence.span_overlay import MarkedError, Marking, span_overlay
 
 if TYPE_CHECKING:
     from evaluation.reports.ratings.disagreements import Disagreement

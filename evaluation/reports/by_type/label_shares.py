@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from evaluation.reports.by_type.standing import answer_weights, standing_lists, systems_of
 from evaluation.reports.observations import Observations
-from evaluation.reports.result_tables import LabelShare
+from evaluation.reports.result_tables.of_scores import LabelShare
 from evaluation.stats.accuracy import accuracy
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from evaluation.reports.by_type.rubric_values import item_means
 from evaluation.reports.by_type.standing import answer_weights
 from evaluation.reports.observations import Observations
-from evaluation.reports.result_tables import RubricMiss
+from evaluation.reports.result_tables.of_scores import RubricMiss
 from evaluation.text import plain_number
 
 

@@ -8,7 +8,7 @@ from math import fsum
 from evaluation.criteria.spans import Span, Spans
 from evaluation.reports.by_type.standing import answer_weights, standing_lists
 from evaluation.reports.observations import Observations
-from evaluation.reports.result_tables import SpanCount
+from evaluation.reports.result_tables.of_scores import SpanCount
 
 
 def span_counts(observations: Observations) -> Iterator[SpanCount]:

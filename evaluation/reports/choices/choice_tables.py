@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from evaluation.models import Study
 from evaluation.models.answers import INVALID, REFRAINED
+from evaluation.reports.comparing.withheld_verdicts import UNDECIDED, ceilings
 from evaluation.reports.observations import Observations
-from evaluation.reports.result_tables import Accuracy, Choice, OptionKind, PlaceShare
-from evaluation.reports.withheld_verdicts import UNDECIDED, ceilings
+from evaluation.reports.result_tables.of_choices import Accuracy, Choice, OptionKind, PlaceShare
 from evaluation.stats.clusters import Clusters
 from evaluation.stats.estimate import ROUNDING
 from evaluation.text import gettext_noop

@@ -12,8 +12,8 @@ from evaluation.criteria.spans import Span, moved
 from evaluation.models import Answer, Assessor, Criterion, Rating, RubricItem, Settlement
 from evaluation.reports.by_type.score_words import ScoreWords, score_words
 from evaluation.reports.evidence.cell_query import item_token
+from evaluation.reports.evidence.span_overlay import Marking, Overlay, span_overlay
 from evaluation.reports.formatting import figure, points_figure
-from evaluation.reports.span_overlay import Marking, Overlay, span_overlay
 
 
 @dataclass(frozen=True)

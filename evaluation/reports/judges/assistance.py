@@ -9,12 +9,12 @@ import pandas as pd
 
 from evaluation.models import Criterion, Kind
 from evaluation.reports.by_type.standing import systems_of
+from evaluation.reports.comparing.withheld_verdicts import is_withheld
 from evaluation.reports.judges.overlap import Overlap
 from evaluation.reports.judges.raters import Rater
 from evaluation.reports.judges.tables import AssistedDifference, AssistedScore, sentences
 from evaluation.reports.observations import Observations, unit_clusters
 from evaluation.reports.ratings.scores import unit_range
-from evaluation.reports.withheld_verdicts import is_withheld
 from evaluation.seeded_random import draw
 from evaluation.stats import assisted
 from evaluation.stats.estimate import ROUNDING, Estimate, Floats

@@ -10,10 +10,11 @@ import pandas as pd
 from evaluation.criteria import type_of
 from evaluation.models import Criterion, Judge, JudgePreference, JudgeRating, JudgeVersion
 from evaluation.reports.by_type import rubric_values
-from evaluation.reports.observations import Observations, by_system_name, read_frame
+from evaluation.reports.observations import Observations
+from evaluation.reports.observing import by_system_name, read_frame
 from evaluation.reports.ratings import scores
 from evaluation.reports.ratings.differences import Differences
-from evaluation.reports.result_tables import Comparison, Score
+from evaluation.reports.result_tables.of_scores import Comparison, Score
 
 #: A setup and a measure.
 Place = tuple[str, str]

@@ -5,7 +5,8 @@
 
 from dataclasses import dataclass
 
-from evaluation.reports.result_tables import LabelShare, Score
+from evaluation.reports.result_tables.of_scores import LabelShare, Score
+from evaluation.reports.result_tables.of_votes import WinRecord
 from evaluation.text import gettext_noop
 
 #: The verdicts of the substitution test.
@@ -32,16 +33,7 @@ class JudgeLabelShare(LabelShare, JudgeRow):
 
 
 @dataclass(frozen=True)
-class JudgeWins(JudgeRow):
-    system_a: str
-    system_b: str
-    wins: int
-    losses: int
-    ties: int
-    win_rate: float | None
-    ci_low: float | None
-    ci_high: float | None
-    units: int
+class JudgeWins(WinRecord, JudgeRow):
     note: str
 
 

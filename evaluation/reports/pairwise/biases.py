@@ -9,7 +9,7 @@ from evaluation.criteria import type_of
 from evaluation.models import Answer, Study
 from evaluation.reports.observations import Observations
 from evaluation.reports.ratings.scores import answer_scores
-from evaluation.reports.result_tables import Bias, Crosscheck
+from evaluation.reports.result_tables.of_votes import Bias, Crosscheck
 from evaluation.stats.estimate import Estimate
 from evaluation.stats.votes import vote_share
 from evaluation.text import gettext_noop

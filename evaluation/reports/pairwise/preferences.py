@@ -9,18 +9,11 @@ import pandas as pd
 from pandas.util import hash_array
 
 from evaluation.models import Kind
+from evaluation.reports.comparing.rank_groups import APART, RankableSet, rank_rows
 from evaluation.reports.observations import Observations
-from evaluation.reports.rank_groups import APART, RankableSet, rank_rows
 from evaluation.reports.ratings.differences import BETTER
-from evaluation.reports.result_tables import (
-    CategoryWins,
-    GroupWins,
-    Rank,
-    RankGroup,
-    Sensitivity,
-    UnitShare,
-    Wins,
-)
+from evaluation.reports.result_tables.of_scores import RankGroup, Sensitivity
+from evaluation.reports.result_tables.of_votes import CategoryWins, GroupWins, Rank, UnitShare, Wins
 from evaluation.reports.stopping.plan import IDENTICAL, Plan
 from evaluation.reports.survey.weighted_opinions import groups_of
 from evaluation.stats.estimate import Estimate, Floats

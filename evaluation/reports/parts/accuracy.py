@@ -6,6 +6,7 @@ from dataclasses import replace
 from django.utils.translation import gettext as _
 
 from evaluation.models.answers import INVALID, REFRAINED
+from evaluation.reports.comparing.withheld_verdicts import UNDECIDED
 from evaluation.reports.formatting import figure, percent, short_list
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count, number
 from evaluation.reports.main_table import Notation
@@ -18,8 +19,7 @@ from evaluation.reports.parts.scores import (
     scores_grid,
 )
 from evaluation.reports.parts.withheld import highest_scores, undecided_cautions
-from evaluation.reports.result_tables import Accuracy
-from evaluation.reports.withheld_verdicts import UNDECIDED
+from evaluation.reports.result_tables.of_choices import Accuracy
 
 #: From this share of the showings on, one place holds the key too often.
 _LOPSIDED = 0.8

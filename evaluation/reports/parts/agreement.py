@@ -8,7 +8,7 @@ from evaluation.reports.formatting import figure, percent, span, translated
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count
 from evaluation.reports.parts.assessor_pairs import pairs_fold
 from evaluation.reports.parts.measure import Measure
-from evaluation.reports.result_tables import Agreement
+from evaluation.reports.result_tables.of_agreement import Agreement
 from evaluation.text import gettext_noop
 
 STATISTICS = {

@@ -11,6 +11,7 @@ from evaluation.models.answers import INVALID, REFRAINED
 from evaluation.models.survey import point_names
 from evaluation.reports.choices.choice_frame import kind_name
 from evaluation.reports.code_words import code_words
+from evaluation.reports.comparing.withheld_verdicts import challengers
 from evaluation.reports.evidence.of_alignment import METRIC_NAMES
 from evaluation.reports.formatting import figure, percent, short_list, translated
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count, share
@@ -19,10 +20,9 @@ from evaluation.reports.parts.ranks import note_rest
 from evaluation.reports.parts.survey import level_name, weight_cautions
 from evaluation.reports.parts.withheld import first_place_withheld, mark_best, undecided_cautions
 from evaluation.reports.plots.plot_data import StackPlot, StackRow
-from evaluation.reports.result_tables import Alignment
+from evaluation.reports.result_tables.of_survey import Alignment
 from evaluation.reports.survey.alignment import BASELINES, highest_alignment
 from evaluation.reports.survey.questions import questions
-from evaluation.reports.withheld_verdicts import challengers
 from evaluation.stats.alignment import METRICS
 
 _QUESTIONS_SHOWN = 100

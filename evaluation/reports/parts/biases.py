@@ -11,7 +11,7 @@ from evaluation.reports.formatting import figure, percent, translated
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count
 from evaluation.reports.parts.measure import Measure, rated_criterion
 from evaluation.reports.parts.ranks import against, note_rest
-from evaluation.reports.result_tables import Bias, Crosscheck
+from evaluation.reports.result_tables.of_votes import Bias, Crosscheck
 
 _DISAGREEMENTS_SHOWN = 25
 

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
+from evaluation.reports.comparing.rank_groups import has_plain_order
+from evaluation.reports.comparing.withheld_verdicts import UNDECIDED
 from evaluation.reports.formatting import short_list
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count, p_cell
 from evaluation.reports.parts import ranks
@@ -12,8 +14,6 @@ from evaluation.reports.parts.measure import Measure, units_header
 from evaluation.reports.parts.scores import overall_scores, with_cut_note
 from evaluation.reports.parts.withheld import withheld_cautions, withheld_pairs
 from evaluation.reports.plots.plot_data import IntervalPlot, IntervalRow
-from evaluation.reports.rank_groups import has_plain_order
-from evaluation.reports.withheld_verdicts import UNDECIDED
 from evaluation.stats.comparisons import SIGNIFICANCE
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 
 from evaluation.reports.layout import Cell, Grid, Part, count
-from evaluation.reports.result_tables import ErrorCount
+from evaluation.reports.result_tables.of_scores import ErrorCount
 
 
 def tagged_by_a_lead() -> str:

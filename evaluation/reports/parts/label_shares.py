@@ -12,7 +12,7 @@ from evaluation.reports.parts.scores import assessor_cautions, gap_cautions, une
 from evaluation.reports.plots.bar_data import MOST_LABELS, BarPlot, LetteredPlot
 from evaluation.reports.plots.plot_data import IntervalRow, Plot
 from evaluation.reports.plots.ruler import Ruler
-from evaluation.reports.result_tables import LabelShare
+from evaluation.reports.result_tables.of_scores import LabelShare
 from evaluation.stats.estimate import ROUNDING
 
 _FEW_LABELS = 6

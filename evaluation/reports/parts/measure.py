@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.models import Criterion
 from evaluation.reports.by_type.score_words import ScoreWords, score_words
-from evaluation.reports.observations import TURN
+from evaluation.reports.categories import TURN
 from evaluation.reports.results import Results
 
 

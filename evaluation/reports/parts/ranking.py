@@ -14,7 +14,8 @@ from evaluation.reports.pairwise.preferences import MOST_LEFT_OUT
 from evaluation.reports.parts import ranks
 from evaluation.reports.parts.measure import Measure, units_header
 from evaluation.reports.plots import plot_data
-from evaluation.reports.result_tables import Rank, RankGroup, Wins
+from evaluation.reports.result_tables.of_scores import RankGroup
+from evaluation.reports.result_tables.of_votes import Rank, Wins
 from evaluation.stats.comparisons import SIGNIFICANCE
 
 

@@ -6,6 +6,8 @@ from itertools import combinations
 
 from django.utils.translation import gettext as _
 
+from evaluation.reports.comparing.rank_groups import AGAINST_LOOKS, APART, CONFLICT
+from evaluation.reports.comparing.withheld_verdicts import is_withheld
 from evaluation.reports.formatting import figure, share_of_resamples, short_list, translated
 from evaluation.reports.layout import Cell, Fold, Grid
 from evaluation.reports.parts.measure import Measure
@@ -14,9 +16,7 @@ from evaluation.reports.parts.withheld import (
     leader_challengers,
     withheld_pairs,
 )
-from evaluation.reports.rank_groups import AGAINST_LOOKS, APART, CONFLICT
-from evaluation.reports.result_tables import RankGroup, Sensitivity
-from evaluation.reports.withheld_verdicts import is_withheld
+from evaluation.reports.result_tables.of_scores import RankGroup, Sensitivity
 from evaluation.stats.estimate import ROUNDING
 from evaluation.table_titles import table_title
 

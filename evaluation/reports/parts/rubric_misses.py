@@ -11,7 +11,7 @@ from evaluation.reports.layout import Cell, Grid, Part, count, number, share
 from evaluation.reports.parts.measure import Measure, units_header
 from evaluation.reports.parts.ranks import note_rest
 from evaluation.reports.parts.scores import rated_scores
-from evaluation.reports.result_tables import RubricMiss
+from evaluation.reports.result_tables.of_scores import RubricMiss
 from evaluation.text import excerpt
 
 _ITEMS_SHOWN = 5

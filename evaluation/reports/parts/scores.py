@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 from django.utils.translation import gettext as _
 
+from evaluation.reports.comparing.rank_groups import has_plain_order
 from evaluation.reports.formatting import figure, points_figure, short_list
 from evaluation.reports.layout import Cell, Grid, Part, count
 from evaluation.reports.main_table import Notation, score_columns
@@ -15,9 +16,8 @@ from evaluation.reports.parts.ranks import leader_finding, rank_cell
 from evaluation.reports.parts.withheld import highest_scores, mark_best, withheld_pairs
 from evaluation.reports.plots.bar_data import BarPlot
 from evaluation.reports.plots.plot_data import BoxPlot, BoxRow, IntervalRow, Plot
-from evaluation.reports.rank_groups import has_plain_order
 from evaluation.reports.ratings import gaps
-from evaluation.reports.result_tables import Score, UnitScore
+from evaluation.reports.result_tables.of_scores import Score, UnitScore
 from evaluation.stats.boxes import box_stats
 from evaluation.stats.other_ranges import CUT
 

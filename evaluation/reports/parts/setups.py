@@ -8,14 +8,15 @@ from django.utils.translation import gettext as _
 
 from evaluation.models.usual_texts import setup_caption
 from evaluation.reports.by_type.score_words import score_words
+from evaluation.reports.comparing.withheld_verdicts import OTHER_SITTINGS, UNDECIDED, is_withheld
 from evaluation.reports.formatting import figure, short_list
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count, number, p_cell
 from evaluation.reports.observations import ACCURACY
 from evaluation.reports.parts.measure import rated_criterion, units_header
 from evaluation.reports.parts.withheld import withheld_cautions
-from evaluation.reports.result_tables import Comparison, FormatRank, SetupDifference
+from evaluation.reports.result_tables.of_choices import FormatRank
+from evaluation.reports.result_tables.of_scores import Comparison, SetupDifference
 from evaluation.reports.results import Results
-from evaluation.reports.withheld_verdicts import OTHER_SITTINGS, UNDECIDED, is_withheld
 from evaluation.stats.comparisons import SIGNIFICANCE
 
 

@@ -13,7 +13,7 @@ from evaluation.reports.parts.measure import Measure
 from evaluation.reports.parts.scores import rated_scores
 from evaluation.reports.plots.bar_data import MOST_LABELS, LetteredPlot
 from evaluation.reports.plots.plot_data import Plot
-from evaluation.reports.result_tables import SpanCount
+from evaluation.reports.result_tables.of_scores import SpanCount
 from evaluation.stats.estimate import ROUNDING
 
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from evaluation.reports.code_words import code_words
 from evaluation.reports.formatting import figure, percent, short_list, translated
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count, number, share
-from evaluation.reports.result_tables import Consistency, Sample, Stratum
+from evaluation.reports.result_tables.of_survey import Consistency, Sample, Stratum
 from evaluation.reports.results import Results
 from evaluation.reports.survey.survey_tables import WITHIN_ALL, WITHIN_KEPT
 from evaluation.reports.survey.survey_tables import samples as all_samples

@@ -5,17 +5,18 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 from django.utils.translation import gettext as _
 
-from evaluation.reports.formatting import short_list
-from evaluation.reports.layout import Grid
-from evaluation.reports.parts.measure import Measure
-from evaluation.reports.result_tables import Accuracy, Stances
-from evaluation.reports.withheld_verdicts import (
+from evaluation.reports.comparing.withheld_verdicts import (
     OTHER_SITTINGS,
     UNDECIDED,
     challengers,
     highest_accuracies,
     is_withheld,
 )
+from evaluation.reports.formatting import short_list
+from evaluation.reports.layout import Grid
+from evaluation.reports.parts.measure import Measure
+from evaluation.reports.result_tables.of_choices import Accuracy
+from evaluation.reports.result_tables.of_survey import Stances
 from evaluation.stats.estimate import ROUNDING
 
 

@@ -8,17 +8,18 @@ from django.utils.translation import ngettext
 
 from evaluation.models import Criterion
 from evaluation.reports import conversation_notes
-from evaluation.reports.observations import ACCURACY, CANNOT_JUDGE, NO_POINTS, UNJUDGED_ITEM
+from evaluation.reports.comparing.withheld_verdicts import OTHER_SITTINGS, UNDECIDED
+from evaluation.reports.observations import ACCURACY
+from evaluation.reports.observing import CANNOT_JUDGE, NO_POINTS, UNJUDGED_ITEM
 from evaluation.reports.pairwise.preferences import PADDED
 from evaluation.reports.publishing.methods_of_criteria import (
     direction_sentences,
     rated_criteria,
     scoring_sentences,
 )
-from evaluation.reports.result_tables import Comparison, SetupDifference
+from evaluation.reports.result_tables.of_scores import Comparison, SetupDifference
 from evaluation.reports.results import Results
 from evaluation.reports.stopping.plan import OF_A_LOOK
-from evaluation.reports.withheld_verdicts import OTHER_SITTINGS, UNDECIDED
 from evaluation.stats.bootstrap import RESAMPLES
 from evaluation.stats.means import WILSON, is_near_an_end
 

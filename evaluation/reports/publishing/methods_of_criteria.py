@@ -10,7 +10,7 @@ from evaluation.criteria.spans import Spans
 from evaluation.models import Criterion
 from evaluation.reports.formatting import count_range, figure
 from evaluation.reports.parts.measure import as_shown
-from evaluation.reports.result_tables import Agreement
+from evaluation.reports.result_tables.of_agreement import Agreement
 from evaluation.reports.results import Results
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
+from evaluation.reports.comparing.rank_groups import has_plain_order
 from evaluation.reports.formatting import count_range
 from evaluation.reports.layout import Cell, Grid
 from evaluation.reports.main_table import Notation, has_points, score_columns
@@ -20,7 +21,6 @@ from evaluation.reports.parts.scores import (
 )
 from evaluation.reports.publishing.documents import grid_display, table_remarks
 from evaluation.reports.publishing.unscored_table import unscored_displays, unscored_table
-from evaluation.reports.rank_groups import has_plain_order
 from evaluation.reports.results import Results
 from evaluation.tables.table import Table
 from evaluation.tables.typesetting.display import Display

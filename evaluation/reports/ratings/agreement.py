@@ -9,7 +9,7 @@ import pandas as pd
 from evaluation.reports.by_type.label_shares import marks
 from evaluation.reports.observations import Observations
 from evaluation.reports.ratings.judged_items import VOTE_VALUES, JudgedItems
-from evaluation.reports.result_tables import Agreement
+from evaluation.reports.result_tables.of_agreement import Agreement
 from evaluation.stats.estimate import Estimate, Integers
 from evaluation.stats.reliability.agreement import BY_LEVEL, NONE_SHARED, agreement, vote_agreement
 from evaluation.stats.reliability.agreement_by_sums import (

@@ -11,7 +11,7 @@ from evaluation.reports.by_type.label_shares import marks
 from evaluation.reports.observations import Observations
 from evaluation.reports.ratings.agreement import WHOLE_SET
 from evaluation.reports.ratings.judged_items import JudgedItems
-from evaluation.reports.result_tables import AssessorPair, Confusion
+from evaluation.reports.result_tables.of_agreement import AssessorPair, Confusion
 from evaluation.stats.estimate import Floats, Integers
 from evaluation.stats.reliability.agreement import ALL_THE_SAME
 from evaluation.stats.reliability.confusion import confusions

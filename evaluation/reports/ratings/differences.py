@@ -12,12 +12,12 @@ from scipy.sparse.csgraph import connected_components
 from evaluation.criteria import type_of
 from evaluation.models import Criterion, Kind
 from evaluation.reports.by_type.rubric_values import answer_values, item_means
+from evaluation.reports.comparing.paired_tests import UNCUT, PairedTests
+from evaluation.reports.comparing.rank_groups import RankableSet, rank_rows
+from evaluation.reports.comparing.withheld_verdicts import Booleans, unsettled
 from evaluation.reports.observations import Observations
-from evaluation.reports.paired_tests import UNCUT, PairedTests
-from evaluation.reports.rank_groups import RankableSet, rank_rows
-from evaluation.reports.result_tables import Comparison, RankGroup, Sensitivity
+from evaluation.reports.result_tables.of_scores import Comparison, RankGroup, Sensitivity
 from evaluation.reports.stopping.plan import IDENTICAL, Plan
-from evaluation.reports.withheld_verdicts import Booleans, unsettled
 from evaluation.stats.estimate import Floats, Integers
 from evaluation.stats.ranks import resampled_means
 

@@ -8,7 +8,7 @@ import pandas as pd
 from django.utils.crypto import salted_hmac
 
 from evaluation.models import Criterion, Settlement, Study
-from evaluation.reports.observations import observe
+from evaluation.reports.observing import observe
 from evaluation.reports.team.likeness import likeness_of
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from evaluation.criteria import type_of
 from evaluation.models import Kind, Stopping, Study, Unit
 from evaluation.reports.observations import ACCURACY, Observations
-from evaluation.reports.result_tables import Gap
+from evaluation.reports.result_tables.of_scores import Gap
 from evaluation.stats.estimate import ROUNDING
 
 NO_ANSWER, NO_RATING, FEW_RATINGS = "no_answer", "no_rating", "few_ratings"

@@ -15,7 +15,7 @@ from evaluation.criteria import type_of
 from evaluation.models import Criterion, Study
 from evaluation.reports.observations import Observations, unit_clusters
 from evaluation.reports.ratings.scores import answer_scores
-from evaluation.reports.result_tables import Power
+from evaluation.reports.result_tables.of_scores import Power
 from evaluation.stats.designs import Design, PairedTestPlan
 from evaluation.stats.estimate import ROUNDING, Floats
 from evaluation.stats.power import detectable

@@ -16,7 +16,7 @@ from evaluation.criteria import type_of
 from evaluation.criteria.spans import Spans
 from evaluation.models import Criterion
 from evaluation.reports.observations import ACCURACY, Observations
-from evaluation.reports.result_tables import Score, UnitScore
+from evaluation.reports.result_tables.of_scores import Score, UnitScore
 from evaluation.stats.accuracy import accuracy
 from evaluation.stats.clusters import SharedClusters
 from evaluation.stats.estimate import Estimate, Floats

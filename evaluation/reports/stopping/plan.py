@@ -8,12 +8,13 @@ import pandas as pd
 from django.db.models import Count, F, Q
 
 from evaluation.models import Job, Kind, Stopping, Study
+from evaluation.reports.comparing.withheld_verdicts import BY_A_LOOK, OTHER_SITTINGS
 from evaluation.reports.observations import Observations
-from evaluation.reports.result_tables import Comparison, Score, Wins
+from evaluation.reports.result_tables.of_scores import Comparison, Score
+from evaluation.reports.result_tables.of_votes import Wins
 from evaluation.reports.stopping.identical import IdenticalUnits
 from evaluation.reports.stopping.tables import LookRow
 from evaluation.reports.stopping.verdict import Standing, StudyVerdict, verdict_of
-from evaluation.reports.withheld_verdicts import BY_A_LOOK, OTHER_SITTINGS
 from evaluation.stats.look_plan import Verdict, look_sizes
 from evaluation.text import gettext_noop
 

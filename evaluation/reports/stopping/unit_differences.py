@@ -8,9 +8,9 @@ import pandas as pd
 from evaluation.criteria import type_of
 from evaluation.models import Stopping, System
 from evaluation.models.identical_answers import identical_units
+from evaluation.reports.comparing.withheld_verdicts import rated_apart
 from evaluation.reports.observations import Observations
 from evaluation.reports.ratings.scores import answer_scores, unit_range
-from evaluation.reports.withheld_verdicts import rated_apart
 from evaluation.stats.comparisons import compare
 from evaluation.stats.estimate import Floats
 from evaluation.stats.stopping import StoppingRule

@@ -314,7 +314,7 @@ def verdict_of(study: Study, observations: "Observations | None" = None) -> Stud
     if not rows:
         return verdict
     # Imported here, because pandas would slow every command's start.
-    from evaluation.reports.observations import observe
+    from evaluation.reports.observing import observe
     from evaluation.reports.stopping.changes import changed_findings
 
     observations = observations or observe(study, only=[criterion] if criterion else [])

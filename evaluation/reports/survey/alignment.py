@@ -11,7 +11,12 @@ from evaluation.models.answers import INVALID, REFRAINED
 from evaluation.models.survey import POINTS, Weighting
 from evaluation.reports.choices.choice_tables import ONE_TRIAL, UNEVEN_TRIALS
 from evaluation.reports.observations import Observations
-from evaluation.reports.result_tables import Alignment, CategoryAlignment, GroupAlignment, Stances
+from evaluation.reports.result_tables.of_survey import (
+    Alignment,
+    CategoryAlignment,
+    GroupAlignment,
+    Stances,
+)
 from evaluation.reports.survey.weighted_opinions import SurveyData, groups_of
 from evaluation.stats import weights as weighing
 from evaluation.stats.alignment import METRICS, MISSING, NEUTRAL, alignment_score, credits

@@ -13,7 +13,7 @@ from evaluation.models import Opinion
 from evaluation.models.conversations import Conversations
 from evaluation.models.survey import Weighting
 from evaluation.reports.formatting import percent
-from evaluation.reports.result_tables import (
+from evaluation.reports.result_tables.of_survey import (
     Consistency,
     DistributionRow,
     Sample,

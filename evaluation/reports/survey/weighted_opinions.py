@@ -10,7 +10,7 @@ import pandas as pd
 
 from evaluation.models import Distribution, Opinion, Study
 from evaluation.models.survey import Weighting
-from evaluation.reports.result_tables import Weight
+from evaluation.reports.result_tables.of_survey import Weight
 from evaluation.stats import weights as weighing
 from evaluation.stats.estimate import Floats, Integers
 from evaluation.survey.population import read_population

@@ -11,7 +11,8 @@ from django.utils.translation import gettext as _
 from evaluation.criteria import type_of
 from evaluation.models import Answer, Kind, Preference, Rating, Study, Unit
 from evaluation.reports.formatting import figure
-from evaluation.reports.observations import Observations, observe
+from evaluation.reports.observations import Observations
+from evaluation.reports.observing import observe
 from evaluation.reports.team.comparison import (
     Comparison,
     Team,

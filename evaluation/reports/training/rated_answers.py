@@ -6,7 +6,7 @@ import pandas as pd
 
 from evaluation.criteria import type_of
 from evaluation.models import Study
-from evaluation.reports.observations import observe
+from evaluation.reports.observing import observe
 from evaluation.reports.ratings.scores import answer_scores
 from evaluation.reports.training.texts import Exchanges
 from evaluation.tables.table import Table

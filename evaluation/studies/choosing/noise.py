@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from evaluation.criteria.spans import Spans
 from evaluation.models import Answer, Preference, Rating, Study
 from evaluation.models.identical_answers import identical_units
-from evaluation.reports.observations import observe
+from evaluation.reports.observing import observe
 from evaluation.reports.ratings.planner import Guess, guess_for
 from evaluation.reports.ratings.power import STEADY_FROM, power_basis
 from evaluation.stats.variance import Variance

@@ -104,7 +104,7 @@ def _of_short_plan(stopping: Stopping, blank: RoundDifference) -> Iterator[Round
     # Imported here, because pandas would slow every command's start.
     import numpy as np
 
-    from evaluation.reports.observations import observe
+    from evaluation.reports.observing import observe
     from evaluation.reports.stopping.unit_differences import UnitDifferences
     from evaluation.stats.comparisons import compare
     from evaluation.stats.estimate import defined

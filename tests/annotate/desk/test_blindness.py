@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup
 from django.test import Client
 
 from annotate.desk import views
-from annotate.exports import TABLES
+from annotate.exports.tables import TABLES
 from evaluation.assessing.transcripts.steps import blind_steps
 from evaluation.models import Answer, Rating, Study, Task
 from tests.support.desk import Visitor, entries_for

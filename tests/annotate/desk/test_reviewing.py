@@ -12,7 +12,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
-from annotate.exports import export_report
+from annotate.exports.reports import export_report
 from evaluation.assessing.team import exclude, reassign_units
 from evaluation.errors import InputError
 from evaluation.models import Assessor, Crowd, Drafting, Participant, Review, Study, Task, Unit

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from annotate.accounts.invitations import revoke
 from annotate.accounts.models import Link
-from annotate.exports import read_table
+from annotate.exports.tables import read_table
 from annotate.workbench.next_steps import next_steps
 from evaluation.assessing.assigning import next_task
 from evaluation.assessing.team import exclude

@@ -2,7 +2,8 @@
 
 import pytest
 
-from annotate.exports import export_report, read_table
+from annotate.exports.reports import export_report
+from annotate.exports.tables import read_table
 from evaluation.assessing.planning import ensure_inherited
 from evaluation.models import Job, Rating, Study
 from evaluation.reports.report import build_report

@@ -5,7 +5,8 @@ import io
 
 import pytest
 
-from annotate.exports import export_text, read_table
+from annotate.exports.table_files import export_text
+from annotate.exports.tables import read_table
 from evaluation.loading.load import load_table
 from evaluation.loading.loaders import LOADERS
 from evaluation.models import Study

@@ -3,7 +3,7 @@
 import pytest
 from django.db import connection
 
-from annotate.exports import export_report
+from annotate.exports.reports import export_report
 from evaluation.errors import InputError
 from evaluation.loading.load import Load
 from evaluation.loading.preview import preview_table

@@ -2,7 +2,7 @@
 
 import pytest
 
-from annotate.exports import export_report
+from annotate.exports.reports import export_report
 from evaluation.models import Answer, Rating, Study
 from evaluation.studies.bundles.importing import load_bundle, open_bundle
 from tests.support.desk import Visitor

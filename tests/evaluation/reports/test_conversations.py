@@ -10,16 +10,16 @@ import pytest
 from scipy import stats
 
 from evaluation.models import Answer, Rating, Study, Unit
+from evaluation.reports.categories import tag_names
+from evaluation.reports.comparing.withheld_verdicts import OTHER_SITTINGS
 from evaluation.reports.evidence.cell_query import CellQuery
 from evaluation.reports.evidence.finding import find_evidence
 from evaluation.reports.export import export_table
 from evaluation.reports.formatting import figure
-from evaluation.reports.observations import tag_names
 from evaluation.reports.ratings.duplicate_systems import find_duplicates
 from evaluation.reports.report import lay_out
 from evaluation.reports.results import Results
 from evaluation.reports.team.assessor_quality import team_quality
-from evaluation.reports.withheld_verdicts import OTHER_SITTINGS
 from tests.evaluation.reports.test_renaming import draw_ratings, draw_votes, figures, store
 from tests.support.studies import export, load, load_ratings
 

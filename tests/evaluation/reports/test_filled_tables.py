@@ -5,7 +5,8 @@ import io
 import openpyxl
 import pytest
 
-from annotate.exports import ROUNDS, TABLES, export_report, read_table, table_names
+from annotate.exports.reports import export_report
+from annotate.exports.tables import ROUNDS, TABLES, read_table, table_names
 from annotate.sample import sample_study
 from evaluation.models import Study
 from evaluation.reports.export import RESULTS, result_table

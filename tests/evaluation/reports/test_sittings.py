@@ -6,10 +6,11 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
-from annotate.exports import export_report, export_text
+from annotate.exports.reports import export_report
+from annotate.exports.table_files import export_text
 from evaluation.models import Answer, Rating, Study, Task
+from evaluation.reports.comparing.withheld_verdicts import OTHER_SITTINGS
 from evaluation.reports.report import build_report
-from evaluation.reports.withheld_verdicts import OTHER_SITTINGS
 from evaluation.studies.bundles.importing import load_bundle, open_bundle
 from tests.support.desk import Visitor
 from tests.support.studies import add_answers, design, export, load, load_ratings, make_study

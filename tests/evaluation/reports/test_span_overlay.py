@@ -4,7 +4,7 @@ from bs4 import BeautifulSoup
 from django.template.loader import render_to_string
 
 from evaluation.models import Criterion
-from evaluation.reports.span_overlay import Marking, span_overlay
+from evaluation.reports.evidence.span_overlay import Marking, span_overlay
 
 MQM = Criterion(type="spans", severities={"minor": 1, "major": 5})
 

@@ -4,7 +4,8 @@ import json
 import openpyxl
 import pytest
 
-from annotate.exports import export_file, table_names
+from annotate.exports.table_files import export_file
+from annotate.exports.tables import table_names
 from evaluation.errors import InputError
 from evaluation.models import Answer, Assessor, Study, Unit
 from tests.support.conversations import said

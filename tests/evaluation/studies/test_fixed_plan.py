@@ -9,7 +9,7 @@ from django.core.management import CommandError, call_command
 from django.forms.models import model_to_dict
 
 from annotate.admin import StudyAdminForm
-from annotate.exports import _bundle
+from annotate.exports.reports import _bundle
 from evaluation.assessing.team import exclude
 from evaluation.errors import InputError
 from evaluation.models import Assessor, Look, LookFinding, Stopping, Study

@@ -11,7 +11,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
-from annotate.exports import export_report
+from annotate.exports.reports import export_report
 from evaluation.asking.drafts import read_drafts
 from evaluation.errors import InputError
 from evaluation.models import SourceText, Study

@@ -8,7 +8,7 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.core.management import CommandError, call_command
 
-from annotate.exports import export_report
+from annotate.exports.reports import export_report
 from evaluation.errors import InputError
 from evaluation.loading.questions import Confirmations
 from evaluation.loading.updates.answer_removal import delete_answers

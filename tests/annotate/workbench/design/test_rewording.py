@@ -9,7 +9,7 @@ from django.apps import apps
 from django.core.management import CommandError, call_command
 from django.test import Client
 
-from annotate.exports import export_report
+from annotate.exports.reports import export_report
 from evaluation.errors import InputError
 from evaluation.models import Participant, Preference, Rating, Study, Wording
 from evaluation.reports.report import build_report

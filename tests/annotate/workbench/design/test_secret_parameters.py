@@ -11,7 +11,7 @@ from django.db.models import TextField
 from django.db.models.functions import Cast
 from django.utils import timezone
 
-from annotate.exports import export_report
+from annotate.exports.reports import export_report
 from annotate.hosting.upgrading import finish_upgrade
 from evaluation.credentials import without_secrets
 from evaluation.errors import InputError

@@ -6,7 +6,7 @@ import json
 import openpyxl
 import pytest
 
-from annotate.exports import export_file
+from annotate.exports.table_files import export_file
 from evaluation.errors import InputError
 from evaluation.models import Answer, Study
 from evaluation.reports.formatting import figure

@@ -6,7 +6,9 @@ import re
 import openpyxl
 import pytest
 
-from annotate.exports import TABLES, export_file, export_report, read_report, table_names
+from annotate.exports.reports import export_report, read_report
+from annotate.exports.table_files import export_file
+from annotate.exports.tables import TABLES, table_names
 from annotate.sample import sample_study
 from evaluation.models import Study
 from evaluation.reports.export import RESULTS, result_names

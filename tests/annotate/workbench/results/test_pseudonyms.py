@@ -4,7 +4,8 @@ import zipfile
 
 import pytest
 
-from annotate.exports import export_file, export_report
+from annotate.exports.reports import export_report
+from annotate.exports.table_files import export_file
 from evaluation.models import Answer, Study
 from evaluation.reports.publishing.masking import NameMasker
 from evaluation.studies.bundles.importing import load_bundle, open_bundle

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from annotate.exports import read_table
+from annotate.exports.tables import read_table
 from annotate.sample import sample_study
 from annotate.workbench.results import report
 from benchmarks.speed import many_systems

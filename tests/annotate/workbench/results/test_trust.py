@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from annotate.exports import export_plots, export_report, export_text
+from annotate.exports.reports import export_plots, export_report
+from annotate.exports.table_files import export_text
 from evaluation.models import Answer, JudgePreference, JudgeRating, Preference, Rating, Study
 from evaluation.models.judges import is_set_aside
 from evaluation.reports.report import build_report

@@ -6,7 +6,7 @@ import re
 import openpyxl
 import pytest
 
-from annotate.exports import export_plots, export_report
+from annotate.exports.reports import export_plots, export_report
 from evaluation.models import Criterion, RubricItem, Study
 from evaluation.reports.report import build_report
 from tests.support.report_pages import read_report

@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from annotate.exports import export_report
+from annotate.exports.reports import export_report
 from evaluation.loading.load import load_table
 from evaluation.models import Endpoint, Judge, JudgeCall, JudgeRating, Study
 from evaluation.reports.export import result_names

@@ -2,7 +2,7 @@
 
 import pytest
 
-from annotate.exports import export_plots, export_report
+from annotate.exports.reports import export_plots, export_report
 from evaluation.criteria.fault_names import names_a_fault
 from evaluation.errors import InputError
 from evaluation.models import Criterion

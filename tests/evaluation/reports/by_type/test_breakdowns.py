@@ -3,7 +3,7 @@ from django.utils import timezone
 
 from evaluation.models import Assessor, Study
 from evaluation.reports.export import OF_JUDGES, RESULTS, result_names
-from evaluation.reports.observations import NO_POINTS, UNJUDGED_ITEM, observe
+from evaluation.reports.observing import NO_POINTS, UNJUDGED_ITEM, observe
 from tests.support.studies import design, load, make_study
 from tests.support.typed_ratings import add_rubric, cells, rate, results, settle, span
 

@@ -9,8 +9,8 @@ from scipy import stats
 from statsmodels.stats.proportion import proportion_confint
 
 from evaluation.models import Criterion
+from evaluation.reports.comparing.paired_tests import UNCUT
 from evaluation.reports.export import RESULTS
-from evaluation.reports.paired_tests import UNCUT
 from evaluation.stats.other_ranges import CUT, CUT_CATEGORY, NO_ERRORS, NO_PENALTIES
 from tests.support.studies import PUBLIC_DATA, design, load, make_study, needs_public_data
 from tests.support.typed_ratings import add_rubric, cells, rate, results, settle, span

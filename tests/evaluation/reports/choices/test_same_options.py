@@ -6,7 +6,7 @@ from evaluation.asking.choices import offered
 from evaluation.models import Answer, Study
 from evaluation.reports.evidence.cell_query import CellQuery
 from evaluation.reports.evidence.finding import find_evidence
-from evaluation.reports.observations import observe
+from evaluation.reports.observing import observe
 from tests.support.studies import design, export, load
 
 pytestmark = pytest.mark.django_db

@@ -4,8 +4,8 @@ import pytest
 
 from evaluation.generation.reread_choices import decide, undecided
 from evaluation.models import Answer, Study
+from evaluation.reports.comparing.withheld_verdicts import UNDECIDED
 from evaluation.reports.report import build_report
-from evaluation.reports.withheld_verdicts import UNDECIDED
 from tests.support.choices import add_choice_units
 from tests.support.studies import design, export, load
 

@@ -2,7 +2,7 @@ import pytest
 
 from evaluation.reports.evidence.cell_query import CellQuery
 from evaluation.reports.evidence.finding import find_evidence
-from evaluation.reports.observations import observe
+from evaluation.reports.observing import observe
 from tests.support.studies import export, load, make_study
 
 pytestmark = pytest.mark.django_db

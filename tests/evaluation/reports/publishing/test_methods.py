@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from annotate.exports import export_report
+from annotate.exports.reports import export_report
 from evaluation.generation.missing_answers import unanswered
 from evaluation.models import Answer, Rating, Study
 from evaluation.reports.publishing.methods import methods_paragraph

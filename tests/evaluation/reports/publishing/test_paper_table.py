@@ -10,7 +10,10 @@ import pytest
 from django.core.management import call_command
 from scipy import stats
 
-from annotate.exports import export_file, main_table_options, read_report, read_table
+from annotate.exports.reports import read_report
+from annotate.exports.table_files import export_file
+from annotate.exports.table_options import main_table_options
+from annotate.exports.tables import read_table
 from evaluation.errors import InputError
 from evaluation.models import Study
 from tests.support.choices import add_choice_units

@@ -2,7 +2,7 @@
 
 import pytest
 
-from annotate.exports import export_file
+from annotate.exports.table_files import export_file
 from evaluation.errors import InputError
 from evaluation.models import Study
 from tests.support.studies import design, export, load, make_study, read_csv

@@ -2,7 +2,7 @@
 
 import pytest
 
-from annotate.exports import read_report
+from annotate.exports.reports import read_report
 from evaluation.models import Stopping, Study
 from evaluation.reports.stopping.going_on import pairs_rated_apart
 from tests.support.desk import Visitor

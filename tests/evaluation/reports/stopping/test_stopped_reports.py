@@ -7,7 +7,8 @@ import pytest
 from bs4 import BeautifulSoup
 from scipy import stats
 
-from annotate.exports import export_plots, export_report, export_text, read_report
+from annotate.exports.reports import export_plots, export_report, read_report
+from annotate.exports.table_files import export_text
 from evaluation.models import Stopping, Study, Unit
 from evaluation.reports.export import result_names
 from evaluation.reports.stopping.verdict import verdict_of

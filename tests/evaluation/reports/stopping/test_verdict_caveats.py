@@ -4,7 +4,7 @@ from statistics import mean
 
 import pytest
 
-from annotate.exports import read_report
+from annotate.exports.reports import read_report
 from evaluation.assessing.team import exclude
 from evaluation.models import Answer, Assessor, Criterion, Settlement, Study, Unit
 from evaluation.reports.stopping.verdict import verdict_of

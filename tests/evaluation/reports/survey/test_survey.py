@@ -5,7 +5,7 @@ from collections import Counter
 import openpyxl
 import pytest
 
-from annotate.exports import export_report
+from annotate.exports.reports import export_report
 from annotate.sample import SURVEY, sample_study
 from evaluation.errors import InputError
 from evaluation.models import Study

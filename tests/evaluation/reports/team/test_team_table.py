@@ -4,7 +4,8 @@ import zipfile
 import openpyxl
 import pytest
 
-from annotate.exports import export_report, read_table, table_names
+from annotate.exports.reports import export_report
+from annotate.exports.tables import read_table, table_names
 from evaluation.assessing.team import exclude
 from evaluation.models import Study, Unit
 from tests.support.desk import Visitor

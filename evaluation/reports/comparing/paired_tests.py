@@ -9,14 +9,14 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from evaluation.reports.observations import unit_clusters
-from evaluation.reports.withheld_verdicts import (
+from evaluation.reports.comparing.withheld_verdicts import (
     OTHER_SITTINGS,
     UNDECIDED,
     ceilings,
     overturnable,
     rated_apart,
 )
+from evaluation.reports.observations import unit_clusters
 from evaluation.stats.comparisons import Comparisons, compare
 from evaluation.stats.estimate import ROUNDING, Floats, Integers, defined
 from evaluation.text import gettext_noop

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
-from evaluation.reports.result_tables import RankGroup
+from evaluation.reports.result_tables.of_scores import RankGroup
 from evaluation.stats.bootstrap import ENOUGH_UNITS
 from evaluation.stats.estimate import ROUNDING, Floats, Integers, defined
 from evaluation.stats.ranks import rank_ranges, rank_stability

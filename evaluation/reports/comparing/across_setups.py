@@ -7,16 +7,17 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from evaluation.reports.observations import ACCURACY, Observations
-from evaluation.reports.paired_tests import PairedTests
-from evaluation.reports.result_tables import Comparison, FormatRank, Score, SetupDifference
-from evaluation.reports.withheld_verdicts import (
+from evaluation.reports.comparing.paired_tests import PairedTests
+from evaluation.reports.comparing.withheld_verdicts import (
     BY_A_LOOK,
     OTHER_SITTINGS,
     UNDECIDED,
     highest_accuracies,
     unsettled,
 )
+from evaluation.reports.observations import ACCURACY, Observations
+from evaluation.reports.result_tables.of_choices import FormatRank
+from evaluation.reports.result_tables.of_scores import Comparison, Score, SetupDifference
 from evaluation.stats.estimate import ROUNDING, Floats
 
 

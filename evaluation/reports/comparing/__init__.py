@@ -1,0 +1,1 @@
+"""Tests and ranks of systems or setups, whatever the measure."""
