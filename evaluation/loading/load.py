@@ -1,7 +1,7 @@
 """Loading one file: its bytes become rows, which are checked, and then stored all or none."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -37,7 +37,13 @@ from evaluation.loading.layouts.nested_columns import (
 from evaluation.loading.questions import Confirmations, LoadQuestion, QuestionError
 from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary
-from evaluation.loading.transaction import check_slug, file_errors, log_file, study_transaction
+from evaluation.loading.transaction import (
+    PLAN_COLUMNS,
+    check_slug,
+    file_errors,
+    log_file,
+    study_transaction,
+)
 from evaluation.models import (
     Activity,
     Answer,
@@ -121,21 +127,34 @@ class Load(FileReader):
             return summary
 
     @contextmanager
-    def storing(self, slug: str) -> Iterator[Summary]:
-        """As `store`, with the block in the same transaction, where an error undoes the load."""
-        study = Study.objects.filter(slug=slug)
-        with rehearsed(lambda: self._apply(slug), study) as summary:
+    def storing(self, slug: str, *, start: Callable[[], object] | None = None) -> Iterator[Summary]:
+        """As `store`, with the block in the same transaction, where an error undoes the load.
+
+        So is `start`, which makes the study from the one that the file was read for. It may be
+        called more than once, and must change nothing but the database.
+        """
+
+        def work() -> Summary:
+            if start:
+                start()
+            return self._apply(slug)
+
+        studies = Study.objects.filter(slug__in={slug, self._study.slug if self._study else slug})
+        with rehearsed(work, studies, prepare=self._renew, unused=PLAN_COLUMNS) as summary:
             added = sum(tally.added for tally in summary.tallies.values())
             refresh_statistics(_LARGE_TABLES, added=added)
             if not self.in_bundle:
-                self._log(study.get(), summary)
+                self._log(studies.get(slug=slug), summary)
             yield summary
 
-    def _apply(self, slug: str) -> Summary:
+    def _renew(self) -> None:
+        """Read the file again if it has been tried, since loaders change the rows that they get."""
         if self._is_spent:
-            # Loaders change the rows that they are given.
-            self.content, self.source, self._raw = Sheet(), None, None
+            self.content, self.source, self._raw, self._is_spent = Sheet(), None, None, False
             self.read(self._study.slug if self._study else None)
+
+    def _apply(self, slug: str) -> Summary:
+        self._renew()
         summary, source, self._is_spent = Summary(), self.source, True
         assert source is not None, "the file has not been read"
         with study_transaction(slug, summary, file_name=self.file_name) as study:

@@ -5,10 +5,11 @@ from collections.abc import Collection
 from sys import intern
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from django.db.models import Manager
+from django.db.models import Manager, Max
 from django.utils.translation import gettext as _
 
 from evaluation.criteria.base import folded
+from evaluation.db.rehearsal import unchecked
 from evaluation.errors import InputError
 from evaluation.loading.cells import ErrorCollector, Row
 from evaluation.loading.columns import squeezed
@@ -30,7 +31,10 @@ class NameIndex(Generic[N]):
 
     def __init__(self, rows: Manager[N], kind: str, summary: Summary) -> None:
         self._rows, self._kind, self._summary = rows, kind, summary
-        self.known = {row.name: row for row in rows.all()}
+        # Those who join meanwhile matter only if the file names them, and a name is unique.
+        with unchecked():
+            last = rows.aggregate(last=Max("id"))["last"] or 0
+        self.known = {row.name: row for row in rows.filter(id__lte=last)}
         self._spellings = {squeezed(name): name for name in self.known}
 
     def get(self, name: str) -> N:

@@ -15,6 +15,9 @@ from evaluation.models import Activity, Study
 from evaluation.models.guards.judge_values import telling_of_dropped
 from evaluation.text import printable, quoted, repair_text
 
+#: The study's columns that dealing and runs keep changing, and that no loader looks at.
+PLAN_COLUMNS = ("edition", "plan_is_stale", "has_inherited", "look_rank", "is_answered")
+
 
 def check_slug(slug: str) -> None:
     try:

@@ -1,17 +1,21 @@
 """Updating a stored row from a file's, and counting what changed."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from copy import copy
-from typing import Any, cast
+from itertools import chain, islice
+from typing import Any, TypeVar, cast
 
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 from django.utils.translation import gettext as _
 
 from evaluation.criteria import written
 from evaluation.criteria.spans import data_for
+from evaluation.db.rehearsal import unchecked
 from evaluation.loading.cells import Row
 from evaluation.loading.summary import Tally
 from evaluation.models.judgments import Judgment, Rating
+
+T = TypeVar("T")
 
 _STATUSES = Judgment.Status.values
 _INHERITED = ("inherited", "item", "position", "sitting", "comment", "given_at", "seconds")
@@ -38,6 +42,19 @@ def update_row(stored: Model, fields: Mapping[str, object], *, row: Row, tally: 
     else:
         tally.unchanged += 1
     return set(changes)
+
+
+def stored_judgments(rows: QuerySet[Any, T]) -> Iterator[T]:
+    """The judgments to compare a file's with, while people go on judging.
+
+    A file never changes one from the desk, and no two can be stored in one place.
+    """
+    yield from rows.exclude(origin=Judgment.Origin.DESK).iterator()
+    from_desk = rows.filter(origin=Judgment.Origin.DESK).iterator()
+    # The query runs for the first row.
+    with unchecked():
+        first = list(islice(from_desk, 1))
+    yield from chain(first, from_desk)
 
 
 def judgment_fields(row: Row, *, column: str, has_verdict: bool) -> dict[str, Any] | None:

@@ -15,7 +15,7 @@ from evaluation.loading.names import NameIndex, UnitIndex
 from evaluation.loading.row_ids import IdReader
 from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary
-from evaluation.loading.updates.stored_rows import correct_judgment
+from evaluation.loading.updates.stored_rows import correct_judgment, stored_judgments
 from evaluation.models import Opinion, Study, Unit, Wording
 from evaluation.models.survey import POINTS
 from evaluation.text import quoted
@@ -82,7 +82,7 @@ class _OpinionReader:
             wordings = WordingIndex(study, Wording.Kind.OPINION)
             self._readers["wording"] = cached_by_cell(NUMBER, wordings.find)
         stored = Opinion.objects.filter(unit__study=study).values_list(*self._readers)
-        self._stored = {values[:2]: values for values in stored.iterator(20_000)}
+        self._stored = {values[:2]: values for values in stored_judgments(stored)}
         self._new: list[tuple[Any, ...]] = []
         self._blanks: list[int] = []
 

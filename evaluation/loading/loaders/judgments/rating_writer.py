@@ -17,7 +17,7 @@ from evaluation.loading.names import FoundAnswer, NameIndex
 from evaluation.loading.row_ids import IdReader
 from evaluation.loading.source import SourceFile
 from evaluation.loading.summary import Summary
-from evaluation.loading.updates.stored_rows import correct_judgment
+from evaluation.loading.updates.stored_rows import correct_judgment, stored_judgments
 from evaluation.models import Answer, Criterion, Rating, Study, Wording
 
 #: A rating's answer, assessor and criterion, by their ids, and its part.
@@ -63,7 +63,6 @@ class RatingWriter:
         self.assessor_name = cached_by_cell(
             "assessor", IdReader(source, "assessor", self._assessors.known).read
         )
-        # Only the file's own assessors' are read, so that others may go on rating meanwhile.
         self._stored = cache(_stored_ratings)
         self._wordings = WordingIndex(study, Wording.Kind.RATING)
         self._tally = summary.tally(table)
@@ -120,9 +119,8 @@ def _stored_ratings(assessor: int) -> dict[tuple[int, str], dict[int, _Stored]]:
     found: dict[tuple[int, str], dict[int, _Stored]] = defaultdict(dict)
     shared = lru_cache(1000)(_Stored)
     rows = Rating.objects.filter(assessor=assessor)
-    for criterion, part, answer, data, *rest in rows.values_list(
-        "criterion", "part", "answer", *_Stored._fields
-    ).iterator():
+    values = rows.values_list("criterion", "part", "answer", *_Stored._fields)
+    for criterion, part, answer, data, *rest in stored_judgments(values):
         found[criterion, part][answer] = (shared if data is None else _Stored)(data, *rest)
     return found
 

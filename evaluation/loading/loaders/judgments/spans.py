@@ -28,6 +28,7 @@ from evaluation.loading.questions import CLEAN
 from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary
 from evaluation.loading.unit_finder import text_headers
+from evaluation.loading.updates.stored_rows import stored_judgments
 from evaluation.models import Criterion, Rating, Study
 from evaluation.text import listed, quoted
 
@@ -72,10 +73,10 @@ class _SpanReader:
         self._writer = RatingWriter(study, source, summary, table="spans")
         self._check_measure = MeasureCheck(study)
         stored = Rating.objects.filter(criterion__study=study, criterion__type="spans")
-        self._stored: dict[Key, list[Span]] = {
-            row[:4]: row[4] or []
-            for row in stored.values_list("answer", "assessor", "criterion", "part", "data")
-        }
+        rows = stored_judgments(
+            stored.values_list("answer", "assessor", "criterion", "part", "data")
+        )
+        self._stored: dict[Key, list[Span]] = {row[:4]: row[4] or [] for row in rows}
         self._markings: dict[Key, _Marking] = {}
         self._new_labels: dict[Criterion, list[str]] = {}
         self._by_first_row: dict[int, _Marking] = {}
