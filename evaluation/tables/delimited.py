@@ -7,9 +7,9 @@ it gives up on a title row, and takes punctuation around quoted speech for the s
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import islice
 
 from evaluation.i18n import gettext as _
 from evaluation.tables import limits
@@ -82,12 +82,16 @@ def _check_row_count(text: str, separator: str) -> None:
         limits.check_rows(sum(1 for _row in rows) - 1)
 
 
-def _lines(text: str) -> Iterable[str]:
+def _lines(text: str) -> Iterator[str]:
     if "\r" in text:
-        return io.StringIO(text, newline="")
-    # The same, without a copy of the text at four bytes a character.
-    *lines, last = text.split("\n")
-    return chain((line + "\n" for line in lines), [last])
+        yield from io.StringIO(text, newline="")
+        return
+    # The same, without a copy of the whole text.
+    start = 0
+    while end := text.find("\n", start) + 1:
+        yield text[start:end]
+        start = end
+    yield text[start:]
 
 
 def _records(

@@ -1,15 +1,12 @@
 """Lists and objects in a sheet's cells, and paths into them such as choices.0.message.content."""
 
-import ast
-import json
 import re
-import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import Any
 
 from evaluation.tables import limits
 from evaluation.tables.json_layouts import first_step
+from evaluation.tables.literals import parse_python
 from evaluation.tables.records import DECODER, Nested
 
 # What is left of chat messages, or of a provider's reply, in a file that has only text cells.
@@ -26,11 +23,6 @@ _PRINTED = re.compile(
     re.DOTALL,
 )
 _PYTHON_QUOTE = re.compile(r"\A[\[{]+'|'[\]}]+\Z")
-_TEXT = re.compile(r"""('(?:[^'\\]|\\.)*'?|"(?:[^"\\]|\\.)*"?)""", re.DOTALL)
-#: A text in quotes, or else the space that NumPy puts for the comma between two objects or texts.
-_TEXT_OR_GAP = re.compile(
-    rf"""{_TEXT.pattern}|(?<=[}})\]])\s+(?=[{{\[(]|\w+\()|(?<=['"])\s+(?=['"])""", re.DOTALL
-)
 
 
 def is_nested(cell: str) -> bool:
@@ -41,45 +33,25 @@ def is_nested(cell: str) -> bool:
     return bool(_CHAT.match(cell)) and (cell.endswith("}]") or parse(cell) is not None)
 
 
-def are_python_values(cells: Collection[str]) -> bool:
+def are_python_values(cells: Iterable[str]) -> bool:
     """Whether a whole column is lists or objects as pandas writes them. One may be an answer."""
-    return all(parse(cell) is not None for cell in cells) and any(map(_PYTHON_QUOTE.search, cells))
+    seen: set[str] = set()
+    for cell in map(str.strip, cells):
+        if cell not in seen and parse(cell) is None:
+            return False
+        seen.add(cell)
+    return any(map(_PYTHON_QUOTE.search, seen))
 
 
 def parse(cell: str) -> object:
     """The list or the object in a cell, as JSON, Python or NumPy writes it, or else None."""
     if not (cell := cell.strip()).startswith(("[", "{")):
         return None
-    for read in (DECODER.decode, _read_python):
-        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+    for read in (DECODER.decode, parse_python):
+        with suppress(ValueError, RecursionError):
             limits.check_nesting(value := read(cell))
             return value
     return None
-
-
-def _read_python(cell: str) -> object:
-    shape = _TEXT.sub("''", cell)
-    if "," in shape and re.search(r"''\s*''", shape):
-        # With only some of its commas, a list has lost one, or has a stray quotation mark.
-        raise ValueError(cell)
-    with_commas = _TEXT_OR_GAP.sub(lambda found: found[1] or ",", cell)
-    # Python warns of an unknown escape.
-    with warnings.catch_warnings(action="ignore"):
-        tree = ast.parse(with_commas, mode="eval")
-    # The way through JSON refuses sets and bytes.
-    return json.loads(json.dumps(_literal(tree.body)))
-
-
-def _literal(node: ast.expr | None) -> Any:
-    """Python's literals, with objects printed as LangChain's Document(page_content='…') is."""
-    match node:
-        case ast.List(items) | ast.Tuple(items) | ast.Call(ast.Name("array"), [ast.List(items)]):
-            return list(map(_literal, items))
-        case ast.Dict(keys, values):
-            return dict(zip(map(_literal, keys), map(_literal, values), strict=True))
-        case ast.Call(ast.Name(name), [], fields):
-            return {"type": name} | {str(field.arg): _literal(field.value) for field in fields}
-    return ast.literal_eval(node or "?")
 
 
 def value_at(value: object, path: str) -> object:

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from evaluation.errors import InputError
 from evaluation.loading.cells import Row
 from evaluation.loading.choices.inline_options import Options
-from evaluation.loading.choices.list_literals import parse_literal
+from evaluation.tables.literals import parse_literal
 from evaluation.text import quoted, whole_number
 
 KEY_BASE_FLAG = "--key-base 0 or --key-base 1"

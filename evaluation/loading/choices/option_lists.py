@@ -5,7 +5,7 @@ from string import ascii_uppercase
 from django.utils.translation import gettext as _
 
 from evaluation.loading.choices.inline_options import Options, split_options
-from evaluation.loading.choices.list_literals import Value, parse_literal
+from evaluation.tables.literals import Value, parse_literal
 from evaluation.text import clean_text, quoted
 
 

@@ -92,7 +92,8 @@ def ask_about_nested_texts(source: SourceFile) -> None:
     for header, name in names.items():
         if source.uses.get(header) is HeaderUse.IGNORED:
             continue
-        all_nested = option_number(name) is None and are_python_values(source.different(header))
+        cells = (row.cells.get(header, "") for row in source.rows)
+        all_nested = option_number(name) is None and are_python_values(filter(str.strip, cells))
         is_meant = str.strip if all_nested else is_nested
         if row := next((r for r in source.rows if is_meant(r.cells.get(header, ""))), None):
             _ask(source, row.place, header, name, row.cells[header])

@@ -3,10 +3,12 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from evaluation.criteria.base import is_none
 from evaluation.db.bulk_insert import insert_rows
+from evaluation.db.prepared import Prepared
 from evaluation.errors import InputError
 from evaluation.loading.cells import ErrorCollector, Row
 from evaluation.loading.headers import RUBRIC_ITEM
@@ -58,6 +60,12 @@ def read_item(row: Row, key: str) -> FileItem:
     return FileItem(key, text, points, row)
 
 
+@Prepared
+def _is_rated(unit: int, criterion: int, key: str) -> QuerySet[Rating, str]:
+    ratings = Rating.objects.filter(answer__unit=unit, criterion=criterion, part=key)
+    return ratings.values_list("part", flat=True)[:1]
+
+
 class RubricWriter:
     """Stores whole rubrics. Items with ids join a stored rubric, and those without replace it."""
 
@@ -67,8 +75,6 @@ class RubricWriter:
         self._stored: dict[tuple[int, int], dict[str, RubricItem]] = defaultdict(dict)
         for item in RubricItem.objects.filter(criterion__study=study):
             self._stored[item.unit_id, item.criterion_id][item.key] = item
-        ratings = Rating.objects.filter(criterion__study=study).exclude(part="")
-        self._rated = set(ratings.values_list("answer__unit", "criterion", "part").distinct())
         self._new: list[tuple[object, ...]] = []
         self._removed = 0
         self._grown: list[str] = []
@@ -85,11 +91,11 @@ class RubricWriter:
 
     def _add(self, unit: Unit, criterion: Criterion, items: list[FileItem]) -> None:
         stored, given = self._stored[unit.pk, criterion.pk], _by_key(items)
-        rated = [key for key in stored if (unit.pk, criterion.pk, key) in self._rated]
         dropped = [] if any(item.key for item in items) else [k for k in stored if k not in given]
-        for key in rated:
-            if key in dropped or (key in given and not _reads_as(given[key], stored[key])):
-                raise _rated_item_error(unit, stored[key], given.get(key), items[-1].row)
+        for key, old in stored.items():
+            is_lost = key in dropped or (key in given and not _reads_as(given[key], old))
+            if is_lost and _is_rated(unit.pk, criterion.pk, key):
+                raise _rated_item_error(unit, old, given.get(key), items[-1].row)
         kept = [item.points for key, item in stored.items() if key not in (*given, *dropped)]
         _check_rubric(unit, [*kept, *(item.points for item in items)], items[0].row)
         for key, item in given.items():
@@ -102,7 +108,9 @@ class RubricWriter:
         for key in dropped:
             stored[key].delete()
         self._removed += len(dropped)
-        if rated and given.keys() - stored.keys():
+        if given.keys() - stored.keys() and any(
+            _is_rated(unit.pk, criterion.pk, k) for k in stored
+        ):
             self._grown.append(unit.key)
 
     def finish(self) -> None:
