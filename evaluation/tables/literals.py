@@ -16,8 +16,9 @@ from typing import Any, TypeAlias, TypeVar
 Value: TypeAlias = "str | list[Value] | dict[str, Value]"
 T = TypeVar("T")
 
-_STRING = r"""(?:'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+")"""
-_TOKEN = re.compile(rf"""{_STRING}|,\s*+dtype=[^()]*+\)|[\w.+-]++\(?|\S""", re.DOTALL)
+# A text that is never closed is one token too, or each of its quotes would start a new search.
+_STRING = r"""(?:'(?:[^'\\]++|\\.)*+'?|"(?:[^"\\]++|\\.)*+"?)"""
+_TOKEN = re.compile(rf"""{_STRING}|,\s*+dtype=[^(),]*+\)|[\w.+-]++\(?|\S""", re.DOTALL)
 _NUMBER = re.compile(r"[+-]?(?:0|[1-9][0-9]*)(\.[0-9]*)?([eE][+-]?[0-9]+)?")
 _CONSTANTS = {"True": True, "False": False, "None": None}
 _DEEPEST_SPELLED = 4
@@ -111,7 +112,7 @@ def _evaluated(token: str) -> object:
 
 
 def _text(token: str) -> str:
-    if len(token) < 2:
+    if len(token) < 2 or token[0] != token[-1]:
         raise ValueError(token)
     if "\\" not in token:
         return token[1:-1]
