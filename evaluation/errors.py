@@ -60,11 +60,12 @@ class InputError(Exception):
 class SettingError(InputError):
     """A setting that can't be. Files and the API name it by its key, which a page never shows.
 
-    `cause` follows the name of the setting. `sentence`, if there is one, says it all for a page.
+    `cause` follows the name of the setting. `sentence`, if there is one, says it all for a page,
+    and `in_full` for a file.
     """
 
-    def __init__(self, key: str, cause: str, *, sentence: str = "") -> None:
-        super().__init__(f"{key}: {cause}")
+    def __init__(self, key: str, cause: str, *, sentence: str = "", in_full: str = "") -> None:
+        super().__init__(in_full or f"{key}: {cause}")
         self.key, self.cause, self.sentence = key, cause, sentence
 
     @property

@@ -13,6 +13,7 @@ from annotate.workbench.log_words import change_in_words
 from annotate.workbench.page import render_page
 from evaluation.models import Activity
 from evaluation.models.activity import BY_COMMAND, BY_UPGRADE
+from evaluation.models.answers import slot_caption
 from evaluation.models.usual_texts import USUAL_CRITERION, as_read, setup_caption
 from evaluation.studies.choosing.measures import question_title
 from evaluation.table_titles import TITLES, table_title
@@ -112,6 +113,8 @@ def _subject(row: Activity) -> str:
             return question_title(question)
         case "answer", "thinking":
             return _("Thinking")
+        case "answer", label:
+            return slot_caption(label)
         case "criterion", name:
             return as_read(name, USUAL_CRITERION)
         case "setup", name:

@@ -12,7 +12,13 @@ from annotate.unit_labels import LABELS
 from annotate.workbench.data.units import ROLES
 from annotate.workbench.design.criterion_forms import exception_line
 from evaluation.criteria import TYPES
-from evaluation.models.usual_texts import USUAL_CRITERION, USUAL_GUIDELINE, USUAL_SETUP, as_read
+from evaluation.models.answers import slot_caption
+from evaluation.models.usual_texts import (
+    USUAL_CRITERION,
+    USUAL_GUIDELINE,
+    as_read,
+    setup_caption,
+)
 from evaluation.studies.design.study_file import NAMED_SECTIONS
 
 Words = Mapping[str, Any]
@@ -167,12 +173,7 @@ _VALUES: dict[str, Words] = {
     "role": ROLES,
     "outcome": {"refrained": _("Refrained"), "invalid": _("Invalid")},
 }
-_USUAL = {
-    "criteria": USUAL_CRITERION,
-    "setups": USUAL_SETUP,
-    "setup": USUAL_SETUP,
-    "guideline": USUAL_GUIDELINE,
-}
+_USUAL = {"criteria": USUAL_CRITERION, "guideline": USUAL_GUIDELINE}
 # A name may hold dots, as in systems.gpt-4.1.model.
 _PATH = re.compile(
     rf"(?:(?P<named>{'|'.join(NAMED_SECTIONS)})\.(?P<name>.+?)\."
@@ -189,7 +190,7 @@ def change_in_words(path: str, old: Any, new: Any) -> tuple[str, str, str]:
         return str(SECTION_WORDS[section]), "", new
     if not (found := _PATH.fullmatch(path)):
         # The label of an answer that was removed.
-        return path, _shown("", old), _shown("", new)
+        return slot_caption(path), _shown("", old), _shown("", new)
     key, entry, words = found["key"] or "", found["entry"], []
     if found["named"]:
         words.append(f"{SECTION_WORDS[section]} “{_named(section, found['name'])}”")
@@ -202,6 +203,8 @@ def change_in_words(path: str, old: Any, new: Any) -> tuple[str, str, str]:
 
 
 def _named(key: str, text: str) -> str:
+    if key in ("setups", "setup"):
+        return setup_caption(text)
     return as_read(text, _USUAL[key]) if key in _USUAL else text
 
 

@@ -69,7 +69,7 @@ class PromptBuilder:
                 "the role example and a reference answer."
             )
         )
-        message %= {"setup": quoted(setup.name), "shots": setup.shots, "have": have}
+        message %= {"setup": quoted(setup.caption), "shots": setup.shots, "have": have}
         if have < len(usable_examples(self._examples, setup)):
             message += " " + _("An example that copies a test unit doesn’t count.")
         return message

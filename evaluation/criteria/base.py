@@ -24,7 +24,7 @@ Numbers = TypeVar("Numbers", float, "Floats", "pd.Series")
 DIGITS, LETTERS = "1234567890", "abhilmnopqvyz"
 #: How files and pages write an empty list: no label, no item met, or no error.
 NONE = "(none)"
-_NONE_WORDS = (NONE, "none", "(없음)", "없음")
+_NONE_WORDS = (NONE, "none", "noneofthese", "(없음)", "없음", "해당없음")
 
 
 class ControlChoice(NamedTuple):

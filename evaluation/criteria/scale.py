@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy
 
 from evaluation.criteria.base import DIGITS, LETTERS, ControlChoice, CriterionType
 from evaluation.models.design import MOST_SCALE_STEPS
+from evaluation.models.usual_texts import criterion_caption
 from evaluation.text import decimal_number, plain_number, quoted
 
 _MOST_BUTTONS = 10
@@ -68,7 +69,9 @@ class Scale(CriterionType):
                 "%(text)s is not a number from %(low)s to %(high)s in steps of %(step)s, the scale "
                 "of %(criterion)s. The study's settings can give it another"
             )
-        return cause % self._ends(text=quoted(text), criterion=quoted(self.criterion.name))
+        return cause % self._ends(
+            text=quoted(text), criterion=quoted(criterion_caption(self.criterion.name))
+        )
 
     def clean_settings(self) -> None:
         criterion = self.criterion

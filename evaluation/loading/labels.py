@@ -1,5 +1,6 @@
 """The pages' words for columns and cells. Files may use these, in any language."""
 
+from collections.abc import Collection
 from functools import cache
 
 from django.conf import settings
@@ -118,13 +119,23 @@ WORDS = {
     "retired": (gettext_noop("Retired"),),
     "rated": (gettext_noop("Rated"),),
     "cannot_judge": (gettext_noop("Cannot judge"),),
+    "left": (gettext_noop("Left is better"), gettext_noop("Left")),
+    "right": (gettext_noop("Right is better"), gettext_noop("Right")),
     "tie": (gettext_noop("Tie"),),
     "both_bad": (gettext_noop("Both are bad"),),
     "refrained": (gettext_noop("Refrained"), gettext_noop("refrained")),
     "invalid": (gettext_noop("Invalid"), gettext_noop("invalid")),
+    "rules": (gettext_noop("Read by the rules"),),
+    "model": (gettext_noop("Read by a model"),),
+    "person": (gettext_noop("Read by a person"),),
+    "file": (gettext_noop("Read in the file"),),
+    "strata": (gettext_noop("strata"),),
+    "full": (gettext_noop("full"),),
     "yes": (gettext_noop("Yes"),),
     "no": (gettext_noop("No"),),
 }
+#: The desk's words for how well a question was understood, from 1.
+UNDERSTANDING = (gettext_noop("Not at all"), gettext_noop("Partly"), gettext_noop("Fully"))
 
 
 def column_label(name: str, columns: Columns) -> str:
@@ -134,7 +145,13 @@ def column_label(name: str, columns: Columns) -> str:
     return _(_USES.get(name) or next(iter(labels_of(name, columns)), name))
 
 
-def labels_of(name: str, columns: Columns) -> tuple[str, ...]:
+def column_word(name: str, columns: Collection[str] = ()) -> str:
+    """What a message tells the reader to head a column with: its name, or its translated label."""
+    label = next(iter(labels_of(name, columns)), name)
+    return name if label == name or _(label) == label else _(label)
+
+
+def labels_of(name: str, columns: Collection[str]) -> tuple[str, ...]:
     own = tuple(words for sign, words in _TEXTS.items() if name == "text" and sign in columns)
     return own or COLUMNS.get(name, ())
 

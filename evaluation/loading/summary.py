@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
+from evaluation.models.usual_texts import setup_caption
 from evaluation.text import listed, repair_text
 
 CHANGES_KEPT = 50
@@ -98,4 +99,5 @@ def _created_line(kind: str, names: list[str]) -> str:
         "judges": _("New judges: %(names)s"),
         "backgrounds": _("New background questions: %(names)s"),
     }
+    names = list(map(setup_caption, names)) if kind == "setups" else names
     return lines.get(kind, f"New {kind}: %(names)s") % {"names": listed(names)}

@@ -14,6 +14,7 @@ from evaluation.models.design import Setup, Study, System
 from evaluation.models.finish_reasons import WHOLE, is_truncated
 from evaluation.models.messages import STEP_ROLES, check_documents, check_messages
 from evaluation.models.units import Unit
+from evaluation.models.usual_texts import setup_caption
 
 MOST_TRIALS = 10_000
 REFRAINED, INVALID = "refrained", "invalid"
@@ -62,6 +63,18 @@ class Slot(models.Model):
     @property
     def label(self) -> str:
         return f"{self.unit} · {self.system} · {self.setup} · {self.trial}"
+
+    @property
+    def caption(self) -> str:
+        return slot_caption(self.label)
+
+
+def slot_caption(label: str) -> str:
+    """A slot's label, as the log stores it, with its setup in the reader's words."""
+    parts = label.split(" · ")
+    if len(parts) > 3:
+        parts[-2] = setup_caption(parts[-2])
+    return " · ".join(parts)
 
 
 class Answer(Slot):

@@ -11,7 +11,13 @@ from django.db.models import F, Q
 
 from evaluation.db.prepared import Prepared
 from evaluation.models.number_field import NumberField
-from evaluation.models.usual_texts import USUAL_CRITERION, USUAL_SETUP, as_read, setup_caption
+from evaluation.models.usual_texts import (
+    USUAL_CRITERION,
+    USUAL_SETUP,
+    captions,
+    criterion_caption,
+    setup_caption,
+)
 from evaluation.text import NAME_LENGTH, plain_number
 
 MOST_SCALE_STEPS = 100
@@ -130,13 +136,15 @@ class Study(models.Model):
 
     def drop_unused_defaults(self, *, criterion: bool, setup: bool) -> None:
         if criterion:
-            for default in self.criteria.filter(is_default=True, ratings=None):
+            criteria = self.criteria.filter(is_default=True)
+            for default in (each for each in criteria if not each.ratings.exists()):
                 is_asked = any(default.name in judge.criteria for judge in self.judges.all())
                 is_ordered = any(judge.is_running for judge in self.judges.all())
                 if not (is_asked or is_ordered or default.judge_ratings.exists()):
                     default.delete()
         if setup:
-            for unused in self.setups.filter(is_default=True, answers=None, pairwise=None):
+            setups = self.setups.filter(is_default=True, pairwise=None)
+            for unused in (each for each in setups if not each.answers.exists()):
                 # A run has no answer to show before its first reply.
                 is_ordered = any(run.needs(unused) for run in self.runs.unended())
                 if not is_ordered and not unused.calls.exclude(run="").exists():
@@ -221,7 +229,13 @@ class Criterion(NamedModel):
         """What pages call it. Files go by its name."""
         if self.title or self.type != self.USUAL_TYPE:
             return self.title or self.name
-        return as_read(self.name, USUAL_CRITERION)
+        return criterion_caption(self.name)
+
+    @property
+    def captions(self) -> tuple[str, ...]:
+        """Its caption in every language."""
+        is_own = self.title or self.type != self.USUAL_TYPE
+        return (self.caption,) if is_own else captions(criterion_caption, self.name)
 
     @property
     def points(self) -> tuple[float, ...]:

@@ -3,11 +3,21 @@
 Each is stored, exported and sent to models in English, and read by people in their own language.
 """
 
+import re
+from collections.abc import Callable, Collection
+from functools import lru_cache
+
+from django.conf import settings
+from django.utils import translation
+
 from evaluation.i18n import gettext
 from evaluation.text import gettext_noop
 
 USUAL_CRITERION = gettext_noop("quality")
 USUAL_SETUP = gettext_noop("open")
+#: The names that Nunchi gives to setups: a format's, and what a cell of the grid adds to one.
+_FORMATS = (USUAL_SETUP, gettext_noop("choice"), gettext_noop("agree"))
+_GRID_CELL = re.compile(r"(.+?)(?:-([0-9]+)shot)?(-cot)?", re.DOTALL)
 USUAL_GUIDELINE = gettext_noop(
     "Write survey statements about the keyword, which people answer on five points from “strongly "
     "disagree” to “strongly agree”.\n\n"
@@ -30,4 +40,31 @@ def as_stored(text: str, usual: str) -> str:
 
 
 def setup_caption(name: str) -> str:
-    return as_read(name, USUAL_SETUP)
+    """A setup's name for the reader. In English it stays as it is."""
+    if not (cell := _GRID_CELL.fullmatch(name)):
+        return name
+    caption = gettext(cell[1]) if cell[1] in _FORMATS else cell[1]
+    if cell[2]:
+        caption = gettext("%(setup)s-%(count)sshot") % {"setup": caption, "count": cell[2]}
+    return gettext("%(setup)s-cot") % {"setup": caption} if cell[3] else caption
+
+
+def setup_name(text: str, names: Collection[str]) -> str:
+    """The one of these setups that has this name, or else this caption. A new name stays."""
+    if text in names:
+        return text
+    return next((name for name in names if text in captions(setup_caption, name)), text)
+
+
+def criterion_caption(name: str) -> str:
+    return as_read(name, USUAL_CRITERION)
+
+
+@lru_cache(maxsize=1000)
+def captions(caption: Callable[[str], str], name: str) -> tuple[str, ...]:
+    """The name's caption in every language, since a file may be loaded in any."""
+    found = []
+    for language, _title in settings.LANGUAGES:
+        with translation.override(language):
+            found.append(caption(name))
+    return tuple(found)

@@ -7,9 +7,10 @@ from evaluation.text import gettext_noop
 _CODES = {
     *(gettext_noop("none"), gettext_noop("strata"), gettext_noop("full")),
     *(gettext_noop("(best)"), gettext_noop("(all neutral)")),
+    *(gettext_noop("accuracy"), gettext_noop("stance")),
 }
 
 
 def code_words(code: str) -> str:
-    """A weighting, or a row for comparison, for the reader."""
+    """A weighting, a row for comparison or a measure of choices, for the reader."""
     return gettext(code) if code in _CODES else code

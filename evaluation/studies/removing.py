@@ -30,6 +30,7 @@ from evaluation.models.guards.counted_answers import is_counted
 from evaluation.models.guards.judge_settings import check_not_sole
 from evaluation.models.guards.judge_values import count_on
 from evaluation.models.judgments import delete_evidence
+from evaluation.models.usual_texts import criterion_caption, setup_caption
 from evaluation.studies.design.stopping_settings import (
     check_stopping,
     drop_stopping,
@@ -84,7 +85,7 @@ def remove(
             "population": study.population.filter(attribute=name),
         }[kind]
         row = rows.first()
-        what = _(KINDS[kind]) % quoted(name)
+        what = what_it_is(kind, name)
         if row is None:
             raise InputError(_("The study has no %s.") % what)
         if isinstance(row, System | Setup) and row.pairwise_set.exists():
@@ -208,3 +209,9 @@ def _evidence(answers: QuerySet[Answer], of_criterion: Q | None) -> list[QuerySe
         Preference.objects.filter(Q(answer_a__in=answers) | Q(answer_b__in=answers)),
         Settlement.objects.filter(of_it),
     ]
+
+
+def what_it_is(kind: str, name: str) -> str:
+    """As in 'setup "open"', in the reader's words."""
+    caption = {"setup": setup_caption, "criterion": criterion_caption}.get(kind, str)
+    return _(KINDS[kind]) % quoted(caption(name))

@@ -15,7 +15,7 @@ from evaluation.models.guards.judge_settings import asked_about
 from evaluation.models.judges import PREFERENCE
 from evaluation.reports.publishing.ordinary_words import WORDS
 from evaluation.studies.design.section_settings import generated_answers
-from evaluation.studies.removing import KINDS
+from evaluation.studies.removing import what_it_is
 from evaluation.text import clean_name, quoted
 
 _SHORTEST_TELLING = 3
@@ -31,11 +31,11 @@ def rename(study: Study, *, kind: str, name: str, to: str, by: str = BY_COMMAND)
         raise InputError(_("The new name is empty."))
     section, carry_out = RENAMABLE[kind]
     with study.locked():
-        rows, what = getattr(study, section), _(KINDS[kind]) % quoted(name)
+        rows, what = getattr(study, section), what_it_is(kind, name)
         if (row := rows.filter(name=name).first()) is None:
             raise InputError(_("The study has no %s.") % what)
         if rows.filter(name=to).exists():
-            raise InputError(_("The study has a %s already.") % (_(KINDS[kind]) % quoted(to)))
+            raise InputError(_("The study has a %s already.") % what_it_is(kind, to))
         carry_out(row, to)
         changes = [(f"{section}.{name}.name", name, to)]
         Activity.log(study, Activity.Action.DESIGN, by=by, changes=changes)

@@ -8,6 +8,7 @@ from itertools import chain, count, islice
 
 from evaluation.errors import InputError
 from evaluation.i18n import gettext as _
+from evaluation.library_messages import json_cause
 from evaluation.tables import limits
 from evaluation.tables.json_layouts import (
     find_row_paths,
@@ -165,8 +166,7 @@ def _add_rows(sheet: Sheet, records: Iterable[tuple[int, object]], path: str | N
 
 def _cause(error: Exception) -> str:
     if isinstance(error, json.JSONDecodeError):
-        values = {"at": error.colno, "reason": error.msg.removesuffix(" at")}
-        return _("not valid JSON at character %(at)s (%(reason)s)") % values
+        return json_cause(error)
     return limits.nested_too_deeply() if isinstance(error, RecursionError) else str(error)
 
 

@@ -97,6 +97,9 @@ class Browser:
     def get(self, path, **query):
         return self._arrive(self.client.get(path, query, follow=True))
 
+    def post(self, path, fields):
+        return self._arrive(self.client.post(path, fields, follow=True))
+
     def follow(self, words):
         link = next(a for a in self.page("a") if a.get_text().strip().startswith(words))
         href = link["href"]
@@ -132,7 +135,7 @@ class Browser:
             fields[button["name"]] = button.get("value", "")
         if form.get("method") != "post":
             return self.get(self.path.partition("?")[0], **fields)
-        return self._arrive(self.client.post(form.get("action", self.path), fields, follow=True))
+        return self.post(form.get("action", self.path), fields)
 
     def all(self, selector):
         return [" ".join(found.get_text().split()) for found in self.page.select(selector)]

@@ -66,7 +66,9 @@ def read_replies(request: HttpRequest, slug: str) -> HttpResponse:
         "pace": PaceForm(),
         "states": [(name, label, counts[f"n_{name}"]) for name, (label, _q) in _STATES.items()],
         "systems": [(system.name, system.name) for system in study.systems.all()],
-        "setups": [(setup.name, setup.name) for setup in study.setups.all() if has_options(setup)],
+        "setups": [
+            (setup.name, setup.caption) for setup in study.setups.all() if has_options(setup)
+        ],
         "reader": reread_choices.find_reader(study),
         "undecided": reread_choices.undecided(study).count(),
         "last": reread_choices.choices(study).filter(pk=as_id(asked(request, "last"))).first(),

@@ -27,6 +27,7 @@ from evaluation.generation.reread_choices import find_reader
 from evaluation.loading.summary import Summary
 from evaluation.models import Criterion, Endpoint, Setup, Study
 from evaluation.models.guards.rewording import RewordingError
+from evaluation.models.usual_texts import setup_caption
 from evaluation.studies.choosing.measures import plan_in_words
 from evaluation.studies.design.configure import configure
 from evaluation.studies.design.current_design import design_of, write_study_file
@@ -76,7 +77,7 @@ def _edit_design(request: HttpRequest, slug: str) -> HttpResponse:
     if "grid" in request.POST:
         with show_errors(request):
             summary = add_grid(study, posted(request, "base"), by=lead_name(request, study))
-            added = ", ".join(summary.created.get("setups", ()))
+            added = ", ".join(map(setup_caption, summary.created.get("setups", ())))
             done = _("Added these setups: %s") % added if added else _("The grid is there already.")
             show_success(request, [done, *summary.warnings])
         return redirect("design", slug=slug)

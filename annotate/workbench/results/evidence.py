@@ -24,6 +24,7 @@ from evaluation.errors import InputError
 from evaluation.loading.loaders.error_tags import error_types, tag_answer
 from evaluation.models import Answer, Criterion, Study
 from evaluation.models.usual_texts import setup_caption
+from evaluation.reports.code_words import code_words
 
 if TYPE_CHECKING:
     from evaluation.reports.evidence.answer_cards import Card
@@ -133,7 +134,7 @@ def evidence(request: HttpRequest, slug: str) -> HttpResponse:
     is_votes = wanted.measure == observations.vote_measure
     criterion = observations.criterion_of(wanted.setup, wanted.measure)
     is_unordered = any((wanted.error, wanted.bias, wanted.measure == STANCE))
-    caption = criterion.caption if criterion else wanted.measure
+    caption = criterion.caption if criterion else code_words(wanted.measure)
     context |= {
         "wanted": wanted,
         "setup": setup_caption(wanted.setup),
@@ -187,7 +188,8 @@ def units(request: HttpRequest, slug: str) -> HttpResponse:
     context |= {
         "rows": [(by_key[row.key], row) for row in shown],
         "measures": [
-            captions.get(name, name) + (f" · {setup_caption(setup)}" if several_setups else "")
+            captions.get(name, code_words(name))
+            + (f" · {setup_caption(setup)}" if several_setups else "")
             for setup, name in measures
         ],
         "chosen": chosen,

@@ -12,6 +12,7 @@ from annotate.pages import page, paginate
 from annotate.workbench.page import render_page
 from evaluation.criteria import type_of
 from evaluation.models import Criterion
+from evaluation.models.usual_texts import setup_caption
 from evaluation.reports.formatting import figure, span
 from evaluation.reports.plots.ruler import Ruler
 from evaluation.stats.look_plan import Verdict
@@ -46,7 +47,8 @@ def rounds(request: HttpRequest, slug: str) -> HttpResponse:
     lines, by_measure = list(map(_line, rows)), defaultdict(list)
     for row, line in zip(rows, lines, strict=True):
         caption = captions.get(row.measure, row.measure)
-        line["measure"] = f"{caption} · {row.setup}" if has_setups and caption else caption
+        setup = setup_caption(row.setup or "")
+        line["measure"] = f"{caption} · {setup}" if has_setups and caption else caption
         if row.difference is not None:
             by_measure[line["measure"]].append(line)
     context |= {

@@ -164,7 +164,7 @@ def _setup_notes(study: Study, setups: Sequence[Setup]) -> Iterator[str]:
             note = _(
                 "%(setup)s asks for reasoning, but examples with no rationale have none: %(count)s."
             )
-            yield note % {"setup": quoted(setup.name), "count": count}
+            yield note % {"setup": quoted(setup.caption), "count": count}
     for format, note in {
         Setup.Format.OPEN: _("Units with no open question, which open setups leave out: %s."),
         Setup.Format.CHOICE: _("Units with no options, which choice setups leave out: %s."),

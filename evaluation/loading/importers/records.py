@@ -8,6 +8,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
+from evaluation.library_messages import json_cause
 from evaluation.loading.columns import header_means, squeezed
 from evaluation.loading.headers import ANSWERS
 from evaluation.loading.importers.base import InputFile
@@ -37,8 +38,7 @@ def read_document(data: bytes, place: str = "") -> Any:
     try:
         return json.loads(data)
     except json.JSONDecodeError as error:
-        values = {"at": error.colno, "reason": error.msg.removesuffix(" at")}
-        cause = _("not valid JSON at character %(at)s (%(reason)s)") % values
+        cause = json_cause(error)
         place = place or line_place(error.lineno)
     except UnicodeDecodeError:
         cause = _("is not Unicode. Save the file as UTF-8")

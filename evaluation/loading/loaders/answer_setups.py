@@ -52,7 +52,7 @@ class SetupFinder:
             setup.save()
         if is_choice and not has_options(setup):
             cause = _("%(name)s is not a choice setup, but this row has an order or a reading")
-            raise row.error("setup", cause % {"name": quoted(setup.name)})
+            raise row.error("setup", cause % {"name": quoted(setup.caption)})
         return setup
 
 

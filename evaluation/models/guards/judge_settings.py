@@ -13,6 +13,7 @@ from evaluation.models.design import Criterion, Study
 from evaluation.models.guards.judge_values import misfit, values_in
 from evaluation.models.judges import PREFERENCE, VERSION_MARK, Judge, JudgeRating
 from evaluation.models.judgments import Preference, Rating
+from evaluation.models.usual_texts import criterion_caption
 from evaluation.text import listed, quoted
 
 
@@ -66,7 +67,7 @@ def check_stored_values(judge: Judge) -> None:
     for criterion in judge.study.criteria.all():
         if value := misfit(judge, criterion, values.filter(criterion=criterion)):
             cause = _("the stored value %(value)s on %(criterion)s would be off the scale")
-            cause %= {"value": value, "criterion": quoted(criterion.name)}
+            cause %= {"value": value, "criterion": quoted(criterion_caption(criterion.name))}
             is_low = criterion.type != "labels" and float(value) < judge.ends_on(criterion)[0]
             raise ValidationError({"min" if is_low else "max": cause})
 
@@ -108,7 +109,8 @@ def check_not_sole(criterion: Criterion) -> None:
     if sole := [judge.name for judge in asked_about(criterion) if len(judge.criteria) == 1]:
         cause = _("The judge %(judge)s is asked only about %(criterion)s. Change that first.")
         raise ValidationError(
-            cause % {"judge": quoted(sole[0]), "criterion": quoted(criterion.name)}
+            cause
+            % {"judge": quoted(sole[0]), "criterion": quoted(criterion_caption(criterion.name))}
         )
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from django.db.models import Count, Max, Min, Q, QuerySet
 from django.utils.translation import gettext as _
 
+from evaluation.db.rehearsal import unchecked
 from evaluation.models.activity import Activity
 from evaluation.models.answers import Answer
 from evaluation.models.conversations import later_replies, later_units
@@ -130,10 +131,14 @@ def telling_of_dropped(
     """
     judges = Judge.objects.filter(study=study) if study else Judge.objects.all()
     studies = {judge.study for judge in judges.select_related("study")}
-    before = {
-        it: [(rows, rows.aggregate(count=Count("id"), last=Max("id"))) for rows in values_in(it)]
-        for it in studies
-    }
+    # Values that a run adds meanwhile change nothing here.
+    with unchecked():
+        before = {
+            it: [
+                (rows, rows.aggregate(count=Count("id"), last=Max("id"))) for rows in values_in(it)
+            ]
+            for it in studies
+        }
     yield
     for it, tables in before.items():
         gone = sum(

@@ -323,8 +323,9 @@ def check_identity(row: models.Model) -> None:
     fields = _IDENTITIES.get(type(row))
     stored = type(row)._default_manager.filter(pk=row.pk).first() if fields and row.pk else None
     if fields and stored and _differing(row, stored, fields):
-        cause = f"can't overwrite the {row._meta.verbose_name} {quoted(str(stored))}"
-        raise ValidationError({"pk": f"{row.pk} {cause}. Leave the pk out"})
+        cause = gettext("%(pk)s can't overwrite the %(kind)s %(row)s. Leave the pk out")
+        words = {"pk": row.pk, "kind": row._meta.verbose_name, "row": quoted(str(stored))}
+        raise ValidationError({"pk": cause % words})
 
 
 @receiver(pre_save)

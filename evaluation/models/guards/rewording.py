@@ -22,6 +22,7 @@ from evaluation.models.design import Criterion, Pairwise, Setup, Study
 from evaluation.models.drafting import Drafting, Review
 from evaluation.models.judgments import Judgment, Opinion, Preference, Rating
 from evaluation.models.survey import Background
+from evaluation.models.usual_texts import criterion_caption, setup_caption
 from evaluation.models.wordings import USUAL_QUESTION, Wording
 from evaluation.models.work import Task
 from evaluation.text import quoted
@@ -80,7 +81,9 @@ class Rewording:
                 _("To ask in another way, add a setup."),
             ),
         }[self.kind]
-        cause %= {"name": quoted(self.name), "count": f"{self.count:,}"}
+        name = setup_caption(self.name) if self.kind == SETUP else self.name
+        name = criterion_caption(name) if self.kind == Kind.RATING else name
+        cause %= {"name": quoted(name), "count": f"{self.count:,}"}
         return " ".join([cause, _("If the meaning stays the same, reword it."), otherwise])
 
 

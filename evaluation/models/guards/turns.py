@@ -96,7 +96,9 @@ def no_reply_before(follows: str) -> str:
 def check_conversations(study: int) -> None:
     """Raise ValidationError for the first stored unit or answer that breaks a conversation."""
     for key, field, cause in turn_faults(study):
-        raise ValidationError(f"unit {quoted(key)}, field {quoted(field)}: {cause}")
+        place = _("unit %(unit)s, field %(field)s") % {"unit": quoted(key), "field": quoted(field)}
+        raise ValidationError(f"{place}: {cause}")
     later = Answer.objects.filter(unit__study=study, unit__follows__gt="")
     if answer := without_reply_before(later, OuterRef("unit__follows")).first():
-        raise ValidationError(f"answer {answer.label}: {no_reply_before(answer.unit.follows)}")
+        place = _("answer %s") % answer.caption
+        raise ValidationError(f"{place}: {no_reply_before(answer.unit.follows)}")

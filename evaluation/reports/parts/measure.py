@@ -10,6 +10,7 @@ import pandas as pd
 from django.utils.translation import gettext as _
 
 from evaluation.models import Criterion
+from evaluation.models.usual_texts import setup_caption
 from evaluation.reports.by_type.score_words import ScoreWords, score_words
 from evaluation.reports.categories import TURN
 from evaluation.reports.results import Results
@@ -57,6 +58,10 @@ class Measure:
     @cached_property
     def words(self) -> ScoreWords:
         return score_words(self.criterion)
+
+    @property
+    def setup_caption(self) -> str:
+        return setup_caption(self.setup)
 
     @property
     def is_judged(self) -> bool:

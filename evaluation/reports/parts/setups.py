@@ -116,7 +116,9 @@ def _tested_finding(rows: Sequence[SetupDifference]) -> str:
 def _cautions(results: Results, rows: Sequence[SetupDifference]) -> list[str]:
     setups = dict.fromkeys((rows[0].base, *(row.setup for row in rows)))
     return [
-        *withheld_cautions({f"{row.system} · {row.setup}": row.note for row in rows}),
+        *withheld_cautions(
+            {f"{row.system} · {setup_caption(row.setup)}": row.note for row in rows}
+        ),
         *_unfinished(results, [(setup, rows[0].measure) for setup in setups]),
     ]
 
@@ -141,7 +143,7 @@ def _tests(results: Results, rows: Sequence[SetupDifference], sign: int) -> Grid
     grid = Grid("setup_differences", _("Every test of a setup against the base"), headers)
     for row in rows:
         figures = (_change(grid, row, sign), p_cell(row.p), p_cell(row.p_holm), count(row.units))
-        grid.rows.append([Cell(row.system), Cell(row.setup), *figures])
+        grid.rows.append([Cell(row.system), Cell(setup_caption(row.setup)), *figures])
     return grid
 
 
@@ -157,7 +159,7 @@ def formats_part(results: Results, rows: Sequence[FormatRank]) -> Part:
         "formats",
         _("Accuracy in %(choice)s, beside the score on %(measure)s in %(open)s")
         % {
-            "choice": first.choice_setup,
+            "choice": setup_caption(first.choice_setup),
             "measure": caption,
             "open": setup_caption(first.open_setup),
         },

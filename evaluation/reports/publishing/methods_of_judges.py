@@ -8,6 +8,7 @@ from django.db.models import Count, Q
 from django.utils.translation import gettext as _
 
 from evaluation.models import JudgeVersion, Rating, Unit
+from evaluation.models.usual_texts import setup_caption
 from evaluation.reports.judge_parts.sections import judged_measures, latest
 from evaluation.reports.judge_parts.verdicts import measure_title, verdict_word
 from evaluation.reports.judges.tables import FAILED, PASSED
@@ -21,7 +22,9 @@ def judge_sentences(results: Results) -> Iterator[str]:
     tested = set()
     several_setups = results.observations.answers["setup"].nunique() > 1
     for measure, rows in judged_measures(results):
-        title = measure_title(measure) + (f" ({measure.setup})" if several_setups else "")
+        title = measure_title(measure) + (
+            f" ({setup_caption(measure.setup)})" if several_setups else ""
+        )
         for row in latest(results, rows):
             verdicts.setdefault(row.judge, []).append(f"{title}: {verdict_word(row)}")
             tested |= {row.judge} if row.verdict in (PASSED, FAILED) else set()

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from evaluation.i18n import gettext as _
 from evaluation.models import Kind
+from evaluation.models.usual_texts import setup_caption
 from evaluation.reports.formatting import figure, points_figure, short_list, translated
 from evaluation.reports.layout import Cell, Fold, Grid, Part, ReportSection, count
 from evaluation.reports.parts.measure import units_header
@@ -40,7 +41,7 @@ def verdict_section(results: Results, plan: Plan) -> ReportSection:
             part.folds = [Fold(every.title, [every])]
     basis = verdict.question_sentence
     if results.observations.answers["setup"].nunique() > 1:
-        basis += " · " + _("Setup") + f": {verdict.setup}"
+        basis += " · " + _("Setup") + f": {setup_caption(verdict.setup)}"
     return ReportSection("verdict", _("Verdict"), basis, [part])
 
 

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from pydantic import BaseModel, Field, FiniteFloat, ValidationError
 
 from evaluation.errors import InputError
+from evaluation.library_messages import shape_cause
 from evaluation.models import Look, Stopping, Study
 from evaluation.stats.look_plan import Verdict, look_sizes
 from evaluation.studies.design.study_file_values import Name
@@ -79,7 +80,7 @@ def read_looks(data: bytes) -> TakenLooks:
     except ValidationError as error:
         problem = error.errors()[0]
         raise InputError(
-            ": ".join(filter(None, (".".join(map(str, problem["loc"])), problem["msg"])))
+            ": ".join(filter(None, (".".join(map(str, problem["loc"])), shape_cause(problem))))
         ) from None
     if len(taken.looks) > len(look_sizes(len(taken.units))):
         raise InputError(_("is damaged. Get a new copy"))

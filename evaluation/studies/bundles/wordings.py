@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from pydantic import BaseModel, Field, ValidationError
 
 from evaluation.errors import InputError
+from evaluation.library_messages import shape_cause
 from evaluation.loading.loaders.judgments.wording_numbers import MOST_WORDINGS, NUMBER
 from evaluation.models import Study, Wording
 from evaluation.models.guards.rewording import current_wordings
@@ -34,7 +35,7 @@ def read_wordings(data: bytes) -> list[WordingLine]:
         except ValidationError as error:
             problem = error.errors()[0]
             column = ".".join(map(str, problem["loc"]))
-            raise InputError.at(line_place(number), column, problem["msg"]) from None
+            raise InputError.at(line_place(number), column, shape_cause(problem)) from None
     return lines
 
 

@@ -11,7 +11,8 @@ from pydantic_core import ErrorDetails
 
 from evaluation.credentials import without_secrets
 from evaluation.criteria import TYPES
-from evaluation.errors import InputError
+from evaluation.errors import InputError, SettingError
+from evaluation.library_messages import shape_cause, toml_cause
 from evaluation.models import Criterion
 from evaluation.models.answers import MOST_TRIALS
 from evaluation.models.drafting import MOST_PER_SOURCE, MOST_ROUNDS
@@ -241,7 +242,7 @@ def read_study_file(data: bytes) -> StudyFile:
     try:
         values = tomllib.loads(decode(data, hint=_("Save it as UTF-8")))
     except (ValueError, RecursionError) as error:
-        raise InputError(_("not valid TOML: %s") % error) from None
+        raise InputError(_("not valid TOML: %s") % toml_cause(error)) from None
     return read_design(values)
 
 
@@ -265,15 +266,19 @@ def read_design(values: object) -> StudyFile:
     try:
         return StudyFile.model_validate(values)
     except ValidationError as error:
-        raise InputError("\n  ".join(map(_describe, error.errors()))) from None
+        problems = list(map(_describe, error.errors()))
+        lines = [f"{'.'.join(path) or 'design'}: {cause}" for path, cause in problems]
+        path, cause = problems[0]
+        # A form has one field for all the entries of a list or a table.
+        depth = 1 + sum(key in kind for key in path[:1] for kind in (SECTIONS, NAMED_SECTIONS))
+        raise SettingError(".".join(path[:depth]), cause, in_full="\n  ".join(lines)) from None
 
 
-def _describe(problem: ErrorDetails) -> str:
+def _describe(problem: ErrorDetails) -> tuple[list[str], str]:
+    """The keys that lead to the value, and what is wrong with it."""
     path = [printable(str(part)) for part in problem["loc"] if part != "[key]"]
-    cause = problem["msg"].removeprefix("Value error, ").replace("Input should", "should")
-    if problem["type"] in ("dict_type", "model_type"):
-        cause = _("should be a table of keys and values")
-    elif problem["type"] == "string_pattern_mismatch":
+    cause = shape_cause(problem)
+    if problem["type"] == "string_pattern_mismatch":
         cause = _("should be a language tag such as ko or en-GB")
     elif problem["type"] == "extra_forbidden":
         keys = list((SECTIONS[path[0]] if len(path) > 1 else StudyFile).model_fields)
@@ -290,7 +295,7 @@ def _describe(problem: ErrorDetails) -> str:
     is_shape = problem["type"] not in ("extra_forbidden", "value_error")
     if is_shape and len(path) > 2 and path[0] == "criteria" and (cure := _cure(path[2], problem)):
         cause += f". {cure}"
-    return f"{'.'.join(path) or 'design'}: {cause}"
+    return path, cause
 
 
 def _cure(key: str, problem: ErrorDetails) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import Model
+from django.utils.translation import gettext as _
 
 from evaluation.criteria import type_of
 from evaluation.errors import InputError
@@ -35,7 +36,7 @@ def check_stored(rows: Sequence[Model]) -> None:
     """Raise InputError unless the fixture's rows fit what they refer to."""
     items = [row for row in rows if isinstance(row, RubricItem)]
     for item in {(item.unit_id, item.criterion_id): item for item in items}.values():
-        with refusals_at(f"The rubric of unit {quoted(item.unit.key)}, field "):
+        with refusals_at(_("The rubric of unit %s, field ") % quoted(item.unit.key)):
             check_owner(item)
             check_rubric(rubric_of(item))
     holders = [row for row in rows if isinstance(row, Rating | Settlement)]
@@ -54,36 +55,43 @@ def _check_values(rows: Sequence[Rating | Settlement], criteria: dict[int, Crite
     for row in rows:
         answer, criterion = answers[row.answer_id], criteria[row.criterion_id]
         if fault := _fault(row, answer, criterion, parts[answer.unit_id, criterion.pk]):
-            what = f"A {row._meta.verbose_name} of {answer.label} on {quoted(criterion.name)}"
-            raise InputError(f"{what}, field {fault}")
+            what = (
+                _("A rating of %(answer)s on %(criterion)s")
+                if isinstance(row, Rating)
+                else _("A settlement of %(answer)s on %(criterion)s")
+            ) % {"answer": answer.label, "criterion": quoted(criterion.name)}
+            raise InputError(f"{what}, " + _("field %s") % fault)
 
 
 def _fault(row: Rating | Settlement, answer: Answer, criterion: Criterion, parts: set[str]) -> str:
     """The field that doesn't fit, and why."""
     its_type = type_of(criterion)
     if criterion.study_id != answer.unit.study_id:
-        return "criterion: belongs to another study"
+        return _("criterion: belongs to another study")
     if its_type.has_parts and row.part not in parts:
-        return f"part: the unit's rubric has no item {quoted(row.part)}"
+        return _("part: the unit's rubric has no item %s") % quoted(row.part)
     if row.part and not its_type.has_parts:
-        return "part: must be empty, because the criterion is no rubric"
+        return _("part: must be empty, because the criterion is no rubric")
     if row.value is None and row.data is None:
         return ""
     if not its_type.has_lists:
         if row.data is not None:
-            return "data: must be null, because the criterion's values are numbers"
+            return _("data: must be null, because the criterion's values are numbers")
         if row.value not in its_type.values:
             low, high = its_type.values[0], its_type.values[-1]
-            takes = f"{its_type.summary}, stored as a number from {low} to {high}"
-            return f"value: {row.value:g} doesn't fit. The criterion takes {takes}"
+            return _(
+                "value: %(value)s doesn't fit. The criterion takes %(values)s, "
+                "stored as a number from %(low)s to %(high)s"
+            ) % {"value": f"{row.value:g}", "values": its_type.summary, "low": low, "high": high}
         return ""
     if not _is_stored_form(row.data, criterion):
-        takes = f"{its_type.summary}, stored as a sorted list"
-        return f"data: {excerpt(repr(row.data))} doesn't fit. The criterion takes {takes}"
+        return _(
+            "data: %(data)s doesn't fit. The criterion takes %(values)s, stored as a sorted list"
+        ) % {"data": excerpt(repr(row.data)), "values": its_type.summary}
     if row.value != len(row.data):
-        return f"value: must be {len(row.data)}, the length of data"
+        return _("value: must be %s, the length of data") % len(row.data)
     if any(isinstance(span, dict) and (span["end"] or 0) > len(answer.text) for span in row.data):
-        return f"data: a span ends past the answer's {len(answer.text)} characters"
+        return _("data: a span ends past the answer's %s characters") % len(answer.text)
     return ""
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from django.db.models import F, Model, Q
+from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
 from evaluation.loading.updates.stored_rows import assign
@@ -52,7 +53,8 @@ def check_judges(rows: Sequence[Model]) -> None:
     ids |= {row.judge_id for row in rows if isinstance(row, JudgeVersion)}
     for judge in Judge.objects.filter(Q(pk__in=ids) | Q(versions__in=versions)).distinct():
         if fault := _fault(judge):
-            raise InputError(f"The judge {quoted(judge.name)} has {fault}.")
+            words = {"name": quoted(judge.name), "fault": fault}
+            raise InputError(_("The judge %(name)s has %(fault)s.") % words)
         with refusals_at(f"judges.{judge.name}."):
             check_judge(judge)
             check_stored_values(judge)
@@ -61,7 +63,7 @@ def check_judges(rows: Sequence[Model]) -> None:
 
 def _fault(judge: Judge) -> str:
     if judge.versions.filter(number=0).exists():
-        return "a version 0, but versions are numbered from 1"
+        return _("a version 0, but versions are numbered from 1")
     ratings = JudgeRating.objects.filter(version__judge=judge)
     verdicts = JudgePreference.objects.filter(version__judge=judge)
     given, study = ratings.exclude(value=None), judge.study_id
@@ -70,23 +72,23 @@ def _fault(judge: Judge) -> str:
         answer__unit__rubric_items__key=F("part"),
     )
     faults = {
-        "a rating of another study's answer or criterion": ratings.exclude(
+        _("a rating of another study's answer or criterion"): ratings.exclude(
             answer__unit__study=study, criterion__study=study
         ),
-        "a verdict on answers that are not to one unit of its study": verdicts.exclude(
+        _("a verdict on answers that are not to one unit of its study"): verdicts.exclude(
             answer_a__unit__study=study, answer_a__unit=F("answer_b__unit")
         ),
-        "a verdict with an unknown winner or left": verdicts.exclude(
+        _("a verdict with an unknown winner or left"): verdicts.exclude(
             winner__in=["", *Preference.Winner.values], left__in=Side.values
         ),
-        "a rating whose part is no item of the unit's rubric": ratings.filter(
+        _("a rating whose part is no item of the unit's rubric"): ratings.filter(
             Q(criterion__type="rubric") | ~Q(part="")
         ).exclude(pk__in=ratings.filter(is_item).values("pk")),
-        "a rating with data on a criterion that takes a number": ratings.filter(
+        _("a rating with data on a criterion that takes a number"): ratings.filter(
             data__isnull=False
         ).exclude(criterion__type="labels"),
     }
     labels = given.filter(criterion__type="labels").values_list("data", flat=True)
     if not all(isinstance(data, list) and all(isinstance(x, str) for x in data) for data in labels):
-        return "a rating of labels whose data is no list of them"
+        return _("a rating of labels whose data is no list of them")
     return next((fault for fault, found in faults.items() if found.exists()), "")

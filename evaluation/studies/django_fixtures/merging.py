@@ -14,6 +14,7 @@ from django.core.serializers.base import DeserializationError, DeserializedObjec
 from django.core.serializers.json import Serializer
 from django.core.validators import MaxLengthValidator
 from django.db.models import IntegerField, Model
+from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
 from evaluation.loading.cells import check_json
@@ -55,11 +56,13 @@ _BAD_ENTRY = (
 def Deserializer(source: IO[Any] | bytes | str, **options: Any) -> Iterator[DeserializedObject]:
     data = source if isinstance(source, bytes | str) else source.read()
     try:
-        entries = json.loads(data if isinstance(data, str) else decode(data, hint="Save as UTF-8"))
+        entries = json.loads(
+            data if isinstance(data, str) else decode(data, hint=_("Save it as UTF-8"))
+        )
     except (ValueError, RecursionError, InputError) as error:
-        raise DeserializationError(f"not valid JSON: {error}") from None
+        raise DeserializationError(_("not valid JSON: %s") % error) from None
     if not isinstance(entries, list):
-        raise DeserializationError("a fixture is a list of objects")
+        raise DeserializationError(_("a fixture is a list of objects"))
     options["handle_forward_references"] = False
     seen: dict[tuple[str, ...], int] = {}
     for number, entry in enumerate(entries, start=1):
@@ -68,14 +71,15 @@ def Deserializer(source: IO[Any] | bytes | str, **options: Any) -> Iterator[Dese
                 row = loaded.object
                 if isinstance(row, Unit) and seen.setdefault(row.natural_key(), number) != number:
                     earlier = seen[row.natural_key()]
-                    raise ValidationError({"key": f"is also the key of entry {earlier}"})
+                    raise ValidationError({"key": _("is also the key of entry %s") % earlier})
                 yield loaded
         except ValidationError as error:
             field, messages = next(iter(error.message_dict.items()))
-            at = "" if field == "__all__" else f", field {quoted(field)}"
-            raise DeserializationError(f"entry {number}{at}: {messages[0]}") from None
+            at = _("entry %s") % number
+            at += "" if field == "__all__" else ", " + _("field %s") % quoted(field)
+            raise DeserializationError(f"{at}: {messages[0]}") from None
         except _BAD_ENTRY as error:
-            raise DeserializationError(f"entry {number}: {error}") from None
+            raise DeserializationError(_("entry %s") % number + f": {error}") from None
 
 
 def _read(entry: Any, options: dict[str, Any]) -> Iterator[DeserializedObject]:
@@ -84,7 +88,7 @@ def _read(entry: Any, options: dict[str, Any]) -> Iterator[DeserializedObject]:
         and isinstance(entry.get("model"), str)
         and isinstance(entry.get("fields"), dict)
     ):
-        raise ValueError('expected an object with "model" and "fields"')
+        raise ValueError(_('expected an object with "model" and "fields"'))
     fields = entry["fields"]
     for name, value in fields.items():
         try:
@@ -104,7 +108,7 @@ def _read(entry: Any, options: dict[str, Any]) -> Iterator[DeserializedObject]:
         if isinstance(row, Study | Unit | Criterion):
             for field in row._meta.concrete_fields:
                 if not field.null and not field.primary_key and getattr(row, field.attname) is None:
-                    raise ValidationError({field.name: "can't be null"})
+                    raise ValidationError({field.name: _("can't be null")})
             if isinstance(row, Criterion):
                 clean_criterion(row)
                 row.is_default &= "is_default" in fields
@@ -126,7 +130,7 @@ def prepare_row(row: Model, decided: Confirmations) -> int:
         judged_rows.check_identity(row)
         clean_judge(row)
     if isinstance(row, RubricItem):
-        with refusals_at(f"The rubric item {quoted(row.key or '')}, field "):
+        with refusals_at(_("The rubric item %s, field ") % quoted(row.key or "")):
             row.clean()
             check_key(row.key)
         if RubricItem.objects.filter(pk=row.pk).exists():
@@ -161,7 +165,7 @@ def _keep_reasoning_apart(answer: Answer, *, given: dict[str, Any]) -> None:
     if changes == {} or may_be_judged(answer.text, stored, with_judgments=is_dump):
         return
     if changes is None:
-        cause = "was broken off, or is reasoning that never ends. Leave this entry out"
+        cause = _("was broken off, or is reasoning that never ends. Leave this entry out")
         raise ValidationError({"text": cause})
     assign(answer, changes)
 
@@ -183,10 +187,12 @@ def _check_study(study: object) -> None:
     if isinstance(study, int):
         return
     if not isinstance(study, list) or len(study) != 1:
-        raise ValidationError({"study": 'must be a list that holds the slug, as in ["pragmatics"]'})
+        raise ValidationError(
+            {"study": _('must be a list that holds the slug, as in ["pragmatics"]')}
+        )
     if not Study.objects.filter(slug=str(study[0])).exists():
         raise ValidationError(
-            {"study": f"there is no study {quoted(str(study[0]))}. Put an entry for it first"}
+            {"study": _("there is no study %s. Put an entry for it first") % quoted(str(study[0]))}
         )
 
 

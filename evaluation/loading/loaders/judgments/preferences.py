@@ -16,7 +16,11 @@ from evaluation.loading.row_ids import IdReader
 from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary
 from evaluation.loading.unit_finder import text_headers
-from evaluation.loading.updates.stored_rows import correct_judgment, judgment_fields
+from evaluation.loading.updates.stored_rows import (
+    correct_judgment,
+    judgment_fields,
+    stored_judgments,
+)
 from evaluation.models import Preference, Study, Wording
 from evaluation.models.work import Side
 
@@ -52,7 +56,7 @@ def load_preferences(study: Study, source: SourceFile, summary: Summary) -> None
     names = IdReader(source, "assessor", assessors.known)
     stored = {
         (preference.answer_a_id, preference.answer_b_id, preference.assessor_id): preference
-        for preference in Preference.objects.filter(assessor__study=study)
+        for preference in stored_judgments(Preference.objects.filter(assessor__study=study))
     }
     wordings = WordingIndex(study, Wording.Kind.PREFERENCE)
     tally = summary.tally("preferences")
@@ -141,7 +145,18 @@ def _winner(row: Row) -> str:
         named = [side for side in Side.values if row.name("winner") == row.name(f"system_{side}")]
         if winner := _WINNERS.get(word) or next(iter(named), ""):
             return winner
+    if word in ("left", "right"):
+        return _on_the_left(row) if word == "left" else Preference.mirrored(_on_the_left(row))
     return "" if squeezed(text) in _NO_VOTE else row.word("winner", Preference.Winner.values)
+
+
+def _on_the_left(row: Row) -> str:
+    """The side that the column `left` names. A file without one lists its systems as shown."""
+    if "left" not in row.headers:
+        return Side.A.value
+    if not (left := row.word("left", Side.values)):
+        raise row.error("left", _("is empty, so the winner’s side doesn’t tell which system won"))
+    return left
 
 
 def _fields(row: Row) -> dict[str, Any]:
