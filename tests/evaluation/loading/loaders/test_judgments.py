@@ -58,7 +58,7 @@ def test_a_preference_means_the_same_in_either_order():
         ("ratings", "unit,system,assessor,value,item\n1,a,k,3,x\n1,b,k,4,x\n", "values differ"),
         ("ratings", "unit,system,assessor,value,status\n1,a,k,3,cannot judge\n", "must be empty"),
         ("ratings", "unit,system,assessor,score,quality\n1,a,k,3,4\n", "could hold the ratings"),
-        ("preferences", VOTES + "1,a,b,kim,left,\n", 'column "winner": "left" is not one of a, b'),
+        ("preferences", VOTES + "1,a,b,kim,left,\n", 'column "left": is empty'),
         ("preferences", VOTES + "1,a,a,kim,a,\n", "needs two systems"),
         ("preferences", VOTES + "1,a,b,kim,a,\n1,b,a,kim,b,\n", "row 3.*in row 2 too"),
     ],
