@@ -5,9 +5,9 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
-from annotate.accounts.access import lead_name, led_studies, study_or_404
+from annotate.accounts.access import admin_or_404, lead_name, led_studies, study_or_404
 from annotate.accounts.across_rounds import rounds_led, same_assessor, same_lead
-from annotate.accounts.invitations import add_lead, remove_lead, renew, revoke
+from annotate.accounts.invitations import add_lead, invite, remove_lead, renew, revoke
 from annotate.accounts.models import Lead, User
 from annotate.accounts.revoking import links_to_renew
 from annotate.pages import as_id, asked, form_page, posted, posted_id, show_errors, show_link
@@ -96,11 +96,23 @@ def _act(request: HttpRequest, study: Study, action: str) -> None:
             raise InputError(_("Nobody signs in as %s. An admin can invite them.") % quoted(name))
         add_lead(study, user, by=by)
         other_rounds.warn_of_later_rounds(request, study, [user.username], role="lead")
+    elif action == "link_lead":
+        _link_lead(request, study, by)
     elif action == "remove_lead":
         _remove_lead(request, get_object_or_404(study.leads, pk=posted_id(request, "lead")), by)
     else:
         assessor = get_object_or_404(study.assessors, pk=posted_id(request, "assessor"))
         _manage(request, assessor, action, by)
+
+
+def _link_lead(request: HttpRequest, study: Study, by: str) -> None:
+    """Let in a lead who has no account. As with accounts, only an admin may."""
+    admin_or_404(request)
+    names, led = [posted(request, "lead_name")], rounds_led(request, study)
+    links = invite(study, names, role="lead", by=by, led=led)
+    for name, link in links.items():
+        show_link(request, name, link)
+    other_rounds.warn_of_later_rounds(request, study, links, role="lead")
 
 
 def _remove_lead(request: HttpRequest, lead: Lead, by: str) -> None:
