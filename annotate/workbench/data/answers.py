@@ -1,12 +1,11 @@
 """Browsing and editing answers."""
 
 import json
-from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Q
+from django.db.models import F, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext_lazy as _
@@ -124,7 +123,7 @@ def answer(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     study = study_or_404(request, slug)
     row = get_object_or_404(Answer.objects.filter(unit__study=study), pk=pk)
     if "remove" in request.POST:
-        _remove(request, study, [row])
+        _remove(request, study, Answer.objects.filter(pk=pk))
         return redirect("answers", slug=slug)
 
     form = AnswerForm(submitted(request), answer=row)
@@ -163,15 +162,16 @@ def _card(answer: Answer, study: Study) -> object:
     return cards(observe(study), [answer.pk])[answer.pk]
 
 
-def _remove(request: HttpRequest, study: Study, rows: Iterable[Answer]) -> None:
+def _remove(request: HttpRequest, study: Study, rows: QuerySet[Answer]) -> None:
     with show_errors(request), warn_of_dropped(request, study):
+        has_later = rows.filter(trial__gt=F("setup__trials")).exists()
         count = delete_answers(study, rows, by=lead_name(request, study))
         done = ngettext(
             "%s answer is removed, and counts as missing again.",
             "%s answers are removed, and count as missing again.",
             count,
         )
-        messages.success(request, done % f"{count:,}")
+        messages.success(request, (_("Answers removed: %s.") if has_later else done) % f"{count:,}")
 
 
 def _provenance(answer: Answer) -> list[tuple[Any, str]]:
