@@ -72,6 +72,7 @@ async function follow(run) {
     if (controls.dataset.state !== newControls.dataset.state) {
       run.querySelector("#state").textContent = fresh.querySelector("#state").textContent;
       controls.replaceWith(newControls);
+      run.querySelector("#onward").replaceWith(fresh.querySelector("#onward"));
     }
     run.dataset.live = fresh.dataset.live ?? "";
   }
@@ -109,8 +110,9 @@ addEventListener("change", ({ target }) => {
 });
 let typing;
 addEventListener("input", ({ target }) => {
+  if (!target.matches("textarea") || !target.form?.dataset.refreshes) return;
   clearTimeout(typing);
-  if (target.matches("textarea") && target.form?.dataset.refreshes) typing = setTimeout(refresh, TYPING_PAUSE, target.form);
+  typing = setTimeout(refresh, TYPING_PAUSE, target.form);
 });
 addEventListener("keydown", ({ target, key, ctrlKey, metaKey }) => {
   if (key === "Enter" && (ctrlKey || metaKey) && target.matches("[data-sends]")) target.form.requestSubmit();

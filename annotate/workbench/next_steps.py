@@ -22,7 +22,7 @@ from evaluation.models.guards.judge_values import values_in
 from evaluation.reports.stopping.verdict import StudyVerdict, verdict_of
 from evaluation.reports.work_counts import invited
 from evaluation.studies.lifecycle import count_judgments
-from evaluation.studies.progress import KindProgress, State, present_team, study_progress
+from evaluation.studies.progress import KindProgress, State, study_progress
 from evaluation.studies.rubrics import RubricCoverage, rubric_coverage
 from evaluation.survey.public_link import has_survey
 from evaluation.survey.screening import respondents
@@ -58,9 +58,12 @@ class NextSteps:
     may_choose_question: bool
     #: Whether it is time to invite the first assessors.
     takes_names: bool
+    #: Whether it is time to name the first models.
+    takes_models: bool
 
 
-def next_steps(study: Study) -> NextSteps:
+def next_steps(study: Study, *, can_generate: bool = False) -> NextSteps:
+    """`can_generate` says whether the page has a form for the first models."""
     systems, everything = coverage(study), study_progress(study)
     progress = [work for work in everything if work.kind in (Kind.RATE, Kind.COMPARE)]
     reviews = [work for work in everything if work.kind == Kind.REVIEW]
@@ -127,6 +130,10 @@ def next_steps(study: Study) -> NextSteps:
                 seats := _most_seats(study),
             )
             advice = Advice(text % seats)
+    if takes_models := can_generate and is_open and step is steps[1]:
+        text = _("Next, name the models to compare, or upload answers that you already have.")
+        advice = Advice(text)
+        step.actions[0] = (_("Several providers, or no API"), step.actions[0][1])
     verdict = verdict_of(study)
     is_ahead = any(work.state == State.NOT_STARTED for work in progress)
     return NextSteps(
@@ -138,6 +145,7 @@ def next_steps(study: Study) -> NextSteps:
         held_up_look=look_advice(study) if verdict else Advice(),
         may_choose_question=is_ahead and not (verdict or invited(study).exists()),
         takes_names=takes_names,
+        takes_models=takes_models,
     )
 
 
@@ -233,6 +241,8 @@ def _answers(study: Study, systems: list[Coverage]) -> Step:
         step.actions.append((_("Paste for %s") % system.name, _to("paste", study, system.pk)))
     if have:
         step.actions.append((_("Browse"), _to("answers", study)))
+    if not step.advice and any(row.system.endpoint for row in systems):
+        step.actions.append((_("Change the trials"), _to("generate", study)))
     step.actions.append((_("Upload answers"), _to("upload", study, table="answers")))
     return step
 
@@ -241,20 +251,17 @@ def _assessors(study: Study, progress: list[KindProgress]) -> Step:
     size = study.assessors.team().filter(excluded="").count()
     state = ngettext("%s assessor", "%s assessors", size) % f"{size:,}" if size else _("None yet")
     step = Step(_("Assessors"), state, progress=progress)
-    step.take(work_advice(study, progress))
+    step.take(advice := work_advice(study, progress))
     if not progress:
         step.advice = _("The study asks assessors for no ratings or comparisons.")
-    is_complete = present_team(study).count() >= _most_seats(study)
-    label = (
-        _("See the team")
-        if progress and (is_complete or not step.advice)
-        else _("Invite assessors")
-    )
+    label = _("See the team") if progress and not advice.needs_people else _("Invite assessors")
     step.actions = [
         (label, _to("team", study)),
         (_("Set the scale and guidelines"), _to("design", study)),
         (_("Preview the assessor’s page"), _to("preview:resume", study)),
     ]
+    if advice.is_going_well:
+        step.actions.insert(0, (_("See the results so far"), _to("results", study)))
     return step
 
 

@@ -14,6 +14,7 @@ from annotate.forms import Line
 from annotate.pages import asked, form_page, posted, show_errors, submitted
 from annotate.readiness import check_readiness
 from annotate.workbench.data import first_file
+from annotate.workbench.data.first_run import add_and_start, first_run_form
 from annotate.workbench.next_steps import next_steps
 from annotate.workbench.page import render_page, set_design
 from annotate.workbench.people.inviting import invite_assessors
@@ -64,16 +65,28 @@ class CopyForm(StudyForm):
 @form_page
 def home(request: HttpRequest, slug: str) -> HttpResponse:
     study = study_or_404(request, slug)
+    first_run = first_run_form(request, study)
     if posted(request, "action") == "invite":
         with show_errors(request):
             invite_assessors(request, study)
             return redirect("study", slug=slug)
+    elif "models" in request.POST:
+        if first_run is None:
+            changed = _("The study has changed since you opened the page, so nothing was added.")
+            messages.warning(request, changed)
+        elif first_run.is_sent and first_run.is_valid():
+            with show_errors(first_run):
+                return add_and_start(request, study, first_run)
     elif request.method == "POST":
         set_design(request, study, **_STATES.get(posted(request, "action"), {}))
         return redirect("study", slug=slug)
-    steps = next_steps(study)
-    readiness = check_readiness(study) if steps.takes_names else None
-    return render_page(request, study, "home", {"next_steps": steps, "readiness": readiness})
+    steps = next_steps(study, can_generate=first_run is not None)
+    context = {
+        "next_steps": steps,
+        "first_run": first_run,
+        "readiness": check_readiness(study) if steps.takes_names else None,
+    }
+    return render_page(request, study, "home", context)
 
 
 @form_page

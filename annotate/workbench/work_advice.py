@@ -35,6 +35,10 @@ class Remedy:
 class Advice:
     text: str = ""
     remedies: list[Remedy] = field(default_factory=list)
+    #: Whether more assessors are needed.
+    needs_people: bool = False
+    #: Whether work is coming in, and nothing is needed of the lead.
+    is_going_well: bool = False
 
 
 def work_advice(study: Study, progress: list[KindProgress]) -> Advice:
@@ -72,7 +76,7 @@ def _open_question(study: Study) -> Advice:
         Remedy(_("Upload judgments"), f"{_to('upload', study)}?table={table}"),
     ]
     reason, text = why_no_look(study), _("The question is still open.")
-    return Advice(f"{text} {reason}", remedies) if reason else Advice(text)
+    return Advice(f"{text} {reason}", remedies, needs_people=True) if reason else Advice(text)
 
 
 def finished_advice(study: Study) -> Advice:
@@ -123,13 +127,13 @@ def paused_advice(study: Study) -> Advice:
 
 def _going(study: Study, work: KindProgress, found: Hindrances) -> Advice:
     if lacking := found.lacking_without_skips:
-        return Advice(_needs(lacking))
+        return Advice(_needs(lacking), needs_people=True)
     if work.state == State.NOT_STARTED:
         return Advice(_("The assessors are invited, and nobody has begun yet."))
     if found.last_at_work:
         text = _("The remaining work waits for %s. The others have no more of it to take.")
         return Advice(text % _names(found.last_at_work))
-    return Advice(_("The assessors are at work."))
+    return Advice(_("The assessors are at work."), is_going_well=work.done > 0)
 
 
 def _stalled(study: Study, work: KindProgress, found: Hindrances) -> Advice:
@@ -161,7 +165,7 @@ def _stalled(study: Study, work: KindProgress, found: Hindrances) -> Advice:
         sentences.append(skipped % keys)
     for unit in found.skipped[:_MOST_NAMED]:
         remedies.append(Remedy(_("Retire unit %s") % unit.key, _to("retire", study, unit.pk)))
-    return Advice(" ".join(sentences), remedies)
+    return Advice(" ".join(sentences), remedies, needs_people=found.lacking > 0)
 
 
 def look_advice(study: Study) -> Advice:

@@ -62,7 +62,7 @@ def test_a_lead_goes_from_a_file_to_scores_in_the_browser(
     page.get_by_label("The units are in Korean").uncheck()
     press("Load the file")
 
-    next_step("Add systems")
+    follow("Several providers, or no API")
     page.locator("#id_name").fill("small")
     page.locator("#id_endpoint").select_option(label="vLLM")
     page.locator("#id_name_2").fill("chat app")

@@ -2,8 +2,10 @@
 
 from urllib.parse import urlsplit
 
+import pytest
 from playwright.sync_api import expect
 
+from evaluation.models import Answer, Endpoint
 from tests.support.browser import CURRENT
 from tests.support.workbench import PASSWORD
 
@@ -61,20 +63,24 @@ def test_a_file_of_units_and_answers_leads_to_links_in_eight_clicks(visit, serve
     assert "gpt" not in desk.content()
 
 
-def test_a_file_of_units_leads_through_generating_to_links(visit, server, endpoint):
+@pytest.mark.parametrize(("is_registered", "clicks"), [(True, 10), (False, 11)])
+def test_a_file_of_units_leads_through_three_trials_to_links(
+    visit, server, endpoint, is_registered, clicks
+):
+    if is_registered:
+        Endpoint.objects.create(name="Ours", base_url=endpoint.url)
     lead = Lead(page := visit(server.stdout.readline().strip()))
     lead.start(UNITS)
-    lead.press("Add systems", "link")
-    expect(page.locator("#id_base_url")).to_be_hidden()
-    for end, name in (("", "small"), ("_2", "medium"), ("_3", "large")):
-        lead.use(page.locator(f"#id_name{end}")).fill(name)
-        lead.use(page.locator(f"#id_endpoint{end}")).select_option("other")
-    lead.use(page.locator("#id_base_url")).fill(endpoint.url)
-    lead.press("Save")
-    lead.press("Start generating")
+    lead.fill("Models, one on each line", "xs\nsmall\nmedium\nlarge\nxl")
+    if is_registered:
+        expect(page.get_by_label("Address")).to_be_hidden()
+    else:
+        lead.fill("Address", endpoint.url)
+    expect(page.locator("#cost-3")).to_contain_text("This makes 15 calls.")
+    assert endpoint.requests == []
+    lead.press("Generate 3 trials")
     expect(page.locator("#state")).to_have_text("Done")
-    lead.press("Back to the overview", "link")
-    lead.invite()
-    assert len(endpoint.requests) == 3
-    assert lead.clicks <= 19
-    assert len(lead.pages) <= 8
+    desk = visit(lead.invite())
+    assert (lead.clicks, len(lead.pages)) == (clicks, 5)
+    assert len(endpoint.requests) == Answer.objects.count() == 15
+    expect(desk.locator(f"{CURRENT} .prose").first).to_be_visible()

@@ -11,6 +11,8 @@ from django.utils.translation import gettext_lazy as _
 
 from annotate.accounts.access import lead_name, study_or_404
 from annotate.pages import form_page, posted, posted_id, show_errors
+from annotate.readiness import check_readiness
+from annotate.workbench.next_steps import next_steps
 from annotate.workbench.page import render_page, set_design, show_success
 from evaluation.asking.turns import as_one_text
 from evaluation.errors import InputError
@@ -159,6 +161,10 @@ def run(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         "running": gettext(purpose.title),
         "progress": gettext(purpose.progress) % counts,
     }
+    if found.purpose == "answers" and not (found.is_active or found.left):
+        steps = next_steps(study)
+        if steps.takes_names and steps.next is steps.steps[3]:
+            context |= {"inviting": steps, "readiness": check_readiness(study)}
     if "live" in request.GET:
         return render(request, "workbench/run_progress.html", context | {"study": study})
     tab = {"drafts": "units", "judging": "judges"}.get(found.purpose, "answers")

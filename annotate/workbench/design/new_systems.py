@@ -8,15 +8,20 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from annotate.forms import Line, validator_from
+from annotate.forms import Line
 from annotate.pages import show_errors, submitted
 from annotate.workbench.design.design_forms import SystemForm
-from annotate.workbench.design.endpoints import PRESETS, EndpointForm, key_is_missing
+from annotate.workbench.design.endpoint_choice import (
+    address_fields,
+    endpoint_choices,
+    key_warnings,
+    offered_endpoints,
+    register_endpoint,
+)
 from annotate.workbench.page import render_page, set_design, show_success
 from evaluation.generation.coverage import coverage
 from evaluation.loading.checks.round_offer import is_rated
 from evaluation.models import Endpoint, Stopping, Study, System
-from evaluation.studies.design.study_file_values import check_base_url
 
 _ROWS, _MOST_ROWS = 5, 100
 _OTHER = "other"
@@ -27,13 +32,12 @@ class NewSystemsForm(SystemForm):
 
     def __init__(self, data: Any, *, study: Study, is_admin: bool) -> None:
         super().__init__(data, row=System(), taken=[system.name for system in study.systems.all()])
-        self.endpoints = {str(endpoint.pk): endpoint for endpoint in Endpoint.objects.all()}
-        if is_admin:
-            self._offer_new_endpoints()
+        self.endpoints = offered_endpoints(is_admin=is_admin)
         choices = [("", _("No API: I will paste or upload them"))]
-        for value, endpoint in self.endpoints.items():
-            choices += [(value, str(endpoint) if endpoint.pk else _("%s (new)") % endpoint)]
-        choices += [(_OTHER, _("Another address"))] if is_admin else []
+        choices += endpoint_choices(self.endpoints)
+        if is_admin:
+            choices.append((_OTHER, _("Another address")))
+            self.fields |= address_fields(_("Another address"))
 
         shown = sum(f"name_{n}" in self.data for n in range(2, _MOST_ROWS + 1)) + 1
         count = min(max(shown + (_ROWS if "more" in self.data else 0), _ROWS), _MOST_ROWS)
@@ -44,22 +48,6 @@ class NewSystemsForm(SystemForm):
                 label=_("Where its answers come from"), choices=choices, required=False
             )
             self.fields[f"model{end}"] = Line(label=_("Model"), required=False)
-
-    def _offer_new_endpoints(self) -> None:
-        known = {text for e in self.endpoints.values() for text in (e.name, e.base_url)}
-        for preset in PRESETS:
-            if known.isdisjoint((preset.name, preset.base_url)):
-                self.endpoints[preset.name] = Endpoint(
-                    name=preset.name, base_url=preset.base_url, key_env=preset.key_env
-                )
-        self.fields["base_url"] = Line(
-            label=_("Another address"),
-            required=False,
-            max_length=500,
-            validators=[validator_from(check_base_url)],
-            help_text=EndpointForm.base_fields["base_url"].help_text,
-        )
-        self.fields["key_env"] = EndpointForm.base_fields["key_env"]
 
     @property
     def rows(self) -> list[list[forms.BoundField]]:
@@ -101,9 +89,7 @@ class NewSystemsForm(SystemForm):
         for end in (end for end in self._endings if values[f"name{end}"]):
             chosen = values[f"endpoint{end}"]
             endpoint = other if chosen == _OTHER else self.endpoints.get(chosen, Endpoint())
-            place = {"base_url": endpoint.base_url, "key_env": endpoint.key_env}
-            if chosen:
-                Endpoint.objects.get_or_create(**place, defaults={"name": endpoint.name})
+            place = register_endpoint(endpoint)
             sections[values[f"name{end}"]] = shared | place | {"model": values[f"model{end}"]}
         return sections
 
@@ -116,8 +102,7 @@ def add_systems(request: HttpRequest, study: Study) -> HttpResponse:
             systems = form.register()
             said = [_("Saved"), *set_design(request, study, systems=systems).warnings]
             used = Endpoint.objects.filter(system__study=study, system__name__in=systems)
-            unset = _("Warning: set %s where the server is started, and restart it.")
-            said += [unset % e.key_env for e in used.distinct() if is_admin and key_is_missing(e)]
+            said += key_warnings(used.distinct()) if is_admin else []
             show_success(request, said)
             added = (row for row in coverage(study) if row.system.name in systems)
             can_generate = any(row.missing and row.system.endpoint for row in added)
