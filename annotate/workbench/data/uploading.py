@@ -1,12 +1,15 @@
 """Uploading a table: first a preview, which stores nothing, and then the load."""
 
+from functools import partial
+
 from django.contrib import messages
-from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from annotate.accounts.access import lead_name, study_or_404
+from annotate.accounts.models import User
+from annotate.accounts.rounds import start_round_with_team
 from annotate.downloads import attachment
 from annotate.pages import asked, form_page, page, posted, show_errors
 from annotate.workbench.data.dropped_files import keep_table, posted_file, whole_study_kind
@@ -14,12 +17,12 @@ from annotate.workbench.data.first_file import posted_language
 from annotate.workbench.data.load_preview import PendingLoad
 from annotate.workbench.data.table_labels import TABLE_HINTS
 from annotate.workbench.page import render_page
-from annotate.workbench.rounds.starting import start_from_page
 from evaluation.errors import InputError
 from evaluation.loading.blank_tables import blank_table
 from evaluation.loading.loaders import LOADERS
 from evaluation.models import Study
 from evaluation.reports.raw_tables import JUDGE_TABLES, RAW, raw_names
+from evaluation.studies.rounds.gaps import answer_gaps
 from evaluation.studies.rounds.proposal import next_slug
 from evaluation.table_titles import table_title
 from evaluation.tables.limits import FILE_BYTES
@@ -72,12 +75,15 @@ def preview(request: HttpRequest, slug: str, token: str) -> HttpResponseBase:
 
 def _load_into_round(request: HttpRequest, study: Study, pending: PendingLoad) -> HttpResponseBase:
     """Start the next round and load the file there, or do neither."""
-    load = pending.read(study.slug, by=lead_name(request, study))
-    with transaction.atomic():
-        keep = request.POST.getlist("keep")
-        new = start_from_page(request, study, slug=next_slug(study), keep=keep)
-        summary = load.store(new.slug)
+    by, slug = lead_name(request, study), next_slug(study)
+    load, keep = pending.read(study.slug, by=by), request.POST.getlist("keep")
+    user = request.user if isinstance(request.user, User) else None
+    start = partial(start_round_with_team, study, slug, keep=keep, by=by, user=user)
+    with load.storing(slug, start=start) as summary:
+        new = Study.objects.get(slug=slug)
         pending.pass_on(new)
+    for gap in answer_gaps(new):
+        messages.warning(request, gap)
     return pending.go_on(new, [_("This is the new round."), *summary.lines()])
 
 
