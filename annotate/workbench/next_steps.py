@@ -82,6 +82,8 @@ def next_steps(study: Study, *, can_generate: bool = False) -> NextSteps:
         if not steps[2].advice:
             steps[2].advice = _("Next, add the new answers for this round.")
             steps[2].actions.reverse()
+    if not (judgments or steps[2].advice) and any(row.system.endpoint for row in systems):
+        steps[2].actions.append((_("Change the trials"), _to("generate", study)))
     crowd = Crowd.objects.filter(study=study).first()
     if has_survey(study) and (crowd or not progress):
         steps[3] = _survey(study, crowd, asked)
@@ -241,8 +243,6 @@ def _answers(study: Study, systems: list[Coverage]) -> Step:
         step.actions.append((_("Paste for %s") % system.name, _to("paste", study, system.pk)))
     if have:
         step.actions.append((_("Browse"), _to("answers", study)))
-    if not step.advice and any(row.system.endpoint for row in systems):
-        step.actions.append((_("Change the trials"), _to("generate", study)))
     step.actions.append((_("Upload answers"), _to("upload", study, table="answers")))
     return step
 
