@@ -61,6 +61,7 @@ class WelcomeForm(_NewName):
         super().__init__(data, initial={"username": user and user.username})
         if user:
             self.fields["username"].disabled, self.fields["username"].help_text = True, ""
+        self.fields["password" if user else "username"].widget.attrs["autofocus"] = True
 
     def clean_password(self) -> str:
         password: str = self.cleaned_data["password"]

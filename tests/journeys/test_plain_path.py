@@ -19,7 +19,7 @@ _FILE = """text => {
 
 
 class Lead:
-    """Counts a click for each field that is filled, each file, and each button or link."""
+    """Counts a click for each field that must be entered, each file, and each button or link."""
 
     def __init__(self, page):
         self.page, self.clicks, self.pages = page, 0, set()
@@ -38,7 +38,8 @@ class Lead:
         self.use(self.page.get_by_role(role, name=name).first).click()
 
     def start(self, sheet):
-        self.fill("User name", "mina")
+        expect(self.page.get_by_label("User name")).to_be_focused()
+        self.page.keyboard.type("mina")
         self.fill("Password", PASSWORD)
         self.fill("Password again", PASSWORD)
         self.press("Save and sign in")
@@ -54,16 +55,16 @@ class Lead:
         return links.first.input_value()
 
 
-def test_a_file_of_units_and_answers_leads_to_links_in_eight_clicks(visit, server):
+def test_a_file_of_units_and_answers_leads_to_links_in_seven_clicks(visit, server):
     lead = Lead(visit(server.stdout.readline().strip()))
     lead.start(ANSWERS)
     desk = visit(lead.invite())
-    assert (lead.clicks, len(lead.pages)) == (8, 4)
+    assert (lead.clicks, len(lead.pages)) == (7, 4)
     expect(desk.locator(f"{CURRENT} .prose").first).to_contain_text("이다.")
     assert "gpt" not in desk.content()
 
 
-@pytest.mark.parametrize(("is_registered", "clicks"), [(True, 10), (False, 11)])
+@pytest.mark.parametrize(("is_registered", "clicks"), [(True, 9), (False, 10)])
 def test_a_file_of_units_leads_through_three_trials_to_links(
     visit, server, endpoint, is_registered, clicks
 ):
