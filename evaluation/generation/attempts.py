@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from django.db import InterfaceError, OperationalError, connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone, translation
+from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
 from evaluation.generation.purposes import PURPOSES
@@ -65,7 +66,8 @@ def _attempt(run: GenerationRun, stored: QuerySet[GenerationRun]) -> None:
         raise
     except Exception as error:
         # Only the type is shown, since nothing has taken a key out of this message.
-        stored.update(last_state=State.FAILED, error=f"the worker raised {type(error).__name__}")
+        cause = _("the worker raised %s") % type(error).__name__
+        stored.update(last_state=State.FAILED, error=cause)
         raise
 
 

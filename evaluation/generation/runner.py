@@ -241,7 +241,7 @@ class Runner:
             result = error
         except Exception as error:
             # Only the type is shown, since nothing has taken the key out of this message.
-            result = CallError(f"the call raised {type(error).__name__}", Remedy.GIVE_UP)
+            result = CallError(_("the call raised %s") % type(error).__name__, Remedy.GIVE_UP)
         self._results.put((call, result))
 
     def _abandon(self) -> None:

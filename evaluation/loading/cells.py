@@ -136,7 +136,8 @@ class Row(NamedTuple):
             return text
         if (word := fixed_word(text)) not in words:
             cause = _("%(text)s is not one of %(words)s")
-            raise self.error(column, cause % {"text": quoted(text), "words": ", ".join(words)})
+            known = ", ".join(map(labels.cell_word, words))
+            raise self.error(column, cause % {"text": quoted(text), "words": known})
         return word
 
     def json(self, column: str) -> Any:

@@ -147,8 +147,16 @@ def column_label(name: str, columns: Columns) -> str:
 
 def column_word(name: str, columns: Collection[str] = ()) -> str:
     """What a message tells the reader to head a column with: its name, or its translated label."""
-    label = next(iter(labels_of(name, columns)), name)
-    return name if label == name or _(label) == label else _(label)
+    return _translated(name, labels_of(name, columns))
+
+
+def cell_word(word: str) -> str:
+    """What a message tells the reader to write for a fixed word: itself, or its translation."""
+    return _translated(word, WORDS.get(word, ()))
+
+
+def _translated(key: str, labels: tuple[str, ...]) -> str:
+    return next((_(label) for label in labels if _(label) != label), key)
 
 
 def labels_of(name: str, columns: Collection[str]) -> tuple[str, ...]:

@@ -37,3 +37,8 @@ def test_a_form_shows_a_fault_in_a_list_at_its_field_and_names_no_key(lead):
     lead.get(f"/studies/s/design/systems/{system.pk}/").press("Save", aliases="x" * 201)
     assert "longer than 200 characters" in lead.page.select_one("#id_aliases").parent.get_text()
     assert "aliases" not in lead.text
+
+
+def test_a_wrong_word_is_told_the_korean_ones(db):
+    with translation.override("ko"), pytest.raises(InputError, match="본 문항, 연습, 숨은 점검"):
+        load("units", "question,role\nq,몰라")

@@ -129,7 +129,7 @@ class PaperTable:
             title = criterion.name
         if seen.answers["setup"].nunique() == 1:
             return title
-        return _("%(name)s, in setup %(setup)s") % {"name": title, "setup": measure.setup}
+        return _("%(name)s, in setup %(setup)s") % {"name": title, "setup": measure.setup_caption}
 
     def _grid(self, measure: Measure) -> Grid:
         """The report's grid, with ranks only where the figures don't give the order."""
