@@ -17,7 +17,7 @@ from annotate.accounts.access import study_or_404
 from annotate.pages import as_id, asked, form_page, page, paginate, posted, posted_id, show_errors
 from annotate.workbench.data.transcripts import answers_shown, neighbours, unit_shown, with_places
 from annotate.workbench.page import render_page
-from annotate.workbench.results.survey_evidence import survey_evidence
+from annotate.workbench.results.survey_evidence import is_of_survey, survey_evidence
 from evaluation.assessing.blinding import BlindUnit
 from evaluation.criteria import type_of
 from evaluation.errors import InputError
@@ -113,7 +113,7 @@ def evidence(request: HttpRequest, slug: str) -> HttpResponse:
     if key := asked(request, "unit"):
         return redirect("unit_results", slug=slug, pk=get_object_or_404(study.units, key=key).pk)
     try:
-        if asked(request, "metric") or asked(request, "respondents"):
+        if is_of_survey(request):
             return survey_evidence(request, study)
         observations = observe(study, split=asked(request, "by"))
     except InputError:

@@ -1,4 +1,4 @@
-"""The page behind a figure of a survey: a system's alignment, or the respondents.
+"""The page behind a figure of a survey: a system's alignment, consistency, or the respondents.
 
 Reports are imported in each function, because pandas and SciPy would slow every command's start.
 """
@@ -18,10 +18,14 @@ from evaluation.reports.code_words import code_words
 _ROWS_A_PAGE = 100
 
 
+def is_of_survey(request: HttpRequest) -> bool:
+    return any(asked(request, key) for key in _READERS)
+
+
 def survey_evidence(request: HttpRequest, study: Study) -> HttpResponse:
     from evaluation.reports.parts.survey import level_name
 
-    context = (_alignment if asked(request, "metric") else _respondents)(request, study)
+    context = next(read for key, read in _READERS.items() if asked(request, key))(request, study)
     if grid := context["grid"]:
         rows, pages = paginate(request, grid.rows, _ROWS_A_PAGE)
         context |= pages | {"grid": replace(grid, rows=list(rows))}
@@ -60,3 +64,23 @@ def _respondents(request: HttpRequest, study: Study) -> dict[str, Any]:
     wanted = {name: asked(request, name) for name in ("attribute", "level", "weighting")}
     grid = respondents_evidence(SurveyData(study), verdict=asked(request, "respondents"), **wanted)
     return {"grid": grid, "title": _("Respondents"), "counted": _("Respondents")}
+
+
+def _consistency(request: HttpRequest, study: Study) -> dict[str, Any]:
+    from evaluation.reports.evidence.of_consistency import consistency_evidence
+    from evaluation.reports.parts.survey import consistency_grid
+    from evaluation.reports.survey.survey_tables import BETWEEN, consistency
+    from evaluation.reports.survey.weighted_opinions import SurveyData
+
+    survey, statistic = SurveyData(study), asked(request, "consistency")
+    context: dict[str, Any] = {"grid": None, "title": _("Consistency")}
+    if grid := consistency_evidence(survey, statistic):
+        rows = [row for row in consistency(survey) if row.statistic == statistic]
+        [(name, value)] = consistency_grid(rows).rows
+        counted = _("Questions") if statistic in BETWEEN else _("Respondents")
+        context |= {"grid": grid, "counted": counted, "finding": f"{name.text} · {value.text}"}
+    return context
+
+
+#: By the key of the address that asks for each.
+_READERS = {"metric": _alignment, "respondents": _respondents, "consistency": _consistency}

@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 
 from evaluation.models import Criterion
 from evaluation.reports.by_type.score_words import score_words
-from evaluation.reports.formatting import figure, percent, translated
-from evaluation.reports.layout import Cell, Fold, Grid, Part, count
+from evaluation.reports.formatting import percent, translated
+from evaluation.reports.layout import Cell, Fold, Grid, Part, count, number
 from evaluation.reports.parts.measure import Measure, rated_criterion
 from evaluation.reports.parts.ranks import against, note_rest
 from evaluation.reports.result_tables.of_votes import Bias, Crosscheck
@@ -80,12 +80,13 @@ def _disagreements(measure: Measure, criterion: Criterion, checks: Sequence[Cros
     headers = [_("Pair"), _("Unit"), _("Votes for the first"), *scores]
     grid = Grid("crosschecks", score_words(criterion).directed(title), headers)
     for check in found[:_DISAGREEMENTS_SHOWN]:
+        about = {"unit": check.unit}
         grid.rows.append(
             [
                 Cell(against(check.system_a, check.system_b)),
-                Cell(check.unit, evidence={"unit": check.unit}),
-                Cell(percent(check.vote_share_a, 0), check.vote_share_a),
-                *(Cell(figure(score), score) for score in (check.score_a, check.score_b)),
+                Cell(check.unit, evidence=about),
+                Cell(percent(check.vote_share_a, 0), check.vote_share_a, evidence=about),
+                *(number(score, **about) for score in (check.score_a, check.score_b)),
             ]
         )
     note_rest(grid, len(found))

@@ -277,7 +277,7 @@ def wins_grid(measure: Measure, wins: Sequence[Wins]) -> Grid:
                 Cell(ranks.against(row.system_a, row.system_b)),
                 grid.estimate(row.win_rate, row, as_percent=True, strong=True, evidence=of_rate),
                 *record_cells(row, evidence),
-                Cell(f"{row.units_a:,} / {row.units:,}"),
+                Cell(f"{row.units_a:,} / {row.units:,}", evidence=of_rate),
             ]
         )
     return grid

@@ -46,18 +46,22 @@ def screening_grid(verdicts: Counter[Verdict]) -> Grid:
     return grid
 
 
-def consistency_grid(rows: Sequence[Consistency]) -> Grid:
-    names = {
+def consistency_names() -> dict[str, str]:
+    return {
         WITHIN_ALL: _("Within a respondent: paraphrases on the same side"),
         WITHIN_KEPT: _("The same, among those kept"),
         "between_same_side": _("Between two kept respondents: on the same side"),
         "between_alpha_ordinal": _("Between kept respondents: ordinal α"),
     }
+
+
+def consistency_grid(rows: Sequence[Consistency]) -> Grid:
     grid = Grid("consistency", _("Consistency"), [_("Measure"), _("Value")])
     for row in rows:
         is_share = "alpha" not in row.statistic
-        cell = grid.estimate(row.value, row, as_percent=is_share, places=2 if is_share else 3)
-        grid.rows.append([Cell(names[row.statistic]), cell])
+        about, places = {"consistency": row.statistic}, 2 if is_share else 3
+        cell = grid.estimate(row.value, row, as_percent=is_share, places=places, evidence=about)
+        grid.rows.append([Cell(consistency_names()[row.statistic]), cell])
     return grid
 
 
@@ -66,8 +70,10 @@ def strata_grid(rows: Sequence[Stratum], target: int) -> Grid:
     headers = [_("Stratum"), _("Filled"), _("Respondents"), _("Opinions")]
     grid = Grid("strata", title, [*headers, _("Questions full"), _("Questions with none")])
     for row in rows:
-        filled = replace(number(row.filled), text=share_done(row.filled), shade=0.7 * row.filled)
-        people = (count(n, **_KEPT, level=row.stratum) for n in (row.respondents, row.opinions))
+        about = {**_KEPT, "level": row.stratum}
+        filled = replace(share(row.filled, **about), text=share_done(row.filled))
+        filled = replace(filled, shade=0.7 * row.filled)
+        people = (count(n, **about) for n in (row.respondents, row.opinions))
         counts = map(count, (row.questions_full, row.questions_empty))
         grid.rows.append([Cell(level_name(row.stratum)), filled, *people, *counts])
     return grid
@@ -179,7 +185,7 @@ def _weights_grid(results: Results) -> Grid:
                 share(row.population_share),
                 share(row.sample_share, **about),
                 count(row.respondents, **about),
-                replace(number(row.weight), strong=True, note=grid.noted(row.note)),
+                replace(number(row.weight, **about), strong=True, note=grid.noted(row.note)),
             ]
         )
     return grid

@@ -22,7 +22,7 @@ from evaluation.reports.result_tables.of_survey import (
 )
 from evaluation.reports.survey.weighted_opinions import SurveyData
 from evaluation.stats import weights as weighing
-from evaluation.stats.estimate import Estimate
+from evaluation.stats.estimate import Estimate, Integers
 from evaluation.stats.reliability.agreement import agreement
 from evaluation.survey.screening import paraphrase_counts
 from evaluation.survey.strata import NO_ANSWER, crossed, normalize_level, split_attribute
@@ -90,26 +90,32 @@ def strata(survey: SurveyData) -> Iterator[Stratum]:
         yield Stratum(name, sizes[name], int(found.sum()), filled, full, empty)
 
 
+def paraphrases(survey: SurveyData, statistic: str) -> Iterator[tuple[str, int, int]]:
+    """Each respondent who counts, their answers to paraphrases, and those off their usual side."""
+    for person in survey.kept if statistic == WITHIN_KEPT else survey.everyone:
+        groups = [group for group in paraphrase_counts(survey.checked[person.pk]) if group[0] > 1]
+        if groups and not person.excluded:
+            yield person.name, sum(n for n, _off in groups), sum(off for _n, off in groups)
+
+
+def by_side(counts: Integers) -> Integers:
+    """Questions × sides, from questions × points."""
+    return np.add.reduceat(counts, [0, 2, 3], axis=1)
+
+
 def consistency(survey: SurveyData) -> Iterator[Consistency]:
     if not survey.everyone:
         return
-    counted = [person for person in survey.everyone if not person.excluded]
-    for name, people in ((WITHIN_ALL, counted), (WITHIN_KEPT, survey.kept)):
-        shares = []
-        for person in people:
-            groups = [
-                group for group in paraphrase_counts(survey.checked[person.pk]) if group[0] > 1
-            ]
-            if groups:
-                shares.append(1 - sum(off for _n, off in groups) / sum(n for n, _off in groups))
+    for name in (WITHIN_ALL, WITHIN_KEPT):
+        shares = [1 - off / answers for _person, answers, off in paraphrases(survey, name)]
         value = float(np.mean(sorted(shares))) if shares else None
         yield Consistency(name, value, None, None, len(shares), "" if shares else _NO_PARAPHRASES)
     shared = survey.counts.sum(axis=1) > 1
     firsts = np.array([*map(Conversations.of(survey.study.pk).first, survey.keys)], dtype=object)
     counts, conversations = survey.counts[shared], pd.factorize(firsts[shared])[0]
-    for name, (statistic, by_side) in BETWEEN.items():
+    for name, (statistic, is_by_side) in BETWEEN.items():
         e: Estimate = agreement(
-            counts=np.add.reduceat(counts, [0, 2, 3], axis=1) if by_side else counts,
+            counts=by_side(counts) if is_by_side else counts,
             units=conversations,
             statistics=[statistic],
             seed=survey.study.seed,
