@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from django.utils.translation import gettext as _
 
@@ -39,8 +39,8 @@ from evaluation.reports.stopping.parts import (
 )
 from evaluation.reports.stopping.verdict_section import verdict_section
 
-#: The setup if it is about one, a name, a title, the basis, and what computes the parts.
-_Outline = tuple[str, str, str, str, Callable[[], list[Part]]]
+#: The setup if it is about one, a name, a title, the basis, a subject, and what makes its parts.
+_Outline = tuple[str, str, str, str, object, Callable[[Any], list[Part]]]
 _Subject = TypeVar("_Subject")
 _SCALE_PARTS = (scores_part, differences_part)
 #: By type of criterion, the parts that come before the one on agreement.
@@ -70,13 +70,18 @@ def lay_out(results: Results) -> Report:
     )
 
 
-def report_sections(results: Results, *, only: str = "") -> Iterator[ReportSection]:
-    """Every section, or `only` the one of that name, without computing the others."""
+def report_sections(
+    results: Results, *, only: str = "", in_brief: bool = False
+) -> Iterator[ReportSection]:
+    """Every section, or `only` the one of that name, without computing the others.
+
+    `in_brief` leaves the judges' sections without tables, which no finding rests on.
+    """
     several_setups = results.observations.answers["setup"].nunique() > 1
     taken = {"verdict"} if results.plan else set()
     if results.plan and only in ("", "verdict"):
         yield verdict_section(results, results.plan)
-    for setup, name, title, basis, parts in _outlines(results):
+    for setup, name, title, basis, subject, parts in _outlines(results):
         if several_setups and setup:
             title = _("%(name)s, in setup %(setup)s") % {
                 "name": title,
@@ -85,8 +90,9 @@ def report_sections(results: Results, *, only: str = "") -> Iterator[ReportSecti
             name = f"{name} {setup}"
         taken.add(name := section_name(name, taken))
         if only in ("", name):
-            yield ReportSection(name, title, basis, parts())
-    yield from judges_sections(results, taken, only=only)
+            own = subject.alone() if only and isinstance(subject, Measure) else subject
+            yield ReportSection(name, title, basis, parts(own))
+    yield from judges_sections(results, taken, only=only, in_brief=in_brief)
 
 
 def _outlines(results: Results) -> Iterator[_Outline]:
@@ -99,21 +105,21 @@ def _outlines(results: Results) -> Iterator[_Outline]:
         measure = Measure(results, setup, results.observations.vote_measure, votes)
         pairs = (_("Pairs"), f"{votes['item'].nunique():,}")
         basis = _basis(measure, (_("Votes"), f"{len(votes):,}"), pairs)
-        yield setup, "preferences", _("Preferences"), basis, partial(_vote_parts, measure)
+        yield setup, "preferences", _("Preferences"), basis, measure, _vote_parts
     for setup in dict.fromkeys(row.setup for row in results.error_counts):
         rows = [row for row in results.error_counts if row.setup == setup]
         basis = tagged_by_a_lead()
-        yield setup, "errors", _("Error types"), basis, partial(_parts, rows, errors_part)
+        yield setup, "errors", _("Error types"), basis, rows, _parts(errors_part)
 
 
-def _parts(subject: _Subject, *makers: Callable[[_Subject], Part]) -> list[Part]:
-    return [make(subject) for make in makers]
+def _parts(*makers: Callable[[_Subject], Part]) -> Callable[[_Subject], list[Part]]:
+    return lambda subject: [make(subject) for make in makers]
 
 
 def _vote_parts(measure: Measure) -> list[Part]:
     is_ranked = bool(measure.own(measure.results.ranking))
     leading = (ranking_part, head_to_head_part) if is_ranked else (pair_by_pair_part,)
-    parts = within_plan(measure, _parts(measure, *leading))
+    parts = within_plan(measure, [make(measure) for make in leading])
     parts += [biases_part(measure), agreement_part(measure)]
     return [*parts, groups_part(measure)] if measure.own(measure.results.group_wins) else parts
 
@@ -131,34 +137,34 @@ def _rating_outlines(results: Results) -> Iterator[_Outline]:
         if criterion.type != Criterion.USUAL_TYPE:
             asked = (_("Type"), str(its_type.title))
         basis = _basis(measure, asked, (_("Ratings"), f"{len(ratings):,}"))
-        parts = partial(_rating_parts, measure, makers)
-        yield setup, criterion.name, criterion.caption, basis, parts
+        parts = partial(_rating_parts, makers=makers)
+        yield setup, criterion.name, criterion.caption, basis, measure, parts
 
 
 def _rating_parts(measure: Measure, makers: Sequence[Callable[[Measure], Part]]) -> list[Part]:
     if measure.is_planned:
         makers = [planned_differences_part if m is differences_part else m for m in makers]
-    return [*within_plan(measure, _parts(measure, *makers)), agreement_part(measure)]
+    return [*within_plan(measure, [make(measure) for make in makers]), agreement_part(measure)]
 
 
 def _choice_outlines(results: Results) -> Iterator[_Outline]:
     for setup, choices in results.observations.chosen():
         measure = Measure(results, setup, ACCURACY, choices)
-        parts = partial(_parts, measure, accuracy_part, differences_part, chosen_part)
+        parts = _parts(accuracy_part, differences_part, chosen_part)
         basis = _basis(measure, (_("Replies"), f"{len(choices):,}"))
-        yield setup, ACCURACY, _("Multiple choice"), basis, parts
+        yield setup, ACCURACY, _("Multiple choice"), basis, measure, parts
 
 
 def _survey_outlines(results: Results) -> Iterator[_Outline]:
     for setup, stances in results.observations.stated():
         measure = Measure(results, setup, STANCE, stances)
         basis = _basis(measure, (_("Replies"), f"{len(stances):,}"))
-        parts = partial(_parts, measure, alignment_part, stances_part)
-        yield setup, "alignment", _("Alignment"), basis, parts
+        parts = _parts(alignment_part, stances_part)
+        yield setup, "alignment", _("Alignment"), basis, measure, parts
     if results.survey.everyone:
         basis = _("Questions") + f": {len(results.survey.keys):,}"
-        parts = partial(_parts, results, screening_part, weights_part)
-        yield "", "survey", _("Survey"), basis, parts
+        parts = _parts(screening_part, weights_part)
+        yield "", "survey", _("Survey"), basis, results, parts
 
 
 def _outlines_across_setups(results: Results) -> Iterator[_Outline]:
@@ -166,12 +172,12 @@ def _outlines_across_setups(results: Results) -> Iterator[_Outline]:
         criterion = rated_criterion(results, base, measure)
         title = _("%s, by setup") % (criterion.caption if criterion else _("Multiple choice"))
         basis = _("The base is the first setup: %s.") % setup_caption(base)
-        parts = partial(_parts, list(rows), partial(setups_part, results))
-        yield "", f"{measure} setups", title, basis, parts
+        parts = _parts(partial(setups_part, results))
+        yield "", f"{measure} setups", title, basis, list(rows), parts
     if results.formats:
         title = _("Multiple choice and open answers")
         basis = _("The ranks are among the systems that have both.")
-        yield "", "formats", title, basis, partial(_format_parts, results)
+        yield "", "formats", title, basis, results, _format_parts
 
 
 def _format_parts(results: Results) -> list[Part]:

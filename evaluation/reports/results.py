@@ -1,6 +1,7 @@
 """The one object from which every result table is read."""
 
 from collections.abc import Callable, Collection, Iterable
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -70,6 +71,17 @@ class Results:
             self.observations = self.observations.with_categories(
                 pseudonyms.mask_apart(self.observations.categories)
             )
+
+    def about(self, setup: str, measure: str) -> "Results":
+        """The same results for one measure's page. Its tables may lack the other measures' rows."""
+        own, place = copy(self), (setup, measure)
+        kept = [n for n, scored in enumerate(self._scored) if scored[:2] == place]
+        own._scored = [self._scored[n] for n in kept]
+        own._differences = [self._differences[n] for n in kept]
+        own._preferences = [found for found in self._preferences if found.place == place]
+        own._judged = [found for found in self._judged if (found.setup, found.measure) == place]
+        own.judges = self.judges.about(place)
+        return own
 
     def mask(self, value: Any, *, in_wording: bool = False) -> Any:
         """What somebody wrote, as these results may quote it."""
@@ -274,6 +286,8 @@ class Results:
 
     @cached_property
     def formats(self) -> list[of_choices.FormatRank]:
+        if self.observations.choices.empty:
+            return []
         rows = across_setups.format_ranks(self.observations, self.scores, self.comparisons)
         # Its ranks are those of the plain scores.
         unranked = (self.is_planned, self.is_uneven)

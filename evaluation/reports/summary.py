@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from evaluation.reports.layout import Part, ReportSection
+from evaluation.reports.report import report_sections
+from evaluation.reports.results import Results
 
 #: In a report of more sections than this, each has one finding.
 _FEW_SECTIONS = 3
@@ -24,6 +26,15 @@ class Finding:
 def main_section(sections: Sequence[ReportSection]) -> ReportSection | None:
     """The one that has the report's first table."""
     return next((s for s in sections if any(part.grids for part in s.parts)), None)
+
+
+def brief_sections(results: Results) -> list[ReportSection]:
+    """Every section. One on judges has its tables only if it is the main section."""
+    sections = list(report_sections(results, in_brief=True))
+    for place, section in enumerate(sections):
+        if section.is_of_judges and not main_section(sections):
+            sections[place] = next(report_sections(results, only=section.name))
+    return sections
 
 
 def findings(sections: Sequence[ReportSection]) -> Iterator[Finding]:

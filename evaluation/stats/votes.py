@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
-from scipy.special import expit, log_expit, logit, stdtr
+from scipy.special import expit, logit, stdtr
 
-from evaluation.stats.bootstrap import resampled_totals, with_interval
+from evaluation.stats.bootstrap import ENOUGH_UNITS, TOO_FEW, resampled_totals, with_interval
 from evaluation.stats.comparisons import verdicts
 from evaluation.stats.estimate import ROUNDING, Estimate, Floats, Integers
 from evaluation.stats.means import combined_limits, is_near_an_end
@@ -68,8 +68,10 @@ def vote_share(shares: Floats, units: Integers, *, seed: int) -> Estimate:
     """The mean of the votes' shares, such as a win rate. `units` holds each vote's unit."""
     numbers = np.unique(units, return_inverse=True)[1]
     by_unit = np.column_stack([np.bincount(numbers, shares), np.bincount(numbers, 1 - shares)])
-    totals = np.concatenate(list(resampled_totals(csr_array(by_unit), seed=seed)))
     share, size = float(shares.mean()), len(by_unit)
+    if size < ENOUGH_UNITS:
+        return Estimate(share, note=TOO_FEW)
+    totals = np.concatenate(list(resampled_totals(csr_array(by_unit), seed=seed)))
     found = with_interval(share, totals[:, 0] / totals.sum(axis=1), units=size)
     if found.low is None or found.high is None or not is_near_an_end(100 * share, size):
         return found
@@ -150,25 +152,28 @@ def _fit(wins: Floats) -> Floats:
     size = wins.shape[-1]
     games = wins + wins.transpose(0, 2, 1)
     strengths = np.zeros(wins.shape[:2])
+    # Each vote's log is rounded, which counts where nearly all chances are near 1.
+    rounding = np.finfo(float).eps * games.sum(axis=(1, 2))
 
-    def differences(values: Floats) -> Floats:
-        return values[:, :, None] - values[:, None, :]
+    def fitted(values: Floats) -> tuple[Floats, Floats]:
+        """Each pair's chance, and the log likelihood."""
+        chance = expit(values[:, :, None] - values[:, None, :])
+        return chance, np.einsum("nab,nab->n", wins, np.log(chance + np.finfo(float).tiny))
 
-    def likelihood(values: Floats) -> Floats:
-        return np.asarray((wins * log_expit(differences(values))).sum(axis=(1, 2)))
-
+    chance, likelihood = fitted(strengths)
     for _ in range(200):
-        chance = expit(differences(strengths))
-        gradient = (wins - games * chance).sum(axis=2)
-        curvature = games * chance * (1 - chance)
+        expected = games * chance
+        gradient, curvature = (wins - expected).sum(axis=2), expected * (1 - chance)
         # Only differences are determined. The added constant keeps each step's sum at 0.
         information = np.eye(size) * curvature.sum(axis=2)[:, :, None] - curvature + 1
         step = np.linalg.solve(information, gradient[:, :, None])[:, :, 0]
         if np.abs(step).max() < 1e-9:
             return np.asarray(strengths + step)
         # Lopsided votes can make a full step overshoot.
-        floor = likelihood(strengths) * (1 + 1e-12)
-        while (overshot := likelihood(strengths + step) < floor).any():
+        floor = likelihood * (1 + 1e-12) - rounding
+        chance, likelihood = fitted(strengths + step)
+        while (overshot := likelihood < floor).any():
             step[overshot] /= 2
+            chance, likelihood = fitted(strengths + step)
         strengths += step
     raise ArithmeticError("Bradley-Terry strengths did not converge")

@@ -59,11 +59,10 @@ def _render(
 @page
 def results(request: HttpRequest, slug: str) -> HttpResponse:
     from evaluation.reports.caveats import statements
-    from evaluation.reports.report import report_sections
-    from evaluation.reports.summary import findings, main_section
+    from evaluation.reports.summary import brief_sections, findings, main_section
 
     with _reading(request, slug) as read:
-        sections = list(report_sections(read))
+        sections = brief_sections(read)
         stated = list(statements(read)) if sections else []
     context: dict[str, Any] = {
         "findings": list(findings(sections)),

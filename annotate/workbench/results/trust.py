@@ -4,6 +4,7 @@ Reports are imported in each view, because pandas and SciPy would slow every com
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -51,10 +52,11 @@ def trust(request: HttpRequest, slug: str) -> HttpResponse:
     elif "list" in request.GET:
         name, context = "trust_list", _list(request, chosen[0])
     else:
-        shown = SectionPage(results, chosen[0].section(), _address(chosen[0]))
+        detail = replace(chosen[0], measure=chosen[0].measure.alone())
+        shown = SectionPage(results, detail.section(), _address(detail))
         if tables := shown.tables_named(asked(request, "table")):
             return table_page(request, shown, tables)
-        name, context = "trust_detail", _detail(chosen[0], shown)
+        name, context = "trust_detail", _detail(detail, shown)
     return render_page(request, study, name, context, tab="results")
 
 

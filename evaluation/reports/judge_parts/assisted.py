@@ -19,7 +19,9 @@ _Assisted = AssistedScore | AssistedDifference
 _Row = TypeVar("_Row", AssistedScore, AssistedDifference)
 
 
-def assisted_part(measure: Measure, judges: Sequence[str]) -> Part | None:
+def assisted_part(
+    measure: Measure, judges: Sequence[str], *, in_brief: bool = False
+) -> Part | None:
     """What each judge was worth, and the tables of the one that was worth most."""
     scores = {judge: rows for judge in judges if (rows := _scores(measure, judge))}
     if not scores:
@@ -33,6 +35,8 @@ def assisted_part(measure: Measure, judges: Sequence[str]) -> Part | None:
         return part
     best = max(usable, key=lambda judge: _typical_worth(scores[judge]))
     part.finding = _finding(measure, best, scores[best])
+    if in_brief:
+        return part
     if len(scores) > 1:
         part.grids.append(_worth_grid(measure, scores))
         part.remarks.append(

@@ -19,10 +19,15 @@ from evaluation.reports.plots.plot_data import IntervalPlot, IntervalRow
 _Entry = tuple[str, str, Cell]
 
 
+def own_finding(judges: Sequence[JudgeVerdict]) -> Part:
+    """The part without its figures."""
+    finding = _("These figures come from judges alone. No assessor’s judgment is in them.")
+    return Part(_("The judges’ own figures"), finding, "judge_scores", list(_cautions(judges)))
+
+
 def own_part(measure: Measure, judges: Sequence[JudgeVerdict]) -> Part:
     """One judge in detail, or several side by side. Figures in another unit stand apart."""
-    finding = _("These figures come from judges alone. No assessor’s judgment is in them.")
-    part = Part(_("The judges’ own figures"), finding, "judge_scores", list(_cautions(judges)))
+    part = own_finding(judges)
     has_other_unit = measure.results.judges.has_other_unit
     for is_apart in (False, True):
         own = [j for j in judges if has_other_unit(j.setup, j.measure, j.judge) == is_apart]

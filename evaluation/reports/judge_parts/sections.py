@@ -15,7 +15,7 @@ from evaluation.reports.judge_parts.agreement import (
     summary_grid,
 )
 from evaluation.reports.judge_parts.assisted import assisted_part
-from evaluation.reports.judge_parts.own_figures import own_part
+from evaluation.reports.judge_parts.own_figures import own_finding, own_part
 from evaluation.reports.judge_parts.verdicts import measure_title, verdict_part
 from evaluation.reports.judges.tables import JudgeVerdict
 from evaluation.reports.layout import ReportSection, section_name
@@ -52,18 +52,19 @@ def _named(measure: Measure, name: str, title: str, taken: set[str]) -> tuple[st
 
 
 def judges_sections(
-    results: Results, taken: set[str], *, only: str = ""
+    results: Results, taken: set[str], *, only: str = "", in_brief: bool = False
 ) -> Iterator[ReportSection]:
     for measure, every in judged_measures(results):
         title = _("%s, with judges") % measure_title(measure)
         name, title = _named(measure, f"{measure.name} judges", title, taken)
         if only not in ("", name):
             continue
-        rows = latest(results, every)
+        measure, rows = measure.alone() if only else measure, latest(results, every)
         verdict, names = verdict_part(measure, rows), [row.judge for row in rows]
-        if any(has_agreement(measure, judge) for judge in names):
+        if not in_brief and any(has_agreement(measure, judge) for judge in names):
             verdict.grids.append(summary_grid(measure, rows))
-        parts = [verdict, assisted_part(measure, names), own_part(measure, rows)]
+        own = own_finding(rows) if in_brief else own_part(measure, rows)
+        parts = [verdict, assisted_part(measure, names, in_brief=in_brief), own]
         if measure.is_planned:
             verdict.qualify(looks_alone())
         yield ReportSection(

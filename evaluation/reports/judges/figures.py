@@ -1,6 +1,7 @@
 """All the figures of a study's judges, each computed when first asked for."""
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 
@@ -30,6 +31,13 @@ class Judges:
     def __init__(self, study: Study, observations: Observations) -> None:
         self._study, self._observations = study, observations
         self._assessors = Rater(observations)
+        self._only: Place | None = None
+
+    def about(self, place: Place) -> "Judges":
+        """The same judges, with the figures of only this setup and measure."""
+        own = copy(self)
+        own._only = place
+        return own
 
     @cached_property
     def versions(self) -> dict[str, JudgeVersion]:
@@ -50,8 +58,12 @@ class Judges:
         aside = {key for key in own.units if is_set_aside(own.seed, own.first_turn(key))}
         return self._assessors.on_units(own.units - aside), self._assessors.on_units(aside)
 
-    @cached_property
+    @property
     def _tests(self) -> dict[tuple[str, str, str], JudgeTest]:
+        return {n: test for n, test in self._all_tests.items() if self._only in (None, n[:2])}
+
+    @cached_property
+    def _all_tests(self) -> dict[tuple[str, str, str], JudgeTest]:
         own = self._observations
         measures = [*(criterion.name for criterion in own.criteria), own.vote_measure]
         overlaps = (
@@ -73,10 +85,10 @@ class Judges:
     def scores(self) -> Iterator[tables.JudgeScore]:
         found: dict[tuple[str, str, str], list[tables.JudgeScore]] = {n: [] for n in self._tests}
         for judge in self._raters:
-            for row in judge.scores():
+            for row in judge.scores(only=self._only):
                 names = (row.setup, row.measure, str(judge.version))
                 rescaled = RESCALED if row.measure in judge.rescaled else ""
-                note = sentences(self._tests[names].warning, rescaled, row.note)
+                note = sentences(self._all_tests[names].warning, rescaled, row.note)
                 cells = vars(replace(row, note=note))
                 found[names].append(tables.JudgeScore(**cells, judge=names[2]))
         return (row for rows in found.values() for row in rows)
@@ -116,7 +128,7 @@ class Judges:
         self, setup: str, measure: str, judge: str
     ) -> tuple[tables.JudgeVerdict, list[tables.JudgeAgreement]]:
         """A first version's figures on the half that tests the changed ones."""
-        rater = self._tests[setup, measure, judge].overlap.judge
+        rater = self._all_tests[setup, measure, judge].overlap.judge
         test = JudgeTest(Overlap((setup, measure), rater, self._halves[1]))
         return test.row, list(agreement.agreement_rows(test, self._lengths))
 
@@ -166,11 +178,11 @@ class Judges:
 
     def has_other_unit(self, setup: str, measure: str, judge: str) -> bool:
         """Whether its own scale stands where the assessors have penalties, or shares of yes."""
-        overlap = self._tests[setup, measure, judge].overlap
+        overlap = self._all_tests[setup, measure, judge].overlap
         return not overlap.is_comparable or (overlap.is_rescaled and overlap.is_nominal)
 
     def _shown(self, setup: str, measure: str, judge: str) -> Overlap | None:
-        test = self._tests.get((setup, measure, judge))
+        test = self._all_tests.get((setup, measure, judge))
         return Overlap((setup, measure), test.overlap.judge, self._halves[0]) if test else None
 
     def points(self, setup: str, measure: str, judge: str) -> list[Point]:

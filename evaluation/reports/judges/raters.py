@@ -41,9 +41,9 @@ class Rater:
             for setup, criterion, ratings in self.observations.rated()
         }
 
-    def scores(self, *, by_category: bool = True) -> Iterator[Score]:
+    def scores(self, *, by_category: bool = True, only: Place | None = None) -> Iterator[Score]:
         own = self.observations if by_category else replace(self.observations, categories=[])
-        measures = [(*place, answers) for place, answers in self.scored.items()]
+        measures = [(*place, rows) for place, rows in self.scored.items() if only in (None, place)]
         return scores.scores(own, measures, list(scores.unit_scores(own, measures)))
 
     @cached_property

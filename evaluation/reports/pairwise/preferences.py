@@ -1,8 +1,9 @@
 """Wins, losses and ties, each unit's share of them, and the ranking that they give."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from itertools import product
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,7 @@ from evaluation.reports.result_tables.of_scores import RankGroup, Sensitivity
 from evaluation.reports.result_tables.of_votes import CategoryWins, GroupWins, Rank, UnitShare, Wins
 from evaluation.reports.stopping.plan import IDENTICAL, Plan
 from evaluation.reports.survey.weighted_opinions import groups_of
-from evaluation.stats.estimate import Estimate, Floats
+from evaluation.stats.estimate import Estimate, Floats, Integers
 from evaluation.stats.votes import ConnectedSystems, Votes, bradley_terry, vote_share
 from evaluation.text import gettext_noop
 
@@ -35,7 +36,7 @@ class Preferences:
     def __init__(
         self, observations: Observations, setup: str, frame: pd.DataFrame, plan: Plan | None = None
     ) -> None:
-        self._plan = plan
+        self._plan, self.place = plan, (setup, observations.vote_measure)
         self._observations, self._setup, self._frame = observations, setup, frame
         self._systems = sorted({*frame["system_a"], *frame["system_b"]})
         numbers = {system: number for number, system in enumerate(self._systems)}
@@ -87,29 +88,29 @@ class Preferences:
                     yield GroupWins(**vars(row), attribute=attribute, level=level, assessors=count)
 
     def _wins(self, frame: pd.DataFrame) -> Iterator[Wins]:
-        for (a, b), votes in frame.groupby(["system_a", "system_b"]):
-            shares = votes["share"].to_numpy()
-            counted = self._with_ties(str(a), str(b), votes, of_all=frame is self._frame)
-            rate = vote_share(
-                counted["share"].to_numpy(),
-                counted["conversation"].to_numpy(),
-                seed=self._observations.seed,
-            )
-            by_unit = counted.groupby("conversation")["share"].mean().to_numpy()
-            units = (len(by_unit), int((by_unit > 0.5).sum()), int((by_unit < 0.5).sum()))
-            figures = (*_record(shares), rate.value, rate.low, rate.high, *units)
-            note = rate.note if counted is votes else f"{rate.note} {IDENTICAL}".strip()
-            yield Wins(self._setup, str(a), str(b), *figures, note)
+        """In arrays, since fifty systems make over a thousand pairs."""
+        columns = [frame[name].to_numpy() for name in ("share", "conversation", "key")]
+        pairs: Mapping[Any, Any] = frame.groupby(["system_a", "system_b"]).indices
+        for a, b in sorted(pairs):
+            given, units, keys = (column[pairs[a, b]] for column in columns)
+            ties = self._ties(a, b, keys, of_all=frame is self._frame)
+            shares, units = np.append(given, np.full(len(ties), 0.5)), np.append(units, ties)
+            rate = vote_share(shares, units, seed=self._observations.seed)
+            leads = np.bincount(np.unique(units, return_inverse=True)[1], shares - 0.5)
+            counts = (len(leads), int((leads > 0).sum()), int((leads < 0).sum()))
+            figures = (*_record(given), rate.value, rate.low, rate.high, *counts)
+            note = f"{rate.note} {IDENTICAL}".strip() if len(ties) else rate.note
+            yield Wins(self._setup, a, b, *figures, note)
 
-    def _with_ties(self, a: str, b: str, votes: pd.DataFrame, *, of_all: bool) -> pd.DataFrame:
-        """A pair's votes, and for each identical unit as many ties as a judged one has votes."""
-        plan, judged = self._plan, set(votes["key"].unique())
+    def _ties(self, a: str, b: str, voted_on: Collection[str], *, of_all: bool) -> Integers:
+        """The conversation of each tie. An identical unit has as many as a judged one has votes."""
+        plan, judged = self._plan, set(voted_on)
         keys = plan and plan.level_units(self._setup, Kind.COMPARE, a, b, judged, of_all=of_all)
         if not keys:
-            return votes
+            return np.zeros(0, dtype=np.int64)
         answers = self._observations.answers
-        ties = answers[answers["key"].isin(keys)].drop_duplicates("unit").assign(share=0.5)
-        return pd.concat([votes, *[ties] * round(len(votes) / len(judged))])
+        level = answers[answers["key"].isin(keys)].drop_duplicates("unit")
+        return np.tile(level["conversation"], round(len(voted_on) / len(judged)))
 
     def unit_shares(self) -> Iterator[UnitShare]:
         shares = self._sides.groupby(["system", "key", "category"])["share"].agg(["mean", "size"])

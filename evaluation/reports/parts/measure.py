@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Protocol, TypeVar
 
@@ -54,6 +54,10 @@ class Measure:
     judgments: pd.DataFrame
     #: As shown, if they are ratings.
     criterion: Criterion | None = None
+
+    def alone(self) -> "Measure":
+        """The same for a page of its own, which computes no other measure's tables."""
+        return replace(self, results=self.results.about(self.setup, self.name))
 
     @cached_property
     def words(self) -> ScoreWords:
