@@ -12,7 +12,7 @@ from evaluation.reports.formatting import short_list
 from evaluation.reports.publishing.small_groups import small_groups_note
 from evaluation.reports.results import Results
 from evaluation.reports.wordings import rewording_sentences
-from evaluation.reports.work_counts import count_work
+from evaluation.reports.work_counts import unfinished_work
 
 
 def retired_sentence(study: Study) -> Iterator[str]:
@@ -26,16 +26,14 @@ def retired_sentence(study: Study) -> Iterator[str]:
 
 
 def unfinished_sentences(study: Study) -> Iterator[str]:
-    """The kinds of work that were begun, and have tasks remaining."""
-    for work in count_work(study):
-        if work.done and work.remaining:
-            sentence = (
-                _("The study was closed with work left. %(title)s: %(done)s of %(wanted)s.")
-                if study.closed
-                else _("The work is not finished. %(title)s: %(done)s of %(wanted)s.")
-            )
-            counts = {"done": f"{work.done:,}", "wanted": f"{work.wanted:,}"}
-            yield sentence % {"title": work.title, **counts}
+    for work in unfinished_work(study):
+        sentence = (
+            _("The study was closed with work left. %(title)s: %(done)s of %(wanted)s.")
+            if study.closed
+            else _("The work is not finished. %(title)s: %(done)s of %(wanted)s.")
+        )
+        counts = {"done": f"{work.done:,}", "wanted": f"{work.wanted:,}"}
+        yield sentence % {"title": work.title, **counts}
 
 
 def statements(results: Results) -> Iterator[str]:

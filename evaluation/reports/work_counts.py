@@ -79,6 +79,13 @@ def count_work(study: Study) -> list[WorkCount]:
     return [count for count in counts if count.wanted or count.kind in ended]
 
 
+def unfinished_work(study: Study) -> list[WorkCount]:
+    """The kinds that were begun, and have tasks remaining. What was only loaded has none."""
+    planned = _planned_kinds(study)
+    counts = (_count_planned(study, kind) for kind in _JUDGMENTS if kind in planned)
+    return [count for count in counts if count.done and count.remaining]
+
+
 def _ended_kinds(study: Study, planned: set[str]) -> set[str]:
     """The kinds that the looks have ended, perhaps before anybody did a task."""
     if not study.is_answered or (stopping := Stopping.of(study)) is None:

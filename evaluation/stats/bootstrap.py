@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 from pandas.util import hash_array
 from scipy.sparse import csr_array
 from scipy.special import ndtr, stdtrit
@@ -23,19 +25,27 @@ def resampled_totals(by_unit: csr_array, *, seed: int) -> Iterator[Floats]:
     """Draw the rows with replacement, and yield each resample's column totals, in batches."""
     by_unit = _sorted_by_content(by_unit)
     units, columns = by_unit.shape
-    generator = np.random.default_rng(seed)
-    batch = max(1, _CELLS_AT_ONCE // max(units, columns))
-    step = max(1, _CELLS_IN_CACHE // units)
+    draws, batch = _draws(units, seed), max(1, _CELLS_AT_ONCE // max(units, columns))
     # Dense is several times as quick, where it fits.
     table = by_unit.toarray() if units * columns <= _CELLS_AT_ONCE else by_unit
     for start in range(0, RESAMPLES, batch):
-        draws = np.empty((min(batch, RESAMPLES - start), units))
-        for at in range(0, len(draws), step):
-            part = draws[at : at + step]
-            cells = generator.integers(units, size=part.shape)
-            cells += units * np.arange(len(part))[:, None]
-            part[:] = np.bincount(cells.ravel(), minlength=part.size).reshape(part.shape)
-        yield np.asarray(draws @ table)
+        yield np.asarray(draws[start : start + batch].astype(float) @ table)
+
+
+@lru_cache(maxsize=2)
+def _draws(units: int, seed: int) -> NDArray[np.uint8]:
+    """Resamples × units: how often each is drawn. Figures on as many units share them.
+
+    A unit is drawn once on average, and 256 times with a chance below 1e-500.
+    """
+    generator, step = np.random.default_rng(seed), max(1, _CELLS_IN_CACHE // units)
+    draws = np.empty((RESAMPLES, units), dtype=np.uint8)
+    for at in range(0, RESAMPLES, step):
+        part = draws[at : at + step]
+        cells = generator.integers(units, size=part.shape)
+        cells += units * np.arange(len(part))[:, None]
+        part[:] = np.bincount(cells.ravel(), minlength=part.size).reshape(part.shape)
+    return draws
 
 
 def _sorted_by_content(by_unit: csr_array) -> csr_array:

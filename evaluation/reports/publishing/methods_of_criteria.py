@@ -16,7 +16,7 @@ from evaluation.reports.results import Results
 
 def rated_criteria(results: Results) -> list[Criterion]:
     """Those that have ratings, as shown."""
-    given = {criterion for _setup, criterion, _rows in results.observations.given()}
+    given = {criterion for _setup, criterion, _rows in results.observations.as_stored()}
     return [as_shown(results, c) for c in results.observations.criteria if c in given]
 
 

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 
-@dataclass(frozen=True)
+@dataclass
 class UnitScore:
+    """Not frozen, which would make a hundred thousand of them three times as slow to make."""
+
     setup: str
     measure: str
     system: str

@@ -82,6 +82,7 @@ def test_long_and_short_scales_count_the_same_pairs(items):
 def test_resamples_do_not_depend_on_how_many_are_drawn_at_once(monkeypatch):
     table = csr_array(np.arange(62.0).reshape(31, 2))
     [at_once] = bootstrap.resampled_totals(table, seed=3)
+    bootstrap._draws.cache_clear()
     monkeypatch.setattr(bootstrap, "_CELLS_IN_CACHE", 100)
     monkeypatch.setattr(bootstrap, "_CELLS_AT_ONCE", 250)
     assert (np.concatenate(list(bootstrap.resampled_totals(table, seed=3))) == at_once).all()
