@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -11,17 +12,18 @@ from annotate.accounts.access import led_studies, study_or_404
 from annotate.pages import page, paginate
 from annotate.workbench.page import render_page
 from evaluation.criteria import type_of
-from evaluation.models import Criterion
+from evaluation.models import Criterion, Study
 from evaluation.models.usual_texts import setup_caption
 from evaluation.reports.formatting import figure, span
 from evaluation.reports.plots.ruler import Ruler
+from evaluation.reports.stopping.verdict import StudyVerdict, verdict_of
 from evaluation.stats.look_plan import Verdict
 from evaluation.studies.rounds import differences
 from evaluation.studies.rounds.differences import RoundDifference, round_differences
 from evaluation.studies.rounds.series import rounds_of
 
-#: The rounds on a page. A look's findings are stored, but other figures are worked out each time.
-_WITH_LOOKS, _WITHOUT = 60, 15
+#: Each round's judgments are read anew, to work out its figures or to check its looks.
+_ROUNDS_A_PAGE = 15
 _VERDICTS = {
     Verdict.NO_WORSE: gettext_lazy("No worse"),
     Verdict.WORSE: gettext_lazy("Worse by more than the margin"),
@@ -38,13 +40,13 @@ _VERDICTS = {
 def rounds(request: HttpRequest, slug: str) -> HttpResponse:
     study = study_or_404(request, slug)
     led = rounds_of(study).filter(pk__in=led_studies(request)).reverse()
-    size = _WITHOUT if led.filter(stopping__looks=None).count() > _WITHOUT else _WITH_LOOKS
-    shown, context = paginate(request, led, size)
-    rows = [row for each in shown for row in round_differences(each)]
+    shown, context = paginate(request, led, _ROUNDS_A_PAGE)
+    lines = [line for each in shown for line in _lines(each)]
+    rows = [line["row"] for line in lines]
     captions = {c.name: _caption(c) for c in Criterion.objects.filter(study__in=list(shown))}
     captions = {"preference": _("Votes"), "accuracy": _("Accuracy")} | captions
     has_setups = len({row.setup for row in rows if row.setup}) > 1
-    lines, by_measure = list(map(_line, rows)), defaultdict(list)
+    by_measure = defaultdict(list)
     for row, line in zip(rows, lines, strict=True):
         caption = captions.get(row.measure, row.measure)
         setup = setup_caption(row.setup or "")
@@ -54,6 +56,7 @@ def rounds(request: HttpRequest, slug: str) -> HttpResponse:
     context |= {
         "lines": lines,
         "plots": [_plot(measure, own) for measure, own in by_measure.items()],
+        "has_changes": any(line["is_changed"] for line in lines),
         "intervals": {row.interval for row in rows},
     }
     return render_page(request, study, "rounds/history", context, tab="rounds")
@@ -64,7 +67,19 @@ def _caption(criterion: Criterion) -> str:
     return _("%s (lower is better)") % criterion.caption if is_lower_better else criterion.caption
 
 
-def _line(row: RoundDifference) -> dict[str, Any]:
+def _lines(study: Study) -> list[dict[str, Any]]:
+    rows = round_differences(study)
+    has_looks = any(row.interval == differences.LOOK for row in rows)
+    verdict = verdict_of(study) if has_looks else None
+    return [_line(row, verdict) for row in rows]
+
+
+def _line(row: RoundDifference, verdict: StudyVerdict | None) -> dict[str, Any]:
+    pair = {row.system, row.baseline}
+    about = {"setup": row.setup, "measure": row.measure, "system": row.system}
+    about["versus"] = row.baseline
+    if verdict:
+        about["look"] = next(str(last.look) for last in verdict.pairs if set(last.pair) == pair)
     ends = [figure(end, 1) for end in (row.ci_low, row.ci_high) if end is not None]
     unknown = _("No verdict yet") if row.baseline else _("No baseline")
     return {
@@ -72,6 +87,8 @@ def _line(row: RoundDifference) -> dict[str, Any]:
         "difference": "" if row.difference is None else figure(row.difference, 1),
         "interval": span(*ends) if ends else "",
         "verdict": _VERDICTS.get(row.verdict, unknown),
+        "evidence": reverse("evidence", args=[row.round], query=about),
+        "is_changed": verdict and any(set(now.pair) == pair for now in verdict.changes),
     }
 
 

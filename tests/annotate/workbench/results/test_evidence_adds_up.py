@@ -3,12 +3,16 @@
 import re
 from statistics import mean
 
+import krippendorff
 import pytest
 
 from annotate.sample import SLUG, SURVEY, sample_study
 from evaluation.reports.evidence.of_alignment import AlignmentQuery, alignment_evidence
+from evaluation.reports.evidence.of_consistency import consistency_evidence
 from evaluation.reports.report import build_report, lay_out
 from evaluation.reports.results import Results
+from evaluation.reports.survey.survey_tables import consistency
+from evaluation.reports.survey.weighted_opinions import SurveyData
 from tests.annotate.workbench.results.test_report import vote
 from tests.support.report_pages import read_report
 from tests.support.studies import design, load, load_ratings, make_study
@@ -35,8 +39,8 @@ def test_every_row_of_figures_in_the_samples_opens_its_evidence(slug):
         for row in grid.rows
         if any(cell.value for cell in row) and not any(cell.evidence for cell in row)
     }
-    # One row of `places` is about the prompts, and consistency is over all the opinions.
-    assert closed == ({"places"} if slug == SLUG else {"consistency"})
+    # One row of `places` is about the prompts.
+    assert closed == ({"places"} if slug == SLUG else set())
 
 
 def test_every_figure_of_alignment_is_the_sum_of_its_questions():
@@ -81,6 +85,28 @@ def test_a_surveys_counts_open_as_many_respondents():
     for table, column in (("screening", 2), ("strata", 3), ("weights", 4)):
         link = page.select(f".{table} td:nth-child({column}) a")[1]
         assert f"Respondents: {link.text} " in lead.get(link["href"]).text
+
+
+def test_a_surveys_consistency_follows_from_its_evidence():
+    survey = SurveyData(sample_study(SURVEY))
+    figures = {row.statistic: row for row in consistency(survey)}
+    found = {name: consistency_evidence(survey, name).rows for name in figures}
+    assert [len(rows) for rows in found.values()] == [row.items for row in figures.values()]
+    for name in ("within_all", "within_kept"):
+        assert mean(row[-1].value for row in found[name]) == pytest.approx(figures[name].value)
+    pairs, alike = (sum(row[n].value for row in found["between_same_side"]) for n in (-3, -2))
+    assert alike / pairs == pytest.approx(figures["between_same_side"].value)
+    counts = [[cell.value for cell in row[1:6]] for row in found["between_alpha_ordinal"]]
+    alpha = krippendorff.alpha(value_counts=counts, level_of_measurement="ordinal")
+    assert alpha == pytest.approx(figures["between_alpha_ordinal"].value)
+
+    lead = Browser(make_user("mina", SURVEY)).get(f"/studies/{SURVEY}/results/of/survey/")
+    links = lead.page.select(".consistency td a")
+    assert [lead.get(a["href"]).all(".finding")[0].split()[-1] for a in links] == [
+        link.text for link in links
+    ]
+    assert len(links) == 4
+    assert "No answer fits this" in lead.get(links[0]["href"] + "x").text
 
 
 def test_a_difference_between_setups_opens_both_answers_to_each_unit(lead):
