@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
@@ -75,6 +76,10 @@ def _grid(measure: Measure, judges: Sequence[JudgeVerdict], *, is_apart: bool) -
     grid.headers += columns
     for name, cells in rows.items():
         grid.rows.append([Cell(name), *(cells.get(column, Cell("—")) for column in columns)])
+    if len(grid.notes) == 1 and all(cell.note for row in grid.rows for cell in row[1:]):
+        # A note on every figure is about the whole table.
+        grid.remarks.insert(0, grid.notes.pop())
+        grid.rows = [[replace(cell, note=None) for cell in row] for row in grid.rows]
     return grid
 
 

@@ -143,7 +143,7 @@ def _details(measure: Measure, rows: Sequence[Accuracy], title: str) -> Grid:
                 *([_pass_cell(grid, row)] if has_mark else []),
                 count(row.refrained, **about, kind=REFRAINED),
                 count(row.invalid, **about, kind=INVALID),
-                count(row.answers),
+                count(row.answers, **about),
             ]
         )
     return grid

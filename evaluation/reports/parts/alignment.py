@@ -216,7 +216,9 @@ def _question_folds(measure: Measure, systems: Sequence[str]) -> list[Fold]:
     grid = Grid("distributions", title, [_("Unit"), *point_names(), *systems])
     found = questions(survey, measure.own(measure.results.replies), survey.headline)
     for question in found[:_QUESTIONS_SHOWN]:
-        people = [replace(share(s), shade=min(2 * s, 1)) for s in question.shares]
+        people = [
+            replace(share(s, unit=question.key), shade=min(2 * s, 1)) for s in question.shares
+        ]
         said = (Cell(question.written(measure.setup, system)) for system in systems)
         grid.rows.append([Cell(question.key, evidence={"unit": question.key}), *people, *said])
     note_rest(grid, len(found))

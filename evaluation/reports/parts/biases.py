@@ -35,6 +35,8 @@ def biases_part(measure: Measure) -> Part:
         _("Length may have swayed votes, or may go with quality here."),
     )
     part = Part(_("What else decided the votes?"), f"{side} {length}", "biases", grids=[grid])
+    # A file of votes seldom has their sides, and that is no finding.
+    part.in_brief = length if left.share is None else ""
     doubts = (
         (left, _("The side may have swayed votes.")),
         (longer, _("Length may have swayed votes, or may go with quality here.")),

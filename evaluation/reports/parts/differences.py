@@ -36,7 +36,8 @@ def differences_part(measure: Measure) -> Part:
         score = overall[row.system]
         cell = grid.estimate(score.score, score, evidence=measure.evidence(system=row.system))
         standing = [ranks.rank_cell(row), Cell(row.groups, strong=True)]
-        grid.rows.append([Cell(row.system), *standing, cell, ranks.survival_cell(grid, row)])
+        stability = ranks.survival_cell(measure, grid, row)
+        grid.rows.append([Cell(row.system), *standing, cell, stability])
         points.append(
             IntervalRow(row.system, scores[row.system], score.ci_low, score.ci_high, row.groups)
         )

@@ -134,7 +134,7 @@ def _ranking_grid(measure: Measure, ranking: Sequence[Rank], groups: Sequence[Ra
                 *([count(row.group)] if apart else []),
                 ranks.rank_cell(group),
                 grid.estimate(row.strength, row, strong=True, evidence=evidence),
-                ranks.survival_cell(grid, group),
+                ranks.survival_cell(measure, grid, group),
                 *record_cells(row, evidence),
             ]
         )

@@ -114,10 +114,11 @@ def survival_remarks(measure: Measure, ranks: Sequence[RankGroup]) -> Iterator[s
     yield " ".join([*found, translated(top.note)]).strip()
 
 
-def survival_cell(grid: Grid, row: RankGroup) -> Cell:
+def survival_cell(measure: Measure, grid: Grid, row: RankGroup) -> Cell:
     if row.place_survives is None:
         return Cell("—", note=grid.noted(row.note))
-    return Cell(share_of_resamples(row.place_survives), row.place_survives)
+    evidence = measure.evidence(system=row.system)
+    return Cell(share_of_resamples(row.place_survives), row.place_survives, evidence=evidence)
 
 
 def sensitivity_remark(measure: Measure, *, most: int | None = None) -> str:
