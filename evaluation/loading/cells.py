@@ -35,6 +35,15 @@ def is_missing(text: str) -> bool:
     return len(text) < 10 and (squeezed(text) in _MISSING or text.strip() in ("-", "–", "—", "."))
 
 
+def says_cannot_judge(text: str) -> bool:
+    """Whether a cell holds the desk's "Cannot judge" in place of a value."""
+    return len(text) < 20 and squeezed(text) in label_keys(labels.WORDS["cannot_judge"])
+
+
+def lacks_rating(text: str) -> bool:
+    return is_missing(text) or says_cannot_judge(text)
+
+
 def real_number(text: str) -> float | None:
     """A number as a program writes it, with all its digits: -0.25, 1e-05 or 0,25."""
     text = unicodedata.normalize("NFKC", text).strip().replace("−", "-")

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
 from evaluation.loading.headers import KEY_OR_REPLY, LETTERED_OPTION, OPTION, Columns
-from evaluation.loading.labels import in_every_language, labels_of
+from evaluation.loading.labels import column_word, in_every_language, labels_of
 from evaluation.text import listed, printable, quoted
 
 #: What a header can be told to be, other than a column. Several headers may be the same.
@@ -91,9 +91,9 @@ def column_flags(name: str, headers: Sequence[str]) -> str:
     return " ".join(column_flag(name, header) for header in headers)
 
 
-def choose_one(headers: Sequence[str], name: str) -> InputError:
+def choose_one(headers: Sequence[str], name: str, columns: Collection[str] = ()) -> InputError:
     message = _("the columns %(headers)s could each be %(name)s. Choose one")
-    values = {"headers": listed(headers), "name": name}
+    values = {"headers": listed(headers), "name": column_word(name, columns)}
     return InputError(message % values, flag=column_flag(name, headers[0]))
 
 
@@ -187,7 +187,7 @@ class _Matcher:
         if self.match.has(name) or not candidates:
             return
         if len(candidates) > 1:
-            self.match.errors.append(choose_one(candidates, name))
+            self.match.errors.append(choose_one(candidates, name, self._columns))
         else:
             self.match.headers[name] = candidates[0]
         for header in candidates:

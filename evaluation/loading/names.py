@@ -20,7 +20,7 @@ from evaluation.loading.unit_finder import UnitFinder
 from evaluation.models import Answer, Criterion, Setup, Study, Unit
 from evaluation.models.answers import MOST_TRIALS
 from evaluation.models.design import NamedModel
-from evaluation.models.usual_texts import setup_caption
+from evaluation.models.usual_texts import setup_name
 from evaluation.text import listed, quoted
 
 N = TypeVar("N", bound=NamedModel)
@@ -56,7 +56,7 @@ def criterion_name(text: str, criteria: Collection[Criterion]) -> str:
     """The name of the criterion that has this name or else this title. A new name stays."""
     names = [c.name for c in criteria if c.name == text]
     names += [c.name for c in criteria if folded(c.name) == folded(text)]
-    titled = [c.name for c in criteria if folded(c.caption) == folded(text)]
+    titled = [c.name for c in criteria if folded(text) in map(folded, c.captions)]
     if titled[1:] and not names:
         cause = _("%(text)s is the title of %(names)s. Write the name of the one that is meant")
         raise InputError(cause % {"text": quoted(text), "names": listed(titled)})
@@ -65,7 +65,7 @@ def criterion_name(text: str, criteria: Collection[Criterion]) -> str:
 
 def by_name_and_title(criteria: Collection[Criterion]) -> dict[str, Criterion]:
     """The criteria by their folded names and titles."""
-    titled = {folded(c.caption): c for c in criteria}
+    titled = {folded(caption): c for c in criteria for caption in c.captions}
     return titled | {folded(c.name): c for c in criteria}
 
 
@@ -164,8 +164,8 @@ class AnswerIndex:
 def _narrow(found: list[FoundAnswer], row: Row, trial_column: str) -> tuple[list[FoundAnswer], str]:
     """The answers that fit the row's setup and trial, and the column that decided last."""
     if setup := row.name("setup"):
-        named = [answer for answer in found if answer.setup == setup]
-        found = named or [answer for answer in found if setup_caption(answer.setup) == setup]
+        setup = setup_name(setup, [answer.setup for answer in found])
+        found = [answer for answer in found if answer.setup == setup]
     else:
         found = [answer for answer in found if answer.format == Setup.Format.OPEN] or found
     if len({answer.setup for answer in found}) != 1:

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from evaluation.errors import InputError, Problem
 from evaluation.loading.cells import Row, SheetRows
 from evaluation.loading.columns import IGNORE, ColumnMatch
+from evaluation.loading.labels import column_word
 from evaluation.loading.questions import Confirmations, LoadQuestion, Offer
 from evaluation.tables.packed_rows import PackedRows
 from evaluation.tables.table import Sheet
@@ -122,10 +123,11 @@ class SourceFile:
             return _("no column says which judge gave these values. Give its name")
         if list(columns) == [self.owner]:
             return _("no column says which assessor gave these judgments. Give their name")
+        words = [column_word(name, [*columns, *self.headers]) for name in columns]
         return _(
             "the header has no column for %(names)s. It has %(headers)s. "
             "If one of those is meant, say which"
-        ) % {"names": ", ".join(columns), "headers": listed(self.sheet.headers)}
+        ) % {"names": ", ".join(words), "headers": listed(self.sheet.headers)}
 
     def report(self, error: InputError, number: int = 0) -> None:
         self._problems.setdefault(number, []).extend(error.problems)

@@ -12,7 +12,7 @@ from evaluation.criteria import type_of
 from evaluation.criteria.base import folded
 from evaluation.criteria.yes_no import PLAIN_WORDS, YesNo
 from evaluation.errors import InputError
-from evaluation.loading.cells import Row, is_missing, real_number
+from evaluation.loading.cells import Row, is_missing, lacks_rating, real_number, says_cannot_judge
 from evaluation.loading.columns import (
     IGNORE,
     OTHER,
@@ -194,7 +194,7 @@ class Criteria:
 
 def _holds_ticks(source: SourceFile, header: str) -> bool:
     read = YesNo(Criterion()).read
-    return all(read(cell) is not None or is_missing(cell) for cell in set(source.filled(header)))
+    return all(read(cell) is not None or lacks_rating(cell) for cell in set(source.filled(header)))
 
 
 def _names_item(row: Row) -> bool:
@@ -213,7 +213,9 @@ def rating_headers(source: SourceFile, criteria: Collection[Criterion]) -> list[
     def is_like(cell: str) -> bool:
         is_word = folded(cell) in PLAIN_WORDS or any(t.read(cell) is not None for t in types)
         is_score = source.rater == "judge" and real_number(cell) is not None
-        return is_word or is_score or bool(_LIKE_A_RATING.fullmatch(cell))
+        return (
+            is_word or is_score or says_cannot_judge(cell) or bool(_LIKE_A_RATING.fullmatch(cell))
+        )
 
     found, texts = [], text_headers(source.match).values()
     for header in source.others:
@@ -243,8 +245,11 @@ def read_value(cell: Row, criterion: Criterion) -> Value | None:
     try:
         return type_of(criterion).parse(text) if text else None
     except ValueError as error:
-        if is_missing(text):
+        if lacks_rating(text):
             return None
+        named = [key for key, words in criterion.labels.items() if folded(words) == folded(text)]
+        if len(named) == 1:
+            return type_of(criterion).parse(named[0])
         raise cell.error("value", str(error)) from None
 
 

@@ -10,6 +10,7 @@ from evaluation.loading.names import NameIndex
 from evaluation.loading.source import SourceFile
 from evaluation.loading.summary import Summary
 from evaluation.models import Answer, Setup, Study, Unit
+from evaluation.models.usual_texts import setup_caption, setup_name
 from evaluation.text import listed, quoted
 
 
@@ -26,7 +27,6 @@ class SetupFinder:
             setup.format = Setup.Format.CHOICE
             setup.save()
         setups = list(self._setups.known.values())
-        self._captions = {setup.caption: setup.name for setup in setups}
         offers_choice = is_choice and any(setup.is_choice for setup in setups)
         self._format = Setup.Format.CHOICE if offers_choice else Setup.Format.OPEN
         self._may_choose = source.has("option_order", "method")
@@ -39,14 +39,15 @@ class SetupFinder:
 
     def _search(self, row: Row, unit: Unit | None) -> Setup:
         name, is_choice = row.name("setup"), self._may_choose and _says_choice(row)
-        if name not in self._setups.known:
-            name = self._captions.get(name, name)
+        name = setup_name(name, self._setups.known)
         is_new = name not in self._setups.known
         format = _implied_format(row, unit) if is_choice else self._format
         setup = self._setups.get(name) if name else self._usual_setups[format]
         if setup is None:
             cause = _("must say which setup is meant: %(names)s")
-            raise row.error("setup", cause % {"names": listed(self._setups.known)})
+            raise row.error(
+                "setup", cause % {"names": listed(list(map(setup_caption, self._setups.known)))}
+            )
         if is_choice and name and is_new:
             setup.format = format
             setup.save()

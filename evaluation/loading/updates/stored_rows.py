@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from evaluation.criteria import written
 from evaluation.criteria.spans import data_for
 from evaluation.db.rehearsal import unchecked
-from evaluation.loading.cells import Row
+from evaluation.loading.cells import Row, says_cannot_judge
 from evaluation.loading.summary import Tally
 from evaluation.models.judgments import Judgment, Rating
 
@@ -60,6 +60,8 @@ def stored_judgments(rows: QuerySet[Any, T]) -> Iterator[T]:
 def judgment_fields(row: Row, *, column: str, has_verdict: bool) -> dict[str, Any] | None:
     """What ratings and preferences share, or None if the row holds no judgment."""
     status = row.word("status", _STATUSES) or Judgment.Status.RATED.value
+    if not has_verdict and says_cannot_judge(row.cells.get(row.headers.get(column, column)) or ""):
+        status = Judgment.Status.CANNOT_JUDGE.value
     if status == Judgment.Status.CANNOT_JUDGE and has_verdict:
         raise row.error(column, _("must be empty where the status is cannot_judge"))
     if status == Judgment.Status.RATED and not has_verdict:

@@ -71,3 +71,45 @@ def test_a_setup_that_nunchi_named_is_read_in_korean_and_as_it_is_in_english(nam
     assert setup_caption(name) == name
     with translation.override("ko"):
         assert setup_caption(name) == caption
+
+
+@pytest.mark.parametrize("words", ["Cannot judge", "판단 불가"])
+def test_cannot_judge_may_stand_for_a_value_or_a_winner(words):
+    make_study()
+    load("respondents", "assessor\nkim\nlee")
+    load("ratings", f"unit,system,kim,lee\n1,a,5,{words}\n1,b,{words},{words}")
+    rows = [(row["value"], row["status"]) for row in export("ratings")]
+    assert sorted(rows, key=str) == [(5, "rated"), *[(None, "cannot_judge")] * 3]
+    load("preferences", [vote(1, words)])
+    assert [(row["winner"], row["status"]) for row in export("preferences")] == [
+        ("", "cannot_judge")
+    ]
+
+
+def test_a_points_words_stand_for_it_unless_two_points_have_them():
+    make_study('[criteria.wit]\nlabels = { 1 = "밋밋함", 2 = "So so", 3 = "so so" }')
+    load("ratings", "unit,system,assessor,value\n1,a,kim,밋밋함")
+    assert [row["value"] for row in export("ratings")] == [1]
+    with pytest.raises(InputError, match="is not a whole number"):
+        load("ratings", "unit,system,assessor,value\n1,b,kim,So so")
+
+
+def test_korean_names_of_the_defaults_hold_whatever_language_the_loader_reads():
+    make_study()
+    load("answers", "unit,system,setup,text\n1,c,서술형,x")
+    load("ratings", "unit,system,setup,assessor,품질\n1,c,서술형,kim,5")
+    assert [(row["setup"], row["criterion"]) for row in export("ratings")] == [("open", "quality")]
+
+
+def test_understanding_may_be_in_the_desks_words():
+    make_study()
+    words = ("Not at all", "Partly", "Fully", "전혀 못 함", "일부", "완전히")
+    load("opinions", ({"unit": 1, "assessor": w, "value": 3, "understood": w} for w in words))
+    understood = {row["assessor"]: row["understood"] for row in export("opinions")}
+    assert [understood[word] for word in words] == [1, 2, 3, 1, 2, 3]
+
+
+def test_a_missing_column_is_asked_for_by_its_korean_label():
+    make_study()
+    with translation.override("ko"), pytest.raises(InputError, match="시스템 B"):
+        load("preferences", "unit,system_a,assessor,winner\n1,a,kim,a")

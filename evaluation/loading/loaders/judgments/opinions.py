@@ -9,7 +9,8 @@ from django.utils.translation import gettext as _
 
 from evaluation.db.bulk_insert import insert_rows
 from evaluation.loading.cells import ErrorCollector, Row, cached_by_cell
-from evaluation.loading.columns import ColumnMatch, squeezed
+from evaluation.loading.columns import ColumnMatch, label_keys, squeezed
+from evaluation.loading.labels import UNDERSTANDING
 from evaluation.loading.loaders.judgments.wording_numbers import NUMBER, WordingIndex
 from evaluation.loading.names import NameIndex, UnitIndex
 from evaluation.loading.row_ids import IdReader
@@ -38,6 +39,12 @@ def _value(row: Row) -> int | None:
     return _POINT_OF.get(word) or row.integer("value", 1, POINTS[-1])
 
 
+def _understood(row: Row) -> int | None:
+    word = squeezed(row.text("understood"))
+    said = (n for n, words in enumerate(UNDERSTANDING, start=1) if word in label_keys((words,)))
+    return next(said, None) or row.integer("understood", 1, Opinion.UNDERSTANDING[-1])
+
+
 def load_opinions(study: Study, source: SourceFile, summary: Summary) -> None:
     source.use(source.others, HeaderUse.IGNORED)
     reader = _OpinionReader(study, source, summary)
@@ -62,14 +69,11 @@ class _OpinionReader:
         self._source, self._summary, self._tally = source, summary, summary.tally("opinions")
         units, people = UnitIndex(study, source), NameIndex(study.assessors, "assessors", summary)
         names = IdReader(source, "assessor", people.known)
-        understood = partial(
-            Row.integer, column="understood", low=1, high=Opinion.UNDERSTANDING[-1]
-        )
         readers: dict[str, Any] = {
             "unit": cached_by_cell("unit", lambda row: _question(units.find(row), row)),
             "assessor": cached_by_cell("assessor", lambda row: people.get(names.read(row)).pk),
             "value": cached_by_cell("value", _value),
-            "understood": cached_by_cell("understood", understood),
+            "understood": cached_by_cell("understood", _understood),
             "given_at": partial(Row.timestamp, column="given_at"),
             "seconds": partial(Row.number, column="seconds"),
         }

@@ -147,7 +147,9 @@ def _winner(row: Row) -> str:
             return winner
     if word in ("left", "right"):
         return _on_the_left(row) if word == "left" else Preference.mirrored(_on_the_left(row))
-    return "" if squeezed(text) in _NO_VOTE else row.word("winner", Preference.Winner.values)
+    if squeezed(text) in _NO_VOTE or word == Preference.Status.CANNOT_JUDGE:
+        return ""
+    return row.word("winner", Preference.Winner.values)
 
 
 def _on_the_left(row: Row) -> str:

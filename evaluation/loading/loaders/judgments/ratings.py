@@ -5,7 +5,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from evaluation.criteria import type_of
-from evaluation.loading.cells import Row, is_missing
+from evaluation.loading.cells import Row, lacks_rating
 from evaluation.loading.columns import ColumnMatch, snake_case
 from evaluation.loading.layouts.criterion_columns import read_value
 from evaluation.loading.layouts.rating_columns import spread_ratings
@@ -87,4 +87,4 @@ class _AssessorRatingReader(RatingReader):
 def _any_value(cell: Row) -> float | None:
     """A stand-in while the load asks for the scale, so that the row's other problems show too."""
     text = cell.text("value").strip()
-    return None if not text or is_missing(text) else decimal_number(text) or 0
+    return None if not text or lacks_rating(text) else decimal_number(text) or 0

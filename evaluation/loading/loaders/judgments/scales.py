@@ -15,7 +15,7 @@ from evaluation.criteria.base import folded
 from evaluation.criteria.labels import SEPARATOR
 from evaluation.criteria.yes_no import CROSSES, PLAIN_WORDS, YesNo
 from evaluation.errors import InputError
-from evaluation.loading.cells import Row, is_missing
+from evaluation.loading.cells import Row, lacks_rating
 from evaluation.loading.columns import squeezed
 from evaluation.loading.loaders.judges.earlier_values import keep_judge_values
 from evaluation.loading.questions import Offer
@@ -99,7 +99,7 @@ def _filled(rows: Sequence[Row]) -> dict[str, Row]:
     """Each different value, with its first row, in the file's order."""
     filled: dict[str, Row] = {}
     for row in sorted(rows, key=lambda row: row.at):
-        if (text := (row.raw("value") or "").strip()) and not is_missing(text):
+        if (text := (row.raw("value") or "").strip()) and not lacks_rating(text):
             filled.setdefault(text, row)
     return filled
 
