@@ -64,5 +64,5 @@ def test_no_particle_depends_on_the_sound_of_what_is_filled_in():
 
 def test_each_term_has_one_word():
     others = ["객관식", "주관식", "평정", "번들", "아이디", "라벨", "측도", "라운드", "베이스라인"]
-    others += ["허용 폭", "시험 문항", "확인 문항"]
+    others += ["허용 폭", "시험 문항", "확인 문항", "모범 답안", "업로드"]
     assert [text for text in translations() if any(word in text for word in others)] == []
