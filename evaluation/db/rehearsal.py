@@ -16,11 +16,12 @@ from itertools import compress
 from typing import Any, TypeVar
 
 from django.db import IntegrityError, connection, transaction
-from django.db.models import QuerySet
+from django.db.models import Max, Model, QuerySet
 
 from evaluation.db.private_copies import added_to, private_copies
 
 T = TypeVar("T")
+M = TypeVar("M", bound=Model)
 
 #: For each rehearsal, how many of a table's next ids it leaves to those who write meanwhile.
 _SPARE_IDS = (0, 10_000, 2_000_000)
@@ -72,6 +73,13 @@ def unchecked() -> Iterator[None]:
         yield
     finally:
         _is_checked.reset(before)
+
+
+def so_far(rows: QuerySet[M]) -> QuerySet[M]:
+    """The rows without those that others add before the replay, which count as coming later."""
+    with unchecked():
+        last = rows.model._base_manager.aggregate(last=Max("pk"))["last"]
+    return rows.filter(pk__lte=last or 0)
 
 
 @contextmanager

@@ -5,11 +5,11 @@ from collections.abc import Collection
 from sys import intern
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from django.db.models import Manager, Max
+from django.db.models import Manager
 from django.utils.translation import gettext as _
 
 from evaluation.criteria.base import folded
-from evaluation.db.rehearsal import unchecked
+from evaluation.db.rehearsal import so_far
 from evaluation.errors import InputError
 from evaluation.loading.cells import ErrorCollector, Row
 from evaluation.loading.columns import squeezed
@@ -31,10 +31,7 @@ class NameIndex(Generic[N]):
 
     def __init__(self, rows: Manager[N], kind: str, summary: Summary) -> None:
         self._rows, self._kind, self._summary = rows, kind, summary
-        # Those who join meanwhile matter only if the file names them, and a name is unique.
-        with unchecked():
-            last = rows.aggregate(last=Max("id"))["last"] or 0
-        self.known = {row.name: row for row in rows.filter(id__lte=last)}
+        self.known = {row.name: row for row in so_far(rows.all())}
         self._spellings = {squeezed(name): name for name in self.known}
 
     def get(self, name: str) -> N:
@@ -108,7 +105,7 @@ class AnswerIndex:
         self._systems = list(study.systems.values_list("name", flat=True))
         self._found: dict[tuple[str | None, ...], FoundAnswer] = {}
         self._answers: dict[tuple[str, str], list[FoundAnswer]] = defaultdict(list)
-        stored = Answer.objects.filter(unit__study=study).values_list(
+        stored = so_far(Answer.objects.filter(unit__study=study)).values_list(
             "unit__key", "system__name", "id", "setup__name", "setup__format", "trial"
         )
         for unit, system, pk, setup, format, trial in stored.iterator():

@@ -48,7 +48,9 @@ class AnswerWriter:
         self, study: Study, source: SourceFile, summary: Summary, labels: ReplyLabels
     ) -> None:
         self._study, self._source, self._summary, self._labels = study, source, summary, labels
-        self.stored = {answer.slot: answer for answer in Answer.objects.filter(unit__study=study)}
+        #: The answers of the systems that the file has named so far.
+        self._stored: dict[Slot, Answer] = {}
+        self._systems: set[int] = set()
         self._counted = counted_answers(study.pk)
         self._tally = summary.tally("answers")
         #: Each with its row's number.
@@ -62,12 +64,19 @@ class AnswerWriter:
         self._left_out: list[Row] = []
         self._emptied = self._undone = self._unordered = self._empty = self._only_steps = 0
 
+    def stored(self, slot: Slot) -> Answer | None:
+        if (system := slot[1]) not in self._systems:
+            self._systems.add(system)
+            self._stored |= {answer.slot: answer for answer in Answer.objects.filter(system=system)}
+        return self._stored.get(slot)
+
     def add(self, slot: Slot, fields: dict[str, Any], row: Row, unit: Unit, setup: Setup) -> None:
         self._given[slot] = fields
+        stored = self.stored(slot)
         if unit.follows:
             self._later.append(FileAnswer(slot, fields, row, unit, setup))
-        elif slot in self.stored:
-            self._incoming.append(IncomingAnswer(self.stored[slot], fields, row, unit, setup))
+        elif stored:
+            self._incoming.append(IncomingAnswer(stored, fields, row, unit, setup))
         else:
             self._store(slot, fields, row, unit, setup)
 
@@ -118,10 +127,10 @@ class AnswerWriter:
             notes.append(dropped_note(self._summary.dropped))
 
     def _admit_later(self, units: Mapping[str, Unit]) -> None:
-        later = LaterAnswers(self._study, self._source, units, self.stored, self._given)
+        later = LaterAnswers(self._study, self._source, units, self._stored, self._given)
         for slot, fields, row, unit, setup in later.admit(self._later):
             place = dict(zip(("unit_id", "system_id", "setup_id", "trial"), slot, strict=True))
-            stored = self.stored.get(slot) or Answer(**place, text=fields["text"])
+            stored = self._stored.get(slot) or Answer(**place, text=fields["text"])
             self._incoming.append(IncomingAnswer(stored, fields, row, unit, setup))
         self._left_out = later.left_out
 
@@ -136,14 +145,14 @@ class AnswerWriter:
         prefetch_related_objects([it.stored for it in changed], "system", "setup")
         lost = [it.stored for it in changed if would_replace(it.stored, it.fields)]
         if source.decided.next_trial:
-            slots = next_trial_slots(incoming, self.stored.values(), map(itemgetter(1), self._new))
+            slots = next_trial_slots(incoming, self._stored.values(), map(itemgetter(1), self._new))
             slots = list(turns_together(incoming, slots, units, source))
         elif lost and not source.decided.replace:
             question = replacing_question(lost)
             source.ask(question, question.offers)
             source.check()
         in_place = [it for slot, it in zip(slots, incoming, strict=True) if slot == it.stored.slot]
-        outdated = following_replaced(self._study, in_place, units, self.stored)
+        outdated = following_replaced(self._study, in_place, units, self._stored)
         dropped = {answer.slot for answer in outdated if source.decided.drop_answers}
         for it in in_place if dropped else ():
             is_new = it.unit.follows and it.stored.slot not in dropped
@@ -168,7 +177,7 @@ class AnswerWriter:
     def _store(
         self, slot: Slot, fields: dict[str, Any], row: Row, unit: Unit, setup: Setup
     ) -> None:
-        stored = self.stored.get(slot)
+        stored = self._stored.get(slot)
         if has_options(setup):
             from_zero = self._labels.count_from_zero(setup)
             is_stray = self._labels.is_stray_letter(fields["text"])

@@ -157,7 +157,7 @@ class _AnswerReader:
         with ErrorCollector() as check:
             for system, cell, fields in cells:
                 slot = (unit.id, self._systems.get(system or own).id, setup.id, trial)
-                if not self._replies.admit(cell, fields, setup, self._writer.stored.get(slot)):
+                if not self._replies.admit(cell, fields, setup, self._writer.stored(slot)):
                     continue
                 if self._source.repeats(
                     slot, row, chain(cell.headers.values(), row.headers.values())

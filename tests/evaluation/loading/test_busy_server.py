@@ -8,7 +8,7 @@ from evaluation.db import private_copies
 from evaluation.db.sqlite_write_queue import processes_turn
 from evaluation.errors import InputError
 from evaluation.loading.load import Load
-from evaluation.models import Activity, Assessor, Rating, Revision, Study
+from evaluation.models import Activity, Answer, Assessor, Rating, Revision, Study
 from tests.support.desk import Visitor
 from tests.support.meanwhile import meanwhile
 from tests.support.studies import add_answers, export, load_ratings, make_study
@@ -100,6 +100,24 @@ def test_the_files_own_assessor_goes_on_rating_and_another_joins(during_each_che
     assert [row[3] for row in ratings(assessor="park")] == [3, 3]
 
 
+@pytest.mark.parametrize(
+    ("table", "text"),
+    [("ratings", f"{HEADER}1,a,kim,5\n"), ("answers", "unit,system,text\n1,c,x\n")],
+)
+def test_a_run_goes_on_storing_another_systems_answers(during_each_check, table, text):
+    def generate(times):
+        answer = Answer.objects.get(unit__study__slug="s", unit__key="2", system__name="b", trial=1)
+        Answer.objects.create(
+            unit=answer.unit, system=answer.system, setup=answer.setup, trial=1 + times, text="more"
+        )
+        answer.unit.study.invalidate_plan()
+
+    locked = during_each_check(generate)
+    assert read(table, text).store("s").tallies[table].added == 1
+    assert locked == [False]
+    assert [row["text"] for row in export("answers", unit="2", trial=2)] == ["more"]
+
+
 def test_someone_who_joins_under_the_files_name_is_one_person(during_each_check):
     study = Study.objects.get(slug="s")
     during_each_check(lambda _times: study.assessors.get_or_create(name="kim"))
@@ -140,8 +158,7 @@ def test_only_what_is_read_back_is_copied_and_only_the_studys_own(monkeypatch):
         private_copies, "_fill_on_sqlite", lambda *a: (filled.append(a[1]), fill(*a))
     )
     load_ratings(f"{HEADER}1,a,kim,5\n")
-    assert "evaluation_study" in filled
-    assert "evaluation_assessor" not in filled
+    assert filled == ["evaluation_study"]
 
     for slug in ("other", "s"):
         load_ratings(f"{HEADER}3,a,lee,2\n", slug)

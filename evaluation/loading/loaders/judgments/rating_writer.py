@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.db.bulk_insert import ROWS_AT_ONCE, insert_fields
 from evaluation.db.prepared import Prepared
+from evaluation.db.rehearsal import so_far
 from evaluation.loading.cells import Row, cached_by_cell
 from evaluation.loading.columns import IGNORE, column_flag
 from evaluation.loading.loaders.judgments.wording_numbers import NUMBER, WordingIndex
@@ -48,7 +49,7 @@ class MeasureCheck:
     """Refuses a criterion that has the name of an answer's own measure."""
 
     def __init__(self, study: Study) -> None:
-        choices = Answer.objects.filter(unit__study=study).exclude(outcome="")
+        choices = so_far(Answer.objects.filter(unit__study=study)).exclude(outcome="")
         self._choices = set(choices.values_list("id", flat=True))
 
     def __call__(self, row: Row, answer: FoundAnswer, criterion: Criterion) -> None:
