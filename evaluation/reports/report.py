@@ -163,8 +163,7 @@ def _survey_outlines(results: Results) -> Iterator[_Outline]:
         yield setup, "alignment", _("Alignment"), basis, measure, parts
     if results.survey.everyone:
         basis = _("Questions") + f": {len(results.survey.keys):,}"
-        parts = _parts(screening_part, weights_part)
-        yield "", "survey", _("Survey"), basis, results, parts
+        yield "", "survey", _("Survey"), basis, results, _parts(screening_part, weights_part)
 
 
 def _outlines_across_setups(results: Results) -> Iterator[_Outline]:
