@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 
-@dataclass
+@dataclass(unsafe_hash=True)
 class UnitScore:
     """Not frozen, which would make a hundred thousand of them three times as slow to make."""
 
