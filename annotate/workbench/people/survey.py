@@ -10,6 +10,7 @@ from django.contrib import messages
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -77,6 +78,7 @@ def survey_status(request: HttpRequest, slug: str) -> HttpResponse:
         "strata": parts.strata_grid(strata, survey.screen.survey.per_stratum),
         "screening": parts.screening_grid(verdicts),
         "consistency": parts.consistency_grid(list(survey_tables.consistency(survey))),
+        "evidence_at": reverse("evidence", args=[study.slug]),
         "survey": survey,
         "counts": [(units[row.unit], row) for row in shown],
     }
