@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from django.utils.translation import gettext as _
 
 from evaluation.loading.cells import ErrorCollector, Row
+from evaluation.loading.loaders.background_levels import BackgroundLevels
 from evaluation.loading.loaders.shares import as_shares, read_share
 from evaluation.loading.source import HeaderUse, SourceFile
 from evaluation.loading.summary import Summary
@@ -30,11 +31,15 @@ def load_population(study: Study, source: SourceFile, summary: Summary) -> None:
     """Load the shares. An attribute in the file replaces the stored one, with all its levels."""
     source.use(source.others, HeaderUse.IGNORED)
     attributes: dict[str, _Levels] = defaultdict(dict)
+    people = list(study.assessors.filter(excluded="").values_list("attributes", flat=True))
+    background = BackgroundLevels(study, people)
 
     def read(row: Row) -> None:
         with ErrorCollector() as check:
             attribute, share = check(_attribute, row), check(read_share, row, "share")
             level = normalize_level(check(row.name, "level", required=True) or "")
+        if not source.in_bundle:
+            level = background.of_population(attribute, level)
         if level != NO_ANSWER and level.count("+") < attribute.count("+"):
             cause = _("needs a part for each of %s, with + between them")
             raise row.error("level", cause % quoted(attribute))
@@ -50,7 +55,6 @@ def load_population(study: Study, source: SourceFile, summary: Summary) -> None:
         attributes[attribute][level] = (share, row)
 
     source.each(read)
-    people = list(study.assessors.filter(excluded="").values_list("attributes", flat=True))
     for attribute, levels in attributes.items():
         first = next(iter(levels.values()))[1]
         try:

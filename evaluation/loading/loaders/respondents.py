@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.loading.cells import Row, fixed_word
 from evaluation.loading.headers import RESPONDENTS
+from evaluation.loading.loaders.background_levels import BackgroundLevels
 from evaluation.loading.loaders.population import check_respondent_levels
 from evaluation.loading.row_ids import IdReader
 from evaluation.loading.source import HeaderUse, SourceFile
@@ -33,6 +34,7 @@ def load_respondents(study: Study, source: SourceFile, summary: Summary) -> None
     tally = summary.tally("respondents")
     excluded: list[str] = []
     population, new = read_population(study), []
+    background = BackgroundLevels(study, (person.attributes for person in stored.values()))
 
     def read(row: Row) -> None:
         name = names.read(row)
@@ -41,8 +43,10 @@ def load_respondents(study: Study, source: SourceFile, summary: Summary) -> None
                 "assessor",
                 _("%(name)s is in %(place)s too") % {"name": quoted(name), "place": earlier},
             )
-        attributes = stored[name].attributes if name in stored else {}
-        fields: dict[str, Any] = {"attributes": tags.read(row, attributes)}
+        attributes = tags.read(row, stored[name].attributes if name in stored else {})
+        fields: dict[str, Any] = {
+            "attributes": attributes if source.in_bundle else background.of_person(attributes)
+        }
         if source.has("excluded"):
             reason = row.text("excluded").strip()
             fields["excluded"] = reason if is_reason(reason) else ""
