@@ -7,8 +7,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from evaluation.errors import InputError
-from evaluation.models import Rating, Study
-from evaluation.reports import main_table
+from evaluation.models import Study
 from evaluation.text import quoted
 
 
@@ -51,12 +50,6 @@ def main_table_options(query: Mapping[str, Any]) -> MainTableOptions:
     if setup := query.get("setup"):
         options["setup"] = setup
     return options
-
-
-def has_points(study: Study) -> bool:
-    """Whether the main table can be had on a scale's own points."""
-    criteria = filter(main_table.has_points, study.criteria.all())
-    return any(Rating.objects.filter(criterion=criterion).exists() for criterion in criteria)
 
 
 def refuse_split(split: str) -> None:

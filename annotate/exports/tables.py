@@ -71,11 +71,8 @@ _PREPARED = {*RESULT_TABLES, *FOR_TRAINING, "ratings", "team"}
 _PLANNING = ("progress", ROUNDS)
 
 
-def table_names(study: Study, results: "Results | None" = None) -> list[str]:
-    """The tables that have rows. Any other of `TABLES` can still be read.
-
-    Pass the study's `results` if they are at hand, and its judgments aren't read again.
-    """
+def table_names(study: Study) -> list[str]:
+    """The tables that have rows. Any other of `TABLES` can still be read."""
     from evaluation.reports.filled_tables import filled_tables, has_rows, lacks_answers
     from evaluation.reports.results import Results
 
@@ -89,7 +86,7 @@ def table_names(study: Study, results: "Results | None" = None) -> list[str]:
             "progress": has_progress,
             ROUNDS: bool(study.previous_round_id) or study.next_rounds.exists(),
         }
-        filled = filled_tables(results or Results(study))
+        filled = filled_tables(Results(study))
     return [name for name in TABLES if name in filled or for_leads.get(name)]
 
 

@@ -17,7 +17,6 @@ from evaluation.assessing.blinding import (
     BlindTask,
     Fold,
     answers_of,
-    answers_with_thinking,
     blind_unit,
 )
 from evaluation.assessing.fields import ItemForm, Remark
@@ -27,6 +26,7 @@ from evaluation.assessing.transcripts.places import Place, places_of
 from evaluation.assessing.transcripts.transcript import Transcript, is_chat
 from evaluation.db.prepared import Prepared
 from evaluation.models import Answer, Assessor, Flag, Item, Kind, Review, Study, Task, Unit
+from evaluation.models.conversations import answers_with_thinking
 from evaluation.models.work import Side
 
 _unit = Prepared(lambda pk: Unit.objects.filter(pk=pk))

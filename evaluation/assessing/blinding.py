@@ -22,9 +22,6 @@ _SHORT_LIST = 4
 answers_of = Prepared(
     lambda unit: Answer.objects.filter(unit=unit).defer("messages", "parameters", "thinking")
 )
-answers_with_thinking = Prepared(
-    lambda unit: Answer.objects.filter(unit=unit).defer("messages", "parameters")
-)
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,13 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from evaluation.asking.own_names import MASK, Search, name_searches
-from evaluation.assessing.blinding import answers_of, answers_with_thinking, trimmed
+from evaluation.assessing.blinding import answers_of, trimmed
 from evaluation.assessing.own_names import naming_answers
 from evaluation.assessing.transcripts.steps import id_searches
 from evaluation.assessing.transcripts.transcript import Transcript, is_chat
 from evaluation.criteria.spans import Span, in_order, moved
 from evaluation.models import Answer, Study, Unit
+from evaluation.models.conversations import answers_with_thinking
 
 _LINE_END = re.compile("\r\n?")
 

@@ -23,12 +23,14 @@ _links = Prepared(
         .values_list("key", "follows")
     )
 )
-_unit = Prepared(lambda study, key: Unit.objects.filter(study=study, key=key))
+unit_by_key = Prepared(lambda study, key: Unit.objects.filter(study=study, key=key))
 # With an equality in place of the range, SQLite goes through all of the study's later turns.
 _followers = Prepared(
     lambda study, key: Unit.objects.filter(study=study, follows__gt="", follows__range=(key, key))
 )
-_answers = Prepared(lambda unit: Answer.objects.filter(unit=unit).defer("messages", "parameters"))
+answers_with_thinking = Prepared(
+    lambda unit: Answer.objects.filter(unit=unit).defer("messages", "parameters")
+)
 
 
 class Conversations:
@@ -79,7 +81,7 @@ def earlier_units(unit: Unit) -> list[Unit]:
     """The turns before this one, the first one first."""
     units: list[Unit] = []
     while unit.follows and len(units) < MOST_TURNS:
-        if (before := _unit.first(unit.study_id, unit.follows)) is None:
+        if (before := unit_by_key.first(unit.study_id, unit.follows)) is None:
             break
         units.append(unit := before)
     return units[::-1]
@@ -104,5 +106,7 @@ def earlier_replies(
     earlier: Iterable[Unit], answers: Iterable[Answer]
 ) -> dict[int, list[Answer | None]]:
     """By answer id: what its system replied to each of these turns, in the same setup and trial."""
-    turns = [{reply.slot[1:]: reply for reply in _answers(unit.pk)} for unit in earlier]
+    turns = [
+        {reply.slot[1:]: reply for reply in answers_with_thinking(unit.pk)} for unit in earlier
+    ]
     return {answer.pk: [turn.get(answer.slot[1:]) for turn in turns] for answer in answers}

@@ -8,12 +8,11 @@ from django.db.models import QuerySet
 
 from evaluation.db.prepared import Prepared
 from evaluation.models.answers import Answer
-from evaluation.models.conversations import earlier_replies, earlier_units
+from evaluation.models.conversations import answers_with_thinking, earlier_replies, earlier_units
 from evaluation.models.design import Study
 from evaluation.models.units import Unit
 
 _unit = Prepared(lambda pk: Unit.objects.filter(pk=pk).only("study", "follows"))
-_answers = Prepared(lambda unit: Answer.objects.filter(unit=unit).defer("messages", "parameters"))
 
 
 def identical(study: Study, unit: int, texts: Iterable[tuple[int, str]]) -> list[list[int]]:
@@ -26,7 +25,7 @@ def identical(study: Study, unit: int, texts: Iterable[tuple[int, str]]) -> list
         groups[text.strip()].append(pk)
     if len(groups) == len(texts):
         return list(groups.values())
-    answers = {answer.pk: answer for answer in _answers(unit)}
+    answers = {answer.pk: answer for answer in answers_with_thinking(unit)}
     earlier = earlier_replies(earlier_units(_unit(unit)[0]), answers.values())
     groups.clear()
     for pk, _text in texts:

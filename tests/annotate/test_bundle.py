@@ -16,6 +16,7 @@ from evaluation.reports.raw_tables import JUDGE_TABLES
 from evaluation.studies.bundles.importing import load_bundle, open_bundle
 from evaluation.tables import limits
 from tests.support.crowd import SURVEY_TABLES
+from tests.support.fuzzing import unzipped
 from tests.support.latex import need
 from tests.support.studies import design, export, exported, load, make_study, read_csv
 from tests.support.workbench import Browser, api_client, make_user, upload
@@ -77,11 +78,6 @@ def bundle_of(study):
     return export_report(study, "zip", by="ottoline").data
 
 
-def unpacked(data):
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
-
-
 def packed(files, *, summed=False):
     if summed:
         sums = (f"{sha256(d).hexdigest()}  {n}\n" for n, d in files.items() if n != "SHA256SUMS")
@@ -110,7 +106,7 @@ def close_to(table):
 
 def test_no_name_endpoint_attribute_or_time_is_in_it(study):
     made = export_report(study, "zip", by="ottoline")
-    text = " ".join(f"{name} {data.decode()}" for name, data in unpacked(made.data).items()).lower()
+    text = " ".join(f"{name} {data.decode()}" for name, data in unzipped(made.data).items()).lower()
     assert [s for s in (*SECRETS, "127.0.0.1", "lab_key", "010-555", "2031-") if s in text] == []
     assert "ask [name], [name]가 or [name]@lab.example" in text
     assert {"was replaced" in warning for warning in made.warnings} == {True}
@@ -119,7 +115,7 @@ def test_no_name_endpoint_attribute_or_time_is_in_it(study):
 def test_it_loads_to_the_same_results_once(study):
     data = bundle_of(study)
     take_in(data)
-    files = unpacked(data)
+    files = unzipped(data)
     for table in RAW.keys() - SURVEY_TABLES - {"rubrics", "spans", *JUDGE_TABLES}:
         assert len(export(table, "copy")) == len(export(table)) > 0
     for table in set(result_names(Study.objects.get(slug="s"))) - BY_BACKGROUND:
@@ -140,7 +136,7 @@ def test_raw_tables_are_exact_for_any_reader_and_load_back():
     texts = ["=1+1", "'-ness' is a suffix", "- a\r\n- b", '["a list"]', '{"a": 1}', "007", ""]
     slot = {"unit": 1, "system": "b", "parameters": {"stop": ["."]}, "seconds": 0.1}
     load("answers", [slot | {"trial": n, "text": text} for n, text in enumerate(texts, start=1)])
-    files = unpacked(data := bundle_of(study))
+    files = unzipped(data := bundle_of(study))
     answers = records(files["raw/answers.jsonl"])[1:]
     assert [(row["trial"], row["text"]) for row in answers] == list(enumerate(texts, start=1))
     kinds = [answers[0][column] for column in ("unit", "seconds", "parameters", "prompt_tokens")]
@@ -155,7 +151,7 @@ def test_a_bundle_of_format_1_loads_whole():
     """Version 0.1.0 made it of the sample study, with a unit whose texts CSV guards."""
     data = (Path(__file__).parent / "bundles" / "format-1.zip").read_bytes()
     take_in(data)
-    files = unpacked(data)
+    files = unzipped(data)
     for table in ("units", "answers", "ratings", "preferences", "respondents"):
         written, loaded = rows(files[f"raw/{table}.csv"]), rows(exported(table, "csv", "copy"))
         assert [{column: row[column] for column in written[0]} for row in loaded] == written
@@ -174,7 +170,7 @@ def test_pseudonyms_and_rows_follow_no_order_of_the_people():
         "ratings",
         ({"unit": 1, "system": "a", "assessor": f"p{n:02}", "value": n} for n in range(30)),
     )
-    ratings = records(unpacked(bundle_of(study))["raw/ratings.jsonl"])
+    ratings = records(unzipped(bundle_of(study))["raw/ratings.jsonl"])
     assert [row["assessor"] for row in ratings] == [f"assessor-{n:02}" for n in range(1, 31)]
     values = [row["value"] for row in ratings]
     assert values != sorted(values) == list(range(30))
@@ -183,7 +179,7 @@ def test_pseudonyms_and_rows_follow_no_order_of_the_people():
 def test_a_name_in_what_was_tested_stays_and_the_lead_is_told(study):
     load("units", [{"id": 7, "question": "Is Xiomara late?"}])
     made = export_report(study, "zip", by="ottoline")
-    assert b"Is Xiomara late?" in unpacked(made.data)["raw/units.jsonl"]
+    assert b"Is Xiomara late?" in unzipped(made.data)["raw/units.jsonl"]
     [warning] = [warning for warning in made.warnings if "was replaced" not in warning]
     assert 'units.jsonl, column "question", line 7' in warning
 
@@ -202,11 +198,11 @@ def test_sha256sum_accepts_it(study, tmp_path):
     need("sha256sum")
     zipfile.ZipFile(io.BytesIO(data := bundle_of(study))).extractall(tmp_path)
     checked = subprocess.check_output(["sha256sum", "--strict", "-c", "SHA256SUMS"], cwd=tmp_path)
-    assert len(checked.splitlines()) == len(unpacked(data)) - 1
+    assert len(checked.splitlines()) == len(unzipped(data)) - 1
 
 
 def test_a_bad_bundle_is_refused_by_name_and_changes_nothing(study, monkeypatch):
-    files = unpacked(data := bundle_of(study))
+    files = unzipped(data := bundle_of(study))
     without = {name: data for name, data in files.items() if name != "raw/ratings.jsonl"}
     endpoint = b'[systems.a]\nbase_url = "http://127.0.0.1:9/v1"'
     stray = files["raw/error_tags.jsonl"] + b'{"unit": "99", "system": "a", "error_type": "x"}\n'

@@ -7,9 +7,9 @@ RUBRIC = '[criteria.checklist]\ntype = "rubric"\n'
 POINTS = 7391
 
 
-def add_items(texts, *, units=None, criterion="checklist"):
+def add_items(texts, *, units=None):
     """Give these units, or all, the items, whose ids count from 1."""
-    its = Criterion.objects.get(name=criterion)
+    its = Criterion.objects.get(name="checklist")
     for unit in Unit.objects.all() if units is None else Unit.objects.filter(key__in=units):
         for number, text in enumerate(texts, 1):
             RubricItem.objects.create(

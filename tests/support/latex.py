@@ -12,9 +12,9 @@ def need(*programs):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{lacking[0]} is not installed")
 
 
-def in_article(tables, preamble=""):
+def in_article(tables):
     return (
-        f"\\documentclass{{article}}\\usepackage{{booktabs}}{preamble}\n"
+        "\\documentclass{article}\\usepackage{booktabs}\n"
         f"\\begin{{document}}\n{tables}\n\\end{{document}}\n"
     )
 

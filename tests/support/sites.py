@@ -32,10 +32,10 @@ def set_password(client, link):
     post(client, link, username="root", password=PASSWORD, again=PASSWORD)
 
 
-def saver(client, page, value=4):
+def saver(client, page):
     """Returns a function that sends what this page of a desk would, the same on each try."""
     names = [name for _, fields in read_items(page.text) for name in fields]
-    entries = entries_for(page.url.path, dict.fromkeys(names, value))
+    entries = entries_for(page.url.path, dict.fromkeys(names, 4))
     headers = {"X-CSRFToken": client.cookies["nunchi_csrf"]}
     return lambda: client.post(page.url.join("../../save/"), json=entries, headers=headers)
 

@@ -12,7 +12,6 @@ from evaluation.assessing.blinding import (
     BlindMessage,
     BlindUnit,
     Fold,
-    answers_with_thinking,
     blind_unit,
     trimmed,
 )
@@ -22,7 +21,7 @@ from evaluation.assessing.transcripts.places import first_turn, prompt_of
 from evaluation.assessing.transcripts.steps import id_hider
 from evaluation.assessing.transcripts.tags import blind_tags
 from evaluation.models import Answer, Study, Unit
-from evaluation.models.conversations import Conversations, earlier_units
+from evaluation.models.conversations import Conversations, answers_with_thinking, earlier_units
 
 #: The characters that one fold may bring to a page, and that the folds of all its answers may.
 _FOLD_ROOM, _PAGE_ROOM = 12_000, 120_000

@@ -60,7 +60,7 @@ def biases_part(measure: Measure) -> Part:
             counts = {"count": f"{verdicts['disagree']:,}", "total": f"{total:,}"}
             part.remarks.append(remark % {"criterion": criterion.caption, **counts})
         if verdicts["disagree"]:
-            part.folds.append(_disagreements(measure, criterion, checks))
+            part.folds.append(_disagreements(criterion, checks))
     return part
 
 
@@ -74,7 +74,7 @@ def _reading(row: Bias, plain: str, if_uneven: str) -> str:
     return plain % percent(row.share, 0) + (f" {if_uneven}" if _is_uneven(row) else "")
 
 
-def _disagreements(measure: Measure, criterion: Criterion, checks: Sequence[Crosscheck]) -> Fold:
+def _disagreements(criterion: Criterion, checks: Sequence[Crosscheck]) -> Fold:
     found = [check for check in checks if check.verdict == "disagree"]
     found.sort(key=lambda c: -abs((c.vote_share_a - 0.5) * (c.score_a - c.score_b)))
     title = _("Where votes and ratings on %s disagree") % criterion.caption

@@ -9,12 +9,11 @@ from evaluation.asking.prompts import PromptBuilder
 from evaluation.asking.turns import as_one_text, as_recorded
 from evaluation.db.prepared import Prepared
 from evaluation.models import Answer, Study, Unit
-from evaluation.models.conversations import earlier_replies, earlier_units
+from evaluation.models.conversations import earlier_replies, earlier_units, unit_by_key
 from evaluation.models.identical_answers import what_is_shown
 from evaluation.models.messages import Message
 from evaluation.tables.table import ListWithText
 
-_unit = Prepared(lambda study, key: Unit.objects.filter(study=study, key=key))
 _answers = Prepared(lambda unit: Answer.objects.filter(unit=unit).defer("parameters"))
 
 
@@ -42,7 +41,7 @@ class Exchanges:
 
     def of_unit(self, key: str, wanted: Collection[int]) -> dict[int, Exchange]:
         """Those of these answers to the unit that are still stored, by id."""
-        if (unit := _unit.first(self._study.pk, key)) is None:
+        if (unit := unit_by_key.first(self._study.pk, key)) is None:
             return {}
         answers = [answer for answer in _answers(unit.pk) if answer.pk in wanted]
         turns = earlier_units(unit)

@@ -115,7 +115,3 @@ def _baseline_share(study: Study) -> float:
     pairwise = Pairwise.objects.filter(study=study).first()
     most = (pairwise and pairwise.pairs_per_unit) or math.inf
     return min(systems - 1, most) / min(math.comb(systems, 2), most) if systems > 1 else 1
-
-
-def hours_to_rate_everything(study: Study, *, keep_budget: bool) -> float:
-    return Workload(study).hours_left(keep_budget=keep_budget)

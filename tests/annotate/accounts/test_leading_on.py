@@ -91,8 +91,8 @@ def test_the_excluded_and_the_revoked_stay_behind(kim):
     assert [(a.name, a.links.count()) for a in study("t").assessors.all()] == [("kim", 1)]
 
 
-def manage(browser, slug, action, name="kim", **fields):
-    who = study(slug).assessors.get(name=name).pk
+def manage(browser, slug, action, **fields):
+    who = study(slug).assessors.get(name="kim").pk
     return browser.get(f"/studies/{slug}/team/").press(action, assessor=who, **fields)
 
 

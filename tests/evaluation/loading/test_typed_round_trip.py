@@ -7,7 +7,8 @@ from evaluation.loading.load import load_table
 from evaluation.models import Study
 from evaluation.studies.lifecycle import copy_study
 from evaluation.tables.writing import FORMATS, write_file
-from tests.annotate.test_bundle import bundle_of, take_in, unpacked
+from tests.annotate.test_bundle import bundle_of, take_in
+from tests.support.fuzzing import unzipped
 from tests.support.studies import design, export, exported, load, make_study
 
 pytestmark = pytest.mark.django_db
@@ -95,7 +96,7 @@ def test_exports_load_again_unchanged(study, format):
 
 def test_a_bundle_gives_the_same_results_and_no_name(study):
     take_in(data := bundle_of(study))
-    assert [name for name, content in unpacked(data).items() if b"Mina" in content] == []
+    assert [name for name, content in unzipped(data).items() if b"Mina" in content] == []
     assert export("rubrics", "copy") == export("rubrics")
     for table in ("scores", "label_shares", "rubric_misses", "span_counts"):
         assert export(table, "copy") == export(table) != []
@@ -108,7 +109,7 @@ def test_a_plain_study_has_none_of_it():
     study = make_study()
     load("ratings", [KIM | {"value": 5}])
     assert "rubric_item" not in {*export("ratings")[0], *blank_table("ratings", study).columns}
-    assert {"raw/rubrics.jsonl", "raw/spans.jsonl"}.isdisjoint(unpacked(bundle_of(study)))
+    assert {"raw/rubrics.jsonl", "raw/spans.jsonl"}.isdisjoint(unzipped(bundle_of(study)))
 
 
 def test_templates_load_and_hide_the_points(study):

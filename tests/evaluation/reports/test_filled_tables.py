@@ -10,6 +10,7 @@ from annotate.exports.tables import ROUNDS, TABLES, read_table, table_names
 from annotate.sample import sample_study
 from evaluation.models import Study
 from evaluation.reports.export import RESULTS, result_table
+from evaluation.reports.filled_tables import filled_tables
 from evaluation.reports.results import Results
 from tests.support.choices import add_choice_units
 from tests.support.every_type import EVERY_TYPE, add_every_type
@@ -131,7 +132,7 @@ def test_exactly_the_tables_with_rows_are_listed(kind):
 def test_the_list_leaves_the_intervals_uncomputed():
     votes_by_group_with_ratings()
     study = Study.objects.get()
-    assert "agreement" in table_names(study, results := Results(study))
+    assert "agreement" in filled_tables(results := Results(study))
     assert not {"scores", "agreement", "wins", "power", "pair_matrices"} & vars(results).keys()
 
 

@@ -15,8 +15,6 @@ from tests.support.studies import design, export, exported, load, make_study
 
 pytestmark = pytest.mark.django_db
 
-RATINGS = "unit,system,assessor,value\n"
-
 
 def test_ratings_are_averaged_by_answer_then_unit_then_category():
     answers = "1,q,x,a,1,t\n1,q,x,a,2,t\n2,r,x,a,1,t\n3,s,y,a,1,t\n"

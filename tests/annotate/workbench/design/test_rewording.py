@@ -16,9 +16,10 @@ from evaluation.reports.report import build_report
 from evaluation.studies.design.configure import change_design
 from evaluation.studies.design.current_design import design_of
 from evaluation.studies.lifecycle import delete_study
-from tests.annotate.test_bundle import bundle_of, records, take_in, unpacked
+from tests.annotate.test_bundle import bundle_of, records, take_in
 from tests.support.crowd import Joiner, form_values, make_survey, public_path
 from tests.support.desk import Visitor, link_for
+from tests.support.fuzzing import unzipped
 from tests.support.studies import design, export, load, load_ratings, make_study
 from tests.support.workbench import Browser, api_client, make_user, upload
 
@@ -211,7 +212,7 @@ def test_the_bundle_holds_each_wording_and_loads_back_with_them(rater):
     reword(criteria={"tact": {"description": "How courteous?"}})
     rater.resume().finish_unit()
     study = Study.objects.get()
-    rows = records(unpacked(data := bundle_of(study))["raw/wordings.jsonl"])
+    rows = records(unzipped(data := bundle_of(study))["raw/wordings.jsonl"])
     assert [(row["question"], row["replaced_at"]) for row in rows if row["name"] == "tact"] == [
         (text, None) for text in ("How polite?", "How polite? Ask [name].", "How courteous?")
     ]

@@ -19,6 +19,7 @@ from evaluation.models import Activity, Answer, Call, Endpoint, System
 from evaluation.studies.bundles.importing import load_bundle, open_bundle
 from evaluation.studies.design.configure import change_design
 from evaluation.studies.lifecycle import copy_study
+from tests.support.fuzzing import unzipped
 from tests.support.studies import design, export, load, make_study
 from tests.support.workbench import Browser, api_client, make_user
 
@@ -114,11 +115,6 @@ def old(study):
     return study
 
 
-def unpacked(data):
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
-
-
 def test_a_stored_secret_is_in_no_page_reply_export_or_copy(old):
     finish_upgrade()
     user = make_user("mina", "s")
@@ -128,7 +124,7 @@ def test_a_stored_secret_is_in_no_page_reply_export_or_copy(old):
     pages += ["tables/answers.csv", "tables/activity.json"]
     shown = [lead.get(f"/studies/s/{page}").content for page in pages]
     shown += [api.get("/api/v1/studies/s/design/").content]
-    files = unpacked(export_report(old, "zip", by="t").data)
+    files = unzipped(export_report(old, "zip", by="t").data)
     shown += [files["study.toml"], files["raw/answers.jsonl"]]
     assert [(KEY.encode() in text, b"top_p" in text) for text in shown] == [(False, True)] * 10
     copy_study(old, "copy", title="c", units=True, answers=True, by="t")
@@ -148,7 +144,7 @@ def test_upgrading_erases_stored_secrets(old):
 
 def test_an_old_bundle_with_a_secret_loads_without_it(old):
     finish_upgrade()
-    files = unpacked(export_report(old, "zip", by="t").data)
+    files = unzipped(export_report(old, "zip", by="t").data)
     del files["SHA256SUMS"]
     files["study.toml"] = files["study.toml"].replace(
         b"top_p", f'api_key = "{KEY}"\ntop_p'.encode()

@@ -25,8 +25,8 @@ def grids(report):
     return [g for section in report.sections for part in section.parts for g in part.all_grids]
 
 
-def open_figure(lead, selector, number=0):
-    link = read_report(lead).page.select(selector)[number]
+def open_figure(lead, selector):
+    link = read_report(lead).page.select_one(selector)
     lead.get(link["href"])
     return link.text
 

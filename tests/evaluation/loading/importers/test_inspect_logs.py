@@ -20,8 +20,8 @@ from tests.evaluation.loading.importers.files import (
 pytestmark = pytest.mark.django_db
 
 
-def load_log(data, name="run.eval", table="answers", **options):
-    return load_table(slug="s", table=table, data=data, file_name=name, **options)
+def load_log(data, name="run.eval", **options):
+    return load_table(slug="s", table="answers", data=data, file_name=name, **options)
 
 
 @pytest.mark.parametrize(
