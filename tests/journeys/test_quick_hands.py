@@ -5,7 +5,7 @@ from django.template.loader import render_to_string
 from playwright.sync_api import expect
 
 from evaluation.reports.evidence.span_overlay import Marking, span_overlay
-from tests.evaluation.reports.test_span_overlay import MQM, error
+from tests.evaluation.reports.evidence.test_span_overlay import MQM, error
 from tests.journeys.test_controls import ERRORS
 from tests.journeys.test_spans import PHONE, desk, middle, press
 from tests.support.browser import CURRENT, saved
