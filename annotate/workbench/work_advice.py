@@ -59,9 +59,7 @@ def work_advice(study: Study, progress: list[KindProgress]) -> Advice:
         changing = Remedy(_("Change the public link"), _to("crowd", study))
         return Advice(_("Opinions are lacking, and the public link asks for none."), [changing])
     found = hindrances(study, work.kind)
-    return (
-        _stalled(study, work, found) if work.state == State.STALLED else _going(study, work, found)
-    )
+    return _stalled(study, work, found) if work.state == State.STALLED else _going(work, found)
 
 
 def _open_question(study: Study) -> Advice:
@@ -125,7 +123,7 @@ def paused_advice(study: Study) -> Advice:
     return Advice(text, [resume])
 
 
-def _going(study: Study, work: KindProgress, found: Hindrances) -> Advice:
+def _going(work: KindProgress, found: Hindrances) -> Advice:
     if lacking := found.lacking_without_skips:
         return Advice(_needs(lacking), needs_people=True)
     if work.state == State.NOT_STARTED:
