@@ -1,7 +1,7 @@
 """Private links into a study's rounds, for assessors and for leads who have no account."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from django.db.models import Q
 from django.utils.translation import gettext as _
@@ -18,6 +18,7 @@ from annotate.accounts.models import Lead, User, round_digest
 from annotate.accounts.revoking import end_links, links_of
 from annotate.hosting.server import site_address
 from evaluation.errors import InputError
+from evaluation.loading.columns import squeezed
 from evaluation.models import Activity, Assessor, Crowd, Stopping, Study
 from evaluation.models.activity import BY_COMMAND
 from evaluation.text import clean_name, listed, quoted
@@ -62,6 +63,17 @@ def invite(
             # Beside a crowd that compares, a team changes the plan's default measure.
             study.invalidate_plan()
     return links
+
+
+def lead_warnings(study: Study, names: Collection[str]) -> list[str]:
+    """Warn of each assessor who has the name of one of these leads, however it is spelt."""
+    warning = _(
+        "Warning: %s is also an assessor in this study. A lead sees which system gave each "
+        "answer, so they would no longer rate blind. If that is a mistake, remove the lead."
+    )
+    spellings = {squeezed(name) or name for name in names}
+    team = study.assessors.team().values_list("name", flat=True)
+    return [warning % quoted(name) for name in team if (squeezed(name) or name) in spellings]
 
 
 def _make_links(

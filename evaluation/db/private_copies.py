@@ -4,7 +4,8 @@ Both databases look for a table's name among the temporary tables first. So a ta
 just before the first write to it, and the queries stay as they are. A copy has its table's
 indexes and constraints, except for foreign keys, which only a commit would check.
 
-On SQLite a copy gets the stored rows only once a statement does more to it than add rows.
+On SQLite a copy gets the stored rows only once a statement does more to it than add rows in
+bulk. So a unique constraint refuses any other new row at once, where its caller expects that.
 """
 
 import re
@@ -45,15 +46,17 @@ def private_copies(owner: QuerySet[Any], *, spare_ids: int = 0) -> Iterator[dict
         elif (last := _start_on_sqlite(database, table, spare_ids)) is not None:
             last_ids[table] = last
 
-    def copy_first(execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
+    def copy_first(
+        execute: Callable[..., Any], sql: str, values: Any, many: bool, context: Any
+    ) -> Any:
         with database.wrap_database_errors:
             if written := _WRITTEN_TABLE.match(sql):
                 copy(written[1])
-            if database.vendor == "sqlite" and not added_to(sql):
+            if database.vendor == "sqlite" and not (many and added_to(sql)):
                 for (table,) in database.connection.execute("SELECT * FROM unfilled").fetchall():
                     if f'"{table}"' in sql:
                         _fill_on_sqlite(database, table, *rows_of(table))
-        return execute(sql, *rest)
+        return execute(sql, values, many, context)
 
     with ExitStack() as stack:
         if database.vendor == "sqlite":

@@ -127,24 +127,25 @@ class Load(FileReader):
             return summary
 
     @contextmanager
-    def storing(self, slug: str, *, start: Callable[[], object] | None = None) -> Iterator[Summary]:
+    def storing(self, slug: str, *, start: Callable[[], Study] | None = None) -> Iterator[Summary]:
         """As `store`, with the block in the same transaction, where an error undoes the load.
 
-        So is `start`, which makes the study from the one that the file was read for. It may be
-        called more than once, and must change nothing but the database.
+        So is `start`, which makes from this study the one that gets the file. It may be called
+        more than once, and only its last study is kept.
         """
+        target = slug
 
         def work() -> Summary:
-            if start:
-                start()
-            return self._apply(slug)
+            nonlocal target
+            target = start().slug if start else slug
+            return self._apply(target)
 
         studies = Study.objects.filter(slug__in={slug, self._study.slug if self._study else slug})
         with rehearsed(work, studies, prepare=self._renew, unused=PLAN_COLUMNS) as summary:
             added = sum(tally.added for tally in summary.tallies.values())
             refresh_statistics(_LARGE_TABLES, added=added)
             if not self.in_bundle:
-                self._log(studies.get(slug=slug), summary)
+                self._log(Study.objects.get(slug=target), summary)
             yield summary
 
     def _renew(self) -> None:

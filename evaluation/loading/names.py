@@ -66,6 +66,16 @@ def by_name_and_title(criteria: Collection[Criterion]) -> dict[str, Criterion]:
     return titled | {folded(c.name): c for c in criteria}
 
 
+def look_alike_systems(names: Collection[str], known: Collection[str] = ()) -> list[str]:
+    """The warnings that a file would get for these new systems."""
+    spellings = {squeezed(name): name for name in known}
+    return [
+        _kept_apart("systems") % {"name": quoted(name), "other": quoted(alike)}
+        for name in names
+        if (alike := spellings.setdefault(squeezed(name), name)) != name
+    ]
+
+
 def _kept_apart(kind: str) -> str:
     return {
         "systems": _("Warning: %(name)s and %(other)s are kept as two systems."),

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotate.accounts.across_rounds import later_rounds_without
-from annotate.accounts.invitations import ROLES, invite
+from annotate.accounts.invitations import ROLES, invite, lead_warnings
 from annotate.management.base import NunchiCommand, find_study
 from annotate.readiness import check_readiness
 
@@ -27,5 +27,8 @@ class Command(NunchiCommand):
         links = invite(found, names, role=role)
         for name, link in links.items():
             self.stdout.write(f"{name}\t{link}")
+        if role == "lead":
+            self.say("A lead's link shows which system gave each answer. Keep it from assessors.")
+            self.say(*lead_warnings(found, links))
         for later in later_rounds_without(found, links, role=role):
             self.say(f"This doesn't reach the later round {later.slug}. Invite them there too.")

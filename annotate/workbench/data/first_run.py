@@ -1,6 +1,7 @@
 """The overview's form that adds a study's first systems and starts generating their answers."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +19,7 @@ from annotate.pages import posted
 from annotate.workbench.design.endpoint_choice import (
     address_fields,
     endpoint_choices,
+    ignore_address,
     key_warnings,
     offered_endpoints,
     register_endpoint,
@@ -28,6 +30,7 @@ from evaluation.asking.turns import as_one_text
 from evaluation.errors import InputError
 from evaluation.generation.background import start_run
 from evaluation.generation.missing_answers import askable_units
+from evaluation.loading.names import look_alike_systems
 from evaluation.models import Endpoint, Setup, Study
 from evaluation.studies.design.trials import rating_hours
 
@@ -73,13 +76,17 @@ class FirstRunForm(forms.Form):
             self.fields[name].widget.attrs["data-kept"] = True
 
     def clean_models(self) -> list[str]:
-        texts = re.split("[\n,]", self.cleaned_data["models"])
+        # An id that is copied from a page may bring invisible characters, which no provider's has.
+        seen = (c for c in self.cleaned_data["models"] if unicodedata.category(c) != "Cf")
+        texts = re.split("[\n,]", "".join(seen))
         names = list(dict.fromkeys(Line().clean(text) for text in texts if text.strip()))
         if len(names) > _MOST_MODELS:
             raise ValidationError(_("At most %s models can be added at once.") % _MOST_MODELS)
         return names
 
     def clean(self) -> None:
+        if self.cleaned_data.get("endpoint"):
+            ignore_address(self)
         if self.is_sent and self.cleaned_data.get("models") == []:
             self.add_error("models", _("This field is required."))
         if self.is_sent and not (self.endpoint.base_url or self.errors):
@@ -105,7 +112,8 @@ class FirstRunForm(forms.Form):
 
     @property
     def warnings(self) -> list[str]:
-        return key_warnings([self.endpoint]) if self._is_admin else []
+        keys = key_warnings([self.endpoint]) if self._is_admin else []
+        return look_alike_systems(self.names) + keys
 
     @cached_property
     def units(self) -> int:

@@ -78,12 +78,13 @@ class PendingLoad:
         return self.go_on(study, [line for line in lines if line != summary.round_note])
 
     def pass_on(self, study: Study) -> None:
-        """Keep the file for the next table that it holds, if there is one."""
-        kept = Upload.objects.filter(pk=self._kept.pk)
-        if self._later:
-            kept.update(study=study, table=self._later)
-        else:
-            kept.delete()
+        """Keep the file for the next table that it holds, if there is one.
+
+        Raises InputError if another request has loaded it meanwhile.
+        """
+        kept = Upload.objects.filter(pk=self._kept.pk, study=self._study)
+        if not (kept.update(study=study, table=self._later) if self._later else kept.delete()[0]):
+            raise InputError(_("That upload has been loaded already, or has expired."))
 
     def go_on(self, study: Study, lines: list[str]) -> HttpResponseBase:
         show_success(self._request, lines)

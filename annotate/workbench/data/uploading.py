@@ -1,7 +1,5 @@
 """Uploading a table: first a preview, which stores nothing, and then the load."""
 
-from functools import partial
-
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
@@ -70,17 +68,27 @@ def preview(request: HttpRequest, slug: str, token: str) -> HttpResponseBase:
         if pending.action == "load":
             load = pending.read(slug, by=lead_name(request, study))
             return pending.store(load, study, language=posted_language(request))
+    if not study.uploads.filter(token=token).exists():
+        return redirect("study", slug=slug)
     return pending.show()
 
 
 def _load_into_round(request: HttpRequest, study: Study, pending: PendingLoad) -> HttpResponseBase:
     """Start the next round and load the file there, or do neither."""
-    by, slug = lead_name(request, study), next_slug(study)
+    by = lead_name(request, study)
     load, keep = pending.read(study.slug, by=by), request.POST.getlist("keep")
     user = request.user if isinstance(request.user, User) else None
-    start = partial(start_round_with_team, study, slug, keep=keep, by=by, user=user)
-    with load.storing(slug, start=start) as summary:
-        new = Study.objects.get(slug=slug)
+    tried: list[Study] = []
+
+    def start() -> Study:
+        with study.locked():
+            tried.append(
+                start_round_with_team(study, next_slug(study), keep=keep, by=by, user=user)
+            )
+        return tried[-1]
+
+    with load.storing(study.slug, start=start) as summary:
+        new = Study.objects.get(slug=tried[-1].slug)
         pending.pass_on(new)
     for gap in answer_gaps(new):
         messages.warning(request, gap)

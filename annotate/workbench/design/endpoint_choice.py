@@ -39,6 +39,13 @@ def address_fields(label: str) -> dict[str, forms.Field]:
     return {"base_url": base_url, "key_env": deepcopy(EndpointForm.base_fields["key_env"])}
 
 
+def ignore_address(form: forms.Form) -> None:
+    """Drop what was typed into the address fields, and its errors, where nothing will use it."""
+    for name in ("base_url", "key_env"):
+        form.errors.pop(name, None)
+        form.cleaned_data.pop(name, None)
+
+
 def register_endpoint(endpoint: Endpoint) -> dict[str, str]:
     """Store it if it is new and has an address. Return what a study file's system says of it."""
     place = {"base_url": endpoint.base_url, "key_env": endpoint.key_env}

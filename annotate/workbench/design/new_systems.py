@@ -14,6 +14,7 @@ from annotate.workbench.design.design_forms import SystemForm
 from annotate.workbench.design.endpoint_choice import (
     address_fields,
     endpoint_choices,
+    ignore_address,
     key_warnings,
     offered_endpoints,
     register_endpoint,
@@ -21,6 +22,7 @@ from annotate.workbench.design.endpoint_choice import (
 from annotate.workbench.page import render_page, set_design, show_success
 from evaluation.generation.coverage import coverage
 from evaluation.loading.checks.round_offer import is_rated
+from evaluation.loading.names import look_alike_systems
 from evaluation.models import Endpoint, Stopping, Study, System
 
 _ROWS, _MOST_ROWS = 5, 100
@@ -66,9 +68,11 @@ class NewSystemsForm(SystemForm):
         return str(self.cleaned_data["name"])
 
     def clean(self) -> None:
+        values, names = self.cleaned_data, set(self._taken)
+        if all(values.get(f"endpoint{end}") != _OTHER for end in self._endings):
+            ignore_address(self)
         if "more" in self.data:
             return
-        values, names = self.cleaned_data, set(self._taken)
         for end in self._endings:
             if (name := values.get(f"name{end}")) in names:
                 self.add_error(f"name{end}", _("The study has one with this name already."))
@@ -100,7 +104,8 @@ def add_systems(request: HttpRequest, study: Study) -> HttpResponse:
     if form.is_valid() and "more" not in request.POST:
         with show_errors(form), transaction.atomic():
             systems = form.register()
-            said = [_("Saved"), *set_design(request, study, systems=systems).warnings]
+            alike = look_alike_systems(systems, [system.name for system in study.systems.all()])
+            said = [_("Saved"), *alike, *set_design(request, study, systems=systems).warnings]
             used = Endpoint.objects.filter(system__study=study, system__name__in=systems)
             said += key_warnings(used.distinct()) if is_admin else []
             show_success(request, said)

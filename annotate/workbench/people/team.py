@@ -7,10 +7,26 @@ from django.utils.translation import gettext as _
 
 from annotate.accounts.access import admin_or_404, lead_name, led_studies, study_or_404
 from annotate.accounts.across_rounds import rounds_led, same_assessor, same_lead
-from annotate.accounts.invitations import add_lead, invite, remove_lead, renew, revoke
+from annotate.accounts.invitations import (
+    add_lead,
+    invite,
+    lead_warnings,
+    remove_lead,
+    renew,
+    revoke,
+)
 from annotate.accounts.models import Lead, User
 from annotate.accounts.revoking import links_to_renew
-from annotate.pages import as_id, asked, form_page, posted, posted_id, show_errors, show_link
+from annotate.pages import (
+    as_id,
+    asked,
+    form_page,
+    posted,
+    posted_id,
+    show_errors,
+    show_link,
+    show_once,
+)
 from annotate.readiness import check_readiness
 from annotate.workbench.page import render_page, warn_of_dropped
 from annotate.workbench.people import other_rounds
@@ -95,7 +111,7 @@ def _act(request: HttpRequest, study: Study, action: str) -> None:
         if not (user := User.objects.filter(username__iexact=name, is_active=True).first()):
             raise InputError(_("Nobody signs in as %s. An admin can invite them.") % quoted(name))
         add_lead(study, user, by=by)
-        other_rounds.warn_of_later_rounds(request, study, [user.username], role="lead")
+        _warn_of_lead(request, study, user.username)
     elif action == "link_lead":
         _link_lead(request, study, by)
     elif action == "remove_lead":
@@ -109,10 +125,22 @@ def _link_lead(request: HttpRequest, study: Study, by: str) -> None:
     """Let in a lead who has no account. As with accounts, only an admin may."""
     admin_or_404(request)
     names, led = [posted(request, "lead_name")], rounds_led(request, study)
-    links = invite(study, names, role="lead", by=by, led=led)
-    for name, link in links.items():
-        show_link(request, name, link)
-    other_rounds.warn_of_later_rounds(request, study, links, role="lead")
+    [(name, link)] = invite(study, names, role="lead", by=by, led=led).items()
+    _warn_of_lead(request, study, name)
+    caption = _(
+        "This is a lead’s link, for %s. It shows which system gave each answer and all the "
+        "results, so keep it from the assessors. It is shown only now."
+    )
+    show_once(request, caption % name, link)
+    if study.leads.filter(name=name, links__isnull=False).count() > 1:
+        earlier = _("The earlier links of %s still work. To end them all, remove the lead.")
+        messages.warning(request, earlier % name)
+
+
+def _warn_of_lead(request: HttpRequest, study: Study, name: str) -> None:
+    for warning in lead_warnings(study, [name]):
+        messages.warning(request, warning)
+    other_rounds.warn_of_later_rounds(request, study, [name], role="lead")
 
 
 def _remove_lead(request: HttpRequest, lead: Lead, by: str) -> None:

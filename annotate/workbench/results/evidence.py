@@ -100,10 +100,11 @@ def evidence(request: HttpRequest, slug: str) -> HttpResponse:
     from evaluation.reports.evidence import cell_query
     from evaluation.reports.evidence.finding import find_evidence
     from evaluation.reports.evidence.of_plan import plan_evidence
+    from evaluation.reports.evidence.of_stability import stability_finding
     from evaluation.reports.observations import STANCE
-    from evaluation.reports.observing import observe
     from evaluation.reports.parts.span_counts import label_name
     from evaluation.reports.parts.survey import level_name
+    from evaluation.reports.results import Results
 
     study = study_or_404(request, slug)
     if request.method == "POST":
@@ -115,9 +116,10 @@ def evidence(request: HttpRequest, slug: str) -> HttpResponse:
     try:
         if is_of_survey(request):
             return survey_evidence(request, study)
-        observations = observe(study, split=asked(request, "by"))
+        results = Results(study, split=asked(request, "by"))
     except InputError:
         raise Http404 from None
+    observations = results.observations
     orders = {
         cell_query.WORST: _("Worst first"),
         cell_query.BEST: _("Best first"),
@@ -137,6 +139,7 @@ def evidence(request: HttpRequest, slug: str) -> HttpResponse:
     caption = criterion.caption if criterion else code_words(wanted.measure)
     context |= {
         "wanted": wanted,
+        "finding": asked(request, "stability") and stability_finding(results, wanted),
         "setup": setup_caption(wanted.setup),
         "base": setup_caption(wanted.base),
         "caption": score_words(criterion).directed(caption) if _has_score(criterion) else caption,

@@ -1,4 +1,4 @@
-"""The page behind a figure of a survey: a system's alignment, consistency, or the respondents.
+"""The page behind a figure of a survey: a system's alignment, consistency, respondents or a quota.
 
 Reports are imported in each function, because pandas and SciPy would slow every command's start.
 """
@@ -58,12 +58,22 @@ def _alignment(request: HttpRequest, study: Study) -> dict[str, Any]:
 
 
 def _respondents(request: HttpRequest, study: Study) -> dict[str, Any]:
-    from evaluation.reports.evidence.of_respondents import respondents_evidence
+    from evaluation.reports.evidence.of_respondents import respondents_evidence, weight_finding
     from evaluation.reports.survey.weighted_opinions import SurveyData
 
     wanted = {name: asked(request, name) for name in ("attribute", "level", "weighting")}
-    grid = respondents_evidence(SurveyData(study), verdict=asked(request, "respondents"), **wanted)
-    return {"grid": grid, "title": _("Respondents"), "counted": _("Respondents")}
+    survey, title = SurveyData(study), _("Respondents")
+    grid = respondents_evidence(survey, verdict=asked(request, "respondents"), **wanted)
+    finding = weight_finding(survey, wanted["attribute"], wanted["level"])
+    return {"grid": grid, "title": title, "counted": title, "finding": finding}
+
+
+def _quota(request: HttpRequest, study: Study) -> dict[str, Any]:
+    from evaluation.reports.evidence.of_respondents import quota_evidence
+    from evaluation.reports.survey.weighted_opinions import SurveyData
+
+    grid, finding = quota_evidence(SurveyData(study), asked(request, "level"))
+    return {"grid": grid, "title": _("Filled"), "counted": _("Questions"), "finding": finding}
 
 
 def _consistency(request: HttpRequest, study: Study) -> dict[str, Any]:
@@ -83,4 +93,9 @@ def _consistency(request: HttpRequest, study: Study) -> dict[str, Any]:
 
 
 #: By the key of the address that asks for each.
-_READERS = {"metric": _alignment, "respondents": _respondents, "consistency": _consistency}
+_READERS = {
+    "metric": _alignment,
+    "respondents": _respondents,
+    "quota": _quota,
+    "consistency": _consistency,
+}

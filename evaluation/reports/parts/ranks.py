@@ -117,7 +117,7 @@ def survival_remarks(measure: Measure, ranks: Sequence[RankGroup]) -> Iterator[s
 def survival_cell(measure: Measure, grid: Grid, row: RankGroup) -> Cell:
     if row.place_survives is None:
         return Cell("—", note=grid.noted(row.note))
-    evidence = measure.evidence(system=row.system)
+    evidence = measure.evidence(system=row.system, stability=1)
     return Cell(share_of_resamples(row.place_survives), row.place_survives, evidence=evidence)
 
 

@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from math import isclose
 
 from django.utils.translation import gettext as _
 
 from evaluation.reports.code_words import code_words
 from evaluation.reports.formatting import figure, percent, short_list, translated
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count, number, share
-from evaluation.reports.result_tables.of_survey import Consistency, Sample, Stratum
+from evaluation.reports.result_tables.of_survey import Consistency, Sample, Stratum, Weight
 from evaluation.reports.results import Results
 from evaluation.reports.survey.survey_tables import WITHIN_ALL, WITHIN_KEPT
 from evaluation.reports.survey.survey_tables import samples as all_samples
@@ -71,10 +72,10 @@ def strata_grid(rows: Sequence[Stratum], target: int) -> Grid:
     grid = Grid("strata", title, [*headers, _("Questions full"), _("Questions with none")])
     for row in rows:
         about = {**_KEPT, "level": row.stratum}
-        filled = replace(share(row.filled, **about), text=share_done(row.filled))
-        filled = replace(filled, shade=0.7 * row.filled)
+        quota = {"quota": "filled", "level": row.stratum}
+        filled = Cell(share_done(row.filled), row.filled, shade=0.7 * row.filled, evidence=quota)
         people = (count(n, **about) for n in (row.respondents, row.opinions))
-        counts = map(count, (row.questions_full, row.questions_empty))
+        counts = (count(n, **quota) for n in (row.questions_full, row.questions_empty))
         grid.rows.append([Cell(level_name(row.stratum)), filled, *people, *counts])
     return grid
 
@@ -188,4 +189,31 @@ def _weights_grid(results: Results) -> Grid:
                 replace(number(row.weight, **about), strong=True, note=grid.noted(row.note)),
             ]
         )
+    grid.remarks.append(weight_rule())
+    rescaled = _("For %(attribute)s, it is (Population ÷ %(whole)s) ÷ (Respondents ÷ %(sample)s).")
+    hidden = {row.attribute for row in results.survey.weights if row not in results.weights}
+    for attribute in dict.fromkeys(
+        r.attribute for r in results.weights if r.attribute not in hidden
+    ):
+        whole, sample = weight_bases(results.weights, attribute)
+        if whole and not (isclose(whole, 1) and sample == len(results.survey.kept)):
+            bases = {"whole": percent(whole), "sample": f"{sample:,}"}
+            grid.remarks.append(rescaled % {"attribute": attribute, **bases})
     return grid
+
+
+def weight_rule() -> str:
+    return _(
+        "A weight is the population’s share over the sample’s, both taken among the levels that "
+        "have a population share and a kept respondent."
+    )
+
+
+def weight_bases(rows: Sequence[Weight], attribute: str) -> tuple[float, int]:
+    """The share of the population, and the respondents, that an attribute's weights compare."""
+    shared = [
+        (row.population_share, row.respondents)
+        for row in rows
+        if row.attribute == attribute and row.respondents and row.population_share is not None
+    ]
+    return sum(part for part, _people in shared), sum(people for _part, people in shared)

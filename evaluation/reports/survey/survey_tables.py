@@ -66,11 +66,14 @@ def distributions(survey: SurveyData) -> Iterator[DistributionRow]:
                 yield DistributionRow(key, weighting, a, b, c, d, e, *sample)
 
 
-def strata(survey: SurveyData) -> Iterator[Stratum]:
-    """The population's strata, those that the background questions allow, and any others met."""
+def stratum_counts(survey: SurveyData) -> dict[str, Integers]:
+    """By stratum, the kept opinions on each question.
+
+    It has the population's strata, those that the background questions allow, and any others met.
+    """
     if not survey.keys:
-        return
-    own, target = survey.levels(survey.strata), survey.screen.survey.per_stratum
+        return {}
+    own = survey.levels(survey.strata)
     asked = dict(survey.study.background.values_list("name", "levels"))
     offered = product(*(asked.get(part, ()) for part in split_attribute(survey.strata)))
     names = [
@@ -83,8 +86,12 @@ def strata(survey: SurveyData) -> Iterator[Stratum]:
     counts = np.bincount(
         cells * len(survey.keys) + survey.units, minlength=len(names) * len(survey.keys)
     )
-    sizes = Counter(own)
-    for name, found in zip(names, counts.reshape(len(names), len(survey.keys)), strict=True):
+    return dict(zip(names, counts.reshape(len(names), len(survey.keys)), strict=True))
+
+
+def strata(survey: SurveyData) -> Iterator[Stratum]:
+    sizes, target = Counter(survey.levels(survey.strata)), survey.screen.survey.per_stratum
+    for name, found in stratum_counts(survey).items():
         filled = float(np.minimum(found, target).mean() / target)
         full, empty = int((found >= target).sum()), int((found == 0).sum())
         yield Stratum(name, sizes[name], int(found.sum()), filled, full, empty)

@@ -93,3 +93,21 @@ def test_the_trials_can_be_raised_once_all_answers_are_in(lead):
     load("answers", "unit,question,system,text\n1,q,a,x")
     lead.get(HOME).follow("Change the trials").press("Change", trials=3)
     assert "This makes 2 calls" in lead.text
+
+
+def test_an_address_that_is_not_used_blocks_nothing(counted):
+    admin = Browser(make_user("root", admin=True)).get(HOME)
+    admin.press("Count the calls", models="a", endpoint="", base_url="no address", key_env="1 2")
+    assert len(admin.all(".other-address .error")) == 2
+    chosen = str(Endpoint.objects.get().pk)
+    admin.press("Generate 1 trial", endpoint=chosen)
+    assert GenerationRun.objects.get().total == 120
+    admin.get(f"{HOME}design/systems/new/").press("Save", name="A", base_url="no address")
+    assert '"A" and "a" are kept as two systems' in admin.text
+
+
+def test_look_alike_models_are_one_or_are_warned_of(counted):
+    counted.press("Count the calls", models="a\na\u200b\n\ufeff\nA")
+    assert counted.all("#calls .warning") == ['Warning: "A" and "a" are kept as two systems.']
+    counted.press("Generate 1 trial")
+    assert sorted(GenerationRun.objects.get().systems) == ["A", "a"]

@@ -5,13 +5,16 @@ from django.db import connection
 
 from annotate.accounts.rounds import start_round_with_team
 from evaluation.db import private_copies
+from evaluation.db.rehearsal import undone
 from evaluation.db.sqlite_write_queue import processes_turn
 from evaluation.errors import InputError
 from evaluation.loading.load import Load
 from evaluation.models import Activity, Answer, Assessor, Rating, Revision, Study
+from evaluation.studies.lifecycle import new_study
 from tests.support.desk import Visitor
 from tests.support.meanwhile import meanwhile
 from tests.support.studies import add_answers, export, load_ratings, make_study
+from tests.support.workbench import Browser, make_user, upload
 
 pytestmark = [
     pytest.mark.django_db(transaction=True),
@@ -135,21 +138,51 @@ def test_a_study_that_keeps_changing_is_loaded_under_the_lock(during_each_check)
 
 def test_a_new_round_and_its_file_are_checked_without_the_lock(during_each_check):
     def start():
-        start_round_with_team(Study.objects.get(slug="s"), "next", keep=["a"], by="lead")
+        return start_round_with_team(Study.objects.get(slug="s"), "next", keep=["a"], by="lead")
 
     kim = Visitor("kim")
     locked = during_each_check(lambda _times: kim.finish_unit())
     with (
         pytest.raises(InputError),
-        read("answers", "unit,system,text\n7,c,x\n").storing("next", start=start),
+        read("answers", "unit,system,text\n7,c,x\n").storing("s", start=start),
     ):
         pass
     assert not Study.objects.filter(slug="next").exists()
-    with read("answers", "unit,system,text\n1,c,new\n").storing("next", start=start):
+    with read("answers", "unit,system,text\n1,c,new\n").storing("s", start=start):
         pass
     found = {row["system"]: row["text"] for row in export("answers", "next", unit="1")}
     assert (locked, found) == ([False], {"a": "answer 1 a", "c": "new"})
     assert Study.objects.get(slug="next").assessors.get().links.count() == 1
+
+
+def test_a_dry_run_refuses_a_taken_name_as_a_load_does():
+    with undone(Study.objects.filter(slug="s")), pytest.raises(InputError, match="is taken"):
+        new_study("other")
+
+
+def previewed(user, name, system):
+    file = upload(name, f"unit,system,text\n1,{system},new")
+    return Browser(user).get("/studies/s/upload/").press("Show the preview", file=file)
+
+
+def test_two_files_at_once_get_a_round_each(during_each_check):
+    Visitor("kim").finish_unit()
+    mina = make_user("mina", "s")
+    first, second = previewed(mina, "x.csv", "x"), previewed(mina, "y.csv", "y")
+    during_each_check(lambda times: times == 1 and second.press("Load it into a new round"))
+    assert first.press("Load it into a new round").path == "/studies/s-3/"
+    found = Answer.objects.filter(text="new").values_list("unit__study__slug", "system__name")
+    assert sorted(found) == [("s-2", "y"), ("s-3", "x")]
+
+
+def test_one_file_sent_twice_at_once_starts_one_round(during_each_check):
+    Visitor("kim").finish_unit()
+    mina = make_user("mina", "s")
+    first = previewed(mina, "x.csv", "x")
+    second = Browser(mina).get(first.path)
+    during_each_check(lambda times: times == 1 and second.press("Load it into a new round"))
+    assert "loaded already" in first.press("Load it into a new round").text
+    assert [study.slug for study in Study.objects.exclude(previous_round=None)] == ["s-2"]
 
 
 def test_only_what_is_read_back_is_copied_and_only_the_studys_own(monkeypatch):
@@ -158,7 +191,7 @@ def test_only_what_is_read_back_is_copied_and_only_the_studys_own(monkeypatch):
         private_copies, "_fill_on_sqlite", lambda *a: (filled.append(a[1]), fill(*a))
     )
     load_ratings(f"{HEADER}1,a,kim,5\n")
-    assert filled == ["evaluation_study"]
+    assert sorted(filled) == ["evaluation_assessor", "evaluation_study"]
 
     for slug in ("other", "s"):
         load_ratings(f"{HEADER}3,a,lee,2\n", slug)

@@ -87,6 +87,38 @@ def test_a_surveys_counts_open_as_many_respondents():
         assert f"Respondents: {link.text} " in lead.get(link["href"]).text
 
 
+def test_a_weight_and_a_quota_follow_from_what_is_shown(lead):
+    design('[survey]\nstrata = "age"\nper_stratum = 2')
+    load("units", [{"id": n, "question": f"Claim {n}"} for n in (1, 2)])
+    load("respondents", "assessor,age\nk,young\nl,young\nm,young\nn,old\no,")
+    load("opinions", "unit,assessor,value\n1,k,1\n1,l,2\n1,m,2\n2,k,4\n1,n,5\n1,o,3")
+    load("population", "attribute,level,share\nage,young,0.3\nage,old,0.5\nage,other,0.2")
+    page = lead.get("/studies/s/results/of/survey/").page
+    assert "For age, it is (Population ÷ 80.00%) ÷ (Respondents ÷ 4)." in lead.text
+    weight = page.select_one('.weights td:last-child a[href*="level=young"]')
+    assert weight.text == "0.50"
+    lead.get(weight["href"])
+    assert "3 of the 5 kept respondents, a sample share of 60.00%" in lead.text
+    assert "(30.00% ÷ 80.00%) ÷ (3 ÷ 4) = 0.50" in lead.text
+    filled = page.select_one('.strata td a[href*="level=young"]')
+    assert filled.text == "75%"
+    assert (
+        "75% filled: 3 of the 4 opinions wanted, at a target of 2" in lead.get(filled["href"]).text
+    )
+    assert lead.all("tbody td") == ["1", "1", "3", "2"]
+
+
+def test_rank_stability_opens_its_count_of_resamples():
+    sample_study(SLUG)
+    lead = read_report(Browser(make_user("mina", SLUG)), SLUG)
+    for table in ("rank_groups", "ranking"):
+        link = read_report(lead, SLUG).page.select(f'.{table} a[href*="stability"]')[1]
+        [finding] = lead.get(link["href"]).all(".finding")
+        assert finding.startswith(f"Rank stability is {link.text}: ")
+        kept = re.search(r"in ([\d,]+) of 1,000 resamples", finding)[1].replace(",", "")
+        assert int(kept) / 10 == pytest.approx(float(link.text[:-1]), abs=0.5)
+
+
 def test_a_surveys_consistency_follows_from_its_evidence():
     survey = SurveyData(sample_study(SURVEY))
     figures = {row.statistic: row for row in consistency(survey)}
