@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from django.db.models import Count, Q
 
-from evaluation.generation.missing_answers import askable_units, is_asked
+from evaluation.generation.missing_answers import answering, askable_units, is_asked, unanswered
 from evaluation.models import Answer, Study, System, Unit
 from evaluation.models.finish_reasons import TRUNCATED
+from evaluation.models.guards.counted_answers import counted_answers
 
 EMPTY = ~Q(text__regex=r"\S")
 
@@ -25,21 +26,16 @@ def coverage(study: Study) -> list[Coverage]:
     answers = Answer.objects.filter(system__study=study).exclude(unit__role=Unit.Role.RETIRED)
     counts = answers.values("system").annotate(
         all=Count("id"),
-        tests=Count("id", filter=Q(unit__role=Unit.Role.TEST)),
         empty=Count("id", filter=EMPTY),
         truncated=Count("id", filter=TRUNCATED),
     )
     rows = {row["system"]: row for row in counts}
     systems = list(study.systems.select_related("endpoint"))
-    missing = _missing(study, systems)
+    missing = _missing(study, answering(study, systems))
     found = []
     for system in systems:
-        if (row := rows.get(system.pk)) is None:
-            found.append(Coverage(system, 0, missing[system.pk], 0, 0))
-            continue
-        # Such a system only lends its name to the answers of practice and checks.
-        stands_in = not system.endpoint and not row["tests"]
-        lacks = 0 if stands_in else missing[system.pk]
+        row = rows.get(system.pk, {"all": 0, "empty": 0, "truncated": 0})
+        lacks = missing[system.pk]
         found.append(Coverage(system, row["all"], lacks, row["empty"], row["truncated"]))
     return found
 
@@ -47,6 +43,10 @@ def coverage(study: Study) -> list[Coverage]:
 def _missing(study: Study, systems: list[System]) -> Counter[int]:
     missing: Counter[int] = Counter()
     for setup in study.setups.all():
+        if setup.trials > 1 and counted_answers(study.pk):
+            # Only the list knows which further trials a look has barred.
+            missing.update(request.system.pk for request in unanswered(study, systems, [setup]))
+            continue
         units = askable_units(study, setup.format).order_by()
         answers = setup.answers.filter(unit__in=units, trial__lte=setup.trials)
         by_role = answers.values_list("system", "unit__role", "unit__retired_from")

@@ -7,7 +7,7 @@ from itertools import product
 from operator import or_
 from typing import Any, TypeVar
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from evaluation.asking.choices import read_by_rules
@@ -123,6 +123,15 @@ def askable_units(study: Study, format: str) -> QuerySet[Unit]:
     return units.filter(Q(role__in=roles) | Q(key__in=retired)).exclude(key__in=cut_off)
 
 
+def answering(study: Study, systems: Iterable[System]) -> list[System]:
+    """Leave out those with no API that only lend their name to answers of practice and checks."""
+    own = Answer.objects.filter(system=OuterRef("pk")).exclude(unit__role=Unit.Role.RETIRED)
+    tests = own.filter(unit__role=Unit.Role.TEST)
+    lending = study.systems.filter(Exists(own), ~Exists(tests), endpoint=None)
+    left_out = set(lending.values_list("pk", flat=True))
+    return [system for system in systems if system.pk not in left_out]
+
+
 def is_asked(system: System, setup: Setup, role: str) -> bool:
     """Whether a unit of this role needs its answer. Nobody must paste for practice or checks."""
     return role == Unit.Role.TEST or bool(system.endpoint_id and setup.rated)
@@ -135,6 +144,7 @@ def unanswered(
 
     They come a conversation at a time, so that units are whole early, and its turns in order.
     """
+    systems = answering(study, systems)
     answered = set(Answer.objects.filter(system__in=systems).values_list(*SLOT))
     builder, counted = PromptBuilder(study), counted_answers(study.pk)
     ready = [setup for setup in setups if not builder.obstacle(setup)]

@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.core.management import CommandError, call_command
 
 from evaluation.errors import InputError
+from evaluation.generation.coverage import coverage
 from evaluation.generation.missing_answers import unanswered
 from evaluation.loading.questions import Confirmations
 from evaluation.loading.updates.answer_removal import delete_answers
@@ -87,6 +88,7 @@ def test_mending_and_asking_leave_out_what_a_look_counted(order):
     design(f"[setups.{study.setups.get().name}]\ntrials = 2")
     asked = unanswered(study, study.systems.all(), study.setups.all())
     assert {request.unit.key for request in asked} == {order[0], *order[21:]}
+    assert sum(row.missing for row in coverage(study)) == len(asked)
 
 
 def test_a_look_at_identical_answers_alone_is_not_fixed_by_later_ratings():
