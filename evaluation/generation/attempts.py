@@ -55,6 +55,9 @@ def _attempt(run: GenerationRun, stored: QuerySet[GenerationRun]) -> None:
                 run.study, systems=run.systems, setups=run.setups, limit=run.left
             )
             runner = Runner(purpose, concurrency=run.concurrency)
+        for tally in runner.tallies.values():
+            # Before any call, only this process's variables can have stopped a model.
+            tally.stopped = tally.stopped and _in_this_worker(tally.stopped)
         stored.update(total=run.answers + len(purpose.missing))
         for earlier in run.tallies:
             for name in _CARRIED:
@@ -69,6 +72,15 @@ def _attempt(run: GenerationRun, stored: QuerySet[GenerationRun]) -> None:
         cause = _("the worker raised %s") % type(error).__name__
         stored.update(last_state=State.FAILED, error=cause)
         raise
+
+
+def _in_this_worker(cause: str) -> str:
+    said = _(
+        "in the environment of the worker that took this run, %s. Any running nunchi serve, demo "
+        "or worker of this installation may take a run, so restart each with the right value, or "
+        "stop it"
+    )
+    return said % cause
 
 
 @contextmanager
