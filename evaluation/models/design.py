@@ -259,7 +259,8 @@ class Endpoint(models.Model):
         constraints = [models.UniqueConstraint(fields=["base_url", "key_env"], name="one_endpoint")]
 
     def __str__(self) -> str:
-        return self.name or self.base_url
+        place = f"{self.base_url} ({self.key_env})" if self.key_env else self.base_url
+        return self.name or place
 
 
 class System(NamedModel):
