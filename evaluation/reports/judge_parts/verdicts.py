@@ -8,7 +8,7 @@ from django.utils.translation import ngettext
 
 from evaluation.reports.formatting import percent, translated
 from evaluation.reports.judges.tables import FAILED, PASSED, UNTESTED, JudgeVerdict
-from evaluation.reports.judges.verdicts import FEW_JUDGED
+from evaluation.reports.judges.verdicts import FEW_JUDGED, SMALL_STUDY
 from evaluation.reports.layout import Part
 from evaluation.reports.parts.measure import Measure
 
@@ -61,7 +61,8 @@ def verdict_sentence(measure: Measure, row: JudgeVerdict) -> str:
         "about %(more)s, the same ones each.",
         people,
     ) % {**names, "count": people, "more": more % f"{items:,}"}
-    return f"{sentence} {translated(FEW_JUDGED)}" if FEW_JUDGED in row.note else sentence
+    causes = (translated(cause) for cause in (FEW_JUDGED, SMALL_STUDY) if cause in row.note)
+    return " ".join([sentence, *causes])
 
 
 def what_passing_means() -> str:

@@ -54,6 +54,18 @@ class Overlap:
         """The answers or pairs of `scores`."""
         return len(self.scores) if self.type else len(self.scores) // 2
 
+    @property
+    def most(self) -> int:
+        """The answers or pairs that the study has for a judge to rate, at most."""
+        observations = self.assessors.observations
+        answers = observations.answers[observations.answers["setup"] == self.place[0]]
+        if self.criterion and type_of(self.criterion).has_parts:
+            return int(answers["key"].isin(observations.rubrics_of(self.criterion)["key"]).sum())
+        if self.type:
+            return len(answers)
+        sizes = answers.groupby(["unit", "trial"]).size()
+        return int((sizes * (sizes - 1) // 2).sum())
+
     def _sides(self) -> pd.DataFrame:
         rated, judged = (
             100 * rater.given[self.place].groupby(_PAIR)["share"].mean()

@@ -16,6 +16,7 @@ TOO_LITTLE = gettext_noop(
     "The test needs an assessor with 30 items that the judge and another assessor rated too."
 )
 FEW_JUDGED = gettext_noop("The judge itself has rated too little for the test.")
+SMALL_STUDY = gettext_noop("The study has too few units for the test, so add some first.")
 UNFINISHED = gettext_noop("The assessors have rated enough, but the judge lacks some of it.")
 NOT_YES_OR_NO = gettext_noop("The judge’s own scale doesn’t say where no turns into yes.")
 AVERAGED = gettext_noop(
@@ -106,4 +107,6 @@ class JudgeTest:
         # Of what is rated for a changed judge, only half is set aside.
         each = turns * (2 if overlap.judge.version.is_changed else 1)
         few = FEW_JUDGED if len(judged) < LEAST_ITEMS * each else ""
+        if few and overlap.most < LEAST_ITEMS * each:
+            few = SMALL_STUDY
         return math.ceil(missing * each), assessors, sentences(TOO_LITTLE, few)

@@ -92,7 +92,7 @@ def test_a_lone_judge_is_untested_and_leaves_out_what_does_not_count():
     assert cells(found.judge_scores, "judge", "score", "units") == [("j", 37.5, 2), ("j", 50, 1)]
     assert all("untested" in row.note for row in found.judge_scores)
     assert cells(found.judge_verdicts, "more_answers", "more_assessors") == [(30, 2)]
-    assert verdicts.FEW_JUDGED in found.judge_verdicts[0].note
+    assert verdicts.SMALL_STUDY in found.judge_verdicts[0].note
     assert found.scores == found.assisted_scores == found.judge_biases == []
     assert found.judges.points("open", "c", "j") == []
     assert found.judges.gain("open", "c") is None
