@@ -230,7 +230,9 @@ def _saved(request: HttpRequest, study: Study, summary: Summary, tab: str) -> Ht
 def systems(request: HttpRequest, slug: str) -> HttpResponse:
     study = study_or_404(request, slug)
     rows = coverage(study)
+    can_paste = any(row.missing and not row.system.endpoint for row in rows)
     context = {
+        "has_nothing_to_paste": "paste" in request.GET and not can_paste,
         "rows": rows,
         "has": {n: any(getattr(row, n) for row in rows) for n in ("missing", "empty", "truncated")},
         "can_generate": any(row.missing and row.system.endpoint for row in rows),
