@@ -85,6 +85,7 @@ TEMPLATES = [
                 "controls": "annotate.desk.controls",
                 "items": "annotate.desk.items",
                 "prose": "annotate.prose.filters",
+                "durations": "annotate.workbench.durations",
                 "grids": "annotate.workbench.results.grid_rows",
                 "standing": "annotate.workbench.standing",
             },

@@ -105,7 +105,7 @@ def test_after_the_first_look_a_lead_can_only_go_on(lead):
     assert "so nothing was saved" in lead.press("Go back").text
     assert "a is the best" in lead.text
     # A unit takes 12 minutes, and 5 of the budget's are left, or 30 of all.
-    assert lead.all("form .actions span") == ["About 1.0 h, within the budget", "About 6.0 h"]
+    assert lead.all("form .actions span") == ["About 60 min, within the budget", "About 6.0 h"]
     lead.press("Go on to rate everything")
     assert seats() == 25
     lead.press("Lift the budget")
