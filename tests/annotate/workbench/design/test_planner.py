@@ -38,7 +38,7 @@ def test_before_rating_the_figures_follow_the_stated_assumptions(lead):
     variance = 450 + 450 / 3
     assert f"{figure(smallest(variance, 60))} points" in lead.all(".finding")[0]
     units = math.ceil(TTestPower().solve_power(6 / math.sqrt(variance), alpha=0.05, power=0.8))
-    needs = [f"{units} {units - 60} to add", f"{6 * units}", figure(6 * units / 100, 1)]
+    needs = [f"{units} {units - 60} to add", f"{6 * units}", f"{figure(6 * units / 100, 1)} h"]
     assert lead.all("[aria-labelledby=needs] tbody td") == needs
     assert lead.all(".basis .badge") == ["Assumed"] * 4
 
