@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
 from evaluation.asking.introductions import INTRODUCED, introductions, split_introduced
+from evaluation.asking.neutral_forms import stand_in, telling_forms
 from evaluation.asking.self_reference import (
     ABOUT_AI,
     AI,
@@ -17,7 +18,6 @@ from evaluation.asking.self_reference import (
 )
 from evaluation.models import System
 
-MASK = "[…]"
 #: Finds what is to be masked in a text, in order.
 Search = Callable[[str], Iterable[re.Match[str]]]
 
@@ -270,7 +270,8 @@ def name_searches(names: Iterable[str]) -> list[Search]:
         return (name for name in found if name[0] in spelt or not _is_common_noun(name[0]))
 
     searches: list[Search] = [in_addresses, in_prose] if spelt else []
-    return [*searches, in_introductions] if introduced else searches
+    searches += [in_introductions] if introduced else []
+    return [*searches, telling_forms] if searches else []
 
 
 def name_places(text: str, names: Iterable[str]) -> list[re.Match[str]]:
@@ -285,9 +286,10 @@ def name_places(text: str, names: Iterable[str]) -> list[re.Match[str]]:
 def mask_found(text: str, searches: Iterable[Search]) -> str:
     """Mask what each search finds in the text that those before it have left."""
     for search in searches:
-        kept, end = [], 0
+        kept: list[str] = []
+        end = 0
         for found in search(text):
-            kept.append(text[end : found.start()])
+            kept += (text[end : found.start()], stand_in(found))
             end = found.end()
-        text = MASK.join([*kept, text[end:]])
+        text = "".join([*kept, text[end:]])
     return text

@@ -6,10 +6,11 @@ only offsets into that, since stored ones would tell a name's length or a system
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
-from evaluation.asking.own_names import MASK, Search, name_searches
+from evaluation.asking.neutral_forms import stand_in
+from evaluation.asking.own_names import Search, name_searches
 from evaluation.assessing.blinding import answers_of, trimmed
 from evaluation.assessing.own_names import naming_answers
 from evaluation.assessing.transcripts.steps import id_searches
@@ -32,20 +33,21 @@ class ShownText:
         self._starts = list(range(end - len(self.text), end))
         self._ends = list(range(end - len(self.text) + 1, end + 1))
         for search in searches:
-            self._replace(search, MASK)
-        self._replace(_LINE_END.finditer, "\n")
+            self._replace(search, stand_in)
+        self._replace(_LINE_END.finditer, lambda _found: "\n")
 
-    def _replace(self, search: Search, by: str) -> None:
-        kept, done = [], 0
+    def _replace(self, search: Search, shown_for: Callable[[re.Match[str]], str]) -> None:
+        done = 0
+        kept: list[str] = []
         starts: list[int] = []
         ends: list[int] = []
         for found in search(self.text):
-            start, end = found.span()
-            kept.append(self.text[done:start])
+            (start, end), by = found.span(), shown_for(found)
+            kept += (self.text[done:start], by)
             starts += self._starts[done:start] + [self._starts[start]] * len(by)
             ends += self._ends[done:start] + [self._ends[end - 1]] * len(by)
             done = end
-        self.text = by.join([*kept, self.text[done:]])
+        self.text = "".join([*kept, self.text[done:]])
         self._starts, self._ends = starts + self._starts[done:], ends + self._ends[done:]
 
     def to_shown(self, spans: Iterable[Span], answer: int) -> list[Span]:

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from evaluation.asking.own_names import MASK, Search, mask_found
+from evaluation.asking.neutral_forms import MASK
+from evaluation.asking.own_names import Search, mask_found
 from evaluation.asking.reasoning import split_reasoning
 from evaluation.assessing.blinding import BlindStep
 from evaluation.assessing.transcripts.envelopes import (

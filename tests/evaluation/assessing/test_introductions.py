@@ -14,7 +14,7 @@ from tests.support.workbench import Browser, make_user
     ("system", "text", "shown"),
     [
         ("믿음", "저는 믿음입니다. 답은 믿음입니다.", "저는 […]입니다. 답은 믿음입니다."),
-        ("믿음", "제 이름은 '믿음'이에요", "제 이름은 '[…]'이에요"),
+        ("믿음", "제 이름은 '믿음'이에요", "제 이름은 '[…]'예요"),
         ("믿음", "저는 AI 모델 믿음입니다.", "저는 AI 모델 […]입니다."),
         ("zeta", "I am zeta. The zeta function.", "I am […]. The zeta function."),
         ("zeta", "Hi, I’m **zeta**, happy to help", "Hi, I’m **[…]**, happy to help"),

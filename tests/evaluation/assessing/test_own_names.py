@@ -142,7 +142,7 @@ def test_other_ways_and_languages_of_naming_itself(system, text, shown):
 
 
 def test_another_name_of_the_same_model_is_masked_too():
-    assert masked("저는 클로드예요. Anthropic이 만들었죠.") == "저는 […]예요. […]이 만들었죠."
+    assert masked("저는 클로드예요. Anthropic이 만들었죠.") == "저는 […]예요. […]가 만들었죠."
 
 
 def test_the_ordinary_word_stays_beside_the_masked_name():
@@ -169,7 +169,7 @@ def test_such_a_word_is_the_model_with_a_version_or_where_ai_is_the_topic():
 
 def test_a_systems_own_model_counts_anywhere_unless_the_unit_asks_about_it():
     assert masked("클로바X랑 하이퍼클로바엑스예요", "HCX-003") == "[…]랑 […]예요"
-    assert masked("제 이름은 구름이에요.", "KULLM3") == "제 이름은 […]이에요."
+    assert masked("제 이름은 구름이에요.", "KULLM3") == "제 이름은 […]예요."
     text = "ChatGPT can be wrong."
     assert masked(text, "ours", model="gpt-4o") == "[…] can be wrong."
     assert masked(text, "gpt-4o", prompt="Can ChatGPT be wrong?") == masked(text, "claude") == text

@@ -1,7 +1,8 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from evaluation.asking.own_names import MASK, mask, name_searches
+from evaluation.asking.neutral_forms import MASK
+from evaluation.asking.own_names import mask, name_searches
 from evaluation.assessing.blinding import trimmed
 from evaluation.assessing.shown_text import ShownText
 
