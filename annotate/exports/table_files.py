@@ -27,6 +27,7 @@ from evaluation.tables.typesetting.display import Display, plain_display
 from evaluation.tables.typesetting.latex import latex_tables
 from evaluation.tables.typesetting.markdown import markdown_tables
 from evaluation.tables.writing import FORMATS, write_file
+from evaluation.tables.xlsx.writing import write_displays
 
 if TYPE_CHECKING:
     from evaluation.reports.results import Results
@@ -57,7 +58,7 @@ def export_text(
     if format in FORMATS:
         pieces = _written(study, name, FORMATS[format].write, options, is_streamed=True)
     else:
-        pieces = iter(_typeset(study, name, format, None, options))
+        pieces = iter(list(_TABLE_WRITERS[format](_typeset(study, name, None, options))))
     log_export(study, name, format, split=options.get("split", ""), by=by)
     return pieces
 
@@ -76,10 +77,14 @@ def export_file(
     def write(table: Table) -> Iterator[bytes]:
         return write_file(narrow(table) if narrow else table, format)
 
-    if format in FORMATS:
+    if (name, format) == (MAIN_TABLE, "xlsx"):
+        pieces = iter([write_displays(table_title(name), _typeset(study, name, narrow, options))])
+    elif format in FORMATS:
         pieces = _written(study, name, write, options, is_streamed=not FORMATS[format].binary)
     else:
-        pieces = map(str.encode, _typeset(study, name, format, narrow, options))
+        pieces = map(
+            str.encode, list(_TABLE_WRITERS[format](_typeset(study, name, narrow, options)))
+        )
     log_export(study, name, format, split=options.get("split", ""), by=by)
     return pieces
 
@@ -105,24 +110,23 @@ def _written(
 
 
 def _typeset(
-    study: Study, name: str, format: str, narrow: _Narrow | None, options: TableOptions
-) -> list[str]:
-    """LaTeX or Markdown, which is laid out with every row in memory. Results have pseudonyms."""
+    study: Study, name: str, narrow: _Narrow | None, options: TableOptions
+) -> list[Display]:
+    """The table for a reader, laid out with every row in memory. Results have pseudonyms."""
     if name in FOR_TRAINING:
         raise InputError(_("%s is too long for a paper. Export it as JSONL or CSV.") % name)
     with reading_table(study, name, options):
         if name in RESULT_TABLES:
             results, _warnings = pseudonymized_results(study, options.get("split", ""))
             if not narrow and (displays := _displays(results, name, options)):
-                return list(_TABLE_WRITERS[format](displays))
+                return displays
             if name == MAIN_TABLE:
                 table = _refuse_empty(paper_table_of(results, options).table())
             else:
                 table = export.result_table(results, name)
         else:
             table = named_table(study, name, options)
-        plain = plain_display(narrow(table) if narrow else table, table_title(name))
-    return list(_TABLE_WRITERS[format]([plain]))
+        return [plain_display(narrow(table) if narrow else table, table_title(name))]
 
 
 def _displays(results: "Results", name: str, options: TableOptions) -> list[Display]:

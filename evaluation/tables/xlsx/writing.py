@@ -4,8 +4,10 @@ import io
 import re
 import traceback
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import count, product
 from tempfile import TemporaryDirectory
 from textwrap import wrap
 
@@ -16,7 +18,7 @@ from xlsxwriter.worksheet import Worksheet
 from evaluation.errors import InputError
 from evaluation.i18n import gettext as _
 from evaluation.tables.table import Table, flat, row_place
-from evaluation.tables.typesetting.display import one_line
+from evaluation.tables.typesetting.display import Display, DisplayCell, one_line
 
 MOST_ROWS, MOST_COLUMNS, MOST_CHARACTERS = 1_048_576, 16_384, 32_767
 _MEASURED_ROWS, _NARROWEST, _WIDEST = 200, 8, 60
@@ -25,6 +27,7 @@ _PARAGRAPH = 2500
 
 _TO_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4})|[\x00-\x08\x0b-\x1f]")
 _NOT_XML = re.compile("[\ufffe\uffff]")
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 class _Exact(float):
@@ -57,6 +60,40 @@ def write_sheets(about: Sequence[str], tables: Mapping[str, Table]) -> bytes:
             except InputError as error:
                 raise InputError(f"{name}: {error}") from None
     return file.getvalue()
+
+
+def write_displays(name: str, displays: Sequence[Display]) -> bytes:
+    """Tables as a paper has them, one under another on one sheet. Every cell is text."""
+    with _book(file := io.BytesIO()) as book:
+        sheet = book.add_worksheet(name, worksheet_class=_ExactSheet)
+        styles = {
+            (bold, figures): book.add_format(
+                {"num_format": "@", "bold": bold, "align": "right" if figures else "left"}
+            )
+            for bold, figures in product((False, True), repeat=2)
+        }
+        rows, widths = count(), defaultdict[int, int](lambda: _NARROWEST)
+        for display in displays:
+            sheet.write_string(next(rows), 0, one_line(display.caption), styles[True, False])
+            for cells in ([DisplayCell(h, bold=True) for h in display.headers], *display.rows):
+                row = next(rows)
+                for at, cell in enumerate(cells):
+                    text = one_line(f"{cell.text} {cell.interval}") + _raised(cell.note)
+                    sheet.write_string(row, at, text, styles[cell.bold, display.figures[at]])
+                    widths[at] = max(widths[at], _width(text))
+            notes = (f"{_raised(n)} {note}" for n, note in enumerate(display.notes, start=1))
+            for remark in (*notes, *display.remarks):
+                sheet.write_string(next(rows), 0, one_line(remark), styles[False, False])
+            next(rows)
+        for at, width in widths.items():
+            sheet.set_column(at, at, width)
+        # Or Excel would mark each figure as a number that is stored as text.
+        sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+    return file.getvalue()
+
+
+def _raised(note: int | None) -> str:
+    return str(note or "").translate(_SUPERSCRIPTS)
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from statistics import mean
 import openpyxl
 import pytest
 from django.core.management import call_command
+from django.utils import translation
 from scipy import stats
 
 from annotate.exports.reports import read_report
@@ -50,6 +51,10 @@ def rated_study(categories=MAXIMS, *, units=40, toml="", values=(1, 2, 3, 4, 5),
 
 def file(format, table="main_table", **options):
     return b"".join(export_file(Study.objects.get(), table, format, by="t", **options))
+
+
+def sheet(**options):
+    return openpyxl.load_workbook(io.BytesIO(file("xlsx", **options))).active
 
 
 def text(format, table="main_table", **options):
@@ -99,15 +104,15 @@ def test_the_page_and_every_format_have_the_same_figures():
     assert "[" not in markdown
     assert "interval" not in markdown
 
-    head, *rows = openpyxl.load_workbook(io.BytesIO(file("xlsx", intervals=False))).active.values
-    assert head[2:8] == ("system", "overall", *MAXIMS)
+    _caption, head, *rows = sheet(intervals=False).values
+    assert head == ("System", "Overall", *MAXIMS)
     lines = read_csv(text("csv", intervals=False))
-    for row, line, cells in zip(rows, lines, grid.rows, strict=True):
-        own = given[row[2]]
+    for row, line, cells in zip(rows[:3], lines, grid.rows, strict=True):
+        own = given[row[0]]
         wanted = [25 * (mean(values) - 1) for values in (own, *(own[n::4] for n in range(4)))]
-        assert row[3:8] == pytest.approx(wanted, abs=0.00501)
-        assert [float(line[name]) for name in head[3:8]] == list(row[3:8])
-        assert [cell.text for cell in cells[2:]] == [f"{value:.2f}" for value in row[3:8]]
+        figures = [float(line[name]) for name in ("overall", *MAXIMS)]
+        assert figures == pytest.approx(wanted, abs=0.00501)
+        assert [cell.text for cell in cells[2:]] == [f"{v:.2f}" for v in figures] == list(row[1:])
         assert " | ".join(cell.text for cell in cells[2:]) in markdown.replace("*", "")
 
 
@@ -135,6 +140,19 @@ def test_own_points_have_the_interval_of_the_ratings_themselves(scale, values, p
     assert re.findall(r"^\| (\S.*?) \| \*\*", markdown, re.M) == [rows[0]["system"]]
     assert ("lower is better" in markdown) == is_lower == (rows[0]["better"] == "lower")
     assert rows[0]["scale"] == f"from {values[0]} to {values[-1]}"
+
+
+def test_the_xlsx_is_the_typeset_table_in_the_readers_language_and_all_text():
+    rated_study(["반어", "=1+1"], units=12, systems=["=A1", "007"])
+    with translation.override("ko"):
+        found, markdown = sheet(), text("md")
+    caption, head, *rows = found.values
+    assert (found.title, caption[0][:3]) == ("주요 결과표", "품질:")
+    assert [name for name in head if name != "순위"] == ["시스템", "전체", "반어", "=1+1"]
+    assert {row[0] for row in rows[:2]} == {"=A1", "007"}
+    assert re.fullmatch(r"[\d.]+ \[[\d.]+, [\d.]+\]", rows[0][-1])
+    assert rows[0][-1] in markdown.replace("*", "")
+    assert {cell.data_type for row in found for cell in row if cell.value} == {"s"}
 
 
 def test_criteria_without_categories_stand_side_by_side():
