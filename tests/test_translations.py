@@ -44,7 +44,8 @@ def test_every_message_is_translated_and_compiled():
         if message.pluralizable:
             assert compiled.ngettext(*message.id, 2) == message.string[0]
         else:
-            assert compiled.gettext(message.id) == message.string
+            key = f"{message.context}\x04{message.id}" if message.context else message.id
+            assert compiled.gettext(key) == message.string
 
 
 def translations():

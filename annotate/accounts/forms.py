@@ -6,9 +6,11 @@ from django import forms
 from django.contrib.auth import forms as auth
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
+from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from annotate.accounts.models import User
+from annotate.accounts.study_titles import distinct_titles
 from annotate.forms import Line
 from evaluation.models import Study
 
@@ -85,6 +87,11 @@ class PersonForm(_NewName):
         required=False,
         help_text=_("Admins open every study, register endpoints and invite leads."),
     )
+
+    def __init__(self, data: QueryDict | None) -> None:
+        super().__init__(data)
+        titles = distinct_titles(Study.objects.all())
+        self.fields["study"].label_from_instance = titles.get  # type: ignore[attr-defined]
 
 
 class TokenForm(forms.Form):

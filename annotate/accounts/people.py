@@ -12,7 +12,9 @@ from annotate.accounts.invitations import add_lead
 from annotate.accounts.models import User
 from annotate.accounts.passwords import VALID_DAYS, password_link
 from annotate.accounts.revoking import end_access, links_to_renew
+from annotate.accounts.study_titles import distinct_titles
 from annotate.pages import form_page, posted, posted_id, show_link
+from evaluation.models import Study
 
 
 @form_page
@@ -27,7 +29,9 @@ def people(request: HttpRequest) -> HttpResponse:
         _act(request, get_object_or_404(others, pk=posted_id(request, "user")), action, admin)
     else:
         users = User.objects.order_by("-is_active", "username").prefetch_related("leads__study")
-        context = {"form": form, "people": users, "valid_days": VALID_DAYS}
+        titles = distinct_titles(Study.objects.all())
+        led = [(user, [titles[lead.study] for lead in user.leads.all()]) for user in users]
+        context = {"form": form, "people": led, "valid_days": VALID_DAYS}
         return render(request, "accounts/people.html", context)
     return redirect("people")
 

@@ -4,12 +4,14 @@ from django import template
 
 from annotate.prose.direction import direction, render_typed
 from annotate.prose.markdown import is_formatted, render_answer, render_guidelines, render_verbatim
+from evaluation.models.usual_texts import severity_caption
 
 register = template.Library()
 register.filter("answer", render_answer)
 register.filter("guidelines", render_guidelines)
 register.filter("verbatim", render_verbatim)
 register.filter("typed", render_typed)
+register.filter("severity", severity_caption)
 register.filter("is_formatted", is_formatted)
 register.filter("direction", lambda text: direction(str(text)) or "auto")
 

@@ -3,12 +3,14 @@
 from django import template
 from django.utils.translation import gettext as _
 
+from annotate.accounts.study_titles import distinct_titles
 from evaluation.db.sqlite_write_queue import BusyError, patience
 from evaluation.models import Crowd, Study
 from evaluation.reports.work_counts import invited
 from evaluation.studies.progress import State, study_progress
 
 register = template.Library()
+register.filter("titled", lambda studies: distinct_titles(studies).items())
 
 
 @register.filter

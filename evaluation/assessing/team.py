@@ -1,9 +1,10 @@
 """A lead's actions on an assessor, and each assessor's open work."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db.models import Count, Max, Q
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from evaluation.assessing.planning import ensure_plan
@@ -25,6 +26,10 @@ class Workload:
     edited: int = 0
     rejected: int = 0
     last_judged: datetime | None = None
+
+    @property
+    def has_just_judged(self) -> bool:
+        return bool(self.last_judged and timezone.now() - self.last_judged < timedelta(minutes=1))
 
 
 def workloads(study: Study) -> dict[int, Workload]:

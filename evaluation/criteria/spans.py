@@ -25,6 +25,7 @@ from evaluation.criteria.base import (
 from evaluation.criteria.label_menu import label_menu, menu_choices
 from evaluation.criteria.labels import by_spelling, check_choices
 from evaluation.models import Answer, Criterion, Rating, Settlement
+from evaluation.models.usual_texts import severity_caption, severity_names
 from evaluation.text import listed, plain_number, quoted
 
 MOST_SPANS = 500
@@ -58,7 +59,8 @@ class Spans(CriterionType):
 
     @property
     def summary(self) -> str:
-        weights = (f"{name} {self.criterion.severities[name]}" for name in self.severities)
+        penalties = self.criterion.severities
+        weights = (f"{severity_caption(name)} {penalties[name]}" for name in self.severities)
         return _("error spans: %s") % ", ".join(weights)
 
     @property
@@ -70,6 +72,11 @@ class Spans(CriterionType):
         """Their names, the mildest first."""
         penalties = self.criterion.severities
         return sorted(penalties, key=lambda name: (penalties[name], name))
+
+    @property
+    def severity_spellings(self) -> dict[str, str]:
+        """Their names, by each folded name or caption that a file may have."""
+        return {folded(text): name for text, name in severity_names(self.severities).items()}
 
     def choices(self) -> list[ControlChoice]:
         return list(menu_choices(label_menu(tuple(self.criterion.choices))))
@@ -108,7 +115,10 @@ class Spans(CriterionType):
         with suppress(ValueError, TypeError, RecursionError):
             rows = json.loads(text)
             if isinstance(rows, list) and len(rows) <= MOST_SPANS:
-                spans = [Span(start=a, end=b, label=c, severity=d) for a, b, c, d in rows]
+                names = severity_names(self.severities)
+                spans = [
+                    Span(start=a, end=b, label=c, severity=names.get(d, d)) for a, b, c, d in rows
+                ]
                 return in_order(spans) if all(map(self._is_valid, spans)) else None
         return None
 
@@ -133,8 +143,9 @@ class Spans(CriterionType):
         return self.entry(value)
 
     def say(self, value: list[Span]) -> str:
-        kinds = (" ".join(filter(None, (span["severity"], span["label"]))) for span in value)
-        return "; ".join(kinds) or _("No errors")
+        kinds = ((severity_caption(span["severity"]), span["label"]) for span in value)
+        said = (" ".join(filter(None, kind)) for kind in kinds)
+        return "; ".join(said) or _("No errors")
 
     def refusal(self, text: str) -> str:
         with suppress(ValueError, TypeError, RecursionError):
@@ -169,6 +180,7 @@ class Spans(CriterionType):
     def _wanted(self, word: str) -> Expectation | None:
         groups = {label: label.partition("/")[0].strip() for label in self.criterion.choices}
         names = by_spelling((*filter(None, groups.values()), *groups, *self.criterion.severities))
+        names = self.severity_spellings | names
         if word == NONE or (is_none(word) and folded(word) not in names):
             return Expectation((self.say([]),), lambda value: not value)
         place = _PLACE.match(word)
@@ -186,7 +198,7 @@ class Spans(CriterionType):
         def is_met(value: object) -> bool:
             return isinstance(value, list) and any(map(matches, value))
 
-        said = name or _("An error")
+        said = severity_caption(name) or _("An error")
         if place:
             said = PlacedError(said)
             said.start, said.end = int(place[1]), int(place[2])
@@ -199,7 +211,7 @@ class Spans(CriterionType):
         check_choices(self.severities, "severities")
         if len(self.severities) > MOST_SEVERITIES:
             raise ValidationError({"severities": _("has more than %s") % MOST_SEVERITIES})
-        known = by_spelling(tuple(self.severities))
+        known = self.severity_spellings
         for rule in criterion.exceptions:
             if (severity := rule.get("severity")) and folded(severity) not in known:
                 cause = _("%(text)s is not one of %(words)s")

@@ -69,7 +69,7 @@ def table_title(table: str) -> str:
         "rubrics": _("Rubrics"),
         "spans": _("Error spans"),
         "preferences": _("Preferences"),
-        "respondents": _("Respondents"),
+        "respondents": _("Assessors"),
         "settlements": _("Settlements"),
         "error_tags": _("Error tags"),
         "opinions": _("Opinions"),

@@ -17,6 +17,7 @@ USUAL_CRITERION = gettext_noop("quality")
 USUAL_SETUP = gettext_noop("open")
 #: The names that Nunchi gives to setups: a format's, and what a cell of the grid adds to one.
 _FORMATS = (USUAL_SETUP, gettext_noop("choice"), gettext_noop("agree"))
+_SEVERITIES = (gettext_noop("minor"), gettext_noop("major"), gettext_noop("critical"))
 _GRID_CELL = re.compile(r"(.+?)(?:-([0-9]+)shot)?(-cot)?", re.DOTALL)
 USUAL_GUIDELINE = gettext_noop(
     "Write survey statements about the keyword, which people answer on five points from “strongly "
@@ -58,6 +59,16 @@ def setup_name(text: str, names: Collection[str]) -> str:
 
 def criterion_caption(name: str) -> str:
     return as_read(name, USUAL_CRITERION)
+
+
+def severity_caption(name: str) -> str:
+    return gettext(name) if name in _SEVERITIES else name
+
+
+def severity_names(names: Collection[str]) -> dict[str, str]:
+    """These severities by their captions in every language, and by their own names."""
+    by_caption = {text: name for name in names for text in captions(severity_caption, name)}
+    return by_caption | {name: name for name in names}
 
 
 @lru_cache(maxsize=1000)

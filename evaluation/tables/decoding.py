@@ -71,6 +71,7 @@ def encoding_notes(text: str, encoding: str) -> list[str]:
         return []
     note = _("The file is not UTF-8, and was read as %(encoding)s. Check its text: %(text)s")
     [excerpt] = non_ascii_excerpts(text, 1) or [text]
+    excerpt = re.sub("[\t\r\n]+", " ", excerpt).strip(" ")
     return [note % {"encoding": encoding.upper(), "text": quoted(excerpt, 80)}]
 
 

@@ -74,6 +74,10 @@ class Spans extends Buttons {
     super.focus();
   }
 
+  severityOf({ severity }) {
+    return this.#panel.captions.get(severity);
+  }
+
   /** The class by which an error is drawn. The gravest severity and the mildest each have their own. */
   gradeOf({ severity }) {
     const { severities } = this.#panel;
@@ -114,7 +118,7 @@ class Spans extends Buttons {
 
   #describe(span) {
     const words = span.start === null ? this.words.noPlace : `“${this.sheet.quote(span)}”`;
-    return [words, span.severity, span.label].filter(Boolean).join(", ");
+    return [words, this.severityOf(span), span.label].filter(Boolean).join(", ");
   }
 
   #warn(words, options) {
@@ -139,7 +143,7 @@ class Spans extends Buttons {
 
   #begin(from) {
     if (!from.original && this.spans.length >= this.words.most) return this.#warn(this.words.full);
-    this.#setDraft(new Draft(JSON.parse(this.words.menu), this.#panel.severities, from));
+    this.#setDraft(new Draft(JSON.parse(this.words.menu), this.#panel.captions, from));
     this.#ask(this.#number, this.#describe(this.draft.span));
   }
 

@@ -1,5 +1,8 @@
 """The Flags page: units that were flagged as faulty, and answers that name their model."""
 
+import re
+from itertools import pairwise
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
@@ -15,7 +18,10 @@ from evaluation.models.conversations import earlier_units
 
 _ANSWERS_A_PAGE = 50
 _AROUND = 70
-_PLACES_SHOWN = 3
+_PASSAGES_SHOWN = 3
+_NAMES_A_PASSAGE = 8
+#: The text before the first name, each name with the text after it, and all but the names.
+_Excerpt = tuple[str, list[tuple[str, str]], str]
 
 
 @form_page
@@ -49,8 +55,8 @@ def flags(request: HttpRequest, slug: str) -> HttpResponse:
     return render_page(request, study, "flags", context)
 
 
-def _excerpts(answer: Answer, study: Study) -> list[tuple[str, str, str]]:
-    """The text before, at and after the first few places where a name stands."""
+def _excerpts(answer: Answer, study: Study) -> list[_Excerpt]:
+    """The first few passages that have a name. Names that stand close together share one."""
     units = [*earlier_units(answer.unit), answer.unit]
     history = [message for unit in units for message in unit.history]
     texts = [answer.text, answer.thinking if study.show_thinking else ""]
@@ -60,11 +66,22 @@ def _excerpts(answer: Answer, study: Study) -> list[tuple[str, str, str]]:
     texts += spoken_in(history, with_thinking=True)
     texts += (message["content"] for message in history if message["role"] == "tool")
     text = "\n".join(texts)
-    excerpts = []
-    for found in name_places(text, answer.own_names or ())[:_PLACES_SHOWN]:
-        before = text[: found.start()].rpartition("\n")[2]
-        after = text[found.end() :].partition("\n")[0]
-        before = f"…{before[-_AROUND:]}" if len(before) > _AROUND else before
-        after = f"{after[:_AROUND]}…" if len(after) > _AROUND else after
-        excerpts.append((before, found[0], after))
-    return excerpts
+    passages: list[list[re.Match[str]]] = []
+    for found in name_places(text, answer.own_names or ()):
+        if passages and len(passages[-1]) < _NAMES_A_PASSAGE:
+            between = text[passages[-1][-1].end() : found.start()]
+            if len(between) <= 2 * _AROUND and "\n" not in between:
+                passages[-1].append(found)
+                continue
+        passages.append([found])
+    return [_excerpt(text, names) for names in passages[:_PASSAGES_SHOWN]]
+
+
+def _excerpt(text: str, names: list[re.Match[str]]) -> _Excerpt:
+    before = text[: names[0].start()].rpartition("\n")[2]
+    after = text[names[-1].end() :].partition("\n")[0]
+    before = f"…{before[-_AROUND:]}" if len(before) > _AROUND else before
+    after = f"{after[:_AROUND]}…" if len(after) > _AROUND else after
+    between = [text[one.end() : other.start()] for one, other in pairwise(names)]
+    marked = list(zip((name[0] for name in names), [*between, after], strict=True))
+    return before, marked, "".join([before, *between, after])

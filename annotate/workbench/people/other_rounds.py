@@ -12,6 +12,7 @@ from django.utils.translation import ngettext
 
 from annotate.accounts.access import led_studies
 from annotate.accounts.across_rounds import later_rounds_without
+from annotate.accounts.study_titles import distinct_titles
 from evaluation.models import Assessor, Study
 from evaluation.studies.rounds.series import rounds_of
 
@@ -64,11 +65,9 @@ def uneven_exclusions(request: HttpRequest, study: Study) -> Iterator[str]:
 
 def _naming(request: HttpRequest, words: str, rounds: list[Study]) -> str:
     """The words, and after them a link to each round's Team."""
-    led = set(led_studies(request))
+    led = distinct_titles(led_studies(request))
     parts = [
-        format_html(
-            '<a href="{}" dir="auto">{}</a>', reverse("team", args=[r.slug]), r.title or r.slug
-        )
+        format_html('<a href="{}" dir="auto">{}</a>', reverse("team", args=[r.slug]), led[r])
         for r in rounds
         if r in led
     ]

@@ -23,7 +23,7 @@ from evaluation.criteria import type_of
 from evaluation.errors import InputError
 from evaluation.loading.loaders.error_tags import error_types, tag_answer
 from evaluation.models import Answer, Criterion, Study
-from evaluation.models.usual_texts import setup_caption
+from evaluation.models.usual_texts import setup_caption, severity_caption
 from evaluation.reports.code_words import code_words
 
 if TYPE_CHECKING:
@@ -146,7 +146,7 @@ def evidence(request: HttpRequest, slug: str) -> HttpResponse:
         "gave": [reworded(criterion, value) for value in wanted.gave],
         "narrowing": [
             wanted.label and label_name(wanted.label),
-            wanted.severity,
+            severity_caption(wanted.severity),
             wanted.attribute and f"{wanted.attribute}: {level_name(wanted.level)}",
             wanted.answered and _("Among answered"),
             cell_query.item_text(observations, wanted),

@@ -17,6 +17,7 @@ from evaluation.criteria.base import NONE, digest
 from evaluation.criteria.spans import MOST_SPANS, Span, in_order
 from evaluation.models import Study
 from evaluation.models.judgments import Value
+from evaluation.models.usual_texts import severity_caption
 from evaluation.reports.evidence.span_overlay import MarkedError, Marking, span_overlay
 
 if TYPE_CHECKING:
@@ -143,7 +144,7 @@ class _Candidate:
         error, span = self.shown, self.shown.span
         # The isolates keep a right-to-left quote from taking its neighbours along.
         quote = f"“\u2068{error.quote}\u2069”" if error.quote else _("No place in the text")
-        words = (", ".join(self.tags), quote, span["severity"], span["label"])
+        words = (", ".join(self.tags), quote, severity_caption(span["severity"]), span["label"])
         label = f"{' · '.join(filter(None, words))} ({error.penalty})"
         return f"{label} {span.get('comment', '')}".strip()
 

@@ -27,7 +27,9 @@ def verdict_word(row: JudgeVerdict) -> str:
 
 def marked_name(row: JudgeVerdict) -> str:
     """The judge's name as it stands over its own figures."""
-    return row.judge if row.verdict == PASSED else f"{row.judge} ({verdict_word(row)})"
+    if row.verdict == PASSED:
+        return row.judge
+    return _("%(judge)s (%(verdict)s)") % {"judge": row.judge, "verdict": verdict_word(row)}
 
 
 def verdict_sentence(measure: Measure, row: JudgeVerdict) -> str:

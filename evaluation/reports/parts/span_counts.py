@@ -7,6 +7,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from evaluation.criteria.base import NONE
+from evaluation.models.usual_texts import severity_caption
 from evaluation.reports.formatting import figure, percent, short_list
 from evaluation.reports.layout import Cell, Fold, Grid, Part, count, number, share
 from evaluation.reports.parts.measure import Measure
@@ -24,10 +25,10 @@ def span_counts_part(measure: Measure) -> Part:
     errors = _Errors(measure, rows, measure.criterion.severities)
     part = Part(_("Errors"), errors.finding(), "span_counts", grids=[errors.by_system()])
     if errors.labels == [""]:
-        part.plots = [errors.system_plot("severity", errors.severities)]
+        part.plots = [errors.system_plot("severity", errors.severities, severity_caption)]
         return part
     part.grids.append(errors.by_label())
-    part.plots = [errors.label_plot(), errors.system_plot("label", errors.labels)]
+    part.plots = [errors.label_plot(), errors.system_plot("label", errors.labels, label_name)]
     part.folds = [Fold(_("Each system’s errors, by label and severity"), [errors.in_full()])]
     return part
 
@@ -53,6 +54,7 @@ class _Errors:
         self.penalties = _sums(rows, "penalty", lambda row: row.label)
         self.labels = sorted(self.penalties, key=lambda label: -round(self.penalties[label], 9))
         self.severities = sorted({row.severity for row in rows}, key=lambda s: (usual[s], s))
+        self.captions = list(map(severity_caption, self.severities))
         self.marked = _sums(rows, "errors", lambda row: (row.label, row.severity))
 
     def finding(self) -> str:
@@ -76,7 +78,7 @@ class _Errors:
     def by_system(self) -> Grid:
         rates = _sums(self.rows, "per_answer", lambda row: (row.system, row.severity))
         title, scores = _("Errors in 100 answers, by severity"), rated_scores(self.measure)
-        grid = Grid("span_counts", title, [_("System"), *self.severities, _("Penalty per answer")])
+        grid = Grid("span_counts", title, [_("System"), *self.captions, _("Penalty per answer")])
         for system in self.systems:
             cells = (
                 self._rate(rates[system, s], system=system, severity=s) for s in self.severities
@@ -86,7 +88,7 @@ class _Errors:
         return grid
 
     def by_label(self) -> Grid:
-        headers = [_("Label"), *self.severities, _("Share of the penalties")]
+        headers = [_("Label"), *self.captions, _("Share of the penalties")]
         grid = Grid("span_counts", _("Errors marked in all systems’ answers"), headers)
         total = self.penalties.total()
         for label in self.labels:
@@ -106,12 +108,14 @@ class _Errors:
                 cells = (
                     self._rate(rates[s, label, severity], system=s, **kind) for s in self.systems
                 )
-                grid.rows.append([Cell(f"{label_name(label)} · {severity}"), *cells])
+                grid.rows.append(
+                    [Cell(f"{label_name(label)} · {severity_caption(severity)}"), *cells]
+                )
         return grid
 
     def label_plot(self) -> Plot:
         bars = {
-            label_name(label): {s: self.marked[label, s] for s in self.severities}
+            label_name(label): {severity_caption(s): self.marked[label, s] for s in self.severities}
             for label in self.labels[:MOST_LABELS]
         }
         title = _("Errors by label and severity, in all systems’ answers")
@@ -119,10 +123,10 @@ class _Errors:
             title += ". " + _("These are the %s costliest labels.") % MOST_LABELS
         return LetteredPlot(title, _("Errors marked"), bars, names_axis=True, subject="errors")
 
-    def system_plot(self, field: str, kinds: Sequence[str]) -> Plot:
+    def system_plot(self, field: str, kinds: Sequence[str], caption: Callable[[str], str]) -> Plot:
         """Each system's penalty, split by the values of one field."""
         sums = _sums(self.rows, "penalty", lambda row: (row.system, getattr(row, field)))
-        bars = {s: {label_name(kind): sums[s, kind] for kind in kinds} for s in self.systems}
+        bars = {s: {caption(kind): sums[s, kind] for kind in kinds} for s in self.systems}
         words, title = self.measure.words, _("What each system’s penalty is made of")
         axis = words.directed(words.title)
         return LetteredPlot(title, axis, bars, names_axis=True, subject="penalties")

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from evaluation.criteria import type_of
 from evaluation.criteria.spans import Spans
 from evaluation.models import Criterion
+from evaluation.models.usual_texts import severity_caption
 from evaluation.reports.formatting import count_range, figure
 from evaluation.reports.parts.measure import as_shown
 from evaluation.reports.result_tables.of_agreement import Agreement
@@ -56,7 +57,7 @@ def _asked_spans(_results: Results, criterion: Criterion, given: pd.DataFrame) -
     yield sentence % {"name": _named([criterion])}
     each = _("%(penalty)s for %(kind)s")
     penalties = (
-        each % {"penalty": criterion.severities[name], "kind": f"“{name}”"}
+        each % {"penalty": criterion.severities[name], "kind": f"“{severity_caption(name)}”"}
         for name in Spans(criterion).severities
     )
     yield _("An error’s penalty was %s.") % ", ".join(penalties)
@@ -68,7 +69,7 @@ def _asked_spans(_results: Results, criterion: Criterion, given: pd.DataFrame) -
 
 
 def _kind(rule: dict[str, str]) -> str:
-    return " ".join(filter(None, (rule.get("severity"), rule["label"])))
+    return " ".join(filter(None, (severity_caption(rule.get("severity", "")), rule["label"])))
 
 
 _ASKED: dict[str, Callable[[Results, Criterion, pd.DataFrame], Iterator[str]]] = {
@@ -111,7 +112,10 @@ def agreement_sentences(results: Results, setup: str, rated: Sequence[Criterion]
         ),
     ):
         found = ((agreement_figure(results, setup, c.name, statistic), c) for c in criteria)
-        if figures := [f"{text} ({criterion.caption})" for text, criterion in found if text]:
+        each = _("%(figure)s (%(criterion)s)")
+        if figures := [
+            each % {"figure": text, "criterion": c.caption} for text, c in found if text
+        ]:
             yield sentence % "; ".join(figures)
     for criterion in of_sets:
         rows = _rows(results, setup, criterion.name, "alpha_nominal")

@@ -11,7 +11,7 @@ export class Draft {
   #labels;
   #severities;
 
-  /** `labels` is a menu: entries of a key, a title, and a label or another menu. */
+  /** `labels` is a menu: entries of a key, a title, and a label or another menu. `severities` maps names to titles. */
   constructor(labels, severities, { selection = null, original = null }) {
     this.#labels = labels;
     this.#severities = severities;
@@ -44,7 +44,7 @@ export class Draft {
 
   /** What is on offer now, as a menu's entries. */
   get choices() {
-    return this.#menus.at(-1)?.entries ?? this.#severities.map((name, at) => [String(at + 1), name, name]);
+    return this.#menus.at(-1)?.entries ?? [...this.#severities].map(([name, title], at) => [String(at + 1), title, name]);
   }
 
   /** Take one of the choices, and return whether that completes the error. */
@@ -55,7 +55,7 @@ export class Draft {
       this.#menus.push({ title, entries: leadsTo });
     } else {
       [this.label, this.#menus] = [leadsTo, []];
-      if (this.#severities.length === 1) [this.severity] = this.#severities;
+      if (this.#severities.size === 1) [this.severity] = this.#severities.keys();
     }
     return !this.asksLabel && Boolean(this.severity);
   }

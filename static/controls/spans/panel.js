@@ -9,7 +9,9 @@ export class Panel {
     this.#box = box;
     /** The page's words for what the script says, in its language. */
     this.words = box.dataset;
-    this.severities = [...box.querySelectorAll("data")].map(({ value }) => value);
+    /** What the page calls each severity, the mildest first. */
+    this.captions = new Map([...box.querySelectorAll("data")].map(({ value, dataset }) => [value, dataset.caption]));
+    this.severities = [...this.captions.keys()];
     box.querySelector(".spans-stored")?.remove();
   }
 

@@ -98,7 +98,7 @@ export class Sheet {
 
   #entry({ span, control, number }) {
     const words = span.start === null ? make("i", "", control.words.noPlace) : make("q", "", make("bdi", "", this.quote(span)));
-    const kind = make("span", "", make("bdi", "spans-severity", span.severity), " ", make("bdi", "", span.label));
+    const kind = make("span", "", make("bdi", "spans-severity", control.severityOf(span)), " ", make("bdi", "", span.label));
     const entry = make(control.isClosed ? "div" : "button", `spans-entry ${control.gradeOf(span)}`);
     entry.append(make("b", "", number), " ", words, " ", kind);
     entry.classList.toggle("open", control.isOpen(span));

@@ -8,7 +8,7 @@ from evaluation.loading.importers.records import Record, listed
 from evaluation.loading.messages.parts import as_text
 
 #: So that a severity which the study lacks is refused as one, and doesn't become part of a label.
-_SEVERITIES = ("neutral", "minor", "major", "critical")
+_SEVERITIES = ("neutral", "minor", "major", "critical", "경미", "중대", "치명적")
 
 
 def region_rows(annotation: Record, severities: Collection[str]) -> list[dict[str, str]]:

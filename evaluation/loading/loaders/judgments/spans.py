@@ -273,7 +273,7 @@ def _note(marking: _Marking, said: dict[str, Any], row: Row) -> None:
 
 def _severity(row: Row, criterion: Criterion) -> str:
     text = row.text("severity").strip()
-    if severity := by_spelling(tuple(criterion.severities)).get(folded(text)):
+    if severity := Spans(criterion).severity_spellings.get(folded(text)):
         return severity
     if _says_no_error(text):
         return ""
