@@ -41,7 +41,7 @@ from evaluation.models import (
 from evaluation.models.identical_answers import identical
 
 #: Counts by unit id and assessor id.
-_ByAssessor = Counter[tuple[int, int]]
+_ByAssessor = dict[tuple[int, int], int]
 _FieldMakers = Mapping[str, Callable[..., RatingField]]
 _ItemAnswer = Item.answers.through
 
@@ -123,7 +123,8 @@ class RateKind(TaskKind):
         inherited = inherit_loaded(
             study, answers, sorted(unfinished) if study.assessors_per_unit else []
         )
-        return sizes, Counter(judged) + inherited, inherited
+        judged |= {key: judged.get(key, 0) + count for key, count in inherited.items()}
+        return sizes, judged, inherited
 
     def open_jobs(self, assessor: Assessor, jobs: QuerySet[Job]) -> QuerySet[Job]:
         if last_rank(assessor.pk, self.name):

@@ -46,7 +46,7 @@ def count_by(rows: QuerySet, by: str) -> dict[int, int]:
 
 def count_by_assessor(rows: QuerySet, unit: str) -> dict[tuple[int, int], int]:
     counted = rows.order_by().values_list(unit, "assessor").annotate(count=Count("id"))
-    return {(unit_id, assessor): count for unit_id, assessor, count in counted}
+    return {(unit_id, assessor): count for unit_id, assessor, count in counted.iterator()}
 
 
 def _plan_jobs(
