@@ -124,7 +124,7 @@ class FirstRunForm(forms.Form):
         each, setup = self.units * len(self.names), self.setup
         trials = _USUAL_TRIALS if setup.trials == 1 else (setup.trials,)
         hours = rating_hours(setup, each)
-        return [RunOffer(n, n * each, hours and max(n * hours, 0.1)) for n in trials]
+        return [RunOffer(n, n * each, n * hours) for n in trials]
 
     @cached_property
     def prompt(self) -> str:

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from annotate.accounts.access import lead_name, study_or_404
 from annotate.pages import form_page, posted, posted_id, show_errors
 from annotate.readiness import check_readiness
+from annotate.workbench.durations import duration
 from annotate.workbench.next_steps import next_steps
 from annotate.workbench.page import render_page, set_design, show_success
 from evaluation.asking.turns import as_one_text
@@ -137,8 +138,8 @@ def _change_trials(request: HttpRequest, setup: Setup) -> list[str]:
         more, fewer = gettext("More answers to get: %s."), gettext("Fewer answers to get: %s.")
         said.append((more if change > 0 else fewer) % f"{abs(change):,}")
         if hours := rating_hours(setup, abs(change)):
-            rating = gettext("Rating so many takes the whole team about %s h.")
-            said[-1] += " " + rating % f"{max(hours, 0.1):,.1f}"
+            rating = gettext("Rating so many takes the whole team about %s.")
+            said[-1] += " " + rating % duration(hours)
     return said + summary.warnings
 
 
