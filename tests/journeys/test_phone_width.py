@@ -30,7 +30,9 @@ FAULTS = r"""() => {
         for (const box of boxes) {
             const style = getComputedStyle(box), edges = box.getBoundingClientRect();
             if (style.textOverflow === "ellipsis") break;
-            const bounds = style.overflowX !== "visible" || box.matches("html, li, th, td, .card");
+            // In an answer, a list's marker hangs out of its item.
+            const isFrame = box.matches("html, li:not(.prose li), th, td, .card");
+            const bounds = isFrame || style.overflowX !== "visible";
             // A space that is kept may hang past the end of its line.
             if (bounds && (right > edges.right + 6 || left < edges.left - 2))
                 faults.add(`cut off: ${text.data.trim().slice(0, 40)}`);
